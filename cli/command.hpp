@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/support/errors.hpp"
+#include "cli/support/files.hpp"
+#include "deadeye/deadeye.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace deadeye::cli {
+
+inline constexpr double degree = std::numbers::pi / 180;
+
+/// Declares one command's arguments, and keeps CLI11's large header out of the commands' files.
+class Arguments {
+public:
+    explicit Arguments(CLI::App& app) : app_(app) {}
+
+    void file(const std::string& name, std::string& path, const std::string& help);
+    void flag(const std::string& name, bool& value, const std::string& help);
+    void text(const std::string& name, std::string& value, const std::string& kind, const std::string& help);
+    void choice(const std::string& name, std::string& value, const std::vector<std::string>& choices, const std::string& help);
+    /// A finite number from `low` to `high`.
+    void number(const std::string& name, std::optional<double>& value, double low, double high, const std::string& help);
+    void whole(const std::string& name, std::uint64_t& value, std::uint64_t low, std::uint64_t high, const std::string& help);
+    /// Finite numbers between commas.
+    void list(const std::string& name, std::vector<double>& values, const std::string& kind, const std::string& help);
+    /// X,Y or X,Y,Z.
+    void vector(const std::string& name, std::vector<double>& parts, const std::string& help);
+
+private:
+    CLI::App& app_;
+};
+
+inline Vec3 to_vector(const std::vector<double>& parts) { return {parts[0], parts[1], parts.size() > 2 ? parts[2] : 0}; }
+
+class Command {
+public:
+    struct Help {
+        const char *name, *summary, *details;
+    };
+    Command() = default;
+    Command(const Command&) = delete;
+    Command& operator=(const Command&) = delete;
+    virtual ~Command() = default;
+    [[nodiscard]] virtual Help help() const = 0;
+    virtual void declare(Arguments& arguments) = 0;
+    virtual void run(Output& output, Simd simd) = 0;
+};
+
+std::unique_ptr<Command> aim_command();
+std::unique_ptr<Command> spread_command();
+std::unique_ptr<Command> path_command();
+
+}  // namespace deadeye::cli

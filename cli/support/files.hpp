@@ -1,0 +1,71 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <chrono>
+#include <string>
+#include <string_view>
+
+#include "deadeye/vec.hpp"
+#include "lab/table.hpp"
+
+namespace deadeye::cli {
+
+/// A file, or standard input for "-". Warnings go to standard error, as does a progress bar on a terminal.
+lab::Source open_input(const std::string& path);
+
+void warn(const std::string& text);
+
+/// A bar on standard error, if that is a terminal and the work has taken over a second.
+class Progress {
+public:
+    explicit Progress(std::string label) : label_(std::move(label)) {}
+    Progress(const Progress&) = delete;
+    Progress& operator=(const Progress&) = delete;
+    ~Progress() { clear(); }
+    void show(double share);
+    void clear();
+
+private:
+    std::string label_;
+    std::chrono::steady_clock::time_point next_ = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    bool shown_ = false;
+};
+
+/// Standard output for "" or "-". A file appears whole on `commit`; until then, or on a signal, the old one stays.
+class Output {
+public:
+    explicit Output(const std::string& path);
+    Output(const Output&) = delete;
+    Output& operator=(const Output&) = delete;
+    ~Output();
+
+    void write(std::string_view text);
+
+    /// CSV cells. Numbers take their shortest exact form, and a Vec3 is three cells.
+    template <class... Values>
+    void cells(const Values&... values) { (cell(values), ...); }
+    template <class... Values>
+    void row(const Values&... values) {
+        cells(values...);
+        in_row_ = false;
+        write("\n");
+    }
+
+    void commit();
+
+private:
+    void cell(double value);
+    void cell(std::uint32_t value);
+    void cell(std::string_view text);
+    void cell(const Vec3& v) { cells(v.x, v.y, v.z); }
+    void start_cell();
+    void flush();
+
+    std::string path_, temporary_;
+    int descriptor_ = 1;
+    std::string buffer_;
+    bool in_row_ = false;
+};
+
+}  // namespace deadeye::cli

@@ -1,0 +1,12 @@
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/deadeye)
+install(TARGETS deadeye EXPORT deadeye)
+install(DIRECTORY include/deadeye TYPE INCLUDE)
+install(EXPORT deadeye NAMESPACE deadeye:: FILE deadeye-config.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(deadeye-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/deadeye-config-version.cmake DESTINATION ${package_dir})
+install(FILES LICENSE TYPE DOC)
+if(TARGET deadeye_cli)
+  install(TARGETS deadeye_cli)
+endif()

@@ -1,0 +1,23 @@
+# Warnings, and the floating-point rules that keep results the same everywhere. They come after the host's own flags.
+function(deadeye_set_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /fp:precise $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
+  else()
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                                             -ffp-contract=off $<$<BOOL:${DEADEYE_WERROR}>:-Werror>)
+    # GCC 12 reports overlaps that cannot happen inside std::string (its bug 105329).
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  endif()
+endfunction()
+
+# For code that must also run where there are no exceptions, RTTI or errno.
+function(deadeye_set_core_options target)
+  deadeye_set_options(${target})
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-exceptions -fno-rtti)
+    # Left alone, compilers load a caller's freshly stored x and y as one pair, which stalls. SIMD here is explicit.
+    target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-fno-tree-slp-vectorize,-fno-slp-vectorize>)
+  endif()
+endfunction()

@@ -1,0 +1,187 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <numbers>
+#include <span>
+
+#include "deadeye/callback.hpp"
+#include "deadeye/flight.hpp"
+#include "deadeye/simd.hpp"
+#include "deadeye/spread.hpp"
+#include "deadeye/status.hpp"
+#include "deadeye/vec.hpp"
+
+namespace deadeye {
+
+/// The muzzle speed of a hitscan weapon.
+inline constexpr double instant = std::numeric_limits<double>::infinity();
+
+/// Seconds of flight searched when `max_time` is not set, by every solve that has no closed form.
+inline constexpr double default_horizon = 128;
+/// The most that such a solve searches, whatever `max_time` is.
+inline constexpr double longest_horizon = 1024;
+
+/// What to hit: something with constant acceleration, or anything with a `path`.
+template <Vector V>
+struct BasicTarget {
+    V position{}, velocity{}, acceleration{};
+    /// Position by seconds from now, in place of the three above: a Route, `trajectory.path_from(now)`, a tracker's
+    /// Forecast, or any pure function. Detail shorter than 1/128 s, or 1/128 of the flight time, may be missed.
+    Callback<V(double)> path{};
+};
+using Target = BasicTarget<Vec3>;
+using Target2 = BasicTarget<Vec2>;
+
+/// A polyline walked at a constant speed, as a target's path. The walker stops at the last point.
+template <Vector V>
+struct BasicRoute {
+    std::span<const V> points{};
+    double speed = 0;
+    double travelled = 0;  ///< How far along the walker is now.
+
+    /// Where it is `ahead` seconds from now. NaN without points, or for a negative speed.
+    V operator()(double ahead) const;
+};
+using Route = BasicRoute<Vec3>;
+using Route2 = BasicRoute<Vec2>;
+
+/// Which meeting to choose.
+enum class Arc : std::int32_t {
+    low,   ///< The earliest.
+    high,  ///< The latest within `max_time`.
+};
+
+/// What a shot must achieve when its speed is free. "Up" is against gravity.
+struct Goal {
+    enum class Kind : std::int32_t {
+        fixed_speed,       ///< None: the request's speed is the muzzle speed.
+        flight_time,       ///< Seconds.
+        apex_height,       ///< Above the shooter, reached on the way to the target.
+        launch_angle,      ///< Radians of the barrel above the horizontal.
+        horizontal_speed,  ///< Of the shot, without what it inherits.
+        least_speed,       ///< The slowest shot that reaches. Takes no value.
+    };
+    Kind kind = Kind::fixed_speed;
+    double value = 0;
+};
+
+/// A mount that pivots at the shooter's position.
+template <Vector V>
+struct BasicTurret {
+    double delay = 0;          ///< Seconds from the trigger until the shot leaves.
+    double barrel_length = 0;  ///< From the pivot to the muzzle, along the barrel.
+    double barrel_right = 0;   ///< The barrel's offset along forward x up. Unused in 2D.
+    double barrel_up = 0;      ///< The barrel's offset across itself, upwards.
+    V up{};                    ///< When zero it is against gravity, and without gravity +z (+y in 2D).
+    double min_pitch = -std::numbers::pi / 2, max_pitch = std::numbers::pi / 2;
+    V direction{};  ///< Where the barrel points now. Needed with a turn rate.
+    double turn_rate = std::numeric_limits<double>::infinity();  ///< Radians a second.
+    double tolerance = 0;  ///< It may fire when the barrel is within this angle of the solution.
+};
+using Turret = BasicTurret<Vec3>;
+using Turret2 = BasicTurret<Vec2>;
+
+/// An answer from `aim`. It is true for a hit. Otherwise it holds the shot that comes closest, or the one that was
+/// refused; for bad input, zeros and the direction +x. Every field is always finite.
+template <Vector V>
+struct [[nodiscard]] BasicShot {
+    Status status = Status::ok;
+    ScalarOf<V> time{};       ///< Seconds of flight.
+    V point{};                ///< Where the target is at the end of it.
+    V direction{1};           ///< The barrel's unit direction.
+    V velocity{};             ///< To launch with: speed * direction + what is inherited. Zero for an instant shot.
+    V muzzle{};               ///< To launch from.
+    ScalarOf<V> speed{};      ///< The muzzle speed. Zero for an instant shot.
+    ScalarOf<V> fire_time{};  ///< Seconds until a turret should pull the trigger. The shot leaves `delay` later.
+    ScalarOf<V> miss{};       ///< How far the closest shot stays from an unreachable target.
+
+    explicit operator bool() const { return status == Status::ok; }
+};
+using Shot = BasicShot<Vec3>;
+using Shot2 = BasicShot<Vec2>;
+
+template <Vector V>
+struct BasicAimRequest {
+    BasicBody<V> shooter{};
+    BasicTarget<V> target{};
+    /// The muzzle speed, or `instant`. With a goal it is the most allowed, and 0 sets no limit.
+    ScalarOf<V> speed{};
+    BasicFlight<V> flight{};
+    ScalarOf<V> inherit = 1;  ///< The share of the shooter's velocity that the shot gains.
+    Arc arc = Arc::low;
+    double max_time = std::numeric_limits<double>::infinity();  ///< The longest flight accepted.
+    Goal goal{};
+    const BasicTurret<V>* turret = nullptr;
+    /// Returns false to refuse an arc, such as one that a wall blocks. The next one is then tried.
+    Callback<bool(const BasicShot<V>&)> line_of_fire{};
+    /// The largest miss that counts as a hit. A looser one makes drag cheaper. When 0 it is a share of the distance:
+    /// 1e-8 with drag, 1e-12 without, and 1e-6 in float.
+    double tolerance = 0;
+};
+using AimRequest = BasicAimRequest<Vec3>;
+using AimRequest2 = BasicAimRequest<Vec2>;
+
+/// Finds the shot that hits. Write `aim<Vec2>({...})` for 2D and `aim<Vec3f>({...})` for float.
+template <Vector V = Vec3>
+BasicShot<V> aim(const BasicAimRequest<V>& request);
+
+/// Writes every shot that hits, earliest first, until `shots` is full, and gives their number. A target with constant
+/// acceleration has at most four on a parabola. A turret's turn rate is not applied.
+template <Vector V = Vec3>
+Result<std::size_t> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots);
+
+/// Many calls of `aim` under one flight. Columns says how arrays may be shared or left out.
+/// Straight shots and parabolas run on SIMD lanes; other flights are solved one by one.
+template <class T>
+struct AimBatch {
+    Columns<const T> shooter{}, shooter_velocity{};
+    Columns<const T> target{}, target_velocity{}, target_acceleration{};
+    std::span<const T> speed{};
+    BasicFlight<BasicVec3<T>> flight{};
+    T inherit = 1;
+    Arc arc = Arc::low;
+    double max_time = std::numeric_limits<double>::infinity();
+    std::span<Status> status{};  ///< Output. Its length is the number of shots.
+    std::span<T> time{};         ///< Output, as are the three below.
+    Columns<T> point{}, direction{}, velocity{};
+    Simd simd = Simd::automatic;
+};
+
+/// Fills the outputs with the bits that `aim` gives. A bad shot has its own status; a bad batch writes nothing.
+template <class T = double>
+Status aim_batch(const AimBatch<T>& batch);
+
+template <Vector V>
+struct BasicRangeRequest {
+    double speed = 0;
+    BasicFlight<V> flight{};  ///< It needs gravity.
+    V heading{1};             ///< Which way to shoot, which matters in a wind. Its vertical part is ignored.
+    double height = 0;        ///< Of the landing plane above the muzzle.
+};
+using RangeRequest = BasicRangeRequest<Vec3>;
+using RangeRequest2 = BasicRangeRequest<Vec2>;
+
+template <Vector V>
+struct BasicRange {
+    double distance = 0;  ///< Along the heading.
+    double time = 0;
+    V direction{};
+};
+using Range = BasicRange<Vec3>;
+using Range2 = BasicRange<Vec2>;
+
+/// The farthest that a still shooter can land a shot. `unreachable` if none gets to the plane within `longest_horizon`.
+template <Vector V = Vec3>
+Result<BasicRange<V>> max_range(const BasicRangeRequest<V>& request);
+
+/// The chance that one pellet of `shot`, an answer to `request`, passes within `radius` of the target.
+///
+/// For `fan` and `fixed` it is the share of the `pellets` that do. It is exact for a straight shot at a still target,
+/// and otherwise first-order in the cone's angle. A shot that is not a hit has a chance of 0.
+template <Vector V = Vec3>
+Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread, double radius, std::uint32_t pellets = 1);
+
+}  // namespace deadeye

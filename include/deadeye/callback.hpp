@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <new>
+#include <type_traits>
+
+namespace deadeye {
+
+/// Holds a copy of a small callable without allocating: a function, or a lambda with up to 48 bytes of plain captures.
+/// Pass anything larger through `std::cref`.
+template <class Signature>
+class Callback;
+
+template <class R, class... Args>
+class Callback<R(Args...)> {
+public:
+    Callback() = default;
+
+    template <class F>
+        requires(!std::is_same_v<F, Callback> && std::is_invocable_r_v<R, const F&, Args...>)
+    Callback(F callable)
+        : call_([](const void* stored, Args... args) -> R { return (*std::launder(static_cast<const F*>(stored)))(args...); }) {
+        static_assert(sizeof(F) <= sizeof(storage_) && alignof(F) <= alignof(double) &&
+                          std::is_trivially_copy_constructible_v<F> && std::is_trivially_destructible_v<F>,
+                      "this callable is too large or owns memory: capture by reference, or pass std::cref(callable)");
+        ::new (static_cast<void*>(storage_.data())) F(callable);
+    }
+
+    explicit operator bool() const { return call_ != nullptr; }
+    R operator()(Args... args) const { return call_(storage_.data(), args...); }
+
+private:
+    alignas(double) std::array<std::byte, 48> storage_{};
+    R (*call_)(const void*, Args...) = nullptr;
+};
+
+}  // namespace deadeye

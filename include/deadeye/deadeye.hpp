@@ -1,0 +1,9 @@
+#pragma once
+
+#include "deadeye/aim.hpp"
+#include "deadeye/flight.hpp"
+#include "deadeye/kinematics.hpp"
+#include "deadeye/lead.hpp"
+#include "deadeye/spread.hpp"
+#include "deadeye/trajectory.hpp"
+#include "deadeye/version.hpp"

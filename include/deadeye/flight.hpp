@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string_view>
+
+#include "deadeye/status.hpp"
+#include "deadeye/vec.hpp"
+
+namespace deadeye {
+
+/// Whose stepping a flight follows. With step h, damping c and acceleration g, each sets v as below, then x += h v.
+/// A preset chooses the formula only: pass your project's damping, tick rate and speed cap beside it.
+enum class Engine : std::int32_t {
+    exact,   ///< dv/dt = g - c v, without ticks.
+    godot,   ///< v (1 - c h) + g h
+    physx,   ///< (v + g h) (1 - c h)
+    unity,   ///< As `physx`.
+    jolt,    ///< As `physx`.
+    box2d2,  ///< (v + g h) / (1 + c h)
+    box2d3,  ///< v / (1 + c h) + g h
+    bullet,  ///< v (1 - c)^h + g h
+    torque,  ///< v + g h, whatever the damping.
+};
+
+/// The preset's name as written above.
+const char* to_string(Engine engine);
+/// The preset of that name, or `bad_engine`.
+Result<Engine> engine_named(std::string_view name);
+
+/// How a projectile flies. One description serves aiming, the preview line and the flown projectile.
+template <Vector V>
+struct BasicFlight {
+    V gravity{};
+    double damping = 0;  ///< Linear damping per second, as the engine means it.
+    double drag = 0;     ///< k, per unit of length: it adds -k |v - wind| (v - wind) to gravity, once a tick.
+    V wind{};            ///< Acts through drag alone.
+    Engine engine = Engine::exact;
+    double tick_rate = 60;      ///< Ticks a second, up to 10,000. Between ticks the body is on a straight line.
+    std::int32_t substeps = 1;  ///< Steps a tick, 1 to 64.
+    double max_speed = std::numeric_limits<double>::infinity();  ///< The engine's cap, applied at each step.
+};
+using Flight = BasicFlight<Vec3>;
+using Flight2 = BasicFlight<Vec2>;
+
+/// The body `time` seconds after it was launched at the start of a tick. The velocity is that of the path itself, so
+/// with a stepped preset it is constant over each tick. With drag or a cap, `too_long` past about 4 million steps.
+template <Vector V = Vec3>
+Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launch, double time);
+
+/// Positions at even times from the launch to `duration`, both included, for a preview line.
+template <Vector V = Vec3>
+Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, double duration, std::type_identity_t<std::span<V>> points);
+
+}  // namespace deadeye

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "deadeye/simd.hpp"
+#include "deadeye/status.hpp"
+#include "deadeye/vec.hpp"
+
+namespace deadeye {
+
+/// Seconds until a straight shot meets a target that keeps its velocity.
+///
+/// The earlier of two meetings; 0 if the target is at the shooter; NaN if they never meet, or for a negative speed or
+/// an input that is not finite. The verdict is exact, and the time is within 1e-9 of itself (float: 1e-4).
+template <Vector V = Vec3>
+ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity);
+
+/// Where that meeting happens; absent when `intercept_time` is NaN.
+template <Vector V = Vec3>
+std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity);
+
+/// Many calls of `intercept_time`. Columns says how arrays may be shared or left out.
+template <class T>
+struct LeadBatch {
+    Columns<const T> shooter{};
+    std::span<const T> speed{};
+    Columns<const T> target{};
+    Columns<const T> target_velocity{};
+    std::span<T> time{};  ///< Output. Its length is the number of shots.
+    Simd simd = Simd::automatic;
+};
+
+/// Fills `batch.time` with the bits that `intercept_time` gives.
+template <class T = double>
+Status intercept_times(const LeadBatch<T>& batch);
+
+}  // namespace deadeye

@@ -1,0 +1,175 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <type_traits>
+
+#include "deadeye/allocator.hpp"
+#include "deadeye/simd.hpp"
+#include "deadeye/status.hpp"
+#include "deadeye/vec.hpp"
+
+namespace deadeye {
+
+/// Everything about a body at one moment. Angles are radians.
+template <Vector V>
+struct BasicState;
+
+template <>
+struct BasicState<Vec3> {
+    Vec3 position{}, velocity{}, acceleration{};
+    Vec3 angles{};  ///< Three independent angles, unless the trajectory's orientation is `quaternion`.
+    Vec3 angular_velocity{}, angular_acceleration{};  ///< Of the angles; with quaternions, about the world's axes.
+    Quat rotation{};  ///< Used when the trajectory's orientation is `quaternion`.
+};
+
+template <>
+struct BasicState<Vec2> {
+    Vec2 position{}, velocity{}, acceleration{};
+    double angles = 0, angular_velocity = 0, angular_acceleration = 0;
+};
+
+using State = BasicState<Vec3>;
+using State2 = BasicState<Vec2>;
+
+/// Where a time lies on a trajectory. Both ends are inside.
+enum class Phase : std::int32_t { before, inside, after };
+
+/// "before", "inside" or "after".
+const char* to_string(Phase phase);
+
+/// How orientation is given and interpolated.
+enum class Orientation : std::int32_t {
+    wrapped_angles,  ///< By the number of whole turns that best fits the angular velocities.
+    plain_angles,    ///< As plain numbers.
+    quaternion,      ///< By `State::rotation`. 3D only.
+};
+
+struct TrajectoryOptions {
+    Orientation orientation = Orientation::wrapped_angles;
+    /// Shortens tangents so that, on each axis, the curve stays between the two ends of its segment.
+    bool limit_overshoot = false;
+    /// Seconds of dead reckoning past either end. From then on the body stands still.
+    double max_extrapolation = std::numeric_limits<double>::infinity();
+    /// Replaces the given velocities with those of the parabola through each waypoint and its neighbours.
+    bool estimate_velocity = false;
+    /// The same for angular velocities, turning the short way between waypoints.
+    bool estimate_angular_velocity = false;
+    Allocator allocator{};
+};
+
+/// Remembers the last segment, which makes queries in sequence O(1). Keep one for each reader; any value is safe.
+struct Cursor {
+    std::size_t segment = 0;
+};
+
+/// A state, and where it lies on its trajectory.
+template <Vector V>
+struct BasicSample : BasicState<V> {
+    Phase phase = Phase::inside;
+};
+using Sample = BasicSample<Vec3>;
+using Sample2 = BasicSample<Vec2>;
+
+/// An ordered list of timed states: Hermite cubics between them, and quadratic dead reckoning outside.
+///
+/// Queries take O(log n), allocate nothing and give `empty` when there is no state. A refused change changes nothing.
+template <Vector V>
+class BasicTrajectory {
+public:
+    using Angles = decltype(BasicState<V>::angles);
+
+    BasicTrajectory() = default;
+    explicit BasicTrajectory(const TrajectoryOptions& options) : options_(options), memory_(options.allocator) {}
+    BasicTrajectory(BasicTrajectory&& other) noexcept;
+    BasicTrajectory& operator=(BasicTrajectory&& other) noexcept;
+    BasicTrajectory(const BasicTrajectory&) = delete;
+    BasicTrajectory& operator=(const BasicTrajectory&) = delete;
+    ~BasicTrajectory() = default;
+
+    /// Replaces the first state, or creates it. The time must come before the second state's.
+    Status set_start(double time, const BasicState<V>& state);
+    /// Replaces the last state, or adds it when there are fewer than two. The time must come after the one before.
+    Status set_end(double time, const BasicState<V>& state);
+    /// Keeps only the old last state and this later one.
+    Status update(double time, const BasicState<V>& state);
+    /// Appends a later state.
+    Status add(double time, const BasicState<V>& state);
+    /// Drops the states that no query at or after `time` needs.
+    Status drop_before(double time);
+    void clear() { first_ = size_ = 0; }
+    /// Makes room, so that holding up to `count` states allocates nothing more.
+    Status reserve(std::size_t count);
+    /// Takes on another's states and options, and keeps its own allocator.
+    Status copy_from(const BasicTrajectory& other);
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool empty() const { return size_ == 0; }
+    /// The waypoints' times, in order. Valid until the next change.
+    [[nodiscard]] std::span<const double> times() const;
+
+    Result<BasicSample<V>> sample(double time, Cursor* cursor = nullptr) const;
+    Result<V> position(double time, Cursor* cursor = nullptr) const;
+    Result<V> velocity(double time, Cursor* cursor = nullptr) const;
+    Result<V> acceleration(double time, Cursor* cursor = nullptr) const;
+    /// Continuous within a segment; at a waypoint, the angles as they were given.
+    Result<Angles> angles(double time, Cursor* cursor = nullptr) const;
+    /// For the `quaternion` orientation; otherwise `bad_option`.
+    Result<Quat> rotation(double time, Cursor* cursor = nullptr) const;
+
+    /// The sum of `chords` straight lines (at least one), equal in time, between two times in either order.
+    Result<double> chord_distance(double from, double to, std::size_t chords) const;
+    /// The distance travelled between two times in either order, to a relative tolerance.
+    Result<double> distance(double from, double to, double tolerance = 1e-9) const;
+    /// When the body has gone `distance` since `from`. `unreachable` if it stops short.
+    Result<double> time_at_distance(double from, double distance, double tolerance = 1e-9) const;
+
+    /// Position by seconds after `now`, as a target for `aim`. It refers to this trajectory.
+    [[nodiscard]] auto path_from(double now) const {
+        return [this, now](double ahead) {
+            const Result<V> at = position(now + ahead);
+            return at ? *at : V{std::numeric_limits<double>::quiet_NaN()};
+        };
+    }
+
+private:
+    struct Access;
+    TrajectoryOptions options_;
+    detail::Block memory_;
+    std::size_t capacity_ = 0, first_ = 0, size_ = 0;
+};
+using Trajectory = BasicTrajectory<Vec3>;
+using Trajectory2 = BasicTrajectory<Vec2>;
+
+/// One Hermite segment, for callers who keep their own states.
+template <Vector V>
+struct BasicSegment {
+    double start_time = 0, end_time = 1;
+    BasicBody<V> start{}, end{};
+};
+using Segment = BasicSegment<Vec3>;
+using Segment2 = BasicSegment<Vec2>;
+
+/// The position on a segment; outside it, on the straight line along the nearer end's velocity.
+/// In double these are the bits of `Trajectory::position`.
+template <Vector V = Vec3>
+Result<V> segment_position(const BasicSegment<V>& segment, double time);
+
+/// Many calls of `segment_position`. Columns says how arrays may be shared or left out.
+template <class T>
+struct SegmentBatch {
+    std::span<const double> start_time{}, end_time{};
+    Columns<const T> start_position{}, start_velocity{}, end_position{}, end_velocity{};
+    std::span<const double> time{};
+    Columns<T> position{};  ///< Output. The length of `x` is the number of segments.
+    Simd simd = Simd::automatic;
+};
+
+/// Fills `batch.position` with the bits that `segment_position` gives. An item that it would refuse gets zeros, and
+/// the first such refusal is returned.
+template <class T = double>
+Status segment_positions(const SegmentBatch<T>& batch);
+
+}  // namespace deadeye

@@ -1,0 +1,8 @@
+find_package(FastFloat REQUIRED)
+find_package(fmt REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(deadeye_lab STATIC ${sources})
+deadeye_set_core_options(deadeye_lab)
+target_include_directories(deadeye_lab PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(deadeye_lab PUBLIC deadeye fmt::fmt PRIVATE FastFloat::fast_float)

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "lab/table.hpp"
+#include "lab/text.hpp"
+
+namespace deadeye::lab {
+namespace {
+
+/// Whether `text` is like 1,234 or -12,345,678, with `mark` between the groups.
+bool is_grouped(std::string_view text, char mark) {
+    if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+    if (text.size() < 5 || text.size() % 4 == 0 || text.front() == '0') return false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        if ((text.size() - i) % 4 == 0 ? text[i] != mark : text[i] < '0' || text[i] > '9') return false;
+    }
+    return true;
+}
+
+}  // namespace
+
+std::string_view Table::text(Column column) const {
+    const std::optional<std::size_t>& cell = columns_[column.index].cell;
+    return cell ? cells_[*cell] : std::string_view();
+}
+
+std::optional<double> Table::parse(Column column, std::string_view cell) {
+    if (decimal_mark_ == '.' && mark_is_certain_) {
+        if (const auto plain = parse_number(cell)) return plain;
+    }
+    std::string text(cell);
+    for (std::size_t at = 0; (at = text.find("\xE2\x88\x92")) != std::string::npos;) text.replace(at, 3, "-");
+    const std::size_t last = text.find_last_of(".,");
+    if (last == std::string::npos) return parse_number(text);
+
+    const char mark = text[last], other = mark == '.' ? ',' : '.';
+    const bool could_be_thousands = is_grouped(text, mark);
+    if (is_grouped(std::string_view(text).substr(0, last), other)) std::erase(text, other);
+    std::ranges::replace(text, mark, '.');
+    const std::optional<double> value = parse_number(text);
+    if (!value) return value;
+
+    if (decimal_mark_ == other) {
+        fail(column, fmt::format("{} has '{}' where earlier numbers have '{}'; use one decimal mark and no thousands separators", quoted(cell), mark, other));
+    } else if (!could_be_thousands || mark == '.' || delimiter_ == ';') {
+        mark_is_certain_ = true;
+    } else if (doubt_.empty()) {
+        doubt_ = fmt::format("{}, line {}, column {}: the comma in {} could mark decimals or thousands; use a decimal point, or semicolons between cells",
+                             name_, line_, names_[column.index], quoted(cell));
+    }
+    decimal_mark_ = mark;
+    return value;
+}
+
+double Table::unbounded(Column column, std::optional<double> fallback) {
+    const std::string_view cell = text(column);
+    if (cell.empty()) {
+        if (!fallback) fail(column, "the cell is empty; give a number");
+        return fallback.value_or(0);
+    }
+    const std::optional<double> value = parse(column, cell);
+    if (value && !std::isnan(*value)) return *value / columns_[column.index].divisor;
+    fail(column, quoted(cell) + " is not a number; write it like 12.5 or 1e-3, without a unit");
+    return 0;
+}
+
+double Table::number(Column column, std::optional<double> fallback) {
+    const double value = unbounded(column, fallback);
+    if (std::isfinite(value)) return value;
+    fail(column, quoted(text(column)) + " is infinite; give a finite number");
+    return 0;
+}
+
+std::uint32_t Table::whole(Column column, std::uint32_t fallback, std::uint32_t most) {
+    const double value = number(column, fallback);
+    if (value >= 0 && value <= most && value == std::floor(value)) return static_cast<std::uint32_t>(value);
+    fail(column, fmt::format("{} is out of range; give a whole number from 0 to {}", quoted(text(column)), most));
+    return fallback;
+}
+
+Vec3 Table::vector(const Column3& columns) {
+    const auto part = [&](Column column) { return number(column, columns_[column.index].required ? std::nullopt : std::optional(0.0)); };
+    return {part(columns[0]), part(columns[1]), part(columns[2])};
+}
+
+std::optional<Vec3> Table::whole_vector(const Column3& columns) {
+    if (!columns_[columns[0].index].required && std::ranges::all_of(columns, [&](Column column) { return text(column).empty(); })) return std::nullopt;
+    const auto part = [&](Column column) { return has(column) ? number(column) : 0; };
+    return Vec3{part(columns[0]), part(columns[1]), part(columns[2])};
+}
+
+}  // namespace deadeye::lab

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace deadeye::lab {
+
+/// Without spaces, tabs and no-break spaces at either end.
+std::string_view trimmed(std::string_view text);
+
+/// In lower case, with spaces and hyphens as underscores.
+std::string folded(std::string_view text);
+
+/// In quotes for a message: shortened, and with control characters made harmless.
+std::string quoted(std::string_view text);
+
+/// The known name that `name` is most likely a slip for.
+std::string_view nearest(std::string_view name, std::span<const std::string> known);
+
+/// All of `text` as a number with a decimal point.
+std::optional<double> parse_number(std::string_view text);
+
+}  // namespace deadeye::lab

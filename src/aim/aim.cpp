@@ -1,0 +1,92 @@
+#include "deadeye/aim.hpp"
+
+#include "aim/arc_batch_kernel.hpp"
+#include "aim/lifted.hpp"
+#include "math/simd/dispatch.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+/// Whether the arc kernel applies. It finds bad vectors by itself, but never reads the rest, so that is checked here.
+template <Vector V>
+DEADEYE_INLINE bool suits_kernel(const BasicFlight<V>& flight, Arc arc) {
+    return flight.engine == Engine::exact && flight.damping == 0 && flight.drag == 0 && flight.max_speed == infinity && is_finite(flight.wind) &&
+           within(flight.tick_rate, DBL_MIN, max_tick_rate) && flight.substeps >= 1 && flight.substeps <= max_substeps && is_up_to(arc, Arc::high);
+}
+
+template <Vector V>
+DEADEYE_NOINLINE BasicShot<V> aim_carefully(const BasicAimRequest<V>& request) {
+    return convert_shot<V>(aim_in_general(LiftedRequest(request).general()));
+}
+
+}  // namespace
+
+template <class T>
+void AimJob<T>::solve_alone(std::size_t i) const {
+    const auto shot = aim<BasicVec3<T>>({{shooter[i], shooter_velocity[i]}, {target[i], target_velocity[i], target_acceleration[i]}, speed[i],
+                                         batch.flight, batch.inherit, batch.arc, batch.max_time});
+    batch.status[i] = shot.status;
+    if (!batch.time.empty()) batch.time[i] = shot.time;
+    store(batch.point, i, splat<T>(shot.point));
+    store(batch.direction, i, splat<T>(shot.direction));
+    store(batch.velocity, i, splat<T>(shot.velocity));
+}
+
+template struct AimJob<float>;
+template struct AimJob<double>;
+
+}  // namespace detail
+
+using namespace detail;
+
+template <Vector V>
+BasicShot<V> aim(const BasicAimRequest<V>& request) {
+    using T = ScalarOf<V>;
+    const bool plain = !request.target.path && !request.turret && !request.line_of_fire && request.goal.kind == Goal::Kind::fixed_speed && request.tolerance == 0;
+    if (!plain || !suits_kernel(request.flight, request.arc)) return aim_carefully(request);
+
+    const Scene<T> scene{splat<T>(request.shooter.position), splat<T>(request.shooter.velocity) * request.inherit, splat<T>(request.target.position),
+                         splat<T>(request.target.velocity), splat<T>(request.target.acceleration), request.speed};
+    const Chase<T> chase = scene.chase(splat<T>(request.flight.gravity));
+    const auto max_time = static_cast<T>(request.max_time);
+    ArcAnswer<T> answer = solve_arc(chase, request.arc == Arc::high, max_time);
+    const bool reachable = !answer.out_of_reach;
+    if (!reachable) answer = closest_arc(chase, max_time);
+    if (!answer.found) return aim_carefully(request);
+    return {require(reachable, Status::unreachable), answer.time, vec_cast<V>(scene.target_at(answer.time)), vec_cast<V>(answer.direction),
+            vec_cast<V>(answer.direction * scene.speed + scene.inherited), request.shooter.position, request.speed, 0, answer.miss};
+}
+
+template <Vector V>
+Result<std::size_t> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots) {
+    DEADEYE_TRY(require(!shots.empty(), Status::bad_length));
+    std::size_t count = 0;
+    return aim_all_in_general(LiftedRequest(request).general(), [&](const Shot& shot) {
+        shots[count++] = convert_shot<V>(shot);
+        return count < shots.size();
+    });
+}
+
+template <class T>
+Status aim_batch(const AimBatch<T>& batch) {
+    DEADEYE_TRY(check_lengths(batch.status.size(), batch.shooter, batch.shooter_velocity, batch.target, batch.target_velocity,
+                              batch.target_acceleration, batch.speed, batch.time, batch.point, batch.direction, batch.velocity));
+    DEADEYE_TRY(check(AimRequest{.flight = lift(batch.flight), .inherit = batch.inherit, .arc = batch.arc, .max_time = batch.max_time}));
+    DEADEYE_TRY(require(is_supported(batch.simd), Status::unsupported_simd));
+    AimJob<T> job{batch, Column3(batch.shooter), Column3(batch.shooter_velocity), Column3(batch.target), Column3(batch.target_velocity),
+                  Column3(batch.target_acceleration), Column(batch.speed)};
+    if (suits_kernel(batch.flight, batch.arc)) return dispatch(batch.simd, job);
+    for (std::size_t i = 0; i < batch.status.size(); ++i) job.solve_alone(i);
+    return Status::ok;
+}
+
+#define DEADEYE_INSTANTIATE(V)                            \
+    template BasicShot<V> aim(const BasicAimRequest<V>&); \
+    template Result<std::size_t> aim_all(const BasicAimRequest<V>&, std::span<BasicShot<V>>);
+DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
+#undef DEADEYE_INSTANTIATE
+template Status aim_batch(const AimBatch<float>&);
+template Status aim_batch(const AimBatch<double>&);
+
+}  // namespace deadeye

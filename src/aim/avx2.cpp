@@ -1,0 +1,14 @@
+#include "aim/jobs.hpp"
+
+#if defined(DEADEYE_HAS_AVX2)
+// clang-format off
+#include "math/simd/avx2_begin.inc"
+#include "aim/arc_batch_kernel.hpp"
+#include "math/simd/avx2_end.inc"
+// clang-format on
+
+DEADEYE_AVX2_JOB(detail::LeadJob<float>)
+DEADEYE_AVX2_JOB(detail::LeadJob<double>)
+DEADEYE_AVX2_JOB(detail::AimJob<float>)
+DEADEYE_AVX2_JOB(detail::AimJob<double>)
+#endif

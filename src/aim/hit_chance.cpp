@@ -1,0 +1,88 @@
+#include "aim/lifted.hpp"
+#include "motion/flyer.hpp"
+#include "spread/cone.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+/// How far from the target a pellet passes, per unit of its direction along the muzzle's right and up.
+struct Sensitivity {
+    Vec3 right, up;
+    double distance;
+};
+
+Sensitivity sensitivity(const GeneralRequest& general, const Shot& shot) {
+    const AimRequest& request = general.request;
+    const MuzzleAxes<double> axes = careful_axes({shot.direction, -request.flight.gravity}, general.flat);
+    const double distance = length(shot.point - shot.muzzle);
+    if (shot.time == 0) return {axes.right * distance, axes.up * distance, distance};
+
+    const Dynamics dynamics(request.flight);
+    const auto arrival = [&](const Vec3& turn) { return Flyer(dynamics, {{}, shot.velocity + turn * shot.speed}, shot.time).at(shot.time); };
+    const double when = shot.fire_time + (request.turret ? request.turret->delay : 0) + shot.time, moment = 0x1p-16;
+    const Target& target = request.target;
+    const Vec3 target_velocity = target.path ? (target.path(when + moment) - target.path(when)) / moment : target.velocity + target.acceleration * when;
+    // An error along the line of approach only changes when the pellet passes.
+    const Vec3 approach = unit_or(arrival({}).velocity - target_velocity, {});
+    const auto miss_along = [&](const Vec3& axis) {
+        constexpr double turn = 0x1p-10;
+        return without_part_along(arrival(axis * turn).position - arrival(axis * -turn).position, approach) / (2 * turn);
+    };
+    return {miss_along(axes.right), miss_along(axes.up), distance};
+}
+
+Result<double> chance_of(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius, std::uint32_t pellets) {
+    DEADEYE_TRY(check(general.request));
+    DEADEYE_TRY(check(spread, spread.half_angle));
+    DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
+    DEADEYE_TRY(require(pellets > 0 && pellets <= 1U << 16U, Status::bad_pellet));
+    if (!shot) return {};
+    DEADEYE_TRY(check(Body{shot.point - shot.muzzle, shot.velocity * shot.speed}));
+    DEADEYE_TRY(require(is_size(shot.time) && is_size(shot.fire_time), Status::bad_time));
+
+    const Sensitivity per = sensitivity(general, shot);
+    if (per.distance <= radius) return {Status::ok, 1};
+    const Pattern pattern = spread.pattern;
+    const bool flat = general.flat;
+    const double wide = cone_extent(pattern, flat, spread.half_angle);
+    const double tall = flat ? 0 : cone_extent(pattern, flat, spread.vertical_half_angle.value_or(spread.half_angle));
+    const auto clearance = [&](const Xyz<double>& local) {
+        return (local.z > 0 ? norm(per.right * local.x + per.up * local.y) : per.distance) - radius;
+    };
+
+    double hits = 0;
+    if (!is_by_chance(pattern)) {
+        for (std::uint32_t index = 0; index < pellets; ++index) {
+            const Vec2 point = placed_point(spread, index, pellets);
+            hits += clearance(cone_direction(pattern, flat, point.x * wide, point.y * tall)) <= 0 ? 1 : 0;
+        }
+        return {Status::ok, hits / pellets};
+    }
+    // Along each spoke the pellet moves outwards with its random number, so the number at which it starts to miss is
+    // the chance on that spoke. Opposite spokes are alike, and a ring is all or nothing, so it needs more of them.
+    const int spokes = flat ? 1 : pattern == Pattern::ring ? 512 : 32;
+    for (int spoke = 0; spoke < spokes; ++spoke) {
+        const auto at = [&](double outwards) { return clearance(chance_direction(pattern, flat, wide, tall, outwards, (spoke + 0.5) / (2 * spokes))); };
+        const CurvePoint centre{0, at(0)}, edge{1, at(1)};
+        hits += edge.y <= 0 ? 1 : centre.y >= 0 ? 0 : find_root(at, centre, edge, 0, 1e-9);
+    }
+    return {Status::ok, hits / spokes};
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+template <Vector V>
+Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread, double radius, std::uint32_t pellets) {
+    return chance_of(LiftedRequest(request).general(), convert_shot<Vec3>(shot), spread, radius, pellets);
+}
+
+#define DEADEYE_INSTANTIATE(V) \
+    template Result<double> hit_chance(const BasicAimRequest<V>&, const BasicShot<V>&, const Spread&, double, std::uint32_t);
+DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
+#undef DEADEYE_INSTANTIATE
+
+}  // namespace deadeye

@@ -1,0 +1,96 @@
+#include "deadeye/lead.hpp"
+
+#include "aim/lead_kernel.hpp"
+#include "math/expansion.hpp"
+#include "math/scalar.hpp"
+#include "math/simd/dispatch.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+// The kernel's formula again, with a, b, c and the discriminant exact. Lengths and speeds are first scaled near 1 by
+// powers of two, which changes no digit.
+DEADEYE_NOINLINE double careful_intercept_time(const Vec3& shooter, double speed, const Vec3& target, const Vec3& velocity) {
+    if (!is_finite(shooter) || !is_size(speed) || !is_finite(target) || !is_finite(velocity)) return not_a_number;
+    if (target == shooter) return 0;
+    if (speed == 0) return not_a_number;
+
+    const double halving = is_finite(target - shooter) ? 1 : 0.5;
+    int length_exponent = 0, speed_exponent = 0;
+    std::frexp(largest_part(target * halving - shooter * halving), &length_exponent);
+    std::frexp(larger(largest_part(velocity), speed), &speed_exponent);
+
+    Expansion a, b, c, discriminant;
+    const Expansion s(std::ldexp(speed, -speed_exponent));
+    a.add_product(s, s, -1);
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+        Expansion r;
+        if (target.*axis != shooter.*axis) {
+            r.add(std::ldexp(target.*axis, -length_exponent));
+            r.add(std::ldexp(-(shooter.*axis), -length_exponent));
+        }
+        const Expansion v(std::ldexp(velocity.*axis, -speed_exponent));
+        a.add_product(v, v);
+        b.add_product(r, v);
+        c.add_product(r, r);
+    }
+    discriminant.add_product(b, b);
+    discriminant.add_product(a, c, -1);
+
+    if (discriminant.rounded() < 0 || (b.rounded() >= 0 && a.rounded() >= 0)) return not_a_number;
+    const double w = abs(b.rounded()) + sqrt(discriminant.rounded());
+    return std::ldexp(b.rounded() < 0 ? c.rounded() / w : w / -a.rounded(), length_exponent - speed_exponent);
+}
+
+float careful_intercept_time(const Vec3f& shooter, float speed, const Vec3f& target, const Vec3f& velocity) {
+    return static_cast<float>(intercept_time(lift(shooter), speed, lift(target), lift(velocity)));
+}
+
+}  // namespace
+
+template <class T>
+void LeadJob<T>::redo(std::size_t i) const { time[i] = careful_intercept_time(shooter[i], speed[i], target[i], velocity[i]); }
+
+template struct LeadJob<float>;
+template struct LeadJob<double>;
+
+}  // namespace detail
+
+using namespace detail;
+
+template <Vector V>
+ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
+    using T = ScalarOf<V>;
+    const Xyz<T> offset = splat<T>(target) - splat<T>(shooter), velocity = splat<T>(target_velocity);
+    // In a SIMD register the kernel's choices are selects. As branches, varied shots would mispredict them.
+    using N = Pack<T>;
+    const Lead<N> found = lead_from(N(dot(velocity, velocity)), N(dot(offset, velocity)), N(dot(offset, offset)), N(speed));
+    if (any(found.trusted)) [[likely]] return first_lane(found.time);
+    using Wide = BasicVec3<T>;
+    return careful_intercept_time(vec_cast<Wide>(shooter), speed, vec_cast<Wide>(target), vec_cast<Wide>(target_velocity));
+}
+
+template <Vector V>
+std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
+    const ScalarOf<V> time = intercept_time(shooter, speed, target, target_velocity);
+    if (std::isnan(time)) return std::nullopt;
+    return target + target_velocity * time;
+}
+
+template <class T>
+Status intercept_times(const LeadBatch<T>& batch) {
+    DEADEYE_TRY(check_lengths(batch.time.size(), batch.shooter, batch.speed, batch.target, batch.target_velocity));
+    LeadJob<T> job{Column3(batch.shooter), Column(batch.speed), Column3(batch.target), Column3(batch.target_velocity), batch.time};
+    return dispatch(batch.simd, job);
+}
+
+#define DEADEYE_INSTANTIATE(V)                                                      \
+    template ScalarOf<V> intercept_time(const V&, ScalarOf<V>, const V&, const V&); \
+    template std::optional<V> intercept_point(const V&, ScalarOf<V>, const V&, const V&);
+DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
+#undef DEADEYE_INSTANTIATE
+template Status intercept_times(const LeadBatch<float>&);
+template Status intercept_times(const LeadBatch<double>&);
+
+}  // namespace deadeye

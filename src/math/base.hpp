@@ -1,0 +1,129 @@
+#pragma once
+
+// Everything that the per-instruction-set headers use and share. An AVX2 file includes this before it turns AVX2 on,
+// so that no inline function from here is ever compiled with instructions that the processor may lack.
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cfloat>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <numbers>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "deadeye/simd.hpp"
+#include "deadeye/status.hpp"
+#include "deadeye/vec.hpp"
+
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "Deadeye needs IEEE arithmetic: compile it without -ffast-math, -ffinite-math-only or /fp:fast."
+#endif
+#if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD > 0 && FLT_EVAL_METHOD < 16
+#error "Deadeye needs IEEE arithmetic: x87 excess precision changes results, so compile with -msse2 -mfpmath=sse."
+#endif
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define DEADEYE_X86 1
+#include <immintrin.h>
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define DEADEYE_NEON 1
+#include <arm_neon.h>
+#elif defined(__wasm_simd128__)
+#define DEADEYE_WASM 1
+#include <wasm_simd128.h>
+#endif
+
+// GCC cannot realign the stack on Windows, so there a spilled 32-byte register would fault.
+#if defined(DEADEYE_X86) && !(defined(__MINGW32__) && !defined(__clang__))
+#define DEADEYE_HAS_AVX2 1
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define DEADEYE_NOINLINE __declspec(noinline)
+#else
+#define DEADEYE_NOINLINE __attribute__((noinline))
+#endif
+
+// The namespace of the headers that are compiled once for each instruction set.
+#define DEADEYE_ISA detail
+
+#define DEADEYE_FOR_EACH_VECTOR(X) X(Vec2) X(Vec3) X(Vec2f) X(Vec3f)
+
+// Returns from the calling function unless the status is ok. The caller returns a Status or a Result.
+#define DEADEYE_TRY(expression) \
+    if (const ::deadeye::Status tried = (expression); tried != ::deadeye::Status::ok) return {tried}
+
+namespace deadeye::detail {
+
+inline constexpr double pi = std::numbers::pi;
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+/// `failure` unless the condition holds.
+constexpr Status require(bool condition, Status failure) { return condition ? Status::ok : failure; }
+
+/// False for NaN too.
+constexpr bool within(double x, double low, double high) { return x >= low && x <= high; }
+constexpr bool is_finite(double x) { return within(x, -DBL_MAX, DBL_MAX); }
+constexpr bool is_size(double x) { return within(x, 0, DBL_MAX); }
+constexpr bool is_positive(double x) { return x > 0 && x <= DBL_MAX; }
+
+template <class Enum>
+constexpr bool is_up_to(Enum value, Enum last) {
+    return static_cast<std::uint32_t>(value) <= static_cast<std::uint32_t>(last);
+}
+
+/// 2D runs on the 3D code with z = 0, and float on the double code wherever speed allows.
+template <Vector V>
+DEADEYE_INLINE constexpr Vec3 lift(const V& v) { return vec_cast<Vec3>(v); }
+
+template <Vector V>
+DEADEYE_INLINE constexpr bool is_finite(const V& v) {
+    const V zero = v * 0;
+    return dot(zero, zero) == 0;
+}
+
+/// One input array of a batch: a value for each item, or one for all.
+template <class T>
+struct Column {
+    const T* values = nullptr;
+    T shared{};
+
+    Column() = default;
+    explicit Column(std::span<const T> span)
+        : values(span.size() > 1 ? span.data() : nullptr), shared(span.empty() ? T{} : span[0]) {}
+    T operator[](std::size_t i) const { return values ? values[i] : shared; }
+};
+
+template <class T>
+struct Column3 {
+    Column<T> x, y, z;
+
+    Column3() = default;
+    explicit Column3(const Columns<const T>& columns) : x(columns.x), y(columns.y), z(columns.z) {}
+    BasicVec3<T> operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
+};
+
+/// Whether an input (const) or output array suits a batch of `count` items.
+template <class T>
+bool fits(std::size_t count, std::span<T> span) {
+    return span.empty() || span.size() == count || (std::is_const_v<T> && span.size() == 1);
+}
+
+template <class T>
+bool fits(std::size_t count, const Columns<T>& columns) {
+    return fits(count, columns.x) && fits(count, columns.y) && fits(count, columns.z);
+}
+
+template <class... Arrays>
+Status check_lengths(std::size_t count, const Arrays&... arrays) {
+    return require((fits(count, arrays) && ...), Status::bad_length);
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,94 @@
+#include "math/scalar.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+// ln 2 in two parts; the first has so few bits that its multiples are exact.
+constexpr double ln2_head = 0x1.62e42feep-1, ln2_tail = 1.90821492927058770002e-10;
+
+/// (e^x - 1 - x) / x^2 for |x| <= 1/2. Even and odd terms are summed apart, which halves the chain of operations.
+double exp_remainder(double x) {
+    const double xx = x * x;
+    return horner(xx, 1. / 2, 1. / 24, 1. / 720, 1. / 40320, 1. / 3628800, 1. / 479001600, 1. / 87178291200) +
+           x * horner(xx, 1. / 6, 1. / 120, 1. / 5040, 1. / 362880, 1. / 39916800, 1. / 6227020800, 1. / 1307674368000);
+}
+
+double power_of_two(int exponent) { return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52U); }
+
+/// Arc tangent for x in [0, 1], from the nearest quarter c: atan x = atan c + atan((x - c) / (1 + x c)).
+double atan_of_fraction(double x) {
+    constexpr std::array at_quarters{0.0, 0.24497866312686414, 0.4636476090008061, 0.6435011087932844, pi / 4};
+    const double quarters = nearest_whole(4 * x), c = quarters / 4, r = (x - c) / (1 + x * c);
+    return at_quarters[static_cast<std::size_t>(quarters)] +
+           r * horner(r * r, 1, -1. / 3, 1. / 5, -1. / 7, 1. / 9, -1. / 11, 1. / 13, -1. / 15, 1. / 17);
+}
+
+}  // namespace
+
+double exp(double x) {
+    if (!(x > -708)) return x < 0 ? 0 : not_a_number;
+    if (x > 709) return infinity;
+    const double doublings = nearest_whole(x * std::numbers::log2e);
+    const double r = (x - doublings * ln2_head) - doublings * ln2_tail;
+    return (1 + (r + r * r * exp_remainder(r))) * power_of_two(static_cast<int>(doublings));
+}
+
+double log(double x) {
+    if (!is_positive(x)) return x == 0 ? -infinity : x > 0 ? x : not_a_number;
+    int exponent = 0;
+    double mantissa = std::frexp(x, &exponent);
+    if (mantissa < std::numbers::sqrt2 / 2) {
+        mantissa *= 2;
+        --exponent;
+    }
+    return exponent * ln2_head + (log_near_one(mantissa) + exponent * ln2_tail);
+}
+
+double atan2(double y, double x) {
+    if (!is_finite(x) || !is_finite(y)) return not_a_number;
+    if (x == 0 && y == 0) return 0;
+    double angle = abs(y) > abs(x) ? pi / 2 - atan_of_fraction(abs(x / y)) : atan_of_fraction(abs(y / x));
+    if (x < 0) angle = pi - angle;
+    return y < 0 ? -angle : angle;
+}
+
+double decay_excess(double x) { return x <= 0.5 ? exp_remainder(-x) : (x - 1 + exp(-x)) / (x * x); }
+
+Vec3 unit_or(const Vec3& v, const Vec3& fallback) {
+    const double squared = dot(v, v);
+    if (within(squared, 1e-280, 1e280)) return v / sqrt(squared);
+    if (!is_finite(v) || v == Vec3{}) return fallback;
+    const Vec3 scaled = v / largest_part(v);
+    return scaled / norm(scaled);
+}
+
+Vec3 perpendicular(const Vec3& v) {
+    // In the xy plane when it can be, so that 2D work stays there.
+    return unit_or({v.y, -v.x, 0}, {1, 0, 0});
+}
+
+Vec3 turn_towards(const Vec3& from, const Vec3& to, double max_angle) {
+    if (angle_between(from, to) <= max_angle) return to;
+    const Vec3 side = unit_or(cross(cross(from, to), from), perpendicular(from));
+    const auto [sin, cos] = sincos(max_angle);
+    return from * cos + side * sin;
+}
+
+}  // namespace deadeye::detail
+
+namespace deadeye {
+
+template <Vector V>
+ScalarOf<V> length(const V& v) {
+    using namespace detail;
+    const Vec3 wide = lift(v);
+    const double largest = largest_part(wide);
+    const bool extreme = is_positive(largest) && !within(largest, 1e-140, 1e140);
+    return static_cast<ScalarOf<V>>(extreme ? largest * norm(wide / largest) : norm(wide));
+}
+
+#define DEADEYE_INSTANTIATE(V) template ScalarOf<V> length(const V&);
+DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
+#undef DEADEYE_INSTANTIATE
+
+}  // namespace deadeye

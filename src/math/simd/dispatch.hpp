@@ -1,0 +1,33 @@
+#pragma once
+
+// Runs a batch on the chosen instructions. A job is a plain struct with a Lane type, and its kernel header supplies
+// `template <class N> void run_lanes(Job&)`. The module's avx2.cpp compiles that header again in namespace avx2.
+
+#include "math/base.hpp"
+
+namespace deadeye::avx2 {
+template <class Job>
+void run(Job& job);
+}  // namespace deadeye::avx2
+
+#include "math/simd/pack.hpp"
+
+namespace deadeye::detail {
+
+template <class Job>
+Status dispatch(Simd simd, Job& job) {
+    using Lane = typename Job::Lane;
+    if (simd == Simd::automatic) simd = best_simd();
+    if (!is_supported(simd)) return Status::unsupported_simd;
+#if defined(DEADEYE_HAS_AVX2)
+    if (simd == Simd::avx2) {
+        avx2::run(job);
+        return Status::ok;
+    }
+#endif
+    if (simd == Simd::scalar) run_lanes<Lane>(job);
+    else run_lanes<Pack<Lane>>(job);
+    return Status::ok;
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,60 @@
+#include "deadeye/status.hpp"
+
+namespace deadeye {
+namespace {
+
+struct StatusText {
+    const char* name;
+    const char* description;
+};
+
+StatusText text_of(Status status) {
+#define DEADEYE_STATUS(name, description) \
+    case Status::name: return {#name, description};
+    switch (status) {
+        DEADEYE_STATUS(ok, "done")
+        DEADEYE_STATUS(unreachable, "the target cannot be reached")
+        DEADEYE_STATUS(blocked, "the line-of-fire test refused every arc")
+        DEADEYE_STATUS(outside_pitch_limits, "every arc lies outside the turret's pitch limits")
+        DEADEYE_STATUS(speed_capped, "the engine's speed cap would slow the shot")
+        DEADEYE_STATUS(empty, "there is no state to answer from")
+        DEADEYE_STATUS(time_not_later, "the time must come later than the one before it")
+        DEADEYE_STATUS(too_long, "the time span is too long to compute")
+        DEADEYE_STATUS(out_of_memory, "the allocator had no memory")
+        DEADEYE_STATUS(unsupported_simd, "this build or processor lacks the chosen instruction set")
+        DEADEYE_STATUS(bad_length, "an array or count has the wrong length")
+        DEADEYE_STATUS(bad_position, "a position must be finite")
+        DEADEYE_STATUS(bad_velocity, "a velocity must be finite")
+        DEADEYE_STATUS(bad_acceleration, "an acceleration must be finite")
+        DEADEYE_STATUS(bad_orientation, "an orientation and its rates must be finite, and a quaternion not zero")
+        DEADEYE_STATUS(bad_direction, "a direction must be finite and not zero")
+        DEADEYE_STATUS(bad_speed, "the speed must be a number that is not negative")
+        DEADEYE_STATUS(bad_time, "a time is not a number, or is out of range")
+        DEADEYE_STATUS(bad_angle, "a half-angle must be 0 to 180 degrees, and under 90 for the centered pattern")
+        DEADEYE_STATUS(bad_radius, "a radius or distance must be finite and not negative")
+        DEADEYE_STATUS(bad_inherit, "the inherit factor must be finite")
+        DEADEYE_STATUS(bad_gravity, "gravity must be finite")
+        DEADEYE_STATUS(bad_wind, "the wind must be finite")
+        DEADEYE_STATUS(bad_drag, "drag must be finite and not negative")
+        DEADEYE_STATUS(bad_damping, "damping must be finite, not negative, and too weak to stop a body in one step")
+        DEADEYE_STATUS(bad_engine, "the engine is not a known preset")
+        DEADEYE_STATUS(bad_tick_rate, "the tick rate must be above 0 and at most 10,000 a second")
+        DEADEYE_STATUS(bad_substeps, "substeps must be 1 to 64")
+        DEADEYE_STATUS(bad_max_speed, "the speed cap must be above 0")
+        DEADEYE_STATUS(bad_tolerance, "a tolerance is not a number, or is out of range")
+        DEADEYE_STATUS(bad_goal, "the goal is out of range, or needs gravity")
+        DEADEYE_STATUS(bad_turret, "a turret needs a delay, barrel and tolerance of 0 or more, a turn rate above 0 with a direction, and ordered pitch limits")
+        DEADEYE_STATUS(bad_pattern, "the pattern is unknown, or is fixed and needs points inside the unit circle")
+        DEADEYE_STATUS(bad_pellet, "the pellet count is out of range, or the index is not below it")
+        DEADEYE_STATUS(bad_option, "an option is out of range, or does not suit this call")
+    }
+#undef DEADEYE_STATUS
+    return {"unknown", "an unknown status"};
+}
+
+}  // namespace
+
+const char* to_string(Status status) { return text_of(status).name; }
+const char* describe(Status status) { return text_of(status).description; }
+
+}  // namespace deadeye

@@ -1,0 +1,12 @@
+#include "motion/segment_job.hpp"
+
+#if defined(DEADEYE_HAS_AVX2)
+// clang-format off
+#include "math/simd/avx2_begin.inc"
+#include "motion/segment_kernel.hpp"
+#include "math/simd/avx2_end.inc"
+// clang-format on
+
+DEADEYE_AVX2_JOB(detail::SegmentJob<float>)
+DEADEYE_AVX2_JOB(detail::SegmentJob<double>)
+#endif

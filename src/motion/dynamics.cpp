@@ -1,0 +1,82 @@
+#include "motion/dynamics.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+/// The share of its velocity that a body keeps over one step.
+double step_keep_of(const Flight& flight, double step) {
+    switch (flight.engine) {
+        case Engine::godot:
+        case Engine::physx:
+        case Engine::unity:
+        case Engine::jolt: return 1 - flight.damping * step;
+        case Engine::box2d2:
+        case Engine::box2d3: return 1 / (1 + flight.damping * step);
+        case Engine::bullet: return exp(step * log(1 - flight.damping));
+        default: return 1;
+    }
+}
+
+bool damps_after_gravity(Engine engine) {
+    return engine == Engine::physx || engine == Engine::unity || engine == Engine::jolt || engine == Engine::box2d2;
+}
+
+}  // namespace
+
+Status check(const Flight& flight) {
+    DEADEYE_TRY(require(is_finite(flight.gravity), Status::bad_gravity));
+    DEADEYE_TRY(require(is_finite(flight.wind), Status::bad_wind));
+    DEADEYE_TRY(require(is_size(flight.drag), Status::bad_drag));
+    DEADEYE_TRY(require(is_up_to(flight.engine, Engine::torque), Status::bad_engine));
+    DEADEYE_TRY(require(within(flight.tick_rate, DBL_MIN, max_tick_rate), Status::bad_tick_rate));
+    DEADEYE_TRY(require(flight.substeps >= 1 && flight.substeps <= max_substeps, Status::bad_substeps));
+    DEADEYE_TRY(require(flight.max_speed > 0, Status::bad_max_speed));
+    return require(is_size(flight.damping) && step_keep_of(flight, 1 / (flight.tick_rate * flight.substeps)) > 0, Status::bad_damping);
+}
+
+Dynamics::Dynamics(const Flight& flight)
+    : gravity(flight.gravity),
+      wind(flight.drag > 0 ? flight.wind : Vec3{}),
+      drag(flight.drag),
+      max_speed(flight.max_speed),
+      decay(flight.damping),
+      stepped(flight.engine != Engine::exact) {
+    double wind_loss = decay;
+    if (stepped) {
+        substeps = flight.substeps;
+        tick_rate = flight.tick_rate;
+        tick = 1 / tick_rate;
+        step = 1 / (tick_rate * substeps);
+        step_keep = step_keep_of(flight, step);
+        step_gain = damps_after_gravity(flight.engine) ? step * step_keep : step;
+        one_tick = {1, 0, 0, 0};
+        for (int i = 0; i < substeps; ++i) {
+            one_tick.keep *= step_keep;
+            one_tick.gain = one_tick.gain * step_keep + step_gain;
+            one_tick.reach += one_tick.keep * step;
+            one_tick.drop += one_tick.gain * step;
+        }
+        const double step_decay = step_keep == 1 ? 0 : -log(step_keep);
+        decay = step_decay * (tick_rate * substeps);
+        step_excess_ = decay_excess(step_decay);
+        step_scale_ = step_keep == 1 ? 1 : step_decay / (1 - step_keep);
+        wind_loss = (1 - step_keep) / step_gain;
+    }
+    air_gravity = gravity - wind * wind_loss;
+}
+
+// With E(x) = (x - 1 + e^-x) / x^2, the mean of e^-x is 1 - x E(x). Writing the geometric sums of a = e^-y that way,
+// with x = n y and r = y / (1 - a), avoids their cancellation as a nears 1:
+//     G = 1 + a + ... + a^(n-1) = n (1 - x E(x)) r        (n - G) / (1 - a) = n (n E(x) - E(y)) r^2
+Response<double> Dynamics::linear_response(double time) const {
+    const double ticks = stepped ? ticks_before(time) : 0, whole = stepped ? ticks * tick : time;
+    const double x = decay * whole, excess = x == 0 ? 0.5 : decay_excess(x);
+    const double mean = x < 4 ? 1 - x * excess : (1 - exp(-x)) / x, keep = x < 4 ? 1 - x * mean : exp(-x);
+    if (!stepped) return {keep, time * mean, time * mean, time * time * excess};
+
+    const double steps = ticks * substeps, sum = steps * mean * step_scale_;
+    const double sum_of_sums = steps * (steps * excess - step_excess_) * step_scale_ * step_scale_ + sum;
+    return within_tick<double>({keep, step_gain * sum, step * step_keep * sum, step * step_gain * sum_of_sums}, 0.0, time - whole);
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "deadeye/flight.hpp"
+#include "math/scalar.hpp"
+#include "motion/body.hpp"
+
+namespace deadeye::detail {
+
+template <Vector V>
+Flight lift(const BasicFlight<V>& f) {
+    return {lift(f.gravity), f.damping, f.drag, lift(f.wind), f.engine, f.tick_rate, f.substeps, f.max_speed};
+}
+
+inline constexpr double max_tick_rate = 10'000;
+inline constexpr int max_substeps = 64;
+
+Status check(const Flight& flight);
+
+/// Every flight is linear in two vectors: the launch velocity u relative to the air, and the gravity g in the air's
+/// frame. Drag only scales the velocity, so it changes these four weights and nothing else.
+///
+///     position = wind * t + reach * u + drop * g        velocity = wind + keep * u + gain * g
+template <class N>
+struct Response {
+    N keep, gain, reach, drop;
+};
+
+/// A checked Flight, with what follows from it worked out once.
+struct Dynamics {
+    Vec3 gravity;
+    Vec3 wind;         ///< Zero without drag.
+    Vec3 air_gravity;  ///< Gravity, less the damping of a body that drifts with the wind.
+    double drag = 0, max_speed = infinity;
+    double decay = 0;  ///< Damping as a continuous rate.
+
+    // A stepped preset sets v = step_keep * v + step_gain * force at each step.
+    bool stepped = false;
+    int substeps = 1;
+    double tick_rate = 0, tick = 0, step = 0, step_keep = 1, step_gain = 0;
+    /// The velocity and position after one tick, from the velocity and the force at its start.
+    Response<double> one_tick{};
+
+    Dynamics() = default;
+    explicit Dynamics(const Flight& flight);
+
+    [[nodiscard]] bool is_parabolic() const { return !stepped && decay == 0 && drag == 0; }
+
+    /// Whole ticks before the one that `time` falls in. A tick's end belongs to it.
+    [[nodiscard]] double ticks_before(double time) const { return larger(-whole_below(-time * tick_rate) - 1, 0.0); }
+
+    /// The response without drag, in closed form.
+    [[nodiscard]] Response<double> linear_response(double time) const;
+
+    /// The response `into` seconds past a tick's start, when drag takes `resistance` of the velocity a second.
+    template <class N>
+    [[nodiscard]] DEADEYE_INLINE Response<N> within_tick(const Response<N>& start, const N& resistance, double into) const {
+        const N carried = (N(one_tick.reach) - N(one_tick.drop) * resistance) * N(tick_rate);
+        const N keep = start.keep * carried, gain = start.gain * carried + N(one_tick.drop * tick_rate);
+        return {keep, gain, start.reach + keep * N(into), start.drop + gain * N(into)};
+    }
+
+    /// The body that a response stands for, for a launch from the origin.
+    [[nodiscard]] Body body(const Response<double>& response, const Vec3& launch_velocity, double time) const {
+        const Vec3 through_air = launch_velocity - wind;
+        return {wind * time + through_air * response.reach + air_gravity * response.drop,
+                wind + through_air * response.keep + air_gravity * response.gain};
+    }
+
+    /// Whether a velocity is over the cap by more than rounding.
+    [[nodiscard]] bool is_too_fast(const Vec3& velocity) const { return dot(velocity, velocity) > square(max_speed) * (1 + 1e-12); }
+    [[nodiscard]] Vec3 capped(const Vec3& velocity) const { return is_too_fast(velocity) ? velocity * (max_speed / norm(velocity)) : velocity; }
+
+    /// Gravity and drag.
+    [[nodiscard]] Vec3 force(const Vec3& velocity) const {
+        return drag == 0 ? gravity : gravity - (velocity - wind) * (drag * norm(velocity - wind));
+    }
+
+    /// One tick of a stepped preset, as the engine takes it.
+    [[nodiscard]] Body after_tick(Body body) const {
+        const Vec3 kick = force(body.velocity) * step_gain;
+        for (int i = 0; i < substeps; ++i) {
+            body.velocity = capped(body.velocity * step_keep + kick);
+            body.position += body.velocity * step;
+        }
+        return body;
+    }
+
+private:
+    double step_excess_ = 0.5, step_scale_ = 1;
+};
+
+}  // namespace deadeye::detail

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "motion/drag.hpp"
+
+namespace deadeye::detail {
+
+/// One body in flight, followed forwards in time by whichever method its flight needs.
+class Flyer {
+public:
+    /// `span` is about how long it will be followed, which scales the integration tolerance.
+    Flyer(const Dynamics& dynamics, const Body& launch, double span);
+
+    /// The body at a time no earlier than the last one asked for. NaN if that takes too many steps.
+    Body at(double time);
+
+    /// Whether the speed cap has slowed it so far.
+    [[nodiscard]] bool was_capped() const { return was_capped_; }
+
+private:
+    Body stepped_under_cap(double time);
+    Body smooth_under_cap(double time);
+
+    const Dynamics& dynamics_;
+    Body launch_;
+    DragIntegrator<double> drag_;
+    bool may_reach_cap_, was_capped_;
+    Body reached_;  ///< Under a cap: the body after `steps_` steps.
+    double steps_ = 0;
+};
+
+/// One step of a flight without ticks, by the classic Runge-Kutta method.
+Body smooth_step(const Dynamics& dynamics, const Body& body, double step);
+
+}  // namespace deadeye::detail

@@ -1,0 +1,49 @@
+#include "deadeye/kinematics.hpp"
+
+#include "motion/body.hpp"
+#include "math/roots.hpp"
+
+namespace deadeye {
+
+using namespace detail;
+
+template <Vector V>
+Result<V> position_after(const BasicMotion<V>& motion, ScalarOf<V> time) {
+    DEADEYE_TRY(check(lift(motion)));
+    DEADEYE_TRY(require(is_finite(time), Status::bad_time));
+    return {Status::ok, vec_cast<V>(after(lift(motion), time).position)};
+}
+
+template <Vector V>
+Result<BasicApex<V>> apex(const BasicMotion<V>& motion) {
+    const Motion wide = lift(motion);
+    DEADEYE_TRY(check(wide));
+    if (wide.acceleration == Vec3{}) return {Status::unreachable};
+    const double climb = larger(-dot(wide.velocity, unit_or(wide.acceleration, {})), 0.0);
+    const double time = climb / length(wide.acceleration);
+    using T = ScalarOf<V>;
+    return {Status::ok, {static_cast<T>(time), static_cast<T>(climb * time / 2), vec_cast<V>(after(wide, time).position)}};
+}
+
+template <Vector V>
+Result<ScalarOf<V>> time_to_plane(const BasicMotion<V>& motion, const V& point, const V& normal) {
+    const Motion wide = lift(motion);
+    DEADEYE_TRY(check(wide));
+    DEADEYE_TRY(require(is_finite(point), Status::bad_position));
+    const Vec3 up = unit_or(lift(normal), {});
+    DEADEYE_TRY(require(up != Vec3{}, Status::bad_direction));
+    const double height = dot(wide.position - lift(point), up);
+    for (const double time : quadratic_roots(dot(wide.acceleration, up) / 2, dot(wide.velocity, up), height)) {
+        if (time > 0) return {Status::ok, static_cast<ScalarOf<V>>(time)};
+    }
+    return {require(height == 0, Status::unreachable)};
+}
+
+#define DEADEYE_INSTANTIATE(V)                                             \
+    template Result<V> position_after(const BasicMotion<V>&, ScalarOf<V>); \
+    template Result<BasicApex<V>> apex(const BasicMotion<V>&);             \
+    template Result<ScalarOf<V>> time_to_plane(const BasicMotion<V>&, const V&, const V&);
+DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
+#undef DEADEYE_INSTANTIATE
+
+}  // namespace deadeye

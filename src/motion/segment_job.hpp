@@ -1,0 +1,18 @@
+#pragma once
+
+#include "math/base.hpp"
+
+namespace deadeye::detail {
+
+template <class T>
+struct SegmentJob {
+    using Lane = T;
+    std::size_t count;
+    Column<double> start_time, end_time, time;
+    Column3<T> start_position, start_velocity, end_position, end_velocity;
+    Columns<T> position;
+    /// Set when some item may be bad input.
+    bool doubtful = false;
+};
+
+}  // namespace deadeye::detail

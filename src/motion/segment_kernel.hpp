@@ -1,0 +1,53 @@
+#pragma once
+
+#include "math/simd/xyz.hpp"
+#include "motion/segment_job.hpp"
+
+namespace deadeye::DEADEYE_ISA {
+
+/// The Hermite cubic from (p0, v0) to (p1, v1), continued along the end velocities. Each end is met exactly.
+template <class N>
+DEADEYE_INLINE Xyz<N> hermite_position(const Xyz<N>& p0, const Xyz<N>& v0, const Xyz<N>& p1, const Xyz<N>& v1, const N& elapsed, const N& duration) {
+    const auto past_end = elapsed >= duration;
+    const N s = select(past_end, N(1), larger(elapsed / duration, N(0))), rest = N(1) - s;
+    const N chord_weight = select(past_end, N(0), s * s * (N(3) - N(2) * s));
+    const N end_weight = select(past_end, elapsed - duration, -(elapsed * s * rest));
+    return select(past_end, p1, p0) + ((p1 - p0) * chord_weight + v0 * (elapsed * rest * rest) + v1 * end_weight);
+}
+
+/// Clock times are subtracted in double, before they meet the lane type.
+template <class N>
+DEADEYE_INLINE N time_between(const detail::Column<double>& from, const detail::Column<double>& to, std::size_t i) {
+    if constexpr (is_single_precision<N>) {
+        using Wide = std::conditional_t<width_of<N> == 1, double, Twin<Pack<double>>>;
+        double lanes[width_of<N>];
+        store(lanes, load<Wide>(to, i) - load<Wide>(from, i));
+        return load_as<N>(lanes);
+    } else {
+        return load<N>(to, i) - load<N>(from, i);
+    }
+}
+
+/// Returns whether any lane was bad input.
+template <class N>
+DEADEYE_INLINE bool evaluate_segments(const detail::SegmentJob<LaneOf<N>>& job, std::size_t i) {
+    const N duration = time_between<N>(job.start_time, job.end_time, i);
+    const Xyz<N> position = hermite_position(load<N>(job.start_position, i), load<N>(job.start_velocity, i), load<N>(job.end_position, i),
+                                             load<N>(job.end_velocity, i), time_between<N>(job.start_time, job.time, i), duration);
+    store(job.position, i, position);
+    // Every input reaches this sum, so it is finite only if they all are.
+    const N sum = position.x + position.y + position.z + duration;
+    return any(!(duration > N(0) && sum - sum == N(0)));
+}
+
+template <class N>
+void run_lanes(detail::SegmentJob<LaneOf<N>>& shared) {
+    const auto job = shared;  // A copy stays in registers across the stores.
+    bool doubtful = false;
+    std::size_t i = 0;
+    for (; i + width_of<N> <= job.count; i += width_of<N>) doubtful |= evaluate_segments<N>(job, i);
+    for (; i < job.count; ++i) doubtful |= evaluate_segments<LaneOf<N>>(job, i);
+    shared.doubtful = doubtful;
+}
+
+}  // namespace deadeye::DEADEYE_ISA

@@ -1,0 +1,12 @@
+#include "spread/spread_job.hpp"
+
+#if defined(DEADEYE_HAS_AVX2)
+// clang-format off
+#include "math/simd/avx2_begin.inc"
+#include "spread/spread_kernel.hpp"
+#include "math/simd/avx2_end.inc"
+// clang-format on
+
+DEADEYE_AVX2_JOB(detail::SpreadJob<float>)
+DEADEYE_AVX2_JOB(detail::SpreadJob<double>)
+#endif

@@ -1,0 +1,123 @@
+#include "deadeye/spread.hpp"
+
+#include "math/scalar.hpp"
+#include "math/simd/dispatch.hpp"
+#include "spread/spread_kernel.hpp"
+
+namespace deadeye {
+namespace detail {
+
+MuzzleAxes<double> careful_axes(const Facing& facing, bool flat) {
+    const Vec3 forward = unit_or(facing.forward, {});
+    if (forward == Vec3{} || !is_finite(facing.up) || !is_finite(facing.right)) return {};
+    // A hint along the barrel, to within rounding, says nothing.
+    const auto across = [&](const Vec3& hint) {
+        const Vec3 side = cross(forward, unit_or(hint, {}));
+        return norm(side) > 1e-7 ? unit_or(without_part_along(side, forward), {}) : Vec3{};
+    };
+    Vec3 right = cross(across(facing.right), forward);
+    for (const Vec3& hint : {flat ? Vec3{} : facing.up, Vec3{0, 0, 1}, Vec3{0, 1, 0}}) {
+        if (right == Vec3{}) right = across(hint);
+    }
+    const Vec3 up = cross(right, forward);
+    return {right, dot(up, facing.up) < 0 ? -up : up, forward};
+}
+
+Status check(const Spread& spread, double half_angle) {
+    // A float's pi is a little above a double's.
+    const double widest = spread.pattern == Pattern::centered ? 1.5707963267948963 : static_cast<float>(pi);
+    DEADEYE_TRY(require(within(half_angle, 0, widest) && within(spread.vertical_half_angle.value_or(0), 0, widest), Status::bad_angle));
+    if (spread.pattern != Pattern::fixed) return require(is_up_to(spread.pattern, Pattern::fixed), Status::bad_pattern);
+    const auto is_inside = [](const Vec2& point) { return dot(point, point) <= 1 + 1e-6; };
+    return require(!spread.points.empty() && std::ranges::all_of(spread.points, is_inside), Status::bad_pattern);
+}
+
+namespace {
+
+template <Vector V>
+DEADEYE_INLINE Result<V> direction_in(Pattern pattern, const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
+    using T = ScalarOf<V>;
+    constexpr bool flat = V::dimensions == 2;
+    const RandomWords words = random_words(pellet.seed, pellet.shot, draw_index(pattern, pellet.index));
+    const Axes<T> axes = muzzle_axes(splat<T>(facing.forward), facing, flat);
+    DEADEYE_TRY(require(abs(axes.forward.x) + abs(axes.forward.y) + abs(axes.forward.z) > 0, Status::bad_direction));
+    const T wide = cone_extent(pattern, flat, static_cast<T>(spread.half_angle));
+    const T tall = spread.vertical_half_angle ? cone_extent(pattern, flat, static_cast<T>(*spread.vertical_half_angle)) : wide;
+    const Xyz<T> local = pellet_direction(spread, pattern, flat, wide, tall, &words.first, &words.second, &pellet.index, pellet.count);
+    return {Status::ok, vec_cast<V>(in_world(axes, local))};
+}
+
+template <Vector V>
+DEADEYE_NOINLINE Result<V> any_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
+    DEADEYE_TRY(check(spread, spread.half_angle));
+    const bool counts = spread.pattern == Pattern::ring || spread.pattern == Pattern::fan;
+    DEADEYE_TRY(require(!counts || pellet.index < pellet.count, Status::bad_pellet));
+    return direction_in(spread.pattern, spread, facing, pellet);
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+double half_angle_at(double radius, double range) {
+    return is_size(radius) && is_positive(range) ? detail::atan2(radius, range) : not_a_number;
+}
+
+template <Vector V>
+Result<V> spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
+    // The usual cone gets its own copy of the kernel, free of the other patterns' branches.
+    if (spread.pattern == Pattern::uniform && !spread.vertical_half_angle && within(spread.half_angle, 0, pi)) {
+        return direction_in(Pattern::uniform, spread, facing, pellet);
+    }
+    return any_direction(spread, facing, pellet);
+}
+
+template <class T>
+Status spread_directions(const SpreadBatch<T>& given) {
+    SpreadBatch<T> batch = given;
+    const std::size_t count = batch.direction.x.size();
+    const bool flat = batch.direction.z.empty();
+    if (flat) batch.facing.forward.z = batch.facing.up.z = batch.facing.right.z = 0;
+    DEADEYE_TRY(check_lengths(count, batch.forward, batch.half_angle, batch.direction));
+    DEADEYE_TRY(require(batch.pellets > 0, Status::bad_pellet));
+
+    T widest = 0;
+    for (const T half_angle : batch.half_angle) {
+        DEADEYE_TRY(require(half_angle >= 0, Status::bad_angle));
+        widest = larger(widest, half_angle);
+    }
+    DEADEYE_TRY(check(batch.spread, batch.half_angle.empty() ? batch.spread.half_angle : widest));
+
+    DEADEYE_TRY(require(is_finite(batch.facing.up) && is_finite(batch.facing.right), Status::bad_direction));
+    const Column3<T> aims(batch.forward);
+    const std::size_t own_aims = std::max({batch.forward.x.size(), batch.forward.y.size(), batch.forward.z.size()});
+    for (std::size_t i = 0; i < std::max<std::size_t>(own_aims, 1); ++i) {
+        const BasicVec3<T> aim = own_aims > 0 ? aims[i] : batch.facing.forward;
+        const double size = static_cast<double>(abs(aim.x)) + abs(aim.y) + (flat ? 0 : abs(aim.z));
+        DEADEYE_TRY(require(is_positive(size), Status::bad_direction));
+    }
+    SpreadJob<T> job{batch, flat};
+    return dispatch(batch.simd, job);
+}
+
+template <Vector V>
+Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, ScalarOf<V> speed, ScalarOf<V> inherit) {
+    const Vec3 unit = unit_or(lift(direction), {});
+    DEADEYE_TRY(require(is_finite(muzzle.position), Status::bad_position));
+    DEADEYE_TRY(require(is_finite(muzzle.velocity), Status::bad_velocity));
+    DEADEYE_TRY(require(unit != Vec3{}, Status::bad_direction));
+    DEADEYE_TRY(require(is_size(speed), Status::bad_speed));
+    DEADEYE_TRY(require(is_finite(inherit), Status::bad_inherit));
+    return {Status::ok, {muzzle.position, vec_cast<V>(unit * speed + lift(muzzle.velocity) * inherit)}};
+}
+
+#define DEADEYE_INSTANTIATE(V)                                                                \
+    template Result<V> spread_direction(const Spread&, const BasicFacing<V>&, const Pellet&); \
+    template Result<BasicBody<V>> launch(const BasicBody<V>&, const V&, ScalarOf<V>, ScalarOf<V>);
+DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
+#undef DEADEYE_INSTANTIATE
+template Status spread_directions(const SpreadBatch<float>&);
+template Status spread_directions(const SpreadBatch<double>&);
+
+}  // namespace deadeye

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "deadeye/spread.hpp"
+#include "math/base.hpp"
+
+namespace deadeye::detail {
+
+/// A muzzle's unit axes, for any facing that `spread_direction` accepts.
+template <class T>
+struct MuzzleAxes {
+    BasicVec3<T> right, up, forward;
+};
+
+/// The careful way to a muzzle's axes, for vectors of extreme length and hints along the barrel.
+/// All zero when the facing is bad.
+MuzzleAxes<double> careful_axes(const Facing& facing, bool flat);
+
+Status check(const Spread& spread, double half_angle);
+
+template <class T>
+struct SpreadJob {
+    using Lane = T;
+    const SpreadBatch<T>& batch;
+    bool flat;
+};
+
+}  // namespace deadeye::detail

@@ -1,0 +1,160 @@
+#pragma once
+
+#include "math/random.hpp"
+#include "spread/cone.hpp"
+
+namespace deadeye::DEADEYE_ISA {
+
+template <class N>
+struct Axes {
+    Xyz<N> right, up, forward;
+};
+
+/// Redoes the lanes that `muzzle_axes` could not trust.
+template <class N>
+DEADEYE_NOINLINE void mend_axes(Axes<N>& axes, unsigned doubtful, const Xyz<N>& forward, Facing facing, bool flat) {
+    using T = LaneOf<N>;
+    T aims[3][width_of<N>];
+    store(aims[0], forward.x), store(aims[1], forward.y), store(aims[2], forward.z);
+    for (std::size_t lane = 0; lane < width_of<N>; ++lane) {
+        if (!(doubtful >> lane & 1U)) continue;
+        facing.forward = {aims[0][lane], aims[1][lane], aims[2][lane]};
+        const detail::MuzzleAxes<double> careful = detail::careful_axes(facing, flat);
+        T marks[width_of<N>] = {};
+        marks[lane] = 1;
+        const auto here = load<N>(marks) > N(0);
+        axes = {select(here, splat<N>(careful.right), axes.right), select(here, splat<N>(careful.up), axes.up),
+                select(here, splat<N>(careful.forward), axes.forward)};
+    }
+}
+
+/// Unit axes for `forward`, oriented by the facing's hints. The forward axis is zero when the facing is bad.
+template <class N, Vector V>
+DEADEYE_INLINE Axes<N> muzzle_axes(const Xyz<N>& forward, const BasicFacing<V>& facing, bool flat) {
+    const bool hinted = !(facing.up == V{} && facing.right == V{});
+    const Xyz<N> up_hint = facing.up == V{} || flat ? Xyz<N>{N(0), N(0), N(1)} : splat<N>(facing.up);
+    Xyz<N> side{forward.y, -forward.x, N(0)};
+    N scale(1);
+    if (hinted) {
+        const Xyz<N> right_hint = splat<N>(facing.right);
+        side = facing.right == V{} ? cross(forward, up_hint) : cross(cross(forward, right_hint), forward);
+        scale = facing.right == V{} ? dot(up_hint, up_hint) : dot(right_hint, right_hint) * dot(forward, forward);
+    }
+    // Dividing, where a reciprocal would round twice, gives an axis-aligned aim the same bits at any length.
+    const N forward_squared = dot(forward, forward), side_squared = dot(side, side);
+    Axes<N> axes{side / sqrt(side_squared), {}, forward / sqrt(forward_squared)};
+    axes.up = cross(axes.right, axes.forward);
+    auto trusted = forward_squared > N(0x1p-40) && forward_squared < N(0x1p40) && side_squared > N(0x1p-100);
+    if (hinted) {
+        const N agreement = dot(axes.up, up_hint);
+        axes.up = select(agreement < N(0), axes.up * N(-1), axes.up);
+        trusted = trusted && side_squared > forward_squared * scale * N(0x1p-8) && side_squared < N(0x1p100) && agreement - agreement == N(0);
+    }
+    if (const unsigned doubtful = bits(!trusted)) {
+        Axes<N> mended = axes;
+        mend_axes(mended, doubtful, forward, {{}, detail::lift(facing.up), detail::lift(facing.right)}, flat);
+        return mended;
+    }
+    return axes;
+}
+
+template <class N>
+DEADEYE_INLINE Xyz<N> in_world(const Axes<N>& axes, const Xyz<N>& local) {
+    return axes.right * local.x + axes.up * local.y + axes.forward * local.z;
+}
+
+/// A ring's pellets share one draw, which turns the whole ring.
+DEADEYE_INLINE std::uint32_t draw_index(Pattern pattern, std::uint32_t index) { return pattern == Pattern::ring ? 0 : index; }
+
+/// The direction of the pellets `index` in the muzzle's frame, from their random words.
+template <class N>
+DEADEYE_INLINE Xyz<N> pellet_direction(const Spread& spread, Pattern pattern, bool flat, const N& wide, const N& tall, const std::uint32_t* first,
+                                       const std::uint32_t* second, const std::uint32_t* index, std::uint32_t count) {
+    if (!is_by_chance(pattern)) {
+        double x[width_of<N>], y[width_of<N>];
+        for (std::size_t i = 0; i < width_of<N>; ++i) {
+            const Vec2 point = placed_point(spread, index[i], count);
+            x[i] = point.x, y[i] = flat ? 0 : point.y;
+        }
+        return cone_direction(pattern, flat, load_as<N>(x) * wide, load_as<N>(y) * tall);
+    }
+    N around = unit_interval<N>(second);
+    if (pattern == Pattern::ring) {
+        double place[width_of<N>];
+        for (std::size_t i = 0; i < width_of<N>; ++i) place[i] = flat ? 0.5 * (index[i] % 2) : index[i] / static_cast<double>(count);
+        around = around + load_as<N>(place);
+        around = select(around < N(1), around, around - N(1));
+    }
+    return chance_direction(pattern, flat, wide, tall, unit_interval<N>(first), around);
+}
+
+/// The counters and random words of a run of consecutive pellets.
+struct Draws {
+    static constexpr std::size_t size = 256;
+    std::uint32_t shot[size], index[size], drawn[size], first[size], second[size];
+};
+
+template <class W, class T>
+DEADEYE_INLINE void draw_pellets(const SpreadBatch<T>& batch, std::size_t start, std::size_t count, Draws& draws) {
+    auto shot = static_cast<std::uint32_t>(batch.first_shot + start / batch.pellets), index = static_cast<std::uint32_t>(start % batch.pellets);
+    const std::uint32_t pellets = batch.pellets;
+    const Pattern pattern = batch.spread.pattern;
+    const std::size_t padded = (count + width_of<W> - 1) / width_of<W> * width_of<W>;
+    if (pellets == 1) {
+        for (std::uint32_t i = 0; i < Draws::size; ++i) draws.shot[i] = shot + i, draws.index[i] = draws.drawn[i] = 0;
+    } else {
+        for (std::size_t i = 0; i < padded; ++i) {
+            draws.shot[i] = shot, draws.index[i] = index, draws.drawn[i] = draw_index(pattern, index);
+            if (++index == pellets) index = 0, ++shot;
+        }
+    }
+    const std::uint64_t seed = batch.seed;
+    for (std::size_t i = 0; i < padded; i += width_of<W>) {
+        const RandomWords<W> words = random_words(seed, load<W>(draws.shot + i), load<W>(draws.drawn + i));
+        store(draws.first + i, words.first);
+        store(draws.second + i, words.second);
+    }
+}
+
+/// Fills items [start + from, start + to) in steps of N's width, and returns where it stopped.
+template <class N>
+std::size_t spread_run(const detail::SpreadJob<LaneOf<N>>& job, const Draws& draws, std::size_t start, std::size_t from, std::size_t to) {
+    using T = LaneOf<N>;
+    if (from + width_of<N> > to) return from;
+    const SpreadBatch<T> batch = job.batch;
+    const Pattern pattern = batch.spread.pattern;
+    const bool flat = job.flat, round = !batch.spread.vertical_half_angle;
+    const bool own_aims = !batch.forward.x.empty() || !batch.forward.y.empty() || !batch.forward.z.empty();
+    const detail::Column3<T> aims(batch.forward);
+    const detail::Column<T> half_angles(batch.half_angle);
+
+    Axes<N> axes{};
+    if (!own_aims) axes = muzzle_axes(splat<N>(batch.facing.forward), batch.facing, flat);
+    N wide = cone_extent(pattern, flat, N(static_cast<T>(batch.spread.half_angle)));
+    const N tall = round ? wide : cone_extent(pattern, flat, N(static_cast<T>(*batch.spread.vertical_half_angle)));
+    for (; from + width_of<N> <= to; from += width_of<N>) {
+        if (own_aims) {
+            Xyz<N> aim = load<N>(aims, start + from);
+            if (flat) aim.z = N(0);
+            axes = muzzle_axes(aim, batch.facing, flat);
+        }
+        if (!batch.half_angle.empty()) wide = cone_extent(pattern, flat, load<N>(half_angles, start + from));
+        const Xyz<N> local = pellet_direction(batch.spread, pattern, flat, wide, round ? wide : tall, draws.first + from, draws.second + from, draws.index + from, batch.pellets);
+        store(batch.direction, start + from, in_world(axes, local));
+    }
+    return from;
+}
+
+template <class N>
+void run_lanes(detail::SpreadJob<LaneOf<N>>& job) {
+    using Words = std::conditional_t<width_of<N> == 1, std::uint32_t, Twin<Twin<Pack<std::uint32_t>>>>;
+    const std::size_t total = job.batch.direction.x.size();
+    Draws draws;
+    for (std::size_t start = 0; start < total; start += Draws::size) {
+        const std::size_t count = total - start < Draws::size ? total - start : Draws::size;
+        draw_pellets<Words>(job.batch, start, count, draws);
+        spread_run<LaneOf<N>>(job, draws, start, spread_run<N>(job, draws, start, 0, count), count);
+    }
+}
+
+}  // namespace deadeye::DEADEYE_ISA
