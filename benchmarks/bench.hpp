@@ -21,6 +21,8 @@ struct Case {
     std::function<bool()> check;
     /// For a baseline that is a fixed time and not code: nanoseconds an item.
     double fixed_baseline = 0;
+    /// Run before each call, untimed, for work that uses up its input.
+    std::function<void()> before_ours{}, before_baseline{};
 };
 
 /// Adds a case, which is set up only if it is run.

@@ -35,11 +35,16 @@ public:
     std::map<std::string, double> nanoseconds;
 };
 
-void register_side(Entry& entry, const std::string& side, std::function<void()> Case::* work) {
-    const auto run = [&entry, work](benchmark::State& state) {
+void register_side(Entry& entry, const std::string& side, std::function<void()> Case::* work, std::function<void()> Case::* before) {
+    const auto run = [&entry, work, before](benchmark::State& state) {
         if (!entry.made) entry.made = entry.make();
         const std::function<void()>& once = (*entry.made).*work;
         while (state.KeepRunning()) {
+            if (const std::function<void()>& prepare = (*entry.made).*before) {
+                state.PauseTiming();
+                prepare();
+                state.ResumeTiming();
+            }
             if (once) once();
             benchmark::ClobberMemory();
         }
@@ -49,8 +54,8 @@ void register_side(Entry& entry, const std::string& side, std::function<void()> 
 
 int run_all(const char* csv_path) {
     for (Entry& entry : entries()) {
-        register_side(entry, "ours", &Case::ours);
-        register_side(entry, "baseline", &Case::baseline);
+        register_side(entry, "ours", &Case::ours, &Case::before_ours);
+        register_side(entry, "baseline", &Case::baseline, &Case::before_baseline);
     }
     Medians medians;
     benchmark::RunSpecifiedBenchmarks(&medians);

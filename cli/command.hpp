@@ -60,5 +60,8 @@ public:
 std::unique_ptr<Command> aim_command();
 std::unique_ptr<Command> spread_command();
 std::unique_ptr<Command> path_command();
+std::unique_ptr<Command> track_command();
+std::unique_ptr<Command> replay_command();
+std::unique_ptr<Command> run_command();
 
 }  // namespace deadeye::cli

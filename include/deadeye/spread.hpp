@@ -47,6 +47,10 @@ struct BasicFacing {
 using Facing = BasicFacing<Vec3>;
 using Facing2 = BasicFacing<Vec2>;
 
+/// The same facing as three unit axes at right angles, which patterns are laid out along. In 2D, `up` is zero.
+template <Vector V = Vec3>
+Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing);
+
 /// Names one pellet. Its direction is a pure function of this, so machines that share a seed agree on it.
 struct Pellet {
     std::uint64_t seed = 0;

@@ -41,6 +41,23 @@ enum class Status : std::int32_t {
     bad_pattern,
     bad_pellet,
     bad_option,
+    bad_capacity,
+    not_created,
+    full,
+    unknown_id,
+    bad_fire_mode,
+    bad_ammunition,
+    bad_shape,
+    bad_bounce,
+    bad_projectile_type,
+    stale_handle,
+    too_many_projectiles,
+    too_many_colliders,
+    truncated,
+    malformed,
+    wrong_version,
+    out_of_bounds,
+    null_pointer,
 };
 
 /// The enumerator's own name, such as "bad_drag".

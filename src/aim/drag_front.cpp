@@ -121,7 +121,9 @@ Result<Vec3> velocity_under_drag(const Problem& problem, double time, Vec3 guess
         const Body from_muzzle{target.position - unit_or(m, {}) * problem.barrel, target.velocity};
         const Trial trial = try_aim(problem, from_muzzle, m, infinity, time, smaller(allowed / 32, 1e-6 * size), false);
         const double error = norm(from_centre(problem, from_muzzle, trial.response, time).position - m * trial.response.reach);
-        if (error <= allowed / 4) return {Status::ok, m};
+        // Past this, one tick's drag takes so much that a faster shot goes less far.
+        const bool is_stable = problem.dynamics.drag * norm(m) * problem.dynamics.tick < 0.5;
+        if (error <= allowed / 4) return {require(is_stable, Status::unreachable), is_stable ? m : Vec3{}};
         if (!is_finite(error)) break;
         m = improved(m, trial, floor_speed, iteration);
     }

@@ -100,7 +100,7 @@ private:
         const Target& given = request_.target;
         const double share = general_.single_precision ? 1e-6 : dynamics_.drag > 0 ? 1e-8 : 1e-12;
         return {dynamics_, request_.shooter.velocity * request_.inherit, request_.speed, turret_.barrel_length, request_.max_time, request_.arc,
-                request_.goal, request_.tolerance, share, after(Motion{given.position - origin, given.velocity, given.acceleration}, start),
+                request_.goal, request_.tolerance, share, general_.single_precision && given.path ? 0x1p-22 * norm(origin) : 0, after(Motion{given.position - origin, given.velocity, given.acceleration}, start),
                 given.path ? &given.path : nullptr, origin, start, bad_path_};
     }
 

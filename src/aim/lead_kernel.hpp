@@ -42,19 +42,14 @@ std::size_t lead_run(const detail::LeadJob<LaneOf<N>>& shared, std::size_t i) {
     const std::size_t end = i + (job.time.size() - i) / width_of<N> * width_of<N>;
     while (i < end) {
         // Doubtful lanes are noted without a branch and redone after each stretch, while their inputs are in cache.
-        constexpr std::size_t stretch = 32;
-        std::size_t firsts[stretch], noted = 0;
-        unsigned doubtful[stretch];
-        for (const std::size_t stop = end - i < stretch * width_of<N> ? end : i + stretch * width_of<N>; i < stop; i += width_of<N>) {
+        const std::size_t first = i, stop = end - i < 64 ? end : i + 64;
+        std::uint64_t doubtful = 0;
+        for (; i < stop; i += width_of<N>) {
             const Lead<N> found = lead(load<N, dense>(job.target, i) - load<N, dense>(job.shooter, i), load<N, dense>(job.velocity, i), load<N, dense>(job.speed, i));
             store(job.time.data() + i, found.time);
-            const unsigned lanes = bits(found.trusted) ^ ((1U << width_of<N>) - 1);
-            firsts[noted] = i, doubtful[noted] = lanes;
-            noted += lanes != 0 ? 1 : 0;
+            doubtful |= std::uint64_t{bits(found.trusted) ^ ((1U << width_of<N>) - 1)} << (i - first);
         }
-        for (std::size_t k = 0; k < noted; ++k) {
-            for (unsigned lanes = doubtful[k]; lanes != 0; lanes &= lanes - 1) shared.redo(firsts[k] + static_cast<std::size_t>(std::countr_zero(lanes)));
-        }
+        for (; doubtful != 0; doubtful &= doubtful - 1) shared.redo(first + static_cast<std::size_t>(std::countr_zero(doubtful)));
     }
     return i;
 }
@@ -63,7 +58,7 @@ template <class N>
 void run_lanes(detail::LeadJob<LaneOf<N>>& job) {
     const auto is_dense = [](const auto& columns) { return columns.x.values && columns.y.values && columns.z.values; };
     const bool dense = is_dense(job.shooter) && is_dense(job.target) && is_dense(job.velocity) && job.speed.values;
-    lead_run<LaneOf<N>, false>(job, dense ? lead_run<N, true>(job, 0) : lead_run<N, false>(job, 0));
+    lead_run<LaneOf<N>, false>(job, dense ? lead_run<Twin<N>, true>(job, 0) : lead_run<N, false>(job, 0));
 }
 
 }  // namespace deadeye::DEADEYE_ISA

@@ -28,6 +28,7 @@ struct Problem {
     Goal goal;
     double tolerance;           ///< A length, or 0 for the share below.
     double relative_tolerance;  ///< Of the distance.
+    double path_rounding;       ///< How coarse a float path is at these coordinates.
 
     Motion target;                       ///< Used without a path.
     const Callback<Vec3(double)>* path;  ///< In the world's frame, by the request's clock.
@@ -51,7 +52,7 @@ struct Problem {
     }
 
     [[nodiscard]] double horizon() const { return max_time == infinity ? default_horizon : smaller(max_time, longest_horizon); }
-    [[nodiscard]] double allowed_miss(double distance) const { return tolerance > 0 ? tolerance : relative_tolerance * distance; }
+    [[nodiscard]] double allowed_miss(double distance) const { return tolerance > 0 ? tolerance : relative_tolerance * distance + path_rounding; }
 };
 
 // Each solver gives its meetings to the sink. When there are none, it returns the shot that comes closest.

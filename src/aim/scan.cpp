@@ -85,9 +85,26 @@ private:
         };
         // With ticks the slope jumps, and a certain miss does not need the very tick.
         find_root(slope, {from.time, from.slope}, {to.time, to.slope}, 0, from.certain_step > 0 && turn.value > 1e-2 * turn.front_speed * turn.time ? 1e-2 : 1e-10);
+        if (turn.value * side > turn.allowed) turn = deepest_tick(turn, side, from.time, to.time);
         if (turn.value * side >= -turn.precision) return report(turn);
         report(root_between(from, turn));
         if (wanted_) report(root_between(turn, to));
+    }
+
+    /// Straight ticks scallop the gap, so the ticks around a narrow miss may each have a turn of their own.
+    Gap deepest_tick(Gap turn, double side, double earliest, double latest) {
+        const double tick = problem_.dynamics.tick, middle = problem_.dynamics.ticks_before(turn.time);
+        if (turn.value * side > (norm(problem_.dynamics.gravity) + turn.front_speed / turn.time) * tick * tick) return turn;
+        const auto depth = [&](double time) {
+            const Gap gap = visit(time);
+            if (gap.value * side < turn.value * side) turn = gap;
+            return gap.value * side;
+        };
+        for (int i = -2; i <= 2; ++i) {
+            const double start = larger((middle + i) * tick, earliest), end = smaller((middle + i + 1) * tick, latest);
+            if (start < end) find_minimum(depth, start, end, 1e-4);
+        }
+        return turn;
     }
 
     /// Newton's method, kept inside the bracket. Where a path jumps there is no root, and `report` turns the result down.

@@ -65,6 +65,12 @@ double half_angle_at(double radius, double range) {
 }
 
 template <Vector V>
+Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing) {
+    const auto [right, up, forward] = careful_axes({lift(facing.forward), lift(facing.up), lift(facing.right)}, V::dimensions == 2);
+    return {require(forward != Vec3{}, Status::bad_direction), {vec_cast<V>(forward), vec_cast<V>(up), vec_cast<V>(right)}};
+}
+
+template <Vector V>
 Result<V> spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
     // The usual cone gets its own copy of the kernel, free of the other patterns' branches.
     if (spread.pattern == Pattern::uniform && !spread.vertical_half_angle && within(spread.half_angle, 0, pi)) {
@@ -113,6 +119,7 @@ Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, Scal
 }
 
 #define DEADEYE_INSTANTIATE(V)                                                                \
+    template Result<BasicFacing<V>> unit_axes(const BasicFacing<V>&); \
     template Result<V> spread_direction(const Spread&, const BasicFacing<V>&, const Pellet&); \
     template Result<BasicBody<V>> launch(const BasicBody<V>&, const V&, ScalarOf<V>, ScalarOf<V>);
 DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)

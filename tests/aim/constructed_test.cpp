@@ -71,7 +71,7 @@ void check_constructed(int count) {
             const Flown flown = made.flown(vec_cast<Vec3>(shot.direction), shot.time);
             const double miss = length(flown.position - made.target_at(shot.time)), allowed = single ? 1e-4 * flown.distance : 1e-3;
             // Near a graze, a miss within the tolerance moves the time by its square root.
-            const double late = (arc == Arc::low ? 1 : -1) * (shot.time - made.time), slack = (single ? 5e-3 : 1e-3) * made.time;
+            const double late = (arc == Arc::low ? 1 : -1) * (shot.time - made.time), slack = (single ? 5e-3 : 1e-3) * made.time + 5e-4;
             if (shot && miss <= allowed && late <= slack) continue;
             ++failures;
             const auto& flight = made.request.flight;

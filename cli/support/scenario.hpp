@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "deadeye/deadeye.hpp"
+#include "lab/table.hpp"
+
+namespace deadeye::cli {
+
+struct Gun {
+    Weapon weapon;  ///< Its spans are filled in from the two lists below when it is played.
+    std::vector<Vec2> recoil, points;
+    Muzzle muzzle;
+    std::optional<Vec3> eye;
+    std::vector<Input> inputs;  ///< Timed from the scenario's start.
+    std::optional<EntityId> aim_at, home_on;
+    std::optional<double> hitscan_range;
+    double latency = 0, stance = 1;
+    EntityId owner = no_entity;
+    std::uint8_t slot = 0;
+
+    [[nodiscard]] Weapon whole_weapon() const;
+};
+
+/// A scene for the world, as docs/scenarios.md describes it.
+struct Scenario {
+    double tick_rate = 60, duration = 0, start_time = 0, max_rewind = 0.4;
+    std::optional<std::uint32_t> max_projectiles;
+    std::vector<ProjectileType> types;
+    std::vector<Collider> colliders;
+    std::vector<Gun> guns;
+    std::vector<Projectile> projectiles;  ///< In flight from the start.
+};
+
+/// Throws BadInput, with the line and the cause.
+Scenario read_scenario(const lab::Source& source);
+
+/// Something that happened while a scenario was played.
+struct Happening {
+    double time;
+    const char* kind;
+    std::uint32_t shot;  ///< Counts over all guns.
+    std::uint32_t pellet;
+    std::optional<std::uint32_t> gun;
+    EntityId target;
+    Vec3 point;
+};
+
+/// Plays a scenario tick by tick.
+class ScenarioPlayer {
+public:
+    explicit ScenarioPlayer(const Scenario& scenario);
+
+    /// Plays the next tick, or returns false at the end.
+    bool tick(const ParallelFor& jobs = {});
+    /// Of the last tick, in order of time.
+    [[nodiscard]] const std::vector<Happening>& happenings() const { return happenings_; }
+    World& world() { return world_; }
+
+private:
+    void operate_gun(std::uint32_t index, double start, double end);
+    void fire(std::uint32_t index, WeaponEvent shot);
+    void note(std::span<const Event> events);
+    [[nodiscard]] ColliderHandle collider_of(std::optional<EntityId> id) const;
+
+    const Scenario& scenario_;
+    World world_;
+    std::vector<ColliderHandle> colliders_;
+    std::vector<WeaponState> states_;
+    std::vector<std::size_t> inputs_used_;
+    std::vector<std::pair<WeaponEvent, std::uint32_t>> triggered_;
+    std::vector<WeaponEvent> weapon_events_;
+    std::vector<Event> events_;
+    std::vector<Happening> happenings_;
+    std::int64_t ticks_ = 0;
+    std::uint32_t shots_;
+};
+
+}  // namespace deadeye::cli

@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cli/support/errors.hpp"
+#include "cli/support/scenario.hpp"
+
+namespace deadeye::cli {
+namespace {
+
+/// The most shots that a gun can fire in so many seconds.
+double most_shots(const Gun& gun, double seconds) {
+    const Weapon& weapon = gun.weapon;
+    const bool is_limited = weapon.reserve != unlimited && weapon.ammo_per_shot > 0;
+    return std::min(seconds / weapon.interval + 1, is_limited ? static_cast<double>(weapon.reserve) + weapon.magazine : INFINITY);
+}
+
+WorldOptions options_for(const Scenario& scenario) {
+    auto in_flight = static_cast<double>(scenario.projectiles.size());
+    double pellets = 0;
+    bool rewinds = false;
+    for (const Gun& gun : scenario.guns) {
+        in_flight += gun.weapon.pellets * most_shots(gun, std::min(scenario.types[gun.weapon.projectile_type].lifetime, scenario.duration) + 2 / scenario.tick_rate);
+        pellets += gun.weapon.pellets * most_shots(gun, scenario.duration);
+        rewinds = rewinds || gun.latency > 0;
+    }
+    if (pellets > 1e9 || scenario.duration * scenario.tick_rate > 1e9) throw BadInput("the scenario has over 10^9 pellets or ticks; shorten its duration");
+    const double history = rewinds ? std::clamp(scenario.max_rewind * scenario.tick_rate + 2, 4.0, 4096.0) : 0;
+    return {scenario.types, scenario.max_projectiles.value_or(static_cast<std::uint32_t>(std::min(in_flight, 1e6 + static_cast<double>(scenario.projectiles.size())))),
+            static_cast<std::uint32_t>(scenario.colliders.size()), static_cast<std::uint32_t>(history), scenario.max_rewind, scenario.start_time};
+}
+
+/// Calls `attempt` until its events fit in `buffer`.
+template <class Item, class Attempt>
+std::span<const Item> with_room(std::vector<Item>& buffer, double time, const Attempt& attempt) {
+    Result<std::size_t> count;
+    while ((count = attempt()).status == Status::full) buffer.resize(std::max(2 * buffer.size() + 16, *count));
+    if (!count) expect_ok(count.status, fmt::format("at t = {}", time));
+    return std::span(buffer).first(*count);
+}
+
+}  // namespace
+
+Weapon Gun::whole_weapon() const {
+    Weapon whole = weapon;
+    whole.recoil = recoil;
+    whole.spread.points = points;
+    return whole;
+}
+
+ScenarioPlayer::ScenarioPlayer(const Scenario& scenario) : scenario_(scenario), inputs_used_(scenario.guns.size()), shots_(static_cast<std::uint32_t>(scenario.projectiles.size())) {
+    Result<World> world = World::create(options_for(scenario));
+    expect_ok(world.status, "the scenario");
+    world_ = std::move(*world);
+    for (const Collider& collider : scenario.colliders) colliders_.push_back(*world_.add(collider));
+    for (const Projectile& projectile : scenario.projectiles) expect_ok(world_.spawn(projectile).status, "a cloud");
+    for (const Gun& gun : scenario.guns) states_.push_back(initial_state(gun.weapon));
+}
+
+ColliderHandle ScenarioPlayer::collider_of(std::optional<EntityId> id) const {
+    return id ? colliders_[static_cast<std::size_t>(std::ranges::find(scenario_.colliders, *id, &Collider::id) - scenario_.colliders.begin())] : ColliderHandle{};
+}
+
+void ScenarioPlayer::note(std::span<const Event> events) {
+    for (const Event& event : events) {
+        const bool has_gun = event.label.type < scenario_.guns.size();
+        happenings_.push_back({event.time, to_string(event.kind), static_cast<std::uint32_t>(event.label.user), event.label.pellet,
+                               has_gun ? std::optional<std::uint32_t>(event.label.type) : std::nullopt, event.id, event.point});
+    }
+}
+
+void ScenarioPlayer::operate_gun(std::uint32_t index, double start, double end) {
+    const Gun& gun = scenario_.guns[index];
+    std::vector<Input> inputs;
+    for (std::size_t& used = inputs_used_[index]; used < gun.inputs.size() && scenario_.start_time + gun.inputs[used].time < end; ++used) {
+        inputs.push_back({scenario_.start_time + gun.inputs[used].time, gun.inputs[used].kind});
+    }
+    WeaponTick tick{.start = start, .end = end, .muzzle = gun.muzzle, .inputs = inputs, .stance = gun.stance, .owner = gun.owner, .slot = gun.slot};
+    tick.muzzle.position += gun.muzzle.velocity * (start - scenario_.start_time);
+    for (const WeaponEvent& event : with_room(weapon_events_, start, [&] { return operate(gun.whole_weapon(), states_[index], tick, weapon_events_); })) triggered_.emplace_back(event, index);
+}
+
+void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
+    const Gun& gun = scenario_.guns[index];
+    constexpr std::array names{"fire", "dry_fire", "reload_started", "reloaded"};
+    happenings_.push_back({shot.time, names[static_cast<std::size_t>(shot.kind)], shots_, 0, index, no_entity, shot.muzzle.position});
+    if (shot.kind != WeaponEventKind::shot) return;
+    shot.user = shots_++;
+    if (gun.aim_at) {
+        const Collider target = *world_.collider(collider_of(gun.aim_at));
+        const Shot solved = aim({{shot.muzzle.position, shot.muzzle.velocity}, {target.position + target.velocity * (shot.time - gun.latency - world_.time()), target.velocity},
+                                 gun.hitscan_range ? instant : gun.weapon.speed, scenario_.types[gun.weapon.projectile_type].flight, gun.weapon.inherit});
+        // The recoil, as it turned the gun's own aim, is carried over to the solved one.
+        const Facing rest = *unit_axes(gun.muzzle.facing), aimed = *unit_axes({solved.direction, gun.muzzle.facing.up});
+        const Vec3 kicked = shot.muzzle.facing.forward;
+        shot.muzzle.facing = {aimed.forward * dot(kicked, rest.forward) + aimed.up * dot(kicked, rest.up) + aimed.right * dot(kicked, rest.right), aimed.up};
+    }
+    shot.time -= gun.latency;
+    const Weapon weapon = gun.whole_weapon();
+    for (std::uint32_t i = 0; i < weapon.pellets; ++i) {
+        Projectile pellet = *pellet_of(weapon, shot, i);
+        if (gun.eye) pellet.eye = *gun.eye + (shot.muzzle.position - gun.muzzle.position);
+        pellet.homing_target = collider_of(gun.home_on);
+        if (gun.hitscan_range) note(with_room(events_, shot.time, [&] { return world_.hitscan(pellet, *gun.hitscan_range, events_); }));
+        else if (const Status status = world_.spawn(pellet).status; status != Status::ok) expect_ok(status, fmt::format("at t = {}", shot.time));
+    }
+}
+
+bool ScenarioPlayer::tick(const ParallelFor& jobs) {
+    const double start = world_.time(), end = scenario_.start_time + std::min(static_cast<double>(++ticks_) / scenario_.tick_rate, scenario_.duration);
+    happenings_.clear();
+    if (!(end > start)) return false;
+    triggered_.clear();
+    for (std::uint32_t gun = 0; gun < scenario_.guns.size(); ++gun) operate_gun(gun, start, end);
+    std::ranges::stable_sort(triggered_, {}, [](const auto& entry) { return entry.first.time; });
+    for (const auto& [event, gun] : triggered_) fire(gun, event);
+    note(with_room(events_, start, [&] { return world_.advance(end, events_, jobs); }));
+    // A late shot may have hit in the past. It is listed when it became known.
+    for (Happening& happening : happenings_) {
+        if (happening.gun && scenario_.guns[*happening.gun].latency > 0 && happening.kind != std::string_view("fire")) {
+            const auto fired = std::ranges::find(happenings_, happening.shot, &Happening::shot);
+            happening.time = std::max(happening.time, fired->kind == std::string_view("fire") ? fired->time : start);
+        }
+    }
+    std::ranges::stable_sort(happenings_, {}, &Happening::time);
+    return true;
+}
+
+}  // namespace deadeye::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "deadeye/projectile.hpp"
+
+namespace deadeye {
+
+/// In 2D these are a circle, a stadium, a rectangle and a line.
+enum class Shape : std::int32_t { sphere, capsule, box, plane };
+
+/// Something to hit: a target, or a wall.
+template <Vector V>
+struct BasicCollider {
+    Shape shape = Shape::sphere;
+    V position{};  ///< Its centre, or any point of a plane.
+    V velocity{};  ///< It moves by this during a tick.
+    double radius = 0;  ///< Of a sphere or a capsule.
+    /// From a capsule's centre to that of one cap; a box's half sizes; a plane's outward normal, with all behind it solid.
+    V extent{};
+    RotationOf<V> rotation{};  ///< Turns the extent. It is constant during a tick.
+    EntityId id = 0;           ///< Several hit boxes may share one. A shot passes through targets with its owner's id.
+    std::uint32_t layers = 1;
+    bool wall = false;  ///< Projectiles bounce off walls or stop in them. They pierce targets or stop in them.
+};
+using Collider = BasicCollider<Vec3>;
+using Collider2 = BasicCollider<Vec2>;
+
+/// A wall between two corners.
+template <Vector V = Vec3>
+BasicCollider<V> box_wall(const V& min, const V& max);
+
+/// A wall that fills all the space behind a plane.
+template <Vector V = Vec3>
+BasicCollider<V> plane_wall(const V& point, const V& normal);
+
+}  // namespace deadeye

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "deadeye/snapshot.hpp"
+#include "deadeye/vec.hpp"
+
+namespace deadeye {
+
+/// The owner of a shot that has none.
+inline constexpr EntityId no_entity = 0xFFFFFFFF;
+
+/// Names a projectile or a collider for as long as it lives. A default one names nothing.
+template <class Tag>
+struct Handle {
+    std::uint32_t index = 0, generation = 0;
+
+    explicit operator bool() const { return generation != 0; }
+    bool operator==(const Handle&) const = default;
+};
+using ProjectileHandle = Handle<struct ProjectileTag>;
+using ColliderHandle = Handle<struct ColliderTag>;
+
+/// Where a projectile came from. Every event about it carries this.
+struct Label {
+    std::uint64_t user = 0;
+    EntityId owner = no_entity;
+    std::uint32_t shot = 0;
+    std::uint16_t pellet = 0;
+    std::uint16_t type = 0;  ///< Into the world's projectile types.
+    std::uint8_t slot = 0;   ///< Which of the owner's weapons.
+    bool operator==(const Label&) const = default;
+};
+
+/// A projectile at its launch.
+template <Vector V>
+struct BasicProjectile {
+    V position{}, velocity{};
+    /// When it leaves; the world's present if absent. From an earlier time it catches up, against rewound targets.
+    std::optional<double> time{};
+    Label label{};
+    /// The shooter's eye. If the muzzle has poked through something, the shot starts on the eye's side of it.
+    std::optional<V> eye{};
+    ColliderHandle homing_target{};
+};
+using Projectile = BasicProjectile<Vec3>;
+using Projectile2 = BasicProjectile<Vec2>;
+
+}  // namespace deadeye

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "deadeye/snapshot.hpp"
+#include "deadeye/status.hpp"
+
+namespace deadeye {
+
+/// The sender's side of dead reckoning, for one entity: it lets a snapshot through only when the receiver would
+/// otherwise be too far off. It reckons from the rates in the snapshot that it last let through.
+template <Vector V>
+struct BasicSendFilter {
+    double position_threshold = 0;  ///< A distance.
+    double angle_threshold = 0;     ///< Radians.
+    double heartbeat = 0.25;        ///< The most seconds between two snapshots.
+    Model model = Model::linear;    ///< The receiver's. Not `learned`, which the sender cannot follow.
+    std::optional<BasicSnapshot<V>> last_sent{};
+
+    /// Whether to send this snapshot, which is then taken as sent. A new epoch always goes, as does coming to a stop.
+    Result<bool> offer(const BasicSnapshot<V>& snapshot);
+};
+using SendFilter = BasicSendFilter<Vec3>;
+using SendFilter2 = BasicSendFilter<Vec2>;
+
+}  // namespace deadeye

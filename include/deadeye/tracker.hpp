@@ -1,0 +1,104 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "deadeye/allocator.hpp"
+#include "deadeye/snapshot.hpp"
+#include "deadeye/status.hpp"
+
+namespace deadeye {
+
+/// How the present view moves from what it was showing to a corrected prediction.
+enum class Blend : std::int32_t {
+    fade,        ///< The difference decays exponentially, to 5% in the blend time.
+    projective,  ///< Projective velocity blending.
+    hermite,     ///< A cubic that keeps both position and velocity continuous.
+    snap,        ///< At once.
+};
+
+struct TrackerOptions {
+    std::uint32_t capacity = 64;  ///< Entities. All memory is taken at creation.
+    std::uint32_t history = 16;   ///< Snapshots kept for each, 4 to 4,096. They must span the jitter.
+    Model model = Model::linear;  ///< For the present view and for predictions.
+    Blend blend = Blend::fade;
+    double blend_time = 0.21;  ///< Seconds.
+    /// Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's heartbeat.
+    double max_extrapolation = 0.25;
+    /// Whether snapshots are timed by a clock of the sender's own, whose offset and drift must be estimated.
+    bool estimate_clock = false;
+    /// With `estimate_clock`: the least one-way delay, such as half the best ping. Arrival times alone cannot show it.
+    double least_latency = 0;
+    /// For `learned`: the world's up, if known. When zero it is guessed from the motion.
+    Vec3 up{};
+    Allocator allocator{};
+};
+
+/// What a tracker makes of its sender's clock, in seconds.
+struct ClockEstimate {
+    double offset = 0;      ///< The local clock less the sender's.
+    double drift = 0;       ///< How much the offset grows each second.
+    double delay = 0;       ///< How far the delayed view is behind the sender's present.
+    double shown_time = 0;  ///< The delayed view's moment on the sender's clock. Send it with a shot, for rewinding.
+};
+
+/// Where an entity is predicted to go. It is a plain value, and takes times on the local clock.
+template <Vector V>
+struct BasicPrediction {
+    /// Seconds after the snapshot.
+    static constexpr std::array<double, 8> horizons{0.0625, 0.125, 0.25, 0.375, 0.5, 0.625, 0.875, 1.25};
+
+    double time = 0;  ///< Of the snapshot that it starts from.
+    BasicBody<V> start{};
+    std::array<V, 8> mean_velocities{};  ///< From the start to each horizon.
+    std::array<double, 8> errors{};
+
+    /// Past the last horizon it keeps its velocity.
+    [[nodiscard]] V position(double at) const;
+    /// The root mean square distance from the truth that such predictions have had. 0 without `learned`, or before
+    /// any has been checked.
+    [[nodiscard]] double error(double at) const;
+    /// Position by seconds after `now`, as a target for `aim`. It refers to this prediction.
+    [[nodiscard]] auto path_from(double now) const& {
+        return [this, now](double ahead) { return position(now + ahead); };
+    }
+    void path_from(double now) const&& = delete;
+};
+using Prediction = BasicPrediction<Vec3>;
+using Prediction2 = BasicPrediction<Vec2>;
+
+/// Follows the entities of one sender from snapshots that arrive late, twice, out of order or never.
+///
+/// Each frame, `receive` what has arrived, `advance` to the present, then read any views.
+template <Vector V>
+class BasicTracker {
+public:
+    static Result<BasicTracker> create(const TrackerOptions& options = {});
+
+    /// Takes a snapshot that arrived at local time `arrival`. One that is timed over 0.5 s after its arrival or 30 s
+    /// before it is `bad_time`. A new id when the tracker is at capacity is `full`.
+    Status receive(EntityId id, const BasicSnapshot<V>& snapshot, double arrival);
+    Status remove(EntityId id);
+    /// Moves both views to local time `now`, which must not go back.
+    Status advance(double now);
+
+    /// The entity a little in the past, interpolated. All entities are shown at the same moment.
+    Result<BasicView<V>> delayed(EntityId id) const;
+    /// The entity now, predicted, with corrections blended in.
+    Result<BasicView<V>> present(EntityId id) const;
+    /// The path with the least mean square error.
+    Result<BasicPrediction<V>> expected(EntityId id) const;
+    /// The path most likely to be within `radius` of the entity at local time `at`. Without `learned`, the expected one.
+    Result<BasicPrediction<V>> likeliest(EntityId id, double at, double radius) const;
+
+    [[nodiscard]] ClockEstimate clock() const;
+    [[nodiscard]] std::size_t size() const;
+
+private:
+    detail::Block memory_;
+};
+using Tracker = BasicTracker<Vec3>;
+using Tracker2 = BasicTracker<Vec2>;
+
+}  // namespace deadeye

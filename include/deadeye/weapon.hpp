@@ -1,0 +1,143 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+
+#include "deadeye/projectile.hpp"
+#include "deadeye/spread.hpp"
+#include "deadeye/status.hpp"
+
+namespace deadeye {
+
+/// A reserve that never runs out.
+inline constexpr std::uint32_t unlimited = 0xFFFFFFFF;
+
+enum class FireMode : std::int32_t {
+    automatic,       ///< For as long as the trigger is held.
+    semi_automatic,  ///< Once a press. A press that comes too soon fires when it can, if it is still held.
+    burst,           ///< `burst_count` shots a press, finished even if it is released.
+};
+
+/// What a weapon is. Times are seconds and angles are radians.
+struct Weapon {
+    FireMode mode = FireMode::automatic;
+    double interval = 0.1;  ///< Between shots. At least a microsecond.
+    std::uint32_t burst_count = 3;
+    double burst_pause = 0;  ///< Added to the interval after a burst.
+    /// After a stall, shots are made up for only this far back from the end of the tick.
+    double max_catch_up = std::numeric_limits<double>::infinity();
+
+    double speed = 100;
+    double inherit = 1;
+    std::uint32_t pellets = 1;  ///< Up to 65,535.
+    std::uint16_t projectile_type = 0;
+
+    std::uint32_t magazine = 0;  ///< With 0, shots draw on the reserve directly.
+    std::uint32_t reserve = unlimited;
+    std::uint32_t ammo_per_shot = 1;
+    double reload_time = 0;
+    bool auto_reload = true;
+
+    Spread spread{};  ///< The base cone. The terms below add to its half-angle.
+    std::uint64_t seed = 0;
+    double bloom_per_shot = 0;
+    double max_bloom = std::numeric_limits<double>::infinity();
+    double bloom_recovery = 0;    ///< Radians a second.
+    double recovery_delay = 0;    ///< After a shot, before the bloom starts to recover.
+    double spread_per_speed = 0;  ///< Per unit of the muzzle's speed.
+    /// The first shot of a string has no spread.
+    bool accurate_first_shot = false;
+    /// (right, up) angles of each shot of a string. The last one repeats.
+    std::span<const Vec2> recoil{};
+    /// A shot this long after the weapon was ready starts a new string.
+    double string_gap = 0.25;
+    /// Shot n is turned to the right, about the muzzle's up, by `turn + n * turn_per_shot`.
+    double turn = 0, turn_per_shot = 0;
+};
+
+/// Bullet-hell patterns, as weapons that inherit no velocity. They spread in the plane across the muzzle's up.
+Weapon fan_emitter(std::uint32_t bullets, double half_angle, double speed, double interval);
+/// A full circle, with one bullet straight ahead.
+Weapon ring_emitter(std::uint32_t bullets, double speed, double interval);
+Weapon spiral_emitter(std::uint32_t arms, double turn_per_shot, double speed, double interval);
+
+/// All that changes about a weapon. It is plain data, so copy it to save or roll back.
+struct WeaponState {
+    std::uint32_t loaded = 0, reserve = 0;
+    std::uint32_t next_shot = 0;
+    std::uint32_t string_length = 0, burst_left = 0;
+    /// The next shot is ready at `beat_start + beats * interval`, which unlike a running sum does not drift.
+    std::uint32_t beats = 0;
+    double beat_start = -std::numeric_limits<double>::infinity();
+    double last_shot_time = -std::numeric_limits<double>::infinity();
+    double reloaded_at = 0;  ///< While `reloading`.
+    double bloom = 0;        ///< Just after the last shot.
+    bool held = false, press_pending = false, reloading = false;
+};
+
+/// A full magazine, and the weapon's reserve.
+WeaponState initial_state(const Weapon& weapon);
+
+/// Something that the player did, at its own time.
+struct Input {
+    enum class Kind : std::int32_t { press, release, reload };
+    double time = 0;
+    Kind kind = Kind::press;
+};
+
+template <Vector V>
+struct BasicMuzzle {
+    V position{}, velocity{};
+    BasicFacing<V> facing{{1}};
+};
+using Muzzle = BasicMuzzle<Vec3>;
+using Muzzle2 = BasicMuzzle<Vec2>;
+
+/// One tick in a weapon's life, from `start` up to but not including `end`.
+template <Vector V>
+struct BasicWeaponTick {
+    double start = 0, end = 0;
+    BasicMuzzle<V> muzzle{};  ///< At the start.
+    /// At the end, for shots in between to be interpolated. Without it the muzzle moves at its velocity.
+    std::optional<BasicMuzzle<V>> muzzle_at_end{};
+    std::span<const Input> inputs{};  ///< In order of time. One from before the tick counts at its start.
+    double stance = 1;                ///< Multiplies the cone, for crouching, jumping or aiming down sights.
+    EntityId owner = no_entity;
+    std::uint8_t slot = 0;
+    std::uint64_t user = 0;
+};
+using WeaponTick = BasicWeaponTick<Vec3>;
+using WeaponTick2 = BasicWeaponTick<Vec2>;
+
+enum class WeaponEventKind : std::int32_t { shot, dry_fire, reload_started, reloaded };
+
+/// What a weapon did. With the Weapon, a `shot` settles all of its pellets.
+template <Vector V>
+struct BasicWeaponEvent {
+    WeaponEventKind kind = WeaponEventKind::shot;
+    double time = 0;
+    BasicMuzzle<V> muzzle{};  ///< At that time, with recoil.
+    double half_angle = 0;
+    std::uint32_t shot = 0;
+    EntityId owner = no_entity;
+    std::uint8_t slot = 0;
+    std::uint64_t user = 0;
+};
+using WeaponEvent = BasicWeaponEvent<Vec3>;
+using WeaponEvent2 = BasicWeaponEvent<Vec2>;
+
+/// Runs the weapon through a tick, writes what it did in order of time, and gives the number of events.
+/// If they do not fit, the status is `full` and the state is as it was.
+template <Vector V = Vec3>
+Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& tick, std::type_identity_t<std::span<BasicWeaponEvent<V>>> events);
+
+/// One pellet of a shot, ready for `World::spawn`.
+template <Vector V = Vec3>
+Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index);
+
+/// The half-angle that a shot at `time` would have, for a crosshair.
+Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed = 0, double stance = 1);
+
+}  // namespace deadeye

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "deadeye/allocator.hpp"
+#include "deadeye/callback.hpp"
+#include "deadeye/collider.hpp"
+#include "deadeye/flight.hpp"
+#include "deadeye/projectile.hpp"
+#include "deadeye/status.hpp"
+
+namespace deadeye {
+
+/// How one kind of projectile flies, and what it does on contact.
+template <Vector V>
+struct BasicProjectileType {
+    BasicFlight<V> flight{};
+    double radius = 0;
+    double lifetime = 10;     ///< Seconds.
+    double arming_delay = 0;  ///< Seconds during which it passes through targets. Walls always count.
+    std::uint32_t mask = 0xFFFFFFFF;  ///< It meets the colliders that have one of these layers.
+    std::uint16_t pierce = 0;         ///< Targets that it passes through. It stops in the next.
+    std::uint16_t bounces = 0;        ///< Times that it bounces off walls. It stops in the next; 65,535 is no limit.
+    double restitution = 0.5;         ///< The share of its speed into a wall that it gets back.
+    double friction = 0;              ///< Coulomb's coefficient, at each bounce and while it slides.
+    /// Radians a second towards its homing target. It steers once a tick of its flight's `tick_rate`.
+    double turn_rate = 0;
+    bool hits_owner = false;
+    /// Whether starting inside a shape is a hit. If not, the projectile may leave it freely.
+    bool hits_from_inside = true;
+    /// How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a slide.
+    double tolerance = 1e-3;
+};
+using ProjectileType = BasicProjectileType<Vec3>;
+using ProjectileType2 = BasicProjectileType<Vec2>;
+
+enum class EventKind : std::int32_t {
+    hit,     ///< It met a target.
+    wall,    ///< It stopped in a wall.
+    bounce,  ///< It bounced off a wall.
+    rest,    ///< It came to rest, and lies there until it expires or a target runs into it.
+    expire,  ///< Its lifetime ended.
+};
+
+/// The name as written above.
+const char* to_string(EventKind kind);
+
+template <Vector V>
+struct BasicEvent {
+    EventKind kind = EventKind::hit;
+    bool is_final = false;  ///< The projectile is gone, and its handle is stale.
+    double time = 0;
+    V point{};     ///< On the surface that was met; for `expire`, the projectile's position.
+    V normal{};    ///< Out of that surface.
+    V velocity{};  ///< The projectile's, as it arrived.
+    ProjectileHandle projectile{};
+    Label label{};
+    ColliderHandle collider{};  ///< Names nothing for the host's level.
+    EntityId id = no_entity;    ///< The collider's, or the one that the level gave.
+    std::uint32_t sequence = 0;  ///< Counts this projectile's events within the tick.
+};
+using Event = BasicEvent<Vec3>;
+using Event2 = BasicEvent<Vec2>;
+
+/// One question to the host's level, and its answer. In 2D, z is 0.
+struct LevelRay {
+    Vec3 from{}, to{};
+    double radius = 0;
+    std::uint32_t mask = 0;
+    /// To answer with a hit, set this below 1, to how far along the first contact is, and set the unit normal.
+    double fraction = 1;
+    Vec3 normal{};
+    EntityId id = no_entity;
+};
+
+/// Answers a batch of rays, and acts as a wall. It must be pure and thread-safe: a ray may be asked twice.
+using Level = Callback<void(std::span<LevelRay> rays)>;
+
+/// The host's job system. It calls `job(i)` once for each i below `count`, on any threads, and returns when all are done.
+using ParallelFor = Callback<void(std::size_t count, const Callback<void(std::size_t)>& job)>;
+
+template <Vector V>
+struct BasicWorldOptions {
+    std::span<const BasicProjectileType<V>> types{};  ///< Copied. When empty, there is one default type.
+    std::uint32_t max_projectiles = 4096;
+    std::uint32_t max_colliders = 256;
+    /// Ticks of each target's past that are kept for rewinding: 0, or 4 to 4,096. They should span `max_rewind`.
+    std::uint32_t history = 64;
+    double max_rewind = 0.4;  ///< Seconds.
+    double start_time = 0;
+    Level level{};
+    Allocator allocator{};
+};
+using WorldOptions = BasicWorldOptions<Vec3>;
+using WorldOptions2 = BasicWorldOptions<Vec2>;
+
+/// The live projectiles, for a renderer. Valid until the world next changes, which may also reorder them.
+struct ProjectileArrays {
+    Columns<const double> position{}, velocity{};
+    std::span<const Label> label{};
+    std::span<const ProjectileHandle> handle{};
+};
+
+/// Flies projectiles, and sweeps them against colliders. It allocates only at creation. A refused call changes nothing.
+template <Vector V>
+class BasicWorld {
+public:
+    static Result<BasicWorld> create(const BasicWorldOptions<V>& options = {});
+
+    Result<ColliderHandle> add(const BasicCollider<V>& collider);
+    /// Replaces a collider as of now. After a `teleport`, rewinding goes no further back.
+    Status update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport = false);
+    Status remove(ColliderHandle handle);
+    Result<BasicCollider<V>> collider(ColliderHandle handle) const;
+
+    /// The launch time may be up to 60 s either side of the present.
+    Result<ProjectileHandle> spawn(const BasicProjectile<V>& projectile);
+    Status remove(ProjectileHandle handle);
+    /// A default `target` ends the homing.
+    Status home_on(ProjectileHandle handle, ColliderHandle target);
+    Result<BasicBody<V>> body(ProjectileHandle handle) const;
+    [[nodiscard]] ProjectileArrays projectiles() const;
+
+    /// Runs one tick, of up to 60 s, to the clock time `end`, and gives the number of events.
+    ///
+    /// They are ordered by time, then by projectile handle index, then by sequence. If they do not fit, the status is
+    /// `full`, the value is how many there are, and the world has not moved. Any `jobs` give the same result.
+    Result<std::size_t> advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs = {});
+
+    /// Judges an instant shot along `shot.velocity`, against the targets as they were at `shot.time`.
+    /// It follows its type's radius, mask and piercing, and does not bounce. Events and `full` are as for `advance`.
+    Result<std::size_t> hitscan(const BasicProjectile<V>& shot, double range, std::span<BasicEvent<V>> events) const;
+
+    /// Where a projectile would be at even times from its launch to `duration` later, if colliders keep their
+    /// velocities. It bounces as the real one would, and stays where it stops.
+    Status preview(const BasicProjectile<V>& projectile, double duration, std::span<V> points) const;
+
+    /// Takes on the whole state of a world with the same capacities, history and number of types. The level stays.
+    Status copy_from(const BasicWorld& other);
+    /// Of all that `copy_from` copies, and the same on every platform.
+    [[nodiscard]] std::uint64_t hash() const;
+    [[nodiscard]] double time() const;
+
+private:
+    detail::Block memory_;
+};
+using World = BasicWorld<Vec3>;
+using World2 = BasicWorld<Vec2>;
+
+}  // namespace deadeye

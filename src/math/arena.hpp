@@ -1,0 +1,54 @@
+#pragma once
+
+#include <new>
+
+#include "deadeye/allocator.hpp"
+#include "math/base.hpp"
+
+namespace deadeye::detail {
+
+/// Hands out consecutive arrays of one zeroed block. Without a block it only adds up their sizes.
+class Arena {
+public:
+    explicit Arena(std::byte* block = nullptr) : block_(block) {}
+
+    template <class T>
+    T* take(std::uint64_t count) {
+        static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= alignment);
+        const std::uint64_t start = used_;
+        used_ += (count * sizeof(T) + alignment - 1) / alignment * alignment;
+        return block_ ? reinterpret_cast<T*>(block_ + start) : nullptr;
+    }
+    [[nodiscard]] std::uint64_t used() const { return used_; }
+
+private:
+    static constexpr std::size_t alignment = 8;
+    std::byte* block_;
+    std::uint64_t used_ = 0;
+};
+
+/// The object at the start of a block from `create_in_block`, or null.
+template <class Core>
+Core* core_of(const Block& block) { return reinterpret_cast<Core*>(block.data()); }
+
+/// Points the core's arrays into its own block.
+template <class Core>
+void lay_out(Core& core, Arena& arena) {
+    arena.take<Core>(1);
+    core.lay_out(arena);
+}
+
+/// One allocation that holds a copy of `core` and then the arrays that its `lay_out(Arena&)` takes.
+template <class Core>
+Status create_in_block(Block& block, const Allocator& allocator, Core core) {
+    Arena sizes;
+    lay_out(core, sizes);
+    DEADEYE_TRY(require(sizes.used() <= std::numeric_limits<std::size_t>::max() / 2, Status::out_of_memory));
+    block = Block(allocator).another(static_cast<std::size_t>(sizes.used()));
+    DEADEYE_TRY(require(block.data() != nullptr, Status::out_of_memory));
+    Arena arena(block.data());
+    lay_out(*::new (block.data()) Core(core), arena);
+    return Status::ok;
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "deadeye/tracker.hpp"
+#include "math/scalar.hpp"
+
+namespace deadeye::detail {
+
+inline constexpr auto horizons = Prediction::horizons;
+inline constexpr std::size_t horizon_count = horizons.size();
+
+/// A future: the mean velocity from now to each horizon.
+using Outcome = std::array<Vec3f, horizon_count>;
+
+/// The stretch that ends at horizon k, and how far along it a time is. Past the last horizon the share is over 1.
+struct HorizonSpan {
+    std::size_t k = 0;
+    double share;
+
+    explicit HorizonSpan(double elapsed) {
+        while (k + 1 < horizon_count && elapsed > horizons[k]) ++k;
+        const double before = k > 0 ? horizons[k - 1] : 0;
+        share = (elapsed - before) / (horizons[k] - before);
+    }
+};
+
+/// The path through an outcome. Interpolating mean velocities linearly is exact under constant acceleration.
+template <class MeanVelocity>
+Body follow(const Body& start, const MeanVelocity& mean_velocity, double elapsed) {
+    if (!(elapsed > 0)) return {start.position + start.velocity * elapsed, start.velocity};
+    const auto [k, share] = HorizonSpan(elapsed);
+    const double before = k > 0 ? horizons[k - 1] : 0, span = horizons[k] - before;
+    const Vec3 first = k > 0 ? mean_velocity(k - 1) : start.velocity, last = mean_velocity(k);
+    if (share > 1) {
+        const Vec3 velocity = (last * horizons[k] - first * before) / span;
+        return {start.position + last * horizons[k] + velocity * (elapsed - horizons[k]), velocity};
+    }
+    const Vec3 mean = first + (last - first) * share;
+    return {start.position + mean * elapsed, mean + (last - first) * (elapsed / span)};
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,115 @@
+#include "deadeye/tracker.hpp"
+
+#include "track/tracker_core.hpp"
+
+namespace deadeye {
+
+using namespace detail;
+
+namespace {
+
+Status check(const TrackerOptions& options) {
+    DEADEYE_TRY(require(within(options.capacity, 1, Roster::most) && Timelines::is_valid_length(options.history), Status::bad_capacity));
+    DEADEYE_TRY(require(is_up_to(options.model, Model::learned) && is_up_to(options.blend, Blend::snap), Status::bad_option));
+    DEADEYE_TRY(require(is_positive(options.blend_time) && options.max_extrapolation >= 0 && within(options.least_latency, 0, 10), Status::bad_time));
+    return require(is_finite(options.up), Status::bad_direction);
+}
+
+template <Vector V>
+BasicPrediction<V> lower_prediction(const Prediction& wide) {
+    BasicPrediction<V> prediction{wide.time, lower<V>(wide.start), {}, wide.errors};
+    for (std::size_t k = 0; k < horizon_count; ++k) prediction.mean_velocities[k] = vec_cast<V>(wide.mean_velocities[k]);
+    return prediction;
+}
+
+/// Answers with `read(core, slot)` if the entity is known.
+template <class Read>
+DEADEYE_INLINE auto read_entity(const Block& memory, EntityId id, const Read& read) -> Result<std::invoke_result_t<Read, const TrackerCore&, std::uint32_t>> {
+    const auto* core = core_of<TrackerCore>(memory);
+    DEADEYE_TRY(require(core != nullptr, Status::not_created));
+    const std::uint32_t slot = core->slot_of(id);
+    DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
+    return {Status::ok, read(*core, slot)};
+}
+
+}  // namespace
+
+template <Vector V>
+V BasicPrediction<V>::position(double at) const {
+    return vec_cast<V>(follow(lift(start), [&](std::size_t k) { return lift(mean_velocities[k]); }, at - time).position);
+}
+
+template <Vector V>
+double BasicPrediction<V>::error(double at) const {
+    const double elapsed = larger(at - time, 0.0);
+    const auto [k, share] = HorizonSpan(elapsed);
+    const double before = k > 0 ? errors[k - 1] : 0;
+    return before + larger(errors[k] - before, share > 1 ? 0 : -infinity) * share;
+}
+
+template <Vector V>
+Result<BasicTracker<V>> BasicTracker<V>::create(const TrackerOptions& options) {
+    DEADEYE_TRY(check(options));
+    Result<BasicTracker> made;
+    made.status = create_in_block(made->memory_, options.allocator, TrackerCore(options));
+    return made;
+}
+
+template <Vector V>
+Status BasicTracker<V>::receive(EntityId id, const BasicSnapshot<V>& snapshot, double arrival) {
+    auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->receive(id, lift(snapshot), arrival) : Status::not_created;
+}
+
+template <Vector V>
+Status BasicTracker<V>::remove(EntityId id) {
+    auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->remove(id) : Status::not_created;
+}
+
+template <Vector V>
+Status BasicTracker<V>::advance(double now) {
+    auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->advance(now) : Status::not_created;
+}
+
+template <Vector V>
+Result<BasicView<V>> BasicTracker<V>::delayed(EntityId id) const {
+    return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.delayed(slot)); });
+}
+
+template <Vector V>
+Result<BasicView<V>> BasicTracker<V>::present(EntityId id) const {
+    return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.present(slot)); });
+}
+
+template <Vector V>
+Result<BasicPrediction<V>> BasicTracker<V>::expected(EntityId id) const {
+    return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) { return lower_prediction<V>(core.predict(slot, 0, std::nullopt)); });
+}
+
+template <Vector V>
+Result<BasicPrediction<V>> BasicTracker<V>::likeliest(EntityId id, double at, double radius) const {
+    DEADEYE_TRY(require(is_finite(at), Status::bad_time));
+    DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
+    return read_entity(memory_, id, [&](const TrackerCore& core, std::uint32_t slot) { return lower_prediction<V>(core.predict(slot, at, radius)); });
+}
+
+template <Vector V>
+ClockEstimate BasicTracker<V>::clock() const {
+    const auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->clock() : ClockEstimate{};
+}
+
+template <Vector V>
+std::size_t BasicTracker<V>::size() const {
+    const auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->size() : 0;
+}
+
+template struct BasicPrediction<Vec2>;
+template struct BasicPrediction<Vec3>;
+template class BasicTracker<Vec2>;
+template class BasicTracker<Vec3>;
+
+}  // namespace deadeye

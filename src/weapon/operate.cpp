@@ -1,0 +1,185 @@
+#include "math/roots.hpp"
+#include "motion/body.hpp"
+#include "spread/spread_job.hpp"
+#include "weapon/rules.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+Status check_muzzle(const Muzzle& muzzle, bool flat) {
+    DEADEYE_TRY(check(Body{muzzle.position, muzzle.velocity}));
+    return require(careful_axes(muzzle.facing, flat).forward != Vec3{}, Status::bad_direction);
+}
+
+Status check_tick(const WeaponTick& tick, bool flat) {
+    DEADEYE_TRY(require(abs(tick.start) < 1e12 && within(tick.end, tick.start, 1e12), Status::bad_time));
+    DEADEYE_TRY(require(is_size(tick.stance), Status::bad_option));
+    DEADEYE_TRY(check_muzzle(tick.muzzle, flat));
+    DEADEYE_TRY(tick.muzzle_at_end ? check_muzzle(*tick.muzzle_at_end, flat) : Status::ok);
+    double earliest = -DBL_MAX;
+    for (const Input& input : tick.inputs) {
+        DEADEYE_TRY(require(within(input.time, std::exchange(earliest, input.time), tick.end), Status::bad_time));
+        DEADEYE_TRY(require(is_up_to(input.kind, Input::Kind::reload), Status::bad_option));
+    }
+    return Status::ok;
+}
+
+/// Plays a tick on a copy of the state, from one moment of interest to the next.
+class Mechanism {
+public:
+    Mechanism(const Weapon& weapon, const WeaponState& state, const WeaponTick& tick, bool flat, FunctionRef<bool(const WeaponEvent&)> sink)
+        : weapon_(weapon), state_(state), tick_(tick), flat_(flat), sink_(sink), now_(larger(tick.start, tick.end - weapon.max_catch_up)),
+          rounding_(0x1p-49 * larger(abs(tick.start), abs(tick.end))) {}
+
+    Result<WeaponState> play() {
+        for (const Input& input : tick_.inputs) {
+            run_until(input.time);
+            now_ = larger(now_, input.time);
+            if (input.kind == Input::Kind::reload) start_reload();
+            else state_.press_pending = input.kind == Input::Kind::press && (state_.press_pending || !state_.held);
+            if (input.kind != Input::Kind::reload) state_.held = input.kind == Input::Kind::press;
+            // However short a click is, it fires.
+            if (input.kind == Input::Kind::press && ready_time() <= now_ + rounding_) step(infinity);
+        }
+        run_until(tick_.end);
+        return {require(has_room_, Status::full), state_};
+    }
+
+private:
+    [[nodiscard]] double beat_time() const { return state_.beat_start + state_.beats * weapon_.interval; }
+    [[nodiscard]] double ready_time() const { return state_.reloading ? larger(beat_time(), state_.reloaded_at) : beat_time(); }
+    std::uint32_t& ammunition() { return weapon_.magazine > 0 ? state_.loaded : state_.reserve; }
+
+    void run_until(double time) {
+        // A moment that only rounding separates from the boundary belongs after it.
+        while (has_room_ && step(time - rounding_)) {}
+    }
+
+    /// Does the next thing that is due before `limit`, if there is one.
+    bool step(double limit) {
+        if (state_.reloading) {
+            if (!(larger(state_.reloaded_at, now_) < limit)) return false;
+            finish_reload();
+        }
+        const bool has_ammunition = ammunition() >= weapon_.ammo_per_shot;
+        const bool wants = state_.press_pending || state_.burst_left > 0 || (state_.held && weapon_.mode == FireMode::automatic && has_ammunition);
+        if (!wants || !(larger(beat_time(), now_) < limit)) return false;
+        if (now_ > beat_time() + rounding_) state_.beat_start = now_, state_.beats = 0;
+        now_ = larger(now_, beat_time());
+        if (has_ammunition) shoot();
+        else if (!(weapon_.auto_reload && start_reload())) dry_fire();
+        return true;
+    }
+
+    void shoot() {
+        if (starts_string(weapon_, state_, now_)) state_.string_length = 0;
+        WeaponEvent event = event_now(WeaponEventKind::shot);
+        event.half_angle = half_angle_of(weapon_, state_, now_, norm(event.muzzle.velocity), tick_.stance);
+        event.muzzle.facing = kicked(event.muzzle.facing);
+        has_room_ = sink_(event);
+
+        state_.bloom = smaller(bloom_at(weapon_, state_, now_) + weapon_.bloom_per_shot, smaller(weapon_.max_bloom, pi));
+        state_.last_shot_time = now_;
+        ++state_.next_shot, ++state_.string_length, ++state_.beats;
+        if (weapon_.magazine > 0 || state_.reserve != unlimited) ammunition() -= weapon_.ammo_per_shot;
+        if (state_.burst_left == 0) {
+            state_.press_pending = false;
+            state_.burst_left = weapon_.mode == FireMode::burst ? weapon_.burst_count : 1;
+        }
+        const bool is_empty = ammunition() < weapon_.ammo_per_shot;
+        if (--state_.burst_left == 0 || is_empty) {
+            state_.burst_left = 0;
+            if (weapon_.mode == FireMode::burst) state_.beat_start = beat_time() + weapon_.burst_pause, state_.beats = 0;
+        }
+        // A held trigger clicks once when the last round is gone.
+        if (is_empty && !(weapon_.auto_reload && start_reload())) state_.press_pending |= state_.held && weapon_.mode == FireMode::automatic;
+    }
+
+    void dry_fire() {
+        state_.press_pending = false;
+        state_.burst_left = 0;
+        has_room_ = sink_(event_now(WeaponEventKind::dry_fire));
+    }
+
+    bool start_reload() {
+        if (state_.reloading || state_.loaded >= weapon_.magazine || state_.reserve == 0) return false;
+        state_.reloading = true;
+        state_.reloaded_at = now_ + weapon_.reload_time;
+        state_.burst_left = 0;
+        has_room_ = sink_(event_now(WeaponEventKind::reload_started));
+        return true;
+    }
+
+    void finish_reload() {
+        now_ = larger(now_, state_.reloaded_at);
+        const std::uint32_t moved = std::min(weapon_.magazine - std::min(state_.loaded, weapon_.magazine), state_.reserve);
+        state_.loaded += moved;
+        if (state_.reserve != unlimited) state_.reserve -= moved;
+        state_.reloading = false;
+        has_room_ = sink_(event_now(WeaponEventKind::reloaded));
+    }
+
+    [[nodiscard]] WeaponEvent event_now(WeaponEventKind kind) const {
+        Muzzle muzzle = tick_.muzzle;
+        const double elapsed = now_ - tick_.start;
+        if (tick_.muzzle_at_end && elapsed > 0) {
+            const Muzzle& end = *tick_.muzzle_at_end;
+            const double share = elapsed / (tick_.end - tick_.start);
+            const auto between = [&](const Vec3& a, const Vec3& b) { return a + (b - a) * share; };
+            const Vec3 from = unit_or(muzzle.facing.forward, {}), to = unit_or(end.facing.forward, {});
+            muzzle = {between(muzzle.position, end.position), between(muzzle.velocity, end.velocity),
+                      {turn_towards(from, to, angle_between(from, to) * share), between(muzzle.facing.up, end.facing.up), between(muzzle.facing.right, end.facing.right)}};
+        } else {
+            muzzle.position += muzzle.velocity * elapsed;
+        }
+        return {kind, now_, muzzle, 0, state_.next_shot, tick_.owner, tick_.slot, tick_.user};
+    }
+
+    /// The facing, turned by the recoil pattern and the emitter's turn.
+    [[nodiscard]] Facing kicked(const Facing& facing) const {
+        const Vec2 kick = weapon_.recoil.empty() ? Vec2{} : weapon_.recoil[std::min<std::size_t>(state_.string_length, weapon_.recoil.size() - 1)];
+        const SinCos<double> yaw = sincos_turns((kick.x + weapon_.turn + state_.next_shot * weapon_.turn_per_shot) / (2 * pi)), pitch = sincos(flat_ ? 0 : kick.y);
+        const auto [right, up, forward] = careful_axes(facing, flat_);
+        const Vec3 turned = forward * yaw.cos + right * yaw.sin;
+        return {turned * pitch.cos + up * pitch.sin, up * pitch.cos - turned * pitch.sin, right * yaw.cos - forward * yaw.sin};
+    }
+
+    const Weapon& weapon_;
+    WeaponState state_;
+    const WeaponTick& tick_;
+    bool flat_, has_room_ = true;
+    FunctionRef<bool(const WeaponEvent&)> sink_;
+    double now_, rounding_;
+};
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+template <Vector V>
+Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& given, std::type_identity_t<std::span<BasicWeaponEvent<V>>> events) {
+    constexpr bool flat = V::dimensions == 2;
+    WeaponTick tick{given.start, given.end, lift(given.muzzle), {}, given.inputs, given.stance, given.owner, given.slot, given.user};
+    if (given.muzzle_at_end) tick.muzzle_at_end = lift(*given.muzzle_at_end);
+    DEADEYE_TRY(check(weapon));
+    DEADEYE_TRY(check_tick(tick, flat));
+    DEADEYE_TRY(require(state.beat_start < infinity && state.last_shot_time < infinity && is_finite(state.reloaded_at) && is_size(state.bloom), Status::bad_time));
+
+    std::size_t count = 0;
+    const auto keep = [&](const WeaponEvent& e) {
+        if (count == events.size()) return false;
+        events[count++] = {e.kind, e.time, lower<V>(e.muzzle), e.half_angle, e.shot, e.owner, e.slot, e.user};
+        return true;
+    };
+    const Result<WeaponState> played = Mechanism(weapon, state, tick, flat, keep).play();
+    DEADEYE_TRY(played.status);
+    state = *played;
+    return {Status::ok, count};
+}
+
+template Result<std::size_t> operate(const Weapon&, WeaponState&, const WeaponTick&, std::span<WeaponEvent>);
+template Result<std::size_t> operate(const Weapon&, WeaponState&, const WeaponTick2&, std::span<WeaponEvent2>);
+
+}  // namespace deadeye

@@ -1,0 +1,88 @@
+#include "weapon/rules.hpp"
+
+#include "spread/spread_job.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+double widest(Pattern pattern) { return pattern == Pattern::centered ? pi / 2 - 1e-6 : pi; }
+
+}  // namespace
+
+Status check(const Weapon& w) {
+    DEADEYE_TRY(require(is_up_to(w.mode, FireMode::burst) && w.burst_count > 0, Status::bad_fire_mode));
+    DEADEYE_TRY(require(within(w.interval, 1e-6, 1e12) && is_size(w.burst_pause) && w.max_catch_up > 0 && is_size(w.reload_time) && is_size(w.recovery_delay) && w.string_gap >= 0, Status::bad_time));
+    DEADEYE_TRY(require(is_size(w.speed), Status::bad_speed));
+    DEADEYE_TRY(require(is_finite(w.inherit), Status::bad_inherit));
+    DEADEYE_TRY(require(within(w.pellets, 1, 0xFFFF), Status::bad_pellet));
+    DEADEYE_TRY(require(w.magazine == 0 || w.ammo_per_shot <= w.magazine, Status::bad_ammunition));
+    DEADEYE_TRY(check(w.spread, w.spread.half_angle));
+    const bool sized = is_size(w.bloom_per_shot) && w.max_bloom >= 0 && is_size(w.bloom_recovery) && is_size(w.spread_per_speed);
+    const bool turns = abs(w.turn) < 1e3 && abs(w.turn_per_shot) < 1e3 && std::ranges::all_of(w.recoil, [](const Vec2& kick) { return dot(kick, kick) < 1e6; });
+    return require(sized && turns, Status::bad_angle);
+}
+
+double bloom_at(const Weapon& weapon, const WeaponState& state, double time) {
+    const double resting = time - state.last_shot_time - weapon.recovery_delay;
+    return resting > 0 && weapon.bloom_recovery > 0 ? larger(state.bloom - weapon.bloom_recovery * resting, 0.0) : state.bloom;
+}
+
+double half_angle_of(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed, double stance) {
+    if (weapon.accurate_first_shot && starts_string(weapon, state, time)) return 0;
+    return smaller((weapon.spread.half_angle + bloom_at(weapon, state, time) + weapon.spread_per_speed * muzzle_speed) * stance, widest(weapon.spread.pattern));
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+Weapon fan_emitter(std::uint32_t bullets, double half_angle, double speed, double interval) {
+    return {.interval = interval, .speed = speed, .inherit = 0, .pellets = bullets, .spread = {Pattern::fan, half_angle}};
+}
+
+Weapon ring_emitter(std::uint32_t bullets, double speed, double interval) {
+    const double spacing = 2 * pi / std::max(bullets, 1U);
+    Weapon weapon = fan_emitter(bullets, pi - spacing / 2, speed, interval);
+    if (bullets % 2 == 0) weapon.turn = spacing / 2;
+    return weapon;
+}
+
+Weapon spiral_emitter(std::uint32_t arms, double turn_per_shot, double speed, double interval) {
+    Weapon weapon = ring_emitter(arms, speed, interval);
+    weapon.turn_per_shot = turn_per_shot;
+    return weapon;
+}
+
+WeaponState initial_state(const Weapon& weapon) { return {.loaded = weapon.magazine, .reserve = weapon.reserve}; }
+
+Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed, double stance) {
+    DEADEYE_TRY(check(weapon));
+    DEADEYE_TRY(require(is_finite(time), Status::bad_time));
+    DEADEYE_TRY(require(is_size(muzzle_speed), Status::bad_speed));
+    DEADEYE_TRY(require(is_size(stance), Status::bad_option));
+    return {Status::ok, half_angle_of(weapon, state, time, muzzle_speed, stance)};
+}
+
+template <Vector V>
+Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index) {
+    DEADEYE_TRY(require(shot.kind == WeaponEventKind::shot, Status::bad_option));
+    DEADEYE_TRY(require(index < weapon.pellets && index <= 0xFFFF, Status::bad_pellet));
+    Spread spread = weapon.spread;
+    // An ellipse keeps its proportions as it grows.
+    if (spread.vertical_half_angle && spread.half_angle > 0) {
+        spread.vertical_half_angle = smaller(*spread.vertical_half_angle * (shot.half_angle / spread.half_angle), widest(spread.pattern));
+    }
+    spread.half_angle = shot.half_angle;
+    // Two shooters, or one's two weapons, must not fire the same pattern.
+    const std::uint64_t seed = weapon.seed ^ (std::uint64_t{shot.owner + 1} << 32U | std::uint64_t{shot.slot} << 24U);
+    const Result<V> direction = spread_direction(spread, shot.muzzle.facing, {seed, shot.shot, index, weapon.pellets});
+    DEADEYE_TRY(direction.status);
+    const Result<BasicBody<V>> body = launch<V>({shot.muzzle.position, shot.muzzle.velocity}, *direction, weapon.speed, weapon.inherit);
+    return {body.status, {body->position, body->velocity, shot.time, {shot.user, shot.owner, shot.shot, static_cast<std::uint16_t>(index), weapon.projectile_type, shot.slot}}};
+}
+
+template Result<Projectile> pellet_of(const Weapon&, const WeaponEvent&, std::uint32_t);
+template Result<Projectile2> pellet_of(const Weapon&, const WeaponEvent2&, std::uint32_t);
+
+}  // namespace deadeye

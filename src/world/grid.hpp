@@ -1,0 +1,86 @@
+#pragma once
+
+#include "math/roots.hpp"
+#include "math/simd/xyz.hpp"
+#include "world/colliders.hpp"
+
+namespace deadeye::detail {
+
+/// A straight piece of flight, and how far around it the projectile may reach.
+struct Probe {
+    Vec3 middle, half;
+    double padding;
+};
+
+/// The broad phase, rebuilt each tick: hashed grids, so that the world has no bounds, with a level for each size.
+///
+/// Each collider's swept box is grown by `reach` and entered in every cell that it touches, eight at most. A probe no
+/// longer than that then needs only the one cell at its middle. A cell's colliders are spheres in groups of four, in
+/// float and relative to the cell, which one SIMD test rules out together. Cells that share a bucket add only false alarms.
+class Grid {
+public:
+    using Four = std::conditional_t<width_of<Pack<float>> == 4, Pack<float>, Twin<Twin<float>>>;
+    struct Group {
+        std::array<float, 4> x, y, z, radius;
+        std::array<std::uint32_t, 4> collider;
+        std::uint32_t count, next;
+    };
+    /// A probe in its cell. Lengths are in cells.
+    struct Query {
+        Vec3f middle, half;
+        float padding;
+        std::uint32_t bucket;
+    };
+
+    explicit Grid(std::uint32_t capacity) : capacity_(capacity) {}
+    void lay_out(Arena& arena);
+    void build(std::span<const Placed> colliders, double duration, double reach);
+
+    [[nodiscard]] double reach() const { return reach_; }
+    [[nodiscard]] std::span<const double> levels() const { return {scales_.begin(), scales_.end()}; }
+    /// The colliders that no level holds: planes, and any that dwarf the rest.
+    [[nodiscard]] std::span<const std::uint32_t> unbounded() const { return {unbounded_, unbounded_count_}; }
+
+    /// For a probe within `reach`, on the level with this scale (cells per unit).
+    [[nodiscard]] DEADEYE_INLINE Query query(const Probe& probe, double scale) const {
+        const Vec3 place = probe.middle * scale, cell = cell_of(place);
+        return {vec_cast<Vec3f>(place - cell), vec_cast<Vec3f>(probe.half * scale), static_cast<float>(probe.padding * scale), bucket_of(cell, scale)};
+    }
+    /// Group 0 is empty, and ends every chain.
+    [[nodiscard]] std::uint32_t first_group(std::uint32_t bucket) const { return buckets_[bucket]; }
+    [[nodiscard]] const Group& group(std::uint32_t i) const { return groups_[i]; }
+
+    /// A bit for each of the group's spheres that the probe may touch.
+    [[nodiscard]] static DEADEYE_INLINE unsigned touches(const Query& query, const Group& group) {
+        const Xyz<Four> apart = Xyz<Four>{load<Four>(group.x.data()), load<Four>(group.y.data()), load<Four>(group.z.data())} - splat<Four>(query.middle);
+        const Xyz<Four> half = splat<Four>(query.half);
+        // Near the probe's line, and near its middle: looser than a capsule only at the ends, and with no division.
+        const Four squared = dot(apart, apart), along = dot(apart, half), length(dot(query.half, query.half));
+        const Four limit = load<Four>(group.radius.data()) + Four(query.padding), beyond = squared - limit * limit;
+        return bits(beyond * length <= along * along + length * squared * Four(0x1p-20) && beyond <= abs(along) + abs(along)) & ((1U << group.count) - 1);
+    }
+
+    /// Visits every collider that a probe of any length may touch, some perhaps more than once.
+    void for_each_near(const Probe& probe, FunctionRef<void(std::uint32_t)> visit) const;
+
+private:
+    static DEADEYE_INLINE Vec3 cell_of(const Vec3& place) { return {nearest_whole(place.x), nearest_whole(place.y), nearest_whole(place.z)}; }
+
+    [[nodiscard]] DEADEYE_INLINE std::uint32_t bucket_of(const Vec3& cell, double scale) const {
+        // Added to 1.5 * 2^52, a whole number stands in the low bits.
+        const auto whole = [](double x) { return std::bit_cast<std::uint64_t>(x + 0x1.8p52); };
+        const std::uint64_t mixed = whole(cell.x) * 0x9E3779B97F4A7C15ULL + whole(cell.y) * 0xC2B2AE3D27D4EB4FULL + whole(cell.z) * 0x165667B19E3779F9ULL;
+        return static_cast<std::uint32_t>((mixed + (std::bit_cast<std::uint64_t>(scale) << 8U)) >> shift_);
+    }
+    static std::uint32_t bucket_count(std::size_t colliders) { return std::bit_ceil(static_cast<std::uint32_t>(16 * colliders + 2)); }
+    void enter(std::uint32_t collider, const Vec3& cell, double scale, const Vec3& centre, double radius);
+
+    std::uint32_t capacity_, collider_count_ = 0, group_count_ = 0, unbounded_count_ = 0;
+    unsigned shift_ = 63;
+    double reach_ = 0;
+    Few<double, 8> scales_;
+    std::uint32_t *buckets_ = nullptr, *unbounded_ = nullptr;
+    Group* groups_ = nullptr;
+};
+
+}  // namespace deadeye::detail
