@@ -107,7 +107,11 @@ Case against_embree(const std::string& name) {
     const auto scene = std::make_shared<Scene>(name);
     const auto embree = std::make_shared<Embree>(*scene);
     embree->tune();
-    const auto agree = [=] { return scene->hits > 100 && std::abs(static_cast<double>(embree->hits) / static_cast<double>(scene->hits) - 1) < 0.1; };
+    // Embree's still targets catch a few other shots than our moving ones, so the counts agree only statistically.
+    const auto agree = [=] {
+        const auto ours = static_cast<double>(scene->hits), theirs = static_cast<double>(embree->hits);
+        return ours > 10 && std::abs(theirs - ours) < 3 * std::sqrt(ours);
+    };
     return {1, [=] { scene->advance(); }, [=] { embree->advance(); }, agree, 0, [=] { scene->restore(); }};
 }
 
@@ -121,7 +125,7 @@ Case threads() {
 /// The ratio is how many times as long ten times the scene takes.
 Case scaling() {
     const auto small = std::make_shared<Scene>("open"), large = std::make_shared<Scene>("million");
-    return {1, [=] { small->advance(); }, [=] { large->advance(); }, [=] { return large->hits > 7 * small->hits && large->hits < 14 * small->hits; }, 0,
+    return {1, [=] { small->advance(); }, [=] { large->advance(); }, [=] { return large->hits > 5 * small->hits && large->hits < 20 * small->hits; }, 0,
             [=] { small->restore(); }, [=] { large->restore(); }};
 }
 

@@ -63,5 +63,6 @@ std::unique_ptr<Command> path_command();
 std::unique_ptr<Command> track_command();
 std::unique_ptr<Command> replay_command();
 std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> selfcheck_command();
 
 }  // namespace deadeye::cli

@@ -16,8 +16,11 @@ endfunction()
 function(deadeye_set_core_options target)
   deadeye_set_options(${target})
   if(NOT MSVC)
-    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-exceptions -fno-rtti)
+    target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno -fno-exceptions -fno-rtti
+                                             -fno-strict-aliasing -ffunction-sections)
     # Left alone, compilers load a caller's freshly stored x and y as one pair, which stalls. SIMD here is explicit.
     target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-fno-tree-slp-vectorize,-fno-slp-vectorize>)
+    # Otherwise GCC copies structs of registers through the stack in halves, and reading them back whole stalls.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048>)
   endif()
 endfunction()

@@ -15,7 +15,7 @@ struct Gun {
     std::vector<Vec2> recoil, points;
     Muzzle muzzle;
     std::optional<Vec3> eye;
-    std::vector<Input> inputs;  ///< Timed from the scenario's start.
+    std::vector<WeaponInput> inputs;  ///< Timed from the scenario's start.
     std::optional<EntityId> aim_at, home_on;
     std::optional<double> hitscan_range;
     double latency = 0, stance = 1;

@@ -12,7 +12,7 @@ namespace deadeye::cli {
 namespace {
 
 constexpr double degree = std::numbers::pi / 180;
-constexpr std::uint64_t format_version = 1, most_colliders = 1'000'000, most_projectiles = 10'000'000;
+constexpr std::uint64_t scenario_version = 1, most_colliders = 1'000'000, most_projectiles = 10'000'000;
 
 toml::table parse(const lab::Source& source) {
     lab::LineReader lines(source.bytes);
@@ -126,11 +126,11 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
 
     for (const Vec2& held : keys.pairs("trigger")) {
         if (held.x < 0 || held.y < held.x) keys.fail("trigger", "give [press, release] times in seconds from the start");
-        gun.inputs.insert(gun.inputs.end(), {{held.x, Input::Kind::press}, {held.y, Input::Kind::release}});
+        gun.inputs.insert(gun.inputs.end(), {{held.x, WeaponInput::Kind::press}, {held.y, WeaponInput::Kind::release}});
     }
-    if (gun.inputs.empty()) gun.inputs.push_back({0, Input::Kind::press});
-    for (const double time : keys.numbers("reload_at", 0, 1'000'000)) gun.inputs.push_back({time, Input::Kind::reload});
-    std::ranges::stable_sort(gun.inputs, {}, &Input::time);
+    if (gun.inputs.empty()) gun.inputs.push_back({0, WeaponInput::Kind::press});
+    for (const double time : keys.numbers("reload_at", 0, 1'000'000)) gun.inputs.push_back({time, WeaponInput::Kind::reload});
+    std::ranges::stable_sort(gun.inputs, {}, &WeaponInput::time);
 
     keys.finish({"speed", gun.aim_at ? "aim_at" : "aim"});
     WeaponState state;
@@ -197,7 +197,7 @@ void read_cloud(Keys& keys, Scenario& scenario, const Flight& world) {
 Scenario read_scenario(const lab::Source& source) {
     const toml::table root = parse(source);
     Keys keys(root, source.name);
-    if (keys.whole("version", INT64_MAX).value_or(1) > format_version) keys.fail("version", "this file is from a newer Deadeye; upgrade to read it");
+    if (keys.whole("version", INT64_MAX).value_or(1) > scenario_version) keys.fail("version", "this file is from a newer Deadeye; upgrade to read it");
     Scenario scenario{keys.number("tick_rate", 0.02, 10'000).value_or(0), keys.number("duration", 0, 1e9).value_or(0), keys.number("start_time", -1e10, 1e10).value_or(0)};
     Flight world{.tick_rate = scenario.tick_rate};
     keys.read("gravity", world.gravity), keys.read("wind", world.wind), keys.read("max_rewind", scenario.max_rewind);

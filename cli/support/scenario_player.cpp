@@ -72,7 +72,7 @@ void ScenarioPlayer::note(std::span<const Event> events) {
 
 void ScenarioPlayer::operate_gun(std::uint32_t index, double start, double end) {
     const Gun& gun = scenario_.guns[index];
-    std::vector<Input> inputs;
+    std::vector<WeaponInput> inputs;
     for (std::size_t& used = inputs_used_[index]; used < gun.inputs.size() && scenario_.start_time + gun.inputs[used].time < end; ++used) {
         inputs.push_back({scenario_.start_time + gun.inputs[used].time, gun.inputs[used].kind});
     }

@@ -12,3 +12,5 @@
 #include "deadeye/tracker.hpp"
 #include "deadeye/weapon.hpp"
 #include "deadeye/world.hpp"
+#include "deadeye/codec.hpp"
+#include "deadeye/selfcheck.hpp"

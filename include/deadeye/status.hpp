@@ -58,6 +58,9 @@ enum class Status : std::int32_t {
     wrong_version,
     out_of_bounds,
     null_pointer,
+    flushes_denormals,
+    wrong_rounding,
+    results_differ,
 };
 
 /// The enumerator's own name, such as "bad_drag".

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <cstdint>
+
 namespace deadeye {
+
+/// Rises whenever any result's bits change. Machines that must agree need the same one, and the handshake checks it.
+inline constexpr std::uint16_t simulation_version = 1;
 
 /// The library's version, such as "1.0.0".
 const char* version();

@@ -81,7 +81,7 @@ struct WeaponState {
 WeaponState initial_state(const Weapon& weapon);
 
 /// Something that the player did, at its own time.
-struct Input {
+struct WeaponInput {
     enum class Kind : std::int32_t { press, release, reload };
     double time = 0;
     Kind kind = Kind::press;
@@ -102,7 +102,7 @@ struct BasicWeaponTick {
     BasicMuzzle<V> muzzle{};  ///< At the start.
     /// At the end, for shots in between to be interpolated. Without it the muzzle moves at its velocity.
     std::optional<BasicMuzzle<V>> muzzle_at_end{};
-    std::span<const Input> inputs{};  ///< In order of time. One from before the tick counts at its start.
+    std::span<const WeaponInput> inputs{};  ///< In order of time. One from before the tick counts at its start.
     double stance = 1;                ///< Multiplies the cone, for crouching, jumping or aiming down sights.
     EntityId owner = no_entity;
     std::uint8_t slot = 0;

@@ -10,6 +10,7 @@
 #include "deadeye/flight.hpp"
 #include "deadeye/projectile.hpp"
 #include "deadeye/status.hpp"
+#include "deadeye/weapon.hpp"
 
 namespace deadeye {
 
@@ -117,6 +118,10 @@ public:
 
     /// The launch time may be up to 60 s either side of the present.
     Result<ProjectileHandle> spawn(const BasicProjectile<V>& projectile);
+    /// Spawns `projectile(i)` for each i below `count`, or none if any would be refused. Each is asked for twice.
+    Status spawn_all(std::uint32_t count, const Callback<Result<BasicProjectile<V>>(std::uint32_t)>& projectile);
+    /// Spawns all the pellets of a shot, or none.
+    Status fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot);
     Status remove(ProjectileHandle handle);
     /// A default `target` ends the homing.
     Status home_on(ProjectileHandle handle, ColliderHandle target);

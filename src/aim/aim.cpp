@@ -22,8 +22,12 @@ DEADEYE_NOINLINE BasicShot<V> aim_carefully(const BasicAimRequest<V>& request) {
 
 }  // namespace
 
+}  // namespace detail
+
+using namespace detail;
+
 template <class T>
-void AimJob<T>::solve_alone(std::size_t i) const {
+void jobs::AimJob<T>::solve_alone(std::size_t i) const {
     const auto shot = aim<BasicVec3<T>>({{shooter[i], shooter_velocity[i]}, {target[i], target_velocity[i], target_acceleration[i]}, speed[i],
                                          batch.flight, batch.inherit, batch.arc, batch.max_time});
     batch.status[i] = shot.status;
@@ -33,12 +37,8 @@ void AimJob<T>::solve_alone(std::size_t i) const {
     store(batch.velocity, i, splat<T>(shot.velocity));
 }
 
-template struct AimJob<float>;
-template struct AimJob<double>;
-
-}  // namespace detail
-
-using namespace detail;
+template struct jobs::AimJob<float>;
+template struct jobs::AimJob<double>;
 
 template <Vector V>
 BasicShot<V> aim(const BasicAimRequest<V>& request) {
@@ -74,7 +74,7 @@ Status aim_batch(const AimBatch<T>& batch) {
                               batch.target_acceleration, batch.speed, batch.time, batch.point, batch.direction, batch.velocity));
     DEADEYE_TRY(check(AimRequest{.flight = lift(batch.flight), .inherit = batch.inherit, .arc = batch.arc, .max_time = batch.max_time}));
     DEADEYE_TRY(require(is_supported(batch.simd), Status::unsupported_simd));
-    AimJob<T> job{batch, Column3(batch.shooter), Column3(batch.shooter_velocity), Column3(batch.target), Column3(batch.target_velocity),
+    jobs::AimJob<T> job{batch, Column3(batch.shooter), Column3(batch.shooter_velocity), Column3(batch.target), Column3(batch.target_velocity),
                   Column3(batch.target_acceleration), Column(batch.speed)};
     if (suits_kernel(batch.flight, batch.arc)) return dispatch(batch.simd, job);
     for (std::size_t i = 0; i < batch.status.size(); ++i) job.solve_alone(i);

@@ -5,13 +5,13 @@
 namespace deadeye::DEADEYE_ISA {
 
 template <class N>
-DEADEYE_INLINE Scene<N> load_scene(const detail::AimJob<LaneOf<N>>& job, std::size_t i) {
+DEADEYE_INLINE Scene<N> load_scene(const jobs::AimJob<LaneOf<N>>& job, std::size_t i) {
     return {load<N>(job.shooter, i), load<N>(job.shooter_velocity, i) * N(job.batch.inherit), load<N>(job.target, i),
             load<N>(job.target_velocity, i), load<N>(job.target_acceleration, i), load<N>(job.speed, i)};
 }
 
 template <class N>
-DEADEYE_INLINE void store_shots(const detail::AimJob<LaneOf<N>>& job, std::size_t i, const N& time, const Xyz<N>& direction) {
+DEADEYE_INLINE void store_shots(const jobs::AimJob<LaneOf<N>>& job, std::size_t i, const N& time, const Xyz<N>& direction) {
     const AimBatch<LaneOf<N>>& batch = job.batch;
     if (!batch.time.empty()) store(batch.time.data() + i, time);
     store(batch.direction, i, direction);
@@ -27,7 +27,7 @@ template <class N>
 class MissQueue {
 public:
     using T = LaneOf<N>;
-    explicit MissQueue(const detail::AimJob<T>& job) : job_(job) {}
+    explicit MissQueue(const jobs::AimJob<T>& job) : job_(job) {}
 
     void add(const Chase<N>& chase, std::size_t first, unsigned lanes) {
         T all[parts][width];
@@ -61,14 +61,14 @@ public:
 
 private:
     static constexpr std::size_t width = width_of<N>, parts = 10, capacity = 8 * width;
-    const detail::AimJob<T>& job_;
+    const jobs::AimJob<T>& job_;
     T queued_[parts][capacity] = {};
     std::size_t items_[capacity] = {};
     std::size_t count_ = 0;
 };
 
 template <class Lanes>
-void run_lanes(detail::AimJob<LaneOf<Lanes>>& job) {
+void run_lanes(On<Lanes> /*lanes*/, jobs::AimJob<LaneOf<Lanes>>& job) {
     // Each step of the march waits on a square root and a division, which leaves room for a second register of shots.
     using N = std::conditional_t<width_of<Lanes> == 1, Lanes, Twin<Lanes>>;
     const auto& batch = job.batch;

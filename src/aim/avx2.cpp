@@ -7,8 +7,8 @@
 #include "math/simd/avx2_end.inc"
 // clang-format on
 
-DEADEYE_AVX2_JOB(detail::LeadJob<float>)
-DEADEYE_AVX2_JOB(detail::LeadJob<double>)
-DEADEYE_AVX2_JOB(detail::AimJob<float>)
-DEADEYE_AVX2_JOB(detail::AimJob<double>)
+DEADEYE_AVX2_JOB(jobs::LeadJob<float>)
+DEADEYE_AVX2_JOB(jobs::LeadJob<double>)
+DEADEYE_AVX2_JOB(jobs::AimJob<float>)
+DEADEYE_AVX2_JOB(jobs::AimJob<double>)
 #endif

@@ -6,13 +6,13 @@
 namespace deadeye::detail {
 namespace {
 
-Status check(const Turret& turret) {
+Status check_turret(const Turret& turret) {
     const bool sized = is_size(turret.delay) && is_size(turret.barrel_length) && is_finite(turret.barrel_right) && is_finite(turret.barrel_up) && is_size(turret.tolerance);
     const bool turns = turret.turn_rate == infinity || (turret.turn_rate > 0 && turret.direction != Vec3{});
     return require(sized && turns && turret.min_pitch <= turret.max_pitch && is_finite(turret.up) && is_finite(turret.direction), Status::bad_turret);
 }
 
-Status check(const Goal& goal, bool has_gravity) {
+Status check_goal(const Goal& goal, bool has_gravity) {
     switch (goal.kind) {
         case Goal::Kind::fixed_speed:
         case Goal::Kind::least_speed: return Status::ok;
@@ -178,8 +178,8 @@ Status check(const AimRequest& request) {
     DEADEYE_TRY(require(is_up_to(request.arc, Arc::high), Status::bad_option));
     DEADEYE_TRY(require(request.max_time >= 0, Status::bad_time));
     DEADEYE_TRY(require(is_size(request.tolerance), Status::bad_tolerance));
-    DEADEYE_TRY(check(request.goal, request.flight.gravity != Vec3{}));
-    return request.turret ? check(*request.turret) : Status::ok;
+    DEADEYE_TRY(check_goal(request.goal, request.flight.gravity != Vec3{}));
+    return request.turret ? check_turret(*request.turret) : Status::ok;
 }
 
 Shot aim_in_general(const GeneralRequest& general) {

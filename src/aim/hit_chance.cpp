@@ -32,7 +32,9 @@ Sensitivity sensitivity(const GeneralRequest& general, const Shot& shot) {
     return {miss_along(axes.right), miss_along(axes.up), distance};
 }
 
-Result<double> chance_of(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius, std::uint32_t pellets) {
+}  // namespace
+
+Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius, std::uint32_t pellets) {
     DEADEYE_TRY(check(general.request));
     DEADEYE_TRY(check(spread, spread.half_angle));
     DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
@@ -70,14 +72,13 @@ Result<double> chance_of(const GeneralRequest& general, const Shot& shot, const 
     return {Status::ok, hits / spokes};
 }
 
-}  // namespace
 }  // namespace detail
 
 using namespace detail;
 
 template <Vector V>
 Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread, double radius, std::uint32_t pellets) {
-    return chance_of(LiftedRequest(request).general(), convert_shot<Vec3>(shot), spread, radius, pellets);
+    return chance_in_general(LiftedRequest(request).general(), convert_shot<Vec3>(shot), spread, radius, pellets);
 }
 
 #define DEADEYE_INSTANTIATE(V) \

@@ -3,7 +3,7 @@
 #include "deadeye/aim.hpp"
 #include "math/base.hpp"
 
-namespace deadeye::detail {
+namespace deadeye::jobs {
 
 template <class T>
 struct LeadJob {
@@ -28,4 +28,4 @@ struct AimJob {
     void solve_alone(std::size_t i) const;
 };
 
-}  // namespace deadeye::detail
+}  // namespace deadeye::jobs

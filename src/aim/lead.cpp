@@ -49,15 +49,15 @@ float careful_intercept_time(const Vec3f& shooter, float speed, const Vec3f& tar
 
 }  // namespace
 
-template <class T>
-void LeadJob<T>::redo(std::size_t i) const { time[i] = careful_intercept_time(shooter[i], speed[i], target[i], velocity[i]); }
-
-template struct LeadJob<float>;
-template struct LeadJob<double>;
-
 }  // namespace detail
 
 using namespace detail;
+
+template <class T>
+void jobs::LeadJob<T>::redo(std::size_t i) const { time[i] = careful_intercept_time(shooter[i], speed[i], target[i], velocity[i]); }
+
+template struct jobs::LeadJob<float>;
+template struct jobs::LeadJob<double>;
 
 template <Vector V>
 ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
@@ -81,7 +81,7 @@ std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& t
 template <class T>
 Status intercept_times(const LeadBatch<T>& batch) {
     DEADEYE_TRY(check_lengths(batch.time.size(), batch.shooter, batch.speed, batch.target, batch.target_velocity));
-    LeadJob<T> job{Column3(batch.shooter), Column(batch.speed), Column3(batch.target), Column3(batch.target_velocity), batch.time};
+    jobs::LeadJob<T> job{Column3(batch.shooter), Column(batch.speed), Column3(batch.target), Column3(batch.target_velocity), batch.time};
     return dispatch(batch.simd, job);
 }
 

@@ -37,7 +37,7 @@ DEADEYE_INLINE Lead<N> lead(const Xyz<N>& offset, const Xyz<N>& velocity, const 
 
 /// Solves items from `i` on in steps of N's width, and returns where it stopped. In a `dense` job no column is shared.
 template <class N, bool dense>
-std::size_t lead_run(const detail::LeadJob<LaneOf<N>>& shared, std::size_t i) {
+std::size_t lead_run(const jobs::LeadJob<LaneOf<N>>& shared, std::size_t i) {
     const auto job = shared;  // A copy stays in registers across the stores.
     const std::size_t end = i + (job.time.size() - i) / width_of<N> * width_of<N>;
     while (i < end) {
@@ -55,7 +55,7 @@ std::size_t lead_run(const detail::LeadJob<LaneOf<N>>& shared, std::size_t i) {
 }
 
 template <class N>
-void run_lanes(detail::LeadJob<LaneOf<N>>& job) {
+void run_lanes(On<N> /*lanes*/, jobs::LeadJob<LaneOf<N>>& job) {
     const auto is_dense = [](const auto& columns) { return columns.x.values && columns.y.values && columns.z.values; };
     const bool dense = is_dense(job.shooter) && is_dense(job.target) && is_dense(job.velocity) && job.speed.values;
     lead_run<LaneOf<N>, false>(job, dense ? lead_run<Twin<N>, true>(job, 0) : lead_run<N, false>(job, 0));

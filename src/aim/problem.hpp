@@ -79,6 +79,7 @@ struct GeneralRequest {
 };
 Shot aim_in_general(const GeneralRequest& general);
 Result<std::size_t> aim_all_in_general(const GeneralRequest& general, FunctionRef<bool(const Shot&)> sink);
+Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius, std::uint32_t pellets);
 Status check(const AimRequest& request);
 
 }  // namespace deadeye::detail

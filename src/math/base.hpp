@@ -55,15 +55,55 @@
 
 #define DEADEYE_FOR_EACH_VECTOR(X) X(Vec2) X(Vec3) X(Vec2f) X(Vec3f)
 
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wbraced-scalar-init"
+#endif
+
 // Returns from the calling function unless the status is ok. The caller returns a Status or a Result.
 #define DEADEYE_TRY(expression) \
     if (const ::deadeye::Status tried = (expression); tried != ::deadeye::Status::ok) return {tried}
 
+// What is handed to kernels lives apart from them, or argument-dependent lookup would mix up two instruction sets.
+namespace deadeye::jobs {
+
+/// One input array of a batch: a value for each item, or one for all.
+template <class T>
+struct Column {
+    const T* values = nullptr;
+    T shared{};
+
+    Column() = default;
+    explicit Column(std::span<const T> span)
+        : values(span.size() > 1 ? span.data() : nullptr), shared(span.empty() ? T{} : span[0]) {}
+    T operator[](std::size_t i) const { return values ? values[i] : shared; }
+};
+
+template <class T>
+struct Column3 {
+    Column<T> x, y, z;
+
+    Column3() = default;
+    explicit Column3(const Columns<const T>& columns) : x(columns.x), y(columns.y), z(columns.z) {}
+    BasicVec3<T> operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
+};
+
+}  // namespace deadeye::jobs
+
 namespace deadeye::detail {
+
+using jobs::Column;
+using jobs::Column3;
 
 inline constexpr double pi = std::numbers::pi;
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+/// A hint that this memory is about to be read.
+DEADEYE_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+    __builtin_prefetch(address);
+#endif
+}
 
 /// `failure` unless the condition holds.
 constexpr Status require(bool condition, Status failure) { return condition ? Status::ok : failure; }
@@ -88,27 +128,6 @@ DEADEYE_INLINE constexpr bool is_finite(const V& v) {
     const V zero = v * 0;
     return dot(zero, zero) == 0;
 }
-
-/// One input array of a batch: a value for each item, or one for all.
-template <class T>
-struct Column {
-    const T* values = nullptr;
-    T shared{};
-
-    Column() = default;
-    explicit Column(std::span<const T> span)
-        : values(span.size() > 1 ? span.data() : nullptr), shared(span.empty() ? T{} : span[0]) {}
-    T operator[](std::size_t i) const { return values ? values[i] : shared; }
-};
-
-template <class T>
-struct Column3 {
-    Column<T> x, y, z;
-
-    Column3() = default;
-    explicit Column3(const Columns<const T>& columns) : x(columns.x), y(columns.y), z(columns.z) {}
-    BasicVec3<T> operator[](std::size_t i) const { return {x[i], y[i], z[i]}; }
-};
 
 /// Whether an input (const) or output array suits a batch of `count` items.
 template <class T>

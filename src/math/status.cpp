@@ -64,6 +64,9 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(wrong_version, "the other side has another format or simulation version")
         DEADEYE_STATUS(out_of_bounds, "a value lies outside what the protocol can carry")
         DEADEYE_STATUS(null_pointer, "a pointer that is needed is null")
+        DEADEYE_STATUS(flushes_denormals, "this thread flushes denormal numbers to zero")
+        DEADEYE_STATUS(wrong_rounding, "this thread does not round to nearest")
+        DEADEYE_STATUS(results_differ, "results differ from the pinned ones; compile Deadeye with -ffp-contract=off")
     }
 #undef DEADEYE_STATUS
     return {"unknown", "an unknown status"};

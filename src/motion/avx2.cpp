@@ -7,6 +7,6 @@
 #include "math/simd/avx2_end.inc"
 // clang-format on
 
-DEADEYE_AVX2_JOB(detail::SegmentJob<float>)
-DEADEYE_AVX2_JOB(detail::SegmentJob<double>)
+DEADEYE_AVX2_JOB(jobs::SegmentJob<float>)
+DEADEYE_AVX2_JOB(jobs::SegmentJob<double>)
 #endif

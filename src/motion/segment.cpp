@@ -26,7 +26,7 @@ Status segment_positions(const SegmentBatch<T>& batch) {
     const std::size_t count = batch.position.x.size();
     DEADEYE_TRY(check_lengths(count, batch.start_time, batch.end_time, batch.time, batch.start_position, batch.start_velocity,
                               batch.end_position, batch.end_velocity, batch.position));
-    SegmentJob<T> job{count, Column(batch.start_time), Column(batch.end_time), Column(batch.time), Column3(batch.start_position),
+    jobs::SegmentJob<T> job{count, Column(batch.start_time), Column(batch.end_time), Column(batch.time), Column3(batch.start_position),
                       Column3(batch.start_velocity), Column3(batch.end_position), Column3(batch.end_velocity), batch.position};
     DEADEYE_TRY(dispatch(batch.simd, job));
 

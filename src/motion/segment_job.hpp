@@ -2,7 +2,7 @@
 
 #include "math/base.hpp"
 
-namespace deadeye::detail {
+namespace deadeye::jobs {
 
 template <class T>
 struct SegmentJob {
@@ -15,4 +15,4 @@ struct SegmentJob {
     bool doubtful = false;
 };
 
-}  // namespace deadeye::detail
+}  // namespace deadeye::jobs

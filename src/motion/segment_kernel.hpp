@@ -17,7 +17,7 @@ DEADEYE_INLINE Xyz<N> hermite_position(const Xyz<N>& p0, const Xyz<N>& v0, const
 
 /// Clock times are subtracted in double, before they meet the lane type.
 template <class N>
-DEADEYE_INLINE N time_between(const detail::Column<double>& from, const detail::Column<double>& to, std::size_t i) {
+DEADEYE_INLINE N time_between(const jobs::Column<double>& from, const jobs::Column<double>& to, std::size_t i) {
     if constexpr (is_single_precision<N>) {
         using Wide = std::conditional_t<width_of<N> == 1, double, Twin<Pack<double>>>;
         double lanes[width_of<N>];
@@ -30,7 +30,7 @@ DEADEYE_INLINE N time_between(const detail::Column<double>& from, const detail::
 
 /// Returns whether any lane was bad input.
 template <class N>
-DEADEYE_INLINE bool evaluate_segments(const detail::SegmentJob<LaneOf<N>>& job, std::size_t i) {
+DEADEYE_INLINE bool evaluate_segments(const jobs::SegmentJob<LaneOf<N>>& job, std::size_t i) {
     const N duration = time_between<N>(job.start_time, job.end_time, i);
     const Xyz<N> position = hermite_position(load<N>(job.start_position, i), load<N>(job.start_velocity, i), load<N>(job.end_position, i),
                                              load<N>(job.end_velocity, i), time_between<N>(job.start_time, job.time, i), duration);
@@ -41,7 +41,7 @@ DEADEYE_INLINE bool evaluate_segments(const detail::SegmentJob<LaneOf<N>>& job, 
 }
 
 template <class N>
-void run_lanes(detail::SegmentJob<LaneOf<N>>& shared) {
+void run_lanes(On<N> /*lanes*/, jobs::SegmentJob<LaneOf<N>>& shared) {
     const auto job = shared;  // A copy stays in registers across the stores.
     bool doubtful = false;
     std::size_t i = 0;

@@ -7,6 +7,6 @@
 #include "math/simd/avx2_end.inc"
 // clang-format on
 
-DEADEYE_AVX2_JOB(detail::SpreadJob<float>)
-DEADEYE_AVX2_JOB(detail::SpreadJob<double>)
+DEADEYE_AVX2_JOB(jobs::SpreadJob<float>)
+DEADEYE_AVX2_JOB(jobs::SpreadJob<double>)
 #endif

@@ -103,7 +103,7 @@ Status spread_directions(const SpreadBatch<T>& given) {
         const double size = static_cast<double>(abs(aim.x)) + abs(aim.y) + (flat ? 0 : abs(aim.z));
         DEADEYE_TRY(require(is_positive(size), Status::bad_direction));
     }
-    SpreadJob<T> job{batch, flat};
+    jobs::SpreadJob<T> job{batch, flat};
     return dispatch(batch.simd, job);
 }
 

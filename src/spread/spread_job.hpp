@@ -17,6 +17,10 @@ MuzzleAxes<double> careful_axes(const Facing& facing, bool flat);
 
 Status check(const Spread& spread, double half_angle);
 
+}  // namespace deadeye::detail
+
+namespace deadeye::jobs {
+
 template <class T>
 struct SpreadJob {
     using Lane = T;
@@ -24,4 +28,4 @@ struct SpreadJob {
     bool flat;
 };
 
-}  // namespace deadeye::detail
+}  // namespace deadeye::jobs

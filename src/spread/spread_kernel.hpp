@@ -118,15 +118,15 @@ DEADEYE_INLINE void draw_pellets(const SpreadBatch<T>& batch, std::size_t start,
 
 /// Fills items [start + from, start + to) in steps of N's width, and returns where it stopped.
 template <class N>
-std::size_t spread_run(const detail::SpreadJob<LaneOf<N>>& job, const Draws& draws, std::size_t start, std::size_t from, std::size_t to) {
+std::size_t spread_run(const jobs::SpreadJob<LaneOf<N>>& job, const Draws& draws, std::size_t start, std::size_t from, std::size_t to) {
     using T = LaneOf<N>;
     if (from + width_of<N> > to) return from;
     const SpreadBatch<T> batch = job.batch;
     const Pattern pattern = batch.spread.pattern;
     const bool flat = job.flat, round = !batch.spread.vertical_half_angle;
     const bool own_aims = !batch.forward.x.empty() || !batch.forward.y.empty() || !batch.forward.z.empty();
-    const detail::Column3<T> aims(batch.forward);
-    const detail::Column<T> half_angles(batch.half_angle);
+    const jobs::Column3<T> aims(batch.forward);
+    const jobs::Column<T> half_angles(batch.half_angle);
 
     Axes<N> axes{};
     if (!own_aims) axes = muzzle_axes(splat<N>(batch.facing.forward), batch.facing, flat);
@@ -146,7 +146,7 @@ std::size_t spread_run(const detail::SpreadJob<LaneOf<N>>& job, const Draws& dra
 }
 
 template <class N>
-void run_lanes(detail::SpreadJob<LaneOf<N>>& job) {
+void run_lanes(On<N> /*lanes*/, jobs::SpreadJob<LaneOf<N>>& job) {
     using Words = std::conditional_t<width_of<N> == 1, std::uint32_t, Twin<Twin<Pack<std::uint32_t>>>>;
     const std::size_t total = job.batch.direction.x.size();
     Draws draws;

@@ -8,7 +8,7 @@ using namespace detail;
 
 namespace {
 
-Status check(const TrackerOptions& options) {
+Status check_options(const TrackerOptions& options) {
     DEADEYE_TRY(require(within(options.capacity, 1, Roster::most) && Timelines::is_valid_length(options.history), Status::bad_capacity));
     DEADEYE_TRY(require(is_up_to(options.model, Model::learned) && is_up_to(options.blend, Blend::snap), Status::bad_option));
     DEADEYE_TRY(require(is_positive(options.blend_time) && options.max_extrapolation >= 0 && within(options.least_latency, 0, 10), Status::bad_time));
@@ -49,7 +49,7 @@ double BasicPrediction<V>::error(double at) const {
 
 template <Vector V>
 Result<BasicTracker<V>> BasicTracker<V>::create(const TrackerOptions& options) {
-    DEADEYE_TRY(check(options));
+    DEADEYE_TRY(check_options(options));
     Result<BasicTracker> made;
     made.status = create_in_block(made->memory_, options.allocator, TrackerCore(options));
     return made;

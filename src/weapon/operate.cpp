@@ -18,9 +18,9 @@ Status check_tick(const WeaponTick& tick, bool flat) {
     DEADEYE_TRY(check_muzzle(tick.muzzle, flat));
     DEADEYE_TRY(tick.muzzle_at_end ? check_muzzle(*tick.muzzle_at_end, flat) : Status::ok);
     double earliest = -DBL_MAX;
-    for (const Input& input : tick.inputs) {
+    for (const WeaponInput& input : tick.inputs) {
         DEADEYE_TRY(require(within(input.time, std::exchange(earliest, input.time), tick.end), Status::bad_time));
-        DEADEYE_TRY(require(is_up_to(input.kind, Input::Kind::reload), Status::bad_option));
+        DEADEYE_TRY(require(is_up_to(input.kind, WeaponInput::Kind::reload), Status::bad_option));
     }
     return Status::ok;
 }
@@ -33,14 +33,14 @@ public:
           rounding_(0x1p-49 * larger(abs(tick.start), abs(tick.end))) {}
 
     Result<WeaponState> play() {
-        for (const Input& input : tick_.inputs) {
+        for (const WeaponInput& input : tick_.inputs) {
             run_until(input.time);
             now_ = larger(now_, input.time);
-            if (input.kind == Input::Kind::reload) start_reload();
-            else state_.press_pending = input.kind == Input::Kind::press && (state_.press_pending || !state_.held);
-            if (input.kind != Input::Kind::reload) state_.held = input.kind == Input::Kind::press;
+            if (input.kind == WeaponInput::Kind::reload) start_reload();
+            else state_.press_pending = input.kind == WeaponInput::Kind::press && (state_.press_pending || !state_.held);
+            if (input.kind != WeaponInput::Kind::reload) state_.held = input.kind == WeaponInput::Kind::press;
             // However short a click is, it fires.
-            if (input.kind == Input::Kind::press && ready_time() <= now_ + rounding_) step(infinity);
+            if (input.kind == WeaponInput::Kind::press && ready_time() <= now_ + rounding_) step(infinity);
         }
         run_until(tick_.end);
         return {require(has_room_, Status::full), state_};
@@ -154,28 +154,32 @@ private:
 };
 
 }  // namespace
+
+Status operate_in_general(const Weapon& weapon, WeaponState& state, const WeaponTick& tick, bool flat, FunctionRef<bool(const WeaponEvent&)> sink) {
+    DEADEYE_TRY(check(weapon));
+    DEADEYE_TRY(check_tick(tick, flat));
+    DEADEYE_TRY(require(state.beat_start < infinity && state.last_shot_time < infinity && is_finite(state.reloaded_at) && is_size(state.bloom), Status::bad_time));
+
+    const Result<WeaponState> played = Mechanism(weapon, state, tick, flat, sink).play();
+    if (played) state = *played;
+    return played.status;
+}
+
 }  // namespace detail
 
 using namespace detail;
 
 template <Vector V>
 Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& given, std::type_identity_t<std::span<BasicWeaponEvent<V>>> events) {
-    constexpr bool flat = V::dimensions == 2;
     WeaponTick tick{given.start, given.end, lift(given.muzzle), {}, given.inputs, given.stance, given.owner, given.slot, given.user};
     if (given.muzzle_at_end) tick.muzzle_at_end = lift(*given.muzzle_at_end);
-    DEADEYE_TRY(check(weapon));
-    DEADEYE_TRY(check_tick(tick, flat));
-    DEADEYE_TRY(require(state.beat_start < infinity && state.last_shot_time < infinity && is_finite(state.reloaded_at) && is_size(state.bloom), Status::bad_time));
-
     std::size_t count = 0;
     const auto keep = [&](const WeaponEvent& e) {
         if (count == events.size()) return false;
-        events[count++] = {e.kind, e.time, lower<V>(e.muzzle), e.half_angle, e.shot, e.owner, e.slot, e.user};
+        events[count++] = convert_event<V>(e);
         return true;
     };
-    const Result<WeaponState> played = Mechanism(weapon, state, tick, flat, keep).play();
-    DEADEYE_TRY(played.status);
-    state = *played;
+    DEADEYE_TRY(operate_in_general(weapon, state, tick, V::dimensions == 2, keep));
     return {Status::ok, count};
 }
 

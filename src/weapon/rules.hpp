@@ -1,7 +1,7 @@
 #pragma once
 
 #include "deadeye/weapon.hpp"
-#include "math/scalar.hpp"
+#include "math/roots.hpp"
 
 namespace deadeye::detail {
 
@@ -14,6 +14,16 @@ template <Vector V>
 BasicMuzzle<V> lower(const Muzzle& m) {
     return {vec_cast<V>(m.position), vec_cast<V>(m.velocity), {vec_cast<V>(m.facing.forward), vec_cast<V>(m.facing.up), vec_cast<V>(m.facing.right)}};
 }
+
+template <Vector To, Vector From>
+BasicWeaponEvent<To> convert_event(const BasicWeaponEvent<From>& e) {
+    return {e.kind, e.time, lower<To>(lift(e.muzzle)), e.half_angle, e.shot, e.owner, e.slot, e.user};
+}
+
+/// `operate` in 3D. The sink returns false when it has no room.
+Status operate_in_general(const Weapon& weapon, WeaponState& state, const WeaponTick& tick, bool flat, FunctionRef<bool(const WeaponEvent&)> sink);
+
+inline double widest_half_angle(Pattern pattern) { return pattern == Pattern::centered ? pi / 2 - 1e-6 : pi; }
 
 inline bool starts_string(const Weapon& weapon, const WeaponState& state, double time) {
     return time - state.last_shot_time > weapon.interval + weapon.string_gap + 1e-9;

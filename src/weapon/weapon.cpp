@@ -4,11 +4,6 @@
 
 namespace deadeye {
 namespace detail {
-namespace {
-
-double widest(Pattern pattern) { return pattern == Pattern::centered ? pi / 2 - 1e-6 : pi; }
-
-}  // namespace
 
 Status check(const Weapon& w) {
     DEADEYE_TRY(require(is_up_to(w.mode, FireMode::burst) && w.burst_count > 0, Status::bad_fire_mode));
@@ -30,7 +25,7 @@ double bloom_at(const Weapon& weapon, const WeaponState& state, double time) {
 
 double half_angle_of(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed, double stance) {
     if (weapon.accurate_first_shot && starts_string(weapon, state, time)) return 0;
-    return smaller((weapon.spread.half_angle + bloom_at(weapon, state, time) + weapon.spread_per_speed * muzzle_speed) * stance, widest(weapon.spread.pattern));
+    return smaller((weapon.spread.half_angle + bloom_at(weapon, state, time) + weapon.spread_per_speed * muzzle_speed) * stance, widest_half_angle(weapon.spread.pattern));
 }
 
 }  // namespace detail
@@ -71,7 +66,7 @@ Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEven
     Spread spread = weapon.spread;
     // An ellipse keeps its proportions as it grows.
     if (spread.vertical_half_angle && spread.half_angle > 0) {
-        spread.vertical_half_angle = smaller(*spread.vertical_half_angle * (shot.half_angle / spread.half_angle), widest(spread.pattern));
+        spread.vertical_half_angle = smaller(*spread.vertical_half_angle * (shot.half_angle / spread.half_angle), widest_half_angle(spread.pattern));
     }
     spread.half_angle = shot.half_angle;
     // Two shooters, or one's two weapons, must not fire the same pattern.

@@ -33,7 +33,7 @@ void Grid::lay_out(Arena& arena) {
 }
 
 void Grid::enter(std::uint32_t collider, const Vec3& cell, double scale, const Vec3& centre, double radius) {
-    std::uint32_t& first = buckets_[bucket_of(cell, scale)];
+    std::uint32_t& first = buckets_[bucket_of(key_of(splat<double>(cell)), scale)];
     if (first == 0 || groups_[first].count == 4) {
         groups_[group_count_] = {.next = first};
         first = group_count_++;
@@ -68,7 +68,8 @@ void Grid::build(std::span<const Placed> colliders, double duration, double reac
         }
         if (std::ranges::find(scales_, scale) == scales_.end()) scales_.push(scale);
 
-        const Vec3 centre = middle * scale, half = grown * scale + Vec3{margin, margin, margin}, low = cell_of(centre - half), high = cell_of(centre + half);
+        const Vec3 centre = middle * scale, half = grown * scale + Vec3{margin, margin, margin};
+        const auto low = vec_cast<Vec3>(cell_of(splat<double>(centre - half))), high = vec_cast<Vec3>(cell_of(splat<double>(centre + half)));
         const double radius = (placed.solid.bound + norm(placed.collider.velocity) * (duration / 2 + time_slack)) * scale + margin;
         for (unsigned corner = 0; corner < 8; ++corner) {
             const Vec3 cell = low + Vec3{corner & 1U ? 1.0 : 0, corner & 2U ? 1.0 : 0, corner & 4U ? 1.0 : 0};
@@ -88,8 +89,9 @@ void Grid::for_each_near(const Probe& probe, FunctionRef<void(std::uint32_t)> vi
     const Vec3 half = probe.half / needed;
     for (const double scale : scales_) {
         for (int piece = 0; piece < pieces; ++piece) {
-            const Query here = query({probe.middle + half * (2 * piece + 1 - pieces), half, probe.padding}, scale);
-            for (std::uint32_t at = first_group(here.bucket); at != 0; at = groups_[at].next) {
+            const Xyz<double> place = splat<double>((probe.middle + half * (2 * piece + 1 - pieces)) * scale), cell = cell_of(place);
+            const Query here{vec_cast<Vec3f>(place - cell), vec_cast<Vec3f>(half * scale), static_cast<float>(probe.padding * scale)};
+            for (std::uint32_t at = first_group(bucket_of(key_of(cell), scale)); at != 0; at = groups_[at].next) {
                 for (unsigned lanes = touches(here, groups_[at]); lanes != 0; lanes &= lanes - 1) visit(groups_[at].collider[static_cast<std::size_t>(std::countr_zero(lanes))]);
             }
         }

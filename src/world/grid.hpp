@@ -29,7 +29,6 @@ public:
     struct Query {
         Vec3f middle, half;
         float padding;
-        std::uint32_t bucket;
     };
 
     explicit Grid(std::uint32_t capacity) : capacity_(capacity) {}
@@ -41,10 +40,15 @@ public:
     /// The colliders that no level holds: planes, and any that dwarf the rest.
     [[nodiscard]] std::span<const std::uint32_t> unbounded() const { return {unbounded_, unbounded_count_}; }
 
-    /// For a probe within `reach`, on the level with this scale (cells per unit).
-    [[nodiscard]] DEADEYE_INLINE Query query(const Probe& probe, double scale) const {
-        const Vec3 place = probe.middle * scale, cell = cell_of(place);
-        return {vec_cast<Vec3f>(place - cell), vec_cast<Vec3f>(probe.half * scale), static_cast<float>(probe.padding * scale), bucket_of(cell, scale)};
+    /// The cell that a place is in, both in units of cells.
+    template <class N>
+    static DEADEYE_INLINE Xyz<N> cell_of(const Xyz<N>& place) { return {nearest_whole(place.x), nearest_whole(place.y), nearest_whole(place.z)}; }
+    /// One number for a cell, with a whole number in its low bits.
+    template <class N>
+    static DEADEYE_INLINE N key_of(const Xyz<N>& cell) { return dot(cell, {N(1), N(8'191), N(67'108'859)}) + N(0x1.8p52); }
+    /// A level is named by its scale, in cells per unit.
+    [[nodiscard]] std::uint32_t bucket_of(double key, double scale) const {
+        return static_cast<std::uint32_t>((std::bit_cast<std::uint64_t>(key) + (std::bit_cast<std::uint64_t>(scale) >> 12U)) * 0x9E3779B97F4A7C15ULL >> shift_);
     }
     /// Group 0 is empty, and ends every chain.
     [[nodiscard]] std::uint32_t first_group(std::uint32_t bucket) const { return buckets_[bucket]; }
@@ -64,15 +68,7 @@ public:
     void for_each_near(const Probe& probe, FunctionRef<void(std::uint32_t)> visit) const;
 
 private:
-    static DEADEYE_INLINE Vec3 cell_of(const Vec3& place) { return {nearest_whole(place.x), nearest_whole(place.y), nearest_whole(place.z)}; }
-
-    [[nodiscard]] DEADEYE_INLINE std::uint32_t bucket_of(const Vec3& cell, double scale) const {
-        // Added to 1.5 * 2^52, a whole number stands in the low bits.
-        const auto whole = [](double x) { return std::bit_cast<std::uint64_t>(x + 0x1.8p52); };
-        const std::uint64_t mixed = whole(cell.x) * 0x9E3779B97F4A7C15ULL + whole(cell.y) * 0xC2B2AE3D27D4EB4FULL + whole(cell.z) * 0x165667B19E3779F9ULL;
-        return static_cast<std::uint32_t>((mixed + (std::bit_cast<std::uint64_t>(scale) << 8U)) >> shift_);
-    }
-    static std::uint32_t bucket_count(std::size_t colliders) { return std::bit_ceil(static_cast<std::uint32_t>(16 * colliders + 2)); }
+    static std::uint32_t bucket_count(std::size_t colliders) { return std::bit_ceil(static_cast<std::uint32_t>(32 * colliders + 2)); }
     void enter(std::uint32_t collider, const Vec3& cell, double scale, const Vec3& centre, double radius);
 
     std::uint32_t capacity_, collider_count_ = 0, group_count_ = 0, unbounded_count_ = 0;

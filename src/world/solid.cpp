@@ -3,7 +3,7 @@
 namespace deadeye::detail {
 namespace {
 
-constexpr std::array axes{&Vec3::x, &Vec3::y, &Vec3::z};
+constexpr std::array coordinates{&Vec3::x, &Vec3::y, &Vec3::z};
 constexpr double never = infinity;
 
 Vec3 sizes(const Vec3& v) { return {abs(v.x), abs(v.y), abs(v.z)}; }
@@ -27,7 +27,7 @@ double capsule_entry(const Vec3& from, const Vec3& move, const Vec3& extent, dou
 
 double box_entry(const Vec3& from, const Vec3& move, const Vec3& half) {
     double enter = -infinity, leave = infinity;
-    for (const auto axis : axes) {
+    for (const auto axis : coordinates) {
         if (move.*axis == 0) {
             if (abs(from.*axis) > half.*axis) return never;
             continue;
@@ -49,13 +49,13 @@ double padded_box_entry(const Vec3& from, const Vec3& move, const Vec3& half, do
     double first = never;
     for (std::size_t i = 0; i < 3; ++i) {
         Vec3 grown = half, edge;
-        grown.*axes[i] += padding;
-        edge.*axes[i] = half.*axes[i];
+        grown.*coordinates[i] += padding;
+        edge.*coordinates[i] = half.*coordinates[i];
         first = smaller(first, box_entry(from, move, grown));
         for (unsigned corner = 0; corner < 4; ++corner) {
             Vec3 centre = half - edge;
-            if (corner & 1U) centre.*axes[(i + 1) % 3] *= -1;
-            if (corner & 2U) centre.*axes[(i + 2) % 3] *= -1;
+            if (corner & 1U) centre.*coordinates[(i + 1) % 3] *= -1;
+            if (corner & 2U) centre.*coordinates[(i + 2) % 3] *= -1;
             first = smaller(first, capsule_entry(from - centre, move, edge, padding));
         }
     }
@@ -67,11 +67,11 @@ Solid::Nearest nearest_on_box(const Vec3& point, const Vec3& half) {
     Vec3 out{larger(beyond.x, 0.0), larger(beyond.y, 0.0), larger(beyond.z, 0.0)};
     double distance = norm(out);
     if (distance == 0) {
-        const auto face = *std::ranges::max_element(axes, {}, [&](auto axis) { return beyond.*axis; });
+        const auto face = *std::ranges::max_element(coordinates, {}, [&](auto axis) { return beyond.*axis; });
         distance = beyond.*face;
         out.*face = 1;
     }
-    for (const auto axis : axes) out.*axis *= point.*axis < 0 ? -1 : 1;
+    for (const auto axis : coordinates) out.*axis *= point.*axis < 0 ? -1 : 1;
     return {distance, unit_or(out, {1})};
 }
 

@@ -32,7 +32,7 @@ std::optional<Contact> Sweep::test(const Placed& placed) const {
     const Solid::Nearest start = solid.nearest(from);
     if (const double depth = type_.radius - start.distance; depth >= 0) {
         // After a bounce, or launched from the floor, a projectile is on a wall's surface and not in it.
-        const bool on_surface = collider.wall && depth <= type_.tolerance && (!rules_.is_first || depth <= 0x1p-40 * (norm(chord_.from) + norm(from)) + type_.radius);
+        const bool on_surface = collider.wall && depth <= 2 * type_.tolerance && (!rules_.is_first || depth <= 0x1p-40 * (norm(chord_.from) + norm(from)) + type_.radius);
         if (on_surface && dot(move, start.normal) >= 0) return std::nullopt;
         if (on_surface || (type_.hits_from_inside && (collider.wall || !rules_.has_pierced))) return Contact{0, start.normal, velocity, &placed, collider.id, !on_surface};
     }

@@ -63,6 +63,8 @@ bool Walker::next_chord(EventSink sink) {
     // While catching up, chords are no longer than the ticks that the targets' past was kept at.
     if (time_ < world_->now) limit = smaller(limit, smaller(world_->now, larger(time_ + larger(world_->last_tick, shortest_chord), world_->now - world_->max_rewind)));
 
+    if (time_ < approach_end_) limit = smaller(limit, approach_end_);
+
     Body end = state_.body;
     if (state_.stage.value == Stage::resting) {
         chord_end_ = limit;
@@ -132,6 +134,14 @@ void Walker::meet_wall(const Contact& contact, EventSink sink) {
         for (const double root : quadratic_roots(bend, rate, larger(dot(start.position - plane_start, normal), 0.0))) {
             const bool is_near = is_flat || abs(root - elapsed) * norm(start.velocity) < 8 * breed_->type.tolerance || contact.fraction == 0;
             if (within(root, chord_.start < time_ ? time_ - chord_.start : 0, duration) && rate + 2 * bend * root <= 0 && is_near) elapsed = root;
+        }
+        if (const double near = breed_->type.tolerance / norm(start.velocity), reached = duration * contact.fraction; elapsed > reached + near && --contacts_left_ > 0) {
+            // The curve is still clear of this wall, and may meet something else first. Fly up to it in another chord.
+            state_.body = flown(start, reached);
+            time_ = chord_.start + reached;
+            approach_end_ = chord_.start + elapsed - near / 2;
+            met_something_ = true;
+            return;
         }
         state_.body = flown(start, elapsed);
         point = state_.body.position - normal * dot(state_.body.position - plane_start - contact.surface_velocity * elapsed, normal);

@@ -37,7 +37,7 @@ private:
     ProjectileState state_;
     double time_, end_;
     Chord chord_{};
-    double chord_end_ = 0;
+    double chord_end_ = 0, approach_end_ = -infinity;
     Vec3 end_velocity_{};
     double contacts_left_;
     std::uint32_t sequence_ = 0;

@@ -72,7 +72,7 @@ BasicCollider<V> plane_wall(const V& point, const V& normal) { return {.shape = 
 
 template <Vector V>
 Result<BasicWorld<V>> BasicWorld<V>::create(const BasicWorldOptions<V>& options) {
-    const bool fits = options.max_projectiles <= 1U << 28U && options.max_colliders <= 1U << 24U && options.types.size() <= 1U << 16U;
+    const bool fits = options.max_projectiles <= 1U << 28U && options.max_colliders <= 1U << 22U && options.types.size() <= 1U << 16U;
     DEADEYE_TRY(require(fits && (options.history == 0 || Timelines::is_valid_length(options.history)), Status::bad_capacity));
     DEADEYE_TRY(require(abs(options.start_time) < 1e11 && options.max_rewind >= 0, Status::bad_time));
     const auto type_count = static_cast<std::uint32_t>(std::max<std::size_t>(options.types.size(), 1));
@@ -125,6 +125,24 @@ Result<ProjectileHandle> BasicWorld<V>::spawn(const BasicProjectile<V>& projecti
     state->handle = all.handles.open(all.count);
     all.set(all.count++, *state);
     return {Status::ok, state->handle};
+}
+
+template <Vector V>
+Status BasicWorld<V>::spawn_all(std::uint32_t count, const Callback<Result<BasicProjectile<V>>(std::uint32_t)>& projectile) {
+    DEADEYE_CORE;
+    DEADEYE_TRY(require(static_cast<bool>(projectile), Status::null_pointer));
+    DEADEYE_TRY(require(count <= core->projectiles.capacity - core->projectiles.count, Status::too_many_projectiles));
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const Result<BasicProjectile<V>> one = projectile(i);
+        DEADEYE_TRY(one ? core->prepare(lift_projectile(*one)).status : one.status);
+    }
+    for (std::uint32_t i = 0; i < count; ++i) DEADEYE_TRY(spawn(*projectile(i)).status);
+    return Status::ok;
+}
+
+template <Vector V>
+Status BasicWorld<V>::fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot) {
+    return spawn_all(weapon.pellets, [&](std::uint32_t i) { return pellet_of(weapon, shot, i); });
 }
 
 template <Vector V>

@@ -3,23 +3,23 @@
 namespace deadeye::testing {
 namespace {
 
-using enum Input::Kind;
+using enum WeaponInput::Kind;
 using enum WeaponEventKind;
 
 /// Takes a tick rate and the clock time to start at.
 class Firing : public ::testing::TestWithParam<std::tuple<double, double>> {
 protected:
     /// Times in and out count from the start.
-    std::vector<WeaponEvent> play(const Weapon& weapon, std::vector<Input> inputs, double seconds) {
+    std::vector<WeaponEvent> play(const Weapon& weapon, std::vector<WeaponInput> inputs, double seconds) {
         const auto [rate, start] = GetParam();
-        for (Input& input : inputs) input.time += start;
-        std::span<const Input> left(inputs);
+        for (WeaponInput& input : inputs) input.time += start;
+        std::span<const WeaponInput> left(inputs);
         std::vector<WeaponEvent> all;
         std::array<WeaponEvent, 32> events;
         state = initial_state(weapon);
         for (int i = 0; i < seconds * rate; ++i) {
             WeaponTick tick{start + i / rate, start + (i + 1) / rate};
-            tick.inputs = left.first(std::ranges::lower_bound(left, tick.end, {}, &Input::time) - left.begin());
+            tick.inputs = left.first(std::ranges::lower_bound(left, tick.end, {}, &WeaponInput::time) - left.begin());
             left = left.subspan(tick.inputs.size());
             const Result<std::size_t> count = operate(weapon, state, tick, events);
             EXPECT_OK(count.status);

@@ -13,5 +13,5 @@
     template <class J>                                        \
     void run(J& job);                                         \
     template <>                                               \
-    void run(Job& job) { run_lanes<Pack<Job::Lane>>(job); }   \
+    void run(Job& job) { run_lanes(On<Pack<Job::Lane>>{}, job); }   \
     }

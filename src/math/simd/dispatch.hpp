@@ -1,7 +1,7 @@
 #pragma once
 
 // Runs a batch on the chosen instructions. A job is a plain struct with a Lane type, and its kernel header supplies
-// `template <class N> void run_lanes(Job&)`. The module's avx2.cpp compiles that header again in namespace avx2.
+// `template <class N> void run_lanes(On<N>, Job&)`. The module's avx2.cpp compiles that header again in namespace avx2.
 
 #include "math/base.hpp"
 
@@ -25,8 +25,8 @@ Status dispatch(Simd simd, Job& job) {
         return Status::ok;
     }
 #endif
-    if (simd == Simd::scalar) run_lanes<Lane>(job);
-    else run_lanes<Pack<Lane>>(job);
+    if (simd == Simd::scalar) run_lanes(On<Lane>{}, job);
+    else run_lanes(On<Pack<Lane>>{}, job);
     return Status::ok;
 }
 

@@ -31,6 +31,10 @@ DEADEYE_INLINE N load(const LaneOf<N>* from) {
     else return N::from_memory(from);
 }
 
+/// Names the number type that a job is to run on.
+template <class N>
+struct On {};
+
 // One lane.
 
 using std::abs;
@@ -187,9 +191,21 @@ DEADEYE_INLINE N load_as(const From* from) {
     return load<N>(lanes);
 }
 
+/// Stores lanes of double as floats.
+template <class N>
+DEADEYE_INLINE void store_narrowed(float* to, const N& value) {
+    if constexpr (requires { Registers<LaneOf<N>>::store_narrowed(to, value.reg); }) {
+        Registers<LaneOf<N>>::store_narrowed(to, value.reg);
+    } else {
+        double lanes[width_of<N>];
+        store(lanes, value);
+        for (std::size_t i = 0; i < width_of<N>; ++i) to[i] = static_cast<float>(lanes[i]);
+    }
+}
+
 /// With `dense`, the caller knows that the column is not shared.
 template <class N, bool dense = false>
-DEADEYE_INLINE N load(const detail::Column<LaneOf<N>>& column, std::size_t i) {
+DEADEYE_INLINE N load(const jobs::Column<LaneOf<N>>& column, std::size_t i) {
     return dense || column.values ? load<N>(column.values + i) : N(column.shared);
 }
 

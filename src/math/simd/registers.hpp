@@ -75,7 +75,10 @@ struct Registers<std::uint32_t> { DEADEYE_X86_WORDS(__m256i, _mm256, si256) };
 template <>
 struct Registers<float> { DEADEYE_SSE_OPS(float, __m128, ps) };
 template <>
-struct Registers<double> { DEADEYE_SSE_OPS(double, __m128d, pd) };
+struct Registers<double> {
+    DEADEYE_SSE_OPS(double, __m128d, pd)
+    DEADEYE_OP(void, store_narrowed, (float* to, Reg a), _mm_storeu_si64(to, _mm_castps_si128(_mm_cvtpd_ps(a))))
+};
 template <>
 struct Registers<std::uint32_t> { DEADEYE_X86_WORDS(__m128i, _mm, si128) };
 

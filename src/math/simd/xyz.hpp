@@ -39,7 +39,7 @@ DEADEYE_INLINE Xyz<N> splat(const V& v) {
 }
 
 template <class N, bool dense = false>
-DEADEYE_INLINE Xyz<N> load(const detail::Column3<LaneOf<N>>& columns, std::size_t i) {
+DEADEYE_INLINE Xyz<N> load(const jobs::Column3<LaneOf<N>>& columns, std::size_t i) {
     return {load<N, dense>(columns.x, i), load<N, dense>(columns.y, i), load<N, dense>(columns.z, i)};
 }
 

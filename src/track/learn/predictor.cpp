@@ -31,7 +31,7 @@ std::array<float, count> parts_of(const std::array<Outcome, count>& hints, std::
     return parts;
 }
 
-constexpr std::array axes{&Vec3f::x, &Vec3f::y, &Vec3f::z};
+constexpr std::array own_axes{&Vec3f::x, &Vec3f::y, &Vec3f::z};
 
 }  // namespace
 
@@ -95,7 +95,7 @@ Predictor::Analysis Predictor::analyse(const Situation& situation, const Context
     add_to(analysis.presumed, hints[6], 0.5F);
     analysis.combined = analysis.presumed;
     for (std::size_t k = 0; k < horizon_count; ++k) {
-        for (const auto axis : axes) analysis.combined[k].*axis += trust_[k][axis == &Vec3f::z ? 1 : 0](parts_of(hints, k, axis))[0];
+        for (const auto axis : own_axes) analysis.combined[k].*axis += trust_[k][axis == &Vec3f::z ? 1 : 0](parts_of(hints, k, axis))[0];
     }
     return analysis;
 }
@@ -210,7 +210,7 @@ void Predictor::learn(const Situation& situation, const Outcome& outcome, const 
         // Huber's weight, so that one crash does not rewrite everything.
         const double weight = 1 / sqrt(1 + dot(surprise[k], surprise[k]) * scored_ / (4.0 * squared_errors_[k][regression] + DBL_MIN));
         least_weight = smaller(least_weight, weight);
-        for (const auto axis : axes) trust_[k][axis == &Vec3f::z ? 1 : 0].add(parts_of(analysis.hints, k, axis), {outcome[k].*axis - analysis.presumed[k].*axis}, weight);
+        for (const auto axis : own_axes) trust_[k][axis == &Vec3f::z ? 1 : 0].add(parts_of(analysis.hints, k, axis), {outcome[k].*axis - analysis.presumed[k].*axis}, weight);
     }
     regression_.add(situation.features, std::bit_cast<std::array<float, 3 * horizon_count>>(difference(outcome, everywhere(situation.velocity))), least_weight);
     recall_.add(situation, {situation.heading, situation.position, situation.features, outcome, surprise, context.time, context.slot});

@@ -1,0 +1,101 @@
+# Thin wrappers over the CMake presets. Each target first installs what it needs (on Debian), or names it.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+NEED := scripts/packages.sh
+SUBMAKE := $(MAKE) --no-print-directory -O -j$(JOBS) -f
+PRESET = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j$(JOBS)
+FUZZ_SECONDS ?= 600
+
+.PHONY: all demo test test-full test-sanitizers test-portability test-windows test-bindings test-playground \
+        bench fuzz lint format dist bindings npm-package playground playground-build docs clean
+
+all:
+	@$(NEED) build
+	$(call PRESET,release)
+
+demo: all
+	python3 scripts/sample_match.py >build/sample_match.csv
+	build/deadeye replay build/sample_match.csv --report build/demo.html
+	@echo "Open build/demo.html for the plots."
+
+test:
+	@$(NEED) build test
+	$(call PRESET,test)
+	ctest --preset test -j$(JOBS)
+
+# The seeded tests at full size: 100,000 constructed shots, 200 scenes and a simulated day.
+test-full: test
+	DEADEYE_FULL=1 build/tests/deadeye_tests --gtest_filter='Constructed.*:World.Events*:Tracker.Takes*'
+
+test-sanitizers:
+	@$(NEED) build test clang
+	$(call PRESET,asan)
+	ctest --preset asan -j$(JOBS)
+	$(call PRESET,tsan)
+	build-tsan/deadeye run scenarios/crowd.toml --threads 4 -o /dev/null
+	build-tsan/deadeye run tests/compat/everything.toml --threads 4 -o /dev/null
+
+test-portability: all dist test-bindings
+	@$(NEED) clang arm
+	for simd in scalar auto; do build/deadeye selfcheck --simd $$simd >/dev/null || exit 1; done
+	@$(SUBMAKE) scripts/portability.mk
+	@[ -n "$$CI" ] || $(MAKE) --no-print-directory test-windows
+
+test-windows: dist
+	@$(NEED) windows
+	@$(SUBMAKE) scripts/portability.mk windows
+
+test-bindings: all npm-package
+	@$(NEED) csharp
+	scripts/test_bindings.sh
+
+test-playground: all playground-build
+	@$(NEED) browser csharp
+	node --test playground/test/views.test.mjs
+
+bench:
+	@$(NEED) build bench
+	$(call PRESET,bench)
+	build/benchmarks/deadeye_bench --benchmark_enable_random_interleaving=true $(BENCH_FLAGS) build/bench.csv
+
+fuzz:
+	@$(NEED) build test clang
+	$(call PRESET,asan)
+	echo decoders table scenario c_api | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-asan/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
+
+lint: npm-package
+	@$(NEED) build test bench clang lint
+	scripts/lint.sh
+
+format:
+	@$(NEED) lint
+	git ls-files '*.cpp' '*.hpp' '*.h' '*.c' | xargs clang-format-19 -i
+	npx prettier --log-level warn --write .
+
+dist:
+	python3 scripts/amalgamate.py build/dist
+
+bindings:
+	python3 -B bindings/generate/main.py
+
+node_modules: package-lock.json
+	@$(NEED) wasm
+	npm ci --silent && touch $@
+
+npm-package: node_modules
+	@$(SUBMAKE) scripts/wasm.mk bindings/js/dist/deadeye.wasm
+	cp LICENSE bindings/js/dist/ && npx tsc -p bindings/js
+
+playground-build: npm-package
+	@$(SUBMAKE) scripts/wasm.mk playground/src/lab.wasm
+	npx vite build playground --logLevel warn
+
+playground: playground-build
+	npx vite preview playground
+
+docs:
+	@$(NEED) docs
+	mkdir -p build && doxygen docs/Doxyfile
+	@echo "Open build/reference/index.html."
+
+clean:
+	rm -rf build build-asan build-tsan bindings/js/dist playground/src/lab.wasm

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "deadeye/allocator.hpp"
+#include "deadeye/simd.hpp"
+#include "deadeye/status.hpp"
+
+namespace deadeye {
+
+/// The hash of fixed work through one module, and the value that it has on every sound platform.
+struct ModuleCheck {
+    const char* name = "";
+    std::uint64_t hash = 0, pinned = 0;
+};
+
+struct Selfcheck {
+    /// `ok`, `flushes_denormals`, `wrong_rounding` or `results_differ`; or why the check could not run.
+    Status status = Status::ok;
+    std::array<ModuleCheck, 10> modules{};
+
+    explicit operator bool() const { return status == Status::ok; }
+};
+
+/// Shows whether this build, on the calling thread, computes the same bits as every other. It takes some tens of
+/// milliseconds and about 6 MB.
+Selfcheck selfcheck(Simd simd = Simd::automatic, const Allocator& allocator = {});
+
+}  // namespace deadeye

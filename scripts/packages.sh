@@ -1,0 +1,34 @@
+#!/bin/sh
+# Usage: packages.sh GROUP... Installs what the groups need on Debian; elsewhere it names what is missing.
+set -eu
+
+group() {
+    case $1 in
+        build) echo g++ make cmake ninja-build python3 libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libfast-float-dev ;;
+        test) echo git pkg-config libgtest-dev libmpfr-dev libbullet-dev libbox2d-dev libenet-dev libglm-dev libeigen3-dev ;;
+        bench) echo clang-19 libbenchmark-dev libboost-dev libgsl-dev libembree-dev ;;
+        clang) echo clang-19 llvm-19 libclang-rt-19-dev ;;
+        wasm) echo clang-19 llvm-19 lld-19 wasi-libc libc++-19-dev-wasm32 libclang-rt-19-dev-wasm32 libfmt-dev libfast-float-dev
+              command -v npm >/dev/null || echo nodejs npm ;;
+        csharp) echo mono-mcs ;;
+        arm) echo g++-aarch64-linux-gnu qemu-user ;;
+        windows) echo g++-mingw-w64-x86-64-posix wine wine64 ;;
+        browser) echo chromium fonts-dejavu-core ;;
+        lint) echo clang-format-19 clang-tidy-19 mypy flake8 shellcheck ;;
+        docs) echo doxygen ;;
+        *) echo "packages.sh: unknown group $1" >&2; exit 2 ;;
+    esac
+}
+
+wanted=$(for name in "$@"; do group "$name"; done | xargs)
+if ! command -v apt-get >/dev/null; then
+    echo "This needs your system's equivalents of these Debian packages: $wanted" >&2
+    exit 0
+fi
+missing=$(for package in $wanted; do dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q ' installed' || echo "$package"; done | xargs)
+[ -n "$missing" ] || exit 0
+echo "Installing $missing" >&2
+as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+$as_root apt-get update -qq
+# shellcheck disable=SC2086
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null

@@ -1,0 +1,25 @@
+#!/usr/bin/env python3
+"""Write the manual's code samples in one language as a program. Usage: samples.py LANGUAGE FILE"""
+
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def program(language: str) -> str:
+    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    samples = [s for page in pages for s in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)]
+    if language != "cpp":
+        (only,) = samples
+        return str(only)
+    # Each C++ sample is a function's body.
+    bodies = [re.sub(r"^(#include|using namespace) .*\n", "", sample, flags=re.M) for sample in samples]
+    includes = "".join(f"#include <{name}>\n" for name in ("cstdio", "deadeye/deadeye.hpp", "vector"))
+    calls = "".join(f"[] {{\n{body}}}();\n" for body in bodies)
+    return f"{includes}using namespace deadeye;\nint main() {{\n{calls}}}\n"
+
+
+if __name__ == "__main__":
+    Path(sys.argv[2]).write_text(program(sys.argv[1]))

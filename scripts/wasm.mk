@@ -1,0 +1,32 @@
+# The two WebAssembly modules: the library for the npm package, and lab/ for the playground.
+OUT := build/wasm
+CXX_WASM := $(shell command -v ccache) clang++-19 --target=wasm32-wasi
+FLAGS := -std=c++20 -Os -msimd128 -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -MMD -Iinclude
+LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--export=calloc,--export=free,--stack-first,-z,stack-size=262144
+
+CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort) bindings/js/callbacks.cpp)
+LAB := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard lab/*.cpp) playground/lab.cpp)
+
+bindings/js/dist/deadeye.wasm: $(CORE)
+	@mkdir -p $(@D)
+	@$(CXX_WASM) $(LINK) -Wl,--export-dynamic $^ -o $@
+
+playground/src/lab.wasm: $(LAB) $(OUT)/core.a
+	@$(CXX_WASM) $(LINK) $^ -o $@
+
+$(OUT)/core.a: $(CORE)
+	@rm -f $@ && llvm-ar-19 rcs $@ $^
+
+$(CORE): FLAGS += -Isrc -DDEADEYE_EXPORTS
+$(LAB): FLAGS += -I. -isystem $(OUT)/include -DFMT_HEADER_ONLY
+$(LAB): | $(OUT)/include
+
+# Only these two of the host's header folders may be seen.
+$(OUT)/include:
+	@mkdir -p $@ && ln -s /usr/include/fmt /usr/include/fast_float $@
+
+$(OUT)/%.o: %.cpp
+	@mkdir -p $(@D)
+	@$(CXX_WASM) $(FLAGS) -c $< -o $@
+
+-include $(CORE:.o=.d) $(LAB:.o=.d)

@@ -1,0 +1,175 @@
+#include "codec/bits.hpp"
+#include "spread/spread_job.hpp"
+#include "track/timeline.hpp"
+#include "weapon/rules.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+constexpr std::uint64_t snapshot_tag = 1, shot_tag = 2;
+constexpr double most_spin = 128;
+
+template <class Stream>
+void lay_out_time(Stream& stream, double& time, const Protocol& protocol) {
+    constexpr double steps_per_second = 8192;
+    const double steps = nearest_whole((time - protocol.start_time) * steps_per_second);
+    if (!Stream::reads && !within(steps, 0, 0x1p40)) stream.fail(Status::out_of_bounds);
+    std::uint64_t word = within(steps, 0, 0x1p40) ? static_cast<std::uint64_t>(steps) : 0;
+    stream.whole(word, 40);
+    time = protocol.start_time + static_cast<double>(word) / steps_per_second;
+}
+
+template <class Stream>
+void lay_out_rate(Stream& stream, Vec3& rate, double most) { quantized(stream, rate, {-most, -most, -most}, {most, most, most}, 16); }
+
+/// The three smallest parts, and which one is left out.
+template <class Stream>
+void lay_out_rotation(Stream& stream, Quat& rotation) {
+    const Quat q = normalized(rotation);
+    std::array parts{q.x, q.y, q.z, q.w};
+    auto largest = static_cast<std::size_t>(std::ranges::max_element(parts, {}, [](double part) { return abs(part); }) - parts.begin());
+    const double sign = parts[largest] < 0 ? -1 : 1;
+    field(stream, largest, 2);
+    double rest = 1;
+    for (std::size_t i = 0; i < 4; ++i) {
+        if (i == largest) continue;
+        quantized(stream, parts[i] *= sign, -0.7072, 0.7072, 15);
+        rest -= square(parts[i]);
+    }
+    constant(stream, 0, 1);
+    if (rest < 0.24) stream.fail(Status::malformed);
+    parts[largest] = sqrt(abs(rest));
+    rotation = {parts[0], parts[1], parts[2], parts[3]};
+}
+
+template <class Stream>
+SnapshotMessage lay_out_snapshot(Stream& stream, const Protocol& protocol, SnapshotMessage message) {
+    Snapshot& s = message.snapshot;
+    constant(stream, snapshot_tag, 2);
+    presence(stream, s.velocity), presence(stream, s.acceleration), presence(stream, s.rotation), presence(stream, s.angular_velocity);
+    field(stream, s.epoch %= 1024, 10);
+    field(stream, message.id, 16);
+    lay_out_time(stream, s.time, protocol);
+    quantized(stream, s.position, protocol.min, protocol.max, 24);
+    if (s.velocity) lay_out_rate(stream, *s.velocity, protocol.max_speed);
+    if (s.acceleration) lay_out_rate(stream, *s.acceleration, protocol.max_acceleration);
+    if (s.rotation) lay_out_rotation(stream, *s.rotation);
+    if (s.angular_velocity) lay_out_rate(stream, *s.angular_velocity, most_spin);
+    return message;
+}
+
+/// An octahedron's faces, with the lower four folded out to the corners of a square. Folding twice gives the point back.
+Vec3 fold_octahedron(const Vec3& v) {
+    if (v.z >= 0) return v;
+    return {(1 - abs(v.y)) * (v.x < 0 ? -1 : 1), (1 - abs(v.x)) * (v.y < 0 ? -1 : 1), v.z};
+}
+
+/// The direction, then the roll from that direction's default axes, and the handedness.
+template <class Stream>
+void lay_out_facing(Stream& stream, Facing& facing, bool flat) {
+    const MuzzleAxes<double> given = careful_axes(facing, flat);
+    Vec3 point = fold_octahedron(given.forward / (abs(given.forward.x) + abs(given.forward.y) + abs(given.forward.z)));
+    quantized(stream, point.x, -1, 1, 20), quantized(stream, point.y, -1, 1, 20);
+    point.z = 1 - abs(point.x) - abs(point.y);
+
+    const auto [right, up, forward] = careful_axes({fold_octahedron(point)}, false);
+    double roll = atan2(dot(given.right, up), dot(given.right, right));
+    bool is_mirrored = dot(cross(given.right, given.forward), given.up) < 0;
+    quantized(stream, roll, -pi, pi, 9, 4);
+    field(stream, is_mirrored, 1);
+    const auto [sin, cos] = sincos(roll);
+    facing = {forward, (up * cos - right * sin) * (is_mirrored ? -1 : 1), right * cos + up * sin};
+}
+
+template <class Stream>
+ShotMessage lay_out_shot(Stream& stream, const Protocol& protocol, ShotMessage message, bool flat) {
+    WeaponEvent& shot = message.shot;
+    constant(stream, shot_tag, 2);
+    field(stream, message.weapon), field(stream, shot.slot), field(stream, shot.owner), field(stream, shot.shot);
+    lay_out_time(stream, shot.time, protocol);
+    quantized(stream, message.view_delay, 0, 2, 12);
+    quantized(stream, shot.muzzle.position, protocol.min, protocol.max, 24);
+    lay_out_rate(stream, shot.muzzle.velocity, protocol.max_speed);
+    lay_out_facing(stream, shot.muzzle.facing, flat);
+    // By its square root, so that narrow cones keep their precision.
+    double width = sqrt(shot.half_angle / pi);
+    quantized(stream, width, 0, 1, 16);
+    if (message.weapon >= protocol.weapons.size()) stream.fail(Stream::reads ? Status::malformed : Status::out_of_bounds);
+    else shot.half_angle = smaller(width * width * pi, widest_half_angle(protocol.weapons[message.weapon].spread.pattern));
+    return message;
+}
+
+template <Vector To, Vector From>
+BasicShotMessage<To> convert_message(const BasicShotMessage<From>& message) {
+    return {message.weapon, convert_event<To>(message.shot), message.view_delay};
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+template <Vector V>
+Result<std::size_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message, std::span<std::uint8_t> bytes) {
+    const SnapshotMessage wide{message.id, lift(message.snapshot)};
+    DEADEYE_TRY(check(protocol));
+    DEADEYE_TRY(check(wide.snapshot));
+    return encode(bytes, [&](BitWriter& writer) { lay_out_snapshot(writer, protocol, wide); });
+}
+
+template <Vector V>
+Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::span<const std::uint8_t> bytes) {
+    DEADEYE_TRY(check(protocol));
+    BitReader reader(bytes);
+    const SnapshotMessage message = lay_out_snapshot(reader, protocol, {});
+    DEADEYE_TRY(reader.status);
+    if constexpr (V::dimensions == 3) {
+        return {Status::ok, message};
+    } else {
+        const Snapshot& s = message.snapshot;
+        Snapshot2 flat{.time = s.time, .position = vec_cast<V>(s.position), .epoch = s.epoch};
+        if (s.velocity) flat.velocity = vec_cast<V>(*s.velocity);
+        if (s.acceleration) flat.acceleration = vec_cast<V>(*s.acceleration);
+        if (s.rotation) flat.rotation = turn_of(*s.rotation).z;
+        if (s.angular_velocity) flat.angular_velocity = s.angular_velocity->z;
+        return {Status::ok, {message.id, flat}};
+    }
+}
+
+template <Vector V>
+Result<std::size_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message, std::span<std::uint8_t> bytes) {
+    DEADEYE_TRY(check(protocol));
+    DEADEYE_TRY(require(message.shot.kind == WeaponEventKind::shot, Status::bad_option));
+    DEADEYE_TRY(unit_axes(message.shot.muzzle.facing).status);
+    return encode(bytes, [&](BitWriter& writer) { lay_out_shot(writer, protocol, convert_message<Vec3>(message), V::dimensions == 2); });
+}
+
+template <Vector V>
+Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<const std::uint8_t> bytes) {
+    DEADEYE_TRY(check(protocol));
+    BitReader reader(bytes);
+    const ShotMessage message = lay_out_shot(reader, protocol, {}, false);
+    DEADEYE_TRY(reader.status);
+    return {Status::ok, convert_message<V>(message)};
+}
+
+template <Vector V>
+Result<BasicProjectile<V>> pellet_of(const Protocol& protocol, const BasicShotMessage<V>& message, std::uint32_t index) {
+    DEADEYE_TRY(require(message.weapon < protocol.weapons.size(), Status::out_of_bounds));
+    Weapon weapon = protocol.weapons[message.weapon];
+    weapon.seed ^= protocol.seed;
+    return pellet_of(weapon, message.shot, index);
+}
+
+#define DEADEYE_INSTANTIATE(V)                                                                                              \
+    template Result<std::size_t> encode_snapshot(const Protocol&, const BasicSnapshotMessage<V>&, std::span<std::uint8_t>); \
+    template Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol&, std::span<const std::uint8_t>);               \
+    template Result<std::size_t> encode_shot(const Protocol&, const BasicShotMessage<V>&, std::span<std::uint8_t>);         \
+    template Result<BasicShotMessage<V>> decode_shot(const Protocol&, std::span<const std::uint8_t>);                       \
+    template Result<BasicProjectile<V>> pellet_of(const Protocol&, const BasicShotMessage<V>&, std::uint32_t);
+DEADEYE_INSTANTIATE(Vec2)
+DEADEYE_INSTANTIATE(Vec3)
+#undef DEADEYE_INSTANTIATE
+
+}  // namespace deadeye

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "world/world_core.hpp"
+
+namespace deadeye::detail {
+
+inline constexpr std::uint32_t run_size = 256;
+
+/// A probe size that nearly all projectiles are within in a tick, from a sample.
+double usual_probe_reach(const WorldCore& world, double duration);
+
+/// Marks each of up to `run_size` projectiles as one that glides clear of everything until `end`, or one to be walked.
+void screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end);
+
+}  // namespace deadeye::detail

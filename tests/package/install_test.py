@@ -1,0 +1,54 @@
+"""The library as another project gets it: installed, or fetched from a git URL."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("DEADEYE_BUILD", ROOT / "build"))
+
+
+class Package(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def shell(self, command):
+        result = subprocess.run(command, shell=True, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        return result.stdout
+
+    def build_game(self, finding, flags):
+        shutil.copy(ROOT / "examples/tower_defence.cpp", self.folder)
+        (self.folder / "CMakeLists.txt").write_text(
+            f"cmake_minimum_required(VERSION 3.21)\nproject(game CXX)\n{finding}\n"
+            "add_executable(game tower_defence.cpp)\ntarget_link_libraries(game deadeye::deadeye)\n"
+        )
+        self.assertIn("wave 4: hit", self.shell(f"cmake -G Ninja -B out {flags} && cmake --build out && out/game"))
+
+    def test_installed(self):
+        self.shell(f"cmake --install '{BUILD}' --prefix prefix && prefix/bin/deadeye selfcheck")
+        self.build_game("find_package(deadeye 1.0 REQUIRED)", "-DCMAKE_PREFIX_PATH=prefix")
+
+        self.shell(f"'{sys.executable}' '{ROOT}/scripts/samples.py' c quick.c")
+        (library,) = self.folder.glob("prefix/**/libdeadeye.so")
+        flags = f"$(PKG_CONFIG_PATH={library.parent}/pkgconfig pkg-config --cflags --libs deadeye)"
+        self.assertIn("1.519", self.shell(f"cc -std=c99 -pedantic-errors quick.c {flags} && LD_LIBRARY_PATH={library.parent} ./a.out"))
+        exported = self.shell(f"nm -D --defined-only -j {library}").split()
+        self.assertEqual(len(exported), (ROOT / "include/deadeye/deadeye.h").read_text().count("\nDEADEYE_API "))
+        self.assertEqual([name for name in exported if not name.startswith("deadeye_")], [])
+
+    def test_fetched_builds_only_the_core_and_needs_no_package(self):
+        for part in "include", "src", "cmake":
+            shutil.copytree(ROOT / part, self.folder / "origin" / part)
+        shutil.copy(ROOT / "CMakeLists.txt", self.folder / "origin")
+        self.shell("cd origin && git init -qb main && git add . && git -c user.name=test -c user.email= commit -qm test")
+        fetch = f"FetchContent_Declare(deadeye GIT_REPOSITORY file://{self.folder}/origin GIT_TAG main)"
+        self.build_game(f"include(FetchContent)\n{fetch}\nFetchContent_MakeAvailable(deadeye)", "")
+
+
+if __name__ == "__main__":
+    unittest.main()
