@@ -62,14 +62,14 @@ fuzz:
 	$(call PRESET,asan)
 	echo decoders table scenario c_api | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-asan/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
 
-lint: npm-package
+lint: npm-package dist
 	@$(NEED) build test bench clang lint
 	scripts/lint.sh
 
 format:
 	@$(NEED) lint
 	git ls-files '*.cpp' '*.hpp' '*.h' '*.c' | xargs clang-format-19 -i
-	npx prettier --log-level warn --write .
+	npx prettier --log-level warn --write '**/*.{ts,mts,js,mjs,json,css,html}'
 
 dist:
 	python3 scripts/amalgamate.py build/dist

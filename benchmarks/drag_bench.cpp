@@ -4,7 +4,7 @@
 #include "bench.hpp"
 #include "support/plain_flight.hpp"
 
-namespace deadeye::bench {
+namespace deadeye::bench::drag {
 namespace {
 
 constexpr std::size_t count = 1000;
@@ -32,25 +32,35 @@ Case drag_case(Arc arc) {
     const auto work = std::make_shared<Work>();
     Random random(1);
     while (work->requests.size() < count) {
-        const Vec3 position = (random.level_direction() + Vec3{0, 0, random.between(-0.2, 0.2)}) * random.between(10, 300);
+        const Vec3 position =
+            (random.level_direction() + Vec3{0, 0, random.between(-0.2, 0.2)}) * random.between(10, 300);
         const AimRequest request{.target = {position, random.level_direction() * random.between(0, 15)},
                                  .speed = random.log_between(20, 400),
-                                 .flight = {.gravity = {0, 0, -9.81}, .drag = random.log_between(2e-4, 1e-2), .wind = random.level_direction() * random.between(0, 10)},
+                                 .flight = {.gravity = {0, 0, -9.81},
+                                            .drag = random.log_between(2e-4, 1e-2),
+                                            .wind = random.level_direction() * random.between(0, 10)},
                                  .arc = arc,
                                  .tolerance = 1e-3};
         if (const Shot shot = aim(request)) work->requests.push_back(request), work->shots.push_back(shot);
     }
     const auto lands = [=](std::size_t i) {
         const Target& target = work->requests[i].target;
-        return work->shots[i] && length(work->arrivals[i] - target.position - target.velocity * work->shots[i].time) < 1e-3;
+        return work->shots[i] &&
+               length(work->arrivals[i] - target.position - target.velocity * work->shots[i].time) < 1e-3;
     };
     return {count,
-            [=] { for (std::size_t i = 0; i < count; ++i) work->shots[i] = aim(work->requests[i]); },
-            [=] { for (std::size_t i = 0; i < count; ++i) work->arrivals[i] = fly_with_odeint(work->requests[i].flight, work->shots[i]); },
+            [=] {
+                for (std::size_t i = 0; i < count; ++i) work->shots[i] = aim(work->requests[i]);
+            },
+            [=] {
+                for (std::size_t i = 0; i < count; ++i)
+                    work->arrivals[i] = fly_with_odeint(work->requests[i].flight, work->shots[i]);
+            },
             [=] { return for_all(count, lands); }};
 }
 
-const bool added = add("drag_low", [] { return drag_case(Arc::low); }) && add("drag_high", [] { return drag_case(Arc::high); });
+const bool added =
+    add("drag_low", [] { return drag_case(Arc::low); }) && add("drag_high", [] { return drag_case(Arc::high); });
 
 }  // namespace
-}  // namespace deadeye::bench
+}  // namespace deadeye::bench::drag

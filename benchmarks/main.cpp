@@ -1,4 +1,5 @@
-// Runs every case beside its baseline, and writes case,ours_ns,baseline_ns,ratio to the file named by the last argument.
+// Runs every case beside its baseline, and writes case,ours_ns,baseline_ns,ratio to the file named by the last
+// argument.
 
 #include <benchmark/benchmark.h>
 
@@ -35,7 +36,8 @@ public:
     std::map<std::string, double> nanoseconds;
 };
 
-void register_side(Entry& entry, const std::string& side, std::function<void()> Case::* work, std::function<void()> Case::* before) {
+void register_side(Entry& entry, const std::string& side, std::function<void()> Case::* work,
+                   std::function<void()> Case::* before) {
     const auto run = [&entry, work, before](benchmark::State& state) {
         if (!entry.made) entry.made = entry.make();
         const std::function<void()>& once = (*entry.made).*work;
@@ -69,10 +71,12 @@ int run_all(const char* csv_path) {
         const Case& made = *entry.made;
         const auto items = static_cast<double>(made.items);
         const double ours = medians.nanoseconds[entry.name + "/ours"] / items;
-        const double baseline = made.baseline ? medians.nanoseconds[entry.name + "/baseline"] / items : made.fixed_baseline;
+        const double baseline =
+            made.baseline ? medians.nanoseconds[entry.name + "/baseline"] / items : made.fixed_baseline;
         const bool right = made.check();
         all_right = all_right && right;
-        std::printf("%-24s %14.2f %14.2f %8.2f%s\n", entry.name.c_str(), ours, baseline, baseline / ours, right ? "" : "   WRONG RESULTS");
+        std::printf("%-24s %14.2f %14.2f %8.2f%s\n", entry.name.c_str(), ours, baseline, baseline / ours,
+                    right ? "" : "   WRONG RESULTS");
         if (right) csv << entry.name << ',' << ours << ',' << baseline << ',' << baseline / ours << '\n';
     }
     return all_right && csv ? 0 : 1;

@@ -3,7 +3,7 @@
 #include "bench.hpp"
 #include "boost_path.hpp"
 
-namespace deadeye::bench {
+namespace deadeye::bench::path {
 namespace {
 
 struct Path {
@@ -18,7 +18,8 @@ struct Path {
         for (std::size_t i = 0; i <= segments; ++i, time += random.between(0.05, 0.15)) {
             times.push_back(time), positions.push(random.in_box(100)), velocities.push(random.in_box(10));
             trajectory.add(time, {positions[i], velocities[i]});
-            for (int k = 0; k < per_segment && i > 0; ++k) queries.push_back(std::lerp(times[i - 1], time, (k + random.between(0, 1)) / per_segment));
+            for (int k = 0; k < per_segment && i > 0; ++k)
+                queries.push_back(std::lerp(times[i - 1], time, (k + random.between(0, 1)) / per_segment));
         }
         if (shuffled) std::shuffle(queries.begin(), queries.end(), std::mt19937(1));
         boost = std::make_unique<BoostPath>(times, positions, velocities);
@@ -37,18 +38,28 @@ struct Path {
         Cursor cursor;
         query(ours, [&](double time) { return *trajectory.position(time, &cursor); });
     }
-    void at_random() { query(ours, [&](double time) { return *trajectory.position(time); }); }
+    void at_random() {
+        query(ours, [&](double time) { return *trajectory.position(time); });
+    }
     void batch() {
-        const auto from = [&](const auto& array, std::size_t first) { return std::span(array).subspan(first, queries.size()); };
-        const auto columns = [&](const Arrays<double>& a, std::size_t first) { return Columns<const double>{from(a.x, first), from(a.y, first), from(a.z, first)}; };
-        segment_positions({from(times, 0), from(times, 1), columns(positions, 0), columns(velocities, 0), columns(positions, 1), columns(velocities, 1), queries, ours.out()});
+        const auto from = [&](const auto& array, std::size_t first) {
+            return std::span(array).subspan(first, queries.size());
+        };
+        const auto columns = [&](const Arrays<double>& a, std::size_t first) {
+            return Columns<const double>{from(a.x, first), from(a.y, first), from(a.z, first)};
+        };
+        segment_positions({from(times, 0), from(times, 1), columns(positions, 0), columns(velocities, 0),
+                           columns(positions, 1), columns(velocities, 1), queries, ours.out()});
     }
 };
 
 Case path_case(void (Path::*ours)(), std::size_t segments, int per_segment, bool shuffled) {
     const auto path = std::make_shared<Path>(segments, per_segment, shuffled);
     return {path->queries.size(), [=] { (*path.*ours)(); }, [=] { path->query(path->theirs, std::cref(*path->boost)); },
-            [=] { return for_all(path->queries.size(), [&](std::size_t i) { return length(path->ours[i] - path->theirs[i]) < 1e-9; }); }};
+            [=] {
+                return for_all(path->queries.size(),
+                               [&](std::size_t i) { return length(path->ours[i] - path->theirs[i]) < 1e-9; });
+            }};
 }
 
 const bool added = add("path_sequential", [] { return path_case(&Path::in_sequence, 9'999, 6, false); }) &&
@@ -56,4 +67,4 @@ const bool added = add("path_sequential", [] { return path_case(&Path::in_sequen
                    add("path_batch", [] { return path_case(&Path::batch, 10'000, 1, false); });
 
 }  // namespace
-}  // namespace deadeye::bench
+}  // namespace deadeye::bench::path

@@ -2,7 +2,7 @@
 
 #include "bench.hpp"
 
-namespace deadeye::bench {
+namespace deadeye::bench::spread {
 namespace {
 
 constexpr std::size_t count = 65'536;
@@ -26,7 +26,8 @@ struct Cone {
     void usual() {
         const auto unit = [](const Vec3f& v) { return v / std::sqrt(dot(v, v)); };
         const Vec3f right = unit(cross(aim, Vec3f{0, 0, 1})), up = cross(right, aim);
-        std::uniform_real_distribution<float> height(std::cos(static_cast<float>(spread.half_angle)), 1), around(0, 2 * std::numbers::pi_v<float>);
+        std::uniform_real_distribution<float> height(std::cos(static_cast<float>(spread.half_angle)), 1),
+            around(0, 2 * std::numbers::pi_v<float>);
         for (std::size_t i = 0; i < count; ++i) {
             const float z = height(engine), angle = around(engine), radius = std::sqrt(1 - z * z);
             const Vec3f d = unit(right * (radius * std::cos(angle)) + up * (radius * std::sin(angle)) + aim * z);
@@ -44,10 +45,12 @@ struct Cone {
 
 Case cone_case(void (Cone::*ours)()) {
     const auto cone = std::make_shared<Cone>();
-    return {count, [=] { (*cone.*ours)(); }, [=] { cone->usual(); }, [=] { return cone->is_uniform(cone->ours) && cone->is_uniform(cone->theirs); }};
+    return {count, [=] { (*cone.*ours)(); }, [=] { cone->usual(); },
+            [=] { return cone->is_uniform(cone->ours) && cone->is_uniform(cone->theirs); }};
 }
 
-const bool added = add("spread_batch", [] { return cone_case(&Cone::batch); }) && add("spread_single", [] { return cone_case(&Cone::singles); });
+const bool added = add("spread_batch", [] { return cone_case(&Cone::batch); }) &&
+                   add("spread_single", [] { return cone_case(&Cone::singles); });
 
 }  // namespace
-}  // namespace deadeye::bench
+}  // namespace deadeye::bench::spread

@@ -9,7 +9,7 @@
 #include "cli/support/thread_pool.hpp"
 #include "support/files.hpp"
 
-namespace deadeye::bench {
+namespace deadeye::bench::world {
 namespace {
 
 constexpr double tick = 1. / 60;
@@ -21,7 +21,11 @@ struct Scene {
     std::vector<Event> events;
     std::size_t hits = 0;
 
-    explicit Scene(const std::string& name) : scenario(cli::read_scenario(testing::required_file("scenarios/" + name + ".toml"))), start(scenario), running(scenario), events(scenario.projectiles.size()) {
+    explicit Scene(const std::string& name)
+        : scenario(cli::read_scenario(testing::required_file("scenarios/" + name + ".toml"))),
+          start(scenario),
+          running(scenario),
+          events(scenario.projectiles.size()) {
         start.tick();  // The first tick launches everything, and is not typical.
     }
     void restore() { running.world().copy_from(start.world()); }
@@ -31,7 +35,8 @@ struct Scene {
 /// Embree, with the scene rebuilt each tick. Targets stand still at mid-tick, which is cheaper than what ours does.
 class Embree {
 public:
-    explicit Embree(Scene& scene) : colliders_(scene.scenario.colliders), live_(scene.start.world().projectiles()), moved_(live_.label.size()) {}
+    explicit Embree(Scene& scene)
+        : colliders_(scene.scenario.colliders), live_(scene.start.world().projectiles()), moved_(live_.label.size()) {}
     Embree(const Embree&) = delete;
     Embree& operator=(const Embree&) = delete;
     ~Embree() { rtcReleaseDevice(device_); }
@@ -48,10 +53,12 @@ public:
         for (std::size_t first = 0; first < moved_.x.size(); first += rays.size()) {
             const std::size_t count = std::min(rays.size(), moved_.x.size() - first);
             for (std::size_t i = 0, k = first; i < count; ++i, ++k) {
-                const auto p = vec_cast<Vec3f>(Vec3{live_.position.x[k], live_.position.y[k], live_.position.z[k]}), v = vec_cast<Vec3f>(Vec3{live_.velocity.x[k], live_.velocity.y[k], live_.velocity.z[k]});
+                const auto p = vec_cast<Vec3f>(Vec3{live_.position.x[k], live_.position.y[k], live_.position.z[k]}),
+                           v = vec_cast<Vec3f>(Vec3{live_.velocity.x[k], live_.velocity.y[k], live_.velocity.z[k]});
                 rays[i].ray = {p.x, p.y, p.z, 0, v.x, v.y, v.z, 0, tick, ~0U, 0, 0};
                 rays[i].hit.geomID = RTC_INVALID_GEOMETRY_ID;
-                moved_.x[k] = p.x + v.x * rays[i].ray.tfar, moved_.y[k] = p.y + v.y * rays[i].ray.tfar, moved_.z[k] = p.z + v.z * rays[i].ray.tfar;
+                moved_.x[k] = p.x + v.x * rays[i].ray.tfar, moved_.y[k] = p.y + v.y * rays[i].ray.tfar,
+                moved_.z[k] = p.z + v.z * rays[i].ray.tfar;
                 if (!streams) rtcIntersect1(scene, &context, &rays[i]);
             }
             if (streams) rtcIntersect1M(scene, &context, rays.data(), static_cast<unsigned>(count), sizeof(RTCRayHit));
@@ -78,10 +85,13 @@ public:
 
 private:
     void attach(RTCScene scene, Shape shape) const {
-        const auto count = static_cast<unsigned>(std::ranges::count(colliders_, shape, &Collider::shape)), ends = shape == Shape::capsule ? 2U : 1U;
-        RTCGeometry geometry = rtcNewGeometry(device_, ends == 2 ? RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE : RTC_GEOMETRY_TYPE_SPHERE_POINT);
+        const auto count = static_cast<unsigned>(std::ranges::count(colliders_, shape, &Collider::shape)),
+                   ends = shape == Shape::capsule ? 2U : 1U;
+        RTCGeometry geometry =
+            rtcNewGeometry(device_, ends == 2 ? RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE : RTC_GEOMETRY_TYPE_SPHERE_POINT);
         rtcSetGeometryBuildQuality(geometry, quality);
-        auto* point = static_cast<float*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, 4 * sizeof(float), std::size_t{count} * ends));
+        auto* point = static_cast<float*>(rtcSetNewGeometryBuffer(
+            geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, 4 * sizeof(float), std::size_t{count} * ends));
         for (const Collider& c : colliders_) {
             for (unsigned end = 0; end < ends && c.shape == shape; ++end) {
                 const Vec3 p = c.position + c.velocity * (1.5 * tick) + (end == 0 ? -c.extent : c.extent);
@@ -89,7 +99,8 @@ private:
             }
         }
         if (ends == 2) {
-            auto* index = static_cast<unsigned*>(rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, sizeof(unsigned), count));
+            auto* index = static_cast<unsigned*>(
+                rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, sizeof(unsigned), count));
             for (unsigned i = 0; i < count; ++i) index[i] = 2 * i;
         }
         rtcCommitGeometry(geometry);
@@ -118,19 +129,31 @@ Case against_embree(const std::string& name) {
 Case threads() {
     const auto two = std::make_shared<Scene>("open"), one = std::make_shared<Scene>("open");
     const auto pool = std::make_shared<cli::ThreadPool>(2);
-    return {1, [=] { two->advance(pool->jobs()); }, [=] { one->advance(); }, [=] { return one->running.world().hash() == two->running.world().hash(); }, 0,
-            [=] { two->restore(); }, [=] { one->restore(); }};
+    return {1,
+            [=] { two->advance(pool->jobs()); },
+            [=] { one->advance(); },
+            [=] { return one->running.world().hash() == two->running.world().hash(); },
+            0,
+            [=] { two->restore(); },
+            [=] { one->restore(); }};
 }
 
 /// The ratio is how many times as long ten times the scene takes.
 Case scaling() {
     const auto small = std::make_shared<Scene>("open"), large = std::make_shared<Scene>("million");
-    return {1, [=] { small->advance(); }, [=] { large->advance(); }, [=] { return large->hits > 5 * small->hits && large->hits < 20 * small->hits; }, 0,
-            [=] { small->restore(); }, [=] { large->restore(); }};
+    return {1,
+            [=] { small->advance(); },
+            [=] { large->advance(); },
+            [=] { return large->hits > 5 * small->hits && large->hits < 20 * small->hits; },
+            0,
+            [=] { small->restore(); },
+            [=] { large->restore(); }};
 }
 
-const bool added = add("world_open", [] { return against_embree("open"); }) && add("world_ground", [] { return against_embree("ground"); }) &&
-                   add("world_crowd", [] { return against_embree("crowd"); }) && add("world_threads", threads) && add("world_tenfold", scaling);
+const bool added = add("world_open", [] { return against_embree("open"); }) &&
+                   add("world_ground", [] { return against_embree("ground"); }) &&
+                   add("world_crowd", [] { return against_embree("crowd"); }) && add("world_threads", threads) &&
+                   add("world_tenfold", scaling);
 
 }  // namespace
-}  // namespace deadeye::bench
+}  // namespace deadeye::bench::world

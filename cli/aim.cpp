@@ -20,7 +20,8 @@ public:
         if (shot.speed > 0) sample_flight(request.flight, {shot.muzzle, shot.velocity}, shot.time, arc);
         const double duration = shot.fire_time + (request.turret ? request.turret->delay : 0) + shot.time;
         const Target& target = request.target;
-        for (int i = 0; i <= 16; ++i) walk.push_back(*position_after({target.position, target.velocity, target.acceleration}, duration * i / 16));
+        for (int i = 0; i <= 16; ++i)
+            walk.push_back(*position_after({target.position, target.velocity, target.acceleration}, duration * i / 16));
 
         const Vec3 along = shot.point - shot.muzzle - up_ * dot(shot.point - shot.muzzle, up_);
         const Vec3 heading = length(along) > 0 ? along / length(along) : Vec3{1};
@@ -52,7 +53,10 @@ private:
     }
 
     static std::vector<Series> empty_series() {
-        return {{"hit", Series::Mark::line, 0}, {"closest miss", Series::Mark::dashes, 1}, {"target's path", Series::Mark::line, 7}, {"target", Series::Mark::rings, 6}};
+        return {{"hit", Series::Mark::line, 0},
+                {"closest miss", Series::Mark::dashes, 1},
+                {"target's path", Series::Mark::line, 7},
+                {"target", Series::Mark::rings, 6}};
     }
 
     Plot side_{"From the side", "distance towards the target", "height above the muzzle", true, empty_series()};
@@ -66,29 +70,48 @@ class PendingShots {
 public:
     [[nodiscard]] bool accepts(const AimRequest& r) const {
         const Flight &a = batch_.flight, &b = r.flight;
-        return lines_.empty() || (lines_.size() < 1024 && a.gravity == b.gravity && a.damping == b.damping && a.drag == b.drag && a.wind == b.wind &&
-                                  a.engine == b.engine && a.tick_rate == b.tick_rate && a.substeps == b.substeps && a.max_speed == b.max_speed &&
-                                  batch_.inherit == r.inherit && batch_.arc == r.arc && batch_.max_time == r.max_time);
+        return lines_.empty() ||
+               (lines_.size() < 1024 && a.gravity == b.gravity && a.damping == b.damping && a.drag == b.drag &&
+                a.wind == b.wind && a.engine == b.engine && a.tick_rate == b.tick_rate && a.substeps == b.substeps &&
+                a.max_speed == b.max_speed && batch_.inherit == r.inherit && batch_.arc == r.arc &&
+                batch_.max_time == r.max_time);
     }
 
     void add(const AimRequest& r, std::size_t line) {
         batch_.flight = r.flight, batch_.inherit = r.inherit, batch_.arc = r.arc, batch_.max_time = r.max_time;
-        const std::array values{r.shooter.position, r.shooter.velocity, r.target.position, r.target.velocity, r.target.acceleration, Vec3{}, Vec3{}, Vec3{r.speed}};
+        const std::array values{r.shooter.position,
+                                r.shooter.velocity,
+                                r.target.position,
+                                r.target.velocity,
+                                r.target.acceleration,
+                                Vec3{},
+                                Vec3{},
+                                Vec3{r.speed}};
         for (std::size_t i = 0; i < values.size(); ++i) {
-            arrays_[3 * i].push_back(values[i].x), arrays_[3 * i + 1].push_back(values[i].y), arrays_[3 * i + 2].push_back(values[i].z);
+            arrays_[3 * i].push_back(values[i].x), arrays_[3 * i + 1].push_back(values[i].y),
+                arrays_[3 * i + 2].push_back(values[i].z);
         }
         lines_.push_back(line);
     }
 
     void solve(Simd simd, const std::function<void(const Shot&, std::size_t)>& report) {
-        const auto in = [&](std::size_t i) { return Columns<const double>{arrays_[3 * i], arrays_[3 * i + 1], arrays_[3 * i + 2]}; };
-        const auto out = [&](std::size_t i) { return Columns<double>{arrays_[3 * i], arrays_[3 * i + 1], arrays_[3 * i + 2]}; };
+        const auto in = [&](std::size_t i) {
+            return Columns<const double>{arrays_[3 * i], arrays_[3 * i + 1], arrays_[3 * i + 2]};
+        };
+        const auto out = [&](std::size_t i) {
+            return Columns<double>{arrays_[3 * i], arrays_[3 * i + 1], arrays_[3 * i + 2]};
+        };
         statuses_.resize(lines_.size());
-        const AimBatch<double> batch{in(0), in(1), in(2), in(3), in(4), in(7).x, batch_.flight, batch_.inherit, batch_.arc, batch_.max_time, statuses_, out(7).y, out(5), out(6), {}, simd};
+        const AimBatch<double> batch{
+            in(0),           in(1),     in(2),    in(3),  in(4),  in(7).x, batch_.flight, batch_.inherit, batch_.arc,
+            batch_.max_time, statuses_, out(7).y, out(5), out(6), {},      simd};
         const Status whole = aim_batch(batch);
         for (std::size_t i = 0; i < lines_.size(); ++i) {
-            const auto at = [&](const Columns<double>& columns) { return Vec3{columns.x[i], columns.y[i], columns.z[i]}; };
-            report({whole == Status::ok ? statuses_[i] : whole, batch.time[i], at(batch.point), at(batch.direction)}, lines_[i]);
+            const auto at = [&](const Columns<double>& columns) {
+                return Vec3{columns.x[i], columns.y[i], columns.z[i]};
+            };
+            report({whole == Status::ok ? statuses_[i] : whole, batch.time[i], at(batch.point), at(batch.direction)},
+                   lines_[i]);
         }
         for (auto& array : arrays_) array.clear();
         lines_.clear();
@@ -104,13 +127,16 @@ private:
 class AimCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"aim", "Solve one shot for each row of a table",
-                "Columns (_x stands for _x, _y and _z): target_x and speed, and optionally target_vx, target_ax, shooter_x,\n"
-                "shooter_vx, inherit, gravity_x, wind_x, drag, damping, engine, tick_rate, substeps, arc, max_time, max_speed.\n"
-                "Free speed: one of flight_time, apex_height, launch_angle, horizontal_speed, least_speed (1 or 0).\n"
-                "Turrets: delay, barrel_length, barrel_right, barrel_up, min_pitch, max_pitch, turret_dir_x, turn_rate,\n"
-                "turn_tolerance. Angles are degrees.\n\n"
-                "Example:\n  printf 'target_x,target_y,target_vy,speed\\n100,0,20,50\\n' | deadeye aim -"};
+        return {
+            "aim", "Solve one shot for each row of a table",
+            "Columns (_x stands for _x, _y and _z): target_x and speed, and optionally target_vx, target_ax, "
+            "shooter_x,\n"
+            "shooter_vx, inherit, gravity_x, wind_x, drag, damping, engine, tick_rate, substeps, arc, max_time, "
+            "max_speed.\n"
+            "Free speed: one of flight_time, apex_height, launch_angle, horizontal_speed, least_speed (1 or 0).\n"
+            "Turrets: delay, barrel_length, barrel_right, barrel_up, min_pitch, max_pitch, turret_dir_x, turn_rate,\n"
+            "turn_tolerance. Angles are degrees.\n\n"
+            "Example:\n  printf 'target_x,target_y,target_vy,speed\\n100,0,20,50\\n' | deadeye aim -"};
     }
 
     void declare(Arguments& arguments) override {
@@ -129,7 +155,8 @@ public:
         const std::function report = [&](const Shot& shot, std::size_t line) {
             table.expect_usable(shot.status, line);
             if (shot.status == Status::speed_capped && capped++ == 0) first_capped = line;
-            output.cells(shot ? "hit" : "unreachable", shot ? shot.time : no_value, shot.direction, shot ? shot.point : Vec3{no_value, no_value, no_value});
+            output.cells(shot ? "hit" : "unreachable", shot ? shot.time : no_value, shot.direction,
+                         shot ? shot.point : Vec3{no_value, no_value, no_value});
             if (table.has_extras()) output.cells(shot.speed, shot.fire_time, to_string(shot.status));
             output.row();
         };
@@ -146,7 +173,9 @@ public:
             }
         }
         pending.solve(simd, report);
-        if (capped > 0) warn(fmt::format("max_speed would slow {} shot(s), first on line {}; they are given as unreachable", capped, first_capped));
+        if (capped > 0)
+            warn(fmt::format("max_speed would slow {} shot(s), first on line {}; they are given as unreachable", capped,
+                             first_capped));
         if (plot_file) {
             plot_file->write(plot.svg());
             plot_file->commit();

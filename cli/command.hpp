@@ -28,10 +28,13 @@ public:
     void file(const std::string& name, std::string& path, const std::string& help);
     void flag(const std::string& name, bool& value, const std::string& help);
     void text(const std::string& name, std::string& value, const std::string& kind, const std::string& help);
-    void choice(const std::string& name, std::string& value, const std::vector<std::string>& choices, const std::string& help);
+    void choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
+                const std::string& help);
     /// A finite number from `low` to `high`.
-    void number(const std::string& name, std::optional<double>& value, double low, double high, const std::string& help);
-    void whole(const std::string& name, std::uint64_t& value, std::uint64_t low, std::uint64_t high, const std::string& help);
+    void number(const std::string& name, std::optional<double>& value, double low, double high,
+                const std::string& help);
+    void whole(const std::string& name, std::uint64_t& value, std::uint64_t low, std::uint64_t high,
+               const std::string& help);
     /// Finite numbers between commas.
     void list(const std::string& name, std::vector<double>& values, const std::string& kind, const std::string& help);
     /// X,Y or X,Y,Z.
@@ -41,7 +44,9 @@ private:
     CLI::App& app_;
 };
 
-inline Vec3 to_vector(const std::vector<double>& parts) { return {parts[0], parts[1], parts.size() > 2 ? parts[2] : 0}; }
+inline Vec3 to_vector(const std::vector<double>& parts) {
+    return {parts[0], parts[1], parts.size() > 2 ? parts[2] : 0};
+}
 
 class Command {
 public:

@@ -9,7 +9,8 @@ namespace {
 
 double finite_number(const std::string& option, std::string_view text) {
     const std::optional<double> value = lab::parse_number(lab::trimmed(text));
-    if (!value || !std::isfinite(*value)) throw BadUsage(fmt::format("{}: {} is not a finite number", option, lab::quoted(text)));
+    if (!value || !std::isfinite(*value))
+        throw BadUsage(fmt::format("{}: {} is not a finite number", option, lab::quoted(text)));
     return *value;
 }
 
@@ -30,18 +31,21 @@ Simd simd_named(const std::string& name) {
 
 int run(int argc, char** argv) {
     CLI::App app("Deadeye: track, lead, fire and hit moving things in games.", "deadeye");
-    app.footer("Example:\n  deadeye replay match.csv --report match.html\n\nExit status: 0 done, 1 bad input, 2 bad usage.");
+    app.footer(
+        "Example:\n  deadeye replay match.csv --report match.html\n\nExit status: 0 done, 1 bad input, 2 bad usage.");
     app.require_subcommand(0, 1);
     std::string output_path, simd_name = "auto";
     bool show_version = false;
     app.add_flag("--version", show_version, "Print the version and the code path in use");
     const auto add_shared = [&](CLI::App& to) {
-        Arguments(to).text("-o,--output", output_path, "FILE", "Write the result to a file, and not to standard output");
+        Arguments(to).text("-o,--output", output_path, "FILE",
+                           "Write the result to a file, and not to standard output");
         Arguments(to).text("--simd", simd_name, "PATH", "scalar, sse2, avx2, neon or auto; all give the same results");
     };
     add_shared(app);
 
-    const std::array commands{aim_command(), spread_command(), path_command(), replay_command(), track_command(), run_command(), selfcheck_command()};
+    const std::array commands{aim_command(),   spread_command(), path_command(),     replay_command(),
+                              track_command(), run_command(),    selfcheck_command()};
     for (const auto& command : commands) {
         const Command::Help help = command->help();
         CLI::App& own = *app.add_subcommand(help.name, help.summary)->footer(help.details);
@@ -78,25 +82,34 @@ void Arguments::file(const std::string& name, std::string& path, const std::stri
     app_.add_option(name, path, help + "; - is standard input")->required()->type_name("");
 }
 
-void Arguments::flag(const std::string& name, bool& value, const std::string& help) { app_.add_flag(name, value, help); }
+void Arguments::flag(const std::string& name, bool& value, const std::string& help) {
+    app_.add_flag(name, value, help);
+}
 
 void Arguments::text(const std::string& name, std::string& value, const std::string& kind, const std::string& help) {
     app_.add_option(name, value, help)->type_name(kind);
 }
 
-void Arguments::choice(const std::string& name, std::string& value, const std::vector<std::string>& choices, const std::string& help) {
-    app_.add_option(name, value, fmt::format("{}: {} (default {})", help, fmt::join(choices, ", "), value))->type_name("NAME")->transform(CLI::IsMember(choices, CLI::ignore_case).description(""));
+void Arguments::choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
+                       const std::string& help) {
+    app_.add_option(name, value, fmt::format("{}: {} (default {})", help, fmt::join(choices, ", "), value))
+        ->type_name("NAME")
+        ->transform(CLI::IsMember(choices, CLI::ignore_case).description(""));
 }
 
-void Arguments::number(const std::string& name, std::optional<double>& value, double low, double high, const std::string& help) {
+void Arguments::number(const std::string& name, std::optional<double>& value, double low, double high,
+                       const std::string& help) {
     const auto read = [=, &value](const std::string& given) {
         value = finite_number(name, given);
-        expect_usage(*value >= low && *value <= high, fmt::format("{}: {} is out of range; give {:g} to {:g}", name, given, low, high));
+        expect_usage(*value >= low && *value <= high,
+                     fmt::format("{}: {} is out of range; give {:g} to {:g}", name, given, low, high));
     };
-    app_.add_option_function<std::string>(name, read, value ? fmt::format("{} (default {})", help, *value) : help)->type_name("NUMBER");
+    app_.add_option_function<std::string>(name, read, value ? fmt::format("{} (default {})", help, *value) : help)
+        ->type_name("NUMBER");
 }
 
-void Arguments::whole(const std::string& name, std::uint64_t& value, std::uint64_t low, std::uint64_t high, const std::string& help) {
+void Arguments::whole(const std::string& name, std::uint64_t& value, std::uint64_t low, std::uint64_t high,
+                      const std::string& help) {
     const auto read = [=, &value](const std::string& given) {
         const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), value);
         expect_usage(error == std::errc() && end == given.data() + given.size() && value >= low && value <= high,
@@ -105,8 +118,11 @@ void Arguments::whole(const std::string& name, std::uint64_t& value, std::uint64
     app_.add_option_function<std::string>(name, read, fmt::format("{} (default {})", help, value))->type_name("N");
 }
 
-void Arguments::list(const std::string& name, std::vector<double>& values, const std::string& kind, const std::string& help) {
-    app_.add_option_function<std::string>(name, [=, &values](const std::string& given) { values = finite_numbers(name, given); }, help)->type_name(kind);
+void Arguments::list(const std::string& name, std::vector<double>& values, const std::string& kind,
+                     const std::string& help) {
+    app_.add_option_function<std::string>(
+            name, [=, &values](const std::string& given) { values = finite_numbers(name, given); }, help)
+        ->type_name(kind);
 }
 
 void Arguments::vector(const std::string& name, std::vector<double>& parts, const std::string& help) {

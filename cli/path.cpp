@@ -21,13 +21,16 @@ struct PathFile {
 PathFile read_waypoints(const lab::Source& source, const std::string& wanted_id) {
     lab::Table table(source);
     const auto time = table.required("t"), id = table.optional("id"), qw = table.optional("qw");
-    const auto position = table.required_vector(""), velocity = table.optional_vector("v"), acceleration = table.optional_vector("a");
-    const auto angles = table.optional_vector("r"), rate = table.optional_vector("w"), alpha = table.optional_vector("alpha"), q = table.optional_vector("q");
+    const auto position = table.required_vector(""), velocity = table.optional_vector("v"),
+               acceleration = table.optional_vector("a");
+    const auto angles = table.optional_vector("r"), rate = table.optional_vector("w"),
+               alpha = table.optional_vector("alpha"), q = table.optional_vector("q");
     table.optional("epoch");
     table.open();
     PathFile file{{}, table.has(angles), table.has(q) || table.has(qw)};
     if (file.has_angles && file.has_quaternions) table.fail("there are both angles and quaternions; keep one of them");
-    if (file.has_quaternions && !(table.has(qw) && table.has(q[0]) && table.has(q[1]) && table.has(q[2]))) table.fail("a quaternion needs all of qx, qy, qz and qw");
+    if (file.has_quaternions && !(table.has(qw) && table.has(q[0]) && table.has(q[1]) && table.has(q[2])))
+        table.fail("a quaternion needs all of qx, qy, qz and qw");
 
     std::string followed = wanted_id;
     while (table.next()) {
@@ -37,13 +40,20 @@ PathFile read_waypoints(const lab::Source& source, const std::string& wanted_id)
             continue;
         }
         const std::optional<Vec3> v = table.whole_vector(velocity), w = table.whole_vector(rate);
-        State state{table.whole_vector(position).value_or(Vec3{}), v.value_or(Vec3{}), table.vector(acceleration),
-                    table.vector(angles) * degree, w.value_or(Vec3{}) * degree, table.vector(alpha) * degree};
-        if (file.has_quaternions) state.rotation = {table.number(q[0]), table.number(q[1]), table.number(q[2]), table.number(qw)};
+        State state{table.whole_vector(position).value_or(Vec3{}),
+                    v.value_or(Vec3{}),
+                    table.vector(acceleration),
+                    table.vector(angles) * degree,
+                    w.value_or(Vec3{}) * degree,
+                    table.vector(alpha) * degree};
+        if (file.has_quaternions)
+            state.rotation = {table.number(q[0]), table.number(q[1]), table.number(q[2]), table.number(qw)};
         if (state.rotation == Quat{0, 0, 0, 0}) table.fail(qw, "the quaternion is zero; for no rotation write 0,0,0,1");
         file.waypoints.push_back({table.number(time), state, v.has_value(), w.has_value()});
     }
-    if (file.waypoints.empty()) table.fail(wanted_id.empty() ? "there are no waypoints; add a row" : "no row has the id " + lab::quoted(wanted_id));
+    if (file.waypoints.empty())
+        table.fail(wanted_id.empty() ? "there are no waypoints; add a row"
+                                     : "no row has the id " + lab::quoted(wanted_id));
     expect_no_error(table.error());
     lab::warn_of_repeats(source, lab::order_by_time(file.waypoints));
     return file;
@@ -53,13 +63,15 @@ Trajectory join(const std::vector<Waypoint>& waypoints, const TrajectoryOptions&
     Trajectory path(options);
     expect_ok(path.reserve(waypoints.size()), name);
     for (const Waypoint& waypoint : waypoints) {
-        if (const Status status = path.add(waypoint.time, waypoint.state); status != Status::ok) expect_ok(status, fmt::format("{}, at t = {}", name, waypoint.time));
+        if (const Status status = path.add(waypoint.time, waypoint.state); status != Status::ok)
+            expect_ok(status, fmt::format("{}, at t = {}", name, waypoint.time));
     }
     return path;
 }
 
 void estimate_missing_rates(std::vector<Waypoint>& waypoints, Orientation orientation, const std::string& name) {
-    const Trajectory estimated = join(waypoints, {.orientation = orientation, .estimate_velocity = true, .estimate_angular_velocity = true}, name);
+    const Trajectory estimated = join(
+        waypoints, {.orientation = orientation, .estimate_velocity = true, .estimate_angular_velocity = true}, name);
     Cursor cursor;
     for (Waypoint& waypoint : waypoints) {
         const Sample sample = *estimated.sample(waypoint.time, &cursor);
@@ -71,29 +83,37 @@ void estimate_missing_rates(std::vector<Waypoint>& waypoints, Orientation orient
 class PathCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"path", "Interpolate and extrapolate a path through waypoints",
-                "Columns: t,x,y[,z], and optionally vx.., ax.., and rx.. (degrees) or qx,qy,qz,qw, with wx.. and alphax..\n"
-                "Missing velocities are estimated from the neighbours.\n\nExample:\n  deadeye path camera.csv --rate 60"};
+        return {
+            "path", "Interpolate and extrapolate a path through waypoints",
+            "Columns: t,x,y[,z], and optionally vx.., ax.., and rx.. (degrees) or qx,qy,qz,qw, with wx.. and alphax..\n"
+            "Missing velocities are estimated from the neighbours.\n\nExample:\n  deadeye path camera.csv --rate 60"};
     }
 
     void declare(Arguments& arguments) override {
         arguments.file("FILE", file_, "The waypoints");
         arguments.list("--at", times_, "T,T,...", "Print the state at these times");
-        arguments.number("--rate", rate_, 1e-300, 1e300, "Print this many states a second, from the first waypoint to the last");
+        arguments.number("--rate", rate_, 1e-300, 1e300,
+                         "Print this many states a second, from the first waypoint to the last");
         arguments.flag("--length", length_, "Print the distance travelled");
-        arguments.choice("--angles", angles_, {"wrapped", "plain"}, "Whether angles take the turns that fit their rates");
+        arguments.choice("--angles", angles_, {"wrapped", "plain"},
+                         "Whether angles take the turns that fit their rates");
         arguments.flag("--limit-overshoot", limit_overshoot_, "Keep the curve between its waypoints on each axis");
-        arguments.number("--max-extrapolation", max_extrapolation_, 0, 1e300, "Seconds of dead reckoning past either end");
+        arguments.number("--max-extrapolation", max_extrapolation_, 0, 1e300,
+                         "Seconds of dead reckoning past either end");
         arguments.text("--id", id_, "ID", "Which entity to follow, in a file with several");
     }
 
     void run(Output& output, Simd /*simd*/) override {
-        expect_usage((times_.empty() ? 0 : 1) + (rate_ ? 1 : 0) + (length_ ? 1 : 0) == 1, "give one of --at, --rate and --length");
+        expect_usage((times_.empty() ? 0 : 1) + (rate_ ? 1 : 0) + (length_ ? 1 : 0) == 1,
+                     "give one of --at, --rate and --length");
         const lab::Source source = open_input(file_);
         PathFile file = read_waypoints(source, id_);
-        const Orientation orientation = file.has_quaternions ? Orientation::quaternion : angles_ == "plain" ? Orientation::plain_angles : Orientation::wrapped_angles;
+        const Orientation orientation = file.has_quaternions ? Orientation::quaternion
+                                        : angles_ == "plain" ? Orientation::plain_angles
+                                                             : Orientation::wrapped_angles;
         estimate_missing_rates(file.waypoints, orientation, source.name);
-        const Trajectory path = join(file.waypoints, {orientation, limit_overshoot_, max_extrapolation_.value_or(INFINITY)}, source.name);
+        const Trajectory path =
+            join(file.waypoints, {orientation, limit_overshoot_, max_extrapolation_.value_or(INFINITY)}, source.name);
         const double first = path.times().front(), last = path.times().back();
         if (length_) {
             output.write("length\n");
@@ -102,7 +122,8 @@ public:
         }
 
         // The last waypoint counts even when the clock's rounding puts it a hair short of a frame.
-        const double frames = rate_ ? std::floor((last - first + 4e-16 * std::max(std::abs(first), std::abs(last))) * *rate_) + 1 : 0;
+        const double frames =
+            rate_ ? std::floor((last - first + 4e-16 * std::max(std::abs(first), std::abs(last))) * *rate_) + 1 : 0;
         expect_row_count(frames, "lower --rate");
         output.write("t,phase,x,y,z,vx,vy,vz,ax,ay,az");
         output.write(file.has_quaternions ? ",qx,qy,qz,qw" : file.has_angles ? ",rx,ry,rz" : "");
@@ -113,7 +134,8 @@ public:
             output.cells(time, to_string(s.phase), s.position, s.velocity, s.acceleration);
             if (file.has_quaternions) output.cells(s.rotation.x, s.rotation.y, s.rotation.z, s.rotation.w);
             if (file.has_angles) output.cells(s.angles / degree);
-            if (file.has_quaternions || file.has_angles) output.cells(s.angular_velocity / degree, s.angular_acceleration / degree);
+            if (file.has_quaternions || file.has_angles)
+                output.cells(s.angular_velocity / degree, s.angular_acceleration / degree);
             output.row();
         };
         std::ranges::for_each(times_, print);

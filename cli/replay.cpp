@@ -11,24 +11,34 @@ namespace {
 
 std::string as_json(const lab::ReplayOptions& o, const lab::ReplayResult& result) {
     nlohmann::ordered_json json;
-    for (const lab::StrategyResult& s : result.strategies) json["strategies"].push_back({{"name", s.name}, {"shots", s.shots}, {"hits", s.hits}, {"tracking_rms", s.tracking_rms}});
-    json["snapshots"] = {{"due", result.snapshots_due}, {"sent", result.snapshots_sent}, {"lost", result.snapshots_lost}};
-    json["settings"] = {{"turret", {o.turret.x, o.turret.y, o.turret.z}}, {"speed", o.speed}, {"half_angle", o.half_angle / degree}, {"radius", o.radius}};
+    for (const lab::StrategyResult& s : result.strategies)
+        json["strategies"].push_back(
+            {{"name", s.name}, {"shots", s.shots}, {"hits", s.hits}, {"tracking_rms", s.tracking_rms}});
+    json["snapshots"] = {
+        {"due", result.snapshots_due}, {"sent", result.snapshots_sent}, {"lost", result.snapshots_lost}};
+    json["settings"] = {{"turret", {o.turret.x, o.turret.y, o.turret.z}},
+                        {"speed", o.speed},
+                        {"half_angle", o.half_angle / degree},
+                        {"radius", o.radius}};
     return json.dump(2) + "\n";
 }
 
 std::string as_table(const lab::ReplayOptions& options, const lab::ReplayResult& result) {
-    std::string text = fmt::format("{:<15} {:>8} {:>8} {:>9} {:>13}\n", "strategy", "shots", "hits", "hit_rate", "tracking_rms");
-    for (const lab::StrategyResult& s : result.strategies) text += fmt::format("{:<15} {:>8} {:>8} {:>8.1f}% {:>13.4g}\n", s.name, s.shots, s.hits, hit_percentage(s), s.tracking_rms);
+    std::string text =
+        fmt::format("{:<15} {:>8} {:>8} {:>9} {:>13}\n", "strategy", "shots", "hits", "hit_rate", "tracking_rms");
+    for (const lab::StrategyResult& s : result.strategies)
+        text += fmt::format("{:<15} {:>8} {:>8} {:>8.1f}% {:>13.4g}\n", s.name, s.shots, s.hits, hit_percentage(s),
+                            s.tracking_rms);
     return text + "\n" + describe_settings(options, result) + "\n";
 }
 
 class ReplayCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"replay", "Send a recording over a simulated link, track it and shoot at it",
-                "Columns: t,x,y[,z], and optionally id and epoch. Options without a default suit the recording's scale.\n\n"
-                "Example:\n  deadeye replay match.csv --latency 0.08 --speed 1000 --radius 32 --report match.html"};
+        return {
+            "replay", "Send a recording over a simulated link, track it and shoot at it",
+            "Columns: t,x,y[,z], and optionally id and epoch. Options without a default suit the recording's scale.\n\n"
+            "Example:\n  deadeye replay match.csv --latency 0.08 --speed 1000 --radius 32 --report match.html"};
     }
 
     void declare(Arguments& arguments) override {
@@ -37,8 +47,10 @@ public:
         arguments.number("--latency", latency_, 0, 20, "Seconds of one-way delay (default 0.1)");
         arguments.number("--jitter", jitter_, 0, 1, "Its standard deviation, in seconds (default 0.02)");
         arguments.number("--loss", loss_, 0, 1, "The share of packets lost (default 0.05)");
-        arguments.text("--network", network_, "FILE", "Measured t,round_trip; the three above then add to it, and default to 0");
-        arguments.number("--threshold", threshold_, 0, 1e12, "Send only when dead reckoning would be off by this distance");
+        arguments.text("--network", network_, "FILE",
+                       "Measured t,round_trip; the three above then add to it, and default to 0");
+        arguments.number("--threshold", threshold_, 0, 1e12,
+                         "Send only when dead reckoning would be off by this distance");
         arguments.vector("--turret", turret_, "Where the shots come from");
         arguments.number("--speed", speed_, 1e-9, 1e14, "The muzzle speed");
         arguments.number("--half-angle", half_angle_, 0, 180, "Degrees of spread");
@@ -58,10 +70,12 @@ public:
         const lab::ReplayOptions options = options_for(recording.value);
 
         Progress progress("replay");
-        const Result<lab::ReplayResult> result = lab::replay(recording.value, options, [&](double share) { progress.show(share); });
+        const Result<lab::ReplayResult> result =
+            lab::replay(recording.value, options, [&](double share) { progress.show(share); });
         progress.clear();
         expect_ok(result.status, source.name);
-        if (result->strategies[0].shots == 0) warn("no snapshot arrived in time, so nothing was fired; lower --loss or --latency, or record for longer");
+        if (result->strategies[0].shots == 0)
+            warn("no snapshot arrived in time, so nothing was fired; lower --loss or --latency, or record for longer");
         output.write(json_ ? as_json(options, *result) : as_table(options, *result));
         if (!report) return;
         report->write(replay_report(std::filesystem::path(source.name).filename(), recording.value, options, *result));
@@ -77,7 +91,8 @@ private:
             options.link = {0, 0, 0, 0, std::move(trace.value)};
         }
         lab::LinkOptions& link = options.link;
-        link.latency = latency_.value_or(link.latency), link.jitter = jitter_.value_or(link.jitter), link.loss = loss_.value_or(link.loss), link.seed = seed_;
+        link.latency = latency_.value_or(link.latency), link.jitter = jitter_.value_or(link.jitter),
+        link.loss = loss_.value_or(link.loss), link.seed = seed_;
         const lab::Scale scale(recording);
         options.turret = turret_.empty() ? scale.turret() : to_vector(turret_);
         options.speed = speed_.value_or(scale.speed(options.turret));

@@ -12,6 +12,7 @@ std::string describe_settings(const lab::ReplayOptions& options, const lab::Repl
 double hit_percentage(const lab::StrategyResult& strategy);
 
 /// A self-contained HTML page.
-std::string replay_report(const std::string& name, const lab::Recording& recording, const lab::ReplayOptions& options, const lab::ReplayResult& result);
+std::string replay_report(const std::string& name, const lab::Recording& recording, const lab::ReplayOptions& options,
+                          const lab::ReplayResult& result);
 
 }  // namespace deadeye::cli

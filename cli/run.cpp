@@ -24,11 +24,14 @@ public:
         }
         const ProjectileArrays live = world.projectiles();
         for (std::size_t i = 0; i < live.label.size(); ++i) {
-            extend(static_cast<std::uint32_t>(live.label[i].user), live.label[i].pellet, {live.position.x[i], live.position.y[i], live.position.z[i]});
+            extend(static_cast<std::uint32_t>(live.label[i].user), live.label[i].pellet,
+                   {live.position.x[i], live.position.y[i], live.position.z[i]});
         }
     }
 
-    [[nodiscard]] std::string svg() const { return to_svg({view("From above", &Vec3::y, "y"), view("From the side", &Vec3::z, "z")}); }
+    [[nodiscard]] std::string svg() const {
+        return to_svg({view("From above", &Vec3::y, "y"), view("From the side", &Vec3::z, "z")});
+    }
 
 private:
     static constexpr std::size_t most = 300;
@@ -43,16 +46,21 @@ private:
     /// The outline is traced by the collider's farthest point in each direction.
     static void outline(const Collider& c, double Vec3::* up, double reach, Series& series) {
         const auto turned = [&](const Vec3& v) {
-            const Vec3 axis{c.rotation.x, c.rotation.y, c.rotation.z}, twice = cross(axis, v) * (2 / (dot(axis, axis) + c.rotation.w * c.rotation.w));
+            const Vec3 axis{c.rotation.x, c.rotation.y, c.rotation.z},
+                twice = cross(axis, v) * (2 / (dot(axis, axis) + c.rotation.w * c.rotation.w));
             const Vec3 world = v + twice * c.rotation.w + cross(axis, twice);
             return Vec2{world.x, world.*up};
         };
         const Vec2 centre{c.position.x, c.position.*up}, normal = turned(c.extent);
         if (c.shape == Shape::plane) {
             const Vec2 along = Vec2{normal.y, -normal.x} * (reach / length(c.extent));
-            if (length(normal) > 0.999 * length(c.extent)) series.points.insert(series.points.end(), {centre - along, centre + along});
+            if (length(normal) > 0.999 * length(c.extent))
+                series.points.insert(series.points.end(), {centre - along, centre + along});
         }
-        const std::vector<Vec2> arms = c.shape == Shape::box ? std::vector{turned({c.extent.x}), turned({0, c.extent.y}), turned({0, 0, c.extent.z})} : std::vector{c.shape == Shape::capsule ? normal : Vec2{}};
+        const std::vector<Vec2> arms =
+            c.shape == Shape::box
+                ? std::vector{turned({c.extent.x}), turned({0, c.extent.y}), turned({0, 0, c.extent.z})}
+                : std::vector{c.shape == Shape::capsule ? normal : Vec2{}};
         for (int i = 0; i <= 36 && c.shape != Shape::plane; ++i) {
             const Vec2 way{std::cos((10 * i + 5) * degree), std::sin((10 * i + 5) * degree)};
             Vec2 point = centre + way * (c.shape == Shape::box ? 0 : c.radius);
@@ -64,16 +72,28 @@ private:
 
     [[nodiscard]] Plot view(const char* title, double Vec3::* up, const char* label) const {
         using enum Series::Mark;
-        Plot plot{title, "x", label, true, {{"shots", line, 5}, {"walls", line, 6}, {"targets", line, 2}, {"", dashes, 2}, {"hits", dots, 1}, {"wall contacts", dots, 0}}};
+        Plot plot{title,
+                  "x",
+                  label,
+                  true,
+                  {{"shots", line, 5},
+                   {"walls", line, 6},
+                   {"targets", line, 2},
+                   {"", dashes, 2},
+                   {"hits", dots, 1},
+                   {"wall contacts", dots, 0}}};
         double reach = 1;
         for (const auto& [name, path] : paths_) {
-            for (const Vec3& p : path) plot.series[0].points.push_back({p.x, p.*up}), reach = std::max(reach, std::abs(p.x));
+            for (const Vec3& p : path)
+                plot.series[0].points.push_back({p.x, p.*up}), reach = std::max(reach, std::abs(p.x));
             plot.series[0].lift_pen();
         }
         for (const Collider& c : std::span(scenario_.colliders).last(std::min(scenario_.colliders.size(), most))) {
             outline(c, up, reach, plot.series[c.wall ? 1 : 2]);
             const Vec3 end = c.position + c.velocity * scenario_.duration;
-            if (end != c.position) plot.series[3].points.insert(plot.series[3].points.end(), {{c.position.x, c.position.*up}, {end.x, end.*up}});
+            if (end != c.position)
+                plot.series[3].points.insert(plot.series[3].points.end(),
+                                             {{c.position.x, c.position.*up}, {end.x, end.*up}});
             plot.series[3].lift_pen();
         }
         for (std::size_t i = 0; i < 2; ++i) {
@@ -93,13 +113,15 @@ public:
     [[nodiscard]] Help help() const override {
         return {"run", "Play a scenario of guns, targets and walls, and print what happens",
                 "A scenario is TOML: tick_rate and duration, then [[gun]], [[target]] and [[wall]] tables.\n"
-                "docs/scenarios.md lists every key.\n\nExample:\n  deadeye run scenarios/grenades.toml --plot grenades.svg"};
+                "docs/scenarios.md lists every key.\n\nExample:\n  deadeye run scenarios/grenades.toml --plot "
+                "grenades.svg"};
     }
 
     void declare(Arguments& arguments) override {
         arguments.file("SCENARIO", file_, "The scenario");
         arguments.text("--plot", plot_path_, "FILE.svg", "Draw the first 300 projectiles");
-        arguments.flag("--all-events", all_events_, "Add rest, dry_fire, reload_started and reloaded, and gun and pellet columns");
+        arguments.flag("--all-events", all_events_,
+                       "Add rest, dry_fire, reload_started and reloaded, and gun and pellet columns");
         arguments.whole("--threads", threads_, 1, 256, "Threads to use; the result is the same");
     }
 

@@ -6,7 +6,8 @@ namespace {
 class SelfcheckCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"selfcheck", "Check that this build computes the same bits as every other", "Example:\n  deadeye selfcheck --simd scalar"};
+        return {"selfcheck", "Check that this build computes the same bits as every other",
+                "Example:\n  deadeye selfcheck --simd scalar"};
     }
 
     void declare(Arguments& /*arguments*/) override {}

@@ -26,16 +26,25 @@ private:
     void read_extras(AimRequest& request);
 
     lab::Table table_;
-    Column3 target_ = table_.required_vector("target_"), target_velocity_ = table_.optional_vector("target_v"), target_acceleration_ = table_.optional_vector("target_a");
+    Column3 target_ = table_.required_vector("target_"), target_velocity_ = table_.optional_vector("target_v"),
+            target_acceleration_ = table_.optional_vector("target_a");
     Column3 shooter_ = table_.optional_vector("shooter_"), shooter_velocity_ = table_.optional_vector("shooter_v");
-    Column3 gravity_ = table_.optional_vector("gravity_"), wind_ = table_.optional_vector("wind_"), barrel_direction_ = table_.optional_vector("turret_dir_");
-    Column speed_ = table_.optional("speed"), inherit_ = table_.optional("inherit"), drag_ = table_.optional("drag"), damping_ = table_.optional("damping");
-    Column engine_ = table_.optional("engine"), tick_rate_ = table_.optional("tick_rate"), substeps_ = table_.optional("substeps"), arc_ = table_.optional("arc");
-    Column max_time_ = table_.optional("max_time"), max_speed_ = table_.optional("max_speed"), tolerance_ = table_.optional("tolerance");
+    Column3 gravity_ = table_.optional_vector("gravity_"), wind_ = table_.optional_vector("wind_"),
+            barrel_direction_ = table_.optional_vector("turret_dir_");
+    Column speed_ = table_.optional("speed"), inherit_ = table_.optional("inherit"), drag_ = table_.optional("drag"),
+           damping_ = table_.optional("damping");
+    Column engine_ = table_.optional("engine"), tick_rate_ = table_.optional("tick_rate"),
+           substeps_ = table_.optional("substeps"), arc_ = table_.optional("arc");
+    Column max_time_ = table_.optional("max_time"), max_speed_ = table_.optional("max_speed"),
+           tolerance_ = table_.optional("tolerance");
     /// In the order of Goal::Kind.
-    std::array<Column, 5> goals_{table_.optional("flight_time"), table_.optional("apex_height"), table_.optional("launch_angle"), table_.optional("horizontal_speed"), table_.optional("least_speed")};
-    Column delay_ = table_.optional("delay"), barrel_length_ = table_.optional("barrel_length"), barrel_right_ = table_.optional("barrel_right"), barrel_up_ = table_.optional("barrel_up");
-    Column min_pitch_ = table_.optional("min_pitch"), max_pitch_ = table_.optional("max_pitch"), turn_rate_ = table_.optional("turn_rate"), turn_tolerance_ = table_.optional("turn_tolerance");
+    std::array<Column, 5> goals_{table_.optional("flight_time"), table_.optional("apex_height"),
+                                 table_.optional("launch_angle"), table_.optional("horizontal_speed"),
+                                 table_.optional("least_speed")};
+    Column delay_ = table_.optional("delay"), barrel_length_ = table_.optional("barrel_length"),
+           barrel_right_ = table_.optional("barrel_right"), barrel_up_ = table_.optional("barrel_up");
+    Column min_pitch_ = table_.optional("min_pitch"), max_pitch_ = table_.optional("max_pitch"),
+           turn_rate_ = table_.optional("turn_rate"), turn_tolerance_ = table_.optional("turn_tolerance");
     Turret turret_;
     bool has_extras_ = false;
 };

@@ -6,8 +6,9 @@ namespace {
 class SpreadCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"spread", "Print the directions of pellets fired into a cone",
-                "Example:\n  deadeye spread --aim 1,0,0 --radius 4 --range 200 --pattern centered --shots 10 --pellets 8"};
+        return {
+            "spread", "Print the directions of pellets fired into a cone",
+            "Example:\n  deadeye spread --aim 1,0,0 --radius 4 --range 200 --pattern centered --shots 10 --pellets 8"};
     }
 
     void declare(Arguments& arguments) override {
@@ -26,13 +27,19 @@ public:
 
     void run(Output& output, Simd simd) override {
         expect_usage(!aim_.empty(), "--aim is required");
-        expect_usage(half_angle_ ? !radius_ && !range_ : radius_ && range_, "give either --half-angle, or --radius with --range");
+        expect_usage(half_angle_ ? !radius_ && !range_ : radius_ && range_,
+                     "give either --half-angle, or --radius with --range");
         expect_row_count(static_cast<double>(shots_) * static_cast<double>(pellets_), "lower --shots or --pellets");
-        expect_usage(first_shot_ + shots_ <= 1ULL << 32U, "shot numbers end at 4294967295; lower --first-shot or --shots");
+        expect_usage(first_shot_ + shots_ <= 1ULL << 32U,
+                     "shot numbers end at 4294967295; lower --first-shot or --shots");
 
-        SpreadBatch<double> batch{.facing = {to_vector(aim_), up_.empty() ? Vec3{} : to_vector(up_)}, .seed = seed_, .pellets = static_cast<std::uint32_t>(pellets_), .simd = simd};
+        SpreadBatch<double> batch{.facing = {to_vector(aim_), up_.empty() ? Vec3{} : to_vector(up_)},
+                                  .seed = seed_,
+                                  .pellets = static_cast<std::uint32_t>(pellets_),
+                                  .simd = simd};
         batch.spread.pattern = static_cast<Pattern>(std::ranges::find(patterns_, pattern_) - patterns_.begin());
-        batch.spread.half_angle = half_angle_ ? *half_angle_ * degree : half_angle_at(radius_.value_or(0), range_.value_or(0));
+        batch.spread.half_angle =
+            half_angle_ ? *half_angle_ * degree : half_angle_at(radius_.value_or(0), range_.value_or(0));
         if (vertical_half_angle_) batch.spread.vertical_half_angle = *vertical_half_angle_ * degree;
 
         const std::uint64_t shots_at_once = 4096 / pellets_ + 1;
@@ -45,7 +52,8 @@ public:
             batch.direction = {x, y, aim_.size() == 3 ? std::span(z) : std::span<double>()};
             const Status status = spread_directions(batch);
             expect_ok<BadUsage>(status, status == Status::bad_direction ? "--aim" : "--half-angle");
-            for (std::uint32_t i = 0; i < x.size(); ++i) output.row(batch.first_shot + i / batch.pellets, i % batch.pellets, x[i], y[i], z[i]);
+            for (std::uint32_t i = 0; i < x.size(); ++i)
+                output.row(batch.first_shot + i / batch.pellets, i % batch.pellets, x[i], y[i], z[i]);
             progress.show(static_cast<double>(done) / static_cast<double>(shots_));
         }
     }

@@ -18,13 +18,15 @@ struct Packet {
 /// In order of arrival.
 std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids) {
     lab::Table table(source);
-    const auto arrival = table.required("arrival"), time = table.required("t"), id = table.optional("id"), epoch = table.optional("epoch");
+    const auto arrival = table.required("arrival"), time = table.required("t"), id = table.optional("id"),
+               epoch = table.optional("epoch");
     const auto position = table.required_vector(""), velocity = table.optional_vector("v");
     std::deque<Packet> packets;
     while (table.next()) {
         const std::optional<Vec3> v = table.whole_vector(velocity);
-        packets.push_back({table.number(arrival), table.number(time), table.whole_vector(position).value_or(Vec3{}), v.value_or(Vec3{}),
-                           ids.number_of(table.text(id)), table.whole(epoch, 0, UINT32_MAX), static_cast<std::uint32_t>(table.line()), v.has_value()});
+        packets.push_back({table.number(arrival), table.number(time), table.whole_vector(position).value_or(Vec3{}),
+                           v.value_or(Vec3{}), ids.number_of(table.text(id)), table.whole(epoch, 0, UINT32_MAX),
+                           static_cast<std::uint32_t>(table.line()), v.has_value()});
         if (ids.names().size() > lab::Ids::most) table.fail(id, "there are over 100,000 ids; split the file");
         if (std::abs(packets.back().arrival) >= 1e12) table.fail(arrival, "the time is over 10^12; give it in seconds");
     }
@@ -35,7 +37,9 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids) {
 }
 
 template <class Enum>
-Enum named(const std::vector<std::string>& names, const std::string& name) { return static_cast<Enum>(std::ranges::find(names, name) - names.begin()); }
+Enum named(const std::vector<std::string>& names, const std::string& name) {
+    return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+}
 
 class TrackCommand : public Command {
 public:
@@ -47,7 +51,8 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.file("PACKETS", file_, "The packets, as received");
-        arguments.choice("--method", method_, {"delayed", "smooth", "expected", "likeliest"}, "Which position to print");
+        arguments.choice("--method", method_, {"delayed", "smooth", "expected", "likeliest"},
+                         "Which position to print");
         arguments.number("--rate", rate_, 1e-6, 1e6, "Frames a second");
         arguments.number("--ahead", ahead_, 0, 60, "For expected and likeliest: seconds from now");
         arguments.number("--radius", radius_, 0, 1e30, "For likeliest: the distance that counts as a hit");
@@ -58,42 +63,61 @@ public:
     }
 
     void run(Output& output, Simd /*simd*/) override {
-        expect_usage(radius_.has_value() == (method_ == "likeliest"), "--method likeliest needs --radius, and no other method takes it");
+        expect_usage(radius_.has_value() == (method_ == "likeliest"),
+                     "--method likeliest needs --radius, and no other method takes it");
         const bool predicts = method_ == "expected" || method_ == "likeliest";
         expect_usage(predicts || ahead_ == 0, "--ahead is for --method expected and likeliest");
         const lab::Source source = open_input(file_);
         lab::Ids ids;
         std::deque<Packet> packets = read_packets(source, ids);
-        const double rate = rate_.value_or(60), first = std::floor(packets.front().arrival * rate), last_arrival = packets.back().arrival;
-        expect_row_count((last_arrival - packets.front().arrival) * rate * static_cast<double>(ids.names().size()), "lower --rate, or check the arrival times");
+        const double rate = rate_.value_or(60), first = std::floor(packets.front().arrival * rate),
+                     last_arrival = packets.back().arrival;
+        expect_row_count((last_arrival - packets.front().arrival) * rate * static_cast<double>(ids.names().size()),
+                         "lower --rate, or check the arrival times");
         expect_usage(std::abs(first) < 1e15, "these times are too large for that --rate");
 
-        Result<Tracker> tracker = Tracker::create({.capacity = static_cast<std::uint32_t>(ids.names().size()), .history = 64,
-                                                   .model = method_ == "delayed" ? Model::linear : named<Model>(models_, model_), .blend = named<Blend>(blends_, blend_),
-                                                   .estimate_clock = estimate_clock_, .up = {up_ == "x" ? 1.0 : 0, up_ == "y" ? 1.0 : 0, up_ == "z" ? 1.0 : 0}});
+        Result<Tracker> tracker =
+            Tracker::create({.capacity = static_cast<std::uint32_t>(ids.names().size()),
+                             .history = 64,
+                             .model = method_ == "delayed" ? Model::linear : named<Model>(models_, model_),
+                             .blend = named<Blend>(blends_, blend_),
+                             .estimate_clock = estimate_clock_,
+                             .up = {up_ == "x" ? 1.0 : 0, up_ == "y" ? 1.0 : 0, up_ == "z" ? 1.0 : 0}});
         expect_ok(tracker.status, source.name);
         cache_.assign(predicts ? ids.names().size() : 0, {});
         std::size_t refused = 0, taken = 0;
         std::string first_refusal;
         Progress progress("track");
         output.write("t,id,x,y,z,shown_t\n");
-        for (auto frame = static_cast<std::int64_t>(first); static_cast<double>(frame) / rate <= last_arrival; ++frame) {
+        for (auto frame = static_cast<std::int64_t>(first); static_cast<double>(frame) / rate <= last_arrival;
+             ++frame) {
             const double now = static_cast<double>(frame) / rate;
             for (; !packets.empty() && packets.front().arrival <= now; packets.pop_front()) {
                 const Packet& p = packets.front();
-                const Status status = tracker->receive(p.id, {.time = p.time, .position = p.position, .velocity = p.has_velocity ? std::optional(p.velocity) : std::nullopt, .epoch = p.epoch}, p.arrival);
+                const Status status =
+                    tracker->receive(p.id,
+                                     {.time = p.time,
+                                      .position = p.position,
+                                      .velocity = p.has_velocity ? std::optional(p.velocity) : std::nullopt,
+                                      .epoch = p.epoch},
+                                     p.arrival);
                 if (predicts) cache_[p.id].good_until = -INFINITY;
-                if (status == Status::ok) ++taken;
-                else if (refused++ == 0) first_refusal = refusal(source.name, p, status);
+                if (status == Status::ok)
+                    ++taken;
+                else if (refused++ == 0)
+                    first_refusal = refusal(source.name, p, status);
             }
             expect_ok(tracker->advance(now), source.name);
             for (EntityId id = 0; id < ids.names().size(); ++id) {
-                const Result<View> view = predicts ? predicted(*tracker, id, now) : method_ == "delayed" ? tracker->delayed(id) : tracker->present(id);
+                const Result<View> view = predicts               ? predicted(*tracker, id, now)
+                                          : method_ == "delayed" ? tracker->delayed(id)
+                                                                 : tracker->present(id);
                 if (view) output.row(now, ids.names()[id], view->position, view->time);
             }
             progress.show((now * rate - first) / (last_arrival * rate - first));
         }
-        if (refused > taken) throw BadInput(fmt::format("{} (and so for {} of {} packets)", first_refusal, refused, refused + taken));
+        if (refused > taken)
+            throw BadInput(fmt::format("{} (and so for {} of {} packets)", first_refusal, refused, refused + taken));
         if (refused > 0) warn(fmt::format("{} ({} packet(s) left out)", first_refusal, refused));
     }
 
@@ -104,8 +128,11 @@ private:
     };
 
     static std::string refusal(const std::string& name, const Packet& packet, Status status) {
-        if (status != Status::bad_time) return fmt::format("{}, line {}: a position or velocity is over 10^30", name, packet.line);
-        return fmt::format("{}, line {}, column t: {} does not fit the arrival time {}; if the clocks differ, pass --estimate-clock", name, packet.line, packet.time, packet.arrival);
+        if (status != Status::bad_time)
+            return fmt::format("{}, line {}: a position or velocity is over 10^30", name, packet.line);
+        return fmt::format(
+            "{}, line {}, column t: {} does not fit the arrival time {}; if the clocks differ, pass --estimate-clock",
+            name, packet.line, packet.time, packet.arrival);
     }
 
     /// A prediction is a whole path, so one serves until the next packet or for a few frames.
@@ -114,7 +141,8 @@ private:
         const double time = now + ahead_.value_or(0);
         Cached& cached = cache_[id];
         if (now >= cached.good_until) {
-            const Result<Prediction> fresh = radius_ ? tracker.likeliest(id, time + span / 3, *radius_) : tracker.expected(id);
+            const Result<Prediction> fresh =
+                radius_ ? tracker.likeliest(id, time + span / 3, *radius_) : tracker.expected(id);
             if (!fresh) return {fresh.status};
             cached = {*fresh, now + std::max(span, now - fresh->time - 1)};
         }
@@ -123,7 +151,8 @@ private:
         return {Status::ok, {time - tracker.clock().offset, cached.prediction.position(std::min(time, latest))}};
     }
 
-    std::vector<std::string> models_{"hold", "linear", "quadratic", "learned"}, blends_{"fade", "projective", "hermite", "snap"};
+    std::vector<std::string> models_{"hold", "linear", "quadratic", "learned"},
+        blends_{"fade", "projective", "hermite", "snap"};
     std::string file_, method_ = "delayed", model_ = "learned", blend_ = "fade", up_ = "z";
     std::optional<double> rate_ = 60, ahead_ = 0, radius_;
     bool estimate_clock_ = false;

@@ -23,9 +23,12 @@ struct Game {
         boss.held = true;
         for (; ticks > 0; --ticks, ++tick) {
             const double start = tick / 60.0, end = (tick + 1) / 60.0;
-            world.update(player, {.position = place(start), .velocity = (place(end) - place(start)) * 60, .radius = 0.2});
-            for (const WeaponEvent2& shot : std::span(shots).first(*operate<Vec2>(spiral, boss, {start, end}, shots))) world.fire(spiral, shot);
-            for (const Event2& event : std::span(events).first(*world.advance(end, events))) hits += event.kind == EventKind::hit ? 1 : 0;
+            world.update(player,
+                         {.position = place(start), .velocity = (place(end) - place(start)) * 60, .radius = 0.2});
+            for (const WeaponEvent2& shot : std::span(shots).first(*operate<Vec2>(spiral, boss, {start, end}, shots)))
+                world.fire(spiral, shot);
+            for (const Event2& event : std::span(events).first(*world.advance(end, events)))
+                hits += event.kind == EventKind::hit ? 1 : 0;
         }
     }
 
@@ -45,6 +48,7 @@ int main() {
     const std::uint64_t first = game.world.hash();
     game.copy_from(saved);
     game.play(60);
-    std::printf("%zu bullets to draw, %d hits; the replay %s.\n", game.world.projectiles().position.x.size(), game.hits, game.world.hash() == first ? "matches" : "differs");
+    std::printf("%zu bullets to draw, %d hits; the replay %s.\n", game.world.projectiles().position.x.size(), game.hits,
+                game.world.hash() == first ? "matches" : "differs");
     return game.hits > 0 && game.world.hash() == first ? 0 : 1;
 }

@@ -12,10 +12,11 @@ int main() {
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher(&configuration);
     btDbvtBroadphase broadphase;
-    btBoxShape slab({50, 50, 1});
+    btTriangleMesh triangles;
+    triangles.addTriangle({-50, -50, 0}, {50, -50, 0}, {0, 50, 0});
+    btBvhTriangleMeshShape mesh(&triangles, true);
     btCollisionObject floor;
-    floor.setCollisionShape(&slab);
-    floor.getWorldTransform().setOrigin({0, 0, -1});
+    floor.setCollisionShape(&mesh);
     btCollisionWorld physics(&dispatcher, &broadphase, &configuration);
     physics.addCollisionObject(&floor);
 

@@ -23,7 +23,10 @@ int main() {
             return 1;
         }
         tower.direction = shot.direction;
-        fired += world->spawn({.position = shot.muzzle, .velocity = shot.velocity, .time = world->time() + shot.fire_time}) ? 1 : 0;
+        fired +=
+            world->spawn({.position = shot.muzzle, .velocity = shot.velocity, .time = world->time() + shot.fire_time})
+                ? 1
+                : 0;
 
         for (bool over = false; !over; creep.travelled += creep.speed * tick) {
             world->update(body, {.position = creep(0), .velocity = (creep(tick) - creep(0)) / tick, .radius = 0.3});

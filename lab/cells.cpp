@@ -10,7 +10,9 @@ bool Cells::split(std::string_view row, char delimiter) {
     unquoted_.reserve(row.size());  // Views into it must not move.
     const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
     const auto is_delimiter = [&](char c) { return delimiter == ' ' ? is_blank(c) : c == delimiter; };
-    const auto starts_comment = [&](std::size_t at) { return row[at] == '#' && at > 0 && is_blank(row[at - 1]) && (at + 1 == row.size() || is_blank(row[at + 1])); };
+    const auto starts_comment = [&](std::size_t at) {
+        return row[at] == '#' && at > 0 && is_blank(row[at - 1]) && (at + 1 == row.size() || is_blank(row[at + 1]));
+    };
 
     for (std::size_t at = 0;; ++at) {
         while (at < row.size() && is_blank(row[at]) && (delimiter == ' ' || row[at] != delimiter)) ++at;
@@ -28,7 +30,8 @@ bool Cells::split(std::string_view row, char delimiter) {
         const std::size_t first = at;
         while (at < row.size() && !is_delimiter(row[at]) && !starts_comment(at)) ++at;
         if (is_quoted) unquoted_ += row.substr(first, at - first);
-        cells_.push_back(trimmed(is_quoted ? std::string_view(unquoted_).substr(first_unquoted) : row.substr(first, at - first)));
+        cells_.push_back(
+            trimmed(is_quoted ? std::string_view(unquoted_).substr(first_unquoted) : row.substr(first, at - first)));
         if (at == row.size() || row[at] == '#') return true;
     }
 }

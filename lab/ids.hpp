@@ -17,7 +17,9 @@ public:
     /// An empty id is "0", and a whole number loses the ".0" that spreadsheets and data frames give it.
     EntityId number_of(std::string_view id) {
         const std::size_t point = id.find_first_not_of("0123456789");
-        if (point != std::string_view::npos && point > 0 && (id[point] == '.' || id[point] == ',') && id.find_first_not_of('0', point + 1) == std::string_view::npos) id = id.substr(0, point);
+        if (point != std::string_view::npos && point > 0 && (id[point] == '.' || id[point] == ',') &&
+            id.find_first_not_of('0', point + 1) == std::string_view::npos)
+            id = id.substr(0, point);
         if (id.empty()) id = "0";
         if (const auto found = numbers_.find(id); found != numbers_.end()) return found->second;
         names_.emplace_back(id);

@@ -23,7 +23,10 @@ ByteSource bytes_of(std::string_view text) {
 
 void LineReader::decode_utf16() {
     const std::size_t high = encoding_ == Encoding::utf16_big ? 0 : 1;
-    const auto unit = [&](std::size_t at) { return std::uint32_t{static_cast<std::uint8_t>(raw_[at + high])} << 8U | static_cast<std::uint8_t>(raw_[at + 1 - high]); };
+    const auto unit = [&](std::size_t at) {
+        return std::uint32_t{static_cast<std::uint8_t>(raw_[at + high])} << 8U |
+               static_cast<std::uint8_t>(raw_[at + 1 - high]);
+    };
     std::size_t at = 0;
     for (; at + 2 <= raw_.size(); at += 2) {
         std::uint32_t code = unit(at);
@@ -73,7 +76,8 @@ LineReader::Outcome LineReader::next(std::string_view& line) {
             after_return_ = false;
         }
         const std::string_view rest = std::string_view(text_).substr(start_);
-        const auto length = static_cast<std::size_t>(std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }) - rest.begin());
+        const auto length = static_cast<std::size_t>(
+            std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }) - rest.begin());
         if (length < rest.size() || length > longest_line || (ended_ && length > 0)) {
             ++number_;
             if (length > longest_line) return Outcome::too_long;

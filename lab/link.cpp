@@ -12,7 +12,8 @@ Loaded<std::vector<TracePoint>> read_trace(const Source& source) {
     std::vector<TracePoint> trace;
     while (table.next()) {
         trace.push_back({table.number(time), table.number(round_trip)});
-        if (trace.back().round_trip < 0 || trace.back().round_trip > 60) table.fail(round_trip, "a round trip is 0 to 60; give it in seconds");
+        if (trace.back().round_trip < 0 || trace.back().round_trip > 60)
+            table.fail(round_trip, "a round trip is 0 to 60; give it in seconds");
     }
     if (trace.empty()) table.fail("the trace has no rows; add one");
     if (!table.error().empty()) return {{}, table.error()};

@@ -13,7 +13,9 @@ namespace deadeye::lab {
 class Dice {
 public:
     explicit Dice(std::uint64_t seed) : engine_(seed) {}
-    double between(double low, double high) { return low + (high - low) * (static_cast<double>(engine_() >> 11U) * 0x1p-53); }
+    double between(double low, double high) {
+        return low + (high - low) * (static_cast<double>(engine_() >> 11U) * 0x1p-53);
+    }
 
 private:
     std::mt19937_64 engine_;

@@ -26,14 +26,20 @@ struct Player {
 class Match {
 public:
     Match(const Recording& recording, const ReplayOptions& options)
-        : recording_(recording), options_(options), link_(options.link),
-          gun_{.interval = shot_interval, .speed = options.speed, .spread = {.half_angle = options.half_angle}, .seed = options.link.seed} {
+        : recording_(recording),
+          options_(options),
+          link_(options.link),
+          gun_{.interval = shot_interval,
+               .speed = options.speed,
+               .spread = {.half_angle = options.half_angle},
+               .seed = options.link.seed} {
         result_.strategies = {{"direct", "at the last known position"},
                               {"lead", "dead reckoning, then a straight lead"},
                               {"lead_quadratic", "the same with acceleration"},
                               {"expected", "along the learned path of least error"},
                               {"likeliest", "along the learned path most likely to be hit"}};
-        glimpsed_ = &*std::ranges::max_element(recording.lives, {}, [](const Life& life) { return life.end() - life.start(); });
+        glimpsed_ =
+            &*std::ranges::max_element(recording.lives, {}, [](const Life& life) { return life.end() - life.start(); });
         result_.glimpsed = glimpsed_->entity;
         for (const Life& life : recording.lives) seconds_alive_ += life.end() - life.start();
     }
@@ -42,10 +48,14 @@ public:
         if (const Status status = set_up(); status != Status::ok) return {status};
         const auto ticks = static_cast<std::int64_t>(recording_.duration / tick) + 1;
         for (std::int64_t i = 0; i < ticks; ++i) {
-            if (const Status status = play_tick(static_cast<double>(i) * tick, static_cast<double>(i + 1) * tick); status != Status::ok) return {status};
+            if (const Status status = play_tick(static_cast<double>(i) * tick, static_cast<double>(i + 1) * tick);
+                status != Status::ok)
+                return {status};
             if (progress && i % 64 == 0) progress(static_cast<double>(i) / static_cast<double>(ticks));
         }
-        for (StrategyResult& strategy : result_.strategies) strategy.tracking_rms = std::sqrt(strategy.tracking_rms / static_cast<double>(std::max<std::size_t>(strategy.shots, 1)));
+        for (StrategyResult& strategy : result_.strategies)
+            strategy.tracking_rms =
+                std::sqrt(strategy.tracking_rms / static_cast<double>(std::max<std::size_t>(strategy.shots, 1)));
         return {Status::ok, result_};
     }
 
@@ -53,41 +63,55 @@ private:
     Status set_up() {
         const auto entities = static_cast<std::uint32_t>(recording_.ids.size());
         for (const Model model : {Model::linear, Model::quadratic, Model::learned}) {
-            Result<Tracker> tracker = Tracker::create({.capacity = entities, .model = model, .max_extrapolation = options_.threshold ? 1.25 : 0.25});
+            Result<Tracker> tracker = Tracker::create(
+                {.capacity = entities, .model = model, .max_extrapolation = options_.threshold ? 1.25 : 0.25});
             if (!tracker) return tracker.status;
             trackers_.push_back(std::move(*tracker));
         }
         // A shot counts only against the entity that it was meant for, so it passes through the rest.
         const ProjectileType bullet{.lifetime = longest_flight, .pierce = 0xFFFF};
         const auto in_flight = static_cast<std::uint32_t>(longest_flight / shot_interval + 2) * strategy_count;
-        Result<World> world = World::create({.types = {&bullet, 1}, .max_projectiles = entities * in_flight, .max_colliders = entities, .history = 0});
+        Result<World> world = World::create(
+            {.types = {&bullet, 1}, .max_projectiles = entities * in_flight, .max_colliders = entities, .history = 0});
         world_ = std::move(*world);
         return world.status;
     }
 
     Status play_tick(double now, double end) {
-        for (; next_life_ < recording_.lives.size() && recording_.lives[next_life_].start() <= now; ++next_life_) enter(recording_.lives[next_life_]);
+        for (; next_life_ < recording_.lives.size() && recording_.lives[next_life_].start() <= now; ++next_life_)
+            enter(recording_.lives[next_life_]);
         for (auto& [entity, player] : players_) send(player, now);
         for (; !in_transit_.empty() && in_transit_.begin()->first <= now; in_transit_.erase(in_transit_.begin())) {
             const auto& [arrival, packet] = *in_transit_.begin();
             for (Tracker& tracker : trackers_) tracker.receive(packet.first, packet.second, arrival);
         }
         for (Tracker& tracker : trackers_) tracker.advance(now);
-        std::erase_if(players_, [&](const auto& entry) { return entry.second.life->end() < now && world_.remove(entry.second.collider) == Status::ok; });
+        std::erase_if(players_, [&](const auto& entry) {
+            return entry.second.life->end() < now && world_.remove(entry.second.collider) == Status::ok;
+        });
         for (auto& [entity, player] : players_) {
             const Vec3 here = player.life->position(now);
-            world_.update(player.collider, {.position = here, .velocity = (player.life->position(end) - here) / tick, .radius = options_.radius, .id = entity});
+            world_.update(player.collider, {.position = here,
+                                            .velocity = (player.life->position(end) - here) / tick,
+                                            .radius = options_.radius,
+                                            .id = entity});
             if (const Status status = fire_at(player, now, end); status != Status::ok) return status;
-            if (player.life == glimpsed_ && result_.glimpses.size() < 1800 && trackers_[0].present(entity)->epoch == player.life->rows[0].epoch) {
-                result_.glimpses.push_back({now, here, trackers_[0].present(entity)->position, trackers_[2].present(entity)->position});
+            if (player.life == glimpsed_ && result_.glimpses.size() < 1800 &&
+                trackers_[0].present(entity)->epoch == player.life->rows[0].epoch) {
+                result_.glimpses.push_back(
+                    {now, here, trackers_[0].present(entity)->position, trackers_[2].present(entity)->position});
             }
         }
         return judge(end);
     }
 
     void enter(const Life& life) {
-        if (const auto earlier = players_.find(life.entity); earlier != players_.end()) world_.remove(earlier->second.collider);
-        Player player{&life, *world_.add({}), {.position_threshold = options_.threshold.value_or(0), .heartbeat = 1}, initial_state(gun_)};
+        if (const auto earlier = players_.find(life.entity); earlier != players_.end())
+            world_.remove(earlier->second.collider);
+        Player player{&life,
+                      *world_.add({}),
+                      {.position_threshold = options_.threshold.value_or(0), .heartbeat = 1},
+                      initial_state(gun_)};
         player.gun.held = true;
         player.gun.next_shot = life.rows[0].epoch << 20U;
         players_.insert_or_assign(life.entity, player);
@@ -95,22 +119,31 @@ private:
 
     void send(Player& player, double now) {
         const Life& life = *player.life;
-        for (double due = 0; (due = life.start() + static_cast<double>(player.snapshots) / options_.send_rate) <= std::min(now, life.end()); ++player.snapshots) {
+        for (double due = 0; (due = life.start() + static_cast<double>(player.snapshots) / options_.send_rate) <=
+                             std::min(now, life.end());
+             ++player.snapshots) {
             const Snapshot snapshot = life.snapshot(life.row_at(due + 1e-6));
             if (std::exchange(player.last_sent, snapshot.time) == snapshot.time) continue;
             ++result_.snapshots_due;
             if (options_.threshold && !*player.filter.offer(snapshot)) continue;
             ++result_.snapshots_sent;
-            if (const std::optional<double> arrival = link_.arrival(std::max(due, snapshot.time))) in_transit_.insert({*arrival, {life.entity, snapshot}});
-            else ++result_.snapshots_lost;
+            if (const std::optional<double> arrival = link_.arrival(std::max(due, snapshot.time)))
+                in_transit_.insert({*arrival, {life.entity, snapshot}});
+            else
+                ++result_.snapshots_lost;
         }
     }
 
     /// The shot, and where the strategy takes the entity to be now.
-    [[nodiscard]] std::pair<Shot, Vec3> aim_by(Strategy strategy, EntityId entity, double now, double flight_time) const {
+    [[nodiscard]] std::pair<Shot, Vec3> aim_by(Strategy strategy, EntityId entity, double now,
+                                               double flight_time) const {
         const Tracker& tracker = trackers_[strategy <= lead ? 0 : strategy == lead_quadratic ? 1 : 2];
-        const Prediction path = *(strategy == likeliest ? tracker.likeliest(entity, now + flight_time, options_.radius) : tracker.expected(entity));
-        AimRequest request{.shooter = {options_.turret}, .target = {strategy == direct ? path.start.position : path.position(now)}, .speed = options_.speed, .max_time = longest_flight};
+        const Prediction path = *(strategy == likeliest ? tracker.likeliest(entity, now + flight_time, options_.radius)
+                                                        : tracker.expected(entity));
+        AimRequest request{.shooter = {options_.turret},
+                           .target = {strategy == direct ? path.start.position : path.position(now)},
+                           .speed = options_.speed,
+                           .max_time = longest_flight};
         if (strategy == lead) request.target.velocity = path.start.velocity;
         if (strategy > lead) request.target.path = path.path_from(now);
         return {aim(request), request.target.position};
@@ -120,7 +153,8 @@ private:
         const Life& life = *player.life;
         if (trackers_[0].present(life.entity)->epoch != life.rows[0].epoch) return Status::ok;
         std::array<WeaponEvent, 1> trigger;
-        const Result<std::size_t> fired = operate(gun_, player.gun, {.start = now, .end = end, .muzzle = {options_.turret}}, trigger);
+        const Result<std::size_t> fired =
+            operate(gun_, player.gun, {.start = now, .end = end, .muzzle = {options_.turret}}, trigger);
         if (*fired == 0) return fired.status;
 
         const bool is_sampled = ++volleys_ % static_cast<std::size_t>(seconds_alive_ / shot_interval / 1200 + 1) == 0;
@@ -133,7 +167,8 @@ private:
             Projectile bullet = *pellet_of(gun_, trigger[0], 0);
             bullet.label.slot = strategy;
             // Well past its meeting, a shot can only hit by luck.
-            if (const Result<ProjectileHandle> handle = world_.spawn(bullet)) give_up_.insert({now + 2 * shot.time + 0.25, *handle});
+            if (const Result<ProjectileHandle> handle = world_.spawn(bullet))
+                give_up_.insert({now + 2 * shot.time + 0.25, *handle});
 
             StrategyResult& result = result_.strategies[strategy];
             ++result.shots;
@@ -145,7 +180,9 @@ private:
 
     /// The bullet's offset from the entity as it draws level.
     [[nodiscard]] Vec2 pass_of(const Projectile& bullet, const Life& life, double now) const {
-        const Vec3 forward = bullet.velocity / options_.speed, side = cross(forward, std::abs(forward.z) < 0.999 ? Vec3{0, 0, 1} : Vec3{0, 1, 0}), right = side / length(side);
+        const Vec3 forward = bullet.velocity / options_.speed,
+                   side = cross(forward, std::abs(forward.z) < 0.999 ? Vec3{0, 0, 1} : Vec3{0, 1, 0}),
+                   right = side / length(side);
         double time = 0;
         for (int i = 0; i < 6; ++i) time = dot(life.position(now + time) - bullet.position, forward) / options_.speed;
         const Vec3 offset = (bullet.position + bullet.velocity * time - life.position(now + time)) / options_.radius;
@@ -156,9 +193,12 @@ private:
         Result<std::size_t> count;
         while ((count = world_.advance(end, events_)).status == Status::full) events_.resize(2 * *count);
         for (const Event& event : std::span(events_).first(*count)) {
-            if (event.kind == EventKind::hit && event.id == event.label.user && world_.remove(event.projectile) == Status::ok) ++result_.strategies[event.label.slot].hits;
+            if (event.kind == EventKind::hit && event.id == event.label.user &&
+                world_.remove(event.projectile) == Status::ok)
+                ++result_.strategies[event.label.slot].hits;
         }
-        for (; !give_up_.empty() && give_up_.begin()->first <= end; give_up_.erase(give_up_.begin())) world_.remove(give_up_.begin()->second);
+        for (; !give_up_.empty() && give_up_.begin()->first <= end; give_up_.erase(give_up_.begin()))
+            world_.remove(give_up_.begin()->second);
         return count.status;
     }
 
@@ -180,7 +220,8 @@ private:
 
 }  // namespace
 
-Result<ReplayResult> replay(const Recording& recording, const ReplayOptions& options, const std::function<void(double)>& progress) {
+Result<ReplayResult> replay(const Recording& recording, const ReplayOptions& options,
+                            const std::function<void(double)>& progress) {
     return Match(recording, options).play(progress);
 }
 

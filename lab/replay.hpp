@@ -63,6 +63,7 @@ struct ReplayResult {
 
 /// Sends a recording over the link, tracks it, and fires five shots a second at each entity with each way of aiming.
 /// `progress` is told the share that is done.
-Result<ReplayResult> replay(const Recording& recording, const ReplayOptions& options, const std::function<void(double)>& progress = {});
+Result<ReplayResult> replay(const Recording& recording, const ReplayOptions& options,
+                            const std::function<void(double)>& progress = {});
 
 }  // namespace deadeye::lab

@@ -22,7 +22,8 @@ Scale::Scale(const Recording& recording) {
         for (std::size_t i = 0; i < life.rows.size(); ++i) {
             if (seen++ % (rows / 4096 + 1) != 0) continue;
             places_.push_back(life.rows[i].position);
-            if (const double speed = length(life.snapshot(i).velocity.value_or(Vec3{})); speed > 0) speeds.push_back(speed);
+            if (const double speed = length(life.snapshot(i).velocity.value_or(Vec3{})); speed > 0)
+                speeds.push_back(speed);
         }
     }
     if (!speeds.empty()) usual_speed_ = std::clamp(quantile(speeds, 0.5), 1e-9, 1e12);
@@ -42,6 +43,8 @@ Vec3 Scale::turret() const {
 
 double Scale::speed(const Vec3& turret) const { return std::max(usual_distance(turret) / 0.3, 4 * usual_speed_); }
 
-double Scale::half_angle(const Vec3& turret, double radius) const { return half_angle_at(radius / 2, std::max(usual_distance(turret), 1e-9)); }
+double Scale::half_angle(const Vec3& turret, double radius) const {
+    return half_angle_at(radius / 2, std::max(usual_distance(turret), 1e-9));
+}
 
 }  // namespace deadeye::lab

@@ -40,8 +40,12 @@ Table::Column Table::required(const std::string& name) {
     return column;
 }
 
-Table::Column3 Table::required_vector(const std::string& prefix) { return {required(prefix + "x"), required(prefix + "y"), optional(prefix + "z")}; }
-Table::Column3 Table::optional_vector(const std::string& prefix) { return {optional(prefix + "x"), optional(prefix + "y"), optional(prefix + "z")}; }
+Table::Column3 Table::required_vector(const std::string& prefix) {
+    return {required(prefix + "x"), required(prefix + "y"), optional(prefix + "z")};
+}
+Table::Column3 Table::optional_vector(const std::string& prefix) {
+    return {optional(prefix + "x"), optional(prefix + "y"), optional(prefix + "z")};
+}
 
 void Table::fail(const std::string& cause) {
     if (error_.empty()) error_ = fmt::format("{}, line {}: {}", name_, std::max<std::size_t>(line_, 1), cause);
@@ -57,7 +61,8 @@ bool Table::read_line(std::string_view& line) {
     const LineReader::Outcome outcome = lines_.next(line);
     line_ = lines_.number();
     if (outcome == LineReader::Outcome::too_long) fail("the line is over 1 MiB; check that this is a text table");
-    if (outcome == LineReader::Outcome::line && line.find('\0') != std::string_view::npos) fail("this is not text; save the table as CSV");
+    if (outcome == LineReader::Outcome::line && line.find('\0') != std::string_view::npos)
+        fail("this is not text; save the table as CSV");
     return outcome == LineReader::Outcome::line && error_.empty();
 }
 
@@ -100,7 +105,8 @@ void Table::adopt(const Header& header) {
             columns_[*column].divisor = name == "t_ms" ? 1000 : 1;
             needed_cells_ = i + 1;
         } else if (!name.empty() && i < 256) {
-            warn(fmt::format("ignoring the unknown column {}; did you mean '{}'?", quoted(headings_[i]), nearest(name, names_)));
+            warn(fmt::format("ignoring the unknown column {}; did you mean '{}'?", quoted(headings_[i]),
+                             nearest(name, names_)));
         }
     }
     line_ = reading;
@@ -128,7 +134,10 @@ bool Table::open() {
         } else if (!is_comment(line)) {
             ++titles;
             const bool is_numbers = line.find_first_not_of("0123456789+-.eE,; \t") == std::string_view::npos;
-            if (is_numbers && first_numbers == 0 && std::ranges::count_if(line, [](char c) { return c == ',' || c == ';' || c == ' ' || c == '\t'; }) > 1 && !line.ends_with(",,")) first_numbers = line_;
+            if (is_numbers && first_numbers == 0 &&
+                std::ranges::count_if(line, [](char c) { return c == ',' || c == ';' || c == ' ' || c == '\t'; }) > 1 &&
+                !line.ends_with(",,"))
+                first_numbers = line_;
         }
         if (closest.line == 0 || header.known > closest.known) closest = header;
     }
@@ -137,7 +146,8 @@ bool Table::open() {
     } else if (error_.empty()) {
         line_ = closest.line;
         if (closest.line == 0) fail("the file is empty; it needs a header with the columns " + as_header("").missing);
-        fail(fmt::format("no header names the columns {}; add them to the header, which seems to be {}", closest.missing, quoted(closest.text)));
+        fail(fmt::format("no header names the columns {}; add them to the header, which seems to be {}",
+                         closest.missing, quoted(closest.text)));
     }
     return error_.empty();
 }
@@ -171,11 +181,14 @@ bool Table::next() {
         if (std::ranges::equal(cells_, headings_)) continue;
 
         const auto filled = [](std::string_view cell) { return !cell.empty(); };
-        const bool overflows = cells_.size() > headings_.size() && std::any_of(cells_.begin() + static_cast<std::ptrdiff_t>(headings_.size()), cells_.end(), filled);
+        const bool overflows =
+            cells_.size() > headings_.size() &&
+            std::any_of(cells_.begin() + static_cast<std::ptrdiff_t>(headings_.size()), cells_.end(), filled);
         // Between spaces an empty cell leaves no trace, so any missing one could have shifted the rest.
         if (cells_.size() >= (delimiter_ == ' ' ? headings_.size() : needed_cells_) && !overflows) return true;
         fail(fmt::format("the row has {} cells and the header has {}; {}", cells_.size(), headings_.size(),
-                         overflows && delimiter_ == ',' ? "with decimal commas, separate the cells by semicolons" : "give every column a cell"));
+                         overflows && delimiter_ == ',' ? "with decimal commas, separate the cells by semicolons"
+                                                        : "give every column a cell"));
         return false;
     }
     if (error_.empty() && !mark_is_certain_) error_ = doubt_;

@@ -37,7 +37,8 @@ public:
     };
     using Column3 = std::array<Column, 3>;
 
-    explicit Table(Source source) : name_(std::move(source.name)), warn_(std::move(source.warn)), lines_(std::move(source.bytes)) {}
+    explicit Table(Source source)
+        : name_(std::move(source.name)), warn_(std::move(source.warn)), lines_(std::move(source.bytes)) {}
 
     Column required(const std::string& name);
     Column optional(const std::string& name);
@@ -50,7 +51,9 @@ public:
     bool next();
 
     [[nodiscard]] bool has(Column column) const { return columns_[column.index].cell.has_value(); }
-    [[nodiscard]] bool has(const Column3& columns) const { return has(columns[0]) || has(columns[1]) || has(columns[2]); }
+    [[nodiscard]] bool has(const Column3& columns) const {
+        return has(columns[0]) || has(columns[1]) || has(columns[2]);
+    }
     /// Empty for a column that the file lacks.
     [[nodiscard]] std::string_view text(Column column) const;
     /// Any number, infinite ones included. An empty cell gives the fallback, and without one is a fault.
@@ -61,7 +64,8 @@ public:
     std::uint32_t whole(Column column, std::uint32_t fallback, std::uint32_t most);
     /// Optional parts default to 0.
     Vec3 vector(const Column3& columns);
-    /// Absent if the file lacks all three columns or the row leaves them all empty; otherwise every part that the file has.
+    /// Absent if the file lacks all three columns or the row leaves them all empty; otherwise every part that the file
+    /// has.
     std::optional<Vec3> whole_vector(const Column3& columns);
 
     void fail(const std::string& cause);

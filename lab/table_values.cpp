@@ -43,12 +43,17 @@ std::optional<double> Table::parse(Column column, std::string_view cell) {
     if (!value) return value;
 
     if (decimal_mark_ == other) {
-        fail(column, fmt::format("{} has '{}' where earlier numbers have '{}'; use one decimal mark and no thousands separators", quoted(cell), mark, other));
+        fail(
+            column,
+            fmt::format("{} has '{}' where earlier numbers have '{}'; use one decimal mark and no thousands separators",
+                        quoted(cell), mark, other));
     } else if (!could_be_thousands || mark == '.' || delimiter_ == ';') {
         mark_is_certain_ = true;
     } else if (doubt_.empty()) {
-        doubt_ = fmt::format("{}, line {}, column {}: the comma in {} could mark decimals or thousands; use a decimal point, or semicolons between cells",
-                             name_, line_, names_[column.index], quoted(cell));
+        doubt_ = fmt::format(
+            "{}, line {}, column {}: the comma in {} could mark decimals or thousands; use a decimal point, or "
+            "semicolons between cells",
+            name_, line_, names_[column.index], quoted(cell));
     }
     decimal_mark_ = mark;
     return value;
@@ -81,12 +86,16 @@ std::uint32_t Table::whole(Column column, std::uint32_t fallback, std::uint32_t 
 }
 
 Vec3 Table::vector(const Column3& columns) {
-    const auto part = [&](Column column) { return number(column, columns_[column.index].required ? std::nullopt : std::optional(0.0)); };
+    const auto part = [&](Column column) {
+        return number(column, columns_[column.index].required ? std::nullopt : std::optional(0.0));
+    };
     return {part(columns[0]), part(columns[1]), part(columns[2])};
 }
 
 std::optional<Vec3> Table::whole_vector(const Column3& columns) {
-    if (!columns_[columns[0].index].required && std::ranges::all_of(columns, [&](Column column) { return text(column).empty(); })) return std::nullopt;
+    if (!columns_[columns[0].index].required &&
+        std::ranges::all_of(columns, [&](Column column) { return text(column).empty(); }))
+        return std::nullopt;
     const auto part = [&](Column column) { return has(column) ? number(column) : 0; };
     return Vec3{part(columns[0]), part(columns[1]), part(columns[2])};
 }

@@ -28,11 +28,16 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view no_break = "\xC2\xA0";
     while (!text.empty()) {
-        if (text.front() == ' ' || text.front() == '\t') text.remove_prefix(1);
-        else if (text.back() == ' ' || text.back() == '\t') text.remove_suffix(1);
-        else if (text.starts_with(no_break)) text.remove_prefix(2);
-        else if (text.ends_with(no_break)) text.remove_suffix(2);
-        else break;
+        if (text.front() == ' ' || text.front() == '\t')
+            text.remove_prefix(1);
+        else if (text.back() == ' ' || text.back() == '\t')
+            text.remove_suffix(1);
+        else if (text.starts_with(no_break))
+            text.remove_prefix(2);
+        else if (text.ends_with(no_break))
+            text.remove_suffix(2);
+        else
+            break;
     }
     return text;
 }
@@ -54,7 +59,8 @@ std::string quoted(std::string_view text) {
 }
 
 std::string_view nearest(std::string_view name, std::span<const std::string> known) {
-    const auto best = std::ranges::min_element(known, {}, [&](const std::string& other) { return edit_distance(name.substr(0, 64), other); });
+    const auto best = std::ranges::min_element(
+        known, {}, [&](const std::string& other) { return edit_distance(name.substr(0, 64), other); });
     return best == known.end() ? std::string_view() : *best;
 }
 

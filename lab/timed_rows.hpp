@@ -13,14 +13,17 @@ namespace deadeye::lab {
 template <class Row>
 std::size_t order_by_time(std::vector<Row>& rows) {
     if (!std::ranges::is_sorted(rows, {}, &Row::time)) std::ranges::stable_sort(rows, {}, &Row::time);
-    const auto kept = std::unique(rows.rbegin(), rows.rend(), [](const Row& a, const Row& b) { return a.time == b.time; }).base();
+    const auto kept =
+        std::unique(rows.rbegin(), rows.rend(), [](const Row& a, const Row& b) { return a.time == b.time; }).base();
     const auto dropped = static_cast<std::size_t>(kept - rows.begin());
     rows.erase(rows.begin(), kept);
     return dropped;
 }
 
 inline void warn_of_repeats(const Source& source, std::size_t repeats) {
-    if (repeats > 0) source.warn(fmt::format("{}: {} repeated time{}; keeping the last row of each", source.name, repeats, repeats == 1 ? "" : "s"));
+    if (repeats > 0)
+        source.warn(fmt::format("{}: {} repeated time{}; keeping the last row of each", source.name, repeats,
+                                repeats == 1 ? "" : "s"));
 }
 
 }  // namespace deadeye::lab

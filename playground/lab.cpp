@@ -22,7 +22,8 @@ std::array<double, 8> numbers;
 /// Returns whether the bytes were a recording. If not, the one before stays.
 EXPORT(read) bool read_bytes(const char* name, const char* bytes, std::size_t size) {
     message.clear();
-    lab::Loaded<lab::Recording> loaded = lab::read_recording({name, lab::bytes_of({bytes, size}), [](const std::string& warning) { message += warning + '\n'; }});
+    lab::Loaded<lab::Recording> loaded = lab::read_recording(
+        {name, lab::bytes_of({bytes, size}), [](const std::string& warning) { message += warning + '\n'; }});
     if (!loaded.error.empty()) {
         message = loaded.error;
         return false;

@@ -8,7 +8,7 @@ group() {
         test) echo git pkg-config libgtest-dev libmpfr-dev libbullet-dev libbox2d-dev libenet-dev libglm-dev libeigen3-dev ;;
         bench) echo clang-19 libbenchmark-dev libboost-dev libgsl-dev libembree-dev ;;
         clang) echo clang-19 llvm-19 libclang-rt-19-dev ;;
-        wasm) echo clang-19 llvm-19 lld-19 wasi-libc libc++-19-dev-wasm32 libclang-rt-19-dev-wasm32 libfmt-dev libfast-float-dev
+        wasm) echo clang-19 llvm-19 lld-19 binaryen wasi-libc libc++-19-dev-wasm32 libclang-rt-19-dev-wasm32 libfmt-dev libfast-float-dev
               command -v npm >/dev/null || echo nodejs npm ;;
         csharp) echo mono-mcs ;;
         arm) echo g++-aarch64-linux-gnu qemu-user ;;
@@ -16,6 +16,7 @@ group() {
         browser) echo chromium fonts-dejavu-core ;;
         lint) echo clang-format-19 clang-tidy-19 mypy flake8 shellcheck ;;
         docs) echo doxygen ;;
+        cache) echo ccache ;;
         *) echo "packages.sh: unknown group $1" >&2; exit 2 ;;
     esac
 }

@@ -1,15 +1,16 @@
 # The two WebAssembly modules: the library for the npm package, and lab/ for the playground.
 OUT := build/wasm
 CXX_WASM := $(shell command -v ccache) clang++-19 --target=wasm32-wasi
-FLAGS := -std=c++20 -Os -msimd128 -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -MMD -Iinclude
-LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--export=calloc,--export=free,--stack-first,-z,stack-size=262144
+FLAGS := -std=c++20 -Os -msimd128 -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DDEADEYE_SMALL_CODE -MMD -Iinclude
+LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--export=calloc,--export=free,--stack-first,-z,stack-size=262144
 
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort) bindings/js/callbacks.cpp)
 LAB := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard lab/*.cpp) playground/lab.cpp)
 
 bindings/js/dist/deadeye.wasm: $(CORE)
 	@mkdir -p $(@D)
-	@$(CXX_WASM) $(LINK) -Wl,--export-dynamic $^ -o $@
+	@$(CXX_WASM) $(LINK) -Wl,--export-dynamic $^ -o $(OUT)/deadeye.wasm
+	@wasm-opt -Os --enable-simd --enable-sign-ext --enable-mutable-globals $(OUT)/deadeye.wasm -o $@
 
 playground/src/lab.wasm: $(LAB) $(OUT)/core.a
 	@$(CXX_WASM) $(LINK) $^ -o $@
@@ -18,6 +19,8 @@ $(OUT)/core.a: $(CORE)
 	@rm -f $@ && llvm-ar-19 rcs $@ $^
 
 $(CORE): FLAGS += -Isrc -DDEADEYE_EXPORTS
+# Size comes first, but for the loops that run for every projectile or snapshot.
+$(filter-out $(addprefix %/,screening.o tick.o recall.o network.o),$(CORE)) $(LAB): FLAGS += -Oz
 $(LAB): FLAGS += -I. -isystem $(OUT)/include -DFMT_HEADER_ONLY
 $(LAB): | $(OUT)/include
 

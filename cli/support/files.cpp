@@ -54,7 +54,7 @@ lab::Source open_input(const std::string& path) {
         ~File() { close(descriptor); }
         int descriptor;
         Progress progress;
-        struct stat facts {};
+        struct stat facts{};
         double done = 0;
     };
     const std::string name = path == "-" ? "standard input" : path;
@@ -66,8 +66,10 @@ lab::Source open_input(const std::string& path) {
         const ssize_t count = read(file->descriptor, buffer.data(), buffer.size());
         if (count < 0) fail("read", name);
         file->done += static_cast<double>(count);
-        if (count == 0) file->progress.clear();
-        else if (file->facts.st_size > 0) file->progress.show(file->done / static_cast<double>(file->facts.st_size));
+        if (count == 0)
+            file->progress.clear();
+        else if (file->facts.st_size > 0)
+            file->progress.show(file->done / static_cast<double>(file->facts.st_size));
         return static_cast<std::size_t>(count);
     };
     return {name, read_some, warn};
@@ -80,7 +82,8 @@ void Progress::show(double share) {
     if (!isatty(STDERR_FILENO)) return;
     shown_ = true;
     share = std::clamp(share, 0.0, 1.0);
-    fmt::print(stderr, "\r{} [{:<30}] {:3.0f}%", label_, std::string(static_cast<std::size_t>(30 * share), '#'), 100 * share);
+    fmt::print(stderr, "\r{} [{:<30}] {:3.0f}%", label_, std::string(static_cast<std::size_t>(30 * share), '#'),
+               100 * share);
 }
 
 void Progress::clear() {
@@ -93,7 +96,7 @@ Output::Output(const std::string& path) : path_(path.empty() || path == "-" ? "s
     std::signal(SIGXFSZ, SIG_IGN);
     if (path.empty() || path == "-") return;
 
-    struct stat facts {};
+    struct stat facts{};
     const bool exists = stat(path.c_str(), &facts) == 0;
     if (exists && !S_ISREG(facts.st_mode)) {
         descriptor_ = open(path.c_str(), O_WRONLY);
@@ -130,7 +133,9 @@ void Output::cell(double value) {
     start_cell();
     std::array<char, 32> digits{};
     // Adding zero turns -0 into 0.
-    buffer_.append(digits.data(), std::isnan(value) ? std::copy_n("nan", 3, digits.data()) : std::to_chars(digits.data(), digits.data() + digits.size(), value + 0.0).ptr);
+    buffer_.append(digits.data(), std::isnan(value)
+                                      ? std::copy_n("nan", 3, digits.data())
+                                      : std::to_chars(digits.data(), digits.data() + digits.size(), value + 0.0).ptr);
 }
 
 void Output::cell(std::uint32_t value) {
@@ -162,7 +167,8 @@ void Output::flush() {
 void Output::commit() {
     flush();
     if (temporary_.empty()) return;
-    if (close(std::exchange(descriptor_, -1)) != 0 || std::rename(temporary_.c_str(), path_.c_str()) != 0) fail("write", path_);
+    if (close(std::exchange(descriptor_, -1)) != 0 || std::rename(temporary_.c_str(), path_.c_str()) != 0)
+        fail("write", path_);
 }
 
 }  // namespace deadeye::cli

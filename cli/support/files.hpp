@@ -44,7 +44,9 @@ public:
 
     /// CSV cells. Numbers take their shortest exact form, and a Vec3 is three cells.
     template <class... Values>
-    void cells(const Values&... values) { (cell(values), ...); }
+    void cells(const Values&... values) {
+        (cell(values), ...);
+    }
     template <class... Values>
     void row(const Values&... values) {
         cells(values...);

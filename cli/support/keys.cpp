@@ -17,7 +17,8 @@ const toml::node* Keys::find(const std::string& key) {
 
 void Keys::fail(const std::string& key, const std::string& cause) const {
     const toml::node* node = table_.get(key);
-    throw BadInput(fmt::format("{}, line {}, {}: {}", file_, std::max((node ? *node : table_).source().begin.line, 1U), lab::quoted(key), cause));
+    throw BadInput(fmt::format("{}, line {}, {}: {}", file_, std::max((node ? *node : table_).source().begin.line, 1U),
+                               lab::quoted(key), cause));
 }
 
 void Keys::expect_ok(Status status, const std::string& what) const {
@@ -26,7 +27,9 @@ void Keys::expect_ok(Status status, const std::string& what) const {
 
 void Keys::finish(const std::vector<std::string>& required) const {
     for (const auto& [key, node] : table_) {
-        if (std::ranges::find(known_, key.str()) == known_.end()) fail(std::string(key.str()), fmt::format("unknown key; did you mean '{}'?", lab::nearest(lab::folded(key.str()), known_)));
+        if (std::ranges::find(known_, key.str()) == known_.end())
+            fail(std::string(key.str()),
+                 fmt::format("unknown key; did you mean '{}'?", lab::nearest(lab::folded(key.str()), known_)));
     }
     for (const std::string& key : required) {
         if (!table_.contains(key)) fail(key, "this key is required; add it");
@@ -37,7 +40,8 @@ std::optional<double> Keys::number(const std::string& key, double low, double hi
     const toml::node* node = find(key);
     if (!node) return std::nullopt;
     const std::optional<double> value = node->is_number() ? node->value<double>() : std::nullopt;
-    if (!value || !(*value >= low && *value <= high)) fail(key, fmt::format("give a number from {:g} to {:g}, without quotes", low, high));
+    if (!value || !(*value >= low && *value <= high))
+        fail(key, fmt::format("give a number from {:g} to {:g}, without quotes", low, high));
     return value;
 }
 
@@ -45,8 +49,11 @@ std::optional<std::uint64_t> Keys::whole(const std::string& key, std::uint64_t m
     const toml::node* node = find(key);
     if (!node) return std::nullopt;
     const double real = node->is_floating_point() ? node->value_or(-1.0) : -1;
-    const std::int64_t value = node->is_integer() ? node->value_or(std::int64_t{-1}) : real >= 0 && real < 1e15 && real == std::floor(real) ? static_cast<std::int64_t>(real) : -1;
-    if (value < 0 || static_cast<std::uint64_t>(value) > most) fail(key, fmt::format("give a whole number from 0 to {}", most));
+    const std::int64_t value = node->is_integer()                                     ? node->value_or(std::int64_t{-1})
+                               : real >= 0 && real < 1e15 && real == std::floor(real) ? static_cast<std::int64_t>(real)
+                                                                                      : -1;
+    if (value < 0 || static_cast<std::uint64_t>(value) > most)
+        fail(key, fmt::format("give a whole number from 0 to {}", most));
     return value;
 }
 
@@ -70,12 +77,16 @@ std::optional<std::size_t> Keys::choice(const std::string& key, const std::vecto
     return found - names.begin();
 }
 
-std::vector<double> Keys::numbers_in(const toml::node& node, const std::string& key, std::size_t least, std::size_t most) const {
+std::vector<double> Keys::numbers_in(const toml::node& node, const std::string& key, std::size_t least,
+                                     std::size_t most) const {
     const toml::array* list = node.as_array();
     std::vector<double> values;
-    for (std::size_t i = 0; list && i < list->size(); ++i) values.push_back((*list)[i].is_number() ? (*list)[i].value_or(std::nan("")) : std::nan(""));
-    if (!list || values.size() < least || values.size() > most || !std::ranges::all_of(values, [](double value) { return std::abs(value) < 1e14; })) {
-        fail(key, least == most ? fmt::format("give a list of {} finite numbers", least) : fmt::format("give a list of {} to {} finite numbers", least, most));
+    for (std::size_t i = 0; list && i < list->size(); ++i)
+        values.push_back((*list)[i].is_number() ? (*list)[i].value_or(std::nan("")) : std::nan(""));
+    if (!list || values.size() < least || values.size() > most ||
+        !std::ranges::all_of(values, [](double value) { return std::abs(value) < 1e14; })) {
+        fail(key, least == most ? fmt::format("give a list of {} finite numbers", least)
+                                : fmt::format("give a list of {} to {} finite numbers", least, most));
     }
     return values;
 }

@@ -22,7 +22,9 @@ public:
     void read(const std::string& key, bool& value);
     void read(const std::string& key, Vec3& value);
     template <std::unsigned_integral T>
-    void read(const std::string& key, T& value) { value = static_cast<T>(whole(key, std::numeric_limits<T>::max()).value_or(value)); }
+    void read(const std::string& key, T& value) {
+        value = static_cast<T>(whole(key, std::numeric_limits<T>::max()).value_or(value));
+    }
     /// One of `names`, which are in the order of the enum.
     template <class Enum>
     void read(const std::string& key, Enum& value, const std::vector<std::string>& names) {
@@ -44,7 +46,8 @@ public:
 private:
     const toml::node* find(const std::string& key);
     std::optional<std::size_t> choice(const std::string& key, const std::vector<std::string>& names);
-    [[nodiscard]] std::vector<double> numbers_in(const toml::node& node, const std::string& key, std::size_t least, std::size_t most) const;
+    [[nodiscard]] std::vector<double> numbers_in(const toml::node& node, const std::string& key, std::size_t least,
+                                                 std::size_t most) const;
 
     const toml::table& table_;
     std::string file_;

@@ -25,13 +25,18 @@ struct Axis {
         const double middle = low <= high ? (low + high) / 2 : 0;
         low = middle - span / 2, high = middle + span / 2;
     }
-    void pad() { widen_to(high > low ? std::max((high - low) * 1.08, 1e-9 * std::abs(high) + 1e-150) : low == high ? std::max(1.0, std::abs(low)) : 1); }
+    void pad() {
+        widen_to(high > low    ? std::max((high - low) * 1.08, 1e-9 * std::abs(high) + 1e-150)
+                 : low == high ? std::max(1.0, std::abs(low))
+                               : 1);
+    }
     [[nodiscard]] double share(double value) const { return (value - low) / (high - low); }
     [[nodiscard]] std::vector<double> ticks() const {
         const double rough = (high - low) / 7, power = std::pow(10, std::floor(std::log10(rough)));
         const double step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : 2);
         std::vector<double> values;
-        for (double i = std::ceil(low / step); i * step <= high && values.size() < 12; ++i) values.push_back(i * step + 0.0);
+        for (double i = std::ceil(low / step); i * step <= high && values.size() < 12; ++i)
+            values.push_back(i * step + 0.0);
         return values;
     }
 };
@@ -52,8 +57,10 @@ std::string marks(const Series& series, const std::vector<Vec2>& pixels) {
         }
     }
     const bool dots = series.mark == Series::Mark::dots;
-    return fmt::format(R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round" opacity="{}"{}/>)", drawn,
-                       colour, dots ? (pixels.size() > 200 ? 3.5 : 6) : 1.6, dots ? 0.7 : 0.9, series.mark == Series::Mark::dashes ? R"( stroke-dasharray="5 4")" : "");
+    return fmt::format(
+        R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round" opacity="{}"{}/>)",
+        drawn, colour, dots ? (pixels.size() > 200 ? 3.5 : 6) : 1.6, dots ? 0.7 : 0.9,
+        series.mark == Series::Mark::dashes ? R"( stroke-dasharray="5 4")" : "");
 }
 
 std::string panel(const Plot& plot) {
@@ -68,18 +75,28 @@ std::string panel(const Plot& plot) {
         const double per_pixel = std::max((x.high - x.low) / area_width, (y.high - y.low) / area_height);
         x.widen_to(per_pixel * area_width), y.widen_to(per_pixel * area_height);
     }
-    const auto pixel = [&](const Vec2& p) { return Vec2{left + x.share(p.x) * area_width, top + (1 - y.share(p.y)) * area_height}; };
+    const auto pixel = [&](const Vec2& p) {
+        return Vec2{left + x.share(p.x) * area_width, top + (1 - y.share(p.y)) * area_height};
+    };
 
-    std::string svg = fmt::format(R"(<text x="{}" y="22" font-size="15" font-weight="600">{}</text>)", left, escaped(plot.title));
+    std::string svg =
+        fmt::format(R"(<text x="{}" y="22" font-size="15" font-weight="600">{}</text>)", left, escaped(plot.title));
     for (const double tick : x.ticks()) {
-        svg += fmt::format(R"(<path d="M{0:.1f} {1}v{2}" stroke="#e6e6e6"/><text x="{0:.1f}" y="{3}" text-anchor="middle">{4:.6g}</text>)", pixel({tick, 0}).x, top, area_height, top + area_height + 16, tick);
+        svg += fmt::format(
+            R"(<path d="M{0:.1f} {1}v{2}" stroke="#e6e6e6"/><text x="{0:.1f}" y="{3}" text-anchor="middle">{4:.6g}</text>)",
+            pixel({tick, 0}).x, top, area_height, top + area_height + 16, tick);
     }
     for (const double tick : y.ticks()) {
-        svg += fmt::format(R"(<path d="M{0} {1:.1f}h{2}" stroke="#e6e6e6"/><text x="{3}" y="{1:.1f}" dy="4" text-anchor="end">{4:.6g}</text>)", left, pixel({0, tick}).y, area_width, left - 6, tick);
+        svg += fmt::format(
+            R"(<path d="M{0} {1:.1f}h{2}" stroke="#e6e6e6"/><text x="{3}" y="{1:.1f}" dy="4" text-anchor="end">{4:.6g}</text>)",
+            left, pixel({0, tick}).y, area_width, left - 6, tick);
     }
-    svg += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="none" stroke="#bbb"/>)", left, top, area_width, area_height);
-    svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", left + area_width / 2, panel_height - 12, escaped(plot.x_label));
-    svg += fmt::format(R"svg(<text transform="translate(15 {}) rotate(-90)" text-anchor="middle">{}</text>)svg", top + area_height / 2, escaped(plot.y_label));
+    svg += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="none" stroke="#bbb"/>)", left, top,
+                       area_width, area_height);
+    svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", left + area_width / 2,
+                       panel_height - 12, escaped(plot.x_label));
+    svg += fmt::format(R"svg(<text transform="translate(15 {}) rotate(-90)" text-anchor="middle">{}</text>)svg",
+                       top + area_height / 2, escaped(plot.y_label));
 
     double legend = left;
     for (const Series& series : plot.series) {
@@ -88,7 +105,8 @@ std::string panel(const Plot& plot) {
         svg += '\n' + marks(series, pixels);
         if (series.name.empty() || pixels.empty()) continue;
         const bool is_line = series.mark == Series::Mark::line || series.mark == Series::Mark::dashes;
-        svg += marks(series, is_line ? std::vector<Vec2>{{legend, 42}, {legend + 14, 42}} : std::vector<Vec2>{{legend + 9, 42}});
+        svg += marks(
+            series, is_line ? std::vector<Vec2>{{legend, 42}, {legend + 14, 42}} : std::vector<Vec2>{{legend + 9, 42}});
         svg += fmt::format(R"(<text x="{:.0f}" y="46">{}</text>)", legend + 19, escaped(series.name));
         legend += 30 + 6.4 * static_cast<double>(series.name.size());
     }
@@ -102,8 +120,10 @@ void Series::lift_pen() { points.push_back({std::numeric_limits<double>::quiet_N
 std::string escaped(std::string_view text) {
     std::string result;
     for (const char letter : text) {
-        if (std::string_view("<>&\"'").find(letter) != std::string_view::npos) result += fmt::format("&#{};", static_cast<int>(letter));
-        else result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+        if (std::string_view("<>&\"'").find(letter) != std::string_view::npos)
+            result += fmt::format("&#{};", static_cast<int>(letter));
+        else
+            result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
     }
     return result;
 }
@@ -111,8 +131,11 @@ std::string escaped(std::string_view text) {
 std::string to_svg(const std::vector<Plot>& plots) {
     std::string svg = fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {0} {1}" width="{0}" height="{1}" font-family="system-ui,sans-serif" font-size="12" fill="#222">)"
-        R"(<rect width="100%" height="100%" fill="#fff"/>)", panel_width * static_cast<double>(plots.size()), panel_height);
-    for (std::size_t i = 0; i < plots.size(); ++i) svg += fmt::format("\n<g transform=\"translate({})\">{}</g>", panel_width * static_cast<double>(i), panel(plots[i]));
+        R"(<rect width="100%" height="100%" fill="#fff"/>)",
+        panel_width * static_cast<double>(plots.size()), panel_height);
+    for (std::size_t i = 0; i < plots.size(); ++i)
+        svg += fmt::format("\n<g transform=\"translate({})\">{}</g>", panel_width * static_cast<double>(i),
+                           panel(plots[i]));
     return svg + "</svg>\n";
 }
 

@@ -20,20 +20,24 @@ toml::table parse(const lab::Source& source) {
     for (std::string_view line;;) {
         const lab::LineReader::Outcome outcome = lines.next(line);
         if (outcome == lab::LineReader::Outcome::end) break;
-        if (outcome == lab::LineReader::Outcome::too_long || text.size() > 64U << 20U) throw BadInput(fmt::format("{}, line {}: a scenario is at most 64 MiB, in lines of 1 MiB", source.name, lines.number()));
+        if (outcome == lab::LineReader::Outcome::too_long || text.size() > 64U << 20U)
+            throw BadInput(fmt::format("{}, line {}: a scenario is at most 64 MiB, in lines of 1 MiB", source.name,
+                                       lines.number()));
         // Text that means anything here is ASCII. Comments may hold the rest, in any encoding.
         for (const char letter : line) text += static_cast<unsigned char>(letter) < 0x80 ? letter : '?';
         text += '\n';
         // The parser recurses on each part of a dotted key.
         if (line.find('=') != std::string_view::npos || line.find('[') != std::string_view::npos) {
             const std::string_view key = line.substr(0, line.find_first_of("=#,"));
-            if (std::ranges::count(key, '.') > 64) throw BadInput(fmt::format("{}, line {}: the key has too many parts", source.name, lines.number()));
+            if (std::ranges::count(key, '.') > 64)
+                throw BadInput(fmt::format("{}, line {}: the key has too many parts", source.name, lines.number()));
         }
     }
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
-        throw BadInput(fmt::format("{}, line {}, column {}: {}", source.name, error.source().begin.line, error.source().begin.column, error.description()));
+        throw BadInput(fmt::format("{}, line {}, column {}: {}", source.name, error.source().begin.line,
+                                   error.source().begin.column, error.description()));
     }
 }
 
@@ -41,7 +45,8 @@ void read_placement(Keys& keys, Collider& collider) {
     keys.read("id", collider.id);
     keys.read("velocity", collider.velocity);
     keys.read("layers", collider.layers);
-    if (const std::vector<double> q = keys.numbers("rotation", 4, 4); !q.empty()) collider.rotation = {q[0], q[1], q[2], q[3]};
+    if (const std::vector<double> q = keys.numbers("rotation", 4, 4); !q.empty())
+        collider.rotation = {q[0], q[1], q[2], q[3]};
 }
 
 Collider checked(const Keys& keys, const Collider& collider, const std::string& what) {
@@ -50,12 +55,16 @@ Collider checked(const Keys& keys, const Collider& collider, const std::string& 
 }
 
 Collider read_wall(Keys& keys) {
-    const std::optional<Vec3> min = keys.vector("min"), max = keys.vector("max"), point = keys.vector("point"), normal = keys.vector("normal");
-    Collider wall = normal ? plane_wall(point.value_or(Vec3{}), *normal) : box_wall(min.value_or(Vec3{}), max.value_or(Vec3{}));
+    const std::optional<Vec3> min = keys.vector("min"), max = keys.vector("max"), point = keys.vector("point"),
+                              normal = keys.vector("normal");
+    Collider wall =
+        normal ? plane_wall(point.value_or(Vec3{}), *normal) : box_wall(min.value_or(Vec3{}), max.value_or(Vec3{}));
     read_placement(keys, wall);
     keys.finish(normal || point ? std::vector<std::string>{"normal"} : std::vector<std::string>{"min", "max"});
-    if (normal && (min || max)) keys.fail("normal", "a wall is a box or a plane; give min and max, or point and normal");
-    if (!normal && std::min({wall.extent.x, wall.extent.y, wall.extent.z}) < 0) keys.fail("max", "it is below min on an axis; swap them");
+    if (normal && (min || max))
+        keys.fail("normal", "a wall is a box or a plane; give min and max, or point and normal");
+    if (!normal && std::min({wall.extent.x, wall.extent.y, wall.extent.z}) < 0)
+        keys.fail("max", "it is below min on an axis; swap them");
     return checked(keys, wall, "wall");
 }
 
@@ -66,21 +75,28 @@ Collider read_target(Keys& keys, EntityId default_id) {
     keys.read("radius", target.radius);
     keys.read("extent", target.extent);
     read_placement(keys, target);
-    keys.finish({"position", target.shape == Shape::box ? "extent" : "radius", target.shape == Shape::capsule ? "extent" : "position"});
+    keys.finish({"position", target.shape == Shape::box ? "extent" : "radius",
+                 target.shape == Shape::capsule ? "extent" : "position"});
     return checked(keys, target, "target");
 }
 
 ProjectileType read_type(Keys& keys, const Flight& world) {
     ProjectileType type{.flight = world};
     Flight& flight = type.flight;
-    keys.read("gravity", flight.gravity), keys.read("wind", flight.wind), keys.read("drag", flight.drag), keys.read("damping", flight.damping);
-    keys.read("engine", flight.engine, {"exact", "godot", "physx", "unity", "jolt", "box2d2", "box2d3", "bullet", "torque"});
+    keys.read("gravity", flight.gravity), keys.read("wind", flight.wind), keys.read("drag", flight.drag),
+        keys.read("damping", flight.damping);
+    keys.read("engine", flight.engine,
+              {"exact", "godot", "physx", "unity", "jolt", "box2d2", "box2d3", "bullet", "torque"});
     keys.read("tick_rate", flight.tick_rate), keys.read("max_speed", flight.max_speed);
     flight.substeps = static_cast<int>(keys.whole("substeps", 64).value_or(1));
-    keys.read("radius", type.radius), keys.read("lifetime", type.lifetime), keys.read("arming_delay", type.arming_delay), keys.read("mask", type.mask);
-    if (const std::optional<double> restitution = keys.number("restitution", 0, 1)) type.restitution = *restitution, type.bounces = 0xFFFF;
-    keys.read("bounces", type.bounces), keys.read("friction", type.friction), keys.read("pierce", type.pierce), keys.read("turn_rate", type.turn_rate, degree);
-    keys.read("hits_owner", type.hits_owner), keys.read("hits_from_inside", type.hits_from_inside), keys.read("tolerance", type.tolerance);
+    keys.read("radius", type.radius), keys.read("lifetime", type.lifetime),
+        keys.read("arming_delay", type.arming_delay), keys.read("mask", type.mask);
+    if (const std::optional<double> restitution = keys.number("restitution", 0, 1))
+        type.restitution = *restitution, type.bounces = 0xFFFF;
+    keys.read("bounces", type.bounces), keys.read("friction", type.friction), keys.read("pierce", type.pierce),
+        keys.read("turn_rate", type.turn_rate, degree);
+    keys.read("hits_owner", type.hits_owner), keys.read("hits_from_inside", type.hits_from_inside),
+        keys.read("tolerance", type.tolerance);
     keys.expect_ok(World::create({.types = {&type, 1}, .max_projectiles = 0, .max_colliders = 0}).status, "projectile");
     return type;
 }
@@ -90,17 +106,24 @@ void read_weapon(Keys& keys, Gun& gun) {
     enum class Emitter : std::uint8_t { none, ring, fan, spiral } emitter = Emitter::none;
     keys.read("emitter", emitter, {"none", "ring", "fan", "spiral"});
     w.pellets = static_cast<std::uint32_t>(keys.whole("pellets", 0xFFFF).value_or(1));
-    if (emitter != Emitter::none) w = emitter == Emitter::fan ? fan_emitter(w.pellets, 30 * degree, 0, 1) : spiral_emitter(w.pellets, emitter == Emitter::spiral ? 10 * degree : 0, 0, 1);
+    if (emitter != Emitter::none)
+        w = emitter == Emitter::fan ? fan_emitter(w.pellets, 30 * degree, 0, 1)
+                                    : spiral_emitter(w.pellets, emitter == Emitter::spiral ? 10 * degree : 0, 0, 1);
     w.interval = keys.number("interval", 1e-6, 1e12).value_or(0.1);
     keys.read("speed", w.speed), keys.read("mode", w.mode, {"automatic", "semi_automatic", "burst"});
-    keys.read("burst_count", w.burst_count), keys.read("burst_pause", w.burst_pause), keys.read("max_catch_up", w.max_catch_up);
+    keys.read("burst_count", w.burst_count), keys.read("burst_pause", w.burst_pause),
+        keys.read("max_catch_up", w.max_catch_up);
     w.inherit = keys.number("inherit").value_or(w.inherit);
-    keys.read("ammo", w.reserve), keys.read("magazine", w.magazine), keys.read("ammo_per_shot", w.ammo_per_shot), keys.read("reload_time", w.reload_time), keys.read("auto_reload", w.auto_reload);
+    keys.read("ammo", w.reserve), keys.read("magazine", w.magazine), keys.read("ammo_per_shot", w.ammo_per_shot),
+        keys.read("reload_time", w.reload_time), keys.read("auto_reload", w.auto_reload);
     keys.read("pattern", w.spread.pattern, {"uniform", "centered", "gaussian", "ring", "fan", "fixed"});
     keys.read("half_angle", w.spread.half_angle, degree), keys.read("seed", w.seed);
-    if (const std::optional<double> tall = keys.number("vertical_half_angle", 0, 180)) w.spread.vertical_half_angle = *tall * degree;
-    keys.read("bloom_per_shot", w.bloom_per_shot, degree), keys.read("max_bloom", w.max_bloom, degree), keys.read("bloom_recovery", w.bloom_recovery, degree);
-    keys.read("recovery_delay", w.recovery_delay), keys.read("spread_per_speed", w.spread_per_speed, degree), keys.read("accurate_first_shot", w.accurate_first_shot), keys.read("string_gap", w.string_gap);
+    if (const std::optional<double> tall = keys.number("vertical_half_angle", 0, 180))
+        w.spread.vertical_half_angle = *tall * degree;
+    keys.read("bloom_per_shot", w.bloom_per_shot, degree), keys.read("max_bloom", w.max_bloom, degree),
+        keys.read("bloom_recovery", w.bloom_recovery, degree);
+    keys.read("recovery_delay", w.recovery_delay), keys.read("spread_per_speed", w.spread_per_speed, degree),
+        keys.read("accurate_first_shot", w.accurate_first_shot), keys.read("string_gap", w.string_gap);
     w.turn += keys.number("turn").value_or(0) * degree;
     if (const std::optional<double> turn = keys.number("turn_per_shot")) w.turn_per_shot = *turn * degree;
     gun.points = keys.pairs("points");
@@ -112,24 +135,30 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
     read_weapon(keys, gun);
     gun.weapon.projectile_type = static_cast<std::uint16_t>(scenario.types.size());
     scenario.types.push_back(read_type(keys, world));
-    keys.read("position", gun.muzzle.position), keys.read("velocity", gun.muzzle.velocity), keys.read("aim", gun.muzzle.facing.forward), keys.read("up", gun.muzzle.facing.up);
+    keys.read("position", gun.muzzle.position), keys.read("velocity", gun.muzzle.velocity),
+        keys.read("aim", gun.muzzle.facing.forward), keys.read("up", gun.muzzle.facing.up);
     keys.read("owner", gun.owner), keys.read("slot", gun.slot), keys.read("stance", gun.stance);
     gun.latency = keys.number("latency", 0, 50).value_or(0);
     gun.eye = keys.vector("eye");
     const std::optional<double> range = keys.number("range", 0, 1e14);
-    if (gun.weapon.speed == instant) gun.hitscan_range = range.value_or(1e6), gun.weapon.speed = 1, gun.weapon.inherit = 0;
-    else if (range) keys.fail("range", "only a hitscan gun has a range; set speed = inf, or use lifetime");
+    if (gun.weapon.speed == instant)
+        gun.hitscan_range = range.value_or(1e6), gun.weapon.speed = 1, gun.weapon.inherit = 0;
+    else if (range)
+        keys.fail("range", "only a hitscan gun has a range; set speed = inf, or use lifetime");
     for (const auto& [key, id] : {std::pair{"aim_at", &gun.aim_at}, std::pair{"home_on", &gun.home_on}}) {
         if (const auto given = keys.whole(key, UINT32_MAX)) *id = static_cast<EntityId>(*given);
-        if (*id && std::ranges::find(scenario.colliders, **id, &Collider::id) == scenario.colliders.end()) keys.fail(key, "no target has this id");
+        if (*id && std::ranges::find(scenario.colliders, **id, &Collider::id) == scenario.colliders.end())
+            keys.fail(key, "no target has this id");
     }
 
     for (const Vec2& held : keys.pairs("trigger")) {
-        if (held.x < 0 || held.y < held.x) keys.fail("trigger", "give [press, release] times in seconds from the start");
+        if (held.x < 0 || held.y < held.x)
+            keys.fail("trigger", "give [press, release] times in seconds from the start");
         gun.inputs.insert(gun.inputs.end(), {{held.x, WeaponInput::Kind::press}, {held.y, WeaponInput::Kind::release}});
     }
     if (gun.inputs.empty()) gun.inputs.push_back({0, WeaponInput::Kind::press});
-    for (const double time : keys.numbers("reload_at", 0, 1'000'000)) gun.inputs.push_back({time, WeaponInput::Kind::reload});
+    for (const double time : keys.numbers("reload_at", 0, 1'000'000))
+        gun.inputs.push_back({time, WeaponInput::Kind::reload});
     std::ranges::stable_sort(gun.inputs, {}, &WeaponInput::time);
 
     keys.finish({"speed", gun.aim_at ? "aim_at" : "aim"});
@@ -141,14 +170,20 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
 /// Seeded positions in a box, and velocities in any direction that the box has depth for.
 class Scatter {
 public:
-    Scatter(Keys& keys, std::uint64_t room) : count(keys.whole("count", room).value_or(0)), dice_(keys.whole("seed", INT64_MAX).value_or(room)), speeds_(keys.numbers("speed", 2, 2)) {
+    Scatter(Keys& keys, std::uint64_t room)
+        : count(keys.whole("count", room).value_or(0)),
+          dice_(keys.whole("seed", INT64_MAX).value_or(room)),
+          speeds_(keys.numbers("speed", 2, 2)) {
         keys.read("min", min_), keys.read("max", max_), keys.read("level", level_), keys.read("round", round_);
         speeds_.resize(2);
     }
 
     Body next() {
-        const Vec3 place = round_ ? in_ball(false) : Vec3{dice_.between(-1, 1), dice_.between(-1, 1), dice_.between(-1, 1)}, half = (max_ - min_) / 2, heading = in_ball(level_);
-        return {min_ + half + Vec3{place.x * half.x, place.y * half.y, place.z * half.z}, heading * (dice_.between(speeds_[0], speeds_[1]) / length(heading))};
+        const Vec3 place =
+                       round_ ? in_ball(false) : Vec3{dice_.between(-1, 1), dice_.between(-1, 1), dice_.between(-1, 1)},
+                   half = (max_ - min_) / 2, heading = in_ball(level_);
+        return {min_ + half + Vec3{place.x * half.x, place.y * half.y, place.z * half.z},
+                heading * (dice_.between(speeds_[0], speeds_[1]) / length(heading))};
     }
 
     std::uint64_t count;
@@ -176,7 +211,8 @@ void read_crowd(Keys& keys, Scenario& scenario) {
     checked(keys, target, "crowd");
     for (std::uint64_t i = 0; i < scatter.count; ++i) {
         const Body body = scatter.next();
-        target.position = body.position, target.velocity = body.velocity, target.id = static_cast<EntityId>(scenario.colliders.size() + 1);
+        target.position = body.position, target.velocity = body.velocity,
+        target.id = static_cast<EntityId>(scenario.colliders.size() + 1);
         scenario.colliders.push_back(target);
     }
 }
@@ -188,7 +224,9 @@ void read_cloud(Keys& keys, Scenario& scenario, const Flight& world) {
     keys.finish({"count", "min", "max"});
     for (std::uint64_t i = 0; i < scatter.count; ++i) {
         const Body body = scatter.next();
-        scenario.projectiles.push_back({.position = body.position, .velocity = body.velocity, .label = {.user = scenario.projectiles.size(), .type = type}});
+        scenario.projectiles.push_back({.position = body.position,
+                                        .velocity = body.velocity,
+                                        .label = {.user = scenario.projectiles.size(), .type = type}});
     }
 }
 
@@ -197,16 +235,21 @@ void read_cloud(Keys& keys, Scenario& scenario, const Flight& world) {
 Scenario read_scenario(const lab::Source& source) {
     const toml::table root = parse(source);
     Keys keys(root, source.name);
-    if (keys.whole("version", INT64_MAX).value_or(1) > scenario_version) keys.fail("version", "this file is from a newer Deadeye; upgrade to read it");
-    Scenario scenario{keys.number("tick_rate", 0.02, 10'000).value_or(0), keys.number("duration", 0, 1e9).value_or(0), keys.number("start_time", -1e10, 1e10).value_or(0)};
+    if (keys.whole("version", INT64_MAX).value_or(1) > scenario_version)
+        keys.fail("version", "this file is from a newer Deadeye; upgrade to read it");
+    Scenario scenario{keys.number("tick_rate", 0.02, 10'000).value_or(0), keys.number("duration", 0, 1e9).value_or(0),
+                      keys.number("start_time", -1e10, 1e10).value_or(0)};
     Flight world{.tick_rate = scenario.tick_rate};
     keys.read("gravity", world.gravity), keys.read("wind", world.wind), keys.read("max_rewind", scenario.max_rewind);
-    if (const auto most = keys.whole("max_projectiles", most_projectiles)) scenario.max_projectiles = static_cast<std::uint32_t>(*most);
-    std::vector<Keys> walls = keys.tables("wall"), targets = keys.tables("target"), crowds = keys.tables("crowd"), guns = keys.tables("gun"), clouds = keys.tables("cloud");
+    if (const auto most = keys.whole("max_projectiles", most_projectiles))
+        scenario.max_projectiles = static_cast<std::uint32_t>(*most);
+    std::vector<Keys> walls = keys.tables("wall"), targets = keys.tables("target"), crowds = keys.tables("crowd"),
+                      guns = keys.tables("gun"), clouds = keys.tables("cloud");
     keys.finish({"tick_rate", "duration"});
     if (guns.size() + clouds.size() > 0xFFFF) keys.fail("gun", "there are over 65,535 guns and clouds");
 
-    for (Keys& target : targets) scenario.colliders.push_back(read_target(target, static_cast<EntityId>(scenario.colliders.size() + 1)));
+    for (Keys& target : targets)
+        scenario.colliders.push_back(read_target(target, static_cast<EntityId>(scenario.colliders.size() + 1)));
     for (Keys& crowd : crowds) read_crowd(crowd, scenario);
     for (Keys& wall : walls) scenario.colliders.push_back(read_wall(wall));
     for (Keys& gun : guns) scenario.guns.push_back(read_gun(gun, scenario, world));

@@ -13,7 +13,8 @@ namespace {
 double most_shots(const Gun& gun, double seconds) {
     const Weapon& weapon = gun.weapon;
     const bool is_limited = weapon.reserve != unlimited && weapon.ammo_per_shot > 0;
-    return std::min(seconds / weapon.interval + 1, is_limited ? static_cast<double>(weapon.reserve) + weapon.magazine : INFINITY);
+    return std::min(seconds / weapon.interval + 1,
+                    is_limited ? static_cast<double>(weapon.reserve) + weapon.magazine : INFINITY);
 }
 
 WorldOptions options_for(const Scenario& scenario) {
@@ -21,14 +22,22 @@ WorldOptions options_for(const Scenario& scenario) {
     double pellets = 0;
     bool rewinds = false;
     for (const Gun& gun : scenario.guns) {
-        in_flight += gun.weapon.pellets * most_shots(gun, std::min(scenario.types[gun.weapon.projectile_type].lifetime, scenario.duration) + 2 / scenario.tick_rate);
+        in_flight += gun.weapon.pellets *
+                     most_shots(gun, std::min(scenario.types[gun.weapon.projectile_type].lifetime, scenario.duration) +
+                                         2 / scenario.tick_rate);
         pellets += gun.weapon.pellets * most_shots(gun, scenario.duration);
         rewinds = rewinds || gun.latency > 0;
     }
-    if (pellets > 1e9 || scenario.duration * scenario.tick_rate > 1e9) throw BadInput("the scenario has over 10^9 pellets or ticks; shorten its duration");
+    if (pellets > 1e9 || scenario.duration * scenario.tick_rate > 1e9)
+        throw BadInput("the scenario has over 10^9 pellets or ticks; shorten its duration");
     const double history = rewinds ? std::clamp(scenario.max_rewind * scenario.tick_rate + 2, 4.0, 4096.0) : 0;
-    return {scenario.types, scenario.max_projectiles.value_or(static_cast<std::uint32_t>(std::min(in_flight, 1e6 + static_cast<double>(scenario.projectiles.size())))),
-            static_cast<std::uint32_t>(scenario.colliders.size()), static_cast<std::uint32_t>(history), scenario.max_rewind, scenario.start_time};
+    return {scenario.types,
+            scenario.max_projectiles.value_or(static_cast<std::uint32_t>(
+                std::min(in_flight, 1e6 + static_cast<double>(scenario.projectiles.size())))),
+            static_cast<std::uint32_t>(scenario.colliders.size()),
+            static_cast<std::uint32_t>(history),
+            scenario.max_rewind,
+            scenario.start_time};
 }
 
 /// Calls `attempt` until its events fit in `buffer`.
@@ -49,7 +58,10 @@ Weapon Gun::whole_weapon() const {
     return whole;
 }
 
-ScenarioPlayer::ScenarioPlayer(const Scenario& scenario) : scenario_(scenario), inputs_used_(scenario.guns.size()), shots_(static_cast<std::uint32_t>(scenario.projectiles.size())) {
+ScenarioPlayer::ScenarioPlayer(const Scenario& scenario)
+    : scenario_(scenario),
+      inputs_used_(scenario.guns.size()),
+      shots_(static_cast<std::uint32_t>(scenario.projectiles.size())) {
     Result<World> world = World::create(options_for(scenario));
     expect_ok(world.status, "the scenario");
     world_ = std::move(*world);
@@ -59,42 +71,61 @@ ScenarioPlayer::ScenarioPlayer(const Scenario& scenario) : scenario_(scenario), 
 }
 
 ColliderHandle ScenarioPlayer::collider_of(std::optional<EntityId> id) const {
-    return id ? colliders_[static_cast<std::size_t>(std::ranges::find(scenario_.colliders, *id, &Collider::id) - scenario_.colliders.begin())] : ColliderHandle{};
+    return id ? colliders_[static_cast<std::size_t>(std::ranges::find(scenario_.colliders, *id, &Collider::id) -
+                                                    scenario_.colliders.begin())]
+              : ColliderHandle{};
 }
 
 void ScenarioPlayer::note(std::span<const Event> events) {
     for (const Event& event : events) {
         const bool has_gun = event.label.type < scenario_.guns.size();
-        happenings_.push_back({event.time, to_string(event.kind), static_cast<std::uint32_t>(event.label.user), event.label.pellet,
-                               has_gun ? std::optional<std::uint32_t>(event.label.type) : std::nullopt, event.id, event.point});
+        happenings_.push_back(
+            {event.time, to_string(event.kind), static_cast<std::uint32_t>(event.label.user), event.label.pellet,
+             has_gun ? std::optional<std::uint32_t>(event.label.type) : std::nullopt, event.id, event.point});
     }
 }
 
 void ScenarioPlayer::operate_gun(std::uint32_t index, double start, double end) {
     const Gun& gun = scenario_.guns[index];
     std::vector<WeaponInput> inputs;
-    for (std::size_t& used = inputs_used_[index]; used < gun.inputs.size() && scenario_.start_time + gun.inputs[used].time < end; ++used) {
+    for (std::size_t& used = inputs_used_[index];
+         used < gun.inputs.size() && scenario_.start_time + gun.inputs[used].time < end; ++used) {
         inputs.push_back({scenario_.start_time + gun.inputs[used].time, gun.inputs[used].kind});
     }
-    WeaponTick tick{.start = start, .end = end, .muzzle = gun.muzzle, .inputs = inputs, .stance = gun.stance, .owner = gun.owner, .slot = gun.slot};
+    WeaponTick tick{.start = start,
+                    .end = end,
+                    .muzzle = gun.muzzle,
+                    .inputs = inputs,
+                    .stance = gun.stance,
+                    .owner = gun.owner,
+                    .slot = gun.slot};
     tick.muzzle.position += gun.muzzle.velocity * (start - scenario_.start_time);
-    for (const WeaponEvent& event : with_room(weapon_events_, start, [&] { return operate(gun.whole_weapon(), states_[index], tick, weapon_events_); })) triggered_.emplace_back(event, index);
+    for (const WeaponEvent& event : with_room(
+             weapon_events_, start, [&] { return operate(gun.whole_weapon(), states_[index], tick, weapon_events_); }))
+        triggered_.emplace_back(event, index);
 }
 
 void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
     const Gun& gun = scenario_.guns[index];
     constexpr std::array names{"fire", "dry_fire", "reload_started", "reloaded"};
-    happenings_.push_back({shot.time, names[static_cast<std::size_t>(shot.kind)], shots_, 0, index, no_entity, shot.muzzle.position});
+    happenings_.push_back(
+        {shot.time, names[static_cast<std::size_t>(shot.kind)], shots_, 0, index, no_entity, shot.muzzle.position});
     if (shot.kind != WeaponEventKind::shot) return;
     shot.user = shots_++;
     if (gun.aim_at) {
         const Collider target = *world_.collider(collider_of(gun.aim_at));
-        const Shot solved = aim({{shot.muzzle.position, shot.muzzle.velocity}, {target.position + target.velocity * (shot.time - gun.latency - world_.time()), target.velocity},
-                                 gun.hitscan_range ? instant : gun.weapon.speed, scenario_.types[gun.weapon.projectile_type].flight, gun.weapon.inherit});
+        const Shot solved =
+            aim({{shot.muzzle.position, shot.muzzle.velocity},
+                 {target.position + target.velocity * (shot.time - gun.latency - world_.time()), target.velocity},
+                 gun.hitscan_range ? instant : gun.weapon.speed,
+                 scenario_.types[gun.weapon.projectile_type].flight,
+                 gun.weapon.inherit});
         // The recoil, as it turned the gun's own aim, is carried over to the solved one.
         const Facing rest = *unit_axes(gun.muzzle.facing), aimed = *unit_axes({solved.direction, gun.muzzle.facing.up});
         const Vec3 kicked = shot.muzzle.facing.forward;
-        shot.muzzle.facing = {aimed.forward * dot(kicked, rest.forward) + aimed.up * dot(kicked, rest.up) + aimed.right * dot(kicked, rest.right), aimed.up};
+        shot.muzzle.facing = {aimed.forward * dot(kicked, rest.forward) + aimed.up * dot(kicked, rest.up) +
+                                  aimed.right * dot(kicked, rest.right),
+                              aimed.up};
     }
     shot.time -= gun.latency;
     const Weapon weapon = gun.whole_weapon();
@@ -102,13 +133,17 @@ void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
         Projectile pellet = *pellet_of(weapon, shot, i);
         if (gun.eye) pellet.eye = *gun.eye + (shot.muzzle.position - gun.muzzle.position);
         pellet.homing_target = collider_of(gun.home_on);
-        if (gun.hitscan_range) note(with_room(events_, shot.time, [&] { return world_.hitscan(pellet, *gun.hitscan_range, events_); }));
-        else if (const Status status = world_.spawn(pellet).status; status != Status::ok) expect_ok(status, fmt::format("at t = {}", shot.time));
+        if (gun.hitscan_range)
+            note(with_room(events_, shot.time, [&] { return world_.hitscan(pellet, *gun.hitscan_range, events_); }));
+        else if (const Status status = world_.spawn(pellet).status; status != Status::ok)
+            expect_ok(status, fmt::format("at t = {}", shot.time));
     }
 }
 
 bool ScenarioPlayer::tick(const ParallelFor& jobs) {
-    const double start = world_.time(), end = scenario_.start_time + std::min(static_cast<double>(++ticks_) / scenario_.tick_rate, scenario_.duration);
+    const double start = world_.time(),
+                 end = scenario_.start_time +
+                       std::min(static_cast<double>(++ticks_) / scenario_.tick_rate, scenario_.duration);
     happenings_.clear();
     if (!(end > start)) return false;
     triggered_.clear();

@@ -16,7 +16,8 @@ std::vector<Outcome> run_client(std::uint16_t port) {
     Result<Tracker> tracker = Tracker::create({.estimate_clock = true, .least_latency = 0.1});
     const auto receive = [&](std::uint8_t channel, LossyLink::Bytes packet) {
         if (channel == 0) protocol = decode_handshake(packet, weapons, {});
-        if (const Result<SnapshotMessage> update = decode_snapshot(*protocol, packet); update && protocol) tracker->receive(update->id, update->snapshot, link.clock.now());
+        if (const Result<SnapshotMessage> update = decode_snapshot(*protocol, packet); update && protocol)
+            tracker->receive(update->id, update->snapshot, link.clock.now());
     };
 
     // The picture, as colliders.
@@ -33,12 +34,14 @@ std::vector<Outcome> run_client(std::uint16_t port) {
         last_frame = now;
         tracker->advance(now);
         if (tracker->size() < target_count || now < 1) continue;
-        for (EntityId id = 0; id < target_count; ++id) shown->update(targets[id], {.position = tracker->delayed(id)->position, .radius = target_radius, .id = id});
+        for (EntityId id = 0; id < target_count; ++id)
+            shown->update(targets[id], {.position = tracker->delayed(id)->position, .radius = target_radius, .id = id});
 
         const ClockEstimate clock = tracker->clock();
         const Muzzle muzzle{.facing = {tracker->delayed(state.next_shot % target_count)->position}};
         std::array<WeaponEvent, 4> shots;
-        for (WeaponEvent shot : std::span(shots).first(now < match_seconds ? *operate(weapons[0], state, {now, now + tick, muzzle}, shots) : 0)) {
+        for (WeaponEvent shot : std::span(shots).first(
+                 now < match_seconds ? *operate(weapons[0], state, {now, now + tick, muzzle}, shots) : 0)) {
             shot.time = now - clock.offset;
             std::array<std::uint8_t, shot_bytes> bytes{};
             if (!encode_shot(*protocol, {0, shot, clock.delay}, bytes)) return {};

@@ -26,7 +26,9 @@ std::vector<Outcome> run_client(std::uint16_t port);
 /// A stopwatch of one process's own.
 class Clock {
 public:
-    [[nodiscard]] double now() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+    [[nodiscard]] double now() const {
+        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    }
 
 private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
@@ -43,14 +45,17 @@ public:
 
     /// Channel 0 is reliable, and is for the handshake.
     void send(std::uint8_t channel, Bytes bytes) {
-        if (channel == 0 || dice_() % 20 != 0) held_.insert({clock.now() + 0.1, {channel, {bytes.begin(), bytes.end()}}});
+        if (channel == 0 || dice_() % 20 != 0)
+            held_.insert({clock.now() + 0.1, {channel, {bytes.begin(), bytes.end()}}});
     }
 
     /// Sends what is due and takes what has come, waiting a millisecond for it.
     void service(const std::function<void(std::uint8_t, Bytes)>& receive) {
         for (; peer && !held_.empty() && held_.begin()->first <= clock.now(); held_.erase(held_.begin())) {
             const auto& [channel, bytes] = held_.begin()->second;
-            enet_peer_send(peer, channel, enet_packet_create(bytes.data(), bytes.size(), channel == 0 ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED));
+            enet_peer_send(peer, channel,
+                           enet_packet_create(bytes.data(), bytes.size(),
+                                              channel == 0 ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED));
         }
         for (ENetEvent event; enet_host_service(host_, &event, 1) > 0;) {
             if (event.type == ENET_EVENT_TYPE_CONNECT) enet_peer_throttle_configure(peer = event.peer, 5000, 0, 0);

@@ -10,14 +10,19 @@ using namespace deadeye;
 namespace {
 
 Collider target_at(EntityId id, double time) {
-    const auto place = [id](double t) { return Vec3{15.0 + 3 * id, 8.0 * id - 12 + 3 * std::sin(2 * t + id), 0.5 * std::sin(3 * t)}; };
-    return {.position = place(time), .velocity = (place(time + tick / 2) - place(time - tick / 2)) / tick, .radius = target_radius, .id = id};
+    const auto place = [id](double t) {
+        return Vec3{15.0 + 3 * id, 8.0 * id - 12 + 3 * std::sin(2 * t + id), 0.5 * std::sin(3 * t)};
+    };
+    return {.position = place(time),
+            .velocity = (place(time + tick / 2) - place(time - tick / 2)) / tick,
+            .radius = target_radius,
+            .id = id};
 }
 
 }  // namespace
 
 std::vector<Outcome> run_server(ENetHost* host) {
-    const Weapon shotgun{.interval = 0.04, .pellets = 8, .spread = {.half_angle = 0.01}};
+    const Weapon shotgun{.interval = 0.04, .pellets = 8, .spread = {.half_angle = 0.03}};
     const Protocol protocol{.min = {-100, -100, -100}, .max = {100, 100, 100}, .seed = 2024, .weapons = {&shotgun, 1}};
     Result<World> world = World::create({.history = 128, .max_rewind = 1});
     std::vector<ColliderHandle> targets;
@@ -37,7 +42,8 @@ std::vector<Outcome> run_server(ENetHost* host) {
                 Projectile rewound = *pellet_of(protocol, *message, i), as_of_now = rewound;
                 rewound.time = message->shot.time - message->view_delay;
                 as_of_now.time.reset();
-                outcomes.push_back({message->shot.shot, i, rewound.velocity, first_hit(*world, rewound), first_hit(*world, as_of_now)});
+                outcomes.push_back({message->shot.shot, i, rewound.velocity, first_hit(*world, rewound),
+                                    first_hit(*world, as_of_now)});
             }
         }
     };
@@ -48,7 +54,9 @@ std::vector<Outcome> run_server(ENetHost* host) {
             for (EntityId id = 0; id < target_count; ++id) {
                 const Collider target = target_at(id, world->time());
                 world->update(targets[id], target);
-                if (ticks % 3 == 0) link.send(1, std::span(bytes).first(*encode_snapshot(protocol, {id, {world->time(), target.position, target.velocity}}, bytes)));
+                if (ticks % 3 == 0)
+                    link.send(1, std::span(bytes).first(*encode_snapshot(
+                                     protocol, {id, {world->time(), target.position, target.velocity}}, bytes)));
             }
         }
     }

@@ -182,6 +182,7 @@ Result<BasicRange<V>> max_range(const BasicRangeRequest<V>& request);
 /// For `fan` and `fixed` it is the share of the `pellets` that do. It is exact for a straight shot at a still target,
 /// and otherwise first-order in the cone's angle. A shot that is not a hit has a chance of 0.
 template <Vector V = Vec3>
-Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread, double radius, std::uint32_t pellets = 1);
+Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread,
+                          double radius, std::uint32_t pellets = 1);
 
 }  // namespace deadeye

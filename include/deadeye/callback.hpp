@@ -20,7 +20,9 @@ public:
     template <class F>
         requires(!std::is_same_v<F, Callback> && std::is_invocable_r_v<R, const F&, Args...>)
     Callback(F callable)
-        : call_([](const void* stored, Args... args) -> R { return (*std::launder(static_cast<const F*>(stored)))(args...); }) {
+        : call_([](const void* stored, Args... args) -> R {
+              return (*std::launder(static_cast<const F*>(stored)))(args...);
+          }) {
         static_assert(sizeof(F) <= sizeof(storage_) && alignof(F) <= alignof(double) &&
                           std::is_trivially_copy_constructible_v<F> && std::is_trivially_destructible_v<F>,
                       "this callable is too large or owns memory: capture by reference, or pass std::cref(callable)");

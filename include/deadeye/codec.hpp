@@ -51,16 +51,19 @@ Result<std::size_t> encode_handshake(const Protocol& protocol, std::span<std::ui
 
 /// The protocol refers to the caller's `weapons`, and those to `points` for their recoil and fixed patterns.
 /// `wrong_version` if the other side would not compute the same bits.
-Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons, std::span<Vec2> points);
+Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons,
+                                  std::span<Vec2> points);
 
 template <Vector V = Vec3>
-Result<std::size_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message, std::span<std::uint8_t> bytes);
+Result<std::size_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
+                                    std::span<std::uint8_t> bytes);
 
 template <Vector V = Vec3>
 Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::span<const std::uint8_t> bytes);
 
 template <Vector V = Vec3>
-Result<std::size_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message, std::span<std::uint8_t> bytes);
+Result<std::size_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message,
+                                std::span<std::uint8_t> bytes);
 
 /// The sender decodes its own bytes too, and fires from that, so that both sides fly the same pellets.
 template <Vector V = Vec3>

@@ -13,10 +13,11 @@ enum class Shape : std::int32_t { sphere, capsule, box, plane };
 template <Vector V>
 struct BasicCollider {
     Shape shape = Shape::sphere;
-    V position{};  ///< Its centre, or any point of a plane.
-    V velocity{};  ///< It moves by this during a tick.
+    V position{};       ///< Its centre, or any point of a plane.
+    V velocity{};       ///< It moves by this during a tick.
     double radius = 0;  ///< Of a sphere or a capsule.
-    /// From a capsule's centre to that of one cap; a box's half sizes; a plane's outward normal, with all behind it solid.
+    /// From a capsule's centre to that of one cap; a box's half sizes; a plane's outward normal, with all behind it
+    /// solid.
     V extent{};
     RotationOf<V> rotation{};  ///< Turns the extent. It is constant during a tick.
     EntityId id = 0;           ///< Several hit boxes may share one. A shot passes through targets with its owner's id.

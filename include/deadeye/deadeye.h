@@ -117,10 +117,7 @@ enum {
 
 /** Which meeting to choose. */
 typedef int32_t deadeye_arc;
-enum {
-    DEADEYE_ARC_LOW,
-    DEADEYE_ARC_HIGH
-};
+enum { DEADEYE_ARC_LOW, DEADEYE_ARC_HIGH };
 
 /** What a shot must achieve when its speed is free. */
 typedef int32_t deadeye_goal_kind;
@@ -146,53 +143,27 @@ enum {
 
 /** Where a time lies on a trajectory. */
 typedef int32_t deadeye_phase;
-enum {
-    DEADEYE_PHASE_BEFORE,
-    DEADEYE_PHASE_INSIDE,
-    DEADEYE_PHASE_AFTER
-};
+enum { DEADEYE_PHASE_BEFORE, DEADEYE_PHASE_INSIDE, DEADEYE_PHASE_AFTER };
 
 /** How a trajectory turns. */
 typedef int32_t deadeye_orientation;
-enum {
-    DEADEYE_ORIENTATION_WRAPPED_ANGLES,
-    DEADEYE_ORIENTATION_PLAIN_ANGLES,
-    DEADEYE_ORIENTATION_QUATERNION
-};
+enum { DEADEYE_ORIENTATION_WRAPPED_ANGLES, DEADEYE_ORIENTATION_PLAIN_ANGLES, DEADEYE_ORIENTATION_QUATERNION };
 
 /** How a snapshot is carried forward. */
 typedef int32_t deadeye_model;
-enum {
-    DEADEYE_MODEL_HOLD,
-    DEADEYE_MODEL_LINEAR,
-    DEADEYE_MODEL_QUADRATIC,
-    DEADEYE_MODEL_LEARNED
-};
+enum { DEADEYE_MODEL_HOLD, DEADEYE_MODEL_LINEAR, DEADEYE_MODEL_QUADRATIC, DEADEYE_MODEL_LEARNED };
 
 /** How corrections are blended in. */
 typedef int32_t deadeye_blend;
-enum {
-    DEADEYE_BLEND_FADE,
-    DEADEYE_BLEND_PROJECTIVE,
-    DEADEYE_BLEND_HERMITE,
-    DEADEYE_BLEND_SNAP
-};
+enum { DEADEYE_BLEND_FADE, DEADEYE_BLEND_PROJECTIVE, DEADEYE_BLEND_HERMITE, DEADEYE_BLEND_SNAP };
 
 /** What holding the trigger does. */
 typedef int32_t deadeye_fire_mode;
-enum {
-    DEADEYE_FIRE_MODE_AUTOMATIC,
-    DEADEYE_FIRE_MODE_SEMI_AUTOMATIC,
-    DEADEYE_FIRE_MODE_BURST
-};
+enum { DEADEYE_FIRE_MODE_AUTOMATIC, DEADEYE_FIRE_MODE_SEMI_AUTOMATIC, DEADEYE_FIRE_MODE_BURST };
 
 /** What the player did. */
 typedef int32_t deadeye_weapon_input_kind;
-enum {
-    DEADEYE_WEAPON_INPUT_KIND_PRESS,
-    DEADEYE_WEAPON_INPUT_KIND_RELEASE,
-    DEADEYE_WEAPON_INPUT_KIND_RELOAD
-};
+enum { DEADEYE_WEAPON_INPUT_KIND_PRESS, DEADEYE_WEAPON_INPUT_KIND_RELEASE, DEADEYE_WEAPON_INPUT_KIND_RELOAD };
 
 /** What a weapon did. */
 typedef int32_t deadeye_weapon_event_kind;
@@ -205,12 +176,7 @@ enum {
 
 /** A collider's shape. */
 typedef int32_t deadeye_shape;
-enum {
-    DEADEYE_SHAPE_SPHERE,
-    DEADEYE_SHAPE_CAPSULE,
-    DEADEYE_SHAPE_BOX,
-    DEADEYE_SHAPE_PLANE
-};
+enum { DEADEYE_SHAPE_SPHERE, DEADEYE_SHAPE_CAPSULE, DEADEYE_SHAPE_BOX, DEADEYE_SHAPE_PLANE };
 
 /** What happened to a projectile. */
 typedef int32_t deadeye_event_kind;
@@ -684,39 +650,55 @@ DEADEYE_API deadeye_simd deadeye_best_simd(void);
 DEADEYE_API deadeye_status deadeye_selfcheck(deadeye_simd simd, uint64_t* out_hash);
 
 /** Seconds until a straight shot meets a target that keeps its velocity; NaN if it never does. */
-DEADEYE_API double deadeye_intercept_time(const deadeye_vec3* shooter, double speed, const deadeye_vec3* target, const deadeye_vec3* target_velocity);
+DEADEYE_API double deadeye_intercept_time(const deadeye_vec3* shooter, double speed, const deadeye_vec3* target,
+                                          const deadeye_vec3* target_velocity);
 /** Where that meeting happens; UNREACHABLE if there is none. */
-DEADEYE_API deadeye_status deadeye_intercept_point(const deadeye_vec3* shooter, double speed, const deadeye_vec3* target, const deadeye_vec3* target_velocity, deadeye_vec3* out_point);
+DEADEYE_API deadeye_status deadeye_intercept_point(const deadeye_vec3* shooter, double speed,
+                                                   const deadeye_vec3* target, const deadeye_vec3* target_velocity,
+                                                   deadeye_vec3* out_point);
 /** The position after a time under constant acceleration. */
-DEADEYE_API deadeye_status deadeye_position_after(const deadeye_motion* motion, double time, deadeye_vec3* out_position);
+DEADEYE_API deadeye_status deadeye_position_after(const deadeye_motion* motion, double time,
+                                                  deadeye_vec3* out_position);
 /** The highest point from now on. */
 DEADEYE_API deadeye_status deadeye_apex_of(const deadeye_motion* motion, deadeye_apex* out_apex);
 /** Seconds until a body next crosses a plane. */
-DEADEYE_API deadeye_status deadeye_time_to_plane(const deadeye_motion* motion, const deadeye_vec3* point, const deadeye_vec3* normal, double* out_time);
+DEADEYE_API deadeye_status deadeye_time_to_plane(const deadeye_motion* motion, const deadeye_vec3* point,
+                                                 const deadeye_vec3* normal, double* out_time);
 /** A body some time after its launch. */
-DEADEYE_API deadeye_status deadeye_fly(const deadeye_flight* flight, const deadeye_body* launch, double time, deadeye_body* out_body);
+DEADEYE_API deadeye_status deadeye_fly(const deadeye_flight* flight, const deadeye_body* launch, double time,
+                                       deadeye_body* out_body);
 /** Positions at even times, for a preview line. */
-DEADEYE_API deadeye_status deadeye_sample_flight(const deadeye_flight* flight, const deadeye_body* launch, double duration, deadeye_vec3* points, size_t points_length);
+DEADEYE_API deadeye_status deadeye_sample_flight(const deadeye_flight* flight, const deadeye_body* launch,
+                                                 double duration, deadeye_vec3* points, size_t points_length);
 
 /** Finds the shot that hits. Returns the shot's status. */
 DEADEYE_API deadeye_status deadeye_aim(const deadeye_aim_request* request, deadeye_shot* out_shot);
 /** Aims at a walker on a polyline. */
-DEADEYE_API deadeye_status deadeye_aim_along_route(const deadeye_aim_request* request, const deadeye_vec3* route, size_t route_count, double speed, double travelled, deadeye_shot* out_shot);
+DEADEYE_API deadeye_status deadeye_aim_along_route(const deadeye_aim_request* request, const deadeye_vec3* route,
+                                                   size_t route_count, double speed, double travelled,
+                                                   deadeye_shot* out_shot);
 /** Every shot that hits, earliest first, as far as they fit. */
-DEADEYE_API deadeye_status deadeye_aim_all(const deadeye_aim_request* request, deadeye_shot* shots, size_t shots_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_aim_all(const deadeye_aim_request* request, deadeye_shot* shots,
+                                           size_t shots_capacity, size_t* out_count);
 /** The farthest that a still shooter can land a shot. */
 DEADEYE_API deadeye_status deadeye_max_range(const deadeye_range_request* request, deadeye_range* out_range);
 /** The chance that one pellet of a shot passes within a radius of its target. */
-DEADEYE_API deadeye_status deadeye_hit_chance(const deadeye_aim_request* request, const deadeye_shot* shot, const deadeye_spread* spread, double radius, uint32_t pellets, const deadeye_vec2* points, size_t points_count, double* out_chance);
+DEADEYE_API deadeye_status deadeye_hit_chance(const deadeye_aim_request* request, const deadeye_shot* shot,
+                                              const deadeye_spread* spread, double radius, uint32_t pellets,
+                                              const deadeye_vec2* points, size_t points_count, double* out_chance);
 
 /** The half-angle of a circle of a radius at a range. */
 DEADEYE_API double deadeye_half_angle_at(double radius, double range);
 /** A facing as three unit axes. */
 DEADEYE_API deadeye_status deadeye_unit_axes(const deadeye_facing* facing, deadeye_facing* out_axes);
 /** The unit direction of one pellet. */
-DEADEYE_API deadeye_status deadeye_spread_direction(const deadeye_spread* spread, const deadeye_facing* facing, const deadeye_pellet* pellet, deadeye_bool flat, const deadeye_vec2* points, size_t points_count, deadeye_vec3* out_direction);
+DEADEYE_API deadeye_status deadeye_spread_direction(const deadeye_spread* spread, const deadeye_facing* facing,
+                                                    const deadeye_pellet* pellet, deadeye_bool flat,
+                                                    const deadeye_vec2* points, size_t points_count,
+                                                    deadeye_vec3* out_direction);
 /** A projectile's first state. */
-DEADEYE_API deadeye_status deadeye_launch(const deadeye_body* muzzle, const deadeye_vec3* direction, double speed, double inherit, deadeye_body* out_body);
+DEADEYE_API deadeye_status deadeye_launch(const deadeye_body* muzzle, const deadeye_vec3* direction, double speed,
+                                          double inherit, deadeye_body* out_body);
 
 /*
  * Batches. An array of vectors holds all the x, then all the y, then all the z. An input may instead hold one value
@@ -724,31 +706,72 @@ DEADEYE_API deadeye_status deadeye_launch(const deadeye_body* muzzle, const dead
  */
 
 /** Many intercept times. */
-DEADEYE_API deadeye_status deadeye_intercept_times(const double* shooter, size_t shooter_count, const double* speed, size_t speed_count, const double* target, size_t target_count, const double* target_velocity, size_t target_velocity_count, double* times, size_t times_length, deadeye_simd simd);
+DEADEYE_API deadeye_status deadeye_intercept_times(const double* shooter, size_t shooter_count, const double* speed,
+                                                   size_t speed_count, const double* target, size_t target_count,
+                                                   const double* target_velocity, size_t target_velocity_count,
+                                                   double* times, size_t times_length, deadeye_simd simd);
 /** Many pellet directions. `forward` and `half_angle` are optional, and set each item's own. */
-DEADEYE_API deadeye_status deadeye_spread_directions(const deadeye_spread_batch* batch, double* directions, size_t directions_length, const double* forward, size_t forward_count, const double* half_angle, size_t half_angle_count, const deadeye_vec2* points, size_t points_count);
+DEADEYE_API deadeye_status deadeye_spread_directions(const deadeye_spread_batch* batch, double* directions,
+                                                     size_t directions_length, const double* forward,
+                                                     size_t forward_count, const double* half_angle,
+                                                     size_t half_angle_count, const deadeye_vec2* points,
+                                                     size_t points_count);
 /** Many shots under one flight. `times` and `directions` may be empty. */
-DEADEYE_API deadeye_status deadeye_aim_many(const deadeye_aim_batch* batch, const double* shooter, size_t shooter_count, const double* shooter_velocity, size_t shooter_velocity_count, const double* target, size_t target_count, const double* target_velocity, size_t target_velocity_count, const double* target_acceleration, size_t target_acceleration_count, const double* speed, size_t speed_count, deadeye_status* statuses, size_t statuses_length, double* times, size_t times_length, double* directions, size_t directions_length);
+DEADEYE_API deadeye_status deadeye_aim_many(const deadeye_aim_batch* batch, const double* shooter, size_t shooter_count,
+                                            const double* shooter_velocity, size_t shooter_velocity_count,
+                                            const double* target, size_t target_count, const double* target_velocity,
+                                            size_t target_velocity_count, const double* target_acceleration,
+                                            size_t target_acceleration_count, const double* speed, size_t speed_count,
+                                            deadeye_status* statuses, size_t statuses_length, double* times,
+                                            size_t times_length, double* directions, size_t directions_length);
 /** One position from each of many Hermite segments. */
-DEADEYE_API deadeye_status deadeye_segment_positions(const double* start_time, size_t start_time_count, const double* end_time, size_t end_time_count, const double* start_position, size_t start_position_count, const double* start_velocity, size_t start_velocity_count, const double* end_position, size_t end_position_count, const double* end_velocity, size_t end_velocity_count, const double* time, size_t time_count, double* positions, size_t positions_length, deadeye_simd simd);
+DEADEYE_API deadeye_status deadeye_segment_positions(const double* start_time, size_t start_time_count,
+                                                     const double* end_time, size_t end_time_count,
+                                                     const double* start_position, size_t start_position_count,
+                                                     const double* start_velocity, size_t start_velocity_count,
+                                                     const double* end_position, size_t end_position_count,
+                                                     const double* end_velocity, size_t end_velocity_count,
+                                                     const double* time, size_t time_count, double* positions,
+                                                     size_t positions_length, deadeye_simd simd);
 
 /** Many intercept times. */
-DEADEYE_API deadeye_status deadeye_intercept_times_f(const float* shooter, size_t shooter_count, const float* speed, size_t speed_count, const float* target, size_t target_count, const float* target_velocity, size_t target_velocity_count, float* times, size_t times_length, deadeye_simd simd);
+DEADEYE_API deadeye_status deadeye_intercept_times_f(const float* shooter, size_t shooter_count, const float* speed,
+                                                     size_t speed_count, const float* target, size_t target_count,
+                                                     const float* target_velocity, size_t target_velocity_count,
+                                                     float* times, size_t times_length, deadeye_simd simd);
 /** Many pellet directions. `forward` and `half_angle` are optional, and set each item's own. */
-DEADEYE_API deadeye_status deadeye_spread_directions_f(const deadeye_spread_batch* batch, float* directions, size_t directions_length, const float* forward, size_t forward_count, const float* half_angle, size_t half_angle_count, const deadeye_vec2* points, size_t points_count);
+DEADEYE_API deadeye_status deadeye_spread_directions_f(const deadeye_spread_batch* batch, float* directions,
+                                                       size_t directions_length, const float* forward,
+                                                       size_t forward_count, const float* half_angle,
+                                                       size_t half_angle_count, const deadeye_vec2* points,
+                                                       size_t points_count);
 /** Many shots under one flight. `times` and `directions` may be empty. */
-DEADEYE_API deadeye_status deadeye_aim_many_f(const deadeye_aim_batch* batch, const float* shooter, size_t shooter_count, const float* shooter_velocity, size_t shooter_velocity_count, const float* target, size_t target_count, const float* target_velocity, size_t target_velocity_count, const float* target_acceleration, size_t target_acceleration_count, const float* speed, size_t speed_count, deadeye_status* statuses, size_t statuses_length, float* times, size_t times_length, float* directions, size_t directions_length);
+DEADEYE_API deadeye_status deadeye_aim_many_f(const deadeye_aim_batch* batch, const float* shooter,
+                                              size_t shooter_count, const float* shooter_velocity,
+                                              size_t shooter_velocity_count, const float* target, size_t target_count,
+                                              const float* target_velocity, size_t target_velocity_count,
+                                              const float* target_acceleration, size_t target_acceleration_count,
+                                              const float* speed, size_t speed_count, deadeye_status* statuses,
+                                              size_t statuses_length, float* times, size_t times_length,
+                                              float* directions, size_t directions_length);
 /** One position from each of many Hermite segments. */
-DEADEYE_API deadeye_status deadeye_segment_positions_f(const double* start_time, size_t start_time_count, const double* end_time, size_t end_time_count, const float* start_position, size_t start_position_count, const float* start_velocity, size_t start_velocity_count, const float* end_position, size_t end_position_count, const float* end_velocity, size_t end_velocity_count, const double* time, size_t time_count, float* positions, size_t positions_length, deadeye_simd simd);
+DEADEYE_API deadeye_status deadeye_segment_positions_f(
+    const double* start_time, size_t start_time_count, const double* end_time, size_t end_time_count,
+    const float* start_position, size_t start_position_count, const float* start_velocity, size_t start_velocity_count,
+    const float* end_position, size_t end_position_count, const float* end_velocity, size_t end_velocity_count,
+    const double* time, size_t time_count, float* positions, size_t positions_length, deadeye_simd simd);
 
 /** An ordered list of timed states. */
-DEADEYE_API deadeye_status deadeye_trajectory_create(const deadeye_trajectory_options* options, deadeye_trajectory** out_self);
+DEADEYE_API deadeye_status deadeye_trajectory_create(const deadeye_trajectory_options* options,
+                                                     deadeye_trajectory** out_self);
 /** Null is allowed. */
 DEADEYE_API void deadeye_trajectory_destroy(deadeye_trajectory* self);
 /** Replaces the first state. */
-DEADEYE_API deadeye_status deadeye_trajectory_set_start(deadeye_trajectory* self, double time, const deadeye_state* state);
+DEADEYE_API deadeye_status deadeye_trajectory_set_start(deadeye_trajectory* self, double time,
+                                                        const deadeye_state* state);
 /** Replaces the last state. */
-DEADEYE_API deadeye_status deadeye_trajectory_set_end(deadeye_trajectory* self, double time, const deadeye_state* state);
+DEADEYE_API deadeye_status deadeye_trajectory_set_end(deadeye_trajectory* self, double time,
+                                                      const deadeye_state* state);
 /** Keeps only the old last state and this one. */
 DEADEYE_API deadeye_status deadeye_trajectory_update(deadeye_trajectory* self, double time, const deadeye_state* state);
 /** Appends a later state. */
@@ -760,24 +783,31 @@ DEADEYE_API deadeye_status deadeye_trajectory_clear(deadeye_trajectory* self);
 /** The number of states. */
 DEADEYE_API deadeye_status deadeye_trajectory_size(const deadeye_trajectory* self, uint32_t* out_size);
 /** The whole state at a time. */
-DEADEYE_API deadeye_status deadeye_trajectory_sample(const deadeye_trajectory* self, double time, deadeye_sample* out_sample);
+DEADEYE_API deadeye_status deadeye_trajectory_sample(const deadeye_trajectory* self, double time,
+                                                     deadeye_sample* out_sample);
 /** The position at a time. */
-DEADEYE_API deadeye_status deadeye_trajectory_position(const deadeye_trajectory* self, double time, deadeye_vec3* out_position);
+DEADEYE_API deadeye_status deadeye_trajectory_position(const deadeye_trajectory* self, double time,
+                                                       deadeye_vec3* out_position);
 /** The sum of equal-time chords. */
-DEADEYE_API deadeye_status deadeye_trajectory_chord_distance(const deadeye_trajectory* self, double from, double to, uint32_t chords, double* out_distance);
+DEADEYE_API deadeye_status deadeye_trajectory_chord_distance(const deadeye_trajectory* self, double from, double to,
+                                                             uint32_t chords, double* out_distance);
 /** The distance travelled. */
-DEADEYE_API deadeye_status deadeye_trajectory_distance(const deadeye_trajectory* self, double from, double to, double tolerance, double* out_distance);
+DEADEYE_API deadeye_status deadeye_trajectory_distance(const deadeye_trajectory* self, double from, double to,
+                                                       double tolerance, double* out_distance);
 /** When it has gone a distance. */
-DEADEYE_API deadeye_status deadeye_trajectory_time_at_distance(const deadeye_trajectory* self, double from, double distance, double tolerance, double* out_time);
+DEADEYE_API deadeye_status deadeye_trajectory_time_at_distance(const deadeye_trajectory* self, double from,
+                                                               double distance, double tolerance, double* out_time);
 /** Aims at this trajectory. */
-DEADEYE_API deadeye_status deadeye_trajectory_aim(const deadeye_trajectory* self, double now, const deadeye_aim_request* request, deadeye_shot* out_shot);
+DEADEYE_API deadeye_status deadeye_trajectory_aim(const deadeye_trajectory* self, double now,
+                                                  const deadeye_aim_request* request, deadeye_shot* out_shot);
 
 /** Follows one sender's entities. */
 DEADEYE_API deadeye_status deadeye_tracker_create(const deadeye_tracker_options* options, deadeye_tracker** out_self);
 /** Null is allowed. */
 DEADEYE_API void deadeye_tracker_destroy(deadeye_tracker* self);
 /** Takes a snapshot. */
-DEADEYE_API deadeye_status deadeye_tracker_receive(deadeye_tracker* self, uint32_t id, const deadeye_snapshot* snapshot, double arrival);
+DEADEYE_API deadeye_status deadeye_tracker_receive(deadeye_tracker* self, uint32_t id, const deadeye_snapshot* snapshot,
+                                                   double arrival);
 /** Forgets an entity. */
 DEADEYE_API deadeye_status deadeye_tracker_remove(deadeye_tracker* self, uint32_t id);
 /** Moves both views to the local time. */
@@ -787,11 +817,14 @@ DEADEYE_API deadeye_status deadeye_tracker_delayed(const deadeye_tracker* self, 
 /** The entity now, with corrections blended in. */
 DEADEYE_API deadeye_status deadeye_tracker_present(const deadeye_tracker* self, uint32_t id, deadeye_view* out_view);
 /** The position of least error at a local time. */
-DEADEYE_API deadeye_status deadeye_tracker_expected(const deadeye_tracker* self, uint32_t id, double at, deadeye_estimate* out_estimate);
+DEADEYE_API deadeye_status deadeye_tracker_expected(const deadeye_tracker* self, uint32_t id, double at,
+                                                    deadeye_estimate* out_estimate);
 /** The position most likely to be hit. */
-DEADEYE_API deadeye_status deadeye_tracker_likeliest(const deadeye_tracker* self, uint32_t id, double at, double radius, deadeye_estimate* out_estimate);
+DEADEYE_API deadeye_status deadeye_tracker_likeliest(const deadeye_tracker* self, uint32_t id, double at, double radius,
+                                                     deadeye_estimate* out_estimate);
 /** Aims at its likeliest path, or with a radius of 0 at its expected one. */
-DEADEYE_API deadeye_status deadeye_tracker_aim(const deadeye_tracker* self, uint32_t id, double now, double radius, const deadeye_aim_request* request, deadeye_shot* out_shot);
+DEADEYE_API deadeye_status deadeye_tracker_aim(const deadeye_tracker* self, uint32_t id, double now, double radius,
+                                               const deadeye_aim_request* request, deadeye_shot* out_shot);
 /** The sender's clock, and the moment on show. */
 DEADEYE_API deadeye_status deadeye_tracker_clock(const deadeye_tracker* self, deadeye_clock_estimate* out_clock);
 
@@ -804,70 +837,101 @@ DEADEYE_API deadeye_status deadeye_history_record(deadeye_history* self, uint32_
 /** Forgets an entity. */
 DEADEYE_API deadeye_status deadeye_history_remove(deadeye_history* self, uint32_t id);
 /** The entity as it was. */
-DEADEYE_API deadeye_status deadeye_history_rewind(const deadeye_history* self, uint32_t id, double time, deadeye_view* out_view);
+DEADEYE_API deadeye_status deadeye_history_rewind(const deadeye_history* self, uint32_t id, double time,
+                                                  deadeye_view* out_view);
 
 /** Whether to send this snapshot, which the filter then takes as sent. */
-DEADEYE_API deadeye_status deadeye_should_send(deadeye_send_filter* filter, const deadeye_snapshot* snapshot, deadeye_bool* out_send);
+DEADEYE_API deadeye_status deadeye_should_send(deadeye_send_filter* filter, const deadeye_snapshot* snapshot,
+                                               deadeye_bool* out_send);
 
 /** A weapon that fires a fan of bullets. */
-DEADEYE_API deadeye_status deadeye_fan_emitter(uint32_t bullets, double half_angle, double speed, double interval, deadeye_weapon_definition* out_definition);
+DEADEYE_API deadeye_status deadeye_fan_emitter(uint32_t bullets, double half_angle, double speed, double interval,
+                                               deadeye_weapon_definition* out_definition);
 /** A weapon that fires a ring, turning it at each shot for a spiral. */
-DEADEYE_API deadeye_status deadeye_ring_emitter(uint32_t bullets, double turn_per_shot, double speed, double interval, deadeye_weapon_definition* out_definition);
+DEADEYE_API deadeye_status deadeye_ring_emitter(uint32_t bullets, double turn_per_shot, double speed, double interval,
+                                                deadeye_weapon_definition* out_definition);
 
 /** A checked definition, with copies of its lists. */
-DEADEYE_API deadeye_status deadeye_weapon_create(const deadeye_weapon_definition* definition, const deadeye_vec2* points, size_t points_count, const deadeye_vec2* recoil, size_t recoil_count, deadeye_weapon** out_self);
+DEADEYE_API deadeye_status deadeye_weapon_create(const deadeye_weapon_definition* definition,
+                                                 const deadeye_vec2* points, size_t points_count,
+                                                 const deadeye_vec2* recoil, size_t recoil_count,
+                                                 deadeye_weapon** out_self);
 /** Null is allowed. */
 DEADEYE_API void deadeye_weapon_destroy(deadeye_weapon* self);
 /** A full magazine and reserve. */
 DEADEYE_API deadeye_status deadeye_weapon_initial_state(const deadeye_weapon* self, deadeye_weapon_state* out_state);
 /** Runs one tick. */
-DEADEYE_API deadeye_status deadeye_weapon_operate(const deadeye_weapon* self, deadeye_weapon_state* state, const deadeye_weapon_tick* tick, const deadeye_weapon_input* inputs, size_t inputs_count, deadeye_weapon_event* events, size_t events_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_weapon_operate(const deadeye_weapon* self, deadeye_weapon_state* state,
+                                                  const deadeye_weapon_tick* tick, const deadeye_weapon_input* inputs,
+                                                  size_t inputs_count, deadeye_weapon_event* events,
+                                                  size_t events_capacity, size_t* out_count);
 /** One pellet of a shot. */
-DEADEYE_API deadeye_status deadeye_weapon_pellet(const deadeye_weapon* self, const deadeye_weapon_event* shot, uint32_t index, deadeye_projectile* out_projectile);
+DEADEYE_API deadeye_status deadeye_weapon_pellet(const deadeye_weapon* self, const deadeye_weapon_event* shot,
+                                                 uint32_t index, deadeye_projectile* out_projectile);
 /** The present cone. */
-DEADEYE_API deadeye_status deadeye_weapon_half_angle(const deadeye_weapon* self, const deadeye_weapon_state* state, double time, double muzzle_speed, double stance, double* out_half_angle);
+DEADEYE_API deadeye_status deadeye_weapon_half_angle(const deadeye_weapon* self, const deadeye_weapon_state* state,
+                                                     double time, double muzzle_speed, double stance,
+                                                     double* out_half_angle);
 
 /** For a deadeye_parallel_for_fn to call. */
 DEADEYE_API void deadeye_run_job(const void* job, size_t index);
 
 /** Flies projectiles and sweeps them against colliders. */
-DEADEYE_API deadeye_status deadeye_world_create(const deadeye_world_options* options, const deadeye_projectile_type* types, size_t types_count, deadeye_world** out_self);
+DEADEYE_API deadeye_status deadeye_world_create(const deadeye_world_options* options,
+                                                const deadeye_projectile_type* types, size_t types_count,
+                                                deadeye_world** out_self);
 /** Null is allowed. */
 DEADEYE_API void deadeye_world_destroy(deadeye_world* self);
 /** Adds a target or a wall. */
-DEADEYE_API deadeye_status deadeye_world_add_collider(deadeye_world* self, const deadeye_collider* collider, deadeye_collider_handle* out_handle);
+DEADEYE_API deadeye_status deadeye_world_add_collider(deadeye_world* self, const deadeye_collider* collider,
+                                                      deadeye_collider_handle* out_handle);
 /** Replaces a collider as of now. */
-DEADEYE_API deadeye_status deadeye_world_update_collider(deadeye_world* self, const deadeye_collider_handle* handle, const deadeye_collider* collider, deadeye_bool teleport);
+DEADEYE_API deadeye_status deadeye_world_update_collider(deadeye_world* self, const deadeye_collider_handle* handle,
+                                                         const deadeye_collider* collider, deadeye_bool teleport);
 /** Removes a collider. */
 DEADEYE_API deadeye_status deadeye_world_remove_collider(deadeye_world* self, const deadeye_collider_handle* handle);
 /** A collider as it is now. */
-DEADEYE_API deadeye_status deadeye_world_collider(const deadeye_world* self, const deadeye_collider_handle* handle, deadeye_collider* out_collider);
+DEADEYE_API deadeye_status deadeye_world_collider(const deadeye_world* self, const deadeye_collider_handle* handle,
+                                                  deadeye_collider* out_collider);
 /** Launches a projectile. */
-DEADEYE_API deadeye_status deadeye_world_spawn(deadeye_world* self, const deadeye_projectile* projectile, deadeye_projectile_handle* out_handle);
+DEADEYE_API deadeye_status deadeye_world_spawn(deadeye_world* self, const deadeye_projectile* projectile,
+                                               deadeye_projectile_handle* out_handle);
 /** Launches all the pellets of a shot, or none. */
-DEADEYE_API deadeye_status deadeye_world_fire(deadeye_world* self, const deadeye_weapon* weapon, const deadeye_weapon_event* shot);
+DEADEYE_API deadeye_status deadeye_world_fire(deadeye_world* self, const deadeye_weapon* weapon,
+                                              const deadeye_weapon_event* shot);
 /** Removes a projectile. */
-DEADEYE_API deadeye_status deadeye_world_remove_projectile(deadeye_world* self, const deadeye_projectile_handle* handle);
+DEADEYE_API deadeye_status deadeye_world_remove_projectile(deadeye_world* self,
+                                                           const deadeye_projectile_handle* handle);
 /** Sets or ends a projectile's homing. */
-DEADEYE_API deadeye_status deadeye_world_home_on(deadeye_world* self, const deadeye_projectile_handle* handle, const deadeye_collider_handle* target);
+DEADEYE_API deadeye_status deadeye_world_home_on(deadeye_world* self, const deadeye_projectile_handle* handle,
+                                                 const deadeye_collider_handle* target);
 /** A projectile as it is now. */
-DEADEYE_API deadeye_status deadeye_world_body(const deadeye_world* self, const deadeye_projectile_handle* handle, deadeye_body* out_body);
+DEADEYE_API deadeye_status deadeye_world_body(const deadeye_world* self, const deadeye_projectile_handle* handle,
+                                              deadeye_body* out_body);
 /** How many are live. */
 DEADEYE_API deadeye_status deadeye_world_projectile_count(const deadeye_world* self, uint32_t* out_size);
 /** Copies x, y, z of each live projectile in turn, for a renderer. */
-DEADEYE_API deadeye_status deadeye_world_positions(const deadeye_world* self, float* positions, size_t positions_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_world_positions(const deadeye_world* self, float* positions,
+                                                   size_t positions_capacity, size_t* out_count);
 /** The same for velocities. */
-DEADEYE_API deadeye_status deadeye_world_velocities(const deadeye_world* self, float* velocities, size_t velocities_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_world_velocities(const deadeye_world* self, float* velocities,
+                                                    size_t velocities_capacity, size_t* out_count);
 /** Their labels, in the same order. */
-DEADEYE_API deadeye_status deadeye_world_labels(const deadeye_world* self, deadeye_label* labels, size_t labels_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_world_labels(const deadeye_world* self, deadeye_label* labels,
+                                                size_t labels_capacity, size_t* out_count);
 /** Their handles, in the same order. */
-DEADEYE_API deadeye_status deadeye_world_handles(const deadeye_world* self, deadeye_projectile_handle* handles, size_t handles_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_world_handles(const deadeye_world* self, deadeye_projectile_handle* handles,
+                                                 size_t handles_capacity, size_t* out_count);
 /** Runs one tick to a clock time. When FULL, the count is how many events there are. */
-DEADEYE_API deadeye_status deadeye_world_advance(deadeye_world* self, double end, deadeye_event* events, size_t events_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_world_advance(deadeye_world* self, double end, deadeye_event* events,
+                                                 size_t events_capacity, size_t* out_count);
 /** Judges an instant shot against the targets at its time. */
-DEADEYE_API deadeye_status deadeye_world_hitscan(const deadeye_world* self, const deadeye_projectile* shot, double range, deadeye_event* events, size_t events_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_world_hitscan(const deadeye_world* self, const deadeye_projectile* shot,
+                                                 double range, deadeye_event* events, size_t events_capacity,
+                                                 size_t* out_count);
 /** Where a projectile would go. */
-DEADEYE_API deadeye_status deadeye_world_preview(const deadeye_world* self, const deadeye_projectile* projectile, double duration, deadeye_vec3* points, size_t points_length);
+DEADEYE_API deadeye_status deadeye_world_preview(const deadeye_world* self, const deadeye_projectile* projectile,
+                                                 double duration, deadeye_vec3* points, size_t points_length);
 /** Takes on another world's whole state. */
 DEADEYE_API deadeye_status deadeye_world_copy_from(deadeye_world* self, const deadeye_world* other);
 /** Of the whole state. */
@@ -876,31 +940,44 @@ DEADEYE_API deadeye_status deadeye_world_hash(const deadeye_world* self, uint64_
 DEADEYE_API deadeye_status deadeye_world_time(const deadeye_world* self, double* out_time);
 
 /** Encodes and decodes messages. Decoding is safe on any bytes. */
-DEADEYE_API deadeye_status deadeye_protocol_create(const deadeye_protocol_options* options, deadeye_protocol** out_self);
+DEADEYE_API deadeye_status deadeye_protocol_create(const deadeye_protocol_options* options,
+                                                   deadeye_protocol** out_self);
 /** Null is allowed. */
 DEADEYE_API void deadeye_protocol_destroy(deadeye_protocol* self);
 /** Copies a weapon in. All together may have 4,096 pattern and recoil points. */
 DEADEYE_API deadeye_status deadeye_protocol_add_weapon(deadeye_protocol* self, const deadeye_weapon* weapon);
 /** What was agreed. */
-DEADEYE_API deadeye_status deadeye_protocol_agreed_options(const deadeye_protocol* self, deadeye_protocol_options* out_options);
+DEADEYE_API deadeye_status deadeye_protocol_agreed_options(const deadeye_protocol* self,
+                                                           deadeye_protocol_options* out_options);
 /** How many weapons were agreed. */
 DEADEYE_API deadeye_status deadeye_protocol_weapon_count(const deadeye_protocol* self, uint32_t* out_size);
 /** A copy of one, for the caller to destroy. */
-DEADEYE_API deadeye_status deadeye_protocol_weapon(const deadeye_protocol* self, uint32_t index, deadeye_weapon** out_weapon);
+DEADEYE_API deadeye_status deadeye_protocol_weapon(const deadeye_protocol* self, uint32_t index,
+                                                   deadeye_weapon** out_weapon);
 /** Everything that the other side must agree on. */
-DEADEYE_API deadeye_status deadeye_protocol_encode_handshake(const deadeye_protocol* self, uint8_t* bytes, size_t bytes_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_protocol_encode_handshake(const deadeye_protocol* self, uint8_t* bytes,
+                                                             size_t bytes_capacity, size_t* out_count);
 /** Takes on the other side's options and weapons. */
-DEADEYE_API deadeye_status deadeye_protocol_decode_handshake(deadeye_protocol* self, const uint8_t* bytes, size_t bytes_count);
+DEADEYE_API deadeye_status deadeye_protocol_decode_handshake(deadeye_protocol* self, const uint8_t* bytes,
+                                                             size_t bytes_count);
 /** At most 42 bytes. */
-DEADEYE_API deadeye_status deadeye_protocol_encode_snapshot(const deadeye_protocol* self, const deadeye_snapshot_message* message, uint8_t* bytes, size_t bytes_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_protocol_encode_snapshot(const deadeye_protocol* self,
+                                                            const deadeye_snapshot_message* message, uint8_t* bytes,
+                                                            size_t bytes_capacity, size_t* out_count);
 /** Reads one snapshot. */
-DEADEYE_API deadeye_status deadeye_protocol_decode_snapshot(const deadeye_protocol* self, const uint8_t* bytes, size_t bytes_count, deadeye_snapshot_message* out_message);
+DEADEYE_API deadeye_status deadeye_protocol_decode_snapshot(const deadeye_protocol* self, const uint8_t* bytes,
+                                                            size_t bytes_count, deadeye_snapshot_message* out_message);
 /** 40 bytes. */
-DEADEYE_API deadeye_status deadeye_protocol_encode_shot(const deadeye_protocol* self, const deadeye_shot_message* message, uint8_t* bytes, size_t bytes_capacity, size_t* out_count);
+DEADEYE_API deadeye_status deadeye_protocol_encode_shot(const deadeye_protocol* self,
+                                                        const deadeye_shot_message* message, uint8_t* bytes,
+                                                        size_t bytes_capacity, size_t* out_count);
 /** Reads one shot. The sender fires from this too. */
-DEADEYE_API deadeye_status deadeye_protocol_decode_shot(const deadeye_protocol* self, const uint8_t* bytes, size_t bytes_count, deadeye_bool flat, deadeye_shot_message* out_message);
+DEADEYE_API deadeye_status deadeye_protocol_decode_shot(const deadeye_protocol* self, const uint8_t* bytes,
+                                                        size_t bytes_count, deadeye_bool flat,
+                                                        deadeye_shot_message* out_message);
 /** One pellet of a decoded shot. */
-DEADEYE_API deadeye_status deadeye_protocol_pellet(const deadeye_protocol* self, const deadeye_shot_message* message, uint32_t index, deadeye_projectile* out_projectile);
+DEADEYE_API deadeye_status deadeye_protocol_pellet(const deadeye_protocol* self, const deadeye_shot_message* message,
+                                                   uint32_t index, deadeye_projectile* out_projectile);
 
 #ifdef __cplusplus
 }

@@ -51,6 +51,7 @@ Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launc
 
 /// Positions at even times from the launch to `duration`, both included, for a preview line.
 template <Vector V = Vec3>
-Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, double duration, std::type_identity_t<std::span<V>> points);
+Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, double duration,
+                     std::type_identity_t<std::span<V>> points);
 
 }  // namespace deadeye

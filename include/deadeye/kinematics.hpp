@@ -34,7 +34,8 @@ template <Vector V = Vec3>
 Result<BasicApex<V>> apex(const BasicMotion<V>& motion);
 
 /// Seconds until the body next crosses the plane (in 2D, the line) through `point`, with a `normal` of any length.
-/// A body that starts on the plane gives the time of its return, or 0 if there is none. `unreachable` if it never crosses.
+/// A body that starts on the plane gives the time of its return, or 0 if there is none. `unreachable` if it never
+/// crosses.
 template <Vector V = Vec3>
 Result<ScalarOf<V>> time_to_plane(const BasicMotion<V>& motion, const V& point, const V& normal);
 

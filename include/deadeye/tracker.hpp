@@ -89,7 +89,8 @@ public:
     Result<BasicView<V>> present(EntityId id) const;
     /// The path with the least mean square error.
     Result<BasicPrediction<V>> expected(EntityId id) const;
-    /// The path most likely to be within `radius` of the entity at local time `at`. Without `learned`, the expected one.
+    /// The path most likely to be within `radius` of the entity at local time `at`. Without `learned`, the expected
+    /// one.
     Result<BasicPrediction<V>> likeliest(EntityId id, double at, double radius) const;
 
     [[nodiscard]] ClockEstimate clock() const;

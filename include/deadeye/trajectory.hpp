@@ -22,7 +22,7 @@ struct BasicState<Vec3> {
     Vec3 position{}, velocity{}, acceleration{};
     Vec3 angles{};  ///< Three independent angles, unless the trajectory's orientation is `quaternion`.
     Vec3 angular_velocity{}, angular_acceleration{};  ///< Of the angles; with quaternions, about the world's axes.
-    Quat rotation{};  ///< Used when the trajectory's orientation is `quaternion`.
+    Quat rotation{};                                  ///< Used when the trajectory's orientation is `quaternion`.
 };
 
 template <>

@@ -5,7 +5,9 @@
 #include <type_traits>
 
 // Always inlined, so that no copy compiled with a host's flags can be linked in place of the library's.
-#if defined(_MSC_VER) && !defined(__clang__)
+#if defined(DEADEYE_SMALL_CODE)
+#define DEADEYE_INLINE inline
+#elif defined(_MSC_VER) && !defined(__clang__)
 #define DEADEYE_INLINE __forceinline
 #else
 #define DEADEYE_INLINE inline __attribute__((always_inline))
@@ -54,47 +56,65 @@ using ScalarOf = typename V::Scalar;
 
 template <Vector V>
 DEADEYE_INLINE constexpr V operator+(const V& a, const V& b) {
-    if constexpr (V::dimensions == 2) return {a.x + b.x, a.y + b.y};
-    else return {a.x + b.x, a.y + b.y, a.z + b.z};
+    if constexpr (V::dimensions == 2)
+        return {a.x + b.x, a.y + b.y};
+    else
+        return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
 template <Vector V>
 DEADEYE_INLINE constexpr V operator-(const V& a, const V& b) {
-    if constexpr (V::dimensions == 2) return {a.x - b.x, a.y - b.y};
-    else return {a.x - b.x, a.y - b.y, a.z - b.z};
+    if constexpr (V::dimensions == 2)
+        return {a.x - b.x, a.y - b.y};
+    else
+        return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
 template <Vector V>
 DEADEYE_INLINE constexpr V operator-(const V& a) {
-    if constexpr (V::dimensions == 2) return {-a.x, -a.y};
-    else return {-a.x, -a.y, -a.z};
+    if constexpr (V::dimensions == 2)
+        return {-a.x, -a.y};
+    else
+        return {-a.x, -a.y, -a.z};
 }
 
 template <Vector V>
 DEADEYE_INLINE constexpr V operator*(const V& a, const ScalarOf<V>& s) {
-    if constexpr (V::dimensions == 2) return {a.x * s, a.y * s};
-    else return {a.x * s, a.y * s, a.z * s};
+    if constexpr (V::dimensions == 2)
+        return {a.x * s, a.y * s};
+    else
+        return {a.x * s, a.y * s, a.z * s};
 }
 
 template <Vector V>
 DEADEYE_INLINE constexpr V operator/(const V& a, const ScalarOf<V>& s) {
-    if constexpr (V::dimensions == 2) return {a.x / s, a.y / s};
-    else return {a.x / s, a.y / s, a.z / s};
+    if constexpr (V::dimensions == 2)
+        return {a.x / s, a.y / s};
+    else
+        return {a.x / s, a.y / s, a.z / s};
 }
 
 template <Vector V>
-DEADEYE_INLINE constexpr V operator*(const ScalarOf<V>& s, const V& a) { return a * s; }
+DEADEYE_INLINE constexpr V operator*(const ScalarOf<V>& s, const V& a) {
+    return a * s;
+}
 
 template <Vector V>
-DEADEYE_INLINE constexpr V& operator+=(V& a, const V& b) { return a = a + b; }
+DEADEYE_INLINE constexpr V& operator+=(V& a, const V& b) {
+    return a = a + b;
+}
 
 template <Vector V>
-DEADEYE_INLINE constexpr V& operator-=(V& a, const V& b) { return a = a - b; }
+DEADEYE_INLINE constexpr V& operator-=(V& a, const V& b) {
+    return a = a - b;
+}
 
 template <Vector V>
 DEADEYE_INLINE constexpr ScalarOf<V> dot(const V& a, const V& b) {
-    if constexpr (V::dimensions == 2) return a.x * b.x + a.y * b.y;
-    else return a.x * b.x + a.y * b.y + a.z * b.z;
+    if constexpr (V::dimensions == 2)
+        return a.x * b.x + a.y * b.y;
+    else
+        return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
 template <class T>
@@ -121,8 +141,10 @@ DEADEYE_INLINE constexpr To vec_cast(const From& from) {
     }
     if constexpr (requires(To to) { to.x(); }) {
         using T = std::remove_cvref_t<decltype(std::declval<To>().x())>;
-        if constexpr (sizeof(To) > 2 * sizeof(T)) return To(static_cast<T>(v.x), static_cast<T>(v.y), static_cast<T>(v.z));
-        else return To(static_cast<T>(v.x), static_cast<T>(v.y));
+        if constexpr (sizeof(To) > 2 * sizeof(T))
+            return To(static_cast<T>(v.x), static_cast<T>(v.y), static_cast<T>(v.z));
+        else
+            return To(static_cast<T>(v.x), static_cast<T>(v.y));
     } else {
         To to{};
         to.x = static_cast<decltype(to.x)>(v.x);

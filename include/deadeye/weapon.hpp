@@ -103,7 +103,7 @@ struct BasicWeaponTick {
     /// At the end, for shots in between to be interpolated. Without it the muzzle moves at its velocity.
     std::optional<BasicMuzzle<V>> muzzle_at_end{};
     std::span<const WeaponInput> inputs{};  ///< In order of time. One from before the tick counts at its start.
-    double stance = 1;                ///< Multiplies the cone, for crouching, jumping or aiming down sights.
+    double stance = 1;                      ///< Multiplies the cone, for crouching, jumping or aiming down sights.
     EntityId owner = no_entity;
     std::uint8_t slot = 0;
     std::uint64_t user = 0;
@@ -131,13 +131,15 @@ using WeaponEvent2 = BasicWeaponEvent<Vec2>;
 /// Runs the weapon through a tick, writes what it did in order of time, and gives the number of events.
 /// If they do not fit, the status is `full` and the state is as it was.
 template <Vector V = Vec3>
-Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& tick, std::type_identity_t<std::span<BasicWeaponEvent<V>>> events);
+Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& tick,
+                            std::type_identity_t<std::span<BasicWeaponEvent<V>>> events);
 
 /// One pellet of a shot, ready for `World::spawn`.
 template <Vector V = Vec3>
 Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index);
 
 /// The half-angle that a shot at `time` would have, for a crosshair.
-Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed = 0, double stance = 1);
+Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed = 0,
+                                  double stance = 1);
 
 }  // namespace deadeye

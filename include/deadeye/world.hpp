@@ -19,8 +19,8 @@ template <Vector V>
 struct BasicProjectileType {
     BasicFlight<V> flight{};
     double radius = 0;
-    double lifetime = 10;     ///< Seconds.
-    double arming_delay = 0;  ///< Seconds during which it passes through targets. Walls always count.
+    double lifetime = 10;             ///< Seconds.
+    double arming_delay = 0;          ///< Seconds during which it passes through targets. Walls always count.
     std::uint32_t mask = 0xFFFFFFFF;  ///< It meets the colliders that have one of these layers.
     std::uint16_t pierce = 0;         ///< Targets that it passes through. It stops in the next.
     std::uint16_t bounces = 0;        ///< Times that it bounces off walls. It stops in the next; 65,535 is no limit.
@@ -31,7 +31,8 @@ struct BasicProjectileType {
     bool hits_owner = false;
     /// Whether starting inside a shape is a hit. If not, the projectile may leave it freely.
     bool hits_from_inside = true;
-    /// How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a slide.
+    /// How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a
+    /// slide.
     double tolerance = 1e-3;
 };
 using ProjectileType = BasicProjectileType<Vec3>;
@@ -58,8 +59,8 @@ struct BasicEvent {
     V velocity{};  ///< The projectile's, as it arrived.
     ProjectileHandle projectile{};
     Label label{};
-    ColliderHandle collider{};  ///< Names nothing for the host's level.
-    EntityId id = no_entity;    ///< The collider's, or the one that the level gave.
+    ColliderHandle collider{};   ///< Names nothing for the host's level.
+    EntityId id = no_entity;     ///< The collider's, or the one that the level gave.
     std::uint32_t sequence = 0;  ///< Counts this projectile's events within the tick.
 };
 using Event = BasicEvent<Vec3>;
@@ -79,7 +80,8 @@ struct LevelRay {
 /// Answers a batch of rays, and acts as a wall. It must be pure and thread-safe: a ray may be asked twice.
 using Level = Callback<void(std::span<LevelRay> rays)>;
 
-/// The host's job system. It calls `job(i)` once for each i below `count`, on any threads, and returns when all are done.
+/// The host's job system. It calls `job(i)` once for each i below `count`, on any threads, and returns when all are
+/// done.
 using ParallelFor = Callback<void(std::size_t count, const Callback<void(std::size_t)>& job)>;
 
 template <Vector V>

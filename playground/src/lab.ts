@@ -18,7 +18,9 @@ export class Lab {
 
   static async load(): Promise<Lab> {
     const bytes = await (await fetch(new URL('./lab.wasm', import.meta.url))).arrayBuffer();
-    const { instance } = await WebAssembly.instantiate(bytes, { wasi_snapshot_preview1: new Proxy({}, { get: () => () => 0 }) });
+    const { instance } = await WebAssembly.instantiate(bytes, {
+      wasi_snapshot_preview1: new Proxy({}, { get: () => () => 0 }),
+    });
     const wasm = instance.exports as Exports;
     wasm._initialize();
     return new Lab(wasm);
@@ -34,7 +36,10 @@ export class Lab {
     const message = this.text(this.wasm.message());
     if (!isRead) return { message };
     const [count, duration, radius] = this.numbers(this.wasm.facts());
-    return { recording: { ids: Array.from({ length: count }, (_, i) => this.text(this.wasm.id(i))), duration, radius }, message };
+    return {
+      recording: { ids: Array.from({ length: count }, (_, i) => this.text(this.wasm.id(i))), duration, radius },
+      message,
+    };
   }
 
   truth(entity: number, time: number): Truth {

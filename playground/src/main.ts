@@ -36,7 +36,10 @@ function buttons<T extends string>(id: string, names: readonly T[], chosen: stri
 
 function showReadouts(readouts: Readout[]): void {
   const cards = readouts.map(({ label, value, unit = '', colour = '' }) => {
-    const shown = typeof value === 'string' ? value : `${Number.isInteger(value) ? value.toLocaleString('en') : Number(Number(value.toFixed(4)).toPrecision(4))} ${unit}`;
+    const shown =
+      typeof value === 'string'
+        ? value
+        : `${Number.isInteger(value) ? value.toLocaleString('en') : Number(Number(value.toFixed(4)).toPrecision(4))} ${unit}`;
     const card = element('div', {}, element('dt', {}, label), element('dd', { title: String(value) }, shown));
     if (colour) card.style.setProperty('--mark', colour);
     return card;
@@ -65,7 +68,10 @@ function open(view: View, values: Values<Schema>): void {
     for (const button of byId('presets').children) button.ariaPressed = String(button.textContent === preset);
     // Browsers limit how often the URL may change.
     clearTimeout(saving);
-    saving = setTimeout(() => history.replaceState(null, '', `?${toQuery(view.name.toLowerCase(), view.schema, values)}`), 150);
+    saving = setTimeout(
+      () => history.replaceState(null, '', `?${toQuery(view.name.toLowerCase(), view.schema, values)}`),
+      150,
+    );
     simulation?.apply();
     render();
   };
@@ -92,12 +98,18 @@ function openFromUrl(): void {
   const named = views.find((view) => view.name.toLowerCase() === (query.get('view') ?? 'aim'));
   const view = named ?? views[0];
   const values = named ? fromQuery(view.schema, query) : `view=${query.get('view')}`;
-  if (typeof values === 'string') notify(`The link's setting "${values.slice(0, 60)}" is not valid, so these are the defaults.`);
-  buttons('views', views.map(({ name }) => name), view.name, (name) => {
-    const chosen = views.find((other) => other.name === name) as View;
-    notify('');
-    open(chosen, defaults(chosen.schema));
-  });
+  if (typeof values === 'string')
+    notify(`The link's setting "${values.slice(0, 60)}" is not valid, so these are the defaults.`);
+  buttons(
+    'views',
+    views.map(({ name }) => name),
+    view.name,
+    (name) => {
+      const chosen = views.find((other) => other.name === name) as View;
+      notify('');
+      open(chosen, defaults(chosen.schema));
+    },
+  );
   open(view, typeof values === 'string' ? defaults(view.schema) : values);
 }
 
@@ -124,7 +136,9 @@ byId('step').addEventListener('click', () => {
 });
 byId('copy').addEventListener('click', () => {
   getSelection()?.selectAllChildren(byId('code'));
-  navigator.clipboard?.writeText(byId('code').textContent ?? '').catch(() => notify('The browser would not copy, but the code is selected.'));
+  navigator.clipboard
+    ?.writeText(byId('code').textContent ?? '')
+    .catch(() => notify('The browser would not copy, but the code is selected.'));
 });
 setPaused(isPaused);
 openFromUrl();

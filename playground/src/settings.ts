@@ -17,8 +17,20 @@ interface Choice<T extends string = string> {
 export type Schema = Record<string, Slider | Choice>;
 export type Values<S extends Schema> = { [K in keyof S]: S[K]['initial'] };
 
-export const slider = (group: string, label: string, initial: number, min: number, max: number, step: number): Slider => ({ group, label, initial, min, max, step });
-export const choice = <const T extends string>(group: string, label: string, options: readonly T[], initial = options[0]): Choice<T> => ({ group, label, initial, options });
+export const slider = (
+  group: string,
+  label: string,
+  initial: number,
+  min: number,
+  max: number,
+  step: number,
+): Slider => ({ group, label, initial, min, max, step });
+export const choice = <const T extends string>(
+  group: string,
+  label: string,
+  options: readonly T[],
+  initial = options[0],
+): Choice<T> => ({ group, label, initial, options });
 
 export function defaults<S extends Schema>(schema: S): Values<S> {
   return Object.fromEntries(Object.entries(schema).map(([key, setting]) => [key, setting.initial])) as Values<S>;
@@ -28,7 +40,9 @@ export function defaults<S extends Schema>(schema: S): Values<S> {
 function parse(setting: Slider | Choice, text: string): number | string | undefined {
   if ('options' in setting) return setting.options.includes(text) ? text : undefined;
   const value = text.trim() === '' ? NaN : Number(text);
-  return value >= setting.min && value <= setting.max && (setting.step < 1 || Number.isInteger(value)) ? value : undefined;
+  return value >= setting.min && value <= setting.max && (setting.step < 1 || Number.isInteger(value))
+    ? value
+    : undefined;
 }
 
 /** The values in a URL's query, or the first pair in it that is wrong. */
@@ -49,7 +63,12 @@ export function toQuery(view: string, schema: Schema, values: Values<Schema>): U
 }
 
 /** Fills the form with a control for each setting. Returns a function that shows the values in them again. */
-export function buildControls(form: HTMLElement, schema: Schema, values: Values<Schema>, changed: () => void): () => void {
+export function buildControls(
+  form: HTMLElement,
+  schema: Schema,
+  values: Values<Schema>,
+  changed: () => void,
+): () => void {
   const groups = new Map<string, HTMLElement>();
   const fields: [string, HTMLInputElement | HTMLSelectElement][] = [];
   for (const [key, setting] of Object.entries(schema)) {
@@ -58,7 +77,12 @@ export function buildControls(form: HTMLElement, schema: Schema, values: Values<
       'options' in setting
         ? [element('select', { id: key }, ...setting.options.map((option) => element('option', {}, option)))]
         : [
-            element('input', { type: 'range', ariaLabel: `${setting.label}, slider`, ...limits, step: String(setting.step) }),
+            element('input', {
+              type: 'range',
+              ariaLabel: `${setting.label}, slider`,
+              ...limits,
+              step: String(setting.step),
+            }),
             element('input', { type: 'number', id: key, ...limits, step: setting.step < 1 ? 'any' : '1' }),
           ];
     for (const input of inputs) {
@@ -70,10 +94,16 @@ export function buildControls(form: HTMLElement, schema: Schema, values: Values<
         changed();
       });
     }
-    if (!groups.has(setting.group)) groups.set(setting.group, element('fieldset', {}, element('legend', {}, setting.group)));
-    groups.get(setting.group)?.append(element('div', { className: 'control' }, element('label', { htmlFor: key }, setting.label), ...inputs));
+    if (!groups.has(setting.group))
+      groups.set(setting.group, element('fieldset', {}, element('legend', {}, setting.group)));
+    groups
+      .get(setting.group)
+      ?.append(element('div', { className: 'control' }, element('label', { htmlFor: key }, setting.label), ...inputs));
   }
   form.replaceChildren(...groups.values());
   // A field that already reads as its value is left alone, so that typing "1." is not undone.
-  return () => fields.forEach(([key, input]) => parse(schema[key], input.value) === values[key] || (input.value = String(values[key])));
+  return () =>
+    fields.forEach(
+      ([key, input]) => parse(schema[key], input.value) === values[key] || (input.value = String(values[key])),
+    );
 }

@@ -12,7 +12,12 @@ export class Sketch {
   readonly canvas: HTMLCanvasElement;
   private readonly pen: CanvasRenderingContext2D;
 
-  constructor(stage: HTMLElement, className: string, private readonly title: string, private readonly titleColour = colours.white) {
+  constructor(
+    stage: HTMLElement,
+    className: string,
+    private readonly title: string,
+    private readonly titleColour = colours.white,
+  ) {
     this.canvas = stage.appendChild(element('canvas', { className, role: 'img', ariaLabel: title }));
     this.pen = this.canvas.getContext('2d') as CanvasRenderingContext2D;
   }
@@ -39,7 +44,17 @@ export class Sketch {
   }
 
   ring([x, y]: Point, radius: number, colour: string, dashes: number[] = []): void {
-    this.line({ colour, dashes, points: Array.from({ length: 65 }, (_, i) => [x + radius * Math.cos((i * Math.PI) / 32), y + radius * Math.sin((i * Math.PI) / 32)]) }, 1.5);
+    this.line(
+      {
+        colour,
+        dashes,
+        points: Array.from({ length: 65 }, (_, i) => [
+          x + radius * Math.cos((i * Math.PI) / 32),
+          y + radius * Math.sin((i * Math.PI) / 32),
+        ]),
+      },
+      1.5,
+    );
   }
 
   dot([x, y]: Point, radius: number, colour: string): void {
@@ -52,7 +67,10 @@ export class Sketch {
   /** A chart from `from` to `to` across, and from 0 to `top` upwards. */
   chart(lines: Line[], from: number, to: number, top: number, unit: string): void {
     const [width, height] = this.begin();
-    const place = ([x, y]: Point): Point => [46 + ((x - from) / (to - from)) * (width - 76), height - 26 - Math.min(y / top, 1) * (height - 60)];
+    const place = ([x, y]: Point): Point => [
+      46 + ((x - from) / (to - from)) * (width - 76),
+      height - 26 - Math.min(y / top, 1) * (height - 60),
+    ];
     for (let i = 0; i <= 4; i++) {
       const x = from + ((to - from) * i) / 4;
       const y = (top * i) / 4;

@@ -4,7 +4,18 @@ import type { Lab } from './lab';
 import type { Schema, Values } from './settings';
 
 /** Okabe and Ito's palette, which colour-blind users can tell apart. */
-export const colours = { sky: '#56b4e9', orange: '#e69f00', green: '#20c997', yellow: '#f0e442', pink: '#cc79a7', red: '#e8702a', white: '#e8edf4', grey: '#a3b0c2', grid: '#2c3646', panel: '#19202b' };
+export const colours = {
+  sky: '#56b4e9',
+  orange: '#e69f00',
+  green: '#20c997',
+  yellow: '#f0e442',
+  pink: '#cc79a7',
+  red: '#e8702a',
+  white: '#e8edf4',
+  grey: '#a3b0c2',
+  grid: '#2c3646',
+  panel: '#19202b',
+};
 
 export const tick = 1 / 60;
 export const degree = Math.PI / 180;
@@ -46,7 +57,11 @@ export interface View<S extends Schema = Schema> {
   code(values: Values<S>): Code;
 }
 
-export function element<K extends keyof HTMLElementTagNameMap>(tag: K, properties: Partial<HTMLElementTagNameMap[K]> = {}, ...children: (Node | string)[]): HTMLElementTagNameMap[K] {
+export function element<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  properties: Partial<HTMLElementTagNameMap[K]> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[K] {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;

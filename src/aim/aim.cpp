@@ -11,8 +11,9 @@ namespace {
 /// Whether the arc kernel applies. It finds bad vectors by itself, but never reads the rest, so that is checked here.
 template <Vector V>
 DEADEYE_INLINE bool suits_kernel(const BasicFlight<V>& flight, Arc arc) {
-    return flight.engine == Engine::exact && flight.damping == 0 && flight.drag == 0 && flight.max_speed == infinity && is_finite(flight.wind) &&
-           within(flight.tick_rate, DBL_MIN, max_tick_rate) && flight.substeps >= 1 && flight.substeps <= max_substeps && is_up_to(arc, Arc::high);
+    return flight.engine == Engine::exact && flight.damping == 0 && flight.drag == 0 && flight.max_speed == infinity &&
+           is_finite(flight.wind) && within(flight.tick_rate, DBL_MIN, max_tick_rate) && flight.substeps >= 1 &&
+           flight.substeps <= max_substeps && is_up_to(arc, Arc::high);
 }
 
 template <Vector V>
@@ -28,8 +29,13 @@ using namespace detail;
 
 template <class T>
 void jobs::AimJob<T>::solve_alone(std::size_t i) const {
-    const auto shot = aim<BasicVec3<T>>({{shooter[i], shooter_velocity[i]}, {target[i], target_velocity[i], target_acceleration[i]}, speed[i],
-                                         batch.flight, batch.inherit, batch.arc, batch.max_time});
+    const auto shot = aim<BasicVec3<T>>({{shooter[i], shooter_velocity[i]},
+                                         {target[i], target_velocity[i], target_acceleration[i]},
+                                         speed[i],
+                                         batch.flight,
+                                         batch.inherit,
+                                         batch.arc,
+                                         batch.max_time});
     batch.status[i] = shot.status;
     if (!batch.time.empty()) batch.time[i] = shot.time;
     store(batch.point, i, splat<T>(shot.point));
@@ -43,19 +49,28 @@ template struct jobs::AimJob<double>;
 template <Vector V>
 BasicShot<V> aim(const BasicAimRequest<V>& request) {
     using T = ScalarOf<V>;
-    const bool plain = !request.target.path && !request.turret && !request.line_of_fire && request.goal.kind == Goal::Kind::fixed_speed && request.tolerance == 0;
+    const bool plain = !request.target.path && !request.turret && !request.line_of_fire &&
+                       request.goal.kind == Goal::Kind::fixed_speed && request.tolerance == 0;
     if (!plain || !suits_kernel(request.flight, request.arc)) return aim_carefully(request);
 
-    const Scene<T> scene{splat<T>(request.shooter.position), splat<T>(request.shooter.velocity) * request.inherit, splat<T>(request.target.position),
-                         splat<T>(request.target.velocity), splat<T>(request.target.acceleration), request.speed};
+    const Scene<T> scene{splat<T>(request.shooter.position),    splat<T>(request.shooter.velocity) * request.inherit,
+                         splat<T>(request.target.position),     splat<T>(request.target.velocity),
+                         splat<T>(request.target.acceleration), request.speed};
     const Chase<T> chase = scene.chase(splat<T>(request.flight.gravity));
     const auto max_time = static_cast<T>(request.max_time);
     ArcAnswer<T> answer = solve_arc(chase, request.arc == Arc::high, max_time);
     const bool reachable = !answer.out_of_reach;
     if (!reachable) answer = closest_arc(chase, max_time);
     if (!answer.found) return aim_carefully(request);
-    return {require(reachable, Status::unreachable), answer.time, vec_cast<V>(scene.target_at(answer.time)), vec_cast<V>(answer.direction),
-            vec_cast<V>(answer.direction * scene.speed + scene.inherited), request.shooter.position, request.speed, 0, answer.miss};
+    return {require(reachable, Status::unreachable),
+            answer.time,
+            vec_cast<V>(scene.target_at(answer.time)),
+            vec_cast<V>(answer.direction),
+            vec_cast<V>(answer.direction * scene.speed + scene.inherited),
+            request.shooter.position,
+            request.speed,
+            0,
+            answer.miss};
 }
 
 template <Vector V>
@@ -70,12 +85,19 @@ Result<std::size_t> aim_all(const BasicAimRequest<V>& request, std::type_identit
 
 template <class T>
 Status aim_batch(const AimBatch<T>& batch) {
-    DEADEYE_TRY(check_lengths(batch.status.size(), batch.shooter, batch.shooter_velocity, batch.target, batch.target_velocity,
-                              batch.target_acceleration, batch.speed, batch.time, batch.point, batch.direction, batch.velocity));
-    DEADEYE_TRY(check(AimRequest{.flight = lift(batch.flight), .inherit = batch.inherit, .arc = batch.arc, .max_time = batch.max_time}));
+    DEADEYE_TRY(check_lengths(batch.status.size(), batch.shooter, batch.shooter_velocity, batch.target,
+                              batch.target_velocity, batch.target_acceleration, batch.speed, batch.time, batch.point,
+                              batch.direction, batch.velocity));
+    DEADEYE_TRY(check(AimRequest{
+        .flight = lift(batch.flight), .inherit = batch.inherit, .arc = batch.arc, .max_time = batch.max_time}));
     DEADEYE_TRY(require(is_supported(batch.simd), Status::unsupported_simd));
-    jobs::AimJob<T> job{batch, Column3(batch.shooter), Column3(batch.shooter_velocity), Column3(batch.target), Column3(batch.target_velocity),
-                  Column3(batch.target_acceleration), Column(batch.speed)};
+    jobs::AimJob<T> job{batch,
+                        Column3(batch.shooter),
+                        Column3(batch.shooter_velocity),
+                        Column3(batch.target),
+                        Column3(batch.target_velocity),
+                        Column3(batch.target_acceleration),
+                        Column(batch.speed)};
     if (suits_kernel(batch.flight, batch.arc)) return dispatch(batch.simd, job);
     for (std::size_t i = 0; i < batch.status.size(); ++i) job.solve_alone(i);
     return Status::ok;

@@ -6,16 +6,23 @@ namespace deadeye::DEADEYE_ISA {
 
 template <class N>
 DEADEYE_INLINE Scene<N> load_scene(const jobs::AimJob<LaneOf<N>>& job, std::size_t i) {
-    return {load<N>(job.shooter, i), load<N>(job.shooter_velocity, i) * N(job.batch.inherit), load<N>(job.target, i),
-            load<N>(job.target_velocity, i), load<N>(job.target_acceleration, i), load<N>(job.speed, i)};
+    return {load<N>(job.shooter, i),
+            load<N>(job.shooter_velocity, i) * N(job.batch.inherit),
+            load<N>(job.target, i),
+            load<N>(job.target_velocity, i),
+            load<N>(job.target_acceleration, i),
+            load<N>(job.speed, i)};
 }
 
 template <class N>
-DEADEYE_INLINE void store_shots(const jobs::AimJob<LaneOf<N>>& job, std::size_t i, const N& time, const Xyz<N>& direction) {
+DEADEYE_INLINE void store_shots(const jobs::AimJob<LaneOf<N>>& job, std::size_t i, const N& time,
+                                const Xyz<N>& direction) {
     const AimBatch<LaneOf<N>>& batch = job.batch;
     if (!batch.time.empty()) store(batch.time.data() + i, time);
     store(batch.direction, i, direction);
-    const auto wanted = [](const auto& columns) { return !columns.x.empty() || !columns.y.empty() || !columns.z.empty(); };
+    const auto wanted = [](const auto& columns) {
+        return !columns.x.empty() || !columns.y.empty() || !columns.z.empty();
+    };
     if (!wanted(batch.point) && !wanted(batch.velocity)) return;
     const Scene<N> scene = load_scene<N>(job, i);
     store(batch.point, i, scene.target_at(time));
@@ -31,8 +38,8 @@ public:
 
     void add(const Chase<N>& chase, std::size_t first, unsigned lanes) {
         T all[parts][width];
-        const N values[parts] = {chase.offset.x, chase.offset.y, chase.offset.z, chase.velocity.x, chase.velocity.y,
-                                 chase.velocity.z, chase.bend.x, chase.bend.y, chase.bend.z, chase.speed};
+        const N values[parts] = {chase.offset.x,   chase.offset.y, chase.offset.z, chase.velocity.x, chase.velocity.y,
+                                 chase.velocity.z, chase.bend.x,   chase.bend.y,   chase.bend.z,     chase.speed};
         for (std::size_t part = 0; part < parts; ++part) store(all[part], values[part]);
         for (; lanes != 0; lanes &= lanes - 1) {
             const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
@@ -44,16 +51,23 @@ public:
 
     void flush() {
         for (std::size_t first = 0; first < count_; first += width) {
-            const auto vector = [&](std::size_t part) { return Xyz<N>{load<N>(queued_[part] + first), load<N>(queued_[part + 1] + first), load<N>(queued_[part + 2] + first)}; };
-            const ArcAnswer<N> answer = closest_arc<N>({vector(0), vector(3), vector(6), load<N>(queued_[9] + first)}, N(static_cast<T>(job_.batch.max_time)));
+            const auto vector = [&](std::size_t part) {
+                return Xyz<N>{load<N>(queued_[part] + first), load<N>(queued_[part + 1] + first),
+                              load<N>(queued_[part + 2] + first)};
+            };
+            const ArcAnswer<N> answer = closest_arc<N>({vector(0), vector(3), vector(6), load<N>(queued_[9] + first)},
+                                                       N(static_cast<T>(job_.batch.max_time)));
             T time[width], x[width], y[width], z[width];
-            store(time, answer.time), store(x, answer.direction.x), store(y, answer.direction.y), store(z, answer.direction.z);
+            store(time, answer.time), store(x, answer.direction.x), store(y, answer.direction.y),
+                store(z, answer.direction.z);
             const unsigned found = bits(answer.found);
             for (std::size_t lane = 0; lane < width && first + lane < count_; ++lane) {
                 const std::size_t i = items_[first + lane];
                 job_.batch.status[i] = Status::unreachable;
-                if (found >> lane & 1U) store_shots<T>(job_, i, time[lane], {x[lane], y[lane], z[lane]});
-                else job_.solve_alone(i);
+                if (found >> lane & 1U)
+                    store_shots<T>(job_, i, time[lane], {x[lane], y[lane], z[lane]});
+                else
+                    job_.solve_alone(i);
             }
         }
         count_ = 0;
@@ -70,7 +84,8 @@ private:
 template <class Lanes>
 void run_lanes(On<Lanes> /*lanes*/, jobs::AimJob<LaneOf<Lanes>>& job) {
     // Each step of the march waits on a square root and a division, which leaves room for a second register of shots.
-    using N = std::conditional_t<width_of<Lanes> == 1, Lanes, Twin<Lanes>>;
+    using N = std::conditional_t<width_of<Lanes> == 1, Lanes,
+                                 Twin<Lanes>>;
     const auto& batch = job.batch;
     MissQueue<N> misses(job);
     std::size_t i = 0;

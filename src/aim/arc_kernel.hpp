@@ -26,7 +26,9 @@ struct Scene {
     [[nodiscard]] DEADEYE_INLINE Chase<N> chase(const Xyz<N>& gravity) const {
         return {target - shooter, target_velocity - inherited, (target_acceleration - gravity) * N(0.5), speed};
     }
-    [[nodiscard]] DEADEYE_INLINE Xyz<N> target_at(const N& t) const { return target + (target_velocity + target_acceleration * (t * N(0.5))) * t; }
+    [[nodiscard]] DEADEYE_INLINE Xyz<N> target_at(const N& t) const {
+        return target + (target_velocity + target_acceleration * (t * N(0.5))) * t;
+    }
 };
 
 template <class N>
@@ -100,7 +102,8 @@ DEADEYE_INLINE ArcAnswer<N> solve_arc(const Chase<N>& chase, bool high, const N&
     const Xyz<N> direction = towards * (N(1) / (speed * time));
     const N excess = dot(direction, direction) - N(1);
     const auto lands = abs(excess) < N(single ? 0x1p-17 : 0x1p-41) && time > N(0);
-    return {time, direction * (N(1) - excess * N(0.5)), N(0), (led || (curved && !march.none)) && lands && time <= max_time, curved && march.none && vv < ss};
+    return {time, direction * (N(1) - excess * N(0.5)), N(0),
+            (led || (curved && !march.none)) && lands && time <= max_time, curved && march.none && vv < ss};
 }
 
 /// Minimises |D| - speed t by Newton's method. For a target that starts slower than the shot there is one minimum,
@@ -114,7 +117,8 @@ DEADEYE_INLINE ArcAnswer<N> closest_arc(const Chase<N>& chase, const N& max_time
         const Xyz<N> place = chase.at(t), pace = chase.velocity + chase.bend * (t + t);
         const N squared = dot(place, place), along = dot(place, pace);
         const N curvature = (dot(pace, pace) + N(2) * dot(place, chase.bend)) * squared - along * along;
-        const N step = (chase.speed * sqrt(squared) - along) * squared / larger(curvature, squared * hh * t * t * N(0x1p-6));
+        const N step =
+            (chase.speed * sqrt(squared) - along) * squared / larger(curvature, squared * hh * t * t * N(0x1p-6));
         t = select(active, t + larger(smaller(step, t), t * N(-0.5)), t);
         active = active && !(abs(step) < t * N(0x1p-8));
     }

@@ -26,18 +26,21 @@ RoughGap rough_gap(const Problem& problem, const Response<double>& response, dou
     const Body apart = from_centre(problem, problem.target_body(time), response, time);
     const double distance = norm(apart.position);
     const Vec3 direction = apart.position * (1 / distance);
-    return {distance - problem.barrel - problem.speed * response.reach, dot(direction, apart.velocity) - problem.speed * response.keep, direction};
+    return {distance - problem.barrel - problem.speed * response.reach,
+            dot(direction, apart.velocity) - problem.speed * response.keep, direction};
 }
 
 /// On a flat path the air speed is s / (1 + k s t), which integrates in closed form.
 Guess guess_low(const Problem& problem) {
     const Dynamics& dynamics = problem.dynamics;
-    const double air_speed = norm(unit_or(problem.target.position, {}) * problem.speed + problem.inherited - dynamics.wind);
+    const double air_speed =
+        norm(unit_or(problem.target.position, {}) * problem.speed + problem.inherited - dynamics.wind);
     const double pace = dynamics.drag * air_speed + dynamics.decay, distance = norm(problem.target.position);
     Guess guess{(exp(smaller(pace * distance / problem.speed, 8.0)) - 1) / pace, {}};
     for (int i = 0; i < 2; ++i) {
         const double t = guess.time, slowing = 1 + pace * t, reach = log(slowing) / pace;
-        const RoughGap gap = rough_gap(problem, {1 / slowing, t * (1 + slowing) / (2 * slowing), reach, t * t / 4 + (t - reach) / (2 * pace)}, t);
+        const RoughGap gap = rough_gap(
+            problem, {1 / slowing, t * (1 + slowing) / (2 * slowing), reach, t * t / 4 + (t - reach) / (2 * pace)}, t);
         guess = {gap.slope < 0 ? std::clamp(t - gap.value / gap.slope, t / 3, t * 1.5) : t * 0.7, gap.direction};
     }
     return guess;
@@ -62,7 +65,8 @@ Guess guess_high(const Problem& problem, double size) {
 /// Whether the gap falls all the way to this meeting.
 bool is_first(const Problem& problem, const Meeting& meeting, const Response<double>& response, double size) {
     const Dynamics& dynamics = problem.dynamics;
-    const double target_speed = norm(problem.target.velocity - dynamics.wind) + norm(problem.target.acceleration) * meeting.time;
+    const double target_speed =
+        norm(problem.target.velocity - dynamics.wind) + norm(problem.target.acceleration) * meeting.time;
     const double outrun = (problem.speed - norm(problem.inherited - dynamics.wind)) * response.keep;
     if (target_speed + norm(dynamics.air_gravity) * response.gain < outrun) return true;
     DragIntegrator<double> flight = rough_flight(problem, meeting.direction, size);
@@ -89,14 +93,17 @@ bool is_last(const Problem& problem, const Meeting& meeting, double size) {
 Result<Meeting> solve_drag_directly(const Problem& problem) {
     const bool high = problem.arc == Arc::high;
     const double speed = problem.speed, distance = norm(problem.target.position);
-    auto [time, direction] = high ? guess_high(problem, flight_size(problem, problem.target.position, speed, 1)) : guess_low(problem);
+    auto [time, direction] =
+        high ? guess_high(problem, flight_size(problem, problem.target.position, speed, 1)) : guess_low(problem);
     bool rough = true;
     double reach = time;
-    for (int iteration = 0; iteration < 12 && time > 0 && time <= longest_horizon && distance > problem.barrel; ++iteration) {
+    for (int iteration = 0; iteration < 12 && time > 0 && time <= longest_horizon && distance > problem.barrel;
+         ++iteration) {
         const Body target = problem.target_body(time);
         const double size = flight_size(problem, target.position, speed, time), allowed = problem.allowed_miss(size);
         const Vec3 m = direction * (speed + problem.barrel / reach);
-        const Trial trial = try_aim(problem, target, m, speed, time, rough ? 1e-3 * size : smaller(allowed / 4, 1e-5 * size), rough);
+        const Trial trial =
+            try_aim(problem, target, m, speed, time, rough ? 1e-3 * size : smaller(allowed / 4, 1e-5 * size), rough);
         reach = trial.response.reach;
 
         const double closing = dot(direction, trial.drift) + problem.barrel * trial.response.keep / square(reach);
@@ -107,16 +114,21 @@ Result<Meeting> solve_drag_directly(const Problem& problem) {
             direction = unit_or(m + trial.correction, {});
             continue;
         }
-        const Vec3 turn = without_part_along(trial.correction + trial.drift * wait, direction) / (speed + problem.barrel / reach);
+        const Vec3 turn =
+            without_part_along(trial.correction + trial.drift * wait, direction) / (speed + problem.barrel / reach);
         const double change = larger(norm(turn), abs(wait) / time), share = smaller(1.0, 0.4 / change);
         time += wait * share;
         direction = unit_or(direction + turn * share, {});
 
         // What a step leaves is of second order in it, but of first order where ticks put corners in the path.
-        const double travel = size + (norm(problem.dynamics.air_gravity) + norm(problem.target.acceleration)) * time * time;
-        if (!rough && travel * change * (8 * change + (problem.dynamics.stepped || problem.barrel > 0 ? 1 : 1e-4)) <= allowed / 2) {
+        const double travel =
+            size + (norm(problem.dynamics.air_gravity) + norm(problem.target.acceleration)) * time * time;
+        if (!rough && travel * change * (8 * change + (problem.dynamics.stepped || problem.barrel > 0 ? 1 : 1e-4)) <=
+                          allowed / 2) {
             const Meeting meeting{time, direction, speed};
-            const bool is_wanted = time <= problem.horizon() && (high ? is_last(problem, meeting, size) : is_first(problem, meeting, trial.response, size));
+            const bool is_wanted =
+                time <= problem.horizon() &&
+                (high ? is_last(problem, meeting, size) : is_first(problem, meeting, trial.response, size));
             return {require(is_wanted, Status::unreachable), meeting};
         }
         if (change < 0.05) rough = false;

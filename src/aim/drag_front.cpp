@@ -8,7 +8,8 @@ double flight_size(const Problem& problem, const Vec3& target, double speed, dou
     return norm(target) + smaller(speed * time, 1 / problem.dynamics.drag);
 }
 
-Trial try_aim(const Problem& problem, const Body& target, const Vec3& m, double speed, double time, double tolerance, bool smooth) {
+Trial try_aim(const Problem& problem, const Body& target, const Vec3& m, double speed, double time, double tolerance,
+              bool smooth) {
     const Dynamics& dynamics = problem.dynamics;
     const double aim_length = norm(m);
     const bool cut = aim_length >= speed * (1 - 1e-12);
@@ -20,7 +21,9 @@ Trial try_aim(const Problem& problem, const Body& target, const Vec3& m, double 
     const double uu = dot(u, u), ug = dot(u, g), gg = dot(g, g), pace = uu + gg * time * time;
     const double uu_nudge = 0x1p-24 * pace + DBL_MIN, ug_nudge = uu_nudge / larger(time, DBL_MIN);
     const std::array<double, 4> uu_lanes{uu, uu + uu_nudge, uu, uu}, ug_lanes{ug, ug, ug + ug_nudge, ug};
-    const Response<Lanes> flown = DragIntegrator<Lanes>(dynamics, load<Lanes>(uu_lanes.data()), load<Lanes>(ug_lanes.data()), tolerance, smooth).at(time);
+    const Response<Lanes> flown =
+        DragIntegrator<Lanes>(dynamics, load<Lanes>(uu_lanes.data()), load<Lanes>(ug_lanes.data()), tolerance, smooth)
+            .at(time);
     std::array<double, 4> reach{}, drop{};
     store(reach.data(), flown.reach);
     store(drop.data(), flown.drop);
@@ -30,9 +33,12 @@ Trial try_aim(const Problem& problem, const Body& target, const Vec3& m, double 
     const Vec3 carried = m + problem.inherited - dynamics.wind;
     const Vec3 by_uu = (carried * (reach[1] - reach[0]) + g * (drop[1] - drop[0])) * (1 / uu_nudge);
     const Vec3 by_ug = (carried * (reach[2] - reach[0]) + g * (drop[2] - drop[0])) * (1 / ug_nudge);
-    const auto row = [&](const Vec3& v) { return cut ? without_part_along(v, direction) * (aim_length > 0 ? speed / aim_length : 0) : v; };
+    const auto row = [&](const Vec3& v) {
+        return cut ? without_part_along(v, direction) * (aim_length > 0 ? speed / aim_length : 0) : v;
+    };
     const Vec3 row_uu = row(u * 2), row_ug = row(g);
-    const double a = response.reach + dot(row_uu, by_uu), b = dot(row_uu, by_ug), c = dot(row_ug, by_uu), d = response.reach + dot(row_ug, by_ug);
+    const double a = response.reach + dot(row_uu, by_uu), b = dot(row_uu, by_ug), c = dot(row_ug, by_uu),
+                 d = response.reach + dot(row_ug, by_ug);
     const double inverse_determinant = 1 / (a * d - b * c), inverse_reach = 1 / response.reach;
     const auto solve = [&](const Vec3& move) {
         const double p = dot(row_uu, move), q = dot(row_ug, move);
@@ -40,8 +46,9 @@ Trial try_aim(const Problem& problem, const Body& target, const Vec3& m, double 
     };
 
     const Body apart = from_centre(problem, target, response, time);
-    return {response, solve(apart.position - m * response.reach), solve(apart.velocity - m * response.keep),
-            cut ? response.reach : std::clamp(1 / dot(direction, solve(direction)), response.reach / 64, response.reach)};
+    return {
+        response, solve(apart.position - m * response.reach), solve(apart.velocity - m * response.keep),
+        cut ? response.reach : std::clamp(1 / dot(direction, solve(direction)), response.reach / 64, response.reach)};
 }
 
 namespace {
@@ -65,16 +72,24 @@ public:
         const double air_speed = norm(problem_.inherited - problem_.dynamics.wind), wind = norm(problem_.dynamics.wind);
         if (time == 0) {
             const Vec3 direction = unit_or(target.position, {1});
-            return {0, norm(target.position) - problem_.barrel, dot(direction, target.velocity - problem_.inherited) - speed, direction, allowed / 4, allowed, speed + air_speed + wind};
+            return {0,
+                    norm(target.position) - problem_.barrel,
+                    dot(direction, target.velocity - problem_.inherited) - speed,
+                    direction,
+                    allowed / 4,
+                    allowed,
+                    speed + air_speed + wind};
         }
 
         Vec3 m = first_guess(target, time);
         const double gravity = norm(problem_.dynamics.air_gravity);
-        const double floor_speed = 0.1 * smaller(speed, smaller(gravity * time, sqrt(gravity / problem_.dynamics.drag))) + 0.01 * speed;
+        const double floor_speed =
+            0.1 * smaller(speed, smaller(gravity * time, sqrt(gravity / problem_.dynamics.drag))) + 0.01 * speed;
         bool rough = true;
         Gap gap{time, not_a_number};
         for (int iteration = 0; iteration < 40; ++iteration) {
-            const Trial trial = try_aim(problem_, target, m, speed, time, rough ? 1e-5 * size : smaller(allowed / 32, 1e-6 * size), rough);
+            const Trial trial = try_aim(problem_, target, m, speed, time,
+                                        rough ? 1e-5 * size : smaller(allowed / 32, 1e-6 * size), rough);
             const double error = norm(trial.correction) * trial.response.reach;
             if (!is_finite(error)) break;
             m = improved(m, trial, floor_speed, iteration);
@@ -82,12 +97,21 @@ public:
 
             const Vec3 direction = unit_or(m, {1});
             const double excess = norm(m) - speed - problem_.barrel / trial.response.reach, keep = trial.response.keep;
-            gap = {time, excess * trial.stiffness, dot(direction, trial.drift) * trial.stiffness + keep * larger(norm(m) - speed, 0.0),
-                   direction, allowed / 4, allowed, 1.5 * (abs(keep) * (speed + air_speed) + gravity * trial.response.gain) + wind};
+            gap = {time,
+                   excess * trial.stiffness,
+                   dot(direction, trial.drift) * trial.stiffness + keep * larger(norm(m) - speed, 0.0),
+                   direction,
+                   allowed / 4,
+                   allowed,
+                   1.5 * (abs(keep) * (speed + air_speed) + gravity * trial.response.gain) + wind};
             // Far from the front a rough value serves. Ignoring ticks costs a few of them, and a share of the distance.
-            const double roughness = problem_.dynamics.stepped ? 0.1 * size + 2 * (speed + gravity * time) * problem_.dynamics.tick : 1e-3 * size;
-            if (rough && abs(gap.value) < roughness + error) rough = error > roughness;
-            else if (error <= (rough ? 0.02 : 1e-3) * abs(gap.value) + allowed / 8) return gap;
+            const double roughness = problem_.dynamics.stepped
+                                         ? 0.1 * size + 2 * (speed + gravity * time) * problem_.dynamics.tick
+                                         : 1e-3 * size;
+            if (rough && abs(gap.value) < roughness + error)
+                rough = error > roughness;
+            else if (error <= (rough ? 0.02 : 1e-3) * abs(gap.value) + allowed / 8)
+                return gap;
         }
         // Without convergence the sign is still a fair guess, but this must not count as a hit.
         gap.precision = gap.allowed = -1;
@@ -114,13 +138,15 @@ Meeting solve_drag(const Problem& problem, MeetingSink sink) { return scan(probl
 
 Result<Vec3> velocity_under_drag(const Problem& problem, double time, Vec3 guess) {
     const Body target = problem.target_body(time);
-    Vec3 m = guess == Vec3{} ? target.position / time - problem.inherited - problem.dynamics.gravity * (time / 2) : guess;
+    Vec3 m =
+        guess == Vec3{} ? target.position / time - problem.inherited - problem.dynamics.gravity * (time / 2) : guess;
     const double floor_speed = 0.1 * (norm(target.position) / time + norm(problem.dynamics.wind));
     for (int iteration = 0; iteration < 40; ++iteration) {
         const double size = flight_size(problem, target.position, norm(m), time), allowed = problem.allowed_miss(size);
         const Body from_muzzle{target.position - unit_or(m, {}) * problem.barrel, target.velocity};
         const Trial trial = try_aim(problem, from_muzzle, m, infinity, time, smaller(allowed / 32, 1e-6 * size), false);
-        const double error = norm(from_centre(problem, from_muzzle, trial.response, time).position - m * trial.response.reach);
+        const double error =
+            norm(from_centre(problem, from_muzzle, trial.response, time).position - m * trial.response.reach);
         // Past this, one tick's drag takes so much that a faster shot goes less far.
         const bool is_stable = problem.dynamics.drag * norm(m) * problem.dynamics.tick < 0.5;
         if (error <= allowed / 4) return {require(is_stable, Status::unreachable), is_stable ? m : Vec3{}};

@@ -7,9 +7,12 @@ namespace deadeye::detail {
 namespace {
 
 Status check_turret(const Turret& turret) {
-    const bool sized = is_size(turret.delay) && is_size(turret.barrel_length) && is_finite(turret.barrel_right) && is_finite(turret.barrel_up) && is_size(turret.tolerance);
+    const bool sized = is_size(turret.delay) && is_size(turret.barrel_length) && is_finite(turret.barrel_right) &&
+                       is_finite(turret.barrel_up) && is_size(turret.tolerance);
     const bool turns = turret.turn_rate == infinity || (turret.turn_rate > 0 && turret.direction != Vec3{});
-    return require(sized && turns && turret.min_pitch <= turret.max_pitch && is_finite(turret.up) && is_finite(turret.direction), Status::bad_turret);
+    return require(
+        sized && turns && turret.min_pitch <= turret.max_pitch && is_finite(turret.up) && is_finite(turret.direction),
+        Status::bad_turret);
 }
 
 Status check_goal(const Goal& goal, bool has_gravity) {
@@ -29,9 +32,13 @@ constexpr Turret bare_mount{};
 class Gunner {
 public:
     explicit Gunner(const GeneralRequest& general)
-        : general_(general), request_(general.request), turret_(request_.turret ? *request_.turret : bare_mount), dynamics_(request_.flight),
+        : general_(general),
+          request_(general.request),
+          turret_(request_.turret ? *request_.turret : bare_mount),
+          dynamics_(request_.flight),
           is_instant_(request_.speed == infinity && request_.goal.kind == Goal::Kind::fixed_speed) {
-        if (request_.turret) up_ = unit_or(turret_.up, unit_or(-dynamics_.gravity, general.flat ? Vec3{0, 1, 0} : Vec3{0, 0, 1}));
+        if (request_.turret)
+            up_ = unit_or(turret_.up, unit_or(-dynamics_.gravity, general.flat ? Vec3{0, 1, 0} : Vec3{0, 0, 1}));
     }
 
     [[nodiscard]] bool saw_bad_path() const { return bad_path_; }
@@ -48,7 +55,8 @@ public:
         const bool high = request_.arc == Arc::high;
         const Meeting closest = solve(problem, [&](const Meeting& meeting) {
             const Shot shot = judge(problem, meeting, wait);
-            if (shot || chosen.status == Status::unreachable || (high && !chosen && shot.status != Status::unreachable)) chosen = shot;
+            if (shot || chosen.status == Status::unreachable || (high && !chosen && shot.status != Status::unreachable))
+                chosen = shot;
             return high || !shot;
         });
         if (chosen.status != Status::unreachable) return chosen;
@@ -64,7 +72,8 @@ public:
         Shot ready{Status::unreachable};
         const auto lag = [&](double wait) {
             const Shot shot = aim_after(wait);
-            const double behind = shot ? angle_between(barrel, shot.direction) - turret_.tolerance - turret_.turn_rate * wait : pi;
+            const double behind =
+                shot ? angle_between(barrel, shot.direction) - turret_.tolerance - turret_.turn_rate * wait : pi;
             if (wait == 0 || (behind <= 1e-12 && (!ready || wait < ready.fire_time))) ready = shot;
             if (wait == 0 && behind > 1e-12 && shot) ready.status = Status::unreachable;
             return behind;
@@ -99,9 +108,21 @@ private:
         const Vec3 origin = request_.shooter.position + request_.shooter.velocity * start + breech;
         const Target& given = request_.target;
         const double share = general_.single_precision ? 1e-6 : dynamics_.drag > 0 ? 1e-8 : 1e-12;
-        return {dynamics_, request_.shooter.velocity * request_.inherit, request_.speed, turret_.barrel_length, request_.max_time, request_.arc,
-                request_.goal, request_.tolerance, share, general_.single_precision && given.path ? 0x1p-22 * norm(origin) : 0, after(Motion{given.position - origin, given.velocity, given.acceleration}, start),
-                given.path ? &given.path : nullptr, origin, start, bad_path_};
+        return {dynamics_,
+                request_.shooter.velocity * request_.inherit,
+                request_.speed,
+                turret_.barrel_length,
+                request_.max_time,
+                request_.arc,
+                request_.goal,
+                request_.tolerance,
+                share,
+                general_.single_precision && given.path ? 0x1p-22 * norm(origin) : 0,
+                after(Motion{given.position - origin, given.velocity, given.acceleration}, start),
+                given.path ? &given.path : nullptr,
+                origin,
+                start,
+                bad_path_};
     }
 
     Meeting solve(const Problem& problem, MeetingSink sink) const {
@@ -113,13 +134,21 @@ private:
         if (dynamics_.drag > 0) return solve_drag(problem, sink);
         // Ticks do not bend a flight that nothing pulls on.
         const bool is_straight = dynamics_.decay == 0 && dynamics_.gravity == Vec3{};
-        return (dynamics_.is_parabolic() || is_straight) && !problem.path ? solve_parabola(problem, sink) : solve_linear(problem, sink);
+        return (dynamics_.is_parabolic() || is_straight) && !problem.path ? solve_parabola(problem, sink)
+                                                                          : solve_linear(problem, sink);
     }
 
     [[nodiscard]] Shot shot_from(const Problem& problem, const Meeting& meeting, double wait) const {
         const Vec3 direction = is_finite(meeting.direction) ? meeting.direction : Vec3{1};
-        return {Status::ok, meeting.time, problem.origin + problem.target_position(meeting.time), direction,
-                is_instant_ ? Vec3{} : direction * meeting.speed + problem.inherited, problem.origin + direction * problem.barrel, meeting.speed, wait, 0};
+        return {Status::ok,
+                meeting.time,
+                problem.origin + problem.target_position(meeting.time),
+                direction,
+                is_instant_ ? Vec3{} : direction * meeting.speed + problem.inherited,
+                problem.origin + direction * problem.barrel,
+                meeting.speed,
+                wait,
+                0};
     }
 
     /// A barrel beside its pivot moves as it is aimed, so solve again from where it would be until that settles.
@@ -138,7 +167,9 @@ private:
             });
             if (nearest.time == infinity) break;
             meeting = nearest;
-            if (norm(breech_for(meeting.direction) - breech) <= problem.allowed_miss(norm(problem.target_position(meeting.time)))) return shot_from(problem, meeting, wait);
+            if (norm(breech_for(meeting.direction) - breech) <=
+                problem.allowed_miss(norm(problem.target_position(meeting.time))))
+                return shot_from(problem, meeting, wait);
         }
         return {Status::unreachable};
     }
@@ -148,7 +179,8 @@ private:
         Shot shot = is_offset ? with_barrel_offset(meeting, wait) : shot_from(problem, meeting, wait);
         if (shot && request_.turret) {
             const double pitch = pi / 2 - angle_between(shot.direction, up_);
-            shot.status = require(within(pitch, turret_.min_pitch - 1e-12, turret_.max_pitch + 1e-12), Status::outside_pitch_limits);
+            shot.status = require(within(pitch, turret_.min_pitch - 1e-12, turret_.max_pitch + 1e-12),
+                                  Status::outside_pitch_limits);
         }
         if (shot && dynamics_.max_speed < infinity) {
             Flyer flyer(dynamics_, {{}, shot.velocity}, shot.time);
@@ -189,7 +221,9 @@ Shot aim_in_general(const GeneralRequest& general) {
     const Shot shot = turret && turret->turn_rate < infinity ? gunner.aim_while_turning() : gunner.aim_after(0);
     DEADEYE_TRY(require(!gunner.saw_bad_path(), Status::bad_position));
     // Finite inputs can still overflow.
-    DEADEYE_TRY(require(is_finite(shot.point) && is_finite(shot.velocity) && is_finite(shot.muzzle) && is_finite(shot.miss), Status::unreachable));
+    DEADEYE_TRY(
+        require(is_finite(shot.point) && is_finite(shot.velocity) && is_finite(shot.muzzle) && is_finite(shot.miss),
+                Status::unreachable));
     return shot;
 }
 

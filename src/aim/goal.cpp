@@ -78,7 +78,8 @@ Meeting solve_goal(const Problem& problem, MeetingSink sink) {
         if (std::isnan(shot.speed) || time > problem.max_time) return true;
         if (problem.speed == 0 || shot.speed <= problem.speed) return sink(shot);
         const Body launch{shot.direction * problem.barrel, shot.direction * problem.speed + problem.inherited};
-        closest = {time, shot.direction, problem.speed, length(Flyer(problem.dynamics, launch, time).at(time).position - problem.target_position(time))};
+        closest = {time, shot.direction, problem.speed,
+                   length(Flyer(problem.dynamics, launch, time).at(time).position - problem.target_position(time))};
         return true;
     };
     if (problem.goal.kind == Goal::Kind::flight_time) {
@@ -100,10 +101,12 @@ Meeting solve_goal(const Problem& problem, MeetingSink sink) {
             if (abs(shortfall(root)) <= 1e-3 * abs(to.y - from.y) && !offer(root)) break;
         }
         // Under drag, late shots only need more and more speed, and cost more and more to find.
-        if (problem.dynamics.drag > 0 && time > 1024 * earliest && (std::isnan(to.y) || (least && to.y > 16 * best.y))) break;
+        if (problem.dynamics.drag > 0 && time > 1024 * earliest && (std::isnan(to.y) || (least && to.y > 16 * best.y)))
+            break;
         from = to;
     }
-    if (least && best.y < infinity) offer(find_minimum(shortfall, best.x / growth, smaller(best.x * growth, problem.horizon()), 1e-7).x);
+    if (least && best.y < infinity)
+        offer(find_minimum(shortfall, best.x / growth, smaller(best.x * growth, problem.horizon()), 1e-7).x);
     return closest;
 }
 

@@ -19,22 +19,27 @@ Sensitivity sensitivity(const GeneralRequest& general, const Shot& shot) {
     if (shot.time == 0) return {axes.right * distance, axes.up * distance, distance};
 
     const Dynamics dynamics(request.flight);
-    const auto arrival = [&](const Vec3& turn) { return Flyer(dynamics, {{}, shot.velocity + turn * shot.speed}, shot.time).at(shot.time); };
+    const auto arrival = [&](const Vec3& turn) {
+        return Flyer(dynamics, {{}, shot.velocity + turn * shot.speed}, shot.time).at(shot.time);
+    };
     const double when = shot.fire_time + (request.turret ? request.turret->delay : 0) + shot.time, moment = 0x1p-16;
     const Target& target = request.target;
-    const Vec3 target_velocity = target.path ? (target.path(when + moment) - target.path(when)) / moment : target.velocity + target.acceleration * when;
+    const Vec3 target_velocity = target.path ? (target.path(when + moment) - target.path(when)) / moment
+                                             : target.velocity + target.acceleration * when;
     // An error along the line of approach only changes when the pellet passes.
     const Vec3 approach = unit_or(arrival({}).velocity - target_velocity, {});
     const auto miss_along = [&](const Vec3& axis) {
         constexpr double turn = 0x1p-10;
-        return without_part_along(arrival(axis * turn).position - arrival(axis * -turn).position, approach) / (2 * turn);
+        return without_part_along(arrival(axis * turn).position - arrival(axis * -turn).position, approach) /
+               (2 * turn);
     };
     return {miss_along(axes.right), miss_along(axes.up), distance};
 }
 
 }  // namespace
 
-Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius, std::uint32_t pellets) {
+Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius,
+                                 std::uint32_t pellets) {
     DEADEYE_TRY(check(general.request));
     DEADEYE_TRY(check(spread, spread.half_angle));
     DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
@@ -65,7 +70,9 @@ Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot
     // the chance on that spoke. Opposite spokes are alike, and a ring is all or nothing, so it needs more of them.
     const int spokes = flat ? 1 : pattern == Pattern::ring ? 512 : 32;
     for (int spoke = 0; spoke < spokes; ++spoke) {
-        const auto at = [&](double outwards) { return clearance(chance_direction(pattern, flat, wide, tall, outwards, (spoke + 0.5) / (2 * spokes))); };
+        const auto at = [&](double outwards) {
+            return clearance(chance_direction(pattern, flat, wide, tall, outwards, (spoke + 0.5) / (2 * spokes)));
+        };
         const CurvePoint centre{0, at(0)}, edge{1, at(1)};
         hits += edge.y <= 0 ? 1 : centre.y >= 0 ? 0 : find_root(at, centre, edge, 0, 1e-9);
     }
@@ -77,12 +84,14 @@ Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot
 using namespace detail;
 
 template <Vector V>
-Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread, double radius, std::uint32_t pellets) {
+Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread,
+                          double radius, std::uint32_t pellets) {
     return chance_in_general(LiftedRequest(request).general(), convert_shot<Vec3>(shot), spread, radius, pellets);
 }
 
-#define DEADEYE_INSTANTIATE(V) \
-    template Result<double> hit_chance(const BasicAimRequest<V>&, const BasicShot<V>&, const Spread&, double, std::uint32_t);
+#define DEADEYE_INSTANTIATE(V)                                                                                \
+    template Result<double> hit_chance(const BasicAimRequest<V>&, const BasicShot<V>&, const Spread&, double, \
+                                       std::uint32_t);
 DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
 #undef DEADEYE_INSTANTIATE
 

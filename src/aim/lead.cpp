@@ -11,7 +11,8 @@ namespace {
 
 // The kernel's formula again, with a, b, c and the discriminant exact. Lengths and speeds are first scaled near 1 by
 // powers of two, which changes no digit.
-DEADEYE_NOINLINE double careful_intercept_time(const Vec3& shooter, double speed, const Vec3& target, const Vec3& velocity) {
+DEADEYE_NOINLINE double careful_intercept_time(const Vec3& shooter, double speed, const Vec3& target,
+                                               const Vec3& velocity) {
     if (!is_finite(shooter) || !is_size(speed) || !is_finite(target) || !is_finite(velocity)) return not_a_number;
     if (target == shooter) return 0;
     if (speed == 0) return not_a_number;
@@ -54,7 +55,9 @@ float careful_intercept_time(const Vec3f& shooter, float speed, const Vec3f& tar
 using namespace detail;
 
 template <class T>
-void jobs::LeadJob<T>::redo(std::size_t i) const { time[i] = careful_intercept_time(shooter[i], speed[i], target[i], velocity[i]); }
+void jobs::LeadJob<T>::redo(std::size_t i) const {
+    time[i] = careful_intercept_time(shooter[i], speed[i], target[i], velocity[i]);
+}
 
 template struct jobs::LeadJob<float>;
 template struct jobs::LeadJob<double>;
@@ -65,10 +68,13 @@ ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target,
     const Xyz<T> offset = splat<T>(target) - splat<T>(shooter), velocity = splat<T>(target_velocity);
     // In a SIMD register the kernel's choices are selects. As branches, varied shots would mispredict them.
     using N = Pack<T>;
-    const Lead<N> found = lead_from(N(dot(velocity, velocity)), N(dot(offset, velocity)), N(dot(offset, offset)), N(speed));
-    if (any(found.trusted)) [[likely]] return first_lane(found.time);
+    const Lead<N> found =
+        lead_from(N(dot(velocity, velocity)), N(dot(offset, velocity)), N(dot(offset, offset)), N(speed));
+    if (any(found.trusted)) [[likely]]
+        return first_lane(found.time);
     using Wide = BasicVec3<T>;
-    return careful_intercept_time(vec_cast<Wide>(shooter), speed, vec_cast<Wide>(target), vec_cast<Wide>(target_velocity));
+    return careful_intercept_time(vec_cast<Wide>(shooter), speed, vec_cast<Wide>(target),
+                                  vec_cast<Wide>(target_velocity));
 }
 
 template <Vector V>
@@ -81,7 +87,8 @@ std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& t
 template <class T>
 Status intercept_times(const LeadBatch<T>& batch) {
     DEADEYE_TRY(check_lengths(batch.time.size(), batch.shooter, batch.speed, batch.target, batch.target_velocity));
-    jobs::LeadJob<T> job{Column3(batch.shooter), Column(batch.speed), Column3(batch.target), Column3(batch.target_velocity), batch.time};
+    jobs::LeadJob<T> job{Column3(batch.shooter), Column(batch.speed), Column3(batch.target),
+                         Column3(batch.target_velocity), batch.time};
     return dispatch(batch.simd, job);
 }
 

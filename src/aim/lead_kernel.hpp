@@ -20,19 +20,30 @@ struct Lead {
 template <class N>
 DEADEYE_INLINE Lead<N> lead_from(const N& vv, const N& b, const N& c, const N& speed) {
     constexpr bool single = is_single_precision<N>;
-    const N root_margin(single ? 0x1p-6 : 0x1p-18), speed_margin(single ? 0x1p-8 : 0x1p-20), smallest(single ? 0x1p-50 : 0x1p-400);
+    const N root_margin(single ? 0x1p-6 : 0x1p-18), speed_margin(single ? 0x1p-8 : 0x1p-20),
+        smallest(single ? 0x1p-50 : 0x1p-400);
     const N ss = speed * speed, minus_a = ss - vv, m = ss + vv, discriminant = b * b + minus_a * c;
     const N root = sqrt(abs(discriminant)), w = abs(b) + root;
     const auto approaching = b < N(0);
     const N time = select(approaching, c, w) / select(approaching, w, minus_a);
     // Overflow, NaN and a negative speed all fail one of these comparisons.
-    const auto trusted = root * w > c * m * root_margin && (approaching || abs(minus_a) > m * speed_margin) && c > smallest && speed * abs(speed) > smallest;
+    const auto trusted = root * w > c * m * root_margin && (approaching || abs(minus_a) > m * speed_margin) &&
+                         c > smallest && speed * abs(speed) > smallest;
     return {select(discriminant >= N(0) && time > N(0), time, N(std::numeric_limits<LaneOf<N>>::quiet_NaN())), trusted};
 }
 
 template <class N>
 DEADEYE_INLINE Lead<N> lead(const Xyz<N>& offset, const Xyz<N>& velocity, const N& speed) {
     return lead_from(dot(velocity, velocity), dot(offset, velocity), dot(offset, offset), speed);
+}
+
+template <class T>
+DEADEYE_INLINE void prefetch_inputs(const jobs::LeadJob<T>& job, std::size_t i) {
+    using detail::prefetch;
+    prefetch(job.shooter.x.values + i), prefetch(job.shooter.y.values + i), prefetch(job.shooter.z.values + i);
+    prefetch(job.target.x.values + i), prefetch(job.target.y.values + i), prefetch(job.target.z.values + i);
+    prefetch(job.velocity.x.values + i), prefetch(job.velocity.y.values + i), prefetch(job.velocity.z.values + i);
+    prefetch(job.speed.values + i);
 }
 
 /// Solves items from `i` on in steps of N's width, and returns where it stopped. In a `dense` job no column is shared.
@@ -45,11 +56,18 @@ std::size_t lead_run(const jobs::LeadJob<LaneOf<N>>& shared, std::size_t i) {
         const std::size_t first = i, stop = end - i < 64 ? end : i + 64;
         std::uint64_t doubtful = 0;
         for (; i < stop; i += width_of<N>) {
-            const Lead<N> found = lead(load<N, dense>(job.target, i) - load<N, dense>(job.shooter, i), load<N, dense>(job.velocity, i), load<N, dense>(job.speed, i));
+            if constexpr (dense) {
+                // Ten streams at once are more than the processor's own prefetching keeps up with.
+                const std::size_t ahead = end - i > 512 / sizeof(LaneOf<N>) ? i + 512 / sizeof(LaneOf<N>) : i;
+                prefetch_inputs(job, ahead);
+            }
+            const Lead<N> found = lead(load<N, dense>(job.target, i) - load<N, dense>(job.shooter, i),
+                                       load<N, dense>(job.velocity, i), load<N, dense>(job.speed, i));
             store(job.time.data() + i, found.time);
-            doubtful |= std::uint64_t{bits(found.trusted) ^ ((1U << width_of<N>) - 1)} << (i - first);
+            doubtful |= std::uint64_t{bits(found.trusted) ^ ((1U << width_of<N>)-1)} << (i - first);
         }
-        for (; doubtful != 0; doubtful &= doubtful - 1) shared.redo(first + static_cast<std::size_t>(std::countr_zero(doubtful)));
+        for (; doubtful != 0; doubtful &= doubtful - 1)
+            shared.redo(first + static_cast<std::size_t>(std::countr_zero(doubtful)));
     }
     return i;
 }

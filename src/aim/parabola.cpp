@@ -23,7 +23,8 @@ struct Parabola {
 
 // The gap is least at an end, or where D . D' = speed |D|. Squared, that is of degree six.
 Meeting closest(const Parabola& p, const Few<double, 6>& turns, double end) {
-    const std::array squared{dot(p.r, p.r), 2 * dot(p.r, p.v), dot(p.v, p.v) + 2 * dot(p.r, p.h), 2 * dot(p.v, p.h), dot(p.h, p.h)};
+    const std::array squared{dot(p.r, p.r), 2 * dot(p.r, p.v), dot(p.v, p.v) + 2 * dot(p.r, p.h), 2 * dot(p.v, p.h),
+                             dot(p.h, p.h)};
     const std::array along{squared[1] / 2, squared[2], 1.5 * squared[3], 2 * squared[4]};
     std::array<double, 7> stationary{};
     for (std::size_t i = 0; i < 4; ++i) {
@@ -43,14 +44,18 @@ Meeting closest(const Parabola& p, const Few<double, 6>& turns, double end) {
 Meeting solve_straight(const Parabola& p, const Problem& problem, MeetingSink sink) {
     const double first = intercept_time(Vec3{}, p.speed, p.r, p.v);
     if (first <= problem.max_time && is_finite(first)) {
-        const double excess = (length(p.v) - p.speed) * (length(p.v) + p.speed), second = dot(p.r, p.r) / (excess * first);
-        if (sink(p.meeting(first)) && second > first && second <= problem.max_time && is_finite(second)) sink(p.meeting(second));
+        const double excess = (length(p.v) - p.speed) * (length(p.v) + p.speed),
+                     second = dot(p.r, p.r) / (excess * first);
+        if (sink(p.meeting(first)) && second > first && second <= problem.max_time && is_finite(second))
+            sink(p.meeting(second));
         return {};
     }
     // A faster target is nearest when it recedes at the shot's speed. One that is no faster keeps getting nearer.
     const double pace = length(p.v), along = dot(p.r, unit_or(p.v, {})), across = length(cross(p.r, unit_or(p.v, {})));
     double time = problem.max_time < infinity ? problem.max_time : default_horizon;
-    if (pace > p.speed) time = std::clamp((across * p.speed / sqrt((pace - p.speed) * (pace + p.speed)) - along) / pace, 0.0, problem.max_time);
+    if (pace > p.speed)
+        time = std::clamp((across * p.speed / sqrt((pace - p.speed) * (pace + p.speed)) - along) / pace, 0.0,
+                          problem.max_time);
     const Meeting best = p.meeting(pace + p.speed > 0 && is_finite(time) ? time : 0);
     if (problem.tolerance > 0 && best.miss <= problem.tolerance) sink(best);
     return best;
@@ -58,14 +63,17 @@ Meeting solve_straight(const Parabola& p, const Problem& problem, MeetingSink si
 
 }  // namespace
 
-// |D|^2 - (barrel + speed t)^2 is a quartic with the gap's sign, so each stretch between its turns has one root at most.
+// |D|^2 - (barrel + speed t)^2 is a quartic with the gap's sign, so each stretch between its turns has one root at
+// most.
 Meeting solve_parabola(const Problem& problem, MeetingSink sink) {
     const Parabola p{problem.target.position, problem.target.velocity - problem.inherited,
                      (problem.target.acceleration - problem.dynamics.gravity) / 2, problem.speed, problem.barrel};
     if (p.h == Vec3{} && p.barrel == 0) return solve_straight(p, problem, sink);
 
     const double end = smaller(problem.max_time, p.settled());
-    const std::array slope{2 * (dot(p.r, p.v) - p.barrel * p.speed), 2 * (dot(p.v, p.v) - square(p.speed) + 2 * dot(p.r, p.h)), 6 * dot(p.v, p.h), 4 * dot(p.h, p.h)};
+    const std::array slope{2 * (dot(p.r, p.v) - p.barrel * p.speed),
+                           2 * (dot(p.v, p.v) - square(p.speed) + 2 * dot(p.r, p.h)), 6 * dot(p.v, p.h),
+                           4 * dot(p.h, p.h)};
     Few<double, 6> turns = polynomial_roots(slope, end);
     turns.push(end);
 

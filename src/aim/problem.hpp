@@ -48,11 +48,16 @@ struct Problem {
         if (!path) return {after(target, time).position, after(target, time).velocity};
         // A wide difference, because the path may be in float.
         const double step = 0x1p-11 * std::clamp(time, 0.25, 8.0), before = larger(time - step, 0.0);
-        return {target_position(time), (target_position(time + step) - target_position(before)) / (time + step - before)};
+        return {target_position(time),
+                (target_position(time + step) - target_position(before)) / (time + step - before)};
     }
 
-    [[nodiscard]] double horizon() const { return max_time == infinity ? default_horizon : smaller(max_time, longest_horizon); }
-    [[nodiscard]] double allowed_miss(double distance) const { return tolerance > 0 ? tolerance : relative_tolerance * distance + path_rounding; }
+    [[nodiscard]] double horizon() const {
+        return max_time == infinity ? default_horizon : smaller(max_time, longest_horizon);
+    }
+    [[nodiscard]] double allowed_miss(double distance) const {
+        return tolerance > 0 ? tolerance : relative_tolerance * distance + path_rounding;
+    }
 };
 
 // Each solver gives its meetings to the sink. When there are none, it returns the shot that comes closest.
@@ -79,7 +84,8 @@ struct GeneralRequest {
 };
 Shot aim_in_general(const GeneralRequest& general);
 Result<std::size_t> aim_all_in_general(const GeneralRequest& general, FunctionRef<bool(const Shot&)> sink);
-Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius, std::uint32_t pellets);
+Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius,
+                                 std::uint32_t pellets);
 Status check(const AimRequest& request);
 
 }  // namespace deadeye::detail

@@ -6,7 +6,8 @@ namespace detail {
 namespace {
 
 /// Where a shot comes down through the plane. Short of it, the distance is -infinity.
-Range landing(const Dynamics& dynamics, const RangeRequest& request, const Vec3& up, const Vec3& heading, double elevation) {
+Range landing(const Dynamics& dynamics, const RangeRequest& request, const Vec3& up, const Vec3& heading,
+              double elevation) {
     const auto [sin, cos] = sincos(elevation);
     const Vec3 direction = heading * cos + up * sin;
     const auto body_at = [&](double time) { return Flyer(dynamics, {{}, direction * request.speed}, time).at(time); };
@@ -15,8 +16,10 @@ Range landing(const Dynamics& dynamics, const RangeRequest& request, const Vec3&
 
     const double gravity = norm(dynamics.gravity);
     double late = smaller((request.speed / gravity + sqrt(abs(request.height) / gravity)) / 4, longest_horizon);
-    while (late > 0 && late < longest_horizon && (climb(late) > 0 || height(late) > 0)) late = smaller(2 * late, longest_horizon);
-    const double top = climb(0) > 0 && climb(late) <= 0 ? find_root(climb, {0, climb(0)}, {late, climb(late)}, 0, 1e-9) : 0;
+    while (late > 0 && late < longest_horizon && (climb(late) > 0 || height(late) > 0))
+        late = smaller(2 * late, longest_horizon);
+    const double top =
+        climb(0) > 0 && climb(late) <= 0 ? find_root(climb, {0, climb(0)}, {late, climb(late)}, 0, 1e-9) : 0;
     if (!(height(top) >= 0 && height(late) <= 0)) return {-infinity};
     const double time = height(top) == 0 ? top : find_root(height, {top, height(top)}, {late, height(late)}, 0, 1e-13);
     return {dot(body_at(time).position, heading), time, direction};
@@ -27,11 +30,14 @@ Result<Range> farthest(const RangeRequest& request) {
     DEADEYE_TRY(check(request.flight));
     DEADEYE_TRY(require(request.flight.gravity != Vec3{}, Status::bad_goal));
     DEADEYE_TRY(require(is_finite(request.height), Status::bad_position));
-    const Vec3 up = -unit_or(request.flight.gravity, {}), heading = unit_or(without_part_along(request.heading, up), {});
+    const Vec3 up = -unit_or(request.flight.gravity, {}),
+               heading = unit_or(without_part_along(request.heading, up), {});
     DEADEYE_TRY(require(heading != Vec3{}, Status::bad_direction));
 
     const Dynamics dynamics(request.flight);
-    const auto shortness = [&](double elevation) { return -landing(dynamics, request, up, heading, elevation).distance; };
+    const auto shortness = [&](double elevation) {
+        return -landing(dynamics, request, up, heading, elevation).distance;
+    };
     // A high plane is reached by steep shots only, so look over all elevations before closing in.
     constexpr double spacing = pi / 16;
     CurvePoint best{0, infinity};
@@ -40,7 +46,9 @@ Result<Range> farthest(const RangeRequest& request) {
     }
     if (best.y == infinity) return {Status::unreachable};
     // Where no shot lands, a steep slope leads back to the best so far.
-    const auto guided = [&](double elevation) { return smaller(shortness(elevation), 1e300 * (1 + abs(elevation - best.x))); };
+    const auto guided = [&](double elevation) {
+        return smaller(shortness(elevation), 1e300 * (1 + abs(elevation - best.x)));
+    };
     const CurvePoint refined = find_minimum(guided, best.x - spacing, smaller(best.x + spacing, pi / 2), 1e-7);
     return {Status::ok, landing(dynamics, request, up, heading, refined.y < best.y ? refined.x : best.x)};
 }

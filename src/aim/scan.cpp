@@ -40,14 +40,16 @@ private:
     }
 
     void report(const Gap& gap) {
-        if (wanted_ && abs(gap.value) <= gap.allowed) wanted_ = sink_({gap.time, gap.direction, problem_.speed, abs(gap.value)});
+        if (wanted_ && abs(gap.value) <= gap.allowed)
+            wanted_ = sink_({gap.time, gap.direction, problem_.speed, abs(gap.value)});
     }
 
     [[nodiscard]] double stride(const Gap& gap, int steps) const {
         const double least = gap.time > 0 ? gap.time / 16 : horizon_ * 0x1p-40, room = abs(gap.value);
         // Certain steps towards a root are Newton's, so they find it by themselves.
         if (gap.certain_step > 0 && !is_root(gap)) {
-            return smaller(gap.slope < 0 && steps < 32 ? gap.certain_step : larger(gap.certain_step, least), gap.time > 0 ? 2 * gap.time : infinity);
+            return smaller(gap.slope < 0 && steps < 32 ? gap.certain_step : larger(gap.certain_step, least),
+                           gap.time > 0 ? 2 * gap.time : infinity);
         }
         const double pull = norm(problem_.dynamics.air_gravity);
         if (problem_.path) return stride_along_path(gap, pull);
@@ -62,7 +64,8 @@ private:
         double safe = 0;
         while (gap.time + safe < horizon_) {
             const double next = safe + larger(gap.time + safe, 1.0) / 128;
-            const double moved = norm(problem_.target_position(gap.time + next) - start) + (gap.front_speed + pull * next / 2) * next;
+            const double moved =
+                norm(problem_.target_position(gap.time + next) - start) + (gap.front_speed + pull * next / 2) * next;
             if (!(moved < abs(gap.value))) return safe > 0 ? safe : next;
             safe = next;
         }
@@ -84,7 +87,8 @@ private:
             return gap.value * side < -gap.precision || is_clear_miss ? 0 : gap.slope;
         };
         // With ticks the slope jumps, and a certain miss does not need the very tick.
-        find_root(slope, {from.time, from.slope}, {to.time, to.slope}, 0, from.certain_step > 0 && turn.value > 1e-2 * turn.front_speed * turn.time ? 1e-2 : 1e-10);
+        find_root(slope, {from.time, from.slope}, {to.time, to.slope}, 0,
+                  from.certain_step > 0 && turn.value > 1e-2 * turn.front_speed * turn.time ? 1e-2 : 1e-10);
         if (turn.value * side > turn.allowed) turn = deepest_tick(turn, side, from.time, to.time);
         if (turn.value * side >= -turn.precision) return report(turn);
         report(root_between(from, turn));
@@ -94,7 +98,8 @@ private:
     /// Straight ticks scallop the gap, so the ticks around a narrow miss may each have a turn of their own.
     Gap deepest_tick(Gap turn, double side, double earliest, double latest) {
         const double tick = problem_.dynamics.tick, middle = problem_.dynamics.ticks_before(turn.time);
-        if (turn.value * side > (norm(problem_.dynamics.gravity) + turn.front_speed / turn.time) * tick * tick) return turn;
+        if (turn.value * side > (norm(problem_.dynamics.gravity) + turn.front_speed / turn.time) * tick * tick)
+            return turn;
         const auto depth = [&](double time) {
             const Gap gap = visit(time);
             if (gap.value * side < turn.value * side) turn = gap;
@@ -107,14 +112,16 @@ private:
         return turn;
     }
 
-    /// Newton's method, kept inside the bracket. Where a path jumps there is no root, and `report` turns the result down.
+    /// Newton's method, kept inside the bracket. Where a path jumps there is no root, and `report` turns the result
+    /// down.
     Gap root_between(Gap low, Gap high) {
         const bool starts_outside = is_outside(low);
         Gap last = abs(low.value) < abs(high.value) && !is_root(low) ? low : high;
         double stride = 2 * (high.time - low.time);
         for (int steps = 0; steps < 100; ++steps) {
             double time = last.time - last.value / last.slope;
-            if (!(time > low.time && time < high.time && abs(time - last.time) < stride / 2)) time = low.time + (high.time - low.time) / 2;
+            if (!(time > low.time && time < high.time && abs(time - last.time) < stride / 2))
+                time = low.time + (high.time - low.time) / 2;
             if (!(time > low.time && time < high.time)) break;
             stride = abs(time - last.time) * 1.5;
             last = visit(time);
@@ -136,6 +143,8 @@ private:
 
 }  // namespace
 
-Meeting scan(const Problem& problem, FunctionRef<Gap(double)> gap_at, MeetingSink sink) { return Scan(problem, gap_at, sink).run(); }
+Meeting scan(const Problem& problem, FunctionRef<Gap(double)> gap_at, MeetingSink sink) {
+    return Scan(problem, gap_at, sink).run();
+}
 
 }  // namespace deadeye::detail

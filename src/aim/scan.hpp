@@ -7,9 +7,9 @@ namespace deadeye::detail {
 /// At any time, all possible shots form a closed front. This is how the target stands to it.
 struct Gap {
     double time = 0;
-    double value = 0;  ///< The distance outside the front; negative inside. A meeting is a root.
-    double slope = 0;  ///< Its rate of change.
-    Vec3 direction{};  ///< Of the nearest shot.
+    double value = 0;        ///< The distance outside the front; negative inside. A meeting is a root.
+    double slope = 0;        ///< Its rate of change.
+    Vec3 direction{};        ///< Of the nearest shot.
     double precision = 0;    ///< A value this small is a root.
     double allowed = 0;      ///< A value this small is a hit.
     double front_speed = 0;  ///< The most that any part of the front moves at.

@@ -3,12 +3,15 @@
 
 namespace deadeye::c {
 
-static_assert(DEADEYE_STATUS_RESULTS_DIFFER == static_cast<int>(Status::results_differ), "the two lists of statuses differ");
+static_assert(DEADEYE_STATUS_RESULTS_DIFFER == static_cast<int>(Status::results_differ),
+              "the two lists of statuses differ");
 
 extern "C" {
 
-#define DEADEYE_DEFAULT(name) \
-    void deadeye_##name##_default(deadeye_##name* out_value) { if (out_value) put(out_value, TwinOf<deadeye_##name>::Type{}); }
+#define DEADEYE_DEFAULT(name)                                              \
+    DEADEYE_API void deadeye_##name##_default(deadeye_##name* out_value) { \
+        if (out_value) put(out_value, TwinOf<deadeye_##name>::Type{});     \
+    }
 DEADEYE_DEFAULT(flight)
 DEADEYE_DEFAULT(pellet)
 DEADEYE_DEFAULT(spread_batch)
@@ -31,19 +34,21 @@ DEADEYE_DEFAULT(protocol_options)
 DEADEYE_DEFAULT(shot_message)
 #undef DEADEYE_DEFAULT
 
-void deadeye_aim_request_default(deadeye_aim_request* out_value) {
+DEADEYE_API void deadeye_aim_request_default(deadeye_aim_request* out_value) {
     if (!out_value) return;
     put(out_value, AimRequest{});
     deadeye_turret_default(&out_value->turret);
 }
 
-const char* deadeye_version(void) { return version(); }
-uint32_t deadeye_simulation_version(void) { return simulation_version; }
-const char* deadeye_status_name(deadeye_status status) { return to_string(static_cast<Status>(status)); }
-const char* deadeye_status_description(deadeye_status status) { return describe(static_cast<Status>(status)); }
-deadeye_simd deadeye_best_simd(void) { return static_cast<deadeye_simd>(best_simd()); }
+DEADEYE_API const char* deadeye_version(void) { return version(); }
+DEADEYE_API uint32_t deadeye_simulation_version(void) { return simulation_version; }
+DEADEYE_API const char* deadeye_status_name(deadeye_status status) { return to_string(static_cast<Status>(status)); }
+DEADEYE_API const char* deadeye_status_description(deadeye_status status) {
+    return describe(static_cast<Status>(status));
+}
+DEADEYE_API deadeye_simd deadeye_best_simd(void) { return static_cast<deadeye_simd>(best_simd()); }
 
-deadeye_status deadeye_selfcheck(deadeye_simd simd, uint64_t* out_hash) {
+DEADEYE_API deadeye_status deadeye_selfcheck(deadeye_simd simd, uint64_t* out_hash) {
     DEADEYE_NEED(out_hash);
     const Selfcheck report = selfcheck(static_cast<Simd>(simd));
     detail::Hasher hasher;

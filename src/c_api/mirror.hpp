@@ -15,24 +15,26 @@ template <Way way, class C, class P>
 void carry(C& c, P& p) {
     if constexpr (way == outwards) c = static_cast<C>(p);
     // A count that is too large for a narrow field becomes the largest, and does not wrap round to a small one.
-    else if constexpr (std::is_unsigned_v<P> && !std::is_same_v<P, bool> && sizeof(P) < sizeof(C)) p = static_cast<P>(std::min<C>(c, std::numeric_limits<P>::max()));
-    else p = static_cast<P>(c);
+    else if constexpr (std::is_unsigned_v<P> && !std::is_same_v<P, bool> && sizeof(P) < sizeof(C))
+        p = static_cast<P>(std::min<C>(c, std::numeric_limits<P>::max()));
+    else
+        p = static_cast<P>(c);
 }
 
 template <class C>
 struct TwinOf;
 
-#define DEADEYE_MIRROR(C, P)                \
-    template <>                             \
-    struct TwinOf<deadeye_##C> {            \
-        using Type = P;                     \
-    };                                      \
-    template <Way way>                      \
+#define DEADEYE_MIRROR(C, P)     \
+    template <>                  \
+    struct TwinOf<deadeye_##C> { \
+        using Type = P;          \
+    };                           \
+    template <Way way>           \
     void carry(deadeye_##C& c, P& p)
 #define F(name) carry<way>(c.name, p.name)
-#define OPTIONAL_F(name)                                   \
+#define OPTIONAL_F(name)                                  \
     if (way == inwards && c.has_##name) p.name.emplace(); \
-    c.has_##name = p.name.has_value();                     \
+    c.has_##name = p.name.has_value();                    \
     if (p.name) carry<way>(c.name, *p.name)
 
 // clang-format off
@@ -151,7 +153,9 @@ struct Array {
 };
 
 template <class... Pointers>
-bool all_given(const Pointers&... pointers) { return (static_cast<bool>(pointers) && ...); }
+bool all_given(const Pointers&... pointers) {
+    return (static_cast<bool>(pointers) && ...);
+}
 
 #define DEADEYE_NEED(...) \
     if (!::deadeye::c::all_given(__VA_ARGS__)) return DEADEYE_STATUS_NULL_POINTER

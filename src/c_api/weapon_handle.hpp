@@ -5,8 +5,8 @@
 
 /// Its lists follow it in the same block.
 struct deadeye_weapon {
- deadeye::detail::Block memory;
- deadeye::Weapon value;
+    deadeye::detail::Block memory;
+    deadeye::Weapon value;
 };
 
 namespace deadeye::c {
@@ -30,7 +30,9 @@ Result<Projectile> either_pellet(bool flat, const Pellet3& solid, const Pellet2&
 }
 
 inline Result<Projectile> pellet_from(const Weapon& weapon, const deadeye_weapon_event* shot, std::uint32_t index) {
-    return either_pellet(shot->flat != 0, [&] { return pellet_of(weapon, in(shot), index); }, [&] { return pellet_of(weapon, detail::convert_event<Vec2>(in(shot)), index); });
+    return either_pellet(
+        shot->flat != 0, [&] { return pellet_of(weapon, in(shot), index); },
+        [&] { return pellet_of(weapon, detail::convert_event<Vec2>(in(shot)), index); });
 }
 
 }  // namespace deadeye::c

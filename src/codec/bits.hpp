@@ -39,7 +39,8 @@ public:
     void whole(std::uint64_t& value, unsigned bits) {
         value = 0;
         if (position_ + bits > 8 * std::uint64_t{bytes_.size()}) return fail(Status::truncated);
-        for (unsigned i = 0; i < bits; ++i, ++position_) value |= (std::uint64_t{bytes_[position_ / 8]} >> position_ % 8 & 1U) << i;
+        for (unsigned i = 0; i < bits; ++i, ++position_)
+            value |= (std::uint64_t{bytes_[position_ / 8]} >> position_ % 8 & 1U) << i;
     }
     void fail(Status failure) { status = status == Status::ok ? failure : status; }
 
@@ -54,11 +55,15 @@ private:
 template <class Stream, class T>
 void field(Stream& stream, T& value, unsigned bits = 8 * sizeof(T)) {
     std::uint64_t word = 0;
-    if constexpr (std::is_same_v<T, double>) word = std::bit_cast<std::uint64_t>(value);
-    else word = static_cast<std::uint64_t>(value);
+    if constexpr (std::is_same_v<T, double>)
+        word = std::bit_cast<std::uint64_t>(value);
+    else
+        word = static_cast<std::uint64_t>(value);
     stream.whole(word, bits);
-    if constexpr (std::is_same_v<T, double>) value = std::bit_cast<double>(word);
-    else value = static_cast<T>(word);
+    if constexpr (std::is_same_v<T, double>)
+        value = std::bit_cast<double>(word);
+    else
+        value = static_cast<T>(word);
 }
 
 template <class Stream>
@@ -68,14 +73,17 @@ void constant(Stream& stream, std::uint64_t expected, unsigned bits, Status fail
     if (word != expected) stream.fail(failure);
 }
 
-/// The nearest of `steps + 1` even values from `low` to `high`. With an even number of steps, the middle is one of them.
+/// The nearest of `steps + 1` even values from `low` to `high`. With an even number of steps, the middle is one of
+/// them.
 template <class Stream>
 void quantized(Stream& stream, double& value, double low, double high, unsigned bits, std::uint64_t spare = 2) {
     const std::uint64_t steps = (std::uint64_t{1} << bits) - spare;
     std::uint64_t word = 0;
     if constexpr (!Stream::reads) {
-        if (!within(value, low, high)) stream.fail(Status::out_of_bounds);
-        else if (high > low) word = static_cast<std::uint64_t>(nearest_whole((value - low) / (high - low) * static_cast<double>(steps)));
+        if (!within(value, low, high))
+            stream.fail(Status::out_of_bounds);
+        else if (high > low)
+            word = static_cast<std::uint64_t>(nearest_whole((value - low) / (high - low) * static_cast<double>(steps)));
     }
     stream.whole(word, bits);
     if (word > steps) stream.fail(Status::malformed);
@@ -109,7 +117,9 @@ Result<std::size_t> encode(std::span<std::uint8_t> bytes, const Layout& lay_out)
 
 inline Status check(const Protocol& p) {
     const Vec3 size = p.max - p.min;
-    DEADEYE_TRY(require(largest_part(p.min) < 1e15 && within(size.x, 0, 1e15) && within(size.y, 0, 1e15) && within(size.z, 0, 1e15), Status::bad_position));
+    DEADEYE_TRY(require(
+        largest_part(p.min) < 1e15 && within(size.x, 0, 1e15) && within(size.y, 0, 1e15) && within(size.z, 0, 1e15),
+        Status::bad_position));
     DEADEYE_TRY(require(within(p.max_speed, 0, 1e14) && within(p.max_acceleration, 0, 1e14), Status::bad_speed));
     DEADEYE_TRY(require(abs(p.start_time) < 1e11, Status::bad_time));
     return require(p.weapons.size() <= 256, Status::bad_length);

@@ -20,12 +20,14 @@ void lay_out_points(Stream& stream, std::span<const Vec2>& points, HandshakeRoom
     for (std::size_t i = 0; i < count && stream.status == Status::ok; ++i) {
         Vec2 point = Stream::reads ? Vec2{} : points[i];
         field(stream, point.x), field(stream, point.y);
-        if (!(dot(point, point) <= largest_square)) stream.fail(Stream::reads ? Status::malformed : Status::bad_pattern);
+        if (!(dot(point, point) <= largest_square))
+            stream.fail(Stream::reads ? Status::malformed : Status::bad_pattern);
         if (room.points_used + i < room.points.size()) room.points[room.points_used + i] = point;
     }
     if constexpr (Stream::reads) {
         static constexpr Vec2 stand_in{};
-        points = room.points_used + count <= room.points.size() ? room.points.subspan(room.points_used, count) : std::span(&stand_in, count > 0 ? 1 : 0);
+        points = room.points_used + count <= room.points.size() ? room.points.subspan(room.points_used, count)
+                                                                : std::span(&stand_in, count > 0 ? 1 : 0);
         room.points_used += count;
     }
 }
@@ -33,11 +35,14 @@ void lay_out_points(Stream& stream, std::span<const Vec2>& points, HandshakeRoom
 template <class Stream>
 void lay_out_weapon(Stream& stream, Weapon w, HandshakeRoom& room) {
     const auto fields = [&](auto&... values) { (field(stream, values), ...); };
-    field(stream, w.mode, 2), field(stream, w.spread.pattern, 3), field(stream, w.auto_reload, 1), field(stream, w.accurate_first_shot, 1);
+    field(stream, w.mode, 2), field(stream, w.spread.pattern, 3), field(stream, w.auto_reload, 1),
+        field(stream, w.accurate_first_shot, 1);
     presence(stream, w.spread.vertical_half_angle);
     if (w.spread.vertical_half_angle) fields(*w.spread.vertical_half_angle);
-    fields(w.interval, w.burst_count, w.burst_pause, w.max_catch_up, w.speed, w.inherit, w.pellets, w.projectile_type, w.magazine, w.reserve, w.ammo_per_shot, w.reload_time);
-    fields(w.spread.half_angle, w.seed, w.bloom_per_shot, w.max_bloom, w.bloom_recovery, w.recovery_delay, w.spread_per_speed, w.string_gap, w.turn, w.turn_per_shot);
+    fields(w.interval, w.burst_count, w.burst_pause, w.max_catch_up, w.speed, w.inherit, w.pellets, w.projectile_type,
+           w.magazine, w.reserve, w.ammo_per_shot, w.reload_time);
+    fields(w.spread.half_angle, w.seed, w.bloom_per_shot, w.max_bloom, w.bloom_recovery, w.recovery_delay,
+           w.spread_per_speed, w.string_gap, w.turn, w.turn_per_shot);
     lay_out_points(stream, w.spread.points, room, 1 + 1e-6);
     lay_out_points(stream, w.recoil, room, 9e5);
     if (const Status status = check(w); status != Status::ok) stream.fail(Stream::reads ? Status::malformed : status);
@@ -50,12 +55,15 @@ Protocol lay_out_handshake(Stream& stream, Protocol p, HandshakeRoom& room) {
     constant(stream, 0x45594544, 32);  // "DEYE"
     constant(stream, format_version, 16, Status::wrong_version);
     constant(stream, simulation_version, 16, Status::wrong_version);
-    for (double* value : {&p.min.x, &p.min.y, &p.min.z, &p.max.x, &p.max.y, &p.max.z, &p.max_speed, &p.max_acceleration, &p.start_time}) field(stream, *value);
+    for (double* value :
+         {&p.min.x, &p.min.y, &p.min.z, &p.max.x, &p.max.y, &p.max.z, &p.max_speed, &p.max_acceleration, &p.start_time})
+        field(stream, *value);
     field(stream, p.seed);
     std::size_t count = p.weapons.size();
     field(stream, count, 16);
     if (count > 256 || check(p) != Status::ok) stream.fail(Status::malformed);
-    for (std::size_t i = 0; i < count && stream.status == Status::ok; ++i) lay_out_weapon(stream, Stream::reads ? Weapon{} : p.weapons[i], room);
+    for (std::size_t i = 0; i < count && stream.status == Status::ok; ++i)
+        lay_out_weapon(stream, Stream::reads ? Weapon{} : p.weapons[i], room);
     return p;
 }
 
@@ -70,7 +78,8 @@ Result<std::size_t> encode_handshake(const Protocol& protocol, std::span<std::ui
     return encode(bytes, [&](BitWriter& writer) { lay_out_handshake(writer, protocol, no_room); });
 }
 
-Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons, std::span<Vec2> points) {
+Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons,
+                                  std::span<Vec2> points) {
     // A trial without room comes first, so that a refusal leaves the caller's arrays alone.
     HandshakeRoom needed, room{weapons, points};
     BitReader trial(bytes), reader(bytes);

@@ -21,14 +21,17 @@ void lay_out_time(Stream& stream, double& time, const Protocol& protocol) {
 }
 
 template <class Stream>
-void lay_out_rate(Stream& stream, Vec3& rate, double most) { quantized(stream, rate, {-most, -most, -most}, {most, most, most}, 16); }
+void lay_out_rate(Stream& stream, Vec3& rate, double most) {
+    quantized(stream, rate, {-most, -most, -most}, {most, most, most}, 16);
+}
 
 /// The three smallest parts, and which one is left out.
 template <class Stream>
 void lay_out_rotation(Stream& stream, Quat& rotation) {
     const Quat q = normalized(rotation);
     std::array parts{q.x, q.y, q.z, q.w};
-    auto largest = static_cast<std::size_t>(std::ranges::max_element(parts, {}, [](double part) { return abs(part); }) - parts.begin());
+    auto largest = static_cast<std::size_t>(std::ranges::max_element(parts, {}, [](double part) { return abs(part); }) -
+                                            parts.begin());
     const double sign = parts[largest] < 0 ? -1 : 1;
     field(stream, largest, 2);
     double rest = 1;
@@ -47,7 +50,8 @@ template <class Stream>
 SnapshotMessage lay_out_snapshot(Stream& stream, const Protocol& protocol, SnapshotMessage message) {
     Snapshot& s = message.snapshot;
     constant(stream, snapshot_tag, 2);
-    presence(stream, s.velocity), presence(stream, s.acceleration), presence(stream, s.rotation), presence(stream, s.angular_velocity);
+    presence(stream, s.velocity), presence(stream, s.acceleration), presence(stream, s.rotation),
+        presence(stream, s.angular_velocity);
     field(stream, s.epoch %= 1024, 10);
     field(stream, message.id, 16);
     lay_out_time(stream, s.time, protocol);
@@ -59,7 +63,8 @@ SnapshotMessage lay_out_snapshot(Stream& stream, const Protocol& protocol, Snaps
     return message;
 }
 
-/// An octahedron's faces, with the lower four folded out to the corners of a square. Folding twice gives the point back.
+/// An octahedron's faces, with the lower four folded out to the corners of a square. Folding twice gives the point
+/// back.
 Vec3 fold_octahedron(const Vec3& v) {
     if (v.z >= 0) return v;
     return {(1 - abs(v.y)) * (v.x < 0 ? -1 : 1), (1 - abs(v.x)) * (v.y < 0 ? -1 : 1), v.z};
@@ -95,8 +100,11 @@ ShotMessage lay_out_shot(Stream& stream, const Protocol& protocol, ShotMessage m
     // By its square root, so that narrow cones keep their precision.
     double width = sqrt(shot.half_angle / pi);
     quantized(stream, width, 0, 1, 16);
-    if (message.weapon >= protocol.weapons.size()) stream.fail(Stream::reads ? Status::malformed : Status::out_of_bounds);
-    else shot.half_angle = smaller(width * width * pi, widest_half_angle(protocol.weapons[message.weapon].spread.pattern));
+    if (message.weapon >= protocol.weapons.size())
+        stream.fail(Stream::reads ? Status::malformed : Status::out_of_bounds);
+    else
+        shot.half_angle =
+            smaller(width * width * pi, widest_half_angle(protocol.weapons[message.weapon].spread.pattern));
     return message;
 }
 
@@ -111,7 +119,8 @@ BasicShotMessage<To> convert_message(const BasicShotMessage<From>& message) {
 using namespace detail;
 
 template <Vector V>
-Result<std::size_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message, std::span<std::uint8_t> bytes) {
+Result<std::size_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
+                                    std::span<std::uint8_t> bytes) {
     const SnapshotMessage wide{message.id, lift(message.snapshot)};
     DEADEYE_TRY(check(protocol));
     DEADEYE_TRY(check(wide.snapshot));
@@ -138,11 +147,14 @@ Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::s
 }
 
 template <Vector V>
-Result<std::size_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message, std::span<std::uint8_t> bytes) {
+Result<std::size_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message,
+                                std::span<std::uint8_t> bytes) {
     DEADEYE_TRY(check(protocol));
     DEADEYE_TRY(require(message.shot.kind == WeaponEventKind::shot, Status::bad_option));
     DEADEYE_TRY(unit_axes(message.shot.muzzle.facing).status);
-    return encode(bytes, [&](BitWriter& writer) { lay_out_shot(writer, protocol, convert_message<Vec3>(message), V::dimensions == 2); });
+    return encode(bytes, [&](BitWriter& writer) {
+        lay_out_shot(writer, protocol, convert_message<Vec3>(message), V::dimensions == 2);
+    });
 }
 
 template <Vector V>
@@ -155,18 +167,20 @@ Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<cons
 }
 
 template <Vector V>
-Result<BasicProjectile<V>> pellet_of(const Protocol& protocol, const BasicShotMessage<V>& message, std::uint32_t index) {
+Result<BasicProjectile<V>> pellet_of(const Protocol& protocol, const BasicShotMessage<V>& message,
+                                     std::uint32_t index) {
     DEADEYE_TRY(require(message.weapon < protocol.weapons.size(), Status::out_of_bounds));
     Weapon weapon = protocol.weapons[message.weapon];
     weapon.seed ^= protocol.seed;
     return pellet_of(weapon, message.shot, index);
 }
 
-#define DEADEYE_INSTANTIATE(V)                                                                                              \
-    template Result<std::size_t> encode_snapshot(const Protocol&, const BasicSnapshotMessage<V>&, std::span<std::uint8_t>); \
-    template Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol&, std::span<const std::uint8_t>);               \
-    template Result<std::size_t> encode_shot(const Protocol&, const BasicShotMessage<V>&, std::span<std::uint8_t>);         \
-    template Result<BasicShotMessage<V>> decode_shot(const Protocol&, std::span<const std::uint8_t>);                       \
+#define DEADEYE_INSTANTIATE(V)                                                                                      \
+    template Result<std::size_t> encode_snapshot(const Protocol&, const BasicSnapshotMessage<V>&,                   \
+                                                 std::span<std::uint8_t>);                                          \
+    template Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol&, std::span<const std::uint8_t>);       \
+    template Result<std::size_t> encode_shot(const Protocol&, const BasicShotMessage<V>&, std::span<std::uint8_t>); \
+    template Result<BasicShotMessage<V>> decode_shot(const Protocol&, std::span<const std::uint8_t>);               \
     template Result<BasicProjectile<V>> pellet_of(const Protocol&, const BasicShotMessage<V>&, std::uint32_t);
 DEADEYE_INSTANTIATE(Vec2)
 DEADEYE_INSTANTIATE(Vec3)

@@ -29,7 +29,9 @@ private:
 
 /// The object at the start of a block from `create_in_block`, or null.
 template <class Core>
-Core* core_of(const Block& block) { return reinterpret_cast<Core*>(block.data()); }
+Core* core_of(const Block& block) {
+    return reinterpret_cast<Core*>(block.data());
+}
 
 /// Points the core's arrays into its own block.
 template <class Core>

@@ -60,8 +60,10 @@
 #endif
 
 // Returns from the calling function unless the status is ok. The caller returns a Status or a Result.
-#define DEADEYE_TRY(expression) \
-    if (const ::deadeye::Status tried = (expression); tried != ::deadeye::Status::ok) return {tried}
+#define DEADEYE_TRY(expression)                                                                \
+    if (const ::deadeye::Status tried = (expression); tried != ::deadeye::Status::ok) return { \
+            tried                                                                              \
+        }
 
 // What is handed to kernels lives apart from them, or argument-dependent lookup would mix up two instruction sets.
 namespace deadeye::jobs {
@@ -121,7 +123,9 @@ constexpr bool is_up_to(Enum value, Enum last) {
 
 /// 2D runs on the 3D code with z = 0, and float on the double code wherever speed allows.
 template <Vector V>
-DEADEYE_INLINE constexpr Vec3 lift(const V& v) { return vec_cast<Vec3>(v); }
+DEADEYE_INLINE constexpr Vec3 lift(const V& v) {
+    return vec_cast<Vec3>(v);
+}
 
 template <Vector V>
 DEADEYE_INLINE constexpr bool is_finite(const V& v) {

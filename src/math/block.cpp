@@ -17,8 +17,10 @@ Block& Block::operator=(Block&& other) noexcept {
 }
 
 Block::~Block() {
-    if (!allocator_.allocate) std::free(data_);
-    else if (data_ && allocator_.release) allocator_.release(data_, size_, allocator_.user);
+    if (!allocator_.allocate)
+        std::free(data_);
+    else if (data_ && allocator_.release)
+        allocator_.release(data_, size_, allocator_.user);
 }
 
 Block Block::another(std::size_t bytes) const {

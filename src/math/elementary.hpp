@@ -14,8 +14,10 @@ struct SinCos {
 /// c0 + c1 x + c2 x^2 + ...
 template <class N, class... Rest>
 DEADEYE_INLINE N horner(const N& x, double c0, Rest... rest) {
-    if constexpr (sizeof...(rest) == 0) return N(static_cast<LaneOf<N>>(c0));
-    else return N(static_cast<LaneOf<N>>(c0)) + x * horner(x, rest...);
+    if constexpr (sizeof...(rest) == 0)
+        return N(static_cast<LaneOf<N>>(c0));
+    else
+        return N(static_cast<LaneOf<N>>(c0)) + x * horner(x, rest...);
 }
 
 /// The nearest whole number, for |x| < 2^22 (double: 2^51). The sum is too large to hold a fraction.
@@ -29,8 +31,12 @@ DEADEYE_INLINE N nearest_whole(const N& x) {
 template <class N>
 DEADEYE_INLINE N small_sine(const N& x) {
     const N xx = x * x;
-    if constexpr (is_single_precision<N>) return x + x * xx * horner(xx, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880);
-    else return x + x * xx * horner(xx, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880, -1. / 39916800, 1. / 6227020800, -1. / 1307674368000);
+    if constexpr (is_single_precision<N>)
+        return x + x * xx * horner(xx, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880);
+    else
+        return x + x * xx *
+                       horner(xx, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880, -1. / 39916800, 1. / 6227020800,
+                              -1. / 1307674368000);
 }
 
 /// Sine and cosine of x + quarters * pi / 2, for |x| <= pi / 4 and whole `quarters`.
@@ -38,8 +44,11 @@ template <class N>
 DEADEYE_INLINE SinCos<N> sincos_reduced(const N& x, const N& quarters) {
     const N s = small_sine(x), xx = x * x;
     N c = xx;
-    if constexpr (is_single_precision<N>) c = horner(xx, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320);
-    else c = horner(xx, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320, -1. / 3628800, 1. / 479001600, -1. / 87178291200, 1. / 20922789888000);
+    if constexpr (is_single_precision<N>)
+        c = horner(xx, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320);
+    else
+        c = horner(xx, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320, -1. / 3628800, 1. / 479001600, -1. / 87178291200,
+                   1. / 20922789888000);
     // q is -2 to 2. These give the cosine and sine of q right angles without a branch that random angles would defeat.
     const N q = quarters - N(4) * nearest_whole(quarters * N(0.25));
     const N turn_cos = N(1) - abs(q), turn_sin = q * (N(2) - abs(q));
@@ -67,8 +76,10 @@ DEADEYE_INLINE SinCos<N> sincos(const N& radians) {
 template <class N>
 DEADEYE_INLINE N log_near_one(const N& x) {
     const N s = (x - N(1)) / (x + N(1)), ss = s * s;
-    if constexpr (is_single_precision<N>) return s * horner(ss, 2, 2. / 3, 2. / 5, 2. / 7, 2. / 9);
-    else return s * horner(ss, 2, 2. / 3, 2. / 5, 2. / 7, 2. / 9, 2. / 11, 2. / 13, 2. / 15, 2. / 17, 2. / 19, 2. / 21);
+    if constexpr (is_single_precision<N>)
+        return s * horner(ss, 2, 2. / 3, 2. / 5, 2. / 7, 2. / 9);
+    else
+        return s * horner(ss, 2, 2. / 3, 2. / 5, 2. / 7, 2. / 9, 2. / 11, 2. / 13, 2. / 15, 2. / 17, 2. / 19, 2. / 21);
 }
 
 /// Natural logarithm for x in [2^-63, 1].

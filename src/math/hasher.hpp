@@ -8,7 +8,9 @@ namespace deadeye::detail {
 class Hasher {
 public:
     template <class... Values>
-    void add(const Values&... values) { (add_one(values), ...); }
+    void add(const Values&... values) {
+        (add_one(values), ...);
+    }
     [[nodiscard]] std::uint64_t value() const { return state_; }
 
 private:

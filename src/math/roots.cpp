@@ -25,11 +25,13 @@ double find_root(Curve f, CurvePoint low, CurvePoint high, double enough, double
         }
         newest = next;
 
-        const double xi = (newest.x - across.x) / (oldest.x - across.x), phi = (newest.y - across.y) / (oldest.y - across.y);
+        const double xi = (newest.x - across.x) / (oldest.x - across.x),
+                     phi = (newest.y - across.y) / (oldest.y - across.y);
         share = 0.5;
         if (phi * phi < xi && square(1 - phi) < 1 - xi) {
             share = newest.y / (across.y - newest.y) * oldest.y / (across.y - oldest.y) +
-                    (oldest.x - newest.x) / (across.x - newest.x) * newest.y / (oldest.y - newest.y) * across.y / (oldest.y - across.y);
+                    (oldest.x - newest.x) / (across.x - newest.x) * newest.y / (oldest.y - newest.y) * across.y /
+                        (oldest.y - across.y);
         }
     }
 }

@@ -14,7 +14,9 @@ template <class R, class... Args>
 class FunctionRef<R(Args...)> {
 public:
     template <class F>
-    FunctionRef(const F& f) : callable_(&f), call_([](const void* callable, Args... args) -> R { return (*static_cast<const F*>(callable))(args...); }) {}
+    FunctionRef(const F& f)
+        : callable_(&f),
+          call_([](const void* callable, Args... args) -> R { return (*static_cast<const F*>(callable))(args...); }) {}
     R operator()(Args... args) const { return call_(callable_, args...); }
 
 private:
@@ -49,8 +51,8 @@ struct CurvePoint {
     double x, y;
 };
 
-/// Where `f` changes sign between two points on it, with 0 <= low.x < high.x. It stops when |f| <= `enough`, or when the
-/// bracket is `precision` of its own position. At most 200 calls.
+/// Where `f` changes sign between two points on it, with 0 <= low.x < high.x. It stops when |f| <= `enough`, or when
+/// the bracket is `precision` of its own position. At most 200 calls.
 double find_root(Curve f, CurvePoint low, CurvePoint high, double enough = 0, double precision = 4e-16);
 
 /// A local minimum of `f` in [low, high], to `precision` of the interval.

@@ -30,7 +30,9 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_direction, "a direction must be finite and not zero")
         DEADEYE_STATUS(bad_speed, "the speed must be a number that is not negative")
         DEADEYE_STATUS(bad_time, "a time is not a number, or is out of range")
-        DEADEYE_STATUS(bad_angle, "an angle is out of range; a half-angle is 0 to 180 degrees, and under 90 for the centered pattern")
+        DEADEYE_STATUS(
+            bad_angle,
+            "an angle is out of range; a half-angle is 0 to 180 degrees, and under 90 for the centered pattern")
         DEADEYE_STATUS(bad_radius, "a radius or distance must be finite and not negative")
         DEADEYE_STATUS(bad_inherit, "the inherit factor must be finite")
         DEADEYE_STATUS(bad_gravity, "gravity must be finite")
@@ -43,7 +45,9 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_max_speed, "the speed cap must be above 0")
         DEADEYE_STATUS(bad_tolerance, "a tolerance is not a number, or is out of range")
         DEADEYE_STATUS(bad_goal, "the goal is out of range, or needs gravity")
-        DEADEYE_STATUS(bad_turret, "a turret needs a delay, barrel and tolerance of 0 or more, a turn rate above 0 with a direction, and ordered pitch limits")
+        DEADEYE_STATUS(bad_turret,
+                       "a turret needs a delay, barrel and tolerance of 0 or more, a turn rate above 0 with a "
+                       "direction, and ordered pitch limits")
         DEADEYE_STATUS(bad_pattern, "the pattern is unknown, or is fixed and needs points inside the unit circle")
         DEADEYE_STATUS(bad_pellet, "the pellet count is out of range, or the index is not below it")
         DEADEYE_STATUS(bad_option, "an option is out of range, or does not suit this call")

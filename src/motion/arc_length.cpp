@@ -4,7 +4,8 @@
 namespace deadeye::detail {
 namespace {
 
-/// A stretch of a trajectory, ending at clock time `end`, on which velocity is one polynomial in the time since `origin`.
+/// A stretch of a trajectory, ending at clock time `end`, on which velocity is one polynomial in the time since
+/// `origin`.
 struct Piece {
     double origin, end;
     std::array<Vec3, 3> velocity;
@@ -15,7 +16,8 @@ struct Piece {
     [[nodiscard]] double estimate(double from, double to) const {
         const double half = (to - from) / 2, middle = from + half;
         const auto pair = [&](double node) { return speed(middle - half * node) + speed(middle + half * node); };
-        return half * (128. / 225 * speed(middle) + 0.47862867049936647 * pair(0.5384693101056831) + 0.23692688505618908 * pair(0.906179845938664));
+        return half * (128. / 225 * speed(middle) + 0.47862867049936647 * pair(0.5384693101056831) +
+                       0.23692688505618908 * pair(0.906179845938664));
     }
 
     [[nodiscard]] double refine(double from, double to, double coarse, double allowed, int depth) const {
@@ -26,7 +28,8 @@ struct Piece {
 
     /// Speed has a corner where the body turns back, which quadrature can overlook, so split wherever v . a = 0.
     [[nodiscard]] double distance(double from, double to, double tolerance) const {
-        const Vec3 a = velocity[0] + (velocity[1] + velocity[2] * from) * from, b = velocity[1] + velocity[2] * (2 * from), c = velocity[2];
+        const Vec3 a = velocity[0] + (velocity[1] + velocity[2] * from) * from,
+                   b = velocity[1] + velocity[2] * (2 * from), c = velocity[2];
         const std::array turning{dot(a, b), dot(b, b) + 2 * dot(a, c), 3 * dot(b, c), 2 * dot(c, c)};
         Few<double, 6> ends = polynomial_roots(turning, to - from);
         ends.push(to - from);
@@ -47,7 +50,8 @@ Piece piece_after(const Waypoints& path, double time, Cursor& cursor) {
     if (time < first - most) return {time, first - most, {}};
     if (time < first) return {first, first, {path.bodies[0].velocity, path.extras[0].acceleration}};
     if (time >= last + most) return {time, infinity, {}};
-    if (time >= last) return {last, last + most, {path.bodies[path.size - 1].velocity, path.extras[path.size - 1].acceleration}};
+    if (time >= last)
+        return {last, last + most, {path.bodies[path.size - 1].velocity, path.extras[path.size - 1].acceleration}};
     const std::size_t i = path.segment_at(time, &cursor);
     return {path.times[i], path.times[i + 1], path.segment(i).velocity_terms()};
 }

@@ -6,13 +6,19 @@
 namespace deadeye::detail {
 
 template <Vector V>
-Body lift(const BasicBody<V>& body) { return {lift(body.position), lift(body.velocity)}; }
+Body lift(const BasicBody<V>& body) {
+    return {lift(body.position), lift(body.velocity)};
+}
 
 template <Vector V>
-Motion lift(const BasicMotion<V>& motion) { return {lift(motion.position), lift(motion.velocity), lift(motion.acceleration)}; }
+Motion lift(const BasicMotion<V>& motion) {
+    return {lift(motion.position), lift(motion.velocity), lift(motion.acceleration)};
+}
 
 template <Vector V>
-BasicBody<V> lower(const Body& body) { return {vec_cast<V>(body.position), vec_cast<V>(body.velocity)}; }
+BasicBody<V> lower(const Body& body) {
+    return {vec_cast<V>(body.position), vec_cast<V>(body.velocity)};
+}
 
 inline Status check(const Body& body) {
     DEADEYE_TRY(require(is_finite(body.position), Status::bad_position));

@@ -23,8 +23,12 @@ public:
     /// `tolerance` is the position error allowed per step. With `smooth`, a stepped preset is flown as if it had no
     /// ticks, which is a cheap approximation.
     DragIntegrator(const Dynamics& dynamics, N uu, N ug, double tolerance, bool smooth = false)
-        : dynamics_(dynamics), uu_(uu), twice_ug_(ug + ug), gg_(dot(dynamics.air_gravity, dynamics.air_gravity)),
-          tolerance_(tolerance), ticking_(dynamics.stepped && !smooth) {}
+        : dynamics_(dynamics),
+          uu_(uu),
+          twice_ug_(ug + ug),
+          gg_(dot(dynamics.air_gravity, dynamics.air_gravity)),
+          tolerance_(tolerance),
+          ticking_(dynamics.stepped && !smooth) {}
 
     /// The response at a time no earlier than the last one asked for. NaN if that takes too many steps.
     Response<N> at(double time) { return ticking_ ? tick_to(time) : integrate_to(time); }
@@ -49,8 +53,10 @@ private:
         const Response<double> one = dynamics_.one_tick;
         Response<N> r = state_;
         for (; progress_ < ticks; ++progress_) {
-            const N loss = resistance(r), kept = N(one.keep) - N(one.gain) * loss, carried = N(one.reach) - N(one.drop) * loss;
-            r = {r.keep * kept, r.gain * kept + N(one.gain), r.reach + r.keep * carried, r.drop + (r.gain * carried + N(one.drop))};
+            const N loss = resistance(r), kept = N(one.keep) - N(one.gain) * loss,
+                    carried = N(one.reach) - N(one.drop) * loss;
+            r = {r.keep * kept, r.gain * kept + N(one.gain), r.reach + r.keep * carried,
+                 r.drop + (r.gain * carried + N(one.drop))};
         }
         state_ = r;
         return dynamics_.within_tick(r, resistance(r), time - ticks * dynamics_.tick);
@@ -71,15 +77,21 @@ private:
             const Response<N> k2 = rate(y + k1 * (h / 5));
             const Response<N> k3 = rate(y + k1 * (h * (3. / 40)) + k2 * (h * (9. / 40)));
             const Response<N> k4 = rate(y + k1 * (h * (44. / 45)) + k2 * (h * (-56. / 15)) + k3 * (h * (32. / 9)));
-            const Response<N> k5 = rate(y + k1 * (h * (19372. / 6561)) + k2 * (h * (-25360. / 2187)) + k3 * (h * (64448. / 6561)) + k4 * (h * (-212. / 729)));
-            const Response<N> k6 = rate(y + k1 * (h * (9017. / 3168)) + k2 * (h * (-355. / 33)) + k3 * (h * (46732. / 5247)) + k4 * (h * (49. / 176)) + k5 * (h * (-5103. / 18656)));
-            const Response<N> next = y + k1 * (h * (35. / 384)) + k3 * (h * (500. / 1113)) + k4 * (h * (125. / 192)) + k5 * (h * (-2187. / 6784)) + k6 * (h * (11. / 84));
+            const Response<N> k5 = rate(y + k1 * (h * (19372. / 6561)) + k2 * (h * (-25360. / 2187)) +
+                                        k3 * (h * (64448. / 6561)) + k4 * (h * (-212. / 729)));
+            const Response<N> k6 =
+                rate(y + k1 * (h * (9017. / 3168)) + k2 * (h * (-355. / 33)) + k3 * (h * (46732. / 5247)) +
+                     k4 * (h * (49. / 176)) + k5 * (h * (-5103. / 18656)));
+            const Response<N> next = y + k1 * (h * (35. / 384)) + k3 * (h * (500. / 1113)) + k4 * (h * (125. / 192)) +
+                                     k5 * (h * (-2187. / 6784)) + k6 * (h * (11. / 84));
             const Response<N> k7 = rate(next);
-            const Response<N> e = k1 * (71. / 57600) + k3 * (-71. / 16695) + k4 * (71. / 1920) + k5 * (-17253. / 339200) + k6 * (22. / 525) + k7 * (-1. / 40);
+            const Response<N> e = k1 * (71. / 57600) + k3 * (-71. / 16695) + k4 * (71. / 1920) +
+                                  k5 * (-17253. / 339200) + k6 * (22. / 525) + k7 * (-1. / 40);
 
             // An error in velocity goes on moving the body for the rest of the flight, or for about as long again.
             const N lasting(smaller(left, progress_ + 3 * h));
-            const double error = h * first_lane((abs(e.reach) + abs(e.keep) * lasting) * N(speed) + (abs(e.drop) + abs(e.gain) * lasting) * N(gravity));
+            const double error = h * first_lane((abs(e.reach) + abs(e.keep) * lasting) * N(speed) +
+                                                (abs(e.drop) + abs(e.gain) * lasting) * N(gravity));
             const double growth = error == 0 ? 4 : smaller(4.0, 0.9 * sqrt(sqrt(tolerance_ / error)));
             if (error <= tolerance_) {
                 y = next, k1 = k7;

@@ -31,7 +31,8 @@ Status check(const Flight& flight) {
     DEADEYE_TRY(require(within(flight.tick_rate, DBL_MIN, max_tick_rate), Status::bad_tick_rate));
     DEADEYE_TRY(require(flight.substeps >= 1 && flight.substeps <= max_substeps, Status::bad_substeps));
     DEADEYE_TRY(require(flight.max_speed > 0, Status::bad_max_speed));
-    return require(is_size(flight.damping) && step_keep_of(flight, 1 / (flight.tick_rate * flight.substeps)) > 0, Status::bad_damping);
+    return require(is_size(flight.damping) && step_keep_of(flight, 1 / (flight.tick_rate * flight.substeps)) > 0,
+                   Status::bad_damping);
 }
 
 Dynamics::Dynamics(const Flight& flight)
@@ -76,7 +77,8 @@ Response<double> Dynamics::linear_response(double time) const {
 
     const double steps = ticks * substeps, sum = steps * mean * step_scale_;
     const double sum_of_sums = steps * (steps * excess - step_excess_) * step_scale_ * step_scale_ + sum;
-    return within_tick<double>({keep, step_gain * sum, step * step_keep * sum, step * step_gain * sum_of_sums}, 0.0, time - whole);
+    return within_tick<double>({keep, step_gain * sum, step * step_keep * sum, step * step_gain * sum_of_sums}, 0.0,
+                               time - whole);
 }
 
 }  // namespace deadeye::detail

@@ -53,7 +53,8 @@ struct Dynamics {
 
     /// The response `into` seconds past a tick's start, when drag takes `resistance` of the velocity a second.
     template <class N>
-    [[nodiscard]] DEADEYE_INLINE Response<N> within_tick(const Response<N>& start, const N& resistance, double into) const {
+    [[nodiscard]] DEADEYE_INLINE Response<N> within_tick(const Response<N>& start, const N& resistance,
+                                                         double into) const {
         const N carried = (N(one_tick.reach) - N(one_tick.drop) * resistance) * N(tick_rate);
         const N keep = start.keep * carried, gain = start.gain * carried + N(one_tick.drop * tick_rate);
         return {keep, gain, start.reach + keep * N(into), start.drop + gain * N(into)};
@@ -67,8 +68,12 @@ struct Dynamics {
     }
 
     /// Whether a velocity is over the cap by more than rounding.
-    [[nodiscard]] bool is_too_fast(const Vec3& velocity) const { return dot(velocity, velocity) > square(max_speed) * (1 + 1e-12); }
-    [[nodiscard]] Vec3 capped(const Vec3& velocity) const { return is_too_fast(velocity) ? velocity * (max_speed / norm(velocity)) : velocity; }
+    [[nodiscard]] bool is_too_fast(const Vec3& velocity) const {
+        return dot(velocity, velocity) > square(max_speed) * (1 + 1e-12);
+    }
+    [[nodiscard]] Vec3 capped(const Vec3& velocity) const {
+        return is_too_fast(velocity) ? velocity * (max_speed / norm(velocity)) : velocity;
+    }
 
     /// Gravity and drag.
     [[nodiscard]] Vec3 force(const Vec3& velocity) const {

@@ -40,7 +40,8 @@ Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launc
 }
 
 template <Vector V>
-Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, double duration, std::type_identity_t<std::span<V>> points) {
+Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, double duration,
+                     std::type_identity_t<std::span<V>> points) {
     // Flying to the end first means that a refusal leaves the points as they were.
     DEADEYE_TRY(fly_checked(lift(flight), lift(launch), duration).status);
     const Dynamics dynamics(lift(flight));
@@ -52,7 +53,7 @@ Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, d
     return Status::ok;
 }
 
-#define DEADEYE_INSTANTIATE(V)                                                               \
+#define DEADEYE_INSTANTIATE(V)                                                             \
     template Result<BasicBody<V>> fly(const BasicFlight<V>&, const BasicBody<V>&, double); \
     template Status sample_flight(const BasicFlight<V>&, const BasicBody<V>&, double, std::span<V>);
 DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)

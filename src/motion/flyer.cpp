@@ -16,7 +16,10 @@ DragIntegrator<double> integrator_for(const Dynamics& dynamics, const Vec3& velo
 bool may_reach_cap(const Dynamics& dynamics, const Vec3& velocity, double span) {
     if (dynamics.max_speed == infinity) return false;
     if (dynamics.is_too_fast(velocity)) return true;
-    if (dynamics.drag > 0) return larger(norm(velocity), norm(dynamics.wind) + norm(velocity - dynamics.wind)) + norm(dynamics.gravity) * (span + dynamics.tick) > dynamics.max_speed;
+    if (dynamics.drag > 0)
+        return larger(norm(velocity), norm(dynamics.wind) + norm(velocity - dynamics.wind)) +
+                   norm(dynamics.gravity) * (span + dynamics.tick) >
+               dynamics.max_speed;
     // Without drag the velocity moves along a straight line, so it is fastest at one end.
     return dynamics.is_too_fast(dynamics.body(dynamics.linear_response(span + dynamics.tick), velocity, span).velocity);
 }
@@ -34,7 +37,8 @@ Body smooth_step(const Dynamics& dynamics, const Body& body, double step) {
     const Vec3 v2 = dynamics.capped(v1 + a1 * (step / 2)), a2 = acceleration(v2);
     const Vec3 v3 = dynamics.capped(v1 + a2 * (step / 2)), a3 = acceleration(v3);
     const Vec3 v4 = dynamics.capped(v1 + a3 * step), a4 = acceleration(v4);
-    return {body.position + (v1 + (v2 + v3) * 2 + v4) * (step / 6), dynamics.capped(v1 + (a1 + (a2 + a3) * 2 + a4) * (step / 6))};
+    return {body.position + (v1 + (v2 + v3) * 2 + v4) * (step / 6),
+            dynamics.capped(v1 + (a1 + (a2 + a3) * 2 + a4) * (step / 6))};
 }
 
 Flyer::Flyer(const Dynamics& dynamics, const Body& launch, double span)
@@ -48,7 +52,8 @@ Flyer::Flyer(const Dynamics& dynamics, const Body& launch, double span)
 Body Flyer::at(double time) {
     if (time == 0) return launch_;
     if (may_reach_cap_) return dynamics_.stepped ? stepped_under_cap(time) : smooth_under_cap(time);
-    Body body = dynamics_.body(dynamics_.drag > 0 ? drag_.at(time) : dynamics_.linear_response(time), launch_.velocity, time);
+    Body body =
+        dynamics_.body(dynamics_.drag > 0 ? drag_.at(time) : dynamics_.linear_response(time), launch_.velocity, time);
     body.position += launch_.position;
     return body;
 }
@@ -58,7 +63,8 @@ Body Flyer::stepped_under_cap(double time) {
     if (!(ticks * dynamics_.substeps <= most_capped_steps)) return {{not_a_number}};
     for (;; ++steps_) {
         const Body next = dynamics_.after_tick(reached_);
-        was_capped_ |= dynamics_.is_too_fast(reached_.velocity * dynamics_.one_tick.keep + dynamics_.force(reached_.velocity) * dynamics_.one_tick.gain);
+        was_capped_ |= dynamics_.is_too_fast(reached_.velocity * dynamics_.one_tick.keep +
+                                             dynamics_.force(reached_.velocity) * dynamics_.one_tick.gain);
         if (steps_ >= ticks) {
             const Vec3 velocity = (next.position - reached_.position) * dynamics_.tick_rate;
             return {reached_.position + velocity * (time - ticks * dynamics_.tick), velocity};
@@ -69,7 +75,8 @@ Body Flyer::stepped_under_cap(double time) {
 
 // Meeting the cap is a corner in the motion, which fixed short steps handle better than adaptive ones.
 Body Flyer::smooth_under_cap(double time) {
-    const double pace = dynamics_.decay + dynamics_.drag * smaller(dynamics_.max_speed, 2 * norm(launch_.velocity - dynamics_.wind));
+    const double pace =
+        dynamics_.decay + dynamics_.drag * smaller(dynamics_.max_speed, 2 * norm(launch_.velocity - dynamics_.wind));
     const double step = smaller(1. / 512, 0.05 / pace), steps = whole_below(time / step);
     if (!(steps <= most_capped_steps)) return {{not_a_number}};
     const auto advance = [&](double by) {

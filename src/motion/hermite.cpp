@@ -5,7 +5,8 @@ namespace deadeye::detail {
 // A cubic Bezier curve in cumulative form (Kim, Kim and Shin, 1995): three turns, each faded in by its own weight.
 // The outer two are a third of what the end velocities would cover, and the middle one joins them up.
 Spin spin_between(const Spin& start, const Spin& end, double duration, double elapsed) {
-    const Vec3 first = start.velocity * (duration / 3), last = end.velocity * (duration / 3), expected = (first + last) / 2;
+    const Vec3 first = start.velocity * (duration / 3), last = end.velocity * (duration / 3),
+               expected = (first + last) / 2;
     Vec3 middle = turn_between(then(start.rotation, rotation_by(first)), then(end.rotation, rotation_by(-last)));
     // A fast spinner goes the long way round. When the short way is next to nothing, its axis is only rounding noise.
     const Vec3 axis = unit_or(norm(middle) > 1e-9 ? middle : expected, {});
@@ -18,9 +19,9 @@ Spin spin_between(const Spin& start, const Spin& end, double duration, double el
         double weight, slope, bend;
     };
     Spin spin{start.rotation};
-    for (const auto& [turn, weight, slope, bend] : {Part{first, 1 - r * r * r, 3 * r * r, -6 * r},
-                                                    Part{middle, s * s * (3 - 2 * s), 6 * s * r, 6 * (r - s)},
-                                                    Part{last, s * s * s, 3 * s * s, 6 * s}}) {
+    for (const auto& [turn, weight, slope, bend] :
+         {Part{first, 1 - r * r * r, 3 * r * r, -6 * r}, Part{middle, s * s * (3 - 2 * s), 6 * s * r, 6 * (r - s)},
+          Part{last, s * s * s, 3 * s * s, 6 * s}}) {
         const Quat step = rotation_by(turn * weight);
         const Vec3 carried = rotated(spin.velocity, step), added = turn * (slope / duration);
         spin = {then(spin.rotation, step), carried + added,

@@ -12,8 +12,9 @@ struct Hermite {
     double duration;
 
     [[nodiscard]] Vec3 position(double elapsed) const {
-        return vec_cast<Vec3>(hermite_position(splat<double>(start.position), splat<double>(start.velocity), splat<double>(end.position),
-                                               splat<double>(end.velocity), elapsed, duration));
+        return vec_cast<Vec3>(hermite_position(splat<double>(start.position), splat<double>(start.velocity),
+                                               splat<double>(end.position), splat<double>(end.velocity), elapsed,
+                                               duration));
     }
 
     /// Velocity as a polynomial in the elapsed time, constant term first.
@@ -25,15 +26,20 @@ struct Hermite {
 
     [[nodiscard]] Motion motion(double elapsed) const {
         const auto [constant, linear, quadratic] = velocity_terms();
-        return {position(elapsed), elapsed == duration ? end.velocity : constant + (linear + quadratic * elapsed) * elapsed,
+        return {position(elapsed),
+                elapsed == duration ? end.velocity : constant + (linear + quadratic * elapsed) * elapsed,
                 linear + quadratic * (2 * elapsed)};
     }
 
     /// The same cubic, made monotonic on each axis: that holds while both slopes are 0 to 3 times the chord's.
     [[nodiscard]] Hermite without_overshoot() const {
         const Vec3 most = (end.position - start.position) * (3 / duration);
-        const auto limit = [](double slope, double bound) { return std::clamp(slope, smaller(bound, 0.0), larger(bound, 0.0)); };
-        const auto limited = [&](const Vec3& v) { return Vec3{limit(v.x, most.x), limit(v.y, most.y), limit(v.z, most.z)}; };
+        const auto limit = [](double slope, double bound) {
+            return std::clamp(slope, smaller(bound, 0.0), larger(bound, 0.0));
+        };
+        const auto limited = [&](const Vec3& v) {
+            return Vec3{limit(v.x, most.x), limit(v.y, most.y), limit(v.z, most.z)};
+        };
         return {{start.position, limited(start.velocity)}, {end.position, limited(end.velocity)}, duration};
     }
 };

@@ -1,7 +1,7 @@
 #include "deadeye/kinematics.hpp"
 
-#include "motion/body.hpp"
 #include "math/roots.hpp"
+#include "motion/body.hpp"
 
 namespace deadeye {
 
@@ -22,7 +22,8 @@ Result<BasicApex<V>> apex(const BasicMotion<V>& motion) {
     const double climb = larger(-dot(wide.velocity, unit_or(wide.acceleration, {})), 0.0);
     const double time = climb / length(wide.acceleration);
     using T = ScalarOf<V>;
-    return {Status::ok, {static_cast<T>(time), static_cast<T>(climb * time / 2), vec_cast<V>(after(wide, time).position)}};
+    return {Status::ok,
+            {static_cast<T>(time), static_cast<T>(climb * time / 2), vec_cast<V>(after(wide, time).position)}};
 }
 
 template <Vector V>

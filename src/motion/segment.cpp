@@ -10,13 +10,15 @@ using namespace detail;
 template <Vector V>
 Result<V> segment_position(const BasicSegment<V>& segment, double time) {
     using T = ScalarOf<V>;
-    const auto duration = static_cast<T>(segment.end_time - segment.start_time), elapsed = static_cast<T>(time - segment.start_time);
+    const auto duration = static_cast<T>(segment.end_time - segment.start_time),
+               elapsed = static_cast<T>(time - segment.start_time);
     DEADEYE_TRY(require(is_finite(duration) && is_finite(elapsed), Status::bad_time));
     DEADEYE_TRY(require(duration > 0, Status::time_not_later));
     DEADEYE_TRY(check(lift(segment.start)));
     DEADEYE_TRY(check(lift(segment.end)));
     const V position = vec_cast<V>(hermite_position(splat<T>(segment.start.position), splat<T>(segment.start.velocity),
-                                                    splat<T>(segment.end.position), splat<T>(segment.end.velocity), elapsed, duration));
+                                                    splat<T>(segment.end.position), splat<T>(segment.end.velocity),
+                                                    elapsed, duration));
     DEADEYE_TRY(require(is_finite(position), Status::too_long));
     return {Status::ok, position};
 }
@@ -24,16 +26,26 @@ Result<V> segment_position(const BasicSegment<V>& segment, double time) {
 template <class T>
 Status segment_positions(const SegmentBatch<T>& batch) {
     const std::size_t count = batch.position.x.size();
-    DEADEYE_TRY(check_lengths(count, batch.start_time, batch.end_time, batch.time, batch.start_position, batch.start_velocity,
-                              batch.end_position, batch.end_velocity, batch.position));
-    jobs::SegmentJob<T> job{count, Column(batch.start_time), Column(batch.end_time), Column(batch.time), Column3(batch.start_position),
-                      Column3(batch.start_velocity), Column3(batch.end_position), Column3(batch.end_velocity), batch.position};
+    DEADEYE_TRY(check_lengths(count, batch.start_time, batch.end_time, batch.time, batch.start_position,
+                              batch.start_velocity, batch.end_position, batch.end_velocity, batch.position));
+    jobs::SegmentJob<T> job{count,
+                            Column(batch.start_time),
+                            Column(batch.end_time),
+                            Column(batch.time),
+                            Column3(batch.start_position),
+                            Column3(batch.start_velocity),
+                            Column3(batch.end_position),
+                            Column3(batch.end_velocity),
+                            batch.position};
     DEADEYE_TRY(dispatch(batch.simd, job));
 
     Status first_refusal = Status::ok;
     for (std::size_t i = 0; job.doubtful && i < count; ++i) {
-        const auto one = segment_position<BasicVec3<T>>(
-            {job.start_time[i], job.end_time[i], {job.start_position[i], job.start_velocity[i]}, {job.end_position[i], job.end_velocity[i]}}, job.time[i]);
+        const auto one = segment_position<BasicVec3<T>>({job.start_time[i],
+                                                         job.end_time[i],
+                                                         {job.start_position[i], job.start_velocity[i]},
+                                                         {job.end_position[i], job.end_velocity[i]}},
+                                                        job.time[i]);
         store(job.position, i, splat<T>(*one));
         if (first_refusal == Status::ok) first_refusal = one.status;
     }

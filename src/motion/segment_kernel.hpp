@@ -7,7 +7,8 @@ namespace deadeye::DEADEYE_ISA {
 
 /// The Hermite cubic from (p0, v0) to (p1, v1), continued along the end velocities. Each end is met exactly.
 template <class N>
-DEADEYE_INLINE Xyz<N> hermite_position(const Xyz<N>& p0, const Xyz<N>& v0, const Xyz<N>& p1, const Xyz<N>& v1, const N& elapsed, const N& duration) {
+DEADEYE_INLINE Xyz<N> hermite_position(const Xyz<N>& p0, const Xyz<N>& v0, const Xyz<N>& p1, const Xyz<N>& v1,
+                                       const N& elapsed, const N& duration) {
     const auto past_end = elapsed >= duration;
     const N s = select(past_end, N(1), larger(elapsed / duration, N(0))), rest = N(1) - s;
     const N chord_weight = select(past_end, N(0), s * s * (N(3) - N(2) * s));
@@ -32,8 +33,9 @@ DEADEYE_INLINE N time_between(const jobs::Column<double>& from, const jobs::Colu
 template <class N>
 DEADEYE_INLINE bool evaluate_segments(const jobs::SegmentJob<LaneOf<N>>& job, std::size_t i) {
     const N duration = time_between<N>(job.start_time, job.end_time, i);
-    const Xyz<N> position = hermite_position(load<N>(job.start_position, i), load<N>(job.start_velocity, i), load<N>(job.end_position, i),
-                                             load<N>(job.end_velocity, i), time_between<N>(job.start_time, job.time, i), duration);
+    const Xyz<N> position =
+        hermite_position(load<N>(job.start_position, i), load<N>(job.start_velocity, i), load<N>(job.end_position, i),
+                         load<N>(job.end_velocity, i), time_between<N>(job.start_time, job.time, i), duration);
     store(job.position, i, position);
     // Every input reaches this sum, so it is finite only if they all are.
     const N sum = position.x + position.y + position.z + duration;

@@ -12,13 +12,16 @@ constexpr std::size_t waypoint_bytes = sizeof(double) + sizeof(Body) + sizeof(Wa
 
 State lift_state(const State& state) { return state; }
 State lift_state(const State2& state) {
-    return {lift(state.position), lift(state.velocity), lift(state.acceleration), {state.angles}, {state.angular_velocity}, {state.angular_acceleration}};
+    return {lift(state.position), lift(state.velocity),     lift(state.acceleration),
+            {state.angles},       {state.angular_velocity}, {state.angular_acceleration}};
 }
 
 template <Vector V>
 auto lower_angles(const Vec3& angles) {
-    if constexpr (V::dimensions == 2) return angles.x;
-    else return angles;
+    if constexpr (V::dimensions == 2)
+        return angles.x;
+    else
+        return angles;
 }
 
 void copy_waypoints(const Waypoints& from, const Waypoints& to) {
@@ -35,7 +38,9 @@ Status check_distance_query(const Waypoints& path, double from, double to, doubl
 
 }  // namespace
 
-const char* to_string(Phase phase) { return phase == Phase::before ? "before" : phase == Phase::after ? "after" : "inside"; }
+const char* to_string(Phase phase) {
+    return phase == Phase::before ? "before" : phase == Phase::after ? "after" : "inside";
+}
 
 template <Vector V>
 struct BasicTrajectory<V>::Access {
@@ -52,7 +57,8 @@ struct BasicTrajectory<V>::Access {
         DEADEYE_TRY(require(options.max_extrapolation >= 0 && is_up_to(options.orientation, last), Status::bad_option));
         DEADEYE_TRY(require(within(time, -1e300, 1e300), Status::bad_time));
         DEADEYE_TRY(check(Motion{state.position, state.velocity, state.acceleration}));
-        const bool finite = check(Motion{state.angles, state.angular_velocity, state.angular_acceleration}) == Status::ok;
+        const bool finite =
+            check(Motion{state.angles, state.angular_velocity, state.angular_acceleration}) == Status::ok;
         return require(finite && is_rotation(state.rotation), Status::bad_orientation);
     }
 
@@ -61,7 +67,8 @@ struct BasicTrajectory<V>::Access {
         const State state = lift_state(given);
         DEADEYE_TRY(check_change(self.options_, time, state));
         const double* times = view(self).times;
-        DEADEYE_TRY(require((i == 0 || time > times[i - 1]) && (i + 1 >= self.size_ || time < times[i + 1]), Status::time_not_later));
+        DEADEYE_TRY(require((i == 0 || time > times[i - 1]) && (i + 1 >= self.size_ || time < times[i + 1]),
+                            Status::time_not_later));
         if (i == self.size_) {
             DEADEYE_TRY(make_room(self));
             ++self.size_;
@@ -69,7 +76,9 @@ struct BasicTrajectory<V>::Access {
         const Waypoints path = view(self);
         path.times[i] = time;
         path.bodies[i] = {state.position, state.velocity};
-        path.extras[i] = {state.acceleration, {state.angles, state.angular_velocity, state.angular_acceleration}, normalized(state.rotation)};
+        path.extras[i] = {state.acceleration,
+                          {state.angles, state.angular_velocity, state.angular_acceleration},
+                          normalized(state.rotation)};
         path.estimate_rates(i < 3 ? 0 : i - 1, std::min(i + 3, path.size));
         return Status::ok;
     }
@@ -85,7 +94,9 @@ struct BasicTrajectory<V>::Access {
 };
 
 template <Vector V>
-BasicTrajectory<V>::BasicTrajectory(BasicTrajectory&& other) noexcept { *this = std::move(other); }
+BasicTrajectory<V>::BasicTrajectory(BasicTrajectory&& other) noexcept {
+    *this = std::move(other);
+}
 
 template <Vector V>
 BasicTrajectory<V>& BasicTrajectory<V>::operator=(BasicTrajectory&& other) noexcept {
@@ -98,7 +109,9 @@ BasicTrajectory<V>& BasicTrajectory<V>::operator=(BasicTrajectory&& other) noexc
 }
 
 template <Vector V>
-Status BasicTrajectory<V>::set_start(double time, const BasicState<V>& state) { return Access::put(*this, 0, time, state); }
+Status BasicTrajectory<V>::set_start(double time, const BasicState<V>& state) {
+    return Access::put(*this, 0, time, state);
+}
 
 template <Vector V>
 Status BasicTrajectory<V>::set_end(double time, const BasicState<V>& state) {
@@ -106,7 +119,9 @@ Status BasicTrajectory<V>::set_end(double time, const BasicState<V>& state) {
 }
 
 template <Vector V>
-Status BasicTrajectory<V>::add(double time, const BasicState<V>& state) { return Access::put(*this, size_, time, state); }
+Status BasicTrajectory<V>::add(double time, const BasicState<V>& state) {
+    return Access::put(*this, size_, time, state);
+}
 
 template <Vector V>
 Status BasicTrajectory<V>::update(double time, const BasicState<V>& state) {
@@ -151,7 +166,9 @@ Status BasicTrajectory<V>::copy_from(const BasicTrajectory& other) {
 }
 
 template <Vector V>
-std::span<const double> BasicTrajectory<V>::times() const { return {Access::view(*this).times, size_}; }
+std::span<const double> BasicTrajectory<V>::times() const {
+    return {Access::view(*this).times, size_};
+}
 
 template <Vector V>
 Result<BasicSample<V>> BasicTrajectory<V>::sample(double time, Cursor* cursor) const {
@@ -226,7 +243,8 @@ Result<double> BasicTrajectory<V>::chord_distance(double from, double to, std::s
     V previous = *position(from, &cursor);
     double sum = 0;
     for (std::size_t i = 1; i <= chords; ++i) {
-        const V next = *position(i == chords ? to : from + (to - from) * (static_cast<double>(i) / static_cast<double>(chords)), &cursor);
+        const V next = *position(
+            i == chords ? to : from + (to - from) * (static_cast<double>(i) / static_cast<double>(chords)), &cursor);
         sum += length(next - previous);
         previous = next;
     }

@@ -7,7 +7,9 @@ Vec3 wrap_each(const Vec3& angles, const Vec3& expected) {
     return {wrap_near(angles.x, expected.x), wrap_near(angles.y, expected.y), wrap_near(angles.z, expected.z)};
 }
 
-Spin spin_of(const WaypointExtras& extras) { return {extras.rotation, extras.angles.velocity, extras.angles.acceleration}; }
+Spin spin_of(const WaypointExtras& extras) {
+    return {extras.rotation, extras.angles.velocity, extras.angles.acceleration};
+}
 
 /// Dead reckoning from the nearer end, as far as the options allow.
 template <class StateOf>
@@ -62,7 +64,8 @@ Motion Waypoints::angles(double time, Cursor* cursor) const {
     const Motion &start = extras[i].angles, &end = extras[i + 1].angles;
     Hermite curve{{start.position, start.velocity}, {end.position, end.velocity}, times[i + 1] - times[i]};
     if (options.orientation == Orientation::wrapped_angles) {
-        curve.end.position = wrap_each(end.position, start.position + (start.velocity + end.velocity) * (curve.duration / 2));
+        curve.end.position =
+            wrap_each(end.position, start.position + (start.velocity + end.velocity) * (curve.duration / 2));
     }
     Motion motion = limited(curve).motion(time - times[i]);
     if (time == times[i + 1]) motion.position = end.position;
@@ -78,7 +81,8 @@ Spin Waypoints::spin(double time, Cursor* cursor) const {
 void Waypoints::estimate_rates(std::size_t from, std::size_t to) const {
     const auto moved = [&](std::size_t j) { return bodies[j + 1].position - bodies[j].position; };
     const auto turned = [&](std::size_t j) {
-        if (options.orientation == Orientation::quaternion) return turn_between(extras[j].rotation, extras[j + 1].rotation);
+        if (options.orientation == Orientation::quaternion)
+            return turn_between(extras[j].rotation, extras[j + 1].rotation);
         const Vec3 change = extras[j + 1].angles.position - extras[j].angles.position;
         return options.orientation == Orientation::wrapped_angles ? wrap_each(change, {}) : change;
     };

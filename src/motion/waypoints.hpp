@@ -25,7 +25,9 @@ struct Waypoints {
         return require(is_finite(time), Status::bad_time);
     }
 
-    [[nodiscard]] bool interpolates(double time) const { return size > 1 && time >= times[0] && time <= times[size - 1]; }
+    [[nodiscard]] bool interpolates(double time) const {
+        return size > 1 && time >= times[0] && time <= times[size - 1];
+    }
 
     /// The segment that holds a time which `interpolates`.
     [[nodiscard]] std::size_t segment_at(double time, Cursor* cursor) const {
@@ -38,9 +40,15 @@ struct Waypoints {
         return cursor->segment = search(time);
     }
 
-    [[nodiscard]] Hermite limited(const Hermite& curve) const { return options.limit_overshoot ? curve.without_overshoot() : curve; }
-    [[nodiscard]] Hermite segment(std::size_t i) const { return limited({bodies[i], bodies[i + 1], times[i + 1] - times[i]}); }
-    [[nodiscard]] Motion motion_of(std::size_t i) const { return {bodies[i].position, bodies[i].velocity, extras[i].acceleration}; }
+    [[nodiscard]] Hermite limited(const Hermite& curve) const {
+        return options.limit_overshoot ? curve.without_overshoot() : curve;
+    }
+    [[nodiscard]] Hermite segment(std::size_t i) const {
+        return limited({bodies[i], bodies[i + 1], times[i + 1] - times[i]});
+    }
+    [[nodiscard]] Motion motion_of(std::size_t i) const {
+        return {bodies[i].position, bodies[i].velocity, extras[i].acceleration};
+    }
 
     [[nodiscard]] Motion motion(double time, Cursor* cursor) const;
     [[nodiscard]] Motion angles(double time, Cursor* cursor) const;

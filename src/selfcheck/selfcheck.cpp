@@ -21,8 +21,14 @@ struct Bench : Hasher {
         const std::uint32_t word = random_words(1, drawn++, 0U).first;
         return low + (high - low) * unit_interval<double>(&word);
     }
-    DEADEYE_NOINLINE Vec3 vector(double size) { return {number(-size, size), number(-size, size), number(-size, size)}; }
-    Flight flight(int i) { return {{0, 0, -9.81}, i % 2 == 0 ? 0 : 0.1, i % 4 < 2 ? 0 : 0.004, vector(5), static_cast<Engine>(i / 4 % 9), 50, 1 + i % 3}; }
+    DEADEYE_NOINLINE Vec3 vector(double size) {
+        return {number(-size, size), number(-size, size), number(-size, size)};
+    }
+    Flight flight(int i) {
+        return {{0, 0, -9.81}, i % 2 == 0 ? 0 : 0.1,           i % 4 < 2 ? 0 : 0.004,
+                vector(5),     static_cast<Engine>(i / 4 % 9), 50,
+                1 + i % 3};
+    }
 };
 
 /// Inputs for the batch calls: an odd length, so that the tails run too.
@@ -32,7 +38,9 @@ struct Sheet {
     std::array<std::array<T, length>, 10> in{}, out{};
 
     explicit Sheet(Bench& bench) {
-        for (auto& column : in) std::ranges::generate(column, [&] { return static_cast<T>(bench.number(&column == &in.back() ? 10 : -50, 50)); });
+        for (auto& column : in)
+            std::ranges::generate(column,
+                                  [&] { return static_cast<T>(bench.number(&column == &in.back() ? 10 : -50, 50)); });
     }
     [[nodiscard]] Columns<const T> input(std::size_t i) const { return {in[3 * i], in[3 * i + 1], in[3 * i + 2]}; }
     Columns<T> output(std::size_t i) { return {out[3 * i], out[3 * i + 1], out[3 * i + 2]}; }
@@ -41,15 +49,19 @@ struct Sheet {
 void check_math(Bench& bench) {
     for (int i = 0; i < 200; ++i) {
         const Vec3 v = bench.vector(20);
-        bench.add(sincos(v.x).sin, sincos(v.x).cos, exp(v.y), log(abs(v.z)), atan2(v.x, v.y), length(v * 1e-160), v.x * v.y + v.z);
+        bench.add(sincos(v.x).sin, sincos(v.x).cos, exp(v.y), log(abs(v.z)), atan2(v.x, v.y), length(v * 1e-160),
+                  v.x * v.y + v.z);
     }
 }
 
 template <class T>
 void check_leads(Bench& bench) {
     Sheet<T> sheet(bench);
-    for (std::size_t i = 0; i < 8; ++i) sheet.in[9][i] = length(BasicVec3<T>{sheet.in[6][i], sheet.in[7][i], sheet.in[8][i]});
-    bench.add(intercept_times<T>({sheet.input(0), sheet.in[9], sheet.input(1), sheet.input(2), sheet.out[0], bench.simd}), sheet.out[0]);
+    for (std::size_t i = 0; i < 8; ++i)
+        sheet.in[9][i] = length(BasicVec3<T>{sheet.in[6][i], sheet.in[7][i], sheet.in[8][i]});
+    bench.add(
+        intercept_times<T>({sheet.input(0), sheet.in[9], sheet.input(1), sheet.input(2), sheet.out[0], bench.simd}),
+        sheet.out[0]);
 }
 
 template <class T>
@@ -57,7 +69,15 @@ void check_spreads(Bench& bench) {
     Sheet<T> sheet(bench);
     const std::array<Vec2, 2> points{{{0.5, 0.5}, {-1, 0}}};
     for (int i = 0; i < 12; ++i) {
-        SpreadBatch<T> batch{{static_cast<Pattern>(i / 2), 0.2 + 0.1 * i, 0.3, points}, {}, 42, 7, 5, sheet.input(0), {}, sheet.output(0), bench.simd};
+        SpreadBatch<T> batch{{static_cast<Pattern>(i / 2), 0.2 + 0.1 * i, 0.3, points},
+                             {},
+                             42,
+                             7,
+                             5,
+                             sheet.input(0),
+                             {},
+                             sheet.output(0),
+                             bench.simd};
         if (i % 2 == 1) batch.direction.z = {};
         bench.add(spread_directions(batch));
         bench.add(sheet.out);
@@ -69,21 +89,52 @@ void check_batches(Bench& bench) {
     Sheet<T> sheet(bench);
     std::array<Status, Sheet<T>::length> statuses{};
     for (const Arc arc : {Arc::low, Arc::high}) {
-        aim_batch<T>({sheet.input(0), {}, sheet.input(1), {{}, sheet.in[6]}, {}, sheet.in[9], {{0, 0, -10}}, 1, arc, infinity, statuses, sheet.out[9], sheet.output(0), sheet.output(1), sheet.output(2), bench.simd});
+        aim_batch<T>({sheet.input(0),
+                      {},
+                      sheet.input(1),
+                      {{}, sheet.in[6]},
+                      {},
+                      sheet.in[9],
+                      {{0, 0, -10}},
+                      1,
+                      arc,
+                      infinity,
+                      statuses,
+                      sheet.out[9],
+                      sheet.output(0),
+                      sheet.output(1),
+                      sheet.output(2),
+                      bench.simd});
         bench.add(statuses, sheet.out);
     }
     const Sheet<double> times(bench);
-    segment_positions<T>({{}, times.in[9], sheet.input(0), sheet.input(1), sheet.input(2), sheet.input(0), times.in[0], sheet.output(0), bench.simd});
+    segment_positions<T>({{},
+                          times.in[9],
+                          sheet.input(0),
+                          sheet.input(1),
+                          sheet.input(2),
+                          sheet.input(0),
+                          times.in[0],
+                          sheet.output(0),
+                          bench.simd});
     bench.add(sheet.out);
 }
 
 void check_trajectories(Bench& bench) {
     for (const Orientation orientation : {Orientation::wrapped_angles, Orientation::quaternion}) {
         Trajectory path({.orientation = orientation, .allocator = bench.allocator});
-        for (int i = 0; i < 8; ++i) bench.add(path.add(i, {bench.vector(9), bench.vector(9), bench.vector(9), bench.vector(9), bench.vector(9), {}, {bench.number(-1, 1), 0.5, 0.25}}));
+        for (int i = 0; i < 8; ++i)
+            bench.add(path.add(i, {bench.vector(9),
+                                   bench.vector(9),
+                                   bench.vector(9),
+                                   bench.vector(9),
+                                   bench.vector(9),
+                                   {},
+                                   {bench.number(-1, 1), 0.5, 0.25}}));
         for (int i = 0; i < 20; ++i) {
             const Sample s = *path.sample(bench.number(-1, 8));
-            bench.add(s.position, s.velocity, s.acceleration, s.angles, s.angular_velocity, s.angular_acceleration, s.rotation);
+            bench.add(s.position, s.velocity, s.acceleration, s.angles, s.angular_velocity, s.angular_acceleration,
+                      s.rotation);
         }
         bench.add(*path.distance(-1, 8), *path.time_at_distance(0, 30));
     }
@@ -92,21 +143,36 @@ void check_trajectories(Bench& bench) {
 void check_aims(Bench& bench) {
     for (int i = 0; i < 72; ++i) {
         const Turret turret{.delay = 0.1, .barrel_length = 1, .barrel_right = 0.2, .direction = {1}, .turn_rate = 3};
-        const AimRequest request{{bench.vector(5), bench.vector(3)}, {bench.vector(40), bench.vector(5)}, bench.number(15, 60), bench.flight(i), 1, static_cast<Arc>(i % 5 / 4),
-                                 20, {static_cast<Goal::Kind>(i < 60 ? 0 : i % 6), 1.2}, i % 11 == 0 ? &turret : nullptr};
+        const AimRequest request{{bench.vector(5), bench.vector(3)},
+                                 {bench.vector(40), bench.vector(5)},
+                                 bench.number(15, 60),
+                                 bench.flight(i),
+                                 1,
+                                 static_cast<Arc>(i % 5 / 4),
+                                 20,
+                                 {static_cast<Goal::Kind>(i < 60 ? 0 : i % 6), 1.2},
+                                 i % 11 == 0 ? &turret : nullptr};
         const Shot shot = aim(request);
-        bench.add(shot.status, shot.time, shot.direction, shot.velocity, shot.miss, shot.fire_time, *fly(request.flight, {{}, shot.velocity}, 2));
-        if (i % 12 == 0) bench.add(*hit_chance(request, shot, {Pattern::gaussian, 0.05}, 0.5), max_range({30, request.flight})->distance);
+        bench.add(shot.status, shot.time, shot.direction, shot.velocity, shot.miss, shot.fire_time,
+                  *fly(request.flight, {{}, shot.velocity}, 2));
+        if (i % 12 == 0)
+            bench.add(*hit_chance(request, shot, {Pattern::gaussian, 0.05}, 0.5),
+                      max_range({30, request.flight})->distance);
     }
 }
 
 void check_tracking(Bench& bench) {
-    Result<Tracker> tracker = Tracker::create({.capacity = 2, .model = Model::learned, .estimate_clock = true, .allocator = bench.allocator});
+    Result<Tracker> tracker =
+        Tracker::create({.capacity = 2, .model = Model::learned, .estimate_clock = true, .allocator = bench.allocator});
     bench.failure = tracker.status;
     for (int i = 0; i < 160; ++i) {
         const double time = i / 20.0;
         const auto [sin, cos] = sincos(time);
-        tracker->receive(1, {.time = time + 1000, .position = Vec3{9 * cos, 9 * sin, abs(sin * cos)} + bench.vector(0.01), .rotation = Quat{0, 0, sin, cos}}, time + bench.number(0.05, 0.09));
+        tracker->receive(1,
+                         {.time = time + 1000,
+                          .position = Vec3{9 * cos, 9 * sin, abs(sin * cos)} + bench.vector(0.01),
+                          .rotation = Quat{0, 0, sin, cos}},
+                         time + bench.number(0.05, 0.09));
         tracker->advance(time + 0.1);
         bench.add(tracker->delayed(1)->position, tracker->present(1)->position, tracker->present(1)->rotation);
     }
@@ -115,13 +181,37 @@ void check_tracking(Bench& bench) {
 
 void check_world(Bench& bench) {
     std::array<ProjectileType, 6> types{};
-    for (int i = 0; i < 6; ++i) types[i] = {.flight = bench.flight(i * 3), .radius = 0.05 * i, .lifetime = 1, .pierce = 1, .bounces = 9, .friction = 0.2, .turn_rate = i == 4 ? 2.0 : 0};
-    Result<World> world = World::create({.types = types, .max_projectiles = 512, .max_colliders = 32, .allocator = bench.allocator});
+    for (int i = 0; i < 6; ++i)
+        types[i] = {.flight = bench.flight(i * 3),
+                    .radius = 0.05 * i,
+                    .lifetime = 1,
+                    .pierce = 1,
+                    .bounces = 9,
+                    .friction = 0.2,
+                    .turn_rate = i == 4 ? 2.0 : 0};
+    Result<World> world =
+        World::create({.types = types, .max_projectiles = 512, .max_colliders = 32, .allocator = bench.allocator});
     bench.failure = world.status;
     ColliderHandle target = *world->add(plane_wall({0, 0, -3}, {0.1, 0, 1}));
-    for (int i = 0; i < 30; ++i) target = *world->add({static_cast<Shape>(i % 3), bench.vector(8), bench.vector(2), 0.7, bench.vector(1), {bench.number(0, 1)}, 1, 1, i % 4 == 0});
+    for (int i = 0; i < 30; ++i)
+        target = *world->add({static_cast<Shape>(i % 3),
+                              bench.vector(8),
+                              bench.vector(2),
+                              0.7,
+                              bench.vector(1),
+                              {bench.number(0, 1)},
+                              1,
+                              1,
+                              i % 4 == 0});
 
-    Weapon weapon{.interval = 0.03, .speed = 25, .pellets = 6, .magazine = 12, .reload_time = 0.1, .spread = {.half_angle = 0.4}, .bloom_per_shot = 0.01, .turn_per_shot = 0.7};
+    Weapon weapon{.interval = 0.03,
+                  .speed = 25,
+                  .pellets = 6,
+                  .magazine = 12,
+                  .reload_time = 0.1,
+                  .spread = {.half_angle = 0.4},
+                  .bloom_per_shot = 0.01,
+                  .turn_per_shot = 0.7};
     WeaponState state = initial_state(weapon);
     state.held = true;
     std::array<WeaponEvent, 8> shots;
@@ -136,7 +226,8 @@ void check_world(Bench& bench) {
             if (pellet) bench.add(world->spawn(*pellet).status);
         }
         const Result<std::size_t> count = world->advance((tick + 1) / 60.0, events);
-        for (const Event& e : std::span(events).first(count ? *count : 0)) bench.add(e.kind, e.time, e.point, e.normal, e.velocity, e.projectile, e.collider);
+        for (const Event& e : std::span(events).first(count ? *count : 0))
+            bench.add(e.kind, e.time, e.point, e.normal, e.velocity, e.projectile, e.collider);
     }
     bench.add(world->hash());
 }
@@ -146,9 +237,19 @@ void check_codec(Bench& bench) {
     const Protocol protocol{.seed = 5, .weapons = {&weapon, 1}};
     std::array<std::uint8_t, max_snapshot_bytes> bytes{};
     for (std::uint32_t i = 0; i < 20; ++i) {
-        bench.add(*encode_snapshot(protocol, {i, {bench.number(0, 1e6), bench.vector(999), bench.vector(99), bench.vector(99), Quat{bench.number(-3, 3), 1, -1}, bench.vector(9), i}}, bytes));
+        bench.add(*encode_snapshot(protocol,
+                                   {i,
+                                    {bench.number(0, 1e6), bench.vector(999), bench.vector(99), bench.vector(99),
+                                     Quat{bench.number(-3, 3), 1, -1}, bench.vector(9), i}},
+                                   bytes));
         bench.add(bytes, decode_snapshot(protocol, bytes)->snapshot.position);
-        bench.add(*encode_shot(protocol, {0, {.time = 1, .muzzle = {bench.vector(999), bench.vector(9), {bench.vector(1), bench.vector(1)}}, .half_angle = 0.1, .shot = i}}, bytes));
+        bench.add(*encode_shot(protocol,
+                               {0,
+                                {.time = 1,
+                                 .muzzle = {bench.vector(999), bench.vector(9), {bench.vector(1), bench.vector(1)}},
+                                 .half_angle = 0.1,
+                                 .shot = i}},
+                               bytes));
         bench.add(bytes, pellet_of(protocol, *decode_shot(protocol, bytes), i % 8)->velocity);
     }
 }

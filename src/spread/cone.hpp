@@ -28,10 +28,15 @@ DEADEYE_INLINE N radius_at(Pattern pattern, bool flat, const N& chance) {
     if (pattern == Pattern::ring) return N(1);
     if (pattern != Pattern::gaussian) return chance;
     // The edge is at 3 deviations. In a plane that holds 1 - e^-4.5 of the pellets, and the inverse is Rayleigh's.
-    if (!flat) return smaller(sqrt(abs(log_of_fraction(N(1) - chance * N(static_cast<LaneOf<N>>(1 - 0.011108996538242306)))) * N(static_cast<LaneOf<N>>(2. / 9))), N(1));
+    if (!flat)
+        return smaller(sqrt(abs(log_of_fraction(N(1) - chance * N(static_cast<LaneOf<N>>(1 - 0.011108996538242306)))) *
+                            N(static_cast<LaneOf<N>>(2. / 9))),
+                       N(1));
     // On a line it holds erf(3 / sqrt 2). The inverse over y is smooth in -log(1 - y^2); this fit is within 1e-6.
     const N y = chance * N(static_cast<LaneOf<N>>(0.9973002039367398));
-    return smaller(y * horner(-log_of_fraction(N(1) - y * y), 0.4177711688, 0.1093781086, 0.005417914387, -0.001054087196, -0.0001014835764, 4.193859424e-05, -4.380166963e-06, 1.650401452e-07), N(1));
+    return smaller(y * horner(-log_of_fraction(N(1) - y * y), 0.4177711688, 0.1093781086, 0.005417914387,
+                              -0.001054087196, -0.0001014835764, 4.193859424e-05, -4.380166963e-06, 1.650401452e-07),
+                   N(1));
 }
 
 /// The direction for the point (x, y) of the pattern's plane.
@@ -54,7 +59,8 @@ DEADEYE_INLINE Xyz<N> cone_direction(Pattern pattern, bool flat, const N& x, con
 
 /// The direction that two numbers in (0, 1) stand for: how far out, and which way round.
 template <class N>
-DEADEYE_INLINE Xyz<N> chance_direction(Pattern pattern, bool flat, const N& wide, const N& tall, const N& outwards, const N& around) {
+DEADEYE_INLINE Xyz<N> chance_direction(Pattern pattern, bool flat, const N& wide, const N& tall, const N& outwards,
+                                       const N& around) {
     const N radius = radius_at(pattern, flat, outwards);
     if (flat) return cone_direction(pattern, flat, select(around < N(0.5), radius, -radius) * wide, N(0));
     const SinCos<N> side = sincos_turns(around);

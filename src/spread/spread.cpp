@@ -26,7 +26,8 @@ MuzzleAxes<double> careful_axes(const Facing& facing, bool flat) {
 Status check(const Spread& spread, double half_angle) {
     // A float's pi is a little above a double's.
     const double widest = spread.pattern == Pattern::centered ? 1.5707963267948963 : static_cast<float>(pi);
-    DEADEYE_TRY(require(within(half_angle, 0, widest) && within(spread.vertical_half_angle.value_or(0), 0, widest), Status::bad_angle));
+    DEADEYE_TRY(require(within(half_angle, 0, widest) && within(spread.vertical_half_angle.value_or(0), 0, widest),
+                        Status::bad_angle));
     if (spread.pattern != Pattern::fixed) return require(is_up_to(spread.pattern, Pattern::fixed), Status::bad_pattern);
     const auto is_inside = [](const Vec2& point) { return dot(point, point) <= 1 + 1e-6; };
     return require(!spread.points.empty() && std::ranges::all_of(spread.points, is_inside), Status::bad_pattern);
@@ -35,15 +36,18 @@ Status check(const Spread& spread, double half_angle) {
 namespace {
 
 template <Vector V>
-DEADEYE_INLINE Result<V> direction_in(Pattern pattern, const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
+DEADEYE_INLINE Result<V> direction_in(Pattern pattern, const Spread& spread, const BasicFacing<V>& facing,
+                                      const Pellet& pellet) {
     using T = ScalarOf<V>;
     constexpr bool flat = V::dimensions == 2;
     const RandomWords words = random_words(pellet.seed, pellet.shot, draw_index(pattern, pellet.index));
     const Axes<T> axes = muzzle_axes(splat<T>(facing.forward), facing, flat);
     DEADEYE_TRY(require(abs(axes.forward.x) + abs(axes.forward.y) + abs(axes.forward.z) > 0, Status::bad_direction));
     const T wide = cone_extent(pattern, flat, static_cast<T>(spread.half_angle));
-    const T tall = spread.vertical_half_angle ? cone_extent(pattern, flat, static_cast<T>(*spread.vertical_half_angle)) : wide;
-    const Xyz<T> local = pellet_direction(spread, pattern, flat, wide, tall, &words.first, &words.second, &pellet.index, pellet.count);
+    const T tall =
+        spread.vertical_half_angle ? cone_extent(pattern, flat, static_cast<T>(*spread.vertical_half_angle)) : wide;
+    const Xyz<T> local =
+        pellet_direction(spread, pattern, flat, wide, tall, &words.first, &words.second, &pellet.index, pellet.count);
     return {Status::ok, vec_cast<V>(in_world(axes, local))};
 }
 
@@ -66,8 +70,10 @@ double half_angle_at(double radius, double range) {
 
 template <Vector V>
 Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing) {
-    const auto [right, up, forward] = careful_axes({lift(facing.forward), lift(facing.up), lift(facing.right)}, V::dimensions == 2);
-    return {require(forward != Vec3{}, Status::bad_direction), {vec_cast<V>(forward), vec_cast<V>(up), vec_cast<V>(right)}};
+    const auto [right, up, forward] =
+        careful_axes({lift(facing.forward), lift(facing.up), lift(facing.right)}, V::dimensions == 2);
+    return {require(forward != Vec3{}, Status::bad_direction),
+            {vec_cast<V>(forward), vec_cast<V>(up), vec_cast<V>(right)}};
 }
 
 template <Vector V>
@@ -119,7 +125,7 @@ Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, Scal
 }
 
 #define DEADEYE_INSTANTIATE(V)                                                                \
-    template Result<BasicFacing<V>> unit_axes(const BasicFacing<V>&); \
+    template Result<BasicFacing<V>> unit_axes(const BasicFacing<V>&);                         \
     template Result<V> spread_direction(const Spread&, const BasicFacing<V>&, const Pellet&); \
     template Result<BasicBody<V>> launch(const BasicBody<V>&, const V&, ScalarOf<V>, ScalarOf<V>);
 DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)

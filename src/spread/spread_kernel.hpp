@@ -48,7 +48,8 @@ DEADEYE_INLINE Axes<N> muzzle_axes(const Xyz<N>& forward, const BasicFacing<V>& 
     if (hinted) {
         const N agreement = dot(axes.up, up_hint);
         axes.up = select(agreement < N(0), axes.up * N(-1), axes.up);
-        trusted = trusted && side_squared > forward_squared * scale * N(0x1p-8) && side_squared < N(0x1p100) && agreement - agreement == N(0);
+        trusted = trusted && side_squared > forward_squared * scale * N(0x1p-8) && side_squared < N(0x1p100) &&
+                  agreement - agreement == N(0);
     }
     if (const unsigned doubtful = bits(!trusted)) {
         Axes<N> mended = axes;
@@ -64,12 +65,15 @@ DEADEYE_INLINE Xyz<N> in_world(const Axes<N>& axes, const Xyz<N>& local) {
 }
 
 /// A ring's pellets share one draw, which turns the whole ring.
-DEADEYE_INLINE std::uint32_t draw_index(Pattern pattern, std::uint32_t index) { return pattern == Pattern::ring ? 0 : index; }
+DEADEYE_INLINE std::uint32_t draw_index(Pattern pattern, std::uint32_t index) {
+    return pattern == Pattern::ring ? 0 : index;
+}
 
 /// The direction of the pellets `index` in the muzzle's frame, from their random words.
 template <class N>
-DEADEYE_INLINE Xyz<N> pellet_direction(const Spread& spread, Pattern pattern, bool flat, const N& wide, const N& tall, const std::uint32_t* first,
-                                       const std::uint32_t* second, const std::uint32_t* index, std::uint32_t count) {
+DEADEYE_INLINE Xyz<N> pellet_direction(const Spread& spread, Pattern pattern, bool flat, const N& wide, const N& tall,
+                                       const std::uint32_t* first, const std::uint32_t* second,
+                                       const std::uint32_t* index, std::uint32_t count) {
     if (!is_by_chance(pattern)) {
         double x[width_of<N>], y[width_of<N>];
         for (std::size_t i = 0; i < width_of<N>; ++i) {
@@ -81,7 +85,8 @@ DEADEYE_INLINE Xyz<N> pellet_direction(const Spread& spread, Pattern pattern, bo
     N around = unit_interval<N>(second);
     if (pattern == Pattern::ring) {
         double place[width_of<N>];
-        for (std::size_t i = 0; i < width_of<N>; ++i) place[i] = flat ? 0.5 * (index[i] % 2) : index[i] / static_cast<double>(count);
+        for (std::size_t i = 0; i < width_of<N>; ++i)
+            place[i] = flat ? 0.5 * (index[i] % 2) : index[i] / static_cast<double>(count);
         around = around + load_as<N>(place);
         around = select(around < N(1), around, around - N(1));
     }
@@ -96,7 +101,8 @@ struct Draws {
 
 template <class W, class T>
 DEADEYE_INLINE void draw_pellets(const SpreadBatch<T>& batch, std::size_t start, std::size_t count, Draws& draws) {
-    auto shot = static_cast<std::uint32_t>(batch.first_shot + start / batch.pellets), index = static_cast<std::uint32_t>(start % batch.pellets);
+    auto shot = static_cast<std::uint32_t>(batch.first_shot + start / batch.pellets),
+         index = static_cast<std::uint32_t>(start % batch.pellets);
     const std::uint32_t pellets = batch.pellets;
     const Pattern pattern = batch.spread.pattern;
     const std::size_t padded = (count + width_of<W> - 1) / width_of<W> * width_of<W>;
@@ -118,7 +124,8 @@ DEADEYE_INLINE void draw_pellets(const SpreadBatch<T>& batch, std::size_t start,
 
 /// Fills items [start + from, start + to) in steps of N's width, and returns where it stopped.
 template <class N>
-std::size_t spread_run(const jobs::SpreadJob<LaneOf<N>>& job, const Draws& draws, std::size_t start, std::size_t from, std::size_t to) {
+std::size_t spread_run(const jobs::SpreadJob<LaneOf<N>>& job, const Draws& draws, std::size_t start, std::size_t from,
+                       std::size_t to) {
     using T = LaneOf<N>;
     if (from + width_of<N> > to) return from;
     const SpreadBatch<T> batch = job.batch;
@@ -139,7 +146,9 @@ std::size_t spread_run(const jobs::SpreadJob<LaneOf<N>>& job, const Draws& draws
             axes = muzzle_axes(aim, batch.facing, flat);
         }
         if (!batch.half_angle.empty()) wide = cone_extent(pattern, flat, load<N>(half_angles, start + from));
-        const Xyz<N> local = pellet_direction(batch.spread, pattern, flat, wide, round ? wide : tall, draws.first + from, draws.second + from, draws.index + from, batch.pellets);
+        const Xyz<N> local =
+            pellet_direction(batch.spread, pattern, flat, wide, round ? wide : tall, draws.first + from,
+                             draws.second + from, draws.index + from, batch.pellets);
         store(batch.direction, start + from, in_world(axes, local));
     }
     return from;

@@ -24,10 +24,13 @@ struct HistoryCore {
 
 template <Vector V>
 Result<BasicHistory<V>> BasicHistory<V>::create(const HistoryOptions& options) {
-    DEADEYE_TRY(require(within(options.capacity, 1, Roster::most) && Timelines::is_valid_length(options.history), Status::bad_capacity));
+    DEADEYE_TRY(require(within(options.capacity, 1, Roster::most) && Timelines::is_valid_length(options.history),
+                        Status::bad_capacity));
     DEADEYE_TRY(require(options.max_rewind >= 0, Status::bad_time));
     Result<BasicHistory> made;
-    made.status = create_in_block(made->memory_, options.allocator, HistoryCore{Roster(options.capacity), {options.capacity, options.history, true}, options.max_rewind});
+    made.status = create_in_block(
+        made->memory_, options.allocator,
+        HistoryCore{Roster(options.capacity), {options.capacity, options.history, true}, options.max_rewind});
     return made;
 }
 
@@ -43,7 +46,8 @@ Status BasicHistory<V>::record(EntityId id, const BasicSnapshot<V>& given) {
         core->timelines[slot = core->roster.add(id)].clear();
     }
     Timeline timeline = core->timelines[slot];
-    DEADEYE_TRY(require((timeline.size() == 0 || snapshot.time >= timeline.newest().time) && timeline.insert(snapshot), Status::time_not_later));
+    DEADEYE_TRY(require((timeline.size() == 0 || snapshot.time >= timeline.newest().time) && timeline.insert(snapshot),
+                        Status::time_not_later));
     core->newest = larger(core->newest, snapshot.time);
     return Status::ok;
 }

@@ -3,7 +3,8 @@
 namespace deadeye::detail {
 namespace {
 
-// Samples are spaced so that a burst counts once, and expire soon enough that a stall is forgotten within a second or so.
+// Samples are spaced so that a burst counts once, and expire soon enough that a stall is forgotten within a second or
+// so.
 constexpr double least_spacing = 0.02, lifetime = 1.5;
 // A gap longer than this is a stall to ride out, not jitter to buffer.
 constexpr double most_margin = 0.15;
@@ -12,8 +13,10 @@ constexpr double steering_time = 0.4, most_pace_change = 0.15, far_off = 0.25;
 }  // namespace
 
 void Playout::observe(double needed_delay, double now) {
-    if (count_ == 0) shown_ = now - needed_delay;
-    else if (now - needs_[(count_ - 1) % window].x < least_spacing) return;
+    if (count_ == 0)
+        shown_ = now - needed_delay;
+    else if (now - needs_[(count_ - 1) % window].x < least_spacing)
+        return;
     needs_[count_++ % window] = {now, needed_delay};
     if (count_ == 2 * window) count_ = window;
 

@@ -16,12 +16,19 @@ Result<bool> BasicSendFilter<V>::offer(const BasicSnapshot<V>& snapshot) {
         const Snapshot& sent = lift(*last_sent);
         const double age = now.time - sent.time;
         DEADEYE_TRY(require(age > 0, Status::time_not_later));
-        const Vec3 position = reckon(model, {sent.position, sent.velocity.value_or(Vec3{}), sent.acceleration.value_or(Vec3{})}, age).position;
-        const Quat rotation = after(Spin{sent.rotation.value_or(Quat{}), sent.angular_velocity.value_or(Vec3{})}, model == Model::hold ? 0 : age).rotation;
-        const bool has_turned = now.rotation && (!sent.rotation || norm(turn_between(rotation, *now.rotation)) > angle_threshold + 1e-12);
+        const Vec3 position =
+            reckon(model, {sent.position, sent.velocity.value_or(Vec3{}), sent.acceleration.value_or(Vec3{})}, age)
+                .position;
+        const Quat rotation = after(Spin{sent.rotation.value_or(Quat{}), sent.angular_velocity.value_or(Vec3{})},
+                                    model == Model::hold ? 0 : age)
+                                  .rotation;
+        const bool has_turned =
+            now.rotation && (!sent.rotation || norm(turn_between(rotation, *now.rotation)) > angle_threshold + 1e-12);
         const bool has_stopped = now.velocity == Vec3{} && (sent.velocity != Vec3{} || sent.position != now.position);
         // Tick times are rounded, and a heartbeat that is a whole number of ticks must not slip to the next one.
-        if (age < heartbeat - 1e-9 && norm(position - now.position) <= position_threshold && !has_turned && !has_stopped) return {Status::ok, false};
+        if (age < heartbeat - 1e-9 && norm(position - now.position) <= position_threshold && !has_turned &&
+            !has_stopped)
+            return {Status::ok, false};
     }
     last_sent = snapshot;
     return {Status::ok, true};

@@ -50,7 +50,8 @@ void SenderClock::fit() {
     // The median slope between finished periods half the window apart, which a stall in some of them cannot move.
     if (const std::size_t pairs = (count_ - 1) / 2; pairs >= 3) {
         std::array<double, periods / 2> slopes{};
-        for (std::size_t i = 0; i < pairs; ++i) slopes[i] = (least_[i + pairs].y - least_[i].y) / (least_[i + pairs].x - least_[i].x);
+        for (std::size_t i = 0; i < pairs; ++i)
+            slopes[i] = (least_[i + pairs].y - least_[i].y) / (least_[i + pairs].x - least_[i].x);
         const std::span used = std::span(slopes).first(pairs);
         insertion_sort(used, std::less());
         drift_ = std::clamp(used[pairs / 2], -most_drift, most_drift);

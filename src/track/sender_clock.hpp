@@ -31,7 +31,8 @@ private:
     bool estimates_;
     double least_latency_;
     double offset_ = 0, drift_ = 0, started_ = 0, period_start_ = 0;
-    std::array<CurvePoint, periods> least_{};  ///< (arrival, transit) of the fastest packet of each period, oldest first.
+    std::array<CurvePoint, periods>
+        least_{};  ///< (arrival, transit) of the fastest packet of each period, oldest first.
     std::size_t count_ = 0;
     CurvePoint floor_{};
     CurvePoint first_refused_{};

@@ -18,14 +18,17 @@ Status check(const Snapshot& snapshot) {
     DEADEYE_TRY(require(is_sane(snapshot.position), Status::bad_position));
     DEADEYE_TRY(require(!snapshot.velocity || is_sane(*snapshot.velocity), Status::bad_velocity));
     DEADEYE_TRY(require(!snapshot.acceleration || is_sane(*snapshot.acceleration), Status::bad_acceleration));
-    return require((!snapshot.rotation || is_rotation(*snapshot.rotation)) && (!snapshot.angular_velocity || norm(*snapshot.angular_velocity) < 1e6), Status::bad_orientation);
+    return require((!snapshot.rotation || is_rotation(*snapshot.rotation)) &&
+                       (!snapshot.angular_velocity || norm(*snapshot.angular_velocity) < 1e6),
+                   Status::bad_orientation);
 }
 
 Body reckon(Model model, const Motion& from, double elapsed) {
     if (model == Model::hold) return {from.position, {}};
     if (model != Model::quadratic) return {from.position + from.velocity * elapsed, from.velocity};
     const double braking = -dot(from.acceleration, from.velocity), speed_squared = dot(from.velocity, from.velocity);
-    if (braking * elapsed >= speed_squared) return {after(from, braking > 0 ? speed_squared / braking : 0).position, {}};
+    if (braking * elapsed >= speed_squared)
+        return {after(from, braking > 0 ? speed_squared / braking : 0).position, {}};
     return {after(from, elapsed).position, after(from, elapsed).velocity};
 }
 
@@ -48,8 +51,12 @@ View Timeline::view(double time, double max_extrapolation) const {
     if (age < 0) return {time, knot.body.position, {}, spin(i).rotation, knot.epoch, false};
     if (!continues(i)) {
         const Coasting coasting(age, max_extrapolation);
-        return {time, knot.body.position + knot.body.velocity * coasting.elapsed, knot.body.velocity * coasting.pace,
-                knot.has_rotation ? after(spin(i), coasting.elapsed).rotation : Quat{}, knot.epoch, age > max_extrapolation};
+        return {time,
+                knot.body.position + knot.body.velocity * coasting.elapsed,
+                knot.body.velocity * coasting.pace,
+                knot.has_rotation ? after(spin(i), coasting.elapsed).rotation : Quat{},
+                knot.epoch,
+                age > max_extrapolation};
     }
 
     // No tangent may be over three times the chord, which is what keeps a cubic from overshooting a sudden stop.
@@ -61,8 +68,11 @@ View Timeline::view(double time, double max_extrapolation) const {
     const auto limited = [&](const Vec3& v) { return dot(v, v) > most ? v * sqrt(most / dot(v, v)) : v; };
     const Vec3 start = limited(knot.body.velocity), end = limited(next.body.velocity);
     const Vec3 cubic = (start + end - mean * 2) * s, bend = mean * 3 - start * 2 - end + cubic;
-    View view{time, knot.body.position + (start + bend * s) * age, start + (bend * 2 + cubic) * s, {}, knot.epoch, false};
-    if (knot.has_rotation) view.rotation = next.has_rotation ? spin_between(spin(i), spin(i + 1), duration, age).rotation : spin(i).rotation;
+    View view{time, knot.body.position + (start + bend * s) * age, start + (bend * 2 + cubic) * s, {}, knot.epoch,
+              false};
+    if (knot.has_rotation)
+        view.rotation =
+            next.has_rotation ? spin_between(spin(i), spin(i + 1), duration, age).rotation : spin(i).rotation;
     return view;
 }
 
@@ -71,13 +81,16 @@ bool Timeline::insert(const Snapshot& snapshot) {
     while (i > 0 && (*this)[i - 1].time > snapshot.time) --i;
     // Closer than this, two snapshots would give a wild estimate of velocity.
     const auto is_repeat = [&](std::uint32_t j) { return j < size() && abs((*this)[j].time - snapshot.time) < 1e-9; };
-    const bool teleports_in_place = is_repeat(i - 1) && static_cast<std::int32_t>(snapshot.epoch - (*this)[i - 1].epoch) > 0;
+    const bool teleports_in_place =
+        is_repeat(i - 1) && static_cast<std::int32_t>(snapshot.epoch - (*this)[i - 1].epoch) > 0;
     if (teleports_in_place) {
         --i;
     } else {
         if (is_repeat(i - 1) || is_repeat(i) || (i == 0 && size() == capacity_)) return false;
-        if (size() == capacity_) ring_.first = static_cast<std::uint16_t>(place(1)), --i;
-        else ++ring_.size;
+        if (size() == capacity_)
+            ring_.first = static_cast<std::uint16_t>(place(1)), --i;
+        else
+            ++ring_.size;
         for (std::uint32_t j = size() - 1; j > i; --j) {
             knots_[place(j)] = knots_[place(j - 1)];
             if (spins_) spins_[place(j)] = spins_[place(j - 1)];
@@ -85,13 +98,18 @@ bool Timeline::insert(const Snapshot& snapshot) {
     }
 
     const bool has_rotation = spins_ && snapshot.rotation;
-    knots_[place(i)] = {snapshot.time, {snapshot.position, snapshot.velocity.value_or(Vec3{})}, snapshot.epoch, snapshot.velocity.has_value(), has_rotation, snapshot.angular_velocity.has_value()};
+    knots_[place(i)] = {snapshot.time,  {snapshot.position, snapshot.velocity.value_or(Vec3{})},
+                        snapshot.epoch, snapshot.velocity.has_value(),
+                        has_rotation,   snapshot.angular_velocity.has_value()};
     if (has_rotation) {
         const Quat q = normalized(*snapshot.rotation);
-        spins_[place(i)] = {{static_cast<float>(q.x), static_cast<float>(q.y), static_cast<float>(q.z), static_cast<float>(q.w)}, vec_cast<Vec3f>(snapshot.angular_velocity.value_or(Vec3{}))};
+        spins_[place(i)] = {
+            {static_cast<float>(q.x), static_cast<float>(q.y), static_cast<float>(q.z), static_cast<float>(q.w)},
+            vec_cast<Vec3f>(snapshot.angular_velocity.value_or(Vec3{}))};
     }
     for (std::uint32_t j = i > 0 ? i - 1 : 0; j <= i + 1 && j < size(); ++j) {
-        if (const Knot& knot = (*this)[j]; !knot.given_velocity || (knot.has_rotation && !knot.given_spin)) estimate_rates(j);
+        if (const Knot& knot = (*this)[j]; !knot.given_velocity || (knot.has_rotation && !knot.given_spin))
+            estimate_rates(j);
     }
     return true;
 }
@@ -100,17 +118,22 @@ bool Timeline::insert(const Snapshot& snapshot) {
 void Timeline::estimate_rates(std::uint32_t i) {
     Knot& knot = knots_[place(i)];
     const auto slope = [&](bool has_before, bool has_after, const auto& change) {
-        const double before = has_before ? knot.time - (*this)[i - 1].time : 0, after = has_after ? (*this)[i + 1].time - knot.time : 0;
-        if (has_before && has_after) return (change(i - 1) * (after / before) + change(i) * (before / after)) / (before + after);
+        const double before = has_before ? knot.time - (*this)[i - 1].time : 0,
+                     after = has_after ? (*this)[i + 1].time - knot.time : 0;
+        if (has_before && has_after)
+            return (change(i - 1) * (after / before) + change(i) * (before / after)) / (before + after);
         return has_before ? change(i - 1) / before : has_after ? change(i) / after : Vec3{};
     };
     const bool has_before = i > 0 && continues(i - 1), has_after = continues(i);
     if (!knot.given_velocity) {
-        knot.body.velocity = slope(has_before, has_after, [&](std::uint32_t j) { return (*this)[j + 1].body.position - (*this)[j].body.position; });
+        knot.body.velocity = slope(has_before, has_after, [&](std::uint32_t j) {
+            return (*this)[j + 1].body.position - (*this)[j].body.position;
+        });
     }
     if (knot.has_rotation && !knot.given_spin) {
-        spins_[place(i)].velocity = vec_cast<Vec3f>(slope(has_before && (*this)[i - 1].has_rotation, has_after && (*this)[i + 1].has_rotation,
-                                                          [&](std::uint32_t j) { return turn_between(spin(j).rotation, spin(j + 1).rotation); }));
+        spins_[place(i)].velocity = vec_cast<Vec3f>(
+            slope(has_before && (*this)[i - 1].has_rotation, has_after && (*this)[i + 1].has_rotation,
+                  [&](std::uint32_t j) { return turn_between(spin(j).rotation, spin(j + 1).rotation); }));
     }
 }
 

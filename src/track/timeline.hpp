@@ -12,8 +12,11 @@ Status check(const Snapshot& snapshot);
 
 template <Vector V>
 BasicView<V> lower(const View& view) {
-    if constexpr (V::dimensions == 3) return view;
-    else return {view.time, vec_cast<V>(view.position), vec_cast<V>(view.velocity), turn_of(view.rotation).z, view.epoch, view.stale};
+    if constexpr (V::dimensions == 3)
+        return view;
+    else
+        return {view.time, vec_cast<V>(view.position), vec_cast<V>(view.velocity), turn_of(view.rotation).z, view.epoch,
+                view.stale};
 }
 
 /// One kept snapshot, in one cache line.
@@ -36,7 +39,8 @@ public:
     struct Ring {
         std::uint16_t first, size;
     };
-    Timeline(Ring& ring, Knot* knots, KnotSpin* spins, std::uint32_t capacity) : ring_(ring), knots_(knots), spins_(spins), capacity_(capacity) {}
+    Timeline(Ring& ring, Knot* knots, KnotSpin* spins, std::uint32_t capacity)
+        : ring_(ring), knots_(knots), spins_(spins), capacity_(capacity) {}
 
     [[nodiscard]] std::uint32_t size() const { return ring_.size; }
     /// 0 is the oldest.
@@ -52,10 +56,14 @@ public:
         return i;
     }
     /// Whether the motion from knot i to the next is continuous.
-    [[nodiscard]] bool continues(std::uint32_t i) const { return i + 1 < size() && (*this)[i].epoch == (*this)[i + 1].epoch; }
+    [[nodiscard]] bool continues(std::uint32_t i) const {
+        return i + 1 < size() && (*this)[i].epoch == (*this)[i + 1].epoch;
+    }
     /// The time of the earliest knot since the last teleport.
     [[nodiscard]] double epoch_start() const;
-    [[nodiscard]] Hermite segment(std::uint32_t i) const { return {(*this)[i].body, (*this)[i + 1].body, (*this)[i + 1].time - (*this)[i].time}; }
+    [[nodiscard]] Hermite segment(std::uint32_t i) const {
+        return {(*this)[i].body, (*this)[i + 1].body, (*this)[i + 1].time - (*this)[i].time};
+    }
 
     /// Interpolates between knots. Where there is no next one, it extrapolates for `max_extrapolation` and then rests.
     [[nodiscard]] View view(double time, double max_extrapolation) const;
@@ -72,7 +80,9 @@ public:
     }
 
 private:
-    [[nodiscard]] std::uint32_t place(std::uint32_t i) const { return ring_.first + i - (ring_.first + i >= capacity_ ? capacity_ : 0); }
+    [[nodiscard]] std::uint32_t place(std::uint32_t i) const {
+        return ring_.first + i - (ring_.first + i >= capacity_ ? capacity_ : 0);
+    }
     void estimate_rates(std::uint32_t i);
 
     Ring& ring_;
@@ -86,14 +96,17 @@ class Timelines {
 public:
     static constexpr bool is_valid_length(std::uint32_t length) { return length >= 4 && length <= 4096; }
 
-    Timelines(std::uint32_t count, std::uint32_t length, bool with_spins) : count_(count), length_(length), with_spins_(with_spins) {}
+    Timelines(std::uint32_t count, std::uint32_t length, bool with_spins)
+        : count_(count), length_(length), with_spins_(with_spins) {}
 
     void lay_out(Arena& arena) {
         rings_ = arena.take<Timeline::Ring>(count_);
         knots_ = arena.take<Knot>(std::uint64_t{count_} * length_);
         spins_ = arena.take<KnotSpin>(with_spins_ ? std::uint64_t{count_} * length_ : 0);
     }
-    Timeline operator[](std::size_t slot) const { return {rings_[slot], knots_ + slot * length_, with_spins_ ? spins_ + slot * length_ : nullptr, length_}; }
+    Timeline operator[](std::size_t slot) const {
+        return {rings_[slot], knots_ + slot * length_, with_spins_ ? spins_ + slot * length_ : nullptr, length_};
+    }
 
 private:
     std::uint32_t count_, length_;

@@ -9,22 +9,28 @@ using namespace detail;
 namespace {
 
 Status check_options(const TrackerOptions& options) {
-    DEADEYE_TRY(require(within(options.capacity, 1, Roster::most) && Timelines::is_valid_length(options.history), Status::bad_capacity));
-    DEADEYE_TRY(require(is_up_to(options.model, Model::learned) && is_up_to(options.blend, Blend::snap), Status::bad_option));
-    DEADEYE_TRY(require(is_positive(options.blend_time) && options.max_extrapolation >= 0 && within(options.least_latency, 0, 10), Status::bad_time));
+    DEADEYE_TRY(require(within(options.capacity, 1, Roster::most) && Timelines::is_valid_length(options.history),
+                        Status::bad_capacity));
+    DEADEYE_TRY(
+        require(is_up_to(options.model, Model::learned) && is_up_to(options.blend, Blend::snap), Status::bad_option));
+    DEADEYE_TRY(require(
+        is_positive(options.blend_time) && options.max_extrapolation >= 0 && within(options.least_latency, 0, 10),
+        Status::bad_time));
     return require(is_finite(options.up), Status::bad_direction);
 }
 
 template <Vector V>
 BasicPrediction<V> lower_prediction(const Prediction& wide) {
     BasicPrediction<V> prediction{wide.time, lower<V>(wide.start), {}, wide.errors};
-    for (std::size_t k = 0; k < horizon_count; ++k) prediction.mean_velocities[k] = vec_cast<V>(wide.mean_velocities[k]);
+    for (std::size_t k = 0; k < horizon_count; ++k)
+        prediction.mean_velocities[k] = vec_cast<V>(wide.mean_velocities[k]);
     return prediction;
 }
 
 /// Answers with `read(core, slot)` if the entity is known.
 template <class Read>
-DEADEYE_INLINE auto read_entity(const Block& memory, EntityId id, const Read& read) -> Result<std::invoke_result_t<Read, const TrackerCore&, std::uint32_t>> {
+DEADEYE_INLINE auto read_entity(const Block& memory, EntityId id, const Read& read)
+    -> Result<std::invoke_result_t<Read, const TrackerCore&, std::uint32_t>> {
     const auto* core = core_of<TrackerCore>(memory);
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
     const std::uint32_t slot = core->slot_of(id);
@@ -36,7 +42,8 @@ DEADEYE_INLINE auto read_entity(const Block& memory, EntityId id, const Read& re
 
 template <Vector V>
 V BasicPrediction<V>::position(double at) const {
-    return vec_cast<V>(follow(lift(start), [&](std::size_t k) { return lift(mean_velocities[k]); }, at - time).position);
+    return vec_cast<V>(
+        follow(lift(start), [&](std::size_t k) { return lift(mean_velocities[k]); }, at - time).position);
 }
 
 template <Vector V>
@@ -75,24 +82,30 @@ Status BasicTracker<V>::advance(double now) {
 
 template <Vector V>
 Result<BasicView<V>> BasicTracker<V>::delayed(EntityId id) const {
-    return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.delayed(slot)); });
+    return read_entity(memory_, id,
+                       [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.delayed(slot)); });
 }
 
 template <Vector V>
 Result<BasicView<V>> BasicTracker<V>::present(EntityId id) const {
-    return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.present(slot)); });
+    return read_entity(memory_, id,
+                       [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.present(slot)); });
 }
 
 template <Vector V>
 Result<BasicPrediction<V>> BasicTracker<V>::expected(EntityId id) const {
-    return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) { return lower_prediction<V>(core.predict(slot, 0, std::nullopt)); });
+    return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) {
+        return lower_prediction<V>(core.predict(slot, 0, std::nullopt));
+    });
 }
 
 template <Vector V>
 Result<BasicPrediction<V>> BasicTracker<V>::likeliest(EntityId id, double at, double radius) const {
     DEADEYE_TRY(require(is_finite(at), Status::bad_time));
     DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
-    return read_entity(memory_, id, [&](const TrackerCore& core, std::uint32_t slot) { return lower_prediction<V>(core.predict(slot, at, radius)); });
+    return read_entity(memory_, id, [&](const TrackerCore& core, std::uint32_t slot) {
+        return lower_prediction<V>(core.predict(slot, at, radius));
+    });
 }
 
 template <Vector V>

@@ -23,8 +23,11 @@ Remainder remainder_of(Blend blend, double blend_time, double since) {
 }  // namespace
 
 TrackerCore::TrackerCore(const TrackerOptions& options)
-    : options_(options), roster_(options.capacity), timelines_(options.capacity, options.history, true),
-      clock_(options.estimate_clock, options.least_latency), learner_(options.model == Model::learned ? options.capacity : 0, options.up) {}
+    : options_(options),
+      roster_(options.capacity),
+      timelines_(options.capacity, options.history, true),
+      clock_(options.estimate_clock, options.least_latency),
+      learner_(options.model == Model::learned ? options.capacity : 0, options.up) {}
 
 void TrackerCore::lay_out(Arena& arena) {
     roster_.lay_out(arena);
@@ -49,8 +52,10 @@ Status TrackerCore::receive(EntityId id, const Snapshot& snapshot, double arriva
 
     if (slot == Roster::none) timelines_[slot = roster_.add(id)].clear();
     Timeline timeline = timelines_[slot];
-    if (timeline.size() == 0 || snapshot.time >= timeline.newest().time) take_newest(slot, snapshot, arrival - clock_.offset());
-    else if (timeline.insert(snapshot) && options_.model == Model::learned) learner_.fill_in(slot, snapshot);
+    if (timeline.size() == 0 || snapshot.time >= timeline.newest().time)
+        take_newest(slot, snapshot, arrival - clock_.offset());
+    else if (timeline.insert(snapshot) && options_.model == Model::learned)
+        learner_.fill_in(slot, snapshot);
     return Status::ok;
 }
 
@@ -63,15 +68,19 @@ void TrackerCore::take_newest(std::uint32_t slot, const Snapshot& snapshot, doub
     if (!timeline.insert(snapshot)) return;
 
     // Until two snapshots have shown the send interval, guess at a usual one.
-    if (!playout_.has_started()) playout_.observe(arrival - snapshot.time + 0.1, sender_now());
-    else if (continues) playout_.observe(arrival - previous_time, arrival);
+    if (!playout_.has_started())
+        playout_.observe(arrival - snapshot.time + 0.1, sender_now());
+    else if (continues)
+        playout_.observe(arrival - previous_time, arrival);
 
     Entity& entity = entities_[slot];
     entity.transit = larger(arrival - snapshot.time, 0.0);
     entity.acceleration = snapshot.acceleration.value_or(Vec3{});
-    if (!snapshot.acceleration && options_.model == Model::quadratic && timeline.size() > 1 && timeline.continues(timeline.size() - 2)) {
+    if (!snapshot.acceleration && options_.model == Model::quadratic && timeline.size() > 1 &&
+        timeline.continues(timeline.size() - 2)) {
         const Hermite last = timeline.segment(timeline.size() - 2);
-        entity.acceleration = (last.end.velocity - last.start.velocity) / (snapshot.velocity ? last.duration : last.duration / 2);
+        entity.acceleration =
+            (last.end.velocity - last.start.velocity) / (snapshot.velocity ? last.duration : last.duration / 2);
     }
     if (options_.model == Model::learned) learner_.observe(slot, timeline.newest(), continues, arrival);
 
@@ -100,11 +109,16 @@ View TrackerCore::unblended(std::uint32_t slot, double time) const {
     // After a stall the transit is seconds long, and that is no licence to extrapolate for as long.
     const double age = time - knot.time, limit = smaller(entity.transit, 1.0) + options_.max_extrapolation;
     const Coasting coasting(age, limit);
-    Body body = options_.model == Model::learned ? learner_.present(slot, knot.body, coasting.elapsed)
-                                                 : reckon(options_.model, {knot.body.position, knot.body.velocity, entity.acceleration}, coasting.elapsed);
+    Body body =
+        options_.model == Model::learned
+            ? learner_.present(slot, knot.body, coasting.elapsed)
+            : reckon(options_.model, {knot.body.position, knot.body.velocity, entity.acceleration}, coasting.elapsed);
     // The learner expects a standing player to move off. In a silence, it has evidently not.
-    if (coasting.pace < 1 && knot.body.velocity == Vec3{}) body.position = knot.body.position + (body.position - knot.body.position) * coasting.pace;
-    const Quat rotation = knot.has_rotation ? after(timeline.newest_spin(), options_.model == Model::hold ? 0 : coasting.elapsed).rotation : Quat{};
+    if (coasting.pace < 1 && knot.body.velocity == Vec3{})
+        body.position = knot.body.position + (body.position - knot.body.position) * coasting.pace;
+    const Quat rotation =
+        knot.has_rotation ? after(timeline.newest_spin(), options_.model == Model::hold ? 0 : coasting.elapsed).rotation
+                          : Quat{};
     return {time, body.position, body.velocity * coasting.pace, rotation, knot.epoch, age > limit};
 }
 
@@ -128,7 +142,8 @@ Prediction TrackerCore::predict(std::uint32_t slot, double at, std::optional<dou
     if (options_.model == Model::hold) prediction.start.velocity = {};
     for (std::size_t k = 0; k < horizon_count; ++k) {
         const double horizon = Prediction::horizons[k];
-        prediction.mean_velocities[k] = reckon(options_.model, {{}, knot.body.velocity, entities_[slot].acceleration}, horizon).position / horizon;
+        prediction.mean_velocities[k] =
+            reckon(options_.model, {{}, knot.body.velocity, entities_[slot].acceleration}, horizon).position / horizon;
     }
     return prediction;
 }

@@ -19,7 +19,9 @@ public:
     Status advance(double now);
 
     [[nodiscard]] std::uint32_t slot_of(EntityId id) const { return roster_.find(id); }
-    [[nodiscard]] View delayed(std::uint32_t slot) const { return timelines_[slot].view(playout_.shown_time(), options_.max_extrapolation); }
+    [[nodiscard]] View delayed(std::uint32_t slot) const {
+        return timelines_[slot].view(playout_.shown_time(), options_.max_extrapolation);
+    }
     [[nodiscard]] View present(std::uint32_t slot) const;
     /// With a radius, the likeliest path at local time `at`.
     [[nodiscard]] Prediction predict(std::uint32_t slot, double at, std::optional<double> radius) const;

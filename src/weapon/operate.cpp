@@ -28,16 +28,24 @@ Status check_tick(const WeaponTick& tick, bool flat) {
 /// Plays a tick on a copy of the state, from one moment of interest to the next.
 class Mechanism {
 public:
-    Mechanism(const Weapon& weapon, const WeaponState& state, const WeaponTick& tick, bool flat, FunctionRef<bool(const WeaponEvent&)> sink)
-        : weapon_(weapon), state_(state), tick_(tick), flat_(flat), sink_(sink), now_(larger(tick.start, tick.end - weapon.max_catch_up)),
+    Mechanism(const Weapon& weapon, const WeaponState& state, const WeaponTick& tick, bool flat,
+              FunctionRef<bool(const WeaponEvent&)> sink)
+        : weapon_(weapon),
+          state_(state),
+          tick_(tick),
+          flat_(flat),
+          sink_(sink),
+          now_(larger(tick.start, tick.end - weapon.max_catch_up)),
           rounding_(0x1p-49 * larger(abs(tick.start), abs(tick.end))) {}
 
     Result<WeaponState> play() {
         for (const WeaponInput& input : tick_.inputs) {
             run_until(input.time);
             now_ = larger(now_, input.time);
-            if (input.kind == WeaponInput::Kind::reload) start_reload();
-            else state_.press_pending = input.kind == WeaponInput::Kind::press && (state_.press_pending || !state_.held);
+            if (input.kind == WeaponInput::Kind::reload)
+                start_reload();
+            else
+                state_.press_pending = input.kind == WeaponInput::Kind::press && (state_.press_pending || !state_.held);
             if (input.kind != WeaponInput::Kind::reload) state_.held = input.kind == WeaponInput::Kind::press;
             // However short a click is, it fires.
             if (input.kind == WeaponInput::Kind::press && ready_time() <= now_ + rounding_) step(infinity);
@@ -48,12 +56,15 @@ public:
 
 private:
     [[nodiscard]] double beat_time() const { return state_.beat_start + state_.beats * weapon_.interval; }
-    [[nodiscard]] double ready_time() const { return state_.reloading ? larger(beat_time(), state_.reloaded_at) : beat_time(); }
+    [[nodiscard]] double ready_time() const {
+        return state_.reloading ? larger(beat_time(), state_.reloaded_at) : beat_time();
+    }
     std::uint32_t& ammunition() { return weapon_.magazine > 0 ? state_.loaded : state_.reserve; }
 
     void run_until(double time) {
         // A moment that only rounding separates from the boundary belongs after it.
-        while (has_room_ && step(time - rounding_)) {}
+        while (has_room_ && step(time - rounding_)) {
+        }
     }
 
     /// Does the next thing that is due before `limit`, if there is one.
@@ -63,12 +74,15 @@ private:
             finish_reload();
         }
         const bool has_ammunition = ammunition() >= weapon_.ammo_per_shot;
-        const bool wants = state_.press_pending || state_.burst_left > 0 || (state_.held && weapon_.mode == FireMode::automatic && has_ammunition);
+        const bool wants = state_.press_pending || state_.burst_left > 0 ||
+                           (state_.held && weapon_.mode == FireMode::automatic && has_ammunition);
         if (!wants || !(larger(beat_time(), now_) < limit)) return false;
         if (now_ > beat_time() + rounding_) state_.beat_start = now_, state_.beats = 0;
         now_ = larger(now_, beat_time());
-        if (has_ammunition) shoot();
-        else if (!(weapon_.auto_reload && start_reload())) dry_fire();
+        if (has_ammunition)
+            shoot();
+        else if (!(weapon_.auto_reload && start_reload()))
+            dry_fire();
         return true;
     }
 
@@ -79,7 +93,8 @@ private:
         event.muzzle.facing = kicked(event.muzzle.facing);
         has_room_ = sink_(event);
 
-        state_.bloom = smaller(bloom_at(weapon_, state_, now_) + weapon_.bloom_per_shot, smaller(weapon_.max_bloom, pi));
+        state_.bloom =
+            smaller(bloom_at(weapon_, state_, now_) + weapon_.bloom_per_shot, smaller(weapon_.max_bloom, pi));
         state_.last_shot_time = now_;
         ++state_.next_shot, ++state_.string_length, ++state_.beats;
         if (weapon_.magazine > 0 || state_.reserve != unlimited) ammunition() -= weapon_.ammo_per_shot;
@@ -90,10 +105,12 @@ private:
         const bool is_empty = ammunition() < weapon_.ammo_per_shot;
         if (--state_.burst_left == 0 || is_empty) {
             state_.burst_left = 0;
-            if (weapon_.mode == FireMode::burst) state_.beat_start = beat_time() + weapon_.burst_pause, state_.beats = 0;
+            if (weapon_.mode == FireMode::burst)
+                state_.beat_start = beat_time() + weapon_.burst_pause, state_.beats = 0;
         }
         // A held trigger clicks once when the last round is gone.
-        if (is_empty && !(weapon_.auto_reload && start_reload())) state_.press_pending |= state_.held && weapon_.mode == FireMode::automatic;
+        if (is_empty && !(weapon_.auto_reload && start_reload()))
+            state_.press_pending |= state_.held && weapon_.mode == FireMode::automatic;
     }
 
     void dry_fire() {
@@ -113,7 +130,8 @@ private:
 
     void finish_reload() {
         now_ = larger(now_, state_.reloaded_at);
-        const std::uint32_t moved = std::min(weapon_.magazine - std::min(state_.loaded, weapon_.magazine), state_.reserve);
+        const std::uint32_t moved =
+            std::min(weapon_.magazine - std::min(state_.loaded, weapon_.magazine), state_.reserve);
         state_.loaded += moved;
         if (state_.reserve != unlimited) state_.reserve -= moved;
         state_.reloading = false;
@@ -128,8 +146,10 @@ private:
             const double share = elapsed / (tick_.end - tick_.start);
             const auto between = [&](const Vec3& a, const Vec3& b) { return a + (b - a) * share; };
             const Vec3 from = unit_or(muzzle.facing.forward, {}), to = unit_or(end.facing.forward, {});
-            muzzle = {between(muzzle.position, end.position), between(muzzle.velocity, end.velocity),
-                      {turn_towards(from, to, angle_between(from, to) * share), between(muzzle.facing.up, end.facing.up), between(muzzle.facing.right, end.facing.right)}};
+            muzzle = {between(muzzle.position, end.position),
+                      between(muzzle.velocity, end.velocity),
+                      {turn_towards(from, to, angle_between(from, to) * share),
+                       between(muzzle.facing.up, end.facing.up), between(muzzle.facing.right, end.facing.right)}};
         } else {
             muzzle.position += muzzle.velocity * elapsed;
         }
@@ -138,11 +158,16 @@ private:
 
     /// The facing, turned by the recoil pattern and the emitter's turn.
     [[nodiscard]] Facing kicked(const Facing& facing) const {
-        const Vec2 kick = weapon_.recoil.empty() ? Vec2{} : weapon_.recoil[std::min<std::size_t>(state_.string_length, weapon_.recoil.size() - 1)];
-        const SinCos<double> yaw = sincos_turns((kick.x + weapon_.turn + state_.next_shot * weapon_.turn_per_shot) / (2 * pi)), pitch = sincos(flat_ ? 0 : kick.y);
+        const Vec2 kick = weapon_.recoil.empty()
+                              ? Vec2{}
+                              : weapon_.recoil[std::min<std::size_t>(state_.string_length, weapon_.recoil.size() - 1)];
+        const SinCos<double> yaw = sincos_turns((kick.x + weapon_.turn + state_.next_shot * weapon_.turn_per_shot) /
+                                                (2 * pi)),
+                             pitch = sincos(flat_ ? 0 : kick.y);
         const auto [right, up, forward] = careful_axes(facing, flat_);
         const Vec3 turned = forward * yaw.cos + right * yaw.sin;
-        return {turned * pitch.cos + up * pitch.sin, up * pitch.cos - turned * pitch.sin, right * yaw.cos - forward * yaw.sin};
+        return {turned * pitch.cos + up * pitch.sin, up * pitch.cos - turned * pitch.sin,
+                right * yaw.cos - forward * yaw.sin};
     }
 
     const Weapon& weapon_;
@@ -155,10 +180,13 @@ private:
 
 }  // namespace
 
-Status operate_in_general(const Weapon& weapon, WeaponState& state, const WeaponTick& tick, bool flat, FunctionRef<bool(const WeaponEvent&)> sink) {
+Status operate_in_general(const Weapon& weapon, WeaponState& state, const WeaponTick& tick, bool flat,
+                          FunctionRef<bool(const WeaponEvent&)> sink) {
     DEADEYE_TRY(check(weapon));
     DEADEYE_TRY(check_tick(tick, flat));
-    DEADEYE_TRY(require(state.beat_start < infinity && state.last_shot_time < infinity && is_finite(state.reloaded_at) && is_size(state.bloom), Status::bad_time));
+    DEADEYE_TRY(require(state.beat_start < infinity && state.last_shot_time < infinity &&
+                            is_finite(state.reloaded_at) && is_size(state.bloom),
+                        Status::bad_time));
 
     const Result<WeaponState> played = Mechanism(weapon, state, tick, flat, sink).play();
     if (played) state = *played;
@@ -170,8 +198,10 @@ Status operate_in_general(const Weapon& weapon, WeaponState& state, const Weapon
 using namespace detail;
 
 template <Vector V>
-Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& given, std::type_identity_t<std::span<BasicWeaponEvent<V>>> events) {
-    WeaponTick tick{given.start, given.end, lift(given.muzzle), {}, given.inputs, given.stance, given.owner, given.slot, given.user};
+Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& given,
+                            std::type_identity_t<std::span<BasicWeaponEvent<V>>> events) {
+    WeaponTick tick{given.start,  given.end,   lift(given.muzzle), {},        given.inputs,
+                    given.stance, given.owner, given.slot,         given.user};
     if (given.muzzle_at_end) tick.muzzle_at_end = lift(*given.muzzle_at_end);
     std::size_t count = 0;
     const auto keep = [&](const WeaponEvent& e) {

@@ -8,11 +8,15 @@ namespace deadeye::detail {
 Status check(const Weapon& weapon);
 
 template <Vector V>
-Muzzle lift(const BasicMuzzle<V>& m) { return {lift(m.position), lift(m.velocity), {lift(m.facing.forward), lift(m.facing.up), lift(m.facing.right)}}; }
+Muzzle lift(const BasicMuzzle<V>& m) {
+    return {lift(m.position), lift(m.velocity), {lift(m.facing.forward), lift(m.facing.up), lift(m.facing.right)}};
+}
 
 template <Vector V>
 BasicMuzzle<V> lower(const Muzzle& m) {
-    return {vec_cast<V>(m.position), vec_cast<V>(m.velocity), {vec_cast<V>(m.facing.forward), vec_cast<V>(m.facing.up), vec_cast<V>(m.facing.right)}};
+    return {vec_cast<V>(m.position),
+            vec_cast<V>(m.velocity),
+            {vec_cast<V>(m.facing.forward), vec_cast<V>(m.facing.up), vec_cast<V>(m.facing.right)}};
 }
 
 template <Vector To, Vector From>
@@ -21,7 +25,8 @@ BasicWeaponEvent<To> convert_event(const BasicWeaponEvent<From>& e) {
 }
 
 /// `operate` in 3D. The sink returns false when it has no room.
-Status operate_in_general(const Weapon& weapon, WeaponState& state, const WeaponTick& tick, bool flat, FunctionRef<bool(const WeaponEvent&)> sink);
+Status operate_in_general(const Weapon& weapon, WeaponState& state, const WeaponTick& tick, bool flat,
+                          FunctionRef<bool(const WeaponEvent&)> sink);
 
 inline double widest_half_angle(Pattern pattern) { return pattern == Pattern::centered ? pi / 2 - 1e-6 : pi; }
 

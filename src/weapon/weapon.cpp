@@ -7,25 +7,32 @@ namespace detail {
 
 Status check(const Weapon& w) {
     DEADEYE_TRY(require(is_up_to(w.mode, FireMode::burst) && w.burst_count > 0, Status::bad_fire_mode));
-    DEADEYE_TRY(require(within(w.interval, 1e-6, 1e12) && is_size(w.burst_pause) && w.max_catch_up > 0 && is_size(w.reload_time) && is_size(w.recovery_delay) && w.string_gap >= 0, Status::bad_time));
+    DEADEYE_TRY(require(within(w.interval, 1e-6, 1e12) && is_size(w.burst_pause) && w.max_catch_up > 0 &&
+                            is_size(w.reload_time) && is_size(w.recovery_delay) && w.string_gap >= 0,
+                        Status::bad_time));
     DEADEYE_TRY(require(is_size(w.speed), Status::bad_speed));
     DEADEYE_TRY(require(is_finite(w.inherit), Status::bad_inherit));
     DEADEYE_TRY(require(within(w.pellets, 1, 0xFFFF), Status::bad_pellet));
     DEADEYE_TRY(require(w.magazine == 0 || w.ammo_per_shot <= w.magazine, Status::bad_ammunition));
     DEADEYE_TRY(check(w.spread, w.spread.half_angle));
-    const bool sized = is_size(w.bloom_per_shot) && w.max_bloom >= 0 && is_size(w.bloom_recovery) && is_size(w.spread_per_speed);
-    const bool turns = abs(w.turn) < 1e3 && abs(w.turn_per_shot) < 1e3 && std::ranges::all_of(w.recoil, [](const Vec2& kick) { return dot(kick, kick) < 1e6; });
+    const bool sized =
+        is_size(w.bloom_per_shot) && w.max_bloom >= 0 && is_size(w.bloom_recovery) && is_size(w.spread_per_speed);
+    const bool turns = abs(w.turn) < 1e3 && abs(w.turn_per_shot) < 1e3 &&
+                       std::ranges::all_of(w.recoil, [](const Vec2& kick) { return dot(kick, kick) < 1e6; });
     return require(sized && turns, Status::bad_angle);
 }
 
 double bloom_at(const Weapon& weapon, const WeaponState& state, double time) {
     const double resting = time - state.last_shot_time - weapon.recovery_delay;
-    return resting > 0 && weapon.bloom_recovery > 0 ? larger(state.bloom - weapon.bloom_recovery * resting, 0.0) : state.bloom;
+    return resting > 0 && weapon.bloom_recovery > 0 ? larger(state.bloom - weapon.bloom_recovery * resting, 0.0)
+                                                    : state.bloom;
 }
 
 double half_angle_of(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed, double stance) {
     if (weapon.accurate_first_shot && starts_string(weapon, state, time)) return 0;
-    return smaller((weapon.spread.half_angle + bloom_at(weapon, state, time) + weapon.spread_per_speed * muzzle_speed) * stance, widest_half_angle(weapon.spread.pattern));
+    return smaller(
+        (weapon.spread.half_angle + bloom_at(weapon, state, time) + weapon.spread_per_speed * muzzle_speed) * stance,
+        widest_half_angle(weapon.spread.pattern));
 }
 
 }  // namespace detail
@@ -33,7 +40,8 @@ double half_angle_of(const Weapon& weapon, const WeaponState& state, double time
 using namespace detail;
 
 Weapon fan_emitter(std::uint32_t bullets, double half_angle, double speed, double interval) {
-    return {.interval = interval, .speed = speed, .inherit = 0, .pellets = bullets, .spread = {Pattern::fan, half_angle}};
+    return {
+        .interval = interval, .speed = speed, .inherit = 0, .pellets = bullets, .spread = {Pattern::fan, half_angle}};
 }
 
 Weapon ring_emitter(std::uint32_t bullets, double speed, double interval) {
@@ -51,7 +59,8 @@ Weapon spiral_emitter(std::uint32_t arms, double turn_per_shot, double speed, do
 
 WeaponState initial_state(const Weapon& weapon) { return {.loaded = weapon.magazine, .reserve = weapon.reserve}; }
 
-Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed, double stance) {
+Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed,
+                                  double stance) {
     DEADEYE_TRY(check(weapon));
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
     DEADEYE_TRY(require(is_size(muzzle_speed), Status::bad_speed));
@@ -66,15 +75,21 @@ Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEven
     Spread spread = weapon.spread;
     // An ellipse keeps its proportions as it grows.
     if (spread.vertical_half_angle && spread.half_angle > 0) {
-        spread.vertical_half_angle = smaller(*spread.vertical_half_angle * (shot.half_angle / spread.half_angle), widest_half_angle(spread.pattern));
+        spread.vertical_half_angle = smaller(*spread.vertical_half_angle * (shot.half_angle / spread.half_angle),
+                                             widest_half_angle(spread.pattern));
     }
     spread.half_angle = shot.half_angle;
     // Two shooters, or one's two weapons, must not fire the same pattern.
     const std::uint64_t seed = weapon.seed ^ (std::uint64_t{shot.owner + 1} << 32U | std::uint64_t{shot.slot} << 24U);
     const Result<V> direction = spread_direction(spread, shot.muzzle.facing, {seed, shot.shot, index, weapon.pellets});
     DEADEYE_TRY(direction.status);
-    const Result<BasicBody<V>> body = launch<V>({shot.muzzle.position, shot.muzzle.velocity}, *direction, weapon.speed, weapon.inherit);
-    return {body.status, {body->position, body->velocity, shot.time, {shot.user, shot.owner, shot.shot, static_cast<std::uint16_t>(index), weapon.projectile_type, shot.slot}}};
+    const Result<BasicBody<V>> body =
+        launch<V>({shot.muzzle.position, shot.muzzle.velocity}, *direction, weapon.speed, weapon.inherit);
+    return {body.status,
+            {body->position,
+             body->velocity,
+             shot.time,
+             {shot.user, shot.owner, shot.shot, static_cast<std::uint16_t>(index), weapon.projectile_type, shot.slot}}};
 }
 
 template Result<Projectile> pellet_of(const Weapon&, const WeaponEvent&, std::uint32_t);

@@ -10,7 +10,8 @@ Result<Collider> checked(Collider collider) {
     DEADEYE_TRY(require(is_up_to(collider.shape, Shape::plane), Status::bad_shape));
     DEADEYE_TRY(check_in_range({collider.position, collider.velocity}));
     DEADEYE_TRY(require(within(collider.radius, 0, largest_size), Status::bad_radius));
-    DEADEYE_TRY(require(is_in_range(collider.extent) && (collider.shape != Shape::plane || collider.extent != Vec3{}), Status::bad_shape));
+    DEADEYE_TRY(require(is_in_range(collider.extent) && (collider.shape != Shape::plane || collider.extent != Vec3{}),
+                        Status::bad_shape));
     DEADEYE_TRY(require(is_rotation(collider.rotation), Status::bad_orientation));
     collider.rotation = normalized(collider.rotation);
     return {Status::ok, collider};
@@ -64,7 +65,8 @@ void Colliders::advance(double now, double duration) {
         Collider& collider = placed.collider;
         if (history_ > 0 && !collider.wall) {
             Snapshot snapshot{now, collider.position, collider.velocity};
-            if (collider.shape != Shape::sphere) snapshot.rotation = collider.rotation, snapshot.angular_velocity = Vec3{};
+            if (collider.shape != Shape::sphere)
+                snapshot.rotation = collider.rotation, snapshot.angular_velocity = Vec3{};
             pasts_[placed.handle.index].insert(snapshot);
         }
         collider.position += collider.velocity * duration;
@@ -79,7 +81,10 @@ Colliders::Pose Colliders::pose_at(const Placed& placed, double time, double now
     const Knot& last = past.newest();
     time = larger(time, now - max_rewind);
     // The present is not in the history until the next tick starts.
-    if (time >= last.time) return {last.body.position + (collider.position - last.body.position) * ((time - last.time) / (now - last.time)), collider.rotation};
+    if (time >= last.time)
+        return {
+            last.body.position + (collider.position - last.body.position) * ((time - last.time) / (now - last.time)),
+            collider.rotation};
     const View view = rewind(past, time, time);
     return {view.position, view.rotation};
 }
@@ -97,7 +102,8 @@ void Colliders::hash(Hasher& hasher) const {
     handles_.hash(hasher);
     for (const Placed& placed : all()) {
         const Collider& c = placed.collider;
-        hasher.add(placed.handle, c.shape, c.position, c.velocity, c.radius, c.extent, c.rotation, c.id, c.layers, c.wall);
+        hasher.add(placed.handle, c.shape, c.position, c.velocity, c.radius, c.extent, c.rotation, c.id, c.layers,
+                   c.wall);
         for (std::uint32_t i = 0; history_ > 0 && i < pasts_[placed.handle.index].size(); ++i) {
             const Timeline past = pasts_[placed.handle.index];
             hasher.add(past[i].time, past[i].body, past.spin(i).rotation);

@@ -15,7 +15,8 @@ struct Placed {
 /// The world's colliders, densely, with the targets' recent past.
 class Colliders {
 public:
-    Colliders(std::uint32_t capacity, std::uint32_t history) : capacity_(capacity), history_(history), pasts_(history > 0 ? capacity : 0, history, true) {}
+    Colliders(std::uint32_t capacity, std::uint32_t history)
+        : capacity_(capacity), history_(history), pasts_(history > 0 ? capacity : 0, history, true) {}
     void lay_out(Arena& arena);
 
     Result<ColliderHandle> add(const Collider& collider);
@@ -34,7 +35,9 @@ public:
     /// Before `now` this is a target's rewound past. After it, and for walls, the collider keeps its velocity.
     [[nodiscard]] Pose pose_at(const Placed& placed, double time, double now, double max_rewind) const;
 
-    [[nodiscard]] bool is_like(const Colliders& other) const { return capacity_ == other.capacity_ && history_ == other.history_; }
+    [[nodiscard]] bool is_like(const Colliders& other) const {
+        return capacity_ == other.capacity_ && history_ == other.history_;
+    }
     void copy_from(const Colliders& other);
     void hash(Hasher& hasher) const;
 

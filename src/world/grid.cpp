@@ -41,7 +41,8 @@ void Grid::enter(std::uint32_t collider, const Vec3& cell, double scale, const V
     Group& group = groups_[first];
     const auto local = vec_cast<Vec3f>(centre - cell);
     const std::uint32_t i = group.count++;
-    group.x[i] = local.x, group.y[i] = local.y, group.z[i] = local.z, group.radius[i] = static_cast<float>(radius), group.collider[i] = collider;
+    group.x[i] = local.x, group.y[i] = local.y, group.z[i] = local.z, group.radius[i] = static_cast<float>(radius),
+    group.collider[i] = collider;
 }
 
 void Grid::build(std::span<const Placed> colliders, double duration, double reach) {
@@ -57,20 +58,27 @@ void Grid::build(std::span<const Placed> colliders, double duration, double reac
     const double finest = 1 / (2 * (reach_ + usual));
     for (std::uint32_t i = 0; i < colliders.size(); ++i) {
         const Placed& placed = colliders[i];
-        const Vec3 middle = placed.collider.position + placed.collider.velocity * (duration / 2), grown = swept_reach(placed, duration) + Vec3{reach_, reach_, reach_};
+        const Vec3 middle = placed.collider.position + placed.collider.velocity * (duration / 2),
+                   grown = swept_reach(placed, duration) + Vec3{reach_, reach_, reach_};
         double scale = finest;
         std::size_t level = 0;
-        for (; level < scales_.items.size() && (largest_part(grown) * scale > 0.5 - 2 * margin || largest_part(middle) * scale > farthest_cell); ++level) scale /= level_ratio;
+        for (; level < scales_.items.size() &&
+               (largest_part(grown) * scale > 0.5 - 2 * margin || largest_part(middle) * scale > farthest_cell);
+             ++level)
+            scale /= level_ratio;
         // A level costs every projectile a look-up, which is more than testing it against a few large boxes.
-        if (placed.solid.shape == Shape::plane || level == scales_.items.size() || (level > 0 && unbounded_count_ < 2)) {
+        if (placed.solid.shape == Shape::plane || level == scales_.items.size() ||
+            (level > 0 && unbounded_count_ < 2)) {
             unbounded_[unbounded_count_++] = i;
             continue;
         }
         if (std::ranges::find(scales_, scale) == scales_.end()) scales_.push(scale);
 
         const Vec3 centre = middle * scale, half = grown * scale + Vec3{margin, margin, margin};
-        const auto low = vec_cast<Vec3>(cell_of(splat<double>(centre - half))), high = vec_cast<Vec3>(cell_of(splat<double>(centre + half)));
-        const double radius = (placed.solid.bound + norm(placed.collider.velocity) * (duration / 2 + time_slack)) * scale + margin;
+        const auto low = vec_cast<Vec3>(cell_of(splat<double>(centre - half))),
+                   high = vec_cast<Vec3>(cell_of(splat<double>(centre + half)));
+        const double radius =
+            (placed.solid.bound + norm(placed.collider.velocity) * (duration / 2 + time_slack)) * scale + margin;
         for (unsigned corner = 0; corner < 8; ++corner) {
             const Vec3 cell = low + Vec3{corner & 1U ? 1.0 : 0, corner & 2U ? 1.0 : 0, corner & 4U ? 1.0 : 0};
             if (cell.x <= high.x && cell.y <= high.y && cell.z <= high.z) enter(i, cell, scale, centre, radius);
@@ -89,10 +97,13 @@ void Grid::for_each_near(const Probe& probe, FunctionRef<void(std::uint32_t)> vi
     const Vec3 half = probe.half / needed;
     for (const double scale : scales_) {
         for (int piece = 0; piece < pieces; ++piece) {
-            const Xyz<double> place = splat<double>((probe.middle + half * (2 * piece + 1 - pieces)) * scale), cell = cell_of(place);
-            const Query here{vec_cast<Vec3f>(place - cell), vec_cast<Vec3f>(half * scale), static_cast<float>(probe.padding * scale)};
+            const Xyz<double> place = splat<double>((probe.middle + half * (2 * piece + 1 - pieces)) * scale),
+                              cell = cell_of(place);
+            const Query here{vec_cast<Vec3f>(place - cell), vec_cast<Vec3f>(half * scale),
+                             static_cast<float>(probe.padding * scale)};
             for (std::uint32_t at = first_group(bucket_of(key_of(cell), scale)); at != 0; at = groups_[at].next) {
-                for (unsigned lanes = touches(here, groups_[at]); lanes != 0; lanes &= lanes - 1) visit(groups_[at].collider[static_cast<std::size_t>(std::countr_zero(lanes))]);
+                for (unsigned lanes = touches(here, groups_[at]); lanes != 0; lanes &= lanes - 1)
+                    visit(groups_[at].collider[static_cast<std::size_t>(std::countr_zero(lanes))]);
             }
         }
     }

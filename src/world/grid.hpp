@@ -16,7 +16,8 @@ struct Probe {
 ///
 /// Each collider's swept box is grown by `reach` and entered in every cell that it touches, eight at most. A probe no
 /// longer than that then needs only the one cell at its middle. A cell's colliders are spheres in groups of four, in
-/// float and relative to the cell, which one SIMD test rules out together. Cells that share a bucket add only false alarms.
+/// float and relative to the cell, which one SIMD test rules out together. Cells that share a bucket add only false
+/// alarms.
 class Grid {
 public:
     using Four = std::conditional_t<width_of<Pack<float>> == 4, Pack<float>, Twin<Twin<float>>>;
@@ -42,13 +43,20 @@ public:
 
     /// The cell that a place is in, both in units of cells.
     template <class N>
-    static DEADEYE_INLINE Xyz<N> cell_of(const Xyz<N>& place) { return {nearest_whole(place.x), nearest_whole(place.y), nearest_whole(place.z)}; }
+    static DEADEYE_INLINE Xyz<N> cell_of(const Xyz<N>& place) {
+        return {nearest_whole(place.x), nearest_whole(place.y), nearest_whole(place.z)};
+    }
     /// One number for a cell, with a whole number in its low bits.
     template <class N>
-    static DEADEYE_INLINE N key_of(const Xyz<N>& cell) { return dot(cell, {N(1), N(8'191), N(67'108'859)}) + N(0x1.8p52); }
+    static DEADEYE_INLINE N key_of(const Xyz<N>& cell) {
+        return dot(cell, {N(1), N(8'191), N(67'108'859)}) + N(0x1.8p52);
+    }
     /// A level is named by its scale, in cells per unit.
     [[nodiscard]] std::uint32_t bucket_of(double key, double scale) const {
-        return static_cast<std::uint32_t>((std::bit_cast<std::uint64_t>(key) + (std::bit_cast<std::uint64_t>(scale) >> 12U)) * 0x9E3779B97F4A7C15ULL >> shift_);
+        return static_cast<std::uint32_t>(
+            (std::bit_cast<std::uint64_t>(key) + (std::bit_cast<std::uint64_t>(scale) >> 12U)) *
+                0x9E3779B97F4A7C15ULL >>
+            shift_);
     }
     /// Group 0 is empty, and ends every chain.
     [[nodiscard]] std::uint32_t first_group(std::uint32_t bucket) const { return buckets_[bucket]; }
@@ -56,19 +64,25 @@ public:
 
     /// A bit for each of the group's spheres that the probe may touch.
     [[nodiscard]] static DEADEYE_INLINE unsigned touches(const Query& query, const Group& group) {
-        const Xyz<Four> apart = Xyz<Four>{load<Four>(group.x.data()), load<Four>(group.y.data()), load<Four>(group.z.data())} - splat<Four>(query.middle);
+        const Xyz<Four> apart =
+            Xyz<Four>{load<Four>(group.x.data()), load<Four>(group.y.data()), load<Four>(group.z.data())} -
+            splat<Four>(query.middle);
         const Xyz<Four> half = splat<Four>(query.half);
         // Near the probe's line, and near its middle: looser than a capsule only at the ends, and with no division.
         const Four squared = dot(apart, apart), along = dot(apart, half), length(dot(query.half, query.half));
         const Four limit = load<Four>(group.radius.data()) + Four(query.padding), beyond = squared - limit * limit;
-        return bits(beyond * length <= along * along + length * squared * Four(0x1p-20) && beyond <= abs(along) + abs(along)) & ((1U << group.count) - 1);
+        return bits(beyond * length <= along * along + length * squared * Four(0x1p-20) &&
+                    beyond <= abs(along) + abs(along)) &
+               ((1U << group.count) - 1);
     }
 
     /// Visits every collider that a probe of any length may touch, some perhaps more than once.
     void for_each_near(const Probe& probe, FunctionRef<void(std::uint32_t)> visit) const;
 
 private:
-    static std::uint32_t bucket_count(std::size_t colliders) { return std::bit_ceil(static_cast<std::uint32_t>(32 * colliders + 2)); }
+    static std::uint32_t bucket_count(std::size_t colliders) {
+        return std::bit_ceil(static_cast<std::uint32_t>(32 * colliders + 2));
+    }
     void enter(std::uint32_t collider, const Vec3& cell, double scale, const Vec3& centre, double radius);
 
     std::uint32_t capacity_, collider_count_ = 0, group_count_ = 0, unbounded_count_ = 0;

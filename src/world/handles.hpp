@@ -15,7 +15,10 @@ public:
     void lay_out(Arena& arena, std::uint32_t capacity) { slots_ = arena.take<Slot>(capacity); }
 
     [[nodiscard]] std::uint32_t find(H handle) const {
-        return handle.index < used_ && slots_[handle.index].generation == handle.generation && handle.generation % 2 == 1 ? slots_[handle.index].link : none;
+        return handle.index < used_ && slots_[handle.index].generation == handle.generation &&
+                       handle.generation % 2 == 1
+                   ? slots_[handle.index].link
+                   : none;
     }
 
     H open(std::uint32_t place) {

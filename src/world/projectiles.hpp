@@ -57,12 +57,15 @@ struct Projectiles {
     }
 
     [[nodiscard]] Body body(std::size_t i) const { return {{x[i], y[i], z[i]}, {vx[i], vy[i], vz[i]}}; }
-    [[nodiscard]] ProjectileState get(std::size_t i) const { return {body(i), launched[i], stage[i], progress[i], label[i], handle[i]}; }
+    [[nodiscard]] ProjectileState get(std::size_t i) const {
+        return {body(i), launched[i], stage[i], progress[i], label[i], handle[i]};
+    }
 
     void set(std::size_t i, const ProjectileState& state) const {
         const auto& [p, v] = state.body;
         x[i] = p.x, y[i] = p.y, z[i] = p.z, vx[i] = v.x, vy[i] = v.y, vz[i] = v.z;
-        launched[i] = state.launched, stage[i] = state.stage, progress[i] = state.progress, label[i] = state.label, handle[i] = state.handle;
+        launched[i] = state.launched, stage[i] = state.stage, progress[i] = state.progress, label[i] = state.label,
+        handle[i] = state.handle;
     }
 
     /// The last one takes its place.
@@ -85,7 +88,8 @@ struct Projectiles {
         for (std::size_t i = 0; i < count; ++i) {
             const Progress& p = progress[i];
             const Label& l = label[i];
-            hasher.add(body(i), launched[i], stage[i].value, handle[i], p.ticks, p.pending, p.homing_target, p.pierced, p.bounced, l.user, l.owner, l.shot, l.pellet, l.type, l.slot);
+            hasher.add(body(i), launched[i], stage[i].value, handle[i], p.ticks, p.pending, p.homing_target, p.pierced,
+                       p.bounced, l.user, l.owner, l.shot, l.pellet, l.type, l.slot);
         }
     }
 };

@@ -4,8 +4,6 @@
 
 namespace deadeye::detail {
 
-inline constexpr std::uint32_t run_size = 256;
-
 /// A probe size that nearly all projectiles are within in a tick, from a sample.
 double usual_probe_reach(const WorldCore& world, double duration);
 

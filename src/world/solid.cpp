@@ -78,11 +78,18 @@ Solid::Nearest nearest_on_box(const Vec3& point, const Vec3& half) {
 }  // namespace
 
 Solid Solid::of(const Collider& collider, const Quat& rotation) {
-    Solid solid{collider.shape, rotation != Quat{}, collider.radius, collider.shape == Shape::sphere ? Vec3{} : collider.extent, rotation, {}, 0};
+    Solid solid{collider.shape,
+                rotation != Quat{},
+                collider.radius,
+                collider.shape == Shape::sphere ? Vec3{} : collider.extent,
+                rotation,
+                {},
+                0};
     if (solid.shape == Shape::box) {
         const Vec3 half = solid.extent = sizes(solid.extent);
         solid.radius = 0;
-        solid.reach = sizes(rotated({half.x, 0, 0}, rotation)) + sizes(rotated({0, half.y, 0}, rotation)) + sizes(rotated({0, 0, half.z}, rotation));
+        solid.reach = sizes(rotated({half.x, 0, 0}, rotation)) + sizes(rotated({0, half.y, 0}, rotation)) +
+                      sizes(rotated({0, 0, half.z}, rotation));
     } else {
         solid.extent = rotated(solid.shape == Shape::plane ? unit_or(solid.extent, {}) : solid.extent, rotation);
         solid.reach = sizes(solid.extent) + Vec3{solid.radius, solid.radius, solid.radius};
@@ -112,7 +119,8 @@ std::optional<double> Solid::entry(const Vec3& from, const Vec3& move, double pa
         fraction = capsule_entry(from, move, extent, radius + padding);
     } else if (move != Vec3{}) {
         const Quat back = inverse(rotation);
-        fraction = is_turned ? padded_box_entry(rotated(from, back), rotated(move, back), extent, padding) : padded_box_entry(from, move, extent, padding);
+        fraction = is_turned ? padded_box_entry(rotated(from, back), rotated(move, back), extent, padding)
+                             : padded_box_entry(from, move, extent, padding);
     }
     return is_finite(fraction) ? std::optional(fraction) : std::nullopt;
 }

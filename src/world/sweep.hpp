@@ -24,12 +24,13 @@ struct Contact {
 class Sweep {
 public:
     struct Rules {
-        bool is_first;     ///< The chord starts at the launch.
+        bool is_first;  ///< The chord starts at the launch.
         bool is_armed;
         bool has_pierced;  ///< It may then be inside a target that it has already hit.
         bool uses_grid;
     };
-    Sweep(const WorldCore& world, const ProjectileType& type, EntityId owner, const Chord& chord, const Rules& rules, const LevelRay* answer)
+    Sweep(const WorldCore& world, const ProjectileType& type, EntityId owner, const Chord& chord, const Rules& rules,
+          const LevelRay* answer)
         : world_(world), type_(type), owner_(owner), chord_(chord), rules_(rules), answer_(answer) {}
 
     std::optional<Contact> next();
@@ -46,11 +47,23 @@ private:
     std::optional<Contact> last_;
 };
 
-inline LevelRay ray_along(const Chord& chord, const ProjectileType& type) { return {chord.from, chord.to, type.radius, type.mask}; }
+/// The ray runs on a little past the chord. Otherwise a surface right at the joint of two could be missed by both.
+inline LevelRay ray_along(const Chord& chord, const ProjectileType& type) {
+    return {chord.from, chord.to + unit_or(chord.to - chord.from, {}) * (type.tolerance / 4), type.radius, type.mask};
+}
 
-inline Event event_at(EventKind kind, double time, const Body& body, const Contact& contact, const ProjectileState& state, double radius) {
-    return {kind, false, time, body.position - contact.normal * (contact.is_buried ? 0 : radius), contact.normal, body.velocity, state.handle, state.label,
-            contact.placed ? contact.placed->handle : ColliderHandle{}, contact.id};
+inline Event event_at(EventKind kind, double time, const Body& body, const Contact& contact,
+                      const ProjectileState& state, double radius) {
+    return {kind,
+            false,
+            time,
+            body.position - contact.normal * (contact.is_buried ? 0 : radius),
+            contact.normal,
+            body.velocity,
+            state.handle,
+            state.label,
+            contact.placed ? contact.placed->handle : ColliderHandle{},
+            contact.id};
 }
 
 }  // namespace deadeye::detail

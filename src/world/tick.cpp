@@ -19,18 +19,20 @@ void for_each_run(std::uint32_t count, const ParallelFor& jobs, FunctionRef<void
     for (std::size_t i = 0; i < job_count; ++i) job(i);
 }
 
+/// Moves projectiles [i, end) along one axis in steps of N's width, and returns where it stopped.
 template <class N>
-DEADEYE_INLINE void glide(const Projectiles& all, std::uint32_t i, const Vec3& gravity, double duration) {
-    const auto along = [&](double* position, double* velocity, double pull) {
+std::size_t glide(double* position, double* velocity, std::size_t i, std::size_t end, double pull, double duration) {
+    for (; i + width_of<N> <= end; i += width_of<N>) {
         const N speed = load<N>(velocity + i);
         store(position + i, load<N>(position + i) + (speed + N(pull * (duration / 2))) * N(duration));
         if (pull != 0) store(velocity + i, speed + N(pull * duration));
-    };
-    along(all.x, all.vx, gravity.x), along(all.y, all.vy, gravity.y), along(all.z, all.vz, gravity.z);
+    }
+    return i;
 }
 
 /// Walks the projectiles in [first, last) whose fate is `walks`, and hands each to `done`.
-void walk(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end, EventSink sink, FunctionRef<void(std::uint32_t, const Walker&)> done) {
+void walk(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end, EventSink sink,
+          FunctionRef<void(std::uint32_t, const Walker&)> done) {
     const Projectiles& all = world.projectiles;
     if (!world.level) {
         for (std::uint32_t i = first; i < last; ++i) {
@@ -47,7 +49,8 @@ void walk(const WorldCore& world, std::uint32_t first, std::uint32_t last, doubl
     std::array<LevelRay, batch> rays;
     for (std::size_t busy = 0; busy > 0 || first < last;) {
         for (; busy < batch && first < last; ++first) {
-            if (all.stage[first].fate == Stage::walks) places[busy] = first, walkers[busy++].emplace(world, all.get(first), world.now, end, true);
+            if (all.stage[first].fate == Stage::walks)
+                places[busy] = first, walkers[busy++].emplace(world, all.get(first), world.now, end, true);
         }
         for (std::size_t i = 0; i < busy;) {
             if (walkers[i]->next_chord(sink)) {
@@ -73,7 +76,8 @@ void WorldCore::plan(double end, const ParallelFor& jobs, EventSink sink) {
         walk(*this, first, last, end, sink, [&](std::uint32_t i, const Walker& walker) {
             Stage& stage = projectiles.stage[i];
             // One that only passed near something moves by the same formula as one that did not.
-            const Stage::Fate untouched = breeds[stage.type].glides && stage.value == Stage::flying ? Stage::glides : Stage::walks_freely;
+            const Stage::Fate untouched =
+                breeds[stage.type].glides && stage.value == Stage::flying ? Stage::glides : Stage::walks_freely;
             stage.fate = walker.is_gone() ? Stage::dies : walker.met_something() ? Stage::walks : untouched;
         });
     });
@@ -85,14 +89,20 @@ void WorldCore::commit(double end, const ParallelFor& jobs) {
     const Projectiles all = projectiles;
     for_each_run(all.count, jobs, [&](std::uint32_t first, std::uint32_t last) {
         bool any_walks = false;
+        any_dies[first / run_size] = false;
         for (std::uint32_t i = first; i < last;) {
             const Stage stage = all.stage[i];
             if (stage.fate == Stage::glides) {
                 std::uint32_t alike = i + 1;
-                while (alike < last && all.stage[alike].fate == Stage::glides && all.stage[alike].type == stage.type) ++alike;
+                while (alike < last && all.stage[alike].fate == Stage::glides && all.stage[alike].type == stage.type)
+                    ++alike;
                 const Vec3 gravity = breeds[stage.type].dynamics.gravity;
-                for (; i + width_of<Pack<double>> <= alike; i += width_of<Pack<double>>) glide<Pack<double>>(all, i, gravity, duration);
-                for (; i < alike; ++i) glide<double>(all, i, gravity, duration);
+                const auto along = [&](double* position, double* velocity, double pull) {
+                    const std::size_t done = glide<Twin<Pack<double>>>(position, velocity, i, alike, pull, duration);
+                    glide<double>(position, velocity, done, alike, pull, duration);
+                };
+                along(all.x, all.vx, gravity.x), along(all.y, all.vy, gravity.y), along(all.z, all.vz, gravity.z);
+                i = alike;
                 continue;
             }
             if (stage.fate == Stage::walks_freely) {
@@ -101,12 +111,19 @@ void WorldCore::commit(double end, const ParallelFor& jobs) {
                 all.set(i, walker.state());
             }
             any_walks |= stage.fate == Stage::walks;
+            any_dies[first / run_size] |= stage.fate == Stage::dies;
             ++i;
         }
-        if (any_walks) walk(*this, first, last, end, ignore, [&](std::uint32_t i, const Walker& walker) { all.set(i, walker.state()); });
+        if (any_walks)
+            walk(*this, first, last, end, ignore,
+                 [&](std::uint32_t i, const Walker& walker) { all.set(i, walker.state()); });
     });
-    for (std::uint32_t i = all.count; i-- > 0;) {
-        if (all.stage[i].fate == Stage::dies) projectiles.remove(i);
+    // Going backwards, each one that takes a dead one's place has been looked at already.
+    for (std::uint32_t run = (all.count + run_size - 1) / run_size; run-- > 0;) {
+        if (!any_dies[run]) continue;
+        for (std::uint32_t i = std::min((run + 1) * run_size, all.count); i-- > run * run_size;) {
+            if (all.stage[i].fate == Stage::dies) projectiles.remove(i);
+        }
     }
     colliders.advance(now, duration);
     now = end;

@@ -24,7 +24,9 @@ public:
     [[nodiscard]] bool met_something() const { return met_something_; }
 
 private:
-    [[nodiscard]] double tick_end() const { return state_.launched + state_.progress.ticks / breed_->type.flight.tick_rate; }
+    [[nodiscard]] double tick_end() const {
+        return state_.launched + state_.progress.ticks / breed_->type.flight.tick_rate;
+    }
     [[nodiscard]] Body flown(const Body& body, double duration) const;
     [[nodiscard]] double longest_chord() const;
     void begin_tick();

@@ -17,17 +17,28 @@ const Collider& lift_collider(const Collider& collider) { return collider; }
 // A rectangle becomes a box so deep that its nearest face is always a side.
 Collider lift_collider(const Collider2& c) {
     const double depth = c.shape == Shape::box ? abs(c.extent.x) + abs(c.extent.y) : 0;
-    return {c.shape, lift(c.position), lift(c.velocity), c.radius, {c.extent.x, c.extent.y, depth}, rotation_by({0, 0, c.rotation}), c.id, c.layers, c.wall};
+    return {c.shape,
+            lift(c.position),
+            lift(c.velocity),
+            c.radius,
+            {c.extent.x, c.extent.y, depth},
+            rotation_by({0, 0, c.rotation}),
+            c.id,
+            c.layers,
+            c.wall};
 }
 
 template <Vector V>
 Projectile lift_projectile(const BasicProjectile<V>& p) {
-    return {lift(p.position), lift(p.velocity), p.time, p.label, p.eye ? std::optional(lift(*p.eye)) : std::nullopt, p.homing_target};
+    return {lift(p.position), lift(p.velocity), p.time, p.label, p.eye ? std::optional(lift(*p.eye)) : std::nullopt,
+            p.homing_target};
 }
 
 template <Vector V>
 ProjectileType lift_type(const BasicProjectileType<V>& t) {
-    return {lift(t.flight), t.radius, t.lifetime, t.arming_delay, t.mask, t.pierce, t.bounces, t.restitution, t.friction, t.turn_rate, t.hits_owner, t.hits_from_inside, t.tolerance};
+    return {lift(t.flight), t.radius,           t.lifetime,    t.arming_delay, t.mask,
+            t.pierce,       t.bounces,          t.restitution, t.friction,     t.turn_rate,
+            t.hits_owner,   t.hits_from_inside, t.tolerance};
 }
 
 /// Takes events from any thread, and counts those that do not fit.
@@ -39,12 +50,23 @@ public:
     void operator()(const Event& e) const {
         const std::size_t i = count_.fetch_add(1, std::memory_order_relaxed);
         if (i >= events_.size()) return;
-        events_[i] = {e.kind, e.is_final, e.time, vec_cast<V>(e.point), vec_cast<V>(e.normal), vec_cast<V>(e.velocity), e.projectile, e.label, e.collider, e.id, e.sequence};
+        events_[i] = {e.kind,
+                      e.is_final,
+                      e.time,
+                      vec_cast<V>(e.point),
+                      vec_cast<V>(e.normal),
+                      vec_cast<V>(e.velocity),
+                      e.projectile,
+                      e.label,
+                      e.collider,
+                      e.id,
+                      e.sequence};
     }
 
     [[nodiscard]] Result<std::size_t> sorted() const {
         if (count_ > events_.size()) return {Status::full, count_};
-        std::ranges::sort(events_.first(count_), {}, [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
+        std::ranges::sort(events_.first(count_), {},
+                          [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
         return {Status::ok, count_};
     }
 
@@ -55,7 +77,7 @@ private:
 
 }  // namespace
 
-#define DEADEYE_CORE                            \
+#define DEADEYE_CORE                          \
     auto* core = core_of<WorldCore>(memory_); \
     DEADEYE_TRY(require(core != nullptr, Status::not_created))
 
@@ -65,20 +87,32 @@ const char* to_string(EventKind kind) {
 }
 
 template <Vector V>
-BasicCollider<V> box_wall(const V& min, const V& max) { return {.shape = Shape::box, .position = (min + max) / 2, .extent = (max - min) / 2, .id = no_entity, .wall = true}; }
+BasicCollider<V> box_wall(const V& min, const V& max) {
+    return {.shape = Shape::box, .position = (min + max) / 2, .extent = (max - min) / 2, .id = no_entity, .wall = true};
+}
 
 template <Vector V>
-BasicCollider<V> plane_wall(const V& point, const V& normal) { return {.shape = Shape::plane, .position = point, .extent = normal, .id = no_entity, .wall = true}; }
+BasicCollider<V> plane_wall(const V& point, const V& normal) {
+    return {.shape = Shape::plane, .position = point, .extent = normal, .id = no_entity, .wall = true};
+}
 
 template <Vector V>
 Result<BasicWorld<V>> BasicWorld<V>::create(const BasicWorldOptions<V>& options) {
-    const bool fits = options.max_projectiles <= 1U << 28U && options.max_colliders <= 1U << 22U && options.types.size() <= 1U << 16U;
-    DEADEYE_TRY(require(fits && (options.history == 0 || Timelines::is_valid_length(options.history)), Status::bad_capacity));
+    const bool fits =
+        options.max_projectiles <= 1U << 28U && options.max_colliders <= 1U << 22U && options.types.size() <= 1U << 16U;
+    DEADEYE_TRY(
+        require(fits && (options.history == 0 || Timelines::is_valid_length(options.history)), Status::bad_capacity));
     DEADEYE_TRY(require(abs(options.start_time) < 1e11 && options.max_rewind >= 0, Status::bad_time));
     const auto type_count = static_cast<std::uint32_t>(std::max<std::size_t>(options.types.size(), 1));
     BasicWorld world;
     DEADEYE_TRY(create_in_block(world.memory_, options.allocator,
-                                WorldCore{type_count, {options.max_projectiles}, {options.max_colliders, options.history}, Grid(options.max_colliders), options.start_time, options.max_rewind, options.level}));
+                                WorldCore{type_count,
+                                          {options.max_projectiles},
+                                          {options.max_colliders, options.history},
+                                          Grid(options.max_colliders),
+                                          options.start_time,
+                                          options.max_rewind,
+                                          options.level}));
     for (std::uint32_t i = 0; i < type_count; ++i) {
         const Result<Breed> breed = Breed::of(options.types.empty() ? ProjectileType{} : lift_type(options.types[i]));
         DEADEYE_TRY(breed.status);
@@ -111,8 +145,12 @@ Result<BasicCollider<V>> BasicWorld<V>::collider(ColliderHandle handle) const {
     const Placed* placed = core->colliders.find(handle);
     DEADEYE_TRY(require(placed != nullptr, Status::stale_handle));
     const Collider& c = placed->collider;
-    if constexpr (V::dimensions == 3) return {Status::ok, c};
-    else return {Status::ok, {c.shape, vec_cast<V>(c.position), vec_cast<V>(c.velocity), c.radius, vec_cast<V>(c.extent), turn_of(c.rotation).z, c.id, c.layers, c.wall}};
+    if constexpr (V::dimensions == 3)
+        return {Status::ok, c};
+    else
+        return {Status::ok,
+                {c.shape, vec_cast<V>(c.position), vec_cast<V>(c.velocity), c.radius, vec_cast<V>(c.extent),
+                 turn_of(c.rotation).z, c.id, c.layers, c.wall}};
 }
 
 template <Vector V>
@@ -128,7 +166,8 @@ Result<ProjectileHandle> BasicWorld<V>::spawn(const BasicProjectile<V>& projecti
 }
 
 template <Vector V>
-Status BasicWorld<V>::spawn_all(std::uint32_t count, const Callback<Result<BasicProjectile<V>>(std::uint32_t)>& projectile) {
+Status BasicWorld<V>::spawn_all(std::uint32_t count,
+                                const Callback<Result<BasicProjectile<V>>(std::uint32_t)>& projectile) {
     DEADEYE_CORE;
     DEADEYE_TRY(require(static_cast<bool>(projectile), Status::null_pointer));
     DEADEYE_TRY(require(count <= core->projectiles.capacity - core->projectiles.count, Status::too_many_projectiles));
@@ -158,7 +197,8 @@ template <Vector V>
 Status BasicWorld<V>::home_on(ProjectileHandle handle, ColliderHandle target) {
     DEADEYE_CORE;
     const std::uint32_t place = core->projectiles.handles.find(handle);
-    DEADEYE_TRY(require(place < core->projectiles.count && (!target || core->colliders.find(target)), Status::stale_handle));
+    DEADEYE_TRY(
+        require(place < core->projectiles.count && (!target || core->colliders.find(target)), Status::stale_handle));
     core->projectiles.progress[place].homing_target = target;
     return Status::ok;
 }
@@ -177,7 +217,10 @@ ProjectileArrays BasicWorld<V>::projectiles() const {
     if (!core) return {};
     const Projectiles& all = core->projectiles;
     const std::size_t count = all.count, depth = V::dimensions == 3 ? count : 0;
-    return {{{all.x, count}, {all.y, count}, {all.z, depth}}, {{all.vx, count}, {all.vy, count}, {all.vz, depth}}, {all.label, count}, {all.handle, count}};
+    return {{{all.x, count}, {all.y, count}, {all.z, depth}},
+            {{all.vx, count}, {all.vy, count}, {all.vz, depth}},
+            {all.label, count},
+            {all.handle, count}};
 }
 
 template <Vector V>
@@ -193,7 +236,8 @@ Result<std::size_t> BasicWorld<V>::advance(double end, std::span<BasicEvent<V>> 
 }
 
 template <Vector V>
-Result<std::size_t> BasicWorld<V>::hitscan(const BasicProjectile<V>& shot, double range, std::span<BasicEvent<V>> events) const {
+Result<std::size_t> BasicWorld<V>::hitscan(const BasicProjectile<V>& shot, double range,
+                                           std::span<BasicEvent<V>> events) const {
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
     DEADEYE_TRY(core->hitscan(lift_projectile(shot), range, buffer));
@@ -203,7 +247,8 @@ Result<std::size_t> BasicWorld<V>::hitscan(const BasicProjectile<V>& shot, doubl
 template <Vector V>
 Status BasicWorld<V>::preview(const BasicProjectile<V>& projectile, double duration, std::span<V> points) const {
     DEADEYE_CORE;
-    return core->preview(lift_projectile(projectile), duration, points.size(), [&](std::size_t i, const Vec3& point) { points[i] = vec_cast<V>(point); });
+    return core->preview(lift_projectile(projectile), duration, points.size(),
+                         [&](std::size_t i, const Vec3& point) { points[i] = vec_cast<V>(point); });
 }
 
 template <Vector V>

@@ -23,9 +23,11 @@ Result<Breed> Breed::of(const ProjectileType& type) {
     DEADEYE_TRY(require(type.turn_rate >= 0, Status::bad_angle));
     DEADEYE_TRY(require(is_positive(type.tolerance), Status::bad_tolerance));
     const Dynamics dynamics(type.flight);
-    const bool is_free = dynamics.decay == 0 && dynamics.drag == 0 && dynamics.max_speed == infinity && type.turn_rate == 0;
+    const bool is_free =
+        dynamics.decay == 0 && dynamics.drag == 0 && dynamics.max_speed == infinity && type.turn_rate == 0;
     const bool glides = is_free && (!dynamics.stepped || dynamics.gravity == Vec3{});
-    return {Status::ok, {type, dynamics, !glides && (dynamics.stepped || type.turn_rate > 0), glides, norm(dynamics.gravity)}};
+    return {Status::ok,
+            {type, dynamics, !glides && (dynamics.stepped || type.turn_rate > 0), glides, norm(dynamics.gravity)}};
 }
 
 Result<ProjectileState> WorldCore::prepare(const Projectile& projectile) const {
@@ -41,11 +43,19 @@ Result<ProjectileState> WorldCore::prepare(const Projectile& projectile) const {
         const ProjectileType& type = breeds[projectile.label.type].type;
         const Chord barrel{time, 0, *projectile.eye, position};
         const std::optional<LevelRay> answer = ask_level(*this, ray_along(barrel, type));
-        if (const auto contact = Sweep(*this, type, projectile.label.owner, barrel, {true, type.arming_delay == 0, false, false}, answer ? &*answer : nullptr).next()) {
+        if (const auto contact = Sweep(*this, type, projectile.label.owner, barrel,
+                                       {true, type.arming_delay == 0, false, false}, answer ? &*answer : nullptr)
+                                     .next()) {
             position = barrel.from + (barrel.to - barrel.from) * larger(contact->fraction - 0x1p-10, 0.0);
         }
     }
-    return {Status::ok, {{position, projectile.velocity}, time, {projectile.label.type, Stage::waiting, Stage::walks}, {0, {}, projectile.homing_target, 0, 0}, projectile.label, {}}};
+    return {Status::ok,
+            {{position, projectile.velocity},
+             time,
+             {projectile.label.type, Stage::waiting, Stage::walks},
+             {0, {}, projectile.homing_target, 0, 0},
+             projectile.label,
+             {}}};
 }
 
 Status WorldCore::hitscan(const Projectile& shot, double range, EventSink sink) const {
@@ -61,7 +71,8 @@ Status WorldCore::hitscan(const Projectile& shot, double range, EventSink sink) 
     Sweep sweep(*this, type, shot.label.owner, beam, {true, true, false, false}, answer ? &*answer : nullptr);
     for (std::uint32_t count = 0; const std::optional<Contact> contact = sweep.next(); ++count) {
         const Body body{beam.from + direction * (range * contact->fraction), shot.velocity};
-        Event event = event_at(contact->is_wall() ? EventKind::wall : EventKind::hit, beam.start, body, *contact, *state, type.radius);
+        Event event = event_at(contact->is_wall() ? EventKind::wall : EventKind::hit, beam.start, body, *contact,
+                               *state, type.radius);
         event.sequence = count;
         event.is_final = contact->is_wall() || count >= type.pierce;
         sink(event);
@@ -70,7 +81,8 @@ Status WorldCore::hitscan(const Projectile& shot, double range, EventSink sink) 
     return Status::ok;
 }
 
-Status WorldCore::preview(const Projectile& projectile, double duration, std::size_t count, FunctionRef<void(std::size_t, const Vec3&)> sink) const {
+Status WorldCore::preview(const Projectile& projectile, double duration, std::size_t count,
+                          FunctionRef<void(std::size_t, const Vec3&)> sink) const {
     Result<ProjectileState> state = prepare(projectile);
     DEADEYE_TRY(state.status);
     DEADEYE_TRY(require(within(duration, 0, longest_tick), Status::bad_time));
@@ -94,7 +106,9 @@ Status WorldCore::preview(const Projectile& projectile, double duration, std::si
 }
 
 Status WorldCore::copy_from(const WorldCore& other) {
-    DEADEYE_TRY(require(breed_count == other.breed_count && projectiles.capacity == other.projectiles.capacity && colliders.is_like(other.colliders), Status::bad_capacity));
+    DEADEYE_TRY(require(breed_count == other.breed_count && projectiles.capacity == other.projectiles.capacity &&
+                            colliders.is_like(other.colliders),
+                        Status::bad_capacity));
     if (&other == this) return Status::ok;
     std::copy_n(other.breeds, breed_count, breeds);
     projectiles.copy_from(other.projectiles);
@@ -110,7 +124,8 @@ std::uint64_t WorldCore::hash() const {
         const ProjectileType& t = breed.type;
         const Flight& f = t.flight;
         hasher.add(f.gravity, f.damping, f.drag, f.wind, f.engine, f.tick_rate, f.substeps, f.max_speed);
-        hasher.add(t.radius, t.lifetime, t.arming_delay, t.mask, t.pierce, t.bounces, t.restitution, t.friction, t.turn_rate, t.hits_owner, t.hits_from_inside, t.tolerance);
+        hasher.add(t.radius, t.lifetime, t.arming_delay, t.mask, t.pierce, t.bounces, t.restitution, t.friction,
+                   t.turn_rate, t.hits_owner, t.hits_from_inside, t.tolerance);
     }
     projectiles.hash(hasher);
     colliders.hash(hasher);

@@ -19,6 +19,9 @@ struct Breed {
     static Result<Breed> of(const ProjectileType& type);
 };
 
+/// Projectiles are worked on in runs of this many.
+inline constexpr std::uint32_t run_size = 256;
+
 using EventSink = FunctionRef<void(const Event&)>;
 
 /// The world, in 3D.
@@ -31,20 +34,25 @@ struct WorldCore {
     Level level;
     double last_tick = 0;
     Breed* breeds = nullptr;
+    bool* any_dies = nullptr;  ///< Scratch for one tick: a flag for each run of projectiles.
 
     void lay_out(Arena& arena) {
         breeds = arena.take<Breed>(breed_count);
         projectiles.lay_out(arena);
         colliders.lay_out(arena);
         grid.lay_out(arena);
+        any_dies = arena.take<bool>(projectiles.capacity / run_size + 1);
     }
 
-    [[nodiscard]] Colliders::Pose pose_at(const Placed& placed, double time) const { return colliders.pose_at(placed, time, now, max_rewind); }
+    [[nodiscard]] Colliders::Pose pose_at(const Placed& placed, double time) const {
+        return colliders.pose_at(placed, time, now, max_rewind);
+    }
 
     /// A projectile's first state, without a handle.
     [[nodiscard]] Result<ProjectileState> prepare(const Projectile& projectile) const;
     [[nodiscard]] Status hitscan(const Projectile& shot, double range, EventSink sink) const;
-    [[nodiscard]] Status preview(const Projectile& projectile, double duration, std::size_t count, FunctionRef<void(std::size_t, const Vec3&)> sink) const;
+    [[nodiscard]] Status preview(const Projectile& projectile, double duration, std::size_t count,
+                                 FunctionRef<void(std::size_t, const Vec3&)> sink) const;
 
     /// The first half of a tick finds its events, from any thread, and changes no state.
     void plan(double end, const ParallelFor& jobs, EventSink sink);

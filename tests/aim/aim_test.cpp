@@ -7,7 +7,8 @@ namespace {
 
 double miss_of(const AimRequest& request, const Shot& shot) {
     const double t = shot.fire_time + (request.turret ? request.turret->delay : 0) + shot.time;
-    return length(plain_flight(request.flight, {shot.muzzle, shot.velocity}, shot.time).position - (request.target.position + request.target.velocity * t));
+    return length(plain_flight(request.flight, {shot.muzzle, shot.velocity}, shot.time).position -
+                  (request.target.position + request.target.velocity * t));
 }
 
 TEST(Aim, AnUnreachableTargetGivesTheDirectionThatComesClosest) {
@@ -38,8 +39,11 @@ TEST(Aim, AStraightShotHasNoHorizonAndEqualsInterceptTime) {
     Random random(1);
     for (int i = 0; i < 20'000; ++i) {
         const Vec3 target = random.in_box(1e6), velocity = random.in_box(30);
-        const double speed = i % 2 ? length(velocity) : random.between(0, 60), expected = intercept_time(Vec3{}, speed, target, velocity);
-        const Shot shot = aim({.target = {target, velocity}, .speed = speed, .flight = {.engine = i % 3 ? Engine::exact : Engine::godot}});
+        const double speed = i % 2 ? length(velocity) : random.between(0, 60),
+                     expected = intercept_time(Vec3{}, speed, target, velocity);
+        const Shot shot = aim({.target = {target, velocity},
+                               .speed = speed,
+                               .flight = {.engine = i % 3 ? Engine::exact : Engine::godot}});
         ASSERT_EQ(shot ? shot.time : -1, std::isnan(expected) ? -1 : expected);
     }
     EXPECT_EQ(aim({.target = {{100, 0, 0}, {-30, 0, 0}}, .speed = 20, .arc = Arc::high}).time, 10);
@@ -61,7 +65,8 @@ TEST(Aim, ATrajectoryIsATarget) {
     const Flight flight{.gravity = earth, .drag = 0.003};
     const Shot shot = aim({.target = {.path = path.path_from(1001)}, .speed = 30, .flight = flight});
     ASSERT_OK(shot.status);
-    EXPECT_TRUE(near(plain_flight(flight, {{}, shot.velocity}, shot.time).position, *path.position(1001 + shot.time), 1e-5));
+    EXPECT_TRUE(
+        near(plain_flight(flight, {{}, shot.velocity}, shot.time).position, *path.position(1001 + shot.time), 1e-5));
     EXPECT_EQ(aim({.target = {.path = Trajectory().path_from(0)}, .speed = 30}).status, Status::bad_position);
 }
 
@@ -80,7 +85,8 @@ TEST(Aim, AVetoedArcGivesWayToTheOther) {
 }
 
 TEST(Aim, AShotThatTheCapWouldSlowIsReported) {
-    AimRequest request{.target = {{100, 0, 0}}, .speed = 40, .flight = {.gravity = earth, .engine = Engine::jolt, .max_speed = 41}};
+    AimRequest request{
+        .target = {{100, 0, 0}}, .speed = 40, .flight = {.gravity = earth, .engine = Engine::jolt, .max_speed = 41}};
     EXPECT_OK(aim(request).status);
     request.target.position.z = -50;
     EXPECT_EQ(aim(request).status, Status::speed_capped);
@@ -122,8 +128,17 @@ TEST(Turret, HoldsFireUntilItIsOnTarget) {
 TEST(Turret, HitsFromAnOffsetBarrelAfterTurningAndADelay) {
     Random random(2);
     for (int i = 0; i < 100; ++i) {
-        const Turret turret{.delay = 0.3, .barrel_length = 2, .barrel_right = 0.5, .barrel_up = 0.25, .up = {0, 0, 1}, .direction = random.direction(), .turn_rate = 2};
-        AimRequest request{{random.in_box(1), random.in_box(2)}, {random.level_direction() * 40, random.in_box(3)}, 90, random_flight(random)};
+        const Turret turret{.delay = 0.3,
+                            .barrel_length = 2,
+                            .barrel_right = 0.5,
+                            .barrel_up = 0.25,
+                            .up = {0, 0, 1},
+                            .direction = random.direction(),
+                            .turn_rate = 2};
+        AimRequest request{{random.in_box(1), random.in_box(2)},
+                           {random.level_direction() * 40, random.in_box(3)},
+                           90,
+                           random_flight(random)};
         request.turret = &turret;
         const Shot shot = aim(request);
         ASSERT_OK(shot.status) << i;
@@ -146,7 +161,9 @@ TEST(Turret, PitchLimitsChooseTheArc) {
 }
 
 TEST(Goal, ALobAllowsForTheEnginesDamping) {
-    AimRequest2 request{.target = {{30, 0}}, .flight = {.gravity = {0, -9.81}, .damping = 0.1, .engine = Engine::godot}, .goal = {Goal::Kind::flight_time, 2.5}};
+    AimRequest2 request{.target = {{30, 0}},
+                        .flight = {.gravity = {0, -9.81}, .damping = 0.1, .engine = Engine::godot},
+                        .goal = {Goal::Kind::flight_time, 2.5}};
     EXPECT_TRUE(near(aim(request).velocity, {13.5751, 12.8765}, 1e-4));
     request.flight.engine = Engine::physx;
     request.flight.tick_rate = 50;
@@ -157,7 +174,10 @@ TEST(Goal, EveryKindIsMetUnderEveryFlight) {
     using enum Goal::Kind;
     Random random(3);
     for (int i = 0; i < 60; ++i) {
-        AimRequest request{{{}, random.in_box(1)}, {random.level_direction() * 25 + random.in_box(3), random.in_box(1)}, 0, random_flight(random)};
+        AimRequest request{{{}, random.in_box(1)},
+                           {random.level_direction() * 25 + random.in_box(3), random.in_box(1)},
+                           0,
+                           random_flight(random)};
         request.flight.gravity = earth;
         request.flight.wind = request.flight.wind / 4;
         const auto shot_for = [&](Goal goal) {
@@ -189,8 +209,10 @@ TEST(Goal, EveryKindIsMetUnderEveryFlight) {
 }
 
 TEST(Range, MatchesTheFormulaInAVacuumAndTheSolverUnderDrag) {
-    EXPECT_NEAR(max_range({.speed = 30, .flight = {earth}, .height = -10})->distance, 30 / 9.81 * std::sqrt(900 + 2 * 9.81 * 10), 1e-9);
-    EXPECT_NEAR(max_range({.speed = 30, .flight = {earth}, .height = 45})->distance, 30 / 9.81 * std::sqrt(900 - 2 * 9.81 * 45), 1e-6);
+    EXPECT_NEAR(max_range({.speed = 30, .flight = {earth}, .height = -10})->distance,
+                30 / 9.81 * std::sqrt(900 + 2 * 9.81 * 10), 1e-9);
+    EXPECT_NEAR(max_range({.speed = 30, .flight = {earth}, .height = 45})->distance,
+                30 / 9.81 * std::sqrt(900 - 2 * 9.81 * 45), 1e-6);
     EXPECT_EQ(max_range({.speed = 30, .flight = {earth}, .height = 46}).status, Status::unreachable);
     const Flight flight{.gravity = earth, .damping = 0.1, .drag = 0.004, .wind = {-6, 0, 0}, .engine = Engine::godot};
     const double range = max_range({.speed = 60, .flight = flight})->distance;
@@ -201,7 +223,8 @@ TEST(Range, MatchesTheFormulaInAVacuumAndTheSolverUnderDrag) {
 TEST(HitChance, MatchesFlownPellets) {
     const AimRequest request{.target = {{40, 0, 0}, {0, 6, 0}}, .speed = 30, .flight = {earth}};
     const Shot shot = aim(request);
-    for (const Pattern pattern : {Pattern::uniform, Pattern::centered, Pattern::gaussian, Pattern::ring, Pattern::fan}) {
+    for (const Pattern pattern :
+         {Pattern::uniform, Pattern::centered, Pattern::gaussian, Pattern::ring, Pattern::fan}) {
         const Spread spread{pattern, 2 * degree, degree};
         constexpr std::uint32_t count = 6000;
         double hits = 0;
@@ -210,7 +233,8 @@ TEST(HitChance, MatchesFlownPellets) {
             double nearest = inf;
             for (int step = -100; step <= 100; ++step) {
                 const double t = shot.time + step * 1e-3;
-                nearest = std::min(nearest, length((velocity - request.target.velocity) * t + earth * (t * t / 2) - request.target.position));
+                nearest = std::min(nearest, length((velocity - request.target.velocity) * t + earth * (t * t / 2) -
+                                                   request.target.position));
             }
             hits += nearest < 0.8;
         }
@@ -220,7 +244,8 @@ TEST(HitChance, MatchesFlownPellets) {
 
 TEST(HitChance, IsTheShareOfTheSolidAngleForABeam) {
     const AimRequest request{.target = {{10, 0, 0}}, .speed = instant};
-    EXPECT_NEAR(*hit_chance(request, aim(request), {.half_angle = 1}, 5), (1 - std::cos(pi / 6)) / (1 - std::cos(1)), 1e-8);
+    EXPECT_NEAR(*hit_chance(request, aim(request), {.half_angle = 1}, 5), (1 - std::cos(pi / 6)) / (1 - std::cos(1)),
+                1e-8);
     EXPECT_EQ(*hit_chance(request, aim(request), {}, 0.01), 1);
     EXPECT_EQ(hit_chance(request, aim(request), {}, -1).status, Status::bad_radius);
 }

@@ -34,7 +34,9 @@ std::vector<double> big_roots(const std::vector<Big>& terms) {
 
 std::size_t expect_oracle_agrees(AimRequest request, double tolerance) {
     const Vec3 r = request.target.position, v = request.target.velocity, h = request.flight.gravity * -0.5;
-    const auto expected = big_roots({big_dot(r, r), big_dot(r, v) * 2, big_dot(v, v) + big_dot(r, h) * 2 - Big(request.speed) * request.speed, big_dot(v, h) * 2, big_dot(h, h)});
+    const auto expected = big_roots({big_dot(r, r), big_dot(r, v) * 2,
+                                     big_dot(v, v) + big_dot(r, h) * 2 - Big(request.speed) * request.speed,
+                                     big_dot(v, h) * 2, big_dot(h, h)});
     std::array<Shot, 4> all;
     EXPECT_EQ(*aim_all(request, all), expected.size()) << r << v << request.speed;
     for (std::size_t i = 0; i < expected.size(); ++i) EXPECT_NEAR(all[i].time / expected[i], 1, tolerance);
@@ -43,7 +45,8 @@ std::size_t expect_oracle_agrees(AimRequest request, double tolerance) {
         const Shot shot = aim(request);
         EXPECT_EQ(shot.status, expected.empty() ? Status::unreachable : Status::ok) << r << v << request.speed;
         if (shot && !expected.empty()) {
-            EXPECT_NEAR(shot.time / (arc == Arc::low ? expected.front() : expected.back()), 1, tolerance) << r << v << request.speed;
+            EXPECT_NEAR(shot.time / (arc == Arc::low ? expected.front() : expected.back()), 1, tolerance)
+                << r << v << request.speed;
         }
     }
     return expected.size();
@@ -61,8 +64,12 @@ TEST(Arc, NearMaximumRangeAgreesWithTheOracle) {
 TEST(Arc, StraightUpStraightDownAndPointBlankAgreeWithTheOracle) {
     Random random(2);
     for (int i = 0; i < 300; ++i) {
-        expect_oracle_agrees({.target = {{0, 0, random.between(-200, 200)}}, .speed = random.between(5, 80), .flight = {earth}}, 1e-10);
-        expect_oracle_agrees({.target = {random.direction() * random.log_between(1e-9, 0.1), random.in_box(5)}, .speed = 50, .flight = {earth}}, 1e-10);
+        expect_oracle_agrees(
+            {.target = {{0, 0, random.between(-200, 200)}}, .speed = random.between(5, 80), .flight = {earth}}, 1e-10);
+        expect_oracle_agrees({.target = {random.direction() * random.log_between(1e-9, 0.1), random.in_box(5)},
+                              .speed = 50,
+                              .flight = {earth}},
+                             1e-10);
     }
 }
 
@@ -71,7 +78,8 @@ TEST(Arc, FourRootCasesAgreeWithTheOracle) {
     int with_four = 0;
     for (int i = 0; i < 400; ++i) {
         const Target diving{Vec3{0, 0, 100} + random.in_box(30), Vec3{0, 0, -90} + random.in_box(12)};
-        with_four += expect_oracle_agrees({.target = diving, .speed = random.between(10, 60), .flight = {earth}}, 1e-9) == 4;
+        with_four +=
+            expect_oracle_agrees({.target = diving, .speed = random.between(10, 60), .flight = {earth}}, 1e-9) == 4;
     }
     EXPECT_GT(with_four, 100);
 }
@@ -91,23 +99,37 @@ void check_batches() {
     using V = BasicVec3<T>;
     Random random(4);
     constexpr std::size_t count = 1003;
-    Arrays<T> shooters, shooter_velocities, targets, velocities, accelerations, points(count), directions(count), launches(count);
+    Arrays<T> shooters, shooter_velocities, targets, velocities, accelerations, points(count), directions(count),
+        launches(count);
     std::vector<T> speeds, times(count);
     std::vector<Status> statuses(count);
     for (std::size_t i = 0; i < count; ++i) {
         shooters.push(random.in_box(10)), shooter_velocities.push(random.in_box(5)), targets.push(random.in_box(200));
-        velocities.push(random.in_box(30)), accelerations.push(random.chance(0.2) ? earth : random.chance(0.5) ? Vec3{} : random.in_box(5));
+        velocities.push(random.in_box(30)), accelerations.push(random.chance(0.2)   ? earth
+                                                               : random.chance(0.5) ? Vec3{}
+                                                                                    : random.in_box(5));
         speeds.push_back(static_cast<T>(i % 97 == 0 ? nan : i % 101 == 0 ? instant : random.between(-2, 100)));
     }
-    for (const BasicFlight<V>& flight : {BasicFlight<V>{}, {vec_cast<V>(earth)}, {.gravity = vec_cast<V>(earth), .damping = 0.1, .engine = Engine::godot}}) {
+    for (const BasicFlight<V>& flight : {BasicFlight<V>{},
+                                         {vec_cast<V>(earth)},
+                                         {.gravity = vec_cast<V>(earth), .damping = 0.1, .engine = Engine::godot}}) {
         for (const Simd simd : supported_simd()) {
             for (const Arc arc : {Arc::low, Arc::high}) {
-                ASSERT_OK(aim_batch<T>({shooters.in(), shooter_velocities.in(), targets.in(), velocities.in(), accelerations.in(), speeds, flight, 0.5, arc, 12,
-                                        statuses, times, points.out(), directions.out(), launches.out(), simd}));
+                ASSERT_OK(aim_batch<T>({shooters.in(), shooter_velocities.in(), targets.in(), velocities.in(),
+                                        accelerations.in(), speeds, flight, 0.5, arc, 12, statuses, times, points.out(),
+                                        directions.out(), launches.out(), simd}));
                 for (std::size_t i = 0; i < count; ++i) {
-                    const auto shot = aim<V>({{shooters[i], shooter_velocities[i]}, {targets[i], velocities[i], accelerations[i]}, speeds[i], flight, 0.5, arc, 12});
+                    const auto shot = aim<V>({{shooters[i], shooter_velocities[i]},
+                                              {targets[i], velocities[i], accelerations[i]},
+                                              speeds[i],
+                                              flight,
+                                              0.5,
+                                              arc,
+                                              12});
                     ASSERT_EQ(statuses[i], shot.status) << i;
-                    ASSERT_TRUE(same_bits(times[i], shot.time) && same_bits(points[i], shot.point) && same_bits(directions[i], shot.direction) && same_bits(launches[i], shot.velocity)) << i;
+                    ASSERT_TRUE(same_bits(times[i], shot.time) && same_bits(points[i], shot.point) &&
+                                same_bits(directions[i], shot.direction) && same_bits(launches[i], shot.velocity))
+                        << i;
                     ASSERT_NEAR(length(shot.direction), 1, 1e-6);
                 }
             }

@@ -14,11 +14,18 @@ public:
     explicit Constructed(std::uint64_t seed) {
         Random random(seed);
         const Flight drawn = random_flight(random);
-        request.flight = {vec_cast<V>(drawn.gravity), drawn.damping, drawn.drag, vec_cast<V>(drawn.wind), drawn.engine, drawn.tick_rate, drawn.substeps};
+        request.flight = {vec_cast<V>(drawn.gravity),
+                          drawn.damping,
+                          drawn.drag,
+                          vec_cast<V>(drawn.wind),
+                          drawn.engine,
+                          drawn.tick_rate,
+                          drawn.substeps};
         flight_ = drawn;
         flight_.gravity = wide(request.flight.gravity), flight_.wind = wide(request.flight.wind);
         request.speed = static_cast<ScalarOf<V>>(random.log_between(5, 400));
-        request.shooter = {vec_cast<V>(random.in_box(10)), vec_cast<V>(random.chance(0.5) ? random.in_box(10) : Vec3{})};
+        request.shooter = {vec_cast<V>(random.in_box(10)),
+                           vec_cast<V>(random.chance(0.5) ? random.in_box(10) : Vec3{})};
         request.inherit = random.chance(0.7) ? 1 : 0.5;
         time = random.chance(0.02) ? random.between(20, 120) : random.log_between(0.02, 20);
         if (random.chance(0.2)) {
@@ -28,8 +35,10 @@ public:
 
         const Vec3 arrival = flown(random.direction(), time).position;
         const double when = turret_.delay + time;
-        const Vec3 velocity = random.in_box(random.chance(0.1) ? 60 : 12), acceleration = random.chance(0.4) ? random.in_box(8) : Vec3{};
-        request.target = {vec_cast<V>(arrival - (velocity + acceleration * (when / 2)) * when), vec_cast<V>(velocity), vec_cast<V>(acceleration)};
+        const Vec3 velocity = random.in_box(random.chance(0.1) ? 60 : 12),
+                   acceleration = random.chance(0.4) ? random.in_box(8) : Vec3{};
+        request.target = {vec_cast<V>(arrival - (velocity + acceleration * (when / 2)) * when), vec_cast<V>(velocity),
+                          vec_cast<V>(acceleration)};
         if (random.chance(0.15)) {
             const Vec3 sway = random.in_box(4);
             const auto offset = [sway, when](double t) { return sway * std::sin(t - when); };
@@ -39,13 +48,17 @@ public:
     }
 
     [[nodiscard]] Flown flown(const Vec3& direction, double duration) const {
-        const Vec3 muzzle = wide(request.shooter.position) + wide(request.shooter.velocity) * turret_.delay + direction * turret_.barrel_length;
-        return plain_flight(flight_, {muzzle, direction * request.speed + wide(request.shooter.velocity) * request.inherit}, duration);
+        const Vec3 muzzle = wide(request.shooter.position) + wide(request.shooter.velocity) * turret_.delay +
+                            direction * turret_.barrel_length;
+        return plain_flight(
+            flight_, {muzzle, direction * request.speed + wide(request.shooter.velocity) * request.inherit}, duration);
     }
 
     [[nodiscard]] Vec3 target_at(double flight_time) const {
         const double t = turret_.delay + flight_time;
-        return path_ ? wide(path_(t)) : wide(request.target.position) + (wide(request.target.velocity) + wide(request.target.acceleration) * (t / 2)) * t;
+        return path_ ? wide(path_(t))
+                     : wide(request.target.position) +
+                           (wide(request.target.velocity) + wide(request.target.acceleration) * (t / 2)) * t;
     }
 
     BasicAimRequest<V> request;
@@ -69,21 +82,27 @@ void check_constructed(int count) {
             made.request.max_time = arc == Arc::high ? 125 : inf;
             const BasicShot<V> shot = aim(made.request);
             const Flown flown = made.flown(vec_cast<Vec3>(shot.direction), shot.time);
-            const double miss = length(flown.position - made.target_at(shot.time)), allowed = single ? 1e-4 * flown.distance : 1e-3;
+            const double miss = length(flown.position - made.target_at(shot.time)),
+                         allowed = single ? 1e-4 * flown.distance : 1e-3;
             // Near a graze, a miss within the tolerance moves the time by its square root.
-            const double late = (arc == Arc::low ? 1 : -1) * (shot.time - made.time), slack = (single ? 5e-3 : 1e-3) * made.time + 5e-4;
+            const double late = (arc == Arc::low ? 1 : -1) * (shot.time - made.time),
+                         slack = (single ? 5e-3 : 1e-3) * made.time + 5e-4;
             if (shot && miss <= allowed && late <= slack) continue;
             ++failures;
             const auto& flight = made.request.flight;
-            ADD_FAILURE() << "seed " << seed << (arc == Arc::low ? " low: " : " high: ") << shot.status << ", miss " << miss << " of " << flown.distance << ", time " << shot.time
-                          << " for " << made.time << ", " << to_string(flight.engine) << ", drag " << flight.drag << ", damping " << flight.damping << ", speed " << made.request.speed
-                          << (made.request.target.path ? ", path" : "") << (made.request.turret ? ", turret" : "") << ", gravity " << length(flight.gravity);
+            ADD_FAILURE() << "seed " << seed << (arc == Arc::low ? " low: " : " high: ") << shot.status << ", miss "
+                          << miss << " of " << flown.distance << ", time " << shot.time << " for " << made.time << ", "
+                          << to_string(flight.engine) << ", drag " << flight.drag << ", damping " << flight.damping
+                          << ", speed " << made.request.speed << (made.request.target.path ? ", path" : "")
+                          << (made.request.turret ? ", turret" : "") << ", gravity " << length(flight.gravity);
         }
     }
 }
 
 TEST(Constructed, EveryShotIsFoundAndLandsWithinAMillimetre) { check_constructed<Vec3>(quick_or_full(3000, 100'000)); }
-TEST(Constructed, EveryFloatShotIsFoundAndLandsWithinItsShareOfTheDistance) { check_constructed<Vec3f>(quick_or_full(1500, 100'000)); }
+TEST(Constructed, EveryFloatShotIsFoundAndLandsWithinItsShareOfTheDistance) {
+    check_constructed<Vec3f>(quick_or_full(1500, 100'000));
+}
 
 TEST(Constructed, ATargetOutOfReachIsNeverAHitAndNoDirectionComesCloser) {
     int unreachable = 0;
@@ -101,7 +120,8 @@ TEST(Constructed, ATargetOutOfReachIsNeverAHitAndNoDirectionComesCloser) {
         for (int trial = 0; trial < 20; ++trial) {
             const Vec3 direction = shot.direction + random.in_box(0.2);
             const double time = std::min(shot.time * random.between(0.7, 1.3), 30.0);
-            const double other = length(made.flown(direction / length(direction), time).position - made.target_at(time));
+            const double other =
+                length(made.flown(direction / length(direction), time).position - made.target_at(time));
             ASSERT_GE(other, miss * (made.request.flight.drag > 0 ? 0.9 : 0.999)) << seed;
         }
     }

@@ -65,15 +65,19 @@ void check_engine(Engine engine, Vec3 (*fly_in_engine)(const Flight&, const Shot
             double ours = 0, textbook = 0;
             for (int i = 0; i < 20; ++i) {
                 const double depth = engine == Engine::bullet ? 1 : 0;
-                const Target target{{random.between(20, 30), random.between(-2, 2), 5 * depth}, {random.between(-2, 2), random.between(-1, 1), depth}};
-                AimRequest request{.target = target, .speed = 24, .flight = flight, .arc = i % 2 ? Arc::high : Arc::low};
+                const Target target{{random.between(20, 30), random.between(-2, 2), 5 * depth},
+                                    {random.between(-2, 2), random.between(-1, 1), depth}};
+                AimRequest request{
+                    .target = target, .speed = 24, .flight = flight, .arc = i % 2 ? Arc::high : Arc::low};
                 const Shot shot = aim(request);
                 ASSERT_OK(shot.status);
-                ours = std::max(ours, length(fly_in_engine(flight, shot) - (target.position + target.velocity * shot.time)));
+                ours = std::max(ours,
+                                length(fly_in_engine(flight, shot) - (target.position + target.velocity * shot.time)));
                 request.flight = {flight.gravity};
                 textbook = std::max(textbook, length(fly_in_engine(flight, aim(request)) - aim(request).point));
             }
-            std::printf("%s, %g Hz, damping %g: %.3f mm, textbook %.2f m\n", to_string(engine), tick_rate, damping, ours * 1000, textbook);
+            std::printf("%s, %g Hz, damping %g: %.3f mm, textbook %.2f m\n", to_string(engine), tick_rate, damping,
+                        ours * 1000, textbook);
             EXPECT_LT(ours, 1e-3);
             EXPECT_GT(textbook, 0.1);
         }

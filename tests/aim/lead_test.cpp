@@ -21,7 +21,8 @@ double oracle(const Case& shot) {
     if (a.sign() == 0) return b.sign() < 0 ? (c / (b * -2)).rounded() : nan;
     const Big discriminant = b * b - a * c;
     if (discriminant.sign() < 0) return nan;
-    const double one = ((discriminant.root() - b) / a).rounded(), other = ((Big() - discriminant.root() - b) / a).rounded();
+    const double one = ((discriminant.root() - b) / a).rounded(),
+                 other = ((Big() - discriminant.root() - b) / a).rounded();
     return std::min(one, other) >= 0 ? std::min(one, other) : std::max(one, other) >= 0 ? std::max(one, other) : nan;
 }
 
@@ -58,7 +59,8 @@ void check_family(Family family, double tolerance) {
         shooters.push(drawn.shooter), targets.push(drawn.target), velocities.push(drawn.velocity);
         speeds.push_back(static_cast<T>(drawn.speed));
         singles.push_back(intercept_time(shooters[i], speeds[i], targets[i], velocities[i]));
-        const double expected = oracle({vec_cast<Vec3>(shooters[i]), speeds[i], vec_cast<Vec3>(targets[i]), vec_cast<Vec3>(velocities[i])});
+        const double expected =
+            oracle({vec_cast<Vec3>(shooters[i]), speeds[i], vec_cast<Vec3>(targets[i]), vec_cast<Vec3>(velocities[i])});
         ASSERT_EQ(std::isnan(singles[i]), std::isnan(expected)) << i;
         ASSERT_FALSE(std::abs(singles[i] - expected) > tolerance * expected) << i;
     }
@@ -70,8 +72,12 @@ void check_family(Family family, double tolerance) {
 }
 
 class LeadFamily : public ::testing::TestWithParam<int> {};
-TEST_P(LeadFamily, DoubleAgreesWithTheOracleAndItsBatches) { check_family<double>(static_cast<Family>(GetParam()), 1e-9); }
-TEST_P(LeadFamily, FloatAgreesWithTheOracleAndItsBatches) { check_family<float>(static_cast<Family>(GetParam()), 1e-4); }
+TEST_P(LeadFamily, DoubleAgreesWithTheOracleAndItsBatches) {
+    check_family<double>(static_cast<Family>(GetParam()), 1e-9);
+}
+TEST_P(LeadFamily, FloatAgreesWithTheOracleAndItsBatches) {
+    check_family<float>(static_cast<Family>(GetParam()), 1e-4);
+}
 INSTANTIATE_TEST_SUITE_P(All, LeadFamily, ::testing::Range(0, 5));
 
 double lead_at_100(double speed, const Vec2& velocity) { return intercept_time(Vec2{}, speed, Vec2{100, 0}, velocity); }
@@ -104,7 +110,8 @@ TEST(Lead, BatchSharesSingleValuesAndRefusesOtherLengths) {
     const std::vector<double> xs{100, 50, 10}, one{50}, two{1, 2};
     std::vector<double> times(3, -1);
     EXPECT_EQ(intercept_times({.speed = two, .target = {xs}, .time = times}), Status::bad_length);
-    EXPECT_EQ(intercept_times({.speed = one, .target = {xs}, .time = times, .simd = Simd::wasm}), Status::unsupported_simd);
+    EXPECT_EQ(intercept_times({.speed = one, .target = {xs}, .time = times, .simd = Simd::wasm}),
+              Status::unsupported_simd);
     EXPECT_EQ(times[0], -1);
     EXPECT_OK(intercept_times({.speed = one, .target = {xs}, .time = times}));
     EXPECT_EQ(times, (std::vector{2.0, 1.0, 0.2}));

@@ -5,7 +5,9 @@ namespace deadeye::testing {
 namespace {
 
 const std::array<Vec2, 2> points{{{0.5, 0}, {0, -1}}};
-const std::array weapons{Weapon{.pellets = 12}, Weapon{.mode = FireMode::burst, .magazine = 30, .spread = {Pattern::fixed, 0.1, 0.2, points}, .recoil = points}};
+const std::array weapons{
+    Weapon{.pellets = 12},
+    Weapon{.mode = FireMode::burst, .magazine = 30, .spread = {Pattern::fixed, 0.1, 0.2, points}, .recoil = points}};
 const Protocol protocol{.start_time = 1e9, .seed = 7, .weapons = weapons};
 
 TEST(Codec, SnapshotsKeepTheirStatedPrecision) {
@@ -14,7 +16,8 @@ TEST(Codec, SnapshotsKeepTheirStatedPrecision) {
     for (std::uint32_t i = 0; i < 5000; ++i) {
         const Vec3 velocity = i % 9 ? random.in_box(256) : Vec3{};
         const Quat rotation = detail::rotation_by(random.in_box(4));
-        Snapshot sent{.time = 1e9 + random.between(0, 1e8), .position = random.in_box(4096), .velocity = velocity, .epoch = i};
+        Snapshot sent{
+            .time = 1e9 + random.between(0, 1e8), .position = random.in_box(4096), .velocity = velocity, .epoch = i};
         ASSERT_EQ(*encode_snapshot(protocol, {i, sent}, bytes), 24U);
         sent.rotation = rotation, sent.acceleration = sent.angular_velocity = random.in_box(100);
         ASSERT_EQ(*encode_snapshot(protocol, {i, sent}, bytes), max_snapshot_bytes);
@@ -32,8 +35,14 @@ TEST(Codec, AWholeBlastFitsFortyBytesAndKeepsItsAim) {
     Random random(2);
     std::array<std::uint8_t, shot_bytes> bytes{};
     for (std::uint32_t i = 0; i < 5000; ++i) {
-        const Facing facing{i % 7 ? random.direction() : Vec3{0, 0, i % 2 ? 1.0 : -1.0}, random.direction(), random.direction()};
-        const WeaponEvent shot{.time = 1e9 + i, .muzzle = {random.in_box(999), random.in_box(9), facing}, .half_angle = random.between(0, 0.2), .shot = i << 19U, .owner = i * 999, .slot = 3};
+        const Facing facing{i % 7 ? random.direction() : Vec3{0, 0, i % 2 ? 1.0 : -1.0}, random.direction(),
+                            random.direction()};
+        const WeaponEvent shot{.time = 1e9 + i,
+                               .muzzle = {random.in_box(999), random.in_box(9), facing},
+                               .half_angle = random.between(0, 0.2),
+                               .shot = i << 19U,
+                               .owner = i * 999,
+                               .slot = 3};
         ASSERT_EQ(*encode_shot(protocol, {1, shot, 0.25}, bytes), 40U);
         const ShotMessage got = *decode_shot(protocol, bytes);
         const Facing sent = *unit_axes(facing), &axes = got.shot.muzzle.facing;
@@ -57,7 +66,8 @@ TEST(Codec, AHandshakeCarriesEverythingAndRefusesOtherVersions) {
     ASSERT_OK(encode_handshake(*decode_handshake(bytes, room, point_room), again).status);
     EXPECT_EQ(again, bytes);
     EXPECT_EQ(room[1].recoil[1], points[1]);
-    for (std::size_t size = 0; size < bytes.size(); ++size) ASSERT_EQ(decode_handshake(std::span(bytes).first(size), room, point_room).status, Status::truncated);
+    for (std::size_t size = 0; size < bytes.size(); ++size)
+        ASSERT_EQ(decode_handshake(std::span(bytes).first(size), room, point_room).status, Status::truncated);
     ++bytes[6];
     EXPECT_EQ(decode_handshake(bytes, room, point_room).status, Status::wrong_version);
 }

@@ -21,7 +21,10 @@ static void expect(deadeye_status status, const char* call) {
 static void say(const char* name, const double* values, size_t count) {
     printf("%s", name);
     for (size_t i = 0; i < count; ++i) {
-        const union { double number; uint64_t bits; } value = {values[i]};
+        const union {
+            double number;
+            uint64_t bits;
+        } value = {values[i]};
         printf(" %016" PRIx64, value.bits);
     }
     printf("\n");
@@ -33,16 +36,20 @@ static void say_bytes(const uint8_t* bytes, size_t count) {
     printf("\n");
 }
 
-static const deadeye_vec3 zero = {0, 0, 0}, place = {40, 5, 2}, pace = {-2, 3, 0}, up = {0, 0, 1}, gravity = {0, 0, -9.81};
+static const deadeye_vec3 zero = {0, 0, 0}, place = {40, 5, 2}, pace = {-2, 3, 0}, up = {0, 0, 1},
+                          gravity = {0, 0, -9.81};
 static const deadeye_spread cone = {DEADEYE_PATTERN_GAUSSIAN, 0.02, 1, 0.01, {0}};
 static deadeye_aim_request request;
 
-static void swerve(double t, deadeye_vec3* position, void* user) { (void)user, *position = (deadeye_vec3){30, t * t, 0}; }
+static void swerve(double t, deadeye_vec3* position, void* user) {
+    (void)user, *position = (deadeye_vec3){30, t * t, 0};
+}
 static deadeye_bool only_slow(const deadeye_shot* shot, void* user) { return (void)user, shot->time > 2; }
 static void floor_at_minus_one(deadeye_level_ray* rays, size_t count, void* user) {
     (void)user;
     for (deadeye_level_ray* ray = rays; ray != rays + count; ++ray) {
-        if (ray->from.z >= -1 && ray->to.z < -1) ray->fraction = (ray->from.z + 1) / (ray->from.z - ray->to.z), ray->normal = up;
+        if (ray->from.z >= -1 && ray->to.z < -1)
+            ray->fraction = (ray->from.z + 1) / (ray->from.z - ray->to.z), ray->normal = up;
     }
 }
 
@@ -63,7 +70,8 @@ static void aiming(void) {
     SAY("kinematics", v.z, apex.height, number);
     DEFAULT(range_request, far);
     far.speed = 35, far.flight = request.flight;
-    OK(fly(&far.flight, &start, 2, &body)), OK(sample_flight(&far.flight, &start, 2, line, 3)), OK(max_range(&far, &range));
+    OK(fly(&far.flight, &start, 2, &body)), OK(sample_flight(&far.flight, &start, 2, line, 3)),
+        OK(max_range(&far, &range));
     SAY("flight", body.position.x, line[1].z, range.distance);
     OK(aim(&request, &shot));
     SAY("aim", shot.velocity.x, shot.velocity.y, shot.velocity.z);
@@ -72,7 +80,8 @@ static void aiming(void) {
 
     deadeye_aim_request other = request;
     other.goal = (deadeye_goal){DEADEYE_GOAL_KIND_APEX_HEIGHT, 8};
-    other.has_turret = 1, other.turret.delay = 0.1, other.turret.barrel_length = 1, other.turret.direction = up, other.turret.turn_rate = 2;
+    other.has_turret = 1, other.turret.delay = 0.1, other.turret.barrel_length = 1, other.turret.direction = up,
+    other.turret.turn_rate = 2;
     OK(aim(&other, &shot));
     SAY("turret", shot.fire_time, shot.speed);
     const deadeye_vec3 road[] = {place, pace};
@@ -91,16 +100,18 @@ static void aiming(void) {
     SAY("launch", deadeye_half_angle_at(4, 200), body.velocity.y, axes.right.x);
 }
 
-#define BATCHES(T, suffix)                                                                                            \
-    {                                                                                                                 \
-        const T targets[] = {40, 20, 5, -9, 2, 1}, speed = 35;                                                        \
-        T time[2], out[6];                                                                                            \
-        OK(intercept_times##suffix(NULL, 0, &speed, 1, targets, 6, NULL, 0, time, 2, DEADEYE_SIMD_AUTOMATIC));        \
-        OK(spread_directions##suffix(&pellets, out, 6, NULL, 0, NULL, 0, NULL, 0));                                   \
-        SAY("batch", time[1], out[3]);                                                                                \
-        OK(aim_many##suffix(&shots, NULL, 0, NULL, 0, targets, 6, NULL, 0, NULL, 0, &speed, 1, status, 2, time, 2, NULL, 0)); \
-        OK(segment_positions##suffix(NULL, 0, &one, 1, NULL, 0, NULL, 0, targets, 6, NULL, 0, times, 2, out, 6, deadeye_best_simd())); \
-        SAY("batch", time[1], out[2]);                                                                                \
+#define BATCHES(T, suffix)                                                                                         \
+    {                                                                                                              \
+        const T targets[] = {40, 20, 5, -9, 2, 1}, speed = 35;                                                     \
+        T time[2], out[6];                                                                                         \
+        OK(intercept_times##suffix(NULL, 0, &speed, 1, targets, 6, NULL, 0, time, 2, DEADEYE_SIMD_AUTOMATIC));     \
+        OK(spread_directions##suffix(&pellets, out, 6, NULL, 0, NULL, 0, NULL, 0));                                \
+        SAY("batch", time[1], out[3]);                                                                             \
+        OK(aim_many##suffix(&shots, NULL, 0, NULL, 0, targets, 6, NULL, 0, NULL, 0, &speed, 1, status, 2, time, 2, \
+                            NULL, 0));                                                                             \
+        OK(segment_positions##suffix(NULL, 0, &one, 1, NULL, 0, NULL, 0, targets, 6, NULL, 0, times, 2, out, 6,    \
+                                     deadeye_best_simd()));                                                        \
+        SAY("batch", time[1], out[2]);                                                                             \
     }
 
 static void batches(void) {
@@ -123,12 +134,16 @@ static void tracking(void) {
     DEFAULT(trajectory_options, smooth);
     DEFAULT(state, still);
     deadeye_state moving = still;
-    smooth.orientation = DEADEYE_ORIENTATION_QUATERNION, moving.position = place, moving.velocity = pace, moving.angular_velocity = up;
+    smooth.orientation = DEADEYE_ORIENTATION_QUATERNION, moving.position = place, moving.velocity = pace,
+    moving.angular_velocity = up;
     OK(trajectory_create(&smooth, &path)), OK(trajectory_add(path, 0, &still)), OK(trajectory_clear(path));
-    OK(trajectory_set_start(path, 0, &moving)), OK(trajectory_set_end(path, 1, &still)), OK(trajectory_update(path, 2, &moving));
+    OK(trajectory_set_start(path, 0, &moving)), OK(trajectory_set_end(path, 1, &still)),
+        OK(trajectory_update(path, 2, &moving));
     OK(trajectory_add(path, 3, &still)), OK(trajectory_drop_before(path, 1)), OK(trajectory_size(path, &size));
-    OK(trajectory_position(path, 1.5, &v)), OK(trajectory_sample(path, 1.5, &sample)), OK(trajectory_distance(path, 1, 3, 1e-9, &distance));
-    OK(trajectory_chord_distance(path, 1, 3, 9, &chords)), OK(trajectory_time_at_distance(path, 1, 5, 1e-9, &time)), OK(trajectory_aim(path, 1.5, &request, &shot));
+    OK(trajectory_position(path, 1.5, &v)), OK(trajectory_sample(path, 1.5, &sample)),
+        OK(trajectory_distance(path, 1, 3, 1e-9, &distance));
+    OK(trajectory_chord_distance(path, 1, 3, 9, &chords)), OK(trajectory_time_at_distance(path, 1, 5, 1e-9, &time)),
+        OK(trajectory_aim(path, 1.5, &request, &shot));
     SAY("trajectory", size, v.x, sample.state.rotation.z, distance, chords, time, shot.time);
 
     deadeye_tracker* tracker = NULL;
@@ -140,7 +155,8 @@ static void tracking(void) {
     OK(tracker_create(&learning, &tracker)), OK(history_create(&past, &history));
     for (int i = 0; i < 80; ++i) {
         const double t = i / 16.0;
-        const deadeye_snapshot snapshot = {.time = t, .position = {t * t, 3 * t, 0}, .has_velocity = 1, .velocity = {2 * t, 3, 0}};
+        const deadeye_snapshot snapshot = {
+            .time = t, .position = {t * t, 3 * t, 0}, .has_velocity = 1, .velocity = {2 * t, 3, 0}};
         deadeye_bool send = 0;
         OK(tracker_receive(tracker, 1, &snapshot, t + 0.125)), OK(tracker_advance(tracker, t + 0.125));
         OK(history_record(history, 1, &snapshot)), OK(should_send(&filter, &snapshot, &send));
@@ -149,9 +165,12 @@ static void tracking(void) {
     deadeye_view delayed, present, rewound;
     deadeye_estimate expected, likeliest;
     deadeye_clock_estimate clock;
-    OK(tracker_delayed(tracker, 1, &delayed)), OK(tracker_present(tracker, 1, &present)), OK(tracker_expected(tracker, 1, 5.5, &expected));
-    OK(tracker_likeliest(tracker, 1, 5.5, 0.25, &likeliest)), OK(tracker_clock(tracker, &clock)), OK(tracker_aim(tracker, 1, 5, 0, &request, &shot));
-    SAY("tracker", delayed.position.x, present.position.x, expected.position.x, expected.error, likeliest.position.x, clock.delay, shot.time);
+    OK(tracker_delayed(tracker, 1, &delayed)), OK(tracker_present(tracker, 1, &present)),
+        OK(tracker_expected(tracker, 1, 5.5, &expected));
+    OK(tracker_likeliest(tracker, 1, 5.5, 0.25, &likeliest)), OK(tracker_clock(tracker, &clock)),
+        OK(tracker_aim(tracker, 1, 5, 0, &request, &shot));
+    SAY("tracker", delayed.position.x, present.position.x, expected.position.x, expected.error, likeliest.position.x,
+        clock.delay, shot.time);
     OK(history_rewind(history, 1, 4.7, &rewound)), OK(tracker_remove(tracker, 1)), OK(history_remove(history, 1));
     SAY("history", rewound.position.x, sent);
     deadeye_trajectory_destroy(path), deadeye_tracker_destroy(tracker), deadeye_history_destroy(history);
@@ -174,13 +193,18 @@ static void flying(const deadeye_weapon* weapon, const deadeye_weapon_event* sho
     DEFAULT(projectile, bullet);
     OK(world_create(&options, NULL, 0, &saved));
     type.flight.gravity = gravity, type.bounces = 2, type.turn_rate = 1, options.level = floor_at_minus_one;
-    OK(world_create(&options, &type, 1, &world)), OK(world_add_collider(world, &ball, &target)), OK(world_add_collider(world, &ball, &spare));
+    OK(world_create(&options, &type, 1, &world)), OK(world_add_collider(world, &ball, &target)),
+        OK(world_add_collider(world, &ball, &spare));
     ball.position.x = 20, ball.velocity = up, ball.radius = 0.5, ball.id = 5, bullet.velocity = pace;
     OK(world_remove_collider(world, &spare)), OK(world_update_collider(world, &target, &ball, 1));
-    OK(world_spawn(world, &bullet, &missile)), OK(world_remove_projectile(world, &missile)), OK(world_spawn(world, &bullet, &missile));
-    OK(world_home_on(world, &missile, &target)), OK(world_fire(world, weapon, shot)), OK(world_advance(world, 0.5, events, 64, &count));
-    OK(world_preview(world, &bullet, 1, line, 2)), OK(world_copy_from(saved, world)), OK(world_body(world, &missile, &body));
-    OK(world_collider(world, &target, &ball)), OK(world_time(saved, &time)), OK(world_projectile_count(world, &live)), OK(world_hash(saved, &hash));
+    OK(world_spawn(world, &bullet, &missile)), OK(world_remove_projectile(world, &missile)),
+        OK(world_spawn(world, &bullet, &missile));
+    OK(world_home_on(world, &missile, &target)), OK(world_fire(world, weapon, shot)),
+        OK(world_advance(world, 0.5, events, 64, &count));
+    OK(world_preview(world, &bullet, 1, line, 2)), OK(world_copy_from(saved, world)),
+        OK(world_body(world, &missile, &body));
+    OK(world_collider(world, &target, &ball)), OK(world_time(saved, &time)), OK(world_projectile_count(world, &live)),
+        OK(world_hash(saved, &hash));
     SAY("world", (double)count, events[0].time, body.position.x, line[1].z, ball.position.z, time, live);
     bullet.velocity = (deadeye_vec3){1, 0, 0}, bullet.has_time = 1, bullet.time = 0.125;
     OK(world_hitscan(world, &bullet, 99, events, 64, &count));
@@ -197,10 +221,12 @@ static void sending(const deadeye_weapon* weapon, const deadeye_weapon_event* sh
     DEFAULT(protocol_options, options);
     OK(protocol_create(&options, &client));
     options.seed = 9;
-    OK(protocol_create(&options, &server)), OK(protocol_add_weapon(server, weapon)), OK(protocol_encode_handshake(server, bytes, 512, &size));
+    OK(protocol_create(&options, &server)), OK(protocol_add_weapon(server, weapon)),
+        OK(protocol_encode_handshake(server, bytes, 512, &size));
     say_bytes(bytes, size);
     deadeye_snapshot_message update = {3, {.time = 1, .position = place, .has_velocity = 1, .velocity = pace}};
-    OK(protocol_decode_handshake(client, bytes, size)), OK(protocol_encode_snapshot(client, &update, bytes, 512, &size));
+    OK(protocol_decode_handshake(client, bytes, size)),
+        OK(protocol_encode_snapshot(client, &update, bytes, 512, &size));
     say_bytes(bytes, size);
     OK(protocol_decode_snapshot(server, bytes, size, &update));
     SAY("snapshot", update.snapshot.position.x, update.snapshot.position.y, update.snapshot.position.z);
@@ -222,9 +248,12 @@ static void shooting(void) {
     double half_angle = 0;
     DEFAULT(weapon_definition, definition);
     DEFAULT(weapon_tick, tick);
-    definition.pellets = 8, definition.magazine = 5, definition.spread = cone, definition.bloom_per_shot = 0.01, tick.end = 0.25, tick.owner = 2;
-    OK(weapon_create(&definition, NULL, 0, &(deadeye_vec2){0, 0.01}, 1, &weapon)), OK(weapon_initial_state(weapon, &state));
-    OK(weapon_operate(weapon, &state, &tick, &(deadeye_weapon_input){0.01, DEADEYE_WEAPON_INPUT_KIND_PRESS}, 1, shots, 4, &count));
+    definition.pellets = 8, definition.magazine = 5, definition.spread = cone, definition.bloom_per_shot = 0.01,
+    tick.end = 0.25, tick.owner = 2;
+    OK(weapon_create(&definition, NULL, 0, &(deadeye_vec2){0, 0.01}, 1, &weapon)),
+        OK(weapon_initial_state(weapon, &state));
+    OK(weapon_operate(weapon, &state, &tick, &(deadeye_weapon_input){0.01, DEADEYE_WEAPON_INPUT_KIND_PRESS}, 1, shots,
+                      4, &count));
     OK(weapon_half_angle(weapon, &state, 0.25, 0, 1, &half_angle)), OK(weapon_pellet(weapon, &shots[1], 2, &pellet));
     OK(fan_emitter(3, 1, 2, 3, &fan)), OK(ring_emitter(4, 1, 2, 3, &ring));
     SAY("weapon", (double)count, state.loaded, half_angle, pellet.velocity.z, fan.speed, ring.turn);
@@ -240,6 +269,7 @@ int main(void) {
     request.flight.gravity = gravity, request.flight.damping = 0.1, request.flight.drag = 0.002;
     request.flight.wind = (deadeye_vec3){1, 2, 0}, request.flight.engine = DEADEYE_ENGINE_GODOT;
     aiming(), batches(), tracking(), shooting();
-    printf("selfcheck %s %" PRIu32 "\n", deadeye_status_name(deadeye_selfcheck(DEADEYE_SIMD_AUTOMATIC, &hash)), deadeye_simulation_version());
+    printf("selfcheck %s %" PRIu32 "\n", deadeye_status_name(deadeye_selfcheck(DEADEYE_SIMD_AUTOMATIC, &hash)),
+           deadeye_simulation_version());
     return strncmp(deadeye_version(), "1.", 2);
 }

@@ -29,7 +29,8 @@ void aiming() {
     say("kinematics", {position_after(thrown, 2)->z, apex(thrown)->height, *time_to_plane(thrown, {}, up)});
     std::array<Vec3, 3> line;
     sample_flight(flight, {place, pace}, 2, line);
-    say("flight", {fly(flight, {place, pace}, 2)->position.x, line[1].z, max_range({.speed = 35, .flight = flight})->distance});
+    say("flight",
+        {fly(flight, {place, pace}, 2)->position.x, line[1].z, max_range({.speed = 35, .flight = flight})->distance});
     const Shot shot = aim(request);
     say("aim", shot.velocity);
     std::array<Shot, 4> all;
@@ -71,10 +72,13 @@ void batches() {
 void tracking() {
     Trajectory path({.orientation = Orientation::quaternion});
     const State still{}, moving{.position = place, .velocity = pace, .angular_velocity = up};
-    path.add(0, still), path.clear(), path.set_start(0, moving), path.set_end(1, still), path.update(2, moving), path.add(3, still), path.drop_before(1);
+    path.add(0, still), path.clear(), path.set_start(0, moving), path.set_end(1, still), path.update(2, moving),
+        path.add(3, still), path.drop_before(1);
     AimRequest at_path = request;
     at_path.target.path = path.path_from(1.5);
-    say("trajectory", {static_cast<double>(path.size()), path.position(1.5)->x, path.sample(1.5)->rotation.z, *path.distance(1, 3), *path.chord_distance(1, 3, 9), *path.time_at_distance(1, 5), aim(at_path).time});
+    say("trajectory",
+        {static_cast<double>(path.size()), path.position(1.5)->x, path.sample(1.5)->rotation.z, *path.distance(1, 3),
+         *path.chord_distance(1, 3, 9), *path.time_at_distance(1, 5), aim(at_path).time});
 
     Result<Tracker> tracker = Tracker::create({.model = Model::learned});
     Result<History> history = History::create();
@@ -88,7 +92,9 @@ void tracking() {
     }
     const Prediction expected = *tracker->expected(1);
     at_path.target.path = expected.path_from(5);
-    say("tracker", {tracker->delayed(1)->position.x, tracker->present(1)->position.x, expected.position(5.5).x, expected.error(5.5), tracker->likeliest(1, 5.5, 0.25)->position(5.5).x, tracker->clock().delay, aim(at_path).time});
+    say("tracker", {tracker->delayed(1)->position.x, tracker->present(1)->position.x, expected.position(5.5).x,
+                    expected.error(5.5), tracker->likeliest(1, 5.5, 0.25)->position(5.5).x, tracker->clock().delay,
+                    aim(at_path).time});
     say("history", {history->rewind(1, 4.7)->position.x, sent});
     tracker->remove(1), history->remove(1);
 }
@@ -100,12 +106,15 @@ void shooting() {
     const std::array inputs{WeaponInput{0.01}};
     std::array<WeaponEvent, 4> shots;
     const std::size_t fired = *operate(weapon, state, {.end = 0.25, .inputs = inputs, .owner = 2}, shots);
-    say("weapon", {static_cast<double>(fired), static_cast<double>(state.loaded), *present_half_angle(weapon, state, 0.25), pellet_of(weapon, shots[1], 2)->velocity.z, fan_emitter(3, 1, 2, 3).speed, spiral_emitter(4, 1, 2, 3).turn});
+    say("weapon",
+        {static_cast<double>(fired), static_cast<double>(state.loaded), *present_half_angle(weapon, state, 0.25),
+         pellet_of(weapon, shots[1], 2)->velocity.z, fan_emitter(3, 1, 2, 3).speed, spiral_emitter(4, 1, 2, 3).turn});
 
     const ProjectileType type{.flight = {gravity}, .bounces = 2, .turn_rate = 1};
     const auto floor = [](std::span<LevelRay> rays) {
         for (LevelRay& ray : rays) {
-            if (ray.from.z >= -1 && ray.to.z < -1) ray.fraction = (ray.from.z + 1) / (ray.from.z - ray.to.z), ray.normal = up;
+            if (ray.from.z >= -1 && ray.to.z < -1)
+                ray.fraction = (ray.from.z + 1) / (ray.from.z - ray.to.z), ray.normal = up;
         }
     };
     Result<World> world = World::create({.types = {&type, 1}, .level = floor}), saved = World::create();
@@ -119,8 +128,11 @@ void shooting() {
     const std::size_t count = *world->advance(0.5, events);
     std::array<Vec3, 2> line;
     world->preview({.velocity = pace}, 1, line), saved->copy_from(*world);
-    say("world", {static_cast<double>(count), events[0].time, world->body(missile)->position.x, line[1].z, world->collider(target)->position.z, saved->time(), static_cast<double>(world->projectiles().label.size())});
-    say("hitscan", {static_cast<double>(*world->hitscan({.velocity = {1, 0, 0}, .time = 0.125}, 99, events)), events[0].point.x});
+    say("world",
+        {static_cast<double>(count), events[0].time, world->body(missile)->position.x, line[1].z,
+         world->collider(target)->position.z, saved->time(), static_cast<double>(world->projectiles().label.size())});
+    say("hitscan",
+        {static_cast<double>(*world->hitscan({.velocity = {1, 0, 0}, .time = 0.125}, 99, events)), events[0].point.x});
     std::printf("hash %016" PRIx64 "\n", saved->hash());
 
     std::array<std::uint8_t, 512> bytes{};

@@ -15,7 +15,8 @@ public:
     Caller(const std::uint8_t* data, std::size_t size) : input_(data, size) {
         deadeye_tracker_options tracking;
         deadeye_tracker_options_default(&tracking);
-        tracking.capacity = 2, tracking.model = input_.ConsumeIntegral<std::uint8_t>() % 5, tracking.estimate_clock = input_.ConsumeBool();
+        tracking.capacity = 2, tracking.model = input_.ConsumeIntegral<std::uint8_t>() % 5,
+        tracking.estimate_clock = input_.ConsumeBool();
         deadeye_tracker_create(&tracking, &tracker_);
         deadeye_world_options options;
         deadeye_world_options_default(&options);
@@ -24,12 +25,16 @@ public:
         deadeye_world_create(&options, &type, 1, &world_);
         const auto definition = made(deadeye_weapon_definition_default, offsetof(deadeye_weapon_definition, allocator));
         deadeye_weapon_create(&definition, &point_, 1, &point_, 1, &weapon_);
-        const auto smoothing = made(deadeye_trajectory_options_default, offsetof(deadeye_trajectory_options, allocator));
+        const auto smoothing =
+            made(deadeye_trajectory_options_default, offsetof(deadeye_trajectory_options, allocator));
         deadeye_trajectory_create(&smoothing, &path_);
     }
     Caller(const Caller&) = delete;
     Caller& operator=(const Caller&) = delete;
-    ~Caller() { deadeye_tracker_destroy(tracker_), deadeye_world_destroy(world_), deadeye_weapon_destroy(weapon_), deadeye_trajectory_destroy(path_); }
+    ~Caller() {
+        deadeye_tracker_destroy(tracker_), deadeye_world_destroy(world_), deadeye_weapon_destroy(weapon_),
+            deadeye_trajectory_destroy(path_);
+    }
 
     bool call() {
         const double a = number(), b = number();
@@ -40,16 +45,19 @@ public:
             case 3: shoot(a); break;
             case 4: {
                 const auto collider = made(deadeye_collider_default);
-                if (deadeye_world_add_collider(world_, &collider, &collider_) != DEADEYE_STATUS_OK) deadeye_world_remove_collider(world_, &collider_);
+                if (deadeye_world_add_collider(world_, &collider, &collider_) != DEADEYE_STATUS_OK)
+                    deadeye_world_remove_collider(world_, &collider_);
                 break;
             }
             case 5: {
                 const auto projectile = made(deadeye_projectile_default);
-                deadeye_world_spawn(world_, &projectile, &projectile_), deadeye_world_home_on(world_, &projectile_, &collider_);
+                deadeye_world_spawn(world_, &projectile, &projectile_),
+                    deadeye_world_home_on(world_, &projectile_, &collider_);
                 deadeye_world_hitscan(world_, &projectile, a, events_.data(), events_.size(), &count_);
                 break;
             }
-            default: deadeye_world_advance(world_, a > 0 ? now_ += 0.03125 : a, events_.data(), events_.size(), &count_);
+            default:
+                deadeye_world_advance(world_, a > 0 ? now_ += 0.03125 : a, events_.data(), events_.size(), &count_);
         }
         return input_.remaining_bytes() > 0;
     }
@@ -57,7 +65,14 @@ public:
 private:
     double number() {
         const auto pick = input_.ConsumeIntegral<std::uint8_t>();
-        constexpr std::array odd{0.0, 1e-300, 1e-9, 1e9, 1e300, -1e14, std::numeric_limits<double>::infinity(), std::numeric_limits<double>::quiet_NaN()};
+        constexpr std::array odd{0.0,
+                                 1e-300,
+                                 1e-9,
+                                 1e9,
+                                 1e300,
+                                 -1e14,
+                                 std::numeric_limits<double>::infinity(),
+                                 std::numeric_limits<double>::quiet_NaN()};
         return pick < odd.size() ? odd[pick] : (pick - 100) / 8.0;
     }
 
@@ -68,8 +83,10 @@ private:
             const std::size_t offset = input_.ConsumeIntegral<std::uint8_t>() % (limit / 4) * 4;
             const double real = number();
             const std::int32_t whole = input_.ConsumeIntegral<std::uint8_t>() % 12 - 1;
-            if (offset % 8 == 0 && whole > 4) std::memcpy(reinterpret_cast<char*>(&value) + offset, &real, 8);
-            else std::memcpy(reinterpret_cast<char*>(&value) + offset, &whole, 4);
+            if (offset % 8 == 0 && whole > 4)
+                std::memcpy(reinterpret_cast<char*>(&value) + offset, &real, 8);
+            else
+                std::memcpy(reinterpret_cast<char*>(&value) + offset, &whole, 4);
         }
         return value;
     }
@@ -83,7 +100,8 @@ private:
 
     void aim(double radius) {
         auto request = made(deadeye_aim_request_default, offsetof(deadeye_aim_request, path));
-        request.max_time = std::min(request.max_time, 2.0), request.flight.tick_rate = std::min(request.flight.tick_rate, 60.0);
+        request.max_time = std::min(request.max_time, 2.0),
+        request.flight.tick_rate = std::min(request.flight.tick_rate, 60.0);
         const auto spread = changed(deadeye_spread{});
         deadeye_aim(&request, &shot_), deadeye_hit_chance(&request, &shot_, &spread, radius, 3, &point_, 1, &result_);
     }
@@ -92,15 +110,19 @@ private:
         const auto snapshot = changed(deadeye_snapshot{.time = now_ += 0.05});
         deadeye_view view;
         deadeye_estimate estimate;
-        deadeye_tracker_receive(tracker_, 1, &snapshot, a > 0 ? now_ : a), deadeye_tracker_advance(tracker_, b > 0 ? now_ : b);
-        deadeye_tracker_delayed(tracker_, 1, &view), deadeye_tracker_present(tracker_, 1, &view), deadeye_tracker_likeliest(tracker_, 1, a, b, &estimate);
+        deadeye_tracker_receive(tracker_, 1, &snapshot, a > 0 ? now_ : a),
+            deadeye_tracker_advance(tracker_, b > 0 ? now_ : b);
+        deadeye_tracker_delayed(tracker_, 1, &view), deadeye_tracker_present(tracker_, 1, &view),
+            deadeye_tracker_likeliest(tracker_, 1, a, b, &estimate);
     }
 
     void follow(double a, double b) {
         const auto state = made(deadeye_state_default);
         deadeye_sample sample;
-        deadeye_trajectory_add(path_, a, &state), deadeye_trajectory_sample(path_, b, &sample), deadeye_trajectory_set_start(path_, b, &state);
-        deadeye_trajectory_distance(path_, a, b, 1e-3, &result_), deadeye_trajectory_time_at_distance(path_, a, b, 1e-3, &result_);
+        deadeye_trajectory_add(path_, a, &state), deadeye_trajectory_sample(path_, b, &sample),
+            deadeye_trajectory_set_start(path_, b, &state);
+        deadeye_trajectory_distance(path_, a, b, 1e-3, &result_),
+            deadeye_trajectory_time_at_distance(path_, a, b, 1e-3, &result_);
     }
 
     void shoot(double time) {
@@ -110,7 +132,8 @@ private:
         deadeye_weapon_state state{};
         deadeye_weapon_initial_state(weapon_, &state);
         state = changed(state);
-        deadeye_weapon_operate(weapon_, &state, &tick, &press, 1, shots.data(), shots.size(), &count_), deadeye_world_fire(world_, weapon_, shots.data());
+        deadeye_weapon_operate(weapon_, &state, &tick, &press, 1, shots.data(), shots.size(), &count_),
+            deadeye_world_fire(world_, weapon_, shots.data());
     }
 
     FuzzedDataProvider input_;
@@ -130,6 +153,7 @@ private:
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    for (Caller caller(data, size); caller.call();) {}
+    for (Caller caller(data, size); caller.call();) {
+    }
     return 0;
 }

@@ -16,7 +16,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         if (!encode_handshake(protocol, again)) std::abort();
     }
     for (const auto message : {bytes, bytes.last(std::min<std::size_t>(size, 42))}) {
-        if (const auto update = decode_snapshot(protocol, message); update && !encode_snapshot(protocol, *update, again) && protocol.start_time == 0) std::abort();
+        if (const auto update = decode_snapshot(protocol, message);
+            update && !encode_snapshot(protocol, *update, again) && protocol.start_time == 0)
+            std::abort();
         if (const auto shot = decode_shot(protocol, message); shot && !pellet_of(protocol, *shot, 0)) std::abort();
         (void)decode_shot<Vec2>(protocol, message);
     }

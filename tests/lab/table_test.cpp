@@ -9,7 +9,8 @@ using namespace std::string_literals;
 /// The rows as "t x y;", then warnings, or the error. Bytes come a few at a time, to cross every boundary.
 std::string read(const std::string& text) {
     std::string rows, warnings;
-    const auto trickle = [bytes = lab::bytes_of(text), step = text.size() > 999 ? 65'536U : 3U](std::span<char> buffer) { return bytes(buffer.first(step)); };
+    const auto trickle = [bytes = lab::bytes_of(text), step = text.size() > 999 ? 65'536U : 3U](
+                             std::span<char> buffer) { return bytes(buffer.first(step)); };
     lab::Table table({"f.csv", trickle, [&](const std::string& warning) { warnings += warning; }});
     const auto time = table.required("t");
     const auto position = table.required_vector("");
@@ -29,19 +30,26 @@ std::string as_utf16(const std::string& ascii, bool big) {
 
 TEST(Table, OrdinaryFormsReadAsTheCleanFileDoes) {
     const std::string clean = "t,x,y\n0.5,1,-2\n1,3.25,4\n";
-    for (const std::string& text : {
-             clean, "\xEF\xBB\xBF" + clean, "\xFF\xFE" + as_utf16(clean, false), "\xFE\xFF" + as_utf16(clean, true), as_utf16(clean, false),
-             "t,x,y\r\n0.5,1,-2\r\n1,3.25,4"s, "t,x,y\r0.5,1,-2\r1,3.25,4\r"s, "t;x;y\n0,5;1;-2\n1;3,25;4\n"s, "t\tx\ty\n0,5\t1\t-2\n1\t3,25\t4\n"s,
-             "  t   x  y\n 0.5  1 -2 # a note\n1\t3.25 4 \n"s, "\"t\",\"x\",\"y\"\n\"0.5\",\"1\",\"-2\"\n\"1\", \"3.25\" ,4\n"s,
-             "Match 12,,\n\n# notes\nt,x,y,\n,,\n0.5,1,-2,\n\n1,3.25,4\n"s, "# title\n# timestamp tx ty\n0.5 1 -2\n1 3.25 4\n"s, "# t x y\nt,x,y\n0.5,1,-2\n1,3.25,4\n"s,
-             " Y , Time ,X\n-2,.5,+1\n4e0,1.,3.25\n"s, "t_ms,x,y\n500,1,\xE2\x88\x92" "2\nt_ms,x,y\n1000,3.25,4\n"s, "sep=;\nt;x;y\n0.5;1;-2\n1;3.25;4\n"s}) {
+    for (const std::string& text :
+         {clean, "\xEF\xBB\xBF" + clean, "\xFF\xFE" + as_utf16(clean, false), "\xFE\xFF" + as_utf16(clean, true),
+          as_utf16(clean, false), "t,x,y\r\n0.5,1,-2\r\n1,3.25,4"s, "t,x,y\r0.5,1,-2\r1,3.25,4\r"s,
+          "t;x;y\n0,5;1;-2\n1;3,25;4\n"s, "t\tx\ty\n0,5\t1\t-2\n1\t3,25\t4\n"s,
+          "  t   x  y\n 0.5  1 -2 # a note\n1\t3.25 4 \n"s,
+          "\"t\",\"x\",\"y\"\n\"0.5\",\"1\",\"-2\"\n\"1\", \"3.25\" ,4\n"s,
+          "Match 12,,\n\n# notes\nt,x,y,\n,,\n0.5,1,-2,\n\n1,3.25,4\n"s,
+          "# title\n# timestamp tx ty\n0.5 1 -2\n1 3.25 4\n"s, "# t x y\nt,x,y\n0.5,1,-2\n1,3.25,4\n"s,
+          " Y , Time ,X\n-2,.5,+1\n4e0,1.,3.25\n"s,
+          "t_ms,x,y\n500,1,\xE2\x88\x92"
+          "2\nt_ms,x,y\n1000,3.25,4\n"s,
+          "sep=;\nt;x;y\n0.5;1;-2\n1;3.25;4\n"s}) {
         EXPECT_EQ(read(text), "0.5 1 -2;1 3.25 4;") << text;
     }
     EXPECT_EQ(read("t,x,y\n1,\"1,234.5\",2\n"), "1 1234.5 2;");
 }
 
 TEST(Table, AnUnknownColumnWarnsAndMayHoldAnything) {
-    EXPECT_EQ(read("t,x,zz,y\n1,2,\"a,\"\"b\"\"\nc\",3\n"), "1 2 3;f.csv, line 1: ignoring the unknown column 'zz'; did you mean 'z'?");
+    EXPECT_EQ(read("t,x,zz,y\n1,2,\"a,\"\"b\"\"\nc\",3\n"),
+              "1 2 3;f.csv, line 1: ignoring the unknown column 'zz'; did you mean 'z'?");
 }
 
 TEST(Table, FaultsNameTheLineTheColumnAndTheCause) {
@@ -67,7 +75,9 @@ TEST(Table, FaultsNameTheLineTheColumnAndTheCause) {
 
 TEST(Recording, IsSortedSplitAtTeleportsAndKeepsTheLastOfARepeat) {
     std::string warnings;
-    const auto loaded = lab::read_recording({"r.csv", lab::bytes_of("t,id,epoch,x,y\n11,a,0,5,0\n10,a,0,0,0\n11,a,0,1,0\n12,a,1,90,0\n10.5,b,0,7,7\n"), [&](const std::string& text) { warnings += text; }});
+    const auto loaded = lab::read_recording(
+        {"r.csv", lab::bytes_of("t,id,epoch,x,y\n11,a,0,5,0\n10,a,0,0,0\n11,a,0,1,0\n12,a,1,90,0\n10.5,b,0,7,7\n"),
+         [&](const std::string& text) { warnings += text; }});
     ASSERT_EQ(loaded.value.lives.size(), 3U);
     EXPECT_EQ(loaded.value.lives[0].position(0.5).x, 0.5);
     EXPECT_EQ(loaded.value.ids[loaded.value.lives[1].entity], "b");

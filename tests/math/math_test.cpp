@@ -10,14 +10,16 @@ constexpr double ulp = 0x1p-52;
 TEST(Elementary, StaysWithinItsErrorBoundsOfLongDouble) {
     Random random(1);
     for (int i = 0; i < 100'000; ++i) {
-        const double angle = random.between(-1, 1) * random.log_between(1e-3, 1e6), x = random.between(-700, 700) * random.log_between(1e-6, 1);
+        const double angle = random.between(-1, 1) * random.log_between(1e-3, 1e6),
+                     x = random.between(-700, 700) * random.log_between(1e-6, 1);
         const double y = random.chance(0.5) ? random.log_between(1e-300, 1e300) : random.between(0.5, 2);
         const auto wide = [](double value) { return static_cast<long double>(value); };
         ASSERT_LE(std::abs(detail::sincos(angle).sin - std::sin(wide(angle))), 2 * ulp) << angle;
         ASSERT_LE(std::abs(detail::sincos(angle).cos - std::cos(wide(angle))), 2 * ulp) << angle;
         ASSERT_LE(std::abs(detail::exp(x) / std::exp(wide(x)) - 1), 4 * ulp) << x;
         ASSERT_LE(std::abs(detail::log(y) / std::log(wide(y)) - 1), 4 * ulp) << y;
-        ASSERT_LE(std::abs(detail::atan2(angle, x) / std::atan2(wide(angle), wide(x)) - 1), 4 * ulp) << angle << ' ' << x;
+        ASSERT_LE(std::abs(detail::atan2(angle, x) / std::atan2(wide(angle), wide(x)) - 1), 4 * ulp)
+            << angle << ' ' << x;
 
         const auto small = static_cast<float>(random.between(-100, 100));
         ASSERT_LE(std::abs(detail::sincos(small).sin - std::sin(wide(small))), 0x1p-22) << small;
@@ -28,7 +30,8 @@ TEST(Elementary, StaysWithinItsErrorBoundsOfLongDouble) {
 TEST(RandomWords, FlippingAnyInputBitFlipsEachOutputBitHalfTheTime) {
     constexpr int trials = 4000;
     const auto draw = [](std::uint64_t seed, std::uint64_t counters) {
-        const auto words = detail::random_words(seed, static_cast<std::uint32_t>(counters), static_cast<std::uint32_t>(counters >> 32U));
+        const auto words = detail::random_words(seed, static_cast<std::uint32_t>(counters),
+                                                static_cast<std::uint32_t>(counters >> 32U));
         return std::uint64_t{words.first} << 32U | words.second;
     };
     for (unsigned input = 0; input < 128; ++input) {
@@ -36,7 +39,8 @@ TEST(RandomWords, FlippingAnyInputBitFlipsEachOutputBitHalfTheTime) {
         const std::uint64_t bit = std::uint64_t{1} << input % 64;
         for (std::uint64_t i = 0; i < trials; ++i) {
             const std::uint64_t seed = input < 64 ? i * 8191 : 7, shot = input < 64 ? 7 : i * 8191;
-            const std::uint64_t changed = draw(seed, shot) ^ (input < 64 ? draw(seed ^ bit, shot) : draw(seed, shot ^ bit));
+            const std::uint64_t changed =
+                draw(seed, shot) ^ (input < 64 ? draw(seed ^ bit, shot) : draw(seed, shot ^ bit));
             for (unsigned output = 0; output < 64; ++output) flips[output] += static_cast<int>(changed >> output & 1U);
         }
         for (const int count : flips) ASSERT_NEAR(count, trials / 2.0, 5.5 * std::sqrt(trials) / 2) << input;

@@ -29,7 +29,8 @@ TEST(Flight, APreviewRunsFromTheLaunchToTheEnd) {
     const Flight2 flight{.gravity = {0, -10}, .drag = 0.01};
     std::array<Vec2, 5> points{};
     ASSERT_OK(sample_flight<Vec2>(flight, {{1, 2}, {10, 10}}, 2, points));
-    for (int i = 0; i < 5; ++i) EXPECT_TRUE(near(points[i], fly<Vec2>(flight, {{1, 2}, {10, 10}}, i / 2.0)->position, 1e-8));
+    for (int i = 0; i < 5; ++i)
+        EXPECT_TRUE(near(points[i], fly<Vec2>(flight, {{1, 2}, {10, 10}}, i / 2.0)->position, 1e-8));
     EXPECT_EQ(sample_flight<Vec2>({.drag = 0.01, .engine = Engine::godot}, {}, 1e12, points), Status::too_long);
     EXPECT_EQ(points[0], (Vec2{1, 2}));
     EXPECT_EQ(fly<Vec2>(flight, {}, -1).status, Status::bad_time);

@@ -12,21 +12,29 @@ using nlohmann::json;
 
 template <class T>
 T read(const json& list) {
-    if constexpr (std::is_same_v<T, double>) return list[0];
-    else return vec_cast<T>(Vec3{list[0], list[1], list.size() > 2 ? list[2].get<double>() : 0});
+    if constexpr (std::is_same_v<T, double>)
+        return list[0];
+    else
+        return vec_cast<T>(Vec3{list[0], list[1], list.size() > 2 ? list[2].get<double>() : 0});
 }
 
 template <Vector V>
 BasicState<V> read_state(const json& s) {
     using Angles = decltype(BasicState<V>::angles);
-    return {read<V>(s["position"]), read<V>(s["velocity"]), read<V>(s["acceleration"]),
-            read<Angles>(s["angles"]), read<Angles>(s["angular_velocity"]), read<Angles>(s["angular_acceleration"])};
+    return {read<V>(s["position"]),
+            read<V>(s["velocity"]),
+            read<V>(s["acceleration"]),
+            read<Angles>(s["angles"]),
+            read<Angles>(s["angular_velocity"]),
+            read<Angles>(s["angular_acceleration"])};
 }
 
 void expect_close(double actual, double expected) { EXPECT_NEAR(actual, expected, 1e-9 * (1 + std::abs(expected))); }
 
 template <Vector V>
-void expect_close(const V& actual, const V& expected) { EXPECT_TRUE(near(actual, expected, 1e-9 * (1 + length(expected)))); }
+void expect_close(const V& actual, const V& expected) {
+    EXPECT_TRUE(near(actual, expected, 1e-9 * (1 + length(expected))));
+}
 
 template <Vector V>
 void replay(const json& steps) {
@@ -49,8 +57,12 @@ void replay(const json& steps) {
             expect_close(actual.angular_velocity, expected.angular_velocity);
             expect_close(actual.angular_acceleration, expected.angular_acceleration);
         } else {
-            const auto change = op == "set_start" ? &Path::set_start : op == "set_end" ? &Path::set_end : op == "update" ? &Path::update : &Path::add;
-            EXPECT_EQ((path.*change)(step["time"], read_state<V>(step["state"])) == Status::ok, step["accepted"].get<bool>());
+            const auto change = op == "set_start" ? &Path::set_start
+                                : op == "set_end" ? &Path::set_end
+                                : op == "update"  ? &Path::update
+                                                  : &Path::add;
+            EXPECT_EQ((path.*change)(step["time"], read_state<V>(step["state"])) == Status::ok,
+                      step["accepted"].get<bool>());
         }
     }
 }
@@ -60,8 +72,10 @@ TEST(Trajectory, ReproducesAnIndependentImplementation) {
     if (!file) GTEST_SKIP() << "the reference cases are not beside this checkout";
     for (const json& scenario : json::parse(file)) {
         SCOPED_TRACE(scenario["name"].get<std::string>());
-        if (scenario["dim"] == 2) replay<Vec2>(scenario["steps"]);
-        else replay<Vec3>(scenario["steps"]);
+        if (scenario["dim"] == 2)
+            replay<Vec2>(scenario["steps"]);
+        else
+            replay<Vec3>(scenario["steps"]);
     }
 }
 

@@ -8,7 +8,13 @@ Trajectory random_path(Random& random, int count, const TrajectoryOptions& optio
     Trajectory path(options);
     double time = 0;
     for (int i = 0; i < count; ++i, time += random.log_between(0.1, 2)) {
-        EXPECT_OK(path.add(time, {random.in_box(5), random.in_box(5), random.in_box(5), {}, random.in_box(3), {}, detail::rotation_by(random.in_box(4))}));
+        EXPECT_OK(path.add(time, {random.in_box(5),
+                                  random.in_box(5),
+                                  random.in_box(5),
+                                  {},
+                                  random.in_box(3),
+                                  {},
+                                  detail::rotation_by(random.in_box(4))}));
     }
     return path;
 }
@@ -57,7 +63,9 @@ TEST(Trajectory, EverySearchFindsTheSegmentOfALinearScan) {
         const double time = i % 3 ? random.between(0, path.times().back()) : path.times()[random.below(499)];
         std::size_t k = 0;
         while (path.times()[k + 1] <= time) ++k;
-        const auto body = [&](std::size_t j) { return Body{*path.position(path.times()[j]), *path.velocity(path.times()[j])}; };
+        const auto body = [&](std::size_t j) {
+            return Body{*path.position(path.times()[j]), *path.velocity(path.times()[j])};
+        };
         const Vec3 expected = *segment_position({path.times()[k], path.times()[k + 1], body(k), body(k + 1)}, time);
         ASSERT_EQ(*path.position(time), expected);
         ASSERT_EQ(*path.position(time, &cursor), expected);
@@ -103,8 +111,10 @@ TEST(Trajectory, AQuaternionSpinnerKeepsItsWayWhateverTheSign) {
         for (const double sign : {1.0, -1.0}) {
             Trajectory path({.orientation = Orientation::quaternion});
             ASSERT_OK(path.add(0, {.angular_velocity = {0, 0, turn}}));
-            ASSERT_OK(path.add(1, {.angular_velocity = {0, 0, turn}, .rotation = {0, 0, sign * std::sin(turn / 2), sign * std::cos(turn / 2)}}));
-            EXPECT_TRUE(near(detail::rotated({1, 0, 0}, *path.rotation(0.3)), {std::cos(0.3 * turn), std::sin(0.3 * turn), 0}, 1e-12));
+            ASSERT_OK(path.add(1, {.angular_velocity = {0, 0, turn},
+                                   .rotation = {0, 0, sign * std::sin(turn / 2), sign * std::cos(turn / 2)}}));
+            EXPECT_TRUE(near(detail::rotated({1, 0, 0}, *path.rotation(0.3)),
+                             {std::cos(0.3 * turn), std::sin(0.3 * turn), 0}, 1e-12));
         }
     }
 }
@@ -115,8 +125,10 @@ TEST(Trajectory, QuaternionRatesAreTheDerivativesAndAreContinuous) {
     for (std::size_t i = 1; i + 1 < path.size(); ++i) {
         const double knot = path.times()[i], time = knot + 0.04, h = 1e-6;
         const Sample before = *path.sample(time - h), after = *path.sample(time + h), middle = *path.sample(time);
-        EXPECT_TRUE(near(detail::turn_between(before.rotation, after.rotation) / (2 * h), middle.angular_velocity, 1e-5));
-        EXPECT_TRUE(near((after.angular_velocity - before.angular_velocity) / (2 * h), middle.angular_acceleration, 1e-4));
+        EXPECT_TRUE(
+            near(detail::turn_between(before.rotation, after.rotation) / (2 * h), middle.angular_velocity, 1e-5));
+        EXPECT_TRUE(
+            near((after.angular_velocity - before.angular_velocity) / (2 * h), middle.angular_acceleration, 1e-4));
         EXPECT_TRUE(near(path.sample(knot - 1e-10)->angular_velocity, path.sample(knot)->angular_velocity, 1e-5));
         EXPECT_LT(length(detail::turn_between(*path.rotation(knot - 1e-10), *path.rotation(knot))), 1e-8);
     }
@@ -144,7 +156,8 @@ TEST(Trajectory, ExtrapolationCanBeLimited) {
 
 TEST(Trajectory, EstimatedVelocitiesAreExactOnAParabola) {
     Trajectory2 path({.estimate_velocity = true, .estimate_angular_velocity = true});
-    for (const double t : {0.0, 0.1, 0.5, 0.6, 1.0}) ASSERT_OK(path.add(t, {.position = {t * t, 3 * t}, .angles = std::remainder(3 + t * t, 2 * pi)}));
+    for (const double t : {0.0, 0.1, 0.5, 0.6, 1.0})
+        ASSERT_OK(path.add(t, {.position = {t * t, 3 * t}, .angles = std::remainder(3 + t * t, 2 * pi)}));
     for (const double t : {0.0, 0.3, 0.6, 1.0}) {
         EXPECT_TRUE(near(*path.velocity(t), {2 * t, 3}, 1e-12));
         EXPECT_NEAR(path.sample(t)->angular_velocity, 2 * t, 1e-12);
@@ -156,7 +169,8 @@ TEST(Trajectory, DistanceMatchesFineChordsAndInverts) {
     const Trajectory path = random_path(random, 12);
     const double end = path.times().back() + 2, total = *path.distance(-1, end);
     EXPECT_NEAR(*path.chord_distance(end, -1, 400'000) / total, 1, 1e-7);
-    for (const double share : {0.0, 0.01, 0.5, 0.999, 3.0}) EXPECT_NEAR(*path.distance(-1, *path.time_at_distance(-1, share * total)), share * total, 1e-8 * total);
+    for (const double share : {0.0, 0.01, 0.5, 0.999, 3.0})
+        EXPECT_NEAR(*path.distance(-1, *path.time_at_distance(-1, share * total)), share * total, 1e-8 * total);
     EXPECT_EQ(path.chord_distance(0, 1, 2'000'000'000).status, Status::bad_length);
     EXPECT_EQ(path.distance(0, 1, 0).status, Status::bad_tolerance);
 
@@ -173,13 +187,16 @@ void check_segments() {
     std::vector<double> starts, ends, times;
     for (std::size_t i = 0; i < count; ++i) {
         p0.push(random.in_box(9)), v0.push(random.in_box(9)), p1.push(random.in_box(9)), v1.push(random.in_box(9));
-        starts.push_back(1e6 + random.between(0, 1)), ends.push_back(starts[i] + random.between(0.1, 1)), times.push_back(1e6 + random.between(0, 2));
+        starts.push_back(1e6 + random.between(0, 1)), ends.push_back(starts[i] + random.between(0.1, 1)),
+            times.push_back(1e6 + random.between(0, 2));
     }
     for (const Status expected : {Status::ok, Status::time_not_later}) {
         for (const Simd simd : supported_simd()) {
-            ASSERT_EQ(segment_positions<T>({starts, ends, p0.in(), v0.in(), p1.in(), v1.in(), times, out.out(), simd}), expected);
+            ASSERT_EQ(segment_positions<T>({starts, ends, p0.in(), v0.in(), p1.in(), v1.in(), times, out.out(), simd}),
+                      expected);
             for (std::size_t i = 0; i < count; ++i) {
-                ASSERT_TRUE(same_bits(out[i], *segment_position<BasicVec3<T>>({starts[i], ends[i], {p0[i], v0[i]}, {p1[i], v1[i]}}, times[i])));
+                ASSERT_TRUE(same_bits(out[i], *segment_position<BasicVec3<T>>(
+                                                  {starts[i], ends[i], {p0[i], v0[i]}, {p1[i], v1[i]}}, times[i])));
             }
         }
         ends[9] = starts[9];

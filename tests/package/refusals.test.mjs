@@ -22,7 +22,16 @@ test('a disposed object says so, and can be disposed of twice', () => {
 });
 
 test('an exception in a callback reaches the caller and leaves the module sound', () => {
-  assert.throws(() => de.aim({ speed: 1, path: () => { throw new Error('mine'); } }), /mine/);
+  assert.throws(
+    () =>
+      de.aim({
+        speed: 1,
+        path: () => {
+          throw new Error('mine');
+        },
+      }),
+    /mine/,
+  );
   assert.equal(de.aim({ speed: 5, path: () => ({ x: 10 }) }).time, 2);
 });
 

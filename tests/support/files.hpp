@@ -18,6 +18,8 @@ inline std::optional<lab::Source> project_file(const std::string& path) {
     return lab::Source{path, [text, bytes = lab::bytes_of(*text)](std::span<char> buffer) { return bytes(buffer); }};
 }
 
-inline lab::Source required_file(const std::string& path) { return project_file(path).value_or(lab::Source{path, lab::bytes_of("")}); }
+inline lab::Source required_file(const std::string& path) {
+    return project_file(path).value_or(lab::Source{path, lab::bytes_of("")});
+}
 
 }  // namespace deadeye::testing

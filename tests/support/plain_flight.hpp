@@ -39,7 +39,8 @@ inline Flown plain_flight(const Flight& flight, Body body, double time) {
         const int steps = flight.drag > 0 ? 200 + static_cast<int>(time * 500) : 500;
         const double h = time / steps;
         for (int i = 0; i < steps; ++i) {
-            const Vec3 v = body.velocity, a = rate(v), b = rate(v + a * (h / 2)), c = rate(v + b * (h / 2)), d = rate(v + c * h);
+            const Vec3 v = body.velocity, a = rate(v), b = rate(v + a * (h / 2)), c = rate(v + b * (h / 2)),
+                       d = rate(v + c * h);
             body = {body.position + (v + (a + b + c) * (h / 6)) * h, v + (a + (b + c) * 2 + d) * (h / 6)};
             distance += plain_length(v) * h;
         }

@@ -17,7 +17,9 @@ class Random {
 public:
     explicit Random(std::uint64_t seed) : engine_(seed) {}
 
-    double between(double low, double high) { return low + (high - low) * (static_cast<double>(engine_() >> 11U) * 0x1p-53); }
+    double between(double low, double high) {
+        return low + (high - low) * (static_cast<double>(engine_() >> 11U) * 0x1p-53);
+    }
     double log_between(double low, double high) { return std::exp(between(std::log(low), std::log(high))); }
     bool chance(double share) { return between(0, 1) < share; }
     int below(int count) { return static_cast<int>(between(0, count)); }

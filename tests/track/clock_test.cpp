@@ -59,7 +59,8 @@ TEST_P(Clocks, MeasuredNetworksNeverUnsettleIt) {
             expect_sound(session, shown);
             for (; next < trace.size() && trace[next].time <= session.now; ++next) {
                 const double sent_until = next + 1 < trace.size() ? trace[next + 1].time : session.now;
-                if (trace[next].round_trip > 0.2) calm_from = std::max(calm_from, sent_until + trace[next].round_trip / 2 + 2);
+                if (trace[next].round_trip > 0.2)
+                    calm_from = std::max(calm_from, sent_until + trace[next].round_trip / 2 + 2);
             }
             if (session.now > calm_from) ++calm_frames, worst = std::max(worst, session.lag());
         });
@@ -74,7 +75,8 @@ TEST_P(Clocks, AbsurdSnapshotsAreRefusedAndLeaveNoTrace) {
     for (int second = 0; second < 10; ++second) {
         clean.play(1), attacked.play(1);
         const double now = attacked.now, time = attacked.sender_time(now);
-        for (const double absurd : {nan, inf, 1e300, time + 5, time - 3600}) EXPECT_EQ(attacked.tracker.receive(7, {absurd}, now), Status::bad_time);
+        for (const double absurd : {nan, inf, 1e300, time + 5, time - 3600})
+            EXPECT_EQ(attacked.tracker.receive(7, {absurd}, now), Status::bad_time);
         EXPECT_EQ(attacked.tracker.receive(7, {time, {nan}}, now), Status::bad_position);
         EXPECT_EQ(attacked.tracker.advance(now - 1), Status::time_not_later);
     }

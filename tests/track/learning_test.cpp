@@ -22,10 +22,12 @@ Score score(Model model, const std::function<Vec3(double)>& path, double radius)
         const double then = session.now + 0.5;
         const Prediction expected = *session.tracker.expected(7);
         const double miss = length(expected.position(then) - path(then));
-        ++count, sum.error += miss * miss, sum.claimed += std::pow(expected.error(then), 2), sum.expected_hits += miss < radius;
+        ++count, sum.error += miss * miss, sum.claimed += std::pow(expected.error(then), 2),
+            sum.expected_hits += miss < radius;
         sum.likeliest_hits += length(session.tracker.likeliest(7, then, radius)->position(then) - path(then)) < radius;
     });
-    return {std::sqrt(sum.error / count), std::sqrt(sum.claimed / count), sum.expected_hits / count, sum.likeliest_hits / count};
+    return {std::sqrt(sum.error / count), std::sqrt(sum.claimed / count), sum.expected_hits / count,
+            sum.likeliest_hits / count};
 }
 
 Vec3 hopping(double t) { return {20 * std::cos(t / 2), 20 * std::sin(t / 2), std::abs(std::sin(4 * t))}; }
@@ -35,7 +37,8 @@ TEST(Learning, BeatsDeadReckoningInAnyUnitsWithAnyAxisUp) {
     EXPECT_LT(learned, 0.1 * linear);
     const auto tiny_with_y_up = [](double t) { return Vec3{hopping(t).x, hopping(t).z, hopping(t).y} * 1e-6; };
     EXPECT_LT(score(Model::learned, tiny_with_y_up, 1e-6).error * 1e6, 0.1 * linear);
-    EXPECT_LT(score(Model::learned, [](double t) { return hopping(t) * 1e6 + Vec3{1e9}; }, 1e6).error * 1e-6, 0.1 * linear);
+    EXPECT_LT(
+        score(Model::learned, [](double t) { return hopping(t) * 1e6 + Vec3{1e9}; }, 1e6).error * 1e-6, 0.1 * linear);
 }
 
 TEST(Learning, ADodgerIsRarelyAtTheMeanAndTheErrorEstimateIsHonest) {
@@ -45,7 +48,8 @@ TEST(Learning, ADodgerIsRarelyAtTheMeanAndTheErrorEstimateIsHonest) {
     for (int i = 0; i < 200; ++i) lanes.push_back(lanes.back() + (random.chance(0.5) ? 3 : -3));
     const auto dodging = [&](double t) {
         const auto i = static_cast<std::size_t>(t + 1);
-        return Vec3{5 * t, std::lerp(lanes[i], lanes[i + 1], std::min(1.0, (t + 1 - static_cast<double>(i)) / 0.15)), 0};
+        return Vec3{5 * t, std::lerp(lanes[i], lanes[i + 1], std::min(1.0, (t + 1 - static_cast<double>(i)) / 0.15)),
+                    0};
     };
     const Score learned = score(Model::learned, dodging, 0.5);
     EXPECT_GT(learned.likeliest_hits, learned.expected_hits + 0.1);
@@ -72,7 +76,8 @@ TEST(Learning, ATrackedEntityIsATargetForAnyFlight) {
     const Flight flight{.gravity = earth, .drag = 0.01, .engine = Engine::unity, .tick_rate = 50};
     const Shot shot = aim({.target = {.path = prediction.path_from(session.now)}, .speed = 18, .flight = flight});
     ASSERT_OK(shot.status);
-    EXPECT_TRUE(near(plain_flight(flight, {{}, shot.velocity}, shot.time).position, circling(session.now + shot.time).position, 0.05));
+    EXPECT_TRUE(near(plain_flight(flight, {{}, shot.velocity}, shot.time).position,
+                     circling(session.now + shot.time).position, 0.05));
 }
 
 // Poses from the TUM RGB-D benchmark (Sturm et al., 2012). It prints the figures that docs/tracking.md quotes.
@@ -84,7 +89,9 @@ TEST(Orientation, FollowsAHandHeldCameraAboutAsWellAsSlerpOrBetter) {
         const auto time = table.required("t"), w = table.required("qw");
         const auto q = table.required_vector("q");
         std::vector<std::pair<double, Quat>> poses;
-        while (table.next()) poses.emplace_back(table.number(time), detail::normalized({table.number(q[0]), table.number(q[1]), table.number(q[2]), table.number(w)}));
+        while (table.next())
+            poses.emplace_back(table.number(time), detail::normalized({table.number(q[0]), table.number(q[1]),
+                                                                       table.number(q[2]), table.number(w)}));
 
         for (const double rate : {5.0, 10.0, 20.0}) {
             History history = std::move(*History::create({.capacity = 1, .history = 4096, .max_rewind = inf}));
@@ -97,15 +104,17 @@ TEST(Orientation, FollowsAHandHeldCameraAboutAsWellAsSlerpOrBetter) {
             double ours = 0, slerp = 0, count = 0;
             for (std::size_t k = 1; k < sent.size(); ++k) {
                 const auto& [start, from] = poses[sent[k - 1]];
- const auto& [end, to] = poses[sent[k]];
+                const auto& [end, to] = poses[sent[k]];
                 for (std::size_t i = sent[k - 1]; i < sent[k] && end - start < 2 / rate; ++i, ++count) {
                     const auto& [t, truth] = poses[i];
-                    const Quat plain = detail::then(from, detail::rotation_by(detail::turn_between(from, to) * ((t - start) / (end - start))));
+                    const Quat plain = detail::then(
+                        from, detail::rotation_by(detail::turn_between(from, to) * ((t - start) / (end - start))));
                     ours += std::pow(length(detail::turn_between(history.rewind(0, t)->rotation, truth)), 2);
                     slerp += std::pow(length(detail::turn_between(plain, truth)), 2);
                 }
             }
-            std::printf("%s at %g Hz: %.3f degrees RMS, slerp %.3f\n", name, rate, std::sqrt(ours / count) / degree, std::sqrt(slerp / count) / degree);
+            std::printf("%s at %g Hz: %.3f degrees RMS, slerp %.3f\n", name, rate, std::sqrt(ours / count) / degree,
+                        std::sqrt(slerp / count) / degree);
             EXPECT_LT(ours, 1.1 * slerp);
         }
     }

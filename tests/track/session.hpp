@@ -8,11 +8,14 @@
 
 namespace deadeye::testing {
 
-inline Snapshot circling(double t) { return {t, {10 * std::cos(t), 10 * std::sin(t), 0}, Vec3{-10 * std::sin(t), 10 * std::cos(t), 0}}; }
+inline Snapshot circling(double t) {
+    return {t, {10 * std::cos(t), 10 * std::sin(t), 0}, Vec3{-10 * std::sin(t), 10 * std::cos(t), 0}};
+}
 
 /// One entity, sent at 20 Hz and shown at 60.
 struct Session {
-    explicit Session(const TrackerOptions& options = {}, lab::LinkOptions link_options = {}) : tracker(std::move(*Tracker::create(options))), link(std::move(link_options)) {}
+    explicit Session(const TrackerOptions& options = {}, lab::LinkOptions link_options = {})
+        : tracker(std::move(*Tracker::create(options))), link(std::move(link_options)) {}
 
     /// Calls `each` after every frame in which the entity is known.
     void play(double seconds, const std::function<void()>& each = [] {}) {
@@ -21,10 +24,12 @@ struct Session {
             if (frame % 3 == 0) {
                 Snapshot snapshot = truth(now);
                 snapshot.time = sender_time(now);
-                if (const auto arrival = link.arrival(now)) in_transit.emplace(std::max(*arrival, held_until), snapshot);
+                if (const auto arrival = link.arrival(now))
+                    in_transit.emplace(std::max(*arrival, held_until), snapshot);
             }
             for (; !in_transit.empty() && in_transit.begin()->first <= now; in_transit.erase(in_transit.begin())) {
-                refused += tracker.receive(7, in_transit.begin()->second, start + in_transit.begin()->first) != Status::ok;
+                refused +=
+                    tracker.receive(7, in_transit.begin()->second, start + in_transit.begin()->first) != Status::ok;
             }
             ASSERT_OK(tracker.advance(start + now));
             if (tracker.size() > 0) each();

@@ -19,12 +19,19 @@ protected:
 INSTANTIATE_TEST_SUITE_P(Clock, Smoothing, ::testing::Values(0.0, 524'288.0));
 
 TEST_P(Smoothing, AnglesTurnTheWayTheirRatesSay) {
-    EXPECT_NEAR(between({.rotation = 350 * degree, .angular_velocity = 0}, {.time = 0.1, .rotation = 10 * degree, .angular_velocity = 0}, 0.05).rotation, 0, 1e-6);
-    EXPECT_NEAR(between({.rotation = 0, .angular_velocity = 2700 * degree}, {.time = 0.1, .rotation = 270 * degree, .angular_velocity = 2700 * degree}, 0.05).rotation, 135 * degree, 1e-6);
+    EXPECT_NEAR(between({.rotation = 350 * degree, .angular_velocity = 0},
+                        {.time = 0.1, .rotation = 10 * degree, .angular_velocity = 0}, 0.05)
+                    .rotation,
+                0, 1e-6);
+    EXPECT_NEAR(between({.rotation = 0, .angular_velocity = 2700 * degree},
+                        {.time = 0.1, .rotation = 270 * degree, .angular_velocity = 2700 * degree}, 0.05)
+                    .rotation,
+                135 * degree, 1e-6);
 }
 
 TEST_P(Smoothing, ASuddenStopIsNotOvershot) {
-    for (int i = 0; i <= 100; ++i) EXPECT_LE(between({0, {}, Vec2{10, 0}}, {0.1, {0.1, 0}, Vec2{}}, i * 1e-3).position.x, 0.1 + 1e-15);
+    for (int i = 0; i <= 100; ++i)
+        EXPECT_LE(between({0, {}, Vec2{10, 0}}, {0.1, {0.1, 0}, Vec2{}}, i * 1e-3).position.x, 0.1 + 1e-15);
 }
 
 TEST_P(Smoothing, ATeleportSnapsInBothViews) {
@@ -124,7 +131,8 @@ TEST(PresentView, CorrectionsDoNotPopUnlessTheySnap) {
 TEST(Tracker, RepeatsAndDisorderChangeNothing) {
     Tracker ordered = std::move(*Tracker::create()), shuffled = std::move(*Tracker::create());
     for (const int i : {0, 1, 2, 3, 4, 5}) ASSERT_OK(ordered.receive(1, {i * 0.05, circling(i * 0.05).position}, 0.3));
-    for (const int i : {0, 3, 3, 1, 5, 4, 2, 0}) ASSERT_OK(shuffled.receive(1, {i * 0.05, circling(i * 0.05).position}, 0.3));
+    for (const int i : {0, 3, 3, 1, 5, 4, 2, 0})
+        ASSERT_OK(shuffled.receive(1, {i * 0.05, circling(i * 0.05).position}, 0.3));
     for (int frame = 0; frame < 30; ++frame) {
         for (Tracker* tracker : {&ordered, &shuffled}) ASSERT_OK(tracker->advance(0.3 + frame / 60.0));
         EXPECT_EQ(ordered.delayed(1)->position, shuffled.delayed(1)->position);

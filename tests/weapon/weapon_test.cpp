@@ -29,7 +29,8 @@ protected:
         return all;
     }
 
-    static void expect_events(const std::vector<WeaponEvent>& events, const std::vector<std::pair<WeaponEventKind, double>>& expected) {
+    static void expect_events(const std::vector<WeaponEvent>& events,
+                              const std::vector<std::pair<WeaponEventKind, double>>& expected) {
         ASSERT_EQ(events.size(), expected.size());
         for (std::size_t i = 0; i < events.size(); ++i) {
             EXPECT_EQ(events[i].kind, expected[i].first) << i;
@@ -39,7 +40,9 @@ protected:
 
     WeaponState state;
 };
-INSTANTIATE_TEST_SUITE_P(Rates, Firing, ::testing::Combine(::testing::Values(20.0, 30.0, 60.0, 144.0), ::testing::Values(0.0, 524'288.0)));
+INSTANTIATE_TEST_SUITE_P(Rates, Firing,
+                         ::testing::Combine(::testing::Values(20.0, 30.0, 60.0, 144.0),
+                                            ::testing::Values(0.0, 524'288.0)));
 
 TEST_P(Firing, TheCooldownKeepsItsRemainder) {
     const auto events = play({.interval = 0.07}, {{0, press}}, 7);
@@ -57,12 +60,17 @@ TEST_P(Firing, OneTickHoldsSeveralShots) {
 }
 
 TEST_P(Firing, AShortClickFires) {
-    expect_events(play({}, {{0.005, press}, {0.02, release}, {0.5, press}, {0.5, release}}, 1), {{shot, 0.005}, {shot, 0.5}});
+    expect_events(play({}, {{0.005, press}, {0.02, release}, {0.5, press}, {0.5, release}}, 1),
+                  {{shot, 0.005}, {shot, 0.5}});
 }
 
 TEST_P(Firing, SemiAutomaticFiresOnceAPress) {
-    expect_events(play({.mode = FireMode::semi_automatic}, {{0, press}, {0.3, release}, {0.31, press}, {0.32, release}, {0.33, press}, {0.34, release}, {0.35, press}}, 1),
-                  {{shot, 0}, {shot, 0.31}, {shot, 0.41}});
+    expect_events(
+        play(
+            {.mode = FireMode::semi_automatic},
+            {{0, press}, {0.3, release}, {0.31, press}, {0.32, release}, {0.33, press}, {0.34, release}, {0.35, press}},
+            1),
+        {{shot, 0}, {shot, 0.31}, {shot, 0.41}});
 }
 
 TEST_P(Firing, ABurstFinishesAndThenPauses) {
@@ -72,12 +80,19 @@ TEST_P(Firing, ABurstFinishesAndThenPauses) {
 
 TEST_P(Firing, AmmunitionRunsOutThroughAReloadToADryFire) {
     expect_events(play({.magazine = 2, .reserve = 1, .reload_time = 0.5}, {{0, press}, {1, release}, {1.5, press}}, 2),
-                  {{shot, 0}, {shot, 0.1}, {reload_started, 0.1}, {reloaded, 0.6}, {shot, 0.6}, {dry_fire, 0.7}, {dry_fire, 1.5}});
+                  {{shot, 0},
+                   {shot, 0.1},
+                   {reload_started, 0.1},
+                   {reloaded, 0.6},
+                   {shot, 0.6},
+                   {dry_fire, 0.7},
+                   {dry_fire, 1.5}});
     EXPECT_EQ(state.loaded + state.reserve, 0U);
 }
 
 TEST_P(Firing, AManualReloadTopsUp) {
-    expect_events(play({.magazine = 5, .reserve = 9, .ammo_per_shot = 2, .reload_time = 0.25, .auto_reload = false}, {{0, press}, {0.4, release}, {0.5, reload}, {1, reload}}, 2),
+    expect_events(play({.magazine = 5, .reserve = 9, .ammo_per_shot = 2, .reload_time = 0.25, .auto_reload = false},
+                       {{0, press}, {0.4, release}, {0.5, reload}, {1, reload}}, 2),
                   {{shot, 0}, {shot, 0.1}, {dry_fire, 0.2}, {reload_started, 0.5}, {reloaded, 0.75}});
     EXPECT_EQ(state.loaded, 5U);
     EXPECT_EQ(state.reserve, 5U);
@@ -85,7 +100,13 @@ TEST_P(Firing, AManualReloadTopsUp) {
 
 TEST_P(Firing, TheConeBloomsAndRecoversAndRecoilClimbs) {
     const std::array<Vec2, 2> recoil{{{0, 0}, {0.01, 0.02}}};
-    const Weapon weapon{.spread = {.half_angle = 0.01}, .bloom_per_shot = 0.02, .max_bloom = 0.035, .bloom_recovery = 0.1, .recovery_delay = 0.05, .accurate_first_shot = true, .recoil = recoil};
+    const Weapon weapon{.spread = {.half_angle = 0.01},
+                        .bloom_per_shot = 0.02,
+                        .max_bloom = 0.035,
+                        .bloom_recovery = 0.1,
+                        .recovery_delay = 0.05,
+                        .accurate_first_shot = true,
+                        .recoil = recoil};
     const auto events = play(weapon, {{0, press}, {0.35, release}, {2, press}, {2.15, release}}, 3);
     const std::array expected{0.0, 0.025, 0.04, 0.04, 0.0, 0.025};
     ASSERT_EQ(events.size(), expected.size());
@@ -103,7 +124,8 @@ TEST(Weapon, AfterAStallBulletsAreSpacedOutOrCapped) {
         WeaponState state{.reserve = unlimited, .held = true};
         std::array<WeaponEvent, 8> shots;
         World world = std::move(*World::create());
-        for (const WeaponEvent& event : std::span(shots).first(*operate(weapon, state, {0, 0.5}, shots))) ASSERT_OK(world.spawn(*pellet_of(weapon, event, 0)).status);
+        for (const WeaponEvent& event : std::span(shots).first(*operate(weapon, state, {0, 0.5}, shots)))
+            ASSERT_OK(world.spawn(*pellet_of(weapon, event, 0)).status);
         ASSERT_OK(world.advance(0.5, {}).status);
         const auto x = world.projectiles().position.x;
         ASSERT_EQ(x.size(), cap == inf ? 5U : 2U);
@@ -115,7 +137,9 @@ TEST(Weapon, EachShotHasTheMuzzleOfItsOwnMoment) {
     const Weapon weapon{.interval = 0.25, .speed = 10, .inherit = 0.5, .spread_per_speed = 0};
     WeaponState state{.reserve = unlimited, .held = true};
     std::array<WeaponEvent2, 4> shots;
-    ASSERT_EQ(*operate<Vec2>(weapon, state, {0, 1, {{}, {4, 0}, {{1, 0}}}, Muzzle2{{4, 0}, {4, 0}, {{0, 5}}}, {}, 1, 9, 2, 77}, shots), 4U);
+    ASSERT_EQ(*operate<Vec2>(weapon, state,
+                             {0, 1, {{}, {4, 0}, {{1, 0}}}, Muzzle2{{4, 0}, {4, 0}, {{0, 5}}}, {}, 1, 9, 2, 77}, shots),
+              4U);
     const Projectile2 second = *pellet_of(weapon, shots[1], 0);
     EXPECT_EQ(second.position, (Vec2{1, 0}));
     EXPECT_TRUE(near(second.velocity, {2 + 10 * std::cos(pi / 8), 10 * std::sin(pi / 8)}, 1e-14));

@@ -7,7 +7,9 @@ namespace {
 using enum EventKind;
 constexpr std::uint16_t always = 0xFFFF;
 
-Collider ball(const Vec3& position, double radius, const Vec3& velocity = {}, EntityId id = 1) { return {.position = position, .velocity = velocity, .radius = radius, .id = id}; }
+Collider ball(const Vec3& position, double radius, const Vec3& velocity = {}, EntityId id = 1) {
+    return {.position = position, .velocity = velocity, .radius = radius, .id = id};
+}
 Collider wall_at(double from, double to) { return box_wall({from, -5, -5}, {to, 5, 5}); }
 
 /// Takes a tick rate and the clock time to start at.
@@ -36,7 +38,8 @@ protected:
         return all;
     }
 
-    std::vector<Event> shoot(const ProjectileType& type, const std::vector<Collider>& colliders, const Projectile& projectile, double seconds = 1) {
+    std::vector<Event> shoot(const ProjectileType& type, const std::vector<Collider>& colliders,
+                             const Projectile& projectile, double seconds = 1) {
         create(type, colliders);
         shot = *world.spawn(projectile);
         return play_to(seconds);
@@ -57,7 +60,8 @@ protected:
 private:
     int ticks_ = 0;
 };
-INSTANTIATE_TEST_SUITE_P(Rates, Hits, ::testing::Combine(::testing::Values(20.0, 60.0, 144.0), ::testing::Values(0.0, 524'288.0)));
+INSTANTIATE_TEST_SUITE_P(Rates, Hits,
+                         ::testing::Combine(::testing::Values(20.0, 60.0, 144.0), ::testing::Values(0.0, 524'288.0)));
 
 TEST_P(Hits, AFastShotDoesNotTunnel) {
     const auto events = shoot({}, {ball({3}, 0.25)}, {.velocity = {400}});
@@ -72,9 +76,13 @@ TEST_P(Hits, ACrossingTargetIsNotFrozenForTheTick) {
     expect_only(shoot({}, {ball({0.5, -0.5}, 0.1, {0, 60})}, {.velocity = {60}}), hit, time, {60 * time});
 }
 
-TEST_P(Hits, AHitExactlyOnATickBoundaryComesOnce) { expect_only(shoot({.pierce = 5}, {ball({6}, 1)}, {.velocity = {10}}), hit, 0.5, {5}); }
+TEST_P(Hits, AHitExactlyOnATickBoundaryComesOnce) {
+    expect_only(shoot({.pierce = 5}, {ball({6}, 1)}, {.velocity = {10}}), hit, 0.5, {5});
+}
 
-TEST_P(Hits, CoverProtects) { expect_only(shoot({}, {ball({3}, 0.25), wall_at(2, 2.1)}, {.velocity = {400}}), wall, 0.005, {2}); }
+TEST_P(Hits, CoverProtects) {
+    expect_only(shoot({}, {ball({3}, 0.25), wall_at(2, 2.1)}, {.velocity = {400}}), wall, 0.005, {2});
+}
 
 TEST_P(Hits, AMuzzleThroughAWallHitsTheWall) {
     const auto events = shoot({}, {wall_at(0.4, 0.5)}, {.position = {0.8}, .velocity = {400}, .eye = Vec3{}});
@@ -90,7 +98,9 @@ TEST_P(Hits, ARunnerIsNotHitByTheirOwnBulletUnlessAskedFor) {
 }
 
 TEST_P(Hits, BouncesDoNotDependOnTheTickRateAndEndAtRest) {
-    expect_only(shoot({.flight = {{0, 0, -10}}, .bounces = always}, {plane_wall({}, {0, 0, 1})}, {.position = {0, 0, 5}}, 1.5), bounce, 1, {});
+    expect_only(
+        shoot({.flight = {{0, 0, -10}}, .bounces = always}, {plane_wall({}, {0, 0, 1})}, {.position = {0, 0, 5}}, 1.5),
+        bounce, 1, {});
     EXPECT_TRUE(near(world.body(shot)->position, {0, 0, 1.25}, 1e-8));
     const auto events = play_to(11);
     EXPECT_NEAR(events.at(0).time, 2, 1e-8);
@@ -101,7 +111,8 @@ TEST_P(Hits, BouncesDoNotDependOnTheTickRateAndEndAtRest) {
 }
 
 TEST_P(Hits, FrictionStopsASlideWhereCoulombSays) {
-    const auto events = shoot({.flight = {{0, 0, -10}}, .bounces = always, .restitution = 0, .friction = 0.5}, {box_wall({-50, -50, -1}, {50, 50, 0})}, {.velocity = {10}}, 4);
+    const auto events = shoot({.flight = {{0, 0, -10}}, .bounces = always, .restitution = 0, .friction = 0.5},
+                              {box_wall({-50, -50, -1}, {50, 50, 0})}, {.velocity = {10}}, 4);
     EXPECT_EQ(events.size(), 2U);
     EXPECT_TRUE(near(world.body(shot)->position, {100 / (2 * 0.5 * 10)}, 0.02));
     EXPECT_EQ(world.body(shot)->velocity, Vec3{});
@@ -118,7 +129,11 @@ TEST_P(Hits, ThePreviewBouncesAsTheGrenadeDoes) {
 TEST_P(Hits, EveryFlightHitsWhatAimSolvedAndMatchesItsPreview) {
     Random random(1);
     for (int i = 0; i < 60; ++i) {
-        const ProjectileType type{.flight = random_flight(random), .radius = i % 2 ? 0.0 : 0.001, .bounces = always, .friction = 0.2, .tolerance = 2e-4};
+        const ProjectileType type{.flight = random_flight(random),
+                                  .radius = i % 2 ? 0.0 : 0.001,
+                                  .bounces = always,
+                                  .friction = 0.2,
+                                  .tolerance = 2e-4};
         const Collider target = ball(random.level_direction() * 20, 0.002, random.in_box(3));
         const Shot solved = aim({.target = {target.position, target.velocity}, .speed = 70, .flight = type.flight});
         const auto events = shoot(type, {target}, {.velocity = solved.velocity}, 2);
@@ -188,7 +203,8 @@ TEST_P(Hits, LateShotsAreJudgedAgainstThePast) {
 TEST_P(Hits, TheHostsLevelActsAsAWall) {
     const auto floor = [](std::span<LevelRay> rays) {
         for (LevelRay& ray : rays) {
-            if (ray.from.z >= 0 && ray.to.z < 0) ray.fraction = ray.from.z / (ray.from.z - ray.to.z), ray.normal = {0, 0, 1}, ray.id = 42;
+            if (ray.from.z >= 0 && ray.to.z < 0)
+                ray.fraction = ray.from.z / (ray.from.z - ray.to.z), ray.normal = {0, 0, 1}, ray.id = 42;
         }
     };
     create({.flight = {{0, 0, -10}}, .bounces = 1}, {}, floor);
@@ -203,14 +219,16 @@ TEST_P(Hits, TheHostsLevelActsAsAWall) {
 }
 
 TEST_P(Hits, AProjectileTrappedBetweenWallsCannotHangATick) {
-    const auto events = shoot({.bounces = always, .restitution = 1}, {plane_wall({}, {1}), plane_wall({1e-9}, {-1})}, {{5e-10}, {1e4}}, 0.1);
+    const auto events = shoot({.bounces = always, .restitution = 1}, {plane_wall({}, {1}), plane_wall({1e-9}, {-1})},
+                              {{5e-10}, {1e4}}, 0.1);
     EXPECT_EQ(events.back().kind, rest);
 }
 
 TEST(World, Works2D) {
     const ProjectileType2 type{.radius = 0.5, .bounces = 1, .restitution = 1};
     World2 world = std::move(*World2::create({.types = {&type, 1}}));
-    const Collider2 mirror{.shape = Shape::box, .position = {10, 0}, .extent = {5, 0}, .rotation = 45 * degree, .wall = true};
+    const Collider2 mirror{
+        .shape = Shape::box, .position = {10, 0}, .extent = {5, 0}, .rotation = 45 * degree, .wall = true};
     ASSERT_OK(world.add(mirror).status);
     ASSERT_OK(world.add({.shape = Shape::capsule, .position = {10, 8}, .radius = 1, .extent = {3, 0}}).status);
     ASSERT_OK(world.spawn({.velocity = {100, 0}}).status);

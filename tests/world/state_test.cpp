@@ -8,15 +8,25 @@ namespace {
 
 /// Bouncing, piercing, homing and stepped shots in a box.
 World busy_world(int shots, const Allocator& allocator = {}) {
-    const std::array types{ProjectileType{.lifetime = 0.3, .pierce = 1}, ProjectileType{.flight = {earth}, .radius = 0.1, .bounces = 9, .friction = 0.3},
-                           ProjectileType{.flight = {.gravity = earth, .drag = 0.01, .engine = Engine::box2d3, .substeps = 4}, .bounces = 2}, ProjectileType{.turn_rate = 3}};
+    const std::array types{
+        ProjectileType{.lifetime = 0.3, .pierce = 1},
+        ProjectileType{.flight = {earth}, .radius = 0.1, .bounces = 9, .friction = 0.3},
+        ProjectileType{.flight = {.gravity = earth, .drag = 0.01, .engine = Engine::box2d3, .substeps = 4},
+                       .bounces = 2},
+        ProjectileType{.turn_rate = 3}};
     World world = std::move(*World::create({.types = types, .max_projectiles = 10'000, .allocator = allocator}));
     Random random(1);
     EXPECT_OK(world.add(plane_wall({0, 0, -20}, {0, 0, 1})).status);
     ColliderHandle target;
     for (int i = 0; i < shots; ++i) {
-        if (i % 100 == 0) target = *world.add({static_cast<Shape>(i % 3), random.in_box(20), random.in_box(5), 0.5, {0.5, 0.5, 1}});
-        EXPECT_OK(world.spawn({.position = random.in_box(20), .velocity = random.in_box(60), .label = {.type = static_cast<std::uint16_t>(i % 4)}, .homing_target = target}).status);
+        if (i % 100 == 0)
+            target = *world.add({static_cast<Shape>(i % 3), random.in_box(20), random.in_box(5), 0.5, {0.5, 0.5, 1}});
+        EXPECT_OK(world
+                      .spawn({.position = random.in_box(20),
+                              .velocity = random.in_box(60),
+                              .label = {.type = static_cast<std::uint16_t>(i % 4)},
+                              .homing_target = target})
+                      .status);
     }
     return world;
 }
@@ -26,7 +36,8 @@ std::vector<std::pair<double, std::uint64_t>> story(World& world, int ticks, con
     std::vector<std::pair<double, std::uint64_t>> told;
     std::vector<Event> events(10'000);
     for (int i = 0; i < ticks; ++i) {
-        for (const Event& event : std::span(events).first(*world.advance(world.time() + 1. / 60, events, jobs))) told.emplace_back(event.time, event.projectile.index);
+        for (const Event& event : std::span(events).first(*world.advance(world.time() + 1. / 60, events, jobs)))
+            told.emplace_back(event.time, event.projectile.index);
         told.emplace_back(0, world.spawn({.velocity = {9}, .time = world.time() - 0.1})->index);
     }
     told.emplace_back(0, world.hash());
@@ -86,7 +97,9 @@ TEST(WorldState, HandlesStayTrueAsOthersComeAndGo) {
     ASSERT_OK(world.remove(first));
     const ProjectileHandle fourth = *world.spawn({{4}});
     EXPECT_EQ(world.body(first).status, Status::stale_handle);
-    EXPECT_EQ(world.body(second)->position.x + 10 * world.body(third)->position.x + 100 * world.body(fourth)->position.x, 432);
+    EXPECT_EQ(
+        world.body(second)->position.x + 10 * world.body(third)->position.x + 100 * world.body(fourth)->position.x,
+        432);
 }
 
 TEST(WorldState, AllocatesOnceAndAtMost128BytesAProjectile) {
@@ -94,7 +107,8 @@ TEST(WorldState, AllocatesOnceAndAtMost128BytesAProjectile) {
     World world = busy_world(1000, memory.get());
     story(world, 20);
     EXPECT_EQ(memory.allocations, 1);
-    const auto few = World::create({.max_projectiles = 1000, .allocator = small.get()}), many = World::create({.max_projectiles = 2000, .allocator = large.get()});
+    const auto few = World::create({.max_projectiles = 1000, .allocator = small.get()}),
+               many = World::create({.max_projectiles = 2000, .allocator = large.get()});
     EXPECT_LE(large.bytes - small.bytes, 128 * 1000U);
 }
 
@@ -103,7 +117,8 @@ TEST(Scenario, CoverProtectsOneTargetAndNotTheOther) {
     cli::ScenarioPlayer player(scenario);
     std::string log;
     while (player.tick()) {
-        for (const cli::Happening& h : player.happenings()) log += h.target == no_entity ? std::string(1, h.kind[0]) : std::to_string(h.target);
+        for (const cli::Happening& h : player.happenings())
+            log += h.target == no_entity ? std::string(1, h.kind[0]) : std::to_string(h.target);
     }
     EXPECT_EQ(log, "ffw2ffw2ffw2ffw2");
 }

@@ -13,7 +13,9 @@ async function bundledModule(): Promise<BufferSource> {
   if (url.protocol !== 'file:') return (await fetch(url)).arrayBuffer();
   // In a variable, so that bundlers for the browser leave it alone.
   const files = 'node:fs/promises';
-  const { readFile } = (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)) as { readFile(url: URL): Promise<BufferSource> };
+  const { readFile } = (await import(/* @vite-ignore */ /* webpackIgnore: true */ files)) as {
+    readFile(url: URL): Promise<BufferSource>;
+  };
   return readFile(url);
 }
 

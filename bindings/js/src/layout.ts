@@ -13,7 +13,10 @@ export type Parameter = [role: Role, type: string, name: string];
 export interface Tables {
   enums: Record<string, string[]>;
   /** `flag` is the offset of an optional field's `has_`, or -1. */
-  structs: Record<string, { size: number; hasDefault: boolean; fields: Record<string, [type: string, offset: number, flag: number]> }>;
+  structs: Record<
+    string,
+    { size: number; hasDefault: boolean; fields: Record<string, [type: string, offset: number, flag: number]> }
+  >;
   functions: Record<string, [result: string, parameters: Parameter[]]>;
 }
 
@@ -55,7 +58,8 @@ export class Layout {
       return index;
     }
     if (typeof value !== 'number') throw new TypeError(`${name} must be a number`);
-    if (type.endsWith('32_t') && value !== (type === 'int32_t' ? value | 0 : value >>> 0)) throw new RangeError(`${name} must be a whole number that fits ${type}`);
+    if (type.endsWith('32_t') && value !== (type === 'int32_t' ? value | 0 : value >>> 0))
+      throw new RangeError(`${name} must be a whole number that fits ${type}`);
     return value;
   }
 
@@ -77,11 +81,22 @@ export class Layout {
       else this.view.setUint32(address, this.scalar(type, value, name), true);
       return;
     }
-    if (typeof value !== 'object' || value === null || Array.isArray(value) || (foreign.has(type) && !('x' in value) && !('y' in value) && !('z' in value) && !('w' in value) && Object.keys(value).length > 0)) {
+    if (
+      typeof value !== 'object' ||
+      value === null ||
+      Array.isArray(value) ||
+      (foreign.has(type) &&
+        !('x' in value) &&
+        !('y' in value) &&
+        !('z' in value) &&
+        !('w' in value) &&
+        Object.keys(value).length > 0)
+    ) {
       throw new TypeError(`${name} must be an object with the fields ${Object.keys(fields).join(', ')}`);
     }
     for (const key of Object.keys(foreign.has(type) ? fields : value)) {
-      if (!Object.hasOwn(fields, key)) throw new TypeError(`${name} has no field ${key}; it has ${Object.keys(fields).join(', ')}`);
+      if (!Object.hasOwn(fields, key))
+        throw new TypeError(`${name} has no field ${key}; it has ${Object.keys(fields).join(', ')}`);
       const [fieldType, offset, flag] = fields[key];
       const given = (value as Fields)[key];
       if (given === undefined) continue;
@@ -101,7 +116,10 @@ export class Layout {
     if (!fields) {
       if (type === 'uint64_t') return this.view.getBigUint64(address, true);
       if (type === 'double') return this.view.getFloat64(address, true);
-      return this.fromScalar(type, type === 'int32_t' ? this.view.getInt32(address, true) : this.view.getUint32(address, true));
+      return this.fromScalar(
+        type,
+        type === 'int32_t' ? this.view.getInt32(address, true) : this.view.getUint32(address, true),
+      );
     }
     const value: Fields = {};
     for (const key in fields) {

@@ -60,22 +60,28 @@ export class Runtime {
 
   async start(bytes: BufferSource): Promise<void> {
     // An exception must not unwind through the module, so it waits until the call has returned.
-    const guarded = (run: (...args: number[]) => unknown) => (...args: number[]) => {
-      try {
-        return this.thrown ? 0 : run(...args);
-      } catch (error) {
-        this.thrown = { error };
-        return 0;
-      }
-    };
+    const guarded =
+      (run: (...args: number[]) => unknown) =>
+      (...args: number[]) => {
+        try {
+          return this.thrown ? 0 : run(...args);
+        } catch (error) {
+          this.thrown = { error };
+          return 0;
+        }
+      };
     const owner = (user: number) => this.callbacks.get(user) as Callbacks;
     const host = {
-      path_fn: guarded((ahead, position, user) => this.layout.write('vec3', position >>> 0, owner(user).path(ahead), 'the result of path')),
+      path_fn: guarded((ahead, position, user) =>
+        this.layout.write('vec3', position >>> 0, owner(user).path(ahead), 'the result of path'),
+      ),
       line_of_fire_fn: guarded((shot, user) => (owner(user).lineOfFire(this.layout.read('shot', shot >>> 0)) ? 1 : 0)),
       level_fn: guarded((address, count, user) => {
         const rays = this.layout.readList('level_ray', address >>> 0, count);
         owner(user).level(rays);
-        rays.forEach((ray, i) => this.layout.write('level_ray', (address >>> 0) + i * this.layout.sizeOf('level_ray'), ray, 'a ray'));
+        rays.forEach((ray, i) =>
+          this.layout.write('level_ray', (address >>> 0) + i * this.layout.sizeOf('level_ray'), ray, 'a ray'),
+        );
       }),
     };
     // The C library imports a few system calls for its abort message, which is never reached.
@@ -119,7 +125,8 @@ export class Runtime {
         return this.call(name, given);
       }
       const isAiming = parameters.some(([role, type]) => type === 'shot' && role !== 'in');
-      if (value === 'ok' || (isAiming && outcomes.has(value as string))) return frame.readers.map((read) => read()).find((read) => read !== undefined);
+      if (value === 'ok' || (isAiming && outcomes.has(value as string)))
+        return frame.readers.map((read) => read()).find((read) => read !== undefined);
       if (value === 'unreachable') return undefined;
       throw new DeadeyeError(value as string, this.text(this.wasm.deadeye_status_description(returned)));
     } finally {
@@ -170,20 +177,29 @@ export class Runtime {
   private passArray(functionName: string, [role, type, name]: Parameter, given: unknown, frame: Frame): void {
     const { layout } = this;
     const items = (given ?? []) as ArrayLike<number>;
-    const wanted = role === 'collect' ? this.capacityOf(functionName) : role === 'fill' && !isNumeric(type) ? given : items.length;
+    const wanted =
+      role === 'collect' ? this.capacityOf(functionName) : role === 'fill' && !isNumeric(type) ? given : items.length;
     const count = layout.scalar('uint32_t', wanted, `the length of ${name}`);
     const address = this.allocate(frame, type, count);
     frame.raw.push(address, count);
     if (role === 'list') {
       if (isNumeric(type)) this.numbers(type, address, count).set(items);
-      else for (let i = 0; i < count; i++) layout.create(type, address + i * layout.sizeOf(type), items[i], `${name}[${i}]`);
+      else
+        for (let i = 0; i < count; i++)
+          layout.create(type, address + i * layout.sizeOf(type), items[i], `${name}[${i}]`);
     } else if (role === 'fill') {
-      frame.readers.push(() => (isNumeric(type) ? (given as Float64Array).set(this.numbers(type, address, count)) : layout.readList(type, address, count)));
+      frame.readers.push(() =>
+        isNumeric(type)
+          ? (given as Float64Array).set(this.numbers(type, address, count))
+          : layout.readList(type, address, count),
+      );
     } else {
       const written = this.allocate(frame, 'uint32_t');
       const needed = (frame.needed = () => layout.read('uint32_t', written) as number);
       frame.raw.push(written);
-      frame.readers.push(() => (isNumeric(type) ? this.numbers(type, address, needed()).slice() : layout.readList(type, address, needed())));
+      frame.readers.push(() =>
+        isNumeric(type) ? this.numbers(type, address, needed()).slice() : layout.readList(type, address, needed()),
+      );
     }
   }
 

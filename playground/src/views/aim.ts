@@ -12,7 +12,12 @@ const schema = {
   damping: slider('Flight', 'Damping (1/s)', 0.1, 0, 0.9, 0.01),
   windX: slider('Flight', 'Wind x (m/s)', 0, -25, 25, 0.5),
   windY: slider('Flight', 'Wind y (m/s)', 0, -25, 25, 0.5),
-  engine: choice('Flight', 'Engine', ['exact', 'godot', 'unity', 'physx', 'jolt', 'box2d2', 'box2d3', 'bullet', 'torque'], 'godot'),
+  engine: choice(
+    'Flight',
+    'Engine',
+    ['exact', 'godot', 'unity', 'physx', 'jolt', 'box2d2', 'box2d3', 'bullet', 'torque'],
+    'godot',
+  ),
   tickRate: slider('Flight', 'Tick rate (Hz)', 60, 10, 240, 1),
   targetX: slider('Target', 'x (m)', 18, -60, 60, 0.1),
   targetY: slider('Target', 'y (m)', -6, -60, 60, 0.1),
@@ -33,16 +38,30 @@ const requestOf = (v: Settings) => ({
   shooter: { position: vectorOf(v, 'shooter') },
   target: { position: vectorOf(v, 'target'), velocity: vectorOf(v, 'velocity') },
   speed: v.speed,
-  flight: { gravity: { x: 0, y: 0, z: -v.gravity }, damping: v.damping, drag: v.drag, wind: { x: v.windX, y: v.windY, z: 0 }, engine: v.engine, tickRate: v.tickRate },
+  flight: {
+    gravity: { x: 0, y: 0, z: -v.gravity },
+    damping: v.damping,
+    drag: v.drag,
+    wind: { x: v.windX, y: v.windY, z: 0 },
+    engine: v.engine,
+    tickRate: v.tickRate,
+  },
 });
 
 /** Dragging moves a handle over the ground, and with Shift up and down. */
-function enableDragging(space: Space, handles: Record<Handle, three.Mesh>, { values, changed, signal, stage }: Context<typeof schema>): void {
+function enableDragging(
+  space: Space,
+  handles: Record<Handle, three.Mesh>,
+  { values, changed, signal, stage }: Context<typeof schema>,
+): void {
   let held: Handle | undefined;
   const under = (event: PointerEvent) => {
     const ray = space.rayThrough(event);
-    const offAxis = (name: Handle) => ray.distanceToPoint(handles[name].position) / ray.origin.distanceTo(handles[name].position);
-    return (['velocity', 'target', 'shooter'] as const).filter((name) => offAxis(name) < 0.03).sort((a, b) => offAxis(a) - offAxis(b))[0];
+    const offAxis = (name: Handle) =>
+      ray.distanceToPoint(handles[name].position) / ray.origin.distanceTo(handles[name].position);
+    return (['velocity', 'target', 'shooter'] as const)
+      .filter((name) => offAxis(name) < 0.03)
+      .sort((a, b) => offAxis(a) - offAxis(b))[0];
   };
   const grab = (event: PointerEvent) => {
     held = under(event);
@@ -54,12 +73,16 @@ function enableDragging(space: Space, handles: Record<Handle, three.Mesh>, { val
     if (!held) return;
     const ray = space.rayThrough(event);
     const normal = event.shiftKey ? ray.direction.clone().setZ(0).normalize() : new three.Vector3(0, 0, 1);
-    const point = ray.intersectPlane(new three.Plane().setFromNormalAndCoplanarPoint(normal, handles[held].position), new three.Vector3());
+    const point = ray.intersectPlane(
+      new three.Plane().setFromNormalAndCoplanarPoint(normal, handles[held].position),
+      new three.Vector3(),
+    );
     if (!point) return;
     if (held === 'velocity') point.sub(handles.target.position);
     for (const axis of event.shiftKey ? (['Z'] as const) : (['X', 'Y'] as const)) {
       const { min, max } = schema[`${held}${axis}`];
-      values[`${held}${axis}`] = Math.round(10 * three.MathUtils.clamp(point.getComponent('XYZ'.indexOf(axis)), min, max)) / 10;
+      values[`${held}${axis}`] =
+        Math.round(10 * three.MathUtils.clamp(point.getComponent('XYZ'.indexOf(axis)), min, max)) / 10;
     }
     changed();
   };
@@ -70,9 +93,23 @@ function enableDragging(space: Space, handles: Record<Handle, three.Mesh>, { val
 
 function start(context: Context<typeof schema>): Simulation {
   const { de, values } = context;
-  const space = new Space(context.stage, 'Arcs from the shooter to the moving target', { x: 14, y: -47, z: 20 }, { x: 0, y: 0, z: 6.5 }, context.signal);
-  const handles = { shooter: space.solid(new three.BoxGeometry(1.5, 1.5, 1.5), colours.white), target: space.ball(0.9, colours.yellow), velocity: space.solid(new three.OctahedronGeometry(0.7), colours.yellow) };
-  const [runner, route, gap] = [space.ball(0.6, colours.white), space.line(colours.yellow, 1.5), space.line(colours.red, 4)];
+  const space = new Space(
+    context.stage,
+    'Arcs from the shooter to the moving target',
+    { x: 14, y: -47, z: 20 },
+    { x: 0, y: 0, z: 6.5 },
+    context.signal,
+  );
+  const handles = {
+    shooter: space.solid(new three.BoxGeometry(1.5, 1.5, 1.5), colours.white),
+    target: space.ball(0.9, colours.yellow),
+    velocity: space.solid(new three.OctahedronGeometry(0.7), colours.yellow),
+  };
+  const [runner, route, gap] = [
+    space.ball(0.6, colours.white),
+    space.line(colours.yellow, 1.5),
+    space.line(colours.red, 4),
+  ];
   const arcs = [colours.sky, colours.green, colours.red].map((colour, i) => ({
     line: space.line(colour, 3, i === 2),
     shadow: space.line('#55657f', 1),
@@ -92,7 +129,9 @@ function start(context: Context<typeof schema>): Simulation {
   function show(index: number, shot: Shot | undefined): number {
     const arc = arcs[index];
     arc.time = shot?.time ?? 0;
-    arc.points = shot ? de.sampleFlight(requestOf(values).flight, { position: shot.muzzle, velocity: shot.velocity }, shot.time, 120) : [];
+    arc.points = shot
+      ? de.sampleFlight(requestOf(values).flight, { position: shot.muzzle, velocity: shot.velocity }, shot.time, 120)
+      : [];
     arc.line(arc.points);
     arc.shadow(arc.points.map((point) => ({ ...point, z: 0 })));
     arc.ball.visible = arc.end.visible = shot !== undefined;
@@ -108,7 +147,11 @@ function start(context: Context<typeof schema>): Simulation {
       const textbook = de.aim({ ...request, maxTime, flight: { gravity: request.flight.gravity } });
       const hits = low.status === 'ok';
       const hasTwo = hits && high.time > low.time + 1e-6;
-      const [miss, , textbookMiss] = [show(0, low), show(1, hasTwo ? high : undefined), show(2, textbook.status === 'ok' ? textbook : undefined)];
+      const [miss, , textbookMiss] = [
+        show(0, low),
+        show(1, hasTwo ? high : undefined),
+        show(2, textbook.status === 'ok' ? textbook : undefined),
+      ];
       gap(hits ? arcs[2].points.slice(-1).concat(textbook.point) : [arcs[0].points[119], low.point]);
       route([targetAt(0), targetAt(Math.max(longest(), 1))]);
       handles.shooter.position.copy(request.shooter.position);
@@ -117,14 +160,25 @@ function start(context: Context<typeof schema>): Simulation {
       readouts = [
         { label: 'Low arc', value: hits ? low.time : 'Unreachable', unit: 's', colour: colours.sky },
         { label: 'High arc', value: hasTwo ? high.time : 'None', unit: 's', colour: colours.green },
-        { label: hits ? 'Deadeye misses by' : 'The closest shot misses by', value: miss, unit: 'm', colour: colours.sky },
-        { label: 'Textbook (dashed) misses by', value: isNaN(textbookMiss) ? 'No solution' : textbookMiss, unit: 'm', colour: colours.red },
+        {
+          label: hits ? 'Deadeye misses by' : 'The closest shot misses by',
+          value: miss,
+          unit: 'm',
+          colour: colours.sky,
+        },
+        {
+          label: 'Textbook (dashed) misses by',
+          value: isNaN(textbookMiss) ? 'No solution' : textbookMiss,
+          unit: 'm',
+          colour: colours.red,
+        },
       ];
     },
     step: () => (clock = clock > longest() + 0.7 ? 0 : clock + tick),
     draw() {
       runner.position.copy(targetAt(Math.min(clock, longest())));
-      for (const { ball, points, time } of arcs) if (points.length) ball.position.copy(points[Math.round(119 * (clock < time ? clock / time : 1))]);
+      for (const { ball, points, time } of arcs)
+        if (points.length) ball.position.copy(points[Math.round(119 * (clock < time ? clock / time : 1))]);
       space.draw();
     },
     readouts: () => readouts,

@@ -32,7 +32,13 @@ const methods: Method[] = [
   { name: 'Quadratic, blended', colour: colours.green, dashes: [14, 4], model: 'quadratic' },
   { name: 'Learned', colour: colours.sky, dashes: [], model: 'learned' },
 ];
-const optionsOf = (v: Settings, model: Model, blend: Blend = v.blend) => ({ history: 64, model, blend, blendTime: v.blendTime, up: { x: 0, y: 0, z: 1 } });
+const optionsOf = (v: Settings, model: Model, blend: Blend = v.blend) => ({
+  history: 64,
+  model,
+  blend,
+  blendTime: v.blendTime,
+  up: { x: 0, y: 0, z: 1 },
+});
 const plotted = 8;
 
 /** One method's tracker, and how it has been doing. */
@@ -46,7 +52,10 @@ class Follower {
   private judged = 0;
   private shots: { due: number; point: Vec3 }[] = [];
 
-  constructor(readonly method: Method, readonly tracker: Tracker) {}
+  constructor(
+    readonly method: Method,
+    readonly tracker: Tracker,
+  ) {}
 
   /** Each frame it fires at where it expects the target after the flight time. Errors are in target radii. */
   observe(now: number, truth: Vec3, radius: number, flightTime: number): void {
@@ -54,7 +63,10 @@ class Follower {
     const { position } = isDelayed ? this.tracker.delayed(0) : this.tracker.present(0);
     this.trail = [...this.trail.slice(-50), position];
     this.error = distance(position, truth);
-    this.shots.push({ due: now + flightTime, point: isDelayed ? position : this.tracker.likeliest(0, now + flightTime, radius).position });
+    this.shots.push({
+      due: now + flightTime,
+      point: isDelayed ? position : this.tracker.likeliest(0, now + flightTime, radius).position,
+    });
     while (this.shots.length && this.shots[0].due <= now + tick / 2) {
       const hit = distance(this.shots[0].point, truth) <= radius ? 100 : 0;
       this.hitRate += (hit - this.hitRate) / Math.min(++this.judged, 180);
@@ -68,7 +80,10 @@ class Follower {
 
 function start({ de, lab, stage, values, signal, notify, changed }: Context<typeof schema>): Simulation {
   const panels = methods.map(({ name, colour }) => new Sketch(stage, 'third', name, colour));
-  const [errorPlot, hitPlot] = [new Sketch(stage, 'half', 'Error, in target radii'), new Sketch(stage, 'half', 'Hit rate (%)')];
+  const [errorPlot, hitPlot] = [
+    new Sketch(stage, 'half', 'Error, in target radii'),
+    new Sketch(stage, 'half', 'Hit rate (%)'),
+  ];
   let source: Source = new Pilot();
   let recording: Recording | undefined;
   let followers: Follower[] = [];
@@ -79,7 +94,10 @@ function start({ de, lab, stage, values, signal, notify, changed }: Context<type
 
   function restart(next: Source): void {
     followers.forEach(({ tracker }) => tracker.dispose());
-    followers = methods.map((method) => new Follower(method, de.createTracker({ capacity: 1, ...optionsOf(values, method.model, method.blend) })));
+    followers = methods.map(
+      (method) =>
+        new Follower(method, de.createTracker({ capacity: 1, ...optionsOf(values, method.model, method.blend) })),
+    );
     [source, packets, log, trail, frame, sendAt] = [next, [], [], [], 0, 0];
     lab.resetLink();
   }
@@ -90,7 +108,11 @@ function start({ de, lab, stage, values, signal, notify, changed }: Context<type
   async function open(file: File): Promise<void> {
     const read = await lab.read(file);
     if (signal.aborted) return;
-    notify(read.recording ? `Playing ${file.name}: ${read.recording.ids.length} entities over ${read.recording.duration.toFixed(1)} s.\n${read.message}` : read.message);
+    notify(
+      read.recording
+        ? `Playing ${file.name}: ${read.recording.ids.length} entities over ${read.recording.duration.toFixed(1)} s.\n${read.message}`
+        : read.message,
+    );
     if (!read.recording) return;
     recording = read.recording;
     entities.replaceChildren(...recording.ids.map((id) => element('option', {}, id)));
@@ -103,7 +125,15 @@ function start({ de, lab, stage, values, signal, notify, changed }: Context<type
     element('a', { href, download: 'packets.csv' }).click();
     setTimeout(() => URL.revokeObjectURL(href), 10_000);
   }
-  stage.append(element('div', { className: 'row' }, filePicker((file) => void open(file), signal), entities, element('button', { onclick: savePackets, title: 'For deadeye track' }, 'Save packets')));
+  stage.append(
+    element(
+      'div',
+      { className: 'row' },
+      filePicker((file) => void open(file), signal),
+      entities,
+      element('button', { onclick: savePackets, title: 'For deadeye track' }, 'Save packets'),
+    ),
+  );
   for (const { canvas } of panels) steerFrom(canvas, (stick) => source instanceof Pilot && (source.stick = stick));
   signal.addEventListener('abort', () => followers.forEach(({ tracker }) => tracker.dispose()));
 
@@ -112,9 +142,13 @@ function start({ de, lab, stage, values, signal, notify, changed }: Context<type
     const centre = trail.at(-1);
     if (!centre) return;
     const scale = 13 / source.radius;
-    const place = (p: Vec3): Point => [width / 2 + (p.x - centre.x) * scale, height / 2 + 8 - (p[source.across] - centre[source.across]) * scale];
+    const place = (p: Vec3): Point => [
+      width / 2 + (p.x - centre.x) * scale,
+      height / 2 + 8 - (p[source.across] - centre[source.across]) * scale,
+    ];
     const [originX, originY] = place({ x: 0, y: 0, z: 0 });
-    for (let x = originX % 40; x < width; x += 40) for (let y = (originY % 40) + 40; y < height; y += 40) panel.dot([x, y], 1, '#44536b');
+    for (let x = originX % 40; x < width; x += 40)
+      for (let y = (originY % 40) + 40; y < height; y += 40) panel.dot([x, y], 1, '#44536b');
     panel.line({ colour: colours.white, points: trail.map(place) }, 1);
     panel.ring(place(centre), 13, colours.white);
     panel.line({ ...method, points: shown.map(place) });
@@ -135,24 +169,46 @@ function start({ de, lab, stage, values, signal, notify, changed }: Context<type
       if (now >= sendAt - 1e-9) {
         sendAt = Math.max(sendAt + 1 / values.sendRate, now);
         const arrival = lab.arrival(now, values.latency / 1000, values.jitter / 1000, values.loss / 100);
-        if (!isNaN(arrival)) packets = [...packets, { arrival, snapshot: { time: now, ...truth } }].sort((a, b) => a.arrival - b.arrival);
-        if (!isNaN(arrival) && log.length < 100_000) log.push([arrival, now, truth.epoch, ...Object.values(truth.position), ...Object.values(truth.velocity)].join());
+        if (!isNaN(arrival))
+          packets = [...packets, { arrival, snapshot: { time: now, ...truth } }].sort((a, b) => a.arrival - b.arrival);
+        if (!isNaN(arrival) && log.length < 100_000)
+          log.push(
+            [arrival, now, truth.epoch, ...Object.values(truth.position), ...Object.values(truth.velocity)].join(),
+          );
       }
       const arrived = packets.splice(0, packets.filter(({ arrival }) => arrival <= now).length);
       for (const follower of followers) {
         for (const { snapshot, arrival } of arrived) follower.tracker.receive(0, snapshot, arrival);
         follower.tracker.advance(now);
-        if (arrived.length || follower.trail.length) follower.observe(now, truth.position, source.radius, values.flightTime);
+        if (arrived.length || follower.trail.length)
+          follower.observe(now, truth.position, source.radius, values.flightTime);
       }
     },
     draw() {
       followers.forEach((follower, i) => drawPanel(panels[i], follower));
       const from = Math.max(frame * tick - plotted, 0);
-      const lines = (pick: (follower: Follower) => Point[]): Line[] => followers.map((follower) => ({ ...follower.method, points: pick(follower).map(([t, y]) => [Math.max(t - from, 0) - plotted, y]) }));
-      errorPlot.chart(lines(({ errors }) => errors), -plotted, 0, 2 * Math.ceil(1 + values.latency / 150), 's');
-      hitPlot.chart(lines(({ hitRates }) => hitRates), -plotted, 0, 100, 's');
+      const lines = (pick: (follower: Follower) => Point[]): Line[] =>
+        followers.map((follower) => ({
+          ...follower.method,
+          points: pick(follower).map(([t, y]) => [Math.max(t - from, 0) - plotted, y]),
+        }));
+      errorPlot.chart(
+        lines(({ errors }) => errors),
+        -plotted,
+        0,
+        2 * Math.ceil(1 + values.latency / 150),
+        's',
+      );
+      hitPlot.chart(
+        lines(({ hitRates }) => hitRates),
+        -plotted,
+        0,
+        100,
+        's',
+      );
     },
-    readouts: () => followers.map(({ method, error }) => ({ label: method.name, value: error, unit: 'off', colour: method.colour })),
+    readouts: () =>
+      followers.map(({ method, error }) => ({ label: method.name, value: error, unit: 'off', colour: method.colour })),
   };
 }
 
@@ -160,7 +216,12 @@ export const networkView: View<typeof schema> = {
   name: 'Network',
   hint: 'The ring is the truth; the dot is what each method shows. Steer in any panel with the pointer or the arrow keys, or drop a t,x,y recording on the page.',
   schema,
-  presets: { Broadband: {}, LAN: { latency: 5, jitter: 1, loss: 0, sendRate: 60 }, Mobile: { latency: 160, jitter: 50, loss: 12 }, Satellite: { latency: 350, jitter: 30, loss: 3, sendRate: 10 } },
+  presets: {
+    Broadband: {},
+    LAN: { latency: 5, jitter: 1, loss: 0, sendRate: 60 },
+    Mobile: { latency: 160, jitter: 50, loss: 12 },
+    Satellite: { latency: 350, jitter: 30, loss: 3, sendRate: 10 },
+  },
   start,
   code(values) {
     const options = optionsOf(values, 'learned');

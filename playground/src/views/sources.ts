@@ -24,11 +24,19 @@ export class Pilot implements Source {
   next(time: number): Truth {
     const { position: p, velocity: v } = this.state;
     if (this.stick) this.isAutomatic = false;
-    const heading = Math.atan2(p.y, p.x) + Math.PI / 2 + (Math.hypot(p.x, p.y) - 6) / 6 + (Math.floor(time / 0.55) % 2 ? 0.9 : -0.9);
+    const heading =
+      Math.atan2(p.y, p.x) +
+      Math.PI / 2 +
+      (Math.hypot(p.x, p.y) - 6) / 6 +
+      (Math.floor(time / 0.55 + 0.45 * Math.sin(1.3 * time)) % 2 ? 0.9 : -0.9);
     const [x, y] = this.stick ?? (this.isAutomatic ? [Math.cos(heading), Math.sin(heading)] : [0, 0]);
     const scale = 7 / (Math.hypot(x, y) || 1);
     const velocity = { x: v.x + (x * scale - v.x) * 9 * tick, y: v.y + (y * scale - v.y) * 9 * tick, z: 0 };
-    return (this.state = { position: { x: p.x + velocity.x * tick, y: p.y + velocity.y * tick, z: 0 }, velocity, epoch: 0 });
+    return (this.state = {
+      position: { x: p.x + velocity.x * tick, y: p.y + velocity.y * tick, z: 0 },
+      velocity,
+      epoch: 0,
+    });
   }
 }
 
@@ -45,7 +53,16 @@ export function playback(lab: Lab, { duration, radius }: Recording, entity: numb
 
 /** Steers by the arrow keys or WASD on a focused canvas, or towards a pointer held on it. */
 export function steerFrom(canvas: HTMLCanvasElement, steer: (stick?: Point) => void): void {
-  const keys: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1], a: [-1, 0], d: [1, 0], w: [0, 1], s: [0, -1] };
+  const keys: Record<string, Point> = {
+    ArrowLeft: [-1, 0],
+    ArrowRight: [1, 0],
+    ArrowUp: [0, 1],
+    ArrowDown: [0, -1],
+    a: [-1, 0],
+    d: [1, 0],
+    w: [0, 1],
+    s: [0, -1],
+  };
   const held = new Set<string>();
   const onKey = (event: KeyboardEvent) => {
     if (!Object.hasOwn(keys, event.key)) return;
@@ -54,9 +71,19 @@ export function steerFrom(canvas: HTMLCanvasElement, steer: (stick?: Point) => v
     else held.delete(event.key);
     steer([...held].reduce<Point>(([x, y], key) => [x + keys[key][0], y + keys[key][1]], [0, 0]));
   };
-  const onPointer = (event: PointerEvent) => event.buttons && steer([event.offsetX - canvas.clientWidth / 2, canvas.clientHeight / 2 - event.offsetY]);
+  const onPointer = (event: PointerEvent) =>
+    event.buttons && steer([event.offsetX - canvas.clientWidth / 2, canvas.clientHeight / 2 - event.offsetY]);
   const letGo = () => (held.clear(), steer());
-  Object.assign(canvas, { tabIndex: 0, onkeydown: onKey, onkeyup: onKey, onpointerdown: onPointer, onpointermove: onPointer, onpointerup: letGo, onpointerleave: letGo, onblur: letGo });
+  Object.assign(canvas, {
+    tabIndex: 0,
+    onkeydown: onKey,
+    onkeyup: onKey,
+    onpointerdown: onPointer,
+    onpointermove: onPointer,
+    onpointerup: letGo,
+    onpointerleave: letGo,
+    onblur: letGo,
+  });
 }
 
 /** A file picker, and the whole page as a drop zone. */

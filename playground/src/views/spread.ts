@@ -47,16 +47,24 @@ function start({ de, stage, values, signal }: Context<typeof schema>): Simulatio
   };
   for (const surface of [trigger, board.canvas]) surface.addEventListener('pointerdown', () => hold(true));
   trigger.addEventListener('keydown', ({ key }) => (key === ' ' || key === 'Enter') && hold(true));
-  for (const end of ['pointerup', 'pointercancel', 'keyup', 'blur']) addEventListener(end, () => hold(false), { signal });
+  for (const end of ['pointerup', 'pointercancel', 'keyup', 'blur'])
+    addEventListener(end, () => hold(false), { signal });
   signal.addEventListener('abort', () => weapon?.dispose());
 
   const cone = () => (weapon as Weapon).halfAngle(state, frames * tick, 0, 1);
   const chance = (range: number, halfAngle: number) => {
     const request = { target: { position: { x: range } }, speed: Infinity };
-    return 100 * de.hitChance(request, de.aim(request), { pattern: values.pattern, halfAngle }, values.radius, values.pellets);
+    return (
+      100 *
+      de.hitChance(request, de.aim(request), { pattern: values.pattern, halfAngle }, values.radius, values.pellets)
+    );
   };
-  const curve = (halfAngle: number) => Array.from({ length: 50 }, (_, i): Point => [2 * i + 2, chance(2 * i + 2, halfAngle)]);
-  const onBoard = ({ x, y, z }: { x: number; y: number; z: number }): Point => [(-y / x) * values.range, (z / x) * values.range];
+  const curve = (halfAngle: number) =>
+    Array.from({ length: 50 }, (_, i): Point => [2 * i + 2, chance(2 * i + 2, halfAngle)]);
+  const onBoard = ({ x, y, z }: { x: number; y: number; z: number }): Point => [
+    (-y / x) * values.range,
+    (z / x) * values.range,
+  ];
 
   return {
     apply() {
@@ -67,7 +75,15 @@ function start({ de, stage, values, signal }: Context<typeof schema>): Simulatio
       atRest = curve(values.halfAngle * degree);
       // Until the trigger is pulled, show the pattern at rest.
       const { spread, pellets: count, seed } = weaponOf(values);
-      holes = Array.from({ length: count * Math.ceil(150 / count) }, (_, i) => onBoard(de.spreadDirection(spread, { forward: { x: 1 } }, { seed, shot: Math.floor(i / count), index: i % count, count })));
+      holes = Array.from({ length: count * Math.ceil(150 / count) }, (_, i) =>
+        onBoard(
+          de.spreadDirection(
+            spread,
+            { forward: { x: 1 } },
+            { seed, shot: Math.floor(i / count), index: i % count, count },
+          ),
+        ),
+      );
       lastRight = undefined;
     },
     step() {
@@ -81,21 +97,47 @@ function start({ de, stage, values, signal }: Context<typeof schema>): Simulatio
     },
     draw() {
       const [width, height] = board.begin();
-      const reach = Math.max(values.range * Math.tan((values.halfAngle + (values.bloom > 0 ? values.maxBloom : 0)) * degree), values.radius);
+      const reach = Math.max(
+        values.range * Math.tan((values.halfAngle + (values.bloom > 0 ? values.maxBloom : 0)) * degree),
+        values.radius,
+      );
       const scale = (0.42 * Math.min(width, height)) / reach;
       const centre: Point = [width / 2, height / 2 + 8];
       for (const share of [0.5, 1]) board.ring(centre, share * reach * scale, colours.grid);
       board.text(`${(2 * reach).toFixed(1)} m across`, [width - 10, height - 10], colours.grey, 'right');
-      for (const [x, y] of holes) board.dot([centre[0] + x * scale, centre[1] - y * scale], 2.2, Math.hypot(x, y) <= values.radius ? colours.sky : colours.orange);
+      for (const [x, y] of holes)
+        board.dot(
+          [centre[0] + x * scale, centre[1] - y * scale],
+          2.2,
+          Math.hypot(x, y) <= values.radius ? colours.sky : colours.orange,
+        );
       board.ring(centre, values.radius * scale, colours.white);
       board.ring(centre, values.range * Math.tan(cone()) * scale, colours.yellow, [6, 5]);
-      const here: Point[] = [[values.range, 0], [values.range, 100]];
-      plot.chart([{ colour: colours.grey, points: here, dashes: [2, 4] }, { colour: colours.sky, points: atRest }, { colour: colours.yellow, points: state.bloom > 0 ? curve(cone()) : atRest, dashes: [6, 5] }], 0, 100, 100, 'm');
+      const here: Point[] = [
+        [values.range, 0],
+        [values.range, 100],
+      ];
+      plot.chart(
+        [
+          { colour: colours.grey, points: here, dashes: [2, 4] },
+          { colour: colours.sky, points: atRest },
+          { colour: colours.yellow, points: state.bloom > 0 ? curve(cone()) : atRest, dashes: [6, 5] },
+        ],
+        0,
+        100,
+        100,
+        'm',
+      );
     },
     readouts: () => [
       { label: 'Present cone', value: cone() / degree, unit: '°', colour: colours.yellow },
       { label: 'Chance now', value: chance(values.range, cone()), unit: '%', colour: colours.yellow },
-      { label: 'Chance at rest', value: chance(values.range, values.halfAngle * degree), unit: '%', colour: colours.sky },
+      {
+        label: 'Chance at rest',
+        value: chance(values.range, values.halfAngle * degree),
+        unit: '%',
+        colour: colours.sky,
+      },
       { label: 'Shots fired', value: state.nextShot },
       { label: 'Last pellet, right', value: lastRight ?? 'None yet', unit: 'm' },
     ],

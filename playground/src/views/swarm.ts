@@ -17,13 +17,35 @@ const [interval, lifetime, most] = [0.025, 5, 170_000];
 
 /** Emitters stand in a row. Targets are strewn by whole-number arithmetic, which is the same in every language. */
 const emitterAt = (i: number, count: number) => ({ x: 16 * i - 8 * (count - 1), y: 14 * (i % 2) - 7, z: 1 });
-const targetAt = (i: number) => ({ position: { x: ((i * 37) % 121) - 60, y: ((i * 53) % 81) - 40, z: 1 }, velocity: { x: (i % 7) - 3, y: (i % 5) - 2, z: 0 } });
+const targetAt = (i: number) => ({
+  position: { x: ((i * 37) % 121) - 60, y: ((i * 53) % 81) - 40, z: 1 },
+  velocity: { x: (i % 7) - 3, y: (i % 5) - 2, z: 0 },
+});
 
 function start({ de, stage, values, signal }: Context<typeof schema>): Simulation {
-  const space = new Space(stage, 'Spirals of projectiles among moving targets', { x: 0, y: -88, z: 92 }, { x: 0, y: -6, z: 0 }, signal);
+  const space = new Space(
+    stage,
+    'Spirals of projectiles among moving targets',
+    { x: 0, y: -88, z: 92 },
+    { x: 0, y: -6, z: 0 },
+    signal,
+  );
   const buffer = new three.BufferAttribute(new Float32Array(3 * most), 3);
-  const bullets = new three.Points(new three.BufferGeometry().setAttribute('position', buffer), new three.PointsMaterial({ color: colours.sky, size: 1.3, sizeAttenuation: false, transparent: true, opacity: 0.6 }));
-  const balls = new three.InstancedMesh(new three.SphereGeometry(1, 14, 10), new three.MeshLambertMaterial(), schema.targets.max);
+  const bullets = new three.Points(
+    new three.BufferGeometry().setAttribute('position', buffer),
+    new three.PointsMaterial({
+      color: colours.sky,
+      size: 1.3,
+      sizeAttenuation: false,
+      transparent: true,
+      opacity: 0.6,
+    }),
+  );
+  const balls = new three.InstancedMesh(
+    new three.SphereGeometry(1, 14, 10),
+    new three.MeshLambertMaterial(),
+    schema.targets.max,
+  );
   bullets.frustumCulled = balls.frustumCulled = false;
   space.scene.add(bullets, balls);
 
@@ -37,7 +59,12 @@ function start({ de, stage, values, signal }: Context<typeof schema>): Simulatio
     if (!scene) return 0;
     const { world, weapon, states } = scene;
     states.forEach((state, i) => {
-      for (const shot of weapon.operate(state, { start: world.time(), end, muzzle: { position: emitterAt(i, states.length) } })) world.fire(weapon, shot);
+      for (const shot of weapon.operate(state, {
+        start: world.time(),
+        end,
+        muzzle: { position: emitterAt(i, states.length) },
+      }))
+        world.fire(weapon, shot);
     });
     const before = performance.now();
     const events = world.advance(end);
@@ -49,10 +76,14 @@ function start({ de, stage, values, signal }: Context<typeof schema>): Simulatio
   return {
     apply() {
       dispose();
-      const world = de.createWorld({ maxProjectiles: most, maxColliders: schema.targets.max, history: 0 }, [{ lifetime, pierce: 65535 }]);
+      const world = de.createWorld({ maxProjectiles: most, maxColliders: schema.targets.max, history: 0 }, [
+        { lifetime, pierce: 65535 },
+      ]);
       const weapon = de.createWeapon(de.ringEmitter(values.arms, values.twist * degree, values.speed, interval));
       const states = Array.from({ length: values.emitters }, () => ({ ...weapon.initialState(), held: true }));
-      const targets = Array.from({ length: values.targets }, (_, id) => world.addCollider({ ...targetAt(id), radius: values.radius, id }));
+      const targets = Array.from({ length: values.targets }, (_, id) =>
+        world.addCollider({ ...targetAt(id), radius: values.radius, id }),
+      );
       [scene, hits, flashes, milliseconds] = [{ world, weapon, states, targets }, 0, [], 0];
       // Start with the sky full.
       for (let i = 1; i <= 4 * lifetime; i++) advance(i / 4);
@@ -66,7 +97,11 @@ function start({ de, stage, values, signal }: Context<typeof schema>): Simulatio
       flashes = flashes.map((flash) => flash * 0.8);
       for (const handle of targets) {
         const ball = world.collider(handle);
-        if (Math.hypot(ball.position.x, ball.position.y) < 70 || ball.position.x * ball.velocity.x + ball.position.y * ball.velocity.y <= 0) continue;
+        if (
+          Math.hypot(ball.position.x, ball.position.y) < 70 ||
+          ball.position.x * ball.velocity.x + ball.position.y * ball.velocity.y <= 0
+        )
+          continue;
         world.updateCollider(handle, { ...ball, velocity: { x: -ball.velocity.x, y: -ball.velocity.y } });
       }
     },
@@ -78,7 +113,10 @@ function start({ de, stage, values, signal }: Context<typeof schema>): Simulatio
       bullets.geometry.setDrawRange(0, positions.length / 3);
       targets.forEach((handle, i) => {
         const { x, y, z } = world.collider(handle).position;
-        balls.setMatrixAt(i, new three.Matrix4().makeScale(values.radius, values.radius, values.radius).setPosition(x, y, z));
+        balls.setMatrixAt(
+          i,
+          new three.Matrix4().makeScale(values.radius, values.radius, values.radius).setPosition(x, y, z),
+        );
         balls.setColorAt(i, new three.Color(colours.red).lerp(new three.Color(colours.yellow), flashes[i] ?? 0));
       });
       balls.count = targets.length;
@@ -165,7 +203,11 @@ export const swarmView: View<typeof schema> = {
   name: 'Swarm',
   hint: 'Every projectile is swept against every moving target, each tick, on one thread. Targets flash when hit.',
   schema,
-  presets: { '50,000': {}, Galaxy: { emitters: 1, arms: 12, twist: 1.5, speed: 14 }, '160,000': { emitters: 8, arms: 100, targets: 200 } },
+  presets: {
+    '50,000': {},
+    Galaxy: { emitters: 1, arms: 12, twist: 1.5, speed: 14 },
+    '160,000': { emitters: 8, arms: 100, targets: 200 },
+  },
   start,
   code,
 };

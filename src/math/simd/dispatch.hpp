@@ -25,8 +25,10 @@ Status dispatch(Simd simd, Job& job) {
         return Status::ok;
     }
 #endif
-    if (simd == Simd::scalar) run_lanes(On<Lane>{}, job);
-    else run_lanes(On<Pack<Lane>>{}, job);
+    if (simd == Simd::scalar)
+        run_lanes(On<Lane>{}, job);
+    else
+        run_lanes(On<Pack<Lane>>{}, job);
     return Status::ok;
 }
 

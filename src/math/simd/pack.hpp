@@ -27,8 +27,10 @@ inline constexpr bool is_single_precision = std::is_same_v<LaneOf<N>, float>;
 
 template <class N>
 DEADEYE_INLINE N load(const LaneOf<N>* from) {
-    if constexpr (std::is_arithmetic_v<N>) return *from;
-    else return N::from_memory(from);
+    if constexpr (std::is_arithmetic_v<N>)
+        return *from;
+    else
+        return N::from_memory(from);
 }
 
 /// Names the number type that a job is to run on.
@@ -43,9 +45,13 @@ DEADEYE_INLINE float select(bool m, float a, float b) { return m ? a : b; }
 DEADEYE_INLINE double select(bool m, double a, double b) { return m ? a : b; }
 DEADEYE_INLINE unsigned bits(bool m) { return m ? 1 : 0; }
 template <class T>
-DEADEYE_INLINE void store(T* to, T x) { *to = x; }
+DEADEYE_INLINE void store(T* to, T x) {
+    *to = x;
+}
 template <int n>
-DEADEYE_INLINE std::uint32_t rotate(std::uint32_t x) { return std::rotl(x, n); }
+DEADEYE_INLINE std::uint32_t rotate(std::uint32_t x) {
+    return std::rotl(x, n);
+}
 
 // Two of anything.
 
@@ -93,9 +99,11 @@ struct Mask {
     typename Registers<T>::Flags reg;
 };
 
-#define DEADEYE_PACK_OP(Result, name, Operand, op) \
-    template <class T>                             \
-    DEADEYE_INLINE Result<T> name(Operand<T> a, Operand<T> b) { return {Registers<T>::op(a.reg, b.reg)}; }
+#define DEADEYE_PACK_OP(Result, name, Operand, op)              \
+    template <class T>                                          \
+    DEADEYE_INLINE Result<T> name(Operand<T> a, Operand<T> b) { \
+        return {Registers<T>::op(a.reg, b.reg)};                \
+    }
 DEADEYE_PACK_OP(Pack, operator+, Pack, add)
 DEADEYE_PACK_OP(Pack, operator-, Pack, sub)
 DEADEYE_PACK_OP(Pack, operator*, Pack, mul)
@@ -108,30 +116,52 @@ DEADEYE_PACK_OP(Mask, operator&&, Mask, both)
 DEADEYE_PACK_OP(Mask, operator||, Mask, either)
 
 template <class T>
-DEADEYE_INLINE Mask<T> operator>(Pack<T> a, Pack<T> b) { return b < a; }
+DEADEYE_INLINE Mask<T> operator>(Pack<T> a, Pack<T> b) {
+    return b < a;
+}
 template <class T>
-DEADEYE_INLINE Mask<T> operator>=(Pack<T> a, Pack<T> b) { return b <= a; }
+DEADEYE_INLINE Mask<T> operator>=(Pack<T> a, Pack<T> b) {
+    return b <= a;
+}
 template <class T>
-DEADEYE_INLINE Mask<T> operator!(Mask<T> m) { return {Registers<T>::invert(m.reg)}; }
+DEADEYE_INLINE Mask<T> operator!(Mask<T> m) {
+    return {Registers<T>::invert(m.reg)};
+}
 template <class T>
-DEADEYE_INLINE Pack<T> operator-(Pack<T> a) { return Registers<T>::negate(a.reg); }
+DEADEYE_INLINE Pack<T> operator-(Pack<T> a) {
+    return Registers<T>::negate(a.reg);
+}
 template <class T>
-DEADEYE_INLINE Pack<T> sqrt(Pack<T> a) { return Registers<T>::sqrt(a.reg); }
+DEADEYE_INLINE Pack<T> sqrt(Pack<T> a) {
+    return Registers<T>::sqrt(a.reg);
+}
 template <class T>
-DEADEYE_INLINE Pack<T> abs(Pack<T> a) { return Registers<T>::abs(a.reg); }
+DEADEYE_INLINE Pack<T> abs(Pack<T> a) {
+    return Registers<T>::abs(a.reg);
+}
 template <class T>
-DEADEYE_INLINE Pack<T> select(Mask<T> m, Pack<T> a, Pack<T> b) { return Registers<T>::select(m.reg, a.reg, b.reg); }
+DEADEYE_INLINE Pack<T> select(Mask<T> m, Pack<T> a, Pack<T> b) {
+    return Registers<T>::select(m.reg, a.reg, b.reg);
+}
 template <class T>
-DEADEYE_INLINE unsigned bits(Mask<T> m) { return Registers<T>::bits(m.reg); }
+DEADEYE_INLINE unsigned bits(Mask<T> m) {
+    return Registers<T>::bits(m.reg);
+}
 template <class T>
-DEADEYE_INLINE void store(T* to, Pack<T> a) { Registers<T>::store(to, a.reg); }
+DEADEYE_INLINE void store(T* to, Pack<T> a) {
+    Registers<T>::store(to, a.reg);
+}
 template <int n, class T>
-DEADEYE_INLINE Pack<T> rotate(Pack<T> a) { return Registers<T>::template rotate<n>(a.reg); }
+DEADEYE_INLINE Pack<T> rotate(Pack<T> a) {
+    return Registers<T>::template rotate<n>(a.reg);
+}
 #endif
 
-#define DEADEYE_TWIN_OP(Result, op, Operand) \
-    template <class N>                       \
-    DEADEYE_INLINE Result<N> operator op(const Operand<N>& a, const Operand<N>& b) { return {a.low op b.low, a.high op b.high}; }
+#define DEADEYE_TWIN_OP(Result, op, Operand)                                         \
+    template <class N>                                                               \
+    DEADEYE_INLINE Result<N> operator op(const Operand<N>& a, const Operand<N>& b) { \
+        return {a.low op b.low, a.high op b.high};                                   \
+    }
 DEADEYE_TWIN_OP(Twin, +, Twin)
 DEADEYE_TWIN_OP(Twin, -, Twin)
 DEADEYE_TWIN_OP(Twin, *, Twin)
@@ -146,35 +176,53 @@ DEADEYE_TWIN_OP(TwinMask, &&, TwinMask)
 DEADEYE_TWIN_OP(TwinMask, ||, TwinMask)
 
 template <class N>
-DEADEYE_INLINE TwinMask<N> operator!(const TwinMask<N>& m) { return {!m.low, !m.high}; }
+DEADEYE_INLINE TwinMask<N> operator!(const TwinMask<N>& m) {
+    return {!m.low, !m.high};
+}
 template <class N>
-DEADEYE_INLINE Twin<N> operator-(const Twin<N>& a) { return {-a.low, -a.high}; }
+DEADEYE_INLINE Twin<N> operator-(const Twin<N>& a) {
+    return {-a.low, -a.high};
+}
 template <class N>
-DEADEYE_INLINE Twin<N> sqrt(const Twin<N>& a) { return {sqrt(a.low), sqrt(a.high)}; }
+DEADEYE_INLINE Twin<N> sqrt(const Twin<N>& a) {
+    return {sqrt(a.low), sqrt(a.high)};
+}
 template <class N>
-DEADEYE_INLINE Twin<N> abs(const Twin<N>& a) { return {abs(a.low), abs(a.high)}; }
+DEADEYE_INLINE Twin<N> abs(const Twin<N>& a) {
+    return {abs(a.low), abs(a.high)};
+}
 template <class N>
 DEADEYE_INLINE Twin<N> select(const TwinMask<N>& m, const Twin<N>& a, const Twin<N>& b) {
     return {select(m.low, a.low, b.low), select(m.high, a.high, b.high)};
 }
 template <class N>
-DEADEYE_INLINE unsigned bits(const TwinMask<N>& m) { return bits(m.low) | bits(m.high) << width_of<N>; }
+DEADEYE_INLINE unsigned bits(const TwinMask<N>& m) {
+    return bits(m.low) | bits(m.high) << width_of<N>;
+}
 template <class N>
 DEADEYE_INLINE void store(LaneOf<N>* to, const Twin<N>& a) {
     store(to, a.low);
     store(to + width_of<N>, a.high);
 }
 template <int n, class N>
-DEADEYE_INLINE Twin<N> rotate(const Twin<N>& a) { return {rotate<n>(a.low), rotate<n>(a.high)}; }
+DEADEYE_INLINE Twin<N> rotate(const Twin<N>& a) {
+    return {rotate<n>(a.low), rotate<n>(a.high)};
+}
 
 // Any number type.
 
 template <class M>
-DEADEYE_INLINE bool any(const M& mask) { return bits(mask) != 0; }
+DEADEYE_INLINE bool any(const M& mask) {
+    return bits(mask) != 0;
+}
 template <class N>
-DEADEYE_INLINE N smaller(const N& a, const N& b) { return select(a < b, a, b); }
+DEADEYE_INLINE N smaller(const N& a, const N& b) {
+    return select(a < b, a, b);
+}
 template <class N>
-DEADEYE_INLINE N larger(const N& a, const N& b) { return select(a > b, a, b); }
+DEADEYE_INLINE N larger(const N& a, const N& b) {
+    return select(a > b, a, b);
+}
 
 template <class N>
 DEADEYE_INLINE LaneOf<N> first_lane(const N& value) {

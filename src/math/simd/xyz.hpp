@@ -12,15 +12,25 @@ struct Xyz {
 };
 
 template <class N>
-DEADEYE_INLINE Xyz<N> operator+(const Xyz<N>& a, const Xyz<N>& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+DEADEYE_INLINE Xyz<N> operator+(const Xyz<N>& a, const Xyz<N>& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
 template <class N>
-DEADEYE_INLINE Xyz<N> operator-(const Xyz<N>& a, const Xyz<N>& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+DEADEYE_INLINE Xyz<N> operator-(const Xyz<N>& a, const Xyz<N>& b) {
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
 template <class N>
-DEADEYE_INLINE Xyz<N> operator*(const Xyz<N>& a, const N& s) { return {a.x * s, a.y * s, a.z * s}; }
+DEADEYE_INLINE Xyz<N> operator*(const Xyz<N>& a, const N& s) {
+    return {a.x * s, a.y * s, a.z * s};
+}
 template <class N>
-DEADEYE_INLINE Xyz<N> operator/(const Xyz<N>& a, const N& s) { return {a.x / s, a.y / s, a.z / s}; }
+DEADEYE_INLINE Xyz<N> operator/(const Xyz<N>& a, const N& s) {
+    return {a.x / s, a.y / s, a.z / s};
+}
 template <class N>
-DEADEYE_INLINE N dot(const Xyz<N>& a, const Xyz<N>& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+DEADEYE_INLINE N dot(const Xyz<N>& a, const Xyz<N>& b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
 template <class N>
 DEADEYE_INLINE Xyz<N> cross(const Xyz<N>& a, const Xyz<N>& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
@@ -34,8 +44,10 @@ DEADEYE_INLINE Xyz<N> select(const MaskOf<N>& m, const Xyz<N>& a, const Xyz<N>& 
 template <class N, Vector V>
 DEADEYE_INLINE Xyz<N> splat(const V& v) {
     using T = LaneOf<N>;
-    if constexpr (V::dimensions == 2) return {N(static_cast<T>(v.x)), N(static_cast<T>(v.y)), N(0)};
-    else return {N(static_cast<T>(v.x)), N(static_cast<T>(v.y)), N(static_cast<T>(v.z))};
+    if constexpr (V::dimensions == 2)
+        return {N(static_cast<T>(v.x)), N(static_cast<T>(v.y)), N(0)};
+    else
+        return {N(static_cast<T>(v.x)), N(static_cast<T>(v.y)), N(static_cast<T>(v.z))};
 }
 
 template <class N, bool dense = false>

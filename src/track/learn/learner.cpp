@@ -18,7 +18,10 @@ bool is_sound(const Outcome& outcome) {
 }  // namespace
 
 Learner::Learner(std::uint32_t entities, const Vec3& up)
-    : entities_(entities), trails_(entities, trail_length, false), up_(unit_or(up, {0, 0, 1})), guesses_up_(up == Vec3{}) {}
+    : entities_(entities),
+      trails_(entities, trail_length, false),
+      up_(unit_or(up, {0, 0, 1})),
+      guesses_up_(up == Vec3{}) {}
 
 void Learner::lay_out(Arena& arena) {
     trails_.lay_out(arena);
@@ -41,7 +44,8 @@ Surroundings Learner::surroundings() const { return {up_, origin_, std::clamp(sq
 void Learner::guess_up(const Vec3& travel) {
     travel_squares_ += Vec3{travel.x * travel.x, travel.y * travel.y, travel.z * travel.z};
     if (++travels_ < 32 || !std::has_single_bit(travels_)) return;
-    std::array<std::pair<double, Vec3>, 3> axes{{{travel_squares_.z, {0, 0, 1}}, {travel_squares_.y, {0, 1, 0}}, {travel_squares_.x, {1, 0, 0}}}};
+    std::array<std::pair<double, Vec3>, 3> axes{
+        {{travel_squares_.z, {0, 0, 1}}, {travel_squares_.y, {0, 1, 0}}, {travel_squares_.x, {1, 0, 0}}}};
     insertion_sort(std::span(axes), [](const auto& a, const auto& b) { return a.first < b.first; });
     const bool from_the_side = axes[0].first < 1e-9 * axes[1].first && axes[1].first < 0.6 * axes[2].first;
     const Vec3 up = axes[from_the_side ? 1 : 0].second;
@@ -62,8 +66,9 @@ void Learner::study(std::uint32_t slot, double now) {
     const Situation situation = situation_at(trail, i, surroundings());
     const Outcome outcome = outcome_after(trail, i, situation.heading);
     const double limit = wild * surroundings().usual_speed;
-    const bool is_tame = std::ranges::all_of(situation.features, [&](float feature) { return abs(feature) <= limit; }) &&
-                         std::ranges::all_of(outcome, [&](const Vec3f& mean) { return norm(lift(mean)) <= limit; });
+    const bool is_tame =
+        std::ranges::all_of(situation.features, [&](float feature) { return abs(feature) <= limit; }) &&
+        std::ranges::all_of(outcome, [&](const Vec3f& mean) { return norm(lift(mean)) <= limit; });
     if (!is_tame || mean_square_speed_ == 0) return;
     predictor_->learn(situation, outcome, context(slot, trail[i].time));
     if (guesses_up_) guess_up(lift(situation.heading.world(outcome.back())));
@@ -82,12 +87,16 @@ void Learner::observe(std::uint32_t slot, const Knot& knot, bool continues, doub
     const double speed_squared = dot(knot.body.velocity, knot.body.velocity);
     if (mean_square_speed_ == 0) origin_ = knot.body.position;
     speeds_ = smaller(speeds_ + 1, 4096.0);
-    mean_square_speed_ += ((mean_square_speed_ > 0 ? smaller(speed_squared, square(wild) * mean_square_speed_) : speed_squared) - mean_square_speed_) / speeds_;
+    mean_square_speed_ +=
+        ((mean_square_speed_ > 0 ? smaller(speed_squared, square(wild) * mean_square_speed_) : speed_squared) -
+         mean_square_speed_) /
+        speeds_;
     study(slot, now);
 
     const Situation situation = situation_at(trail, trail.size() - 1, surroundings());
     Outcome& ready = pupils_[slot].ready;
-    ready = recalls_.take(now, recalls_per_second) ? predictor_->expected(situation, context(slot, knot.time)).outcome : predictor_->quick(situation);
+    ready = recalls_.take(now, recalls_per_second) ? predictor_->expected(situation, context(slot, knot.time)).outcome
+                                                   : predictor_->quick(situation);
     for (Vec3f& mean : ready) mean = situation.heading.world(mean);
     if (!is_sound(ready)) ready.fill(vec_cast<Vec3f>(knot.body.velocity));
 }
@@ -95,7 +104,8 @@ void Learner::observe(std::uint32_t slot, const Knot& knot, bool continues, doub
 void Learner::fill_in(std::uint32_t slot, const Snapshot& snapshot) {
     Timeline trail = trails_[slot];
     const std::uint32_t i = trail.knot_before(snapshot.time);
-    const bool has_room = i + 1 < trail.size() && snapshot.time - trail[i].time >= trail_spacing / 2 && trail[i + 1].time - snapshot.time >= trail_spacing / 2;
+    const bool has_room = i + 1 < trail.size() && snapshot.time - trail[i].time >= trail_spacing / 2 &&
+                          trail[i + 1].time - snapshot.time >= trail_spacing / 2;
     if (has_room) trail.insert({.time = snapshot.time, .position = snapshot.position, .velocity = snapshot.velocity});
 }
 
@@ -107,9 +117,12 @@ void Learner::predict(std::uint32_t slot, double elapsed, std::optional<double> 
     const Timeline trail = trails_[slot];
     const Situation situation = situation_at(trail, trail.size() - 1, surroundings());
     const Predictor::Context now = context(slot, trail.newest().time);
-    const Predictor::Forecast forecast = radius ? predictor_->likeliest(situation, now, elapsed, *radius) : predictor_->expected(situation, now);
+    const Predictor::Forecast forecast =
+        radius ? predictor_->likeliest(situation, now, elapsed, *radius) : predictor_->expected(situation, now);
     const bool is_usable = is_sound(forecast.outcome);
-    for (std::size_t k = 0; k < horizon_count; ++k) prediction.mean_velocities[k] = is_usable ? lift(situation.heading.world(forecast.outcome[k])) : prediction.start.velocity;
+    for (std::size_t k = 0; k < horizon_count; ++k)
+        prediction.mean_velocities[k] =
+            is_usable ? lift(situation.heading.world(forecast.outcome[k])) : prediction.start.velocity;
     if (is_usable) prediction.errors = forecast.errors;
 }
 

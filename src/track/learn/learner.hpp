@@ -36,7 +36,9 @@ private:
     void study(std::uint32_t slot, double now);
     void guess_up(const Vec3& travel);
     [[nodiscard]] Surroundings surroundings() const;
-    [[nodiscard]] Predictor::Context context(std::uint32_t slot, double time) const { return {slot, time, surroundings().usual_speed}; }
+    [[nodiscard]] Predictor::Context context(std::uint32_t slot, double time) const {
+        return {slot, time, surroundings().usual_speed};
+    }
 
     std::uint32_t entities_;
     Timelines trails_;

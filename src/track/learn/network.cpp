@@ -32,9 +32,11 @@ void Network::reset() {
 void Network::measure(const Example& example) {
     measured_ = smaller(measured_ + 1, 8192.0F);
     const Features& features = *example.features;
-    for (std::size_t i = 0; i < feature_count; ++i) feature_squares_[i] += (features[i] * features[i] - feature_squares_[i]) / measured_;
+    for (std::size_t i = 0; i < feature_count; ++i)
+        feature_squares_[i] += (features[i] * features[i] - feature_squares_[i]) / measured_;
     // Every feature is a speed. One that is nearly always zero is not blown up to the size of the rest.
-    for (std::size_t i = 0; i < feature_count; ++i) feature_scales_[i] = 1 / sqrt(feature_squares_[i] + 1e-3F * feature_squares_[0] + FLT_MIN);
+    for (std::size_t i = 0; i < feature_count; ++i)
+        feature_scales_[i] = 1 / sqrt(feature_squares_[i] + 1e-3F * feature_squares_[0] + FLT_MIN);
     for (std::size_t k = 0; k < horizon_count; ++k) {
         const Vec3f change = (*example.outcome)[k] - velocity_of(features);
         outcome_squares_[k] += (dot(change, change) / 3 - outcome_squares_[k]) / measured_;
@@ -43,16 +45,20 @@ void Network::measure(const Example& example) {
 
 Network::Pass Network::forward(const Weights& weights, const Features& features) const {
     Pass pass{};
-    for (std::size_t i = 0; i < feature_count; ++i) pass.input[i] = std::clamp(features[i] * feature_scales_[i], -8.0F, 8.0F);
+    for (std::size_t i = 0; i < feature_count; ++i)
+        pass.input[i] = std::clamp(features[i] * feature_scales_[i], -8.0F, 8.0F);
     pass.input.back() = 1;
     for (std::size_t i = 0; i <= feature_count; ++i) add_scaled(pass.activation, weights.first[i], pass.input[i]);
-    for (std::size_t j = 0; j < hidden; ++j) add_scaled(pass.output, weights.second[j], pass.activation[j] = (pass.activation[j] + abs(pass.activation[j])) / 2);
+    for (std::size_t j = 0; j < hidden; ++j)
+        add_scaled(pass.output, weights.second[j],
+                   pass.activation[j] = (pass.activation[j] + abs(pass.activation[j])) / 2);
     return pass;
 }
 
 Outcome Network::operator()(const Features& features) const {
     auto outcome = std::bit_cast<Outcome>(forward(averaged_, features).output);
-    for (std::size_t k = 0; k < horizon_count; ++k) outcome[k] = velocity_of(features) + outcome[k] * sqrt(outcome_squares_[k]);
+    for (std::size_t k = 0; k < horizon_count; ++k)
+        outcome[k] = velocity_of(features) + outcome[k] * sqrt(outcome_squares_[k]);
     return outcome;
 }
 
@@ -78,16 +84,20 @@ void Network::train(std::span<const Example> batch) {
     }
 
     steps_ = smaller(steps_ + 1, 4096.0F);
-    const Lanes rate(learning_rate), kept(1 - learning_rate * weight_decay), energy_share(larger(1 / steps_, 0.005F)), average_share(larger(smaller(8 / steps_, 1.0F), 0.01F));
+    const Lanes rate(learning_rate), kept(1 - learning_rate * weight_decay), energy_share(larger(1 / steps_, 0.005F)),
+        average_share(larger(smaller(8 / steps_, 1.0F), 0.01F));
     // Tiny terms keep idle units out of the denormals, which are slow, and which some hosts flush.
     const Lanes tiny(1e-12F);
     const auto step = [&](auto layer) {
         for (std::size_t row = 0; row < (weights_.*layer).size(); ++row) {
             for (std::size_t i = 0; i < (weights_.*layer)[row].size(); i += width_of<Lanes>) {
                 const auto at = [&](Weights& weights) { return &(weights.*layer)[row][i]; };
-                const Lanes gradient = load<Lanes>(at(gradient_)) + tiny, energy = load<Lanes>(at(energy_)), average = load<Lanes>(at(averaged_));
-                const Lanes momentum = load<Lanes>(at(momentum_)) * Lanes(0.9F) + gradient * Lanes(0.1F), new_energy = energy + (gradient * gradient - energy) * energy_share;
-                const Lanes weight = load<Lanes>(at(weights_)) * kept - rate * momentum / sqrt(new_energy + Lanes(1e-8F));
+                const Lanes gradient = load<Lanes>(at(gradient_)) + tiny, energy = load<Lanes>(at(energy_)),
+                            average = load<Lanes>(at(averaged_));
+                const Lanes momentum = load<Lanes>(at(momentum_)) * Lanes(0.9F) + gradient * Lanes(0.1F),
+                            new_energy = energy + (gradient * gradient - energy) * energy_share;
+                const Lanes weight =
+                    load<Lanes>(at(weights_)) * kept - rate * momentum / sqrt(new_energy + Lanes(1e-8F));
                 store(at(gradient_), Lanes(0)), store(at(momentum_), momentum), store(at(energy_), new_energy);
                 store(at(weights_), weight), store(at(averaged_), average + (weight - average) * average_share);
             }

@@ -43,7 +43,8 @@ Outcome Predictor::regress(const Features& features) const {
 }
 
 Predictor::Memories Predictor::remember(Recall::Index index, const Situation& situation, const Context& context) const {
-    const Neighbours near = recall_.nearest(index, index == Recall::by_move ? situation.move_key : situation.place_key, context.slot, context.time);
+    const Neighbours near = recall_.nearest(index, index == Recall::by_move ? situation.move_key : situation.place_key,
+                                            context.slot, context.time);
     Memories memories{};
     if (near.count < neighbour_count) return memories;
     const auto scale = static_cast<float>(square(context.usual_speed));
@@ -53,13 +54,16 @@ Predictor::Memories Predictor::remember(Recall::Index index, const Situation& si
     float broad_sum = 0, sharp_sum = 0;
     for (const Neighbour& neighbour : near) {
         const Episode& episode = recall_[neighbour.episode];
-        const float distance = neighbour.distance / scale, closeness = (nearest + farthest / 12) / (distance + farthest / 12);
-        Memory memory{episode.outcome, episode.surprise, {}, 1.2F - distance / farthest, closeness * closeness * closeness};
+        const float distance = neighbour.distance / scale,
+                    closeness = (nearest + farthest / 12) / (distance + farthest / 12);
+        Memory memory{
+            episode.outcome, episode.surprise, {}, 1.2F - distance / farthest, closeness * closeness * closeness};
         if (index == Recall::by_place) {
             // What happens at a place keeps its direction in the world.
             const Heading& from = episode.heading;
             const Heading turn{situation.heading.local(from.forward), situation.heading.local(from.side), {0, 0, 1}};
-            for (std::size_t k = 0; k < horizon_count; ++k) memory.outcome[k] = turn.world(memory.outcome[k]), memory.surprise[k] = turn.world(memory.surprise[k]);
+            for (std::size_t k = 0; k < horizon_count; ++k)
+                memory.outcome[k] = turn.world(memory.outcome[k]), memory.surprise[k] = turn.world(memory.surprise[k]);
             memory.offset = situation.heading.local(vec_cast<Vec3f>(episode.position - situation.position));
         }
         broad_sum += memory.broad, sharp_sum += memory.sharp;
@@ -70,7 +74,12 @@ Predictor::Memories Predictor::remember(Recall::Index index, const Situation& si
 }
 
 Predictor::Analysis Predictor::analyse(const Situation& situation, const Context& context) const {
-    Analysis analysis{regress(situation.features), {}, {}, remember(Recall::by_move, situation, context), remember(Recall::by_place, situation, context), {}};
+    Analysis analysis{regress(situation.features),
+                      {},
+                      {},
+                      remember(Recall::by_move, situation, context),
+                      remember(Recall::by_place, situation, context),
+                      {}};
     auto& hints = analysis.hints;
     hints[0] = difference(everywhere(situation.velocity), analysis.regressed);
     hints[1] = analysis.regressed;
@@ -82,8 +91,10 @@ Predictor::Analysis Predictor::analyse(const Situation& situation, const Context
             add_to(hints[first], memory.surprise, memory.broad);
             add_to(hints[first + 1], memory.surprise, sure);
             add_to(hints[first + 2], instead, sure);
-            if (memories == &analysis.by_move) add_to(hints[8], instead, memory.broad);
-            else add_to(hints[9], everywhere(memory.offset), sure);
+            if (memories == &analysis.by_move)
+                add_to(hints[8], instead, memory.broad);
+            else
+                add_to(hints[9], everywhere(memory.offset), sure);
         }
         first += 3;
     }
@@ -95,14 +106,16 @@ Predictor::Analysis Predictor::analyse(const Situation& situation, const Context
     add_to(analysis.presumed, hints[6], 0.5F);
     analysis.combined = analysis.presumed;
     for (std::size_t k = 0; k < horizon_count; ++k) {
-        for (const auto axis : own_axes) analysis.combined[k].*axis += trust_[k][axis == &Vec3f::z ? 1 : 0](parts_of(hints, k, axis))[0];
+        for (const auto axis : own_axes)
+            analysis.combined[k].*axis += trust_[k][axis == &Vec3f::z ? 1 : 0](parts_of(hints, k, axis))[0];
     }
     return analysis;
 }
 
 Vec3f Predictor::classic(Contender contender, const Situation& situation, std::size_t horizon) {
     if (contender == hold) return {};
-    return situation.velocity + situation.acceleration * static_cast<float>(contender == quadratic ? horizons[horizon] / 2 : 0);
+    return situation.velocity +
+           situation.acceleration * static_cast<float>(contender == quadratic ? horizons[horizon] / 2 : 0);
 }
 
 /// The best so far of the contenders up to `last`.
@@ -123,21 +136,28 @@ Predictor::Forecast Predictor::settle(const Situation& situation, const Analysis
     Forecast forecast{};
     for (std::size_t k = 0; k < horizon_count; ++k) {
         const Contender best = leader(k, full);
-        forecast.outcome[k] = best == full ? analysis.combined[k] : best == regression ? analysis.regressed[k] : classic(best, situation, k);
+        forecast.outcome[k] = best == full         ? analysis.combined[k]
+                              : best == regression ? analysis.regressed[k]
+                                                   : classic(best, situation, k);
         // Half the overall score, and half the scatter of what followed alike situations.
         double variance = scored_ > 0 ? squared_errors_[k][best] / scored_ : 0, scatter = 0;
-        for (const Memory& memory : analysis.by_move.list) scatter += memory.broad * dot(memory.surprise[k], memory.surprise[k]);
-        if (scatter > 0 && squared_errors_[k][regression] > 0) variance = (variance + scatter * squared_errors_[k][best] / squared_errors_[k][regression]) / 2;
+        for (const Memory& memory : analysis.by_move.list)
+            scatter += memory.broad * dot(memory.surprise[k], memory.surprise[k]);
+        if (scatter > 0 && squared_errors_[k][regression] > 0)
+            variance = (variance + scatter * squared_errors_[k][best] / squared_errors_[k][regression]) / 2;
         forecast.errors[k] = sqrt(variance) * horizons[k];
     }
     return forecast;
 }
 
-Predictor::Forecast Predictor::expected(const Situation& situation, const Context& context) const { return settle(situation, analyse(situation, context)); }
+Predictor::Forecast Predictor::expected(const Situation& situation, const Context& context) const {
+    return settle(situation, analyse(situation, context));
+}
 
 // Each memory suggests outcomes: what followed it, and its surprise on top of today's regression. Mean shift then finds
 // where those are densest at the scale of the radius.
-Predictor::Forecast Predictor::likeliest(const Situation& situation, const Context& context, double elapsed, double radius) const {
+Predictor::Forecast Predictor::likeliest(const Situation& situation, const Context& context, double elapsed,
+                                         double radius) const {
     const Analysis analysis = analyse(situation, context);
     Forecast forecast = settle(situation, analysis);
     const double time = std::clamp(elapsed, horizons.front(), horizons.back());
@@ -151,7 +171,8 @@ Predictor::Forecast Predictor::likeliest(const Situation& situation, const Conte
     Few<Guess, 4 * neighbour_count + 4> guesses;
     guesses.push({forecast.outcome, leader(k, full) < regression ? 2 : 0.15F});
     for (const Memories* memories : {&analysis.by_move, &analysis.by_place}) {
-        const float trust = memories == &analysis.by_move ? 0.5F + memories->confidence : 0.1F + 2.0F * memories->confidence;
+        const float trust =
+            memories == &analysis.by_move ? 0.5F + memories->confidence : 0.1F + 2.0F * memories->confidence;
         for (const Memory& memory : memories->list) {
             const float weight = trust * (0.8F * memory.broad + 0.2F * memory.sharp);
             Guess adjusted{analysis.regressed, weight}, repeated{memory.outcome, weight * 1.5F};
@@ -179,7 +200,8 @@ Predictor::Forecast Predictor::likeliest(const Situation& situation, const Conte
     float densest = -1;
     for (std::size_t i = 0; i < guesses.count; i += i == 0 ? 1 : 2) {
         float density = 0;
-        for (std::size_t j = 0; j < guesses.count; ++j) density += guesses.items[j].weight * nearness(j, points[i]) * nearness(j, points[i]);
+        for (std::size_t j = 0; j < guesses.count; ++j)
+            density += guesses.items[j].weight * nearness(j, points[i]) * nearness(j, points[i]);
         if (density > densest) densest = density, centre = points[i];
     }
     for (int round = 0; round < 4; ++round) {
@@ -205,15 +227,25 @@ void Predictor::learn(const Situation& situation, const Outcome& outcome, const 
     scored_ = scored_ * score_kept + 1;
     double least_weight = 1;
     for (std::size_t k = 0; k < horizon_count; ++k) {
-        const std::array guesses{classic(linear, situation, k), classic(hold, situation, k), classic(quadratic, situation, k), analysis.regressed[k], analysis.combined[k]};
-        for (std::size_t c = 0; c < contenders; ++c) squared_errors_[k][c] = squared_errors_[k][c] * score_kept + dot(guesses[c] - outcome[k], guesses[c] - outcome[k]);
+        const std::array guesses{classic(linear, situation, k), classic(hold, situation, k),
+                                 classic(quadratic, situation, k), analysis.regressed[k], analysis.combined[k]};
+        for (std::size_t c = 0; c < contenders; ++c)
+            squared_errors_[k][c] =
+                squared_errors_[k][c] * score_kept + dot(guesses[c] - outcome[k], guesses[c] - outcome[k]);
         // Huber's weight, so that one crash does not rewrite everything.
-        const double weight = 1 / sqrt(1 + dot(surprise[k], surprise[k]) * scored_ / (4.0 * squared_errors_[k][regression] + DBL_MIN));
+        const double weight =
+            1 / sqrt(1 + dot(surprise[k], surprise[k]) * scored_ / (4.0 * squared_errors_[k][regression] + DBL_MIN));
         least_weight = smaller(least_weight, weight);
-        for (const auto axis : own_axes) trust_[k][axis == &Vec3f::z ? 1 : 0].add(parts_of(analysis.hints, k, axis), {outcome[k].*axis - analysis.presumed[k].*axis}, weight);
+        for (const auto axis : own_axes)
+            trust_[k][axis == &Vec3f::z ? 1 : 0].add(parts_of(analysis.hints, k, axis),
+                                                     {outcome[k].*axis - analysis.presumed[k].*axis}, weight);
     }
-    regression_.add(situation.features, std::bit_cast<std::array<float, 3 * horizon_count>>(difference(outcome, everywhere(situation.velocity))), least_weight);
-    recall_.add(situation, {situation.heading, situation.position, situation.features, outcome, surprise, context.time, context.slot});
+    regression_.add(
+        situation.features,
+        std::bit_cast<std::array<float, 3 * horizon_count>>(difference(outcome, everywhere(situation.velocity))),
+        least_weight);
+    recall_.add(situation, {situation.heading, situation.position, situation.features, outcome, surprise, context.time,
+                            context.slot});
 
     if (recall_.size() == 1) network_.reset();
     network_.measure({&situation.features, &outcome});

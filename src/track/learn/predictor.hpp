@@ -31,7 +31,8 @@ public:
     /// The regression alone, which is some fifty times cheaper.
     [[nodiscard]] Outcome quick(const Situation& situation) const;
     [[nodiscard]] Forecast expected(const Situation& situation, const Context& context) const;
-    [[nodiscard]] Forecast likeliest(const Situation& situation, const Context& context, double elapsed, double radius) const;
+    [[nodiscard]] Forecast likeliest(const Situation& situation, const Context& context, double elapsed,
+                                     double radius) const;
     void forget();
 
 private:
@@ -41,7 +42,7 @@ private:
     /// One recalled episode, in the frame of the situation that recalled it.
     struct Memory {
         Outcome outcome, surprise;
-        Vec3f offset;  ///< Of its position.
+        Vec3f offset;        ///< Of its position.
         float broad, sharp;  ///< Two weightings, each summing to 1.
     };
     struct Memories {

@@ -39,10 +39,13 @@ Neighbours Recall::nearest(Index index, const Key& key, std::uint32_t slot, doub
             const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
             const Neighbour neighbour{distances[lane], first + lane};
             if (neighbour.episode >= size_ || !(neighbour.distance < worst)) continue;
-            if (const Episode& episode = episodes_[neighbour.episode]; episode.slot == slot && abs(time - episode.time) < horizons.back()) continue;
+            if (const Episode& episode = episodes_[neighbour.episode];
+                episode.slot == slot && abs(time - episode.time) < horizons.back())
+                continue;
             found.push(neighbour);
             std::size_t place = found.count - 1;
-            for (; place > 0 && found.items[place - 1].distance > neighbour.distance; --place) found.items[place] = found.items[place - 1];
+            for (; place > 0 && found.items[place - 1].distance > neighbour.distance; --place)
+                found.items[place] = found.items[place - 1];
             found.items[place] = neighbour;
             if (found.count == neighbour_count) worst = found.items.back().distance;
         }

@@ -38,7 +38,8 @@ public:
         }
         for (std::size_t i = inputs; i-- > 0;) {
             for (std::size_t j = i + 1; j < inputs; ++j) subtract(solution[i], solution[j], lower[j][i]);
-            for (std::size_t k = 0; k < outputs; ++k) weights_[i][k] = static_cast<float>(solution[i][k] /= lower[i][i]);
+            for (std::size_t k = 0; k < outputs; ++k)
+                weights_[i][k] = static_cast<float>(solution[i][k] /= lower[i][i]);
             for (double& value : gram_[i]) value *= kept;
             for (double& value : moments_[i]) value *= kept;
         }
