@@ -29,13 +29,13 @@ using namespace detail;
 
 template <class T>
 void jobs::AimJob<T>::solve_alone(std::size_t i) const {
-    const auto shot = aim<BasicVec3<T>>({{shooter[i], shooter_velocity[i]},
-                                         {target[i], target_velocity[i], target_acceleration[i]},
-                                         speed[i],
-                                         batch.flight,
-                                         batch.inherit,
-                                         batch.arc,
-                                         batch.max_time});
+    auto shot = aim<BasicVec3<T>>({{shooter[i], shooter_velocity[i]},
+                                   {target[i], target_velocity[i], target_acceleration[i]},
+                                   speed[i],
+                                   batch.flight,
+                                   batch.inherit,
+                                   batch.arc,
+                                   batch.max_time});
     batch.status[i] = shot.status;
     if (!batch.time.empty()) batch.time[i] = shot.time;
     store(batch.point, i, splat<T>(shot.point));
@@ -53,11 +53,11 @@ BasicShot<V> aim(const BasicAimRequest<V>& request) {
                        request.goal.kind == Goal::Kind::fixed_speed && request.tolerance == 0;
     if (!plain || !suits_kernel(request.flight, request.arc)) return aim_carefully(request);
 
-    const Scene<T> scene{splat<T>(request.shooter.position),    splat<T>(request.shooter.velocity) * request.inherit,
-                         splat<T>(request.target.position),     splat<T>(request.target.velocity),
-                         splat<T>(request.target.acceleration), request.speed};
-    const Chase<T> chase = scene.chase(splat<T>(request.flight.gravity));
-    const auto max_time = static_cast<T>(request.max_time);
+    Scene<T> scene{splat<T>(request.shooter.position),    splat<T>(request.shooter.velocity) * request.inherit,
+                   splat<T>(request.target.position),     splat<T>(request.target.velocity),
+                   splat<T>(request.target.acceleration), request.speed};
+    Chase<T> chase = scene.chase(splat<T>(request.flight.gravity));
+    auto max_time = static_cast<T>(request.max_time);
     ArcAnswer<T> answer = solve_arc(chase, request.arc == Arc::high, max_time);
     const bool reachable = !answer.out_of_reach;
     if (!reachable) answer = closest_arc(chase, max_time);

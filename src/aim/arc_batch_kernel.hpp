@@ -20,11 +20,9 @@ DEADEYE_INLINE void store_shots(const jobs::AimJob<LaneOf<N>>& job, std::size_t 
     const AimBatch<LaneOf<N>>& batch = job.batch;
     if (!batch.time.empty()) store(batch.time.data() + i, time);
     store(batch.direction, i, direction);
-    const auto wanted = [](const auto& columns) {
-        return !columns.x.empty() || !columns.y.empty() || !columns.z.empty();
-    };
+    auto wanted = [](const auto& columns) { return !columns.x.empty() || !columns.y.empty() || !columns.z.empty(); };
     if (!wanted(batch.point) && !wanted(batch.velocity)) return;
-    const Scene<N> scene = load_scene<N>(job, i);
+    Scene<N> scene = load_scene<N>(job, i);
     store(batch.point, i, scene.target_at(time));
     store(batch.velocity, i, direction * scene.speed + scene.inherited);
 }
@@ -42,7 +40,7 @@ public:
                                  chase.velocity.z, chase.bend.x,   chase.bend.y,   chase.bend.z,     chase.speed};
         for (std::size_t part = 0; part < parts; ++part) store(all[part], values[part]);
         for (; lanes != 0; lanes &= lanes - 1) {
-            const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
+            auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
             for (std::size_t part = 0; part < parts; ++part) queued_[part][count_] = all[part][lane];
             items_[count_++] = first + lane;
         }
@@ -51,12 +49,12 @@ public:
 
     void flush() {
         for (std::size_t first = 0; first < count_; first += width) {
-            const auto vector = [&](std::size_t part) {
+            auto vector = [&](std::size_t part) {
                 return Xyz<N>{load<N>(queued_[part] + first), load<N>(queued_[part + 1] + first),
                               load<N>(queued_[part + 2] + first)};
             };
-            const ArcAnswer<N> answer = closest_arc<N>({vector(0), vector(3), vector(6), load<N>(queued_[9] + first)},
-                                                       N(static_cast<T>(job_.batch.max_time)));
+            ArcAnswer<N> answer = closest_arc<N>({vector(0), vector(3), vector(6), load<N>(queued_[9] + first)},
+                                                 N(static_cast<T>(job_.batch.max_time)));
             T time[width], x[width], y[width], z[width];
             store(time, answer.time), store(x, answer.direction.x), store(y, answer.direction.y),
                 store(z, answer.direction.z);
@@ -84,14 +82,13 @@ private:
 template <class Lanes>
 void run_lanes(On<Lanes> /*lanes*/, jobs::AimJob<LaneOf<Lanes>>& job) {
     // Each step of the march waits on a square root and a division, which leaves room for a second register of shots.
-    using N = std::conditional_t<width_of<Lanes> == 1, Lanes,
-                                 Twin<Lanes>>;
+    using N = std::conditional_t<width_of<Lanes> == 1, Lanes, Twin<Lanes>>;
     const auto& batch = job.batch;
     MissQueue<N> misses(job);
     std::size_t i = 0;
     for (; i + width_of<N> <= batch.status.size(); i += width_of<N>) {
-        const Chase<N> chase = load_scene<N>(job, i).chase(splat<N>(batch.flight.gravity));
-        const ArcAnswer<N> answer = solve_arc(chase, batch.arc == Arc::high, N(static_cast<LaneOf<N>>(batch.max_time)));
+        Chase<N> chase = load_scene<N>(job, i).chase(splat<N>(batch.flight.gravity));
+        ArcAnswer<N> answer = solve_arc(chase, batch.arc == Arc::high, N(static_cast<LaneOf<N>>(batch.max_time)));
         store_shots(job, i, answer.time, answer.direction);
         for (std::size_t lane = 0; lane < width_of<N>; ++lane) batch.status[i + lane] = Status::ok;
         if (const unsigned lanes = bits(answer.out_of_reach)) misses.add(chase, i, lanes);

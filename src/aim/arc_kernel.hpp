@@ -52,15 +52,15 @@ struct March {
 /// below the quartic for all h > 0, so stepping to its first root can never pass one, and if it has none there is none.
 template <class N>
 DEADEYE_INLINE March<N> first_root(const N& c0, const N& c1, const N& c2, const N& c3, const N& c4, MaskOf<N> active) {
-    const N settled(is_single_precision<N> ? 0x1p-6 : 0x1p-14), zero(0), sag_scale = N(0.0625) / c4;
-    const N twice_c2 = c2 + c2, thrice_c3 = N(3) * c3, four_c4 = N(4) * c4, six_c4 = N(6) * c4;
+    N settled(is_single_precision<N> ? 0x1p-6 : 0x1p-14), zero(0), sag_scale = N(0.0625) / c4;
+    N twice_c2 = c2 + c2, thrice_c3 = N(3) * c3, four_c4 = N(4) * c4, six_c4 = N(6) * c4;
     N t = zero, q0 = c0, q1 = c1, q2 = c2, q3 = c3;
     N left_out = zero, descent(1);
     auto none = zero < zero;
     for (int steps = 0; steps < 24; ++steps) {
-        const N dip = q3 - abs(q3), sag = dip * dip * sag_scale;
-        const N root = sqrt(q1 * q1 - (q2 - sag) * (N(4) * q0)), divisor = root - q1, step = (q0 + q0) / divisor;
-        const auto has_root = divisor > zero;
+        N dip = q3 - abs(q3), sag = dip * dip * sag_scale;
+        N root = sqrt(q1 * q1 - (q2 - sag) * (N(4) * q0)), divisor = root - q1, step = (q0 + q0) / divisor;
+        auto has_root = divisor > zero;
         none = none || (active && !has_root);
         active = active && has_root;
         t = select(active, t + step, t);
@@ -68,7 +68,7 @@ DEADEYE_INLINE March<N> first_root(const N& c0, const N& c1, const N& c2, const 
         descent = select(active, root, descent);
         active = active && abs(step) > t * settled;
         if (!any(active)) break;
-        const N tt = t * t;
+        N tt = t * t;
         q0 = (c0 + c1 * t) + tt * ((c2 + c3 * t) + c4 * tt);
         q1 = (c1 + twice_c2 * t) + tt * (thrice_c3 + four_c4 * t);
         q2 = (c2 + thrice_c3 * t) + six_c4 * tt;
@@ -82,26 +82,26 @@ template <class N>
 DEADEYE_INLINE ArcAnswer<N> solve_arc(const Chase<N>& chase, bool high, const N& max_time) {
     constexpr bool single = is_single_precision<N>;
     const auto& [r, v, h, speed] = chase;
-    const N rr = dot(r, r), vv = dot(v, v), hh = dot(h, h), ss = speed * speed;
-    const N tiny(single ? 0x1p-24 : 0x1p-200), huge(single ? 0x1p36 : 0x1p200);
-    const auto curved = hh > tiny && rr > tiny && speed > tiny && rr + vv + hh + ss < huge;
+    N rr = dot(r, r), vv = dot(v, v), hh = dot(h, h), ss = speed * speed;
+    N tiny(single ? 0x1p-24 : 0x1p-200), huge(single ? 0x1p36 : 0x1p200);
+    auto curved = hh > tiny && rr > tiny && speed > tiny && rr + vv + hh + ss < huge;
 
     // |D|^2 - (speed t)^2. Its last root is the first of the same quartic in 1 / t, whose coefficients are reversed.
-    const N c1 = N(2) * dot(r, v), c2 = (vv - ss) + N(2) * dot(r, h), c3 = N(2) * dot(v, h);
-    const March<N> march = first_root(high ? hh : rr, high ? c3 : c1, c2, high ? c1 : c3, high ? rr : hh, curved);
+    N c1 = N(2) * dot(r, v), c2 = (vv - ss) + N(2) * dot(r, h), c3 = N(2) * dot(v, h);
+    March<N> march = first_root(high ? hh : rr, high ? c3 : c1, c2, high ? c1 : c3, high ? rr : hh, curved);
     N time = high ? N(1) / march.root : march.root;
 
     auto led = hh < N(0);
     if (!high && any(!curved)) {
-        const Lead<N> straight = lead(r, v, speed);
+        Lead<N> straight = lead(r, v, speed);
         led = h.x == N(0) && h.y == N(0) && h.z == N(0) && straight.trusted;
         time = select(led, straight.time, time);
     }
 
-    const Xyz<N> towards = chase.at(time);
-    const Xyz<N> direction = towards * (N(1) / (speed * time));
-    const N excess = dot(direction, direction) - N(1);
-    const auto lands = abs(excess) < N(single ? 0x1p-17 : 0x1p-41) && time > N(0);
+    Xyz<N> towards = chase.at(time);
+    Xyz<N> direction = towards * (N(1) / (speed * time));
+    N excess = dot(direction, direction) - N(1);
+    auto lands = abs(excess) < N(single ? 0x1p-17 : 0x1p-41) && time > N(0);
     return {time, direction * (N(1) - excess * N(0.5)), N(0),
             (led || (curved && !march.none)) && lands && time <= max_time, curved && march.none && vv < ss};
 }
@@ -110,21 +110,20 @@ DEADEYE_INLINE ArcAnswer<N> solve_arc(const Chase<N>& chase, bool high, const N&
 /// after the fall has made up the difference; at maximum range on level ground it is at sqrt(2) speed / gravity.
 template <class N>
 DEADEYE_INLINE ArcAnswer<N> closest_arc(const Chase<N>& chase, const N& max_time) {
-    const N hh = dot(chase.bend, chase.bend);
+    N hh = dot(chase.bend, chase.bend);
     N t = (chase.speed * N(0.8F) * sqrt(hh) - dot(chase.velocity, chase.bend) * N(0.5)) / hh;
     auto active = t > N(0);
     for (int steps = 0; steps < 16 && any(active); ++steps) {
-        const Xyz<N> place = chase.at(t), pace = chase.velocity + chase.bend * (t + t);
-        const N squared = dot(place, place), along = dot(place, pace);
-        const N curvature = (dot(pace, pace) + N(2) * dot(place, chase.bend)) * squared - along * along;
-        const N step =
-            (chase.speed * sqrt(squared) - along) * squared / larger(curvature, squared * hh * t * t * N(0x1p-6));
+        Xyz<N> place = chase.at(t), pace = chase.velocity + chase.bend * (t + t);
+        N squared = dot(place, place), along = dot(place, pace);
+        N curvature = (dot(pace, pace) + N(2) * dot(place, chase.bend)) * squared - along * along;
+        N step = (chase.speed * sqrt(squared) - along) * squared / larger(curvature, squared * hh * t * t * N(0x1p-6));
         t = select(active, t + larger(smaller(step, t), t * N(-0.5)), t);
         active = active && !(abs(step) < t * N(0x1p-8));
     }
-    const Xyz<N> towards = chase.at(t);
-    const N distance = sqrt(dot(towards, towards)), miss = distance - chase.speed * t;
-    const auto clear = miss > distance * N(is_single_precision<N> ? 0x1p-12 : 0x1p-24);
+    Xyz<N> towards = chase.at(t);
+    N distance = sqrt(dot(towards, towards)), miss = distance - chase.speed * t;
+    auto clear = miss > distance * N(is_single_precision<N> ? 0x1p-12 : 0x1p-24);
     return {t, towards * (N(1) / distance), miss, !active && clear && t > N(0) && t <= max_time, active};
 }
 

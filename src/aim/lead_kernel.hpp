@@ -20,15 +20,15 @@ struct Lead {
 template <class N>
 DEADEYE_INLINE Lead<N> lead_from(const N& vv, const N& b, const N& c, const N& speed) {
     constexpr bool single = is_single_precision<N>;
-    const N root_margin(single ? 0x1p-6 : 0x1p-18), speed_margin(single ? 0x1p-8 : 0x1p-20),
+    N root_margin(single ? 0x1p-6 : 0x1p-18), speed_margin(single ? 0x1p-8 : 0x1p-20),
         smallest(single ? 0x1p-50 : 0x1p-400);
-    const N ss = speed * speed, minus_a = ss - vv, m = ss + vv, discriminant = b * b + minus_a * c;
-    const N root = sqrt(abs(discriminant)), w = abs(b) + root;
-    const auto approaching = b < N(0);
-    const N time = select(approaching, c, w) / select(approaching, w, minus_a);
+    N ss = speed * speed, minus_a = ss - vv, m = ss + vv, discriminant = b * b + minus_a * c;
+    N root = sqrt(abs(discriminant)), w = abs(b) + root;
+    auto approaching = b < N(0);
+    N time = select(approaching, c, w) / select(approaching, w, minus_a);
     // Overflow, NaN and a negative speed all fail one of these comparisons.
-    const auto trusted = root * w > c * m * root_margin && (approaching || abs(minus_a) > m * speed_margin) &&
-                         c > smallest && speed * abs(speed) > smallest;
+    auto trusted = root * w > c * m * root_margin && (approaching || abs(minus_a) > m * speed_margin) && c > smallest &&
+                   speed * abs(speed) > smallest;
     return {select(discriminant >= N(0) && time > N(0), time, N(std::numeric_limits<LaneOf<N>>::quiet_NaN())), trusted};
 }
 
@@ -49,7 +49,7 @@ DEADEYE_INLINE void prefetch_inputs(const jobs::LeadJob<T>& job, std::size_t i) 
 /// Solves items from `i` on in steps of N's width, and returns where it stopped. In a `dense` job no column is shared.
 template <class N, bool dense>
 std::size_t lead_run(const jobs::LeadJob<LaneOf<N>>& shared, std::size_t i) {
-    const auto job = shared;  // A copy stays in registers across the stores.
+    auto job = shared;  // A copy stays in registers across the stores.
     const std::size_t end = i + (job.time.size() - i) / width_of<N> * width_of<N>;
     while (i < end) {
         // Doubtful lanes are noted without a branch and redone after each stretch, while their inputs are in cache.
@@ -61,8 +61,8 @@ std::size_t lead_run(const jobs::LeadJob<LaneOf<N>>& shared, std::size_t i) {
                 const std::size_t ahead = end - i > 512 / sizeof(LaneOf<N>) ? i + 512 / sizeof(LaneOf<N>) : i;
                 prefetch_inputs(job, ahead);
             }
-            const Lead<N> found = lead(load<N, dense>(job.target, i) - load<N, dense>(job.shooter, i),
-                                       load<N, dense>(job.velocity, i), load<N, dense>(job.speed, i));
+            Lead<N> found = lead(load<N, dense>(job.target, i) - load<N, dense>(job.shooter, i),
+                                 load<N, dense>(job.velocity, i), load<N, dense>(job.speed, i));
             store(job.time.data() + i, found.time);
             doubtful |= std::uint64_t{bits(found.trusted) ^ ((1U << width_of<N>)-1)} << (i - first);
         }
@@ -74,7 +74,7 @@ std::size_t lead_run(const jobs::LeadJob<LaneOf<N>>& shared, std::size_t i) {
 
 template <class N>
 void run_lanes(On<N> /*lanes*/, jobs::LeadJob<LaneOf<N>>& job) {
-    const auto is_dense = [](const auto& columns) { return columns.x.values && columns.y.values && columns.z.values; };
+    auto is_dense = [](const auto& columns) { return columns.x.values && columns.y.values && columns.z.values; };
     const bool dense = is_dense(job.shooter) && is_dense(job.target) && is_dense(job.velocity) && job.speed.values;
     lead_run<LaneOf<N>, false>(job, dense ? lead_run<Twin<N>, true>(job, 0) : lead_run<N, false>(job, 0));
 }

@@ -23,14 +23,14 @@ DEADEYE_INLINE N horner(const N& x, double c0, Rest... rest) {
 /// The nearest whole number, for |x| < 2^22 (double: 2^51). The sum is too large to hold a fraction.
 template <class N>
 DEADEYE_INLINE N nearest_whole(const N& x) {
-    const N shift(is_single_precision<N> ? 0x1.8p23 : 0x1.8p52);
+    N shift(is_single_precision<N> ? 0x1.8p23 : 0x1.8p52);
     return (x + shift) - shift;
 }
 
 /// Sine for |x| <= pi / 4, where the first Taylor term left out is under half an ulp.
 template <class N>
 DEADEYE_INLINE N small_sine(const N& x) {
-    const N xx = x * x;
+    N xx = x * x;
     if constexpr (is_single_precision<N>)
         return x + x * xx * horner(xx, -1. / 6, 1. / 120, -1. / 5040, 1. / 362880);
     else
@@ -42,7 +42,7 @@ DEADEYE_INLINE N small_sine(const N& x) {
 /// Sine and cosine of x + quarters * pi / 2, for |x| <= pi / 4 and whole `quarters`.
 template <class N>
 DEADEYE_INLINE SinCos<N> sincos_reduced(const N& x, const N& quarters) {
-    const N s = small_sine(x), xx = x * x;
+    N s = small_sine(x), xx = x * x;
     N c = xx;
     if constexpr (is_single_precision<N>)
         c = horner(xx, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320);
@@ -50,15 +50,15 @@ DEADEYE_INLINE SinCos<N> sincos_reduced(const N& x, const N& quarters) {
         c = horner(xx, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320, -1. / 3628800, 1. / 479001600, -1. / 87178291200,
                    1. / 20922789888000);
     // q is -2 to 2. These give the cosine and sine of q right angles without a branch that random angles would defeat.
-    const N q = quarters - N(4) * nearest_whole(quarters * N(0.25));
-    const N turn_cos = N(1) - abs(q), turn_sin = q * (N(2) - abs(q));
+    N q = quarters - N(4) * nearest_whole(quarters * N(0.25));
+    N turn_cos = N(1) - abs(q), turn_sin = q * (N(2) - abs(q));
     return {s * turn_cos + c * turn_sin, c * turn_cos - s * turn_sin};
 }
 
 /// Sine and cosine of an angle in whole turns.
 template <class N>
 DEADEYE_INLINE SinCos<N> sincos_turns(const N& turns) {
-    const N exact = turns * N(4), quarters = nearest_whole(exact);
+    N exact = turns * N(4), quarters = nearest_whole(exact);
     return sincos_reduced((exact - quarters) * N(detail::pi / 2), quarters);
 }
 
@@ -68,14 +68,14 @@ DEADEYE_INLINE SinCos<N> sincos(const N& radians) {
     // pi / 2 in two parts; the first has so few bits that its multiples are exact.
     constexpr double head = is_single_precision<N> ? 0x1.921fp0 : 0x1.921fb544p0;
     constexpr double tail = is_single_precision<N> ? detail::pi / 2 - head : 6.07710050650619224932e-11;
-    const N quarters = nearest_whole(radians * N(2 / detail::pi));
+    N quarters = nearest_whole(radians * N(2 / detail::pi));
     return sincos_reduced((radians - quarters * N(head)) - quarters * N(tail), quarters);
 }
 
 /// Natural logarithm for x in [sqrt(1/2), sqrt(2)]: 2 atanh((x - 1) / (x + 1)).
 template <class N>
 DEADEYE_INLINE N log_near_one(const N& x) {
-    const N s = (x - N(1)) / (x + N(1)), ss = s * s;
+    N s = (x - N(1)) / (x + N(1)), ss = s * s;
     if constexpr (is_single_precision<N>)
         return s * horner(ss, 2, 2. / 3, 2. / 5, 2. / 7, 2. / 9);
     else
@@ -87,8 +87,8 @@ template <class N>
 DEADEYE_INLINE N log_of_fraction(N x) {
     N doublings(0);
     for (unsigned step = 32; step > 0; step /= 2) {
-        const N scaled = x * N(static_cast<LaneOf<N>>(std::uint64_t{1} << step));
-        const auto fits = scaled < N(std::numbers::sqrt2);
+        N scaled = x * N(static_cast<LaneOf<N>>(std::uint64_t{1} << step));
+        auto fits = scaled < N(std::numbers::sqrt2);
         x = select(fits, scaled, x);
         doublings = select(fits, doublings + N(static_cast<LaneOf<N>>(step)), doublings);
     }

@@ -13,11 +13,11 @@ namespace deadeye::DEADEYE_ISA {
 template <class N>
 DEADEYE_INLINE N cone_extent(Pattern pattern, bool flat, const N& half_angle) {
     if (pattern == Pattern::centered) {
-        const SinCos<N> edge = sincos(half_angle);
+        SinCos<N> edge = sincos(half_angle);
         return abs(edge.sin / larger(edge.cos, N(1e-18F)));
     }
     if (pattern != Pattern::uniform || flat) return half_angle;
-    const N half = half_angle * N(0.5);
+    N half = half_angle * N(0.5);
     return any(half > N(0.75)) ? select(half > N(0.75), sincos(half).sin, small_sine(half)) : small_sine(half);
 }
 
@@ -33,7 +33,7 @@ DEADEYE_INLINE N radius_at(Pattern pattern, bool flat, const N& chance) {
                             N(static_cast<LaneOf<N>>(2. / 9))),
                        N(1));
     // On a line it holds erf(3 / sqrt 2). The inverse over y is smooth in -log(1 - y^2); this fit is within 1e-6.
-    const N y = chance * N(static_cast<LaneOf<N>>(0.9973002039367398));
+    N y = chance * N(static_cast<LaneOf<N>>(0.9973002039367398));
     return smaller(y * horner(-log_of_fraction(N(1) - y * y), 0.4177711688, 0.1093781086, 0.005417914387,
                               -0.001054087196, -0.0001014835764, 4.193859424e-05, -4.380166963e-06, 1.650401452e-07),
                    N(1));
@@ -42,18 +42,18 @@ DEADEYE_INLINE N radius_at(Pattern pattern, bool flat, const N& chance) {
 /// The direction for the point (x, y) of the pattern's plane.
 template <class N>
 DEADEYE_INLINE Xyz<N> cone_direction(Pattern pattern, bool flat, const N& x, const N& y) {
-    const N squared = x * x + y * y;
+    N squared = x * x + y * y;
     if (pattern == Pattern::centered) {
-        const N forward = N(1) / sqrt(N(1) + squared);
+        N forward = N(1) / sqrt(N(1) + squared);
         return {x * forward, y * forward, forward};
     }
     if (pattern == Pattern::uniform && !flat) {
-        const N stretch = N(2) * sqrt(abs(N(1) - squared));
+        N stretch = N(2) * sqrt(abs(N(1) - squared));
         return {x * stretch, y * stretch, N(1) - N(2) * squared};
     }
-    const N angle = sqrt(squared);
-    const SinCos<N> tilt = sincos(angle);
-    const N stretch = select(angle > N(0), tilt.sin / angle, N(1));
+    N angle = sqrt(squared);
+    SinCos<N> tilt = sincos(angle);
+    N stretch = select(angle > N(0), tilt.sin / angle, N(1));
     return {x * stretch, y * stretch, tilt.cos};
 }
 
@@ -61,9 +61,9 @@ DEADEYE_INLINE Xyz<N> cone_direction(Pattern pattern, bool flat, const N& x, con
 template <class N>
 DEADEYE_INLINE Xyz<N> chance_direction(Pattern pattern, bool flat, const N& wide, const N& tall, const N& outwards,
                                        const N& around) {
-    const N radius = radius_at(pattern, flat, outwards);
+    N radius = radius_at(pattern, flat, outwards);
     if (flat) return cone_direction(pattern, flat, select(around < N(0.5), radius, -radius) * wide, N(0));
-    const SinCos<N> side = sincos_turns(around);
+    SinCos<N> side = sincos_turns(around);
     return cone_direction(pattern, flat, radius * wide * side.cos, radius * tall * side.sin);
 }
 

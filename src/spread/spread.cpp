@@ -11,7 +11,7 @@ MuzzleAxes<double> careful_axes(const Facing& facing, bool flat) {
     const Vec3 forward = unit_or(facing.forward, {});
     if (forward == Vec3{} || !is_finite(facing.up) || !is_finite(facing.right)) return {};
     // A hint along the barrel, to within rounding, says nothing.
-    const auto across = [&](const Vec3& hint) {
+    auto across = [&](const Vec3& hint) {
         const Vec3 side = cross(forward, unit_or(hint, {}));
         return norm(side) > 1e-7 ? unit_or(without_part_along(side, forward), {}) : Vec3{};
     };
@@ -29,7 +29,7 @@ Status check(const Spread& spread, double half_angle) {
     DEADEYE_TRY(require(within(half_angle, 0, widest) && within(spread.vertical_half_angle.value_or(0), 0, widest),
                         Status::bad_angle));
     if (spread.pattern != Pattern::fixed) return require(is_up_to(spread.pattern, Pattern::fixed), Status::bad_pattern);
-    const auto is_inside = [](const Vec2& point) { return dot(point, point) <= 1 + 1e-6; };
+    auto is_inside = [](const Vec2& point) { return dot(point, point) <= 1 + 1e-6; };
     return require(!spread.points.empty() && std::ranges::all_of(spread.points, is_inside), Status::bad_pattern);
 }
 
@@ -40,13 +40,13 @@ DEADEYE_INLINE Result<V> direction_in(Pattern pattern, const Spread& spread, con
                                       const Pellet& pellet) {
     using T = ScalarOf<V>;
     constexpr bool flat = V::dimensions == 2;
-    const RandomWords words = random_words(pellet.seed, pellet.shot, draw_index(pattern, pellet.index));
-    const Axes<T> axes = muzzle_axes(splat<T>(facing.forward), facing, flat);
+    RandomWords words = random_words(pellet.seed, pellet.shot, draw_index(pattern, pellet.index));
+    Axes<T> axes = muzzle_axes(splat<T>(facing.forward), facing, flat);
     DEADEYE_TRY(require(abs(axes.forward.x) + abs(axes.forward.y) + abs(axes.forward.z) > 0, Status::bad_direction));
     const T wide = cone_extent(pattern, flat, static_cast<T>(spread.half_angle));
     const T tall =
         spread.vertical_half_angle ? cone_extent(pattern, flat, static_cast<T>(*spread.vertical_half_angle)) : wide;
-    const Xyz<T> local =
+    Xyz<T> local =
         pellet_direction(spread, pattern, flat, wide, tall, &words.first, &words.second, &pellet.index, pellet.count);
     return {Status::ok, vec_cast<V>(in_world(axes, local))};
 }

@@ -22,7 +22,7 @@ DEADEYE_NOINLINE void mend_axes(Axes<N>& axes, unsigned doubtful, const Xyz<N>& 
         const detail::MuzzleAxes<double> careful = detail::careful_axes(facing, flat);
         T marks[width_of<N>] = {};
         marks[lane] = 1;
-        const auto here = load<N>(marks) > N(0);
+        auto here = load<N>(marks) > N(0);
         axes = {select(here, splat<N>(careful.right), axes.right), select(here, splat<N>(careful.up), axes.up),
                 select(here, splat<N>(careful.forward), axes.forward)};
     }
@@ -32,21 +32,21 @@ DEADEYE_NOINLINE void mend_axes(Axes<N>& axes, unsigned doubtful, const Xyz<N>& 
 template <class N, Vector V>
 DEADEYE_INLINE Axes<N> muzzle_axes(const Xyz<N>& forward, const BasicFacing<V>& facing, bool flat) {
     const bool hinted = !(facing.up == V{} && facing.right == V{});
-    const Xyz<N> up_hint = facing.up == V{} || flat ? Xyz<N>{N(0), N(0), N(1)} : splat<N>(facing.up);
+    Xyz<N> up_hint = facing.up == V{} || flat ? Xyz<N>{N(0), N(0), N(1)} : splat<N>(facing.up);
     Xyz<N> side{forward.y, -forward.x, N(0)};
     N scale(1);
     if (hinted) {
-        const Xyz<N> right_hint = splat<N>(facing.right);
+        Xyz<N> right_hint = splat<N>(facing.right);
         side = facing.right == V{} ? cross(forward, up_hint) : cross(cross(forward, right_hint), forward);
         scale = facing.right == V{} ? dot(up_hint, up_hint) : dot(right_hint, right_hint) * dot(forward, forward);
     }
     // Dividing, where a reciprocal would round twice, gives an axis-aligned aim the same bits at any length.
-    const N forward_squared = dot(forward, forward), side_squared = dot(side, side);
+    N forward_squared = dot(forward, forward), side_squared = dot(side, side);
     Axes<N> axes{side / sqrt(side_squared), {}, forward / sqrt(forward_squared)};
     axes.up = cross(axes.right, axes.forward);
     auto trusted = forward_squared > N(0x1p-40) && forward_squared < N(0x1p40) && side_squared > N(0x1p-100);
     if (hinted) {
-        const N agreement = dot(axes.up, up_hint);
+        N agreement = dot(axes.up, up_hint);
         axes.up = select(agreement < N(0), axes.up * N(-1), axes.up);
         trusted = trusted && side_squared > forward_squared * scale * N(0x1p-8) && side_squared < N(0x1p100) &&
                   agreement - agreement == N(0);
@@ -116,7 +116,7 @@ DEADEYE_INLINE void draw_pellets(const SpreadBatch<T>& batch, std::size_t start,
     }
     const std::uint64_t seed = batch.seed;
     for (std::size_t i = 0; i < padded; i += width_of<W>) {
-        const RandomWords<W> words = random_words(seed, load<W>(draws.shot + i), load<W>(draws.drawn + i));
+        RandomWords<W> words = random_words(seed, load<W>(draws.shot + i), load<W>(draws.drawn + i));
         store(draws.first + i, words.first);
         store(draws.second + i, words.second);
     }
@@ -138,7 +138,7 @@ std::size_t spread_run(const jobs::SpreadJob<LaneOf<N>>& job, const Draws& draws
     Axes<N> axes{};
     if (!own_aims) axes = muzzle_axes(splat<N>(batch.facing.forward), batch.facing, flat);
     N wide = cone_extent(pattern, flat, N(static_cast<T>(batch.spread.half_angle)));
-    const N tall = round ? wide : cone_extent(pattern, flat, N(static_cast<T>(*batch.spread.vertical_half_angle)));
+    N tall = round ? wide : cone_extent(pattern, flat, N(static_cast<T>(*batch.spread.vertical_half_angle)));
     for (; from + width_of<N> <= to; from += width_of<N>) {
         if (own_aims) {
             Xyz<N> aim = load<N>(aims, start + from);
@@ -146,9 +146,8 @@ std::size_t spread_run(const jobs::SpreadJob<LaneOf<N>>& job, const Draws& draws
             axes = muzzle_axes(aim, batch.facing, flat);
         }
         if (!batch.half_angle.empty()) wide = cone_extent(pattern, flat, load<N>(half_angles, start + from));
-        const Xyz<N> local =
-            pellet_direction(batch.spread, pattern, flat, wide, round ? wide : tall, draws.first + from,
-                             draws.second + from, draws.index + from, batch.pellets);
+        Xyz<N> local = pellet_direction(batch.spread, pattern, flat, wide, round ? wide : tall, draws.first + from,
+                                        draws.second + from, draws.index + from, batch.pellets);
         store(batch.direction, start + from, in_world(axes, local));
     }
     return from;

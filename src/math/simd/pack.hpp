@@ -2,6 +2,8 @@
 
 // Number types for kernels. A kernel is a template over N, which is a plain float or double, a Pack (one register of
 // them) or a Twin (two of either, to overlap long dependency chains). All give the same bits in every lane.
+//
+// Kernels leave `const` off their locals, because GCC 12 keeps a const struct in memory and copies it in pieces.
 
 #include "math/simd/registers.hpp"
 
