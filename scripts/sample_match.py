@@ -36,7 +36,7 @@ def main() -> None:
     players = [player(seed) for seed in range(count)]
     print("t,id,epoch,x,y,z")
     for tick in range(seconds * 60):
-        for number, (epoch, x, y, z) in enumerate(map(next, players)):
+        for number, (epoch, x, y, z) in enumerate([next(states) for states in players]):
             print(f"{tick * TICK:.6f},{number},{epoch},{x:.3f},{y:.3f},{z:.3f}")
 
 

@@ -37,7 +37,8 @@ class Structure(unittest.TestCase):
                 self.assertTrue(name.suffix == "" or str(name) in PLATFORM, f"{path} includes {name}")
             elif path.stem != "deadeye":
                 own = path.parts[1] if path.parts[0] == "src" else MODULE_OF[path.stem]
-                other = own if name.stem == "deadeye" and LEVEL[own] == 4 else MODULE_OF[name.stem] if name.parts[0] == "deadeye" else name.parts[0]
+                public = {**MODULE_OF, "deadeye": own if LEVEL[own] == len(LAYERS) - 1 else "c_api"}
+                other = public[name.stem] if name.parts[0] == "deadeye" else name.parts[0]
                 self.assertTrue(other == own or LEVEL[other] < LEVEL[own], f"{path} includes {name}")
 
     def test_only_tests_reach_into_the_sources(self):
