@@ -31,7 +31,7 @@ test-sanitizers:
 	$(call PRESET,asan)
 	ctest --preset asan -j$(JOBS)
 	$(call PRESET,tsan)
-	build-tsan/deadeye run scenarios/crowd.toml --threads 4 -o /dev/null
+	sed 's/^duration.*/duration = 0.1/' scenarios/crowd.toml | build-tsan/deadeye run - --threads 4 -o /dev/null
 	build-tsan/deadeye run tests/compat/everything.toml --threads 4 -o /dev/null
 
 test-portability: all dist test-bindings

@@ -30,7 +30,7 @@ bool add(const std::string& name, std::function<Case()> make);
 
 /// Whether `check(i)` holds for every i below `count`.
 template <class Check>
-bool for_all(std::size_t count, Check check) {
+bool for_all(std::size_t count, const Check& check) {
     for (std::size_t i = 0; i < count; ++i) {
         if (!check(i)) return false;
     }

@@ -53,29 +53,33 @@ struct Leads {
 };
 
 template <class T>
-Case lead_case(void (Leads<T>::*ours)(), std::function<void(Leads<T>&)> baseline = &Leads<T>::textbook) {
+Case lead_case(void (Leads<T>::*ours)(), const std::function<void(Leads<T>&)>& baseline = &Leads<T>::textbook) {
     const auto leads = std::make_shared<Leads<T>>();
     return {count, [=] { (*leads.*ours)(); }, [=] { baseline(*leads); },
             [=] { return leads->textbook(), leads->agree(); }};
 }
 
 /// The floor that memory sets: reads the kernel's ten columns and writes one, as wide as the kernel does.
-template <class T>
 #if defined(__x86_64__)
 __attribute__((target_clones("avx2", "default")))
 #endif
-void only_load_and_store(Leads<T>& l) {
+void merge_columns(const std::array<const void*, 10>& columns, void* out, std::size_t bytes) {
     using Wide [[gnu::vector_size(32), gnu::aligned(1), gnu::may_alias]] = std::uint64_t;
-    const std::array columns{l.shooters.x.data(),   l.shooters.y.data(), l.shooters.z.data(),   l.targets.x.data(),
-                             l.targets.y.data(),    l.targets.z.data(),  l.velocities.x.data(), l.velocities.y.data(),
-                             l.velocities.z.data(), l.speeds.data()};
-    T* out = l.theirs.data();
-    for (std::size_t i = 0; i < count; i += sizeof(Wide) / sizeof(T)) {
+    const std::array from = columns;
+    for (std::size_t i = 0; i < bytes / sizeof(Wide); ++i) {
         Wide all{};
 #pragma GCC unroll 10
-        for (const T* column : columns) all ^= *reinterpret_cast<const Wide*>(column + i);
-        *reinterpret_cast<Wide*>(out + i) = all;
+        for (const void* column : from) all ^= static_cast<const Wide*>(column)[i];
+        static_cast<Wide*>(out)[i] = all;
     }
+}
+
+template <class T>
+void only_load_and_store(Leads<T>& l) {
+    merge_columns(
+        {l.shooters.x.data(), l.shooters.y.data(), l.shooters.z.data(), l.targets.x.data(), l.targets.y.data(),
+         l.targets.z.data(), l.velocities.x.data(), l.velocities.y.data(), l.velocities.z.data(), l.speeds.data()},
+        l.theirs.data(), count * sizeof(T));
 }
 
 void by_clang(Leads<float>& leads) { textbook_leads_by_clang(leads.inputs.data(), leads.theirs.data(), count); }

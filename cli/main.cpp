@@ -10,7 +10,7 @@ namespace {
 double finite_number(const std::string& option, std::string_view text) {
     const std::optional<double> value = lab::parse_number(lab::trimmed(text));
     if (!value || !std::isfinite(*value))
-        throw BadUsage(fmt::format("{}: {} is not a finite number", option, lab::quoted(text)));
+        throw BadUsage(fmt::format("{}: {} is not a finite number", option, lab::in_quotes(text)));
     return *value;
 }
 
@@ -26,7 +26,7 @@ Simd simd_named(const std::string& name) {
         expect_usage(is_supported(simd), "--simd: this processor cannot run " + name + "; use auto");
         return simd == Simd::automatic ? best_simd() : simd;
     }
-    throw BadUsage("--simd: " + lab::quoted(name) + " is not one of scalar, sse2, avx2, neon and auto");
+    throw BadUsage("--simd: " + lab::in_quotes(name) + " is not one of scalar, sse2, avx2, neon and auto");
 }
 
 int run(int argc, char** argv) {
@@ -113,7 +113,7 @@ void Arguments::whole(const std::string& name, std::uint64_t& value, std::uint64
     const auto read = [=, &value](const std::string& given) {
         const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), value);
         expect_usage(error == std::errc() && end == given.data() + given.size() && value >= low && value <= high,
-                     fmt::format("{}: {} is not a whole number from {} to {}", name, lab::quoted(given), low, high));
+                     fmt::format("{}: {} is not a whole number from {} to {}", name, lab::in_quotes(given), low, high));
     };
     app_.add_option_function<std::string>(name, read, fmt::format("{} (default {})", help, value))->type_name("N");
 }

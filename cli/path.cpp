@@ -53,7 +53,7 @@ PathFile read_waypoints(const lab::Source& source, const std::string& wanted_id)
     }
     if (file.waypoints.empty())
         table.fail(wanted_id.empty() ? "there are no waypoints; add a row"
-                                     : "no row has the id " + lab::quoted(wanted_id));
+                                     : "no row has the id " + lab::in_quotes(wanted_id));
     expect_no_error(table.error());
     lab::warn_of_repeats(source, lab::order_by_time(file.waypoints));
     return file;

@@ -70,11 +70,11 @@ bool ShotTable::next(AimRequest& request) {
             table_.text(engine_).empty() ? Result<Engine>{} : engine_named(lab::folded(table_.text(engine_)));
         if (!engine)
             table_.fail(engine_,
-                        lab::quoted(table_.text(engine_)) +
+                        lab::in_quotes(table_.text(engine_)) +
                             " is not a preset; use exact, godot, physx, unity, jolt, box2d2, box2d3, bullet or torque");
         const std::string arc = lab::folded(table_.text(arc_));
         if (!arc.empty() && arc != "low" && arc != "high")
-            table_.fail(arc_, lab::quoted(table_.text(arc_)) + " is not an arc; use low or high");
+            table_.fail(arc_, lab::in_quotes(table_.text(arc_)) + " is not an arc; use low or high");
 
         request.shooter = {table_.vector(shooter_), table_.vector(shooter_velocity_)};
         request.target = {table_.vector(target_), table_.vector(target_velocity_), table_.vector(target_acceleration_)};

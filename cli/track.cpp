@@ -101,7 +101,7 @@ public:
                                       .velocity = p.has_velocity ? std::optional(p.velocity) : std::nullopt,
                                       .epoch = p.epoch},
                                      p.arrival);
-                if (predicts) cache_[p.id].good_until = -INFINITY;
+                if (predicts) cache_[p.id].good_until = -HUGE_VAL;
                 if (status == Status::ok)
                     ++taken;
                 else if (refused++ == 0)
@@ -124,7 +124,7 @@ public:
 private:
     struct Cached {
         Prediction prediction;
-        double good_until = -INFINITY;
+        double good_until = -HUGE_VAL;
     };
 
     static std::string refusal(const std::string& name, const Packet& packet, Status status) {

@@ -23,9 +23,11 @@ bool Cells::split(std::string_view row, char delimiter) {
         if (is_quoted) {
             for (++at;; ++at) {
                 if (at == row.size()) return false;
-                if (row[at] == '"' && (++at == row.size() || row[at] != '"')) break;
+                if (row[at] == '"' && !row.substr(at).starts_with("\"\"")) break;
                 unquoted_ += row[at];
+                if (row[at] == '"') ++at;
             }
+            ++at;
         }
         const std::size_t first = at;
         while (at < row.size() && !is_delimiter(row[at]) && !starts_comment(at)) ++at;

@@ -105,7 +105,7 @@ void Table::adopt(const Header& header) {
             columns_[*column].divisor = name == "t_ms" ? 1000 : 1;
             needed_cells_ = i + 1;
         } else if (!name.empty() && i < 256) {
-            warn(fmt::format("ignoring the unknown column {}; did you mean '{}'?", quoted(headings_[i]),
+            warn(fmt::format("ignoring the unknown column {}; did you mean '{}'?", in_quotes(headings_[i]),
                              nearest(name, names_)));
         }
     }
@@ -147,7 +147,7 @@ bool Table::open() {
         line_ = closest.line;
         if (closest.line == 0) fail("the file is empty; it needs a header with the columns " + as_header("").missing);
         fail(fmt::format("no header names the columns {}; add them to the header, which seems to be {}",
-                         closest.missing, quoted(closest.text)));
+                         closest.missing, in_quotes(closest.text)));
     }
     return error_.empty();
 }

@@ -46,14 +46,14 @@ std::optional<double> Table::parse(Column column, std::string_view cell) {
         fail(
             column,
             fmt::format("{} has '{}' where earlier numbers have '{}'; use one decimal mark and no thousands separators",
-                        quoted(cell), mark, other));
+                        in_quotes(cell), mark, other));
     } else if (!could_be_thousands || mark == '.' || delimiter_ == ';') {
         mark_is_certain_ = true;
     } else if (doubt_.empty()) {
         doubt_ = fmt::format(
             "{}, line {}, column {}: the comma in {} could mark decimals or thousands; use a decimal point, or "
             "semicolons between cells",
-            name_, line_, names_[column.index], quoted(cell));
+            name_, line_, names_[column.index], in_quotes(cell));
     }
     decimal_mark_ = mark;
     return value;
@@ -67,21 +67,21 @@ double Table::unbounded(Column column, std::optional<double> fallback) {
     }
     const std::optional<double> value = parse(column, cell);
     if (value && !std::isnan(*value)) return *value / columns_[column.index].divisor;
-    fail(column, quoted(cell) + " is not a number; write it like 12.5 or 1e-3, without a unit");
+    fail(column, in_quotes(cell) + " is not a number; write it like 12.5 or 1e-3, without a unit");
     return 0;
 }
 
 double Table::number(Column column, std::optional<double> fallback) {
     const double value = unbounded(column, fallback);
     if (std::isfinite(value)) return value;
-    fail(column, quoted(text(column)) + " is infinite; give a finite number");
+    fail(column, in_quotes(text(column)) + " is infinite; give a finite number");
     return 0;
 }
 
 std::uint32_t Table::whole(Column column, std::uint32_t fallback, std::uint32_t most) {
     const double value = number(column, fallback);
     if (value >= 0 && value <= most && value == std::floor(value)) return static_cast<std::uint32_t>(value);
-    fail(column, fmt::format("{} is out of range; give a whole number from 0 to {}", quoted(text(column)), most));
+    fail(column, fmt::format("{} is out of range; give a whole number from 0 to {}", in_quotes(text(column)), most));
     return fallback;
 }
 

@@ -14,7 +14,7 @@ std::string_view trimmed(std::string_view text);
 std::string folded(std::string_view text);
 
 /// In quotes for a message: shortened, and with control characters made harmless.
-std::string quoted(std::string_view text);
+std::string in_quotes(std::string_view text);
 
 /// The known name that `name` is most likely a slip for.
 std::string_view nearest(std::string_view name, std::span<const std::string> known);

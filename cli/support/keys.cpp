@@ -18,7 +18,7 @@ const toml::node* Keys::find(const std::string& key) {
 void Keys::fail(const std::string& key, const std::string& cause) const {
     const toml::node* node = table_.get(key);
     throw BadInput(fmt::format("{}, line {}, {}: {}", file_, std::max((node ? *node : table_).source().begin.line, 1U),
-                               lab::quoted(key), cause));
+                               lab::in_quotes(key), cause));
 }
 
 void Keys::expect_ok(Status status, const std::string& what) const {

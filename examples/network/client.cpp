@@ -22,8 +22,8 @@ std::vector<Outcome> run_client(std::uint16_t port) {
 
     // The picture, as colliders.
     Result<World> shown = World::create({.history = 0});
-    std::vector<ColliderHandle> targets;
-    for (EntityId id = 0; id < target_count; ++id) targets.push_back(*shown->add({}));
+    std::array<ColliderHandle, target_count> targets;
+    for (EntityId id = 0; id < target_count; ++id) targets[id] = *shown->add({});
 
     WeaponState state{.reserve = unlimited, .held = true};
     std::vector<Outcome> outcomes;

@@ -25,8 +25,8 @@ std::vector<Outcome> run_server(ENetHost* host) {
     const Weapon shotgun{.interval = 0.04, .pellets = 8, .spread = {.half_angle = 0.03}};
     const Protocol protocol{.min = {-100, -100, -100}, .max = {100, 100, 100}, .seed = 2024, .weapons = {&shotgun, 1}};
     Result<World> world = World::create({.history = 128, .max_rewind = 1});
-    std::vector<ColliderHandle> targets;
-    for (EntityId id = 0; id < target_count; ++id) targets.push_back(*world->add(target_at(id, 0)));
+    std::array<ColliderHandle, target_count> targets;
+    for (EntityId id = 0; id < target_count; ++id) targets[id] = *world->add(target_at(id, 0));
 
     LossyLink link(host, 1);
     std::array<std::uint8_t, 512> bytes{};

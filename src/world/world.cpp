@@ -12,7 +12,7 @@ using namespace detail;
 
 namespace {
 
-const Collider& lift_collider(const Collider& collider) { return collider; }
+Collider lift_collider(const Collider& collider) { return collider; }
 
 // A rectangle becomes a box so deep that its nearest face is always a side.
 Collider lift_collider(const Collider2& c) {

@@ -43,7 +43,8 @@ Surroundings Learner::surroundings() const { return {up_, origin_, std::clamp(sq
 // flatter than it is wide, and otherwise as seen from above.
 void Learner::guess_up(const Vec3& travel) {
     travel_squares_ += Vec3{travel.x * travel.x, travel.y * travel.y, travel.z * travel.z};
-    if (++travels_ < 32 || !std::has_single_bit(travels_)) return;
+    ++travels_;
+    if (travels_ < 32 || !std::has_single_bit(travels_)) return;
     std::array<std::pair<double, Vec3>, 3> axes{
         {{travel_squares_.z, {0, 0, 1}}, {travel_squares_.y, {0, 1, 0}}, {travel_squares_.x, {1, 0, 0}}}};
     insertion_sort(std::span(axes), [](const auto& a, const auto& b) { return a.first < b.first; });
