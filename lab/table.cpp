@@ -20,6 +20,10 @@ std::string_view usual_name(std::string_view name) {
 }
 
 bool is_comment(std::string_view line) {
+    // These are a spreadsheet's errors in the first cell, and the row must not vanish as a comment.
+    for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+        if (line.starts_with(error)) return false;
+    }
     // A spreadsheet puts quotes round a comment that has a comma in it.
     return trimmed(line).starts_with('#') || line.starts_with("\"# ");
 }
@@ -176,7 +180,14 @@ bool Table::next() {
             line = joined_ = *first_row_;
             first_row_.reset();
         }
-        if (is_comment(line) || is_empty_row(line)) continue;
+        if (is_empty_row(line)) continue;
+        if (is_comment(line)) {
+            const bool is_like_a_row = delimiter_ != ' ' && !line.starts_with("# ") && cells_.split(line, delimiter_) &&
+                                       cells_.size() == headings_.size();
+            if (is_like_a_row && !std::exchange(warned_of_comments_, true))
+                warn("rows that start with # are comments; if this one is data, put its first cell in quotes");
+            continue;
+        }
         if (!split_row(line)) return false;
         if (std::ranges::equal(cells_, headings_)) continue;
 

@@ -105,6 +105,7 @@ private:
     std::optional<std::string> first_row_;
     std::size_t line_ = 0, needed_cells_ = 0;
     char delimiter_ = 0;
+    bool warned_of_comments_ = false;
 
     // One file has one decimal mark. `doubt_` is the fault to report if only numbers like 1,234 ever show which.
     char decimal_mark_ = 0;

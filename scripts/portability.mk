@@ -16,6 +16,9 @@ windows: RUN := env WINEDEBUG=-all WINEPREFIX=$(abspath $(OUT))/wine wine
 
 .PHONY: all $(PLATFORMS) windows
 all: $(PLATFORMS)
+	@# A library that one compiler built must link into a program from the other.
+	@clang++-19 -std=c++20 -Iinclude tests/compat/tour.cpp build/src/libdeadeye.a -o $(OUT)/mixed.exe
+	@$(OUT)/mixed.exe | diff - tests/compat/tour.expected
 
 $(PLATFORMS) windows:
 	@mkdir -p $(OUT)

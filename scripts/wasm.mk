@@ -10,7 +10,7 @@ LAB := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard lab/*.cpp) playground/lab.cpp)
 bindings/js/dist/deadeye.wasm: $(CORE)
 	@mkdir -p $(@D)
 	@$(CXX_WASM) $(LINK) -Wl,--export-dynamic $^ -o $(OUT)/deadeye.wasm
-	@wasm-opt -Os --enable-simd --enable-sign-ext --enable-mutable-globals $(OUT)/deadeye.wasm -o $@
+	@wasm-opt -Oz --converge --enable-simd --enable-sign-ext --enable-mutable-globals $(OUT)/deadeye.wasm -o $@
 
 playground/src/lab.wasm: $(LAB) $(OUT)/core.a
 	@$(CXX_WASM) $(LINK) $^ -o $@

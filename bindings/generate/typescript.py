@@ -48,7 +48,7 @@ def argument(p: Parameter, may_be_left_out: bool) -> str:
         return f"{name}: {TYPED_ARRAYS[p.type]}" if p.type in TYPED_ARRAYS else f"{name}Count: number"
     if p.role == "list":
         kind = f"ArrayLike<{kind if p.type in TYPED_ARRAYS else f'Given<{kind}>'}>"
-    return f"{name}{'?' if may_be_left_out else ''}: {f'Given<{kind}>' if p.role == 'in' else kind}"
+    return f"{name}{'?' if may_be_left_out else ''}: {f'Given<{kind}>' if p.role in ('in', 'inout') else kind}"
 
 
 def result_of(f: Function) -> str:

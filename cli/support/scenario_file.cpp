@@ -23,8 +23,8 @@ toml::table parse(const lab::Source& source) {
         if (outcome == lab::LineReader::Outcome::too_long || text.size() > 64U << 20U)
             throw BadInput(fmt::format("{}, line {}: a scenario is at most 64 MiB, in lines of 1 MiB", source.name,
                                        lines.number()));
-        // Text that means anything here is ASCII. Comments may hold the rest, in any encoding.
-        for (const char letter : line) text += static_cast<unsigned char>(letter) < 0x80 ? letter : '?';
+        // Text that means anything here is ASCII. The rest is no-break spaces, or comments in any encoding.
+        for (const char letter : line) text += static_cast<unsigned char>(letter) < 0x80 ? letter : ' ';
         text += '\n';
         // The parser recurses on each part of a dotted key.
         if (line.find('=') != std::string_view::npos || line.find('[') != std::string_view::npos) {

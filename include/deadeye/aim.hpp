@@ -125,12 +125,12 @@ using AimRequest = BasicAimRequest<Vec3>;
 using AimRequest2 = BasicAimRequest<Vec2>;
 
 /// Finds the shot that hits. Write `aim<Vec2>({...})` for 2D and `aim<Vec3f>({...})` for float.
-template <Vector V = Vec3>
+template <class V = Vec3>
 BasicShot<V> aim(const BasicAimRequest<V>& request);
 
 /// Writes every shot that hits, earliest first, until `shots` is full, and gives their number. A target with constant
 /// acceleration has at most four on a parabola. A turret's turn rate is not applied.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<std::size_t> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots);
 
 /// Many calls of `aim` under one flight. Columns says how arrays may be shared or left out.
@@ -174,14 +174,14 @@ using Range = BasicRange<Vec3>;
 using Range2 = BasicRange<Vec2>;
 
 /// The farthest that a still shooter can land a shot. `unreachable` if none gets to the plane within `longest_horizon`.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<BasicRange<V>> max_range(const BasicRangeRequest<V>& request);
 
 /// The chance that one pellet of `shot`, an answer to `request`, passes within `radius` of the target.
 ///
 /// For `fan` and `fixed` it is the share of the `pellets` that do. It is exact for a straight shot at a still target,
 /// and otherwise first-order in the cone's angle. A shot that is not a hit has a chance of 0.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread,
                           double radius, std::uint32_t pellets = 1);
 

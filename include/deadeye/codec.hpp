@@ -54,23 +54,23 @@ Result<std::size_t> encode_handshake(const Protocol& protocol, std::span<std::ui
 Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons,
                                   std::span<Vec2> points);
 
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<std::size_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
                                     std::span<std::uint8_t> bytes);
 
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::span<const std::uint8_t> bytes);
 
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<std::size_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message,
                                 std::span<std::uint8_t> bytes);
 
 /// The sender decodes its own bytes too, and fires from that, so that both sides fly the same pellets.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<const std::uint8_t> bytes);
 
 /// One pellet of a decoded shot, by the protocol's weapon and seed.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<BasicProjectile<V>> pellet_of(const Protocol& protocol, const BasicShotMessage<V>& message, std::uint32_t index);
 
 }  // namespace deadeye

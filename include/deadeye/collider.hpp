@@ -28,11 +28,11 @@ using Collider = BasicCollider<Vec3>;
 using Collider2 = BasicCollider<Vec2>;
 
 /// A wall between two corners.
-template <Vector V = Vec3>
+template <class V = Vec3>
 BasicCollider<V> box_wall(const V& min, const V& max);
 
 /// A wall that fills all the space behind a plane.
-template <Vector V = Vec3>
+template <class V = Vec3>
 BasicCollider<V> plane_wall(const V& point, const V& normal);
 
 }  // namespace deadeye

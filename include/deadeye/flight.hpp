@@ -46,11 +46,11 @@ using Flight2 = BasicFlight<Vec2>;
 
 /// The body `time` seconds after it was launched at the start of a tick. The velocity is that of the path itself, so
 /// with a stepped preset it is constant over each tick. With drag or a cap, `too_long` past about 4 million steps.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launch, double time);
 
 /// Positions at even times from the launch to `duration`, both included, for a preview line.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, double duration,
                      std::type_identity_t<std::span<V>> points);
 

@@ -26,17 +26,17 @@ using Apex = BasicApex<Vec3>;
 using Apex2 = BasicApex<Vec2>;
 
 /// p + v t + a t^2 / 2. The time may be negative.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<V> position_after(const BasicMotion<V>& motion, ScalarOf<V> time);
 
 /// The highest point from now on: the start, for a body that is already falling. `unreachable` without acceleration.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<BasicApex<V>> apex(const BasicMotion<V>& motion);
 
 /// Seconds until the body next crosses the plane (in 2D, the line) through `point`, with a `normal` of any length.
 /// A body that starts on the plane gives the time of its return, or 0 if there is none. `unreachable` if it never
 /// crosses.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<ScalarOf<V>> time_to_plane(const BasicMotion<V>& motion, const V& point, const V& normal);
 
 }  // namespace deadeye

@@ -13,11 +13,11 @@ namespace deadeye {
 ///
 /// The earlier of two meetings; 0 if the target is at the shooter; NaN if they never meet, or for a negative speed or
 /// an input that is not finite. The verdict is exact, and the time is within 1e-9 of itself (float: 1e-4).
-template <Vector V = Vec3>
+template <class V = Vec3>
 ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity);
 
 /// Where that meeting happens; absent when `intercept_time` is NaN.
-template <Vector V = Vec3>
+template <class V = Vec3>
 std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity);
 
 /// Many calls of `intercept_time`. Columns says how arrays may be shared or left out.

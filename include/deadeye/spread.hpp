@@ -48,7 +48,7 @@ using Facing = BasicFacing<Vec3>;
 using Facing2 = BasicFacing<Vec2>;
 
 /// The same facing as three unit axes at right angles, which patterns are laid out along. In 2D, `up` is zero.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing);
 
 /// Names one pellet. Its direction is a pure function of this, so machines that share a seed agree on it.
@@ -60,7 +60,7 @@ struct Pellet {
 };
 
 /// The unit direction of one pellet.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<V> spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet);
 
 /// The pellets of consecutive shots: item i is pellet `i % pellets` of shot `first_shot + i / pellets`.
@@ -83,7 +83,7 @@ Status spread_directions(const SpreadBatch<T>& batch);
 
 /// A projectile's first state: at the muzzle, moving at `direction * speed + muzzle.velocity * inherit`.
 /// The direction may have any length.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, ScalarOf<V> speed, ScalarOf<V> inherit = 1);
 
 }  // namespace deadeye

@@ -154,7 +154,7 @@ using Segment2 = BasicSegment<Vec2>;
 
 /// The position on a segment; outside it, on the straight line along the nearer end's velocity.
 /// In double these are the bits of `Trajectory::position`.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<V> segment_position(const BasicSegment<V>& segment, double time);
 
 /// Many calls of `segment_position`. Columns says how arrays may be shared or left out.

@@ -44,7 +44,8 @@ struct Quat {
     bool operator==(const Quat&) const = default;
 };
 
-/// One of Deadeye's own vector types.
+/// One of Deadeye's own vector types. Compiled functions take a plain `class V`, because GCC and Clang give a
+/// constrained one different names, and a library built by one could not be linked by the other.
 template <class V>
 concept Vector = std::same_as<V, BasicVec2<typename V::Scalar>> || std::same_as<V, BasicVec3<typename V::Scalar>>;
 
@@ -123,7 +124,7 @@ DEADEYE_INLINE constexpr BasicVec3<T> cross(const BasicVec3<T>& a, const BasicVe
 }
 
 /// Euclidean length, with the same bits on every platform. It does not overflow or underflow on the way.
-template <Vector V>
+template <class V>
 ScalarOf<V> length(const V& v);
 
 /// Converts between any two vector types that have `x`, `y` and perhaps `z`, as members (GLM, most engines) or as

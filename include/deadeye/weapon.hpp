@@ -130,12 +130,12 @@ using WeaponEvent2 = BasicWeaponEvent<Vec2>;
 
 /// Runs the weapon through a tick, writes what it did in order of time, and gives the number of events.
 /// If they do not fit, the status is `full` and the state is as it was.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& tick,
                             std::type_identity_t<std::span<BasicWeaponEvent<V>>> events);
 
 /// One pellet of a shot, ready for `World::spawn`.
-template <Vector V = Vec3>
+template <class V = Vec3>
 Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index);
 
 /// The half-angle that a shot at `time` would have, for a crosshair.

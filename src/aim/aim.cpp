@@ -9,14 +9,14 @@ namespace detail {
 namespace {
 
 /// Whether the arc kernel applies. It finds bad vectors by itself, but never reads the rest, so that is checked here.
-template <Vector V>
+template <class V>
 DEADEYE_INLINE bool suits_kernel(const BasicFlight<V>& flight, Arc arc) {
     return flight.engine == Engine::exact && flight.damping == 0 && flight.drag == 0 && flight.max_speed == infinity &&
            is_finite(flight.wind) && within(flight.tick_rate, DBL_MIN, max_tick_rate) && flight.substeps >= 1 &&
            flight.substeps <= max_substeps && is_up_to(arc, Arc::high);
 }
 
-template <Vector V>
+template <class V>
 DEADEYE_NOINLINE BasicShot<V> aim_carefully(const BasicAimRequest<V>& request) {
     return convert_shot<V>(aim_in_general(LiftedRequest(request).general()));
 }
@@ -46,7 +46,7 @@ void jobs::AimJob<T>::solve_alone(std::size_t i) const {
 template struct jobs::AimJob<float>;
 template struct jobs::AimJob<double>;
 
-template <Vector V>
+template <class V>
 BasicShot<V> aim(const BasicAimRequest<V>& request) {
     using T = ScalarOf<V>;
     const bool plain = !request.target.path && !request.turret && !request.line_of_fire &&
@@ -73,7 +73,7 @@ BasicShot<V> aim(const BasicAimRequest<V>& request) {
             answer.miss};
 }
 
-template <Vector V>
+template <class V>
 Result<std::size_t> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots) {
     DEADEYE_TRY(require(!shots.empty(), Status::bad_length));
     std::size_t count = 0;

@@ -41,7 +41,7 @@ Guess guess_low(const Problem& problem) {
         const double t = guess.time, slowing = 1 + pace * t, reach = log(slowing) / pace;
         const RoughGap gap = rough_gap(
             problem, {1 / slowing, t * (1 + slowing) / (2 * slowing), reach, t * t / 4 + (t - reach) / (2 * pace)}, t);
-        guess = {gap.slope < 0 ? std::clamp(t - gap.value / gap.slope, t / 3, t * 1.5) : t * 0.7, gap.direction};
+        guess = {gap.slope < 0 ? smaller(larger(t - gap.value / gap.slope, t / 3), t * 1.5) : t * 0.7, gap.direction};
     }
     return guess;
 }

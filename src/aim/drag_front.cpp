@@ -46,9 +46,9 @@ Trial try_aim(const Problem& problem, const Body& target, const Vec3& m, double 
     };
 
     const Body apart = from_centre(problem, target, response, time);
-    return {
-        response, solve(apart.position - m * response.reach), solve(apart.velocity - m * response.keep),
-        cut ? response.reach : std::clamp(1 / dot(direction, solve(direction)), response.reach / 64, response.reach)};
+    return {response, solve(apart.position - m * response.reach), solve(apart.velocity - m * response.keep),
+            cut ? response.reach
+                : smaller(larger(1 / dot(direction, solve(direction)), response.reach / 64), response.reach)};
 }
 
 namespace {

@@ -83,7 +83,7 @@ Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot
 
 using namespace detail;
 
-template <Vector V>
+template <class V>
 Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread,
                           double radius, std::uint32_t pellets) {
     return chance_in_general(LiftedRequest(request).general(), convert_shot<Vec3>(shot), spread, radius, pellets);

@@ -62,7 +62,7 @@ void jobs::LeadJob<T>::redo(std::size_t i) const {
 template struct jobs::LeadJob<float>;
 template struct jobs::LeadJob<double>;
 
-template <Vector V>
+template <class V>
 ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
     using T = ScalarOf<V>;
     const Xyz<T> offset = splat<T>(target) - splat<T>(shooter), velocity = splat<T>(target_velocity);
@@ -77,7 +77,7 @@ ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target,
                                   vec_cast<Wide>(target_velocity));
 }
 
-template <Vector V>
+template <class V>
 std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
     const ScalarOf<V> time = intercept_time(shooter, speed, target, target_velocity);
     if (std::isnan(time)) return std::nullopt;

@@ -58,7 +58,7 @@ Result<Range> farthest(const RangeRequest& request) {
 
 using namespace detail;
 
-template <Vector V>
+template <class V>
 Result<BasicRange<V>> max_range(const BasicRangeRequest<V>& request) {
     const Result<Range> range = farthest({request.speed, lift(request.flight), lift(request.heading), request.height});
     return {range.status, {range->distance, range->time, vec_cast<V>(range->direction)}};

@@ -118,7 +118,7 @@ BasicShotMessage<To> convert_message(const BasicShotMessage<From>& message) {
 
 using namespace detail;
 
-template <Vector V>
+template <class V>
 Result<std::size_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
                                     std::span<std::uint8_t> bytes) {
     const SnapshotMessage wide{message.id, lift(message.snapshot)};
@@ -127,7 +127,7 @@ Result<std::size_t> encode_snapshot(const Protocol& protocol, const BasicSnapsho
     return encode(bytes, [&](BitWriter& writer) { lay_out_snapshot(writer, protocol, wide); });
 }
 
-template <Vector V>
+template <class V>
 Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::span<const std::uint8_t> bytes) {
     DEADEYE_TRY(check(protocol));
     BitReader reader(bytes);
@@ -146,7 +146,7 @@ Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::s
     }
 }
 
-template <Vector V>
+template <class V>
 Result<std::size_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message,
                                 std::span<std::uint8_t> bytes) {
     DEADEYE_TRY(check(protocol));
@@ -157,7 +157,7 @@ Result<std::size_t> encode_shot(const Protocol& protocol, const BasicShotMessage
     });
 }
 
-template <Vector V>
+template <class V>
 Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<const std::uint8_t> bytes) {
     DEADEYE_TRY(check(protocol));
     BitReader reader(bytes);
@@ -166,7 +166,7 @@ Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<cons
     return {Status::ok, convert_message<V>(message)};
 }
 
-template <Vector V>
+template <class V>
 Result<BasicProjectile<V>> pellet_of(const Protocol& protocol, const BasicShotMessage<V>& message,
                                      std::uint32_t index) {
     DEADEYE_TRY(require(message.weapon < protocol.weapons.size(), Status::out_of_bounds));

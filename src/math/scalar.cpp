@@ -78,7 +78,7 @@ Vec3 turn_towards(const Vec3& from, const Vec3& to, double max_angle) {
 
 namespace deadeye {
 
-template <Vector V>
+template <class V>
 ScalarOf<V> length(const V& v) {
     using namespace detail;
     const Vec3 wide = lift(v);

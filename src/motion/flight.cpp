@@ -33,13 +33,13 @@ Result<Engine> engine_named(std::string_view name) {
     return {Status::ok, static_cast<Engine>(found - names.begin())};
 }
 
-template <Vector V>
+template <class V>
 Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launch, double time) {
     const Result<Body> body = fly_checked(lift(flight), lift(launch), time);
     return {body.status, lower<V>(*body)};
 }
 
-template <Vector V>
+template <class V>
 Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, double duration,
                      std::type_identity_t<std::span<V>> points) {
     // Flying to the end first means that a refusal leaves the points as they were.

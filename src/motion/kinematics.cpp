@@ -7,14 +7,14 @@ namespace deadeye {
 
 using namespace detail;
 
-template <Vector V>
+template <class V>
 Result<V> position_after(const BasicMotion<V>& motion, ScalarOf<V> time) {
     DEADEYE_TRY(check(lift(motion)));
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
     return {Status::ok, vec_cast<V>(after(lift(motion), time).position)};
 }
 
-template <Vector V>
+template <class V>
 Result<BasicApex<V>> apex(const BasicMotion<V>& motion) {
     const Motion wide = lift(motion);
     DEADEYE_TRY(check(wide));
@@ -26,7 +26,7 @@ Result<BasicApex<V>> apex(const BasicMotion<V>& motion) {
             {static_cast<T>(time), static_cast<T>(climb * time / 2), vec_cast<V>(after(wide, time).position)}};
 }
 
-template <Vector V>
+template <class V>
 Result<ScalarOf<V>> time_to_plane(const BasicMotion<V>& motion, const V& point, const V& normal) {
     const Motion wide = lift(motion);
     DEADEYE_TRY(check(wide));

@@ -7,7 +7,7 @@ namespace deadeye {
 
 using namespace detail;
 
-template <Vector V>
+template <class V>
 Result<V> segment_position(const BasicSegment<V>& segment, double time) {
     using T = ScalarOf<V>;
     const auto duration = static_cast<T>(segment.end_time - segment.start_time),

@@ -16,7 +16,7 @@ State lift_state(const State2& state) {
             {state.angles},       {state.angular_velocity}, {state.angular_acceleration}};
 }
 
-template <Vector V>
+template <class V>
 auto lower_angles(const Vec3& angles) {
     if constexpr (V::dimensions == 2)
         return angles.x;

@@ -166,13 +166,13 @@ void check_tracking(Bench& bench) {
         Tracker::create({.capacity = 2, .model = Model::learned, .estimate_clock = true, .allocator = bench.allocator});
     bench.failure = tracker.status;
     for (int i = 0; i < 160; ++i) {
-        const double time = i / 20.0;
+        const double time = i / 20.0, arrival = time + bench.number(0.05, 0.09);
         const auto [sin, cos] = sincos(time);
         tracker->receive(1,
                          {.time = time + 1000,
                           .position = Vec3{9 * cos, 9 * sin, abs(sin * cos)} + bench.vector(0.01),
                           .rotation = Quat{0, 0, sin, cos}},
-                         time + bench.number(0.05, 0.09));
+                         arrival);
         tracker->advance(time + 0.1);
         bench.add(tracker->delayed(1)->position, tracker->present(1)->position, tracker->present(1)->rotation);
     }

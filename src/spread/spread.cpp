@@ -35,7 +35,7 @@ Status check(const Spread& spread, double half_angle) {
 
 namespace {
 
-template <Vector V>
+template <class V>
 DEADEYE_INLINE Result<V> direction_in(Pattern pattern, const Spread& spread, const BasicFacing<V>& facing,
                                       const Pellet& pellet) {
     using T = ScalarOf<V>;
@@ -51,7 +51,7 @@ DEADEYE_INLINE Result<V> direction_in(Pattern pattern, const Spread& spread, con
     return {Status::ok, vec_cast<V>(in_world(axes, local))};
 }
 
-template <Vector V>
+template <class V>
 DEADEYE_NOINLINE Result<V> any_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
     DEADEYE_TRY(check(spread, spread.half_angle));
     const bool counts = spread.pattern == Pattern::ring || spread.pattern == Pattern::fan;
@@ -68,7 +68,7 @@ double half_angle_at(double radius, double range) {
     return is_size(radius) && is_positive(range) ? detail::atan2(radius, range) : not_a_number;
 }
 
-template <Vector V>
+template <class V>
 Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing) {
     const auto [right, up, forward] =
         careful_axes({lift(facing.forward), lift(facing.up), lift(facing.right)}, V::dimensions == 2);
@@ -76,7 +76,7 @@ Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing) {
             {vec_cast<V>(forward), vec_cast<V>(up), vec_cast<V>(right)}};
 }
 
-template <Vector V>
+template <class V>
 Result<V> spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
     // The usual cone gets its own copy of the kernel, free of the other patterns' branches.
     if (spread.pattern == Pattern::uniform && !spread.vertical_half_angle && within(spread.half_angle, 0, pi)) {
@@ -113,7 +113,7 @@ Status spread_directions(const SpreadBatch<T>& given) {
     return dispatch(batch.simd, job);
 }
 
-template <Vector V>
+template <class V>
 Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, ScalarOf<V> speed, ScalarOf<V> inherit) {
     const Vec3 unit = unit_or(lift(direction), {});
     DEADEYE_TRY(require(is_finite(muzzle.position), Status::bad_position));

@@ -19,7 +19,7 @@ Status check_options(const TrackerOptions& options) {
     return require(is_finite(options.up), Status::bad_direction);
 }
 
-template <Vector V>
+template <class V>
 BasicPrediction<V> lower_prediction(const Prediction& wide) {
     BasicPrediction<V> prediction{wide.time, lower<V>(wide.start), {}, wide.errors};
     for (std::size_t k = 0; k < horizon_count; ++k)

@@ -197,7 +197,7 @@ Status operate_in_general(const Weapon& weapon, WeaponState& state, const Weapon
 
 using namespace detail;
 
-template <Vector V>
+template <class V>
 Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& given,
                             std::type_identity_t<std::span<BasicWeaponEvent<V>>> events) {
     WeaponTick tick{given.start,  given.end,   lift(given.muzzle), {},        given.inputs,

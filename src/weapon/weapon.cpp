@@ -68,7 +68,7 @@ Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state
     return {Status::ok, half_angle_of(weapon, state, time, muzzle_speed, stance)};
 }
 
-template <Vector V>
+template <class V>
 Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index) {
     DEADEYE_TRY(require(shot.kind == WeaponEventKind::shot, Status::bad_option));
     DEADEYE_TRY(require(index < weapon.pellets && index <= 0xFFFF, Status::bad_pellet));

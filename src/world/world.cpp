@@ -28,13 +28,13 @@ Collider lift_collider(const Collider2& c) {
             c.wall};
 }
 
-template <Vector V>
+template <class V>
 Projectile lift_projectile(const BasicProjectile<V>& p) {
     return {lift(p.position), lift(p.velocity), p.time, p.label, p.eye ? std::optional(lift(*p.eye)) : std::nullopt,
             p.homing_target};
 }
 
-template <Vector V>
+template <class V>
 ProjectileType lift_type(const BasicProjectileType<V>& t) {
     return {lift(t.flight), t.radius,           t.lifetime,    t.arming_delay, t.mask,
             t.pierce,       t.bounces,          t.restitution, t.friction,     t.turn_rate,
@@ -86,12 +86,12 @@ const char* to_string(EventKind kind) {
     return is_up_to(kind, EventKind::expire) ? names[static_cast<std::size_t>(kind)] : "unknown";
 }
 
-template <Vector V>
+template <class V>
 BasicCollider<V> box_wall(const V& min, const V& max) {
     return {.shape = Shape::box, .position = (min + max) / 2, .extent = (max - min) / 2, .id = no_entity, .wall = true};
 }
 
-template <Vector V>
+template <class V>
 BasicCollider<V> plane_wall(const V& point, const V& normal) {
     return {.shape = Shape::plane, .position = point, .extent = normal, .id = no_entity, .wall = true};
 }

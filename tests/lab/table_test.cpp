@@ -59,6 +59,7 @@ TEST(Table, FaultsNameTheLineTheColumnAndTheCause) {
              {"t,x,y,time\n", "line 1, column t: the header gives this column twice"},
              {"1,2,3\nt,x,y\n", "line 1: there are rows of numbers above the header"},
              {"t,x,y\n\n1,2m,3\n", "line 3, column x: '2m' is not a number"},
+             {"t,x,y\n#DIV/0!,2,3\n", "line 2, column t: '#DIV/0!' is not a number"},
              {"t,x,y\n1,nan,3\n", "line 2, column x: 'nan' is not a number"},
              {"t,x,y\n1,1e999,3\n", "line 2, column x: '1e999' is"},
              {"t,x,y\n1,,3\n", "line 2, column x: the cell is empty"},

@@ -646,7 +646,7 @@ export class Weapon extends Resource {
   }
 
   /** Runs one tick. */
-  operate(state: WeaponState, tick: Given<WeaponTick>, inputs?: ArrayLike<Given<WeaponInput>>): WeaponEvent[] {
+  operate(state: Given<WeaponState>, tick: Given<WeaponTick>, inputs?: ArrayLike<Given<WeaponInput>>): WeaponEvent[] {
     return this.runtime.call('weapon_operate', [this, state, tick, inputs]) as WeaponEvent[];
   }
 
@@ -992,7 +992,7 @@ export class Deadeye {
   }
 
   /** Whether to send this snapshot, which the filter then takes as sent. */
-  shouldSend(filter: SendFilter, snapshot: Given<Snapshot>): boolean {
+  shouldSend(filter: Given<SendFilter>, snapshot: Given<Snapshot>): boolean {
     return this.runtime.call('should_send', [filter, snapshot]) as boolean;
   }
 
