@@ -10,7 +10,7 @@ LAB := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard lab/*.cpp) playground/lab.cpp)
 bindings/js/dist/deadeye.wasm: $(CORE)
 	@mkdir -p $(@D)
 	@$(CXX_WASM) $(LINK) -Wl,--export-dynamic $^ -o $(OUT)/deadeye.wasm
-	@wasm-opt -Oz --converge --enable-simd --enable-sign-ext --enable-mutable-globals $(OUT)/deadeye.wasm -o $@
+	@wasm-opt -Os --converge --enable-simd --enable-sign-ext --enable-mutable-globals $(OUT)/deadeye.wasm -o $@
 
 playground/src/lab.wasm: $(LAB) $(OUT)/core.a
 	@$(CXX_WASM) $(LINK) $^ -o $@
@@ -20,7 +20,7 @@ $(OUT)/core.a: $(CORE)
 
 $(CORE): FLAGS += -Isrc -DDEADEYE_EXPORTS
 # Size comes first, but for the loops that run for every projectile or snapshot.
-$(filter-out $(addprefix %/,screening.o tick.o recall.o network.o),$(CORE)) $(LAB): FLAGS += -Oz
+$(filter-out $(addprefix %/,screening.o recall.o network.o),$(CORE)) $(LAB): FLAGS += -Oz
 $(LAB): FLAGS += -I. -isystem $(OUT)/include -DFMT_HEADER_ONLY
 $(LAB): | $(OUT)/include
 

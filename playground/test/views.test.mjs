@@ -154,7 +154,7 @@ test('Network tracks as the program does, reads recordings as it does, and keeps
   await step(241);
   const [download] = await Promise.all([page.waitForEvent('download'), press('Save packets')]);
   const tracked = deadeye('track - --method smooth', readFileSync(await download.path())).find((row) => row.t === '4');
-  assertNear(await shown('Learned'), Math.hypot(tracked.x - 16, tracked.y - 12));
+  assertNear(await shown('Learned'), Math.hypot(tracked.x - 16, tracked.y - 12, tracked.z));
 
   await page.evaluate(() => {
     const dataTransfer = new DataTransfer();
