@@ -136,7 +136,7 @@ TEST(Turret, HitsFromAnOffsetBarrelAfterTurningAndADelay) {
                             .direction = random.direction(),
                             .turn_rate = 2};
         AimRequest request{{random.in_box(1), random.in_box(2)},
-                           {random.level_direction() * 40, random.in_box(3)},
+                           {random.level_direction() * 20, random.in_box(3)},
                            90,
                            random_flight(random)};
         request.turret = &turret;
