@@ -1,5 +1,7 @@
 // The client shows interpolated targets, fires at them as shown, and predicts its own hits.
 
+#include <cmath>
+
 #include "game.hpp"
 
 using namespace deadeye;
@@ -42,9 +44,11 @@ std::vector<Outcome> run_client(std::uint16_t port) {
         std::array<WeaponEvent, 4> shots;
         for (WeaponEvent shot : std::span(shots).first(
                  now < match_seconds ? *operate(weapons[0], state, {now, now + tick, muzzle}, shots) : 0)) {
-            shot.time = now - clock.offset;
+            // The delay travels in half-milliseconds. Rounding it first keeps the moment on show exact.
+            const double delay = std::round(clock.delay * 2047) / 2047;
+            shot.time = clock.shown_time + delay;
             std::array<std::uint8_t, shot_bytes> bytes{};
-            if (!encode_shot(*protocol, {0, shot, clock.delay}, bytes)) return {};
+            if (!encode_shot(*protocol, {0, shot, delay}, bytes)) return {};
             recent.insert(recent.end(), bytes.begin(), bytes.end());
             // Firing from the decoded values gives the very pellets that the server will get.
             const ShotMessage agreed = *decode_shot(*protocol, bytes);

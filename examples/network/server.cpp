@@ -1,4 +1,4 @@
-// The server moves the targets, sends snapshots at 20 Hz, and judges each shot at the moment that its shooter saw.
+// The server moves the targets, sends snapshots each tick, and judges each shot at the moment that its shooter saw.
 
 #include <cmath>
 #include <set>
@@ -54,9 +54,9 @@ std::vector<Outcome> run_server(ENetHost* host) {
             for (EntityId id = 0; id < target_count; ++id) {
                 const Collider target = target_at(id, world->time());
                 world->update(targets[id], target);
-                if (ticks % 3 == 0)
-                    link.send(1, std::span(bytes).first(*encode_snapshot(
-                                     protocol, {id, {world->time(), target.position, target.velocity}}, bytes)));
+
+                link.send(1, std::span(bytes).first(*encode_snapshot(
+                                 protocol, {id, {world->time(), target.position, target.velocity}}, bytes)));
             }
         }
     }
