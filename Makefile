@@ -66,7 +66,7 @@ lint: npm-package dist
 	@$(NEED) build test bench clang lint
 	scripts/lint.sh
 
-format:
+format: node_modules
 	@$(NEED) lint
 	git ls-files '*.cpp' '*.hpp' '*.h' '*.c' | xargs clang-format-19 -i
 	npx prettier --log-level warn --write '**/*.{ts,mts,js,mjs,json,css,html}'

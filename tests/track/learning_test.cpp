@@ -1,7 +1,7 @@
 #include "math/quat.hpp"
 #include "support/files.hpp"
 #include "support/plain_flight.hpp"
-#include "track/session.hpp"
+#include "track/feed.hpp"
 
 namespace deadeye::testing {
 namespace {
@@ -12,19 +12,19 @@ struct Score {
 
 /// Half-second predictions over the last of 90 seconds.
 Score score(Model model, const std::function<Vec3(double)>& path, double radius) {
-    Session session({.model = model});
-    session.truth = [&](double t) { return Snapshot{t, path(t), (path(t) - path(t - 0.01)) / 0.01}; };
-    session.play(60);
+    Feed feed({.model = model});
+    feed.truth = [&](double t) { return Snapshot{t, path(t), (path(t) - path(t - 0.01)) / 0.01}; };
+    feed.play(60);
     Score sum;
     double count = 0;
-    session.play(30, [&] {
-        if (session.frame % 7 != 0) return;
-        const double then = session.now + 0.5;
-        const Prediction expected = *session.tracker.expected(7);
+    feed.play(30, [&] {
+        if (feed.frame % 7 != 0) return;
+        const double then = feed.now + 0.5;
+        const Prediction expected = *feed.tracker.expected(7);
         const double miss = length(expected.position(then) - path(then));
         ++count, sum.error += miss * miss, sum.claimed += std::pow(expected.error(then), 2),
             sum.expected_hits += miss < radius;
-        sum.likeliest_hits += length(session.tracker.likeliest(7, then, radius)->position(then) - path(then)) < radius;
+        sum.likeliest_hits += length(feed.tracker.likeliest(7, then, radius)->position(then) - path(then)) < radius;
     });
     return {std::sqrt(sum.error / count), std::sqrt(sum.claimed / count), sum.expected_hits / count,
             sum.likeliest_hits / count};
@@ -70,14 +70,14 @@ TEST(Learning, OneWildSnapshotDoesNotSpoilIt) {
 }
 
 TEST(Learning, ATrackedEntityIsATargetForAnyFlight) {
-    Session session({.model = Model::learned});
-    session.play(60);
-    const Prediction prediction = *session.tracker.expected(7);
+    Feed feed({.model = Model::learned});
+    feed.play(60);
+    const Prediction prediction = *feed.tracker.expected(7);
     const Flight flight{.gravity = earth, .drag = 0.01, .engine = Engine::unity, .tick_rate = 50};
-    const Shot shot = aim({.target = {.path = prediction.path_from(session.now)}, .speed = 18, .flight = flight});
+    const Shot shot = aim({.target = {.path = prediction.path_from(feed.now)}, .speed = 18, .flight = flight});
     ASSERT_OK(shot.status);
     EXPECT_TRUE(near(plain_flight(flight, {{}, shot.velocity}, shot.time).position,
-                     circling(session.now + shot.time).position, 0.05));
+                     circling(feed.now + shot.time).position, 0.05));
 }
 
 // Poses from the TUM RGB-D benchmark (Sturm et al., 2012). It prints the figures that docs/tracking.md quotes.

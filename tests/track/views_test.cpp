@@ -1,5 +1,5 @@
 #include "math/quat.hpp"
-#include "track/session.hpp"
+#include "track/feed.hpp"
 
 namespace deadeye::testing {
 namespace {
@@ -35,15 +35,15 @@ TEST_P(Smoothing, ASuddenStopIsNotOvershot) {
 }
 
 TEST_P(Smoothing, ATeleportSnapsInBothViews) {
-    Session session({}, {.jitter = 0, .loss = 0});
-    session.start = GetParam();
-    session.truth = [](double t) { return Snapshot{.position = {t < 1 ? 0.0 : 90.0}, .epoch = t < 1 ? 0U : 1U}; };
-    session.play(2, [&] {
-        const View delayed = *session.tracker.delayed(7), present = *session.tracker.present(7);
+    Feed feed({}, {.jitter = 0, .loss = 0});
+    feed.start = GetParam();
+    feed.truth = [](double t) { return Snapshot{.position = {t < 1 ? 0.0 : 90.0}, .epoch = t < 1 ? 0U : 1U}; };
+    feed.play(2, [&] {
+        const View delayed = *feed.tracker.delayed(7), present = *feed.tracker.present(7);
         ASSERT_EQ(delayed.position.x, delayed.time < GetParam() + 1 ? 0 : 90);
         ASSERT_EQ(present.position.x, 90.0 * present.epoch);
     });
-    EXPECT_EQ(session.tracker.delayed(7)->epoch, 1U);
+    EXPECT_EQ(feed.tracker.delayed(7)->epoch, 1U);
 }
 
 TEST_P(Smoothing, SilenceBringsEveryModelToRestWithoutRunningBackwards) {
@@ -65,28 +65,28 @@ TEST_P(Smoothing, SilenceBringsEveryModelToRestWithoutRunningBackwards) {
 
 TEST_P(Smoothing, AStoppedEntitySettlesExactly) {
     for (const Model model : {Model::linear, Model::quadratic, Model::learned}) {
-        Session session({.model = model}, {.loss = 0});
-        session.start = GetParam();
-        session.play(10);
-        session.truth = [](double) { return Snapshot{0, circling(10).position, Vec3{}}; };
-        session.play(0.05);
-        session.link.options.loss = 1;
-        session.play(3);
-        EXPECT_EQ(session.tracker.present(7)->position, circling(10).position);
-        EXPECT_EQ(session.tracker.delayed(7)->position, circling(10).position);
+        Feed feed({.model = model}, {.loss = 0});
+        feed.start = GetParam();
+        feed.play(10);
+        feed.truth = [](double) { return Snapshot{0, circling(10).position, Vec3{}}; };
+        feed.play(0.05);
+        feed.link.options.loss = 1;
+        feed.play(3);
+        EXPECT_EQ(feed.tracker.present(7)->position, circling(10).position);
+        EXPECT_EQ(feed.tracker.delayed(7)->position, circling(10).position);
     }
 }
 
 TEST_P(Smoothing, RewindingGivesWhatTheClientDisplayed) {
-    Session session({}, {.jitter = 0, .loss = 0});
-    session.start = GetParam();
+    Feed feed({}, {.jitter = 0, .loss = 0});
+    feed.start = GetParam();
     History history = std::move(*History::create());
-    session.play(5, [&] {
-        Snapshot snapshot = circling(session.now);
-        snapshot.time = session.sender_time(session.now);
-        if (session.frame % 3 == 0) history.record(7, snapshot);
-        const View shown = *session.tracker.delayed(7);
-        if (session.now > 2) {
+    feed.play(5, [&] {
+        Snapshot snapshot = circling(feed.now);
+        snapshot.time = feed.sender_time(feed.now);
+        if (feed.frame % 3 == 0) history.record(7, snapshot);
+        const View shown = *feed.tracker.delayed(7);
+        if (feed.now > 2) {
             ASSERT_TRUE(near(history.rewind(7, shown.time)->position, shown.position, 1e-4));
             ASSERT_TRUE(near(shown.position, circling(shown.time - GetParam()).position, 1e-4));
         }
@@ -161,8 +161,8 @@ TEST(Tracker, EntitiesComeAndGoWithinItsCapacity) {
 TEST(Tracker, TakesItsMemoryOnceAndWithinItsBounds) {
     const auto bytes_for = [](std::uint32_t capacity, Model model) {
         CountingAllocator memory;
-        Session session({.capacity = capacity, .model = model, .allocator = memory.get()});
-        session.play(quick_or_full(60, 86'400));
+        Feed feed({.capacity = capacity, .model = model, .allocator = memory.get()});
+        feed.play(quick_or_full(60, 86'400));
         EXPECT_EQ(memory.allocations, 1);
         return memory.bytes;
     };

@@ -13,8 +13,8 @@ inline Snapshot circling(double t) {
 }
 
 /// One entity, sent at 20 Hz and shown at 60.
-struct Session {
-    explicit Session(const TrackerOptions& options = {}, lab::LinkOptions link_options = {})
+struct Feed {
+    explicit Feed(const TrackerOptions& options = {}, lab::LinkOptions link_options = {})
         : tracker(std::move(*Tracker::create(options))), link(std::move(link_options)) {}
 
     /// Calls `each` after every frame in which the entity is known.
