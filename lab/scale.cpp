@@ -31,6 +31,7 @@ Scale::Scale(const Recording& recording) {
 
 double Scale::usual_distance(const Vec3& from) const {
     std::vector<double> distances;
+    distances.reserve(places_.size());
     for (const Vec3& place : places_) distances.push_back(length(place - from));
     return quantile(distances, 0.5);
 }
