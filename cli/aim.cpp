@@ -146,8 +146,7 @@ public:
 
     void run(Output& output, Simd simd) override {
         ShotTable table(open_input(file_));
-        std::optional<Output> plot_file;
-        if (!plot_path_.empty()) plot_file.emplace(plot_path_);
+        std::optional<Output> plot_file = open_if_named(plot_path_);
         output.write("status,time,dir_x,dir_y,dir_z,hit_x,hit_y,hit_z");
         output.write(table.has_extras() ? ",speed,fire_time,reason\n" : "\n");
 

@@ -18,6 +18,12 @@ class App;
 
 namespace deadeye::cli {
 
+/// The value of a choice whose `names` are in the order of `Enum`.
+template <class Enum>
+Enum named(const std::vector<std::string>& names, const std::string& name) {
+    return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+}
+
 inline constexpr double degree = std::numbers::pi / 180;
 
 /// Declares one command's arguments, and keeps CLI11's large header out of the commands' files.

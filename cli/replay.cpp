@@ -62,8 +62,7 @@ public:
 
     void run(Output& output, Simd /*simd*/) override {
         expect_usage(turret_.empty() || length(to_vector(turret_)) < 1e14, "--turret is too far from the origin");
-        std::optional<Output> report;
-        if (!report_.empty()) report.emplace(report_);
+        std::optional<Output> report = open_if_named(report_);
         const lab::Source source = open_input(file_);
         const lab::Loaded<lab::Recording> recording = lab::read_recording(source);
         expect_no_error(recording.error);

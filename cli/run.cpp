@@ -127,8 +127,7 @@ public:
 
     void run(Output& output, Simd /*simd*/) override {
         const Scenario scenario = read_scenario(open_input(file_));
-        std::optional<Output> plot_file;
-        if (!plot_path_.empty()) plot_file.emplace(plot_path_);
+        std::optional<Output> plot_file = open_if_named(plot_path_);
         ScenarioPlayer player(scenario);
         ScenePlot plot(scenario);
         ThreadPool pool(threads_);

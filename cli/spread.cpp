@@ -37,7 +37,7 @@ public:
                                   .seed = seed_,
                                   .pellets = static_cast<std::uint32_t>(pellets_),
                                   .simd = simd};
-        batch.spread.pattern = static_cast<Pattern>(std::ranges::find(patterns_, pattern_) - patterns_.begin());
+        batch.spread.pattern = named<Pattern>(patterns_, pattern_);
         batch.spread.half_angle =
             half_angle_ ? *half_angle_ * degree : half_angle_at(radius_.value_or(0), range_.value_or(0));
         if (vertical_half_angle_) batch.spread.vertical_half_angle = *vertical_half_angle_ * degree;

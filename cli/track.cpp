@@ -36,11 +36,6 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids) {
     return packets;
 }
 
-template <class Enum>
-Enum named(const std::vector<std::string>& names, const std::string& name) {
-    return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
-}
-
 class TrackCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {

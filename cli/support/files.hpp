@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -69,5 +70,11 @@ private:
     std::string buffer_;
     bool in_row_ = false;
 };
+
+/// The file for a plot or a report, if one was asked for. Open it before the work, so that a bad path fails early.
+inline std::optional<Output> open_if_named(const std::string& path) {
+    if (path.empty()) return std::nullopt;
+    return std::optional<Output>(std::in_place, path);
+}
 
 }  // namespace deadeye::cli
