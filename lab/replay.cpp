@@ -158,6 +158,7 @@ private:
         if (*fired == 0) return fired.status;
 
         const bool is_sampled = ++volleys_ % static_cast<std::size_t>(seconds_alive_ / shot_interval / 1200 + 1) == 0;
+        const Vec3 truth = life.position(now);
         double flight_time = 0;
         for (std::uint8_t strategy = 0; strategy < strategy_count; ++strategy) {
             const auto [shot, believed] = aim_by(static_cast<Strategy>(strategy), life.entity, now, flight_time);
@@ -172,7 +173,7 @@ private:
 
             StrategyResult& result = result_.strategies[strategy];
             ++result.shots;
-            result.tracking_rms += dot(believed - life.position(now), believed - life.position(now));
+            result.tracking_rms += dot(believed - truth, believed - truth);
             if (is_sampled) result.passes.push_back(pass_of(bullet, life, now));
         }
         return Status::ok;
