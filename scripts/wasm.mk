@@ -1,7 +1,9 @@
 # The two WebAssembly modules: the library for the npm package, and lab/ for the playground.
 OUT := build/wasm
 CXX_WASM := $(shell command -v ccache) clang++-19 --target=wasm32-wasi
-FLAGS := -std=c++20 -Os -msimd128 -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DDEADEYE_SMALL_CODE -MMD -Iinclude
+# Every engine that has SIMD has these two features as well, and they shorten the code.
+FEATURES := -msimd128 -mbulk-memory -mnontrapping-fptoint
+FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DDEADEYE_SMALL_CODE -MMD -Iinclude
 LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--export=calloc,--export=free,--stack-first,-z,stack-size=262144
 
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort) bindings/js/callbacks.cpp)
@@ -10,7 +12,7 @@ LAB := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard lab/*.cpp) playground/lab.cpp)
 bindings/js/dist/deadeye.wasm: $(CORE)
 	@mkdir -p $(@D)
 	@$(CXX_WASM) $(LINK) -Wl,--export-dynamic $^ -o $(OUT)/deadeye.wasm
-	@wasm-opt -Os --converge --enable-simd --enable-sign-ext --enable-mutable-globals $(OUT)/deadeye.wasm -o $@
+	@wasm-opt -Os --converge --enable-simd --enable-sign-ext --enable-mutable-globals --enable-bulk-memory --enable-nontrapping-float-to-int $(OUT)/deadeye.wasm -o $@
 
 playground/src/lab.wasm: $(LAB) $(OUT)/core.a
 	@$(CXX_WASM) $(LINK) $^ -o $@
