@@ -29,7 +29,7 @@ struct Scene {
         start.tick();  // The first tick launches everything, and is not typical.
     }
     void restore() { running.world().copy_from(start.world()); }
-    void advance(const ParallelFor& jobs = {}) { hits = *running.world().advance(2 * tick, events, jobs); }
+    void advance(const ParallelFor& jobs = {}) { hits = running.world().advance(2 * tick, events, jobs).size(); }
 };
 
 /// Embree, with the scene rebuilt each tick. Targets stand still at mid-tick, which is cheaper than what ours does.

@@ -42,12 +42,12 @@ ShotTable::ShotTable(lab::Source source) : table_(std::move(source)) {
 void ShotTable::read_extras(AimRequest& request) {
     request.goal = {};
     for (std::size_t i = 0; i < goals_.size(); ++i) {
-        const auto kind = static_cast<Goal::Kind>(i + 1);
-        if (table_.text(goals_[i]).empty() || (kind == Goal::Kind::least_speed && table_.whole(goals_[i], 0, 1) == 0))
+        const auto kind = static_cast<GoalKind>(i + 1);
+        if (table_.text(goals_[i]).empty() || (kind == GoalKind::least_speed && table_.whole(goals_[i], 0, 1) == 0))
             continue;
-        if (request.goal.kind != Goal::Kind::fixed_speed)
+        if (request.goal.kind != GoalKind::fixed_speed)
             table_.fail(goals_[i], "the row already has a goal; fill in only one of the free-speed columns");
-        request.goal = {kind, table_.number(goals_[i]) * (kind == Goal::Kind::launch_angle ? degree : 1)};
+        request.goal = {kind, table_.number(goals_[i]) * (kind == GoalKind::launch_angle ? degree : 1)};
     }
     request.tolerance = table_.number(tolerance_, 0);
     turret_ = {table_.number(delay_, 0),
@@ -79,7 +79,7 @@ bool ShotTable::next(AimRequest& request) {
         request.shooter = {table_.vector(shooter_), table_.vector(shooter_velocity_)};
         request.target = {table_.vector(target_), table_.vector(target_velocity_), table_.vector(target_acceleration_)};
         request.speed =
-            table_.unbounded(speed_, request.goal.kind == Goal::Kind::fixed_speed ? std::nullopt : std::optional(0.0));
+            table_.unbounded(speed_, request.goal.kind == GoalKind::fixed_speed ? std::nullopt : std::optional(0.0));
         request.flight = {table_.vector(gravity_),
                           table_.number(damping_, 0),
                           table_.number(drag_, 0),

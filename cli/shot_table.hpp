@@ -37,7 +37,7 @@ private:
            substeps_ = table_.optional("substeps"), arc_ = table_.optional("arc");
     Column max_time_ = table_.optional("max_time"), max_speed_ = table_.optional("max_speed"),
            tolerance_ = table_.optional("tolerance");
-    /// In the order of Goal::Kind.
+    /// In the order of GoalKind.
     std::array<Column, 5> goals_{table_.optional("flight_time"), table_.optional("apex_height"),
                                  table_.optional("launch_angle"), table_.optional("horizontal_speed"),
                                  table_.optional("least_speed")};

@@ -72,7 +72,7 @@ public:
         expect_usage(std::abs(first) < 1e15, "these times are too large for that --rate");
 
         Result<Tracker> tracker =
-            Tracker::create({.capacity = static_cast<std::uint32_t>(ids.names().size()),
+            Tracker::create({.max_entities = static_cast<std::uint32_t>(ids.names().size()),
                              .history = 64,
                              .model = method_ == "delayed" ? Model::linear : named<Model>(models_, model_),
                              .blend = named<Blend>(blends_, blend_),
@@ -139,10 +139,10 @@ private:
             const Result<Prediction> fresh =
                 radius_ ? tracker.likeliest(id, time + span / 3, *radius_) : tracker.expected(id);
             if (!fresh) return {fresh.status};
-            cached = {*fresh, now + std::max(span, now - fresh->time - 1)};
+            cached = {*fresh, now + std::max(span, now - fresh->start_time() - 1)};
         }
         // An entity that has gone silent stays where it was last expected.
-        const double latest = cached.prediction.time + ahead_.value_or(0) + 1;
+        const double latest = cached.prediction.start_time() + ahead_.value_or(0) + 1;
         return {Status::ok, {time - tracker.clock().offset, cached.prediction.position(std::min(time, latest))}};
     }
 

@@ -11,7 +11,7 @@ namespace {
 const Weapon spiral = spiral_emitter(6, 0.13, 4, 0.02);
 
 struct Game {
-    World2 world = std::move(*World2::create({.max_projectiles = 8192}));
+    World2 world = *World2::create({.max_projectiles = 8192});
     ColliderHandle player = *world.add({});
     WeaponState boss = initial_state(spiral);
     int tick = 0, hits = 0;
@@ -20,15 +20,27 @@ struct Game {
         const auto place = [](double time) { return Vec2{std::cos(time), std::sin(time)} * 8; };
         std::array<WeaponEvent2, 4> shots;
         std::array<Event2, 64> events;
-        boss.held = true;
         for (; ticks > 0; --ticks, ++tick) {
             const double start = tick / 60.0, end = (tick + 1) / 60.0;
             world.update(player,
                          {.position = place(start), .velocity = (place(end) - place(start)) * 60, .radius = 0.2});
-            for (const WeaponEvent2& shot : std::span(shots).first(*operate<Vec2>(spiral, boss, {start, end}, shots)))
+            const WeaponInput trigger{start, WeaponInputKind::press};
+            for (const WeaponEvent2& shot :
+                 operate<Vec2>(spiral, boss, {.start = start, .end = end, .inputs = {&trigger, 1}}, shots))
                 world.fire(spiral, shot);
-            for (const Event2& event : std::span(events).first(*world.advance(end, events)))
-                hits += event.kind == EventKind::hit ? 1 : 0;
+            for (const Event2& event : world.advance(end, events)) hits += event.kind == EventKind::hit ? 1 : 0;
+            if (tick % 300 == 20) turn_on_player(place(end));
+        }
+    }
+
+    /// Bullets that have left the screen go, and the rest all turn towards the player.
+    void turn_on_player(const Vec2& at) {
+        for (const ProjectileHandle bullet : world.projectiles().handle) {
+            const Vec2 position = world.body(bullet)->position;
+            if (length(position) > 12)
+                world.remove(bullet);
+            else
+                world.update(bullet, {position, normalized(at - position) * spiral.speed});
         }
     }
 

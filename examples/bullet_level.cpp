@@ -39,7 +39,7 @@ int main() {
     int on_time = 0;
     std::array<Event, 4> events;
     for (int tick = 1; tick <= 180; ++tick) {
-        for (const Event& event : std::span(events).first(*world->advance(tick / 60.0, events))) {
+        for (const Event& event : world->advance(tick / 60.0, events)) {
             std::printf("%s at %.4f s, x = %.3f\n", to_string(event.kind), event.time, event.point.x);
             on_time += std::abs(event.time - (on_time + 1)) < 0.01 ? 1 : 0;
         }

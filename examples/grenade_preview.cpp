@@ -11,12 +11,13 @@ int main() {
                                  .bounces = 20,
                                  .friction = 0.4};
     Result<World> world = World::create({.types = {&grenade, 1}});
-    if (!world->add(plane_wall({0, 0, 0}, {0, 1, 0})) || !world->add(box_wall({8, 0, -5}, {9, 3, 5}))) return 1;
+    world->add(plane_wall({0, 0, 0}, {0, 1, 0}));
+    world->add(box_wall({8, 0, -5}, {9, 3, 5}));
 
     const Shot lob = aim({.shooter = {{0, 1.6, 0}},
                           .target = {{16, 0, 0}},
                           .flight = grenade.flight,
-                          .goal = {Goal::Kind::apex_height, 4}});
+                          .goal = {GoalKind::apex_height, 4}});
     const Projectile thrown{lob.muzzle, lob.velocity};
     std::array<Vec3, 21> line;
     world->preview(thrown, 4, line);

@@ -64,7 +64,7 @@ private:
         const auto entities = static_cast<std::uint32_t>(recording_.ids.size());
         for (const Model model : {Model::linear, Model::quadratic, Model::learned}) {
             Result<Tracker> tracker = Tracker::create(
-                {.capacity = entities, .model = model, .max_extrapolation = options_.threshold ? 1.25 : 0.25});
+                {.max_entities = entities, .model = model, .max_extrapolation = options_.threshold ? 1.25 : 0.25});
             if (!tracker) return tracker.status;
             trackers_.push_back(std::move(*tracker));
         }
@@ -141,10 +141,10 @@ private:
         const Prediction path = *(strategy == likeliest ? tracker.likeliest(entity, now + flight_time, options_.radius)
                                                         : tracker.expected(entity));
         AimRequest request{.shooter = {options_.turret},
-                           .target = {strategy == direct ? path.start.position : path.position(now)},
+                           .target = {strategy == direct ? path.start().position : path.position(now)},
                            .speed = options_.speed,
                            .max_time = longest_flight};
-        if (strategy == lead) request.target.velocity = path.start.velocity;
+        if (strategy == lead) request.target.velocity = path.start().velocity;
         if (strategy > lead) request.target.path = path.path_from(now);
         return {aim(request), request.target.position};
     }
@@ -153,9 +153,9 @@ private:
         const Life& life = *player.life;
         if (trackers_[0].present(life.entity)->epoch != life.rows[0].epoch) return Status::ok;
         std::array<WeaponEvent, 1> trigger;
-        const Result<std::size_t> fired =
+        const Written<WeaponEvent> fired =
             operate(gun_, player.gun, {.start = now, .end = end, .muzzle = {options_.turret}}, trigger);
-        if (*fired == 0) return fired.status;
+        if (fired.empty()) return fired.status;
 
         const bool is_sampled = ++volleys_ % static_cast<std::size_t>(seconds_alive_ / shot_interval / 1200 + 1) == 0;
         const Vec3 truth = life.position(now);
@@ -191,16 +191,16 @@ private:
     }
 
     Status judge(double end) {
-        Result<std::size_t> count;
-        while ((count = world_.advance(end, events_)).status == Status::full) events_.resize(2 * *count);
-        for (const Event& event : std::span(events_).first(*count)) {
+        Written<Event> happened;
+        while ((happened = world_.advance(end, events_)).status == Status::full) events_.resize(2 * happened.needed);
+        for (const Event& event : happened) {
             if (event.kind == EventKind::hit && event.id == event.label.user &&
                 world_.remove(event.projectile) == Status::ok)
                 ++result_.strategies[event.label.slot].hits;
         }
         for (; !give_up_.empty() && give_up_.begin()->first <= end; give_up_.erase(give_up_.begin()))
             world_.remove(give_up_.begin()->second);
-        return count.status;
+        return happened.status;
     }
 
     const Recording& recording_;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "deadeye/deadeye.hpp"
@@ -40,8 +41,14 @@ Scenario read_scenario(const lab::Source& source);
 
 /// Something that happened while a scenario was played.
 struct Happening {
+    using Kind = std::variant<WeaponEventKind, EventKind>;
+
+    [[nodiscard]] bool is(Kind other) const { return kind == other; }
+    /// As `run` prints it.
+    [[nodiscard]] const char* name() const;
+
     double time;
-    const char* kind;
+    Kind kind;
     std::uint32_t shot;  ///< Counts over all guns.
     std::uint32_t pellet;
     std::optional<std::uint32_t> gun;

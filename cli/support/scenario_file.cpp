@@ -142,7 +142,7 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
     gun.eye = keys.vector("eye");
     const std::optional<double> range = keys.number("range", 0, 1e14);
     if (gun.weapon.speed == instant)
-        gun.hitscan_range = range.value_or(1e6), gun.weapon.speed = 1, gun.weapon.inherit = 0;
+        gun.hitscan_range = range.value_or(1e6);
     else if (range)
         keys.fail("range", "only a hitscan gun has a range; set speed = inf, or use lifetime");
     for (const auto& [key, id] : {std::pair{"aim_at", &gun.aim_at}, std::pair{"home_on", &gun.home_on}}) {
@@ -154,11 +154,11 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
     for (const Vec2& held : keys.pairs("trigger")) {
         if (held.x < 0 || held.y < held.x)
             keys.fail("trigger", "give [press, release] times in seconds from the start");
-        gun.inputs.insert(gun.inputs.end(), {{held.x, WeaponInput::Kind::press}, {held.y, WeaponInput::Kind::release}});
+        gun.inputs.insert(gun.inputs.end(), {{held.x, WeaponInputKind::press}, {held.y, WeaponInputKind::release}});
     }
-    if (gun.inputs.empty()) gun.inputs.push_back({0, WeaponInput::Kind::press});
+    if (gun.inputs.empty()) gun.inputs.push_back({0, WeaponInputKind::press});
     for (const double time : keys.numbers("reload_at", 0, 1'000'000))
-        gun.inputs.push_back({time, WeaponInput::Kind::reload});
+        gun.inputs.push_back({time, WeaponInputKind::reload});
     std::ranges::stable_sort(gun.inputs, {}, &WeaponInput::time);
 
     keys.finish({"speed", gun.aim_at ? "aim_at" : "aim"});

@@ -43,13 +43,19 @@ WorldOptions options_for(const Scenario& scenario) {
 /// Calls `attempt` until its events fit in `buffer`.
 template <class Item, class Attempt>
 std::span<const Item> with_room(std::vector<Item>& buffer, double time, const Attempt& attempt) {
-    Result<std::size_t> count;
-    while ((count = attempt()).status == Status::full) buffer.resize(std::max(2 * buffer.size() + 16, *count));
-    if (!count) expect_ok(count.status, fmt::format("at t = {}", time));
-    return std::span(buffer).first(*count);
+    Written<Item> events;
+    while ((events = attempt()).status == Status::full) buffer.resize(2 * events.needed);
+    if (!events) expect_ok(events.status, fmt::format("at t = {}", time));
+    return events.items;
 }
 
 }  // namespace
+
+const char* Happening::name() const {
+    if (const auto* of_world = std::get_if<EventKind>(&kind)) return to_string(*of_world);
+    constexpr std::array names{"fire", "dry_fire", "reload_started", "reloaded"};
+    return names[static_cast<std::size_t>(std::get<WeaponEventKind>(kind))];
+}
 
 Weapon Gun::whole_weapon() const {
     Weapon whole = weapon;
@@ -79,9 +85,9 @@ ColliderHandle ScenarioPlayer::collider_of(std::optional<EntityId> id) const {
 void ScenarioPlayer::note(std::span<const Event> events) {
     for (const Event& event : events) {
         const bool has_gun = event.label.type < scenario_.guns.size();
-        happenings_.push_back(
-            {event.time, to_string(event.kind), static_cast<std::uint32_t>(event.label.user), event.label.pellet,
-             has_gun ? std::optional<std::uint32_t>(event.label.type) : std::nullopt, event.id, event.point});
+        happenings_.push_back({event.time, event.kind, static_cast<std::uint32_t>(event.label.user), event.label.pellet,
+                               has_gun ? std::optional<std::uint32_t>(event.label.type) : std::nullopt, event.id,
+                               event.point});
     }
 }
 
@@ -107,9 +113,7 @@ void ScenarioPlayer::operate_gun(std::uint32_t index, double start, double end) 
 
 void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
     const Gun& gun = scenario_.guns[index];
-    constexpr std::array names{"fire", "dry_fire", "reload_started", "reloaded"};
-    happenings_.push_back(
-        {shot.time, names[static_cast<std::size_t>(shot.kind)], shots_, 0, index, no_entity, shot.muzzle.position});
+    happenings_.push_back({shot.time, shot.kind, shots_, 0, index, no_entity, shot.muzzle.position});
     if (shot.kind != WeaponEventKind::shot) return;
     shot.user = shots_++;
     if (gun.aim_at) {
@@ -117,7 +121,7 @@ void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
         const Shot solved =
             aim({{shot.muzzle.position, shot.muzzle.velocity},
                  {target.position + target.velocity * (shot.time - gun.latency - world_.time()), target.velocity},
-                 gun.hitscan_range ? instant : gun.weapon.speed,
+                 gun.weapon.speed,
                  scenario_.types[gun.weapon.projectile_type].flight,
                  gun.weapon.inherit});
         // The recoil, as it turned the gun's own aim, is carried over to the solved one.
@@ -153,9 +157,9 @@ bool ScenarioPlayer::tick(const ParallelFor& jobs) {
     note(with_room(events_, start, [&] { return world_.advance(end, events_, jobs); }));
     // A late shot may have hit in the past. It is listed when it became known.
     for (Happening& happening : happenings_) {
-        if (happening.gun && scenario_.guns[*happening.gun].latency > 0 && happening.kind != std::string_view("fire")) {
+        if (happening.gun && scenario_.guns[*happening.gun].latency > 0 && !happening.is(WeaponEventKind::shot)) {
             const auto fired = std::ranges::find(happenings_, happening.shot, &Happening::shot);
-            happening.time = std::max(happening.time, fired->kind == std::string_view("fire") ? fired->time : start);
+            happening.time = std::max(happening.time, fired->is(WeaponEventKind::shot) ? fired->time : start);
         }
     }
     std::ranges::stable_sort(happenings_, {}, &Happening::time);

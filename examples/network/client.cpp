@@ -16,10 +16,14 @@ std::vector<Outcome> run_client(std::uint16_t port) {
     std::array<Weapon, 1> weapons;
     Result<Protocol> protocol{Status::empty};
     Result<Tracker> tracker = Tracker::create({.estimate_clock = true, .least_latency = 0.1});
-    const auto receive = [&](std::uint8_t channel, LossyLink::Bytes packet) {
-        if (channel == 0) protocol = decode_handshake(packet, weapons, {});
-        if (const Result<SnapshotMessage> update = decode_snapshot(*protocol, packet); update && protocol)
-            tracker->receive(update->id, update->snapshot, link.clock.now());
+    const auto receive = [&](std::uint8_t, LossyLink::Bytes packet) {
+        while (const Result<MessageHeader> header = peek_message(packet)) {
+            if (header->kind == MessageKind::handshake)
+                protocol = decode_handshake(packet, weapons, {});
+            else if (const Result<SnapshotMessage> update = decode_snapshot(*protocol, packet); update && protocol)
+                tracker->receive(update->id, update->snapshot, link.clock.now());
+            packet = packet.subspan(header->size);
+        }
     };
 
     // The picture, as colliders.
@@ -27,7 +31,7 @@ std::vector<Outcome> run_client(std::uint16_t port) {
     std::array<ColliderHandle, target_count> targets;
     for (EntityId id = 0; id < target_count; ++id) targets[id] = *shown->add({});
 
-    WeaponState state{.reserve = unlimited, .held = true};
+    WeaponState state = initial_state(weapons[0]);
     std::vector<Outcome> outcomes;
     std::vector<std::uint8_t> recent;
     for (double last_frame = 0; link.clock.now() < match_seconds + 0.5; link.service(receive)) {
@@ -42,8 +46,10 @@ std::vector<Outcome> run_client(std::uint16_t port) {
         const ClockEstimate clock = tracker->clock();
         const Muzzle muzzle{.facing = {tracker->delayed(state.next_shot % target_count)->position}};
         std::array<WeaponEvent, 4> shots;
-        for (WeaponEvent shot : std::span(shots).first(
-                 now < match_seconds ? *operate(weapons[0], state, {now, now + tick, muzzle}, shots) : 0)) {
+        const WeaponInput trigger{now, now < match_seconds ? WeaponInputKind::press : WeaponInputKind::release};
+        for (WeaponEvent shot :
+             operate(weapons[0], state, {.start = now, .end = now + tick, .muzzle = muzzle, .inputs = {&trigger, 1}},
+                     shots)) {
             // The delay travels in half-milliseconds. Rounding it first keeps the moment on show exact.
             const double delay = std::round(clock.delay * 2047) / 2047;
             shot.time = clock.shown_time + delay;
@@ -53,7 +59,7 @@ std::vector<Outcome> run_client(std::uint16_t port) {
             // Firing from the decoded values gives the very pellets that the server will get.
             const ShotMessage agreed = *decode_shot(*protocol, bytes);
             for (std::uint32_t i = 0; i < weapons[0].pellets; ++i) {
-                Projectile pellet = *pellet_of(*protocol, agreed, i);
+                Projectile pellet = *pellet_of(weapons[0], agreed.event, i);
                 pellet.time.reset();
                 outcomes.push_back({shot.shot, i, pellet.velocity, first_hit(*shown, pellet), no_entity});
             }

@@ -77,5 +77,5 @@ private:
 /// The id of the target that a pellet meets, if any.
 inline deadeye::EntityId first_hit(const deadeye::World& world, const deadeye::Projectile& pellet) {
     std::array<deadeye::Event, 1> events;
-    return *world.hitscan(pellet, range, events) > 0 ? events[0].id : deadeye::no_entity;
+    return world.hitscan(pellet, range, events).empty() ? deadeye::no_entity : events[0].id;
 }

@@ -16,9 +16,6 @@
 
 namespace deadeye {
 
-/// The muzzle speed of a hitscan weapon.
-inline constexpr double instant = std::numeric_limits<double>::infinity();
-
 /// Seconds of flight searched when `max_time` is not set, by every solve that has no closed form.
 inline constexpr double default_horizon = 128;
 /// The most that such a solve searches, whatever `max_time` is.
@@ -29,7 +26,7 @@ template <Vector V>
 struct BasicTarget {
     V position{}, velocity{}, acceleration{};
     /// Position by seconds from now, in place of the three above: a Route, `trajectory.path_from(now)`, a tracker's
-    /// Forecast, or any pure function. Detail shorter than 1/128 s, or 1/128 of the flight time, may be missed.
+    /// Prediction, or any pure function. Detail shorter than 1/128 s, or 1/128 of the flight time, may be missed.
     Callback<V(double)> path{};
 };
 using Target = BasicTarget<Vec3>;
@@ -54,17 +51,19 @@ enum class Arc : std::int32_t {
     high,  ///< The latest within `max_time`.
 };
 
-/// What a shot must achieve when its speed is free. "Up" is against gravity.
+/// What a Goal's value is. "Up" is against gravity.
+enum class GoalKind : std::int32_t {
+    fixed_speed,       ///< None: the request's speed is the muzzle speed.
+    flight_time,       ///< Seconds.
+    apex_height,       ///< Above the shooter, reached on the way to the target.
+    launch_angle,      ///< Radians of the barrel above the horizontal.
+    horizontal_speed,  ///< Of the shot, without what it inherits.
+    least_speed,       ///< The slowest shot that reaches. Takes no value.
+};
+
+/// What a shot must achieve when its speed is free.
 struct Goal {
-    enum class Kind : std::int32_t {
-        fixed_speed,       ///< None: the request's speed is the muzzle speed.
-        flight_time,       ///< Seconds.
-        apex_height,       ///< Above the shooter, reached on the way to the target.
-        launch_angle,      ///< Radians of the barrel above the horizontal.
-        horizontal_speed,  ///< Of the shot, without what it inherits.
-        least_speed,       ///< The slowest shot that reaches. Takes no value.
-    };
-    Kind kind = Kind::fixed_speed;
+    GoalKind kind = GoalKind::fixed_speed;
     double value = 0;
 };
 
@@ -79,7 +78,7 @@ struct BasicTurret {
     double min_pitch = -std::numbers::pi / 2, max_pitch = std::numbers::pi / 2;
     V direction{};  ///< Where the barrel points now. Needed with a turn rate.
     double turn_rate = std::numeric_limits<double>::infinity();  ///< Radians a second.
-    double tolerance = 0;  ///< It may fire when the barrel is within this angle of the solution.
+    double turn_tolerance = 0;  ///< It may fire when the barrel is within this angle of the solution.
 };
 using Turret = BasicTurret<Vec3>;
 using Turret2 = BasicTurret<Vec2>;
@@ -128,10 +127,10 @@ using AimRequest2 = BasicAimRequest<Vec2>;
 template <class V = Vec3>
 BasicShot<V> aim(const BasicAimRequest<V>& request);
 
-/// Writes every shot that hits, earliest first, until `shots` is full, and gives their number. A target with constant
-/// acceleration has at most four on a parabola. A turret's turn rate is not applied.
+/// Every shot that hits, earliest first, as far as they fit in `shots`. A target with constant acceleration has at most
+/// four on a parabola. A turret's turn rate is not applied.
 template <class V = Vec3>
-Result<std::size_t> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots);
+Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots);
 
 /// Many calls of `aim` under one flight. Columns says how arrays may be shared or left out.
 /// Straight shots and parabolas run on SIMD lanes; other flights are solved one by one.

@@ -7,7 +7,7 @@
  * - A field `x` that has a `has_x` is optional. Arrays come with their length; one that is empty may be null.
  * - Results go to `out_` pointers. A null pointer gives DEADEYE_STATUS_NULL_POINTER.
  * - A function with a `_capacity` and an `out_count` gives DEADEYE_STATUS_FULL when the array is too short, and has
- *   then changed nothing.
+ *   then changed nothing. The count is then the capacity to try again with.
  * - For 2D, leave z at 0, and set `flat` where it is offered.
  */
 #ifndef DEADEYE_H
@@ -188,6 +188,10 @@ enum {
     DEADEYE_EVENT_KIND_EXPIRE
 };
 
+/** Which decoder a message needs. */
+typedef int32_t deadeye_message_kind;
+enum { DEADEYE_MESSAGE_KIND_HANDSHAKE, DEADEYE_MESSAGE_KIND_SNAPSHOT, DEADEYE_MESSAGE_KIND_SHOT };
+
 /** A point of a pattern. */
 typedef struct deadeye_vec2 {
     double x, y;
@@ -286,7 +290,7 @@ typedef struct deadeye_turret {
     deadeye_vec3 up;
     double min_pitch, max_pitch;
     deadeye_vec3 direction;
-    double turn_rate, tolerance;
+    double turn_rate, turn_tolerance;
     uint64_t reserved[4];
 } deadeye_turret;
 DEADEYE_API void deadeye_turret_default(deadeye_turret* out_value);
@@ -404,7 +408,7 @@ typedef struct deadeye_view {
 
 /** How a tracker works. */
 typedef struct deadeye_tracker_options {
-    uint32_t capacity, history;
+    uint32_t max_entities, history;
     deadeye_model model;
     deadeye_blend blend;
     double blend_time, max_extrapolation;
@@ -429,7 +433,7 @@ typedef struct deadeye_estimate {
 
 /** How much of the past a server keeps. */
 typedef struct deadeye_history_options {
-    uint32_t capacity, history;
+    uint32_t max_entities, history;
     double max_rewind;
     deadeye_allocator allocator;
     uint64_t reserved[4];
@@ -506,7 +510,7 @@ typedef struct deadeye_weapon_event {
     deadeye_muzzle muzzle;
     double half_angle;
     uint32_t shot, owner, slot;
-    uint64_t user;
+    uint64_t user, seed;
     uint64_t reserved[2];
 } deadeye_weapon_event;
 DEADEYE_API void deadeye_weapon_event_default(deadeye_weapon_event* out_value);
@@ -578,6 +582,15 @@ typedef struct deadeye_event {
     uint64_t reserved[2];
 } deadeye_event;
 
+/** A target near a point. */
+typedef struct deadeye_neighbor {
+    deadeye_collider_handle collider;
+    uint32_t id;
+    double distance;
+    deadeye_vec3 point;
+    uint64_t reserved[2];
+} deadeye_neighbor;
+
 /** A question to the host's level, and its answer. */
 typedef struct deadeye_level_ray {
     deadeye_vec3 from, to;
@@ -615,6 +628,12 @@ typedef struct deadeye_protocol_options {
 } deadeye_protocol_options;
 DEADEYE_API void deadeye_protocol_options_default(deadeye_protocol_options* out_value);
 
+/** A message's kind, and its size in bytes. */
+typedef struct deadeye_message_header {
+    deadeye_message_kind kind;
+    uint32_t size;
+} deadeye_message_header;
+
 /** A snapshot on the wire. */
 typedef struct deadeye_snapshot_message {
     uint32_t id;
@@ -624,7 +643,7 @@ typedef struct deadeye_snapshot_message {
 /** A shot on the wire. */
 typedef struct deadeye_shot_message {
     uint32_t weapon;
-    deadeye_weapon_event shot;
+    deadeye_weapon_event event;
     double view_delay;
 } deadeye_shot_message;
 DEADEYE_API void deadeye_shot_message_default(deadeye_shot_message* out_value);
@@ -648,6 +667,15 @@ DEADEYE_API const char* deadeye_status_description(deadeye_status status);
 DEADEYE_API deadeye_simd deadeye_best_simd(void);
 /** OK if this build, on this thread, computes the same bits as every other. The hash covers all modules. */
 DEADEYE_API deadeye_status deadeye_selfcheck(deadeye_simd simd, uint64_t* out_hash);
+
+/** A vector at length 1, or zero if it has no direction. */
+DEADEYE_API deadeye_status deadeye_normalized(const deadeye_vec3* vector, deadeye_vec3* out_unit);
+/** One direction, turned towards another by at most an angle. */
+DEADEYE_API deadeye_status deadeye_turn_towards(const deadeye_vec3* from, const deadeye_vec3* to, double max_angle,
+                                                deadeye_vec3* out_direction);
+/** A vector, turned by a rotation. */
+DEADEYE_API deadeye_status deadeye_rotated(const deadeye_vec3* vector, const deadeye_quat* rotation,
+                                           deadeye_vec3* out_turned);
 
 /** Seconds until a straight shot meets a target that keeps its velocity; NaN if it never does. */
 DEADEYE_API double deadeye_intercept_time(const deadeye_vec3* shooter, double speed, const deadeye_vec3* target,
@@ -847,9 +875,9 @@ DEADEYE_API deadeye_status deadeye_should_send(deadeye_send_filter* filter, cons
 /** A weapon that fires a fan of bullets. */
 DEADEYE_API deadeye_status deadeye_fan_emitter(uint32_t bullets, double half_angle, double speed, double interval,
                                                deadeye_weapon_definition* out_definition);
-/** A weapon that fires a ring, turning it at each shot for a spiral. */
-DEADEYE_API deadeye_status deadeye_ring_emitter(uint32_t bullets, double turn_per_shot, double speed, double interval,
-                                                deadeye_weapon_definition* out_definition);
+/** A weapon that fires a ring of bullets, and turns it at each shot. */
+DEADEYE_API deadeye_status deadeye_spiral_emitter(uint32_t bullets, double turn_per_shot, double speed, double interval,
+                                                  deadeye_weapon_definition* out_definition);
 
 /** A checked definition, with copies of its lists. */
 DEADEYE_API deadeye_status deadeye_weapon_create(const deadeye_weapon_definition* definition,
@@ -899,6 +927,9 @@ DEADEYE_API deadeye_status deadeye_world_spawn(deadeye_world* self, const deadey
 /** Launches all the pellets of a shot, or none. */
 DEADEYE_API deadeye_status deadeye_world_fire(deadeye_world* self, const deadeye_weapon* weapon,
                                               const deadeye_weapon_event* shot);
+/** Moves or redirects a projectile. */
+DEADEYE_API deadeye_status deadeye_world_update_projectile(deadeye_world* self, const deadeye_projectile_handle* handle,
+                                                           const deadeye_body* body);
 /** Removes a projectile. */
 DEADEYE_API deadeye_status deadeye_world_remove_projectile(deadeye_world* self,
                                                            const deadeye_projectile_handle* handle);
@@ -932,12 +963,24 @@ DEADEYE_API deadeye_status deadeye_world_hitscan(const deadeye_world* self, cons
 /** Where a projectile would go. */
 DEADEYE_API deadeye_status deadeye_world_preview(const deadeye_world* self, const deadeye_projectile* projectile,
                                                  double duration, deadeye_vec3* points, size_t points_length);
+/** What would happen to it. */
+DEADEYE_API deadeye_status deadeye_world_preview_events(const deadeye_world* self, const deadeye_projectile* projectile,
+                                                        double duration, deadeye_event* events, size_t events_capacity,
+                                                        size_t* out_count);
+/** The targets on any of the mask's layers within a radius of a point, nearest first. */
+DEADEYE_API deadeye_status deadeye_world_neighbors(const deadeye_world* self, const deadeye_vec3* point, double radius,
+                                                   uint32_t mask, deadeye_neighbor* found, size_t found_capacity,
+                                                   size_t* out_count);
 /** Takes on another world's whole state. */
 DEADEYE_API deadeye_status deadeye_world_copy_from(deadeye_world* self, const deadeye_world* other);
 /** Of the whole state. */
 DEADEYE_API deadeye_status deadeye_world_hash(const deadeye_world* self, uint64_t* out_hash);
 /** The present. */
 DEADEYE_API deadeye_status deadeye_world_time(const deadeye_world* self, double* out_time);
+
+/** The kind and size of the message at the front of a packet. */
+DEADEYE_API deadeye_status deadeye_peek_message(const uint8_t* bytes, size_t bytes_count,
+                                                deadeye_message_header* out_header);
 
 /** Encodes and decodes messages. Decoding is safe on any bytes. */
 DEADEYE_API deadeye_status deadeye_protocol_create(const deadeye_protocol_options* options,
@@ -971,13 +1014,10 @@ DEADEYE_API deadeye_status deadeye_protocol_decode_snapshot(const deadeye_protoc
 DEADEYE_API deadeye_status deadeye_protocol_encode_shot(const deadeye_protocol* self,
                                                         const deadeye_shot_message* message, uint8_t* bytes,
                                                         size_t bytes_capacity, size_t* out_count);
-/** Reads one shot. The sender fires from this too. */
+/** Reads one shot, to fire from the protocol's weapon. The sender fires from this too. */
 DEADEYE_API deadeye_status deadeye_protocol_decode_shot(const deadeye_protocol* self, const uint8_t* bytes,
                                                         size_t bytes_count, deadeye_bool flat,
                                                         deadeye_shot_message* out_message);
-/** One pellet of a decoded shot. */
-DEADEYE_API deadeye_status deadeye_protocol_pellet(const deadeye_protocol* self, const deadeye_shot_message* message,
-                                                   uint32_t index, deadeye_projectile* out_projectile);
 
 #ifdef __cplusplus
 }

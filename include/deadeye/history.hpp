@@ -9,9 +9,9 @@
 namespace deadeye {
 
 struct HistoryOptions {
-    std::uint32_t capacity = 64;  ///< Entities. All memory is taken at creation.
-    std::uint32_t history = 64;   ///< Snapshots kept for each, 4 to 4,096. They should span `max_rewind`.
-    double max_rewind = 0.5;      ///< Seconds before the newest snapshot of any entity.
+    std::uint32_t max_entities = 64;  ///< All memory is taken at creation.
+    std::uint32_t history = 64;       ///< Snapshots kept for each, 4 to 4,096. They should span `max_rewind`.
+    double max_rewind = 0.5;          ///< Seconds before the newest snapshot of any entity.
     Allocator allocator{};
 };
 

@@ -22,7 +22,7 @@ std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& t
 
 /// Many calls of `intercept_time`. Columns says how arrays may be shared or left out.
 template <class T>
-struct LeadBatch {
+struct InterceptBatch {
     Columns<const T> shooter{};
     std::span<const T> speed{};
     Columns<const T> target{};
@@ -33,6 +33,6 @@ struct LeadBatch {
 
 /// Fills `batch.time` with the bits that `intercept_time` gives.
 template <class T = double>
-Status intercept_times(const LeadBatch<T>& batch);
+Status intercept_times(const InterceptBatch<T>& batch);
 
 }  // namespace deadeye

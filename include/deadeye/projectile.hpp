@@ -8,9 +8,6 @@
 
 namespace deadeye {
 
-/// The owner of a shot that has none.
-inline constexpr EntityId no_entity = 0xFFFFFFFF;
-
 /// Names a projectile or a collider for as long as it lives. A default one names nothing.
 template <class Tag>
 struct Handle {

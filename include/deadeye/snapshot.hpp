@@ -11,6 +11,9 @@ namespace deadeye {
 /// The caller's name for an entity. Any value will do.
 using EntityId = std::uint32_t;
 
+/// The owner of a shot that has none, and the id of a wall.
+inline constexpr EntityId no_entity = 0xFFFFFFFF;
+
 /// An orientation: a quaternion in 3D, and radians in 2D.
 template <Vector V>
 using RotationOf = std::conditional_t<V::dimensions == 3, Quat, double>;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 
@@ -81,8 +82,11 @@ struct SpreadBatch {
 template <class T = double>
 Status spread_directions(const SpreadBatch<T>& batch);
 
+/// The muzzle speed of a hitscan weapon.
+inline constexpr double instant = std::numeric_limits<double>::infinity();
+
 /// A projectile's first state: at the muzzle, moving at `direction * speed + muzzle.velocity * inherit`.
-/// The direction may have any length.
+/// The direction may have any length. An `instant` shot inherits nothing, and its velocity is its unit direction.
 template <class V = Vec3>
 Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, ScalarOf<V> speed, ScalarOf<V> inherit = 1);
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <span>
+#include <utility>
 
 namespace deadeye {
 
@@ -71,15 +74,33 @@ const char* describe(Status status);
 
 /// A value, or the reason why there is none. It is true when the status is `ok`.
 template <class T>
-struct [[nodiscard]] Result {
+struct Result {
     Status status = Status::ok;
     T value{};
 
     explicit operator bool() const { return status == Status::ok; }
-    const T& operator*() const { return value; }
-    T& operator*() { return value; }
+    const T& operator*() const& { return value; }
+    T& operator*() & { return value; }
+    T operator*() && { return std::move(value); }
     const T* operator->() const { return &value; }
     T* operator->() { return &value; }
+};
+
+/// The front of the caller's array, as far as a call filled it. Loop over it, or pass it on as a span.
+/// It is true when the status is `ok`, and empty when it is not.
+template <class T>
+struct Written {
+    Status status = Status::ok;
+    std::span<T> items{};
+    std::size_t needed = 0;  ///< With `full`, the size of array to try again with.
+
+    explicit operator bool() const { return status == Status::ok; }
+    [[nodiscard]] T* begin() const { return items.data(); }
+    [[nodiscard]] T* end() const { return items.data() + items.size(); }
+    [[nodiscard]] T* data() const { return items.data(); }
+    [[nodiscard]] std::size_t size() const { return items.size(); }
+    [[nodiscard]] bool empty() const { return items.empty(); }
+    T& operator[](std::size_t i) const { return items[i]; }
 };
 
 }  // namespace deadeye

@@ -19,9 +19,9 @@ enum class Blend : std::int32_t {
 };
 
 struct TrackerOptions {
-    std::uint32_t capacity = 64;  ///< Entities. All memory is taken at creation.
-    std::uint32_t history = 16;   ///< Snapshots kept for each, 4 to 4,096. They must span the jitter.
-    Model model = Model::linear;  ///< For the present view and for predictions.
+    std::uint32_t max_entities = 64;  ///< All memory is taken at creation.
+    std::uint32_t history = 16;       ///< Snapshots kept for each, 4 to 4,096. They must span the jitter.
+    Model model = Model::linear;      ///< For the present view and for predictions.
     Blend blend = Blend::fade;
     double blend_time = 0.21;  ///< Seconds.
     /// Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's heartbeat.
@@ -43,18 +43,34 @@ struct ClockEstimate {
     double shown_time = 0;  ///< The delayed view's moment on the sender's clock. Send it with a shot, for rewinding.
 };
 
+namespace detail {
+
+/// What a Prediction holds. Not part of the API.
+struct Course {
+    double time = 0;
+    Body start{};
+    std::array<Vec3, 8> mean_velocities{};  ///< From the start to each of the learner's horizons.
+    std::array<double, 8> errors{};
+};
+
+}  // namespace detail
+
+template <Vector V>
+class BasicTracker;
+
 /// Where an entity is predicted to go. It is a plain value, and takes times on the local clock.
 template <Vector V>
-struct BasicPrediction {
-    /// Seconds after the snapshot.
-    static constexpr std::array<double, 8> horizons{0.0625, 0.125, 0.25, 0.375, 0.5, 0.625, 0.875, 1.25};
+class BasicPrediction {
+public:
+    BasicPrediction() = default;
 
-    double time = 0;  ///< Of the snapshot that it starts from.
-    BasicBody<V> start{};
-    std::array<V, 8> mean_velocities{};  ///< From the start to each horizon.
-    std::array<double, 8> errors{};
-
-    /// Past the last horizon it keeps its velocity.
+    /// The time of the snapshot that it starts from.
+    [[nodiscard]] double start_time() const { return course_.time; }
+    /// The entity then.
+    [[nodiscard]] BasicBody<V> start() const {
+        return {vec_cast<V>(course_.start.position), vec_cast<V>(course_.start.velocity)};
+    }
+    /// From 1.25 s after its start, it keeps its velocity.
     [[nodiscard]] V position(double at) const;
     /// The root mean square distance from the truth that such predictions have had. 0 without `learned`, or before
     /// any has been checked.
@@ -64,6 +80,11 @@ struct BasicPrediction {
         return [this, now](double ahead) { return position(now + ahead); };
     }
     void path_from(double now) const&& = delete;
+
+private:
+    friend class BasicTracker<V>;
+    explicit BasicPrediction(const detail::Course& course) : course_(course) {}
+    detail::Course course_;
 };
 using Prediction = BasicPrediction<Vec3>;
 using Prediction2 = BasicPrediction<Vec2>;
@@ -77,7 +98,7 @@ public:
     static Result<BasicTracker> create(const TrackerOptions& options = {});
 
     /// Takes a snapshot that arrived at local time `arrival`. One that is timed over 0.5 s after its arrival or 30 s
-    /// before it is `bad_time`. A new id when the tracker is at capacity is `full`.
+    /// before it is `bad_time`. A new id beyond `max_entities` is `full`.
     Status receive(EntityId id, const BasicSnapshot<V>& snapshot, double arrival);
     Status remove(EntityId id);
     /// Moves both views to local time `now`, which must not go back.

@@ -4,7 +4,7 @@
 #include <span>
 #include <type_traits>
 
-// Always inlined, so that no copy compiled with a host's flags can be linked in place of the library's.
+// Always inlined, so that no copy compiled with a host's flags can be linked in place of the library's. Not in the API.
 #if defined(DEADEYE_SMALL_CODE)
 #define DEADEYE_INLINE inline
 #elif defined(_MSC_VER) && !defined(__clang__)
@@ -126,6 +126,18 @@ DEADEYE_INLINE constexpr BasicVec3<T> cross(const BasicVec3<T>& a, const BasicVe
 /// Euclidean length, with the same bits on every platform. It does not overflow or underflow on the way.
 template <class V>
 ScalarOf<V> length(const V& v);
+
+/// `v` at length 1, or zero if it is zero or not finite. Like the two below, it has the same bits on every platform.
+template <class V = Vec3>
+V normalized(const V& v);
+
+/// The direction `from`, turned towards `to` by at most `max_angle` radians, as a Turret turns. The inputs may have any
+/// length, and the result has length 1. It is zero if either has no direction, or the angle is negative or NaN.
+template <class V = Vec3>
+V turn_towards(const V& from, const V& to, double max_angle);
+
+/// `v` turned by `rotation`. It is zero if the rotation is zero or not finite.
+Vec3 rotated(const Vec3& v, const Quat& rotation);
 
 /// Converts between any two vector types that have `x`, `y` and perhaps `z`, as members (GLM, most engines) or as
 /// functions (Eigen, Bullet). A missing `z` is 0 and a spare one is dropped: `vec_cast<glm::vec3>(shot.velocity)`.

@@ -29,10 +29,10 @@ struct Weapon {
     /// After a stall, shots are made up for only this far back from the end of the tick.
     double max_catch_up = std::numeric_limits<double>::infinity();
 
-    double speed = 100;
-    double inherit = 1;
-    std::uint32_t pellets = 1;  ///< Up to 65,535.
-    std::uint16_t projectile_type = 0;
+    double speed = 100;                 ///< At the muzzle, or `instant` for a hitscan weapon.
+    double inherit = 1;                 ///< The share of the muzzle's velocity that pellets gain.
+    std::uint32_t pellets = 1;          ///< Up to 65,535.
+    std::uint16_t projectile_type = 0;  ///< Into the world's projectile types.
 
     std::uint32_t magazine = 0;  ///< With 0, shots draw on the reserve directly.
     std::uint32_t reserve = unlimited;
@@ -63,7 +63,8 @@ Weapon fan_emitter(std::uint32_t bullets, double half_angle, double speed, doubl
 Weapon ring_emitter(std::uint32_t bullets, double speed, double interval);
 Weapon spiral_emitter(std::uint32_t arms, double turn_per_shot, double speed, double interval);
 
-/// All that changes about a weapon. It is plain data, so copy it to save or roll back.
+/// All that changes about a weapon. It is plain data, so copy it to save or roll back. A game may change
+/// `loaded` and `reserve`, for pickups, and set `held` for an emitter that never stops. The rest is for `operate`.
 struct WeaponState {
     std::uint32_t loaded = 0, reserve = 0;
     std::uint32_t next_shot = 0;
@@ -80,11 +81,13 @@ struct WeaponState {
 /// A full magazine, and the weapon's reserve.
 WeaponState initial_state(const Weapon& weapon);
 
-/// Something that the player did, at its own time.
+enum class WeaponInputKind : std::int32_t { press, release, reload };
+
+/// Something that the player did, at its own time. Repeating a press or a release does nothing, so a game that polls
+/// its buttons can pass their state at the start of every tick.
 struct WeaponInput {
-    enum class Kind : std::int32_t { press, release, reload };
     double time = 0;
-    Kind kind = Kind::press;
+    WeaponInputKind kind = WeaponInputKind::press;
 };
 
 template <Vector V>
@@ -120,21 +123,22 @@ struct BasicWeaponEvent {
     double time = 0;
     BasicMuzzle<V> muzzle{};  ///< At that time, with recoil.
     double half_angle = 0;
-    std::uint32_t shot = 0;
+    std::uint32_t shot = 0;  ///< Counts the weapon's shots.
     EntityId owner = no_entity;
     std::uint8_t slot = 0;
     std::uint64_t user = 0;
+    std::uint64_t seed = 0;  ///< Mixed into the weapon's. `operate` leaves it 0, and `decode_shot` sets the protocol's.
 };
 using WeaponEvent = BasicWeaponEvent<Vec3>;
 using WeaponEvent2 = BasicWeaponEvent<Vec2>;
 
-/// Runs the weapon through a tick, writes what it did in order of time, and gives the number of events.
-/// If they do not fit, the status is `full` and the state is as it was.
+/// Runs the weapon through a tick, and writes what it did in order of time.
+/// If that does not fit, the status is `full` and the state is as it was.
 template <class V = Vec3>
-Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& tick,
-                            std::type_identity_t<std::span<BasicWeaponEvent<V>>> events);
+Written<BasicWeaponEvent<V>> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& tick,
+                                     std::type_identity_t<std::span<BasicWeaponEvent<V>>> events);
 
-/// One pellet of a shot, ready for `World::spawn`.
+/// One pellet of a shot, ready for `World::spawn`, or from an `instant` weapon for `World::hitscan`.
 template <class V = Vec3>
 Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index);
 

@@ -66,6 +66,17 @@ struct BasicEvent {
 using Event = BasicEvent<Vec3>;
 using Event2 = BasicEvent<Vec2>;
 
+/// A target near a point.
+template <Vector V>
+struct BasicNeighbor {
+    ColliderHandle collider{};
+    EntityId id = no_entity;
+    double distance = 0;  ///< From the point to the target's surface; negative inside it.
+    V point{};            ///< The nearest on that surface.
+};
+using Neighbor = BasicNeighbor<Vec3>;
+using Neighbor2 = BasicNeighbor<Vec2>;
+
 /// One question to the host's level, and its answer. In 2D, z is 0.
 struct LevelRay {
     Vec3 from{}, to{};
@@ -99,7 +110,8 @@ struct BasicWorldOptions {
 using WorldOptions = BasicWorldOptions<Vec3>;
 using WorldOptions2 = BasicWorldOptions<Vec2>;
 
-/// The live projectiles, for a renderer. Valid until the world next changes, which may also reorder them.
+/// The live projectiles, for a renderer. Valid until the world next changes, which may also reorder them; but a loop
+/// over them may `update` or `remove` the projectile that it has come to.
 struct ProjectileArrays {
     Columns<const double> position{}, velocity{};
     std::span<const Label> label{};
@@ -122,27 +134,37 @@ public:
     Result<ProjectileHandle> spawn(const BasicProjectile<V>& projectile);
     /// Spawns `projectile(i)` for each i below `count`, or none if any would be refused. Each is asked for twice.
     Status spawn_all(std::uint32_t count, const Callback<Result<BasicProjectile<V>>(std::uint32_t)>& projectile);
-    /// Spawns all the pellets of a shot, or none.
+    /// Spawns all the pellets of a shot, or none. An `instant` weapon is `bad_speed`: its pellets are for `hitscan`.
     Status fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot);
+    /// Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and its label.
+    Status update(ProjectileHandle handle, const BasicBody<V>& body);
     Status remove(ProjectileHandle handle);
     /// A default `target` ends the homing.
     Status home_on(ProjectileHandle handle, ColliderHandle target);
     Result<BasicBody<V>> body(ProjectileHandle handle) const;
     [[nodiscard]] ProjectileArrays projectiles() const;
 
-    /// Runs one tick, of up to 60 s, to the clock time `end`, and gives the number of events.
+    /// Runs one tick, of up to 60 s, to the clock time `end`.
     ///
-    /// They are ordered by time, then by projectile handle index, then by sequence. If they do not fit, the status is
-    /// `full`, the value is how many there are, and the world has not moved. Any `jobs` give the same result.
-    Result<std::size_t> advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs = {});
+    /// Events are ordered by time, then by projectile handle index, then by sequence. If they do not fit, the status is
+    /// `full`, and the world has not moved. Any `jobs` give the same result.
+    Written<BasicEvent<V>> advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs = {});
 
     /// Judges an instant shot along `shot.velocity`, against the targets as they were at `shot.time`.
     /// It follows its type's radius, mask and piercing, and does not bounce. Events and `full` are as for `advance`.
-    Result<std::size_t> hitscan(const BasicProjectile<V>& shot, double range, std::span<BasicEvent<V>> events) const;
+    Written<BasicEvent<V>> hitscan(const BasicProjectile<V>& shot, double range, std::span<BasicEvent<V>> events) const;
 
     /// Where a projectile would be at even times from its launch to `duration` later, if colliders keep their
     /// velocities. It bounces as the real one would, and stays where it stops.
     Status preview(const BasicProjectile<V>& projectile, double duration, std::span<V> points) const;
+    /// The events of that same flight: where a grenade will land, or whether a wall is in the line of fire.
+    Written<BasicEvent<V>> preview_events(const BasicProjectile<V>& projectile, double duration,
+                                          std::span<BasicEvent<V>> events) const;
+
+    /// The targets that have one of the `mask` layers and are within `radius` of a point now, nearest first: for
+    /// splash, grazing or a tower's range. Walls neither count nor shield. `full` if they do not fit.
+    Written<BasicNeighbor<V>> neighbors(const V& point, double radius, std::span<BasicNeighbor<V>> found,
+                                        std::uint32_t mask = 0xFFFFFFFF) const;
 
     /// Takes on the whole state of a world with the same capacities, history and number of types. The level stays.
     Status copy_from(const BasicWorld& other);

@@ -50,7 +50,7 @@ template <class V>
 BasicShot<V> aim(const BasicAimRequest<V>& request) {
     using T = ScalarOf<V>;
     const bool plain = !request.target.path && !request.turret && !request.line_of_fire &&
-                       request.goal.kind == Goal::Kind::fixed_speed && request.tolerance == 0;
+                       request.goal.kind == GoalKind::fixed_speed && request.tolerance == 0;
     if (!plain || !suits_kernel(request.flight, request.arc)) return aim_carefully(request);
 
     Scene<T> scene{splat<T>(request.shooter.position),    splat<T>(request.shooter.velocity) * request.inherit,
@@ -74,13 +74,15 @@ BasicShot<V> aim(const BasicAimRequest<V>& request) {
 }
 
 template <class V>
-Result<std::size_t> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots) {
+Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots) {
     DEADEYE_TRY(require(!shots.empty(), Status::bad_length));
     std::size_t count = 0;
-    return aim_all_in_general(LiftedRequest(request).general(), [&](const Shot& shot) {
+    const Result<std::size_t> found = aim_all_in_general(LiftedRequest(request).general(), [&](const Shot& shot) {
         shots[count++] = convert_shot<V>(shot);
         return count < shots.size();
     });
+    DEADEYE_TRY(found.status);
+    return written(shots, count);
 }
 
 template <class T>
@@ -105,7 +107,7 @@ Status aim_batch(const AimBatch<T>& batch) {
 
 #define DEADEYE_INSTANTIATE(V)                            \
     template BasicShot<V> aim(const BasicAimRequest<V>&); \
-    template Result<std::size_t> aim_all(const BasicAimRequest<V>&, std::span<BasicShot<V>>);
+    template Written<BasicShot<V>> aim_all(const BasicAimRequest<V>&, std::span<BasicShot<V>>);
 DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
 #undef DEADEYE_INSTANTIATE
 template Status aim_batch(const AimBatch<float>&);

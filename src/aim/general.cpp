@@ -8,7 +8,7 @@ namespace {
 
 Status check_turret(const Turret& turret) {
     const bool sized = is_size(turret.delay) && is_size(turret.barrel_length) && is_finite(turret.barrel_right) &&
-                       is_finite(turret.barrel_up) && is_size(turret.tolerance);
+                       is_finite(turret.barrel_up) && is_size(turret.turn_tolerance);
     const bool turns = turret.turn_rate == infinity || (turret.turn_rate > 0 && turret.direction != Vec3{});
     return require(
         sized && turns && turret.min_pitch <= turret.max_pitch && is_finite(turret.up) && is_finite(turret.direction),
@@ -17,12 +17,12 @@ Status check_turret(const Turret& turret) {
 
 Status check_goal(const Goal& goal, bool has_gravity) {
     switch (goal.kind) {
-        case Goal::Kind::fixed_speed:
-        case Goal::Kind::least_speed: return Status::ok;
-        case Goal::Kind::flight_time: return require(is_positive(goal.value), Status::bad_goal);
-        case Goal::Kind::horizontal_speed: return require(is_positive(goal.value) && has_gravity, Status::bad_goal);
-        case Goal::Kind::apex_height: return require(is_size(goal.value) && has_gravity, Status::bad_goal);
-        case Goal::Kind::launch_angle: return require(abs(goal.value) < pi / 2 && has_gravity, Status::bad_goal);
+        case GoalKind::fixed_speed:
+        case GoalKind::least_speed: return Status::ok;
+        case GoalKind::flight_time: return require(is_positive(goal.value), Status::bad_goal);
+        case GoalKind::horizontal_speed: return require(is_positive(goal.value) && has_gravity, Status::bad_goal);
+        case GoalKind::apex_height: return require(is_size(goal.value) && has_gravity, Status::bad_goal);
+        case GoalKind::launch_angle: return require(abs(goal.value) < pi / 2 && has_gravity, Status::bad_goal);
     }
     return Status::bad_goal;
 }
@@ -36,7 +36,7 @@ public:
           request_(general.request),
           turret_(request_.turret ? *request_.turret : bare_mount),
           dynamics_(request_.flight),
-          is_instant_(request_.speed == infinity && request_.goal.kind == Goal::Kind::fixed_speed) {
+          is_instant_(request_.speed == infinity && request_.goal.kind == GoalKind::fixed_speed) {
         if (request_.turret)
             up_ = unit_or(turret_.up, unit_or(-dynamics_.gravity, general.flat ? Vec3{0, 1, 0} : Vec3{0, 0, 1}));
     }
@@ -46,7 +46,7 @@ public:
     /// The shot for a trigger pulled `wait` seconds from now.
     Shot aim_after(double wait) {
         const Problem problem = problem_after(wait, {});
-        if (dynamics_.drag > 0 && !problem.path && !is_instant_ && request_.goal.kind == Goal::Kind::fixed_speed) {
+        if (dynamics_.drag > 0 && !problem.path && !is_instant_ && request_.goal.kind == GoalKind::fixed_speed) {
             if (const Result<Meeting> meeting = solve_drag_directly(problem)) {
                 if (const Shot shot = judge(problem, *meeting, wait)) return shot;
             }
@@ -73,7 +73,7 @@ public:
         const auto lag = [&](double wait) {
             const Shot shot = aim_after(wait);
             const double behind =
-                shot ? angle_between(barrel, shot.direction) - turret_.tolerance - turret_.turn_rate * wait : pi;
+                shot ? angle_between(barrel, shot.direction) - turret_.turn_tolerance - turret_.turn_rate * wait : pi;
             if (wait == 0 || (behind <= 1e-12 && (!ready || wait < ready.fire_time))) ready = shot;
             if (wait == 0 && behind > 1e-12 && shot) ready.status = Status::unreachable;
             return behind;
@@ -126,7 +126,7 @@ private:
     }
 
     Meeting solve(const Problem& problem, MeetingSink sink) const {
-        if (problem.goal.kind != Goal::Kind::fixed_speed) return solve_goal(problem, sink);
+        if (problem.goal.kind != GoalKind::fixed_speed) return solve_goal(problem, sink);
         if (is_instant_) {
             sink({0, unit_or(problem.target_position(0), {1})});
             return {};

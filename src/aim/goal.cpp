@@ -30,9 +30,9 @@ public:
         const double level = norm(without_part_along(shot.direction, up_));
         if (std::isnan(shot.speed)) return not_a_number;
         switch (problem_.goal.kind) {
-            case Goal::Kind::apex_height: return peak(shot) - value;
-            case Goal::Kind::launch_angle: return atan2(rise, level) - value;
-            case Goal::Kind::horizontal_speed: return shot.speed * level - value;
+            case GoalKind::apex_height: return peak(shot) - value;
+            case GoalKind::launch_angle: return atan2(rise, level) - value;
+            case GoalKind::horizontal_speed: return shot.speed * level - value;
             default: return shot.speed;
         }
     }
@@ -41,7 +41,7 @@ public:
     [[nodiscard]] double earliest() const {
         const double distance = length(problem_.target_position(0)), gravity = norm(problem_.dynamics.gravity);
         double scale = distance > 0 && gravity > 0 ? sqrt(distance / gravity) : 1;
-        if (problem_.goal.kind == Goal::Kind::horizontal_speed) {
+        if (problem_.goal.kind == GoalKind::horizontal_speed) {
             const double level = length(without_part_along(problem_.target_position(0), up_));
             if (level > 0) scale = smaller(scale, level / problem_.goal.value);
         }
@@ -82,13 +82,13 @@ Meeting solve_goal(const Problem& problem, MeetingSink sink) {
                    length(Flyer(problem.dynamics, launch, time).at(time).position - problem.target_position(time))};
         return true;
     };
-    if (problem.goal.kind == Goal::Kind::flight_time) {
+    if (problem.goal.kind == GoalKind::flight_time) {
         offer(problem.goal.value);
         return closest;
     }
 
     constexpr double growth = 1.125;
-    const bool least = problem.goal.kind == Goal::Kind::least_speed;
+    const bool least = problem.goal.kind == GoalKind::least_speed;
     const auto shortfall = [&](double time) { return solver.shortfall(solver.shot_taking(time)); };
     CurvePoint from{0, not_a_number}, best{0, infinity};
     const double earliest = solver.earliest();

@@ -85,7 +85,7 @@ std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& t
 }
 
 template <class T>
-Status intercept_times(const LeadBatch<T>& batch) {
+Status intercept_times(const InterceptBatch<T>& batch) {
     DEADEYE_TRY(check_lengths(batch.time.size(), batch.shooter, batch.speed, batch.target, batch.target_velocity));
     jobs::LeadJob<T> job{Column3(batch.shooter), Column(batch.speed), Column3(batch.target),
                          Column3(batch.target_velocity), batch.time};
@@ -97,7 +97,7 @@ Status intercept_times(const LeadBatch<T>& batch) {
     template std::optional<V> intercept_point(const V&, ScalarOf<V>, const V&, const V&);
 DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
 #undef DEADEYE_INSTANTIATE
-template Status intercept_times(const LeadBatch<float>&);
-template Status intercept_times(const LeadBatch<double>&);
+template Status intercept_times(const InterceptBatch<float>&);
+template Status intercept_times(const InterceptBatch<double>&);
 
 }  // namespace deadeye

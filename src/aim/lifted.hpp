@@ -42,7 +42,7 @@ public:
             request.line_of_fire = [&r](const Shot& shot) { return r.line_of_fire(convert_shot<V>(shot)); };
         if (const BasicTurret<V>* t = r.turret) {
             turret_ = {t->delay,     t->barrel_length, t->barrel_right,    t->barrel_up, lift(t->up),
-                       t->min_pitch, t->max_pitch,     lift(t->direction), t->turn_rate, t->tolerance};
+                       t->min_pitch, t->max_pitch,     lift(t->direction), t->turn_rate, t->turn_tolerance};
             request.turret = &turret_;
         }
     }

@@ -19,7 +19,8 @@ template <class T>
 Status lead_many(std::span<const T> shooter, std::span<const T> speed, std::span<const T> target,
                  std::span<const T> velocity, std::span<T> times, deadeye_simd simd) {
     Planes planes;
-    const LeadBatch<T> batch{planes(shooter), speed, planes(target), planes(velocity), times, static_cast<Simd>(simd)};
+    const InterceptBatch<T> batch{planes(shooter),  speed, planes(target),
+                                  planes(velocity), times, static_cast<Simd>(simd)};
     return planes.is_sound ? intercept_times(batch) : Status::bad_length;
 }
 

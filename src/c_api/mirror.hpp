@@ -51,7 +51,7 @@ DEADEYE_MIRROR(pellet, Pellet) { F(seed); F(shot); F(index); F(count); }
 DEADEYE_MIRROR(goal, Goal) { F(kind); F(value); }
 DEADEYE_MIRROR(turret, Turret) {
     F(delay); F(barrel_length); F(barrel_right); F(barrel_up); F(up); F(min_pitch); F(max_pitch); F(direction);
-    F(turn_rate); F(tolerance);
+    F(turn_rate); F(turn_tolerance);
 }
 DEADEYE_MIRROR(shot, Shot) { F(status); F(time); F(point); F(direction); F(velocity); F(muzzle); F(speed); F(fire_time); F(miss); }
 DEADEYE_MIRROR(aim_request, AimRequest) {
@@ -74,11 +74,11 @@ DEADEYE_MIRROR(snapshot, Snapshot) {
 }
 DEADEYE_MIRROR(view, View) { F(time); F(position); F(velocity); F(rotation); F(epoch); F(stale); }
 DEADEYE_MIRROR(tracker_options, TrackerOptions) {
-    F(capacity); F(history); F(model); F(blend); F(blend_time); F(max_extrapolation); F(estimate_clock); F(least_latency);
+    F(max_entities); F(history); F(model); F(blend); F(blend_time); F(max_extrapolation); F(estimate_clock); F(least_latency);
     F(up); F(allocator);
 }
 DEADEYE_MIRROR(clock_estimate, ClockEstimate) { F(offset); F(drift); F(delay); F(shown_time); }
-DEADEYE_MIRROR(history_options, HistoryOptions) { F(capacity); F(history); F(max_rewind); F(allocator); }
+DEADEYE_MIRROR(history_options, HistoryOptions) { F(max_entities); F(history); F(max_rewind); F(allocator); }
 DEADEYE_MIRROR(send_filter, SendFilter) { F(position_threshold); F(angle_threshold); F(heartbeat); F(model); OPTIONAL_F(last_sent); }
 DEADEYE_MIRROR(weapon_definition, Weapon) {
     F(mode); F(burst_count); F(interval); F(burst_pause); F(max_catch_up); F(speed); F(inherit); F(pellets);
@@ -92,7 +92,7 @@ DEADEYE_MIRROR(weapon_state, WeaponState) {
 }
 DEADEYE_MIRROR(muzzle, Muzzle) { F(position); F(velocity); F(facing); }
 DEADEYE_MIRROR(weapon_tick, WeaponTick) { F(start); F(end); F(muzzle); OPTIONAL_F(muzzle_at_end); F(stance); F(owner); F(slot); F(user); }
-DEADEYE_MIRROR(weapon_event, WeaponEvent) { F(kind); F(time); F(muzzle); F(half_angle); F(shot); F(owner); F(slot); F(user); }
+DEADEYE_MIRROR(weapon_event, WeaponEvent) { F(kind); F(time); F(muzzle); F(half_angle); F(shot); F(owner); F(slot); F(user); F(seed); }
 DEADEYE_MIRROR(projectile_handle, ProjectileHandle) { F(index); F(generation); }
 DEADEYE_MIRROR(collider_handle, ColliderHandle) { F(index); F(generation); }
 DEADEYE_MIRROR(label, Label) { F(user); F(owner); F(shot); F(pellet); F(type); F(slot); }
@@ -105,11 +105,13 @@ DEADEYE_MIRROR(projectile_type, ProjectileType) {
 DEADEYE_MIRROR(event, Event) {
     F(kind); F(is_final); F(time); F(point); F(normal); F(velocity); F(projectile); F(label); F(collider); F(id); F(sequence);
 }
+DEADEYE_MIRROR(neighbor, Neighbor) { F(collider); F(id); F(distance); F(point); }
 DEADEYE_MIRROR(level_ray, LevelRay) { F(from); F(to); F(radius); F(mask); F(fraction); F(normal); F(id); }
 DEADEYE_MIRROR(world_options, WorldOptions) { F(max_projectiles); F(max_colliders); F(history); F(max_rewind); F(start_time); F(allocator); }
 DEADEYE_MIRROR(protocol_options, Protocol) { F(min); F(max); F(max_speed); F(max_acceleration); F(start_time); F(seed); }
+DEADEYE_MIRROR(message_header, MessageHeader) { F(kind); F(size); }
 DEADEYE_MIRROR(snapshot_message, SnapshotMessage) { F(id); F(snapshot); }
-DEADEYE_MIRROR(shot_message, ShotMessage) { F(weapon); F(shot); F(view_delay); }
+DEADEYE_MIRROR(shot_message, ShotMessage) { F(weapon); F(event); F(view_delay); }
 // clang-format on
 
 #undef OPTIONAL_F
@@ -145,6 +147,11 @@ inline deadeye_status give_count(std::size_t* out, const Result<std::size_t>& co
     return code(count.status);
 }
 
+template <class T>
+deadeye_status give_count(std::size_t* out, const Written<T>& written) {
+    return give_count(out, Result<std::size_t>{written.status, written ? written.size() : written.needed});
+}
+
 /// An array argument, which may be null only when it is empty.
 struct Array {
     const void* items;
@@ -175,13 +182,13 @@ public:
     InPlace(C* items, std::size_t capacity) : items_(items), capacity_(capacity) {}
     [[nodiscard]] std::span<P> span() const { return {reinterpret_cast<P*>(items_), capacity_}; }
 
-    deadeye_status finish(std::size_t* out_count, const Result<std::size_t>& count) const {
-        for (std::size_t i = count ? *count : 0; i-- > 0;) {
+    deadeye_status finish(std::size_t* out_count, const Written<P>& written) const {
+        for (std::size_t i = written.size(); i-- > 0;) {
             P item;
             std::memcpy(static_cast<void*>(&item), span().data() + i, sizeof(P));
             put(items_ + i, item);
         }
-        return give_count(out_count, count);
+        return give_count(out_count, written);
     }
 
 private:

@@ -15,12 +15,18 @@ std::size_t points_of(const Weapon& weapon) { return weapon.spread.points.size()
 
 ShotMessage2 flat_message(const deadeye_shot_message* given) {
     const ShotMessage message = in(given);
-    return {message.weapon, detail::convert_event<Vec2>(message.shot), message.view_delay};
+    return {message.weapon, detail::convert_event<Vec2>(message.event), message.view_delay};
 }
 
 }  // namespace
 
 extern "C" {
+
+DEADEYE_API deadeye_status deadeye_peek_message(const uint8_t* bytes, size_t bytes_count,
+                                                deadeye_message_header* out_header) {
+    DEADEYE_NEED(Array{bytes, bytes_count}, out_header);
+    return give(out_header, peek_message({bytes, bytes_count}));
+}
 
 DEADEYE_API deadeye_status deadeye_protocol_create(const deadeye_protocol_options* options,
                                                    deadeye_protocol** out_self) {
@@ -98,8 +104,8 @@ DEADEYE_API deadeye_status deadeye_protocol_encode_shot(const deadeye_protocol* 
                                                         size_t bytes_capacity, size_t* out_count) {
     DEADEYE_NEED(self, message, Array{bytes, bytes_capacity}, out_count);
     const std::span room(bytes, bytes_capacity);
-    return give_count(out_count, message->shot.flat ? encode_shot(self->value, flat_message(message), room)
-                                                    : encode_shot(self->value, in(message), room));
+    return give_count(out_count, message->event.flat ? encode_shot(self->value, flat_message(message), room)
+                                                     : encode_shot(self->value, in(message), room));
 }
 
 DEADEYE_API deadeye_status deadeye_protocol_decode_shot(const deadeye_protocol* self, const uint8_t* bytes,
@@ -107,16 +113,8 @@ DEADEYE_API deadeye_status deadeye_protocol_decode_shot(const deadeye_protocol* 
                                                         deadeye_shot_message* out_message) {
     DEADEYE_NEED(self, Array{bytes, bytes_count}, out_message);
     const deadeye_status status = give(out_message, decode_shot(self->value, {bytes, bytes_count}));
-    if (status == DEADEYE_STATUS_OK) out_message->shot.flat = flat;
+    if (status == DEADEYE_STATUS_OK) out_message->event.flat = flat;
     return status;
-}
-
-DEADEYE_API deadeye_status deadeye_protocol_pellet(const deadeye_protocol* self, const deadeye_shot_message* message,
-                                                   uint32_t index, deadeye_projectile* out_projectile) {
-    DEADEYE_NEED(self, message, out_projectile);
-    return give(out_projectile, either_pellet(
-                                    message->shot.flat != 0, [&] { return pellet_of(self->value, in(message), index); },
-                                    [&] { return pellet_of(self->value, flat_message(message), index); }));
 }
 
 }  // extern "C"

@@ -21,18 +21,10 @@ inline void keep_lists(Weapon& weapon, Vec2* room) {
 
 deadeye_status make_weapon(const Weapon& weapon, const Allocator& allocator, deadeye_weapon** out);
 
-/// The pellet from `solid`, or for a flat shot the 2D one from `level`.
-template <class Pellet3, class Pellet2>
-Result<Projectile> either_pellet(bool flat, const Pellet3& solid, const Pellet2& level) {
-    if (!flat) return solid();
-    const Result<Projectile2> p = level();
-    return {p.status, {detail::lift(p->position), detail::lift(p->velocity), p->time, p->label}};
-}
-
 inline Result<Projectile> pellet_from(const Weapon& weapon, const deadeye_weapon_event* shot, std::uint32_t index) {
-    return either_pellet(
-        shot->flat != 0, [&] { return pellet_of(weapon, in(shot), index); },
-        [&] { return pellet_of(weapon, detail::convert_event<Vec2>(in(shot)), index); });
+    if (!shot->flat) return pellet_of(weapon, in(shot), index);
+    const Result<Projectile2> p = pellet_of(weapon, detail::convert_event<Vec2>(in(shot)), index);
+    return {p.status, {detail::lift(p->position), detail::lift(p->velocity), p->time, p->label}};
 }
 
 }  // namespace deadeye::c

@@ -21,8 +21,8 @@ DEADEYE_API deadeye_status deadeye_fan_emitter(uint32_t bullets, double half_ang
     return DEADEYE_STATUS_OK;
 }
 
-DEADEYE_API deadeye_status deadeye_ring_emitter(uint32_t bullets, double turn_per_shot, double speed, double interval,
-                                                deadeye_weapon_definition* out_definition) {
+DEADEYE_API deadeye_status deadeye_spiral_emitter(uint32_t bullets, double turn_per_shot, double speed, double interval,
+                                                  deadeye_weapon_definition* out_definition) {
     DEADEYE_NEED(out_definition);
     put(out_definition, spiral_emitter(bullets, turn_per_shot, speed, interval));
     return DEADEYE_STATUS_OK;
@@ -64,7 +64,7 @@ DEADEYE_API deadeye_status deadeye_weapon_operate(const deadeye_weapon* self, de
             return true;
         });
     put(state, changed);
-    return give_count(out_count, {status, status == Status::ok ? count : 0});
+    return give_count(out_count, {status, detail::count_to_report(status, count)});
 }
 
 DEADEYE_API deadeye_status deadeye_weapon_pellet(const deadeye_weapon* self, const deadeye_weapon_event* shot,

@@ -93,8 +93,15 @@ DEADEYE_API deadeye_status deadeye_world_spawn(deadeye_world* self, const deadey
 DEADEYE_API deadeye_status deadeye_world_fire(deadeye_world* self, const deadeye_weapon* weapon,
                                               const deadeye_weapon_event* shot) {
     DEADEYE_NEED(self, weapon, shot);
+    if (weapon->value.speed == instant) return DEADEYE_STATUS_BAD_SPEED;
     return code(self->value.spawn_all(weapon->value.pellets,
                                       [&](std::uint32_t index) { return pellet_from(weapon->value, shot, index); }));
+}
+
+DEADEYE_API deadeye_status deadeye_world_update_projectile(deadeye_world* self, const deadeye_projectile_handle* handle,
+                                                           const deadeye_body* body) {
+    DEADEYE_NEED(self, handle, body);
+    return code(self->value.update(in(handle), in(body)));
 }
 
 DEADEYE_API deadeye_status deadeye_world_remove_projectile(deadeye_world* self,
@@ -163,6 +170,22 @@ DEADEYE_API deadeye_status deadeye_world_preview(const deadeye_world* self, cons
                                                  double duration, deadeye_vec3* points, size_t points_length) {
     DEADEYE_NEED(self, projectile, Array{points, points_length});
     return code(self->value.preview(in(projectile), duration, same_layout<Vec3>(points, points_length)));
+}
+
+DEADEYE_API deadeye_status deadeye_world_preview_events(const deadeye_world* self, const deadeye_projectile* projectile,
+                                                        double duration, deadeye_event* events, size_t events_capacity,
+                                                        size_t* out_count) {
+    DEADEYE_NEED(self, projectile, Array{events, events_capacity}, out_count);
+    const InPlace<Event, deadeye_event> buffer(events, events_capacity);
+    return buffer.finish(out_count, self->value.preview_events(in(projectile), duration, buffer.span()));
+}
+
+DEADEYE_API deadeye_status deadeye_world_neighbors(const deadeye_world* self, const deadeye_vec3* point, double radius,
+                                                   uint32_t mask, deadeye_neighbor* found, size_t found_capacity,
+                                                   size_t* out_count) {
+    DEADEYE_NEED(self, point, Array{found, found_capacity}, out_count);
+    const InPlace<Neighbor, deadeye_neighbor> buffer(found, found_capacity);
+    return buffer.finish(out_count, self->value.neighbors(in(point), radius, buffer.span(), mask));
 }
 
 DEADEYE_API deadeye_status deadeye_world_copy_from(deadeye_world* self, const deadeye_world* other) {

@@ -43,6 +43,7 @@ public:
             value |= (std::uint64_t{bytes_[position_ / 8]} >> position_ % 8 & 1U) << i;
     }
     void fail(Status failure) { status = status == Status::ok ? failure : status; }
+    [[nodiscard]] std::size_t size() const { return (position_ + 7) / 8; }
 
     Status status = Status::ok;
 
@@ -105,15 +106,19 @@ void presence(Stream& stream, std::optional<T>& value) {
 
 /// Runs `lay_out` once to check and measure, and only then to write.
 template <class Layout>
-Result<std::size_t> encode(std::span<std::uint8_t> bytes, const Layout& lay_out) {
+Written<std::uint8_t> encode(std::span<std::uint8_t> bytes, const Layout& lay_out) {
     BitWriter trial({});
     lay_out(trial);
     DEADEYE_TRY(trial.status);
-    if (trial.size() > bytes.size()) return {Status::full, trial.size()};
-    BitWriter writer(bytes);
-    lay_out(writer);
-    return {Status::ok, writer.size()};
+    if (trial.size() <= bytes.size()) {
+        BitWriter writer(bytes);
+        lay_out(writer);
+    }
+    return written(bytes, trial.size());
 }
+
+/// The size of the handshake at the front of these bytes.
+Result<std::size_t> measure_handshake(std::span<const std::uint8_t> bytes);
 
 inline Status check(const Protocol& p) {
     const Vec3 size = p.max - p.min;

@@ -1,5 +1,4 @@
 #include "codec/bits.hpp"
-#include "deadeye/version.hpp"
 #include "weapon/rules.hpp"
 
 namespace deadeye {
@@ -68,11 +67,19 @@ Protocol lay_out_handshake(Stream& stream, Protocol p, HandshakeRoom& room) {
 }
 
 }  // namespace
+
+Result<std::size_t> measure_handshake(std::span<const std::uint8_t> bytes) {
+    HandshakeRoom no_room;
+    BitReader reader(bytes);
+    lay_out_handshake(reader, {}, no_room);
+    return {reader.status, reader.size()};
+}
+
 }  // namespace detail
 
 using namespace detail;
 
-Result<std::size_t> encode_handshake(const Protocol& protocol, std::span<std::uint8_t> bytes) {
+Written<std::uint8_t> encode_handshake(const Protocol& protocol, std::span<std::uint8_t> bytes) {
     DEADEYE_TRY(check(protocol));
     HandshakeRoom no_room;
     return encode(bytes, [&](BitWriter& writer) { lay_out_handshake(writer, protocol, no_room); });

@@ -7,7 +7,8 @@ namespace deadeye {
 namespace detail {
 namespace {
 
-constexpr std::uint64_t snapshot_tag = 1, shot_tag = 2;
+// The first two bits of a message. A handshake's are those of the D that it starts with.
+constexpr std::uint64_t handshake_tag = 0, snapshot_tag = 1, shot_tag = 2;
 constexpr double most_spin = 128;
 
 template <class Stream>
@@ -28,7 +29,7 @@ void lay_out_rate(Stream& stream, Vec3& rate, double most) {
 /// The three smallest parts, and which one is left out.
 template <class Stream>
 void lay_out_rotation(Stream& stream, Quat& rotation) {
-    const Quat q = normalized(rotation);
+    const Quat q = unit_rotation(rotation);
     std::array parts{q.x, q.y, q.z, q.w};
     auto largest = static_cast<std::size_t>(std::ranges::max_element(parts, {}, [](double part) { return abs(part); }) -
                                             parts.begin());
@@ -89,7 +90,8 @@ void lay_out_facing(Stream& stream, Facing& facing, bool flat) {
 
 template <class Stream>
 ShotMessage lay_out_shot(Stream& stream, const Protocol& protocol, ShotMessage message, bool flat) {
-    WeaponEvent& shot = message.shot;
+    WeaponEvent& shot = message.event;
+    shot.seed = protocol.seed;
     constant(stream, shot_tag, 2);
     field(stream, message.weapon), field(stream, shot.slot), field(stream, shot.owner), field(stream, shot.shot);
     lay_out_time(stream, shot.time, protocol);
@@ -110,7 +112,7 @@ ShotMessage lay_out_shot(Stream& stream, const Protocol& protocol, ShotMessage m
 
 template <Vector To, Vector From>
 BasicShotMessage<To> convert_message(const BasicShotMessage<From>& message) {
-    return {message.weapon, convert_event<To>(message.shot), message.view_delay};
+    return {message.weapon, convert_event<To>(message.event), message.view_delay};
 }
 
 }  // namespace
@@ -118,9 +120,27 @@ BasicShotMessage<To> convert_message(const BasicShotMessage<From>& message) {
 
 using namespace detail;
 
+Result<MessageHeader> peek_message(std::span<const std::uint8_t> bytes) {
+    DEADEYE_TRY(require(!bytes.empty(), Status::truncated));
+    MessageHeader header{MessageKind::shot, shot_bytes};
+    if (const unsigned tag = bytes[0] & 3U; tag == handshake_tag) {
+        const Result<std::size_t> size = measure_handshake(bytes);
+        DEADEYE_TRY(size.status);
+        header = {MessageKind::handshake, *size};
+    } else if (tag == snapshot_tag) {
+        // Four flags follow the tag, and each stands for six more bytes.
+        const auto absent = static_cast<std::size_t>(4 - std::popcount(bytes[0] & 0x3CU));
+        header = {MessageKind::snapshot, max_snapshot_bytes - 6 * absent};
+    } else if (tag != shot_tag) {
+        return {Status::malformed};
+    }
+    DEADEYE_TRY(require(header.size <= bytes.size(), Status::truncated));
+    return {Status::ok, header};
+}
+
 template <class V>
-Result<std::size_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
-                                    std::span<std::uint8_t> bytes) {
+Written<std::uint8_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
+                                      std::span<std::uint8_t> bytes) {
     const SnapshotMessage wide{message.id, lift(message.snapshot)};
     DEADEYE_TRY(check(protocol));
     DEADEYE_TRY(check(wide.snapshot));
@@ -147,11 +167,11 @@ Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::s
 }
 
 template <class V>
-Result<std::size_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message,
-                                std::span<std::uint8_t> bytes) {
+Written<std::uint8_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message,
+                                  std::span<std::uint8_t> bytes) {
     DEADEYE_TRY(check(protocol));
-    DEADEYE_TRY(require(message.shot.kind == WeaponEventKind::shot, Status::bad_option));
-    DEADEYE_TRY(unit_axes(message.shot.muzzle.facing).status);
+    DEADEYE_TRY(require(message.event.kind == WeaponEventKind::shot, Status::bad_option));
+    DEADEYE_TRY(unit_axes(message.event.muzzle.facing).status);
     return encode(bytes, [&](BitWriter& writer) {
         lay_out_shot(writer, protocol, convert_message<Vec3>(message), V::dimensions == 2);
     });
@@ -166,22 +186,12 @@ Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<cons
     return {Status::ok, convert_message<V>(message)};
 }
 
-template <class V>
-Result<BasicProjectile<V>> pellet_of(const Protocol& protocol, const BasicShotMessage<V>& message,
-                                     std::uint32_t index) {
-    DEADEYE_TRY(require(message.weapon < protocol.weapons.size(), Status::out_of_bounds));
-    Weapon weapon = protocol.weapons[message.weapon];
-    weapon.seed ^= protocol.seed;
-    return pellet_of(weapon, message.shot, index);
-}
-
-#define DEADEYE_INSTANTIATE(V)                                                                                      \
-    template Result<std::size_t> encode_snapshot(const Protocol&, const BasicSnapshotMessage<V>&,                   \
-                                                 std::span<std::uint8_t>);                                          \
-    template Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol&, std::span<const std::uint8_t>);       \
-    template Result<std::size_t> encode_shot(const Protocol&, const BasicShotMessage<V>&, std::span<std::uint8_t>); \
-    template Result<BasicShotMessage<V>> decode_shot(const Protocol&, std::span<const std::uint8_t>);               \
-    template Result<BasicProjectile<V>> pellet_of(const Protocol&, const BasicShotMessage<V>&, std::uint32_t);
+#define DEADEYE_INSTANTIATE(V)                                                                                        \
+    template Written<std::uint8_t> encode_snapshot(const Protocol&, const BasicSnapshotMessage<V>&,                   \
+                                                   std::span<std::uint8_t>);                                          \
+    template Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol&, std::span<const std::uint8_t>);         \
+    template Written<std::uint8_t> encode_shot(const Protocol&, const BasicShotMessage<V>&, std::span<std::uint8_t>); \
+    template Result<BasicShotMessage<V>> decode_shot(const Protocol&, std::span<const std::uint8_t>);
 DEADEYE_INSTANTIATE(Vec2)
 DEADEYE_INSTANTIATE(Vec3)
 #undef DEADEYE_INSTANTIATE

@@ -110,6 +110,12 @@ DEADEYE_INLINE void prefetch([[maybe_unused]] const void* address) {
 /// `failure` unless the condition holds.
 constexpr Status require(bool condition, Status failure) { return condition ? Status::ok : failure; }
 
+/// The first `count` of `room`, or `full` if there are more.
+template <class T>
+Written<T> written(std::span<T> room, std::size_t count) {
+    return count <= room.size() ? Written<T>{Status::ok, room.first(count)} : Written<T>{Status::full, {}, count};
+}
+
 /// False for NaN too.
 constexpr bool within(double x, double low, double high) { return x >= low && x <= high; }
 constexpr bool is_finite(double x) { return within(x, -DBL_MAX, DBL_MAX); }

@@ -9,7 +9,7 @@ inline Quat inverse(const Quat& q) { return {-q.x, -q.y, -q.z, q.w}; }
 inline double squared_norm(const Quat& q) { return q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w; }
 inline bool is_rotation(const Quat& q) { return within(squared_norm(q), DBL_MIN, DBL_MAX); }
 
-inline Quat normalized(const Quat& q) {
+inline Quat unit_rotation(const Quat& q) {
     const double size = sqrt(squared_norm(q));
     return {q.x / size, q.y / size, q.z / size, q.w / size};
 }
@@ -21,7 +21,7 @@ inline Quat then(const Quat& first, const Quat& second) {
     return {v.x, v.y, v.z, second.w * first.w - dot(a, b)};
 }
 
-inline Vec3 rotated(const Vec3& v, const Quat& q) {
+inline Vec3 rotated_by_unit(const Vec3& v, const Quat& q) {
     const Vec3 axis = vector_part(q), twice = cross(axis, v) * 2;
     return v + twice * q.w + cross(axis, twice);
 }

@@ -67,7 +67,7 @@ Vec3 perpendicular(const Vec3& v) {
     return unit_or({v.y, -v.x, 0}, {1, 0, 0});
 }
 
-Vec3 turn_towards(const Vec3& from, const Vec3& to, double max_angle) {
+Vec3 turn_unit_towards(const Vec3& from, const Vec3& to, double max_angle) {
     if (angle_between(from, to) <= max_angle) return to;
     const Vec3 side = unit_or(cross(cross(from, to), from), perpendicular(from));
     const auto [sin, cos] = sincos(max_angle);
@@ -75,20 +75,3 @@ Vec3 turn_towards(const Vec3& from, const Vec3& to, double max_angle) {
 }
 
 }  // namespace deadeye::detail
-
-namespace deadeye {
-
-template <class V>
-ScalarOf<V> length(const V& v) {
-    using namespace detail;
-    const Vec3 wide = lift(v);
-    const double largest = largest_part(wide);
-    const bool extreme = is_positive(largest) && !within(largest, 1e-140, 1e140);
-    return static_cast<ScalarOf<V>>(extreme ? largest * norm(wide / largest) : norm(wide));
-}
-
-#define DEADEYE_INSTANTIATE(V) template ScalarOf<V> length(const V&);
-DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
-#undef DEADEYE_INSTANTIATE
-
-}  // namespace deadeye

@@ -37,6 +37,6 @@ inline Vec3 without_part_along(const Vec3& v, const Vec3& unit) { return v - uni
 inline double angle_between(const Vec3& a, const Vec3& b) { return atan2(norm(cross(a, b)), dot(a, b)); }
 
 /// The unit vector `from`, turned towards the unit vector `to` by at most `max_angle`.
-Vec3 turn_towards(const Vec3& from, const Vec3& to, double max_angle);
+Vec3 turn_unit_towards(const Vec3& from, const Vec3& to, double max_angle);
 
 }  // namespace deadeye::detail

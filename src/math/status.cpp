@@ -28,7 +28,8 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_acceleration, "an acceleration must be finite")
         DEADEYE_STATUS(bad_orientation, "an orientation and its rates must be finite, and a quaternion not zero")
         DEADEYE_STATUS(bad_direction, "a direction must be finite and not zero")
-        DEADEYE_STATUS(bad_speed, "the speed must be a number that is not negative")
+        DEADEYE_STATUS(bad_speed,
+                       "the speed must be a number that is not negative, and an instant shot cannot be flown")
         DEADEYE_STATUS(bad_time, "a time is not a number, or is out of range")
         DEADEYE_STATUS(
             bad_angle,
@@ -53,7 +54,7 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_option, "an option is out of range, or does not suit this call")
         DEADEYE_STATUS(bad_capacity, "a capacity or history length is out of range")
         DEADEYE_STATUS(not_created, "the object was not made by create, or was moved from")
-        DEADEYE_STATUS(full, "there is no room left; raise the capacity, or pass a larger buffer")
+        DEADEYE_STATUS(full, "there is no room left; pass a larger array, or raise max_entities")
         DEADEYE_STATUS(unknown_id, "no entity has that id")
         DEADEYE_STATUS(bad_fire_mode, "the fire mode is unknown, or a burst has no shots")
         DEADEYE_STATUS(bad_ammunition, "a shot needs more ammunition than the magazine holds")

@@ -23,9 +23,9 @@ Spin spin_between(const Spin& start, const Spin& end, double duration, double el
          {Part{first, 1 - r * r * r, 3 * r * r, -6 * r}, Part{middle, s * s * (3 - 2 * s), 6 * s * r, 6 * (r - s)},
           Part{last, s * s * s, 3 * s * s, 6 * s}}) {
         const Quat step = rotation_by(turn * weight);
-        const Vec3 carried = rotated(spin.velocity, step), added = turn * (slope / duration);
+        const Vec3 carried = rotated_by_unit(spin.velocity, step), added = turn * (slope / duration);
         spin = {then(spin.rotation, step), carried + added,
-                rotated(spin.acceleration, step) + turn * (bend / duration / duration) + cross(added, carried)};
+                rotated_by_unit(spin.acceleration, step) + turn * (bend / duration / duration) + cross(added, carried)};
     }
     return spin;
 }

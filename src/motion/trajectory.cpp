@@ -78,7 +78,7 @@ struct BasicTrajectory<V>::Access {
         path.bodies[i] = {state.position, state.velocity};
         path.extras[i] = {state.acceleration,
                           {state.angles, state.angular_velocity, state.angular_acceleration},
-                          normalized(state.rotation)};
+                          unit_rotation(state.rotation)};
         path.estimate_rates(i < 3 ? 0 : i - 1, std::min(i + 3, path.size));
         return Status::ok;
     }

@@ -150,7 +150,7 @@ void check_aims(Bench& bench) {
                                  1,
                                  static_cast<Arc>(i % 5 / 4),
                                  20,
-                                 {static_cast<Goal::Kind>(i < 60 ? 0 : i % 6), 1.2},
+                                 {static_cast<GoalKind>(i < 60 ? 0 : i % 6), 1.2},
                                  i % 11 == 0 ? &turret : nullptr};
         const Shot shot = aim(request);
         bench.add(shot.status, shot.time, shot.direction, shot.velocity, shot.miss, shot.fire_time,
@@ -162,8 +162,8 @@ void check_aims(Bench& bench) {
 }
 
 void check_tracking(Bench& bench) {
-    Result<Tracker> tracker =
-        Tracker::create({.capacity = 2, .model = Model::learned, .estimate_clock = true, .allocator = bench.allocator});
+    Result<Tracker> tracker = Tracker::create(
+        {.max_entities = 2, .model = Model::learned, .estimate_clock = true, .allocator = bench.allocator});
     bench.failure = tracker.status;
     for (int i = 0; i < 160; ++i) {
         const double time = i / 20.0, arrival = time + bench.number(0.05, 0.09);
@@ -176,7 +176,8 @@ void check_tracking(Bench& bench) {
         tracker->advance(time + 0.1);
         bench.add(tracker->delayed(1)->position, tracker->present(1)->position, tracker->present(1)->rotation);
     }
-    bench.add(tracker->likeliest(1, 8.5, 0.3)->mean_velocities, tracker->expected(1)->errors);
+    const Prediction likeliest = *tracker->likeliest(1, 8.5, 0.3), expected = *tracker->expected(1);
+    for (int i = 0; i < 24; ++i) bench.add(likeliest.position(8 + i / 16.0), expected.error(8 + i / 16.0));
 }
 
 void check_world(Bench& bench) {
@@ -218,15 +219,14 @@ void check_world(Bench& bench) {
     std::array<Event, 96> events;
     for (int tick = 0; tick < 90; ++tick) {
         weapon.projectile_type = static_cast<std::uint16_t>(tick % 6);
-        const std::size_t fired = *operate(weapon, state, {tick / 60.0, (tick + 1) / 60.0}, shots);
+        const std::size_t fired = operate(weapon, state, {tick / 60.0, (tick + 1) / 60.0}, shots).size();
         for (std::uint32_t i = 0; i < fired * weapon.pellets; ++i) {
             Result<Projectile> pellet = pellet_of(weapon, shots[i / weapon.pellets], i % weapon.pellets);
             pellet->homing_target = target;
             if (i == 0) pellet->time = tick / 60.0 - 0.1;
             if (pellet) bench.add(world->spawn(*pellet).status);
         }
-        const Result<std::size_t> count = world->advance((tick + 1) / 60.0, events);
-        for (const Event& e : std::span(events).first(count ? *count : 0))
+        for (const Event& e : world->advance((tick + 1) / 60.0, events))
             bench.add(e.kind, e.time, e.point, e.normal, e.velocity, e.projectile, e.collider);
     }
     bench.add(world->hash());
@@ -237,20 +237,22 @@ void check_codec(Bench& bench) {
     const Protocol protocol{.seed = 5, .weapons = {&weapon, 1}};
     std::array<std::uint8_t, max_snapshot_bytes> bytes{};
     for (std::uint32_t i = 0; i < 20; ++i) {
-        bench.add(*encode_snapshot(protocol,
-                                   {i,
-                                    {bench.number(0, 1e6), bench.vector(999), bench.vector(99), bench.vector(99),
-                                     Quat{bench.number(-3, 3), 1, -1}, bench.vector(9), i}},
-                                   bytes));
+        bench.add(encode_snapshot(protocol,
+                                  {i,
+                                   {bench.number(0, 1e6), bench.vector(999), bench.vector(99), bench.vector(99),
+                                    Quat{bench.number(-3, 3), 1, -1}, bench.vector(9), i}},
+                                  bytes)
+                      .size());
         bench.add(bytes, decode_snapshot(protocol, bytes)->snapshot.position);
-        bench.add(*encode_shot(protocol,
-                               {0,
-                                {.time = 1,
-                                 .muzzle = {bench.vector(999), bench.vector(9), {bench.vector(1), bench.vector(1)}},
-                                 .half_angle = 0.1,
-                                 .shot = i}},
-                               bytes));
-        bench.add(bytes, pellet_of(protocol, *decode_shot(protocol, bytes), i % 8)->velocity);
+        bench.add(encode_shot(protocol,
+                              {0,
+                               {.time = 1,
+                                .muzzle = {bench.vector(999), bench.vector(9), {bench.vector(1), bench.vector(1)}},
+                                .half_angle = 0.1,
+                                .shot = i}},
+                              bytes)
+                      .size());
+        bench.add(bytes, pellet_of(weapon, decode_shot(protocol, bytes)->event, i % 8)->velocity);
     }
 }
 
@@ -277,7 +279,7 @@ constexpr std::array<Module, 10> modules{{
     {"trajectory", check_trajectories, 0x0cf67bcc1376f5cb},
     {"aim", check_aims, 0xcc2b615e122ffcc2},
     {"batches", [](Bench& bench) { check_batches<float>(bench), check_batches<double>(bench); }, 0x72d2c9c057e0c2b9},
-    {"track", check_tracking, 0x90c43e4dbbfd32f2},
+    {"track", check_tracking, 0x046a42a1236b9a14},
     {"weapon_and_world", check_world, 0xce4abbfa28f6acfa},
     {"codec", check_codec, 0x42f5edfd98d849bc},
 }};

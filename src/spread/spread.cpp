@@ -119,9 +119,10 @@ Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, Scal
     DEADEYE_TRY(require(is_finite(muzzle.position), Status::bad_position));
     DEADEYE_TRY(require(is_finite(muzzle.velocity), Status::bad_velocity));
     DEADEYE_TRY(require(unit != Vec3{}, Status::bad_direction));
-    DEADEYE_TRY(require(is_size(speed), Status::bad_speed));
+    DEADEYE_TRY(require(speed >= 0, Status::bad_speed));
     DEADEYE_TRY(require(is_finite(inherit), Status::bad_inherit));
-    return {Status::ok, {muzzle.position, vec_cast<V>(unit * speed + lift(muzzle.velocity) * inherit)}};
+    const Vec3 velocity = speed == instant ? unit : unit * speed + lift(muzzle.velocity) * inherit;
+    return {Status::ok, {muzzle.position, vec_cast<V>(velocity)}};
 }
 
 #define DEADEYE_INSTANTIATE(V)                                                                \

@@ -24,13 +24,13 @@ struct HistoryCore {
 
 template <Vector V>
 Result<BasicHistory<V>> BasicHistory<V>::create(const HistoryOptions& options) {
-    DEADEYE_TRY(require(within(options.capacity, 1, Roster::most) && Timelines::is_valid_length(options.history),
+    DEADEYE_TRY(require(within(options.max_entities, 1, Roster::most) && Timelines::is_valid_length(options.history),
                         Status::bad_capacity));
     DEADEYE_TRY(require(options.max_rewind >= 0, Status::bad_time));
     Result<BasicHistory> made;
     made.status = create_in_block(
         made->memory_, options.allocator,
-        HistoryCore{Roster(options.capacity), {options.capacity, options.history, true}, options.max_rewind});
+        HistoryCore{Roster(options.max_entities), {options.max_entities, options.history, true}, options.max_rewind});
     return made;
 }
 

@@ -35,7 +35,7 @@ Body reckon(Model model, const Motion& from, double elapsed) {
 Spin Timeline::spin(std::uint32_t i) const {
     if (!(*this)[i].has_rotation) return {};
     const auto& [q, velocity] = spins_[place(i)];
-    return {normalized({q[0], q[1], q[2], q[3]}), lift(velocity)};
+    return {unit_rotation({q[0], q[1], q[2], q[3]}), lift(velocity)};
 }
 
 double Timeline::epoch_start() const {
@@ -102,7 +102,7 @@ bool Timeline::insert(const Snapshot& snapshot) {
                         snapshot.epoch, snapshot.velocity.has_value(),
                         has_rotation,   snapshot.angular_velocity.has_value()};
     if (has_rotation) {
-        const Quat q = normalized(*snapshot.rotation);
+        const Quat q = unit_rotation(*snapshot.rotation);
         spins_[place(i)] = {
             {static_cast<float>(q.x), static_cast<float>(q.y), static_cast<float>(q.z), static_cast<float>(q.w)},
             vec_cast<Vec3f>(snapshot.angular_velocity.value_or(Vec3{}))};

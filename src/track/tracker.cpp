@@ -9,7 +9,7 @@ using namespace detail;
 namespace {
 
 Status check_options(const TrackerOptions& options) {
-    DEADEYE_TRY(require(within(options.capacity, 1, Roster::most) && Timelines::is_valid_length(options.history),
+    DEADEYE_TRY(require(within(options.max_entities, 1, Roster::most) && Timelines::is_valid_length(options.history),
                         Status::bad_capacity));
     DEADEYE_TRY(
         require(is_up_to(options.model, Model::learned) && is_up_to(options.blend, Blend::snap), Status::bad_option));
@@ -17,14 +17,6 @@ Status check_options(const TrackerOptions& options) {
         is_positive(options.blend_time) && options.max_extrapolation >= 0 && within(options.least_latency, 0, 10),
         Status::bad_time));
     return require(is_finite(options.up), Status::bad_direction);
-}
-
-template <class V>
-BasicPrediction<V> lower_prediction(const Prediction& wide) {
-    BasicPrediction<V> prediction{wide.time, lower<V>(wide.start), {}, wide.errors};
-    for (std::size_t k = 0; k < horizon_count; ++k)
-        prediction.mean_velocities[k] = vec_cast<V>(wide.mean_velocities[k]);
-    return prediction;
 }
 
 /// Answers with `read(core, slot)` if the entity is known.
@@ -43,15 +35,15 @@ DEADEYE_INLINE auto read_entity(const Block& memory, EntityId id, const Read& re
 template <Vector V>
 V BasicPrediction<V>::position(double at) const {
     return vec_cast<V>(
-        follow(lift(start), [&](std::size_t k) { return lift(mean_velocities[k]); }, at - time).position);
+        follow(course_.start, [&](std::size_t k) { return course_.mean_velocities[k]; }, at - course_.time).position);
 }
 
 template <Vector V>
 double BasicPrediction<V>::error(double at) const {
-    const double elapsed = larger(at - time, 0.0);
+    const double elapsed = larger(at - course_.time, 0.0);
     const auto [k, share] = HorizonSpan(elapsed);
-    const double before = k > 0 ? errors[k - 1] : 0;
-    return before + larger(errors[k] - before, share > 1 ? 0 : -infinity) * share;
+    const double before = k > 0 ? course_.errors[k - 1] : 0;
+    return before + larger(course_.errors[k] - before, share > 1 ? 0 : -infinity) * share;
 }
 
 template <Vector V>
@@ -95,7 +87,7 @@ Result<BasicView<V>> BasicTracker<V>::present(EntityId id) const {
 template <Vector V>
 Result<BasicPrediction<V>> BasicTracker<V>::expected(EntityId id) const {
     return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) {
-        return lower_prediction<V>(core.predict(slot, 0, std::nullopt));
+        return BasicPrediction<V>(core.predict(slot, 0, std::nullopt));
     });
 }
 
@@ -104,7 +96,7 @@ Result<BasicPrediction<V>> BasicTracker<V>::likeliest(EntityId id, double at, do
     DEADEYE_TRY(require(is_finite(at), Status::bad_time));
     DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
     return read_entity(memory_, id, [&](const TrackerCore& core, std::uint32_t slot) {
-        return lower_prediction<V>(core.predict(slot, at, radius));
+        return BasicPrediction<V>(core.predict(slot, at, radius));
     });
 }
 
@@ -120,8 +112,8 @@ std::size_t BasicTracker<V>::size() const {
     return core ? core->size() : 0;
 }
 
-template struct BasicPrediction<Vec2>;
-template struct BasicPrediction<Vec3>;
+template class BasicPrediction<Vec2>;
+template class BasicPrediction<Vec3>;
 template class BasicTracker<Vec2>;
 template class BasicTracker<Vec3>;
 

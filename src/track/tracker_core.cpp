@@ -24,15 +24,15 @@ Remainder remainder_of(Blend blend, double blend_time, double since) {
 
 TrackerCore::TrackerCore(const TrackerOptions& options)
     : options_(options),
-      roster_(options.capacity),
-      timelines_(options.capacity, options.history, true),
+      roster_(options.max_entities),
+      timelines_(options.max_entities, options.history, true),
       clock_(options.estimate_clock, options.least_latency),
-      learner_(options.model == Model::learned ? options.capacity : 0, options.up) {}
+      learner_(options.model == Model::learned ? options.max_entities : 0, options.up) {}
 
 void TrackerCore::lay_out(Arena& arena) {
     roster_.lay_out(arena);
     timelines_.lay_out(arena);
-    entities_ = arena.take<Entity>(options_.capacity);
+    entities_ = arena.take<Entity>(options_.max_entities);
     learner_.lay_out(arena);
 }
 
@@ -132,20 +132,20 @@ View TrackerCore::present(std::uint32_t slot) const {
     return view;
 }
 
-Prediction TrackerCore::predict(std::uint32_t slot, double at, std::optional<double> radius) const {
+Course TrackerCore::predict(std::uint32_t slot, double at, std::optional<double> radius) const {
     const Knot& knot = timelines_[slot].newest();
-    Prediction prediction{knot.time + clock_.offset(), knot.body};
+    Course course{knot.time + clock_.offset(), knot.body};
     if (options_.model == Model::learned) {
-        learner_.predict(slot, at - prediction.time, radius, prediction);
-        return prediction;
+        learner_.predict(slot, at - course.time, radius, course);
+        return course;
     }
-    if (options_.model == Model::hold) prediction.start.velocity = {};
+    if (options_.model == Model::hold) course.start.velocity = {};
     for (std::size_t k = 0; k < horizon_count; ++k) {
-        const double horizon = Prediction::horizons[k];
-        prediction.mean_velocities[k] =
+        const double horizon = horizons[k];
+        course.mean_velocities[k] =
             reckon(options_.model, {{}, knot.body.velocity, entities_[slot].acceleration}, horizon).position / horizon;
     }
-    return prediction;
+    return course;
 }
 
 ClockEstimate TrackerCore::clock() const {

@@ -24,7 +24,7 @@ public:
     }
     [[nodiscard]] View present(std::uint32_t slot) const;
     /// With a radius, the likeliest path at local time `at`.
-    [[nodiscard]] Prediction predict(std::uint32_t slot, double at, std::optional<double> radius) const;
+    [[nodiscard]] Course predict(std::uint32_t slot, double at, std::optional<double> radius) const;
     [[nodiscard]] ClockEstimate clock() const;
     [[nodiscard]] std::size_t size() const { return roster_.size(); }
 

@@ -20,7 +20,7 @@ Status check_tick(const WeaponTick& tick, bool flat) {
     double earliest = -DBL_MAX;
     for (const WeaponInput& input : tick.inputs) {
         DEADEYE_TRY(require(within(input.time, std::exchange(earliest, input.time), tick.end), Status::bad_time));
-        DEADEYE_TRY(require(is_up_to(input.kind, WeaponInput::Kind::reload), Status::bad_option));
+        DEADEYE_TRY(require(is_up_to(input.kind, WeaponInputKind::reload), Status::bad_option));
     }
     return Status::ok;
 }
@@ -42,13 +42,13 @@ public:
         for (const WeaponInput& input : tick_.inputs) {
             run_until(input.time);
             now_ = larger(now_, input.time);
-            if (input.kind == WeaponInput::Kind::reload)
+            if (input.kind == WeaponInputKind::reload)
                 start_reload();
             else
-                state_.press_pending = input.kind == WeaponInput::Kind::press && (state_.press_pending || !state_.held);
-            if (input.kind != WeaponInput::Kind::reload) state_.held = input.kind == WeaponInput::Kind::press;
+                state_.press_pending = input.kind == WeaponInputKind::press && (state_.press_pending || !state_.held);
+            if (input.kind != WeaponInputKind::reload) state_.held = input.kind == WeaponInputKind::press;
             // However short a click is, it fires.
-            if (input.kind == WeaponInput::Kind::press && ready_time() <= now_ + rounding_) step(infinity);
+            if (input.kind == WeaponInputKind::press && ready_time() <= now_ + rounding_) step(infinity);
         }
         run_until(tick_.end);
         return {require(has_room_, Status::full), state_};
@@ -148,7 +148,7 @@ private:
             const Vec3 from = unit_or(muzzle.facing.forward, {}), to = unit_or(end.facing.forward, {});
             muzzle = {between(muzzle.position, end.position),
                       between(muzzle.velocity, end.velocity),
-                      {turn_towards(from, to, angle_between(from, to) * share),
+                      {turn_unit_towards(from, to, angle_between(from, to) * share),
                        between(muzzle.facing.up, end.facing.up), between(muzzle.facing.right, end.facing.right)}};
         } else {
             muzzle.position += muzzle.velocity * elapsed;
@@ -198,8 +198,8 @@ Status operate_in_general(const Weapon& weapon, WeaponState& state, const Weapon
 using namespace detail;
 
 template <class V>
-Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& given,
-                            std::type_identity_t<std::span<BasicWeaponEvent<V>>> events) {
+Written<BasicWeaponEvent<V>> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& given,
+                                     std::type_identity_t<std::span<BasicWeaponEvent<V>>> events) {
     WeaponTick tick{given.start,  given.end,   lift(given.muzzle), {},        given.inputs,
                     given.stance, given.owner, given.slot,         given.user};
     if (given.muzzle_at_end) tick.muzzle_at_end = lift(*given.muzzle_at_end);
@@ -209,11 +209,12 @@ Result<std::size_t> operate(const Weapon& weapon, WeaponState& state, const Basi
         events[count++] = convert_event<V>(e);
         return true;
     };
-    DEADEYE_TRY(operate_in_general(weapon, state, tick, V::dimensions == 2, keep));
-    return {Status::ok, count};
+    const Status status = operate_in_general(weapon, state, tick, V::dimensions == 2, keep);
+    return status == Status::ok ? written(events, count)
+                                : Written<BasicWeaponEvent<V>>{status, {}, count_to_report(status, count)};
 }
 
-template Result<std::size_t> operate(const Weapon&, WeaponState&, const WeaponTick&, std::span<WeaponEvent>);
-template Result<std::size_t> operate(const Weapon&, WeaponState&, const WeaponTick2&, std::span<WeaponEvent2>);
+template Written<WeaponEvent> operate(const Weapon&, WeaponState&, const WeaponTick&, std::span<WeaponEvent>);
+template Written<WeaponEvent2> operate(const Weapon&, WeaponState&, const WeaponTick2&, std::span<WeaponEvent2>);
 
 }  // namespace deadeye

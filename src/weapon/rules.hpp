@@ -21,12 +21,17 @@ BasicMuzzle<V> lower(const Muzzle& m) {
 
 template <Vector To, Vector From>
 BasicWeaponEvent<To> convert_event(const BasicWeaponEvent<From>& e) {
-    return {e.kind, e.time, lower<To>(lift(e.muzzle)), e.half_angle, e.shot, e.owner, e.slot, e.user};
+    return {e.kind, e.time, lower<To>(lift(e.muzzle)), e.half_angle, e.shot, e.owner, e.slot, e.user, e.seed};
 }
 
 /// `operate` in 3D. The sink returns false when it has no room.
 Status operate_in_general(const Weapon& weapon, WeaponState& state, const WeaponTick& tick, bool flat,
                           FunctionRef<bool(const WeaponEvent&)> sink);
+
+/// A tick may hold billions of shots, so those that do not fit are not counted: `full` asks for twice the room.
+inline std::size_t count_to_report(Status status, std::size_t written) {
+    return status == Status::ok ? written : status == Status::full ? 2 * written + 8 : 0;
+}
 
 inline double widest_half_angle(Pattern pattern) { return pattern == Pattern::centered ? pi / 2 - 1e-6 : pi; }
 

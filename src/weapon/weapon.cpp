@@ -10,7 +10,7 @@ Status check(const Weapon& w) {
     DEADEYE_TRY(require(within(w.interval, 1e-6, 1e12) && is_size(w.burst_pause) && w.max_catch_up > 0 &&
                             is_size(w.reload_time) && is_size(w.recovery_delay) && w.string_gap >= 0,
                         Status::bad_time));
-    DEADEYE_TRY(require(is_size(w.speed), Status::bad_speed));
+    DEADEYE_TRY(require(w.speed >= 0, Status::bad_speed));
     DEADEYE_TRY(require(is_finite(w.inherit), Status::bad_inherit));
     DEADEYE_TRY(require(within(w.pellets, 1, 0xFFFF), Status::bad_pellet));
     DEADEYE_TRY(require(w.magazine == 0 || w.ammo_per_shot <= w.magazine, Status::bad_ammunition));
@@ -80,7 +80,8 @@ Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEven
     }
     spread.half_angle = shot.half_angle;
     // Two shooters, or one's two weapons, must not fire the same pattern.
-    const std::uint64_t seed = weapon.seed ^ (std::uint64_t{shot.owner + 1} << 32U | std::uint64_t{shot.slot} << 24U);
+    const std::uint64_t seed =
+        weapon.seed ^ shot.seed ^ (std::uint64_t{shot.owner + 1} << 32U | std::uint64_t{shot.slot} << 24U);
     const Result<V> direction = spread_direction(spread, shot.muzzle.facing, {seed, shot.shot, index, weapon.pellets});
     DEADEYE_TRY(direction.status);
     const Result<BasicBody<V>> body =

@@ -13,7 +13,7 @@ Result<Collider> checked(Collider collider) {
     DEADEYE_TRY(require(is_in_range(collider.extent) && (collider.shape != Shape::plane || collider.extent != Vec3{}),
                         Status::bad_shape));
     DEADEYE_TRY(require(is_rotation(collider.rotation), Status::bad_orientation));
-    collider.rotation = normalized(collider.rotation);
+    collider.rotation = unit_rotation(collider.rotation);
     return {Status::ok, collider};
 }
 

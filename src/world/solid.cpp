@@ -88,10 +88,12 @@ Solid Solid::of(const Collider& collider, const Quat& rotation) {
     if (solid.shape == Shape::box) {
         const Vec3 half = solid.extent = sizes(solid.extent);
         solid.radius = 0;
-        solid.reach = sizes(rotated({half.x, 0, 0}, rotation)) + sizes(rotated({0, half.y, 0}, rotation)) +
-                      sizes(rotated({0, 0, half.z}, rotation));
+        solid.reach = sizes(rotated_by_unit({half.x, 0, 0}, rotation)) +
+                      sizes(rotated_by_unit({0, half.y, 0}, rotation)) +
+                      sizes(rotated_by_unit({0, 0, half.z}, rotation));
     } else {
-        solid.extent = rotated(solid.shape == Shape::plane ? unit_or(solid.extent, {}) : solid.extent, rotation);
+        solid.extent =
+            rotated_by_unit(solid.shape == Shape::plane ? unit_or(solid.extent, {}) : solid.extent, rotation);
         solid.reach = sizes(solid.extent) + Vec3{solid.radius, solid.radius, solid.radius};
     }
     solid.bound = norm(solid.extent) + solid.radius;
@@ -102,8 +104,8 @@ Solid::Nearest Solid::nearest(const Vec3& point) const {
     if (shape == Shape::plane) return {dot(point, extent), extent};
     if (shape == Shape::box) {
         if (!is_turned) return nearest_on_box(point, extent);
-        const Nearest local = nearest_on_box(rotated(point, inverse(rotation)), extent);
-        return {local.distance, rotated(local.normal, rotation)};
+        const Nearest local = nearest_on_box(rotated_by_unit(point, inverse(rotation)), extent);
+        return {local.distance, rotated_by_unit(local.normal, rotation)};
     }
     const double squared = dot(extent, extent);
     const Vec3 out = squared > 0 ? point - extent * std::clamp(dot(point, extent) / squared, -1.0, 1.0) : point;
@@ -119,8 +121,9 @@ std::optional<double> Solid::entry(const Vec3& from, const Vec3& move, double pa
         fraction = capsule_entry(from, move, extent, radius + padding);
     } else if (move != Vec3{}) {
         const Quat back = inverse(rotation);
-        fraction = is_turned ? padded_box_entry(rotated(from, back), rotated(move, back), extent, padding)
-                             : padded_box_entry(from, move, extent, padding);
+        fraction = is_turned
+                       ? padded_box_entry(rotated_by_unit(from, back), rotated_by_unit(move, back), extent, padding)
+                       : padded_box_entry(from, move, extent, padding);
     }
     return is_finite(fraction) ? std::optional(fraction) : std::nullopt;
 }

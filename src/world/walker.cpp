@@ -51,7 +51,7 @@ void Walker::begin_tick() {
     if (const Placed* target = breed_->type.turn_rate > 0 ? world_->colliders.find(progress.homing_target) : nullptr) {
         const Vec3 heading = unit_or(velocity, {1}),
                    wanted = unit_or(world_->pose_at(*target, time_).position - state_.body.position, heading);
-        velocity = turn_towards(heading, wanted, breed_->type.turn_rate * tick) * norm(velocity);
+        velocity = turn_unit_towards(heading, wanted, breed_->type.turn_rate * tick) * norm(velocity);
     }
     const Dynamics& dynamics = breed_->dynamics;
     const Body next = dynamics.stepped ? dynamics.after_tick({{}, velocity}) : flown({{}, velocity}, tick);

@@ -41,6 +41,13 @@ ProjectileType lift_type(const BasicProjectileType<V>& t) {
             t.hits_owner,   t.hits_from_inside, t.tolerance};
 }
 
+/// A heap sort, which is a fraction of the code of std::sort.
+template <class T, class Key>
+void sort_by(std::span<T> items, Key key) {
+    std::ranges::make_heap(items, {}, key);
+    std::ranges::sort_heap(items, {}, key);
+}
+
 /// Takes events from any thread, and counts those that do not fit.
 template <Vector V>
 class EventBuffer {
@@ -63,11 +70,11 @@ public:
                       e.sequence};
     }
 
-    [[nodiscard]] Result<std::size_t> sorted() const {
-        if (count_ > events_.size()) return {Status::full, count_};
-        std::ranges::sort(events_.first(count_), {},
-                          [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
-        return {Status::ok, count_};
+    [[nodiscard]] Written<BasicEvent<V>> sorted() const {
+        const Written<BasicEvent<V>> events = written(events_, count_);
+        sort_by(events.items,
+                [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
+        return events;
     }
 
 private:
@@ -181,7 +188,22 @@ Status BasicWorld<V>::spawn_all(std::uint32_t count,
 
 template <Vector V>
 Status BasicWorld<V>::fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot) {
+    DEADEYE_TRY(require(weapon.speed != instant, Status::bad_speed));
     return spawn_all(weapon.pellets, [&](std::uint32_t i) { return pellet_of(weapon, shot, i); });
+}
+
+template <Vector V>
+Status BasicWorld<V>::update(ProjectileHandle handle, const BasicBody<V>& body) {
+    DEADEYE_CORE;
+    const std::uint32_t place = core->projectiles.handles.find(handle);
+    DEADEYE_TRY(require(place < core->projectiles.count, Status::stale_handle));
+    ProjectileState state = core->projectiles.get(place);
+    state.body = lift(body);
+    DEADEYE_TRY(check_in_range(state.body));
+    state.progress.pending = {};
+    if (state.stage.value == Stage::resting) state.stage.value = Stage::flying;
+    core->projectiles.set(place, state);
+    return Status::ok;
 }
 
 template <Vector V>
@@ -224,20 +246,20 @@ ProjectileArrays BasicWorld<V>::projectiles() const {
 }
 
 template <Vector V>
-Result<std::size_t> BasicWorld<V>::advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs) {
+Written<BasicEvent<V>> BasicWorld<V>::advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs) {
     DEADEYE_CORE;
     DEADEYE_TRY(require(end - core->now <= longest_tick && abs(end) < 1e11, Status::bad_time));
     DEADEYE_TRY(require(end > core->now, Status::time_not_later));
     const EventBuffer<V> buffer(events);
     core->plan(end, jobs, buffer);
-    const Result<std::size_t> count = buffer.sorted();
-    if (count) core->commit(end, jobs);
-    return count;
+    const Written<BasicEvent<V>> happened = buffer.sorted();
+    if (happened) core->commit(end, jobs);
+    return happened;
 }
 
 template <Vector V>
-Result<std::size_t> BasicWorld<V>::hitscan(const BasicProjectile<V>& shot, double range,
-                                           std::span<BasicEvent<V>> events) const {
+Written<BasicEvent<V>> BasicWorld<V>::hitscan(const BasicProjectile<V>& shot, double range,
+                                              std::span<BasicEvent<V>> events) const {
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
     DEADEYE_TRY(core->hitscan(lift_projectile(shot), range, buffer));
@@ -247,8 +269,37 @@ Result<std::size_t> BasicWorld<V>::hitscan(const BasicProjectile<V>& shot, doubl
 template <Vector V>
 Status BasicWorld<V>::preview(const BasicProjectile<V>& projectile, double duration, std::span<V> points) const {
     DEADEYE_CORE;
-    return core->preview(lift_projectile(projectile), duration, points.size(),
-                         [&](std::size_t i, const Vec3& point) { points[i] = vec_cast<V>(point); });
+    return core->preview(
+        lift_projectile(projectile), duration, points.size(),
+        [&](std::size_t i, const Vec3& point) { points[i] = vec_cast<V>(point); }, [](const Event&) {});
+}
+
+template <Vector V>
+Written<BasicEvent<V>> BasicWorld<V>::preview_events(const BasicProjectile<V>& projectile, double duration,
+                                                     std::span<BasicEvent<V>> events) const {
+    DEADEYE_CORE;
+    const EventBuffer<V> buffer(events);
+    DEADEYE_TRY(core->preview(lift_projectile(projectile), duration, 2, [](std::size_t, const Vec3&) {}, buffer));
+    return buffer.sorted();
+}
+
+template <Vector V>
+Written<BasicNeighbor<V>> BasicWorld<V>::neighbors(const V& point, double radius, std::span<BasicNeighbor<V>> found,
+                                                   std::uint32_t mask) const {
+    DEADEYE_CORE;
+    DEADEYE_TRY(require(is_in_range(lift(point)), Status::bad_position));
+    DEADEYE_TRY(require(radius >= 0, Status::bad_radius));
+    std::size_t count = 0;
+    for (const Placed& placed : core->colliders.all()) {
+        const Collider& collider = placed.collider;
+        if (collider.wall || (collider.layers & mask) == 0) continue;
+        const auto [distance, normal] = placed.solid.nearest(lift(point) - collider.position);
+        if (distance <= radius && count++ < found.size())
+            found[count - 1] = {placed.handle, collider.id, distance, point - vec_cast<V>(normal * distance)};
+    }
+    const Written<BasicNeighbor<V>> nearby = written(found, count);
+    sort_by(nearby.items, [](const BasicNeighbor<V>& n) { return std::pair(n.distance, n.collider.index); });
+    return nearby;
 }
 
 template <Vector V>

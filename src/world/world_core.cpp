@@ -82,25 +82,24 @@ Status WorldCore::hitscan(const Projectile& shot, double range, EventSink sink) 
 }
 
 Status WorldCore::preview(const Projectile& projectile, double duration, std::size_t count,
-                          FunctionRef<void(std::size_t, const Vec3&)> sink) const {
+                          FunctionRef<void(std::size_t, const Vec3&)> take_point, EventSink sink) const {
     Result<ProjectileState> state = prepare(projectile);
     DEADEYE_TRY(state.status);
     DEADEYE_TRY(require(within(duration, 0, longest_tick), Status::bad_time));
-    const auto ignore = [](const Event&) {};
     double time = state->launched;
     bool is_gone = false;
     for (std::size_t i = 0; i < count; ++i) {
         if (i > 0 && !is_gone) {
             const double next = state->launched + duration * (static_cast<double>(i) / static_cast<double>(count - 1));
             Walker walker(*this, *state, std::exchange(time, next), next, false);
-            while (walker.next_chord(ignore)) {
+            while (walker.next_chord(sink)) {
                 const std::optional<LevelRay> answer = ask_level(*this, walker.ray());
-                walker.judge(answer ? &*answer : nullptr, ignore);
+                walker.judge(answer ? &*answer : nullptr, sink);
             }
             *state = walker.state();
             is_gone = walker.is_gone();
         }
-        sink(i, state->body.position);
+        take_point(i, state->body.position);
     }
     return Status::ok;
 }

@@ -52,7 +52,7 @@ struct WorldCore {
     [[nodiscard]] Result<ProjectileState> prepare(const Projectile& projectile) const;
     [[nodiscard]] Status hitscan(const Projectile& shot, double range, EventSink sink) const;
     [[nodiscard]] Status preview(const Projectile& projectile, double duration, std::size_t count,
-                                 FunctionRef<void(std::size_t, const Vec3&)> sink) const;
+                                 FunctionRef<void(std::size_t, const Vec3&)> take_point, EventSink sink) const;
 
     /// The first half of a tick finds its events, from any thread, and changes no state.
     void plan(double end, const ParallelFor& jobs, EventSink sink);

@@ -113,12 +113,12 @@ TEST(Aim, BadInputIsNamed) {
     EXPECT_EQ(status_with([](auto& r) { r.flight.substeps = 0; }), Status::bad_substeps);
     EXPECT_EQ(status_with([](auto& r) { r.flight.engine = static_cast<Engine>(99); }), Status::bad_engine);
     EXPECT_EQ(status_with([](auto& r) { r.flight = {.damping = 2, .engine = Engine::bullet}; }), Status::bad_damping);
-    EXPECT_EQ(status_with([](auto& r) { r.goal = {Goal::Kind::flight_time, 0}; }), Status::bad_goal);
+    EXPECT_EQ(status_with([](auto& r) { r.goal = {GoalKind::flight_time, 0}; }), Status::bad_goal);
     EXPECT_EQ(engine_named("unreal").status, Status::bad_engine);
 }
 
 TEST(Turret, HoldsFireUntilItIsOnTarget) {
-    const Turret2 turret{.direction = {1, 0}, .turn_rate = 45 * degree, .tolerance = degree};
+    const Turret2 turret{.direction = {1, 0}, .turn_rate = 45 * degree, .turn_tolerance = degree};
     const Shot2 shot = aim<Vec2>({.target = {{0, 100}}, .speed = 50, .turret = &turret});
     EXPECT_OK(shot.status);
     EXPECT_NEAR(shot.fire_time, 89. / 45, 1e-8);
@@ -163,7 +163,7 @@ TEST(Turret, PitchLimitsChooseTheArc) {
 TEST(Goal, ALobAllowsForTheEnginesDamping) {
     AimRequest2 request{.target = {{30, 0}},
                         .flight = {.gravity = {0, -9.81}, .damping = 0.1, .engine = Engine::godot},
-                        .goal = {Goal::Kind::flight_time, 2.5}};
+                        .goal = {GoalKind::flight_time, 2.5}};
     EXPECT_TRUE(near(aim(request).velocity, {13.5751, 12.8765}, 1e-4));
     request.flight.engine = Engine::physx;
     request.flight.tick_rate = 50;
@@ -171,7 +171,7 @@ TEST(Goal, ALobAllowsForTheEnginesDamping) {
 }
 
 TEST(Goal, EveryKindIsMetUnderEveryFlight) {
-    using enum Goal::Kind;
+    using enum GoalKind;
     Random random(3);
     for (int i = 0; i < 60; ++i) {
         AimRequest request{{{}, random.in_box(1)},

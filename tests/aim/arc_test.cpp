@@ -38,7 +38,7 @@ std::size_t expect_oracle_agrees(AimRequest request, double tolerance) {
                                      big_dot(v, v) + big_dot(r, h) * 2 - Big(request.speed) * request.speed,
                                      big_dot(v, h) * 2, big_dot(h, h)});
     std::array<Shot, 4> all;
-    EXPECT_EQ(*aim_all(request, all), expected.size()) << r << v << request.speed;
+    EXPECT_EQ(aim_all(request, all).size(), expected.size()) << r << v << request.speed;
     for (std::size_t i = 0; i < expected.size(); ++i) EXPECT_NEAR(all[i].time / expected[i], 1, tolerance);
     for (const Arc arc : {Arc::low, Arc::high}) {
         request.arc = arc;

@@ -18,9 +18,9 @@ TEST(Codec, SnapshotsKeepTheirStatedPrecision) {
         const Quat rotation = detail::rotation_by(random.in_box(4));
         Snapshot sent{
             .time = 1e9 + random.between(0, 1e8), .position = random.in_box(4096), .velocity = velocity, .epoch = i};
-        ASSERT_EQ(*encode_snapshot(protocol, {i, sent}, bytes), 24U);
+        ASSERT_EQ(encode_snapshot(protocol, {i, sent}, bytes).size(), 24U);
         sent.rotation = rotation, sent.acceleration = sent.angular_velocity = random.in_box(100);
-        ASSERT_EQ(*encode_snapshot(protocol, {i, sent}, bytes), max_snapshot_bytes);
+        ASSERT_EQ(encode_snapshot(protocol, {i, sent}, bytes).size(), max_snapshot_bytes);
         const auto [id, got] = *decode_snapshot(protocol, bytes);
         ASSERT_EQ(id, i);
         ASSERT_EQ(got.epoch, i % 1024);
@@ -43,21 +43,23 @@ TEST(Codec, AWholeBlastFitsFortyBytesAndKeepsItsAim) {
                                .shot = i << 19U,
                                .owner = i * 999,
                                .slot = 3};
-        ASSERT_EQ(*encode_shot(protocol, {1, shot, 0.25}, bytes), 40U);
+        ASSERT_EQ(encode_shot(protocol, {1, shot, 0.25}, bytes).size(), 40U);
         const ShotMessage got = *decode_shot(protocol, bytes);
-        const Facing sent = *unit_axes(facing), &axes = got.shot.muzzle.facing;
+        const Facing sent = *unit_axes(facing), &axes = got.event.muzzle.facing;
         ASSERT_TRUE(near(axes.forward, sent.forward, 5e-6));
         ASSERT_TRUE(near(axes.up, sent.up, 0.36 * degree) && near(axes.right, sent.right, 0.36 * degree));
-        ASSERT_NEAR(got.shot.half_angle, shot.half_angle, 1.3e-5);
+        ASSERT_NEAR(got.event.half_angle, shot.half_angle, 1.3e-5);
         ASSERT_NEAR(got.view_delay, 0.25, 2.5e-4);
-        ASSERT_EQ(pellet_of(protocol, got, 0)->label, (Label{.owner = shot.owner, .shot = shot.shot, .slot = 3}));
+        ASSERT_EQ(pellet_of(protocol.weapons[1], got.event, 0)->label,
+                  (Label{.owner = shot.owner, .shot = shot.shot, .slot = 3}));
     }
     ASSERT_OK(encode_shot<Vec2>(protocol, {0, {.time = 1e9, .muzzle = {.facing = {{3, 4}}}}}, bytes).status);
-    EXPECT_TRUE(near(pellet_of(protocol, *decode_shot<Vec2>(protocol, bytes), 0)->velocity, {60, 80}, 1e-3));
+    EXPECT_TRUE(
+        near(pellet_of(protocol.weapons[0], decode_shot<Vec2>(protocol, bytes)->event, 0)->velocity, {60, 80}, 1e-3));
 }
 
 TEST(Codec, AHandshakeCarriesEverythingAndRefusesOtherVersions) {
-    std::vector<std::uint8_t> bytes(*encode_handshake(protocol, {})), again(bytes.size());
+    std::vector<std::uint8_t> bytes(encode_handshake(protocol, {}).needed), again(bytes.size());
     ASSERT_OK(encode_handshake(protocol, bytes).status);
     std::array<Weapon, 2> room;
     std::array<Vec2, 4> point_room;
@@ -83,6 +85,49 @@ TEST(Codec, WhatCannotBeCarriedOrReadGivesAStatus) {
     ASSERT_OK(encode_shot(protocol, {0, {.time = 1e9}}, bytes).status);
     EXPECT_EQ(decode_snapshot(protocol, bytes).status, Status::malformed);
     EXPECT_EQ(decode_shot(protocol, std::span(bytes).first(39)).status, Status::truncated);
+}
+
+TEST(Codec, APacketOfMixedMessagesIsSplitWhereTheyWereJoined) {
+    std::vector<std::uint8_t> packet;
+    std::vector<MessageHeader> sent;
+    std::array<std::uint8_t, 1024> bytes{};
+    const auto append = [&](MessageKind kind, const Written<std::uint8_t>& message) {
+        ASSERT_OK(message.status);
+        packet.insert(packet.end(), message.begin(), message.end());
+        sent.push_back({kind, message.size()});
+    };
+    append(MessageKind::handshake, encode_handshake(protocol, bytes));
+    for (unsigned parts = 0; parts < 16; ++parts) {
+        Snapshot snapshot{.time = 1e9, .epoch = 1023};
+        if (parts & 1U) snapshot.velocity.emplace();
+        if (parts & 2U) snapshot.acceleration.emplace();
+        if (parts & 4U) snapshot.rotation.emplace();
+        if (parts & 8U) snapshot.angular_velocity.emplace();
+        append(MessageKind::snapshot, encode_snapshot(protocol, {parts, snapshot}, bytes));
+        append(MessageKind::shot, encode_shot(protocol, {1, {.time = 1e9}}, bytes));
+    }
+    std::span<const std::uint8_t> rest = packet;
+    for (const auto& [kind, size] : sent) {
+        ASSERT_EQ(peek_message(rest)->kind, kind);
+        ASSERT_EQ(peek_message(rest)->size, size);
+        EXPECT_EQ(peek_message(rest.first(size - 1)).status, Status::truncated);
+        rest = rest.subspan(size);
+    }
+    EXPECT_EQ(peek_message(rest).status, Status::truncated);
+    bytes[0] = 3;
+    EXPECT_EQ(peek_message(bytes).status, Status::malformed);
+}
+
+TEST(Codec, ADecodedShotSpreadsByTheProtocolsSeed) {
+    const Weapon weapon{.seed = 6};
+    std::array<std::uint8_t, shot_bytes> bytes{};
+    const Protocol seeded{.seed = 3, .weapons = {&weapon, 1}};
+    ASSERT_OK(encode_shot(seeded, {.event = {.half_angle = 0.1, .seed = 77}}, bytes).status);
+    WeaponEvent shot = decode_shot(seeded, bytes)->event;
+    const Vec3 velocity = pellet_of(weapon, shot, 0)->velocity;
+    shot.seed = 0;
+    EXPECT_NE(pellet_of(weapon, shot, 0)->velocity, velocity);
+    EXPECT_EQ(pellet_of({.seed = 6U ^ 3U}, shot, 0)->velocity, velocity);
 }
 
 }  // namespace

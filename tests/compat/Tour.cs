@@ -23,6 +23,8 @@ static unsafe class Tour
         Vec3 v; Apex apex; Body body; Deadeye.Range range; Facing axes; Shot shot; double number; int count;
         var thrown = new Motion { Position = place, Velocity = up, Acceleration = gravity };
         var start = new Body { Position = place, Velocity = pace };
+        Ok(Api.Normalized(place, out Vec3 unit), Api.TurnTowards(place, up, 0.5, out Vec3 turned), Api.Rotated(place, new Quat { X = 1, Y = 2, Z = 3, W = 4 }, out v));
+        Say("vectors", unit.X, turned.Z, v.Y);
         Ok(Api.InterceptPoint(zero, 50, place, pace, out v));
         Say("lead", Api.InterceptTime(zero, 50, place, pace), v.Y);
         Ok(Api.PositionAfter(thrown, 2, out v), Api.ApexOf(thrown, out apex), Api.TimeToPlane(thrown, zero, up, out number));
@@ -120,7 +122,7 @@ static unsafe class Tour
         var tick = WeaponTick.Default; tick.End = 0.25; tick.Owner = 2;
         var shots = new WeaponEvent[4];
         Ok(Weapon.Create(definition, null, new[] { new Vec2(0, 0.01) }, out weapon), weapon.InitialState(out state), weapon.Operate(ref state, tick, new[] { new WeaponInput { Time = 0.01 } }, shots, out count));
-        Ok(weapon.HalfAngle(state, 0.25, 0, 1, out number), weapon.Pellet(shots[1], 2, out pellet), Api.FanEmitter(3, 1, 2, 3, out fan), Api.RingEmitter(4, 1, 2, 3, out ring));
+        Ok(weapon.HalfAngle(state, 0.25, 0, 1, out number), weapon.Pellet(shots[1], 2, out pellet), Api.FanEmitter(3, 1, 2, 3, out fan), Api.SpiralEmitter(4, 1, 2, 3, out ring));
         Say("weapon", count, state.Loaded, number, pellet.Velocity.Z, fan.Speed, ring.Turn);
 
         World world, saved; ColliderHandle target, spare; ProjectileHandle missile; Body body; uint live; ulong hash;
@@ -142,8 +144,13 @@ static unsafe class Tour
         Say("world", count, events[0].Time, body.Position.X, line[1].Z, ball.Position.Z, number, live);
         bullet.Velocity = new Vec3(1, 0); bullet.HasTime = true; bullet.Time = 0.125;
         Ok(world.Hitscan(bullet, 99, events, out count));
-        GC.KeepAlive(floor);
         Say("hitscan", count, events[0].Point.X);
+        var found = new Neighbor[2];
+        bullet.Velocity = pace; bullet.HasTime = false;
+        Ok(world.UpdateProjectile(missile, new Body { Position = up, Velocity = pace }), world.Body(missile, out body));
+        Ok(world.PreviewEvents(bullet, 1, events, out count), world.Neighbors(place, 99, 1, found, out count));
+        GC.KeepAlive(floor);
+        Say("queries", body.Velocity.Y, events[0].Time, found[0].Distance);
         Console.WriteLine("hash " + hash.ToString("x16"));
 
         Protocol server, client;
@@ -155,10 +162,12 @@ static unsafe class Tour
         Ok(client.DecodeHandshake(bytes), client.EncodeSnapshot(update, bytes, out count), server.DecodeSnapshot(bytes, out update));
         Say(bytes, count);
         Say("snapshot", update.Snapshot.Position);
-        var message = new ShotMessage { Shot = shots[1], ViewDelay = 0.1 };
-        Ok(client.EncodeShot(message, bytes, out count), server.DecodeShot(bytes, false, out message), server.Pellet(message, 7, out pellet));
+        var message = new ShotMessage { Event = shots[1], ViewDelay = 0.1 };
+        Ok(client.EncodeShot(message, bytes, out count), server.DecodeShot(bytes, false, out message));
+        Ok(client.Weapon(message.Weapon, out weapon), weapon.Pellet(message.Event, 7, out pellet), Api.PeekMessage(bytes, out MessageHeader header));
         Say(bytes, count);
         Say("pellet", pellet.Velocity);
+        Say("peek", header.Kind == MessageKind.Shot ? 1 : 0, header.Size);
     }
 
     static void Main()

@@ -64,6 +64,9 @@ static void aiming(void) {
     size_t count = 0;
     const deadeye_motion thrown = {place, up, gravity};
     const deadeye_body start = {place, pace};
+    OK(normalized(&place, &line[0])), OK(turn_towards(&place, &up, 0.5, &line[1])),
+        OK(rotated(&place, &(deadeye_quat){1, 2, 3, 4}, &line[2]));
+    SAY("vectors", line[0].x, line[1].z, line[2].y);
     OK(intercept_point(&zero, 50, &place, &pace, &v));
     SAY("lead", deadeye_intercept_time(&zero, 50, &place, &pace), v.y);
     OK(position_after(&thrown, 2, &v)), OK(apex_of(&thrown, &apex)), OK(time_to_plane(&thrown, &zero, &up, &number));
@@ -209,12 +212,20 @@ static void flying(const deadeye_weapon* weapon, const deadeye_weapon_event* sho
     bullet.velocity = (deadeye_vec3){1, 0, 0}, bullet.has_time = 1, bullet.time = 0.125;
     OK(world_hitscan(world, &bullet, 99, events, 64, &count));
     SAY("hitscan", (double)count, events[0].point.x);
+    deadeye_neighbor found[2];
+    bullet.velocity = pace, bullet.has_time = 0;
+    OK(world_update_projectile(world, &missile, &(deadeye_body){up, pace})), OK(world_body(world, &missile, &body));
+    OK(world_preview_events(world, &bullet, 1, events, 64, &count)),
+        OK(world_neighbors(world, &place, 99, 1, found, 2, &count));
+    SAY("queries", body.velocity.y, events[0].time, found[0].distance);
     printf("hash %016" PRIx64 "\n", hash);
     deadeye_world_destroy(world), deadeye_world_destroy(saved);
 }
 
 static void sending(const deadeye_weapon* weapon, const deadeye_weapon_event* shot) {
     deadeye_protocol *server = NULL, *client = NULL;
+    deadeye_weapon* agreed = NULL;
+    deadeye_message_header header;
     deadeye_projectile pellet;
     uint8_t bytes[512];
     size_t size = 0;
@@ -233,9 +244,12 @@ static void sending(const deadeye_weapon* weapon, const deadeye_weapon_event* sh
     deadeye_shot_message message = {0, *shot, 0.1};
     OK(protocol_encode_shot(client, &message, bytes, 512, &size));
     say_bytes(bytes, size);
-    OK(protocol_decode_shot(server, bytes, size, 0, &message)), OK(protocol_pellet(server, &message, 7, &pellet));
+    OK(protocol_decode_shot(server, bytes, size, 0, &message)), OK(protocol_weapon(client, message.weapon, &agreed)),
+        OK(weapon_pellet(agreed, &message.event, 7, &pellet));
     SAY("pellet", pellet.velocity.x, pellet.velocity.y, pellet.velocity.z);
-    deadeye_protocol_destroy(server), deadeye_protocol_destroy(client);
+    OK(peek_message(bytes, size, &header));
+    SAY("peek", header.kind == DEADEYE_MESSAGE_KIND_SHOT, header.size);
+    deadeye_weapon_destroy(agreed), deadeye_protocol_destroy(server), deadeye_protocol_destroy(client);
 }
 
 static void shooting(void) {
@@ -255,7 +269,7 @@ static void shooting(void) {
     OK(weapon_operate(weapon, &state, &tick, &(deadeye_weapon_input){0.01, DEADEYE_WEAPON_INPUT_KIND_PRESS}, 1, shots,
                       4, &count));
     OK(weapon_half_angle(weapon, &state, 0.25, 0, 1, &half_angle)), OK(weapon_pellet(weapon, &shots[1], 2, &pellet));
-    OK(fan_emitter(3, 1, 2, 3, &fan)), OK(ring_emitter(4, 1, 2, 3, &ring));
+    OK(fan_emitter(3, 1, 2, 3, &fan)), OK(spiral_emitter(4, 1, 2, 3, &ring));
     SAY("weapon", (double)count, state.loaded, half_angle, pellet.velocity.z, fan.speed, ring.turn);
     flying(weapon, &shots[0]);
     sending(weapon, &shots[1]);

@@ -24,6 +24,7 @@ const AimRequest request{.target = {place, pace}, .speed = 35, .flight = flight}
 const Spread cone{.pattern = Pattern::gaussian, .half_angle = 0.02, .vertical_half_angle = 0.01};
 
 void aiming() {
+    say("vectors", {normalized(place).x, turn_towards(place, up, 0.5).z, rotated(place, {1, 2, 3, 4}).y});
     say("lead", {intercept_time(Vec3{}, 50, place, pace), intercept_point(Vec3{}, 50, place, pace).value_or(Vec3{}).y});
     const Motion thrown{place, up, gravity};
     say("kinematics", {position_after(thrown, 2)->z, apex(thrown)->height, *time_to_plane(thrown, {}, up)});
@@ -34,11 +35,11 @@ void aiming() {
     const Shot shot = aim(request);
     say("aim", shot.velocity);
     std::array<Shot, 4> all;
-    say("all", {static_cast<double>(*aim_all(request, all)), all[1].time, *hit_chance(request, shot, cone, 0.2)});
+    say("all", {static_cast<double>(aim_all(request, all).size()), all[1].time, *hit_chance(request, shot, cone, 0.2)});
 
     const Turret turret{.delay = 0.1, .barrel_length = 1, .direction = up, .turn_rate = 2};
     AimRequest other = request;
-    other.goal = {Goal::Kind::apex_height, 8};
+    other.goal = {GoalKind::apex_height, 8};
     other.turret = &turret;
     say("turret", {aim(other).fire_time, aim(other).speed});
     other = request;
@@ -105,7 +106,7 @@ void shooting() {
     WeaponState state = initial_state(weapon);
     const std::array inputs{WeaponInput{0.01}};
     std::array<WeaponEvent, 4> shots;
-    const std::size_t fired = *operate(weapon, state, {.end = 0.25, .inputs = inputs, .owner = 2}, shots);
+    const std::size_t fired = operate(weapon, state, {.end = 0.25, .inputs = inputs, .owner = 2}, shots).size();
     say("weapon",
         {static_cast<double>(fired), static_cast<double>(state.loaded), *present_half_angle(weapon, state, 0.25),
          pellet_of(weapon, shots[1], 2)->velocity.z, fan_emitter(3, 1, 2, 3).speed, spiral_emitter(4, 1, 2, 3).turn});
@@ -125,30 +126,36 @@ void shooting() {
     const ProjectileHandle missile = *world->spawn({.velocity = pace});
     world->home_on(missile, target), world->fire(weapon, shots[0]);
     std::array<Event, 64> events;
-    const std::size_t count = *world->advance(0.5, events);
+    const std::size_t count = world->advance(0.5, events).size();
     std::array<Vec3, 2> line;
     world->preview({.velocity = pace}, 1, line), saved->copy_from(*world);
     say("world",
         {static_cast<double>(count), events[0].time, world->body(missile)->position.x, line[1].z,
          world->collider(target)->position.z, saved->time(), static_cast<double>(world->projectiles().label.size())});
-    say("hitscan",
-        {static_cast<double>(*world->hitscan({.velocity = {1, 0, 0}, .time = 0.125}, 99, events)), events[0].point.x});
+    say("hitscan", {static_cast<double>(world->hitscan({.velocity = {1, 0, 0}, .time = 0.125}, 99, events).size()),
+                    events[0].point.x});
+    std::array<Neighbor, 2> found;
+    world->update(missile, {up, pace});
+    say("queries", {world->body(missile)->velocity.y, world->preview_events({.velocity = pace}, 1, events)[0].time,
+                    world->neighbors(place, 99, found, 1)[0].distance});
     std::printf("hash %016" PRIx64 "\n", saved->hash());
 
     std::array<std::uint8_t, 512> bytes{};
     std::array<Weapon, 1> weapons;
     std::array<Vec2, 1> points;
-    const auto print = [&](std::size_t size) {
+    const auto print = [](std::span<const std::uint8_t> message) {
         std::printf("bytes ");
-        for (std::size_t i = 0; i < size; ++i) std::printf("%02x", bytes[i]);
+        for (const std::uint8_t byte : message) std::printf("%02x", byte);
         std::printf("\n");
     };
-    print(*encode_handshake({.seed = 9, .weapons = {&weapon, 1}}, bytes));
+    print(encode_handshake({.seed = 9, .weapons = {&weapon, 1}}, bytes));
     const Protocol protocol = *decode_handshake(bytes, weapons, points);
-    print(*encode_snapshot(protocol, {3, {.time = 1, .position = place, .velocity = pace}}, bytes));
+    print(encode_snapshot(protocol, {3, {.time = 1, .position = place, .velocity = pace}}, bytes));
     say("snapshot", decode_snapshot(protocol, bytes)->snapshot.position);
-    print(*encode_shot(protocol, {0, shots[1], 0.1}, bytes));
-    say("pellet", pellet_of(protocol, *decode_shot(protocol, bytes), 7)->velocity);
+    print(encode_shot(protocol, {0, shots[1], 0.1}, bytes));
+    say("pellet", pellet_of(protocol.weapons[0], decode_shot(protocol, bytes)->event, 7)->velocity);
+    say("peek",
+        {peek_message(bytes)->kind == MessageKind::shot ? 1.0 : 0, static_cast<double>(peek_message(bytes)->size)});
 }
 
 }  // namespace

@@ -25,6 +25,12 @@ const start = { position: place, velocity: pace },
   request = { target: start, speed: 35, flight };
 const cone = { pattern: 'gaussian', halfAngle: 0.02, verticalHalfAngle: 0.01 } as const;
 
+say(
+  'vectors',
+  de.normalized(place).x,
+  de.turnTowards(place, up, 0.5).z,
+  de.rotated(place, { x: 1, y: 2, z: 3, w: 4 }).y,
+);
 say('lead', de.interceptTime({}, 50, place, pace), de.interceptPoint({}, 50, place, pace)?.y);
 const thrown = { position: place, velocity: up, acceleration: gravity };
 say('kinematics', de.positionAfter(thrown, 2).z, de.apexOf(thrown)?.height, de.timeToPlane(thrown, {}, up));
@@ -133,7 +139,7 @@ say(
   weapon.halfAngle(state, 0.25, 0, 1),
   weapon.pellet(shots[1], 2).velocity.z,
   de.fanEmitter(3, 1, 2, 3).speed,
-  de.ringEmitter(4, 1, 2, 3).turn,
+  de.spiralEmitter(4, 1, 2, 3).turn,
 );
 
 function level(rays: LevelRay[]): void {
@@ -164,6 +170,13 @@ say(
   world.positions().length / 3,
 );
 say('hitscan', hits.length, hits[0].point.x);
+world.updateProjectile(missile, { position: up, velocity: pace });
+say(
+  'queries',
+  world.body(missile).velocity.y,
+  world.previewEvents({ velocity: pace }, 1)[0].time,
+  world.neighbors(place, 99, 1)[0].distance,
+);
 console.log('hash', saved.hash().toString(16).padStart(16, '0'));
 
 const server = de.createProtocol({ seed: 9 }),
@@ -172,10 +185,11 @@ server.addWeapon(weapon);
 client.decodeHandshake(server.encodeHandshake());
 console.log('bytes', hex(server.encodeHandshake()));
 const update = client.encodeSnapshot({ id: 3, snapshot: { time: 1, ...start } }),
-  blast = client.encodeShot({ shot: shots[1], viewDelay: 0.1 });
+  blast = client.encodeShot({ event: shots[1], viewDelay: 0.1 });
 console.log('bytes', hex(update));
 sayVector('snapshot', server.decodeSnapshot(update).snapshot.position);
 console.log('bytes', hex(blast));
-sayVector('pellet', server.pellet(server.decodeShot(blast), 7).velocity);
+sayVector('pellet', client.weapon(0).pellet(server.decodeShot(blast).event, 7).velocity);
+say('peek', de.peekMessage(blast).kind === 'shot' ? 1 : 0, de.peekMessage(blast).size);
 de.selfcheck('automatic');
 console.log('selfcheck ok', de.simulationVersion());

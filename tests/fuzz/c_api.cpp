@@ -15,7 +15,7 @@ public:
     Caller(const std::uint8_t* data, std::size_t size) : input_(data, size) {
         deadeye_tracker_options tracking;
         deadeye_tracker_options_default(&tracking);
-        tracking.capacity = 2, tracking.model = input_.ConsumeIntegral<std::uint8_t>() % 5,
+        tracking.max_entities = 2, tracking.model = input_.ConsumeIntegral<std::uint8_t>() % 5,
         tracking.estimate_clock = input_.ConsumeBool();
         deadeye_tracker_create(&tracking, &tracker_);
         deadeye_world_options options;
@@ -54,6 +54,7 @@ public:
                 deadeye_world_spawn(world_, &projectile, &projectile_),
                     deadeye_world_home_on(world_, &projectile_, &collider_);
                 deadeye_world_hitscan(world_, &projectile, a, events_.data(), events_.size(), &count_);
+                if (b > 0) query(projectile, a);
                 break;
             }
             default:
@@ -123,6 +124,14 @@ private:
             deadeye_trajectory_set_start(path_, b, &state);
         deadeye_trajectory_distance(path_, a, b, 1e-3, &result_),
             deadeye_trajectory_time_at_distance(path_, a, b, 1e-3, &result_);
+    }
+
+    void query(const deadeye_projectile& projectile, double size) {
+        const auto body = changed(deadeye_body{});
+        std::array<deadeye_neighbor, 2> found{};
+        deadeye_world_update_projectile(world_, &projectile_, &body);
+        deadeye_world_neighbors(world_, &body.position, size, 1, found.data(), found.size(), &count_);
+        deadeye_world_preview_events(world_, &projectile, size / 64, events_.data(), events_.size(), &count_);
     }
 
     void shoot(double time) {

@@ -19,7 +19,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         if (const auto update = decode_snapshot(protocol, message);
             update && !encode_snapshot(protocol, *update, again) && protocol.start_time == 0)
             std::abort();
-        if (const auto shot = decode_shot(protocol, message); shot && !pellet_of(protocol, *shot, 0)) std::abort();
+        if (const auto shot = decode_shot(protocol, message);
+            shot && !pellet_of(protocol.weapons[shot->weapon], shot->event, 0))
+            std::abort();
+        if (const auto header = peek_message(message); header && header->size > message.size()) std::abort();
         (void)decode_shot<Vec2>(protocol, message);
     }
     return 0;

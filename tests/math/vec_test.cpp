@@ -23,5 +23,27 @@ TEST(Length, SurvivesExtremeScales) {
     EXPECT_DOUBLE_EQ(length(Vec3{0, 3e-200, 4e-200}), 5e-200);
 }
 
+TEST(Vec, NormalizedKeepsTheDirectionAtAnyScale) {
+    for (const double scale : {1e-300, 1.0, 1e300})
+        EXPECT_TRUE(near(normalized(Vec3{3, 0, -4} * scale), {0.6, 0, -0.8}, 1e-15));
+    EXPECT_TRUE(near(normalized(Vec2f{5, 12}), {5.F / 13, 12.F / 13}, 1e-7));
+    EXPECT_EQ(normalized({}), Vec3{});
+    EXPECT_EQ(normalized({inf}), Vec3{});
+}
+
+TEST(Vec, TurningGoesTheShortWayAndStopsAtItsGoal) {
+    EXPECT_TRUE(near(turn_towards({2, 0, 0}, {0, 0, 5}, 0.3), {std::cos(0.3), 0, std::sin(0.3)}, 1e-15));
+    EXPECT_EQ(turn_towards({2, 0, 0}, {0, 0, 5}, 2), (Vec3{0, 0, 1}));
+    const Vec2 away = turn_towards<Vec2>({1, 0}, {-1, 0}, 0.3);
+    EXPECT_TRUE(near(Vec2{away.x, std::abs(away.y)}, {std::cos(0.3), std::sin(0.3)}, 1e-15));
+    EXPECT_EQ(turn_towards({}, {1}, 1), Vec3{});
+    EXPECT_EQ(turn_towards({1}, {0, 1}, nan), Vec3{});
+}
+
+TEST(Vec, ARotationMayHaveAnyLength) {
+    EXPECT_TRUE(near(rotated({1, 2, 3}, {7, 7, 7, 7}), {3, 1, 2}, 1e-15));
+    EXPECT_EQ(rotated({1, 2, 3}, {0, 0, 0, 0}), Vec3{});
+}
+
 }  // namespace
 }  // namespace deadeye::testing

@@ -113,8 +113,8 @@ TEST(Trajectory, AQuaternionSpinnerKeepsItsWayWhateverTheSign) {
             ASSERT_OK(path.add(0, {.angular_velocity = {0, 0, turn}}));
             ASSERT_OK(path.add(1, {.angular_velocity = {0, 0, turn},
                                    .rotation = {0, 0, sign * std::sin(turn / 2), sign * std::cos(turn / 2)}}));
-            EXPECT_TRUE(near(detail::rotated({1, 0, 0}, *path.rotation(0.3)),
-                             {std::cos(0.3 * turn), std::sin(0.3 * turn), 0}, 1e-12));
+            EXPECT_TRUE(
+                near(rotated({1, 0, 0}, *path.rotation(0.3)), {std::cos(0.3 * turn), std::sin(0.3 * turn), 0}, 1e-12));
         }
     }
 }

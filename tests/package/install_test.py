@@ -27,7 +27,7 @@ class Package(unittest.TestCase):
             f"cmake_minimum_required(VERSION 3.21)\nproject(game CXX)\n{finding}\n"
             "add_executable(game tower_defence.cpp)\ntarget_link_libraries(game deadeye::deadeye)\n"
         )
-        self.assertIn("wave 4: hit", self.shell(f"cmake -G Ninja -B out {flags} && cmake --build out && out/game"))
+        self.assertIn("0 creeps got through", self.shell(f"cmake -G Ninja -B out {flags} && cmake --build out && out/game"))
 
     def test_installed(self):
         self.shell(f"cmake --install '{BUILD}' --prefix prefix && prefix/bin/deadeye selfcheck")

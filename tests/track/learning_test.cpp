@@ -90,11 +90,11 @@ TEST(Orientation, FollowsAHandHeldCameraAboutAsWellAsSlerpOrBetter) {
         const auto q = table.required_vector("q");
         std::vector<std::pair<double, Quat>> poses;
         while (table.next())
-            poses.emplace_back(table.number(time), detail::normalized({table.number(q[0]), table.number(q[1]),
-                                                                       table.number(q[2]), table.number(w)}));
+            poses.emplace_back(table.number(time), detail::unit_rotation({table.number(q[0]), table.number(q[1]),
+                                                                          table.number(q[2]), table.number(w)}));
 
         for (const double rate : {5.0, 10.0, 20.0}) {
-            History history = std::move(*History::create({.capacity = 1, .history = 4096, .max_rewind = inf}));
+            History history = *History::create({.max_entities = 1, .history = 4096, .max_rewind = inf});
             std::vector<std::size_t> sent;
             for (std::size_t i = 0; i < poses.size(); ++i) {
                 if (!sent.empty() && poses[i].first < poses[sent.back()].first + 1 / rate - 1e-3) continue;

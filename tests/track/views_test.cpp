@@ -9,7 +9,7 @@ class Smoothing : public ::testing::TestWithParam<double> {
 protected:
     /// What the delayed view's interpolation gives at `time`.
     static View2 between(Snapshot2 first, Snapshot2 second, double time) {
-        History2 history = std::move(*History2::create());
+        History2 history = *History2::create();
         first.time += GetParam(), second.time += GetParam();
         EXPECT_OK(history.record(1, first));
         EXPECT_OK(history.record(1, second));
@@ -48,7 +48,7 @@ TEST_P(Smoothing, ATeleportSnapsInBothViews) {
 
 TEST_P(Smoothing, SilenceBringsEveryModelToRestWithoutRunningBackwards) {
     for (const Model model : {Model::linear, Model::quadratic, Model::learned}) {
-        Tracker2 tracker = std::move(*Tracker2::create({.model = model, .max_extrapolation = 1}));
+        Tracker2 tracker = *Tracker2::create({.model = model, .max_extrapolation = 1});
         ASSERT_OK(tracker.receive(1, {GetParam(), {}, Vec2{10, 0}, Vec2{-20, 0}}, GetParam()));
         double x = 0;
         for (int frame = 0; frame <= 120; ++frame) {
@@ -80,7 +80,7 @@ TEST_P(Smoothing, AStoppedEntitySettlesExactly) {
 TEST_P(Smoothing, RewindingGivesWhatTheClientDisplayed) {
     Feed feed({}, {.jitter = 0, .loss = 0});
     feed.start = GetParam();
-    History history = std::move(*History::create());
+    History history = *History::create();
     feed.play(5, [&] {
         Snapshot snapshot = circling(feed.now);
         snapshot.time = feed.sender_time(feed.now);
@@ -94,7 +94,7 @@ TEST_P(Smoothing, RewindingGivesWhatTheClientDisplayed) {
 }
 
 TEST(History, StopsAtItsCapAndAtATeleport) {
-    History history = std::move(*History::create({.max_rewind = 0.25}));
+    History history = *History::create({.max_rewind = 0.25});
     for (int i = 0; i <= 8; ++i) {
         ASSERT_OK(history.record(1, {i / 8.0, {i / 8.0}}));
         ASSERT_OK(history.record(2, {.time = i / 8.0, .position = {i < 7 ? 0.0 : 90.0}, .epoch = i < 7 ? 0U : 1U}));
@@ -108,7 +108,7 @@ TEST(History, StopsAtItsCapAndAtATeleport) {
 
 TEST(PresentView, CorrectionsDoNotPopUnlessTheySnap) {
     for (const Blend blend : {Blend::fade, Blend::projective, Blend::hermite, Blend::snap}) {
-        Tracker tracker = std::move(*Tracker::create({.blend = blend, .max_extrapolation = 5}));
+        Tracker tracker = *Tracker::create({.blend = blend, .max_extrapolation = 5});
         ASSERT_OK(tracker.receive(1, {.velocity = Vec3{1}, .rotation = Quat{}}, 0));
         ASSERT_OK(tracker.advance(1));
         const Quat turned = detail::rotation_by({0, 0, 1});
@@ -129,7 +129,7 @@ TEST(PresentView, CorrectionsDoNotPopUnlessTheySnap) {
 }
 
 TEST(Tracker, RepeatsAndDisorderChangeNothing) {
-    Tracker ordered = std::move(*Tracker::create()), shuffled = std::move(*Tracker::create());
+    Tracker ordered = *Tracker::create(), shuffled = *Tracker::create();
     for (const int i : {0, 1, 2, 3, 4, 5}) ASSERT_OK(ordered.receive(1, {i * 0.05, circling(i * 0.05).position}, 0.3));
     for (const int i : {0, 3, 3, 1, 5, 4, 2, 0})
         ASSERT_OK(shuffled.receive(1, {i * 0.05, circling(i * 0.05).position}, 0.3));
@@ -140,7 +140,7 @@ TEST(Tracker, RepeatsAndDisorderChangeNothing) {
 }
 
 TEST(Tracker, EntitiesComeAndGoWithinItsCapacity) {
-    Tracker tracker = std::move(*Tracker::create({.capacity = 50}));
+    Tracker tracker = *Tracker::create({.max_entities = 50});
     std::map<EntityId, double> expected;
     Random random(1);
     for (int i = 0; i < 20'000; ++i) {
@@ -153,15 +153,15 @@ TEST(Tracker, EntitiesComeAndGoWithinItsCapacity) {
             if (fits) expected[id] = i;
         }
     }
-    for (const auto& [id, x] : expected) EXPECT_EQ(tracker.expected(id)->start.position.x, x);
+    for (const auto& [id, x] : expected) EXPECT_EQ(tracker.expected(id)->start().position.x, x);
     EXPECT_EQ(Tracker().advance(0), Status::not_created);
-    EXPECT_EQ(Tracker::create({.capacity = 0}).status, Status::bad_capacity);
+    EXPECT_EQ(Tracker::create({.max_entities = 0}).status, Status::bad_capacity);
 }
 
 TEST(Tracker, TakesItsMemoryOnceAndWithinItsBounds) {
     const auto bytes_for = [](std::uint32_t capacity, Model model) {
         CountingAllocator memory;
-        Feed feed({.capacity = capacity, .model = model, .allocator = memory.get()});
+        Feed feed({.max_entities = capacity, .model = model, .allocator = memory.get()});
         feed.play(quick_or_full(60, 86'400));
         EXPECT_EQ(memory.allocations, 1);
         return memory.bytes;
@@ -174,7 +174,7 @@ TEST(Tracker, TakesItsMemoryOnceAndWithinItsBounds) {
 
 TEST(SendFilter, KeepsTheReceiverWithinTheThresholds) {
     SendFilter filter{.position_threshold = 0.5, .angle_threshold = 0.3, .heartbeat = 1};
-    Tracker receiver = std::move(*Tracker::create({.blend = Blend::snap, .max_extrapolation = 1.25}));
+    Tracker receiver = *Tracker::create({.blend = Blend::snap, .max_extrapolation = 1.25});
     int sent = 0;
     for (int tick = 0; tick < 600; ++tick) {
         Snapshot snapshot = circling(tick / 60.0);

@@ -3,7 +3,7 @@
 namespace deadeye::testing {
 namespace {
 
-using enum WeaponInput::Kind;
+using enum WeaponInputKind;
 using enum WeaponEventKind;
 
 /// Takes a tick rate and the clock time to start at.
@@ -21,9 +21,9 @@ protected:
             WeaponTick tick{start + i / rate, start + (i + 1) / rate};
             tick.inputs = left.first(std::ranges::lower_bound(left, tick.end, {}, &WeaponInput::time) - left.begin());
             left = left.subspan(tick.inputs.size());
-            const Result<std::size_t> count = operate(weapon, state, tick, events);
-            EXPECT_OK(count.status);
-            all.insert(all.end(), events.begin(), events.begin() + static_cast<std::ptrdiff_t>(*count));
+            const Written<WeaponEvent> done = operate(weapon, state, tick, events);
+            EXPECT_OK(done.status);
+            all.insert(all.end(), done.begin(), done.end());
         }
         for (WeaponEvent& event : all) event.time -= start;
         return all;
@@ -123,8 +123,8 @@ TEST(Weapon, AfterAStallBulletsAreSpacedOutOrCapped) {
         const Weapon weapon{.max_catch_up = cap};
         WeaponState state{.reserve = unlimited, .held = true};
         std::array<WeaponEvent, 8> shots;
-        World world = std::move(*World::create());
-        for (const WeaponEvent& event : std::span(shots).first(*operate(weapon, state, {0, 0.5}, shots)))
+        World world = *World::create();
+        for (const WeaponEvent& event : operate(weapon, state, {0, 0.5}, shots))
             ASSERT_OK(world.spawn(*pellet_of(weapon, event, 0)).status);
         ASSERT_OK(world.advance(0.5, {}).status);
         const auto x = world.projectiles().position.x;
@@ -137,8 +137,9 @@ TEST(Weapon, EachShotHasTheMuzzleOfItsOwnMoment) {
     const Weapon weapon{.interval = 0.25, .speed = 10, .inherit = 0.5, .spread_per_speed = 0};
     WeaponState state{.reserve = unlimited, .held = true};
     std::array<WeaponEvent2, 4> shots;
-    ASSERT_EQ(*operate<Vec2>(weapon, state,
-                             {0, 1, {{}, {4, 0}, {{1, 0}}}, Muzzle2{{4, 0}, {4, 0}, {{0, 5}}}, {}, 1, 9, 2, 77}, shots),
+    ASSERT_EQ(operate<Vec2>(weapon, state,
+                            {0, 1, {{}, {4, 0}, {{1, 0}}}, Muzzle2{{4, 0}, {4, 0}, {{0, 5}}}, {}, 1, 9, 2, 77}, shots)
+                  .size(),
               4U);
     const Projectile2 second = *pellet_of(weapon, shots[1], 0);
     EXPECT_EQ(second.position, (Vec2{1, 0}));
@@ -176,6 +177,28 @@ TEST(Weapon, ARefusedTickLeavesTheStateAlone) {
     EXPECT_EQ(operate({}, state, {0, 1, {{nan}}}, events).status, Status::bad_position);
     EXPECT_EQ(state.reserve, 9U);
     EXPECT_EQ(state.next_shot, 0U);
+}
+
+TEST(Weapon, AnInstantPelletIsNotDeflectedByAStrafingShooter) {
+    const Projectile pellet = *pellet_of({.speed = instant}, {.muzzle = {{}, {0, 9, 0}, {{5, 0, 0}}}}, 0);
+    EXPECT_EQ(pellet.velocity, (Vec3{1, 0, 0}));
+}
+
+TEST(Weapon, APolledButtonFiresAsItsPressesDo) {
+    for (const auto& [mode, expected] : {std::pair{FireMode::semi_automatic, 2U}, {FireMode::automatic, 8U}}) {
+        const Weapon weapon{.mode = mode, .interval = 0.125};
+        WeaponState state = initial_state(weapon);
+        std::vector<WeaponEvent> events;
+        std::size_t shots = 0;
+        for (int tick = 0; tick < 128; ++tick) {
+            const WeaponInput button{tick / 64.0, tick % 64 < 30 ? WeaponInputKind::press : WeaponInputKind::release};
+            const WeaponTick played{.start = tick / 64.0, .end = (tick + 1) / 64.0, .inputs = {&button, 1}};
+            Written<WeaponEvent> done;
+            while ((done = operate(weapon, state, played, events)).status == Status::full) events.resize(done.needed);
+            shots += done.size();
+        }
+        EXPECT_EQ(shots, expected);
+    }
 }
 
 }  // namespace

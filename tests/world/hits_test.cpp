@@ -16,7 +16,7 @@ Collider wall_at(double from, double to) { return box_wall({from, -5, -5}, {to, 
 class Hits : public ::testing::TestWithParam<std::tuple<double, double>> {
 protected:
     void create(const ProjectileType& type, const std::vector<Collider>& colliders, const Level& level = {}) {
-        world = std::move(*World::create({.types = {&type, 1}, .start_time = start, .level = level}));
+        world = *World::create({.types = {&type, 1}, .start_time = start, .level = level});
         ticks_ = 0;
         handles.clear();
         for (const Collider& collider : colliders) handles.push_back(*world.add(collider));
@@ -29,10 +29,10 @@ protected:
         while (world.time() < start + seconds) {
             const double end = static_cast<double>(ticks_ + 1) / std::get<0>(GetParam());
             ticks_ += end <= seconds;
-            const Result<std::size_t> count = world.advance(start + std::min(end, seconds), events);
-            EXPECT_OK(count.status);
-            if (!count) break;
-            all.insert(all.end(), events.begin(), events.begin() + static_cast<std::ptrdiff_t>(*count));
+            const Written<Event> happened = world.advance(start + std::min(end, seconds), events);
+            EXPECT_OK(happened.status);
+            if (!happened) break;
+            all.insert(all.end(), happened.begin(), happened.end());
         }
         for (Event& event : all) event.time -= start;
         return all;
@@ -185,10 +185,10 @@ TEST_P(Hits, LateShotsAreJudgedAgainstThePast) {
     create({}, {ball({10, -10}, 0.5, {0, 10})});
     play_to(1.2);
     std::array<Event, 2> events;
-    EXPECT_EQ(*world.hitscan({.velocity = {1}}, 100, events), 0U);
-    ASSERT_EQ(*world.hitscan({.velocity = {1}, .time = start + 1}, 100, events), 1U);
+    EXPECT_EQ(world.hitscan({.velocity = {1}}, 100, events).size(), 0U);
+    ASSERT_EQ(world.hitscan({.velocity = {1}, .time = start + 1}, 100, events).size(), 1U);
     EXPECT_TRUE(near(events[0].point, {9.5}, 1e-8));
-    EXPECT_EQ(*world.hitscan({{0, -9}, {1}, start + 0.1}, 100, events), 0U) << "past the cap";
+    EXPECT_EQ(world.hitscan({{0, -9}, {1}, start + 0.1}, 100, events).size(), 0U) << "past the cap";
 
     ASSERT_OK(world.spawn({.velocity = {100}, .time = start + 0.905}).status);
     shot = *world.spawn({.velocity = {0, 0, 100}, .time = start + 0.9});
@@ -197,7 +197,7 @@ TEST_P(Hits, LateShotsAreJudgedAgainstThePast) {
 
     ASSERT_OK(world.update(handles[0], ball({50, 50}, 0.5), true));
     play_to(1.3);
-    EXPECT_EQ(*world.hitscan({.velocity = {1}, .time = start + 1}, 100, events), 0U) << "across a teleport";
+    EXPECT_EQ(world.hitscan({.velocity = {1}, .time = start + 1}, 100, events).size(), 0U) << "across a teleport";
 }
 
 TEST_P(Hits, TheHostsLevelActsAsAWall) {
@@ -226,14 +226,14 @@ TEST_P(Hits, AProjectileTrappedBetweenWallsCannotHangATick) {
 
 TEST(World, Works2D) {
     const ProjectileType2 type{.radius = 0.5, .bounces = 1, .restitution = 1};
-    World2 world = std::move(*World2::create({.types = {&type, 1}}));
+    World2 world = *World2::create({.types = {&type, 1}});
     const Collider2 mirror{
         .shape = Shape::box, .position = {10, 0}, .extent = {5, 0}, .rotation = 45 * degree, .wall = true};
     ASSERT_OK(world.add(mirror).status);
     ASSERT_OK(world.add({.shape = Shape::capsule, .position = {10, 8}, .radius = 1, .extent = {3, 0}}).status);
     ASSERT_OK(world.spawn({.velocity = {100, 0}}).status);
     std::array<Event2, 4> events;
-    ASSERT_EQ(*world.advance(1, events), 2U);
+    ASSERT_EQ(world.advance(1, events).size(), 2U);
     EXPECT_TRUE(near(events[1].point, {10 - std::sqrt(0.5), 7}, 1e-12));
     EXPECT_TRUE(near(events[1].normal, {0, -1}, 1e-12));
 }

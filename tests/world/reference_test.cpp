@@ -91,14 +91,14 @@ TEST(World, EventsEqualThoseOfABruteForceReference) {
         const double scale = std::array{1.0, 1.0, 1e-4, 1e4}[seed % 4], duration = 0.2;
         const std::array types{ProjectileType{.tolerance = 1e-9 * scale},
                                ProjectileType{.radius = 0.2 * scale, .pierce = 2, .tolerance = 1e-9 * scale}};
-        World world = std::move(*World::create({.types = types, .max_colliders = 400}));
+        World world = *World::create({.types = types, .max_colliders = 400});
         for (const Collider& collider : scene.colliders) ASSERT_OK(world.add(collider).status);
         for (const Projectile& shot : scene.shots) ASSERT_OK(world.spawn(shot).status);
 
         std::map<std::uint32_t, std::vector<Event>> actual;
         std::vector<Event> events(10'000);
         for (int tick = 1, ticks = 2 + seed * 5 % 23; tick <= ticks; ++tick) {
-            const auto happened = std::span(events).first(*world.advance(duration * tick / ticks, events));
+            const auto happened = world.advance(duration * tick / ticks, events);
             ASSERT_TRUE(std::ranges::is_sorted(happened, {}, &Event::time));
             for (const Event& event : happened) actual[event.label.shot].push_back(event);
         }

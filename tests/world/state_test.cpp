@@ -14,7 +14,7 @@ World busy_world(int shots, const Allocator& allocator = {}) {
         ProjectileType{.flight = {.gravity = earth, .drag = 0.01, .engine = Engine::box2d3, .substeps = 4},
                        .bounces = 2},
         ProjectileType{.turn_rate = 3}};
-    World world = std::move(*World::create({.types = types, .max_projectiles = 10'000, .allocator = allocator}));
+    World world = *World::create({.types = types, .max_projectiles = 10'000, .allocator = allocator});
     Random random(1);
     EXPECT_OK(world.add(plane_wall({0, 0, -20}, {0, 0, 1})).status);
     ColliderHandle target;
@@ -36,7 +36,7 @@ std::vector<std::pair<double, std::uint64_t>> story(World& world, int ticks, con
     std::vector<std::pair<double, std::uint64_t>> told;
     std::vector<Event> events(10'000);
     for (int i = 0; i < ticks; ++i) {
-        for (const Event& event : std::span(events).first(*world.advance(world.time() + 1. / 60, events, jobs)))
+        for (const Event& event : world.advance(world.time() + 1. / 60, events, jobs))
             told.emplace_back(event.time, event.projectile.index);
         told.emplace_back(0, world.spawn({.velocity = {9}, .time = world.time() - 0.1})->index);
     }
@@ -70,8 +70,9 @@ TEST(WorldThreads, AnyNumberGivesTheSameResult) {
 TEST(WorldState, RefusalsChangeNothing) {
     World world = busy_world(2000), untouched = busy_world(2000);
     std::array<Event, 1> one;
-    const Result<std::size_t> overflow = world.advance(0.5, one);
+    const Written<Event> overflow = world.advance(0.5, one);
     EXPECT_EQ(overflow.status, Status::full);
+    EXPECT_TRUE(overflow.empty());
     EXPECT_EQ(world.advance(nan, one).status, Status::bad_time);
     EXPECT_EQ(world.advance(0, one).status, Status::time_not_later);
     EXPECT_EQ(world.spawn({{nan}}).status, Status::bad_position);
@@ -79,19 +80,22 @@ TEST(WorldState, RefusalsChangeNothing) {
     EXPECT_EQ(world.spawn({.homing_target = {1, 3}}).status, Status::stale_handle);
     EXPECT_EQ(world.add({.radius = -1}).status, Status::bad_radius);
     EXPECT_EQ(world.add({.shape = Shape::plane}).status, Status::bad_shape);
-    EXPECT_EQ(world.update({1, 1}, {.velocity = {inf}}), Status::bad_velocity);
+    EXPECT_EQ(world.update(ColliderHandle{1, 1}, {.velocity = {inf}}), Status::bad_velocity);
+    EXPECT_EQ(world.update(world.projectiles().handle[0], {{}, {nan}}), Status::bad_velocity);
+    EXPECT_EQ(world.update(ProjectileHandle{}, {}), Status::stale_handle);
+    EXPECT_EQ(world.fire({.speed = instant}, {}), Status::bad_speed);
     EXPECT_EQ(world.remove(ColliderHandle{}), Status::stale_handle);
     EXPECT_EQ(world.remove(ProjectileHandle{99'999, 1}), Status::stale_handle);
     EXPECT_EQ(world.hash(), untouched.hash());
-    std::vector<Event> all(*overflow);
-    EXPECT_EQ(*world.advance(0.5, all), all.size());
+    std::vector<Event> all(overflow.needed);
+    EXPECT_EQ(world.advance(0.5, all).size(), all.size());
 
     const ProjectileType bad{.restitution = 2};
     EXPECT_EQ(World::create({.types = {&bad, 1}}).status, Status::bad_bounce);
 }
 
 TEST(WorldState, HandlesStayTrueAsOthersComeAndGo) {
-    World world = std::move(*World::create({.max_projectiles = 3}));
+    World world = *World::create({.max_projectiles = 3});
     const ProjectileHandle first = *world.spawn({{1}}), second = *world.spawn({{2}}), third = *world.spawn({{3}});
     EXPECT_EQ(world.spawn({}).status, Status::too_many_projectiles);
     ASSERT_OK(world.remove(first));
@@ -118,7 +122,7 @@ TEST(Scenario, CoverProtectsOneTargetAndNotTheOther) {
     std::string log;
     while (player.tick()) {
         for (const cli::Happening& h : player.happenings())
-            log += h.target == no_entity ? std::string(1, h.kind[0]) : std::to_string(h.target);
+            log += h.target == no_entity ? std::string(1, h.name()[0]) : std::to_string(h.target);
     }
     EXPECT_EQ(log, "ffw2ffw2ffw2ffw2");
 }

@@ -196,6 +196,14 @@ namespace Deadeye
         Expire,
     }
 
+    /// <summary>Which decoder a message needs.</summary>
+    public enum MessageKind
+    {
+        Handshake,
+        Snapshot,
+        Shot,
+    }
+
     /// <summary>A point of a pattern.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Vec2
@@ -350,7 +358,7 @@ namespace Deadeye
         public double MaxPitch;
         public Vec3 Direction;
         public double TurnRate;
-        public double Tolerance;
+        public double TurnTolerance;
         private fixed ulong reserved[4];
         /// <summary>Start from this, and not from zeros.</summary>
         public static Turret Default { get { Turret value; Fill(&value); return value; } }
@@ -517,7 +525,7 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TrackerOptions
     {
-        public uint Capacity;
+        public uint MaxEntities;
         public uint History;
         public Model Model;
         public Blend Blend;
@@ -556,7 +564,7 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct HistoryOptions
     {
-        public uint Capacity;
+        public uint MaxEntities;
         public uint History;
         public double MaxRewind;
         public Allocator Allocator;
@@ -692,6 +700,7 @@ namespace Deadeye
         public uint Owner;
         public uint Slot;
         public ulong User;
+        public ulong Seed;
         private fixed ulong reserved[2];
         /// <summary>Start from this, and not from zeros.</summary>
         public static WeaponEvent Default { get { WeaponEvent value; Fill(&value); return value; } }
@@ -808,6 +817,17 @@ namespace Deadeye
         private fixed ulong reserved[2];
     }
 
+    /// <summary>A target near a point.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct Neighbor
+    {
+        public ColliderHandle Collider;
+        public uint Id;
+        public double Distance;
+        public Vec3 Point;
+        private fixed ulong reserved[2];
+    }
+
     /// <summary>A question to the host's level, and its answer.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct LevelRay
@@ -859,6 +879,14 @@ namespace Deadeye
         private static extern void Fill(ProtocolOptions* value);
     }
 
+    /// <summary>A message's kind, and its size in bytes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct MessageHeader
+    {
+        public MessageKind Kind;
+        public uint Size;
+    }
+
     /// <summary>A snapshot on the wire.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SnapshotMessage
@@ -872,7 +900,7 @@ namespace Deadeye
     public unsafe partial struct ShotMessage
     {
         public uint Weapon;
-        public WeaponEvent Shot;
+        public WeaponEvent Event;
         public double ViewDelay;
         /// <summary>Start from this, and not from zeros.</summary>
         public static ShotMessage Default { get { ShotMessage value; Fill(&value); return value; } }
@@ -950,6 +978,45 @@ namespace Deadeye
 
         [DllImport(Native.Library, EntryPoint = "deadeye_selfcheck", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status selfcheck(Simd simd, ulong* hash);
+
+        /// <summary>A vector at length 1, or zero if it has no direction.</summary>
+        public static Status Normalized(Vec3 vector, out Vec3 unit)
+        {
+            unit = default(Vec3);
+            Status result;
+            fixed (Vec3* unitPinned = &unit)
+            result = normalized(&vector, unitPinned);
+            return result;
+        }
+
+        [DllImport(Native.Library, EntryPoint = "deadeye_normalized", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status normalized(Vec3* vector, Vec3* unit);
+
+        /// <summary>One direction, turned towards another by at most an angle.</summary>
+        public static Status TurnTowards(Vec3 from, Vec3 to, double maxAngle, out Vec3 direction)
+        {
+            direction = default(Vec3);
+            Status result;
+            fixed (Vec3* directionPinned = &direction)
+            result = turn_towards(&from, &to, maxAngle, directionPinned);
+            return result;
+        }
+
+        [DllImport(Native.Library, EntryPoint = "deadeye_turn_towards", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status turn_towards(Vec3* from, Vec3* to, double maxAngle, Vec3* direction);
+
+        /// <summary>A vector, turned by a rotation.</summary>
+        public static Status Rotated(Vec3 vector, Quat rotation, out Vec3 turned)
+        {
+            turned = default(Vec3);
+            Status result;
+            fixed (Vec3* turnedPinned = &turned)
+            result = rotated(&vector, &rotation, turnedPinned);
+            return result;
+        }
+
+        [DllImport(Native.Library, EntryPoint = "deadeye_rotated", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status rotated(Vec3* vector, Quat* rotation, Vec3* turned);
 
         /// <summary>Seconds until a straight shot meets a target that keeps its velocity; NaN if it never does.</summary>
         public static double InterceptTime(Vec3 shooter, double speed, Vec3 target, Vec3 targetVelocity)
@@ -1325,18 +1392,32 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_fan_emitter", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status fan_emitter(uint bullets, double halfAngle, double speed, double interval, WeaponDefinition* definition);
 
-        /// <summary>A weapon that fires a ring, turning it at each shot for a spiral.</summary>
-        public static Status RingEmitter(uint bullets, double turnPerShot, double speed, double interval, out WeaponDefinition definition)
+        /// <summary>A weapon that fires a ring of bullets, and turns it at each shot.</summary>
+        public static Status SpiralEmitter(uint bullets, double turnPerShot, double speed, double interval, out WeaponDefinition definition)
         {
             definition = default(WeaponDefinition);
             Status result;
             fixed (WeaponDefinition* definitionPinned = &definition)
-            result = ring_emitter(bullets, turnPerShot, speed, interval, definitionPinned);
+            result = spiral_emitter(bullets, turnPerShot, speed, interval, definitionPinned);
             return result;
         }
 
-        [DllImport(Native.Library, EntryPoint = "deadeye_ring_emitter", CallingConvention = CallingConvention.Cdecl)]
-        private static extern Status ring_emitter(uint bullets, double turnPerShot, double speed, double interval, WeaponDefinition* definition);
+        [DllImport(Native.Library, EntryPoint = "deadeye_spiral_emitter", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status spiral_emitter(uint bullets, double turnPerShot, double speed, double interval, WeaponDefinition* definition);
+
+        /// <summary>The kind and size of the message at the front of a packet.</summary>
+        public static Status PeekMessage(byte[] bytes, out MessageHeader header)
+        {
+            header = default(MessageHeader);
+            Status result;
+            fixed (byte* bytesPinned = bytes)
+            fixed (MessageHeader* headerPinned = &header)
+            result = peek_message(bytesPinned, Native.Length(bytes), headerPinned);
+            return result;
+        }
+
+        [DllImport(Native.Library, EntryPoint = "deadeye_peek_message", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status peek_message(byte* bytes, UIntPtr bytesLength, MessageHeader* header);
 
     }
 
@@ -1876,6 +1957,17 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_world_fire", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status world_fire(World self, Weapon weapon, WeaponEvent* shot);
 
+        /// <summary>Moves or redirects a projectile.</summary>
+        public Status UpdateProjectile(ProjectileHandle handle, Body body)
+        {
+            Status result;
+            result = world_update_projectile(this, &handle, &body);
+            return result;
+        }
+
+        [DllImport(Native.Library, EntryPoint = "deadeye_world_update_projectile", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status world_update_projectile(World self, ProjectileHandle* handle, Body* body);
+
         /// <summary>Removes a projectile.</summary>
         public Status RemoveProjectile(ProjectileHandle handle)
         {
@@ -2019,6 +2111,34 @@ namespace Deadeye
 
         [DllImport(Native.Library, EntryPoint = "deadeye_world_preview", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status world_preview(World self, Projectile* projectile, double duration, Vec3* points, UIntPtr pointsLength);
+
+        /// <summary>What would happen to it.</summary>
+        public Status PreviewEvents(Projectile projectile, double duration, Event[] events, out int count)
+        {
+            var written = UIntPtr.Zero;
+            Status result;
+            fixed (Event* eventsPinned = events)
+            result = world_preview_events(this, &projectile, duration, eventsPinned, Native.Length(events), &written);
+            count = (int)written;
+            return result;
+        }
+
+        [DllImport(Native.Library, EntryPoint = "deadeye_world_preview_events", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status world_preview_events(World self, Projectile* projectile, double duration, Event* events, UIntPtr eventsLength, UIntPtr* count);
+
+        /// <summary>The targets on any of the mask's layers within a radius of a point, nearest first.</summary>
+        public Status Neighbors(Vec3 point, double radius, uint mask, Neighbor[] found, out int count)
+        {
+            var written = UIntPtr.Zero;
+            Status result;
+            fixed (Neighbor* foundPinned = found)
+            result = world_neighbors(this, &point, radius, mask, foundPinned, Native.Length(found), &written);
+            count = (int)written;
+            return result;
+        }
+
+        [DllImport(Native.Library, EntryPoint = "deadeye_world_neighbors", CallingConvention = CallingConvention.Cdecl)]
+        private static extern Status world_neighbors(World self, Vec3* point, double radius, uint mask, Neighbor* found, UIntPtr foundLength, UIntPtr* count);
 
         /// <summary>Takes on another world's whole state.</summary>
         public Status CopyFrom(World other)
@@ -2194,7 +2314,7 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_protocol_encode_shot", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status protocol_encode_shot(Protocol self, ShotMessage* message, byte* bytes, UIntPtr bytesLength, UIntPtr* count);
 
-        /// <summary>Reads one shot. The sender fires from this too.</summary>
+        /// <summary>Reads one shot, to fire from the protocol's weapon. The sender fires from this too.</summary>
         public Status DecodeShot(byte[] bytes, Bool flat, out ShotMessage message)
         {
             message = default(ShotMessage);
@@ -2207,19 +2327,6 @@ namespace Deadeye
 
         [DllImport(Native.Library, EntryPoint = "deadeye_protocol_decode_shot", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status protocol_decode_shot(Protocol self, byte* bytes, UIntPtr bytesLength, Bool flat, ShotMessage* message);
-
-        /// <summary>One pellet of a decoded shot.</summary>
-        public Status Pellet(ShotMessage message, uint index, out Projectile projectile)
-        {
-            projectile = default(Projectile);
-            Status result;
-            fixed (Projectile* projectilePinned = &projectile)
-            result = protocol_pellet(this, &message, index, projectilePinned);
-            return result;
-        }
-
-        [DllImport(Native.Library, EntryPoint = "deadeye_protocol_pellet", CallingConvention = CallingConvention.Cdecl)]
-        private static extern Status protocol_pellet(Protocol self, ShotMessage* message, uint index, Projectile* projectile);
 
     }
 

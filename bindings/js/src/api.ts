@@ -48,6 +48,9 @@ export type Shape = 'sphere' | 'capsule' | 'box' | 'plane';
 /** What happened to a projectile. */
 export type EventKind = 'hit' | 'wall' | 'bounce' | 'rest' | 'expire';
 
+/** Which decoder a message needs. */
+export type MessageKind = 'handshake' | 'snapshot' | 'shot';
+
 /** A point of a pattern. */
 export interface Vec2 {
   x: number;
@@ -151,7 +154,7 @@ export interface Turret {
   maxPitch: number;
   direction: Vec3;
   turnRate: number;
-  tolerance: number;
+  turnTolerance: number;
 }
 
 /** An answer from aiming. */
@@ -257,7 +260,7 @@ export interface View {
 
 /** How a tracker works. */
 export interface TrackerOptions {
-  capacity: number;
+  maxEntities: number;
   history: number;
   model: Model;
   blend: Blend;
@@ -284,7 +287,7 @@ export interface Estimate {
 
 /** How much of the past a server keeps. */
 export interface HistoryOptions {
-  capacity: number;
+  maxEntities: number;
   history: number;
   maxRewind: number;
 }
@@ -381,6 +384,7 @@ export interface WeaponEvent {
   owner: number;
   slot: number;
   user: bigint;
+  seed: bigint;
 }
 
 /** Names a projectile. All zero names nothing. */
@@ -460,6 +464,14 @@ export interface Event {
   sequence: number;
 }
 
+/** A target near a point. */
+export interface Neighbor {
+  collider: ColliderHandle;
+  id: number;
+  distance: number;
+  point: Vec3;
+}
+
 /** A question to the host's level, and its answer. */
 export interface LevelRay {
   from: Vec3;
@@ -491,6 +503,12 @@ export interface ProtocolOptions {
   seed: bigint;
 }
 
+/** A message's kind, and its size in bytes. */
+export interface MessageHeader {
+  kind: MessageKind;
+  size: number;
+}
+
 /** A snapshot on the wire. */
 export interface SnapshotMessage {
   id: number;
@@ -500,7 +518,7 @@ export interface SnapshotMessage {
 /** A shot on the wire. */
 export interface ShotMessage {
   weapon: number;
-  shot: WeaponEvent;
+  event: WeaponEvent;
   viewDelay: number;
 }
 
@@ -693,6 +711,11 @@ export class World extends Resource {
     this.runtime.call('world_fire', [this, weapon, shot]);
   }
 
+  /** Moves or redirects a projectile. */
+  updateProjectile(handle: Given<ProjectileHandle>, body: Given<Body>): void {
+    this.runtime.call('world_update_projectile', [this, handle, body]);
+  }
+
   /** Removes a projectile. */
   removeProjectile(handle: Given<ProjectileHandle>): void {
     this.runtime.call('world_remove_projectile', [this, handle]);
@@ -746,6 +769,16 @@ export class World extends Resource {
   /** Where a projectile would go. */
   preview(projectile: Given<Projectile>, duration: number, pointsCount: number): Vec3[] {
     return this.runtime.call('world_preview', [this, projectile, duration, pointsCount]) as Vec3[];
+  }
+
+  /** What would happen to it. */
+  previewEvents(projectile: Given<Projectile>, duration: number): Event[] {
+    return this.runtime.call('world_preview_events', [this, projectile, duration]) as Event[];
+  }
+
+  /** The targets on any of the mask's layers within a radius of a point, nearest first. */
+  neighbors(point: Given<Vec3>, radius: number, mask: number): Neighbor[] {
+    return this.runtime.call('world_neighbors', [this, point, radius, mask]) as Neighbor[];
   }
 
   /** Takes on another world's whole state. */
@@ -811,14 +844,9 @@ export class Protocol extends Resource {
     return this.runtime.call('protocol_encode_shot', [this, message]) as Uint8Array;
   }
 
-  /** Reads one shot. The sender fires from this too. */
+  /** Reads one shot, to fire from the protocol's weapon. The sender fires from this too. */
   decodeShot(bytes: ArrayLike<number>, flat?: boolean): ShotMessage {
     return this.runtime.call('protocol_decode_shot', [this, bytes, flat]) as ShotMessage;
-  }
-
-  /** One pellet of a decoded shot. */
-  pellet(message: Given<ShotMessage>, index: number): Projectile {
-    return this.runtime.call('protocol_pellet', [this, message, index]) as Projectile;
   }
 }
 
@@ -854,6 +882,21 @@ export class Deadeye {
   /** OK if this build, on this thread, computes the same bits as every other. The hash covers all modules. */
   selfcheck(simd?: Simd): bigint {
     return this.runtime.call('selfcheck', [simd]) as bigint;
+  }
+
+  /** A vector at length 1, or zero if it has no direction. */
+  normalized(vector: Given<Vec3>): Vec3 {
+    return this.runtime.call('normalized', [vector]) as Vec3;
+  }
+
+  /** One direction, turned towards another by at most an angle. */
+  turnTowards(from: Given<Vec3>, to: Given<Vec3>, maxAngle: number): Vec3 {
+    return this.runtime.call('turn_towards', [from, to, maxAngle]) as Vec3;
+  }
+
+  /** A vector, turned by a rotation. */
+  rotated(vector: Given<Vec3>, rotation: Given<Quat>): Vec3 {
+    return this.runtime.call('rotated', [vector, rotation]) as Vec3;
   }
 
   /** Seconds until a straight shot meets a target that keeps its velocity; NaN if it never does. */
@@ -1001,9 +1044,9 @@ export class Deadeye {
     return this.runtime.call('fan_emitter', [bullets, halfAngle, speed, interval]) as WeaponDefinition;
   }
 
-  /** A weapon that fires a ring, turning it at each shot for a spiral. */
-  ringEmitter(bullets: number, turnPerShot: number, speed: number, interval: number): WeaponDefinition {
-    return this.runtime.call('ring_emitter', [bullets, turnPerShot, speed, interval]) as WeaponDefinition;
+  /** A weapon that fires a ring of bullets, and turns it at each shot. */
+  spiralEmitter(bullets: number, turnPerShot: number, speed: number, interval: number): WeaponDefinition {
+    return this.runtime.call('spiral_emitter', [bullets, turnPerShot, speed, interval]) as WeaponDefinition;
   }
 
   /** A checked definition, with copies of its lists. */
@@ -1014,6 +1057,11 @@ export class Deadeye {
   /** Flies projectiles and sweeps them against colliders. */
   createWorld(options?: Given<WorldOptions>, types?: ArrayLike<Given<ProjectileType>>): World {
     return this.runtime.call('world_create', [options, types]) as World;
+  }
+
+  /** The kind and size of the message at the front of a packet. */
+  peekMessage(bytes: ArrayLike<number>): MessageHeader {
+    return this.runtime.call('peek_message', [bytes]) as MessageHeader;
   }
 
   /** Encodes and decodes messages. Decoding is safe on any bytes. */
@@ -1039,6 +1087,7 @@ export const tables: Tables = {
     weapon_event_kind: ["shot", "dry_fire", "reload_started", "reloaded"],
     shape: ["sphere", "capsule", "box", "plane"],
     event_kind: ["hit", "wall", "bounce", "rest", "expire"],
+    message_kind: ["handshake", "snapshot", "shot"],
   },
   structs: {
     vec2: {"size": 16, "hasDefault": false, "fields": {"x": ["double", 0, -1], "y": ["double", 8, -1]}},
@@ -1054,7 +1103,7 @@ export const tables: Tables = {
     pellet: {"size": 24, "hasDefault": true, "fields": {"seed": ["uint64_t", 0, -1], "shot": ["uint32_t", 8, -1], "index": ["uint32_t", 12, -1], "count": ["uint32_t", 16, -1]}},
     spread_batch: {"size": 160, "hasDefault": true, "fields": {"spread": ["spread", 0, -1], "facing": ["facing", 48, -1], "seed": ["uint64_t", 120, -1], "firstShot": ["uint32_t", 128, -1], "pellets": ["uint32_t", 132, -1], "flat": ["bool", 136, -1], "simd": ["simd", 140, -1]}},
     goal: {"size": 16, "hasDefault": false, "fields": {"kind": ["goal_kind", 0, -1], "value": ["double", 8, -1]}},
-    turret: {"size": 144, "hasDefault": true, "fields": {"delay": ["double", 0, -1], "barrelLength": ["double", 8, -1], "barrelRight": ["double", 16, -1], "barrelUp": ["double", 24, -1], "up": ["vec3", 32, -1], "minPitch": ["double", 56, -1], "maxPitch": ["double", 64, -1], "direction": ["vec3", 72, -1], "turnRate": ["double", 96, -1], "tolerance": ["double", 104, -1]}},
+    turret: {"size": 144, "hasDefault": true, "fields": {"delay": ["double", 0, -1], "barrelLength": ["double", 8, -1], "barrelRight": ["double", 16, -1], "barrelUp": ["double", 24, -1], "up": ["vec3", 32, -1], "minPitch": ["double", 56, -1], "maxPitch": ["double", 64, -1], "direction": ["vec3", 72, -1], "turnRate": ["double", 96, -1], "turnTolerance": ["double", 104, -1]}},
     shot: {"size": 168, "hasDefault": false, "fields": {"status": ["status", 0, -1], "time": ["double", 8, -1], "point": ["vec3", 16, -1], "direction": ["vec3", 40, -1], "velocity": ["vec3", 64, -1], "muzzle": ["vec3", 88, -1], "speed": ["double", 112, -1], "fireTime": ["double", 120, -1], "miss": ["double", 128, -1]}},
     aim_request: {"size": 528, "hasDefault": true, "fields": {"shooter": ["body", 0, -1], "target": ["motion", 48, -1], "speed": ["double", 120, -1], "flight": ["flight", 128, -1], "inherit": ["double", 248, -1], "arc": ["arc", 256, -1], "flat": ["bool", 260, -1], "maxTime": ["double", 264, -1], "goal": ["goal", 272, -1], "turret": ["turret", 296, 288], "tolerance": ["double", 440, -1], "path": ["path_fn", 448, -1], "lineOfFire": ["line_of_fire_fn", 452, -1], "$user": ["void", 456, -1]}},
     aim_batch: {"size": 176, "hasDefault": true, "fields": {"flight": ["flight", 0, -1], "inherit": ["double", 120, -1], "maxTime": ["double", 128, -1], "arc": ["arc", 136, -1], "simd": ["simd", 140, -1]}},
@@ -1065,17 +1114,17 @@ export const tables: Tables = {
     sample: {"size": 184, "hasDefault": false, "fields": {"state": ["state", 0, -1], "phase": ["phase", 176, -1]}},
     snapshot: {"size": 192, "hasDefault": false, "fields": {"time": ["double", 0, -1], "position": ["vec3", 8, -1], "velocity": ["vec3", 40, 32], "acceleration": ["vec3", 72, 64], "rotation": ["quat", 104, 96], "angularVelocity": ["vec3", 144, 136], "epoch": ["uint32_t", 168, -1]}},
     view: {"size": 112, "hasDefault": false, "fields": {"time": ["double", 0, -1], "position": ["vec3", 8, -1], "velocity": ["vec3", 32, -1], "rotation": ["quat", 56, -1], "epoch": ["uint32_t", 88, -1], "stale": ["bool", 92, -1]}},
-    tracker_options: {"size": 152, "hasDefault": true, "fields": {"capacity": ["uint32_t", 0, -1], "history": ["uint32_t", 4, -1], "model": ["model", 8, -1], "blend": ["blend", 12, -1], "blendTime": ["double", 16, -1], "maxExtrapolation": ["double", 24, -1], "estimateClock": ["bool", 32, -1], "leastLatency": ["double", 40, -1], "up": ["vec3", 48, -1]}},
+    tracker_options: {"size": 152, "hasDefault": true, "fields": {"maxEntities": ["uint32_t", 0, -1], "history": ["uint32_t", 4, -1], "model": ["model", 8, -1], "blend": ["blend", 12, -1], "blendTime": ["double", 16, -1], "maxExtrapolation": ["double", 24, -1], "estimateClock": ["bool", 32, -1], "leastLatency": ["double", 40, -1], "up": ["vec3", 48, -1]}},
     clock_estimate: {"size": 32, "hasDefault": false, "fields": {"offset": ["double", 0, -1], "drift": ["double", 8, -1], "delay": ["double", 16, -1], "shownTime": ["double", 24, -1]}},
     estimate: {"size": 32, "hasDefault": false, "fields": {"position": ["vec3", 0, -1], "error": ["double", 24, -1]}},
-    history_options: {"size": 64, "hasDefault": true, "fields": {"capacity": ["uint32_t", 0, -1], "history": ["uint32_t", 4, -1], "maxRewind": ["double", 8, -1]}},
+    history_options: {"size": 64, "hasDefault": true, "fields": {"maxEntities": ["uint32_t", 0, -1], "history": ["uint32_t", 4, -1], "maxRewind": ["double", 8, -1]}},
     send_filter: {"size": 256, "hasDefault": true, "fields": {"positionThreshold": ["double", 0, -1], "angleThreshold": ["double", 8, -1], "heartbeat": ["double", 16, -1], "model": ["model", 24, -1], "lastSent": ["snapshot", 32, 28]}},
     weapon_definition: {"size": 288, "hasDefault": true, "fields": {"mode": ["fire_mode", 0, -1], "burstCount": ["uint32_t", 4, -1], "interval": ["double", 8, -1], "burstPause": ["double", 16, -1], "maxCatchUp": ["double", 24, -1], "speed": ["double", 32, -1], "inherit": ["double", 40, -1], "pellets": ["uint32_t", 48, -1], "projectileType": ["uint32_t", 52, -1], "magazine": ["uint32_t", 56, -1], "reserve": ["uint32_t", 60, -1], "ammoPerShot": ["uint32_t", 64, -1], "autoReload": ["bool", 68, -1], "reloadTime": ["double", 72, -1], "spread": ["spread", 80, -1], "seed": ["uint64_t", 128, -1], "bloomPerShot": ["double", 136, -1], "maxBloom": ["double", 144, -1], "bloomRecovery": ["double", 152, -1], "recoveryDelay": ["double", 160, -1], "spreadPerSpeed": ["double", 168, -1], "accurateFirstShot": ["bool", 176, -1], "stringGap": ["double", 184, -1], "turn": ["double", 192, -1], "turnPerShot": ["double", 200, -1]}},
     weapon_state: {"size": 104, "hasDefault": false, "fields": {"loaded": ["uint32_t", 0, -1], "reserve": ["uint32_t", 4, -1], "nextShot": ["uint32_t", 8, -1], "stringLength": ["uint32_t", 12, -1], "burstLeft": ["uint32_t", 16, -1], "beats": ["uint32_t", 20, -1], "beatStart": ["double", 24, -1], "lastShotTime": ["double", 32, -1], "reloadedAt": ["double", 40, -1], "bloom": ["double", 48, -1], "held": ["bool", 56, -1], "pressPending": ["bool", 60, -1], "reloading": ["bool", 64, -1]}},
     weapon_input: {"size": 16, "hasDefault": false, "fields": {"time": ["double", 0, -1], "kind": ["weapon_input_kind", 8, -1]}},
     muzzle: {"size": 120, "hasDefault": false, "fields": {"position": ["vec3", 0, -1], "velocity": ["vec3", 24, -1], "facing": ["facing", 48, -1]}},
     weapon_tick: {"size": 328, "hasDefault": true, "fields": {"start": ["double", 0, -1], "end": ["double", 8, -1], "muzzle": ["muzzle", 16, -1], "muzzleAtEnd": ["muzzle", 144, 136], "stance": ["double", 264, -1], "owner": ["uint32_t", 272, -1], "slot": ["uint32_t", 276, -1], "user": ["uint64_t", 280, -1], "flat": ["bool", 288, -1]}},
-    weapon_event: {"size": 184, "hasDefault": true, "fields": {"kind": ["weapon_event_kind", 0, -1], "flat": ["bool", 4, -1], "time": ["double", 8, -1], "muzzle": ["muzzle", 16, -1], "halfAngle": ["double", 136, -1], "shot": ["uint32_t", 144, -1], "owner": ["uint32_t", 148, -1], "slot": ["uint32_t", 152, -1], "user": ["uint64_t", 160, -1]}},
+    weapon_event: {"size": 192, "hasDefault": true, "fields": {"kind": ["weapon_event_kind", 0, -1], "flat": ["bool", 4, -1], "time": ["double", 8, -1], "muzzle": ["muzzle", 16, -1], "halfAngle": ["double", 136, -1], "shot": ["uint32_t", 144, -1], "owner": ["uint32_t", 148, -1], "slot": ["uint32_t", 152, -1], "user": ["uint64_t", 160, -1], "seed": ["uint64_t", 168, -1]}},
     projectile_handle: {"size": 8, "hasDefault": false, "fields": {"index": ["uint32_t", 0, -1], "generation": ["uint32_t", 4, -1]}},
     collider_handle: {"size": 8, "hasDefault": false, "fields": {"index": ["uint32_t", 0, -1], "generation": ["uint32_t", 4, -1]}},
     label: {"size": 32, "hasDefault": false, "fields": {"user": ["uint64_t", 0, -1], "owner": ["uint32_t", 8, -1], "shot": ["uint32_t", 12, -1], "pellet": ["uint32_t", 16, -1], "type": ["uint32_t", 20, -1], "slot": ["uint32_t", 24, -1]}},
@@ -1083,11 +1132,13 @@ export const tables: Tables = {
     collider: {"size": 168, "hasDefault": true, "fields": {"shape": ["shape", 0, -1], "position": ["vec3", 8, -1], "velocity": ["vec3", 32, -1], "radius": ["double", 56, -1], "extent": ["vec3", 64, -1], "rotation": ["quat", 88, -1], "id": ["uint32_t", 120, -1], "layers": ["uint32_t", 124, -1], "wall": ["bool", 128, -1]}},
     projectile_type: {"size": 264, "hasDefault": true, "fields": {"flight": ["flight", 0, -1], "radius": ["double", 120, -1], "lifetime": ["double", 128, -1], "armingDelay": ["double", 136, -1], "mask": ["uint32_t", 144, -1], "pierce": ["uint32_t", 148, -1], "bounces": ["uint32_t", 152, -1], "restitution": ["double", 160, -1], "friction": ["double", 168, -1], "turnRate": ["double", 176, -1], "hitsOwner": ["bool", 184, -1], "hitsFromInside": ["bool", 188, -1], "tolerance": ["double", 192, -1]}},
     event: {"size": 160, "hasDefault": false, "fields": {"kind": ["event_kind", 0, -1], "isFinal": ["bool", 4, -1], "time": ["double", 8, -1], "point": ["vec3", 16, -1], "normal": ["vec3", 40, -1], "velocity": ["vec3", 64, -1], "projectile": ["projectile_handle", 88, -1], "label": ["label", 96, -1], "collider": ["collider_handle", 128, -1], "id": ["uint32_t", 136, -1], "sequence": ["uint32_t", 140, -1]}},
+    neighbor: {"size": 64, "hasDefault": false, "fields": {"collider": ["collider_handle", 0, -1], "id": ["uint32_t", 8, -1], "distance": ["double", 16, -1], "point": ["vec3", 24, -1]}},
     level_ray: {"size": 104, "hasDefault": false, "fields": {"from": ["vec3", 0, -1], "to": ["vec3", 24, -1], "radius": ["double", 48, -1], "mask": ["uint32_t", 56, -1], "fraction": ["double", 64, -1], "normal": ["vec3", 72, -1], "id": ["uint32_t", 96, -1]}},
     world_options: {"size": 120, "hasDefault": true, "fields": {"maxProjectiles": ["uint32_t", 0, -1], "maxColliders": ["uint32_t", 4, -1], "history": ["uint32_t", 8, -1], "maxRewind": ["double", 16, -1], "startTime": ["double", 24, -1], "level": ["level_fn", 32, -1], "$user": ["void", 40, -1]}},
     protocol_options: {"size": 128, "hasDefault": true, "fields": {"min": ["vec3", 0, -1], "max": ["vec3", 24, -1], "maxSpeed": ["double", 48, -1], "maxAcceleration": ["double", 56, -1], "startTime": ["double", 64, -1], "seed": ["uint64_t", 72, -1]}},
+    message_header: {"size": 8, "hasDefault": false, "fields": {"kind": ["message_kind", 0, -1], "size": ["uint32_t", 4, -1]}},
     snapshot_message: {"size": 200, "hasDefault": false, "fields": {"id": ["uint32_t", 0, -1], "snapshot": ["snapshot", 8, -1]}},
-    shot_message: {"size": 200, "hasDefault": true, "fields": {"weapon": ["uint32_t", 0, -1], "shot": ["weapon_event", 8, -1], "viewDelay": ["double", 192, -1]}},
+    shot_message: {"size": 208, "hasDefault": true, "fields": {"weapon": ["uint32_t", 0, -1], "event": ["weapon_event", 8, -1], "viewDelay": ["double", 200, -1]}},
   },
   functions: {
     version: ["char", []],
@@ -1096,6 +1147,9 @@ export const tables: Tables = {
     status_description: ["char", [["value", "status", "status"]]],
     best_simd: ["simd", []],
     selfcheck: ["status", [["value", "simd", "simd"], ["out", "uint64_t", "hash"]]],
+    normalized: ["status", [["in", "vec3", "vector"], ["out", "vec3", "unit"]]],
+    turn_towards: ["status", [["in", "vec3", "from"], ["in", "vec3", "to"], ["value", "double", "maxAngle"], ["out", "vec3", "direction"]]],
+    rotated: ["status", [["in", "vec3", "vector"], ["in", "quat", "rotation"], ["out", "vec3", "turned"]]],
     intercept_time: ["double", [["in", "vec3", "shooter"], ["value", "double", "speed"], ["in", "vec3", "target"], ["in", "vec3", "targetVelocity"]]],
     intercept_point: ["status", [["in", "vec3", "shooter"], ["value", "double", "speed"], ["in", "vec3", "target"], ["in", "vec3", "targetVelocity"], ["out", "vec3", "point"]]],
     position_after: ["status", [["in", "motion", "motion"], ["value", "double", "time"], ["out", "vec3", "position"]]],
@@ -1150,7 +1204,7 @@ export const tables: Tables = {
     history_rewind: ["status", [["self", "history", "self"], ["value", "uint32_t", "id"], ["value", "double", "time"], ["out", "view", "view"]]],
     should_send: ["status", [["inout", "send_filter", "filter"], ["in", "snapshot", "snapshot"], ["out", "bool", "send"]]],
     fan_emitter: ["status", [["value", "uint32_t", "bullets"], ["value", "double", "halfAngle"], ["value", "double", "speed"], ["value", "double", "interval"], ["out", "weapon_definition", "definition"]]],
-    ring_emitter: ["status", [["value", "uint32_t", "bullets"], ["value", "double", "turnPerShot"], ["value", "double", "speed"], ["value", "double", "interval"], ["out", "weapon_definition", "definition"]]],
+    spiral_emitter: ["status", [["value", "uint32_t", "bullets"], ["value", "double", "turnPerShot"], ["value", "double", "speed"], ["value", "double", "interval"], ["out", "weapon_definition", "definition"]]],
     weapon_create: ["status", [["in", "weapon_definition", "definition"], ["list", "vec2", "points"], ["list", "vec2", "recoil"], ["new", "weapon", "self"]]],
     weapon_initial_state: ["status", [["self", "weapon", "self"], ["out", "weapon_state", "state"]]],
     weapon_operate: ["status", [["self", "weapon", "self"], ["inout", "weapon_state", "state"], ["in", "weapon_tick", "tick"], ["list", "weapon_input", "inputs"], ["collect", "weapon_event", "events"]]],
@@ -1163,6 +1217,7 @@ export const tables: Tables = {
     world_collider: ["status", [["self", "world", "self"], ["in", "collider_handle", "handle"], ["out", "collider", "collider"]]],
     world_spawn: ["status", [["self", "world", "self"], ["in", "projectile", "projectile"], ["out", "projectile_handle", "handle"]]],
     world_fire: ["status", [["self", "world", "self"], ["handle", "weapon", "weapon"], ["in", "weapon_event", "shot"]]],
+    world_update_projectile: ["status", [["self", "world", "self"], ["in", "projectile_handle", "handle"], ["in", "body", "body"]]],
     world_remove_projectile: ["status", [["self", "world", "self"], ["in", "projectile_handle", "handle"]]],
     world_home_on: ["status", [["self", "world", "self"], ["in", "projectile_handle", "handle"], ["in", "collider_handle", "target"]]],
     world_body: ["status", [["self", "world", "self"], ["in", "projectile_handle", "handle"], ["out", "body", "body"]]],
@@ -1174,9 +1229,12 @@ export const tables: Tables = {
     world_advance: ["status", [["self", "world", "self"], ["value", "double", "end"], ["collect", "event", "events"]]],
     world_hitscan: ["status", [["self", "world", "self"], ["in", "projectile", "shot"], ["value", "double", "range"], ["collect", "event", "events"]]],
     world_preview: ["status", [["self", "world", "self"], ["in", "projectile", "projectile"], ["value", "double", "duration"], ["fill", "vec3", "points"]]],
+    world_preview_events: ["status", [["self", "world", "self"], ["in", "projectile", "projectile"], ["value", "double", "duration"], ["collect", "event", "events"]]],
+    world_neighbors: ["status", [["self", "world", "self"], ["in", "vec3", "point"], ["value", "double", "radius"], ["value", "uint32_t", "mask"], ["collect", "neighbor", "found"]]],
     world_copy_from: ["status", [["self", "world", "self"], ["handle", "world", "other"]]],
     world_hash: ["status", [["self", "world", "self"], ["out", "uint64_t", "hash"]]],
     world_time: ["status", [["self", "world", "self"], ["out", "double", "time"]]],
+    peek_message: ["status", [["list", "uint8_t", "bytes"], ["out", "message_header", "header"]]],
     protocol_create: ["status", [["in", "protocol_options", "options"], ["new", "protocol", "self"]]],
     protocol_add_weapon: ["status", [["self", "protocol", "self"], ["handle", "weapon", "weapon"]]],
     protocol_agreed_options: ["status", [["self", "protocol", "self"], ["out", "protocol_options", "options"]]],
@@ -1188,7 +1246,6 @@ export const tables: Tables = {
     protocol_decode_snapshot: ["status", [["self", "protocol", "self"], ["list", "uint8_t", "bytes"], ["out", "snapshot_message", "message"]]],
     protocol_encode_shot: ["status", [["self", "protocol", "self"], ["in", "shot_message", "message"], ["collect", "uint8_t", "bytes"]]],
     protocol_decode_shot: ["status", [["self", "protocol", "self"], ["list", "uint8_t", "bytes"], ["value", "bool", "flat"], ["out", "shot_message", "message"]]],
-    protocol_pellet: ["status", [["self", "protocol", "self"], ["in", "shot_message", "message"], ["value", "uint32_t", "index"], ["out", "projectile", "projectile"]]],
   },
 };
 

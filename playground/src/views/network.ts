@@ -96,7 +96,7 @@ function start({ de, lab, stage, values, signal, notify, changed }: Context<type
     followers.forEach(({ tracker }) => tracker.dispose());
     followers = methods.map(
       (method) =>
-        new Follower(method, de.createTracker({ capacity: 1, ...optionsOf(values, method.model, method.blend) })),
+        new Follower(method, de.createTracker({ maxEntities: 1, ...optionsOf(values, method.model, method.blend) })),
     );
     [source, packets, log, trail, frame, sendAt] = [next, [], [], [], 0, 0];
     lab.resetLink();

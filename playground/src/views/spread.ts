@@ -159,10 +159,10 @@ export const spreadView: View<typeof schema> = {
     programs(
       `const Weapon weapon${cpp(weaponOf(values))};
     WeaponState state = initial_state(weapon);
-    const std::array inputs{WeaponInput{0, WeaponInput::Kind::press}};
+    const std::array inputs{WeaponInput{0, WeaponInputKind::press}};
     std::array<WeaponEvent, 8> shots;
     const auto fired = operate(weapon, state, {.start = 0, .end = 1. / 60, .inputs = inputs}, shots);
-    const Vec3 v = pellet_of(weapon, shots[*fired - 1], weapon.pellets - 1)->velocity;
+    const Vec3 v = pellet_of(weapon, fired.items.back(), weapon.pellets - 1)->velocity;
     std::printf("%.17g\\n", -v.y / v.x * ${values.range});  // The last pellet, right of the board's centre.`,
       `var definition = WeaponDefinition.Default;\n${csharp('definition', weaponOf(values))}
 Weapon.Create(definition, null, null, out Weapon weapon);

@@ -79,7 +79,7 @@ function start({ de, stage, values, signal }: Context<typeof schema>): Simulatio
       const world = de.createWorld({ maxProjectiles: most, maxColliders: schema.targets.max, history: 0 }, [
         { lifetime, pierce: 65535 },
       ]);
-      const weapon = de.createWeapon(de.ringEmitter(values.arms, values.twist * degree, values.speed, interval));
+      const weapon = de.createWeapon(de.spiralEmitter(values.arms, values.twist * degree, values.speed, interval));
       const states = Array.from({ length: values.emitters }, () => ({ ...weapon.initialState(), held: true }));
       const targets = Array.from({ length: values.targets }, (_, id) =>
         world.addCollider({ ...targetAt(id), radius: values.radius, id }),
@@ -147,9 +147,9 @@ function code({ emitters, arms, twist, speed, targets, radius }: Values<typeof s
     for (double end = 0.25; end <= ${lifetime}; end += 0.25) {
         for (int i = 0; i < ${emitters}; ++i) {
             const auto fired = operate(weapon, states[i], {world->time(), end, {{${muzzleX}, ${muzzleY}, 1}}}, shots);
-            for (const WeaponEvent& shot : std::span(shots).first(*fired)) world->fire(weapon, shot);
+            for (const WeaponEvent& shot : fired) world->fire(weapon, shot);
         }
-        for (const Event& event : std::span(events).first(*world->advance(end, events))) hits += event.kind == EventKind::hit;
+        for (const Event& event : world->advance(end, events)) hits += event.kind == EventKind::hit;
     }
     std::printf("%d\\n", hits);  // Draw from world->projectiles().`,
     `var bullet = ProjectileType.Default;
@@ -163,7 +163,7 @@ for (int i = 0; i < ${targets}; i++)
     ball.Position = new Vec3(${x}, ${y}, 1); ball.Velocity = new Vec3(${vx}, ${vy}); ball.Radius = ${radius};
     world.AddCollider(ball, out ColliderHandle handle);
 }
-Api.RingEmitter(${emitter}, out WeaponDefinition definition);
+Api.SpiralEmitter(${emitter}, out WeaponDefinition definition);
 Weapon.Create(definition, null, null, out Weapon weapon);
 var states = new WeaponState[${emitters}];
 for (int i = 0; i < states.Length; i++) { weapon.InitialState(out states[i]); states[i].Held = true; }
@@ -185,7 +185,7 @@ for (var tick = WeaponTick.Default; tick.Start < ${lifetime}; tick.Start = tick.
 Console.WriteLine(hits);  // Draw from world.Positions.`,
     `const world = de.createWorld({ maxProjectiles: ${most}, maxColliders: 400 }, [{ lifetime: ${lifetime}, pierce: 65535 }]);
 for (let i = 0; i < ${targets}; i++) world.addCollider({ position: { x: ${x}, y: ${y}, z: 1 }, velocity: { x: ${vx}, y: ${vy} }, radius: ${radius}, id: i });
-const weapon = de.createWeapon(de.ringEmitter(${emitter}));
+const weapon = de.createWeapon(de.spiralEmitter(${emitter}));
 const states = Array.from({ length: ${emitters} }, () => ({ ...weapon.initialState(), held: true }));
 let hits = 0;
 for (let end = 0.25; end <= ${lifetime}; end += 0.25) {

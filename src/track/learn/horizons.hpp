@@ -5,7 +5,8 @@
 
 namespace deadeye::detail {
 
-inline constexpr auto horizons = Prediction::horizons;
+/// Seconds after a snapshot.
+inline constexpr decltype(Course::errors) horizons{0.0625, 0.125, 0.25, 0.375, 0.5, 0.625, 0.875, 1.25};
 inline constexpr std::size_t horizon_count = horizons.size();
 
 /// A future: the mean velocity from now to each horizon.

@@ -114,7 +114,7 @@ Body Learner::present(std::uint32_t slot, const Body& start, double elapsed) con
     return follow(start, [&](std::size_t k) { return lift(pupils_[slot].ready[k]); }, elapsed);
 }
 
-void Learner::predict(std::uint32_t slot, double elapsed, std::optional<double> radius, Prediction& prediction) const {
+void Learner::predict(std::uint32_t slot, double elapsed, std::optional<double> radius, Course& course) const {
     const Timeline trail = trails_[slot];
     const Situation situation = situation_at(trail, trail.size() - 1, surroundings());
     const Predictor::Context now = context(slot, trail.newest().time);
@@ -122,9 +122,9 @@ void Learner::predict(std::uint32_t slot, double elapsed, std::optional<double> 
         radius ? predictor_->likeliest(situation, now, elapsed, *radius) : predictor_->expected(situation, now);
     const bool is_usable = is_sound(forecast.outcome);
     for (std::size_t k = 0; k < horizon_count; ++k)
-        prediction.mean_velocities[k] =
-            is_usable ? lift(situation.heading.world(forecast.outcome[k])) : prediction.start.velocity;
-    if (is_usable) prediction.errors = forecast.errors;
+        course.mean_velocities[k] =
+            is_usable ? lift(situation.heading.world(forecast.outcome[k])) : course.start.velocity;
+    if (is_usable) course.errors = forecast.errors;
 }
 
 }  // namespace deadeye::detail

@@ -20,7 +20,7 @@ public:
     /// The body `elapsed` seconds after its newest snapshot, from the outcome that `observe` left ready.
     [[nodiscard]] Body present(std::uint32_t slot, const Body& start, double elapsed) const;
     /// Fills in the prediction's course: the expected one, or with a radius the likeliest after `elapsed`.
-    void predict(std::uint32_t slot, double elapsed, std::optional<double> radius, Prediction& prediction) const;
+    void predict(std::uint32_t slot, double elapsed, std::optional<double> radius, Course& course) const;
 
 private:
     struct Pupil {

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+
+#include "cli/support/plot.hpp"
+#include "cli/support/scenario.hpp"
+
+namespace deadeye::cli {
+
+/// The first projectiles' paths among the colliders, from above and from the side.
+class ScenePlot {
+public:
+    explicit ScenePlot(const Scenario& scenario) : scenario_(scenario) {}
+
+    void add_tick(const std::vector<Happening>& happenings, const World& world);
+    [[nodiscard]] std::string svg() const;
+
+private:
+    void extend(std::uint32_t shot, std::uint32_t pellet, const Vec3& point);
+    [[nodiscard]] Plot view(const char* title, double Vec3::* up, const char* label) const;
+
+    const Scenario& scenario_;
+    std::map<std::uint32_t, Vec3> muzzles_;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Vec3>> paths_;
+    std::array<std::vector<Vec3>, 2> contacts_;  ///< With targets, and with walls.
+};
+
+}  // namespace deadeye::cli

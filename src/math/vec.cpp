@@ -1,0 +1,38 @@
+#include "math/quat.hpp"
+
+namespace deadeye {
+
+using namespace detail;
+
+template <class V>
+ScalarOf<V> length(const V& v) {
+    const Vec3 wide = lift(v);
+    const double largest = largest_part(wide);
+    const bool extreme = is_positive(largest) && !within(largest, 1e-140, 1e140);
+    return static_cast<ScalarOf<V>>(extreme ? largest * norm(wide / largest) : norm(wide));
+}
+
+template <class V>
+V normalized(const V& v) {
+    return vec_cast<V>(unit_or(lift(v), {}));
+}
+
+template <class V>
+V turn_towards(const V& from, const V& to, double max_angle) {
+    const Vec3 start = unit_or(lift(from), {}), end = unit_or(lift(to), {});
+    if (start == Vec3{} || end == Vec3{} || !(max_angle >= 0)) return {};
+    return vec_cast<V>(turn_unit_towards(start, end, max_angle));
+}
+
+Vec3 rotated(const Vec3& v, const Quat& rotation) {
+    return is_rotation(rotation) ? rotated_by_unit(v, unit_rotation(rotation)) : Vec3{};
+}
+
+#define DEADEYE_INSTANTIATE(V)             \
+    template ScalarOf<V> length(const V&); \
+    template V normalized(const V&);       \
+    template V turn_towards(const V&, const V&, double);
+DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
+#undef DEADEYE_INSTANTIATE
+
+}  // namespace deadeye
