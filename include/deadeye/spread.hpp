@@ -60,9 +60,19 @@ struct Pellet {
     std::uint32_t count = 1;  ///< Pellets in the shot. Only `ring` and `fan` read it, and need index < count.
 };
 
+namespace detail {
+/// Not part of the API. A Result of floats would come back packed in registers, and packing it stalls the processor.
+template <class V>
+Status write_spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet, V& direction);
+}  // namespace detail
+
 /// The unit direction of one pellet.
 template <class V = Vec3>
-Result<V> spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet);
+DEADEYE_INLINE Result<V> spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
+    Result<V> direction;
+    direction.status = detail::write_spread_direction(spread, facing, pellet, direction.value);
+    return direction;
+}
 
 /// The pellets of consecutive shots: item i is pellet `i % pellets` of shot `first_shot + i / pellets`.
 template <class T>

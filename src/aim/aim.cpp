@@ -16,6 +16,30 @@ DEADEYE_INLINE bool suits_kernel(const BasicFlight<V>& flight, Arc arc) {
            flight.substeps <= max_substeps && is_up_to(arc, Arc::high);
 }
 
+template <class V, class T = ScalarOf<V>>
+DEADEYE_INLINE Scene<T> scene_of(const BasicAimRequest<V>& request) {
+    return {splat<T>(request.shooter.position),    splat<T>(request.shooter.velocity) * request.inherit,
+            splat<T>(request.target.position),     splat<T>(request.target.velocity),
+            splat<T>(request.target.acceleration), request.speed};
+}
+
+/// Out of line it has the registers to itself. Inlined, GCC spills values that the next operation waits for.
+template <class T>
+DEADEYE_NOINLINE T first_root(T c0, T c1, T c2, T c3, T c4) {
+    RootSearch<T> search;
+    search.start({c0, c1, c2, c3, c4}, true);
+    search.stride(), search.stride();
+    return search.finish();
+}
+
+template <class T>
+DEADEYE_INLINE ArcAnswer<T> closest_arc(const Chase<T>& chase, T max_time) {
+    ClosestSearch<T> search;
+    search.start(chase);
+    search.step(chase.speed), search.step(chase.speed);
+    return search.finish(chase, max_time);
+}
+
 template <class V>
 DEADEYE_NOINLINE BasicShot<V> aim_carefully(const BasicAimRequest<V>& request) {
     return convert_shot<V>(aim_in_general(LiftedRequest(request).general()));
@@ -53,14 +77,17 @@ BasicShot<V> aim(const BasicAimRequest<V>& request) {
                        request.goal.kind == GoalKind::fixed_speed && request.tolerance == 0;
     if (!plain || !suits_kernel(request.flight, request.arc)) return aim_carefully(request);
 
-    Scene<T> scene{splat<T>(request.shooter.position),    splat<T>(request.shooter.velocity) * request.inherit,
-                   splat<T>(request.target.position),     splat<T>(request.target.velocity),
-                   splat<T>(request.target.acceleration), request.speed};
+    const bool high = request.arc == Arc::high;
+    ArcQuestion<T> question(scene_of(request).chase(splat<T>(request.flight.gravity)), high);
+    const auto [c0, c1, c2, c3, c4] = question.quartic;
+    const T root = question.curved ? first_root(c0, c1, c2, c3, c4) : 0;
+
+    Scene<T> scene = scene_of(request);
     Chase<T> chase = scene.chase(splat<T>(request.flight.gravity));
-    auto max_time = static_cast<T>(request.max_time);
-    ArcAnswer<T> answer = solve_arc(chase, request.arc == Arc::high, max_time);
-    const bool reachable = !answer.out_of_reach;
-    if (!reachable) answer = closest_arc(chase, max_time);
+    const auto max_time = static_cast<T>(request.max_time);
+    const bool reachable = root > 0 || !question.slower;
+    ArcAnswer<T> answer =
+        reachable ? meeting_arc(chase, question.curved, root, high, max_time) : closest_arc(chase, max_time);
     if (!answer.found) return aim_carefully(request);
     return {require(reachable, Status::unreachable),
             answer.time,

@@ -15,89 +15,142 @@ DEADEYE_INLINE Scene<N> load_scene(const jobs::AimJob<LaneOf<N>>& job, std::size
 }
 
 template <class N>
-DEADEYE_INLINE void store_shots(const jobs::AimJob<LaneOf<N>>& job, std::size_t i, const N& time,
-                                const Xyz<N>& direction) {
+struct Heading {
+    N time;
+    Xyz<N> direction;
+};
+
+template <class N>
+DEADEYE_INLINE void store_shots(const jobs::AimJob<LaneOf<N>>& job, std::size_t first, const Heading<N>* shots,
+                                std::size_t registers) {
     const AimBatch<LaneOf<N>>& batch = job.batch;
-    if (!batch.time.empty()) store(batch.time.data() + i, time);
-    store(batch.direction, i, direction);
+    const auto time = batch.time;
+    const auto direction = batch.direction;
+    for (std::size_t k = 0, i = first; k < registers; ++k, i += width_of<N>) {
+        if (!time.empty()) store(time.data() + i, shots[k].time);
+        store(direction, i, shots[k].direction);
+    }
     auto wanted = [](const auto& columns) { return !columns.x.empty() || !columns.y.empty() || !columns.z.empty(); };
     if (!wanted(batch.point) && !wanted(batch.velocity)) return;
-    Scene<N> scene = load_scene<N>(job, i);
-    store(batch.point, i, scene.target_at(time));
-    store(batch.velocity, i, direction * scene.speed + scene.inherited);
+    for (std::size_t k = 0, i = first; k < registers; ++k, i += width_of<N>) {
+        Scene<N> scene = load_scene<N>(job, i);
+        store(batch.point, i, scene.target_at(shots[k].time));
+        store(batch.velocity, i, shots[k].direction * scene.speed + scene.inherited);
+    }
 }
 
-/// Gathers the shots that are out of reach until they fill the lanes, so that the others do not wait on their search.
+/// Solves a batch a block at a time, in short loops that the processor can overlap across registers.
 template <class N>
-class MissQueue {
+class ArcBlock {
 public:
     using T = LaneOf<N>;
-    explicit MissQueue(const jobs::AimJob<T>& job) : job_(job) {}
+    static constexpr std::size_t width = width_of<N>, capacity = 128;
 
-    void add(const Chase<N>& chase, std::size_t first, unsigned lanes) {
-        T all[parts][width];
-        const N values[parts] = {chase.offset.x,   chase.offset.y, chase.offset.z, chase.velocity.x, chase.velocity.y,
-                                 chase.velocity.z, chase.bend.x,   chase.bend.y,   chase.bend.z,     chase.speed};
-        for (std::size_t part = 0; part < parts; ++part) store(all[part], values[part]);
-        for (; lanes != 0; lanes &= lanes - 1) {
-            auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
-            for (std::size_t part = 0; part < parts; ++part) queued_[part][count_] = all[part][lane];
-            items_[count_++] = first + lane;
-        }
-        if (count_ + width > capacity) flush();
-    }
+    explicit ArcBlock(const jobs::AimJob<T>& job) : job_(job) {}
 
-    void flush() {
-        for (std::size_t first = 0; first < count_; first += width) {
-            auto vector = [&](std::size_t part) {
-                return Xyz<N>{load<N>(queued_[part] + first), load<N>(queued_[part + 1] + first),
-                              load<N>(queued_[part + 2] + first)};
-            };
-            ArcAnswer<N> answer = closest_arc<N>({vector(0), vector(3), vector(6), load<N>(queued_[9] + first)},
-                                                 N(static_cast<T>(job_.batch.max_time)));
-            T time[width], x[width], y[width], z[width];
-            store(time, answer.time), store(x, answer.direction.x), store(y, answer.direction.y),
-                store(z, answer.direction.z);
-            const unsigned found = bits(answer.found);
-            for (std::size_t lane = 0; lane < width && first + lane < count_; ++lane) {
-                const std::size_t i = items_[first + lane];
-                job_.batch.status[i] = Status::unreachable;
-                if (found >> lane & 1U)
-                    store_shots<T>(job_, i, time[lane], {x[lane], y[lane], z[lane]});
-                else
-                    job_.solve_alone(i);
-            }
+    /// Solves `count` items from `first`, a whole number of registers.
+    void solve(std::size_t first, std::size_t count) {
+        const AimBatch<T>& batch = job_.batch;
+        const std::size_t registers = count / width;
+        const bool high = batch.arc == Arc::high;
+        N max_time(static_cast<T>(batch.max_time));
+        MaskOf<N> curved[capacity / width], slower[capacity / width];
+        bool any_curved = false;
+        Xyz<N> gravity = splat<N>(batch.flight.gravity);
+        for (std::size_t k = 0; k < registers; ++k) {
+            Chase<N> chase = load_scene<N>(job_, first + k * width).chase(gravity);
+            chases_[k] = chase;
+            ArcQuestion<N> question(chase, high);
+            searches_[k].start(question.quartic, question.curved);
+            any_curved |= any(question.curved);
+            curved[k] = question.curved, slower[k] = question.slower;
         }
-        count_ = 0;
+        for (int strides = 0; strides < 2 && any_curved; ++strides) {
+            for (std::size_t k = 0; k < registers; ++k) searches_[k].measure();
+            for (std::size_t k = 0; k < registers; ++k) searches_[k].move();
+        }
+        for (std::size_t k = 0; k < registers; ++k) answers_[k].time = searches_[k].finish();
+
+        Items misses, doubts;
+        for (std::size_t k = 0; k < registers; ++k) {
+            N root = answers_[k].time;
+            ArcAnswer<N> answer = meeting_arc(chases_[k], curved[k], root, high, max_time);
+            answers_[k] = {answer.time, answer.direction};
+            auto missed = slower[k] && !(root > N(0));
+            misses.add(k * width, bits(missed));
+            if (const unsigned lanes = bits(!(answer.found || missed))) doubts.add(k * width, lanes);
+        }
+        Status* const statuses = batch.status.data() + first;
+        for (std::size_t k = 0; k < registers; ++k) std::fill_n(statuses + k * width, width, Status::ok);
+        come_closest(misses, max_time, statuses, doubts);
+        store_shots(job_, first, answers_, registers);
+        for (std::size_t i = 0; i < doubts.count; ++i) job_.solve_alone(first + doubts.items[i]);
     }
 
 private:
-    static constexpr std::size_t width = width_of<N>, parts = 10, capacity = 8 * width;
+    /// A list of the block's items.
+    struct Items {
+        std::uint8_t items[capacity + 8];
+        std::size_t count = 0;
+
+        /// Adds `first + lane` for each bit, four lanes at a time and without a branch.
+        DEADEYE_INLINE void add(std::size_t first, unsigned lanes) {
+            constexpr std::uint32_t lists[16] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
+                                                 3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
+            for (std::size_t lane = 0; lane < width; lane += 4, lanes >>= 4U) {
+                const std::uint32_t list = lists[lanes & 15U] + static_cast<std::uint32_t>(first + lane) * 0x1010101U;
+                for (unsigned i = 0; i < 4; ++i) items[count + i] = static_cast<std::uint8_t>(list >> 8 * i);
+                count += 0x4332322132212110ULL >> 4 * (lanes & 15U) & 15U;
+            }
+        }
+    };
+
+    /// The shots that are out of reach are packed together first, so that the others do not wait on their search.
+    void come_closest(const Items& misses, const N& max_time, Status* statuses, Items& doubts) {
+        const std::size_t count = misses.count, registers = (count + width - 1) / width;
+        for (std::size_t place = 0; place < count; ++place) {
+            const Chase<N>& from = chases_[misses.items[place] / width];
+            Chase<N>& to = chases_[place / width];
+            const std::size_t a = misses.items[place] % width, b = place % width;
+            copy_lane(from.offset, a, to.offset, b), copy_lane(from.velocity, a, to.velocity, b);
+            copy_lane(from.bend, a, to.bend, b), copy_lane(from.speed, a, to.speed, b);
+        }
+        ClosestSearch<N> searches[capacity / width];
+        for (std::size_t k = 0; k < registers; ++k) searches[k].start(chases_[k]);
+        for (int steps = 0; steps < 2; ++steps) {
+            for (std::size_t k = 0; k < registers; ++k) searches[k].step(chases_[k].speed);
+        }
+        Heading<N> closest[capacity / width];
+        unsigned found[capacity / width];
+        for (std::size_t k = 0; k < registers; ++k) {
+            ArcAnswer<N> answer = searches[k].finish(chases_[k], max_time);
+            closest[k] = {answer.time, answer.direction}, found[k] = bits(answer.found);
+        }
+        for (std::size_t place = 0; place < count; ++place) {
+            const std::size_t i = misses.items[place], k = place / width, lane = place % width;
+            statuses[i] = Status::unreachable;
+            copy_lane(closest[k].time, lane, answers_[i / width].time, i % width);
+            copy_lane(closest[k].direction, lane, answers_[i / width].direction, i % width);
+            if (!(found[k] >> lane & 1U)) doubts.add(i, 1);
+        }
+    }
+
     const jobs::AimJob<T>& job_;
-    T queued_[parts][capacity] = {};
-    std::size_t items_[capacity] = {};
-    std::size_t count_ = 0;
+    Chase<N> chases_[capacity / width];
+    RootSearch<N> searches_[capacity / width];
+    Heading<N> answers_[capacity / width];
 };
 
 template <class Lanes>
 void run_lanes(On<Lanes> /*lanes*/, jobs::AimJob<LaneOf<Lanes>>& job) {
-    // Each step of the march waits on a square root and a division, which leaves room for a second register of shots.
-    using N = std::conditional_t<width_of<Lanes> == 1, Lanes, Twin<Lanes>>;
-    const auto& batch = job.batch;
-    MissQueue<N> misses(job);
-    std::size_t i = 0;
-    for (; i + width_of<N> <= batch.status.size(); i += width_of<N>) {
-        Chase<N> chase = load_scene<N>(job, i).chase(splat<N>(batch.flight.gravity));
-        ArcAnswer<N> answer = solve_arc(chase, batch.arc == Arc::high, N(static_cast<LaneOf<N>>(batch.max_time)));
-        store_shots(job, i, answer.time, answer.direction);
-        for (std::size_t lane = 0; lane < width_of<N>; ++lane) batch.status[i + lane] = Status::ok;
-        if (const unsigned lanes = bits(answer.out_of_reach)) misses.add(chase, i, lanes);
-        for (unsigned lanes = bits(!(answer.found || answer.out_of_reach)); lanes != 0; lanes &= lanes - 1) {
-            job.solve_alone(i + static_cast<std::size_t>(std::countr_zero(lanes)));
-        }
+    using Block = ArcBlock<Lanes>;
+    const std::size_t count = job.batch.status.size(), whole = count - count % Block::width;
+    if (whole > 0) {
+        Block block(job);
+        for (std::size_t i = 0; i < whole; i += Block::capacity)
+            block.solve(i, whole - i < Block::capacity ? whole - i : Block::capacity);
     }
-    misses.flush();
-    for (; i < batch.status.size(); ++i) job.solve_alone(i);
+    for (std::size_t i = whole; i < count; ++i) job.solve_alone(i);
 }
 
 }  // namespace deadeye::DEADEYE_ISA

@@ -37,94 +37,148 @@ struct ArcAnswer {
     Xyz<N> direction;
     N miss;
     MaskOf<N> found;
-    MaskOf<N> out_of_reach;  ///< Certainly so, and fit for `closest_arc`.
 };
 
+/// c0 + c1 t + c2 t^2 + c3 t^3 + c4 t^4.
 template <class N>
-struct March {
-    N root;
-    MaskOf<N> none;
+struct Quartic {
+    N c0, c1, c2, c3, c4;
 };
 
-/// The first positive root of a quartic with c0 > 0 and c4 > 0, in the lanes that are `active`.
-///
-/// Around any t, the terms q3 h^3 + q4 h^4 are at least -h^2 min(q3, 0)^2 / (4 q4). That gives a parabola that lies
-/// below the quartic for all h > 0, so stepping to its first root can never pass one, and if it has none there is none.
+/// |D|^2 - less t^2. With the speed's square for `less`, its roots are the meetings.
 template <class N>
-DEADEYE_INLINE March<N> first_root(const N& c0, const N& c1, const N& c2, const N& c3, const N& c4, MaskOf<N> active) {
-    N settled(is_single_precision<N> ? 0x1p-6 : 0x1p-14), zero(0), sag_scale = N(0.0625) / c4;
-    N twice_c2 = c2 + c2, thrice_c3 = N(3) * c3, four_c4 = N(4) * c4, six_c4 = N(6) * c4;
-    N t = zero, q0 = c0, q1 = c1, q2 = c2, q3 = c3;
-    N left_out = zero, descent(1);
-    auto none = zero < zero;
-    for (int steps = 0; steps < 24; ++steps) {
-        N dip = q3 - abs(q3), sag = dip * dip * sag_scale;
-        N root = sqrt(q1 * q1 - (q2 - sag) * (N(4) * q0)), divisor = root - q1, step = (q0 + q0) / divisor;
-        auto has_root = divisor > zero;
-        none = none || (active && !has_root);
-        active = active && has_root;
-        t = select(active, t + step, t);
-        left_out = select(active, step * step * (sag + step * (q3 + step * c4)), left_out);
-        descent = select(active, root, descent);
-        active = active && abs(step) > t * settled;
-        if (!any(active)) break;
-        N tt = t * t;
-        q0 = (c0 + c1 * t) + tt * ((c2 + c3 * t) + c4 * tt);
-        q1 = (c1 + twice_c2 * t) + tt * (thrice_c3 + four_c4 * t);
-        q2 = (c2 + thrice_c3 * t) + six_c4 * tt;
-        q3 = c3 + four_c4 * t;
-    }
-    // One Newton step on what the last parabola left out costs far less than another round.
-    return {t + left_out / descent, none};
-}
-
-template <class N>
-DEADEYE_INLINE ArcAnswer<N> solve_arc(const Chase<N>& chase, bool high, const N& max_time) {
-    constexpr bool single = is_single_precision<N>;
+DEADEYE_INLINE Quartic<N> squared_distance(const Chase<N>& chase, const N& less) {
     const auto& [r, v, h, speed] = chase;
-    N rr = dot(r, r), vv = dot(v, v), hh = dot(h, h), ss = speed * speed;
-    N tiny(single ? 0x1p-24 : 0x1p-200), huge(single ? 0x1p36 : 0x1p200);
-    auto curved = hh > tiny && rr > tiny && speed > tiny && rr + vv + hh + ss < huge;
-
-    // |D|^2 - (speed t)^2. Its last root is the first of the same quartic in 1 / t, whose coefficients are reversed.
-    N c1 = N(2) * dot(r, v), c2 = (vv - ss) + N(2) * dot(r, h), c3 = N(2) * dot(v, h);
-    March<N> march = first_root(high ? hh : rr, high ? c3 : c1, c2, high ? c1 : c3, high ? rr : hh, curved);
-    N time = high ? N(1) / march.root : march.root;
-
-    auto led = hh < N(0);
-    if (!high && any(!curved)) {
-        Lead<N> straight = lead(r, v, speed);
-        led = h.x == N(0) && h.y == N(0) && h.z == N(0) && straight.trusted;
-        time = select(led, straight.time, time);
-    }
-
-    Xyz<N> towards = chase.at(time);
-    Xyz<N> direction = towards * (N(1) / (speed * time));
-    N excess = dot(direction, direction) - N(1);
-    auto lands = abs(excess) < N(single ? 0x1p-17 : 0x1p-41) && time > N(0);
-    return {time, direction * (N(1) - excess * N(0.5)), N(0),
-            (led || (curved && !march.none)) && lands && time <= max_time, curved && march.none && vv < ss};
+    return {dot(r, r), N(2) * dot(r, v), (dot(v, v) - less) + N(2) * dot(r, h), N(2) * dot(v, h), dot(h, h)};
 }
 
-/// Minimises |D| - speed t by Newton's method. For a target that starts slower than the shot there is one minimum,
-/// after the fall has made up the difference; at maximum range on level ground it is at sqrt(2) speed / gravity.
+/// What kind of chase it is, and the quartic whose first root answers it.
 template <class N>
-DEADEYE_INLINE ArcAnswer<N> closest_arc(const Chase<N>& chase, const N& max_time) {
-    N hh = dot(chase.bend, chase.bend);
-    N t = (chase.speed * N(0.8F) * sqrt(hh) - dot(chase.velocity, chase.bend) * N(0.5)) / hh;
-    auto active = t > N(0);
-    for (int steps = 0; steps < 16 && any(active); ++steps) {
-        Xyz<N> place = chase.at(t), pace = chase.velocity + chase.bend * (t + t);
-        N squared = dot(place, place), along = dot(place, pace);
-        N curvature = (dot(pace, pace) + N(2) * dot(place, chase.bend)) * squared - along * along;
-        N step = (chase.speed * sqrt(squared) - along) * squared / larger(curvature, squared * hh * t * t * N(0x1p-6));
-        t = select(active, t + larger(smaller(step, t), t * N(-0.5)), t);
-        active = active && !(abs(step) < t * N(0x1p-8));
+struct ArcQuestion {
+    Quartic<N> quartic;
+    MaskOf<N> curved;  ///< And of a scale at which nothing overflows.
+    MaskOf<N> slower;  ///< Curved, with a target that starts slower than the shot.
+
+    DEADEYE_INLINE ArcQuestion(const Chase<N>& chase, bool high) {
+        constexpr bool single = is_single_precision<N>;
+        N ss = chase.speed * chase.speed, vv = dot(chase.velocity, chase.velocity);
+        N tiny(single ? 0x1p-24 : 0x1p-200), huge(single ? 0x1p36 : 0x1p200);
+        auto [c0, c1, c2, c3, c4] = squared_distance(chase, ss);
+        curved = c4 > tiny && c0 > tiny && chase.speed > tiny && (c0 + vv) + (c4 + ss) < huge;
+        slower = curved && vv < ss;
+        // The last root is the first of the same quartic in 1 / t, whose coefficients are reversed.
+        quartic = {high ? c4 : c0, high ? c3 : c1, c2, high ? c1 : c3, high ? c0 : c4};
     }
-    Xyz<N> towards = chase.at(t);
-    N distance = sqrt(dot(towards, towards)), miss = distance - chase.speed * t;
-    auto clear = miss > distance * N(is_single_precision<N> ? 0x1p-12 : 0x1p-24);
-    return {t, towards * (N(1) / distance), miss, !active && clear && t > N(0) && t <= max_time, active};
+};
+
+/// Finds the first positive root of a quartic with c0 > 0 and c4 > 0: `start`, two strides, and `finish`.
+/// A batch takes many searches through each stage in turn, since a stage waits on a square root and a division.
+template <class N>
+class RootSearch {
+public:
+    DEADEYE_INLINE void start(const Quartic<N>& quartic, const MaskOf<N>& wanted) {
+        q_ = {quartic.c0, quartic.c1, quartic.c2, quartic.c3, quartic.c4};
+        c2_ = quartic.c2, c3_ = quartic.c3, time_ = N(0), active_ = wanted;
+    }
+
+    /// Finds the first root of the quartic's parabola.
+    DEADEYE_INLINE void measure() {
+        N descent = sqrt(q_.c1 * q_.c1 - q_.c2 * (N(4) * q_.c0));
+        descent_ = descent, length_ = (q_.c0 + q_.c0) / (descent - q_.c1);
+    }
+
+    /// Expands the quartic about that root.
+    DEADEYE_INLINE void move() {
+        auto [c0, c1, c2, c3, c4] = q_;
+        N h = length_, hh = h * h, thrice = N(3) * c3, fourfold = (N(4) * c4) * h;
+        active_ = active_ && descent_ > c1;
+        time_ = time_ + h;
+        q_.c0 = hh * h * (c3 + c4 * h), q_.c1 = hh * (thrice + fourfold) - descent_;
+        q_.c2 = c2 + h * (thrice + (N(6) * c4) * h), q_.c3 = c3 + fourfold;
+    }
+
+    DEADEYE_INLINE void stride() {
+        if (any(active_)) measure(), move();
+    }
+
+    /// Ends with a step of Halley's method, once its error, the cube of the step, is near rounding. That rarely takes
+    /// another stride. The result is positive only if it is certainly the first root.
+    DEADEYE_INLINE N finish() {
+        N root(0);
+        for (int strides = 0; strides < 24 && any(active_); ++strides) {
+            auto [c0, c1, c2, c3, c4] = q_;
+            N limit = time_ * N(is_single_precision<N> ? -0x1p-8 : -0x1p-16);
+            auto is_near = active_ && abs(c0) * (abs(c2) * time_ + abs(c1)) < c1 * abs(c1) * limit;
+            root = select(is_near, time_ + c0 * c1 / (c0 * c2 - c1 * c1), root);
+            active_ = active_ && !is_near;
+            stride();
+        }
+        // The quartic falls through this root. With c2 < 0 it has two positive roots at most, by Descartes' rule, and
+        // with c2 >= -3 c3 t it lies above its tangent all the way back to 0. Either way no root comes before.
+        return select(c2_ < N(0) || c2_ + N(3) * c3_ * root >= N(0), root, N(0));
+    }
+
+private:
+    Quartic<N> q_;  ///< In the time since `time_`.
+    N time_, descent_, length_, c2_, c3_;
+    MaskOf<N> active_;
+};
+
+/// The shot for what a RootSearch found, or the straight one where the chase is not curved.
+template <class N>
+DEADEYE_INLINE ArcAnswer<N> meeting_arc(const Chase<N>& chase, const MaskOf<N>& curved, const N& root, bool high,
+                                        const N& max_time) {
+    N time = high ? N(1) / root : root;
+    if (!high && any(!curved)) {
+        const auto& [r, v, h, speed] = chase;
+        Lead<N> straight = lead(r, v, speed);
+        time = select(h.x == N(0) && h.y == N(0) && h.z == N(0) && straight.trusted, straight.time, time);
+    }
+    Xyz<N> direction = chase.at(time) * (N(1) / (chase.speed * time));
+    N squared = dot(direction, direction);
+    auto lands = abs(squared - N(1)) < N(is_single_precision<N> ? 0x1p-17 : 0x1p-41);
+    return {time, direction * (N(1.5) - squared * N(0.5)), N(0), lands && time > N(0) && time <= max_time};
 }
+
+/// Minimises |D| - speed t by Halley's method: `start`, two steps, and `finish`. For a target that starts slower than
+/// the shot there is one minimum: the gap falls while the target is below the shot, and is convex while it is above. At
+/// maximum range on level ground it is at sqrt(2) speed / gravity.
+template <class N>
+class ClosestSearch {
+public:
+    DEADEYE_INLINE void start(const Chase<N>& chase) {
+        Quartic<N> squared = squared_distance(chase, N(0));
+        N time = (chase.speed * N(0.8F) * sqrt(squared.c4) - squared.c3 * N(0.25)) * (N(1) / squared.c4);
+        squared_ = squared, time_ = time, active_ = time > N(0);
+    }
+
+    DEADEYE_INLINE void step(const N& speed) {
+        auto [c0, c1, c2, c3, c4] = squared_;
+        // With p = |D|^2, these are the gap's first three derivatives, each over |D|.
+        N t = time_, tt = t * t, third = c3 * t, fourth = c4 * tt;
+        N p = (c0 + c1 * t) + tt * ((c2 + third) + fourth), inverse = N(1) / p;
+        N along = (c1 * N(0.5) + t * (c2 + N(1.5) * third + N(2) * fourth)) * inverse;
+        N falling = speed * inverse * sqrt(p) - along;
+        N curving = larger((c2 + N(3) * third + N(6) * fourth) * inverse - along * along, fourth * N(0x1p-6) * inverse);
+        N half_jerk = N(1.5) * ((c3 + N(4) * c4 * t) * inverse - along * curving), square = curving * curving;
+        // Far from the minimum, the step is kept within twice and half of Newton's.
+        N change = falling * curving / smaller(larger(square + falling * half_jerk, square * N(0.5)), square + square);
+        time_ = select(active_, t + larger(smaller(change, t), t * N(-0.5)), t);
+        active_ = active_ && !(abs(falling) < curving * (t * N(0x1p-5)));
+    }
+
+    DEADEYE_INLINE ArcAnswer<N> finish(const Chase<N>& chase, const N& max_time) {
+        for (int steps = 0; steps < 16 && any(active_); ++steps) step(chase.speed);
+        Xyz<N> towards = chase.at(time_);
+        N distance = sqrt(dot(towards, towards)), miss = distance - chase.speed * time_;
+        auto clear = miss > distance * N(is_single_precision<N> ? 0x1p-12 : 0x1p-24);
+        return {time_, towards * (N(1) / distance), miss, !active_ && clear && time_ > N(0) && time_ <= max_time};
+    }
+
+private:
+    Quartic<N> squared_;
+    N time_;
+    MaskOf<N> active_;
+};
 
 }  // namespace deadeye::DEADEYE_ISA

@@ -90,7 +90,7 @@ bool is_last(const Problem& problem, const Meeting& meeting, double size) {
 
 }  // namespace
 
-Result<Meeting> solve_drag_directly(const Problem& problem) {
+std::optional<Meeting> solve_drag_directly(const Problem& problem) {
     const bool high = problem.arc == Arc::high;
     const double speed = problem.speed, distance = norm(problem.target.position);
     auto [time, direction] =
@@ -129,11 +129,11 @@ Result<Meeting> solve_drag_directly(const Problem& problem) {
             const bool is_wanted =
                 time <= problem.horizon() &&
                 (high ? is_last(problem, meeting, size) : is_first(problem, meeting, trial.response, size));
-            return {require(is_wanted, Status::unreachable), meeting};
+            return is_wanted ? std::optional(meeting) : std::nullopt;
         }
         if (change < 0.05) rough = false;
     }
-    return {Status::unreachable};
+    return std::nullopt;
 }
 
 }  // namespace deadeye::detail

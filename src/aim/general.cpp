@@ -46,23 +46,11 @@ public:
     /// The shot for a trigger pulled `wait` seconds from now.
     Shot aim_after(double wait) {
         const Problem problem = problem_after(wait, {});
-        if (dynamics_.drag > 0 && !problem.path && !is_instant_ && request_.goal.kind == GoalKind::fixed_speed) {
-            if (const Result<Meeting> meeting = solve_drag_directly(problem)) {
-                if (const Shot shot = judge(problem, *meeting, wait)) return shot;
-            }
-        }
-        Shot chosen{Status::unreachable};
-        const bool high = request_.arc == Arc::high;
-        const Meeting closest = solve(problem, [&](const Meeting& meeting) {
-            const Shot shot = judge(problem, meeting, wait);
-            if (shot || chosen.status == Status::unreachable || (high && !chosen && shot.status != Status::unreachable))
-                chosen = shot;
-            return high || !shot;
-        });
-        if (chosen.status != Status::unreachable) return chosen;
-        Shot shot = shot_from(problem, closest, wait);
-        shot.status = Status::unreachable;
-        shot.miss = is_finite(closest.miss) ? closest.miss : length(problem.target_position(0));
+        const std::optional<Meeting> direct = solve_directly(problem);
+        Shot shot = !direct            ? Shot{Status::empty}
+                    : direct->miss > 0 ? missing_shot(problem, *direct, wait)
+                                       : judge(problem, *direct, wait);
+        if (!shot && !(direct && direct->miss > 0)) shot = choose_among_all(problem, wait);
         return shot;
     }
 
@@ -103,7 +91,7 @@ public:
     }
 
 private:
-    Problem problem_after(double wait, const Vec3& breech) {
+    DEADEYE_INLINE Problem problem_after(double wait, const Vec3& breech) {
         const double start = wait + turret_.delay;
         const Vec3 origin = request_.shooter.position + request_.shooter.velocity * start + breech;
         const Target& given = request_.target;
@@ -125,6 +113,30 @@ private:
                 bad_path_};
     }
 
+    /// The meeting that is asked for, or with a `miss` the closest shot, where that takes no scan.
+    [[nodiscard]] std::optional<Meeting> solve_directly(const Problem& problem) const {
+        if (problem.path || is_instant_ || request_.goal.kind != GoalKind::fixed_speed) return std::nullopt;
+        if (dynamics_.drag > 0) return solve_drag_directly(problem);
+        return request_.arc == Arc::low && !has_closed_form() ? solve_linear_directly(problem) : std::nullopt;
+    }
+
+    Shot choose_among_all(const Problem& problem, double wait) {
+        Shot chosen{Status::unreachable};
+        const bool high = request_.arc == Arc::high;
+        const Meeting closest = solve(problem, [&](const Meeting& meeting) {
+            const Shot shot = judge(problem, meeting, wait);
+            if (shot || chosen.status == Status::unreachable || (high && !chosen && shot.status != Status::unreachable))
+                chosen = shot;
+            return high || !shot;
+        });
+        return chosen.status != Status::unreachable ? chosen : missing_shot(problem, closest, wait);
+    }
+
+    /// Ticks do not bend a flight that nothing pulls on.
+    [[nodiscard]] bool has_closed_form() const {
+        return dynamics_.is_parabolic() || (dynamics_.decay == 0 && dynamics_.gravity == Vec3{});
+    }
+
     Meeting solve(const Problem& problem, MeetingSink sink) const {
         if (problem.goal.kind != GoalKind::fixed_speed) return solve_goal(problem, sink);
         if (is_instant_) {
@@ -132,10 +144,7 @@ private:
             return {};
         }
         if (dynamics_.drag > 0) return solve_drag(problem, sink);
-        // Ticks do not bend a flight that nothing pulls on.
-        const bool is_straight = dynamics_.decay == 0 && dynamics_.gravity == Vec3{};
-        return (dynamics_.is_parabolic() || is_straight) && !problem.path ? solve_parabola(problem, sink)
-                                                                          : solve_linear(problem, sink);
+        return has_closed_form() && !problem.path ? solve_parabola(problem, sink) : solve_linear(problem, sink);
     }
 
     [[nodiscard]] Shot shot_from(const Problem& problem, const Meeting& meeting, double wait) const {
@@ -149,6 +158,13 @@ private:
                 meeting.speed,
                 wait,
                 0};
+    }
+
+    [[nodiscard]] Shot missing_shot(const Problem& problem, const Meeting& closest, double wait) const {
+        Shot shot = shot_from(problem, closest, wait);
+        shot.status = Status::unreachable;
+        shot.miss = is_finite(closest.miss) ? closest.miss : length(problem.target_position(0));
+        return shot;
     }
 
     /// A barrel beside its pivot moves as it is aimed, so solve again from where it would be until that settles.
@@ -199,6 +215,17 @@ private:
     Vec3 up_;
 };
 
+Shot checked_shot(const GeneralRequest& general) {
+    Gunner gunner(general);
+    const Turret* turret = general.request.turret;
+    Shot shot = turret && turret->turn_rate < infinity ? gunner.aim_while_turning() : gunner.aim_after(0);
+    if (gunner.saw_bad_path()) shot = {Status::bad_position};
+    // Finite inputs can still overflow.
+    if (!(is_finite(shot.point) && is_finite(shot.velocity) && is_finite(shot.muzzle) && is_finite(shot.miss)))
+        shot = {Status::unreachable};
+    return shot;
+}
+
 }  // namespace
 
 Status check(const AimRequest& request) {
@@ -215,16 +242,8 @@ Status check(const AimRequest& request) {
 }
 
 Shot aim_in_general(const GeneralRequest& general) {
-    DEADEYE_TRY(check(general.request));
-    Gunner gunner(general);
-    const Turret* turret = general.request.turret;
-    const Shot shot = turret && turret->turn_rate < infinity ? gunner.aim_while_turning() : gunner.aim_after(0);
-    DEADEYE_TRY(require(!gunner.saw_bad_path(), Status::bad_position));
-    // Finite inputs can still overflow.
-    DEADEYE_TRY(
-        require(is_finite(shot.point) && is_finite(shot.velocity) && is_finite(shot.muzzle) && is_finite(shot.miss),
-                Status::unreachable));
-    return shot;
+    const Status status = check(general.request);
+    return status == Status::ok ? checked_shot(general) : Shot{status};
 }
 
 Result<std::size_t> aim_all_in_general(const GeneralRequest& general, FunctionRef<bool(const Shot&)> sink) {

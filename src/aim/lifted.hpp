@@ -23,37 +23,41 @@ template <Vector V>
 class LiftedRequest {
 public:
     explicit LiftedRequest(const BasicAimRequest<V>& r)
-        : general_{{lift(r.shooter),
-                    {lift(r.target.position), lift(r.target.velocity), lift(r.target.acceleration)},
-                    r.speed,
-                    lift(r.flight),
-                    r.inherit,
-                    r.arc,
-                    r.max_time,
-                    r.goal,
-                    nullptr,
-                    {},
-                    r.tolerance},
-                   V::dimensions == 2,
-                   std::is_same_v<ScalarOf<V>, float>} {
-        AimRequest& request = general_.request;
-        if (r.target.path) request.target.path = [&r](double time) { return lift(r.target.path(time)); };
+        : request_{lift(r.shooter), {lift(r.target.position), lift(r.target.velocity), lift(r.target.acceleration)},
+                   r.speed,         lift(r.flight),
+                   r.inherit,       r.arc,
+                   r.max_time,      r.goal,
+                   nullptr,         {},
+                   r.tolerance} {
+        if (r.target.path) request_.target.path = [&r](double time) { return lift(r.target.path(time)); };
         if (r.line_of_fire)
-            request.line_of_fire = [&r](const Shot& shot) { return r.line_of_fire(convert_shot<V>(shot)); };
+            request_.line_of_fire = [&r](const Shot& shot) { return r.line_of_fire(convert_shot<V>(shot)); };
         if (const BasicTurret<V>* t = r.turret) {
             turret_ = {t->delay,     t->barrel_length, t->barrel_right,    t->barrel_up, lift(t->up),
                        t->min_pitch, t->max_pitch,     lift(t->direction), t->turn_rate, t->turn_tolerance};
-            request.turret = &turret_;
+            request_.turret = &turret_;
         }
     }
     LiftedRequest(const LiftedRequest&) = delete;
     LiftedRequest& operator=(const LiftedRequest&) = delete;
 
-    [[nodiscard]] const GeneralRequest& general() const { return general_; }
+    [[nodiscard]] GeneralRequest general() const {
+        return {request_, V::dimensions == 2, std::is_same_v<ScalarOf<V>, float>};
+    }
 
 private:
-    GeneralRequest general_;
+    AimRequest request_;
     Turret turret_;
+};
+
+template <>
+class LiftedRequest<Vec3> {
+public:
+    explicit LiftedRequest(const AimRequest& request) : request_(request) {}
+    [[nodiscard]] GeneralRequest general() const { return {request_, false, false}; }
+
+private:
+    const AimRequest& request_;
 };
 
 }  // namespace deadeye::detail

@@ -72,14 +72,18 @@ Meeting solve_drag(const Problem& problem, MeetingSink sink);
 Meeting solve_goal(const Problem& problem, MeetingSink sink);
 
 /// The meeting that `problem.arc` asks for under drag, when it can be found without a scan.
-Result<Meeting> solve_drag_directly(const Problem& problem);
+std::optional<Meeting> solve_drag_directly(const Problem& problem);
+
+/// Without drag, the first meeting with a target of constant acceleration, or with a `miss` above 0 the closest shot
+/// when there is none. Absent when only a scan can tell.
+std::optional<Meeting> solve_linear_directly(const Problem& problem);
 
 /// The muzzle velocity that meets the target at `time` under drag, from a `guess` (or zero).
 Result<Vec3> velocity_under_drag(const Problem& problem, double time, Vec3 guess);
 
 /// Solves a request of any kind, in double and 3D.
 struct GeneralRequest {
-    AimRequest request;
+    const AimRequest& request;
     bool flat, single_precision;
 };
 Shot aim_in_general(const GeneralRequest& general);

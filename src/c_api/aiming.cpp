@@ -7,17 +7,18 @@ namespace {
 /// A C request as the C++ one, which refers to this object.
 class Request {
 public:
-    explicit Request(const deadeye_aim_request* c) : general{in(c), c->flat != 0, false}, turret_(in(&c->turret)) {
-        if (c->has_turret) general.request.turret = &turret_;
+    explicit Request(const deadeye_aim_request* c)
+        : request(in(c)), general{request, c->flat != 0, false}, turret_(in(&c->turret)) {
+        if (c->has_turret) request.turret = &turret_;
         if (c->path) {
-            general.request.target.path = [c](double ahead) {
+            request.target.path = [c](double ahead) {
                 deadeye_vec3 position{};
                 c->path(ahead, &position, c->user);
                 return in(&position);
             };
         }
         if (c->line_of_fire) {
-            general.request.line_of_fire = [c](const Shot& shot) {
+            request.line_of_fire = [c](const Shot& shot) {
                 deadeye_shot offered;
                 put(&offered, shot);
                 return c->line_of_fire(&offered, c->user) != 0;
@@ -27,6 +28,7 @@ public:
     Request(const Request&) = delete;
     Request& operator=(const Request&) = delete;
 
+    AimRequest request;
     detail::GeneralRequest general;
 
 private:
@@ -43,9 +45,9 @@ Spread with_points(const deadeye_spread* given, const deadeye_vec2* points, std:
 
 deadeye_status aim_at(const deadeye_aim_request* request, const Callback<Vec3(double)>& path, deadeye_shot* out_shot) {
     Request converted(request);
-    if (path) converted.general.request.target.path = path;
+    if (path) converted.request.target.path = path;
     // Only a turret tells 2D from 3D with z = 0.
-    const Shot shot = request->has_turret ? detail::aim_in_general(converted.general) : aim(converted.general.request);
+    const Shot shot = request->has_turret ? detail::aim_in_general(converted.general) : aim(converted.request);
     put(out_shot, shot);
     return code(shot.status);
 }

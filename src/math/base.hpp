@@ -135,8 +135,7 @@ DEADEYE_INLINE constexpr Vec3 lift(const V& v) {
 
 template <Vector V>
 DEADEYE_INLINE constexpr bool is_finite(const V& v) {
-    const V zero = v * 0;
-    return dot(zero, zero) == 0;
+    return dot(v, V{}) == 0;
 }
 
 /// Whether an input (const) or output array suits a batch of `count` items.

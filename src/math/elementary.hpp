@@ -39,6 +39,21 @@ DEADEYE_INLINE N small_sine(const N& x) {
                               -1. / 1307674368000);
 }
 
+/// The sine of -1 to 1 right angles, within 4 ulp. These are Chebyshev fits, summed in pairs for a short chain.
+template <class N>
+DEADEYE_INLINE N quarter_sine(const N& x) {
+    N xx = x * x, x4 = xx * xx;
+    if constexpr (is_single_precision<N>)
+        return x * (horner(xx, 1.5707963200386017, -0.6459637595835394) +
+                    x4 * horner(xx, 0.0796899183290285, -0.0046741438381517775, 0.0001516717036640896));
+    else
+        return x * horner(xx, 1.5707963267948966, -0.6459640975062462) +
+               (x * x4) *
+                   (horner(xx, 0.07969262624616565, -0.004681754135304255) +
+                    x4 * horner(xx, 0.0001604411847130916, -3.5988430204672576e-06) +
+                    (x4 * x4) * horner(xx, 5.6921364280986254e-08, -6.684416831856085e-10, 5.87297574479995e-12));
+}
+
 /// Sine and cosine of x + quarters * pi / 2, for |x| <= pi / 4 and whole `quarters`.
 template <class N>
 DEADEYE_INLINE SinCos<N> sincos_reduced(const N& x, const N& quarters) {

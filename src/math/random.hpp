@@ -1,6 +1,6 @@
 #pragma once
 
-#include "math/simd/pack.hpp"
+#include "math/elementary.hpp"
 
 namespace deadeye::DEADEYE_ISA {
 
@@ -29,6 +29,29 @@ DEADEYE_INLINE RandomWords<W> random_words(std::uint64_t seed, W a, W b) {
     a = a + W(k0), b = b + W(k1 + 3);
     mix<17>(a, b);
     return {a, b};
+}
+
+/// Random words as numbers from 0 to 2^31, rounded to the number type.
+template <class N>
+DEADEYE_INLINE N top_bits(const std::uint32_t* words) {
+    std::int32_t top[width_of<N>];
+    for (std::size_t i = 0; i < width_of<N>; ++i) top[i] = static_cast<std::int32_t>(words[i] >> 1U);
+    return load_as<N>(top);
+}
+
+/// The cosine of `words + shift`, where 2^32 is a whole turn; in float the low 8 bits are dropped.
+template <class N>
+DEADEYE_INLINE N word_cosine(const std::uint32_t* words, std::uint32_t shift) {
+    // cos a = sin(90 degrees - |a|). Numbers from 2 to 4 are evenly spaced, so |a| is taken off the bits of 4.
+    LaneOf<N> folded[width_of<N>];
+    for (std::size_t i = 0; i < width_of<N>; ++i) {
+        const auto angle = static_cast<std::int32_t>(words[i] + shift);
+        if constexpr (is_single_precision<N>)
+            folded[i] = std::bit_cast<float>(std::bit_cast<std::int32_t>(4.F) - abs(angle >> 8));
+        else
+            folded[i] = std::bit_cast<double>(std::bit_cast<std::int64_t>(4.) - (abs(std::int64_t{angle}) << 21));
+    }
+    return quarter_sine(load<N>(folded) - N(3));
 }
 
 /// Random words as numbers strictly between 0 and 1, from their top 31 bits (float: 23), which convert exactly.

@@ -6,11 +6,13 @@ namespace {
 // ln 2 in two parts; the first has so few bits that its multiples are exact.
 constexpr double ln2_head = 0x1.62e42feep-1, ln2_tail = 1.90821492927058770002e-10;
 
-/// (e^x - 1 - x) / x^2 for |x| <= 1/2. Even and odd terms are summed apart, which halves the chain of operations.
+/// (e^x - 1 - x) / x^2 for |x| <= 1/2. Terms are summed in fours, which shortens the chain of operations.
 double exp_remainder(double x) {
-    const double xx = x * x;
-    return horner(xx, 1. / 2, 1. / 24, 1. / 720, 1. / 40320, 1. / 3628800, 1. / 479001600, 1. / 87178291200) +
-           x * horner(xx, 1. / 6, 1. / 120, 1. / 5040, 1. / 362880, 1. / 39916800, 1. / 6227020800, 1. / 1307674368000);
+    const double xx = x * x, x4 = xx * xx;
+    const auto four = [&](double a, double b, double c, double d) { return (a + b * x) + xx * (c + d * x); };
+    return (four(1. / 2, 1. / 6, 1. / 24, 1. / 120) + x4 * four(1. / 720, 1. / 5040, 1. / 40320, 1. / 362880)) +
+           (x4 * x4) * (four(1. / 3628800, 1. / 39916800, 1. / 479001600, 1. / 6227020800) +
+                        x4 * (1. / 87178291200 + x * (1. / 1307674368000)));
 }
 
 double power_of_two(int exponent) { return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52U); }

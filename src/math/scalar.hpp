@@ -18,7 +18,7 @@ double decay_excess(double x);
 inline double whole_below(double x) {
     if (!(abs(x) < 0x1p51)) return x;
     const double nearest = nearest_whole(x);
-    return nearest > x ? nearest - 1 : nearest;
+    return nearest - static_cast<double>(nearest > x);
 }
 
 inline double square(double x) { return x * x; }

@@ -31,6 +31,7 @@ Status check(const Flight& flight) {
     DEADEYE_TRY(require(within(flight.tick_rate, DBL_MIN, max_tick_rate), Status::bad_tick_rate));
     DEADEYE_TRY(require(flight.substeps >= 1 && flight.substeps <= max_substeps, Status::bad_substeps));
     DEADEYE_TRY(require(flight.max_speed > 0, Status::bad_max_speed));
+    if (within(flight.damping, 0, smaller(flight.tick_rate, 1.0) / 2)) return Status::ok;
     return require(is_size(flight.damping) && step_keep_of(flight, 1 / (flight.tick_rate * flight.substeps)) > 0,
                    Status::bad_damping);
 }
@@ -57,11 +58,19 @@ Dynamics::Dynamics(const Flight& flight)
             one_tick.reach += one_tick.keep * step;
             one_tick.drop += one_tick.gain * step;
         }
-        const double step_decay = step_keep == 1 ? 0 : -log(step_keep);
-        decay = step_decay * (tick_rate * substeps);
-        step_excess_ = decay_excess(step_decay);
-        step_scale_ = step_keep == 1 ? 1 : step_decay / (1 - step_keep);
-        wind_loss = (1 - step_keep) / step_gain;
+        const double loss = 1 - step_keep;
+        if (loss < 0x1p-7) {
+            // -log(1 - loss) = loss + loss^2 tail. The series is much quicker than the logarithm.
+            const double squared = loss * loss, tail = horner(squared, 1. / 2, 1. / 4, 1. / 6, 1. / 8) +
+                                                       loss * horner(squared, 1. / 3, 1. / 5, 1. / 7, 1. / 9);
+            step_scale_ = 1 + loss * tail;
+            step_excess_ = tail / square(step_scale_);
+        } else {
+            step_scale_ = -log(step_keep) / loss;
+            step_excess_ = decay_excess(loss * step_scale_);
+        }
+        decay = step_scale_ * (loss * (tick_rate * substeps));
+        wind_loss = drag > 0 ? loss / step_gain : 0;
     }
     air_gravity = gravity - wind * wind_loss;
 }

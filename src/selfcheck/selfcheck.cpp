@@ -272,16 +272,16 @@ struct Module {
 
 // A change to any of these needs a new simulation_version, and to a spread or the codec a new format_version too.
 constexpr std::array<Module, 10> modules{{
-    {"math", check_math, 0xb904d44dc6b45340},
+    {"math", check_math, 0xa4a9aacbcc65d299},
     {"lead", [](Bench& bench) { check_leads<float>(bench), check_leads<double>(bench); }, 0x0f2a4371ec6aa9dd},
-    {"spread_float", check_spreads<float>, 0xff5b790f20609e66},
-    {"spread_double", check_spreads<double>, 0xef29a09a278f1d74},
+    {"spread_float", check_spreads<float>, 0x9f139ba4dfc91135},
+    {"spread_double", check_spreads<double>, 0x488dbb845eb7c727},
     {"trajectory", check_trajectories, 0x0cf67bcc1376f5cb},
-    {"aim", check_aims, 0xcc2b615e122ffcc2},
-    {"batches", [](Bench& bench) { check_batches<float>(bench), check_batches<double>(bench); }, 0x72d2c9c057e0c2b9},
+    {"aim", check_aims, 0x04e6aa169be7a477},
+    {"batches", [](Bench& bench) { check_batches<float>(bench), check_batches<double>(bench); }, 0x63c6b12dd0adb8a8},
     {"track", check_tracking, 0x046a42a1236b9a14},
-    {"weapon_and_world", check_world, 0xce4abbfa28f6acfa},
-    {"codec", check_codec, 0x42f5edfd98d849bc},
+    {"weapon_and_world", check_world, 0x9379af3ebf0f0803},
+    {"codec", check_codec, 0xba74138245792a1e},
 }};
 
 }  // namespace

@@ -17,8 +17,7 @@ DEADEYE_INLINE N cone_extent(Pattern pattern, bool flat, const N& half_angle) {
         return abs(edge.sin / larger(edge.cos, N(1e-18F)));
     }
     if (pattern != Pattern::uniform || flat) return half_angle;
-    N half = half_angle * N(0.5);
-    return any(half > N(0.75)) ? select(half > N(0.75), sincos(half).sin, small_sine(half)) : small_sine(half);
+    return quarter_sine(half_angle * N(static_cast<LaneOf<N>>(1 / detail::pi)));
 }
 
 /// The distance from the centre, as a share of the cone, below which a share `chance` of pellets fall.

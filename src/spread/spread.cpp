@@ -36,30 +36,43 @@ Status check(const Spread& spread, double half_angle) {
 namespace {
 
 template <class V>
-DEADEYE_INLINE Result<V> direction_in(Pattern pattern, const Spread& spread, const BasicFacing<V>& facing,
-                                      const Pellet& pellet) {
+DEADEYE_NOINLINE Status any_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet,
+                                      V& direction) {
     using T = ScalarOf<V>;
     constexpr bool flat = V::dimensions == 2;
+    const Pattern pattern = spread.pattern;
+    DEADEYE_TRY(check(spread, spread.half_angle));
+    DEADEYE_TRY(require((pattern != Pattern::ring && pattern != Pattern::fan) || pellet.index < pellet.count,
+                        Status::bad_pellet));
     RandomWords words = random_words(pellet.seed, pellet.shot, draw_index(pattern, pellet.index));
     Axes<T> axes = muzzle_axes(splat<T>(facing.forward), facing, flat);
     DEADEYE_TRY(require(abs(axes.forward.x) + abs(axes.forward.y) + abs(axes.forward.z) > 0, Status::bad_direction));
     const T wide = cone_extent(pattern, flat, static_cast<T>(spread.half_angle));
     const T tall =
         spread.vertical_half_angle ? cone_extent(pattern, flat, static_cast<T>(*spread.vertical_half_angle)) : wide;
-    Xyz<T> local =
-        pellet_direction(spread, pattern, flat, wide, tall, &words.first, &words.second, &pellet.index, pellet.count);
-    return {Status::ok, vec_cast<V>(in_world(axes, local))};
-}
-
-template <class V>
-DEADEYE_NOINLINE Result<V> any_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
-    DEADEYE_TRY(check(spread, spread.half_angle));
-    const bool counts = spread.pattern == Pattern::ring || spread.pattern == Pattern::fan;
-    DEADEYE_TRY(require(!counts || pellet.index < pellet.count, Status::bad_pellet));
-    return direction_in(spread.pattern, spread, facing, pellet);
+    Xyz<T> local = pellet_direction(spread, flat, wide, tall, &words.first, &words.second, &pellet.index, pellet.count);
+    direction = vec_cast<V>(in_world(axes, local));
+    return Status::ok;
 }
 
 }  // namespace
+
+// The usual cone gets its own copy of the kernel, free of the other patterns' branches.
+template <class V>
+Status write_spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet, V& direction) {
+    using T = ScalarOf<V>;
+    // As integers, negative numbers and NaNs lie above pi.
+    const bool is_in_range = std::bit_cast<std::uint64_t>(spread.half_angle) <= std::bit_cast<std::uint64_t>(pi);
+    if (!is_plain_cone(spread, V::dimensions == 2) || !is_in_range || has_hints(facing))
+        return any_direction(spread, facing, pellet, direction);
+    RandomWords words = random_words(pellet.seed, pellet.shot, pellet.index);
+    const T extent = cone_extent(Pattern::uniform, false, static_cast<T>(spread.half_angle));
+    QuickAxes<T> quick = upright_axes(splat<T>(facing.forward));
+    if (!quick.trusted) return any_direction(spread, facing, pellet, direction);
+    direction = vec_cast<V>(in_world(quick.axes, plain_cone_direction(extent, &words.first, &words.second)));
+    return Status::ok;
+}
+
 }  // namespace detail
 
 using namespace detail;
@@ -74,15 +87,6 @@ Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing) {
         careful_axes({lift(facing.forward), lift(facing.up), lift(facing.right)}, V::dimensions == 2);
     return {require(forward != Vec3{}, Status::bad_direction),
             {vec_cast<V>(forward), vec_cast<V>(up), vec_cast<V>(right)}};
-}
-
-template <class V>
-Result<V> spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
-    // The usual cone gets its own copy of the kernel, free of the other patterns' branches.
-    if (spread.pattern == Pattern::uniform && !spread.vertical_half_angle && within(spread.half_angle, 0, pi)) {
-        return direction_in(Pattern::uniform, spread, facing, pellet);
-    }
-    return any_direction(spread, facing, pellet);
 }
 
 template <class T>
@@ -125,9 +129,9 @@ Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, Scal
     return {Status::ok, {muzzle.position, vec_cast<V>(velocity)}};
 }
 
-#define DEADEYE_INSTANTIATE(V)                                                                \
-    template Result<BasicFacing<V>> unit_axes(const BasicFacing<V>&);                         \
-    template Result<V> spread_direction(const Spread&, const BasicFacing<V>&, const Pellet&); \
+#define DEADEYE_INSTANTIATE(V)                                                                               \
+    template Result<BasicFacing<V>> unit_axes(const BasicFacing<V>&);                                        \
+    template Status detail::write_spread_direction(const Spread&, const BasicFacing<V>&, const Pellet&, V&); \
     template Result<BasicBody<V>> launch(const BasicBody<V>&, const V&, ScalarOf<V>, ScalarOf<V>);
 DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
 #undef DEADEYE_INSTANTIATE

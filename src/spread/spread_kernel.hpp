@@ -1,79 +1,34 @@
 #pragma once
 
 #include "math/random.hpp"
+#include "spread/axes.hpp"
 #include "spread/cone.hpp"
 
 namespace deadeye::DEADEYE_ISA {
-
-template <class N>
-struct Axes {
-    Xyz<N> right, up, forward;
-};
-
-/// Redoes the lanes that `muzzle_axes` could not trust.
-template <class N>
-DEADEYE_NOINLINE void mend_axes(Axes<N>& axes, unsigned doubtful, const Xyz<N>& forward, Facing facing, bool flat) {
-    using T = LaneOf<N>;
-    T aims[3][width_of<N>];
-    store(aims[0], forward.x), store(aims[1], forward.y), store(aims[2], forward.z);
-    for (std::size_t lane = 0; lane < width_of<N>; ++lane) {
-        if (!(doubtful >> lane & 1U)) continue;
-        facing.forward = {aims[0][lane], aims[1][lane], aims[2][lane]};
-        const detail::MuzzleAxes<double> careful = detail::careful_axes(facing, flat);
-        T marks[width_of<N>] = {};
-        marks[lane] = 1;
-        auto here = load<N>(marks) > N(0);
-        axes = {select(here, splat<N>(careful.right), axes.right), select(here, splat<N>(careful.up), axes.up),
-                select(here, splat<N>(careful.forward), axes.forward)};
-    }
-}
-
-/// Unit axes for `forward`, oriented by the facing's hints. The forward axis is zero when the facing is bad.
-template <class N, Vector V>
-DEADEYE_INLINE Axes<N> muzzle_axes(const Xyz<N>& forward, const BasicFacing<V>& facing, bool flat) {
-    const bool hinted = !(facing.up == V{} && facing.right == V{});
-    Xyz<N> up_hint = facing.up == V{} || flat ? Xyz<N>{N(0), N(0), N(1)} : splat<N>(facing.up);
-    Xyz<N> side{forward.y, -forward.x, N(0)};
-    N scale(1);
-    if (hinted) {
-        Xyz<N> right_hint = splat<N>(facing.right);
-        side = facing.right == V{} ? cross(forward, up_hint) : cross(cross(forward, right_hint), forward);
-        scale = facing.right == V{} ? dot(up_hint, up_hint) : dot(right_hint, right_hint) * dot(forward, forward);
-    }
-    // Dividing, where a reciprocal would round twice, gives an axis-aligned aim the same bits at any length.
-    N forward_squared = dot(forward, forward), side_squared = dot(side, side);
-    Axes<N> axes{side / sqrt(side_squared), {}, forward / sqrt(forward_squared)};
-    axes.up = cross(axes.right, axes.forward);
-    auto trusted = forward_squared > N(0x1p-40) && forward_squared < N(0x1p40) && side_squared > N(0x1p-100);
-    if (hinted) {
-        N agreement = dot(axes.up, up_hint);
-        axes.up = select(agreement < N(0), axes.up * N(-1), axes.up);
-        trusted = trusted && side_squared > forward_squared * scale * N(0x1p-8) && side_squared < N(0x1p100) &&
-                  agreement - agreement == N(0);
-    }
-    if (const unsigned doubtful = bits(!trusted)) {
-        Axes<N> mended = axes;
-        mend_axes(mended, doubtful, forward, {{}, detail::lift(facing.up), detail::lift(facing.right)}, flat);
-        return mended;
-    }
-    return axes;
-}
-
-template <class N>
-DEADEYE_INLINE Xyz<N> in_world(const Axes<N>& axes, const Xyz<N>& local) {
-    return axes.right * local.x + axes.up * local.y + axes.forward * local.z;
-}
 
 /// A ring's pellets share one draw, which turns the whole ring.
 DEADEYE_INLINE std::uint32_t draw_index(Pattern pattern, std::uint32_t index) {
     return pattern == Pattern::ring ? 0 : index;
 }
 
+DEADEYE_INLINE bool is_plain_cone(const Spread& spread, bool flat) {
+    return spread.pattern == Pattern::uniform && !spread.vertical_half_angle && !flat;
+}
+
+/// The usual cone needs no map: by Archimedes, the depth below its tip is uniform, up to 1 - cos(half-angle).
+template <class N>
+DEADEYE_INLINE Xyz<N> plain_cone_direction(const N& extent, const std::uint32_t* first, const std::uint32_t* second) {
+    N depth = top_bits<N>(first) * (extent * extent * N(0x1p-30)), radius = sqrt(abs(depth * (N(2) - depth)));
+    return {word_cosine<N>(second, 0) * radius, word_cosine<N>(second, 3U << 30U) * radius, N(1) - depth};
+}
+
 /// The direction of the pellets `index` in the muzzle's frame, from their random words.
 template <class N>
-DEADEYE_INLINE Xyz<N> pellet_direction(const Spread& spread, Pattern pattern, bool flat, const N& wide, const N& tall,
+DEADEYE_INLINE Xyz<N> pellet_direction(const Spread& spread, bool flat, const N& wide, const N& tall,
                                        const std::uint32_t* first, const std::uint32_t* second,
                                        const std::uint32_t* index, std::uint32_t count) {
+    if (is_plain_cone(spread, flat)) return plain_cone_direction(wide, first, second);
+    const Pattern pattern = spread.pattern;
     if (!is_by_chance(pattern)) {
         double x[width_of<N>], y[width_of<N>];
         for (std::size_t i = 0; i < width_of<N>; ++i) {
@@ -146,7 +101,7 @@ std::size_t spread_run(const jobs::SpreadJob<LaneOf<N>>& job, const Draws& draws
             axes = muzzle_axes(aim, batch.facing, flat);
         }
         if (!batch.half_angle.empty()) wide = cone_extent(pattern, flat, load<N>(half_angles, start + from));
-        Xyz<N> local = pellet_direction(batch.spread, pattern, flat, wide, round ? wide : tall, draws.first + from,
+        Xyz<N> local = pellet_direction(batch.spread, flat, wide, round ? wide : tall, draws.first + from,
                                         draws.second + from, draws.index + from, batch.pellets);
         store(batch.direction, start + from, in_world(axes, local));
     }

@@ -140,5 +140,25 @@ void check_batches() {
 TEST(ArcBatch, DoubleGivesTheBitsOfTheSingleCall) { check_batches<double>(); }
 TEST(ArcBatch, FloatGivesTheBitsOfTheSingleCall) { check_batches<float>(); }
 
+// `aim` guesses and then proves its answer, where `aim_all` goes through all of time.
+TEST(Arc, TheQuickSolversFindTheFirstMeetingThatAFullSearchDoes) {
+    Random random(5);
+    int hits = 0, misses = 0;
+    for (int i = 0; i < 40'000; ++i) {
+        AimRequest request{.shooter = {{}, random.in_box(5)},
+                           .target = {random.in_box(80), random.in_box(i % 2 ? 10 : 90), random.in_box(i % 3 ? 0 : 30)},
+                           .speed = random.log_between(10, 150),
+                           .flight = i % 5 < 2 ? Flight{earth} : random_flight(random)};
+        request.flight.drag = 0;
+        std::array<Shot, 1> first;
+        const bool reaches = !aim_all(request, first).empty();
+        const Shot shot = aim(request);
+        ASSERT_EQ(static_cast<bool>(shot), reaches) << i;
+        ASSERT_NEAR(shot.time, reaches ? first[0].time : shot.time, 1e-7 * shot.time) << i;
+        ++(reaches ? hits : misses);
+    }
+    EXPECT_GT(std::min(hits, misses), 10'000);
+}
+
 }  // namespace
 }  // namespace deadeye::testing

@@ -21,6 +21,12 @@ TEST(Elementary, StaysWithinItsErrorBoundsOfLongDouble) {
         ASSERT_LE(std::abs(detail::atan2(angle, x) / std::atan2(wide(angle), wide(x)) - 1), 4 * ulp)
             << angle << ' ' << x;
 
+        const double quarters = random.between(-1, 1);
+        const auto narrow = static_cast<float>(quarters);
+        constexpr long double right_angle = std::numbers::pi_v<long double> / 2;
+        ASSERT_LE(std::abs(detail::quarter_sine(quarters) / std::sin(quarters * right_angle) - 1), 4 * ulp) << quarters;
+        ASSERT_LE(std::abs(detail::quarter_sine(narrow) / std::sin(narrow * right_angle) - 1), 0x1p-21) << narrow;
+
         const auto small = static_cast<float>(random.between(-100, 100));
         ASSERT_LE(std::abs(detail::sincos(small).sin - std::sin(wide(small))), 0x1p-22) << small;
         ASSERT_LE(std::abs(detail::sincos(small).cos - std::cos(wide(small))), 0x1p-22) << small;

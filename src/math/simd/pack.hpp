@@ -61,7 +61,7 @@ template <class N>
 struct Twin {
     using Lane = LaneOf<N>;
     static constexpr std::size_t width = 2 * width_of<N>;
-    N low{}, high{};
+    N low, high;
 
     Twin() = default;
     DEADEYE_INLINE Twin(N first, N second) : low(first), high(second) {}
@@ -90,7 +90,7 @@ struct Pack {
     static constexpr std::size_t width = sizeof(Reg) / sizeof(T);
     Reg reg;
 
-    DEADEYE_INLINE Pack() : reg(Registers<T>::splat(0)) {}
+    Pack() = default;
     DEADEYE_INLINE Pack(Reg value) : reg(value) {}
     DEADEYE_INLINE explicit Pack(double x) : reg(Registers<T>::splat(static_cast<T>(x))) {}
     static DEADEYE_INLINE Pack from_memory(const T* from) { return Registers<T>::load(from); }
@@ -231,6 +231,13 @@ DEADEYE_INLINE LaneOf<N> first_lane(const N& value) {
     LaneOf<N> lanes[width_of<N>];
     store(lanes, value);
     return lanes[0];
+}
+
+template <class N>
+DEADEYE_INLINE void copy_lane(const N& from, std::size_t from_lane, N& to, std::size_t to_lane) {
+    constexpr std::size_t size = sizeof(LaneOf<N>);
+    std::memmove(reinterpret_cast<char*>(&to) + to_lane * size, reinterpret_cast<const char*>(&from) + from_lane * size,
+                 size);
 }
 
 /// Loads lanes of another type, converting each.

@@ -40,6 +40,13 @@ DEADEYE_INLINE Xyz<N> select(const MaskOf<N>& m, const Xyz<N>& a, const Xyz<N>& 
     return {select(m, a.x, b.x), select(m, a.y, b.y), select(m, a.z, b.z)};
 }
 
+template <class N>
+DEADEYE_INLINE void copy_lane(const Xyz<N>& from, std::size_t from_lane, Xyz<N>& to, std::size_t to_lane) {
+    copy_lane(from.x, from_lane, to.x, to_lane);
+    copy_lane(from.y, from_lane, to.y, to_lane);
+    copy_lane(from.z, from_lane, to.z, to_lane);
+}
+
 /// The same vector in every lane.
 template <class N, Vector V>
 DEADEYE_INLINE Xyz<N> splat(const V& v) {
