@@ -1,6 +1,7 @@
 #pragma once
 
 #include "aim/arc_kernel.hpp"
+#include "aim/jobs.hpp"
 
 namespace deadeye::DEADEYE_ISA {
 

@@ -4,6 +4,7 @@
 // clang-format off
 #include "math/simd/avx2_begin.inc"
 #include "aim/arc_batch_kernel.hpp"
+#include "aim/lead_batch_kernel.hpp"
 #include "math/simd/avx2_end.inc"
 // clang-format on
 

@@ -1,6 +1,6 @@
 #include "deadeye/lead.hpp"
 
-#include "aim/lead_kernel.hpp"
+#include "aim/lead_batch_kernel.hpp"
 #include "math/expansion.hpp"
 #include "math/scalar.hpp"
 #include "math/simd/dispatch.hpp"
