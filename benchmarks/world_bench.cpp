@@ -29,7 +29,9 @@ struct Scene {
         start.tick();  // The first tick launches everything, and is not typical.
     }
     void restore() { running.world().copy_from(start.world()); }
-    void advance(const ParallelFor& jobs = {}) { hits = running.world().advance(2 * tick, events, jobs).size(); }
+    void advance(const ParallelFor& jobs = {}) {
+        hits = running.world().advance(running.world().time() + tick, events, jobs).size();
+    }
 };
 
 /// Embree, with the scene rebuilt each tick. Targets stand still at mid-tick, which is cheaper than what ours does.
@@ -126,6 +128,8 @@ Case against_embree(const std::string& name) {
     return {1, [=] { scene->advance(); }, [=] { embree->advance(); }, agree, 0, [=] { scene->restore(); }};
 }
 
+/// Restoring leaves the whole scene in one core's cache, which no tick of a game does, so each side first takes an
+/// untimed tick.
 Case threads() {
     const auto two = std::make_shared<Scene>("open"), one = std::make_shared<Scene>("open");
     const auto pool = std::make_shared<cli::ThreadPool>(2);
@@ -134,8 +138,8 @@ Case threads() {
             [=] { one->advance(); },
             [=] { return one->running.world().hash() == two->running.world().hash(); },
             0,
-            [=] { two->restore(); },
-            [=] { one->restore(); }};
+            [=] { two->restore(), two->advance(pool->jobs()); },
+            [=] { one->restore(), one->advance(); }};
 }
 
 /// The ratio is how many times as long ten times the scene takes.

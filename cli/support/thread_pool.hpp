@@ -10,13 +10,16 @@
 namespace deadeye::cli {
 
 /// The least job system that serves World::advance. The calling thread works too.
+///
+/// Each thread starts on a share of its own, and only then helps with the others. It thus meets the same projectiles in
+/// every phase and tick, while they are still in its cache.
 class ThreadPool {
 public:
-    explicit ThreadPool(std::size_t threads) {
+    explicit ThreadPool(std::size_t threads) : shares_(threads) {
         for (std::size_t i = 1; i < threads; ++i) {
-            workers_.emplace_back([this] {
+            workers_.emplace_back([this, i] {
                 for (unsigned round = 0; await_change(round_, round++), job_ != nullptr;) {
-                    work();
+                    work(i);
                     if (--busy_ == 0) announce(finished_);
                 }
             });
@@ -32,14 +35,21 @@ public:
     ParallelFor jobs() {
         return [this](std::size_t count, const Callback<void(std::size_t)>& job) {
             const unsigned finished = finished_;
-            job_ = &job, count_ = count, next_ = 0, busy_ = workers_.size();
+            job_ = &job, busy_ = workers_.size();
+            for (std::size_t i = 0; i < shares_.size(); ++i)
+                shares_[i].next = count * i / shares_.size(), shares_[i].end = count * (i + 1) / shares_.size();
             announce(round_);
-            work();
+            work(0);
             if (!workers_.empty()) await_change(finished_, finished);
         };
     }
 
 private:
+    struct alignas(64) Share {
+        std::atomic<std::size_t> next = 0;
+        std::size_t end = 0;
+    };
+
     static void announce(std::atomic<unsigned>& counter) {
         ++counter;
         counter.notify_all();
@@ -52,13 +62,16 @@ private:
         counter.wait(old);
     }
 
-    void work() {
-        for (std::size_t i = next_++; i < count_; i = next_++) (*job_)(i);
+    void work(std::size_t own) {
+        for (std::size_t k = 0; k < shares_.size(); ++k) {
+            Share& share = shares_[(own + k) % shares_.size()];
+            for (std::size_t i = share.next++; i < share.end; i = share.next++) (*job_)(i);
+        }
     }
 
     const Callback<void(std::size_t)>* job_ = nullptr;
-    std::size_t count_ = 0;
-    std::atomic<std::size_t> next_ = 0, busy_ = 0;
+    std::vector<Share> shares_;
+    std::atomic<std::size_t> busy_ = 0;
     std::atomic<unsigned> round_ = 0, finished_ = 0;
     std::vector<std::jthread> workers_;
 };

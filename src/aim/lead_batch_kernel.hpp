@@ -7,8 +7,8 @@ namespace deadeye::DEADEYE_ISA {
 
 /// Solves a batch a block of registers at a time. In a `dense` job no column is shared.
 ///
-/// No loop reads more than six columns. Large arrays often start at the same place in a page, and then ten would not fit
-/// in the eight ways of a cache set.
+/// No loop reads more than six columns. Large arrays often start at the same place in a page, and then ten would not
+/// fit in the eight ways of a cache set.
 template <class N, bool dense>
 class LeadBlocks {
 public:
@@ -42,13 +42,16 @@ private:
     }
 
     DEADEYE_INLINE void begin(const Job& job, std::size_t k, std::size_t i) {
-        N x = load<N, dense>(job.target.x, i) - load<N, dense>(job.shooter.x, i), vx = load<N, dense>(job.velocity.x, i);
-        N y = load<N, dense>(job.target.y, i) - load<N, dense>(job.shooter.y, i), vy = load<N, dense>(job.velocity.y, i);
+        N x = load<N, dense>(job.target.x, i) - load<N, dense>(job.shooter.x, i),
+          vx = load<N, dense>(job.velocity.x, i);
+        N y = load<N, dense>(job.target.y, i) - load<N, dense>(job.shooter.y, i),
+          vy = load<N, dense>(job.velocity.y, i);
         terms_[k].b = x * vx + y * vy, terms_[k].c = x * x + y * y, vv_[k] = vx * vx + vy * vy;
     }
 
     DEADEYE_INLINE void prepare(const Job& job, std::size_t k, std::size_t i) {
-        N z = load<N, dense>(job.target.z, i) - load<N, dense>(job.shooter.z, i), vz = load<N, dense>(job.velocity.z, i);
+        N z = load<N, dense>(job.target.z, i) - load<N, dense>(job.shooter.z, i),
+          vz = load<N, dense>(job.velocity.z, i);
         N speed = load<N, dense>(job.speed, i);
         terms_[k].b = terms_[k].b + z * vz, terms_[k].c = terms_[k].c + z * z;
         doubtful_[k] = bits(terms_[k].prepare(vv_[k] + vz * vz, speed)) ^ ((1U << width) - 1);

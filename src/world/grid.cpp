@@ -1,5 +1,7 @@
 #include "world/grid.hpp"
 
+#include <memory>
+
 #include "world/limits.hpp"
 
 namespace deadeye::detail {
@@ -29,20 +31,28 @@ double usual_reach(std::span<const Placed> colliders, double duration) {
 void Grid::lay_out(Arena& arena) {
     buckets_ = arena.take<std::uint32_t>(bucket_count(capacity_));
     unbounded_ = arena.take<std::uint32_t>(capacity_);
-    groups_ = arena.take<Group>(8 * std::uint64_t{capacity_} + 1);
+    const std::uint64_t most = 8 * std::uint64_t{capacity_} + 1;
+    members_ = arena.take<Members>(most);
+    void* unaligned = arena.take<Group>(most + 1);
+    std::size_t room = 2 * sizeof(Group);
+    groups_ = static_cast<Group*>(std::align(sizeof(Group), sizeof(Group), unaligned, room));
 }
 
 void Grid::enter(std::uint32_t collider, const Vec3& cell, double scale, const Vec3& centre, double radius) {
     std::uint32_t& first = buckets_[bucket_of(key_of(splat<double>(cell)), scale)];
-    if (first == 0 || groups_[first].count == 4) {
-        groups_[group_count_] = {.next = first};
-        first = group_count_++;
+    std::uint32_t at = first == 0 ? 0 : members_[first].last;
+    if (at == 0 || members_[at].count == 4) {
+        constexpr float none = std::numeric_limits<float>::quiet_NaN();
+        (at == 0 ? first : members_[at].next) = group_count_;
+        at = group_count_++;
+        groups_[at] = {.radius = {none, none, none, none}}, members_[at] = {};
+        members_[first].last = at;
     }
-    Group& group = groups_[first];
+    Group& group = groups_[at];
     const auto local = vec_cast<Vec3f>(centre - cell);
-    const std::uint32_t i = group.count++;
-    group.x[i] = local.x, group.y[i] = local.y, group.z[i] = local.z, group.radius[i] = static_cast<float>(radius),
-    group.collider[i] = collider;
+    const std::uint32_t i = members_[at].count++;
+    group.x[i] = local.x, group.y[i] = local.y, group.z[i] = local.z, group.radius[i] = static_cast<float>(radius);
+    members_[at].collider[i] = collider;
 }
 
 void Grid::build(std::span<const Placed> colliders, double duration, double reach) {
@@ -79,9 +89,12 @@ void Grid::build(std::span<const Placed> colliders, double duration, double reac
                    high = vec_cast<Vec3>(cell_of(splat<double>(centre + half)));
         const double radius =
             (placed.solid.bound + norm(placed.collider.velocity) * (duration / 2 + time_slack)) * scale + margin;
-        for (unsigned corner = 0; corner < 8; ++corner) {
-            const Vec3 cell = low + Vec3{corner & 1U ? 1.0 : 0, corner & 2U ? 1.0 : 0, corner & 4U ? 1.0 : 0};
-            if (cell.x <= high.x && cell.y <= high.y && cell.z <= high.z) enter(i, cell, scale, centre, radius);
+        // Counting down through the subsets of the axes on which the box spans two cells.
+        const unsigned spans = bits(high.x > low.x) | bits(high.y > low.y) << 1U | bits(high.z > low.z) << 2U;
+        for (unsigned after = spans + 1; after != 0;) {
+            after = (after - 1) & spans;
+            enter(i, low + Vec3{1.0 * (after & 1U), 1.0 * (after >> 1U & 1U), 1.0 * (after >> 2U)}, scale, centre,
+                  radius);
         }
     }
 }
@@ -101,9 +114,9 @@ void Grid::for_each_near(const Probe& probe, FunctionRef<void(std::uint32_t)> vi
                               cell = cell_of(place);
             const Query here{vec_cast<Vec3f>(place - cell), vec_cast<Vec3f>(half * scale),
                              static_cast<float>(probe.padding * scale)};
-            for (std::uint32_t at = first_group(bucket_of(key_of(cell), scale)); at != 0; at = groups_[at].next) {
+            for (std::uint32_t at = first_group(bucket_of(key_of(cell), scale)); at != 0; at = members_[at].next) {
                 for (unsigned lanes = touches(here, groups_[at]); lanes != 0; lanes &= lanes - 1)
-                    visit(groups_[at].collider[static_cast<std::size_t>(std::countr_zero(lanes))]);
+                    visit(members_[at].collider[static_cast<std::size_t>(std::countr_zero(lanes))]);
             }
         }
     }

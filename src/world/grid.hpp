@@ -21,10 +21,18 @@ struct Probe {
 class Grid {
 public:
     using Four = std::conditional_t<width_of<Pack<float>> == 4, Pack<float>, Twin<Twin<float>>>;
+    /// One cache line. An empty place has a radius of NaN, and so touches nothing.
     struct Group {
         std::array<float, 4> x, y, z, radius;
+
+        /// Only a full group may have another after it.
+        [[nodiscard]] bool is_full() const { return radius[3] >= 0; }
+    };
+    /// What is rarely read of a group.
+    struct Members {
         std::array<std::uint32_t, 4> collider;
         std::uint32_t count, next;
+        std::uint32_t last;  ///< Of the chain, in its first group.
     };
     /// A probe in its cell. Lengths are in cells.
     struct Query {
@@ -61,25 +69,33 @@ public:
     /// Group 0 is empty, and ends every chain.
     [[nodiscard]] std::uint32_t first_group(std::uint32_t bucket) const { return buckets_[bucket]; }
     [[nodiscard]] const Group& group(std::uint32_t i) const { return groups_[i]; }
+    [[nodiscard]] const Members& members(std::uint32_t i) const { return members_[i]; }
+
+    /// Whether any of the group's spheres comes within `reach` of a point.
+    [[nodiscard]] static DEADEYE_INLINE bool is_within(const Vec3f& point, float reach, const Group& group) {
+        const Xyz<Four> apart = centres_of(group) - splat<Four>(point);
+        const Four limit = load<Four>(group.radius.data()) + Four(reach);
+        return any(dot(apart, apart) <= limit * limit);
+    }
 
     /// A bit for each of the group's spheres that the probe may touch.
     [[nodiscard]] static DEADEYE_INLINE unsigned touches(const Query& query, const Group& group) {
-        const Xyz<Four> apart =
-            Xyz<Four>{load<Four>(group.x.data()), load<Four>(group.y.data()), load<Four>(group.z.data())} -
-            splat<Four>(query.middle);
+        const Xyz<Four> apart = centres_of(group) - splat<Four>(query.middle);
         const Xyz<Four> half = splat<Four>(query.half);
         // Near the probe's line, and near its middle: looser than a capsule only at the ends, and with no division.
         const Four squared = dot(apart, apart), along = dot(apart, half), length(dot(query.half, query.half));
         const Four limit = load<Four>(group.radius.data()) + Four(query.padding), beyond = squared - limit * limit;
         return bits(beyond * length <= along * along + length * squared * Four(0x1p-20) &&
-                    beyond <= abs(along) + abs(along)) &
-               ((1U << group.count) - 1);
+                    beyond <= abs(along) + abs(along));
     }
 
     /// Visits every collider that a probe of any length may touch, some perhaps more than once.
     void for_each_near(const Probe& probe, FunctionRef<void(std::uint32_t)> visit) const;
 
 private:
+    static DEADEYE_INLINE Xyz<Four> centres_of(const Group& group) {
+        return {load<Four>(group.x.data()), load<Four>(group.y.data()), load<Four>(group.z.data())};
+    }
     static std::uint32_t bucket_count(std::size_t colliders) {
         return std::bit_ceil(static_cast<std::uint32_t>(32 * colliders + 2));
     }
@@ -91,6 +107,7 @@ private:
     Few<double, 8> scales_;
     std::uint32_t *buckets_ = nullptr, *unbounded_ = nullptr;
     Group* groups_ = nullptr;
+    Members* members_ = nullptr;
 };
 
 }  // namespace deadeye::detail

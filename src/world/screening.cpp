@@ -3,6 +3,22 @@
 namespace deadeye::detail {
 namespace {
 
+/// Calls `visit` with the place and the value of each bit that is set.
+template <class Visit>
+DEADEYE_INLINE void for_each_bit(std::uint64_t word, const Visit& visit) {
+    for (; word != 0; word &= word - 1) visit(static_cast<std::uint32_t>(std::countr_zero(word)), word & (0 - word));
+}
+
+/// Whether all of these launches are at most `lifetime` before `end`.
+bool all_live_until(std::span<const double> launched, double lifetime, double end) {
+    using N = Twin<Pack<double>>;
+    if (launched.size() < width_of<N>) return false;
+    auto live = load<N>(&launched[launched.size() - width_of<N>]) + N(lifetime) >= N(end);
+    for (std::size_t i = 0; i + width_of<N> <= launched.size(); i += width_of<N>)
+        live = live && load<N>(&launched[i]) + N(lifetime) >= N(end);
+    return !any(!live);
+}
+
 /// How far a gliding projectile may get from the straight line along its velocity.
 double padding_of(const Breed& breed, double duration) {
     return breed.type.radius + breed.gravity * duration * duration / 2;
@@ -26,17 +42,20 @@ class Screen {
 public:
     Screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end)
         : world_(world), all_(world.projectiles), first_(first), count_(count), duration_(end - world.now) {
-        Stage* const stages = all_.stage + first;
-        const double* const launched = all_.launched + first;
-        for (std::uint32_t i = 0; i < count;) {
-            const std::uint16_t type = stages[i].type;
-            const Breed& breed = world.breeds[type];
-            const double lifetime = breed.glides && !world.level ? breed.type.lifetime : -infinity;
+        Stage* const stages = all_.stage;
+        const double* const launched = all_.launched;
+        for (std::uint32_t i = first; i < first + count;) {
+            const std::uint32_t stop = all_.end_of_alike(i, first + count);
+            const Breed& breed = world.breeds[stages[i].type];
+            const double lifetime =
+                breed.glides && !world.level && stages[i].value == Stage::flying ? breed.type.lifetime : -infinity;
             padding_ = larger(padding_, padding_of(breed, duration_));
-            for (; i < count && stages[i].type == type; ++i) {
-                stages[i].fate =
-                    stages[i].value == Stage::flying && launched[i] + lifetime >= end ? Stage::glides : Stage::walks;
+            if (all_live_until({launched + i, launched + stop}, lifetime, end)) {
+                const auto gliding = std::bit_cast<std::uint32_t>(Stage{stages[i].type, Stage::flying, Stage::glides});
+                if (stages[i].fate == Stage::glides) i = stop;
+                for (; i < stop; ++i) std::memcpy(stages + i, &gliding, sizeof(Stage));
             }
+            for (; i < stop; ++i) stages[i].fate = launched[i] + lifetime >= end ? Stage::glides : Stage::walks;
         }
     }
 
@@ -47,44 +66,82 @@ public:
     void against_level(double scale) {
         locate<double>(locate<Pack<double>>(0, scale), scale);
 
+        measure(scale);
+
         const Grid grid = world_.grid;  // A copy stays in registers across the stores.
         const auto padding = static_cast<float>(padding_ * scale);
+        // Each test leaves a bit for each of 64 probes, where a branch would often be mispredicted.
         for (std::uint32_t start = 0; start < count_; start += 64) {
             std::array<std::uint32_t, 64> groups;
-            std::uint64_t occupied = 0;
+            std::uint64_t waiting = 0;
             for (std::uint32_t k = std::min(count_ - start, 64U); k-- > 0;) {
                 groups[k] = grid.first_group(grid.bucket_of(keys_[start + k], scale));
-                occupied = 2 * occupied + (groups[k] != 0 ? 1 : 0);
+                waiting = 2 * waiting + (groups[k] != 0 ? 1 : 0);
             }
-            for (; occupied != 0; occupied &= occupied - 1) {
-                const auto k = static_cast<std::uint32_t>(std::countr_zero(occupied)), i = start + k;
-                const Grid::Query query{
-                    {parts_[0][i], parts_[1][i], parts_[2][i]}, {parts_[3][i], parts_[4][i], parts_[5][i]}, padding};
-                for (std::uint32_t at = groups[k]; at != 0; at = grid.group(at).next) {
-                    for (unsigned lanes = Grid::touches(query, grid.group(at)); lanes != 0; lanes &= lanes - 1)
-                        test(i, grid.group(at).collider[static_cast<std::size_t>(std::countr_zero(lanes))]);
-                }
+            while (waiting != 0) {
+                std::uint64_t close = 0, chained = 0;
+                for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t bit) {
+                    const Grid::Group& group = grid.group(groups[k]);
+                    close |= bit & (0 - std::uint64_t{Grid::is_within(middle(start + k), reaches_[start + k], group)});
+                    chained |= bit & (0 - std::uint64_t{group.is_full()});
+                });
+                for_each_bit(close, [&](std::uint32_t k, std::uint64_t) {
+                    const std::uint32_t i = start + k;
+                    const Grid::Group& group = grid.group(groups[k]);
+                    for_each_bit(
+                        Grid::touches({middle(i), {parts_[3][i], parts_[4][i], parts_[5][i]}, padding}, group),
+                        [&](std::uint32_t lane, std::uint64_t) { test(i, grid.members(groups[k]).collider[lane]); });
+                });
+                waiting = 0;
+                for_each_bit(chained, [&](std::uint32_t k, std::uint64_t bit) {
+                    groups[k] = grid.members(groups[k]).next;
+                    waiting |= groups[k] != 0 ? bit : 0;
+                });
             }
         }
     }
 
 private:
+    [[nodiscard]] Vec3f middle(std::uint32_t i) const { return {parts_[0][i], parts_[1][i], parts_[2][i]}; }
+
+    /// Finds how far each probe reaches from its middle. Those that are too long for the grid are walked.
+    void measure(double scale) {
+        using N = Grid::Four;
+        const N room((world_.grid.reach() - padding_) * scale), padding(padding_ * scale);
+        for (std::uint32_t i = count_; i % 4 != 0; ++i) parts_[3][i] = parts_[4][i] = parts_[5][i] = 0;
+        for (std::uint32_t i = 0; i < count_; i += 4) {
+            const Xyz<N> half{load<N>(&parts_[3][i]), load<N>(&parts_[4][i]), load<N>(&parts_[5][i])};
+            const N length = sqrt(dot(half, half));
+            store(&reaches_[i], length + padding);
+            if (!any(length > room)) continue;
+            for_each_bit(bits(abs(half.x) > room || abs(half.y) > room || abs(half.z) > room),
+                         [&](std::uint32_t lane, std::uint64_t) {
+                             if (i + lane < count_) all_.stage[first_ + i + lane].fate = Stage::walks;
+                         });
+        }
+    }
+
     void test(std::uint32_t i, std::uint32_t collider) const {
         const Body body = all_.body(first_ + i);
         const Vec3 half = body.velocity * (duration_ / 2);
-        if (may_touch({body.position + half, half, padding_}, world_.colliders.all()[collider], duration_))
+        if (may_touch({body.position + half, half, padding_}, world_.colliders.all()[collider], duration_)) {
             all_.stage[first_ + i].fate = Stage::walks;
+            prefetch(all_.progress + first_ + i), prefetch(all_.label + first_ + i), prefetch(all_.handle + first_ + i);
+        }
     }
 
     /// Finds the cells of projectiles from `i` on in steps of N's width, and returns where it stopped.
     template <class N>
     std::uint32_t locate(std::uint32_t i, double scale) {
         const Projectiles all = all_;
-        const N to_cells(scale), to_half(scale * duration_ / 2), room((world_.grid.reach() - padding_) * scale);
+        const N to_cells(scale), to_half(scale * duration_ / 2);
         for (const std::uint32_t first = first_, count = count_; i + width_of<N> <= count; i += width_of<N>) {
             const std::uint32_t at = first + i;
-            if (at + 64 < all.count && i % 8 == 0) {
-                for (const double* array : {all.x, all.y, all.z, all.vx, all.vy, all.vz}) prefetch(array + at + 64);
+            if (const std::uint32_t ahead = at + 64; ahead < all.count && i % 8 == 0) {
+                prefetch(all.x + ahead), prefetch(all.y + ahead), prefetch(all.z + ahead);
+                prefetch(all.vx + ahead), prefetch(all.vy + ahead), prefetch(all.vz + ahead);
+                if (const std::uint32_t next_run = at + run_size; next_run < all.count)
+                    prefetch(all.launched + next_run), prefetch(all.stage + next_run);
             }
             const Xyz<N> half = Xyz<N>{load<N>(all.vx + at), load<N>(all.vy + at), load<N>(all.vz + at)} * to_half;
             const Xyz<N> place =
@@ -95,11 +152,6 @@ private:
                 store_narrowed(&parts_[2][i], local.z);
             store_narrowed(&parts_[3][i], half.x), store_narrowed(&parts_[4][i], half.y),
                 store_narrowed(&parts_[5][i], half.z);
-
-            for (unsigned lanes = bits(abs(half.x) > room || abs(half.y) > room || abs(half.z) > room); lanes != 0;
-                 lanes &= lanes - 1) {
-                all.stage[at + static_cast<std::uint32_t>(std::countr_zero(lanes))].fate = Stage::walks;
-            }
         }
         return i;
     }
@@ -109,6 +161,7 @@ private:
     std::uint32_t first_, count_;
     double duration_, padding_ = 0;
     std::array<double, run_size> keys_;
+    std::array<float, run_size> reaches_;
     std::array<std::array<float, run_size>, 6> parts_;  ///< Each probe's middle within its cell, and its half.
 };
 

@@ -22,12 +22,12 @@ void for_each_run(std::uint32_t count, const ParallelFor& jobs, FunctionRef<void
 /// Moves projectiles [i, end) along one axis in steps of N's width, and returns where it stopped.
 template <class N>
 std::size_t glide(double* position, double* velocity, std::size_t i, std::size_t end, double pull, double duration) {
-    for (; i + width_of<N> <= end; i += width_of<N>) {
-        const N speed = load<N>(velocity + i);
-        store(position + i, load<N>(position + i) + (speed + N(pull * (duration / 2))) * N(duration));
-        if (pull != 0) store(velocity + i, speed + N(pull * duration));
-    }
-    return i;
+    const std::size_t stop = end - (end - i) % width_of<N>;
+    for (std::size_t k = i; k < stop; k += width_of<N>)
+        store(position + k, load<N>(position + k) + (load<N>(velocity + k) + N(pull * (duration / 2))) * N(duration));
+    if (pull == 0) return stop;
+    for (std::size_t k = i; k < stop; k += width_of<N>) store(velocity + k, load<N>(velocity + k) + N(pull * duration));
+    return stop;
 }
 
 /// Walks the projectiles in [first, last) whose fate is `walks`, and hands each to `done`.
@@ -35,11 +35,14 @@ void walk(const WorldCore& world, std::uint32_t first, std::uint32_t last, doubl
           FunctionRef<void(std::uint32_t, const Walker&)> done) {
     const Projectiles& all = world.projectiles;
     if (!world.level) {
-        for (std::uint32_t i = first; i < last; ++i) {
-            if (all.stage[i].fate != Stage::walks) continue;
+        for (std::uint32_t i = first; i < last;) {
+            if (all.stage[i].fate != Stage::walks) {
+                i = all.end_of_alike(i, last);
+                continue;
+            }
             Walker walker(world, all.get(i), world.now, end, true);
             while (walker.next_chord(sink)) walker.judge(nullptr, sink);
-            done(i, walker);
+            done(i++, walker);
         }
         return;
     }
@@ -93,9 +96,7 @@ void WorldCore::commit(double end, const ParallelFor& jobs) {
         for (std::uint32_t i = first; i < last;) {
             const Stage stage = all.stage[i];
             if (stage.fate == Stage::glides) {
-                std::uint32_t alike = i + 1;
-                while (alike < last && all.stage[alike].fate == Stage::glides && all.stage[alike].type == stage.type)
-                    ++alike;
+                const std::uint32_t alike = all.end_of_alike(i, last);
                 const Vec3 gravity = breeds[stage.type].dynamics.gravity;
                 const auto along = [&](double* position, double* velocity, double pull) {
                     const std::size_t done = glide<Twin<Pack<double>>>(position, velocity, i, alike, pull, duration);

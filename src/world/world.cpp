@@ -41,13 +41,6 @@ ProjectileType lift_type(const BasicProjectileType<V>& t) {
             t.hits_owner,   t.hits_from_inside, t.tolerance};
 }
 
-/// A heap sort, which is a fraction of the code of std::sort.
-template <class T, class Key>
-void sort_by(std::span<T> items, Key key) {
-    std::ranges::make_heap(items, {}, key);
-    std::ranges::sort_heap(items, {}, key);
-}
-
 /// Takes events from any thread, and counts those that do not fit.
 template <Vector V>
 class EventBuffer {
@@ -72,8 +65,8 @@ public:
 
     [[nodiscard]] Written<BasicEvent<V>> sorted() const {
         const Written<BasicEvent<V>> events = written(events_, count_);
-        sort_by(events.items,
-                [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
+        std::ranges::sort(events.items, {},
+                          [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
         return events;
     }
 
@@ -298,7 +291,8 @@ Written<BasicNeighbor<V>> BasicWorld<V>::neighbors(const V& point, double radius
             found[count - 1] = {placed.handle, collider.id, distance, point - vec_cast<V>(normal * distance)};
     }
     const Written<BasicNeighbor<V>> nearby = written(found, count);
-    sort_by(nearby.items, [](const BasicNeighbor<V>& n) { return std::pair(n.distance, n.collider.index); });
+    std::ranges::sort(nearby.items, {},
+                      [](const BasicNeighbor<V>& n) { return std::pair(n.distance, n.collider.index); });
     return nearby;
 }
 
