@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/report.hpp"
+#include "lab/scale.hpp"
 
 namespace deadeye::cli {
 namespace {

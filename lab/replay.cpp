@@ -95,12 +95,12 @@ private:
                                             .velocity = (player.life->position(end) - here) / tick,
                                             .radius = options_.radius,
                                             .id = entity});
+            // A new life is left alone until its first snapshot has arrived.
+            const View reckoned = *trackers_[0].present(entity);
+            if (reckoned.epoch != player.life->rows[0].epoch) continue;
             if (const Status status = fire_at(player, now, end); status != Status::ok) return status;
-            if (player.life == glimpsed_ && result_.glimpses.size() < 1800 &&
-                trackers_[0].present(entity)->epoch == player.life->rows[0].epoch) {
-                result_.glimpses.push_back(
-                    {now, here, trackers_[0].present(entity)->position, trackers_[2].present(entity)->position});
-            }
+            if (player.life == glimpsed_ && result_.glimpses.size() < 1800)
+                result_.glimpses.push_back({now, here, reckoned.position, trackers_[2].present(entity)->position});
         }
         return judge(end);
     }
@@ -151,7 +151,6 @@ private:
 
     Status fire_at(Player& player, double now, double end) {
         const Life& life = *player.life;
-        if (trackers_[0].present(life.entity)->epoch != life.rows[0].epoch) return Status::ok;
         std::array<WeaponEvent, 1> trigger;
         const Written<WeaponEvent> fired =
             operate(gun_, player.gun, {.start = now, .end = end, .muzzle = {options_.turret}}, trigger);

@@ -20,26 +20,6 @@ struct ReplayOptions {
     double radius = 1;  ///< Of each entity.
 };
 
-/// How large and fast the motion in a recording is.
-class Scale {
-public:
-    explicit Scale(const Recording& recording);
-
-    /// Above the middle of the action.
-    [[nodiscard]] Vec3 turret() const;
-    /// Fast enough to take about 0.3 s, and to outrun the entities.
-    [[nodiscard]] double speed(const Vec3& turret) const;
-    /// What an entity typically covers in a tenth of a second.
-    [[nodiscard]] double radius() const { return usual_speed_ / 10; }
-    /// A cone half as wide as the target.
-    [[nodiscard]] double half_angle(const Vec3& turret, double radius) const;
-
-private:
-    [[nodiscard]] double usual_distance(const Vec3& from) const;
-    std::vector<Vec3> places_;
-    double usual_speed_ = 1;
-};
-
 struct StrategyResult {
     std::string name, description;
     std::size_t shots = 0, hits = 0;

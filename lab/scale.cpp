@@ -1,7 +1,8 @@
+#include "lab/scale.hpp"
+
 #include <algorithm>
 
 #include "deadeye/spread.hpp"
-#include "lab/replay.hpp"
 
 namespace deadeye::lab {
 namespace {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "lab/replay.hpp"
+#include "lab/scale.hpp"
 
 #define EXPORT(name) extern "C" __attribute__((export_name(#name)))
 

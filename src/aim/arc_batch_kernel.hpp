@@ -15,14 +15,15 @@ DEADEYE_INLINE Scene<N> load_scene(const jobs::AimJob<LaneOf<N>>& job, std::size
             load<N>(job.speed, i)};
 }
 
+/// What is stored of an answer.
 template <class N>
-struct Heading {
+struct Bearing {
     N time;
     Xyz<N> direction;
 };
 
 template <class N>
-DEADEYE_INLINE void store_shots(const jobs::AimJob<LaneOf<N>>& job, std::size_t first, const Heading<N>* shots,
+DEADEYE_INLINE void store_shots(const jobs::AimJob<LaneOf<N>>& job, std::size_t first, const Bearing<N>* shots,
                                 std::size_t registers) {
     const AimBatch<LaneOf<N>>& batch = job.batch;
     const auto time = batch.time;
@@ -96,8 +97,9 @@ private:
 
         /// Adds `first + lane` for each bit, four lanes at a time and without a branch.
         DEADEYE_INLINE void add(std::size_t first, unsigned lanes) {
-            constexpr std::uint32_t lists[16] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
-                                                 3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
+            // For each four bits: the places of those that are set, a byte each, and below how many they are.
+            static constexpr std::uint32_t lists[16] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
+                                                        3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
             for (std::size_t lane = 0; lane < width; lane += 4, lanes >>= 4U) {
                 const std::uint32_t list = lists[lanes & 15U] + static_cast<std::uint32_t>(first + lane) * 0x1010101U;
                 for (unsigned i = 0; i < 4; ++i) items[count + i] = static_cast<std::uint8_t>(list >> 8 * i);
@@ -121,7 +123,7 @@ private:
         for (int steps = 0; steps < 2; ++steps) {
             for (std::size_t k = 0; k < registers; ++k) searches[k].step(chases_[k].speed);
         }
-        Heading<N> closest[capacity / width];
+        Bearing<N> closest[capacity / width];
         unsigned found[capacity / width];
         for (std::size_t k = 0; k < registers; ++k) {
             ArcAnswer<N> answer = searches[k].finish(chases_[k], max_time);
@@ -139,19 +141,19 @@ private:
     const jobs::AimJob<T>& job_;
     Chase<N> chases_[capacity / width];
     RootSearch<N> searches_[capacity / width];
-    Heading<N> answers_[capacity / width];
+    Bearing<N> answers_[capacity / width];
 };
 
-template <class Lanes>
-void run_lanes(On<Lanes> /*lanes*/, jobs::AimJob<LaneOf<Lanes>>& job) {
-    using Block = ArcBlock<Lanes>;
-    const std::size_t count = job.batch.status.size(), whole = count - count % Block::width;
-    if (whole > 0) {
-        Block block(job);
-        for (std::size_t i = 0; i < whole; i += Block::capacity)
-            block.solve(i, whole - i < Block::capacity ? whole - i : Block::capacity);
+template <class N>
+void run_lanes(On<N> /*lanes*/, jobs::AimJob<LaneOf<N>>& job) {
+    const std::size_t count = job.batch.status.size();
+    std::size_t done = 0;
+    if constexpr (width_of<N> > 1) {
+        ArcBlock<N> block(job);
+        while (const std::size_t size = std::min((count - done) / width_of<N> * width_of<N>, ArcBlock<N>::capacity))
+            block.solve(std::exchange(done, done + size), size);
     }
-    for (std::size_t i = whole; i < count; ++i) job.solve_alone(i);
+    for (; done < count; ++done) job.solve_alone(done);
 }
 
 }  // namespace deadeye::DEADEYE_ISA

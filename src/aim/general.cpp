@@ -47,11 +47,8 @@ public:
     Shot aim_after(double wait) {
         const Problem problem = problem_after(wait, {});
         const std::optional<Meeting> direct = solve_directly(problem);
-        Shot shot = !direct            ? Shot{Status::empty}
-                    : direct->miss > 0 ? missing_shot(problem, *direct, wait)
-                                       : judge(problem, *direct, wait);
-        if (!shot && !(direct && direct->miss > 0)) shot = choose_among_all(problem, wait);
-        return shot;
+        if (!direct) return choose_among_all(problem, wait);
+        return direct->miss > 0 ? missing_shot(problem, *direct, wait) : this_or_another(problem, *direct, wait);
     }
 
     /// The first moment at which the barrel can have turned onto the solution for that moment.
@@ -118,6 +115,12 @@ private:
         if (problem.path || is_instant_ || request_.goal.kind != GoalKind::fixed_speed) return std::nullopt;
         if (dynamics_.drag > 0) return solve_drag_directly(problem);
         return request_.arc == Arc::low && !has_closed_form() ? solve_linear_directly(problem) : std::nullopt;
+    }
+
+    Shot this_or_another(const Problem& problem, const Meeting& meeting, double wait) {
+        Shot shot = judge(problem, meeting, wait);
+        if (!shot) shot = choose_among_all(problem, wait);
+        return shot;
     }
 
     Shot choose_among_all(const Problem& problem, double wait) {

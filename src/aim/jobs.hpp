@@ -13,6 +13,8 @@ struct LeadJob {
     Column3<T> target, velocity;
     std::span<T> time;
 
+    /// Solves item i with `intercept_time` itself.
+    void solve_alone(std::size_t i) const;
     /// Solves item i, which the kernel's error bound could not vouch for, with more precision.
     void redo(std::size_t i) const;
 };

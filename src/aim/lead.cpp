@@ -55,6 +55,11 @@ float careful_intercept_time(const Vec3f& shooter, float speed, const Vec3f& tar
 using namespace detail;
 
 template <class T>
+void jobs::LeadJob<T>::solve_alone(std::size_t i) const {
+    time[i] = intercept_time(shooter[i], speed[i], target[i], velocity[i]);
+}
+
+template <class T>
 void jobs::LeadJob<T>::redo(std::size_t i) const {
     time[i] = careful_intercept_time(shooter[i], speed[i], target[i], velocity[i]);
 }

@@ -14,10 +14,10 @@ class LeadBlocks {
 public:
     explicit LeadBlocks(const jobs::LeadJob<LaneOf<N>>& job) : job_(job) {}
 
-    /// Solves items from `first` on in steps of N's width, and returns where it stopped.
-    DEADEYE_INLINE std::size_t solve(std::size_t first) {
+    /// Solves all the whole registers of items, and returns where it stopped.
+    DEADEYE_NOINLINE std::size_t solve() {
         auto job = job_;  // A copy stays in registers across the stores.
-        std::size_t count = registers_from(first);
+        std::size_t first = 0, count = registers_from(0);
         for (std::size_t k = 0; k < count; ++k) begin(job, k, first + k * width);
         while (count > 0) {
             for (std::size_t k = 0; k < count; ++k) prepare(job, k, first + k * width);
@@ -35,7 +35,7 @@ public:
 
 private:
     using Job = jobs::LeadJob<LaneOf<N>>;
-    static constexpr std::size_t width = width_of<N>, most = std::min<std::size_t>(1024 / sizeof(N), 64);
+    static constexpr std::size_t width = width_of<N>, most = 1024 / sizeof(N);
 
     [[nodiscard]] std::size_t registers_from(std::size_t first) const {
         return std::min((job_.time.size() - first) / width, most);
@@ -82,16 +82,16 @@ private:
     unsigned doubtful_[most];
 };
 
-template <class N, bool dense>
-DEADEYE_NOINLINE std::size_t lead_run(const jobs::LeadJob<LaneOf<N>>& job, std::size_t first) {
-    return LeadBlocks<N, dense>(job).solve(first);
-}
-
 template <class N>
 void run_lanes(On<N> /*lanes*/, jobs::LeadJob<LaneOf<N>>& job) {
-    auto is_dense = [](const auto& columns) { return columns.x.values && columns.y.values && columns.z.values; };
-    const bool dense = is_dense(job.shooter) && is_dense(job.target) && is_dense(job.velocity) && job.speed.values;
-    lead_run<LaneOf<N>, false>(job, dense ? lead_run<Twin<N>, true>(job, 0) : lead_run<N, false>(job, 0));
+    std::size_t done = 0;
+    if constexpr (width_of<N> > 1) {
+        auto is_dense = [](const auto& columns) { return columns.x.values && columns.y.values && columns.z.values; };
+        const bool dense = is_dense(job.shooter) && is_dense(job.target) && is_dense(job.velocity) && job.speed.values;
+        done = dense && !detail::favours_small_code ? LeadBlocks<Twin<N>, true>(job).solve()
+                                                    : LeadBlocks<N, false>(job).solve();
+    }
+    for (; done < job.time.size(); ++done) job.solve_alone(done);
 }
 
 }  // namespace deadeye::DEADEYE_ISA

@@ -50,6 +50,7 @@ private:
     Turret turret_;
 };
 
+/// Already so.
 template <>
 class LiftedRequest<Vec3> {
 public:

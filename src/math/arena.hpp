@@ -19,6 +19,12 @@ public:
         used_ += (count * sizeof(T) + alignment - 1) / alignment * alignment;
         return block_ ? reinterpret_cast<T*>(block_ + start) : nullptr;
     }
+    /// The same, starting at a multiple of 64 bytes.
+    template <class T>
+    T* take_on_cache_line(std::uint64_t count) {
+        auto* const bytes = take<std::byte>(count * sizeof(T) + 63);
+        return reinterpret_cast<T*>(bytes + (0 - reinterpret_cast<std::uintptr_t>(bytes)) % 64);
+    }
     [[nodiscard]] std::uint64_t used() const { return used_; }
 
 private:

@@ -96,6 +96,12 @@ namespace deadeye::detail {
 using jobs::Column;
 using jobs::Column3;
 
+#if defined(DEADEYE_SMALL_CODE)
+inline constexpr bool favours_small_code = true;
+#else
+inline constexpr bool favours_small_code = false;
+#endif
+
 inline constexpr double pi = std::numbers::pi;
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();

@@ -1,7 +1,5 @@
 #include "world/grid.hpp"
 
-#include <memory>
-
 #include "world/limits.hpp"
 
 namespace deadeye::detail {
@@ -33,9 +31,7 @@ void Grid::lay_out(Arena& arena) {
     unbounded_ = arena.take<std::uint32_t>(capacity_);
     const std::uint64_t most = 8 * std::uint64_t{capacity_} + 1;
     members_ = arena.take<Members>(most);
-    void* unaligned = arena.take<Group>(most + 1);
-    std::size_t room = 2 * sizeof(Group);
-    groups_ = static_cast<Group*>(std::align(sizeof(Group), sizeof(Group), unaligned, room));
+    groups_ = arena.take_on_cache_line<Group>(most);
 }
 
 void Grid::enter(std::uint32_t collider, const Vec3& cell, double scale, const Vec3& centre, double radius) {

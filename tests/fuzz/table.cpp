@@ -1,4 +1,4 @@
-#include "lab/replay.hpp"
+#include "lab/scale.hpp"
 
 using namespace deadeye;
 
