@@ -11,6 +11,21 @@ struct Hermite {
     Body start, end;
     double duration;
 
+    /// The same bits as `position`, for 0 <= elapsed < duration.
+    [[nodiscard]] DEADEYE_INLINE Vec3 position_inside(double elapsed) const {
+        // x and y share a register. Callers copy them as a pair, which would stall if they were stored one by one.
+        using N = std::conditional_t<width_of<Pack<double>> == 2, Pack<double>, Twin<double>>;
+        const HermiteWeights<N> weights{N(elapsed), N(elapsed / duration)};
+        const auto along = [&](const auto& part) {
+            return part(start.position) +
+                   weights.offset(part(start.position), part(start.velocity), part(end.position), part(end.velocity));
+        };
+        Vec3 at;
+        store(&at.x, along([](const Vec3& v) { return load<N>(&v.x); }));
+        at.z = first_lane(along([](const Vec3& v) { return N(v.z); }));
+        return at;
+    }
+
     [[nodiscard]] Vec3 position(double elapsed) const {
         return vec_cast<Vec3>(hermite_position(splat<double>(start.position), splat<double>(start.velocity),
                                                splat<double>(end.position), splat<double>(end.velocity), elapsed,

@@ -5,15 +5,32 @@
 
 namespace deadeye::DEADEYE_ISA {
 
+/// What the chord and the two velocities count for, a share `s` of the way along a Hermite cubic.
+template <class N>
+struct HermiteWeights {
+    N chord, start, end;
+
+    DEADEYE_INLINE HermiteWeights(const N& elapsed, const N& s)
+        : chord(s * s * (N(3) - N(2) * s)),
+          start(elapsed * (N(1) - s) * (N(1) - s)),
+          end(-(elapsed * s * (N(1) - s))) {}
+
+    /// For numbers, or for vectors of them.
+    template <class P>
+    [[nodiscard]] DEADEYE_INLINE P offset(const P& p0, const P& v0, const P& p1, const P& v1) const {
+        return (p1 - p0) * chord + v0 * start + v1 * end;
+    }
+};
+
 /// The Hermite cubic from (p0, v0) to (p1, v1), continued along the end velocities. Each end is met exactly.
 template <class N>
 DEADEYE_INLINE Xyz<N> hermite_position(const Xyz<N>& p0, const Xyz<N>& v0, const Xyz<N>& p1, const Xyz<N>& v1,
                                        const N& elapsed, const N& duration) {
-    const auto past_end = elapsed >= duration;
-    const N s = select(past_end, N(1), larger(elapsed / duration, N(0))), rest = N(1) - s;
-    const N chord_weight = select(past_end, N(0), s * s * (N(3) - N(2) * s));
-    const N end_weight = select(past_end, elapsed - duration, -(elapsed * s * rest));
-    return select(past_end, p1, p0) + ((p1 - p0) * chord_weight + v0 * (elapsed * rest * rest) + v1 * end_weight);
+    auto past_end = elapsed >= duration;
+    HermiteWeights<N> weights(elapsed, select(past_end, N(1), larger(elapsed / duration, N(0))));
+    weights.chord = select(past_end, N(0), weights.chord);
+    weights.end = select(past_end, elapsed - duration, weights.end);
+    return select(past_end, p1, p0) + weights.offset(p0, v0, p1, v1);
 }
 
 /// Clock times are subtracted in double, before they meet the lane type.

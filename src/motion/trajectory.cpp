@@ -202,7 +202,12 @@ Result<V> BasicTrajectory<V>::position(double time, Cursor* cursor) const {
     if (path.interpolates(time) && !options_.limit_overshoot) {
         const std::size_t i = path.segment_at(time, cursor);
         const Hermite curve{path.bodies[i], path.bodies[i + 1], path.times[i + 1] - path.times[i]};
-        return {Status::ok, vec_cast<V>(curve.position(time - path.times[i]))};
+        if (const double elapsed = time - path.times[i]; elapsed < curve.duration) {
+            if constexpr (V::dimensions == 3)
+                return {Status::ok, curve.position_inside(elapsed)};
+            else
+                return {Status::ok, vec_cast<V>(curve.position_inside(elapsed))};
+        }
     }
     DEADEYE_TRY(path.check_query(time));
     return {Status::ok, vec_cast<V>(path.motion(time, cursor).position)};

@@ -101,7 +101,7 @@ public:
 
     void lay_out(Arena& arena) {
         rings_ = arena.take<Timeline::Ring>(count_);
-        knots_ = arena.take<Knot>(std::uint64_t{count_} * length_);
+        knots_ = arena.take_on_cache_line<Knot>(std::uint64_t{count_} * length_);
         spins_ = arena.take<KnotSpin>(with_spins_ ? std::uint64_t{count_} * length_ : 0);
     }
     Timeline operator[](std::size_t slot) const {

@@ -244,8 +244,8 @@ void Predictor::learn(const Situation& situation, const Outcome& outcome, const 
         situation.features,
         std::bit_cast<std::array<float, 3 * horizon_count>>(difference(outcome, everywhere(situation.velocity))),
         least_weight);
-    recall_.add(situation, {situation.heading, situation.position, situation.features, outcome, surprise, context.time,
-                            context.slot});
+    recall_.add(situation, {situation.heading, situation.position, situation.features, outcome, surprise},
+                {context.time, context.slot});
 
     if (recall_.size() == 1) network_.reset();
     network_.measure({&situation.features, &outcome});

@@ -2,12 +2,13 @@
 
 namespace deadeye::detail {
 
-void Recall::add(const Situation& situation, const Episode& episode) {
+void Recall::add(const Situation& situation, const Episode& episode, const Origin& origin) {
     for (std::size_t part = 0; part < key_size; ++part) {
         keys_[by_move][next_ / block][part][next_ % block] = situation.move_key[part];
         keys_[by_place][next_ / block][part][next_ % block] = situation.place_key[part];
     }
     episodes_[next_] = episode;
+    origins_[next_] = origin;
     next_ = (next_ + 1) % capacity;
     size_ = std::min(size_ + 1, capacity);
 }
@@ -39,8 +40,8 @@ Neighbours Recall::nearest(Index index, const Key& key, std::uint32_t slot, doub
             const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
             const Neighbour neighbour{distances[lane], first + lane};
             if (neighbour.episode >= size_ || !(neighbour.distance < worst)) continue;
-            if (const Episode& episode = episodes_[neighbour.episode];
-                episode.slot == slot && abs(time - episode.time) < horizons.back())
+            if (const Origin& origin = origins_[neighbour.episode];
+                origin.slot == slot && abs(time - origin.time) < horizons.back())
                 continue;
             found.push(neighbour);
             std::size_t place = found.count - 1;

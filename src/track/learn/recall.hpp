@@ -12,6 +12,10 @@ struct Episode {
     Features features;
     Outcome outcome;
     Outcome surprise;  ///< The outcome less what the regression makes of the features.
+};
+
+/// Whose episode it was, and when. A search reads this of every candidate, so it is kept apart.
+struct Origin {
     double time;
     std::uint32_t slot;
 };
@@ -31,7 +35,7 @@ public:
     static constexpr std::uint32_t capacity = 8192;
     enum Index : std::uint8_t { by_move, by_place };
 
-    void add(const Situation& situation, const Episode& episode);
+    void add(const Situation& situation, const Episode& episode, const Origin& origin);
     void clear() { size_ = next_ = 0; }
     [[nodiscard]] std::uint32_t size() const { return size_; }
     Episode& operator[](std::uint32_t i) { return episodes_[i]; }
@@ -46,6 +50,7 @@ private:
     using KeyBlock = std::array<std::array<float, block>, key_size>;
     std::array<std::array<KeyBlock, capacity / block>, 2> keys_;
     std::array<Episode, capacity> episodes_;
+    std::array<Origin, capacity> origins_;
     std::uint32_t size_, next_;
 };
 

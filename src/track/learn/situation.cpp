@@ -3,6 +3,8 @@
 namespace deadeye::detail {
 
 Situation situation_at(const Timeline& trail, std::uint32_t i, const Surroundings& surroundings) {
+    // With many entities the trail is out of cache, and the walk below would wait for each knot in turn.
+    for (std::uint32_t j = i; j-- > 0;) prefetch(&trail[j]);
     const Knot& knot = trail[i];
     const Vec3 velocity = knot.body.velocity;
 
