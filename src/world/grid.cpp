@@ -97,7 +97,8 @@ void Grid::build(std::span<const Placed> colliders, double duration, double reac
 
 void Grid::for_each_near(const Probe& probe, FunctionRef<void(std::uint32_t)> visit) const {
     const double room = reach_ - probe.padding, needed = whole_below(largest_part(probe.half) / room) + 1;
-    if (!(room > 0 && (needed == 1 || needed * static_cast<double>(scales_.count) < collider_count_))) {
+    const auto level_count = static_cast<double>(scales_.count);
+    if (!(room > 0 && level_count > 0 && (needed == 1 || needed * level_count < collider_count_))) {
         for (std::uint32_t i = 0; i < collider_count_; ++i) visit(i);
         return;
     }

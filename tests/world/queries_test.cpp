@@ -108,5 +108,15 @@ TEST(WorldQueries, ALoopMayRemoveTheProjectileThatItHasComeTo) {
     EXPECT_GT(std::ranges::min(world.projectiles().position.x), 0.5);
 }
 
+TEST(WorldQueries, AShotFarFasterThanTheRestStopsInAWorldOfPlanesAlone) {
+    World world = *World::create();
+    world.add(plane_wall({5, 0, 0}, {-1, 0, 0}));
+    for (int i = 0; i < 20; ++i) world.spawn({});
+    world.spawn({.velocity = {1e9, 0, 0}});
+    std::array<Event, 1> room;
+    ASSERT_EQ(world.advance(1, room).size(), 1U);
+    EXPECT_TRUE(near(room[0].point, {5, 0, 0}, 1e-6));
+}
+
 }  // namespace
 }  // namespace deadeye::testing
