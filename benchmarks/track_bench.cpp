@@ -20,7 +20,7 @@ struct Crowd {
 
     Crowd(std::uint32_t entities, Model model)
         : count(entities),
-          tracker(std::move(*Tracker::create({.max_entities = entities, .model = model}))),
+          tracker(*Tracker::create({.max_entities = entities, .model = model})),
           ours(count),
           theirs(count) {
         for (std::size_t step = 0; step < period; ++step) {

@@ -151,6 +151,11 @@ static unsafe class Tour
         Ok(world.PreviewEvents(bullet, 1, events, out count), world.Neighbors(place, 99, 1, found, out count));
         GC.KeepAlive(floor);
         Say("queries", body.Velocity.Y, events[0].Time, found[0].Distance);
+        float[] positions = new float[48], velocities = new float[48];
+        var labels = new Label[16];
+        var handles = new ProjectileHandle[16];
+        Ok(world.Positions(positions, out count), world.Velocities(velocities, out count), world.Labels(labels, out count), world.Handles(handles, out count));
+        Say("arrays", positions[0], velocities[1], labels[0].Owner, handles[0].Generation);
         Console.WriteLine("hash " + hash.ToString("x16"));
 
         Protocol server, client;
@@ -167,6 +172,8 @@ static unsafe class Tour
         Ok(client.Weapon(message.Weapon, out weapon), weapon.Pellet(message.Event, 7, out pellet), Api.PeekMessage(bytes, out MessageHeader header));
         Say(bytes, count);
         Say("pellet", pellet.Velocity);
+        Ok(client.AgreedOptions(out agreed), client.WeaponCount(out uint weapons));
+        Say("agreed", agreed.Seed, weapons);
         Say("peek", header.Kind == MessageKind.Shot ? 1 : 0, header.Size);
     }
 

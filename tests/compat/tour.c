@@ -218,6 +218,12 @@ static void flying(const deadeye_weapon* weapon, const deadeye_weapon_event* sho
     OK(world_preview_events(world, &bullet, 1, events, 64, &count)),
         OK(world_neighbors(world, &place, 99, 1, found, 2, &count));
     SAY("queries", body.velocity.y, events[0].time, found[0].distance);
+    float positions[48], velocities[48];
+    deadeye_label labels[16];
+    deadeye_projectile_handle handles[16];
+    OK(world_positions(world, positions, 48, &count)), OK(world_velocities(world, velocities, 48, &count));
+    OK(world_labels(world, labels, 16, &count)), OK(world_handles(world, handles, 16, &count));
+    SAY("arrays", positions[0], velocities[1], labels[0].owner, handles[0].generation);
     printf("hash %016" PRIx64 "\n", hash);
     deadeye_world_destroy(world), deadeye_world_destroy(saved);
 }
@@ -247,6 +253,9 @@ static void sending(const deadeye_weapon* weapon, const deadeye_weapon_event* sh
     OK(protocol_decode_shot(server, bytes, size, 0, &message)), OK(protocol_weapon(client, message.weapon, &agreed)),
         OK(weapon_pellet(agreed, &message.event, 7, &pellet));
     SAY("pellet", pellet.velocity.x, pellet.velocity.y, pellet.velocity.z);
+    uint32_t weapons = 0;
+    OK(protocol_agreed_options(client, &options)), OK(protocol_weapon_count(client, &weapons));
+    SAY("agreed", (double)options.seed, weapons);
     OK(peek_message(bytes, size, &header));
     SAY("peek", header.kind == DEADEYE_MESSAGE_KIND_SHOT, header.size);
     deadeye_weapon_destroy(agreed), deadeye_protocol_destroy(server), deadeye_protocol_destroy(client);

@@ -138,6 +138,9 @@ void shooting() {
     world->update(missile, {up, pace});
     say("queries", {world->body(missile)->velocity.y, world->preview_events({.velocity = pace}, 1, events)[0].time,
                     world->neighbors(place, 99, found, 1)[0].distance});
+    const ProjectileArrays live = world->projectiles();
+    say("arrays", {static_cast<float>(live.position.x[0]), static_cast<float>(live.velocity.y[0]),
+                   static_cast<double>(live.label[0].owner), static_cast<double>(live.handle[0].generation)});
     std::printf("hash %016" PRIx64 "\n", saved->hash());
 
     std::array<std::uint8_t, 512> bytes{};
@@ -154,6 +157,7 @@ void shooting() {
     say("snapshot", decode_snapshot(protocol, bytes)->snapshot.position);
     print(encode_shot(protocol, {0, shots[1], 0.1}, bytes));
     say("pellet", pellet_of(protocol.weapons[0], decode_shot(protocol, bytes)->event, 7)->velocity);
+    say("agreed", {static_cast<double>(protocol.seed), static_cast<double>(protocol.weapons.size())});
     say("peek",
         {peek_message(bytes)->kind == MessageKind::shot ? 1.0 : 0, static_cast<double>(peek_message(bytes)->size)});
 }

@@ -167,7 +167,7 @@ say(
   world.preview({ velocity: pace }, 1, 2)[1].z,
   world.collider(target).position.z,
   saved.time(),
-  world.positions().length / 3,
+  world.projectileCount(),
 );
 say('hitscan', hits.length, hits[0].point.x);
 world.updateProjectile(missile, { position: up, velocity: pace });
@@ -177,6 +177,7 @@ say(
   world.previewEvents({ velocity: pace }, 1)[0].time,
   world.neighbors(place, 99, 1)[0].distance,
 );
+say('arrays', world.positions()[0], world.velocities()[1], world.labels()[0].owner, world.handles()[0].generation);
 console.log('hash', saved.hash().toString(16).padStart(16, '0'));
 
 const server = de.createProtocol({ seed: 9 }),
@@ -190,6 +191,7 @@ console.log('bytes', hex(update));
 sayVector('snapshot', server.decodeSnapshot(update).snapshot.position);
 console.log('bytes', hex(blast));
 sayVector('pellet', client.weapon(0).pellet(server.decodeShot(blast).event, 7).velocity);
+say('agreed', Number(client.agreedOptions().seed), client.weaponCount());
 say('peek', de.peekMessage(blast).kind === 'shot' ? 1 : 0, de.peekMessage(blast).size);
 de.selfcheck('automatic');
 console.log('selfcheck ok', de.simulationVersion());

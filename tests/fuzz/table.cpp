@@ -1,3 +1,4 @@
+#include "lab/link.hpp"
 #include "lab/scale.hpp"
 
 using namespace deadeye;

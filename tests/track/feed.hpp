@@ -15,7 +15,7 @@ inline Snapshot circling(double t) {
 /// One entity, sent at 20 Hz and shown at 60.
 struct Feed {
     explicit Feed(const TrackerOptions& options = {}, lab::LinkOptions link_options = {})
-        : tracker(std::move(*Tracker::create(options))), link(std::move(link_options)) {}
+        : tracker(*Tracker::create(options)), link(std::move(link_options)) {}
 
     /// Calls `each` after every frame in which the entity is known.
     void play(double seconds, const std::function<void()>& each = [] {}) {
