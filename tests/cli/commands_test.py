@@ -8,6 +8,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -60,6 +61,12 @@ class Commands(unittest.TestCase):
         rates = {s["name"]: s["hits"] / s["shots"] for s in result["strategies"]}
         self.assertLess(rates["direct"], 0.1)
         self.assertGreater(rates["lead"], 0.85)
+
+    def test_learning_recovers_from_a_wild_first_fit_to_players_who_start_at_rest(self):
+        match = subprocess.check_output([sys.executable, ROOT / "scripts/sample_match.py", "30"], text=True)
+        result = json.loads(run("replay", "-", "--json", text=match).stdout)
+        errors = {s["name"]: s["tracking_rms"] for s in result["strategies"]}
+        self.assertLess(errors["expected"], 0.9 * errors["lead"])
 
     def test_run_fires_on_time_at_any_tick_rate(self):
         for rate in 20, 60, 144:

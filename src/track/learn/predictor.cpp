@@ -118,6 +118,15 @@ Vec3f Predictor::classic(Contender contender, const Situation& situation, std::s
            situation.acceleration * static_cast<float>(contender == quadratic ? horizons[horizon] / 2 : 0);
 }
 
+// A fit to a few alike lessons can be off by any amount. Shown, that would fling an entity across the map, and scored,
+// it would keep its model out for hours.
+Vec3f Predictor::plausible(const Vec3f& guess, const Situation& situation) const {
+    const Vec3f change = guess - situation.velocity;
+    return dot(change, change) <= 4 * (widest_squared_change_ + dot(situation.velocity, situation.velocity))
+               ? guess
+               : situation.velocity;
+}
+
 /// The best so far of the contenders up to `last`.
 Predictor::Contender Predictor::leader(std::size_t horizon, Contender last) const {
     const auto& errors = squared_errors_[horizon];
@@ -127,7 +136,8 @@ Predictor::Contender Predictor::leader(std::size_t horizon, Contender last) cons
 Outcome Predictor::quick(const Situation& situation) const {
     Outcome outcome = regress(situation.features);
     for (std::size_t k = 0; k < horizon_count; ++k) {
-        if (const Contender best = leader(k, regression); best != regression) outcome[k] = classic(best, situation, k);
+        const Contender best = leader(k, regression);
+        outcome[k] = best == regression ? plausible(outcome[k], situation) : classic(best, situation, k);
     }
     return outcome;
 }
@@ -136,8 +146,8 @@ Predictor::Forecast Predictor::settle(const Situation& situation, const Analysis
     Forecast forecast{};
     for (std::size_t k = 0; k < horizon_count; ++k) {
         const Contender best = leader(k, full);
-        forecast.outcome[k] = best == full         ? analysis.combined[k]
-                              : best == regression ? analysis.regressed[k]
+        forecast.outcome[k] = best == full         ? plausible(analysis.combined[k], situation)
+                              : best == regression ? plausible(analysis.regressed[k], situation)
                                                    : classic(best, situation, k);
         // Half the overall score, and half the scatter of what followed alike situations.
         double variance = scored_ > 0 ? squared_errors_[k][best] / scored_ : 0, scatter = 0;
@@ -215,7 +225,8 @@ Predictor::Forecast Predictor::likeliest(const Situation& situation, const Conte
         }
         if (!(total > 0)) break;
         centre = sum / total;
-        for (std::size_t h = 0; round == 3 && h < horizon_count; ++h) forecast.outcome[h] = path[h] / total;
+        for (std::size_t h = 0; round == 3 && h < horizon_count; ++h)
+            forecast.outcome[h] = plausible(path[h] / total, situation);
     }
     return forecast;
 }
@@ -228,7 +239,8 @@ void Predictor::learn(const Situation& situation, const Outcome& outcome, const 
     double least_weight = 1;
     for (std::size_t k = 0; k < horizon_count; ++k) {
         const std::array guesses{classic(linear, situation, k), classic(hold, situation, k),
-                                 classic(quadratic, situation, k), analysis.regressed[k], analysis.combined[k]};
+                                 classic(quadratic, situation, k), plausible(analysis.regressed[k], situation),
+                                 plausible(analysis.combined[k], situation)};
         for (std::size_t c = 0; c < contenders; ++c)
             squared_errors_[k][c] =
                 squared_errors_[k][c] * score_kept + dot(guesses[c] - outcome[k], guesses[c] - outcome[k]);
@@ -240,6 +252,8 @@ void Predictor::learn(const Situation& situation, const Outcome& outcome, const 
             trust_[k][axis == &Vec3f::z ? 1 : 0].add(parts_of(analysis.hints, k, axis),
                                                      {outcome[k].*axis - analysis.presumed[k].*axis}, weight);
     }
+    for (const Vec3f& change : difference(outcome, everywhere(situation.velocity)))
+        widest_squared_change_ = larger(widest_squared_change_, dot(change, change));
     regression_.add(
         situation.features,
         std::bit_cast<std::array<float, 3 * horizon_count>>(difference(outcome, everywhere(situation.velocity))),
@@ -272,7 +286,7 @@ void Predictor::forget() {
     regression_ = {};
     trust_ = {};
     squared_errors_ = {};
-    scored_ = 0;
+    scored_ = 0, widest_squared_change_ = 0;
     recall_.clear();
 }
 

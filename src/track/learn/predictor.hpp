@@ -60,6 +60,7 @@ private:
     [[nodiscard]] Analysis analyse(const Situation& situation, const Context& context) const;
     [[nodiscard]] Contender leader(std::size_t horizon, Contender last) const;
     [[nodiscard]] Forecast settle(const Situation& situation, const Analysis& analysis) const;
+    [[nodiscard]] Vec3f plausible(const Vec3f& guess, const Situation& situation) const;
     static Vec3f classic(Contender contender, const Situation& situation, std::size_t horizon);
 
     Ridge<feature_count, 3 * horizon_count> regression_;
@@ -67,6 +68,7 @@ private:
     std::array<std::array<Ridge<hint_count, 1>, 2>, horizon_count> trust_;
     std::array<std::array<double, contenders>, horizon_count> squared_errors_;
     double scored_;
+    float widest_squared_change_;  ///< Of any mean velocity in a lesson, from the velocity at its start.
     std::uint32_t learned_, refreshed_;
     Network network_;
     Recall recall_;
