@@ -31,11 +31,11 @@ DEADEYE_INLINE RandomWords<W> random_words(std::uint64_t seed, W a, W b) {
     return {a, b};
 }
 
-/// Random words as numbers from 0 to 2^31, rounded to the number type.
+/// Random words without their `dropped` low bits, one at least, rounded to the number type.
 template <class N>
-DEADEYE_INLINE N top_bits(const std::uint32_t* words) {
+DEADEYE_INLINE N top_bits(const std::uint32_t* words, unsigned dropped) {
     std::int32_t top[width_of<N>];
-    for (std::size_t i = 0; i < width_of<N>; ++i) top[i] = static_cast<std::int32_t>(words[i] >> 1U);
+    for (std::size_t i = 0; i < width_of<N>; ++i) top[i] = static_cast<std::int32_t>(words[i] >> dropped);
     return load_as<N>(top);
 }
 
@@ -58,9 +58,7 @@ DEADEYE_INLINE N word_cosine(const std::uint32_t* words, std::uint32_t shift) {
 template <class N>
 DEADEYE_INLINE N unit_interval(const std::uint32_t* words) {
     constexpr unsigned dropped = is_single_precision<N> ? 9 : 1;
-    std::int32_t top[width_of<N>];
-    for (std::size_t i = 0; i < width_of<N>; ++i) top[i] = static_cast<std::int32_t>(words[i] >> dropped);
-    return (load_as<N>(top) + N(0.5)) * N(is_single_precision<N> ? 0x1p-23 : 0x1p-31);
+    return (top_bits<N>(words, dropped) + N(0.5)) * N(is_single_precision<N> ? 0x1p-23 : 0x1p-31);
 }
 
 }  // namespace deadeye::DEADEYE_ISA

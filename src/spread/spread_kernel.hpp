@@ -18,7 +18,7 @@ DEADEYE_INLINE bool is_plain_cone(const Spread& spread, bool flat) {
 /// The usual cone needs no map: by Archimedes, the depth below its tip is uniform, up to 1 - cos(half-angle).
 template <class N>
 DEADEYE_INLINE Xyz<N> plain_cone_direction(const N& extent, const std::uint32_t* first, const std::uint32_t* second) {
-    N depth = top_bits<N>(first) * (extent * extent * N(0x1p-30)), radius = sqrt(abs(depth * (N(2) - depth)));
+    N depth = top_bits<N>(first, 1) * (extent * extent * N(0x1p-30)), radius = sqrt(abs(depth * (N(2) - depth)));
     return {word_cosine<N>(second, 0) * radius, word_cosine<N>(second, 3U << 30U) * radius, N(1) - depth};
 }
 
