@@ -18,7 +18,7 @@ echo '{"type": "module"}' >package.json
 npm install --offline --no-audit --no-fund --silent "./$(npm pack --silent "$root/bindings/js")"
 size=$(wc -c <node_modules/deadeye/dist/deadeye.wasm)
 echo "deadeye.wasm is $size bytes"
-[ "$size" -lt 307200 ]
+[ "$size" -lt 460800 ]
 cp "$root/tests/compat/tour.mts" "$root/tests/package/refusals.test.mjs" .
 "$root/node_modules/.bin/tsc" --strict --module nodenext --target es2022 tour.mts
 node tour.mjs | diff - "$root/tests/compat/tour.expected"

@@ -5,15 +5,23 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = [["math"], ["motion", "spread"], ["aim", "weapon", "track"], ["world", "codec"], ["selfcheck", "c_api"]]
+LAYERS = [
+    ["math"],
+    ["motion", "spread"],
+    ["scene"],
+    ["aim", "weapon", "track"],
+    ["world", "codec"],
+    ["selfcheck", "c_api"],
+]
 PUBLIC = {
-    "math": "allocator callback simd status vec version",
+    "math": "allocator callback handle simd status vec version",
     "motion": "flight kinematics trajectory snapshot",
     "spread": "spread",
+    "scene": "cast collider mesh rig scene",
     "aim": "aim lead",
     "weapon": "weapon projectile",
     "track": "tracker history send_filter",
-    "world": "world collider",
+    "world": "world",
     "codec": "codec",
     "selfcheck": "selfcheck",
 }

@@ -8,7 +8,7 @@
 namespace deadeye {
 
 /// Holds a copy of a small callable without allocating: a function, or a lambda with up to 48 bytes of plain captures.
-/// Pass anything larger through `std::cref`.
+/// Pass anything larger through `std::cref`. One made from a null function pointer is empty, and tests false.
 template <class Signature>
 class Callback;
 
@@ -27,6 +27,9 @@ public:
                           std::is_trivially_copy_constructible_v<F> && std::is_trivially_destructible_v<F>,
                       "this callable is too large or owns memory: capture by reference, or pass std::cref(callable)");
         ::new (static_cast<void*>(storage_.data())) F(callable);
+        if constexpr (std::is_pointer_v<F>) {
+            if (callable == nullptr) call_ = nullptr;
+        }
     }
 
     explicit operator bool() const { return call_ != nullptr; }

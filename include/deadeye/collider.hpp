@@ -2,9 +2,13 @@
 
 #include <cstdint>
 
-#include "deadeye/projectile.hpp"
+#include "deadeye/handle.hpp"
+#include "deadeye/snapshot.hpp"
 
 namespace deadeye {
+
+/// The game's own number for what a surface is made of. A contact hands it back.
+using MaterialId = std::uint16_t;
 
 /// In 2D these are a circle, a stadium, a rectangle and a line.
 enum class Shape : std::int32_t { sphere, capsule, box, plane };
@@ -20,9 +24,14 @@ struct BasicCollider {
     /// solid.
     V extent{};
     RotationOf<V> rotation{};  ///< Turns the extent. It is constant during a tick.
-    EntityId id = 0;           ///< Several hit boxes may share one. A shot passes through targets with its owner's id.
+    EntityId id =
+        0;  ///< Colliders that share one are still hit one by one. A shot passes through targets with its owner's id.
     std::uint32_t layers = 1;
     bool wall = false;  ///< Projectiles bounce off walls or stop in them. They pierce targets or stop in them.
+    /// Whether a wall is rewound as targets are: choose it for a lift that players ride. If not, a shot from the past
+    /// meets the wall where it is now.
+    bool rewinds = false;
+    MaterialId material = 0;
 };
 using Collider = BasicCollider<Vec3>;
 using Collider2 = BasicCollider<Vec2>;

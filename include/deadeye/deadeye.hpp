@@ -6,6 +6,7 @@
 #include "deadeye/history.hpp"
 #include "deadeye/kinematics.hpp"
 #include "deadeye/lead.hpp"
+#include "deadeye/scene.hpp"
 #include "deadeye/selfcheck.hpp"
 #include "deadeye/send_filter.hpp"
 #include "deadeye/spread.hpp"

@@ -3,21 +3,11 @@
 #include <cstdint>
 #include <optional>
 
+#include "deadeye/handle.hpp"
 #include "deadeye/snapshot.hpp"
 #include "deadeye/vec.hpp"
 
 namespace deadeye {
-
-/// Names a projectile or a collider for as long as it lives. A default one names nothing.
-template <class Tag>
-struct Handle {
-    std::uint32_t index = 0, generation = 0;
-
-    explicit operator bool() const { return generation != 0; }
-    bool operator==(const Handle&) const = default;
-};
-using ProjectileHandle = Handle<struct ProjectileTag>;
-using ColliderHandle = Handle<struct ColliderTag>;
 
 /// Where a projectile came from. Every event about it carries this.
 struct Label {

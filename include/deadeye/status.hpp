@@ -64,6 +64,16 @@ enum class Status : std::int32_t {
     flushes_denormals,
     wrong_rounding,
     results_differ,
+    no_contact,
+    wrong_kind,
+    no_pellets,
+    bad_index,
+    no_faces,
+    too_many_faces,
+    bad_part_count,
+    bad_pose_count,
+    too_many_parts,
+    history_too_short,
 };
 
 /// The enumerator's own name, such as "bad_drag".

@@ -9,6 +9,7 @@
 #include "deadeye/collider.hpp"
 #include "deadeye/flight.hpp"
 #include "deadeye/projectile.hpp"
+#include "deadeye/scene.hpp"
 #include "deadeye/status.hpp"
 #include "deadeye/weapon.hpp"
 
@@ -22,7 +23,7 @@ struct BasicProjectileType {
     double lifetime = 10;             ///< Seconds.
     double arming_delay = 0;          ///< Seconds during which it passes through targets. Walls always count.
     std::uint32_t mask = 0xFFFFFFFF;  ///< It meets the colliders that have one of these layers.
-    std::uint16_t pierce = 0;         ///< Targets that it passes through. It stops in the next.
+    std::uint16_t pierce = 0;         ///< Targets that it passes through, each once. It stops in the next.
     std::uint16_t bounces = 0;        ///< Times that it bounces off walls. It stops in the next; 65,535 is no limit.
     double restitution = 0.5;         ///< The share of its speed into a wall that it gets back.
     double friction = 0;              ///< Coulomb's coefficient, at each bounce and while it slides.
@@ -62,6 +63,8 @@ struct BasicEvent {
     ColliderHandle collider{};   ///< Names nothing for the host's level.
     EntityId id = no_entity;     ///< The collider's, or the one that the level gave.
     std::uint32_t sequence = 0;  ///< Counts this projectile's events within the tick.
+    std::uint32_t part = 0;      ///< The index of a rig's part or of a mesh's face; 0 for anything else.
+    MaterialId material = 0;     ///< Of that part, face or collider.
 };
 using Event = BasicEvent<Vec3>;
 using Event2 = BasicEvent<Vec2>;
@@ -71,8 +74,9 @@ template <Vector V>
 struct BasicNeighbor {
     ColliderHandle collider{};
     EntityId id = no_entity;
-    double distance = 0;  ///< From the point to the target's surface; negative inside it.
-    V point{};            ///< The nearest on that surface.
+    double distance = 0;     ///< From the point to the target's surface; negative inside it.
+    V point{};               ///< The nearest on that surface.
+    std::uint32_t part = 0;  ///< The nearest part of a rig, or face of a mesh.
 };
 using Neighbor = BasicNeighbor<Vec3>;
 using Neighbor2 = BasicNeighbor<Vec2>;
@@ -99,13 +103,15 @@ template <Vector V>
 struct BasicWorldOptions {
     std::span<const BasicProjectileType<V>> types{};  ///< Copied. When empty, there is one default type.
     std::uint32_t max_projectiles = 4096;
-    std::uint32_t max_colliders = 256;
-    /// Ticks of each target's past that are kept for rewinding: 0, or 4 to 4,096. They should span `max_rewind`.
+    std::uint32_t max_colliders = 256;  ///< Colliders, rigs and placed meshes together, as in SceneOptions.
+    /// Ticks of the past that are kept for rewinding: 0, or 4 to 4,096. If they do not span `max_rewind`, a shot from
+    /// before them is `history_too_short`.
     std::uint32_t history = 64;
     double max_rewind = 0.4;  ///< Seconds.
     double start_time = 0;
     Level level{};
     Allocator allocator{};
+    std::uint32_t max_parts = 2048;  ///< Of all rigs together. With no rigs, 0 saves their memory.
 };
 using WorldOptions = BasicWorldOptions<Vec3>;
 using WorldOptions2 = BasicWorldOptions<Vec2>;
@@ -118,17 +124,28 @@ struct ProjectileArrays {
     std::span<const ProjectileHandle> handle{};
 };
 
-/// Flies projectiles, and sweeps them against colliders. It allocates only at creation. A refused call changes nothing.
+/// Flies projectiles, and sweeps them against a scene. It allocates only at creation. A refused call changes nothing.
 template <Vector V>
 class BasicWorld {
 public:
     static Result<BasicWorld> create(const BasicWorldOptions<V>& options = {});
 
+    /// For casts, splash and line of sight. It knows nothing of the host's `Level`.
+    [[nodiscard]] const BasicScene<V>& scene() const { return scene_; }
+
+    /// \name What there is to hit
+    /// Each of these does what the scene's function of the same name does.
+    /// @{
     Result<ColliderHandle> add(const BasicCollider<V>& collider);
-    /// Replaces a collider as of now. After a `teleport`, rewinding goes no further back.
     Status update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport = false);
-    Status remove(ColliderHandle handle);
     Result<BasicCollider<V>> collider(ColliderHandle handle) const;
+    Result<ColliderHandle> add_rig(const BasicRig<V>& rig, const BasicPose<V>& pose);
+    Status pose(ColliderHandle handle, const BasicPose<V>& pose, bool teleport = false);
+    Status reshape(ColliderHandle handle, std::span<const BasicPart<V>> parts);
+    Result<ColliderHandle> add_mesh(const BasicMesh<V>& mesh, const BasicPlacement<V>& placement = {});
+    Status place(ColliderHandle handle, const BasicPlacement<V>& placement, bool teleport = false);
+    Status remove(ColliderHandle handle);
+    /// @}
 
     /// The launch time may be up to 60 s either side of the present.
     Result<ProjectileHandle> spawn(const BasicProjectile<V>& projectile);
@@ -151,7 +168,8 @@ public:
     Written<BasicEvent<V>> advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs = {});
 
     /// Judges an instant shot along `shot.velocity`, against the targets as they were at `shot.time`.
-    /// It follows its type's radius, mask and piercing, and does not bounce. Events and `full` are as for `advance`.
+    /// It follows its type's radius, mask and piercing, and does not bounce. The range may be infinite. Events and
+    /// `full` are as for `advance`.
     Written<BasicEvent<V>> hitscan(const BasicProjectile<V>& shot, double range, std::span<BasicEvent<V>> events) const;
 
     /// Where a projectile would be at even times from its launch to `duration` later, if colliders keep their
@@ -162,7 +180,8 @@ public:
                                           std::span<BasicEvent<V>> events) const;
 
     /// The targets that have one of the `mask` layers and are within `radius` of a point now, nearest first: for
-    /// splash, grazing or a tower's range. Walls neither count nor shield. `full` if they do not fit.
+    /// grazing or a tower's range. Walls neither count nor shield, as they do for the scene's `splash`. `full` if they
+    /// do not fit.
     Written<BasicNeighbor<V>> neighbors(const V& point, double radius, std::span<BasicNeighbor<V>> found,
                                         std::uint32_t mask = 0xFFFFFFFF) const;
 
@@ -173,7 +192,7 @@ public:
     [[nodiscard]] double time() const;
 
 private:
-    detail::Block memory_;
+    BasicScene<V> scene_;  ///< Its memory holds the rest of the world too.
 };
 using World = BasicWorld<Vec3>;
 using World2 = BasicWorld<Vec2>;

@@ -17,7 +17,7 @@ DEADEYE_INLINE bool suits_kernel(const BasicFlight<V>& flight, Arc arc) {
 }
 
 template <class V, class T = ScalarOf<V>>
-DEADEYE_INLINE Scene<T> scene_of(const BasicAimRequest<V>& request) {
+DEADEYE_INLINE ArcSetting<T> scene_of(const BasicAimRequest<V>& request) {
     return {splat<T>(request.shooter.position),    splat<T>(request.shooter.velocity) * request.inherit,
             splat<T>(request.target.position),     splat<T>(request.target.velocity),
             splat<T>(request.target.acceleration), request.speed};
@@ -82,7 +82,7 @@ BasicShot<V> aim(const BasicAimRequest<V>& request) {
     const auto [c0, c1, c2, c3, c4] = question.quartic;
     const T root = question.curved ? first_root(c0, c1, c2, c3, c4) : 0;
 
-    Scene<T> scene = scene_of(request);
+    ArcSetting<T> scene = scene_of(request);
     Chase<T> chase = scene.chase(splat<T>(request.flight.gravity));
     const auto max_time = static_cast<T>(request.max_time);
     const bool reachable = root > 0 || !question.slower;

@@ -6,7 +6,7 @@
 namespace deadeye::DEADEYE_ISA {
 
 template <class N>
-DEADEYE_INLINE Scene<N> load_scene(const jobs::AimJob<LaneOf<N>>& job, std::size_t i) {
+DEADEYE_INLINE ArcSetting<N> load_scene(const jobs::AimJob<LaneOf<N>>& job, std::size_t i) {
     return {load<N>(job.shooter, i),
             load<N>(job.shooter_velocity, i) * N(job.batch.inherit),
             load<N>(job.target, i),
@@ -35,7 +35,7 @@ DEADEYE_INLINE void store_shots(const jobs::AimJob<LaneOf<N>>& job, std::size_t 
     auto wanted = [](const auto& columns) { return !columns.x.empty() || !columns.y.empty() || !columns.z.empty(); };
     if (!wanted(batch.point) && !wanted(batch.velocity)) return;
     for (std::size_t k = 0, i = first; k < registers; ++k, i += width_of<N>) {
-        Scene<N> scene = load_scene<N>(job, i);
+        ArcSetting<N> scene = load_scene<N>(job, i);
         store(batch.point, i, scene.target_at(shots[k].time));
         store(batch.velocity, i, shots[k].direction * scene.speed + scene.inherited);
     }

@@ -19,7 +19,7 @@ struct Chase {
 
 /// The inputs of one shot.
 template <class N>
-struct Scene {
+struct ArcSetting {
     Xyz<N> shooter, inherited, target, target_velocity, target_acceleration;
     N speed;
 

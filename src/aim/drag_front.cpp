@@ -17,13 +17,13 @@ Trial try_aim(const Problem& problem, const Body& target, const Vec3& m, double 
     const Vec3 g = dynamics.air_gravity, u = (cut ? direction * speed : m) + problem.inherited - dynamics.wind;
 
     // Three lanes: the launch itself, and one each with u . u and u . g nudged.
-    using Lanes = std::conditional_t<width_of<Pack<double>> == 1, Twin<Twin<double>>, Twin<Pack<double>>>;
+    using Doubles = std::conditional_t<width_of<Pack<double>> == 1, Twin<Twin<double>>, Twin<Pack<double>>>;
     const double uu = dot(u, u), ug = dot(u, g), gg = dot(g, g), pace = uu + gg * time * time;
     const double uu_nudge = 0x1p-24 * pace + DBL_MIN, ug_nudge = uu_nudge / larger(time, DBL_MIN);
     const std::array<double, 4> uu_lanes{uu, uu + uu_nudge, uu, uu}, ug_lanes{ug, ug, ug + ug_nudge, ug};
-    const Response<Lanes> flown =
-        DragIntegrator<Lanes>(dynamics, load<Lanes>(uu_lanes.data()), load<Lanes>(ug_lanes.data()), tolerance, smooth)
-            .at(time);
+    const Response<Doubles> flown = DragIntegrator<Doubles>(dynamics, load<Doubles>(uu_lanes.data()),
+                                                            load<Doubles>(ug_lanes.data()), tolerance, smooth)
+                                        .at(time);
     std::array<double, 4> reach{}, drop{};
     store(reach.data(), flown.reach);
     store(drop.data(), flown.drop);

@@ -3,7 +3,7 @@
 
 namespace deadeye::c {
 
-static_assert(DEADEYE_STATUS_RESULTS_DIFFER == static_cast<int>(Status::results_differ),
+static_assert(DEADEYE_STATUS_HISTORY_TOO_SHORT == static_cast<int>(Status::history_too_short),
               "the two lists of statuses differ");
 
 extern "C" {

@@ -94,6 +94,7 @@ DEADEYE_API deadeye_status deadeye_world_fire(deadeye_world* self, const deadeye
                                               const deadeye_weapon_event* shot) {
     DEADEYE_NEED(self, weapon, shot);
     if (weapon->value.speed == instant) return DEADEYE_STATUS_BAD_SPEED;
+    if (weapon->value.pellets == 0) return DEADEYE_STATUS_NO_PELLETS;
     return code(self->value.spawn_all(weapon->value.pellets,
                                       [&](std::uint32_t index) { return pellet_from(weapon->value, shot, index); }));
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cfloat>
 #include <cmath>
 #include <cstddef>

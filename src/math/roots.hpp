@@ -2,27 +2,10 @@
 
 #include <functional>
 
+#include "math/function_ref.hpp"
 #include "math/scalar.hpp"
 
 namespace deadeye::detail {
-
-/// A borrowed callable. It keeps the solvers out of line, so that they are compiled once.
-template <class Signature>
-class FunctionRef;
-
-template <class R, class... Args>
-class FunctionRef<R(Args...)> {
-public:
-    template <class F>
-    FunctionRef(const F& f)
-        : callable_(&f),
-          call_([](const void* callable, Args... args) -> R { return (*static_cast<const F*>(callable))(args...); }) {}
-    R operator()(Args... args) const { return call_(callable_, args...); }
-
-private:
-    const void* callable_;
-    R (*call_)(const void*, Args...);
-};
 
 using Curve = FunctionRef<double(double)>;
 

@@ -14,7 +14,7 @@ StatusText text_of(Status status) {
     switch (status) {
         DEADEYE_STATUS(ok, "done")
         DEADEYE_STATUS(unreachable, "the target cannot be reached")
-        DEADEYE_STATUS(blocked, "the line-of-fire test refused every arc")
+        DEADEYE_STATUS(blocked, "a wall is in the way, or the line-of-fire test refused every arc")
         DEADEYE_STATUS(outside_pitch_limits, "every arc lies outside the turret's pitch limits")
         DEADEYE_STATUS(speed_capped, "the engine's speed cap would slow the shot")
         DEADEYE_STATUS(empty, "there is no state to answer from")
@@ -72,6 +72,17 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(flushes_denormals, "this thread flushes denormal numbers to zero")
         DEADEYE_STATUS(wrong_rounding, "this thread does not round to nearest")
         DEADEYE_STATUS(results_differ, "results differ from the pinned ones; compile Deadeye with -ffp-contract=off")
+        DEADEYE_STATUS(no_contact, "the cast met nothing")
+        DEADEYE_STATUS(wrong_kind, "the handle names another kind of thing: a collider, a rig or a mesh")
+        DEADEYE_STATUS(no_pellets, "the weapon has no pellets to fire")
+        DEADEYE_STATUS(bad_index, "an index names no vertex, or the indices do not make whole faces")
+        DEADEYE_STATUS(no_faces, "the mesh has no face with any area")
+        DEADEYE_STATUS(too_many_faces, "a mesh holds at most 33,554,432 faces")
+        DEADEYE_STATUS(bad_part_count, "a rig has 1 to 1,024 parts, and keeps the number that it was added with")
+        DEADEYE_STATUS(bad_pose_count, "a pose needs exactly one transform for each part of the rig")
+        DEADEYE_STATUS(too_many_parts, "there is no room for the rig; raise max_parts")
+        DEADEYE_STATUS(history_too_short,
+                       "the history does not reach back to that time; raise history or lower max_rewind")
     }
 #undef DEADEYE_STATUS
     return {"unknown", "an unknown status"};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "deadeye/world.hpp"
-#include "world/handles.hpp"
+#include "scene/handles.hpp"
 
 namespace deadeye::detail {
 
@@ -13,6 +13,19 @@ struct Progress {
     Vec3f pending;
     ColliderHandle homing_target;
     std::uint16_t pierced, bounced;
+};
+
+/// The tags of the last few targets that a projectile has pierced since it last bounced, the latest first.
+struct Pierced {
+    std::array<std::uint32_t, 8> tags;
+
+    void remember(std::uint32_t tag) {
+        std::copy_backward(tags.begin(), tags.end() - 1, tags.end());
+        tags[0] = tag;
+    }
+    [[nodiscard]] std::span<const std::uint32_t> all() const {
+        return {tags.begin(), std::find(tags.begin(), tags.end(), 0)};
+    }
 };
 
 /// What the broad phase reads of every projectile, beside its position and velocity.
@@ -31,24 +44,33 @@ struct ProjectileState {
     Progress progress;
     Label label;
     ProjectileHandle handle;
+    Pierced pierced;
 };
 
-/// The live projectiles, as dense arrays: 128 bytes each with their handles.
+/// The live projectiles, as dense arrays: 168 bytes each with their handles.
 struct Projectiles {
     std::uint32_t capacity, count = 0;
     double *x = nullptr, *y = nullptr, *z = nullptr, *vx = nullptr, *vy = nullptr, *vz = nullptr, *launched = nullptr;
+    /// Until then it neither expires nor meets a still object, if it is left alone. No result depends on it.
+    double* clear_until = nullptr;
     Stage* stage = nullptr;
     Progress* progress = nullptr;
     Label* label = nullptr;
     ProjectileHandle* handle = nullptr;
+    Pierced* pierced = nullptr;
     HandleTable<ProjectileHandle> handles{};
 
     /// Calls `visit` with each array, as a member pointer.
     template <class Visit>
     static void for_each_array(const Visit& visit) {
         using P = Projectiles;
-        for (const auto array : {&P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz, &P::launched}) visit(array);
-        visit(&P::stage), visit(&P::progress), visit(&P::label), visit(&P::handle);
+        for (const auto array : {&P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz, &P::launched, &P::clear_until})
+            visit(array);
+        visit(&P::stage);
+        visit(&P::progress);
+        visit(&P::label);
+        visit(&P::handle);
+        visit(&P::pierced);
     }
 
     void lay_out(Arena& arena) {
@@ -68,14 +90,19 @@ struct Projectiles {
         return i;
     }
     [[nodiscard]] ProjectileState get(std::size_t i) const {
-        return {body(i), launched[i], stage[i], progress[i], label[i], handle[i]};
+        return {body(i), launched[i], stage[i], progress[i], label[i], handle[i], pierced[i]};
     }
 
     void set(std::size_t i, const ProjectileState& state) const {
         const auto& [p, v] = state.body;
         x[i] = p.x, y[i] = p.y, z[i] = p.z, vx[i] = v.x, vy[i] = v.y, vz[i] = v.z;
-        launched[i] = state.launched, stage[i] = state.stage, progress[i] = state.progress, label[i] = state.label,
+        launched[i] = state.launched;
+        clear_until[i] = -infinity;
+        stage[i] = state.stage;
+        progress[i] = state.progress;
+        label[i] = state.label;
         handle[i] = state.handle;
+        pierced[i] = state.pierced;
     }
 
     /// The last one takes its place.
@@ -100,6 +127,7 @@ struct Projectiles {
             const Label& l = label[i];
             hasher.add(body(i), launched[i], stage[i].value, handle[i], p.ticks, p.pending, p.homing_target, p.pierced,
                        p.bounced, l.user, l.owner, l.shot, l.pellet, l.type, l.slot);
+            for (const std::uint32_t tag : pierced[i].all()) hasher.add(tag);
         }
     }
 };

@@ -1,5 +1,8 @@
 #include "world/screening.hpp"
 
+#include "scene/limits.hpp"
+#include "world/look_ahead.hpp"
+
 namespace deadeye::detail {
 namespace {
 
@@ -9,61 +12,49 @@ DEADEYE_INLINE void for_each_bit(std::uint64_t word, const Visit& visit) {
     for (; word != 0; word &= word - 1) visit(static_cast<std::uint32_t>(std::countr_zero(word)), word & (0 - word));
 }
 
-/// Whether all of these launches are at most `lifetime` before `end`.
-bool all_live_until(std::span<const double> launched, double lifetime, double end) {
-    using N = Twin<Pack<double>>;
-    if (launched.size() < width_of<N>) return false;
-    auto live = load<N>(&launched[launched.size() - width_of<N>]) + N(lifetime) >= N(end);
-    for (std::size_t i = 0; i + width_of<N> <= launched.size(); i += width_of<N>)
-        live = live && load<N>(&launched[i]) + N(lifetime) >= N(end);
-    return !any(!live);
+/// The first of the times from `i` up to `stop` that is before `end`, or else `stop`.
+std::uint32_t first_before(const double* times, std::uint32_t i, std::uint32_t stop, double end) {
+    using N = Twin<Twin<Pack<double>>>;
+    while (i + width_of<N> <= stop && !any(load<N>(times + i) < N(end))) i += width_of<N>;
+    while (i < stop && times[i] >= end) ++i;
+    return i;
 }
 
 /// How far a gliding projectile may get from the straight line along its velocity.
-double padding_of(const Breed& breed, double duration) {
-    return breed.type.radius + breed.gravity * duration * duration / 2;
+double padding_of(const PreparedType& prepared, double duration) {
+    return prepared.type.radius + prepared.gravity * duration * duration / 2;
 }
 
-/// False when the probe certainly misses the collider in this tick.
-DEADEYE_INLINE bool may_touch(const Probe& probe, const Placed& placed, double duration) {
-    const Vec3 shift = placed.collider.velocity * (duration / 2),
-               apart = probe.middle - placed.collider.position - shift, half = probe.half - shift;
-    const double padding =
-        probe.padding + 0x1p-20 * (abs(half.x) + abs(half.y) + abs(half.z)) + 0x1p-48 * largest_part(probe.middle);
-    const Solid& solid = placed.solid;
-    if (solid.shape == Shape::plane) return dot(apart, solid.extent) <= abs(dot(half, solid.extent)) + padding;
-    return abs(apart.x) <= abs(half.x) + solid.reach.x + padding &&
-           abs(apart.y) <= abs(half.y) + solid.reach.y + padding &&
-           abs(apart.z) <= abs(half.z) + solid.reach.z + padding;
+/// False when the probe certainly misses the object in this tick.
+DEADEYE_INLINE bool may_touch(const Probe& probe, const SceneObject& object, double duration) {
+    const Vec3 shift = object.collider.velocity * (duration / 2);
+    const Vec3 apart = probe.middle - object.centre() - shift;
+    const Vec3 half = probe.half - shift;
+    const double padding = probe.padding + 0x1p-20 * (abs(half.x) + abs(half.y) + abs(half.z)) +
+                           16 * relative_rounding * largest_part(probe.middle);
+    if (object.is_plane()) return dot(apart, object.solid.extent) <= abs(dot(half, object.solid.extent)) + padding;
+    return abs(apart.x) <= abs(half.x) + object.reach.x + padding &&
+           abs(apart.y) <= abs(half.y) + object.reach.y + padding &&
+           abs(apart.z) <= abs(half.z) + object.reach.z + padding;
 }
 
-/// One run's projectiles against the colliders, in short loops that the processor can overlap across projectiles.
+/// One run's projectiles against the scene, in short loops that the processor can overlap across projectiles.
 class Screen {
 public:
     Screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end)
-        : world_(world), all_(world.projectiles), first_(first), count_(count), duration_(end - world.now) {
-        Stage* const stages = all_.stage;
-        const double* const launched = all_.launched;
+        : world_(world), all_(world.projectiles), first_(first), count_(count), duration_(end - world.now()) {
         for (std::uint32_t i = first; i < first + count;) {
             const std::uint32_t stop = all_.end_of_alike(i, first + count);
-            const Breed& breed = world.breeds[stages[i].type];
-            const double lifetime =
-                breed.glides && !world.level && stages[i].value == Stage::flying ? breed.type.lifetime : -infinity;
-            padding_ = larger(padding_, padding_of(breed, duration_));
-            if (all_live_until({launched + i, launched + stop}, lifetime, end)) {
-                const auto gliding = std::bit_cast<std::uint32_t>(Stage{stages[i].type, Stage::flying, Stage::glides});
-                if (stages[i].fate == Stage::glides) i = stop;
-                for (; i < stop; ++i) std::memcpy(stages + i, &gliding, sizeof(Stage));
-            }
-            for (; i < stop; ++i) stages[i].fate = launched[i] + lifetime >= end ? Stage::glides : Stage::walks;
+            against_still(i, stop, end);
+            i = stop;
         }
     }
 
-    void against(std::uint32_t collider) const {
-        for (std::uint32_t i = 0; i < count_; ++i) test(i, collider);
+    void against(Slot slot) const {
+        for (std::uint32_t i = 0; i < count_; ++i) test(i, slot);
     }
 
-    void against_level(double scale) {
+    void against_tier(double scale) {
         locate<double>(locate<Pack<double>>(0, scale), scale);
 
         measure(scale);
@@ -78,7 +69,7 @@ public:
                 groups[k] = grid.first_group(grid.bucket_of(keys_[start + k], scale));
                 waiting = 2 * waiting + (groups[k] != 0 ? 1 : 0);
             }
-            while (waiting != 0) {
+            for (std::uint32_t length = 0; waiting != 0 && length < Grid::longest_chain; ++length) {
                 std::uint64_t close = 0, chained = 0;
                 for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t bit) {
                     const Grid::Group& group = grid.group(groups[k]);
@@ -90,7 +81,7 @@ public:
                     const Grid::Group& group = grid.group(groups[k]);
                     for_each_bit(
                         Grid::touches({middle(i), {parts_[3][i], parts_[4][i], parts_[5][i]}, padding}, group),
-                        [&](std::uint32_t lane, std::uint64_t) { test(i, grid.members(groups[k]).collider[lane]); });
+                        [&](std::uint32_t lane, std::uint64_t) { test(i, grid.members(groups[k]).slots[lane]); });
                 });
                 waiting = 0;
                 for_each_bit(chained, [&](std::uint32_t k, std::uint64_t bit) {
@@ -98,10 +89,29 @@ public:
                     waiting |= groups[k] != 0 ? bit : 0;
                 });
             }
+            for_each_bit(waiting,
+                         [&](std::uint32_t k, std::uint64_t) { all_.stage[first_ + start + k].fate = Stage::walks; });
         }
     }
 
 private:
+    /// Sets the first fates of some projectiles that are alike in their stage.
+    void against_still(std::uint32_t i, std::uint32_t stop, double end) {
+        Stage* const stages = all_.stage;
+        const PreparedType& prepared = world_.types[stages[i].type];
+        padding_ = larger(padding_, padding_of(prepared, duration_));
+        if (!prepared.glides || world_.level || stages[i].value != Stage::flying) {
+            for (; i < stop; ++i) stages[i].fate = Stage::walks;
+            return;
+        }
+        if (stages[i].fate != Stage::glides)
+            std::fill(stages + i, stages + stop, Stage{stages[i].type, Stage::flying, Stage::glides});
+        for (; (i = first_before(all_.clear_until, i, stop, end)) < stop; ++i) {
+            all_.clear_until[i] = look_ahead(world_, i, end);
+            if (all_.clear_until[i] < end) stages[i].fate = Stage::walks;
+        }
+    }
+
     [[nodiscard]] Vec3f middle(std::uint32_t i) const { return {parts_[0][i], parts_[1][i], parts_[2][i]}; }
 
     /// Finds how far each probe reaches from its middle. Those that are too long for the grid are walked.
@@ -121,10 +131,10 @@ private:
         }
     }
 
-    void test(std::uint32_t i, std::uint32_t collider) const {
+    void test(std::uint32_t i, Slot slot) const {
         const Body body = all_.body(first_ + i);
         const Vec3 half = body.velocity * (duration_ / 2);
-        if (may_touch({body.position + half, half, padding_}, world_.colliders.all()[collider], duration_)) {
+        if (may_touch({body.position + half, half, padding_}, world_.scene.object(slot), duration_)) {
             all_.stage[first_ + i].fate = Stage::walks;
             prefetch(all_.progress + first_ + i), prefetch(all_.label + first_ + i), prefetch(all_.handle + first_ + i);
         }
@@ -141,7 +151,7 @@ private:
                 prefetch(all.x + ahead), prefetch(all.y + ahead), prefetch(all.z + ahead);
                 prefetch(all.vx + ahead), prefetch(all.vy + ahead), prefetch(all.vz + ahead);
                 if (const std::uint32_t next_run = at + run_size; next_run < all.count)
-                    prefetch(all.launched + next_run), prefetch(all.stage + next_run);
+                    prefetch(all.clear_until + next_run), prefetch(all.stage + next_run);
             }
             const Xyz<N> half = Xyz<N>{load<N>(all.vx + at), load<N>(all.vy + at), load<N>(all.vz + at)} * to_half;
             const Xyz<N> place =
@@ -171,7 +181,7 @@ double usual_probe_reach(const WorldCore& world, double duration) {
     const Projectiles& all = world.projectiles;
     Few<double, 64> sizes;
     for (std::uint32_t i = 0; i < all.count; i += all.count / 64 + 1)
-        sizes.push(norm(all.body(i).velocity) * duration / 2 + padding_of(world.breeds[all.stage[i].type], duration));
+        sizes.push(norm(all.body(i).velocity) * duration / 2 + padding_of(world.types[all.stage[i].type], duration));
     insertion_sort(std::span(sizes.items).first(sizes.count), std::less());
     return 1.15 * sizes.items[sizes.count * 7 / 8];
 }
@@ -179,8 +189,9 @@ double usual_probe_reach(const WorldCore& world, double duration) {
 void screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end) {
     Screen run(world, first, count, end);
     if (world.level) return;
-    for (const std::uint32_t collider : world.grid.unbounded()) run.against(collider);
-    for (const double scale : world.grid.levels()) run.against_level(scale);
+    for (const Slot slot : world.scene.index().planes()) run.against(slot);
+    for (const Slot slot : world.grid.giants()) run.against(slot);
+    for (const double scale : world.grid.tiers()) run.against_tier(scale);
 }
 
 }  // namespace deadeye::detail

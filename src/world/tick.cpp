@@ -1,6 +1,6 @@
 // A tick is planned first and committed after, so that a full event buffer can refuse it whole.
 
-#include "world/limits.hpp"
+#include "scene/limits.hpp"
 #include "world/screening.hpp"
 #include "world/walker.hpp"
 
@@ -40,8 +40,8 @@ void walk(const WorldCore& world, std::uint32_t first, std::uint32_t last, doubl
                 i = all.end_of_alike(i, last);
                 continue;
             }
-            Walker walker(world, all.get(i), world.now, end, true);
-            while (walker.next_chord(sink)) walker.judge(nullptr, sink);
+            Walker walker(world, all.get(i), world.now(), end, &world.grid);
+            while (walker.next_chord(sink)) walker.judge({}, sink);
             done(i++, walker);
         }
         return;
@@ -53,19 +53,23 @@ void walk(const WorldCore& world, std::uint32_t first, std::uint32_t last, doubl
     for (std::size_t busy = 0; busy > 0 || first < last;) {
         for (; busy < batch && first < last; ++first) {
             if (all.stage[first].fate == Stage::walks)
-                places[busy] = first, walkers[busy++].emplace(world, all.get(first), world.now, end, true);
+                places[busy] = first, walkers[busy++].emplace(world, all.get(first), world.now(), end, &world.grid);
         }
         for (std::size_t i = 0; i < busy;) {
-            if (walkers[i]->next_chord(sink)) {
-                rays[i] = walkers[i]->ray();
-                ++i;
+            Walker& walker = *walkers[i];
+            if (!walker.next_chord(sink)) {
+                done(places[i], walker);
+                walkers[i] = walkers[--busy];
+                places[i] = places[busy];
+            } else if (walker.chord().from == walker.chord().to) {
+                walker.judge({}, sink);
             } else {
-                done(places[i], *walkers[i]);
-                walkers[i] = walkers[--busy], places[i] = places[busy];
+                rays[i++] = ray_along(walker.chord(), walker.type());
             }
         }
         if (busy > 0) world.level(std::span(rays).first(busy));
-        for (std::size_t i = 0; i < busy; ++i) walkers[i]->judge(&rays[i], sink);
+        for (std::size_t i = 0; i < busy; ++i)
+            walkers[i]->judge(impact_on_level(rays[i], walkers[i]->chord(), walkers[i]->type()), sink);
     }
 }
 
@@ -73,21 +77,22 @@ void walk(const WorldCore& world, std::uint32_t first, std::uint32_t last, doubl
 
 void WorldCore::plan(double end, const ParallelFor& jobs, EventSink sink) {
     if (projectiles.count == 0) return;
-    grid.build(colliders.all(), end - now, usual_probe_reach(*this, end - now));
+    scene.look_ahead_to(end);
+    grid.build(scene, end - now(), usual_probe_reach(*this, end - now()));
     for_each_run(projectiles.count, jobs, [&](std::uint32_t first, std::uint32_t last) {
         screen(*this, first, last - first, end);
         walk(*this, first, last, end, sink, [&](std::uint32_t i, const Walker& walker) {
             Stage& stage = projectiles.stage[i];
             // One that only passed near something moves by the same formula as one that did not.
             const Stage::Fate untouched =
-                breeds[stage.type].glides && stage.value == Stage::flying ? Stage::glides : Stage::walks_freely;
+                types[stage.type].glides && stage.value == Stage::flying ? Stage::glides : Stage::walks_freely;
             stage.fate = walker.is_gone() ? Stage::dies : walker.met_something() ? Stage::walks : untouched;
         });
     });
 }
 
 void WorldCore::commit(double end, const ParallelFor& jobs) {
-    const double duration = end - now;
+    const double duration = end - now();
     const auto ignore = [](const Event&) {};
     const Projectiles all = projectiles;
     for_each_run(all.count, jobs, [&](std::uint32_t first, std::uint32_t last) {
@@ -97,7 +102,7 @@ void WorldCore::commit(double end, const ParallelFor& jobs) {
             const Stage stage = all.stage[i];
             if (stage.fate == Stage::glides) {
                 const std::uint32_t alike = all.end_of_alike(i, last);
-                const Vec3 gravity = breeds[stage.type].dynamics.gravity;
+                const Vec3 gravity = types[stage.type].dynamics.gravity;
                 const auto along = [&](double* position, double* velocity, double pull) {
                     const std::size_t done = glide<Twin<Pack<double>>>(position, velocity, i, alike, pull, duration);
                     glide<double>(position, velocity, done, alike, pull, duration);
@@ -107,7 +112,7 @@ void WorldCore::commit(double end, const ParallelFor& jobs) {
                 continue;
             }
             if (stage.fate == Stage::walks_freely) {
-                Walker walker(*this, all.get(i), now, end, true);
+                Walker walker(*this, all.get(i), now(), end, &grid);
                 while (walker.next_chord(ignore)) walker.pass();
                 all.set(i, walker.state());
             }
@@ -126,9 +131,7 @@ void WorldCore::commit(double end, const ParallelFor& jobs) {
             if (all.stage[i].fate == Stage::dies) projectiles.remove(i);
         }
     }
-    colliders.advance(now, duration);
-    now = end;
-    last_tick = duration;
+    scene.advance(end);
 }
 
 }  // namespace deadeye::detail

@@ -1,7 +1,7 @@
 #include "world/walker.hpp"
 
 #include "motion/flyer.hpp"
-#include "world/limits.hpp"
+#include "scene/limits.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -12,18 +12,18 @@ constexpr std::uint16_t no_limit = 0xFFFF;
 
 }  // namespace
 
-Walker::Walker(const WorldCore& world, const ProjectileState& state, double start, double end, bool uses_grid)
+Walker::Walker(const WorldCore& world, const ProjectileState& state, double start, double end, const Grid* grid)
     : world_(&world),
-      breed_(world.breeds + state.stage.type),
+      prepared_(world.types + state.stage.type),
+      grid_(grid),
       state_(state),
       time_(state.stage.value == Stage::waiting ? state.launched : start),
       end_(end),
-      contacts_left_(32 + most_contacts_per_second * (end - time_)),
-      uses_grid_(uses_grid) {}
+      contacts_left_(32 + most_contacts_per_second * (end - time_)) {}
 
 Body Walker::flown(const Body& body, double duration) const {
-    const Dynamics& dynamics = breed_->dynamics;
-    if (breed_->glides)
+    const Dynamics& dynamics = prepared_->dynamics;
+    if (prepared_->glides)
         return {body.position + (body.velocity + dynamics.gravity * (duration / 2)) * duration,
                 body.velocity + dynamics.gravity * duration};
     if (dynamics.drag > 0 || dynamics.max_speed < infinity)
@@ -34,26 +34,29 @@ Body Walker::flown(const Body& body, double duration) const {
 
 // A chord of duration T strays a T^2 / 8 from a curve with acceleration a. Under drag it is also one integration step.
 double Walker::longest_chord() const {
-    const Dynamics& dynamics = breed_->dynamics;
+    const Dynamics& dynamics = prepared_->dynamics;
     const Vec3& velocity = state_.body.velocity;
-    if (breed_->glides) return sqrt(8 * breed_->type.tolerance / breed_->gravity);
+    if (prepared_->glides) return sqrt(8 * prepared_->type.tolerance / prepared_->gravity);
     const double pace =
-        dynamics.drag * norm(velocity - dynamics.wind) + sqrt(dynamics.drag * breed_->gravity) + dynamics.decay;
-    const double pull = breed_->gravity + dynamics.drag * dot(velocity - dynamics.wind, velocity - dynamics.wind) +
+        dynamics.drag * norm(velocity - dynamics.wind) + sqrt(dynamics.drag * prepared_->gravity) + dynamics.decay;
+    const double pull = prepared_->gravity + dynamics.drag * dot(velocity - dynamics.wind, velocity - dynamics.wind) +
                         dynamics.decay * norm(velocity);
-    return smaller(sqrt(8 * breed_->type.tolerance / pull), 0.04 / pace);
+    return smaller(sqrt(8 * prepared_->type.tolerance / pull), 0.04 / pace);
 }
 
 void Walker::begin_tick() {
     Progress& progress = state_.progress;
-    const double tick = 1 / breed_->type.flight.tick_rate;
+    const double tick = 1 / prepared_->type.flight.tick_rate;
     Vec3 velocity = state_.body.velocity + lift(progress.pending);
-    if (const Placed* target = breed_->type.turn_rate > 0 ? world_->colliders.find(progress.homing_target) : nullptr) {
-        const Vec3 heading = unit_or(velocity, {1}),
-                   wanted = unit_or(world_->pose_at(*target, time_).position - state_.body.position, heading);
-        velocity = turn_unit_towards(heading, wanted, breed_->type.turn_rate * tick) * norm(velocity);
+    if (const SceneObject* target =
+            prepared_->type.turn_rate > 0 ? world_->scene.find(progress.homing_target) : nullptr) {
+        const Moment moment = world_->scene.clock().moment(time_, 0);
+        const Vec3 goal = Stance(world_->scene, *target, moment).position() + target->offset;
+        const Vec3 heading = unit_or(velocity, {1});
+        const Vec3 wanted = unit_or(goal - state_.body.position, heading);
+        velocity = turn_unit_towards(heading, wanted, prepared_->type.turn_rate * tick) * norm(velocity);
     }
-    const Dynamics& dynamics = breed_->dynamics;
+    const Dynamics& dynamics = prepared_->dynamics;
     const Body next = dynamics.stepped ? dynamics.after_tick({{}, velocity}) : flown({{}, velocity}, tick);
     state_.body.velocity = dynamics.stepped && dynamics.substeps == 1 ? next.velocity : next.position / tick;
     progress.pending = vec_cast<Vec3f>(next.velocity - state_.body.velocity);
@@ -62,26 +65,23 @@ void Walker::begin_tick() {
 
 bool Walker::next_chord(EventSink sink) {
     if (is_gone_ || time_ >= end_) return false;
-    const ProjectileType& type = breed_->type;
+    const ProjectileType& type = prepared_->type;
     const double expiry = state_.launched + type.lifetime, armed = state_.launched + type.arming_delay;
     if (time_ >= expiry - time_slack) {
-        emit(EventKind::expire, {.id = no_entity}, true, sink);
+        emit(EventKind::expire, {}, true, sink);
         return false;
     }
 
     double limit = expiry < end_ - time_slack ? expiry : end_;
     if (time_ < armed - time_slack) limit = smaller(limit, armed);
-    // While catching up, chords are no longer than the ticks that the targets' past was kept at.
-    if (time_ < world_->now)
-        limit = smaller(limit, smaller(world_->now, larger(time_ + larger(world_->last_tick, shortest_chord),
-                                                           world_->now - world_->max_rewind)));
-
+    // While catching up, each chord lies within one of the ticks that the past was kept at.
+    if (time_ < world_->now()) limit = smaller(limit, world_->scene.clock().next_boundary(time_));
     if (time_ < approach_end_) limit = smaller(limit, approach_end_);
 
     Body end = state_.body;
     if (state_.stage.value == Stage::resting) {
         chord_end_ = limit;
-    } else if (breed_->has_ticks) {
+    } else if (prepared_->has_ticks) {
         if (time_ >= tick_end() - time_slack) begin_tick();
         chord_end_ = tick_end() < limit - time_slack ? larger(tick_end(), time_) : limit;
         end = {state_.body.position + state_.body.velocity * (chord_end_ - time_), state_.body.velocity};
@@ -91,7 +91,7 @@ bool Walker::next_chord(EventSink sink) {
         end = flown(state_.body, chord_end_ - time_);
     }
     if (check_in_range(end) != Status::ok) {
-        emit(EventKind::expire, {.id = no_entity}, true, sink);
+        emit(EventKind::expire, {}, true, sink);
         return false;
     }
     chord_ = {time_, chord_end_ - time_, state_.body.position, end.position};
@@ -105,113 +105,167 @@ void Walker::pass() {
     if (state_.stage.value == Stage::waiting) state_.stage.value = Stage::flying;
 }
 
-void Walker::emit(EventKind kind, const Contact& contact, bool is_final, EventSink sink) {
-    Event event = event_at(kind, time_, state_.body, contact, state_, breed_->type.radius);
+void Walker::emit(EventKind kind, const Impact& impact, bool is_final, EventSink sink) {
+    Event event = event_at(kind, time_, state_.body, impact, state_, prepared_->type.radius);
     event.is_final = is_gone_ = is_final;
     event.sequence = sequence_++;
     met_something_ = true;
     sink(event);
 }
 
-void Walker::judge(const LevelRay* answer, EventSink sink) {
-    const ProjectileType& type = breed_->type;
-    const bool is_armed = time_ >= state_.launched + type.arming_delay - time_slack,
-               is_resting = state_.stage.value == Stage::resting;
-    Sweep sweep(*world_, type, state_.label.owner, chord_,
-                {state_.stage.value == Stage::waiting, is_armed, state_.progress.pierced > 0, uses_grid_}, answer);
+void Walker::judge(const Impact& on_level, EventSink sink) {
+    const ProjectileType& type = prepared_->type;
+    Query query = query_along(chord_, type, state_.label.owner, state_.stage.value == Stage::waiting);
+    query.filter.walls = state_.stage.value != Stage::resting;
+    query.filter.targets = time_ >= state_.launched + type.arming_delay - time_slack;
+    // It may be inside a target that it pierced too long ago to remember.
+    query.hits_targets_from_inside = type.hits_from_inside && state_.progress.pierced == 0;
+    const Pierced pierced_before = state_.pierced;
+    query.passed = pierced_before.all();
+    query.grid = grid_;
+
+    Impacts impacts(world_->scene, query, on_level);
     const Body start = state_.body;
-    while (const std::optional<Contact> contact = sweep.next()) {
-        if (contact->is_wall()) {
-            if (is_resting) continue;
+    while (const Impact impact = impacts.next()) {
+        if (impact.is_wall()) {
             state_.body = start;
-            return meet_wall(*contact, sink);
+            return meet_wall(impact, sink);
         }
-        time_ = chord_.start + chord_.duration * contact->fraction;
-        state_.body = {chord_.from + (chord_.to - chord_.from) * contact->fraction,
-                       start.velocity + (end_velocity_ - start.velocity) * contact->fraction};
-        emit(EventKind::hit, *contact, state_.progress.pierced >= type.pierce && type.pierce != no_limit, sink);
+        time_ = chord_.start + chord_.duration * impact.fraction;
+        state_.body = {chord_.at(impact.fraction), start.velocity + (end_velocity_ - start.velocity) * impact.fraction};
+        emit(EventKind::hit, impact, state_.progress.pierced >= type.pierce && type.pierce != no_limit, sink);
         if (is_gone_) return;
         if (state_.progress.pierced < no_limit) ++state_.progress.pierced;
+        state_.pierced.remember(tag_of(impact.object->handle));
     }
     pass();
 }
 
-void Walker::meet_wall(const Contact& contact, EventSink sink) {
+/// Whether no mesh is between the chord's start and a place that is reached `elapsed` seconds later.
+bool Walker::is_way_clear(const Vec3& to, double elapsed) const {
+    if (!world_->scene.has_meshes()) return true;
+    Query query = query_along({chord_.start, elapsed, chord_.from, to}, prepared_->type, no_entity, false);
+    query.filter.targets = false;
+    Search search(world_->scene, query);
+    while (const Touch& touch = search.next()) {
+        if (touch.object->mesh) return false;
+    }
+    return true;
+}
+
+/// A distance from a surface at which no rounding can confuse its two sides.
+double Walker::skin(const Impact& impact) const {
+    const SceneObject* const wall = impact.object;
+    const double frame = wall && wall->mesh ? largest_part(wall->collider.position) + wall->mesh->magnitude : 0;
+    return 256 * relative_rounding * (largest_part(chord_.from) + largest_part(chord_.to) + frame);
+}
+
+// A face has no inside that would show a projectile which side it belongs on. So a bounce leaves from a place that is
+// just off the face, and that was reached without touching any other: back along the chord, if it is in a corner.
+Vec3 Walker::clear_of_meshes(const Impact& impact) const {
+    constexpr double step_growth = 16;
+    const Vec3& point = state_.body.position;
+    const double elapsed = time_ - chord_.start;
+    const Vec3 lifted = impact.object && impact.object->mesh ? point + impact.normal * skin(impact) : point;
+    if (is_way_clear(lifted, elapsed)) return lifted;
+
+    const Vec3 start = chord_.from + impact.surface_velocity * elapsed;
+    const double length = norm(point - start);
+    for (double back = skin(impact); back < length; back *= step_growth) {
+        const Vec3 place = point + (start - point) * (back / length);
+        if (is_way_clear(place, elapsed)) return place;
+    }
+    return start;
+}
+
+void Walker::meet_wall(const Impact& impact, EventSink sink) {
     const Body start = state_.body;
+    const double tolerance = prepared_->type.tolerance;
     const double duration = chord_.duration;
-    double elapsed = duration * contact.fraction;
-    Vec3 point = chord_.from + (chord_.to - chord_.from) * contact.fraction;
-    if (!breed_->has_ticks && !contact.is_buried) {
+    const double reached = duration * impact.fraction;
+    double elapsed = reached;
+    Vec3 point = chord_.at(impact.fraction);
+    if (!prepared_->has_ticks && !impact.is_buried) {
         // The chord only stands in for the curve. Bounces would compound its error and come to depend on the tick rate,
         // so find where the curve itself goes down through the contact's plane.
-        const Vec3 &normal = contact.normal, plane_start = point - contact.surface_velocity * elapsed;
-        const double bend = dot(chord_.to - chord_.from - start.velocity * duration, normal) / square(duration),
-                     rate = dot(start.velocity - contact.surface_velocity, normal);
-        const bool is_flat = !contact.placed || contact.placed->collider.shape >= Shape::box;
+        const Vec3& normal = impact.normal;
+        const Vec3 plane_start = point - impact.surface_velocity * reached;
+        const double bend = dot(chord_.move() - start.velocity * duration, normal) / square(duration);
+        const double rate = dot(start.velocity - impact.surface_velocity, normal);
+        const double speed = norm(start.velocity);
         for (const double root : quadratic_roots(bend, rate, larger(dot(start.position - plane_start, normal), 0.0))) {
-            const bool is_near = is_flat || abs(root - elapsed) * norm(start.velocity) < 8 * breed_->type.tolerance ||
-                                 contact.fraction == 0;
+            const bool is_near = impact.is_flat || abs(root - elapsed) * speed < 8 * tolerance || impact.fraction == 0;
             if (within(root, chord_.start < time_ ? time_ - chord_.start : 0, duration) &&
                 rate + 2 * bend * root <= 0 && is_near)
                 elapsed = root;
         }
-        if (const double near = breed_->type.tolerance / norm(start.velocity), reached = duration * contact.fraction;
-            elapsed > reached + near && --contacts_left_ > 0) {
+        const double margin = tolerance / speed;
+        if (elapsed > reached + margin && is_way_clear(flown(start, reached).position, reached) &&
+            --contacts_left_ > 0) {
             // The curve is still clear of this wall, and may meet something else first. Fly up to it in another chord.
             state_.body = flown(start, reached);
             time_ = chord_.start + reached;
-            approach_end_ = chord_.start + elapsed - near / 2;
+            approach_end_ = chord_.start + elapsed - margin / 2;
             met_something_ = true;
             return;
         }
+        const Vec3 on_curve = flown(start, elapsed).position;
+        const Vec3 on_plane =
+            on_curve - normal * dot(on_curve - plane_start - impact.surface_velocity * elapsed, normal);
+        if (largest_part(on_plane - point) <= skin(impact) / 4 ||
+            is_way_clear(on_plane + normal * skin(impact), elapsed))
+            point = on_plane;
+        else
+            elapsed = reached;
         state_.body = flown(start, elapsed);
-        point = state_.body.position -
-                normal * dot(state_.body.position - plane_start - contact.surface_velocity * elapsed, normal);
     }
     state_.body.position = point;
     time_ = chord_.start + elapsed;
-    const std::uint16_t allowed = breed_->type.bounces;
-    if (contact.is_buried || (state_.progress.bounced >= allowed && allowed != no_limit))
-        emit(EventKind::wall, contact, true, sink);
+    const std::uint16_t allowed = prepared_->type.bounces;
+    if (impact.is_buried || (state_.progress.bounced >= allowed && allowed != no_limit))
+        emit(EventKind::wall, impact, true, sink);
     else
-        bounce(contact, sink);
+        bounce(impact, sink);
 }
 
-void Walker::bounce(const Contact& contact, EventSink sink) {
-    const ProjectileType& type = breed_->type;
-    const Vec3 &normal = contact.normal, relative = state_.body.velocity - contact.surface_velocity,
+void Walker::bounce(const Impact& impact, EventSink sink) {
+    const ProjectileType& type = prepared_->type;
+    const Vec3 &normal = impact.normal, relative = state_.body.velocity - impact.surface_velocity,
                sliding = without_part_along(relative, normal);
-    const double impact = larger(-dot(relative, normal), 0.0),
-                 pull = larger(-dot(breed_->dynamics.gravity, normal), 0.0);
+    const double closing = larger(-dot(relative, normal), 0.0),
+                 pull = larger(-dot(prepared_->dynamics.gravity, normal), 0.0);
 
     // Ever lower bounces would never end. One below the tolerance becomes a silent hop of that height, and a run of
     // those is a slide, with just the friction of one.
     const double least =
-        larger(sqrt(2 * pull * type.tolerance), breed_->has_ticks ? 1.5 * pull / type.flight.tick_rate : 0);
-    const bool slides = type.restitution * impact <= least;
-    const double rebound = slides ? least : type.restitution * impact, speed = norm(sliding),
-                 grip = type.friction * (impact + rebound);
-    const bool is_silent = slides && impact <= 2 * least && state_.progress.bounced > 0;
+        larger(sqrt(2 * pull * type.tolerance), prepared_->has_ticks ? 1.5 * pull / type.flight.tick_rate : 0);
+    const bool slides = type.restitution * closing <= least;
+    const double rebound = slides ? least : type.restitution * closing, speed = norm(sliding),
+                 grip = type.friction * (closing + rebound);
+    const bool is_silent = slides && closing <= 2 * least && state_.progress.bounced > 0;
     if (!is_silent) {
-        emit(EventKind::bounce, contact, false, sink);
+        emit(EventKind::bounce, impact, false, sink);
         if (state_.progress.bounced < no_limit) ++state_.progress.bounced;
+        state_.pierced = {};
     }
     met_something_ = true;
     state_.progress.pending = {};
     state_.stage.value = Stage::flying;
     if (--contacts_left_ < 0 ||
-        (slides && speed <= grip + 1e-9 * impact && (pull > 0 || impact > 0) && contact.surface_velocity == Vec3{})) {
+        (slides && speed <= grip + 1e-9 * closing && (pull > 0 || closing > 0) && impact.surface_velocity == Vec3{})) {
         state_.body.velocity = {};
         state_.stage.value = Stage::resting;
-        emit(EventKind::rest, contact, false, sink);
+        emit(EventKind::rest, impact, false, sink);
+        state_.body.position = clear_of_meshes(impact);
         return;
     }
     state_.body.velocity =
-        contact.surface_velocity + normal * rebound + (speed > grip ? sliding * (1 - grip / speed) : Vec3{});
+        impact.surface_velocity + normal * rebound + (speed > grip ? sliding * (1 - grip / speed) : Vec3{});
     // The host's level is likely in float, so leave its surface by more than that rounds to.
-    if (!contact.placed)
+    if (!impact.object)
         state_.body.position +=
             normal * smaller(type.tolerance, 0x1p-20 * (largest_part(state_.body.position) + type.tolerance));
+    state_.body.position = clear_of_meshes(impact);
 }
 
 }  // namespace deadeye::detail

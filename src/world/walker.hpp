@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/sweep.hpp"
+#include "world/chord.hpp"
 
 namespace deadeye::detail {
 
@@ -8,14 +8,15 @@ namespace deadeye::detail {
 /// of many walkers can go to the host's level in one batch.
 class Walker {
 public:
-    /// A projectile that is not waiting has its state at `start`.
-    Walker(const WorldCore& world, const ProjectileState& state, double start, double end, bool uses_grid);
+    /// A projectile that is not waiting has its state at `start`. The grid, if there is one, is of the span.
+    Walker(const WorldCore& world, const ProjectileState& state, double start, double end, const Grid* grid);
 
     /// Works out the next chord. Returns false at the end of the span, or of the projectile.
     bool next_chord(EventSink sink);
-    [[nodiscard]] LevelRay ray() const { return ray_along(chord_, breed_->type); }
+    [[nodiscard]] const Chord& chord() const { return chord_; }
+    [[nodiscard]] const ProjectileType& type() const { return prepared_->type; }
     /// Follows the chord as far as its contacts allow.
-    void judge(const LevelRay* answer, EventSink sink);
+    void judge(const Impact& on_level, EventSink sink);
     /// Follows the chord to its end.
     void pass();
 
@@ -25,17 +26,21 @@ public:
 
 private:
     [[nodiscard]] double tick_end() const {
-        return state_.launched + state_.progress.ticks / breed_->type.flight.tick_rate;
+        return state_.launched + state_.progress.ticks / prepared_->type.flight.tick_rate;
     }
     [[nodiscard]] Body flown(const Body& body, double duration) const;
     [[nodiscard]] double longest_chord() const;
     void begin_tick();
-    void meet_wall(const Contact& contact, EventSink sink);
-    void bounce(const Contact& contact, EventSink sink);
-    void emit(EventKind kind, const Contact& contact, bool is_final, EventSink sink);
+    void meet_wall(const Impact& impact, EventSink sink);
+    [[nodiscard]] bool is_way_clear(const Vec3& to, double elapsed) const;
+    [[nodiscard]] Vec3 clear_of_meshes(const Impact& impact) const;
+    [[nodiscard]] double skin(const Impact& impact) const;
+    void bounce(const Impact& impact, EventSink sink);
+    void emit(EventKind kind, const Impact& impact, bool is_final, EventSink sink);
 
     const WorldCore* world_;
-    const Breed* breed_;
+    const PreparedType* prepared_;
+    const Grid* grid_;
     ProjectileState state_;
     double time_, end_;
     Chord chord_{};
@@ -43,7 +48,7 @@ private:
     Vec3 end_velocity_{};
     double contacts_left_;
     std::uint32_t sequence_ = 0;
-    bool uses_grid_, is_gone_ = false, met_something_ = false;
+    bool is_gone_ = false, met_something_ = false;
 };
 
 }  // namespace deadeye::detail

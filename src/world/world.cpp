@@ -3,7 +3,8 @@
 #include <atomic>
 #include <tuple>
 
-#include "world/limits.hpp"
+#include "scene/limits.hpp"
+#include "scene/splash.hpp"
 #include "world/world_core.hpp"
 
 namespace deadeye {
@@ -11,22 +12,6 @@ namespace deadeye {
 using namespace detail;
 
 namespace {
-
-Collider lift_collider(const Collider& collider) { return collider; }
-
-// A rectangle becomes a box so deep that its nearest face is always a side.
-Collider lift_collider(const Collider2& c) {
-    const double depth = c.shape == Shape::box ? abs(c.extent.x) + abs(c.extent.y) : 0;
-    return {c.shape,
-            lift(c.position),
-            lift(c.velocity),
-            c.radius,
-            {c.extent.x, c.extent.y, depth},
-            rotation_by({0, 0, c.rotation}),
-            c.id,
-            c.layers,
-            c.wall};
-}
 
 template <class V>
 Projectile lift_projectile(const BasicProjectile<V>& p) {
@@ -60,7 +45,9 @@ public:
                       e.label,
                       e.collider,
                       e.id,
-                      e.sequence};
+                      e.sequence,
+                      e.part,
+                      e.material};
     }
 
     [[nodiscard]] Written<BasicEvent<V>> sorted() const {
@@ -77,8 +64,8 @@ private:
 
 }  // namespace
 
-#define DEADEYE_CORE                          \
-    auto* core = core_of<WorldCore>(memory_); \
+#define DEADEYE_CORE                                 \
+    auto* core = core_of<WorldCore>(scene_.memory_); \
     DEADEYE_TRY(require(core != nullptr, Status::not_created))
 
 const char* to_string(EventKind kind) {
@@ -86,71 +73,78 @@ const char* to_string(EventKind kind) {
     return is_up_to(kind, EventKind::expire) ? names[static_cast<std::size_t>(kind)] : "unknown";
 }
 
-template <class V>
-BasicCollider<V> box_wall(const V& min, const V& max) {
-    return {.shape = Shape::box, .position = (min + max) / 2, .extent = (max - min) / 2, .id = no_entity, .wall = true};
-}
-
-template <class V>
-BasicCollider<V> plane_wall(const V& point, const V& normal) {
-    return {.shape = Shape::plane, .position = point, .extent = normal, .id = no_entity, .wall = true};
-}
-
 template <Vector V>
 Result<BasicWorld<V>> BasicWorld<V>::create(const BasicWorldOptions<V>& options) {
-    const bool fits =
-        options.max_projectiles <= 1U << 28U && options.max_colliders <= 1U << 22U && options.types.size() <= 1U << 16U;
-    DEADEYE_TRY(
-        require(fits && (options.history == 0 || Timelines::is_valid_length(options.history)), Status::bad_capacity));
-    DEADEYE_TRY(require(abs(options.start_time) < 1e11 && options.max_rewind >= 0, Status::bad_time));
+    constexpr std::uint32_t most_projectiles = 1U << 28U;
+    constexpr std::size_t most_types = 1U << 16U;
+    DEADEYE_TRY(require(options.max_projectiles <= most_projectiles && options.types.size() <= most_types,
+                        Status::bad_capacity));
+    const SceneOptions scene{.max_colliders = options.max_colliders,
+                             .max_parts = options.max_parts,
+                             .history = options.history,
+                             .max_rewind = options.max_rewind,
+                             .start_time = options.start_time};
+    DEADEYE_TRY(SceneCore::validate(scene));
     const auto type_count = static_cast<std::uint32_t>(std::max<std::size_t>(options.types.size(), 1));
     BasicWorld world;
-    DEADEYE_TRY(create_in_block(world.memory_, options.allocator,
-                                WorldCore{type_count,
-                                          {options.max_projectiles},
-                                          {options.max_colliders, options.history},
-                                          Grid(options.max_colliders),
-                                          options.start_time,
-                                          options.max_rewind,
-                                          options.level}));
+    DEADEYE_TRY(create_in_block(world.scene_.memory_, options.allocator,
+                                WorldCore{.scene = SceneCore(scene, V::dimensions == 2),
+                                          .type_count = type_count,
+                                          .projectiles = {options.max_projectiles},
+                                          .grid = Grid(options.max_colliders),
+                                          .level = options.level}));
     for (std::uint32_t i = 0; i < type_count; ++i) {
-        const Result<Breed> breed = Breed::of(options.types.empty() ? ProjectileType{} : lift_type(options.types[i]));
-        DEADEYE_TRY(breed.status);
-        core_of<WorldCore>(world.memory_)->breeds[i] = *breed;
+        const Result<PreparedType> type =
+            PreparedType::of(options.types.empty() ? ProjectileType{} : lift_type(options.types[i]));
+        DEADEYE_TRY(type.status);
+        core_of<WorldCore>(world.scene_.memory_)->types[i] = *type;
     }
     return {Status::ok, std::move(world)};
 }
 
 template <Vector V>
 Result<ColliderHandle> BasicWorld<V>::add(const BasicCollider<V>& collider) {
-    DEADEYE_CORE;
-    return core->colliders.add(lift_collider(collider));
+    return scene_.add(collider);
 }
 
 template <Vector V>
 Status BasicWorld<V>::update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport) {
-    DEADEYE_CORE;
-    return core->colliders.update(handle, lift_collider(collider), teleport);
-}
-
-template <Vector V>
-Status BasicWorld<V>::remove(ColliderHandle handle) {
-    DEADEYE_CORE;
-    return core->colliders.remove(handle);
+    return scene_.update(handle, collider, teleport);
 }
 
 template <Vector V>
 Result<BasicCollider<V>> BasicWorld<V>::collider(ColliderHandle handle) const {
-    DEADEYE_CORE;
-    const Placed* placed = core->colliders.find(handle);
-    DEADEYE_TRY(require(placed != nullptr, Status::stale_handle));
-    const Collider& c = placed->collider;
-    if constexpr (V::dimensions == 3)
-        return {Status::ok, c};
-    else
-        return {Status::ok,
-                {c.shape, vec_cast<V>(c.position), vec_cast<V>(c.velocity), c.radius, vec_cast<V>(c.extent),
-                 turn_of(c.rotation).z, c.id, c.layers, c.wall}};
+    return scene_.collider(handle);
+}
+
+template <Vector V>
+Result<ColliderHandle> BasicWorld<V>::add_rig(const BasicRig<V>& rig, const BasicPose<V>& pose) {
+    return scene_.add_rig(rig, pose);
+}
+
+template <Vector V>
+Status BasicWorld<V>::pose(ColliderHandle handle, const BasicPose<V>& pose, bool teleport) {
+    return scene_.pose(handle, pose, teleport);
+}
+
+template <Vector V>
+Status BasicWorld<V>::reshape(ColliderHandle handle, std::span<const BasicPart<V>> parts) {
+    return scene_.reshape(handle, parts);
+}
+
+template <Vector V>
+Result<ColliderHandle> BasicWorld<V>::add_mesh(const BasicMesh<V>& mesh, const BasicPlacement<V>& placement) {
+    return scene_.add_mesh(mesh, placement);
+}
+
+template <Vector V>
+Status BasicWorld<V>::place(ColliderHandle handle, const BasicPlacement<V>& placement, bool teleport) {
+    return scene_.place(handle, placement, teleport);
+}
+
+template <Vector V>
+Status BasicWorld<V>::remove(ColliderHandle handle) {
+    return scene_.remove(handle);
 }
 
 template <Vector V>
@@ -182,6 +176,7 @@ Status BasicWorld<V>::spawn_all(std::uint32_t count,
 template <Vector V>
 Status BasicWorld<V>::fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot) {
     DEADEYE_TRY(require(weapon.speed != instant, Status::bad_speed));
+    DEADEYE_TRY(require(weapon.pellets > 0, Status::no_pellets));
     return spawn_all(weapon.pellets, [&](std::uint32_t i) { return pellet_of(weapon, shot, i); });
 }
 
@@ -213,7 +208,7 @@ Status BasicWorld<V>::home_on(ProjectileHandle handle, ColliderHandle target) {
     DEADEYE_CORE;
     const std::uint32_t place = core->projectiles.handles.find(handle);
     DEADEYE_TRY(
-        require(place < core->projectiles.count && (!target || core->colliders.find(target)), Status::stale_handle));
+        require(place < core->projectiles.count && (!target || core->scene.find(target)), Status::stale_handle));
     core->projectiles.progress[place].homing_target = target;
     return Status::ok;
 }
@@ -228,7 +223,7 @@ Result<BasicBody<V>> BasicWorld<V>::body(ProjectileHandle handle) const {
 
 template <Vector V>
 ProjectileArrays BasicWorld<V>::projectiles() const {
-    const auto* core = core_of<WorldCore>(memory_);
+    const auto* core = core_of<WorldCore>(scene_.memory_);
     if (!core) return {};
     const Projectiles& all = core->projectiles;
     const std::size_t count = all.count, depth = V::dimensions == 3 ? count : 0;
@@ -241,8 +236,7 @@ ProjectileArrays BasicWorld<V>::projectiles() const {
 template <Vector V>
 Written<BasicEvent<V>> BasicWorld<V>::advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs) {
     DEADEYE_CORE;
-    DEADEYE_TRY(require(end - core->now <= longest_tick && abs(end) < 1e11, Status::bad_time));
-    DEADEYE_TRY(require(end > core->now, Status::time_not_later));
+    DEADEYE_TRY(core->scene.validate_advance(end));
     const EventBuffer<V> buffer(events);
     core->plan(end, jobs, buffer);
     const Written<BasicEvent<V>> happened = buffer.sorted();
@@ -280,16 +274,14 @@ template <Vector V>
 Written<BasicNeighbor<V>> BasicWorld<V>::neighbors(const V& point, double radius, std::span<BasicNeighbor<V>> found,
                                                    std::uint32_t mask) const {
     DEADEYE_CORE;
-    DEADEYE_TRY(require(is_in_range(lift(point)), Status::bad_position));
-    DEADEYE_TRY(require(radius >= 0, Status::bad_radius));
     std::size_t count = 0;
-    for (const Placed& placed : core->colliders.all()) {
-        const Collider& collider = placed.collider;
-        if (collider.wall || (collider.layers & mask) == 0) continue;
-        const auto [distance, normal] = placed.solid.nearest(lift(point) - collider.position);
-        if (distance <= radius && count++ < found.size())
-            found[count - 1] = {placed.handle, collider.id, distance, point - vec_cast<V>(normal * distance)};
-    }
+    const auto take = [&](const Victim& victim) {
+        if (count < found.size())
+            found[count] = {victim.collider, victim.id, victim.distance, vec_cast<V>(victim.point), victim.part};
+        ++count;
+    };
+    DEADEYE_TRY(
+        find_victims(core->scene, {.centre = lift(point), .radius = radius, .mask = mask, .cover_mask = 0}, take));
     const Written<BasicNeighbor<V>> nearby = written(found, count);
     std::ranges::sort(nearby.items, {},
                       [](const BasicNeighbor<V>& n) { return std::pair(n.distance, n.collider.index); });
@@ -299,28 +291,23 @@ Written<BasicNeighbor<V>> BasicWorld<V>::neighbors(const V& point, double radius
 template <Vector V>
 Status BasicWorld<V>::copy_from(const BasicWorld& other) {
     DEADEYE_CORE;
-    const auto* source = core_of<WorldCore>(other.memory_);
+    const auto* source = core_of<WorldCore>(other.scene_.memory_);
     return source ? core->copy_from(*source) : Status::not_created;
 }
 
 template <Vector V>
 std::uint64_t BasicWorld<V>::hash() const {
-    const auto* core = core_of<WorldCore>(memory_);
+    const auto* core = core_of<WorldCore>(scene_.memory_);
     return core ? core->hash() : 0;
 }
 
 template <Vector V>
 double BasicWorld<V>::time() const {
-    const auto* core = core_of<WorldCore>(memory_);
-    return core ? core->now : 0;
+    return scene_.time();
 }
 
 #undef DEADEYE_CORE
 
-template Collider box_wall(const Vec3&, const Vec3&);
-template Collider2 box_wall(const Vec2&, const Vec2&);
-template Collider plane_wall(const Vec3&, const Vec3&);
-template Collider2 plane_wall(const Vec2&, const Vec2&);
 template class BasicWorld<Vec2>;
 template class BasicWorld<Vec3>;
 

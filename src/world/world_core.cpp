@@ -1,20 +1,32 @@
 #include "world/world_core.hpp"
 
-#include "world/limits.hpp"
+#include "scene/limits.hpp"
 #include "world/walker.hpp"
 
 namespace deadeye::detail {
 namespace {
 
-std::optional<LevelRay> ask_level(const WorldCore& world, LevelRay ray) {
-    if (!world.level) return std::nullopt;
+Impact ask_level(const WorldCore& world, const Chord& chord, const ProjectileType& type) {
+    if (!world.level || chord.from == chord.to) return {};
+    LevelRay ray = ray_along(chord, type);
     world.level({&ray, 1});
-    return ray;
+    return impact_on_level(ray, chord, type);
+}
+
+/// Where a projectile starts, if the way from the eye to the muzzle is not clear: just short of what is in it.
+Vec3 clear_muzzle(const WorldCore& world, const Projectile& projectile, double time) {
+    constexpr double short_by = 0x1p-10;
+    const ProjectileType& type = world.types[projectile.label.type].type;
+    const Chord barrel{time, 0, *projectile.eye, projectile.position};
+    Query query = query_along(barrel, type, projectile.label.owner, true);
+    query.filter.targets = type.arming_delay == 0;
+    const Impact impact = Impacts(world.scene, query, ask_level(world, barrel, type)).next();
+    return impact ? barrel.at(larger(impact.fraction - short_by, 0.0)) : projectile.position;
 }
 
 }  // namespace
 
-Result<Breed> Breed::of(const ProjectileType& type) {
+Result<PreparedType> PreparedType::of(const ProjectileType& type) {
     DEADEYE_TRY(check(type.flight));
     DEADEYE_TRY(require(is_in_range(type.flight.gravity), Status::bad_gravity));
     DEADEYE_TRY(require(within(type.radius, 0, largest_size), Status::bad_radius));
@@ -31,31 +43,21 @@ Result<Breed> Breed::of(const ProjectileType& type) {
 }
 
 Result<ProjectileState> WorldCore::prepare(const Projectile& projectile) const {
-    DEADEYE_TRY(require(projectile.label.type < breed_count, Status::bad_projectile_type));
+    DEADEYE_TRY(require(projectile.label.type < type_count, Status::bad_projectile_type));
     DEADEYE_TRY(check_in_range({projectile.position, projectile.velocity}));
     DEADEYE_TRY(require(!projectile.eye || is_in_range(*projectile.eye), Status::bad_position));
-    const double time = projectile.time.value_or(now);
-    DEADEYE_TRY(require(abs(time - now) <= longest_tick, Status::bad_time));
-    DEADEYE_TRY(require(!projectile.homing_target || colliders.find(projectile.homing_target), Status::stale_handle));
+    const double time = projectile.time.value_or(now());
+    DEADEYE_TRY(require(abs(time - now()) <= longest_tick, Status::bad_time));
+    DEADEYE_TRY(scene.validate_time(time));
+    DEADEYE_TRY(require(!projectile.homing_target || scene.find(projectile.homing_target), Status::stale_handle));
 
-    Vec3 position = projectile.position;
-    if (projectile.eye) {
-        const ProjectileType& type = breeds[projectile.label.type].type;
-        const Chord barrel{time, 0, *projectile.eye, position};
-        const std::optional<LevelRay> answer = ask_level(*this, ray_along(barrel, type));
-        if (const auto contact = Sweep(*this, type, projectile.label.owner, barrel,
-                                       {true, type.arming_delay == 0, false, false}, answer ? &*answer : nullptr)
-                                     .next()) {
-            position = barrel.from + (barrel.to - barrel.from) * larger(contact->fraction - 0x1p-10, 0.0);
-        }
-    }
+    const Vec3 position = projectile.eye ? clear_muzzle(*this, projectile, time) : projectile.position;
     return {Status::ok,
-            {{position, projectile.velocity},
-             time,
-             {projectile.label.type, Stage::waiting, Stage::walks},
-             {0, {}, projectile.homing_target, 0, 0},
-             projectile.label,
-             {}}};
+            {.body = {position, projectile.velocity},
+             .launched = time,
+             .stage = {projectile.label.type, Stage::waiting, Stage::walks},
+             .progress = {.homing_target = projectile.homing_target},
+             .label = projectile.label}};
 }
 
 Status WorldCore::hitscan(const Projectile& shot, double range, EventSink sink) const {
@@ -63,18 +65,21 @@ Status WorldCore::hitscan(const Projectile& shot, double range, EventSink sink) 
     DEADEYE_TRY(state.status);
     const Vec3 direction = unit_or(shot.velocity, {});
     DEADEYE_TRY(require(direction != Vec3{}, Status::bad_direction));
-    DEADEYE_TRY(require(within(range, 0, largest_size), Status::bad_radius));
+    DEADEYE_TRY(require(range >= 0, Status::bad_radius));
+    // No two places that are in range are further apart.
+    range = smaller(range, 2 * largest_size);
 
-    const ProjectileType& type = breeds[shot.label.type].type;
+    const ProjectileType& type = types[shot.label.type].type;
     const Chord beam{state->launched, 0, state->body.position, state->body.position + direction * range};
-    const std::optional<LevelRay> answer = ask_level(*this, ray_along(beam, type));
-    Sweep sweep(*this, type, shot.label.owner, beam, {true, true, false, false}, answer ? &*answer : nullptr);
-    for (std::uint32_t count = 0; const std::optional<Contact> contact = sweep.next(); ++count) {
-        const Body body{beam.from + direction * (range * contact->fraction), shot.velocity};
-        Event event = event_at(contact->is_wall() ? EventKind::wall : EventKind::hit, beam.start, body, *contact,
-                               *state, type.radius);
+    const Query query = query_along(beam, type, shot.label.owner, true);
+    const Impact on_level = ask_level(*this, beam, type);
+    Impacts impacts(scene, query, on_level);
+    for (std::uint32_t count = 0; const Impact impact = impacts.next(); ++count) {
+        const Body body{beam.from + direction * (range * impact.fraction), shot.velocity};
+        const EventKind kind = impact.is_wall() ? EventKind::wall : EventKind::hit;
+        Event event = event_at(kind, beam.start, body, impact, *state, type.radius);
         event.sequence = count;
-        event.is_final = contact->is_wall() || count >= type.pierce;
+        event.is_final = impact.is_wall() || count >= type.pierce;
         sink(event);
         if (event.is_final) break;
     }
@@ -86,16 +91,14 @@ Status WorldCore::preview(const Projectile& projectile, double duration, std::si
     Result<ProjectileState> state = prepare(projectile);
     DEADEYE_TRY(state.status);
     DEADEYE_TRY(require(within(duration, 0, longest_tick), Status::bad_time));
+    const ProjectileType& type = types[projectile.label.type].type;
     double time = state->launched;
     bool is_gone = false;
     for (std::size_t i = 0; i < count; ++i) {
         if (i > 0 && !is_gone) {
             const double next = state->launched + duration * (static_cast<double>(i) / static_cast<double>(count - 1));
-            Walker walker(*this, *state, std::exchange(time, next), next, false);
-            while (walker.next_chord(sink)) {
-                const std::optional<LevelRay> answer = ask_level(*this, walker.ray());
-                walker.judge(answer ? &*answer : nullptr, sink);
-            }
+            Walker walker(*this, *state, std::exchange(time, next), next, nullptr);
+            while (walker.next_chord(sink)) walker.judge(ask_level(*this, walker.chord(), type), sink);
             *state = walker.state();
             is_gone = walker.is_gone();
         }
@@ -105,29 +108,27 @@ Status WorldCore::preview(const Projectile& projectile, double duration, std::si
 }
 
 Status WorldCore::copy_from(const WorldCore& other) {
-    DEADEYE_TRY(require(breed_count == other.breed_count && projectiles.capacity == other.projectiles.capacity &&
-                            colliders.is_like(other.colliders),
+    DEADEYE_TRY(require(type_count == other.type_count && projectiles.capacity == other.projectiles.capacity &&
+                            scene.is_like(other.scene),
                         Status::bad_capacity));
     if (&other == this) return Status::ok;
-    std::copy_n(other.breeds, breed_count, breeds);
+    std::copy_n(other.types, type_count, types);
     projectiles.copy_from(other.projectiles);
-    colliders.copy_from(other.colliders);
-    now = other.now, last_tick = other.last_tick, max_rewind = other.max_rewind;
+    scene.copy_from(other.scene);
     return Status::ok;
 }
 
 std::uint64_t WorldCore::hash() const {
     Hasher hasher;
-    hasher.add(now, last_tick, max_rewind);
-    for (const Breed& breed : std::span(breeds, breed_count)) {
-        const ProjectileType& t = breed.type;
+    for (const PreparedType& prepared : std::span(types, type_count)) {
+        const ProjectileType& t = prepared.type;
         const Flight& f = t.flight;
         hasher.add(f.gravity, f.damping, f.drag, f.wind, f.engine, f.tick_rate, f.substeps, f.max_speed);
         hasher.add(t.radius, t.lifetime, t.arming_delay, t.mask, t.pierce, t.bounces, t.restitution, t.friction,
                    t.turn_rate, t.hits_owner, t.hits_from_inside, t.tolerance);
     }
     projectiles.hash(hasher);
-    colliders.hash(hasher);
+    scene.hash(hasher);
     return hasher.value();
 }
 

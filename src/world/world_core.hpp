@@ -2,21 +2,21 @@
 
 #include "deadeye/world.hpp"
 #include "motion/dynamics.hpp"
-#include "world/colliders.hpp"
-#include "world/grid.hpp"
+#include "scene/grid.hpp"
+#include "scene/scene_core.hpp"
 #include "world/projectiles.hpp"
 
 namespace deadeye::detail {
 
 /// A checked ProjectileType, with what follows from it.
-struct Breed {
+struct PreparedType {
     ProjectileType type;
     Dynamics dynamics;
     bool has_ticks;  ///< It flies a straight line in each tick of its own, for a stepped preset or to steer.
     bool glides;     ///< It flies a parabola, so a tick without contact is one formula.
     double gravity;  ///< Its size.
 
-    static Result<Breed> of(const ProjectileType& type);
+    static Result<PreparedType> of(const ProjectileType& type);
 };
 
 /// Projectiles are worked on in runs of this many.
@@ -26,27 +26,23 @@ using EventSink = FunctionRef<void(const Event&)>;
 
 /// The world, in 3D.
 struct WorldCore {
-    std::uint32_t breed_count;
+    SceneCore scene;  ///< First, so that the world's memory is a scene's too.
+    std::uint32_t type_count;
     Projectiles projectiles;
-    Colliders colliders;
     Grid grid;
-    double now, max_rewind;
     Level level;
-    double last_tick = 0;
-    Breed* breeds = nullptr;
+    PreparedType* types = nullptr;
     bool* any_dies = nullptr;  ///< Scratch for one tick: a flag for each run of projectiles.
 
     void lay_out(Arena& arena) {
-        breeds = arena.take<Breed>(breed_count);
+        scene.lay_out(arena);
+        types = arena.take<PreparedType>(type_count);
         projectiles.lay_out(arena);
-        colliders.lay_out(arena);
         grid.lay_out(arena);
         any_dies = arena.take<bool>(projectiles.capacity / run_size + 1);
     }
 
-    [[nodiscard]] Colliders::Pose pose_at(const Placed& placed, double time) const {
-        return colliders.pose_at(placed, time, now, max_rewind);
-    }
+    [[nodiscard]] double now() const { return scene.clock().now(); }
 
     /// A projectile's first state, without a handle.
     [[nodiscard]] Result<ProjectileState> prepare(const Projectile& projectile) const;
@@ -62,5 +58,6 @@ struct WorldCore {
     Status copy_from(const WorldCore& other);
     [[nodiscard]] std::uint64_t hash() const;
 };
+static_assert(std::is_standard_layout_v<WorldCore>);
 
 }  // namespace deadeye::detail

@@ -62,6 +62,16 @@ namespace Deadeye
         FlushesDenormals,
         WrongRounding,
         ResultsDiffer,
+        NoContact,
+        WrongKind,
+        NoPellets,
+        BadIndex,
+        NoFaces,
+        TooManyFaces,
+        BadPartCount,
+        BadPoseCount,
+        TooManyParts,
+        HistoryTooShort,
     }
 
     /// <summary>The instructions that a batch runs on.</summary>

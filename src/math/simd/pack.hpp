@@ -111,6 +111,8 @@ DEADEYE_PACK_OP(Pack, operator-, Pack, sub)
 DEADEYE_PACK_OP(Pack, operator*, Pack, mul)
 DEADEYE_PACK_OP(Pack, operator/, Pack, div)
 DEADEYE_PACK_OP(Pack, operator^, Pack, differ)
+DEADEYE_PACK_OP(Pack, smaller, Pack, smaller)
+DEADEYE_PACK_OP(Pack, larger, Pack, larger)
 DEADEYE_PACK_OP(Mask, operator<, Pack, less)
 DEADEYE_PACK_OP(Mask, operator<=, Pack, at_most)
 DEADEYE_PACK_OP(Mask, operator==, Pack, equal)
@@ -225,6 +227,25 @@ template <class N>
 DEADEYE_INLINE N larger(const N& a, const N& b) {
     return select(a > b, a, b);
 }
+template <class N>
+DEADEYE_INLINE Twin<N> smaller(const Twin<N>& a, const Twin<N>& b) {
+    return {smaller(a.low, b.low), smaller(a.high, b.high)};
+}
+template <class N>
+DEADEYE_INLINE Twin<N> larger(const Twin<N>& a, const Twin<N>& b) {
+    return {larger(a.low, b.low), larger(a.high, b.high)};
+}
+
+template <class N, std::size_t width, bool is_wide_enough = (width_of<N> >= width)>
+struct Widened {
+    using Type = N;
+};
+template <class N, std::size_t width>
+struct Widened<N, width, false> : Widened<Twin<N>, width> {};
+
+/// `width` lanes of T, in as many registers as that takes.
+template <class T, std::size_t width>
+using Lanes = typename Widened<Pack<T>, width>::Type;
 
 template <class N>
 DEADEYE_INLINE LaneOf<N> first_lane(const N& value) {

@@ -1,7 +1,8 @@
 #pragma once
 
 // The instructions behind Pack, for whichever set this file is being compiled for. Only operations that IEEE 754
-// defines exactly appear here: no native min, max, reciprocal or fused multiply-add.
+// defines exactly appear here: no reciprocal or fused multiply-add. `smaller` is `a < b ? a : b` and `larger` is
+// `a > b ? a : b`, for NaN and signed zeros too, which on x86 is just what the native min and max do.
 
 #include "math/base.hpp"
 
@@ -32,6 +33,8 @@ struct Registers;
     DEADEYE_OP(Reg, load, (const T* from), mm##_loadu_##p(from))                                          \
     DEADEYE_OP(void, store, (T * to, Reg a), mm##_storeu_##p(to, a))                                      \
     DEADEYE_OP(Reg, sqrt, (Reg a), mm##_sqrt_##p(a))                                                      \
+    DEADEYE_OP(Reg, smaller, (Reg a, Reg b), mm##_min_##p(a, b))                                          \
+    DEADEYE_OP(Reg, larger, (Reg a, Reg b), mm##_max_##p(a, b))                                           \
     DEADEYE_OP(Reg, abs, (Reg a), mm##_andnot_##p(splat(-T(0)), a))                                       \
     DEADEYE_OP(Reg, negate, (Reg a), mm##_xor_##p(splat(-T(0)), a))                                       \
     DEADEYE_OP(unsigned, bits, (Flags m), static_cast<unsigned>(mm##_movemask_##p(m)))                    \
@@ -109,6 +112,8 @@ struct Registers<std::uint32_t> {
     DEADEYE_OP(Flags, at_most, (Reg a, Reg b), vcleq_##f(a, b))                          \
     DEADEYE_OP(Flags, equal, (Reg a, Reg b), vceqq_##f(a, b))                            \
     DEADEYE_OP(Reg, select, (Flags m, Reg a, Reg b), vbslq_##f(m, a, b))                 \
+    DEADEYE_OP(Reg, smaller, (Reg a, Reg b), select(less(a, b), a, b))                   \
+    DEADEYE_OP(Reg, larger, (Reg a, Reg b), select(less(b, a), a, b))                    \
     DEADEYE_OP(Flags, invert, (Flags m), vceqzq_##u(m))                                  \
     DEADEYE_OP(unsigned, bits, (Flags m), static_cast<unsigned>(vaddvq_##u(both(m, vld1q_##u(lane_bits)))))
 
@@ -150,6 +155,8 @@ struct Registers<std::uint32_t> {
     DEADEYE_OP(Flags, at_most, (Reg a, Reg b), f##_le(a, b))                            \
     DEADEYE_OP(Flags, equal, (Reg a, Reg b), f##_eq(a, b))                              \
     DEADEYE_OP(Reg, select, (Flags m, Reg a, Reg b), wasm_v128_bitselect(a, b, m))      \
+    DEADEYE_OP(Reg, smaller, (Reg a, Reg b), f##_pmin(b, a))                            \
+    DEADEYE_OP(Reg, larger, (Reg a, Reg b), f##_pmax(b, a))                             \
     DEADEYE_OP(Flags, invert, (Flags m), wasm_v128_not(m))                              \
     DEADEYE_OP(unsigned, bits, (Flags m), i##_bitmask(m))
 

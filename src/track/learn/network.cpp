@@ -5,13 +5,13 @@
 namespace deadeye::detail {
 namespace {
 
-using Lanes = Pack<float>;
+using Floats = Pack<float>;
 constexpr float learning_rate = 2e-3F, weight_decay = 0.2F;
 
 /// sum += row * weight
 template <std::size_t size>
 void add_scaled(std::array<float, size>& sum, const std::array<float, size>& row, float weight) {
-    using N = Twin<Lanes>;
+    using N = Twin<Floats>;
     for (std::size_t i = 0; i < size; i += width_of<N>) store(&sum[i], load<N>(&sum[i]) + load<N>(&row[i]) * N(weight));
 }
 
@@ -84,21 +84,21 @@ void Network::train(std::span<const Example> batch) {
     }
 
     steps_ = smaller(steps_ + 1, 4096.0F);
-    const Lanes rate(learning_rate), kept(1 - learning_rate * weight_decay), energy_share(larger(1 / steps_, 0.005F)),
+    const Floats rate(learning_rate), kept(1 - learning_rate * weight_decay), energy_share(larger(1 / steps_, 0.005F)),
         average_share(larger(smaller(8 / steps_, 1.0F), 0.01F));
     // Tiny terms keep idle units out of the denormals, which are slow, and which some hosts flush.
-    const Lanes tiny(1e-12F);
+    const Floats tiny(1e-12F);
     const auto step = [&](auto layer) {
         for (std::size_t row = 0; row < (weights_.*layer).size(); ++row) {
-            for (std::size_t i = 0; i < (weights_.*layer)[row].size(); i += width_of<Lanes>) {
+            for (std::size_t i = 0; i < (weights_.*layer)[row].size(); i += width_of<Floats>) {
                 const auto at = [&](Weights& weights) { return &(weights.*layer)[row][i]; };
-                const Lanes gradient = load<Lanes>(at(gradient_)) + tiny, energy = load<Lanes>(at(energy_)),
-                            average = load<Lanes>(at(averaged_));
-                const Lanes momentum = load<Lanes>(at(momentum_)) * Lanes(0.9F) + gradient * Lanes(0.1F),
-                            new_energy = energy + (gradient * gradient - energy) * energy_share;
-                const Lanes weight =
-                    load<Lanes>(at(weights_)) * kept - rate * momentum / sqrt(new_energy + Lanes(1e-8F));
-                store(at(gradient_), Lanes(0)), store(at(momentum_), momentum), store(at(energy_), new_energy);
+                const Floats gradient = load<Floats>(at(gradient_)) + tiny, energy = load<Floats>(at(energy_)),
+                             average = load<Floats>(at(averaged_));
+                const Floats momentum = load<Floats>(at(momentum_)) * Floats(0.9F) + gradient * Floats(0.1F),
+                             new_energy = energy + (gradient * gradient - energy) * energy_share;
+                const Floats weight =
+                    load<Floats>(at(weights_)) * kept - rate * momentum / sqrt(new_energy + Floats(1e-8F));
+                store(at(gradient_), Floats(0)), store(at(momentum_), momentum), store(at(energy_), new_energy);
                 store(at(weights_), weight), store(at(averaged_), average + (weight - average) * average_share);
             }
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "deadeye/projectile.hpp"
+#include "deadeye/handle.hpp"
 #include "math/arena.hpp"
 #include "math/hasher.hpp"
 

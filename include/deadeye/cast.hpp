@@ -1,0 +1,90 @@
+#pragma once
+
+// The questions that a scene answers, and its answers.
+
+#include <cstdint>
+#include <optional>
+
+#include "deadeye/collider.hpp"
+
+namespace deadeye {
+
+inline constexpr std::uint32_t all_layers = 0xFFFFFFFF;
+
+/// What a cast may meet.
+struct Filter {
+    std::uint32_t mask = all_layers;  ///< It meets what has one of these layers.
+    EntityId owner = no_entity;       ///< It passes through the targets with this id: the shooter's own.
+    bool walls = true;
+    bool targets = true;
+};
+
+/// A ray, or a sphere that moves in a straight line, at one instant.
+template <Vector V>
+struct BasicCast {
+    V from{}, to{};  ///< They may be the same, to ask what a sphere overlaps.
+    double radius = 0;
+    /// The present if absent. An earlier time is rewound to, by at most `max_rewind`. For a later one, up to 60 s on,
+    /// everything keeps its velocity.
+    std::optional<double> time{};
+    Filter filter{};
+    /// Whether starting inside a shape, or with the sphere in a mesh's face, is a contact. If not, the cast may leave.
+    bool hits_from_inside = true;
+    /// For `cast_all`: whether a rig gives a contact for each part that is met, and not just for the first.
+    bool every_part = false;
+    /// Whether a contact with a mesh gets its `exit`, which takes further casts. `cast_all` always finds it.
+    bool through_meshes = false;
+};
+using Cast = BasicCast<Vec3>;
+using Cast2 = BasicCast<Vec2>;
+
+/// Where a cast met something.
+template <Vector V>
+struct BasicContact {
+    double entry = 0;  ///< How far the cast had gone when it first touched: 0 at `from`, and 1 at `to`.
+    /// Where its line is clear of that shape again, in the same measure. It may be over 1, and behind a plane it is
+    /// infinite. In a mesh it is the far side of the solid, or `entry` for a ray through a lone sheet.
+    double exit = 0;
+    V point{};                  ///< On the surface. For a cast that started inside, it is `from`.
+    V normal{};                 ///< Out of the surface, towards the cast. Its length is 1.
+    ColliderHandle collider{};  ///< Stale if the cast was rewound to something that has since been removed.
+    EntityId id = no_entity;
+    std::uint32_t part = 0;  ///< The index of a rig's part or of a mesh's face; 0 for a collider.
+    MaterialId material = 0;
+    bool wall = false;
+    bool started_inside = false;
+    std::uint32_t cast = 0;  ///< Which cast of a batch it answers.
+};
+using Contact = BasicContact<Vec3>;
+using Contact2 = BasicContact<Vec2>;
+
+/// A blast, to find who is in it.
+template <Vector V>
+struct BasicSplash {
+    V centre{};
+    double radius = 0;
+    std::optional<double> time{};  ///< As for a cast.
+    /// For a blast on a surface, that surface's normal. It settles which side of a thin wall the blast is on.
+    V normal{};
+    std::uint32_t mask = all_layers;        ///< The targets that count.
+    std::uint32_t cover_mask = all_layers;  ///< The walls that give cover. With none, no rays are spent on it.
+};
+using Splash = BasicSplash<Vec3>;
+using Splash2 = BasicSplash<Vec2>;
+
+/// A target in a blast.
+template <Vector V>
+struct BasicVictim {
+    ColliderHandle collider{};
+    EntityId id = no_entity;
+    std::uint32_t part = 0;  ///< The nearest part of a rig, or face of a mesh.
+    double distance = 0;     ///< From the blast's centre to the target's surface; negative inside it.
+    V point{};               ///< The nearest on that surface.
+    /// The share of the target's body that walls hide from the centre: 0 in the open, and 1 in full cover. It is
+    /// sampled at 16 points of a collider, and at 4 or more of each part of a rig.
+    double cover = 0;
+};
+using Victim = BasicVictim<Vec3>;
+using Victim2 = BasicVictim<Vec2>;
+
+}  // namespace deadeye

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "deadeye/collider.hpp"
+
+namespace deadeye {
+
+/// The most parts that one rig has.
+inline constexpr std::uint32_t max_rig_parts = 1024;
+
+/// One hit box of a rig, as it sits on its bone. It is kept to float precision, relative to the rig.
+template <Vector V>
+struct BasicPart {
+    Shape shape = Shape::sphere;  ///< Not a plane.
+    V position{};                 ///< Of its centre, in the bone's frame.
+    double radius = 0;            ///< Of a sphere or a capsule.
+    V extent{};                   ///< From a capsule's centre to that of one cap; a box's half sizes.
+    RotationOf<V> rotation{};     ///< Turns the extent, in the bone's frame.
+    std::uint32_t layers = 1;     ///< With none, the part cannot be hit.
+    MaterialId material = 0;
+};
+using Part = BasicPart<Vec3>;
+using Part2 = BasicPart<Vec2>;
+
+/// One target with many hit boxes, such as an animated player. A shot that pierces it counts it once.
+template <Vector V>
+struct BasicRig {
+    std::span<const BasicPart<V>> parts{};  ///< Copied. A hit gives the index of its part in here.
+    EntityId id = 0;
+};
+using Rig = BasicRig<Vec3>;
+using Rig2 = BasicRig<Vec2>;
+
+/// Where a bone is, and how it is turned.
+template <Vector V>
+struct BasicTransform {
+    V position{};
+    RotationOf<V> rotation{};
+};
+using Transform = BasicTransform<Vec3>;
+using Transform2 = BasicTransform<Vec2>;
+
+/// A rig at one tick.
+template <Vector V>
+struct BasicPose {
+    /// One for each part, relative to the root. With the default root they are in the world's frame.
+    std::span<const BasicTransform<V>> bones{};
+    BasicTransform<V> root{};
+    V velocity{};  ///< The whole rig moves by this until it is next posed.
+};
+using Pose = BasicPose<Vec3>;
+using Pose2 = BasicPose<Vec2>;
+
+}  // namespace deadeye

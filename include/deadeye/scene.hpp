@@ -1,0 +1,104 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "deadeye/allocator.hpp"
+#include "deadeye/cast.hpp"
+#include "deadeye/collider.hpp"
+#include "deadeye/mesh.hpp"
+#include "deadeye/rig.hpp"
+#include "deadeye/status.hpp"
+
+namespace deadeye {
+
+struct SceneOptions {
+    /// Colliders, rigs and placed meshes together; at most 4,194,304. A removed one can be hit in the past for as long
+    /// as its room is not needed, so leave some to spare.
+    std::uint32_t max_colliders = 256;
+    std::uint32_t max_parts = 2048;  ///< Of all rigs together, with room to spare likewise; at most 4,194,304.
+    /// Ticks of the past that are kept: 4 to 4,096, or 0 to judge every cast in the present. If they do not span
+    /// `max_rewind`, a cast from before them is `history_too_short`.
+    std::uint32_t history = 64;
+    double max_rewind = 0.4;  ///< Seconds. An older cast is judged as if it were this old.
+    double start_time = 0;
+    Allocator allocator{};
+};
+
+template <Vector V>
+class BasicWorld;
+
+/// Everything that can be hit, with its recent past: colliders, rigs and placed meshes.
+///
+/// Each tick, tell it what has changed, and then `advance` it. It allocates only at creation, and a refused call
+/// changes nothing. Any number of threads may call its `const` functions while none is changing it.
+template <Vector V>
+class BasicScene {
+public:
+    static Result<BasicScene> create(const SceneOptions& options = {});
+
+    BasicScene() = default;
+    BasicScene(BasicScene&& other) noexcept = default;
+    BasicScene& operator=(BasicScene&& other) noexcept;
+    BasicScene(const BasicScene&) = delete;
+    BasicScene& operator=(const BasicScene&) = delete;
+    ~BasicScene();
+
+    /// What is added exists from now on. What is added before the first tick has always been there.
+    Result<ColliderHandle> add(const BasicCollider<V>& collider);
+    /// Replaces a collider as of now. Its past blends into this over the last tick, unless it is a `teleport`.
+    Status update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport = false);
+    Result<BasicCollider<V>> collider(ColliderHandle handle) const;
+
+    Result<ColliderHandle> add_rig(const BasicRig<V>& rig, const BasicPose<V>& pose);
+    /// Poses all of a rig's parts as of now.
+    Status pose(ColliderHandle handle, const BasicPose<V>& pose, bool teleport = false);
+    /// Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a shield.
+    Status reshape(ColliderHandle handle, std::span<const BasicPart<V>> parts);
+
+    /// The scene shares the mesh, so the caller need not keep it.
+    Result<ColliderHandle> add_mesh(const BasicMesh<V>& mesh, const BasicPlacement<V>& placement = {});
+    /// Places a mesh anew as of now: a door that swings, or a lift.
+    Status place(ColliderHandle handle, const BasicPlacement<V>& placement, bool teleport = false);
+
+    /// Removes a collider, a rig or a mesh as of now.
+    Status remove(ColliderHandle handle);
+
+    /// Records the present, and moves everything by its velocity to the clock time `end`, up to 60 s on.
+    Status advance(double end);
+    [[nodiscard]] double time() const;
+    /// The earliest time that casts are rewound to. If `history` is enough, it settles at `max_rewind` before now.
+    [[nodiscard]] double earliest_time() const;
+
+    /// The first contact, or `no_contact`. Of two at once, a wall comes first, and then the lower handle index.
+    Result<BasicContact<V>> cast(const BasicCast<V>& cast) const;
+    /// Whichever contact is found soonest, or `no_contact`. It is for asking whether there is one.
+    Result<BasicContact<V>> cast_any(const BasicCast<V>& cast) const;
+    /// Every contact in order, through walls too. `full` if they do not fit.
+    Written<BasicContact<V>> cast_all(const BasicCast<V>& cast, std::span<BasicContact<V>> contacts) const;
+
+    /// Answers each cast in the result of the same index. A bad cast fails alone, in its result.
+    Status cast(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const;
+    Status cast_any(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const;
+    /// The first cast's contacts, then the second's, and so on. A bad cast fails them all.
+    Written<BasicContact<V>> cast_all(std::span<const BasicCast<V>> casts, std::span<BasicContact<V>> contacts) const;
+
+    /// `ok` if no wall of the `mask` layers is between two points, or else `blocked`. Either may lie on a wall.
+    Status line_of_sight(const V& from, const V& to, std::optional<double> time = {},
+                         std::uint32_t mask = all_layers) const;
+    /// The targets that a blast reaches, nearest first, and each rig once. `full` if they do not fit.
+    Written<BasicVictim<V>> splash(const BasicSplash<V>& splash, std::span<BasicVictim<V>> victims) const;
+
+    /// Takes on the whole state of a scene with the same capacities and history.
+    Status copy_from(const BasicScene& other);
+    /// Of all that `copy_from` copies, and the same on every platform.
+    [[nodiscard]] std::uint64_t hash() const;
+
+private:
+    friend class BasicWorld<V>;
+    detail::Block memory_;
+};
+using Scene = BasicScene<Vec3>;
+using Scene2 = BasicScene<Vec2>;
+
+}  // namespace deadeye

@@ -1,0 +1,99 @@
+#pragma once
+
+// Axis-aligned boxes: exact ones in double, and the float ones that trees keep, which are rounded outwards.
+
+#include "math/scalar.hpp"
+#include "scene/tree.hpp"
+
+namespace deadeye::detail {
+
+inline constexpr std::array coordinates{&Vec3::x, &Vec3::y, &Vec3::z};
+
+DEADEYE_INLINE Vec3 magnitudes(const Vec3& v) { return {abs(v.x), abs(v.y), abs(v.z)}; }
+DEADEYE_INLINE Vec3 all_axes(double size) { return {size, size, size}; }
+DEADEYE_INLINE Vec3 lowest(const Vec3& a, const Vec3& b) {
+    return {smaller(a.x, b.x), smaller(a.y, b.y), smaller(a.z, b.z)};
+}
+DEADEYE_INLINE Vec3 highest(const Vec3& a, const Vec3& b) {
+    return {larger(a.x, b.x), larger(a.y, b.y), larger(a.z, b.z)};
+}
+
+/// A default one is empty.
+struct Box {
+    Vec3 low = all_axes(infinity);
+    Vec3 high = all_axes(-infinity);
+
+    static Box around(const Vec3& centre, const Vec3& reach) { return {centre - reach, centre + reach}; }
+
+    void include(const Vec3& point) { include(Box{point, point}); }
+    void include(const Box& other) {
+        low = lowest(low, other.low);
+        high = highest(high, other.high);
+    }
+    [[nodiscard]] Box grown(double margin) const { return {low - all_axes(margin), high + all_axes(margin)}; }
+    [[nodiscard]] Vec3 centre() const { return (low + high) * 0.5; }
+    /// Half its sizes.
+    [[nodiscard]] Vec3 reach() const { return (high - low) * 0.5; }
+    [[nodiscard]] bool contains(const Box& other) const {
+        return low.x <= other.low.x && low.y <= other.low.y && low.z <= other.low.z && high.x >= other.high.x &&
+               high.y >= other.high.y && high.z >= other.high.z;
+    }
+};
+
+/// A box relative to a tree's origin. The fourth lanes are unused, and let one register hold a corner.
+struct FloatBox {
+    using Corner = Lanes<float, 4>;
+    static constexpr float endless = std::numeric_limits<float>::infinity();
+
+    std::array<float, 4> low{endless, endless, endless, 0};
+    std::array<float, 4> high{-endless, -endless, -endless, 0};
+
+    /// One that holds all of `box`, whatever the rounding.
+    static DEADEYE_INLINE FloatBox around(const Box& box, const Vec3& origin) {
+        constexpr double two_roundings = 0x1p-22;
+        const Vec3 from = box.low - origin;
+        const Vec3 to = box.high - origin;
+        const auto down = vec_cast<Vec3f>(from - magnitudes(from) * two_roundings);
+        const auto up = vec_cast<Vec3f>(to + magnitudes(to) * two_roundings);
+        return {{down.x, down.y, down.z, 0}, {up.x, up.y, up.z, 0}};
+    }
+
+    DEADEYE_INLINE void include(const Corner& other_low, const Corner& other_high) {
+        store(low.data(), smaller(load<Corner>(low.data()), other_low));
+        store(high.data(), larger(load<Corner>(high.data()), other_high));
+    }
+    DEADEYE_INLINE void include(const FloatBox& other) {
+        include(load<Corner>(other.low.data()), load<Corner>(other.high.data()));
+    }
+    /// Twice its centre, which sorts as well and saves a product.
+    [[nodiscard]] DEADEYE_INLINE Corner twice_centre() const {
+        return load<Corner>(low.data()) + load<Corner>(high.data());
+    }
+    /// Half its surface, which is in proportion to the chance that a ray meets it.
+    [[nodiscard]] DEADEYE_INLINE float area() const {
+        const float x = high[0] - low[0];
+        const float y = high[1] - low[1];
+        const float z = high[2] - low[2];
+        return x * y + (x + y) * z;
+    }
+};
+
+inline FloatBox box_of_child(const TreeNode& node, std::size_t lane) {
+    const auto& planes = node.planes;
+    return {{planes[0][lane], planes[1][lane], planes[2][lane], 0},
+            {planes[3][lane], planes[4][lane], planes[5][lane], 0}};
+}
+
+inline void set_child(TreeNode& node, std::size_t lane, const FloatBox& box, std::uint32_t child) {
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        node.planes[axis][lane] = box.low[axis];
+        node.planes[axis + 3][lane] = box.high[axis];
+    }
+    node.children[lane] = child;
+}
+
+inline void clear_children(TreeNode& node) {
+    for (std::size_t lane = 0; lane < TreeNode::width; ++lane) set_child(node, lane, {}, 0);
+}
+
+}  // namespace deadeye::detail

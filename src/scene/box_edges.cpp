@@ -1,0 +1,60 @@
+#include "scene/box_edges.hpp"
+
+#include "scene/nearby.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+/// On each of the box's own axes: 1 or -1 if the touch is on that face, or else 0.
+Vec3 touched_faces(const BoxTouch& touch) {
+    const Solid& box = touch.wall.solid();
+    const Vec3 point = box.to_local(touch.point);
+    const Vec3 move = box.to_local(touch.move);
+    Vec3 faces;
+    for (const auto axis : coordinates) {
+        if (abs(point.*axis) < box.extent.*axis - touch.margin) continue;
+        // Of a box with no thickness, it is the face that the ray comes to first.
+        const double side = box.extent.*axis > touch.margin ? point.*axis : -(move.*axis);
+        faces.*axis = side < 0 ? -1 : 1;
+    }
+    return faces;
+}
+
+bool is_in_another_wall(const SceneCore& scene, const Moment& moment, std::uint32_t mask, const SceneObject& own,
+                        const Vec3& point) {
+    bool is_inside = false;
+    for_each_around(scene.index(), point, 0, moment, [&](Slot slot) {
+        const SceneObject& other = scene.object(slot);
+        if (&other == &own || !other.collider.wall || other.kind != ObjectKind::collider) return;
+        const Stance stance(scene, other, moment);
+        if ((stance.layers() & mask) != 0 && stance.solid().nearest(point - stance.position()).distance < 0)
+            is_inside = true;
+    });
+    return is_inside;
+}
+
+}  // namespace
+
+bool is_on_edge(const BoxTouch& touch) {
+    const Vec3 faces = touched_faces(touch);
+    return dot(faces, faces) > 1;
+}
+
+std::optional<Vec3> open_face(const SceneCore& scene, const Moment& moment, std::uint32_t mask, const BoxTouch& touch) {
+    const Solid& box = touch.wall.solid();
+    const Vec3 faces = touched_faces(touch);
+    std::optional<Vec3> squarest;
+    for (const auto axis : coordinates) {
+        Vec3 face;
+        face.*axis = faces.*axis;
+        const Vec3 normal = box.to_world(face);
+        if (dot(touch.move, normal) >= (squarest ? dot(touch.move, *squarest) : 0)) continue;
+        // Just off this face, and just in from its edges.
+        const Vec3 beside = touch.point + box.to_world(face * 2 - faces) * (2 * touch.margin);
+        if (!is_in_another_wall(scene, moment, mask, touch.wall.object(), touch.wall.position() + beside))
+            squarest = normal;
+    }
+    return squarest;
+}
+
+}  // namespace deadeye::detail

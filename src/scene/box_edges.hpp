@@ -1,0 +1,22 @@
+#pragma once
+
+#include "scene/stance.hpp"
+
+namespace deadeye::detail {
+
+/// A ray's touch on a wall that is a box.
+struct BoxTouch {
+    const Stance& wall;
+    Vec3 point;     ///< Relative to the wall's position.
+    Vec3 move;      ///< Relative to the wall.
+    double margin;  ///< A face this near the point counts as touched.
+};
+
+/// Whether the touch is on an edge or a corner.
+bool is_on_edge(const BoxTouch& touch);
+
+/// The normal of the face that a ray on an edge goes in by. A face that lies against another wall of the `mask` layers
+/// is no surface, so flush boxes act as one. There is none if the ray goes in by no face that is open to the air.
+std::optional<Vec3> open_face(const SceneCore& scene, const Moment& moment, std::uint32_t mask, const BoxTouch& touch);
+
+}  // namespace deadeye::detail

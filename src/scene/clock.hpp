@@ -1,0 +1,64 @@
+#pragma once
+
+#include "math/arena.hpp"
+#include "math/hasher.hpp"
+#include "math/scalar.hpp"
+
+namespace deadeye::detail {
+
+/// Counts ticks from 0, at a scene's creation.
+using Tick = std::uint64_t;
+
+/// A stretch of time, as history is looked up by. One in the past lies within a single tick.
+struct Moment {
+    bool is_past = false;
+    Tick tick = 0;              ///< That it starts in.
+    double start = 0, end = 0;  ///< In the past, shares of that tick. Otherwise, seconds from now.
+    double tick_length = 0;     ///< Seconds, in the past.
+    double duration = 0;        ///< Seconds.
+};
+
+/// The present time, and the times of the ticks that are kept.
+class TickClock {
+public:
+    TickClock(std::uint32_t history, double max_rewind, double now)
+        : history_(history), max_rewind_(max_rewind), now_(now) {}
+    void lay_out(Arena& arena) { times_ = arena.take<double>(history_); }
+
+    [[nodiscard]] double now() const { return now_; }
+    [[nodiscard]] Tick tick() const { return tick_; }
+    [[nodiscard]] std::uint32_t history() const { return history_; }
+    /// The tick that `earliest_time` is in. No cast reads an older one.
+    [[nodiscard]] Tick oldest_tick() const { return oldest_; }
+    /// The row of the history that holds a past tick.
+    [[nodiscard]] std::uint32_t row_of(Tick tick) const {
+        assert(tick < tick_ && tick_ - tick <= history_);
+        const auto age = static_cast<std::uint32_t>(tick_ - tick);
+        return age <= next_row_ ? next_row_ - age : next_row_ + history_ - age;
+    }
+    /// The row that the present will be recorded in.
+    [[nodiscard]] std::uint32_t next_row() const { return next_row_; }
+    [[nodiscard]] double time_of(Tick tick) const { return tick == tick_ ? now_ : times_[row_of(tick)]; }
+    [[nodiscard]] double earliest_time() const { return larger(time_of(oldest_), now_ - max_rewind_); }
+
+    /// Whether `max_rewind` allows a time that the history has already let go of.
+    [[nodiscard]] bool has_forgotten(double time) const;
+    /// When the tick that a past time is in ends; or `earliest_time`, for a time before that.
+    [[nodiscard]] double next_boundary(double time) const;
+    [[nodiscard]] Moment moment(double time, double duration) const;
+
+    void advance(double end);
+
+    void copy_from(const TickClock& other);
+    void hash(Hasher& hasher) const;
+
+private:
+    [[nodiscard]] Tick tick_at(double time) const;
+
+    std::uint32_t history_, next_row_ = 0;
+    double max_rewind_, now_;
+    Tick tick_ = 0, oldest_ = 0;
+    double* times_ = nullptr;
+};
+
+}  // namespace deadeye::detail

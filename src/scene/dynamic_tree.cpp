@@ -1,0 +1,221 @@
+// An R-tree (Guttman, 1984). All items are at one depth. A new box goes down the children that grow least, and a node
+// that overflows splits where the two halves' surfaces are smallest. A node that runs low is dissolved, and its
+// children go in afresh, which also keeps the tree from decaying as things move.
+
+#include "scene/dynamic_tree.hpp"
+
+#include "math/roots.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+/// In any node but the root. So there are at most half as many nodes as items, and a few more during a change.
+constexpr std::uint32_t fewest_children = 3;
+
+bool holds(const FloatBox& outer, const FloatBox& inner) {
+    FloatBox both = outer;
+    both.include(inner);
+    return both.low == outer.low && both.high == outer.high;
+}
+
+}  // namespace
+
+void DynamicTree::lay_out(Arena& arena) {
+    const std::uint32_t most = capacity_ / 2 + 4;
+    nodes_ = arena.take_on_cache_line<TreeNode>(most);
+    infos_ = arena.take<NodeInfo>(most);
+    items_ = arena.take<ItemInfo>(capacity_);
+}
+
+DynamicTree::Entry DynamicTree::entry_of_item(std::uint32_t item) const {
+    return {FloatBox::around(items_[item].box, origin_), TreeNode::leaf_flag | item};
+}
+
+DynamicTree::Entry DynamicTree::entry_of_node(std::uint32_t node) const {
+    Entry entry{{}, node};
+    for (std::uint32_t lane = 0; lane < infos_[node].count; ++lane) entry.box.include(box_of_child(nodes_[node], lane));
+    return entry;
+}
+
+std::uint32_t DynamicTree::new_node(std::uint32_t height) {
+    std::uint32_t node = first_free_;
+    if (node == none)
+        node = nodes_used_++;
+    else
+        first_free_ = infos_[node].hook.node;
+    assert(node < capacity_ / 2 + 4);
+    clear_children(nodes_[node]);
+    infos_[node] = {{}, 0, height};
+    return node;
+}
+
+void DynamicTree::free_node(std::uint32_t node) { infos_[node].hook.node = std::exchange(first_free_, node); }
+
+void DynamicTree::hang(const Hook& hook, const Entry& entry) {
+    set_child(nodes_[hook.node], hook.lane, entry.box, entry.child);
+    if ((entry.child & TreeNode::leaf_flag) != 0)
+        items_[entry.child & ~TreeNode::leaf_flag].hook = hook;
+    else
+        infos_[entry.child].hook = hook;
+}
+
+void DynamicTree::append(std::uint32_t node, const Entry& entry) { hang({node, infos_[node].count++}, entry); }
+
+void DynamicTree::refit(std::uint32_t node) {
+    for (; node != root_; node = infos_[node].hook.node) {
+        const Hook hook = infos_[node].hook;
+        const FloatBox before = box_of_child(nodes_[hook.node], hook.lane);
+        const FloatBox after = entry_of_node(node).box;
+        if (after.low == before.low && after.high == before.high) return;
+        set_child(nodes_[hook.node], hook.lane, after, node);
+    }
+}
+
+std::uint32_t DynamicTree::best_node(const FloatBox& box, std::uint32_t height) const {
+    // Of children that all hold the box already, this much of their size picks the smallest.
+    constexpr float weight_of_size = 0x1p-6F;
+    std::uint32_t node = root_;
+    while (infos_[node].height > height) {
+        std::uint32_t best_lane = 0;
+        float least_cost = FloatBox::endless;
+        for (std::uint32_t lane = 0; lane < infos_[node].count; ++lane) {
+            FloatBox child = box_of_child(nodes_[node], lane);
+            const float before = child.area();
+            child.include(box);
+            const float cost = child.area() - before * (1 - weight_of_size);
+            best_lane = cost < least_cost ? lane : best_lane;
+            least_cost = smaller(cost, least_cost);
+        }
+        node = nodes_[node].children[best_lane];
+    }
+    return node;
+}
+
+void DynamicTree::add_to(std::uint32_t node, const Entry& entry) {
+    if (infos_[node].count == TreeNode::width) return split(node, entry);
+    append(node, entry);
+    refit(node);
+}
+
+void DynamicTree::split(std::uint32_t node, const Entry& extra) {
+    constexpr std::uint32_t count = TreeNode::width + 1;
+    std::array<Entry, count> entries{extra};
+    for (std::uint32_t lane = 0; lane < TreeNode::width; ++lane)
+        entries[lane + 1] = {box_of_child(nodes_[node], lane), nodes_[node].children[lane]};
+
+    std::array<Entry, count> best_order = entries;
+    std::uint32_t best_cut = count / 2;
+    float least_cost = FloatBox::endless;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        insertion_sort(std::span(entries), [axis](const Entry& a, const Entry& b) {
+            return a.box.low[axis] + a.box.high[axis] < b.box.low[axis] + b.box.high[axis];
+        });
+        for (std::uint32_t cut = fewest_children; cut <= count - fewest_children; ++cut) {
+            std::array<FloatBox, 2> halves;
+            for (std::uint32_t i = 0; i < count; ++i) halves[i < cut ? 0 : 1].include(entries[i].box);
+            const float cost =
+                halves[0].area() * static_cast<float>(cut) + halves[1].area() * static_cast<float>(count - cut);
+            if (cost >= least_cost) continue;
+            least_cost = cost;
+            best_cut = cut;
+            best_order = entries;
+        }
+    }
+
+    const std::uint32_t sibling = new_node(infos_[node].height);
+    clear_children(nodes_[node]);
+    infos_[node].count = 0;
+    for (std::uint32_t i = 0; i < count; ++i) append(i < best_cut ? node : sibling, best_order[i]);
+    if (node == root_) {
+        root_ = new_node(infos_[node].height + 1);
+        append(root_, entry_of_node(node));
+    } else {
+        hang(infos_[node].hook, entry_of_node(node));
+    }
+    add_to(infos_[node].hook.node, entry_of_node(sibling));
+}
+
+void DynamicTree::unhang(Hook hook) {
+    const std::uint32_t node = hook.node;
+    const std::uint32_t left = --infos_[node].count;
+    const auto entry_in = [&](std::uint32_t lane) {
+        return Entry{box_of_child(nodes_[node], lane), nodes_[node].children[lane]};
+    };
+    hang(hook, entry_in(left));
+    set_child(nodes_[node], left, {}, 0);
+    if (node == root_ || left >= fewest_children) return refit(node);
+
+    const std::array<Entry, fewest_children - 1> orphans{entry_in(0), entry_in(1)};
+    const NodeInfo dissolved = infos_[node];
+    unhang(dissolved.hook);
+    free_node(node);
+    for (const Entry& orphan : orphans) add_to(best_node(orphan.box, dissolved.height), orphan);
+}
+
+// Floats are coarse far from their origin. When most of what comes in is far from it, but near its fellows, the tree is
+// built again about those.
+void DynamicTree::keep_origin_near(const Vec3& place) {
+    constexpr double far_ratio = 1024;
+    const bool is_far = largest_part(place - origin_) > far_ratio * largest_part(place - last_place_);
+    last_place_ = place;
+    if (is_far)
+        ++far_inserts_;
+    else if (far_inserts_ > 0)
+        --far_inserts_;
+    if (count_ > 0 && far_inserts_ <= count_ / 4 + TreeNode::width) return;
+
+    origin_ = place;
+    far_inserts_ = nodes_used_ = 0;
+    first_free_ = none;
+    root_ = new_node(0);
+    for (std::uint32_t item = 0; count_ > 0 && item < items_used_; ++item) {
+        if (items_[item].hook.node == none) continue;
+        const Entry entry = entry_of_item(item);
+        add_to(best_node(entry.box, 0), entry);
+    }
+}
+
+void DynamicTree::insert(std::uint32_t item, const Box& box) {
+    for (; items_used_ <= item; ++items_used_) items_[items_used_].hook = {};
+    assert(items_[item].hook.node == none);
+    keep_origin_near(box.centre());
+    items_[item].box = box;
+    const Entry entry = entry_of_item(item);
+    add_to(best_node(entry.box, 0), entry);
+    ++count_;
+}
+
+void DynamicTree::erase(std::uint32_t item) {
+    unhang(items_[item].hook);
+    items_[item].hook = {};
+    --count_;
+    while (infos_[root_].height > 0 && infos_[root_].count == 1) {
+        const std::uint32_t only_child = nodes_[root_].children[0];
+        free_node(std::exchange(root_, only_child));
+    }
+}
+
+void DynamicTree::move(std::uint32_t item, const Box& box) {
+    items_[item].box = box;
+    const Hook hook = items_[item].hook;
+    const Entry entry = entry_of_item(item);
+    const Hook above = infos_[hook.node].hook;
+    if (hook.node != root_ && holds(box_of_child(nodes_[above.node], above.lane), entry.box)) {
+        hang(hook, entry);
+        return refit(hook.node);
+    }
+    erase(item);
+    insert(item, box);
+}
+
+void DynamicTree::copy_from(const DynamicTree& other) {
+    const DynamicTree own = std::exchange(*this, other);
+    nodes_ = own.nodes_;
+    infos_ = own.infos_;
+    items_ = own.items_;
+    std::copy_n(other.nodes_, nodes_used_, nodes_);
+    std::copy_n(other.infos_, nodes_used_, infos_);
+    std::copy_n(other.items_, items_used_, items_);
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,146 @@
+#include "scene/grid.hpp"
+
+#include "scene/limits.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+constexpr double tier_ratio = 8;
+/// In cells. It covers the rounding of floats, and of doubles out to `farthest_cell`.
+constexpr double cell_margin = 0x1p-10;
+constexpr double farthest_cell = 0x1p38;
+
+}  // namespace
+
+void Grid::lay_out(Arena& arena) {
+    const std::uint64_t most_groups = 8 * std::uint64_t{capacity_} + 1;
+    entries_ = arena.take<Entry>(capacity_);
+    buckets_ = arena.take<std::uint32_t>(bucket_count(capacity_));
+    members_ = arena.take<Members>(most_groups);
+    groups_ = arena.take_on_cache_line<Group>(most_groups);
+}
+
+void Grid::gather(const SceneCore& scene, double duration) {
+    entry_count_ = 0;
+    for (const std::span<const Slot> slots : {scene.index().movers().all(), scene.index().settling()}) {
+        for (const Slot slot : slots) {
+            const SceneObject& object = scene.object(slot);
+            if (object.is_plane()) continue;
+            const Vec3& velocity = object.collider.velocity;
+            const Vec3 stray = velocity * (duration / 2 + time_slack);
+            entries_[entry_count_++] = {object.centre() + velocity * (duration / 2), object.reach + magnitudes(stray),
+                                        object.bound + norm(stray), slot};
+        }
+    }
+}
+
+/// A size that most objects are within, from a sample.
+double Grid::usual_size() const {
+    Few<double, 32> sizes;
+    for (std::size_t i = 0; i < entry_count_; i += entry_count_ / sizes.items.size() + 1)
+        sizes.push(largest_part(entries_[i].reach));
+    insertion_sort(std::span(sizes.items).first(sizes.count), std::less());
+    return 1.5 * sizes.items[sizes.count * 3 / 4];
+}
+
+void Grid::build(const SceneCore& scene, double duration, double reach) {
+    gather(scene, duration);
+    const double usual = usual_size();
+
+    // A tier costs every projectile a look-up. So cells that are large enough for nearly all sizes are tried first,
+    // and given up if they get crowded.
+    constexpr double widest_spread = 32;
+    constexpr double to_spare = 1.02;
+    double largest = 0;
+    for (const Entry& entry : std::span(entries_, entry_count_)) {
+        if (const double size = largest_part(entry.reach); size <= widest_spread * usual)
+            largest = larger(largest, size);
+    }
+    if (largest * to_spare > usual && fill(largest * to_spare, larger(reach, largest / 2), entry_count_ / 4)) return;
+    fill(usual, larger(reach, usual / 2), std::numeric_limits<std::uint32_t>::max());
+}
+
+/// Enters every object, with the finest tier made for those up to `size`. False if chains grow too long.
+bool Grid::fill(double size, double probe_reach, std::uint32_t most_chained) {
+    constexpr double least_reach = 1e-30;
+    reach_ = larger(probe_reach, least_reach);
+    shift_ = 64 - static_cast<unsigned>(std::countr_zero(bucket_count(entry_count_)));
+    std::fill_n(buckets_, bucket_count(entry_count_), 0);
+    group_count_ = 1;
+    chained_count_ = 0;
+    scales_.count = 0;
+    giants_.count = 0;
+
+    const double finest = (0.5 - 4 * cell_margin) / (reach_ + size);
+    for (const Entry& entry : std::span(entries_, entry_count_)) {
+        const double grown = largest_part(entry.reach) + reach_;
+        double scale = finest;
+        while (grown * scale > 0.5 - 2 * cell_margin || largest_part(entry.middle) * scale > farthest_cell)
+            scale /= tier_ratio;
+        // A tier costs more than testing every projectile against a few large boxes.
+        if (scale != finest && giants_.count < giants_.items.size()) {
+            giants_.push(entry.slot);
+            continue;
+        }
+        if (std::find(scales_.begin(), scales_.end(), scale) == scales_.end()) scales_.push(scale);
+        enter(entry, scale);
+        if (chained_count_ > most_chained) return false;
+    }
+    return true;
+}
+
+void Grid::enter(const Entry& entry, double scale) {
+    const Vec3 centre = entry.middle * scale;
+    const Vec3 half = (entry.reach + all_axes(reach_)) * scale + all_axes(cell_margin);
+    const auto low = vec_cast<Vec3>(cell_of(splat<double>(centre - half)));
+    const auto high = vec_cast<Vec3>(cell_of(splat<double>(centre + half)));
+    // Counting down through the subsets of the axes on which the box spans two cells.
+    const unsigned spans = bits(high.x > low.x) | bits(high.y > low.y) << 1U | bits(high.z > low.z) << 2U;
+    for (unsigned after = spans + 1; after != 0;) {
+        after = (after - 1) & spans;
+        const Vec3 cell = low + Vec3{1.0 * (after & 1U), 1.0 * (after >> 1U & 1U), 1.0 * (after >> 2U)};
+        enter_cell(entry.slot, cell, scale, centre, entry.bound * scale + cell_margin);
+    }
+}
+
+void Grid::enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& centre, double radius) {
+    std::uint32_t& first = buckets_[bucket_of(key_of(splat<double>(cell)), scale)];
+    std::uint32_t at = first == 0 ? 0 : members_[first].last;
+    if (at == 0 || members_[at].count == width_of<Four>) {
+        constexpr float none = std::numeric_limits<float>::quiet_NaN();
+        if (at != 0) ++chained_count_;
+        (at == 0 ? first : members_[at].next) = group_count_;
+        at = group_count_++;
+        groups_[at] = {.radius = {none, none, none, none}};
+        members_[at] = {};
+        members_[first].last = at;
+    }
+    Group& group = groups_[at];
+    const auto local = vec_cast<Vec3f>(centre - cell);
+    const std::uint32_t i = members_[at].count++;
+    group.x[i] = local.x;
+    group.y[i] = local.y;
+    group.z[i] = local.z;
+    group.radius[i] = static_cast<float>(radius);
+    members_[at].slots[i] = slot;
+}
+
+bool Grid::for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) const {
+    if (largest_part(probe.half) + probe.padding > reach_) return false;
+    for (const Slot slot : giants_) visit(slot);
+    for (const double scale : scales_) {
+        const Xyz<double> place = splat<double>(probe.middle * scale);
+        const Xyz<double> cell = cell_of(place);
+        const LocalProbe here{vec_cast<Vec3f>(place - cell), vec_cast<Vec3f>(probe.half * scale),
+                              static_cast<float>(probe.padding * scale)};
+        std::uint32_t length = 0;
+        for (std::uint32_t at = first_group(bucket_of(key_of(cell), scale)); at != 0; at = members_[at].next) {
+            if (++length > longest_chain) return false;
+            for (unsigned lanes = touches(here, groups_[at]); lanes != 0; lanes &= lanes - 1)
+                visit(members_[at].slots[static_cast<std::size_t>(std::countr_zero(lanes))]);
+        }
+    }
+    return true;
+}
+
+}  // namespace deadeye::detail

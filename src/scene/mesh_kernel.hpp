@@ -1,0 +1,102 @@
+#pragma once
+
+// Finds the faces near a path. The tree rules out most, and then four at a time are seen along the path, where it is a
+// point and they are flat (Woop, Benthin and Wald, 2013). A corner lands in the same place for every face that has it,
+// and an edge's side test is the exact negative of its neighbour's, so a line cannot pass between two faces.
+
+#include "math/simd/xyz.hpp"
+#include "scene/mesh_job.hpp"
+#include "scene/tree_walk.hpp"
+
+namespace deadeye::DEADEYE_ISA {
+
+/// The view along a path: a shear that takes the path to a point.
+class PathView {
+public:
+    using N = Lanes<double, 4>;
+    struct Verdict {
+        unsigned is_near, is_pierced;  ///< A bit for each face.
+    };
+
+    DEADEYE_INLINE PathView(const Vec3& from, const Vec3& move, double padding) {
+        const std::array<double, 3> start{from.x, from.y, from.z};
+        const std::array<double, 3> step{move.x, move.y, move.z};
+        const std::size_t longer = abs(move.y) > abs(move.x) ? 1 : 0;
+        depth_ = abs(move.z) > abs(step[longer]) ? 2 : longer;
+        across_ = depth_ == 0 ? 1 : 0;
+        up_ = depth_ == 2 ? 1 : 2;
+        start_ = {start[across_], start[up_], start[depth_]};
+        const double length = step[depth_] == 0 ? 1 : step[depth_];
+        shear_across_ = step[across_] / length;
+        shear_up_ = step[up_] / length;
+        // Neither shear is over 1, so a length grows by at most the square root of 2 on each axis.
+        padding_ = padding * 1.4143;
+    }
+
+    /// Judges the four faces from `rows` on, whose rows are `stride` apart.
+    [[nodiscard]] DEADEYE_INLINE Verdict judge(const double* rows, std::size_t stride) const {
+        Point a = project(rows, stride);
+        Point b = project(rows + 3 * stride, stride);
+        Point c = project(rows + 6 * stride, stride);
+        N padding(padding_);
+        N ab = side(a, b);
+        N bc = side(b, c);
+        N ca = side(c, a);
+        N ab_room = length(a, b) * padding;
+        N bc_room = length(b, c) * padding;
+        N ca_room = length(c, a) * padding;
+        N zero(0);
+        auto is_within_edges = smaller(smaller(ab + ab_room, bc + bc_room), ca + ca_room) >= zero ||
+                               larger(larger(ab - ab_room, bc - bc_room), ca - ca_room) <= zero;
+        if (!any(is_within_edges)) return {0, 0};
+
+        // The edges of a sliver, or of a face seen edge on, fence in far more than the face. Its box cuts that off.
+        N outside = larger(gap(a.x, b.x, c.x), gap(a.y, b.y, c.y));
+        auto is_inside = smaller(smaller(ab, bc), ca) >= zero || larger(larger(ab, bc), ca) <= zero;
+        return {bits(is_within_edges && outside <= padding), bits(is_inside && outside <= zero)};
+    }
+
+private:
+    struct Point {
+        N x, y;
+    };
+
+    [[nodiscard]] DEADEYE_INLINE Point project(const double* corner, std::size_t stride) const {
+        N depth = load<N>(corner + depth_ * stride) - N(start_.z);
+        return {load<N>(corner + across_ * stride) - N(start_.x) - depth * N(shear_across_),
+                load<N>(corner + up_ * stride) - N(start_.y) - depth * N(shear_up_)};
+    }
+    static DEADEYE_INLINE N side(const Point& from, const Point& to) { return from.x * to.y - from.y * to.x; }
+    static DEADEYE_INLINE N length(const Point& from, const Point& to) {
+        return abs(to.x - from.x) + abs(to.y - from.y);
+    }
+    /// How far zero lies outside the range of three numbers.
+    static DEADEYE_INLINE N gap(const N& a, const N& b, const N& c) {
+        return larger(smaller(smaller(a, b), c), -larger(larger(a, b), c));
+    }
+
+    std::size_t across_, up_, depth_;
+    Xyz<double> start_;
+    double shear_across_, shear_up_, padding_;
+};
+
+template <class N>
+void run_lanes(On<N>, jobs::MeshWalk& job) {
+    const detail::TreeRay ray(job.from - job.origin, job.move, job.padding);
+    const PathView view(job.from, job.move, job.padding + job.seam);
+    walk_tree(job.nodes, 0, ray, job.limit, [&](std::uint32_t leaf) {
+        const auto run = detail::LeafRun::of(leaf);
+        for (std::uint32_t first = 0; first < run.count; first += width_of<PathView::N>) {
+            const PathView::Verdict verdict =
+                view.judge(job.corners + run.first * detail::numbers_per_face + first, run.count);
+            const unsigned in_run = (1U << (run.count - first)) - 1;
+            for (unsigned lanes = verdict.is_near & in_run; lanes != 0; lanes &= lanes - 1) {
+                const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
+                const bool is_pierced = (verdict.is_pierced >> lane & 1U) != 0;
+                job.visit(run, first + lane, is_pierced);
+            }
+        }
+    });
+}
+
+}  // namespace deadeye::DEADEYE_ISA

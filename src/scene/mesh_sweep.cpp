@@ -1,0 +1,238 @@
+// Rays and spheres against a mesh's faces.
+//
+// A ray meets a face if its line pierces it, or crosses its plane within the seam. It also meets a face that it ends
+// on, so that no chain of rays gets through at a joint. One that starts on a face meets it only by going into its
+// front.
+//
+// A sphere meets a face's flat or its rim. The rim counts only if the sphere would cut into it by more than the seam,
+// so one that slides over a floor does not trip on the edges in it.
+
+#include "scene/mesh_sweep.hpp"
+
+#include "math/simd/dispatch.hpp"
+#include "scene/limits.hpp"
+#include "scene/mesh_kernel.hpp"
+
+namespace deadeye::detail {
+
+/// A face near the sweep, with what every test of it needs.
+class MeshSweep::Face {
+public:
+    DEADEYE_INLINE Face(const MeshSweep& owner, const LeafRun& run, std::uint32_t lane, bool is_pierced)
+        : sweep_(owner.sweep_),
+          triangle_(owner.mesh_.triangle(run, lane)),
+          place_(run.first + lane),
+          is_pierced_(is_pierced),
+          normal_(triangle_.normal()),
+          height_(dot(sweep_.from - triangle_.a, normal_)),
+          rate_(dot(sweep_.move, normal_)) {
+        const double magnitude = triangle_.magnitude();
+        rounding_ = relative_rounding * (magnitude + owner.start_magnitude_);
+        seam_ = owner.mesh_.seam(magnitude) + 8 * rounding_;
+    }
+
+    [[nodiscard]] bool is_met_from(Side side) const {
+        return side == Side::either || (side == Side::front) == (rate_ < 0);
+    }
+
+    /// Where the centre's whole line crosses it.
+    [[nodiscard]] FaceTouch line_crossing() const {
+        if (rate_ == 0) return {};
+        const double fraction = -height_ / rate_;
+        return is_pierced_ || is_on_face(fraction) ? flat_touch(fraction) : FaceTouch{};
+    }
+
+    [[nodiscard]] DEADEYE_INLINE FaceTouch ray_touch() const {
+        const double end_height = height_ + rate_;
+        if (abs(height_) <= rounding_)
+            return rate_ < 0 && end_height < -end_rounding() && is_on_face(0) ? flat_touch(0) : FaceTouch{};
+        if (height_ * rate_ >= 0) return {};
+        if (abs(rate_) >= abs(height_)) return line_crossing();
+        return abs(end_height) <= 4 * end_rounding() && is_on_face(1) ? flat_touch(1) : FaceTouch{};
+    }
+
+    /// How far in it the sphere starts, as a touch at 0, if it does. The depth is down to minus the rounding.
+    [[nodiscard]] FaceTouch overlap() const {
+        if (abs(height_) > sweep_.radius + rounding_) return {};
+        const Vec3 offset = triangle_.offset_to(sweep_.from, normal_);
+        const double distance = norm(offset);
+        if (distance > sweep_.radius + rounding_) return {};
+        return {0, distance > rounding_ ? offset / distance : normal_, place_, sweep_.radius - distance};
+    }
+
+    /// Where the sphere's whole line first cuts into it.
+    [[nodiscard]] FaceTouch line_touch(double limit) const {
+        const Triangle::Entry entry = triangle_.entry(sweep_, normal_);
+        if (entry.fraction > limit) return {};
+        if (!entry.is_on_rim) return flat_touch(entry.fraction);
+        const Sweep thinner{sweep_.from, sweep_.move, sweep_.radius - graze()};
+        if (triangle_.entry(thinner, normal_).fraction == never) return {};
+        const Vec3 offset = triangle_.offset_to(sweep_.at(entry.fraction), normal_);
+        return {entry.fraction, unit_or(offset, normal_), place_};
+    }
+
+    /// One that starts in it has the depth set. One that only starts on it touches it if it is moving in.
+    [[nodiscard]] FaceTouch sphere_touch(double limit) const {
+        if (FaceTouch start = overlap()) {
+            if (start.depth > graze()) return start;
+            start.depth = 0;
+            return dot(sweep_.move, start.normal) < -end_rounding() && line_touch(1) ? start : FaceTouch{};
+        }
+        const double nearest_height = height_ > 0 ? height_ + rate_ * limit : -height_ - rate_ * limit;
+        if (abs(height_) > sweep_.radius && nearest_height > sweep_.radius + rounding_) return {};
+        const FaceTouch touch = line_touch(limit);
+        return touch.fraction >= 0 ? touch : FaceTouch{};
+    }
+
+    /// Where the sphere's whole line leaves it, if the sphere is touching it at `fraction`; or else that fraction.
+    [[nodiscard]] double end_of_touch(double fraction) const {
+        if (norm(triangle_.offset_to(sweep_.at(fraction), normal_)) > sweep_.radius + seam_) return fraction;
+        return larger(fraction, -triangle_.entry(sweep_.reversed(), normal_).fraction);
+    }
+
+private:
+    [[nodiscard]] double end_rounding() const {
+        return relative_rounding * largest_part(sweep_.move) * 0x1p-2 + rounding_;
+    }
+    /// A cut that is shallower than this is no touch.
+    [[nodiscard]] double graze() const { return smaller(seam_, sweep_.radius / 4); }
+    [[nodiscard]] bool is_on_face(double fraction) const {
+        return norm(triangle_.offset_to(sweep_.at(fraction), normal_)) <= seam_;
+    }
+    [[nodiscard]] FaceTouch flat_touch(double fraction) const {
+        return {fraction, rate_ < 0 ? normal_ : -normal_, place_};
+    }
+
+    const Sweep& sweep_;
+    Triangle triangle_;
+    std::uint32_t place_;
+    bool is_pierced_;
+    Vec3 normal_;
+    double height_;  ///< Of the start, above the front.
+    double rate_;    ///< What the whole move adds to the height.
+    double rounding_ = 0, seam_ = 0;
+};
+
+template <class Judge>
+FaceTouch MeshSweep::earliest(double start, double limit, const Judge& judge) const {
+    FaceTouch best;
+    double remaining = limit - start;
+    const auto visit = [&](LeafRun run, std::uint32_t lane, bool is_pierced) {
+        const FaceTouch touch = judge(Face(*this, run, lane, is_pierced), limit);
+        if (touch.fraction > limit) return;
+        // A tie goes to the deeper, and then to the caller's first face, so that the tree's order plays no part.
+        if (touch.fraction == best.fraction &&
+            (touch.depth == best.depth ? mesh_.faces[touch.place] > mesh_.faces[best.place] : touch.depth < best.depth))
+            return;
+        best = touch;
+        limit = touch.fraction;
+        remaining = larger(limit - start, 0.0);
+    };
+    const Vec3 from = sweep_.at(start);
+    const double padding = sweep_.radius + 16 * relative_rounding * (mesh_.magnitude + start_magnitude_);
+    jobs::MeshWalk walk{mesh_.nodes, mesh_.corners,   mesh_.origin, from, sweep_.move,
+                        padding,     mesh_.most_seam, remaining,    visit};
+#if defined(DEADEYE_HAS_AVX2)
+    if (mesh_.uses_avx2) {
+        avx2::run(walk);
+        return best;
+    }
+#endif
+    run_lanes(On<Pack<float>>{}, walk);
+    return best;
+}
+
+// A smaller sphere could slip through a crack that a ray cannot, or be lost in rounding.
+bool MeshSweep::is_ray() const {
+    return sweep_.radius <= mesh_.least_seam + 64 * relative_rounding * (mesh_.magnitude + start_magnitude_) ||
+           sweep_.radius <= mesh_.seam(start_magnitude_);
+}
+
+double MeshSweep::same_place() const {
+    const double rounding = 64 * relative_rounding * (mesh_.magnitude + start_magnitude_);
+    return (2 * mesh_.seam(mesh_.magnitude) + rounding) / norm(sweep_.move);
+}
+
+MeshSweep MeshSweep::with_radius(double radius) const {
+    MeshSweep other = *this;
+    other.sweep_.radius = radius;
+    return other;
+}
+
+FaceTouch MeshSweep::first(double limit, double free_depth) const {
+    if (is_ray()) return earliest(0, limit, [](const Face& face, double) { return face.ray_touch(); });
+    const auto judge = [](const Face& face, double so_far) { return face.sphere_touch(so_far); };
+    const FaceTouch touch = earliest(0, limit, judge);
+    if (touch.depth == 0 || touch.depth > free_depth) return touch;
+    // Nothing is deeper than this, so the smaller sphere starts in nothing.
+    return with_radius(sweep_.radius - touch.depth).first(limit, 0);
+}
+
+FaceTouch MeshSweep::nearest() const {
+    return earliest(0, 0, [](const Face& face, double) { return face.overlap(); });
+}
+
+FaceTouch MeshSweep::crossing_after(double start, double limit, Side side) const {
+    return with_radius(0).earliest(start, limit, [&](const Face& face, double) {
+        const FaceTouch touch = face.is_met_from(side) ? face.line_crossing() : FaceTouch{};
+        return touch.fraction > start ? touch : FaceTouch{};
+    });
+}
+
+FaceTouch MeshSweep::next(double start, double limit) const {
+    if (sweep_.move == Vec3{}) return {};
+    start += same_place();
+    if (start > limit) return {};
+    if (is_ray()) return crossing_after(start, limit, Side::either);
+    return earliest(start, limit, [&](const Face& face, double so_far) {
+        const FaceTouch touch = face.line_touch(so_far);
+        return touch.fraction > start ? touch : FaceTouch{};
+    });
+}
+
+double MeshSweep::end_of_touch(double fraction) const {
+    if (is_ray()) return fraction;
+    for (double end = fraction;; fraction = end) {
+        earliest(fraction, fraction, [&](const Face& face, double) {
+            end = larger(end, face.end_of_touch(fraction));
+            return FaceTouch{};
+        });
+        if (end <= fraction + same_place()) return end;
+    }
+}
+
+// Solids may overlap, so the fronts that the centre goes in by are counted against the backs that it comes out of.
+double MeshSweep::end_of_solid(double entry) const {
+    // More fronts than this in a row are sheets, such as leaves, and looking further would only cost time.
+    constexpr int deepest_nesting = 8;
+    const double far_side =
+        (norm(sweep_.from - mesh_.bounds.centre()) + 2 * norm(mesh_.bounds.reach())) / norm(sweep_.move);
+    const double gap = same_place();
+    FaceTouch front = crossing_after(entry + gap, far_side, Side::front);
+    FaceTouch back = crossing_after(entry - gap, far_side, Side::back);
+    for (int depth = 1; back && depth <= deepest_nesting;) {
+        if (front.fraction <= back.fraction + gap) {
+            ++depth;
+            front = crossing_after(front.fraction + gap, far_side, Side::front);
+            continue;
+        }
+        if (--depth == 0) return larger(entry, back.fraction);
+        back = crossing_after(back.fraction + gap, far_side, Side::back);
+    }
+    return entry;
+}
+
+double MeshSweep::exit(double entry) const {
+    if (sweep_.move == Vec3{}) return entry;
+    const double gap = same_place();
+    double end = end_of_touch(entry);
+    for (double searched = entry - gap;;) {
+        const FaceTouch front = crossing_after(searched, end + gap, Side::front);
+        if (!front) return end;
+        const double far_side = end_of_solid(front.fraction);
+        if (far_side > end) end = end_of_touch(far_side);
+        searched = far_side + gap;
+    }
+}
+
+}  // namespace deadeye::detail

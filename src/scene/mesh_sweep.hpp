@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+
+#include "scene/mesh_core.hpp"
+
+namespace deadeye::detail {
+
+/// A sweep's touch on one face of a mesh.
+struct FaceTouch {
+    double fraction = never;
+    Vec3 normal{};            ///< Towards the sweep.
+    std::uint32_t place = 0;  ///< Of the face, in the tree's order.
+    double depth = 0;         ///< Of a sphere that starts in the face: how far in.
+
+    explicit operator bool() const { return fraction < never; }
+};
+
+/// One sweep's questions to one mesh, in the mesh's own frame.
+class MeshSweep {
+public:
+    /// `frame_magnitude` is the size of any coordinates that the sweep was brought into this frame from.
+    MeshSweep(const MeshCore& mesh, const Sweep& sweep, double frame_magnitude)
+        : mesh_(mesh), sweep_(sweep), start_magnitude_(largest_part(sweep.from) + frame_magnitude) {}
+
+    /// The first touch up to the fraction `limit`, which is at most 1.
+    ///
+    /// A sphere that starts more than `free_depth` into a face touches it at once, with that depth. One that starts
+    /// less far in counts as that much smaller, so that it can slide or leave but go no deeper.
+    [[nodiscard]] FaceTouch first(double limit, double free_depth) const;
+    /// The first touch that begins after the fraction `start`.
+    [[nodiscard]] FaceTouch next(double start, double limit) const;
+    /// Where the sweep's line is clear of what it began to touch at `entry`, and of any solid behind that.
+    [[nodiscard]] double exit(double entry) const;
+    /// The face nearest to the sweep's start, if one is within its radius. The distance is the radius less the depth.
+    [[nodiscard]] FaceTouch nearest() const;
+
+private:
+    class Face;
+    enum class Side : std::uint8_t { either, front, back };
+
+    /// Calls `judge(face)` for the faces near the sweep from `start` to `limit`, and returns the earliest result.
+    template <class Judge>
+    FaceTouch earliest(double start, double limit, const Judge& judge) const;
+    [[nodiscard]] FaceTouch crossing_after(double start, double limit, Side side) const;
+    [[nodiscard]] double end_of_touch(double fraction) const;
+    [[nodiscard]] double end_of_solid(double entry) const;
+    [[nodiscard]] bool is_ray() const;
+    /// Touches that are no more than this fraction apart are one, such as those on both sides of an edge.
+    [[nodiscard]] double same_place() const;
+    [[nodiscard]] MeshSweep with_radius(double radius) const;
+
+    const MeshCore& mesh_;
+    Sweep sweep_;
+    double start_magnitude_;
+};
+
+}  // namespace deadeye::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "scene/limits.hpp"
+#include "scene/scene_core.hpp"
+#include "scene/tree_walk.hpp"
+
+namespace deadeye::detail {
+
+/// Calls `visit(slot)` for the objects of a tree that a sweep may meet by the fraction `limit`, which a visit may
+/// lower.
+template <class Visit>
+DEADEYE_INLINE void for_each_near(const DynamicTree& tree, const Sweep& sweep, const double& limit,
+                                  const Visit& visit) {
+    if (tree.is_empty()) return;
+    const double rounding = 16 * relative_rounding * largest_part(sweep.from);
+    walk_tree(tree.nodes(), tree.root(), TreeRay(sweep.from - tree.origin(), sweep.move, sweep.radius + rounding),
+              limit, visit);
+}
+
+/// The sweep, widened to meet the boxes of all the movers that it would meet during a moment.
+inline Sweep allowing_for_drift(const ObjectIndex& index, Sweep sweep, const Moment& moment) {
+    if (!moment.is_past) sweep.radius += index.drift(moment.end) + index.fastest() * time_slack;
+    return sweep;
+}
+
+/// Calls `visit(slot)` once for each object that may be within `radius` of a point.
+inline void for_each_around(const ObjectIndex& index, const Vec3& point, double radius, const Moment& moment,
+                            FunctionRef<void(Slot)> visit) {
+    const Sweep ball{point, {}, smaller(radius, 4 * largest_size)};
+    constexpr double no_distance = 0;
+    for (const Slot slot : index.planes()) visit(slot);
+    for (const DynamicTree* tree : {&index.still_tree(), &index.moving_tree()})
+        for_each_near(*tree, allowing_for_drift(index, ball, moment), no_distance, visit);
+}
+
+}  // namespace deadeye::detail

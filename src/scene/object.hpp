@@ -1,0 +1,67 @@
+#pragma once
+
+#include "scene/clock.hpp"
+#include "scene/frame.hpp"
+#include "scene/mesh_core.hpp"
+
+namespace deadeye::detail {
+
+/// Where an object is in the scene's arrays. It keeps its slot until it is out of the history.
+using Slot = std::uint32_t;
+inline constexpr Slot no_slot = 0xFFFFFFFF;
+inline constexpr Tick no_tick = ~Tick{0};
+
+enum class ObjectKind : std::uint8_t { collider, rig, mesh };
+
+/// A run of the scene's parts.
+struct PartRange {
+    std::uint32_t first = 0, count = 0;
+};
+
+/// A collider, a rig or a placed mesh, as it is now; or as it last was, if it has been removed.
+struct SceneObject {
+    /// A collider's own fields. A rig or a mesh is described here as a box around it.
+    Collider collider{};
+    /// From the position to the solid's centre. Only a mesh has any.
+    Vec3 offset{};
+    Vec3 reach{};      ///< The solid's.
+    double bound = 0;  ///< The solid's.
+    Form form{};       ///< The solid's.
+    Solid solid{};
+
+    ObjectKind kind = ObjectKind::collider;
+    bool is_teleported = false;  ///< In this tick.
+    ColliderHandle handle{};     ///< Names nothing in a free slot.
+    PartRange parts{};
+    MeshCore* mesh = nullptr;
+
+    /// It exists from the start of the one tick to the start of the other.
+    Tick born = 0, removed = no_tick;
+    /// History has its frames from this tick on, and it stood still before that. With none, it has always been as now.
+    Tick first_frame = no_tick;
+    Tick last_change = 0;
+
+    [[nodiscard]] bool is_plane() const { return collider.shape == Shape::plane; }
+    [[nodiscard]] bool is_removed() const { return removed != no_tick; }
+    [[nodiscard]] bool is_rewound() const { return !collider.wall || collider.rewinds; }
+    [[nodiscard]] Vec3 centre() const { return collider.position + offset; }
+    [[nodiscard]] Box box() const { return Box::around(centre(), reach); }
+
+    [[nodiscard]] DEADEYE_INLINE Frame frame() const {
+        Frame now{collider.position, vec_cast<Vec3f>(collider.velocity), collider.layers, form};
+        if (is_teleported) now.mark_teleport();
+        return now;
+    }
+
+    /// Takes on checked fields, and works out all that follows from them.
+    void become(const Collider& fields) {
+        collider = fields;
+        solid = Solid::of(fields.shape, fields.radius, fields.extent, fields.rotation);
+        reach = solid.reach();
+        bound = solid.bound();
+        form = Form::of(solid);
+        if (mesh) offset = solid.to_world(mesh->bounds.centre());
+    }
+};
+
+}  // namespace deadeye::detail

@@ -1,0 +1,130 @@
+#include "scene/object_index.hpp"
+
+#include "scene/limits.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+/// A box that also holds whatever rounding an exact test may bring.
+Box with_rounding(const Box& box) {
+    return box.grown(16 * relative_rounding * larger(largest_part(box.low), largest_part(box.high)));
+}
+
+Box swept_box(const SceneObject& object, double duration) {
+    const Box now = object.box();
+    const Vec3 move = object.collider.velocity * duration;
+    return {now.low + lowest(move, {}), now.high + highest(move, {})};
+}
+
+}  // namespace
+
+void ObjectIndex::lay_out(Arena& arena) {
+    still_.lay_out(arena);
+    moving_.lay_out(arena);
+    for (SlotSet* set : {&planes_, &movers_, &settling_}) set->lay_out(arena, capacity_);
+    leases_ = arena.take<Lease>(capacity_);
+    trails_ = arena.take<Trail>(capacity_);
+}
+
+void ObjectIndex::add(Slot slot, const SceneObject& object, const TickClock& clock) {
+    leases_[slot] = {{}, clock.now() + settling_time, false};
+    if (object.is_plane()) return planes_.insert(slot);
+    still_.insert(slot, with_rounding(object.box()));
+    if (clock.tick() > 0) settling_.insert(slot);
+}
+
+void ObjectIndex::wake(Slot slot, const SceneObject& object, const TickClock& clock) {
+    erase(slot, object);
+    movers_.insert(slot);
+    leases_[slot] = {object.box(), clock.now(), true};
+    trails_[slot] = {};
+    if (object.is_plane()) return planes_.insert(slot);
+    moving_.insert(slot, with_rounding(object.box()));
+}
+
+void ObjectIndex::moved(Slot slot, const SceneObject& object, const Box& passed, const TickClock& clock) {
+    assert(movers_.contains(slot));
+    if (object.is_plane()) return;
+    fastest_ = larger(fastest_, largest_part(object.collider.velocity));
+    covered_ = 0;
+    if (!leases_[slot].claim.contains(passed)) renew(slot, object, passed, clock);
+}
+
+void ObjectIndex::rest(Slot slot, const SceneObject& object, const TickClock& clock) {
+    erase(slot, object);
+    add(slot, object, clock);
+}
+
+void ObjectIndex::retire(Slot slot) {
+    movers_.erase(slot);
+    settling_.erase(slot);
+}
+
+void ObjectIndex::erase(Slot slot, const SceneObject& object) {
+    retire(slot);
+    if (object.is_plane()) return planes_.erase(slot);
+    (leases_[slot].is_moving ? moving_ : still_).erase(slot);
+}
+
+void ObjectIndex::renew(Slot slot, const SceneObject& object, const Box& needed, const TickClock& clock) {
+    // Longer leases cost less to keep up, and their looser boxes cost more to cast against.
+    constexpr double usual_term = 0.25;
+    // Room to turn aside in, as a share of the object's size and of how far it is expected to go.
+    constexpr double leeway = 0.125;
+    constexpr std::uint32_t terms = 8;
+
+    Lease& lease = leases_[slot];
+    Trail& trail = trails_[slot];
+    const auto is_wanted = [&](std::size_t i) { return trail.ends[i] > clock.oldest_tick(); };
+    if (!is_wanted(0)) {
+        trail = {{trail.claims[1], lease.claim}, {trail.ends[1], clock.tick()}};
+        lease.claim = {};
+    }
+    // Terms differ, so that things that were added together are not all renewed in one tick.
+    const double term = usual_term * (0.75 + 0.5 * (slot % terms) / terms);
+    Box wanted = swept_box(object, term);
+    wanted.include(needed);
+    lease.claim.include(wanted.grown(leeway * largest_part(wanted.reach())));
+    lease.expiry = clock.now() + 2 * term;
+
+    Box box = lease.claim;
+    for (std::size_t i = 0; i < trail.claims.size(); ++i) {
+        if (is_wanted(i)) box.include(trail.claims[i]);
+    }
+    moving_.move(slot, with_rounding(box));
+}
+
+void ObjectIndex::cover(const SceneObject* objects, double duration, const TickClock& clock) {
+    if (duration <= covered_) return;
+    fastest_ = 0;
+    for (const Slot slot : movers_.all()) {
+        const SceneObject& object = objects[slot];
+        if (object.is_plane()) continue;
+        fastest_ = larger(fastest_, largest_part(object.collider.velocity));
+        const Box needed = swept_box(object, duration);
+        if (!leases_[slot].claim.contains(needed) || clock.now() > leases_[slot].expiry)
+            renew(slot, object, needed, clock);
+    }
+    covered_ = duration;
+}
+
+void ObjectIndex::begin_tick(const TickClock& clock) {
+    covered_ = 0;
+    for (std::size_t i = settling().size(); i-- > 0;) {
+        if (const Slot slot = settling()[i]; clock.now() > leases_[slot].expiry) settling_.erase(slot);
+    }
+}
+
+void ObjectIndex::copy_from(const ObjectIndex& other, std::uint32_t slots_used) {
+    still_.copy_from(other.still_);
+    moving_.copy_from(other.moving_);
+    planes_.copy_from(other.planes_);
+    movers_.copy_from(other.movers_);
+    settling_.copy_from(other.settling_);
+    std::copy_n(other.leases_, slots_used, leases_);
+    std::copy_n(other.trails_, slots_used, trails_);
+    fastest_ = other.fastest_;
+    covered_ = other.covered_;
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "scene/dynamic_tree.hpp"
+#include "scene/slot_set.hpp"
+
+namespace deadeye::detail {
+
+/// Says which objects a sweep may meet, at any time that can be asked about. It only culls: no result depends on it.
+///
+/// What stands still is in one tree, and is never looked at again. What moves is in another, under a box that holds
+/// its recent past and its near future, so that it needs attention only a few times a second. Planes are in neither.
+class ObjectIndex {
+public:
+    /// A flight that was found clear of the still objects may rely on that for up to this many seconds.
+    static constexpr double settling_time = 1;
+
+    explicit ObjectIndex(std::uint32_t capacity) : capacity_(capacity), still_(capacity), moving_(capacity) {}
+    void lay_out(Arena& arena);
+
+    [[nodiscard]] const DynamicTree& still_tree() const { return still_; }
+    [[nodiscard]] const DynamicTree& moving_tree() const { return moving_; }
+    [[nodiscard]] std::span<const Slot> planes() const { return planes_.all(); }
+    /// The live objects that have changed lately.
+    [[nodiscard]] const SlotSet& movers() const { return movers_; }
+    /// The still objects that have been so for less than `settling_time`.
+    [[nodiscard]] std::span<const Slot> settling() const { return settling_.all(); }
+    /// No mover is faster on any one axis.
+    [[nodiscard]] double fastest() const { return fastest_; }
+    /// How far outside its box a mover may be, this many seconds from now.
+    [[nodiscard]] double drift(double ahead) const { return fastest_ * larger(ahead - covered_, 0.0); }
+
+    /// Enters an object as a still one.
+    void add(Slot slot, const SceneObject& object, const TickClock& clock);
+    /// Call it before a still object changes.
+    void wake(Slot slot, const SceneObject& object, const TickClock& clock);
+    /// Notes that a mover has changed, and was somewhere in `passed` during the last tick.
+    void moved(Slot slot, const SceneObject& object, const Box& passed, const TickClock& clock);
+    /// Makes a mover still. All the past that is kept must be as it is now.
+    void rest(Slot slot, const SceneObject& object, const TickClock& clock);
+    /// A removed object is still found, for casts into the past, until it is erased.
+    void retire(Slot slot);
+    void erase(Slot slot, const SceneObject& object);
+
+    /// Makes the movers' boxes hold them for this many seconds from now.
+    void cover(const SceneObject* objects, double duration, const TickClock& clock);
+    /// Call it when the clock has moved on.
+    void begin_tick(const TickClock& clock);
+
+    void copy_from(const ObjectIndex& other, std::uint32_t slots_used);
+
+private:
+    /// The room that a mover has been given.
+    struct Lease {
+        Box claim;      ///< Holds it since the lease began.
+        double expiry;  ///< When the lease should be renewed; for a still object, when it has settled.
+        bool is_moving;
+    };
+    /// A mover's last two claims, the older first, and the ticks that they ended in.
+    struct Trail {
+        std::array<Box, 2> claims;
+        std::array<Tick, 2> ends;
+    };
+
+    void renew(Slot slot, const SceneObject& object, const Box& needed, const TickClock& clock);
+
+    std::uint32_t capacity_;
+    DynamicTree still_, moving_;
+    SlotSet planes_, movers_, settling_;
+    Lease* leases_ = nullptr;
+    Trail* trails_ = nullptr;
+    double fastest_ = 0;
+    double covered_ = 0;  ///< Seconds from now.
+};
+
+}  // namespace deadeye::detail

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "deadeye/rig.hpp"
+#include "scene/object.hpp"
+
+namespace deadeye::detail {
+
+/// One rig's parts at one tick.
+struct PartRow {
+    /// The spheres around the parts, relative to the rig's position: all the x, all the y, all the z, all the radii.
+    float* spheres;
+    PartFrame* frames;
+    std::uint32_t count;
+
+    [[nodiscard]] Vec3 centre(std::uint32_t part) const {
+        return {spheres[part], spheres[count + part], spheres[2 * count + part]};
+    }
+    [[nodiscard]] double bound(std::uint32_t part) const { return spheres[3 * count + part]; }
+};
+
+/// The parts of all rigs: how each is made, where its bone is, and a row of frames for now and for each past tick.
+class PartStore {
+public:
+    PartStore(std::uint32_t capacity, std::uint32_t history) : capacity_(capacity), history_(history) {}
+    void lay_out(Arena& arena);
+
+    [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
+    [[nodiscard]] std::uint32_t room() const { return capacity_ - taken_; }
+
+    /// Gives a rig a run of parts, for which there must be room. Other rigs' runs may move to close the gaps.
+    void take(SceneObject* objects, Slot rig, std::uint32_t count);
+    void give_back(const SceneObject* objects, Slot rig);
+
+    [[nodiscard]] std::span<Part> parts(const PartRange& range) const { return {parts_ + range.first, range.count}; }
+    /// In the world's axes, and relative to the rig's position.
+    [[nodiscard]] std::span<Transform> bones(const PartRange& range) const {
+        return {bones_ + range.first, range.count};
+    }
+
+    [[nodiscard]] std::uint32_t present_row() const { return history_; }
+    [[nodiscard]] DEADEYE_INLINE PartRow row(std::uint32_t row, const PartRange& range) const {
+        const std::size_t first = std::size_t{row} * capacity_ + range.first;
+        return {spheres_ + numbers_per_sphere * first, frames_ + first, range.count};
+    }
+    static void copy_row(const PartRow& from, const PartRow& to);
+
+    /// Works out the present row from the parts and their bones. Returns the reach of the box around them all.
+    [[nodiscard]] Vec3 assemble(const PartRange& range) const;
+
+    /// Copies which rig has which run. Their contents are for the caller to copy.
+    void copy_runs_from(const PartStore& other);
+
+private:
+    static constexpr std::size_t numbers_per_sphere = 4;
+
+    void close_gaps(SceneObject* objects) const;
+
+    std::uint32_t capacity_, history_, taken_ = 0, rig_count_ = 0;
+    Slot* rigs_ = nullptr;  ///< In the order of their runs.
+    Part* parts_ = nullptr;
+    Transform* bones_ = nullptr;
+    float* spheres_ = nullptr;
+    PartFrame* frames_ = nullptr;
+};
+
+}  // namespace deadeye::detail

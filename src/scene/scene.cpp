@@ -1,0 +1,357 @@
+// The public scene. 2D runs on the 3D core with z = 0, so all that happens here is conversion.
+
+#include "deadeye/scene.hpp"
+
+#include <tuple>
+
+#include "scene/casts.hpp"
+#include "scene/splash.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+Quat lift_rotation(const Quat& rotation) { return rotation; }
+Quat lift_rotation(double angle) { return rotation_by({0, 0, angle}); }
+
+Vec3 lift_extent(Shape, const Vec3& extent) { return extent; }
+// A rectangle becomes a box so deep that its nearest face is always a side.
+Vec3 lift_extent(Shape shape, const Vec2& extent) {
+    return {extent.x, extent.y, shape == Shape::box ? abs(extent.x) + abs(extent.y) : 0};
+}
+
+template <Vector V>
+Collider lift_collider(const BasicCollider<V>& c) {
+    return {.shape = c.shape,
+            .position = lift(c.position),
+            .velocity = lift(c.velocity),
+            .radius = c.radius,
+            .extent = lift_extent(c.shape, c.extent),
+            .rotation = lift_rotation(c.rotation),
+            .id = c.id,
+            .layers = c.layers,
+            .wall = c.wall,
+            .rewinds = c.rewinds,
+            .material = c.material};
+}
+
+Collider2 flatten_collider(const Collider& c) {
+    return {.shape = c.shape,
+            .position = vec_cast<Vec2>(c.position),
+            .velocity = vec_cast<Vec2>(c.velocity),
+            .radius = c.radius,
+            .extent = vec_cast<Vec2>(c.extent),
+            .rotation = turn_of(c.rotation).z,
+            .id = c.id,
+            .layers = c.layers,
+            .wall = c.wall,
+            .rewinds = c.rewinds,
+            .material = c.material};
+}
+
+template <Vector V>
+Placement lift_placement(const BasicPlacement<V>& p) {
+    return {.position = lift(p.position),
+            .velocity = lift(p.velocity),
+            .rotation = lift_rotation(p.rotation),
+            .id = p.id,
+            .layers = p.layers,
+            .wall = p.wall,
+            .rewinds = p.rewinds};
+}
+
+template <Vector V>
+Transform lift_transform(const BasicTransform<V>& t) {
+    return {.position = lift(t.position), .rotation = lift_rotation(t.rotation)};
+}
+
+template <Vector V>
+auto part_lifter(std::span<const BasicPart<V>> parts) {
+    return [parts](std::size_t i) {
+        const BasicPart<V>& p = parts[i];
+        return Part{.shape = p.shape,
+                    .position = lift(p.position),
+                    .radius = p.radius,
+                    .extent = lift_extent(p.shape, p.extent),
+                    .rotation = lift_rotation(p.rotation),
+                    .layers = p.layers,
+                    .material = p.material};
+    };
+}
+
+template <Vector V>
+auto bone_lifter(std::span<const BasicTransform<V>> bones) {
+    return [bones](std::size_t i) { return lift_transform(bones[i]); };
+}
+
+const Cast& lift_cast(const Cast& cast) { return cast; }
+Cast lift_cast(const Cast2& c) {
+    return {.from = lift(c.from),
+            .to = lift(c.to),
+            .radius = c.radius,
+            .time = c.time,
+            .filter = c.filter,
+            .hits_from_inside = c.hits_from_inside,
+            .every_part = c.every_part,
+            .through_meshes = c.through_meshes};
+}
+
+template <Vector V>
+BasicContact<V> lower_contact(const Contact& c, std::size_t cast) {
+    return {.entry = c.entry,
+            .exit = c.exit,
+            .point = vec_cast<V>(c.point),
+            .normal = vec_cast<V>(c.normal),
+            .collider = c.collider,
+            .id = c.id,
+            .part = c.part,
+            .material = c.material,
+            .wall = c.wall,
+            .started_inside = c.started_inside,
+            .cast = static_cast<std::uint32_t>(cast)};
+}
+
+template <Vector V>
+Result<BasicContact<V>> one_contact(const SceneCore& scene, const BasicCast<V>& cast, Wanted wanted,
+                                    std::size_t index) {
+    Result<BasicContact<V>> result{Status::no_contact};
+    const Status status = find_contacts(scene, lift_cast(cast), wanted, [&](const Contact& contact) {
+        result = {Status::ok, lower_contact<V>(contact, index)};
+    });
+    if (status != Status::ok) result.status = status;
+    return result;
+}
+
+template <Vector V>
+Status one_contact_each(const SceneCore& scene, std::span<const BasicCast<V>> casts, Wanted wanted,
+                        std::span<Result<BasicContact<V>>> results) {
+    DEADEYE_TRY(require(casts.size() == results.size(), Status::bad_length));
+    for (std::size_t i = 0; i < casts.size(); ++i) results[i] = one_contact(scene, casts[i], wanted, i);
+    return Status::ok;
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+#define DEADEYE_SCENE                         \
+    auto* core = core_of<SceneCore>(memory_); \
+    DEADEYE_TRY(require(core != nullptr, Status::not_created))
+
+template <class V>
+BasicCollider<V> box_wall(const V& min, const V& max) {
+    return {.shape = Shape::box, .position = (min + max) / 2, .extent = (max - min) / 2, .id = no_entity, .wall = true};
+}
+
+template <class V>
+BasicCollider<V> plane_wall(const V& point, const V& normal) {
+    return {.shape = Shape::plane, .position = point, .extent = normal, .id = no_entity, .wall = true};
+}
+
+template <Vector V>
+Result<BasicScene<V>> BasicScene<V>::create(const SceneOptions& options) {
+    DEADEYE_TRY(SceneCore::validate(options));
+    Result<BasicScene> scene;
+    scene.status = create_in_block(scene->memory_, options.allocator, SceneCore(options, V::dimensions == 2));
+    return scene;
+}
+
+template <Vector V>
+BasicScene<V>& BasicScene<V>::operator=(BasicScene&& other) noexcept {
+    BasicScene taken(std::move(other));
+    std::swap(memory_, taken.memory_);
+    return *this;
+}
+
+template <Vector V>
+BasicScene<V>::~BasicScene() {
+    if (auto* core = core_of<SceneCore>(memory_)) core->release_meshes();
+}
+
+template <Vector V>
+Result<ColliderHandle> BasicScene<V>::add(const BasicCollider<V>& collider) {
+    DEADEYE_SCENE;
+    return core->add(lift_collider(collider));
+}
+
+template <Vector V>
+Status BasicScene<V>::update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport) {
+    DEADEYE_SCENE;
+    return core->update(handle, lift_collider(collider), teleport);
+}
+
+template <Vector V>
+Result<BasicCollider<V>> BasicScene<V>::collider(ColliderHandle handle) const {
+    DEADEYE_SCENE;
+    const Result<Slot> slot = core->slot_of(handle, ObjectKind::collider);
+    DEADEYE_TRY(slot.status);
+    if constexpr (V::dimensions == 3)
+        return {Status::ok, core->object(*slot).collider};
+    else
+        return {Status::ok, flatten_collider(core->object(*slot).collider)};
+}
+
+template <Vector V>
+Result<ColliderHandle> BasicScene<V>::add_rig(const BasicRig<V>& rig, const BasicPose<V>& pose) {
+    DEADEYE_SCENE;
+    return core->add_rig(
+        {rig.parts.size(), part_lifter(rig.parts)}, rig.id,
+        {{pose.bones.size(), bone_lifter(pose.bones)}, lift_transform(pose.root), lift(pose.velocity)});
+}
+
+template <Vector V>
+Status BasicScene<V>::pose(ColliderHandle handle, const BasicPose<V>& pose, bool teleport) {
+    DEADEYE_SCENE;
+    return core->pose(handle,
+                      {{pose.bones.size(), bone_lifter(pose.bones)}, lift_transform(pose.root), lift(pose.velocity)},
+                      teleport);
+}
+
+template <Vector V>
+Status BasicScene<V>::reshape(ColliderHandle handle, std::span<const BasicPart<V>> parts) {
+    DEADEYE_SCENE;
+    return core->reshape(handle, {parts.size(), part_lifter(parts)});
+}
+
+template <Vector V>
+Result<ColliderHandle> BasicScene<V>::add_mesh(const BasicMesh<V>& mesh, const BasicPlacement<V>& placement) {
+    DEADEYE_SCENE;
+    return core->add_mesh(mesh.core(), lift_placement(placement));
+}
+
+template <Vector V>
+Status BasicScene<V>::place(ColliderHandle handle, const BasicPlacement<V>& placement, bool teleport) {
+    DEADEYE_SCENE;
+    return core->place(handle, lift_placement(placement), teleport);
+}
+
+template <Vector V>
+Status BasicScene<V>::remove(ColliderHandle handle) {
+    DEADEYE_SCENE;
+    return core->remove(handle);
+}
+
+template <Vector V>
+Status BasicScene<V>::advance(double end) {
+    DEADEYE_SCENE;
+    DEADEYE_TRY(core->validate_advance(end));
+    core->advance(end);
+    return Status::ok;
+}
+
+template <Vector V>
+double BasicScene<V>::time() const {
+    const auto* core = core_of<SceneCore>(memory_);
+    return core ? core->clock().now() : 0;
+}
+
+template <Vector V>
+double BasicScene<V>::earliest_time() const {
+    const auto* core = core_of<SceneCore>(memory_);
+    return core ? core->clock().earliest_time() : 0;
+}
+
+template <Vector V>
+Result<BasicContact<V>> BasicScene<V>::cast(const BasicCast<V>& cast) const {
+    DEADEYE_SCENE;
+    return one_contact(*core, cast, Wanted::first, 0);
+}
+
+template <Vector V>
+Result<BasicContact<V>> BasicScene<V>::cast_any(const BasicCast<V>& cast) const {
+    DEADEYE_SCENE;
+    return one_contact(*core, cast, Wanted::any, 0);
+}
+
+template <Vector V>
+Written<BasicContact<V>> BasicScene<V>::cast_all(const BasicCast<V>& cast, std::span<BasicContact<V>> contacts) const {
+    return cast_all(std::span(&cast, 1), contacts);
+}
+
+template <Vector V>
+Status BasicScene<V>::cast(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const {
+    DEADEYE_SCENE;
+    return one_contact_each(*core, casts, Wanted::first, results);
+}
+
+template <Vector V>
+Status BasicScene<V>::cast_any(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const {
+    DEADEYE_SCENE;
+    return one_contact_each(*core, casts, Wanted::any, results);
+}
+
+template <Vector V>
+Written<BasicContact<V>> BasicScene<V>::cast_all(std::span<const BasicCast<V>> casts,
+                                                 std::span<BasicContact<V>> contacts) const {
+    DEADEYE_SCENE;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < casts.size(); ++i) {
+        const auto take = [&](const Contact& contact) {
+            if (count < contacts.size()) contacts[count] = lower_contact<V>(contact, i);
+            ++count;
+        };
+        DEADEYE_TRY(find_contacts(*core, lift_cast(casts[i]), Wanted::all, take));
+    }
+    return written(contacts, count);
+}
+
+template <Vector V>
+Status BasicScene<V>::line_of_sight(const V& from, const V& to, std::optional<double> time, std::uint32_t mask) const {
+    DEADEYE_SCENE;
+    return detail::line_of_sight(*core, lift(from), lift(to), time, mask);
+}
+
+template <Vector V>
+Written<BasicVictim<V>> BasicScene<V>::splash(const BasicSplash<V>& splash, std::span<BasicVictim<V>> victims) const {
+    DEADEYE_SCENE;
+    const Splash lifted{.centre = lift(splash.centre),
+                        .radius = splash.radius,
+                        .time = splash.time,
+                        .normal = lift(splash.normal),
+                        .mask = splash.mask,
+                        .cover_mask = splash.cover_mask};
+    std::size_t count = 0;
+    const auto take = [&](const Victim& v) {
+        if (count < victims.size())
+            victims[count] = {v.collider, v.id, v.part, v.distance, vec_cast<V>(v.point), v.cover};
+        ++count;
+    };
+    DEADEYE_TRY(find_victims(*core, lifted, take));
+    const Written<BasicVictim<V>> found = written(victims, count);
+    std::sort(found.begin(), found.end(), [](const BasicVictim<V>& a, const BasicVictim<V>& b) {
+        return std::tie(a.distance, a.collider.index, a.collider.generation) <
+               std::tie(b.distance, b.collider.index, b.collider.generation);
+    });
+    return found;
+}
+
+template <Vector V>
+Status BasicScene<V>::copy_from(const BasicScene& other) {
+    DEADEYE_SCENE;
+    const auto* source = core_of<SceneCore>(other.memory_);
+    DEADEYE_TRY(require(source != nullptr, Status::not_created));
+    DEADEYE_TRY(require(core->is_like(*source), Status::bad_capacity));
+    if (source != core) core->copy_from(*source);
+    return Status::ok;
+}
+
+template <Vector V>
+std::uint64_t BasicScene<V>::hash() const {
+    const auto* core = core_of<SceneCore>(memory_);
+    if (!core) return 0;
+    Hasher hasher;
+    core->hash(hasher);
+    return hasher.value();
+}
+
+#undef DEADEYE_SCENE
+
+template Collider box_wall(const Vec3&, const Vec3&);
+template Collider2 box_wall(const Vec2&, const Vec2&);
+template Collider plane_wall(const Vec3&, const Vec3&);
+template Collider2 plane_wall(const Vec2&, const Vec2&);
+template class BasicScene<Vec2>;
+template class BasicScene<Vec3>;
+
+}  // namespace deadeye

@@ -1,0 +1,277 @@
+// The life of an object. It starts still, and costs nothing. A change wakes it: from then on a frame of it is recorded
+// each tick, until all the past that is kept is as it is now. Once removed it stays, for casts into the past, until the
+// history has moved beyond it or its room is needed.
+
+#include "scene/scene_core.hpp"
+
+#include "scene/limits.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+constexpr std::uint32_t most_objects = 1U << 22U;
+constexpr std::uint32_t shortest_history = 4, longest_history = 4096;
+/// Without this wait, what changes every few ticks would go to and fro between the trees when the history is short.
+constexpr Tick ticks_before_rest = 16;
+
+void hash_form(Hasher& hasher, const Form& form) { hasher.add(form.sizes, form.turn); }
+
+}  // namespace
+
+Status SceneCore::validate(const SceneOptions& options) {
+    DEADEYE_TRY(
+        require(options.max_colliders <= most_objects && options.max_parts <= most_objects, Status::bad_capacity));
+    DEADEYE_TRY(require(options.history == 0 || within(options.history, shortest_history, longest_history),
+                        Status::bad_capacity));
+    return require(abs(options.start_time) < latest_time && options.max_rewind >= 0, Status::bad_time);
+}
+
+SceneCore::SceneCore(const SceneOptions& options, bool is_flat)
+    : capacity_(options.max_colliders),
+      is_flat_(is_flat),
+      clock_(options.history, options.max_rewind, options.start_time),
+      index_(options.max_colliders),
+      parts_(options.max_parts, options.history) {}
+
+void SceneCore::lay_out(Arena& arena) {
+    clock_.lay_out(arena);
+    index_.lay_out(arena);
+    parts_.lay_out(arena);
+    handles_.lay_out(arena, capacity_);
+    free_slots_.lay_out(arena, capacity_);
+    removed_ = arena.take<Slot>(capacity_);
+    objects_ = arena.take<SceneObject>(capacity_);
+    frames_ = arena.take_on_cache_line<Frame>(std::uint64_t{capacity_} * clock_.history());
+}
+
+void SceneCore::release_meshes() {
+    for (SceneObject& object : std::span(objects_, slots_used_)) {
+        if (object.mesh) std::exchange(object.mesh, nullptr)->release();
+    }
+}
+
+const SceneObject* SceneCore::find(ColliderHandle handle) const {
+    const Slot slot = handles_.find(handle);
+    return slot < slots_used_ ? objects_ + slot : nullptr;
+}
+
+Result<Slot> SceneCore::slot_of(ColliderHandle handle, ObjectKind kind) const {
+    const SceneObject* const object = find(handle);
+    DEADEYE_TRY(require(object != nullptr, Status::stale_handle));
+    DEADEYE_TRY(require(object->kind == kind, Status::wrong_kind));
+    return {Status::ok, static_cast<Slot>(object - objects_)};
+}
+
+Status SceneCore::validate_time(double time) const {
+    DEADEYE_TRY(require(time - clock_.now() <= longest_tick && time > -infinity, Status::bad_time));
+    return require(time >= clock_.now() || !clock_.has_forgotten(time), Status::history_too_short);
+}
+
+/// Finds room for an object and its parts, at the cost of the oldest removed ones if need be.
+Result<Slot> SceneCore::open_slot(std::uint32_t part_count) {
+    const auto has_slot = [&] { return slots_used_ < capacity_ || !free_slots_.all().empty(); };
+    DEADEYE_TRY(require(has_slot() || removed_count_ > 0, Status::too_many_colliders));
+    DEADEYE_TRY(require(part_count <= parts_.room() + removed_parts_, Status::too_many_parts));
+    while (!has_slot() || part_count > parts_.room()) forget_oldest_removed();
+
+    const Slot slot = free_slots_.all().empty() ? slots_used_++ : free_slots_.all().back();
+    free_slots_.erase(slot);
+    objects_[slot] = {};
+    if (part_count > 0) parts_.take(objects_, slot, part_count);
+    return {Status::ok, slot};
+}
+
+/// Brings a filled slot to life, under a new handle unless one is given.
+ColliderHandle SceneCore::enter(Slot slot, ColliderHandle handle) {
+    SceneObject& object = objects_[slot];
+    object.handle = handle ? handle : handles_.open(slot);
+    handles_.move(object.handle, slot);
+    object.born = clock_.tick();
+    if (object.mesh) ++mesh_count_;
+    index_.add(slot, object, clock_);
+    if (object.collider.velocity != Vec3{}) {
+        before_change(slot);
+        after_change(slot, false);
+    }
+    return object.handle;
+}
+
+Status SceneCore::remove(ColliderHandle handle) {
+    DEADEYE_TRY(require(find(handle) != nullptr, Status::stale_handle));
+    retire(handles_.find(handle));
+    handles_.close(handle);
+    return Status::ok;
+}
+
+void SceneCore::retire(Slot slot) {
+    SceneObject& object = objects_[slot];
+    const bool has_past = object.is_rewound() && std::max(object.born, clock_.oldest_tick()) < clock_.tick();
+    if (!has_past) return free_slot(slot);
+    object.removed = clock_.tick();
+    index_.retire(slot);
+    removed_[(first_removed_ + removed_count_++) % capacity_] = slot;
+    removed_parts_ += object.parts.count;
+}
+
+void SceneCore::forget_oldest_removed() {
+    assert(removed_count_ > 0);
+    const Slot slot = removed_[first_removed_];
+    first_removed_ = (first_removed_ + 1) % capacity_;
+    --removed_count_;
+    removed_parts_ -= objects_[slot].parts.count;
+    free_slot(slot);
+}
+
+void SceneCore::free_slot(Slot slot) {
+    SceneObject& object = objects_[slot];
+    index_.erase(slot, object);
+    if (object.kind == ObjectKind::rig) parts_.give_back(objects_, slot);
+    if (object.mesh) {
+        object.mesh->release();
+        --mesh_count_;
+    }
+    object = {};
+    free_slots_.insert(slot);
+}
+
+void SceneCore::record(Slot slot, std::uint32_t row) {
+    const SceneObject& object = objects_[slot];
+    frame_in(row, slot) = object.frame();
+    if (object.kind == ObjectKind::rig)
+        PartStore::copy_row(parts_.row(parts_.present_row(), object.parts), parts_.row(row, object.parts));
+}
+
+void SceneCore::before_change(Slot slot) {
+    SceneObject& object = objects_[slot];
+    object.last_change = clock_.tick();
+    if (object.first_frame != no_tick) return;
+    index_.wake(slot, object, clock_);
+    object.first_frame = clock_.tick();
+    // One frame of how it stood serves for all the ticks before.
+    if (clock_.history() > 0 && object.born < clock_.tick()) record(slot, clock_.row_of(--object.first_frame));
+}
+
+void SceneCore::after_change(Slot slot, bool teleport) {
+    SceneObject& object = objects_[slot];
+    object.is_teleported = object.is_teleported || teleport;
+    Box passed = object.box();
+    const bool has_last_tick = std::max(object.born, clock_.oldest_tick()) < clock_.tick();
+    if (has_last_tick && !object.is_teleported && object.is_rewound()) {
+        const Frame last = frame_at(object, clock_.tick() - 1);
+        const Vec3 step = object.collider.position - last.position;
+        Box shape = Box::around(object.offset, object.reach);
+        if (object.kind == ObjectKind::rig) {
+            shape = Box::around({}, highest(object.reach, magnitudes(lift(last.form.sizes))));
+        } else if (last.form != object.form) {
+            // Whichever way it turns and however it is resized on the way, it stays within this of its position.
+            const double last_bound = blend(object.collider.shape, last.form, last.form, 0).bound();
+            shape = Box::around({}, all_axes(norm(object.offset) + larger(object.bound, last_bound)));
+        }
+        // A float's rounding of the form is covered too.
+        const double stray = farthest_stray * norm(step) + 0x1p-20 * largest_part(shape.reach());
+        passed = Box{lowest(last.position, object.collider.position) + shape.low,
+                     highest(last.position, object.collider.position) + shape.high}
+                     .grown(stray);
+    }
+    index_.moved(slot, object, passed, clock_);
+}
+
+Status SceneCore::validate_advance(double end) const {
+    DEADEYE_TRY(require(end - clock_.now() <= longest_tick && abs(end) < latest_time, Status::bad_time));
+    return require(end > clock_.now(), Status::time_not_later);
+}
+
+void SceneCore::advance(double end) {
+    look_ahead_to(end);
+    const double duration = end - clock_.now();
+    const std::uint32_t row = clock_.next_row();
+    clock_.advance(end);
+    index_.begin_tick(clock_);
+
+    const std::span<const Slot> movers = index_.movers().all();
+    for (std::size_t i = movers.size(); i-- > 0;) {
+        const Slot slot = movers[i];
+        SceneObject& object = objects_[slot];
+        if (clock_.history() > 0) record(slot, row);
+        object.is_teleported = false;
+        if (object.collider.velocity != Vec3{}) {
+            object.collider.position += object.collider.velocity * duration;
+            object.last_change = clock_.tick();
+        } else if (object.last_change < clock_.oldest_tick() &&
+                   clock_.tick() - object.last_change > ticks_before_rest) {
+            object.first_frame = no_tick;
+            index_.rest(slot, object, clock_);
+        }
+    }
+    while (removed_count_ > 0 && objects_[removed_[first_removed_]].removed <= clock_.oldest_tick())
+        forget_oldest_removed();
+}
+
+std::pair<Tick, Tick> SceneCore::recorded_ticks(const SceneObject& object) const {
+    return {std::max(object.first_frame, clock_.oldest_tick()), std::min(object.removed, clock_.tick())};
+}
+
+bool SceneCore::is_like(const SceneCore& other) const {
+    return capacity_ == other.capacity_ && parts_.capacity() == other.parts_.capacity() &&
+           clock_.history() == other.clock_.history();
+}
+
+void SceneCore::copy_from(const SceneCore& other) {
+    assert(is_like(other) && this != &other);
+    release_meshes();
+    clock_.copy_from(other.clock_);
+    index_.copy_from(other.index_, other.slots_used_);
+    parts_.copy_runs_from(other.parts_);
+    handles_.copy_from(other.handles_);
+    free_slots_.copy_from(other.free_slots_);
+    slots_used_ = other.slots_used_;
+    mesh_count_ = other.mesh_count_;
+    first_removed_ = 0;
+    removed_count_ = other.removed_count_;
+    removed_parts_ = other.removed_parts_;
+    for (std::uint32_t i = 0; i < removed_count_; ++i)
+        removed_[i] = other.removed_[(other.first_removed_ + i) % capacity_];
+
+    for (Slot slot = 0; slot < slots_used_; ++slot) {
+        const SceneObject& object = objects_[slot] = other.objects_[slot];
+        if (object.mesh) object.mesh->retain();
+        const PartRange& range = object.parts;
+        const auto copy_parts = [&](std::uint32_t row) {
+            if (range.count > 0) PartStore::copy_row(other.parts_.row(row, range), parts_.row(row, range));
+        };
+        std::copy_n(other.parts_.parts(range).begin(), range.count, parts_.parts(range).begin());
+        std::copy_n(other.parts_.bones(range).begin(), range.count, parts_.bones(range).begin());
+        copy_parts(parts_.present_row());
+        for (auto [tick, end] = recorded_ticks(object); tick < end; ++tick) {
+            const std::uint32_t row = clock_.row_of(tick);
+            frame_in(row, slot) = other.frame_in(row, slot);
+            copy_parts(row);
+        }
+    }
+}
+
+void SceneCore::hash(Hasher& hasher) const {
+    clock_.hash(hasher);
+    handles_.hash(hasher);
+    for (const SceneObject& object : std::span(objects_, slots_used_)) {
+        const Collider& c = object.collider;
+        hasher.add(object.handle, object.kind, object.born, object.removed, object.mesh ? object.mesh->hash : 0);
+        hasher.add(c.shape, c.position, c.velocity, c.radius, c.extent, c.rotation, c.id, c.layers, c.wall, c.rewinds,
+                   c.material);
+        for (const Part& p : parts_.parts(object.parts))
+            hasher.add(p.shape, p.position, p.radius, p.extent, p.rotation, p.layers, p.material);
+        for (const Transform& bone : parts_.bones(object.parts)) hasher.add(bone.position, bone.rotation);
+        for (auto [tick, end] = recorded_ticks(object); tick <= end; ++tick) {
+            const Frame frame = frame_at(object, tick);
+            hasher.add(frame.position, frame.velocity, frame.layers);
+            hash_form(hasher, frame.form);
+            const PartRow row = parts_at(object, tick);
+            for (std::uint32_t i = 0; i < row.count; ++i) {
+                hasher.add(row.centre(i), row.frames[i].shape, row.frames[i].layers, row.frames[i].material);
+                hash_form(hasher, row.frames[i].form);
+            }
+        }
+    }
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "deadeye/scene.hpp"
+#include "scene/handles.hpp"
+#include "scene/object_index.hpp"
+#include "scene/part_store.hpp"
+
+namespace deadeye::detail {
+
+/// A caller's array, lifted to 3D one item at a time.
+template <class T>
+struct Lifted {
+    std::size_t count;
+    FunctionRef<T(std::size_t)> at;
+};
+
+struct RigPose {
+    Lifted<Transform> bones;
+    Transform root;
+    Vec3 velocity;
+};
+
+/// The scene, in 3D: its objects and their past.
+class SceneCore {
+public:
+    static Status validate(const SceneOptions& options);
+    SceneCore(const SceneOptions& options, bool is_flat);
+    void lay_out(Arena& arena);
+    /// Lets go of its meshes. Nothing else may be called after it.
+    void release_meshes();
+
+    Result<ColliderHandle> add(const Collider& collider);
+    Status update(ColliderHandle handle, const Collider& collider, bool teleport);
+    Result<ColliderHandle> add_rig(const Lifted<Part>& parts, EntityId id, const RigPose& pose);
+    Status pose(ColliderHandle handle, const RigPose& pose, bool teleport);
+    Status reshape(ColliderHandle handle, const Lifted<Part>& parts);
+    Result<ColliderHandle> add_mesh(MeshCore* mesh, const Placement& placement);
+    Status place(ColliderHandle handle, const Placement& placement, bool teleport);
+    Status remove(ColliderHandle handle);
+
+    [[nodiscard]] Status validate_advance(double end) const;
+    /// Readies the index for casts up to `end`. No result depends on it.
+    void look_ahead_to(double end) { index_.cover(objects_, end - clock_.now(), clock_); }
+    void advance(double end);
+
+    /// Whether it is a 2D scene.
+    [[nodiscard]] bool is_flat() const { return is_flat_; }
+    [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
+    [[nodiscard]] bool has_meshes() const { return mesh_count_ > 0; }
+    [[nodiscard]] const TickClock& clock() const { return clock_; }
+    [[nodiscard]] const ObjectIndex& index() const { return index_; }
+    [[nodiscard]] const SceneObject& object(Slot slot) const { return objects_[slot]; }
+    /// Null unless the handle is live.
+    [[nodiscard]] const SceneObject* find(ColliderHandle handle) const;
+    [[nodiscard]] Result<Slot> slot_of(ColliderHandle handle, ObjectKind kind) const;
+    /// Whether a cast can be judged at this time.
+    [[nodiscard]] Status validate_time(double time) const;
+
+    /// An object at the start of a tick, from `oldest_tick` to the present one.
+    [[nodiscard]] DEADEYE_INLINE Frame frame_at(const SceneObject& object, Tick tick) const {
+        const std::uint32_t row = row_of(object, tick);
+        return row == parts_.present_row() ? object.frame() : frame_in(row, static_cast<Slot>(&object - objects_));
+    }
+    [[nodiscard]] DEADEYE_INLINE PartRow parts_at(const SceneObject& rig, Tick tick) const {
+        return parts_.row(row_of(rig, tick), rig.parts);
+    }
+
+    [[nodiscard]] bool is_like(const SceneCore& other) const;
+    void copy_from(const SceneCore& other);
+    void hash(Hasher& hasher) const;
+
+private:
+    [[nodiscard]] DEADEYE_INLINE std::uint32_t row_of(const SceneObject& object, Tick tick) const {
+        const Tick kept = std::max(tick, object.first_frame);
+        return kept >= std::min(clock_.tick(), object.removed) ? parts_.present_row() : clock_.row_of(kept);
+    }
+    [[nodiscard]] DEADEYE_INLINE Frame& frame_in(std::uint32_t row, Slot slot) const {
+        return frames_[std::size_t{row} * capacity_ + slot];
+    }
+    /// The past ticks that an object has frames of its own for: the first, and the one after the last.
+    [[nodiscard]] std::pair<Tick, Tick> recorded_ticks(const SceneObject& object) const;
+
+    Result<Slot> open_slot(std::uint32_t part_count);
+    ColliderHandle enter(Slot slot, ColliderHandle handle);
+    void retire(Slot slot);
+    void free_slot(Slot slot);
+    void forget_oldest_removed();
+    void record(Slot slot, std::uint32_t row);
+    void before_change(Slot slot);
+    void after_change(Slot slot, bool teleport);
+    void replace(Slot slot, const Collider& fields, bool teleport);
+    void set_bones(SceneObject& rig, const RigPose& pose);
+    void assemble(SceneObject& rig);
+
+    std::uint32_t capacity_;
+    bool is_flat_;
+    TickClock clock_;
+    ObjectIndex index_;
+    PartStore parts_;
+    HandleTable<ColliderHandle> handles_;
+    SlotSet free_slots_;  ///< Below `slots_used_`.
+    std::uint32_t slots_used_ = 0;
+    std::uint32_t mesh_count_ = 0;
+    SceneObject* objects_ = nullptr;
+    Frame* frames_ = nullptr;  ///< A row for each past tick, with a frame for each slot. Only movers' are written.
+
+    /// The removed objects that are still in the history: a ring, oldest first.
+    Slot* removed_ = nullptr;
+    std::uint32_t first_removed_ = 0, removed_count_ = 0, removed_parts_ = 0;
+};
+
+}  // namespace deadeye::detail

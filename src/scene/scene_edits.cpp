@@ -1,0 +1,218 @@
+// Adding and changing each kind of object. Every function checks all that it is given before it changes anything, and a
+// change to what is already so is no change: a game may send its whole state each tick, and still things stay still.
+
+#include "scene/limits.hpp"
+#include "scene/scene_core.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+Status validate_shape(Shape shape, double radius, const Vec3& extent, const Quat& rotation) {
+    DEADEYE_TRY(require(within(radius, 0, largest_size), Status::bad_radius));
+    DEADEYE_TRY(require(is_in_range(extent) && (shape != Shape::plane || extent != Vec3{}), Status::bad_shape));
+    return require(is_rotation(rotation), Status::bad_orientation);
+}
+
+/// The collider with a rotation of length 1, or what is wrong with it.
+Result<Collider> checked(Collider collider) {
+    DEADEYE_TRY(require(is_up_to(collider.shape, Shape::plane), Status::bad_shape));
+    DEADEYE_TRY(check_in_range({collider.position, collider.velocity}));
+    DEADEYE_TRY(validate_shape(collider.shape, collider.radius, collider.extent, collider.rotation));
+    collider.rotation = unit_rotation(collider.rotation);
+    return {Status::ok, collider};
+}
+
+Result<Collider> box_around(const MeshCore& mesh, const Placement& placement) {
+    return checked({.shape = Shape::box,
+                    .position = placement.position,
+                    .velocity = placement.velocity,
+                    .extent = mesh.bounds.grown(mesh.most_seam + relative_rounding * mesh.magnitude).reach(),
+                    .rotation = placement.rotation,
+                    .id = placement.id,
+                    .layers = placement.layers,
+                    .wall = placement.wall,
+                    .rewinds = placement.rewinds});
+}
+
+Status validate_parts(const Lifted<Part>& parts) {
+    DEADEYE_TRY(require(parts.count > 0 && parts.count <= max_rig_parts, Status::bad_part_count));
+    for (std::size_t i = 0; i < parts.count; ++i) {
+        const Part part = parts.at(i);
+        DEADEYE_TRY(require(is_up_to(part.shape, Shape::box), Status::bad_shape));
+        DEADEYE_TRY(require(is_in_range(part.position), Status::bad_position));
+        DEADEYE_TRY(validate_shape(part.shape, part.radius, part.extent, part.rotation));
+    }
+    return Status::ok;
+}
+
+Status validate_transform(const Transform& transform) {
+    DEADEYE_TRY(require(is_in_range(transform.position), Status::bad_position));
+    return require(is_rotation(transform.rotation), Status::bad_orientation);
+}
+
+Status validate_pose(const RigPose& pose, std::size_t part_count) {
+    DEADEYE_TRY(require(pose.bones.count == part_count, Status::bad_pose_count));
+    DEADEYE_TRY(require(is_in_range(pose.velocity), Status::bad_velocity));
+    for (std::size_t i = 0; i < part_count; ++i) DEADEYE_TRY(validate_transform(pose.bones.at(i)));
+    return validate_transform(pose.root);
+}
+
+/// A pose in the world's axes. The rig's position is its first bone's, so the others are small whatever the root is.
+class WorldPose {
+public:
+    explicit WorldPose(const RigPose& pose)
+        : pose_(pose), rotation_(unit_rotation(pose.root.rotation)), first_(pose.bones.at(0).position) {}
+
+    [[nodiscard]] Vec3 position() const { return pose_.root.position + rotated_by_unit(first_, rotation_); }
+    [[nodiscard]] Transform bone(std::size_t i) const {
+        const Transform given = pose_.bones.at(i);
+        return {rotated_by_unit(given.position - first_, rotation_), then(unit_rotation(given.rotation), rotation_)};
+    }
+
+    [[nodiscard]] bool is_that_of(const Collider& rig, std::span<const Transform> bones) const {
+        if (position() != rig.position || pose_.velocity != rig.velocity) return false;
+        for (std::size_t i = 0; i < bones.size(); ++i) {
+            const Transform posed = bone(i);
+            if (posed.position != bones[i].position || posed.rotation != bones[i].rotation) return false;
+        }
+        return true;
+    }
+
+private:
+    const RigPose& pose_;
+    Quat rotation_;
+    Vec3 first_;
+};
+
+Part with_unit_rotation(Part part) {
+    part.rotation = unit_rotation(part.rotation);
+    return part;
+}
+
+/// Whether two agree in all that frames do not keep.
+bool is_same_thing(const Collider& a, const Collider& b) {
+    return a.shape == b.shape && a.id == b.id && a.wall == b.wall && a.rewinds == b.rewinds && a.material == b.material;
+}
+
+bool is_same_state(const Collider& a, const Collider& b) {
+    return a.position == b.position && a.velocity == b.velocity && a.radius == b.radius && a.extent == b.extent &&
+           a.rotation == b.rotation && a.layers == b.layers;
+}
+
+}  // namespace
+
+Result<ColliderHandle> SceneCore::add(const Collider& collider) {
+    const Result<Collider> fields = checked(collider);
+    DEADEYE_TRY(fields.status);
+    const Result<Slot> slot = open_slot(0);
+    DEADEYE_TRY(slot.status);
+    objects_[*slot].become(*fields);
+    return {Status::ok, enter(*slot, {})};
+}
+
+Status SceneCore::update(ColliderHandle handle, const Collider& collider, bool teleport) {
+    const Result<Slot> slot = slot_of(handle, ObjectKind::collider);
+    DEADEYE_TRY(slot.status);
+    const Result<Collider> fields = checked(collider);
+    DEADEYE_TRY(fields.status);
+    replace(*slot, *fields, teleport);
+    return Status::ok;
+}
+
+Result<ColliderHandle> SceneCore::add_mesh(MeshCore* mesh, const Placement& placement) {
+    DEADEYE_TRY(require(mesh != nullptr, Status::no_faces));
+    const Result<Collider> fields = box_around(*mesh, placement);
+    DEADEYE_TRY(fields.status);
+    const Result<Slot> slot = open_slot(0);
+    DEADEYE_TRY(slot.status);
+    SceneObject& object = objects_[*slot];
+    object.kind = ObjectKind::mesh;
+    object.mesh = mesh;
+    mesh->retain();
+    object.become(*fields);
+    return {Status::ok, enter(*slot, {})};
+}
+
+Status SceneCore::place(ColliderHandle handle, const Placement& placement, bool teleport) {
+    const Result<Slot> slot = slot_of(handle, ObjectKind::mesh);
+    DEADEYE_TRY(slot.status);
+    const Result<Collider> fields = box_around(*objects_[*slot].mesh, placement);
+    DEADEYE_TRY(fields.status);
+    replace(*slot, *fields, teleport);
+    return Status::ok;
+}
+
+void SceneCore::replace(Slot slot, const Collider& fields, bool teleport) {
+    if (is_same_thing(objects_[slot].collider, fields)) {
+        if (is_same_state(objects_[slot].collider, fields)) return;
+        before_change(slot);
+        objects_[slot].become(fields);
+        return after_change(slot, teleport);
+    }
+    // What it was stays in the past, and what it has become takes over the handle.
+    const SceneObject old = objects_[slot];
+    if (old.mesh) old.mesh->retain();
+    retire(slot);
+    const Slot successor = *open_slot(0);
+    objects_[successor].kind = old.kind;
+    objects_[successor].mesh = old.mesh;
+    objects_[successor].become(fields);
+    enter(successor, old.handle);
+}
+
+Result<ColliderHandle> SceneCore::add_rig(const Lifted<Part>& parts, EntityId id, const RigPose& pose) {
+    DEADEYE_TRY(validate_parts(parts));
+    DEADEYE_TRY(validate_pose(pose, parts.count));
+    const Result<Slot> slot = open_slot(static_cast<std::uint32_t>(parts.count));
+    DEADEYE_TRY(slot.status);
+    SceneObject& rig = objects_[*slot];
+    rig.kind = ObjectKind::rig;
+    rig.collider = {.shape = Shape::box, .id = id};
+    for (std::size_t i = 0; i < parts.count; ++i) parts_.parts(rig.parts)[i] = with_unit_rotation(parts.at(i));
+    set_bones(rig, pose);
+    assemble(rig);
+    return {Status::ok, enter(*slot, {})};
+}
+
+Status SceneCore::pose(ColliderHandle handle, const RigPose& pose, bool teleport) {
+    const Result<Slot> slot = slot_of(handle, ObjectKind::rig);
+    DEADEYE_TRY(slot.status);
+    SceneObject& rig = objects_[*slot];
+    DEADEYE_TRY(validate_pose(pose, rig.parts.count));
+    if (WorldPose(pose).is_that_of(rig.collider, parts_.bones(rig.parts))) return Status::ok;
+    before_change(*slot);
+    set_bones(rig, pose);
+    assemble(rig);
+    after_change(*slot, teleport);
+    return Status::ok;
+}
+
+Status SceneCore::reshape(ColliderHandle handle, const Lifted<Part>& parts) {
+    const Result<Slot> slot = slot_of(handle, ObjectKind::rig);
+    DEADEYE_TRY(slot.status);
+    SceneObject& rig = objects_[*slot];
+    DEADEYE_TRY(require(parts.count == rig.parts.count, Status::bad_part_count));
+    DEADEYE_TRY(validate_parts(parts));
+    before_change(*slot);
+    for (std::size_t i = 0; i < parts.count; ++i) parts_.parts(rig.parts)[i] = with_unit_rotation(parts.at(i));
+    assemble(rig);
+    after_change(*slot, false);
+    return Status::ok;
+}
+
+void SceneCore::set_bones(SceneObject& rig, const RigPose& pose) {
+    const WorldPose posed(pose);
+    rig.collider.position = posed.position();
+    rig.collider.velocity = pose.velocity;
+    for (std::size_t i = 0; i < rig.parts.count; ++i) parts_.bones(rig.parts)[i] = posed.bone(i);
+}
+
+void SceneCore::assemble(SceneObject& rig) {
+    Collider box = rig.collider;
+    box.extent = parts_.assemble(rig.parts);
+    box.layers = 0;
+    for (const Part& part : parts_.parts(rig.parts)) box.layers |= part.layers;
+    rig.become(box);
+}
+
+}  // namespace deadeye::detail

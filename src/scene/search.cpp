@@ -1,0 +1,247 @@
+// The index offers objects, nearest first. Each is stood as it was at the query's time, and tested exactly in its own
+// frame, where it stands still. The best touch so far shortens the rest of the walk.
+
+#include "scene/search.hpp"
+
+#include <tuple>
+
+#include "math/simd/xyz.hpp"
+#include "scene/box_edges.hpp"
+#include "scene/grid.hpp"
+#include "scene/mesh_sweep.hpp"
+#include "scene/nearby.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+bool comes_before(const Touch& a, const Touch& b) {
+    if (a.fraction != b.fraction) return a.fraction < b.fraction;
+    const auto rank = [](const Touch& touch) {
+        const SceneObject& object = *touch.object;
+        return std::tuple(!object.collider.wall, object.handle.index, object.handle.generation, touch.part);
+    };
+    return rank(a) < rank(b);
+}
+
+/// Calls `visit(index)` for each of a rig's parts whose sphere the sweep's line may meet. Four are tested at a time.
+template <class Visit>
+DEADEYE_INLINE void for_each_near_part(const Stance::Rows& rows, const Sweep& sweep, double rig_bound,
+                                       const Visit& visit) {
+    using N = Lanes<float, 4>;
+    // Floats serve once the line is given by its point nearest to the rig.
+    const double length = norm(sweep.move);
+    const Vec3 heading = length > 0 ? sweep.move * (1 / length) : Vec3{};
+    const Vec3 nearest = without_part_along(sweep.from, heading);
+    const double rounding = 0x1p-18 * (rig_bound + sweep.radius) + 16 * relative_rounding * largest_part(sweep.from);
+
+    const Xyz<N> point = splat<N>(nearest);
+    const Xyz<N> along = splat<N>(heading);
+    const N padding(sweep.radius + rounding);
+    const N middle((rows.start + rows.end) / 2);
+    const N half_span((rows.end - rows.start) / 2);
+    const std::uint32_t count = rows.from.count;
+    const auto centres = [count](const float* first) {
+        return Xyz<N>{load<N>(first), load<N>(first + count), load<N>(first + 2 * std::size_t{count})};
+    };
+    for (std::uint32_t first = 0; first < count; first += width_of<N>) {
+        const float* const from = rows.from.spheres + first;
+        const float* const to = rows.to.spheres + first;
+        const Xyz<N> step = centres(to) - centres(from);
+        const Xyz<N> apart = centres(from) + step * middle - point;
+        const Xyz<N> miss = apart - along * dot(apart, along);
+        const N bound = larger(load<N>(from + 3 * std::size_t{count}), load<N>(to + 3 * std::size_t{count}));
+        const N reach = bound + padding + (abs(step.x) + abs(step.y) + abs(step.z)) * half_span;
+        for (unsigned lanes = bits(dot(miss, miss) <= reach * reach); lanes != 0; lanes &= lanes - 1) {
+            const std::uint32_t index = first + static_cast<std::uint32_t>(std::countr_zero(lanes));
+            if (index < count) visit(index);
+        }
+    }
+}
+
+/// False if the sweep certainly misses a box about the origin.
+DEADEYE_INLINE bool may_meet_box(const Sweep& sweep, const Vec3& reach) {
+    const double rounding = 16 * relative_rounding * largest_part(sweep.from);
+    const Vec3 room = reach * (1 + 0x1p-20) + all_axes(sweep.radius + rounding);
+    const Vec3 pace = magnitudes(sweep.move);
+    const Vec3 turn = magnitudes(cross(sweep.from, sweep.move));
+    return turn.x <= room.y * pace.z + room.z * pace.y && turn.y <= room.x * pace.z + room.z * pace.x &&
+           turn.z <= room.x * pace.y + room.y * pace.x;
+}
+
+}  // namespace
+
+Search::Search(const SceneCore& scene, const Query& query)
+    : scene_(scene),
+      query_(query),
+      moment_(scene.clock().moment(query.time, query.duration)),
+      slack_(query.duration > 0 ? time_slack / query.duration : 0) {}
+
+const Touch& Search::next() {
+    last_ = std::exchange(best_, {});
+    // Nothing that ends before the last touch can come after it. The walk starts a little early, for rounding.
+    walk_start_ = last_ ? last_.fraction * (1 - 0x1p-20) : -smaller(slack_, 1.0);
+    walk_limit_ = 1 - walk_start_;
+    const Sweep rest{query_.sweep.at(walk_start_), query_.sweep.move, query_.sweep.radius};
+    const ObjectIndex& index = scene_.index();
+    const auto visit_slot = [this](Slot slot) { visit(slot); };
+
+    for (const Slot slot : index.planes()) visit(slot);
+    for_each_near(index.still_tree(), rest, walk_limit_, visit_slot);
+    if (index.moving_tree().is_empty() || walk_limit_ < 0) return best_;
+    const Sweep& whole = query_.sweep;
+    const bool is_answered = query_.grid && !moment_.is_past &&
+                             query_.grid->for_each_near(
+                                 {whole.at(0.5), whole.move * (0.5 + smaller(slack_, 1.0)), whole.radius}, visit_slot);
+    if (!is_answered)
+        for_each_near(index.moving_tree(), allowing_for_drift(index, rest, moment_), walk_limit_, visit_slot);
+    return best_;
+}
+
+bool Search::is_new(const Touch& touch) const { return !last_ || comes_before(last_, touch); }
+
+void Search::offer(const Touch& touch) {
+    if (!is_new(touch) || (best_ && !comes_before(touch, best_))) return;
+    best_ = touch;
+    walk_limit_ = query_.takes_any ? -1 : touch.fraction - walk_start_;
+}
+
+bool Search::is_filtered_out(const SceneObject& object) const {
+    const Filter& filter = query_.filter;
+    if (object.collider.wall) return !filter.walls;
+    if (!filter.targets || (object.collider.id == filter.owner && filter.owner != no_entity)) return true;
+    return std::find(query_.passed.begin(), query_.passed.end(), tag_of(object.handle)) != query_.passed.end();
+}
+
+void Search::visit(Slot slot) {
+    const SceneObject& object = scene_.object(slot);
+    if (is_filtered_out(object)) return;
+    const Stance stance(scene_, object, moment_);
+    if ((stance.layers() & query_.filter.mask) == 0) return;
+    switch (object.kind) {
+        case ObjectKind::collider: return visit_collider(stance);
+        case ObjectKind::rig: return visit_rig(stance);
+        case ObjectKind::mesh: return visit_mesh(stance);
+    }
+}
+
+Touch Search::touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall) const {
+    const Solid::Nearest start = solid.nearest(sweep.from);
+    if (const double depth = sweep.radius - start.distance; depth >= 0) {
+        // After a bounce, or launched from the floor, a projectile is on a wall's surface and not in it.
+        const bool is_on_surface = is_wall && depth <= query_.surface_depth;
+        if (is_on_surface && dot(sweep.move, start.normal) >= 0) return {};
+        if (is_on_surface || (is_wall ? query_.hits_walls_from_inside : query_.hits_targets_from_inside))
+            return {.fraction = 0, .normal = start.normal, .is_buried = !is_on_surface};
+    }
+    const double entry = solid.entry(sweep);
+    if (entry < (is_wall ? 0 : -slack_) || entry > smaller(1 - slack_, best_.fraction)) return {};
+    const double fraction = larger(entry, 0.0);
+    return {.fraction = fraction, .normal = solid.nearest(sweep.at(fraction)).normal};
+}
+
+void Search::visit_collider(const Stance& stance) {
+    const SceneObject& object = stance.object();
+    const Solid& solid = stance.solid();
+    const Sweep sweep = stance.relative(query_.sweep);
+    const bool is_box_wall = object.collider.wall && solid.shape == Shape::box;
+    Touch touch = is_box_wall ? touch_box_wall(stance, sweep) : touch_solid(solid, sweep, object.collider.wall);
+    if (!touch) return;
+    touch.surface_velocity = stance.velocity();
+    touch.object = &object;
+    touch.material = object.collider.material;
+    touch.is_flat = solid.shape >= Shape::box;
+    if (query_.finds_shape_exits) touch.exit = solid.exit(sweep, touch.fraction);
+    offer(touch);
+}
+
+// Levels are built of boxes set flush. Rounding must open no crack between them, and their joints are no surface.
+Touch Search::touch_box_wall(const Stance& stance, const Sweep& sweep) const {
+    const Solid& box = stance.solid();
+    const double rounding = relative_rounding * (largest_part(query_.sweep.from) + largest_part(stance.position()) +
+                                                 largest_part(box.extent));
+    Touch touch = touch_solid(box, sweep, true);
+    if (touch.is_buried) return touch;
+
+    if (sweep.radius > 4 * rounding) {
+        // A sphere that slides over a joint only brushes the next box's edge.
+        constexpr double brushing = 0x1p-10;
+        const bool is_brush = touch && -dot(sweep.move, touch.normal) < brushing * norm(sweep.move) &&
+                              box.entry({sweep.from, sweep.move, sweep.radius - 4 * rounding}) == never;
+        return is_brush ? Touch{} : touch;
+    }
+
+    if (!touch) {
+        // It may have missed by rounding, or be leaving one face of an edge while it goes into another.
+        Solid larger_box = box;
+        larger_box.extent += all_axes(rounding);
+        const Sweep ray{sweep.from, sweep.move, 0};
+        const double entry = larger_box.entry(ray);
+        if (entry > smaller(1 - slack_, best_.fraction) || (entry < 0 && larger_box.exit(ray, entry) <= 0)) return {};
+        touch.fraction = larger(entry, 0.0);
+    }
+    const Vec3 point = sweep.at(touch.fraction);
+    const double depth = larger(-box.nearest(point).distance, 0.0);
+    if (touch.fraction == 0 && depth > query_.surface_depth) return {};
+    const BoxTouch on_box{stance, point, sweep.move, depth + 8 * rounding};
+    if (!is_on_edge(on_box)) return touch.normal == Vec3{} ? Touch{} : touch;
+    const std::optional<Vec3> normal = open_face(scene_, moment_, query_.filter.mask, on_box);
+    return normal ? Touch{.fraction = touch.fraction, .normal = *normal} : Touch{};
+}
+
+void Search::visit_rig(const Stance& stance) {
+    const Sweep sweep = stance.relative(query_.sweep);
+    const Vec3& reach = stance.solid().extent;
+    if (!may_meet_box(sweep, reach)) return;
+    const Stance::Rows rows = stance.rows();
+    Touch first;
+    for_each_near_part(rows, sweep, reach.x + reach.y + reach.z, [&](std::uint32_t index) {
+        if ((rows.from.frames[index].layers & query_.filter.mask) == 0) return;
+        const PartStance part = Stance::part(rows, index);
+        const Sweep local{sweep.from - part.centre, sweep.move - part.shift, sweep.radius};
+        Touch touch = touch_solid(part.solid, local, false);
+        if (!touch || (!query_.every_part && touch.fraction >= first.fraction)) return;
+        touch.surface_velocity = stance.velocity();
+        touch.object = &stance.object();
+        touch.part = index;
+        touch.material = part.material;
+        if (query_.finds_shape_exits) touch.exit = part.solid.exit(local, touch.fraction);
+        if (query_.every_part)
+            offer(touch);
+        else
+            first = touch;
+    });
+    if (first) offer(first);
+}
+
+void Search::visit_mesh(const Stance& stance) {
+    const SceneObject& object = stance.object();
+    const MeshCore& mesh = *object.mesh;
+    const Solid& frame = stance.solid();
+    const Sweep relative = stance.relative(query_.sweep);
+    const MeshSweep sweep(mesh, {frame.to_local(relative.from), frame.to_local(relative.move), relative.radius},
+                          largest_part(stance.position()));
+    const bool is_wall = object.collider.wall;
+    const bool hits_from_inside = is_wall ? query_.hits_walls_from_inside : query_.hits_targets_from_inside;
+    const double free_depth = !hits_from_inside ? infinity : is_wall ? query_.surface_depth : 0;
+    const double limit = smaller(best_.fraction, 1.0);
+
+    // A mesh may be met many times. Each touch after the first begins beyond the last one's exit.
+    const bool resumes = last_.object == &object;
+    if (resumes && !query_.finds_mesh_exits) return;
+    FaceTouch face = resumes ? sweep.next(last_.exit, limit) : sweep.first(limit, free_depth);
+    while (face) {
+        const Touch touch{face.fraction,
+                          query_.finds_mesh_exits ? sweep.exit(face.fraction) : face.fraction,
+                          frame.to_world(face.normal),
+                          stance.velocity(),
+                          &object,
+                          mesh.faces[face.place],
+                          mesh.materials[face.place],
+                          face.depth > 0,
+                          true};
+        if (is_new(touch) || !query_.finds_mesh_exits) return offer(touch);
+        face = sweep.next(touch.exit, limit);
+    }
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "scene/object.hpp"
+
+namespace deadeye::detail {
+
+/// Some of the scene's slots, densely and in no particular order.
+class SlotSet {
+public:
+    void lay_out(Arena& arena, std::uint32_t capacity) {
+        slots_ = arena.take<Slot>(capacity);
+        places_ = arena.take<std::uint32_t>(capacity);
+    }
+
+    [[nodiscard]] std::span<const Slot> all() const { return {slots_, count_}; }
+    [[nodiscard]] bool contains(Slot slot) const { return places_[slot] < count_ && slots_[places_[slot]] == slot; }
+
+    void insert(Slot slot) {
+        if (contains(slot)) return;
+        places_[slot] = count_;
+        slots_[count_++] = slot;
+    }
+    /// The last one takes its place, so a loop that goes backwards may erase the one that it has come to.
+    void erase(Slot slot) {
+        if (!contains(slot)) return;
+        const Slot last = slots_[--count_];
+        slots_[places_[slot]] = last;
+        places_[last] = places_[slot];
+    }
+
+    void copy_from(const SlotSet& other) {
+        count_ = 0;
+        for (const Slot slot : other.all()) insert(slot);
+    }
+
+private:
+    Slot* slots_ = nullptr;
+    std::uint32_t* places_ = nullptr;
+    std::uint32_t count_ = 0;
+};
+
+}  // namespace deadeye::detail

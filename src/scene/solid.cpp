@@ -1,0 +1,102 @@
+#include "scene/solid.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+double box_entry(const Vec3& from, const Vec3& move, const Vec3& half) {
+    double enter = -infinity, leave = infinity;
+    for (const auto axis : coordinates) {
+        if (move.*axis == 0) {
+            if (abs(from.*axis) > half.*axis) return never;
+            continue;
+        }
+        const double one = (-(half.*axis) - from.*axis) / move.*axis, other = (half.*axis - from.*axis) / move.*axis;
+        enter = larger(enter, smaller(one, other));
+        leave = smaller(leave, larger(one, other));
+    }
+    return enter <= leave ? enter : never;
+}
+
+// A padded box is three boxes, each grown along one axis, and a capsule on each of the twelve edges.
+double padded_box_entry(const Vec3& from, const Vec3& move, const Vec3& half, double padding) {
+    const double outer = box_entry(from, move, half + Vec3{padding, padding, padding});
+    if (outer == never || padding == 0) return outer;
+    const Vec3 beyond = magnitudes(from + move * outer) - half;
+    if ((beyond.x > 0 ? 1 : 0) + (beyond.y > 0 ? 1 : 0) + (beyond.z > 0 ? 1 : 0) < 2) return outer;
+
+    double first = never;
+    for (std::size_t i = 0; i < 3; ++i) {
+        Vec3 grown = half, edge;
+        grown.*coordinates[i] += padding;
+        edge.*coordinates[i] = half.*coordinates[i];
+        first = smaller(first, box_entry(from, move, grown));
+        for (unsigned corner = 0; corner < 4; ++corner) {
+            Vec3 centre = half - edge;
+            if (corner & 1U) centre.*coordinates[(i + 1) % 3] *= -1;
+            if (corner & 2U) centre.*coordinates[(i + 2) % 3] *= -1;
+            first = smaller(first, capsule_entry(from - centre, move, edge, padding));
+        }
+    }
+    return first;
+}
+
+Solid::Nearest nearest_on_box(const Vec3& point, const Vec3& half) {
+    const Vec3 beyond = magnitudes(point) - half;
+    Vec3 out{larger(beyond.x, 0.0), larger(beyond.y, 0.0), larger(beyond.z, 0.0)};
+    double distance = norm(out);
+    if (distance == 0) {
+        const auto face = *std::ranges::max_element(coordinates, {}, [&](auto axis) { return beyond.*axis; });
+        distance = beyond.*face;
+        out.*face = 1;
+    }
+    for (const auto axis : coordinates) out.*axis *= point.*axis < 0 ? -1 : 1;
+    return {distance, unit_or(out, {1})};
+}
+
+}  // namespace
+
+Solid Solid::of(Shape shape, double radius, const Vec3& extent, const Quat& rotation) {
+    if (shape == Shape::sphere) return {shape, false, radius};
+    if (shape == Shape::box) return {shape, rotation != Quat{}, 0, magnitudes(extent), rotation};
+    if (shape == Shape::plane) return {shape, false, 0, rotated_by_unit(unit_or(extent, {}), rotation)};
+    return {shape, false, radius, rotated_by_unit(extent, rotation)};
+}
+
+Vec3 Solid::reach() const {
+    if (!is_turned) return magnitudes(extent) + all_axes(radius);
+    return magnitudes(to_world({extent.x, 0, 0})) + magnitudes(to_world({0, extent.y, 0})) +
+           magnitudes(to_world({0, 0, extent.z}));
+}
+
+Solid::Nearest Solid::nearest(const Vec3& point) const {
+    if (shape == Shape::plane) return {dot(point, extent), extent};
+    if (shape == Shape::box) {
+        const Nearest local = nearest_on_box(to_local(point), extent);
+        return {local.distance, to_world(local.normal)};
+    }
+    const double squared = dot(extent, extent);
+    const Vec3 out = squared > 0 ? point - extent * std::clamp(dot(point, extent) / squared, -1.0, 1.0) : point;
+    const double distance = norm(out);
+    return {distance - radius, distance > 0 ? out * (1 / distance) : Vec3{1}};
+}
+
+double Solid::entry(const Sweep& sweep) const {
+    double fraction = never;
+    if (shape == Shape::plane) {
+        const double rate = dot(sweep.move, extent);
+        if (rate < 0) fraction = (sweep.radius - dot(sweep.from, extent)) / rate;
+    } else if (shape != Shape::box) {
+        fraction = capsule_entry(sweep.from, sweep.move, extent, radius + sweep.radius);
+    } else if (sweep.move != Vec3{}) {
+        fraction = padded_box_entry(to_local(sweep.from), to_local(sweep.move), extent, sweep.radius);
+    }
+    return is_finite(fraction) ? fraction : never;
+}
+
+double Solid::exit(const Sweep& sweep, double entry) const {
+    const double backwards = this->entry(sweep.reversed());
+    if (backwards < never) return larger(-backwards, entry);
+    return shape == Shape::plane && sweep.move != Vec3{} ? never : entry;
+}
+
+}  // namespace deadeye::detail

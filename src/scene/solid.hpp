@@ -1,0 +1,42 @@
+#pragma once
+
+#include "deadeye/collider.hpp"
+#include "math/quat.hpp"
+#include "scene/bounds.hpp"
+#include "scene/sweep.hpp"
+
+namespace deadeye::detail {
+
+/// A sphere, capsule, box or plane, centred on the origin and ready for queries.
+struct Solid {
+    Shape shape = Shape::sphere;
+    bool is_turned = false;
+    double radius = 0;
+    Vec3 extent{};    ///< In the world's frame, but for a box. A plane's has length 1.
+    Quat rotation{};  ///< Of a box.
+
+    /// From a collider's or a part's fields. The rotation has length 1.
+    static Solid of(Shape shape, double radius, const Vec3& extent, const Quat& rotation);
+
+    /// Half the sizes of the axis-aligned box around it. Not for a plane.
+    [[nodiscard]] Vec3 reach() const;
+    /// The radius of the sphere around it. Not for a plane.
+    [[nodiscard]] double bound() const { return norm(extent) + radius; }
+
+    /// Between the world's axes and a box's own.
+    [[nodiscard]] Vec3 to_local(const Vec3& v) const { return is_turned ? rotated_by_unit(v, inverse(rotation)) : v; }
+    [[nodiscard]] Vec3 to_world(const Vec3& v) const { return is_turned ? rotated_by_unit(v, rotation) : v; }
+
+    struct Nearest {
+        double distance;  ///< To the surface; negative inside.
+        Vec3 normal;
+    };
+    [[nodiscard]] Nearest nearest(const Vec3& point) const;
+
+    /// How far along its whole line a sweep first touches it. May be negative, or `never`.
+    [[nodiscard]] double entry(const Sweep& sweep) const;
+    /// Where the whole line last touches it, given that it does at `entry`. Behind a plane that is never.
+    [[nodiscard]] double exit(const Sweep& sweep, double entry) const;
+};
+
+}  // namespace deadeye::detail

@@ -1,0 +1,154 @@
+// Who is in a blast is exact: the distance to the nearest point of each target. Cover is sampled, by sight lines from
+// the centre to a fixed pattern of points in the target's body. A rig's parts count in proportion to their outlines.
+
+#include "scene/splash.hpp"
+
+#include "scene/casts.hpp"
+#include "scene/mesh_sweep.hpp"
+#include "scene/nearby.hpp"
+#include "scene/stance.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+constexpr std::uint32_t samples_per_target = 16, fewest_samples_per_part = 4;
+
+/// One of `count` points that fill the cube from -1 to 1. With 4 or 16, they are evenly spaced along each axis.
+Vec3 point_in_cube(std::uint32_t i, std::uint32_t count) {
+    const auto along = [&](std::uint32_t stride, std::uint32_t first) {
+        return ((i * stride + first) % count + 0.5) * 2 / count - 1;
+    };
+    return {along(1, 0), along(7, 1), along(13, 2)};
+}
+
+Vec3 point_in_solid(const Solid& solid, Vec3 in_cube, bool is_flat) {
+    const double along_axis = in_cube.z;
+    if (is_flat) in_cube.z = 0;
+    if (solid.shape == Shape::box)
+        return solid.to_world({in_cube.x * solid.extent.x, in_cube.y * solid.extent.y, in_cube.z * solid.extent.z});
+    const Vec3 in_ball = in_cube * (largest_part(in_cube) / norm(in_cube));
+    if (solid.extent == Vec3{}) return in_ball * solid.radius;
+    // A capsule's points run evenly from end to end, and narrow towards its tips.
+    const double length = norm(solid.extent);
+    const Vec3 axis = solid.extent / length;
+    const double height = along_axis * (length + solid.radius);
+    const double girth = sqrt(square(solid.radius) - square(larger(abs(height) - length, 0.0)));
+    const Vec3 across = is_flat ? Vec3{-axis.y, axis.x, 0} : perpendicular(axis);
+    const Vec3 aside = across * in_cube.x + cross(axis, across) * (is_flat ? 0 : in_cube.y);
+    return axis * height + aside * (girth * larger(abs(in_cube.x), is_flat ? 0 : abs(in_cube.y)) / norm(aside));
+}
+
+/// Its mean area as seen from all sides, which is a quarter of its surface; in 2D, its perimeter.
+double outline_of(const Solid& solid, bool is_flat) {
+    const Vec3& e = solid.extent;
+    if (solid.shape == Shape::box) return is_flat ? 4 * (e.x + e.y) : 2 * (e.x * e.y + e.y * e.z + e.z * e.x);
+    return is_flat ? 2 * pi * solid.radius + 4 * norm(e) : pi * solid.radius * (solid.radius + norm(e));
+}
+
+class Blast {
+public:
+    Blast(const SceneCore& scene, const Splash& splash)
+        : scene_(scene),
+          splash_(splash),
+          time_(splash.time.value_or(scene.clock().now())),
+          moment_(scene.clock().moment(time_, 0)),
+          // Enough to clear the rounding of a point that was worked out in float.
+          eye_(splash.centre +
+               unit_or(splash.normal, {}) * (0x1p-20 * (largest_part(splash.centre) + smaller(splash.radius, 1.0)))) {}
+
+    [[nodiscard]] const Moment& moment() const { return moment_; }
+
+    [[nodiscard]] std::optional<Victim> victim(const SceneObject& object) const {
+        if (object.collider.wall) return {};
+        const Stance stance(scene_, object, moment_);
+        if ((stance.layers() & splash_.mask) == 0) return {};
+        Victim victim{object.handle, object.collider.id, 0, infinity};
+        if (object.kind == ObjectKind::mesh)
+            measure_mesh(stance, victim);
+        else
+            for_each_part(stance, [&](std::uint32_t part, const Vec3& centre, const Solid& solid) {
+                const auto [distance, normal] = solid.nearest(splash_.centre - centre);
+                if (distance < victim.distance) set_nearest(victim, part, distance, normal);
+            });
+        if (victim.distance > splash_.radius || victim.distance == infinity) return {};
+        if (splash_.cover_mask != 0) victim.cover = cover_of(stance, victim);
+        return victim;
+    }
+
+private:
+    /// A collider is its own one part, and a mesh is the box around it.
+    void for_each_part(const Stance& stance, FunctionRef<void(std::uint32_t, const Vec3&, const Solid&)> visit) const {
+        const SceneObject& object = stance.object();
+        if (object.kind != ObjectKind::rig) {
+            const Vec3 offset = object.mesh ? stance.solid().to_world(object.mesh->bounds.centre()) : Vec3{};
+            return visit(0, stance.position() + offset, stance.solid());
+        }
+        const Stance::Rows rows = stance.rows();
+        for (std::uint32_t i = 0; i < rows.from.count; ++i) {
+            if ((rows.from.frames[i].layers & splash_.mask) == 0) continue;
+            const PartStance part = Stance::part(rows, i);
+            visit(i, stance.position() + part.centre, part.solid);
+        }
+    }
+
+    void set_nearest(Victim& victim, std::uint32_t part, double distance, const Vec3& normal) const {
+        victim.part = part;
+        victim.distance = distance;
+        victim.point = splash_.centre - normal * distance;
+    }
+
+    void measure_mesh(const Stance& stance, Victim& victim) const {
+        const MeshCore& mesh = *stance.object().mesh;
+        const Vec3 centre = stance.solid().to_local(splash_.centre - stance.position());
+        const double radius = smaller(splash_.radius, norm(centre - mesh.bounds.centre()) + norm(mesh.bounds.reach()));
+        if (const FaceTouch face = MeshSweep(mesh, {centre, {}, radius}, largest_part(stance.position())).nearest())
+            set_nearest(victim, mesh.faces[face.place], radius - face.depth, stance.solid().to_world(face.normal));
+    }
+
+    [[nodiscard]] bool hides(const Vec3& point) const {
+        return is_hidden(scene_, eye_, point, time_, splash_.cover_mask);
+    }
+
+    [[nodiscard]] double cover_of(const Stance& stance, const Victim& victim) const {
+        if (stance.object().is_plane()) return hides(victim.point) ? 1 : 0;
+        const std::uint32_t samples = stance.object().parts.count < samples_per_target / fewest_samples_per_part
+                                          ? samples_per_target
+                                          : fewest_samples_per_part;
+        double hidden = 0;
+        double whole = 0;
+        for_each_part(stance, [&](std::uint32_t, const Vec3& centre, const Solid& solid) {
+            // A part with no size still counts, when there is no other.
+            const double weight = outline_of(solid, scene_.is_flat()) + DBL_MIN;
+            std::uint32_t hidden_samples = 0;
+            for (std::uint32_t i = 0; i < samples; ++i) {
+                if (hides(centre + point_in_solid(solid, point_in_cube(i, samples), scene_.is_flat())))
+                    ++hidden_samples;
+            }
+            hidden += weight * hidden_samples;
+            whole += weight * samples;
+        });
+        return hidden / whole;
+    }
+
+    const SceneCore& scene_;
+    const Splash& splash_;
+    double time_;
+    Moment moment_;
+    Vec3 eye_;  ///< Where sight lines start.
+};
+
+}  // namespace
+
+Status find_victims(const SceneCore& scene, const Splash& splash, FunctionRef<void(const Victim&)> take) {
+    DEADEYE_TRY(require(is_in_range(splash.centre), Status::bad_position));
+    DEADEYE_TRY(require(splash.radius >= 0, Status::bad_radius));
+    DEADEYE_TRY(require(is_finite(splash.normal), Status::bad_direction));
+    if (splash.time) DEADEYE_TRY(scene.validate_time(*splash.time));
+    const Blast blast(scene, splash);
+    for_each_around(scene.index(), splash.centre, splash.radius, blast.moment(), [&](Slot slot) {
+        if (const std::optional<Victim> victim = blast.victim(scene.object(slot))) take(*victim);
+    });
+    return Status::ok;
+}
+
+}  // namespace deadeye::detail

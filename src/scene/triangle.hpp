@@ -1,0 +1,44 @@
+#pragma once
+
+#include "scene/bounds.hpp"
+#include "scene/sweep.hpp"
+
+namespace deadeye::detail {
+
+/// One face of a mesh. Its longest edge is from a to b.
+struct Triangle {
+    Vec3 a, b, c;
+
+    /// The same corners in the same winding, named so that the first edge is the longest.
+    static Triangle of(const Vec3& first, const Vec3& second, const Vec3& third);
+
+    /// False if it is so thin that rounding could have made it from a line.
+    [[nodiscard]] bool has_area() const;
+    /// No coordinate of it is larger.
+    [[nodiscard]] DEADEYE_INLINE double magnitude() const {
+        return largest_part(highest(highest(magnitudes(a), magnitudes(b)), magnitudes(c)));
+    }
+
+    /// The unit normal of its front.
+    [[nodiscard]] DEADEYE_INLINE Vec3 normal() const {
+        const Vec3 edge = b - a;
+        const Vec3 rough = cross(edge, c - a);
+        // A sliver's cross product is mostly rounding. Squaring it up to the long edge keeps the corners in the plane.
+        const Vec3 square_to_edge = rough * dot(edge, edge) - edge * dot(rough, edge);
+        return square_to_edge / norm(square_to_edge);
+    }
+
+    /// Whether a point is straight in front of it or behind it.
+    [[nodiscard]] bool is_under(const Vec3& point, const Vec3& normal) const;
+    /// From its nearest point to `point`.
+    [[nodiscard]] Vec3 offset_to(const Vec3& point, const Vec3& normal) const;
+
+    struct Entry {
+        double fraction;
+        bool is_on_rim;  ///< On an edge or a corner, and not on the flat.
+    };
+    /// Where a sphere first touches it, on the whole of its line. The fraction may be negative, or `never`.
+    [[nodiscard]] Entry entry(const Sweep& sweep, const Vec3& normal) const;
+};
+
+}  // namespace deadeye::detail
