@@ -7,6 +7,7 @@
 #include "deadeye/snapshot.hpp"
 #include "deadeye/status.hpp"
 #include "deadeye/version.hpp"
+#include "deadeye/version.hpp"
 #include "deadeye/weapon.hpp"
 
 namespace deadeye {
@@ -22,6 +23,9 @@ struct Protocol {
     double start_time = 0;                                 ///< Messages carry the four years from this time on.
     std::uint64_t seed = 0;                                ///< Every decoded shot carries it.
     std::span<const Weapon> weapons{};                     ///< Up to 256.
+    /// In a decoded handshake, the sender's `simulation_version`. If it is older than this side's, the two agree on
+    /// every packet and every pellet, but their worlds may differ in their last bits. The encoder ignores it.
+    std::uint16_t sender_simulation = simulation_version;
 };
 
 template <Vector V>
@@ -59,7 +63,7 @@ Result<MessageHeader> peek_message(std::span<const std::uint8_t> bytes);
 Written<std::uint8_t> encode_handshake(const Protocol& protocol, std::span<std::uint8_t> bytes);
 
 /// The protocol refers to the caller's `weapons`, and those to `points` for their recoil and fixed patterns.
-/// `wrong_version` if the other side would not compute the same bits.
+/// `wrong_version` if the other side has another format, or a newer simulation. See `sender_simulation`.
 Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons,
                                   std::span<Vec2> points);
 

@@ -22,6 +22,9 @@ struct SceneOptions {
     std::uint32_t history = 64;
     double max_rewind = 0.4;  ///< Seconds. An older cast is judged as if it were this old.
     double start_time = 0;
+    /// Whether a target that teleports can still be hit where it was before. If not, a teleport ends its past, so that
+    /// a player who respawns is safe from the shots that were fired at their last life.
+    bool rewinds_across_teleports = false;
     Allocator allocator{};
 };
 
@@ -46,7 +49,8 @@ public:
 
     /// What is added exists from now on. What is added before the first tick has always been there.
     Result<ColliderHandle> add(const BasicCollider<V>& collider);
-    /// Replaces a collider as of now. Its past blends into this over the last tick, unless it is a `teleport`.
+    /// Replaces a collider as of now. Its past blends into this over the last tick, unless it is a `teleport`: see
+    /// `rewinds_across_teleports`.
     Status update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport = false);
     Result<BasicCollider<V>> collider(ColliderHandle handle) const;
 

@@ -4,8 +4,8 @@
 
 namespace deadeye {
 
-/// Rises whenever any result's bits change. Machines that must agree need the same one, and the handshake checks it.
-inline constexpr std::uint16_t simulation_version = 1;
+/// Rises whenever any result's bits change. Machines that must agree need the same one, and the handshake carries it.
+inline constexpr std::uint16_t simulation_version = 2;
 
 /// The layout of the codec's bytes, and the bits of spread that go with it.
 inline constexpr std::uint16_t format_version = 1;

@@ -112,6 +112,7 @@ struct BasicWorldOptions {
     Level level{};
     Allocator allocator{};
     std::uint32_t max_parts = 2048;  ///< Of all rigs together. With no rigs, 0 saves their memory.
+    bool rewinds_across_teleports = false;  ///< As in SceneOptions.
 };
 using WorldOptions = BasicWorldOptions<Vec3>;
 using WorldOptions2 = BasicWorldOptions<Vec2>;

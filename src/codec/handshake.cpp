@@ -53,7 +53,9 @@ template <class Stream>
 Protocol lay_out_handshake(Stream& stream, Protocol p, HandshakeRoom& room) {
     constant(stream, 0x45594544, 32);  // "DEYE"
     constant(stream, format_version, 16, Status::wrong_version);
-    constant(stream, simulation_version, 16, Status::wrong_version);
+    p.sender_simulation = simulation_version;
+    field(stream, p.sender_simulation, 16);
+    if (p.sender_simulation == 0 || p.sender_simulation > simulation_version) stream.fail(Status::wrong_version);
     for (double* value :
          {&p.min.x, &p.min.y, &p.min.z, &p.max.x, &p.max.y, &p.max.z, &p.max_speed, &p.max_acceleration, &p.start_time})
         field(stream, *value);

@@ -66,7 +66,7 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(too_many_colliders, "the world is full; raise max_colliders")
         DEADEYE_STATUS(truncated, "the bytes end before the message does")
         DEADEYE_STATUS(malformed, "the bytes are not a message of this kind")
-        DEADEYE_STATUS(wrong_version, "the other side has another format or simulation version")
+        DEADEYE_STATUS(wrong_version, "the other side has another format, or a newer simulation version")
         DEADEYE_STATUS(out_of_bounds, "a value lies outside what the protocol can carry")
         DEADEYE_STATUS(null_pointer, "a pointer that is needed is null")
         DEADEYE_STATUS(flushes_denormals, "this thread flushes denormal numbers to zero")

@@ -29,6 +29,7 @@ Status SceneCore::validate(const SceneOptions& options) {
 SceneCore::SceneCore(const SceneOptions& options, bool is_flat)
     : capacity_(options.max_colliders),
       is_flat_(is_flat),
+      rewinds_across_teleports_(options.rewinds_across_teleports),
       clock_(options.history, options.max_rewind, options.start_time),
       index_(options.max_colliders),
       parts_(options.max_parts, options.history) {}
@@ -141,6 +142,11 @@ void SceneCore::record(Slot slot, std::uint32_t row) {
         PartStore::copy_row(parts_.row(parts_.present_row(), object.parts), parts_.row(row, object.parts));
 }
 
+/// For a teleport. A wall keeps its past, or shots would pass through where it stood.
+void SceneCore::end_past(SceneObject& object) const {
+    if (!rewinds_across_teleports_ && !object.collider.wall) object.born = clock_.tick();
+}
+
 void SceneCore::before_change(Slot slot) {
     SceneObject& object = objects_[slot];
     object.last_change = clock_.tick();
@@ -219,6 +225,7 @@ bool SceneCore::is_like(const SceneCore& other) const {
 void SceneCore::copy_from(const SceneCore& other) {
     assert(is_like(other) && this != &other);
     release_meshes();
+    rewinds_across_teleports_ = other.rewinds_across_teleports_;
     clock_.copy_from(other.clock_);
     index_.copy_from(other.index_, other.slots_used_);
     parts_.copy_runs_from(other.parts_);
@@ -251,6 +258,7 @@ void SceneCore::copy_from(const SceneCore& other) {
 }
 
 void SceneCore::hash(Hasher& hasher) const {
+    hasher.add(rewinds_across_teleports_);
     clock_.hash(hasher);
     handles_.hash(hasher);
     for (const SceneObject& object : std::span(objects_, slots_used_)) {

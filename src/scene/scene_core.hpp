@@ -86,6 +86,7 @@ private:
     void free_slot(Slot slot);
     void forget_oldest_removed();
     void record(Slot slot, std::uint32_t row);
+    void end_past(SceneObject& object) const;
     void before_change(Slot slot);
     void after_change(Slot slot, bool teleport);
     void replace(Slot slot, const Collider& fields, bool teleport);
@@ -93,7 +94,7 @@ private:
     void assemble(SceneObject& rig);
 
     std::uint32_t capacity_;
-    bool is_flat_;
+    bool is_flat_, rewinds_across_teleports_;
     TickClock clock_;
     ObjectIndex index_;
     PartStore parts_;

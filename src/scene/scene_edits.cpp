@@ -143,6 +143,7 @@ Status SceneCore::place(ColliderHandle handle, const Placement& placement, bool 
 }
 
 void SceneCore::replace(Slot slot, const Collider& fields, bool teleport) {
+    if (teleport) end_past(objects_[slot]);
     if (is_same_thing(objects_[slot].collider, fields)) {
         if (is_same_state(objects_[slot].collider, fields)) return;
         before_change(slot);
@@ -179,6 +180,7 @@ Status SceneCore::pose(ColliderHandle handle, const RigPose& pose, bool teleport
     DEADEYE_TRY(slot.status);
     SceneObject& rig = objects_[*slot];
     DEADEYE_TRY(validate_pose(pose, rig.parts.count));
+    if (teleport) end_past(rig);
     if (WorldPose(pose).is_that_of(rig.collider, parts_.bones(rig.parts))) return Status::ok;
     before_change(*slot);
     set_bones(rig, pose);

@@ -1,35 +1,11 @@
 #include "deadeye/selfcheck.hpp"
 
 #include "deadeye/deadeye.hpp"
-#include "math/hasher.hpp"
-#include "math/random.hpp"
-#include "math/scalar.hpp"
+#include "selfcheck/bench.hpp"
 
 namespace deadeye {
 namespace detail {
 namespace {
-
-/// Fixed inputs, and the hash of what comes of them. Inputs are drawn only in statements of their own or in braces,
-/// because compilers evaluate a call's arguments in different orders.
-struct Bench : Hasher {
-    Simd simd;
-    Allocator allocator;
-    std::uint32_t drawn = 0;
-    Status failure = Status::ok;
-
-    DEADEYE_NOINLINE double number(double low, double high) {
-        const std::uint32_t word = random_words(1, drawn++, 0U).first;
-        return low + (high - low) * unit_interval<double>(&word);
-    }
-    DEADEYE_NOINLINE Vec3 vector(double size) {
-        return {number(-size, size), number(-size, size), number(-size, size)};
-    }
-    Flight flight(int i) {
-        return {{0, 0, -9.81}, i % 2 == 0 ? 0 : 0.1,           i % 4 < 2 ? 0 : 0.004,
-                vector(5),     static_cast<Engine>(i / 4 % 9), 50,
-                1 + i % 3};
-    }
-};
 
 /// Inputs for the batch calls: an odd length, so that the tails run too.
 template <class T>
@@ -180,58 +156,6 @@ void check_tracking(Bench& bench) {
     for (int i = 0; i < 24; ++i) bench.add(likeliest.position(8 + i / 16.0), expected.error(8 + i / 16.0));
 }
 
-void check_world(Bench& bench) {
-    std::array<ProjectileType, 6> types{};
-    for (int i = 0; i < 6; ++i)
-        types[i] = {.flight = bench.flight(i * 3),
-                    .radius = 0.05 * i,
-                    .lifetime = 1,
-                    .pierce = 1,
-                    .bounces = 9,
-                    .friction = 0.2,
-                    .turn_rate = i == 4 ? 2.0 : 0};
-    Result<World> world =
-        World::create({.types = types, .max_projectiles = 512, .max_colliders = 32, .allocator = bench.allocator});
-    bench.failure = world.status;
-    ColliderHandle target = *world->add(plane_wall({0, 0, -3}, {0.1, 0, 1}));
-    for (int i = 0; i < 30; ++i)
-        target = *world->add({static_cast<Shape>(i % 3),
-                              bench.vector(8),
-                              bench.vector(2),
-                              0.7,
-                              bench.vector(1),
-                              {bench.number(0, 1)},
-                              1,
-                              1,
-                              i % 4 == 0});
-
-    Weapon weapon{.interval = 0.03,
-                  .speed = 25,
-                  .pellets = 6,
-                  .magazine = 12,
-                  .reload_time = 0.1,
-                  .spread = {.half_angle = 0.4},
-                  .bloom_per_shot = 0.01,
-                  .turn_per_shot = 0.7};
-    WeaponState state = initial_state(weapon);
-    state.held = true;
-    std::array<WeaponEvent, 8> shots;
-    std::array<Event, 96> events;
-    for (int tick = 0; tick < 90; ++tick) {
-        weapon.projectile_type = static_cast<std::uint16_t>(tick % 6);
-        const std::size_t fired = operate(weapon, state, {tick / 60.0, (tick + 1) / 60.0}, shots).size();
-        for (std::uint32_t i = 0; i < fired * weapon.pellets; ++i) {
-            Result<Projectile> pellet = pellet_of(weapon, shots[i / weapon.pellets], i % weapon.pellets);
-            pellet->homing_target = target;
-            if (i == 0) pellet->time = tick / 60.0 - 0.1;
-            if (pellet) bench.add(world->spawn(*pellet).status);
-        }
-        for (const Event& e : world->advance((tick + 1) / 60.0, events))
-            bench.add(e.kind, e.time, e.point, e.normal, e.velocity, e.projectile, e.collider);
-    }
-    bench.add(world->hash());
-}
-
 void check_codec(Bench& bench) {
     const Weapon weapon{.pellets = 8};
     const Protocol protocol{.seed = 5, .weapons = {&weapon, 1}};
@@ -280,7 +204,7 @@ constexpr std::array<Module, 10> modules{{
     {"aim", check_aims, 0x04e6aa169be7a477},
     {"batches", [](Bench& bench) { check_batches<float>(bench), check_batches<double>(bench); }, 0x63c6b12dd0adb8a8},
     {"track", check_tracking, 0x046a42a1236b9a14},
-    {"weapon_and_world", check_world, 0x9379af3ebf0f0803},
+    {"weapon_and_world", check_world, 0x9ee519572ae57f7d},
     {"codec", check_codec, 0xba74138245792a1e},
 }};
 

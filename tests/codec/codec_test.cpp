@@ -58,7 +58,7 @@ TEST(Codec, AWholeBlastFitsFortyBytesAndKeepsItsAim) {
         near(pellet_of(protocol.weapons[0], decode_shot<Vec2>(protocol, bytes)->event, 0)->velocity, {60, 80}, 1e-3));
 }
 
-TEST(Codec, AHandshakeCarriesEverythingAndRefusesOtherVersions) {
+TEST(Codec, AHandshakeCarriesEverythingAndRefusesNewerVersions) {
     std::vector<std::uint8_t> bytes(encode_handshake(protocol, {}).needed), again(bytes.size());
     ASSERT_OK(encode_handshake(protocol, bytes).status);
     std::array<Weapon, 2> room;
@@ -72,6 +72,19 @@ TEST(Codec, AHandshakeCarriesEverythingAndRefusesOtherVersions) {
         ASSERT_EQ(decode_handshake(std::span(bytes).first(size), room, point_room).status, Status::truncated);
     ++bytes[6];
     EXPECT_EQ(decode_handshake(bytes, room, point_room).status, Status::wrong_version);
+}
+
+TEST(Codec, AHandshakeFromAnOlderSimulationOpensAndSaysSo) {
+    std::vector<std::uint8_t> bytes(encode_handshake(protocol, {}).needed);
+    ASSERT_OK(encode_handshake(protocol, bytes).status);
+    std::array<Weapon, 2> room;
+    std::array<Vec2, 4> point_room;
+    EXPECT_EQ(decode_handshake(bytes, room, point_room)->sender_simulation, simulation_version);
+    bytes[6] = 1;
+    const Result<Protocol> older = decode_handshake(bytes, room, point_room);
+    ASSERT_OK(older.status);
+    EXPECT_EQ(older->sender_simulation, 1);
+    EXPECT_EQ(older->seed, protocol.seed);
 }
 
 TEST(Codec, WhatCannotBeCarriedOrReadGivesAStatus) {

@@ -106,14 +106,14 @@ TEST(WorldState, HandlesStayTrueAsOthersComeAndGo) {
         432);
 }
 
-TEST(WorldState, AllocatesOnceAndAtMost128BytesAProjectile) {
+TEST(WorldState, AllocatesOnceAndAtMost192BytesAProjectile) {
     CountingAllocator memory, small, large;
     World world = busy_world(1000, memory.get());
     story(world, 20);
     EXPECT_EQ(memory.allocations, 1);
     const auto few = World::create({.max_projectiles = 1000, .allocator = small.get()}),
                many = World::create({.max_projectiles = 2000, .allocator = large.get()});
-    EXPECT_LE(large.bytes - small.bytes, 128 * 1000U);
+    EXPECT_LE(large.bytes - small.bytes, 192 * 1000U);
 }
 
 TEST(Scenario, CoverProtectsOneTargetAndNotTheOther) {

@@ -1,0 +1,126 @@
+#include "math/roots.hpp"
+#include "selfcheck/bench.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+void check_weapon_among_colliders(Bench& bench) {
+    std::array<ProjectileType, 6> types{};
+    for (int i = 0; i < 6; ++i)
+        types[i] = {.flight = bench.flight(i * 3),
+                    .radius = 0.05 * i,
+                    .lifetime = 1,
+                    .pierce = 1,
+                    .bounces = 9,
+                    .friction = 0.2,
+                    .turn_rate = i == 4 ? 2.0 : 0};
+    Result<World> world =
+        World::create({.types = types, .max_projectiles = 512, .max_colliders = 32, .allocator = bench.allocator, .max_parts = 0});
+    bench.failure = world.status;
+    ColliderHandle target = *world->add(plane_wall({0, 0, -3}, {0.1, 0, 1}));
+    for (int i = 0; i < 30; ++i)
+        target = *world->add({static_cast<Shape>(i % 3),
+                              bench.vector(8),
+                              bench.vector(2),
+                              0.7,
+                              bench.vector(1),
+                              {bench.number(0, 1)},
+                              1,
+                              1,
+                              i % 4 == 0});
+
+    Weapon weapon{.interval = 0.03,
+                  .speed = 25,
+                  .pellets = 6,
+                  .magazine = 12,
+                  .reload_time = 0.1,
+                  .spread = {.half_angle = 0.4},
+                  .bloom_per_shot = 0.01,
+                  .turn_per_shot = 0.7};
+    WeaponState state = initial_state(weapon);
+    state.held = true;
+    std::array<WeaponEvent, 8> shots;
+    std::array<Event, 96> events;
+    for (int tick = 0; tick < 90; ++tick) {
+        weapon.projectile_type = static_cast<std::uint16_t>(tick % 6);
+        const std::size_t fired = operate(weapon, state, {tick / 60.0, (tick + 1) / 60.0}, shots).size();
+        for (std::uint32_t i = 0; i < fired * weapon.pellets; ++i) {
+            Result<Projectile> pellet = pellet_of(weapon, shots[i / weapon.pellets], i % weapon.pellets);
+            pellet->homing_target = target;
+            if (i == 0) pellet->time = tick / 60.0 - 0.1;
+            if (pellet) bench.add(world->spawn(*pellet).status);
+        }
+        for (const Event& e : world->advance((tick + 1) / 60.0, events))
+            bench.add(e.kind, e.time, e.point, e.normal, e.velocity, e.projectile, e.collider);
+    }
+    bench.add(world->hash());
+}
+
+/// Rough ground, 16 units square.
+Result<Mesh> rough_ground(Bench& bench) {
+    constexpr std::uint32_t side = 9;
+    std::array<Vec3, std::size_t{side} * side> vertices;
+    Few<std::uint32_t, 6 * std::size_t{side} * side> indices;
+    for (std::uint32_t row = 0; row < side; ++row) {
+        for (std::uint32_t column = 0; column < side; ++column) {
+            const std::uint32_t i = row * side + column;
+            vertices[i] = {2.0 * column - 8, 2.0 * row - 8, bench.number(-4, -2)};
+            if (row == 0 || column == 0) continue;
+            for (const std::uint32_t corner : {i, i - 1, i - side, i - 1, i - side - 1, i - side}) indices.push(corner);
+        }
+    }
+    return Mesh::create(vertices, {indices.begin(), indices.end()}, {.allocator = bench.allocator});
+}
+
+void check_questions(Bench& bench, const Scene& scene) {
+    const double time = scene.time() - bench.number(0, 0.2);
+    std::array<Contact, 32> contacts;
+    for (const double radius : {0.0, 0.3}) {
+        const Cast cast{.from = bench.vector(6), .to = bench.vector(6), .radius = radius, .time = time, .every_part = true};
+        for (const Contact& c : scene.cast_all(cast, contacts)) bench.add(c.entry, c.exit, c.point, c.normal, c.collider, c.part);
+    }
+    std::array<Victim, 8> victims;
+    for (const Victim& v : scene.splash({.centre = bench.vector(4), .radius = 3, .time = time}, victims))
+        bench.add(v.collider, v.part, v.distance, v.point, v.cover);
+}
+
+void check_rigs_among_meshes(Bench& bench) {
+    const ProjectileType grenade{.flight = {{0, 0, -9.81}}, .radius = 0.1, .lifetime = 1, .pierce = 1, .bounces = 9};
+    std::array<Part, 6> parts;
+    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = {static_cast<Shape>(i % 3), bench.vector(0.2), 0.4, bench.vector(0.5)};
+    std::array<Transform, parts.size()> bones{};
+    std::array<ColliderHandle, 4> rigs;
+
+    const Result<Mesh> ground = rough_ground(bench);
+    Result<World> world = World::create({.types = {&grenade, 1}, .max_projectiles = 64, .max_colliders = 8, .history = 16,
+                                         .allocator = bench.allocator, .max_parts = parts.size() * rigs.size()});
+    if (!ground || !world) {
+        bench.failure = ground ? world.status : ground.status;
+        return;
+    }
+    world->add_mesh(*ground);
+    const ColliderHandle door = *world->add_mesh(*ground, {.rewinds = true});
+    for (ColliderHandle& rig : rigs) rig = *world->add_rig({parts}, {bones});
+
+    std::array<Event, 64> events;
+    for (int tick = 1; tick <= 48; ++tick) {
+        for (const ColliderHandle rig : rigs) {
+            for (Transform& bone : bones) bone = {bench.vector(1), {bench.number(0, 1), 0.3, 0.2}};
+            world->pose(rig, {bones, {{rig.index - 3.0, tick / 30.0}}, {0, 2}});
+        }
+        world->place(door, {.position = {2}, .rotation = {0, 0.8 + tick / 200.0}, .rewinds = true});
+        world->spawn({bench.vector(2), bench.vector(12), world->time() - 0.05});
+        for (const Event& e : world->advance(tick / 60.0, events)) bench.add(e.kind, e.time, e.point, e.normal, e.collider, e.part);
+        check_questions(bench, world->scene());
+    }
+    bench.add(world->hash());
+}
+
+}  // namespace
+
+void check_world(Bench& bench) {
+    check_weapon_among_colliders(bench);
+    check_rigs_among_meshes(bench);
+}
+
+}  // namespace deadeye::detail
