@@ -13,8 +13,9 @@ all:
 	$(call PRESET,release)
 
 demo: all
-	python3 scripts/sample_match.py >build/sample_match.csv
-	build/deadeye replay build/sample_match.csv --report build/demo.html
+	python3 -B scripts/sample_level.py >build/sample_level.obj
+	python3 -B scripts/sample_match.py >build/sample_match.csv
+	build/deadeye replay build/sample_match.csv --level build/sample_level.obj --report build/demo.html
 	@echo "Open build/demo.html for the plots."
 
 test:

@@ -1,3 +1,4 @@
+find_package(assimp REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -7,7 +8,7 @@ find_package(Threads REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(deadeye_cli_support STATIC ${support_sources})
 deadeye_set_options(deadeye_cli_support)
-target_link_libraries(deadeye_cli_support PUBLIC deadeye_lab Threads::Threads PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(deadeye_cli_support PUBLIC deadeye_lab Threads::Threads PRIVATE assimp::assimp tomlplusplus::tomlplusplus)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(deadeye_cli ${sources})

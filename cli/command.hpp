@@ -73,6 +73,7 @@ std::unique_ptr<Command> spread_command();
 std::unique_ptr<Command> path_command();
 std::unique_ptr<Command> track_command();
 std::unique_ptr<Command> replay_command();
+std::unique_ptr<Command> cast_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> selfcheck_command();
 

@@ -44,8 +44,8 @@ int run(int argc, char** argv) {
     };
     add_shared(app);
 
-    const std::array commands{aim_command(),   spread_command(), path_command(),     replay_command(),
-                              track_command(), run_command(),    selfcheck_command()};
+    const std::array commands{aim_command(),   spread_command(), path_command(), replay_command(),
+                              track_command(), cast_command(),   run_command(),  selfcheck_command()};
     for (const auto& command : commands) {
         const Command::Help help = command->help();
         CLI::App& own = *app.add_subcommand(help.name, help.summary)->footer(help.details);

@@ -12,24 +12,30 @@ namespace {
 
 std::string as_json(const lab::ReplayOptions& o, const lab::ReplayResult& result) {
     nlohmann::ordered_json json;
-    for (const lab::StrategyResult& s : result.strategies)
+    for (const lab::StrategyResult& s : result.strategies) {
         json["strategies"].push_back(
             {{"name", s.name}, {"shots", s.shots}, {"hits", s.hits}, {"tracking_rms", s.tracking_rms}});
+        if (o.level) json["strategies"].back()["blocked"] = s.blocked;
+    }
     json["snapshots"] = {
         {"due", result.snapshots_due}, {"sent", result.snapshots_sent}, {"lost", result.snapshots_lost}};
     json["settings"] = {{"turret", {o.turret.x, o.turret.y, o.turret.z}},
                         {"speed", o.speed},
                         {"half_angle", o.half_angle / degree},
                         {"radius", o.radius}};
+    if (!o.has_turret) json["settings"]["turret"] = nullptr;
     return json.dump(2) + "\n";
 }
 
 std::string as_table(const lab::ReplayOptions& options, const lab::ReplayResult& result) {
     std::string text =
-        fmt::format("{:<15} {:>8} {:>8} {:>9} {:>13}\n", "strategy", "shots", "hits", "hit_rate", "tracking_rms");
-    for (const lab::StrategyResult& s : result.strategies)
-        text += fmt::format("{:<15} {:>8} {:>8} {:>8.1f}% {:>13.4g}\n", s.name, s.shots, s.hits, hit_percentage(s),
+        fmt::format("{:<15} {:>8} {:>8} {:>9} {:>13}", "strategy", "shots", "hits", "hit_rate", "tracking_rms");
+    text += options.level ? "  blocked\n" : "\n";
+    for (const lab::StrategyResult& s : result.strategies) {
+        text += fmt::format("{:<15} {:>8} {:>8} {:>8.1f}% {:>13.4g}", s.name, s.shots, s.hits, hit_percentage(s),
                             s.tracking_rms);
+        text += options.level ? fmt::format(" {:>8}\n", s.blocked) : "\n";
+    }
     return text + "\n" + describe_settings(options, result) + "\n";
 }
 
@@ -52,7 +58,9 @@ public:
                        "Measured t,round_trip; the three above then add to it, and default to 0");
         arguments.number("--threshold", threshold_, 0, 1e12,
                          "Send only when dead reckoning would be off by this distance");
-        arguments.vector("--turret", turret_, "Where the shots come from");
+        arguments.text("--level", level_path_, "FILE",
+                       "OBJ or glTF; walls stop shots, which come from entities that see their target");
+        arguments.vector("--turret", turret_, "Where the shots come from; with --level, further shots");
         arguments.number("--speed", speed_, 1e-9, 1e14, "The muzzle speed");
         arguments.number("--half-angle", half_angle_, 0, 180, "Degrees of spread");
         arguments.number("--radius", radius_, 1e-12, 1e12, "Of each entity");
@@ -67,24 +75,34 @@ public:
         const lab::Source source = open_input(file_);
         const lab::Loaded<lab::Recording> recording = lab::read_recording(source);
         expect_no_error(recording.error);
-        const lab::ReplayOptions options = options_for(recording.value);
+        MaterialNames materials;
+        const LevelModel level = level_path_.empty() ? LevelModel{} : read_level(level_path_, materials);
+        const lab::ReplayOptions options = options_for(recording.value, level.mesh);
 
         Progress progress("replay");
         const Result<lab::ReplayResult> result =
             lab::replay(recording.value, options, [&](double share) { progress.show(share); });
         progress.clear();
         expect_ok(result.status, source.name);
-        if (result->strategies[0].shots == 0)
+        if (result->strategies[0].shots == 0 && !options.has_turret)
+            warn(
+                "nothing was fired, as no entity that was being tracked was seen by another; give --turret, or check "
+                "that the level has the recording's axes and units");
+        else if (result->strategies[0].shots == 0)
             warn("no snapshot arrived in time, so nothing was fired; lower --loss or --latency, or record for longer");
         output.write(json_ ? as_json(options, *result) : as_table(options, *result));
         if (!report) return;
-        report->write(replay_report(std::filesystem::path(source.name).filename(), recording.value, options, *result));
+        report->write(
+            replay_report(std::filesystem::path(source.name).filename(), recording.value, level, options, *result));
         report->commit();
     }
 
 private:
-    [[nodiscard]] lab::ReplayOptions options_for(const lab::Recording& recording) const {
-        lab::ReplayOptions options{.send_rate = send_rate_.value_or(0), .threshold = threshold_};
+    [[nodiscard]] lab::ReplayOptions options_for(const lab::Recording& recording, const Mesh& level) const {
+        lab::ReplayOptions options{.send_rate = send_rate_.value_or(0),
+                                   .threshold = threshold_,
+                                   .level = level,
+                                   .has_turret = !level || !turret_.empty()};
         if (!network_.empty()) {
             lab::Loaded<std::vector<lab::TracePoint>> trace = lab::read_trace(open_input(network_));
             expect_no_error(trace.error);
@@ -101,7 +119,7 @@ private:
         return options;
     }
 
-    std::string file_, network_, report_;
+    std::string file_, level_path_, network_, report_;
     std::optional<double> send_rate_ = 20, latency_, jitter_, loss_, threshold_, speed_, half_angle_, radius_;
     std::vector<double> turret_;
     std::uint64_t seed_ = 1;

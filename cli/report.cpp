@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "cli/command.hpp"
-#include "cli/support/plot.hpp"
+#include "cli/support/level_plot.hpp"
 
 namespace deadeye::cli {
 namespace {
@@ -13,36 +13,75 @@ constexpr std::string_view style =
 h1{margin-bottom:0;overflow-wrap:anywhere}h2{margin:2rem 0 0}p{color:#555;margin:.4rem 0}table{border-collapse:collapse;width:100%;margin-top:1rem}
 td,th{padding:.4rem .6rem;border-bottom:1px solid #ddd;text-align:left}.n{text-align:right;font-variant-numeric:tabular-nums}small{color:#666}
 .bar{height:.8rem;background:#0072b2;border-radius:2px}.plots{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr))}
-svg{width:100%;height:auto;max-width:540px})";
+svg{width:100%;height:auto;max-width:540px}.map svg{max-width:none})";
 
-std::string strategy_table(const lab::ReplayResult& result) {
-    std::string html =
-        R"(<table><tr><th>Way to aim<th class="n">Shots<th class="n">Hits<th class="n">Hit rate<th style="width:25%"><th class="n">Tracking error (RMS))";
+std::string strategy_table(const lab::ReplayResult& result, bool has_level) {
+    const auto if_level = [&](const std::string& cell) { return has_level ? cell : ""; };
+    std::string html = fmt::format(
+        R"(<table><tr><th>Way to aim<th class="n">Shots{}<th class="n">Hits<th class="n">Hit rate<th style="width:25%"><th class="n">Tracking error (RMS))",
+        if_level(R"(<th class="n">Blocked)"));
     for (const lab::StrategyResult& s : result.strategies) {
         html += fmt::format(
-            R"(<tr><td><b>{}</b><br><small>{}</small><td class="n">{}<td class="n">{}<td class="n">{:.1f}%<td><div class="bar" style="width:{:.1f}%"></div><td class="n">{:.4g})",
-            s.name, s.description, s.shots, s.hits, hit_percentage(s), hit_percentage(s), s.tracking_rms);
+            R"(<tr><td><b>{}</b><br><small>{}</small><td class="n">{}{}<td class="n">{}<td class="n">{:.1f}%<td><div class="bar" style="width:{:.1f}%"></div><td class="n">{:.4g})",
+            s.name, s.description, s.shots, if_level(fmt::format(R"(<td class="n">{})", s.blocked)), s.hits,
+            hit_percentage(s), hit_percentage(s), s.tracking_rms);
     }
     return html + "</table>";
 }
 
+/// The view along the axis on which there is least of something, which is most likely the vertical.
+Projection view_along_least(const Vec3& amounts) {
+    if (amounts.z <= std::min(amounts.x, amounts.y)) return {Projection::x, Projection::y};
+    return {amounts.y <= amounts.x ? Projection::x : Projection::y, Projection::z};
+}
+
+Vec3 distances_between(const Vec3& a, const Vec3& b) {
+    return {std::abs(a.x - b.x), std::abs(a.y - b.y), std::abs(a.z - b.z)};
+}
+
+std::string level_section(const LevelModel& level, const lab::StrategyResult& strategy) {
+    constexpr std::size_t most_lines = 400;
+    Vec3 spans = strategy.lines.empty() ? level.mesh.high() - level.mesh.low() : Vec3{};
+    for (const lab::ShotLine& line : strategy.lines) spans += distances_between(line.from, line.to);
+    const Projection view = view_along_least(spans);
+
+    using enum Series::Mark;
+    Series floors{"", area, 7};
+    Series walls{"walls", hairline, 6};
+    draw_level(level, {}, view, floors, walls);
+    // In the order of the outcomes.
+    std::array shots{Series{"missed", hairline, 5}, Series{"hit", hairline, 2}, Series{"blocked", hairline, 1}};
+    Series hits{"", dots, 2};
+    Series stops{"where a wall stopped it", dots, 1};
+    for (std::size_t i = 0; i < strategy.lines.size(); i += strategy.lines.size() / most_lines + 1) {
+        const lab::ShotLine& shot = strategy.lines[i];
+        Series& series = shots[static_cast<std::size_t>(shot.outcome)];
+        series.points.insert(series.points.end(), {view(shot.from), view(shot.to)});
+        series.lift_pen();
+        if (shot.outcome == lab::ShotLine::Outcome::hit) hits.points.push_back(view(shot.to));
+        if (shot.outcome == lab::ShotLine::Outcome::blocked) stops.points.push_back(view(shot.to));
+    }
+    const Plot plot{"The level and the shots",
+                    view.across.name,
+                    view.up.name,
+                    true,
+                    {floors, walls, shots[0], shots[1], shots[2], hits, stops},
+                    1040,
+                    780};
+    return fmt::format(
+        R"(<h2>In the level</h2><p>A sample of the shots of <b>{}</b>, from above, with all floors drawn as one. A shot is blocked if a wall stops it short of where it was aimed.</p><div class="map">{}</div>)",
+        strategy.name, to_svg({plot}));
+}
+
 std::string path_plots(const std::vector<lab::Glimpse>& all) {
     const auto glimpses = std::span(all).last(std::min<std::size_t>(all.size(), 480));
-    // The two axes along which it moves most.
-    std::array<std::pair<double Vec3::*, const char*>, 3> axes{{{&Vec3::x, "x"}, {&Vec3::y, "y"}, {&Vec3::z, "z"}}};
-    const auto travel = [&](const auto& axis) {
-        double sum = 0;
-        for (const lab::Glimpse& glimpse : glimpses) sum += std::abs((glimpse.truth - glimpses[0].truth).*axis.first);
-        return sum;
-    };
-    const auto stillest = travel(axes[2]) <= std::min(travel(axes[0]), travel(axes[1])) ? 2
-                          : travel(axes[1]) <= travel(axes[0])                          ? 1
-                                                                                        : 0;
-    const auto across = axes[stillest == 0 ? 1 : 0], up = axes[stillest == 2 ? 1 : 2];
+    Vec3 travel;
+    for (const lab::Glimpse& glimpse : glimpses) travel += distances_between(glimpse.truth, glimpses[0].truth);
+    const Projection view = view_along_least(travel);
 
     Plot path{"True and tracked path",
-              across.second,
-              up.second,
+              view.across.name,
+              view.up.name,
               true,
               {{"dead reckoning", Series::Mark::line, 1},
                {"learned", Series::Mark::line, 0},
@@ -50,8 +89,7 @@ std::string path_plots(const std::vector<lab::Glimpse>& all) {
     Plot error{"Distance from the truth", "seconds", "distance", false, {path.series[0], path.series[1]}};
     for (const lab::Glimpse& glimpse : glimpses) {
         const std::array positions{glimpse.dead_reckoned, glimpse.learned, glimpse.truth};
-        for (std::size_t i = 0; i < 3; ++i)
-            path.series[i].points.push_back({positions[i].*across.first, positions[i].*up.first});
+        for (std::size_t i = 0; i < 3; ++i) path.series[i].points.push_back(view(positions[i]));
         for (std::size_t i = 0; i < 2; ++i)
             error.series[i].points.push_back({glimpse.time, length(positions[i] - glimpse.truth)});
     }
@@ -91,15 +129,20 @@ std::string describe_settings(const lab::ReplayOptions& o, const lab::ReplayResu
     const std::string saved =
         fmt::format(" ({:.1f}% saved)", 100 - 100.0 * static_cast<double>(result.snapshots_sent) /
                                                   static_cast<double>(std::max<std::size_t>(result.snapshots_due, 1)));
+    const std::string turret = fmt::format("at {:.4g},{:.4g},{:.4g}", o.turret.x, o.turret.y, o.turret.z);
+    const std::string watchers = "Shots from entities that see their target";
+    const std::string shooters = !o.level       ? "Turret " + turret
+                                 : o.has_turret ? watchers + ", and from a turret " + turret
+                                                : watchers;
     return fmt::format(
-        "Link: {:g} Hz, {}; {} snapshots sent{}, {} lost.\nTurret at {:.4g},{:.4g},{:.4g}: speed {:.4g}, half-angle "
+        "Link: {:g} Hz, {}; {} snapshots sent{}, {} lost.\n{}: speed {:.4g}, half-angle "
         "{:.3g} degrees, target radius {:.3g}.",
-        o.send_rate, delay, result.snapshots_sent, o.threshold ? saved : "", result.snapshots_lost, o.turret.x,
-        o.turret.y, o.turret.z, o.speed, o.half_angle / degree, o.radius);
+        o.send_rate, delay, result.snapshots_sent, o.threshold ? saved : "", result.snapshots_lost, shooters, o.speed,
+        o.half_angle / degree, o.radius);
 }
 
-std::string replay_report(const std::string& name, const lab::Recording& recording, const lab::ReplayOptions& options,
-                          const lab::ReplayResult& result) {
+std::string replay_report(const std::string& name, const lab::Recording& recording, const LevelModel& level,
+                          const lab::ReplayOptions& options, const lab::ReplayResult& result) {
     std::string passes;
     for (const lab::StrategyResult& strategy : result.strategies) passes += pass_plot(strategy);
     return fmt::format(R"(<!doctype html>
@@ -108,11 +151,13 @@ std::string replay_report(const std::string& name, const lab::Recording& recordi
 <h1>Replay of {0}</h1><p>{2} {3} over {4:.1f} s. {5}</p>
 {6}
 <h2>Tracking</h2><p>A few seconds of entity {7}, as the present view shows it.</p><div class="plots">{8}</div>
-<h2>Where the shots passed</h2><p>A sample of shots, seen from the turret as each draws level with its target.</p><div class="plots">{9}</div>
+<h2>Where the shots passed</h2><p>A sample of shots, seen from the muzzle as each draws level with its target.</p><div class="plots">{9}</div>
 </html>
 )",
                        escaped(name), style, recording.ids.size(), recording.ids.size() == 1 ? "entity" : "entities",
-                       recording.duration, escaped(describe_settings(options, result)), strategy_table(result),
+                       recording.duration, escaped(describe_settings(options, result)),
+                       strategy_table(result, static_cast<bool>(level.mesh)) +
+                           (level.mesh ? level_section(level, result.strategies.back()) : ""),
                        escaped(recording.ids[result.glimpsed]), path_plots(result.glimpses), passes);
 }
 

@@ -13,8 +13,9 @@ bool is_usual(const Happening& h) {
 class RunCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"run", "Play a scenario of guns, targets and walls, and print what happens",
-                "A scenario is TOML: tick_rate and duration, then [[gun]], [[target]] and [[wall]] tables.\n"
+        return {"run", "Play a scenario of guns, targets and levels, and print what happens",
+                "A scenario is TOML: tick_rate and duration, then [[gun]], [[target]], [[rig]], [[wall]] and [[level]] "
+                "tables.\n"
                 "docs/scenarios.md lists every key.\n\nExample:\n  deadeye run scenarios/grenades.toml --plot "
                 "grenades.svg"};
     }
@@ -34,13 +35,16 @@ public:
         ScenePlot plot(scenario);
         ThreadPool pool(threads_);
         Progress progress("run");
-        output.write(all_events_ ? "t,event,shot,target,x,y,z,gun,pellet\n" : "t,event,shot,target,x,y,z\n");
+        const bool has_names = !scenario.rigs.empty() || !scenario.materials.is_empty() || !scenario.levels.empty();
+        output.write(fmt::format("t,event,shot,target,x,y,z{}{}\n", all_events_ ? ",gun,pellet" : "",
+                                 has_names ? ",part,material" : ""));
         while (player.tick(pool.jobs())) {
             for (const Happening& h : player.happenings()) {
                 if (!all_events_ && !is_usual(h)) continue;
                 output.cells(h.time, std::string_view(h.name()), h.shot,
                              h.target == no_entity ? "" : std::to_string(h.target), h.point);
                 if (all_events_) output.cells(h.gun ? std::to_string(*h.gun) : "", h.pellet);
+                if (has_names) output.cells(h.part, h.material);
                 output.row();
             }
             if (plot_file) plot.add_tick(player.happenings(), player.world());

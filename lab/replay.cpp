@@ -23,6 +23,13 @@ struct Player {
     double last_sent = -1;
 };
 
+/// A shot in flight.
+struct Fired {
+    double meeting;                   ///< When it reaches where it was aimed.
+    std::optional<std::size_t> line;  ///< In its strategy's sample.
+    bool is_settled = false;
+};
+
 class Match {
 public:
     Match(const Recording& recording, const ReplayOptions& options)
@@ -71,10 +78,15 @@ private:
         // A shot counts only against the entity that it was meant for, so it passes through the rest.
         const ProjectileType bullet{.lifetime = longest_flight, .pierce = 0xFFFF};
         const auto in_flight = static_cast<std::uint32_t>(longest_flight / shot_interval + 2) * strategy_count;
-        Result<World> world = World::create(
-            {.types = {&bullet, 1}, .max_projectiles = entities * in_flight, .max_colliders = entities, .history = 0});
+        const std::uint32_t muzzles = options_.level ? 2 : 1;
+        fired_.resize(std::size_t{entities} * in_flight * muzzles);
+        Result<World> world = World::create({.types = {&bullet, 1},
+                                             .max_projectiles = static_cast<std::uint32_t>(fired_.size()),
+                                             .max_colliders = entities + 1,
+                                             .history = 0,
+                                             .max_parts = 0});
         world_ = std::move(*world);
-        return world.status;
+        return world && options_.level ? world_.add_mesh(options_.level).status : world.status;
     }
 
     Status play_tick(double now, double end) {
@@ -135,12 +147,12 @@ private:
     }
 
     /// The shot, and where the strategy takes the entity to be now.
-    [[nodiscard]] std::pair<Shot, Vec3> aim_by(Strategy strategy, EntityId entity, double now,
+    [[nodiscard]] std::pair<Shot, Vec3> aim_by(Strategy strategy, const Vec3& muzzle, EntityId entity, double now,
                                                double flight_time) const {
         const Tracker& tracker = trackers_[strategy <= lead ? 0 : strategy == lead_quadratic ? 1 : 2];
         const Prediction path = *(strategy == likeliest ? tracker.likeliest(entity, now + flight_time, options_.radius)
                                                         : tracker.expected(entity));
-        AimRequest request{.shooter = {options_.turret},
+        AimRequest request{.shooter = {muzzle},
                            .target = {strategy == direct ? path.start().position : path.position(now)},
                            .speed = options_.speed,
                            .max_time = longest_flight};
@@ -149,33 +161,57 @@ private:
         return {aim(request), request.target.position};
     }
 
-    Status fire_at(Player& player, double now, double end) {
-        const Life& life = *player.life;
-        std::array<WeaponEvent, 1> trigger;
-        const Written<WeaponEvent> fired =
-            operate(gun_, player.gun, {.start = now, .end = end, .muzzle = {options_.turret}}, trigger);
-        if (fired.empty()) return fired.status;
+    /// The position of another entity that can see this one. Those that can take turns.
+    [[nodiscard]] std::optional<Vec3> watcher_of(const Player& player, double now) const {
+        const Vec3 target = player.life->position(now);
+        std::vector<Vec3> watchers;
+        for (const auto& [entity, other] : players_) {
+            const Vec3 place = other.life->position(now);
+            if (length(place - target) > options_.radius && world_.scene().line_of_sight(place, target) == Status::ok)
+                watchers.push_back(place);
+        }
+        if (watchers.empty()) return std::nullopt;
+        return watchers[player.gun.next_shot % watchers.size()];
+    }
 
+    Status fire_at(Player& player, double now, double end) {
+        std::array<WeaponEvent, 1> trigger;
+        const Written<WeaponEvent> fired = operate(gun_, player.gun, {.start = now, .end = end}, trigger);
+        if (fired.empty()) return fired.status;
         const bool is_sampled = ++volleys_ % static_cast<std::size_t>(seconds_alive_ / shot_interval / 1200 + 1) == 0;
+        if (options_.has_turret) fire_volley(trigger[0], options_.turret, *player.life, now, is_sampled);
+        if (const std::optional<Vec3> watcher = options_.level ? watcher_of(player, now) : std::nullopt)
+            fire_volley(trigger[0], *watcher, *player.life, now, is_sampled);
+        return Status::ok;
+    }
+
+    /// One shot with each way of aiming.
+    void fire_volley(WeaponEvent trigger, const Vec3& muzzle, const Life& life, double now, bool is_sampled) {
         const Vec3 truth = life.position(now);
         double flight_time = 0;
+        trigger.muzzle.position = muzzle;
+        trigger.user = life.entity;
         for (std::uint8_t strategy = 0; strategy < strategy_count; ++strategy) {
-            const auto [shot, believed] = aim_by(static_cast<Strategy>(strategy), life.entity, now, flight_time);
+            const auto [shot, believed] =
+                aim_by(static_cast<Strategy>(strategy), muzzle, life.entity, now, flight_time);
             flight_time = shot.time;
-            trigger[0].muzzle.facing = {shot.direction};
-            trigger[0].user = life.entity;
-            Projectile bullet = *pellet_of(gun_, trigger[0], 0);
+            trigger.muzzle.facing = {shot.direction};
+            Projectile bullet = *pellet_of(gun_, trigger, 0);
             bullet.label.slot = strategy;
-            // Well past its meeting, a shot can only hit by luck.
-            if (const Result<ProjectileHandle> handle = world_.spawn(bullet))
-                give_up_.insert({now + 2 * shot.time + 0.25, *handle});
 
             StrategyResult& result = result_.strategies[strategy];
             ++result.shots;
             result.tracking_rms += dot(believed - truth, believed - truth);
-            if (is_sampled) result.passes.push_back(pass_of(bullet, life, now));
+            if (const Result<ProjectileHandle> handle = world_.spawn(bullet)) {
+                // Well past its meeting, a shot can only hit by luck.
+                give_up_.insert({now + 2 * shot.time + 0.25, *handle});
+                fired_[handle->index] = {trigger.time + shot.time,
+                                         is_sampled ? std::optional(result.lines.size()) : std::nullopt};
+            }
+            if (!is_sampled) continue;
+            result.passes.push_back(pass_of(bullet, life, now));
+            result.lines.push_back({muzzle, muzzle + bullet.velocity * shot.time});
         }
-        return Status::ok;
     }
 
     /// The bullet's offset from the entity as it draws level.
@@ -189,13 +225,23 @@ private:
         return {dot(offset, right), dot(offset, cross(right, forward))};
     }
 
+    /// Only a shot's first outcome counts: it may hit, and go on into a wall in the same tick.
+    void settle(const Event& event, ShotLine::Outcome outcome) {
+        Fired& shot = fired_[event.projectile.index];
+        if (std::exchange(shot.is_settled, true)) return;
+        world_.remove(event.projectile);
+        StrategyResult& result = result_.strategies[event.label.slot];
+        ++(outcome == ShotLine::Outcome::hit ? result.hits : result.blocked);
+        if (shot.line) result.lines[*shot.line] = {result.lines[*shot.line].from, event.point, outcome};
+    }
+
     Status judge(double end) {
         Written<Event> happened;
         while ((happened = world_.advance(end, events_)).status == Status::full) events_.resize(2 * happened.needed);
         for (const Event& event : happened) {
-            if (event.kind == EventKind::hit && event.id == event.label.user &&
-                world_.remove(event.projectile) == Status::ok)
-                ++result_.strategies[event.label.slot].hits;
+            if (event.kind == EventKind::hit && event.id == event.label.user) settle(event, ShotLine::Outcome::hit);
+            if (event.kind == EventKind::wall && event.time < fired_[event.projectile.index].meeting)
+                settle(event, ShotLine::Outcome::blocked);
         }
         for (; !give_up_.empty() && give_up_.begin()->first <= end; give_up_.erase(give_up_.begin()))
             world_.remove(give_up_.begin()->second);
@@ -212,6 +258,7 @@ private:
     std::map<EntityId, Player> players_;
     std::multimap<double, std::pair<EntityId, Snapshot>> in_transit_;
     std::multimap<double, ProjectileHandle> give_up_;
+    std::vector<Fired> fired_;  ///< By the index of the projectile's handle.
     std::size_t next_life_ = 0, volleys_ = 0;
     double seconds_alive_ = 0;
     const Life* glimpsed_;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "deadeye/mesh.hpp"
 #include "deadeye/status.hpp"
 #include "lab/link.hpp"
 #include "lab/recording.hpp"
@@ -18,6 +19,16 @@ struct ReplayOptions {
     Vec3 turret{};
     double speed = 1, half_angle = 0;
     double radius = 1;  ///< Of each entity.
+    /// With a level, walls stop shots, and each entity is also shot at from another that can see it.
+    Mesh level{};
+    bool has_turret = true;
+};
+
+/// The line of one shot, up to where it hit, was stopped or drew level with where it was aimed.
+struct ShotLine {
+    enum class Outcome : std::uint8_t { missed, hit, blocked };
+    Vec3 from, to;
+    Outcome outcome = Outcome::missed;
 };
 
 struct StrategyResult {
@@ -26,6 +37,8 @@ struct StrategyResult {
     double tracking_rms = 0;  ///< Of where it takes the entity to be as it fires.
     /// Where some of its shots passed the entity, as (right, up) in radii.
     std::vector<Vec2> passes{};
+    std::size_t blocked = 0;        ///< The shots that a wall stopped short of where they were aimed.
+    std::vector<ShotLine> lines{};  ///< Of the same shots as `passes`.
 };
 
 /// One moment of the longest life's first half minute.

@@ -6,11 +6,18 @@ import random
 import sys
 from collections.abc import Iterator
 
+from sample_level import BLOCKS
+
 TICK = 1 / 60
+GIRTH = 0.5
+
+
+def is_in_a_wall(x: float, y: float) -> bool:
+    return any(abs(x - b.x) < b.half_x + GIRTH and abs(y - b.y) < b.half_y + GIRTH for b in BLOCKS)
 
 
 def player(seed: int) -> Iterator[tuple[int, float, float, float]]:
-    """Yields epoch, x, y and z at each tick. It patrols the corners of an arena, and respawns now and then."""
+    """Yields epoch, x, y and z at each tick. It patrols the corners of sample_level.py's arena, and respawns now and then."""
     dice = random.Random(seed)
     corners = [(18, 12), (-18, 12), (-6, 0), (-18, -12), (18, -12), (6, 0)]
     for epoch in range(sys.maxsize):
@@ -27,6 +34,10 @@ def player(seed: int) -> Iterator[tuple[int, float, float, float]]:
             grip = 8 * TICK if z == 0 else TICK
             vx, vy = vx + (7 * math.cos(heading) - vx) * grip, vy + (7 * math.sin(heading) - vy) * grip
             vz = vz - 20 * TICK if z > 0 else 6.0 * (dice.random() < 0.008)
+            if is_in_a_wall(x + vx * TICK, y):
+                vx = 0
+            if is_in_a_wall(x + vx * TICK, y + vy * TICK):
+                vy = 0
             x, y, z = x + vx * TICK, y + vy * TICK, max(z + vz * TICK, 0)
             yield epoch, x, y, z
 

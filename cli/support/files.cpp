@@ -12,7 +12,9 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <set>
 #include <utility>
 
 #include "cli/support/errors.hpp"
@@ -42,7 +44,41 @@ void replace_unfinished(const char* old_path, const char* new_path) {
     throw BadInput(fmt::format("cannot {} {}: {}", action, path, std::strerror(errno)));
 }
 
+/// What a file is, under any of its names.
+using FileIdentity = std::pair<dev_t, ino_t>;
+
+/// The files that this process reads and writes. Any that is both is refused, whichever is opened first.
+struct FilesInUse {
+    std::map<FileIdentity, std::string> inputs;
+    std::set<FileIdentity> outputs;
+    std::set<std::string> output_places;
+
+    void add_input(const struct stat& facts, const std::string& name) {
+        if (!S_ISREG(facts.st_mode)) return;
+        inputs.emplace(FileIdentity{facts.st_dev, facts.st_ino}, name);
+        expect_apart({facts.st_dev, facts.st_ino});
+    }
+    void add_output(const struct stat& facts) {
+        outputs.emplace(facts.st_dev, facts.st_ino);
+        expect_apart({facts.st_dev, facts.st_ino});
+    }
+    void expect_apart(const FileIdentity& file) const {
+        if (inputs.contains(file) && outputs.contains(file))
+            throw BadUsage(inputs.at(file) +
+                           " is an input, and an output would overwrite it; give the output another name");
+    }
+};
+
+FilesInUse& files_in_use() {
+    static FilesInUse files;
+    return files;
+}
+
 }  // namespace
+
+void protect_input(const std::string& path) {
+    if (struct stat facts{}; stat(path.c_str(), &facts) == 0) files_in_use().add_input(facts, path);
+}
 
 void warn(const std::string& text) { fmt::print(stderr, "deadeye: warning: {}\n", text); }
 
@@ -62,6 +98,7 @@ lab::Source open_input(const std::string& path) {
     if (descriptor < 0) fail("open", name);
     const auto file = std::make_shared<File>(name, descriptor);
     fstat(descriptor, &file->facts);
+    files_in_use().add_input(file->facts, name);
     const auto read_some = [file, name](std::span<char> buffer) {
         const ssize_t count = read(file->descriptor, buffer.data(), buffer.size());
         if (count < 0) fail("read", name);
@@ -94,14 +131,20 @@ Output::Output(const std::string& path) : path_(path.empty() || path == "-" ? "s
     // Both then show as a failed write.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    if (path.empty() || path == "-") return;
-
+    const bool is_standard = path.empty() || path == "-";
     struct stat facts{};
-    const bool exists = stat(path.c_str(), &facts) == 0;
+    const bool exists = (is_standard ? fstat(STDOUT_FILENO, &facts) : stat(path.c_str(), &facts)) == 0;
+    if (exists) files_in_use().add_output(facts);
+    if (is_standard) return;
+
     if (exists && !S_ISREG(facts.st_mode)) {
         descriptor_ = open(path.c_str(), O_WRONLY);
     } else {
         if (exists) path_ = std::filesystem::canonical(path);
+        std::error_code no_folder;
+        place_ = std::filesystem::weakly_canonical(std::filesystem::absolute(path_), no_folder);
+        expect_usage(files_in_use().output_places.insert(place_).second,
+                     path + " is named for two outputs; give each its own file");
         temporary_ = fmt::format("{}.{}.part", path_, getpid());
         replace_unfinished(nullptr, temporary_.c_str());
         for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
@@ -114,6 +157,7 @@ Output::Output(const std::string& path) : path_(path.empty() || path == "-" ? "s
 }
 
 Output::~Output() {
+    files_in_use().output_places.erase(place_);
     if (descriptor_ > STDERR_FILENO) close(descriptor_);
     if (temporary_.empty()) return;
     unlink(temporary_.c_str());

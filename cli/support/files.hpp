@@ -15,6 +15,9 @@ namespace deadeye::cli {
 /// A file, or standard input for "-". Warnings go to standard error, as does a progress bar on a terminal.
 lab::Source open_input(const std::string& path);
 
+/// Throws BadUsage if any Output, now or later, would replace this file. `open_input` does this for its own.
+void protect_input(const std::string& path);
+
 void warn(const std::string& text);
 
 /// A bar on standard error, if that is a terminal and the work has taken over a second.
@@ -68,6 +71,7 @@ private:
     std::string path_, temporary_;
     int descriptor_ = 1;
     std::string buffer_;
+    std::string place_;  ///< Its canonical path, if it is a file that will be replaced.
     bool in_row_ = false;
 };
 

@@ -69,6 +69,17 @@ void Keys::read(const std::string& key, bool& value) {
 
 void Keys::read(const std::string& key, Vec3& value) { value = vector(key).value_or(value); }
 
+void Keys::read(const std::string& key, Quat& value) {
+    if (const std::vector<double> parts = numbers(key, 4, 4); !parts.empty())
+        value = {parts[0], parts[1], parts[2], parts[3]};
+}
+
+std::optional<std::string> Keys::text(const std::string& key) {
+    const toml::node* node = find(key);
+    if (node && !node->is_string()) fail(key, "give a name, in quotes");
+    return node ? node->value<std::string>() : std::nullopt;
+}
+
 std::optional<std::size_t> Keys::choice(const std::string& key, const std::vector<std::string>& names) {
     const toml::node* node = find(key);
     if (!node) return std::nullopt;

@@ -21,6 +21,7 @@ public:
     void read(const std::string& key, double& value, double unit = 1);
     void read(const std::string& key, bool& value);
     void read(const std::string& key, Vec3& value);
+    void read(const std::string& key, Quat& value);
     template <std::unsigned_integral T>
     void read(const std::string& key, T& value) {
         value = static_cast<T>(whole(key, std::numeric_limits<T>::max()).value_or(value));
@@ -32,6 +33,7 @@ public:
     }
 
     std::optional<std::uint64_t> whole(const std::string& key, std::uint64_t most);
+    std::optional<std::string> text(const std::string& key);
     std::optional<Vec3> vector(const std::string& key);
     /// A list of from `least` to `most` numbers; empty if the key is absent.
     std::vector<double> numbers(const std::string& key, std::size_t least, std::size_t most);

@@ -13,7 +13,8 @@ namespace {
 
 // Okabe and Ito's palette, and a grey.
 constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222", "#999999"};
-constexpr double panel_width = 520, panel_height = 420, left = 62, top = 58, area_width = 440, area_height = 312;
+/// The margins around the area that is drawn in, in pixels.
+constexpr double left = 62, right = 18, top = 58, bottom = 50;
 
 bool is_drawn(const Vec2& point) { return std::abs(point.x) < 1e150 && std::abs(point.y) < 1e150; }
 
@@ -56,14 +57,19 @@ std::string marks(const Series& series, const std::vector<Vec2>& pixels) {
             drawn += fmt::format("{}{:.1f} {:.1f}", std::exchange(pen_down, true) ? 'L' : 'M', p.x, p.y);
         }
     }
+    if (series.mark == Series::Mark::area)
+        return fmt::format(R"(<path d="{}" fill="{}" opacity="0.2"/>)", drawn, colour);
     const bool dots = series.mark == Series::Mark::dots;
+    const double line_width = series.mark == Series::Mark::hairline ? 0.9 : 1.6;
     return fmt::format(
         R"(<path d="{}" fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round" opacity="{}"{}/>)",
-        drawn, colour, dots ? (pixels.size() > 200 ? 3.5 : 6) : 1.6, dots ? 0.7 : 0.9,
+        drawn, colour, dots ? (pixels.size() > 200 ? 3.5 : 6) : line_width, dots ? 0.7 : 0.9,
         series.mark == Series::Mark::dashes ? R"( stroke-dasharray="5 4")" : "");
 }
 
 std::string panel(const Plot& plot) {
+    const double area_width = plot.width - left - right;
+    const double area_height = plot.height - top - bottom;
     Axis x, y;
     for (const Series& series : plot.series) {
         for (const Vec2& point : series.points) {
@@ -93,8 +99,8 @@ std::string panel(const Plot& plot) {
     }
     svg += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="none" stroke="#bbb"/>)", left, top,
                        area_width, area_height);
-    svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", left + area_width / 2,
-                       panel_height - 12, escaped(plot.x_label));
+    svg += fmt::format(R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)", left + area_width / 2, plot.height - 12,
+                       escaped(plot.x_label));
     svg += fmt::format(R"svg(<text transform="translate(15 {}) rotate(-90)" text-anchor="middle">{}</text>)svg",
                        top + area_height / 2, escaped(plot.y_label));
 
@@ -104,7 +110,7 @@ std::string panel(const Plot& plot) {
         std::ranges::transform(series.points, pixels.begin(), pixel);
         svg += '\n' + marks(series, pixels);
         if (series.name.empty() || pixels.empty()) continue;
-        const bool is_line = series.mark == Series::Mark::line || series.mark == Series::Mark::dashes;
+        const bool is_line = series.mark != Series::Mark::dots && series.mark != Series::Mark::rings;
         svg += marks(
             series, is_line ? std::vector<Vec2>{{legend, 42}, {legend + 14, 42}} : std::vector<Vec2>{{legend + 9, 42}});
         svg += fmt::format(R"(<text x="{:.0f}" y="46">{}</text>)", legend + 19, escaped(series.name));
@@ -129,6 +135,8 @@ std::string escaped(std::string_view text) {
 }
 
 std::string to_svg(const std::vector<Plot>& plots) {
+    const double panel_width = plots.front().width;
+    const double panel_height = plots.front().height;
     std::string svg = fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {0} {1}" width="{0}" height="{1}" font-family="system-ui,sans-serif" font-size="12" fill="#222">)"
         R"(<rect width="100%" height="100%" fill="#fff"/>)",

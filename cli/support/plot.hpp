@@ -10,7 +10,7 @@
 namespace deadeye::cli {
 
 struct Series {
-    enum class Mark : std::uint8_t { line, dashes, dots, rings };
+    enum class Mark : std::uint8_t { line, dashes, dots, rings, hairline, area };
     std::string name;  ///< For the legend; empty to leave it out.
     Mark mark = Mark::line;
     std::size_t colour = 0;  ///< Into a palette that colour-blind readers can tell apart.
@@ -24,9 +24,23 @@ struct Plot {
     std::string title, x_label, y_label;
     bool equal_scales = false;
     std::vector<Series> series{};
+    double width = 520, height = 420;  ///< Pixels.
 };
 
-/// One SVG image, with the plots side by side.
+/// A view along one axis of the world.
+struct Projection {
+    struct Axis {
+        double Vec3::* part;
+        const char* name;
+    };
+    static constexpr Axis x{&Vec3::x, "x"}, y{&Vec3::y, "y"}, z{&Vec3::z, "z"};
+
+    Axis across, up;
+
+    Vec2 operator()(const Vec3& v) const { return {v.*across.part, v.*up.part}; }
+};
+
+/// One SVG image, with the plots side by side. They are all of one size.
 std::string to_svg(const std::vector<Plot>& plots);
 
 /// Text that stays text in HTML or SVG.

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "cli/support/level.hpp"
+#include "cli/support/scenario_rig.hpp"
 #include "deadeye/deadeye.hpp"
 #include "lab/table.hpp"
 
@@ -18,12 +21,19 @@ struct Gun {
     std::optional<Vec3> eye;
     std::vector<WeaponInput> inputs;  ///< Timed from the scenario's start.
     std::optional<EntityId> aim_at, home_on;
+    std::size_t aim_part = 0;  ///< If it aims at a rig.
     std::optional<double> hitscan_range;
     double latency = 0, stance = 1;
     EntityId owner = no_entity;
     std::uint8_t slot = 0;
 
     [[nodiscard]] Weapon whole_weapon() const;
+};
+
+struct PlacedLevel {
+    std::string path;
+    std::shared_ptr<const LevelModel> model;  ///< Shared by all that have the same path.
+    Placement placement;
 };
 
 /// A scene for the world, as docs/scenarios.md describes it.
@@ -34,6 +44,12 @@ struct Scenario {
     std::vector<Collider> colliders;
     std::vector<Gun> guns;
     std::vector<Projectile> projectiles;  ///< In flight from the start.
+    std::vector<ScenarioRig> rigs;
+    std::vector<PlacedLevel> levels;
+    MaterialNames materials;
+
+    /// Null if there is none.
+    [[nodiscard]] const ScenarioRig* rig_with(EntityId id) const;
 };
 
 /// Throws BadInput, with the line and the cause.
@@ -54,6 +70,7 @@ struct Happening {
     std::optional<std::uint32_t> gun;
     EntityId target;
     Vec3 point;
+    std::string_view part{}, material{};  ///< Their names in the scenario.
 };
 
 /// Plays a scenario tick by tick.
@@ -71,11 +88,13 @@ private:
     void operate_gun(std::uint32_t index, double start, double end);
     void fire(std::uint32_t index, WeaponEvent shot);
     void note(std::span<const Event> events);
+    void pose_rigs();
     [[nodiscard]] ColliderHandle collider_of(std::optional<EntityId> id) const;
+    [[nodiscard]] Body aimed_at(const Gun& gun, double time) const;
 
     const Scenario& scenario_;
     World world_;
-    std::vector<ColliderHandle> colliders_;
+    std::vector<ColliderHandle> colliders_, rigs_;
     std::vector<WeaponState> states_;
     std::vector<std::size_t> inputs_used_;
     std::vector<std::pair<WeaponEvent, std::uint32_t>> triggered_;

@@ -5,14 +5,31 @@
 
 #include "cli/support/errors.hpp"
 #include "cli/support/keys.hpp"
-#include "cli/support/scenario.hpp"
+#include "cli/support/scenario_scene.hpp"
 #include "lab/link.hpp"
+#include "lab/text.hpp"
 
 namespace deadeye::cli {
 namespace {
 
 constexpr double degree = std::numbers::pi / 180;
 constexpr std::uint64_t scenario_version = 1, most_colliders = 1'000'000, most_projectiles = 10'000'000;
+
+/// Outside quotes, whatever is not ASCII is a no-break space, or a comment in any encoding.
+std::string ascii_but_for_names(std::string_view line) {
+    std::string text;
+    char open_quote = 0;
+    bool is_comment = false;
+    for (const char letter : line) {
+        is_comment = is_comment || (letter == '#' && open_quote == 0);
+        if (letter == open_quote)
+            open_quote = 0;
+        else if (!is_comment && open_quote == 0 && (letter == '"' || letter == '\''))
+            open_quote = letter;
+        text += static_cast<unsigned char>(letter) < 0x80 || open_quote != 0 ? letter : ' ';
+    }
+    return text;
+}
 
 toml::table parse(const lab::Source& source) {
     lab::LineReader lines(source.bytes);
@@ -23,9 +40,7 @@ toml::table parse(const lab::Source& source) {
         if (outcome == lab::LineReader::Outcome::too_long || text.size() > 64U << 20U)
             throw BadInput(fmt::format("{}, line {}: a scenario is at most 64 MiB, in lines of 1 MiB", source.name,
                                        lines.number()));
-        // Text that means anything here is ASCII. The rest is no-break spaces, or comments in any encoding.
-        for (const char letter : line) text += static_cast<unsigned char>(letter) < 0x80 ? letter : ' ';
-        text += '\n';
+        text += ascii_but_for_names(line) + '\n';
         // The parser recurses on each part of a dotted key.
         if (line.find('=') != std::string_view::npos || line.find('[') != std::string_view::npos) {
             const std::string_view key = line.substr(0, line.find_first_of("=#,"));
@@ -39,45 +54,6 @@ toml::table parse(const lab::Source& source) {
         throw BadInput(fmt::format("{}, line {}, column {}: {}", source.name, error.source().begin.line,
                                    error.source().begin.column, error.description()));
     }
-}
-
-void read_placement(Keys& keys, Collider& collider) {
-    keys.read("id", collider.id);
-    keys.read("velocity", collider.velocity);
-    keys.read("layers", collider.layers);
-    if (const std::vector<double> q = keys.numbers("rotation", 4, 4); !q.empty())
-        collider.rotation = {q[0], q[1], q[2], q[3]};
-}
-
-Collider checked(const Keys& keys, const Collider& collider, const std::string& what) {
-    keys.expect_ok(World::create({.max_projectiles = 0, .max_colliders = 1, .history = 0})->add(collider).status, what);
-    return collider;
-}
-
-Collider read_wall(Keys& keys) {
-    const std::optional<Vec3> min = keys.vector("min"), max = keys.vector("max"), point = keys.vector("point"),
-                              normal = keys.vector("normal");
-    Collider wall =
-        normal ? plane_wall(point.value_or(Vec3{}), *normal) : box_wall(min.value_or(Vec3{}), max.value_or(Vec3{}));
-    read_placement(keys, wall);
-    keys.finish(normal || point ? std::vector<std::string>{"normal"} : std::vector<std::string>{"min", "max"});
-    if (normal && (min || max))
-        keys.fail("normal", "a wall is a box or a plane; give min and max, or point and normal");
-    if (!normal && std::min({wall.extent.x, wall.extent.y, wall.extent.z}) < 0)
-        keys.fail("max", "it is below min on an axis; swap them");
-    return checked(keys, wall, "wall");
-}
-
-Collider read_target(Keys& keys, EntityId default_id) {
-    Collider target{.id = default_id};
-    keys.read("shape", target.shape, {"sphere", "capsule", "box"});
-    keys.read("position", target.position);
-    keys.read("radius", target.radius);
-    keys.read("extent", target.extent);
-    read_placement(keys, target);
-    keys.finish({"position", target.shape == Shape::box ? "extent" : "radius",
-                 target.shape == Shape::capsule ? "extent" : "position"});
-    return checked(keys, target, "target");
 }
 
 ProjectileType read_type(Keys& keys, const Flight& world) {
@@ -97,7 +73,9 @@ ProjectileType read_type(Keys& keys, const Flight& world) {
         keys.read("turn_rate", type.turn_rate, degree);
     keys.read("hits_owner", type.hits_owner), keys.read("hits_from_inside", type.hits_from_inside),
         keys.read("tolerance", type.tolerance);
-    keys.expect_ok(World::create({.types = {&type, 1}, .max_projectiles = 0, .max_colliders = 0}).status, "projectile");
+    keys.expect_ok(
+        World::create({.types = {&type, 1}, .max_projectiles = 0, .max_colliders = 0, .max_parts = 0}).status,
+        "projectile");
     return type;
 }
 
@@ -147,8 +125,17 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
         keys.fail("range", "only a hitscan gun has a range; set speed = inf, or use lifetime");
     for (const auto& [key, id] : {std::pair{"aim_at", &gun.aim_at}, std::pair{"home_on", &gun.home_on}}) {
         if (const auto given = keys.whole(key, UINT32_MAX)) *id = static_cast<EntityId>(*given);
-        if (*id && std::ranges::find(scenario.colliders, **id, &Collider::id) == scenario.colliders.end())
-            keys.fail(key, "no target has this id");
+        if (*id && !scenario.rig_with(**id) &&
+            std::ranges::find(scenario.colliders, **id, &Collider::id) == scenario.colliders.end())
+            keys.fail(key, "no target or rig has this id");
+    }
+    if (const std::optional<std::string> name = keys.text("aim_part")) {
+        const ScenarioRig* const rig = gun.aim_at ? scenario.rig_with(*gun.aim_at) : nullptr;
+        if (!rig) keys.fail("aim_part", "it names a part of a rig; give that rig's id as aim_at");
+        gun.aim_part = static_cast<std::size_t>(std::ranges::find(rig->part_names, *name) - rig->part_names.begin());
+        if (gun.aim_part == rig->parts.size())
+            keys.fail("aim_part", fmt::format("the rig has no such part; did you mean {}?",
+                                              lab::in_quotes(lab::nearest(*name, rig->part_names))));
     }
 
     for (const Vec2& held : keys.pairs("trigger")) {
@@ -208,7 +195,7 @@ void read_crowd(Keys& keys, Scenario& scenario) {
     keys.read("shape", target.shape, {"sphere", "capsule", "box"});
     keys.read("radius", target.radius), keys.read("extent", target.extent), keys.read("layers", target.layers);
     keys.finish({"count", "min", "max"});
-    checked(keys, target, "crowd");
+    expect_valid(keys, target, "crowd");
     for (std::uint64_t i = 0; i < scatter.count; ++i) {
         const Body body = scatter.next();
         target.position = body.position, target.velocity = body.velocity,
@@ -232,6 +219,11 @@ void read_cloud(Keys& keys, Scenario& scenario, const Flight& world) {
 
 }  // namespace
 
+const ScenarioRig* Scenario::rig_with(EntityId id) const {
+    const auto rig = std::ranges::find(rigs, id, &ScenarioRig::id);
+    return rig == rigs.end() ? nullptr : &*rig;
+}
+
 Scenario read_scenario(const lab::Source& source) {
     const toml::table root = parse(source);
     Keys keys(root, source.name);
@@ -245,13 +237,15 @@ Scenario read_scenario(const lab::Source& source) {
         scenario.max_projectiles = static_cast<std::uint32_t>(*most);
     std::vector<Keys> walls = keys.tables("wall"), targets = keys.tables("target"), crowds = keys.tables("crowd"),
                       guns = keys.tables("gun"), clouds = keys.tables("cloud");
+    std::vector<Keys> rigs = keys.tables("rig"), levels = keys.tables("level");
     keys.finish({"tick_rate", "duration"});
     if (guns.size() + clouds.size() > 0xFFFF) keys.fail("gun", "there are over 65,535 guns and clouds");
 
-    for (Keys& target : targets)
-        scenario.colliders.push_back(read_target(target, static_cast<EntityId>(scenario.colliders.size() + 1)));
+    for (Keys& target : targets) read_target(target, scenario);
     for (Keys& crowd : crowds) read_crowd(crowd, scenario);
-    for (Keys& wall : walls) scenario.colliders.push_back(read_wall(wall));
+    for (Keys& rig : rigs) read_rig(rig, scenario);
+    for (Keys& wall : walls) read_wall(wall, scenario);
+    for (Keys& level : levels) read_placed_level(level, scenario, source.name);
     for (Keys& gun : guns) scenario.guns.push_back(read_gun(gun, scenario, world));
     for (Keys& cloud : clouds) read_cloud(cloud, scenario, world);
     return scenario;

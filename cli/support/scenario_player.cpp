@@ -31,13 +31,17 @@ WorldOptions options_for(const Scenario& scenario) {
     if (pellets > 1e9 || scenario.duration * scenario.tick_rate > 1e9)
         throw BadInput("the scenario has over 10^9 pellets or ticks; shorten its duration");
     const double history = rewinds ? std::clamp(scenario.max_rewind * scenario.tick_rate + 2, 4.0, 4096.0) : 0;
-    return {scenario.types,
-            scenario.max_projectiles.value_or(static_cast<std::uint32_t>(
-                std::min(in_flight, 1e6 + static_cast<double>(scenario.projectiles.size())))),
-            static_cast<std::uint32_t>(scenario.colliders.size()),
-            static_cast<std::uint32_t>(history),
-            scenario.max_rewind,
-            scenario.start_time};
+    std::size_t parts = 0;
+    for (const ScenarioRig& rig : scenario.rigs) parts += rig.parts.size();
+    const double most_in_flight = std::min(in_flight, 1e6 + static_cast<double>(scenario.projectiles.size()));
+    return {.types = scenario.types,
+            .max_projectiles = scenario.max_projectiles.value_or(static_cast<std::uint32_t>(most_in_flight)),
+            .max_colliders =
+                static_cast<std::uint32_t>(scenario.colliders.size() + scenario.rigs.size() + scenario.levels.size()),
+            .history = static_cast<std::uint32_t>(history),
+            .max_rewind = scenario.max_rewind,
+            .start_time = scenario.start_time,
+            .max_parts = static_cast<std::uint32_t>(parts)};
 }
 
 /// Calls `attempt` until its events fit in `buffer`.
@@ -72,22 +76,54 @@ ScenarioPlayer::ScenarioPlayer(const Scenario& scenario)
     expect_ok(world.status, "the scenario");
     world_ = std::move(*world);
     for (const Collider& collider : scenario.colliders) colliders_.push_back(*world_.add(collider));
+    for (const ScenarioRig& rig : scenario.rigs)
+        rigs_.push_back(*world_.add_rig({rig.parts, rig.id}, {rig.bones_at(0), {}, rig.velocity}));
+    for (const PlacedLevel& level : scenario.levels) world_.add_mesh(level.model->mesh, level.placement);
     for (const Projectile& projectile : scenario.projectiles) expect_ok(world_.spawn(projectile).status, "a cloud");
     for (const Gun& gun : scenario.guns) states_.push_back(initial_state(gun.weapon));
 }
 
 ColliderHandle ScenarioPlayer::collider_of(std::optional<EntityId> id) const {
-    return id ? colliders_[static_cast<std::size_t>(std::ranges::find(scenario_.colliders, *id, &Collider::id) -
-                                                    scenario_.colliders.begin())]
-              : ColliderHandle{};
+    if (!id) return {};
+    if (const ScenarioRig* rig = scenario_.rig_with(*id))
+        return rigs_[static_cast<std::size_t>(rig - scenario_.rigs.data())];
+    const auto collider = std::ranges::find(scenario_.colliders, *id, &Collider::id);
+    return colliders_[static_cast<std::size_t>(collider - scenario_.colliders.begin())];
+}
+
+/// What a gun aims at, as it is at a time.
+Body ScenarioPlayer::aimed_at(const Gun& gun, double time) const {
+    if (const ScenarioRig* rig = scenario_.rig_with(*gun.aim_at)) {
+        const Transform bone = rig->bones_at(time - scenario_.start_time)[gun.aim_part];
+        return {bone.position + rotated(rig->parts[gun.aim_part].position, bone.rotation), rig->velocity};
+    }
+    const Collider target = *world_.collider(collider_of(gun.aim_at));
+    return {target.position + target.velocity * (time - world_.time()), target.velocity};
+}
+
+void ScenarioPlayer::pose_rigs() {
+    for (std::size_t i = 0; i < rigs_.size(); ++i) {
+        const ScenarioRig& rig = scenario_.rigs[i];
+        const std::vector<Transform> bones = rig.bones_at(world_.time() - scenario_.start_time);
+        expect_ok(world_.pose(rigs_[i], {.bones = bones, .velocity = rig.velocity}), "a rig");
+    }
 }
 
 void ScenarioPlayer::note(std::span<const Event> events) {
     for (const Event& event : events) {
         const bool has_gun = event.label.type < scenario_.guns.size();
-        happenings_.push_back({event.time, event.kind, static_cast<std::uint32_t>(event.label.user), event.label.pellet,
-                               has_gun ? std::optional<std::uint32_t>(event.label.type) : std::nullopt, event.id,
-                               event.point});
+        // Nothing is ever removed, so handles are numbered in the order that things were added.
+        const std::size_t rig = event.collider.index - colliders_.size();
+        const bool is_on_rig = event.collider && rig < rigs_.size();
+        happenings_.push_back({.time = event.time,
+                               .kind = event.kind,
+                               .shot = static_cast<std::uint32_t>(event.label.user),
+                               .pellet = event.label.pellet,
+                               .gun = has_gun ? std::optional<std::uint32_t>(event.label.type) : std::nullopt,
+                               .target = event.id,
+                               .point = event.point,
+                               .part = is_on_rig ? scenario_.rigs[rig].part_names[event.part] : std::string_view(),
+                               .material = scenario_.materials[event.material]});
     }
 }
 
@@ -117,13 +153,12 @@ void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
     if (shot.kind != WeaponEventKind::shot) return;
     shot.user = shots_++;
     if (gun.aim_at) {
-        const Collider target = *world_.collider(collider_of(gun.aim_at));
-        const Shot solved =
-            aim({{shot.muzzle.position, shot.muzzle.velocity},
-                 {target.position + target.velocity * (shot.time - gun.latency - world_.time()), target.velocity},
-                 gun.weapon.speed,
-                 scenario_.types[gun.weapon.projectile_type].flight,
-                 gun.weapon.inherit});
+        const Body target = aimed_at(gun, shot.time - gun.latency);
+        const Shot solved = aim({{shot.muzzle.position, shot.muzzle.velocity},
+                                 {target.position, target.velocity},
+                                 gun.weapon.speed,
+                                 scenario_.types[gun.weapon.projectile_type].flight,
+                                 gun.weapon.inherit});
         // The recoil, as it turned the gun's own aim, is carried over to the solved one.
         const Facing rest = *unit_axes(gun.muzzle.facing), aimed = *unit_axes({solved.direction, gun.muzzle.facing.up});
         const Vec3 kicked = shot.muzzle.facing.forward;
@@ -150,6 +185,7 @@ bool ScenarioPlayer::tick(const ParallelFor& jobs) {
                        std::min(static_cast<double>(++ticks_) / scenario_.tick_rate, scenario_.duration);
     happenings_.clear();
     if (!(end > start)) return false;
+    pose_rigs();
     triggered_.clear();
     for (std::uint32_t gun = 0; gun < scenario_.guns.size(); ++gun) operate_gun(gun, start, end);
     std::ranges::stable_sort(triggered_, {}, [](const auto& entry) { return entry.first.time; });

@@ -3,18 +3,18 @@
 #include <cmath>
 #include <numbers>
 
+#include "cli/support/level_plot.hpp"
+
 namespace deadeye::cli {
 namespace {
 
 constexpr std::size_t most = 300;
 
-/// The outline is traced by the collider's farthest point in each direction.
-void outline(const Collider& c, double Vec3::* up, double reach, Series& series) {
-    const auto turned = [&](const Vec3& v) {
-        const Vec3 world = rotated(v, c.rotation);
-        return Vec2{world.x, world.*up};
-    };
-    const Vec2 centre{c.position.x, c.position.*up}, normal = turned(c.extent);
+/// The outline is traced by the collider's farthest point in each direction. The collider sits on the bone.
+void outline(const Collider& c, const Transform& bone, const Projection& projection, double reach, Series& series) {
+    const auto turned = [&](const Vec3& v) { return projection(rotated(rotated(v, c.rotation), bone.rotation)); };
+    const Vec2 centre = projection(bone.position + rotated(c.position, bone.rotation));
+    const Vec2 normal = turned(c.extent);
     if (c.shape == Shape::plane) {
         const Vec2 along = Vec2{normal.y, -normal.x} * (reach / length(c.extent));
         if (length(normal) > 0.999 * length(c.extent))
@@ -51,7 +51,8 @@ void ScenePlot::add_tick(const std::vector<Happening>& happenings, const World& 
 }
 
 std::string ScenePlot::svg() const {
-    return to_svg({view("From above", &Vec3::y, "y"), view("From the side", &Vec3::z, "z")});
+    return to_svg(
+        {view("From above", {Projection::x, Projection::y}), view("From the side", {Projection::x, Projection::z})});
 }
 
 void ScenePlot::extend(std::uint32_t shot, std::uint32_t pellet, const Vec3& point) {
@@ -61,36 +62,55 @@ void ScenePlot::extend(std::uint32_t shot, std::uint32_t pellet, const Vec3& poi
     if (path.size() < 1500) path.push_back(point);
 }
 
-Plot ScenePlot::view(const char* title, double Vec3::* up, const char* label) const {
+Plot ScenePlot::view(const char* title, const Projection& projection) const {
     using enum Series::Mark;
-    Plot plot{title,
-              "x",
-              label,
-              true,
-              {{"shots", line, 5},
-               {"walls", line, 6},
-               {"targets", line, 2},
-               {"", dashes, 2},
-               {"hits", dots, 1},
-               {"wall contacts", dots, 0}}};
+    Series floors{"", area, 7};
+    Series levels{"level", hairline, 6};
+    Series shots{"shots", line, 5};
+    Series walls{"walls", line, 6};
+    Series targets{"targets", line, 2};
+    Series travel{"", dashes, 2};
+    Series hits{"hits", dots, 1};
+    Series wall_contacts{"wall contacts", dots, 0};
+
     double reach = 1;
     for (const auto& [name, path] : paths_) {
-        for (const Vec3& p : path)
-            plot.series[0].points.push_back({p.x, p.*up}), reach = std::max(reach, std::abs(p.x));
-        plot.series[0].lift_pen();
+        for (const Vec3& point : path) {
+            shots.points.push_back(projection(point));
+            reach = std::max(reach, std::abs(point.x));
+        }
+        shots.lift_pen();
     }
+    const auto draw_travel = [&](const Vec3& start, const Vec3& velocity) {
+        if (velocity == Vec3{}) return;
+        travel.points.insert(travel.points.end(),
+                             {projection(start), projection(start + velocity * scenario_.duration)});
+        travel.lift_pen();
+    };
     for (const Collider& c : std::span(scenario_.colliders).last(std::min(scenario_.colliders.size(), most))) {
-        outline(c, up, reach, plot.series[c.wall ? 1 : 2]);
-        const Vec3 end = c.position + c.velocity * scenario_.duration;
-        if (end != c.position)
-            plot.series[3].points.insert(plot.series[3].points.end(),
-                                         {{c.position.x, c.position.*up}, {end.x, end.*up}});
-        plot.series[3].lift_pen();
+        outline(c, {}, projection, reach, c.wall ? walls : targets);
+        draw_travel(c.position, c.velocity);
     }
-    for (std::size_t i = 0; i < 2; ++i) {
-        for (const Vec3& p : contacts_[i]) plot.series[4 + i].points.push_back({p.x, p.*up});
+    for (const ScenarioRig& rig : std::span(scenario_.rigs).first(std::min(scenario_.rigs.size(), most))) {
+        const std::vector<Transform> bones = rig.bones_at(0);
+        for (std::size_t i = 0; i < bones.size(); ++i) {
+            const Part& part = rig.parts[i];
+            outline({part.shape, part.position, {}, part.radius, part.extent, part.rotation}, bones[i], projection,
+                    reach, targets);
+        }
+        draw_travel(rig.position, rig.velocity);
     }
-    return plot;
+    for (const PlacedLevel& level : std::span(scenario_.levels).first(std::min(scenario_.levels.size(), most))) {
+        draw_level(*level.model, level.placement, projection, floors, levels);
+        draw_travel(level.placement.position, level.placement.velocity);
+    }
+    for (const Vec3& point : contacts_[0]) hits.points.push_back(projection(point));
+    for (const Vec3& point : contacts_[1]) wall_contacts.points.push_back(projection(point));
+    return {title,
+            projection.across.name,
+            projection.up.name,
+            true,
+            {floors, levels, shots, walls, targets, travel, hits, wall_contacts}};
 }
 
 }  // namespace deadeye::cli

@@ -7,7 +7,7 @@
 
 namespace deadeye::cli {
 
-/// The first projectiles' paths among the colliders, from above and from the side.
+/// The first projectiles' paths among the colliders, rigs and levels, from above and from the side.
 class ScenePlot {
 public:
     explicit ScenePlot(const Scenario& scenario) : scenario_(scenario) {}
@@ -17,7 +17,7 @@ public:
 
 private:
     void extend(std::uint32_t shot, std::uint32_t pellet, const Vec3& point);
-    [[nodiscard]] Plot view(const char* title, double Vec3::* up, const char* label) const;
+    [[nodiscard]] Plot view(const char* title, const Projection& projection) const;
 
     const Scenario& scenario_;
     std::map<std::uint32_t, Vec3> muzzles_;

@@ -7,7 +7,6 @@
 #include "deadeye/snapshot.hpp"
 #include "deadeye/status.hpp"
 #include "deadeye/version.hpp"
-#include "deadeye/version.hpp"
 #include "deadeye/weapon.hpp"
 
 namespace deadeye {

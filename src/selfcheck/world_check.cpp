@@ -14,8 +14,8 @@ void check_weapon_among_colliders(Bench& bench) {
                     .bounces = 9,
                     .friction = 0.2,
                     .turn_rate = i == 4 ? 2.0 : 0};
-    Result<World> world =
-        World::create({.types = types, .max_projectiles = 512, .max_colliders = 32, .allocator = bench.allocator, .max_parts = 0});
+    Result<World> world = World::create(
+        {.types = types, .max_projectiles = 512, .max_colliders = 32, .allocator = bench.allocator, .max_parts = 0});
     bench.failure = world.status;
     ColliderHandle target = *world->add(plane_wall({0, 0, -3}, {0.1, 0, 1}));
     for (int i = 0; i < 30; ++i)
@@ -76,8 +76,10 @@ void check_questions(Bench& bench, const Scene& scene) {
     const double time = scene.time() - bench.number(0, 0.2);
     std::array<Contact, 32> contacts;
     for (const double radius : {0.0, 0.3}) {
-        const Cast cast{.from = bench.vector(6), .to = bench.vector(6), .radius = radius, .time = time, .every_part = true};
-        for (const Contact& c : scene.cast_all(cast, contacts)) bench.add(c.entry, c.exit, c.point, c.normal, c.collider, c.part);
+        const Cast cast{
+            .from = bench.vector(6), .to = bench.vector(6), .radius = radius, .time = time, .every_part = true};
+        for (const Contact& c : scene.cast_all(cast, contacts))
+            bench.add(c.entry, c.exit, c.point, c.normal, c.collider, c.part);
     }
     std::array<Victim, 8> victims;
     for (const Victim& v : scene.splash({.centre = bench.vector(4), .radius = 3, .time = time}, victims))
@@ -87,13 +89,18 @@ void check_questions(Bench& bench, const Scene& scene) {
 void check_rigs_among_meshes(Bench& bench) {
     const ProjectileType grenade{.flight = {{0, 0, -9.81}}, .radius = 0.1, .lifetime = 1, .pierce = 1, .bounces = 9};
     std::array<Part, 6> parts;
-    for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = {static_cast<Shape>(i % 3), bench.vector(0.2), 0.4, bench.vector(0.5)};
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        parts[i] = {static_cast<Shape>(i % 3), bench.vector(0.2), 0.4, bench.vector(0.5)};
     std::array<Transform, parts.size()> bones{};
     std::array<ColliderHandle, 4> rigs;
 
     const Result<Mesh> ground = rough_ground(bench);
-    Result<World> world = World::create({.types = {&grenade, 1}, .max_projectiles = 64, .max_colliders = 8, .history = 16,
-                                         .allocator = bench.allocator, .max_parts = parts.size() * rigs.size()});
+    Result<World> world = World::create({.types = {&grenade, 1},
+                                         .max_projectiles = 64,
+                                         .max_colliders = 8,
+                                         .history = 16,
+                                         .allocator = bench.allocator,
+                                         .max_parts = parts.size() * rigs.size()});
     if (!ground || !world) {
         bench.failure = ground ? world.status : ground.status;
         return;
@@ -110,7 +117,8 @@ void check_rigs_among_meshes(Bench& bench) {
         }
         world->place(door, {.position = {2}, .rotation = {0, 0.8 + tick / 200.0}, .rewinds = true});
         world->spawn({bench.vector(2), bench.vector(12), world->time() - 0.05});
-        for (const Event& e : world->advance(tick / 60.0, events)) bench.add(e.kind, e.time, e.point, e.normal, e.collider, e.part);
+        for (const Event& e : world->advance(tick / 60.0, events))
+            bench.add(e.kind, e.time, e.point, e.normal, e.collider, e.part);
         check_questions(bench, world->scene());
     }
     bench.add(world->hash());

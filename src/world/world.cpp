@@ -84,7 +84,7 @@ Result<BasicWorld<V>> BasicWorld<V>::create(const BasicWorldOptions<V>& options)
                              .history = options.history,
                              .max_rewind = options.max_rewind,
                              .start_time = options.start_time,
- .rewinds_across_teleports = options.rewinds_across_teleports};
+                             .rewinds_across_teleports = options.rewinds_across_teleports};
     DEADEYE_TRY(SceneCore::validate(scene));
     const auto type_count = static_cast<std::uint32_t>(std::max<std::size_t>(options.types.size(), 1));
     BasicWorld world;

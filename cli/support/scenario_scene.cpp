@@ -1,0 +1,133 @@
+#include "cli/support/scenario_scene.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <numbers>
+
+#include "cli/support/errors.hpp"
+
+namespace deadeye::cli {
+namespace {
+
+constexpr double radians_per_degree = std::numbers::pi / 180;
+
+Scene trial_scene(std::size_t parts = 0) {
+    return *Scene::create({.max_colliders = 1, .max_parts = static_cast<std::uint32_t>(parts), .history = 0});
+}
+
+/// The keys that colliders and placed levels share.
+template <class Placed>
+void read_placement(Keys& keys, Placed& placed) {
+    keys.read("id", placed.id);
+    keys.read("velocity", placed.velocity);
+    keys.read("layers", placed.layers);
+    keys.read("rotation", placed.rotation);
+}
+
+/// The keys that targets and a rig's parts share. They are the table's last.
+template <class Shaped>
+void read_shape(Keys& keys, Shaped& shaped, Scenario& scenario) {
+    keys.read("shape", shaped.shape, {"sphere", "capsule", "box"});
+    keys.read("position", shaped.position);
+    keys.read("radius", shaped.radius);
+    keys.read("extent", shaped.extent);
+    shaped.material = scenario.materials.id_of(keys.text("material").value_or(""));
+    std::vector<std::string> required{"position"};
+    if (shaped.shape != Shape::box) required.emplace_back("radius");
+    if (shaped.shape != Shape::sphere) required.emplace_back("extent");
+    keys.finish(required);
+}
+
+void read_part(Keys& keys, ScenarioRig& rig, Scenario& scenario) {
+    Swing swing;
+    const std::optional<Vec3> pivot = keys.vector("pivot");
+    keys.read("axis", swing.axis);
+    if (length(swing.axis) == 0) keys.fail("axis", "give a direction that is not zero");
+    swing.angle = keys.number("swing", -360, 360).value_or(0) * radians_per_degree;
+    swing.period = keys.number("period", 1e-3, 1e9).value_or(swing.period);
+    swing.phase = keys.number("phase", 0, 1).value_or(swing.phase);
+    rig.part_names.push_back(keys.text("name").value_or(std::to_string(rig.parts.size())));
+
+    Part part;
+    keys.read("rotation", part.rotation);
+    keys.read("layers", part.layers);
+    read_shape(keys, part, scenario);
+    expect_valid(keys, {part.shape, part.position, {}, part.radius, part.extent, part.rotation}, "part");
+    swing.pivot = pivot.value_or(part.position);
+    part.position -= swing.pivot;
+    rig.parts.push_back(part);
+    rig.swings.push_back(swing);
+}
+
+}  // namespace
+
+void expect_valid(const Keys& keys, const Collider& collider, const std::string& what) {
+    keys.expect_ok(trial_scene().add(collider).status, what);
+}
+
+void read_target(Keys& keys, Scenario& scenario) {
+    Collider target{.id = static_cast<EntityId>(scenario.colliders.size() + 1)};
+    read_placement(keys, target);
+    read_shape(keys, target, scenario);
+    expect_valid(keys, target, "target");
+    scenario.colliders.push_back(target);
+}
+
+void read_wall(Keys& keys, Scenario& scenario) {
+    const std::optional<Vec3> min = keys.vector("min");
+    const std::optional<Vec3> max = keys.vector("max");
+    const std::optional<Vec3> point = keys.vector("point");
+    const std::optional<Vec3> normal = keys.vector("normal");
+    Collider wall =
+        normal ? plane_wall(point.value_or(Vec3{}), *normal) : box_wall(min.value_or(Vec3{}), max.value_or(Vec3{}));
+    read_placement(keys, wall);
+    keys.read("rewinds", wall.rewinds);
+    wall.material = scenario.materials.id_of(keys.text("material").value_or(""));
+    keys.finish(normal || point ? std::vector<std::string>{"normal"} : std::vector<std::string>{"min", "max"});
+    if (normal && (min || max))
+        keys.fail("normal", "a wall is a box or a plane; give min and max, or point and normal");
+    if (!normal && std::min({wall.extent.x, wall.extent.y, wall.extent.z}) < 0)
+        keys.fail("max", "it is below min on an axis; swap them");
+    expect_valid(keys, wall, "wall");
+    scenario.colliders.push_back(wall);
+}
+
+void read_rig(Keys& keys, Scenario& scenario) {
+    ScenarioRig rig{.id = static_cast<EntityId>(scenario.colliders.size() + scenario.rigs.size() + 1)};
+    keys.read("id", rig.id);
+    keys.read("position", rig.position);
+    keys.read("velocity", rig.velocity);
+    keys.read("rotation", rig.rotation);
+    rig.turn_rate = keys.number("turn_rate", -1e6, 1e6).value_or(0) * radians_per_degree;
+    std::vector<Keys> parts = keys.tables("part");
+    keys.finish({"position"});
+    if (parts.empty() || parts.size() > max_rig_parts)
+        keys.fail("part", "give a rig 1 to 1,024 parts, each as [[rig.part]]");
+    for (Keys& part : parts) read_part(part, rig, scenario);
+    keys.expect_ok(trial_scene(parts.size()).add_rig({rig.parts}, {rig.bones_at(0), {}, rig.velocity}).status, "rig");
+    scenario.rigs.push_back(std::move(rig));
+}
+
+void read_placed_level(Keys& keys, Scenario& scenario, const std::string& scenario_path) {
+    PlacedLevel level;
+    const std::string file = keys.text("file").value_or("");
+    keys.read("position", level.placement.position);
+    keys.read("rewinds", level.placement.rewinds);
+    read_placement(keys, level.placement);
+    keys.finish({"file"});
+
+    const std::filesystem::path folder = std::filesystem::path(scenario_path).parent_path();
+    level.path = ((folder.empty() && file == "-" ? "." : folder) / file).string();
+    const auto same_file = std::ranges::find(scenario.levels, level.path, &PlacedLevel::path);
+    try {
+        level.model = same_file != scenario.levels.end()
+                          ? same_file->model
+                          : std::make_shared<LevelModel>(read_level(level.path, scenario.materials));
+    } catch (const BadInput& error) {
+        keys.fail("file", error.what());
+    }
+    keys.expect_ok(trial_scene().add_mesh(level.model->mesh, level.placement).status, "level");
+    scenario.levels.push_back(std::move(level));
+}
+
+}  // namespace deadeye::cli
