@@ -57,4 +57,17 @@ std::optional<Vec3> open_face(const SceneCore& scene, const Moment& moment, std:
     return squarest;
 }
 
+Vec3 clear_of_edges(const Stance& wall, const Vec3& point, const Vec3& normal, double skin) {
+    const Solid& box = wall.solid();
+    const Vec3 local = box.to_local(point - wall.position());
+    const Vec3 face = box.to_local(normal);
+    Vec3 inwards;
+    for (const auto axis : coordinates) {
+        const double to_edge = box.extent.*axis - abs(local.*axis);
+        const bool runs_along_face = abs(face.*axis) < 0.5 && box.extent.*axis > skin;
+        if (runs_along_face && abs(to_edge) < skin) inwards.*axis = std::copysign(skin - to_edge, -(local.*axis));
+    }
+    return inwards == Vec3{} ? point : point + box.to_world(inwards) + normal * skin;
+}
+
 }  // namespace deadeye::detail

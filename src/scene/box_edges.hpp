@@ -19,4 +19,8 @@ bool is_on_edge(const BoxTouch& touch);
 /// is no surface, so flush boxes act as one. There is none if the ray goes in by no face that is open to the air.
 std::optional<Vec3> open_face(const SceneCore& scene, const Moment& moment, std::uint32_t mask, const BoxTouch& touch);
 
+/// A point on a box's face, moved in from any edge that it is within `skin` of, and off the face. Right on an edge that
+/// two boxes share, nothing would tell the inside of a room from the outside.
+Vec3 clear_of_edges(const Stance& wall, const Vec3& point, const Vec3& normal, double skin);
+
 }  // namespace deadeye::detail

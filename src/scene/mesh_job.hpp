@@ -7,6 +7,12 @@ namespace deadeye::detail {
 
 inline constexpr std::size_t numbers_per_face = 9;
 
+/// How a path's whole line goes by a face.
+struct Crossing {
+    bool is_pierced;  ///< It goes through, by a test that leaves no gap between faces.
+    bool is_central;  ///< It goes through further from every edge than the path's padding and the seam.
+};
+
 }  // namespace deadeye::detail
 
 namespace deadeye::jobs {
@@ -23,8 +29,7 @@ struct MeshWalk {
     const Vec3& move;
     double padding, seam;
     const double& limit;  ///< The fraction of the move to go up to. A visit may lower it.
-    /// `is_pierced` says that the path's whole line goes through the face, by a test that leaves no gap between faces.
-    detail::FunctionRef<void(detail::LeafRun run, std::uint32_t lane, bool is_pierced)> visit;
+    detail::FunctionRef<void(detail::LeafRun run, std::uint32_t lane, detail::Crossing crossing)> visit;
 };
 
 }  // namespace deadeye::jobs

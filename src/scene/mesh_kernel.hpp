@@ -15,7 +15,7 @@ class PathView {
 public:
     using N = Lanes<double, 4>;
     struct Verdict {
-        unsigned is_near, is_pierced;  ///< A bit for each face.
+        unsigned is_near, is_pierced, is_central;  ///< A bit for each face.
     };
 
     DEADEYE_INLINE PathView(const Vec3& from, const Vec3& move, double padding) {
@@ -48,12 +48,14 @@ public:
         N zero(0);
         auto is_within_edges = smaller(smaller(ab + ab_room, bc + bc_room), ca + ca_room) >= zero ||
                                larger(larger(ab - ab_room, bc - bc_room), ca - ca_room) <= zero;
-        if (!any(is_within_edges)) return {0, 0};
+        if (!any(is_within_edges)) return {};
 
         // The edges of a sliver, or of a face seen edge on, fence in far more than the face. Its box cuts that off.
         N outside = larger(gap(a.x, b.x, c.x), gap(a.y, b.y, c.y));
         auto is_inside = smaller(smaller(ab, bc), ca) >= zero || larger(larger(ab, bc), ca) <= zero;
-        return {bits(is_within_edges && outside <= padding), bits(is_inside && outside <= zero)};
+        auto is_central = smaller(smaller(ab - ab_room, bc - bc_room), ca - ca_room) > zero ||
+                          larger(larger(ab + ab_room, bc + bc_room), ca + ca_room) < zero;
+        return {bits(is_within_edges && outside <= padding), bits(is_inside && outside <= zero), bits(is_central)};
     }
 
 private:
@@ -92,8 +94,8 @@ void run_lanes(On<N>, jobs::MeshWalk& job) {
             const unsigned in_run = (1U << (run.count - first)) - 1;
             for (unsigned lanes = verdict.is_near & in_run; lanes != 0; lanes &= lanes - 1) {
                 const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
-                const bool is_pierced = (verdict.is_pierced >> lane & 1U) != 0;
-                job.visit(run, first + lane, is_pierced);
+                job.visit(run, first + lane,
+                          {(verdict.is_pierced >> lane & 1U) != 0, (verdict.is_central >> lane & 1U) != 0});
             }
         }
     });

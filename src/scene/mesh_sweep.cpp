@@ -2,7 +2,7 @@
 //
 // A ray meets a face if its line pierces it, or crosses its plane within the seam. It also meets a face that it ends
 // on, so that no chain of rays gets through at a joint. One that starts on a face meets it only by going into its
-// front.
+// front. At an edge it meets the face that it can see, and not one that is buried in the joint of two flush solids.
 //
 // A sphere meets a face's flat or its rim. The rim counts only if the sphere would cut into it by more than the seam,
 // so one that slides over a floor does not trip on the edges in it.
@@ -18,11 +18,11 @@ namespace deadeye::detail {
 /// A face near the sweep, with what every test of it needs.
 class MeshSweep::Face {
 public:
-    DEADEYE_INLINE Face(const MeshSweep& owner, const LeafRun& run, std::uint32_t lane, bool is_pierced)
+    DEADEYE_INLINE Face(const MeshSweep& owner, const LeafRun& run, std::uint32_t lane, Crossing crossing)
         : sweep_(owner.sweep_),
           triangle_(owner.mesh_.triangle(run, lane)),
           place_(run.first + lane),
-          is_pierced_(is_pierced),
+          crossing_(crossing),
           normal_(triangle_.normal()),
           height_(dot(sweep_.from - triangle_.a, normal_)),
           rate_(dot(sweep_.move, normal_)) {
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] FaceTouch line_crossing() const {
         if (rate_ == 0) return {};
         const double fraction = -height_ / rate_;
-        return is_pierced_ || is_on_face(fraction) ? flat_touch(fraction) : FaceTouch{};
+        return crossing_.is_pierced || is_on_face(fraction) ? flat_touch(fraction) : FaceTouch{};
     }
 
     [[nodiscard]] DEADEYE_INLINE FaceTouch ray_touch() const {
@@ -49,6 +49,15 @@ public:
         if (height_ * rate_ >= 0) return {};
         if (abs(rate_) >= abs(height_)) return line_crossing();
         return abs(end_height) <= 4 * end_rounding() && is_on_face(1) ? flat_touch(1) : FaceTouch{};
+    }
+
+    [[nodiscard]] bool is_pierced() const { return crossing_.is_pierced; }
+    [[nodiscard]] bool ends_on_plane() const { return abs(height_ + rate_) <= seam_; }
+    /// A point of the face that is near a touch on its rim, but clear of the seams.
+    [[nodiscard]] Vec3 just_inside(double fraction) const {
+        const Vec3 on_rim = sweep_.at(fraction) - triangle_.offset_to(sweep_.at(fraction), normal_);
+        const Vec3 to_middle = (triangle_.a + triangle_.b + triangle_.c) / 3 - on_rim;
+        return on_rim + to_middle * smaller(64 * seam_ / norm(to_middle), 1.0);
     }
 
     /// How far in it the sphere starts, as a touch at 0, if it does. The depth is down to minus the rounding.
@@ -73,12 +82,15 @@ public:
 
     /// One that starts in it has the depth set. One that only starts on it touches it if it is moving in.
     [[nodiscard]] FaceTouch sphere_touch(double limit) const {
+        const double nearest_height = height_ > 0 ? height_ + rate_ * limit : -height_ - rate_ * limit;
+        const double lowest = smaller(abs(height_), height_ > 0 ? height_ + rate_ : -height_ - rate_);
+        // One that only slides along the plane, give or take the rounding, does not touch it.
+        if (lowest >= sweep_.radius - 2 * end_rounding() && abs(rate_) <= 4 * end_rounding()) return {};
         if (FaceTouch start = overlap()) {
             if (start.depth > graze()) return start;
             start.depth = 0;
             return dot(sweep_.move, start.normal) < -end_rounding() && line_touch(1) ? start : FaceTouch{};
         }
-        const double nearest_height = height_ > 0 ? height_ + rate_ * limit : -height_ - rate_ * limit;
         if (abs(height_) > sweep_.radius && nearest_height > sweep_.radius + rounding_) return {};
         const FaceTouch touch = line_touch(limit);
         return touch.fraction >= 0 ? touch : FaceTouch{};
@@ -100,13 +112,13 @@ private:
         return norm(triangle_.offset_to(sweep_.at(fraction), normal_)) <= seam_;
     }
     [[nodiscard]] FaceTouch flat_touch(double fraction) const {
-        return {fraction, rate_ < 0 ? normal_ : -normal_, place_};
+        return {fraction, rate_ < 0 ? normal_ : -normal_, place_, 0, crossing_.is_central};
     }
 
     const Sweep& sweep_;
     Triangle triangle_;
     std::uint32_t place_;
-    bool is_pierced_;
+    Crossing crossing_;
     Vec3 normal_;
     double height_;  ///< Of the start, above the front.
     double rate_;    ///< What the whole move adds to the height.
@@ -117,8 +129,8 @@ template <class Judge>
 FaceTouch MeshSweep::earliest(double start, double limit, const Judge& judge) const {
     FaceTouch best;
     double remaining = limit - start;
-    const auto visit = [&](LeafRun run, std::uint32_t lane, bool is_pierced) {
-        const FaceTouch touch = judge(Face(*this, run, lane, is_pierced), limit);
+    const auto visit = [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
+        const FaceTouch touch = judge(Face(*this, run, lane, crossing), limit);
         if (touch.fraction > limit) return;
         // A tie goes to the deeper, and then to the caller's first face, so that the tree's order plays no part.
         if (touch.fraction == best.fraction &&
@@ -159,8 +171,35 @@ MeshSweep MeshSweep::with_radius(double radius) const {
     return other;
 }
 
+/// Whether some face is between the sweep's start and a point on another.
+bool MeshSweep::is_hidden(const Vec3& point) const {
+    MeshSweep look = *this;
+    look.sweep_ = {sweep_.from, point - sweep_.from, 0};
+    const auto judge = [](const Face& face, double) { return face.ends_on_plane() ? FaceTouch{} : face.ray_touch(); };
+    return static_cast<bool>(look.earliest(0, 1, judge));
+}
+
+FaceTouch MeshSweep::first_of_ray(double limit) const {
+    const FaceTouch nearest = earliest(0, limit, [](const Face& face, double) { return face.ray_touch(); });
+    if (!nearest || nearest.is_central) return nearest;
+
+    FaceTouch seen = earliest(0, 1, [&](const Face& face, double so_far) {
+        const FaceTouch touch = face.ray_touch();
+        const bool is_on_rim = touch.fraction <= so_far && !touch.is_central;
+        return is_on_rim && is_hidden(face.just_inside(touch.fraction)) ? FaceTouch{} : touch;
+    });
+    // Whatever can be seen, the ray goes no further than a face that it pierces.
+    const FaceTouch pierced = earliest(0, limit, [](const Face& face, double) {
+        const FaceTouch touch = face.ray_touch();
+        return face.is_pierced() && touch.fraction > 0 ? touch : FaceTouch{};
+    });
+    if (seen.fraction > pierced.fraction + same_place()) return pierced;
+    seen.fraction = smaller(seen.fraction, pierced.fraction);
+    return seen.fraction <= limit ? seen : FaceTouch{};
+}
+
 FaceTouch MeshSweep::first(double limit, double free_depth) const {
-    if (is_ray()) return earliest(0, limit, [](const Face& face, double) { return face.ray_touch(); });
+    if (is_ray()) return first_of_ray(limit);
     const auto judge = [](const Face& face, double so_far) { return face.sphere_touch(so_far); };
     const FaceTouch touch = earliest(0, limit, judge);
     if (touch.depth == 0 || touch.depth > free_depth) return touch;

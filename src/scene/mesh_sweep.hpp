@@ -12,6 +12,7 @@ struct FaceTouch {
     Vec3 normal{};            ///< Towards the sweep.
     std::uint32_t place = 0;  ///< Of the face, in the tree's order.
     double depth = 0;         ///< Of a sphere that starts in the face: how far in.
+    bool is_central = false;  ///< Of a ray: well inside the face.
 
     explicit operator bool() const { return fraction < never; }
 };
@@ -42,6 +43,8 @@ private:
     /// Calls `judge(face)` for the faces near the sweep from `start` to `limit`, and returns the earliest result.
     template <class Judge>
     FaceTouch earliest(double start, double limit, const Judge& judge) const;
+    [[nodiscard]] FaceTouch first_of_ray(double limit) const;
+    [[nodiscard]] bool is_hidden(const Vec3& point) const;
     [[nodiscard]] FaceTouch crossing_after(double start, double limit, Side side) const;
     [[nodiscard]] double end_of_touch(double fraction) const;
     [[nodiscard]] double end_of_solid(double entry) const;

@@ -124,7 +124,8 @@ void Search::visit(Slot slot) {
     }
 }
 
-Touch Search::touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall) const {
+/// `last` is the latest fraction that counts.
+Touch Search::touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, double last) const {
     const Solid::Nearest start = solid.nearest(sweep.from);
     if (const double depth = sweep.radius - start.distance; depth >= 0) {
         // After a bounce, or launched from the floor, a projectile is on a wall's surface and not in it.
@@ -134,7 +135,7 @@ Touch Search::touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall) 
             return {.fraction = 0, .normal = start.normal, .is_buried = !is_on_surface};
     }
     const double entry = solid.entry(sweep);
-    if (entry < (is_wall ? 0 : -slack_) || entry > smaller(1 - slack_, best_.fraction)) return {};
+    if (entry < (is_wall ? 0 : -slack_) || entry > smaller(last, best_.fraction)) return {};
     const double fraction = larger(entry, 0.0);
     return {.fraction = fraction, .normal = solid.nearest(sweep.at(fraction)).normal};
 }
@@ -144,7 +145,8 @@ void Search::visit_collider(const Stance& stance) {
     const Solid& solid = stance.solid();
     const Sweep sweep = stance.relative(query_.sweep);
     const bool is_box_wall = object.collider.wall && solid.shape == Shape::box;
-    Touch touch = is_box_wall ? touch_box_wall(stance, sweep) : touch_solid(solid, sweep, object.collider.wall);
+    Touch touch =
+        is_box_wall ? touch_box_wall(stance, sweep) : touch_solid(solid, sweep, object.collider.wall, 1 - slack_);
     if (!touch) return;
     touch.surface_velocity = stance.velocity();
     touch.object = &object;
@@ -154,12 +156,23 @@ void Search::visit_collider(const Stance& stance) {
     offer(touch);
 }
 
-// Levels are built of boxes set flush. Rounding must open no crack between them, and their joints are no surface.
 Touch Search::touch_box_wall(const Stance& stance, const Sweep& sweep) const {
     const Solid& box = stance.solid();
     const double rounding = relative_rounding * (largest_part(query_.sweep.from) + largest_part(stance.position()) +
                                                  largest_part(box.extent));
-    Touch touch = touch_solid(box, sweep, true);
+    const Touch touch = touch_flush_box(stance, sweep, rounding);
+    if (!touch || touch.fraction <= 1 - slack_) return touch;
+    // A touch this late is the next stretch's, if that will find it: not at an edge, or through a box this thin.
+    const Solid::Nearest end = box.nearest(sweep.at(1));
+    const bool stays_on_face = dot(end.normal, touch.normal) > 0.5 && end.distance <= sweep.radius + 2 * rounding &&
+                               !is_on_edge({stance, sweep.at(1), sweep.move, slack_ * norm(sweep.move) + 8 * rounding});
+    return stays_on_face && touch.fraction > 0 ? Touch{} : touch;
+}
+
+// Levels are built of boxes set flush. Rounding must open no crack between them, and their joints are no surface.
+Touch Search::touch_flush_box(const Stance& stance, const Sweep& sweep, double rounding) const {
+    const Solid& box = stance.solid();
+    Touch touch = touch_solid(box, sweep, true, 1);
     if (touch.is_buried) return touch;
 
     if (sweep.radius > 4 * rounding) {
@@ -176,7 +189,7 @@ Touch Search::touch_box_wall(const Stance& stance, const Sweep& sweep) const {
         larger_box.extent += all_axes(rounding);
         const Sweep ray{sweep.from, sweep.move, 0};
         const double entry = larger_box.entry(ray);
-        if (entry > smaller(1 - slack_, best_.fraction) || (entry < 0 && larger_box.exit(ray, entry) <= 0)) return {};
+        if (entry > smaller(1.0, best_.fraction) || (entry < 0 && larger_box.exit(ray, entry) <= 0)) return {};
         touch.fraction = larger(entry, 0.0);
     }
     const Vec3 point = sweep.at(touch.fraction);
@@ -198,7 +211,7 @@ void Search::visit_rig(const Stance& stance) {
         if ((rows.from.frames[index].layers & query_.filter.mask) == 0) return;
         const PartStance part = Stance::part(rows, index);
         const Sweep local{sweep.from - part.centre, sweep.move - part.shift, sweep.radius};
-        Touch touch = touch_solid(part.solid, local, false);
+        Touch touch = touch_solid(part.solid, local, false, 1 - slack_);
         if (!touch || (!query_.every_part && touch.fraction >= first.fraction)) return;
         touch.surface_velocity = stance.velocity();
         touch.object = &stance.object();

@@ -58,8 +58,9 @@ private:
     void visit_rig(const Stance& stance);
     void visit_mesh(const Stance& stance);
     [[nodiscard]] bool is_filtered_out(const SceneObject& object) const;
-    [[nodiscard]] Touch touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall) const;
+    [[nodiscard]] Touch touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, double last) const;
     [[nodiscard]] Touch touch_box_wall(const Stance& stance, const Sweep& sweep) const;
+    [[nodiscard]] Touch touch_flush_box(const Stance& stance, const Sweep& sweep, double rounding) const;
     [[nodiscard]] bool is_new(const Touch& touch) const;
     void offer(const Touch& touch);
 

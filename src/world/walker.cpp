@@ -1,6 +1,7 @@
 #include "world/walker.hpp"
 
 #include "motion/flyer.hpp"
+#include "scene/box_edges.hpp"
 #include "scene/limits.hpp"
 
 namespace deadeye::detail {
@@ -141,14 +142,15 @@ void Walker::judge(const Impact& on_level, EventSink sink) {
     pass();
 }
 
-/// Whether no mesh is between the chord's start and a place that is reached `elapsed` seconds later.
-bool Walker::is_way_clear(const Vec3& to, double elapsed) const {
-    if (!world_->scene.has_meshes()) return true;
+/// Whether no such wall is between the chord's start and a place that is reached `elapsed` seconds later.
+bool Walker::is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const {
     Query query = query_along({chord_.start, elapsed, chord_.from, to}, prepared_->type, no_entity, false);
     query.filter.targets = false;
     Search search(world_->scene, query);
     while (const Touch& touch = search.next()) {
-        if (touch.object->mesh) return false;
+        if (touch.object->mesh ||
+            (barriers == Barriers::meshes_and_boxes && touch.object->collider.shape == Shape::box))
+            return false;
     }
     return true;
 }
@@ -156,24 +158,31 @@ bool Walker::is_way_clear(const Vec3& to, double elapsed) const {
 /// A distance from a surface at which no rounding can confuse its two sides.
 double Walker::skin(const Impact& impact) const {
     const SceneObject* const wall = impact.object;
-    const double frame = wall && wall->mesh ? largest_part(wall->collider.position) + wall->mesh->magnitude : 0;
+    const double frame = wall ? largest_part(wall->centre()) + largest_part(wall->offset) + wall->bound : 0;
     return 256 * relative_rounding * (largest_part(chord_.from) + largest_part(chord_.to) + frame);
 }
 
 // A face has no inside that would show a projectile which side it belongs on. So a bounce leaves from a place that is
 // just off the face, and that was reached without touching any other: back along the chord, if it is in a corner.
-Vec3 Walker::clear_of_meshes(const Impact& impact) const {
+Vec3 Walker::leaving_place(const Impact& impact) const {
     constexpr double step_growth = 16;
     const Vec3& point = state_.body.position;
     const double elapsed = time_ - chord_.start;
-    const Vec3 lifted = impact.object && impact.object->mesh ? point + impact.normal * skin(impact) : point;
-    if (is_way_clear(lifted, elapsed)) return lifted;
+    const SceneObject* const wall = impact.object;
+    Vec3 lifted = point;
+    if (wall && wall->mesh) {
+        lifted += impact.normal * skin(impact);
+    } else if (wall && wall->collider.shape == Shape::box && type().radius < skin(impact)) {
+        const Moment moment = world_->scene.clock().moment(time_, 0);
+        lifted = clear_of_edges(Stance(world_->scene, *wall, moment), point, impact.normal, skin(impact));
+    }
+    if (!world_->scene.has_meshes() || is_way_clear(lifted, elapsed, Barriers::meshes)) return lifted;
 
     const Vec3 start = chord_.from + impact.surface_velocity * elapsed;
     const double length = norm(point - start);
     for (double back = skin(impact); back < length; back *= step_growth) {
         const Vec3 place = point + (start - point) * (back / length);
-        if (is_way_clear(place, elapsed)) return place;
+        if (is_way_clear(place, elapsed, Barriers::meshes)) return place;
     }
     return start;
 }
@@ -200,8 +209,8 @@ void Walker::meet_wall(const Impact& impact, EventSink sink) {
                 elapsed = root;
         }
         const double margin = tolerance / speed;
-        if (elapsed > reached + margin && is_way_clear(flown(start, reached).position, reached) &&
-            --contacts_left_ > 0) {
+        if (elapsed > reached + margin &&
+            is_way_clear(flown(start, reached).position, reached, Barriers::meshes_and_boxes) && --contacts_left_ > 0) {
             // The curve is still clear of this wall, and may meet something else first. Fly up to it in another chord.
             state_.body = flown(start, reached);
             time_ = chord_.start + reached;
@@ -213,7 +222,7 @@ void Walker::meet_wall(const Impact& impact, EventSink sink) {
         const Vec3 on_plane =
             on_curve - normal * dot(on_curve - plane_start - impact.surface_velocity * elapsed, normal);
         if (largest_part(on_plane - point) <= skin(impact) / 4 ||
-            is_way_clear(on_plane + normal * skin(impact), elapsed))
+            is_way_clear(on_plane + normal * skin(impact), elapsed, Barriers::meshes_and_boxes))
             point = on_plane;
         else
             elapsed = reached;
@@ -256,7 +265,7 @@ void Walker::bounce(const Impact& impact, EventSink sink) {
         state_.body.velocity = {};
         state_.stage.value = Stage::resting;
         emit(EventKind::rest, impact, false, sink);
-        state_.body.position = clear_of_meshes(impact);
+        state_.body.position = leaving_place(impact);
         return;
     }
     state_.body.velocity =
@@ -265,7 +274,7 @@ void Walker::bounce(const Impact& impact, EventSink sink) {
     if (!impact.object)
         state_.body.position +=
             normal * smaller(type.tolerance, 0x1p-20 * (largest_part(state_.body.position) + type.tolerance));
-    state_.body.position = clear_of_meshes(impact);
+    state_.body.position = leaving_place(impact);
 }
 
 }  // namespace deadeye::detail

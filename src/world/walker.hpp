@@ -25,6 +25,8 @@ public:
     [[nodiscard]] bool met_something() const { return met_something_; }
 
 private:
+    enum class Barriers : std::uint8_t { meshes, meshes_and_boxes };
+
     [[nodiscard]] double tick_end() const {
         return state_.launched + state_.progress.ticks / prepared_->type.flight.tick_rate;
     }
@@ -32,8 +34,8 @@ private:
     [[nodiscard]] double longest_chord() const;
     void begin_tick();
     void meet_wall(const Impact& impact, EventSink sink);
-    [[nodiscard]] bool is_way_clear(const Vec3& to, double elapsed) const;
-    [[nodiscard]] Vec3 clear_of_meshes(const Impact& impact) const;
+    [[nodiscard]] bool is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const;
+    [[nodiscard]] Vec3 leaving_place(const Impact& impact) const;
     [[nodiscard]] double skin(const Impact& impact) const;
     void bounce(const Impact& impact, EventSink sink);
     void emit(EventKind kind, const Impact& impact, bool is_final, EventSink sink);
