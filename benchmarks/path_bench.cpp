@@ -51,20 +51,34 @@ struct Path {
         segment_positions({from(times, 0), from(times, 1), columns(positions, 0), columns(velocities, 0),
                            columns(positions, 1), columns(velocities, 1), queries, ours.out()});
     }
+    void plain_loop() {
+        for (std::size_t i = 0; i < queries.size(); ++i) {
+            const double duration = times[i + 1] - times[i];
+            const double share = (queries[i] - times[i]) / duration;
+            const double rest = 1 - share;
+            const double to_end = share * share * (3 - 2 * share);
+            const Vec3 p = positions[i] * (1 - to_end) + positions[i + 1] * to_end +
+                           velocities[i] * (duration * share * rest * rest) - velocities[i + 1] * (duration * share * share * rest);
+            theirs.x[i] = p.x;
+            theirs.y[i] = p.y;
+            theirs.z[i] = p.z;
+        }
+    }
+    void with_boost() { query(theirs, std::cref(*boost)); }
 };
 
-Case path_case(void (Path::*ours)(), std::size_t segments, int per_segment, bool shuffled) {
+Case path_case(void (Path::*ours)(), void (Path::*baseline)(), std::size_t segments, int per_segment, bool shuffled) {
     const auto path = std::make_shared<Path>(segments, per_segment, shuffled);
-    return {path->queries.size(), [=] { (*path.*ours)(); }, [=] { path->query(path->theirs, std::cref(*path->boost)); },
+    return {path->queries.size(), [=] { (*path.*ours)(); }, [=] { (*path.*baseline)(); },
             [=] {
                 return for_all(path->queries.size(),
                                [&](std::size_t i) { return length(path->ours[i] - path->theirs[i]) < 1e-9; });
             }};
 }
 
-const bool added = add("path_sequential", [] { return path_case(&Path::in_sequence, 9'999, 6, false); }) &&
-                   add("path_random", [] { return path_case(&Path::at_random, 9'999, 6, true); }) &&
-                   add("path_batch", [] { return path_case(&Path::batch, 10'000, 1, false); });
+const bool added = add("path_sequential", [] { return path_case(&Path::in_sequence, &Path::with_boost, 9'999, 6, false); }) &&
+                   add("path_random", [] { return path_case(&Path::at_random, &Path::with_boost, 9'999, 6, true); }) &&
+                   add("path_batch", [] { return path_case(&Path::batch, &Path::plain_loop, 10'000, 1, false); });
 
 }  // namespace
 }  // namespace deadeye::bench::path

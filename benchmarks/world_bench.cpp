@@ -13,20 +13,27 @@ namespace deadeye::bench::world {
 namespace {
 
 constexpr double tick = 1. / 60;
+constexpr int ticks_before = 2;
+
+cli::Scenario scenario_named(const std::string& name) {
+    return cli::read_scenario(testing::required_file("scenarios/" + name + ".toml"));
+}
 
 /// The same tick of a scenario, again and again.
-struct Scene {
+struct Replayed {
     cli::Scenario scenario;
     cli::ScenarioPlayer start, running;
     std::vector<Event> events;
     std::size_t hits = 0;
 
-    explicit Scene(const std::string& name)
-        : scenario(cli::read_scenario(testing::required_file("scenarios/" + name + ".toml"))),
+    explicit Replayed(const std::string& name) : Replayed(scenario_named(name)) {}
+    explicit Replayed(cli::Scenario played)
+        : scenario(std::move(played)),
           start(scenario),
           running(scenario),
           events(scenario.projectiles.size()) {
-        start.tick();  // The first tick launches everything, and is not typical.
+        // The first tick launches everything, and the second first looks ahead for it. Neither is typical.
+        for (int i = 0; i < ticks_before; ++i) start.tick();
     }
     void restore() { running.world().copy_from(start.world()); }
     void advance(const ParallelFor& jobs = {}) {
@@ -37,7 +44,7 @@ struct Scene {
 /// Embree, with the scene rebuilt each tick. Targets stand still at mid-tick, which is cheaper than what ours does.
 class Embree {
 public:
-    explicit Embree(Scene& scene)
+    explicit Embree(Replayed& scene)
         : colliders_(scene.scenario.colliders), live_(scene.start.world().projectiles()), moved_(live_.label.size()) {}
     Embree(const Embree&) = delete;
     Embree& operator=(const Embree&) = delete;
@@ -96,7 +103,7 @@ private:
             geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, 4 * sizeof(float), std::size_t{count} * ends));
         for (const Collider& c : colliders_) {
             for (unsigned end = 0; end < ends && c.shape == shape; ++end) {
-                const Vec3 p = c.position + c.velocity * (1.5 * tick) + (end == 0 ? -c.extent : c.extent);
+                const Vec3 p = c.position + c.velocity * ((ticks_before + 0.5) * tick) + (end == 0 ? -c.extent : c.extent);
                 for (const double value : {p.x, p.y, p.z, c.radius}) *point++ = static_cast<float>(value);
             }
         }
@@ -117,7 +124,7 @@ private:
 };
 
 Case against_embree(const std::string& name) {
-    const auto scene = std::make_shared<Scene>(name);
+    const auto scene = std::make_shared<Replayed>(name);
     const auto embree = std::make_shared<Embree>(*scene);
     embree->tune();
     // Embree's still targets catch a few other shots than our moving ones, so the counts agree only statistically.
@@ -131,7 +138,7 @@ Case against_embree(const std::string& name) {
 /// Restoring leaves the whole scene in one core's cache, which no tick of a game does, so each side first takes an
 /// untimed tick.
 Case threads() {
-    const auto two = std::make_shared<Scene>("open"), one = std::make_shared<Scene>("open");
+    const auto two = std::make_shared<Replayed>("open"), one = std::make_shared<Replayed>("open");
     const auto pool = std::make_shared<cli::ThreadPool>(2);
     return {1,
             [=] { two->advance(pool->jobs()); },
@@ -144,7 +151,7 @@ Case threads() {
 
 /// The ratio is how many times as long ten times the scene takes.
 Case scaling() {
-    const auto small = std::make_shared<Scene>("open"), large = std::make_shared<Scene>("million");
+    const auto small = std::make_shared<Replayed>("open"), large = std::make_shared<Replayed>("million");
     return {1,
             [=] { small->advance(); },
             [=] { large->advance(); },
@@ -154,10 +161,44 @@ Case scaling() {
             [=] { large->restore(); }};
 }
 
+/// Each side plays a second of its scenario, so that work that is done only now and then counts too.
+Case one_second_of(cli::Scenario ours, cli::Scenario baseline, const std::function<bool(std::size_t, std::size_t)>& check_hits) {
+    constexpr std::size_t ticks = 60;
+    const auto first = std::make_shared<Replayed>(std::move(ours));
+    const auto second = std::make_shared<Replayed>(std::move(baseline));
+    const auto play = [](Replayed& scene) {
+        std::size_t hits = 0;
+        for (std::size_t i = 0; i < ticks; ++i) {
+            scene.advance();
+            hits += scene.hits;
+        }
+        scene.hits = hits;
+    };
+    return {ticks, [=] { play(*first); }, [=] { play(*second); }, [=] { return check_hits(first->hits, second->hits); }, 0, [=] { first->restore(); }, [=] { second->restore(); }};
+}
+
+/// The boxes lie under the whole field, just beyond where the fastest shot can get.
+Case with_still_boxes() {
+    cli::Scenario cluttered = scenario_named("open");
+    Random random(1);
+    for (int i = 0; i < 10'000; ++i) {
+        const Vec3 corner{random.between(-250, 250), random.between(-250, 250), random.between(-480, -430)};
+        cluttered.colliders.push_back(box_wall(corner, corner + Vec3{2, 2, 2}));
+    }
+    return one_second_of(cluttered, scenario_named("open"), [](std::size_t ours, std::size_t theirs) { return ours > 0 && ours == theirs; });
+}
+
+Case with_mixed_sizes() {
+    const cli::Scenario mixed = scenario_named("mixed");
+    cli::Scenario all_large = mixed;
+    for (Collider& target : all_large.colliders) target.radius = 1;
+    return one_second_of(mixed, all_large, [](std::size_t ours, std::size_t theirs) { return ours > 0 && ours < theirs; });
+}
+
 const bool added = add("world_open", [] { return against_embree("open"); }) &&
                    add("world_ground", [] { return against_embree("ground"); }) &&
                    add("world_crowd", [] { return against_embree("crowd"); }) && add("world_threads", threads) &&
-                   add("world_tenfold", scaling);
+                   add("world_tenfold", scaling) && add("world_static", with_still_boxes) && add("world_mixed", with_mixed_sizes);
 
 }  // namespace
 }  // namespace deadeye::bench::world
