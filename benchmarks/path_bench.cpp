@@ -58,7 +58,8 @@ struct Path {
             const double rest = 1 - share;
             const double to_end = share * share * (3 - 2 * share);
             const Vec3 p = positions[i] * (1 - to_end) + positions[i + 1] * to_end +
-                           velocities[i] * (duration * share * rest * rest) - velocities[i + 1] * (duration * share * share * rest);
+                           velocities[i] * (duration * share * rest * rest) -
+                           velocities[i + 1] * (duration * share * share * rest);
             theirs.x[i] = p.x;
             theirs.y[i] = p.y;
             theirs.z[i] = p.z;
@@ -76,9 +77,10 @@ Case path_case(void (Path::*ours)(), void (Path::*baseline)(), std::size_t segme
             }};
 }
 
-const bool added = add("path_sequential", [] { return path_case(&Path::in_sequence, &Path::with_boost, 9'999, 6, false); }) &&
-                   add("path_random", [] { return path_case(&Path::at_random, &Path::with_boost, 9'999, 6, true); }) &&
-                   add("path_batch", [] { return path_case(&Path::batch, &Path::plain_loop, 10'000, 1, false); });
+const bool added =
+    add("path_sequential", [] { return path_case(&Path::in_sequence, &Path::with_boost, 9'999, 6, false); }) &&
+    add("path_random", [] { return path_case(&Path::at_random, &Path::with_boost, 9'999, 6, true); }) &&
+    add("path_batch", [] { return path_case(&Path::batch, &Path::plain_loop, 10'000, 1, false); });
 
 }  // namespace
 }  // namespace deadeye::bench::path

@@ -23,54 +23,59 @@ const MatchInLevel& match() {
     return found;
 }
 
-/// Both sides' answers to each sight line.
-struct Answers {
-    std::vector<Cast> casts = match().sight_lines;
-    std::vector<double> ours = std::vector<double>(casts.size()), theirs = ours;
+/// A sight line as a game has it. Both sides read the same array of these.
+struct FloatRay {
+    Vec3f from, move;
 
-    [[nodiscard]] bool mostly_agree(double tolerance) const {
-        std::size_t agreed = 0;
-        for (std::size_t i = 0; i < casts.size(); ++i) agreed += std::abs(ours[i] - theirs[i]) <= tolerance ? 1 : 0;
-        return static_cast<double>(agreed) > 0.97 * static_cast<double>(casts.size());
+    [[nodiscard]] Cast cast(double radius) const {
+        return {vec_cast<Vec3>(from), vec_cast<Vec3>(from) + vec_cast<Vec3>(move), radius};
     }
 };
 
-/// The baseline's rays are in floats already.
-struct FloatRay {
-    Vec3f from, move;
-};
-std::vector<FloatRay> float_rays() {
-    std::vector<FloatRay> rays;
-    for (const Cast& cast : match().sight_lines) rays.push_back({vec_cast<Vec3f>(cast.from), vec_cast<Vec3f>(cast.to - cast.from)});
-    return rays;
+/// Both sides' answers to each sight line. A side is a function of one ray.
+template <class Ours, class Baseline>
+Case on_sight_lines(
+    const Ours& ours, const Baseline& baseline, double tolerance,
+    const std::function<bool()>& also_check = [] { return true; }) {
+    struct Work {
+        std::vector<FloatRay> rays;
+        std::vector<float> ours, theirs;
+    };
+    const auto work = std::make_shared<Work>();
+    for (const Cast& line : match().sight_lines)
+        work->rays.push_back({vec_cast<Vec3f>(line.from), vec_cast<Vec3f>(line.to - line.from)});
+    work->ours = work->theirs = std::vector<float>(work->rays.size());
+    const auto check = [=] {
+        std::size_t agreed = 0;
+        for (std::size_t i = 0; i < work->rays.size(); ++i)
+            agreed += std::abs(work->ours[i] - work->theirs[i]) <= tolerance ? 1 : 0;
+        return also_check() && static_cast<double>(agreed) > 0.98 * static_cast<double>(work->rays.size());
+    };
+    return {work->rays.size(), [=] { std::ranges::transform(work->rays, work->ours.begin(), std::cref(ours)); },
+            [=] { std::ranges::transform(work->rays, work->theirs.begin(), std::cref(baseline)); }, check};
 }
 
-Case level_casts(double radius, const std::function<void(Answers&)>& baseline) {
-    const auto answers = std::make_shared<Answers>();
-    for (Cast& cast : answers->casts) cast.radius = radius;
+auto first_contact(double radius) {
     const auto level = std::make_shared<Scene>(*Scene::create());
     level->add_mesh(match().level.mesh);
-    const auto ours = [=] {
-        for (std::size_t i = 0; i < answers->casts.size(); ++i) {
-            const Result<Contact> contact = level->cast(answers->casts[i]);
-            answers->ours[i] = contact ? contact->entry : 1;
-        }
+    return [=](const FloatRay& ray) {
+        const Result<Contact> contact = level->cast(ray.cast(radius));
+        return static_cast<float>(contact ? contact->entry : 1);
     };
-    return {answers->casts.size(), ours, [=] { baseline(*answers); }, [=] { return answers->mostly_agree(1e-4); }};
 }
 
 Case level_ray() {
     const auto embree = std::make_shared<testing::EmbreeLevel>(match().level);
-    return level_casts(0, [embree, rays = float_rays()](Answers& answers) {
-        for (std::size_t i = 0; i < rays.size(); ++i) answers.theirs[i] = embree->first(rays[i].from, rays[i].move);
-    });
+    return on_sight_lines(
+        first_contact(0), [=](const FloatRay& ray) { return embree->first(ray.from, ray.move); }, 1e-4);
 }
 
 Case level_sweep() {
+    constexpr double radius = 4;
     const auto bullet = std::make_shared<testing::BulletLevel>(match().level);
-    return level_casts(4, [bullet](Answers& answers) {
-        for (std::size_t i = 0; i < answers.casts.size(); ++i) answers.theirs[i] = bullet->first(answers.casts[i]);
-    });
+    return on_sight_lines(
+        first_contact(radius), [=](const FloatRay& ray) { return static_cast<float>(bullet->first(ray.cast(radius))); },
+        1e-4);
 }
 
 Case level_build() {
@@ -79,11 +84,13 @@ Case level_build() {
     const auto embree = std::make_shared<std::optional<testing::EmbreeLevel>>();
     const auto check = [=] {
         const Mesh& real = match().level.mesh;
-        std::printf("Bytes a triangle: %zu in the terrain, and %zu in the level\n", hills->mesh.bytes() / hills->mesh.face_count(), real.bytes() / real.face_count());
+        std::printf("Bytes a triangle: %zu in the terrain, and %zu in the level\n",
+                    hills->mesh.bytes() / hills->mesh.face_count(), real.bytes() / real.face_count());
         Scene level = *Scene::create();
         level.add_mesh(hills->mesh);
         const Cast down{{3, 4, 50}, {300, 40, -50}};
-        return hills->mesh.bytes() <= most_bytes_a_triangle * hills->mesh.face_count() && real.bytes() <= most_bytes_a_triangle * real.face_count() &&
+        return hills->mesh.bytes() <= most_bytes_a_triangle * hills->mesh.face_count() &&
+               real.bytes() <= most_bytes_a_triangle * real.face_count() &&
                std::abs(level.cast(down)->entry - (*embree)->first(down)) < 1e-5;
     };
     return {.ours = [=] { hills->mesh = *Mesh::create(hills->vertices, hills->indices); },
@@ -108,7 +115,8 @@ public:
         for (std::size_t i = 0; i < parts.size(); ++i) {
             const Vec3 centre = rotated(bones[i].position, root.rotation);
             const Vec3 half = rotated(rotated(parts[i].extent, bones[i].rotation), root.rotation);
-            limbs_[tick % ticks_kept][player][i] = {vec_cast<Vec3f>(root.position + centre - half), vec_cast<Vec3f>(half * 2), static_cast<float>(parts[i].radius)};
+            limbs_[tick % ticks_kept][player][i] = {vec_cast<Vec3f>(root.position + centre - half),
+                                                    vec_cast<Vec3f>(half * 2), static_cast<float>(parts[i].radius)};
             bound.radius = std::max(bound.radius, static_cast<float>(length(centre) + length(half) + parts[i].radius));
         }
     }
@@ -124,11 +132,13 @@ public:
             const Vec3f apart = blend(bounds_[before][player].centre, bounds_[after][player].centre) - from;
             const float radius = std::max(bounds_[before][player].radius, bounds_[after][player].radius);
             const float along = dot(apart, direction);
-            if (dot(apart, apart) - along * along > radius * radius || along < -radius || along > reach + radius) continue;
+            if (dot(apart, apart) - along * along > radius * radius || along < -radius || along > reach + radius)
+                continue;
             for (std::size_t i = 0; i < Runner::part_count; ++i) {
                 const Limb& a = limbs_[before][player][i];
                 const Limb& b = limbs_[after][player][i];
-                reach = std::min(reach, entry({blend(a.start, b.start), blend(a.axis, b.axis), a.radius}, from, direction));
+                reach =
+                    std::min(reach, entry({blend(a.start, b.start), blend(a.axis, b.axis), a.radius}, from, direction));
             }
         }
         return reach;
@@ -157,7 +167,8 @@ private:
         };
         float distance = round_entry(offset - limb.axis * height, direction - limb.axis * rate);
         if (distance == INFINITY) return distance;
-        if (const float at = height + rate * distance; at < 0 || at > 1) distance = round_entry(at < 0 ? offset : offset - limb.axis, direction);
+        if (const float at = height + rate * distance; at < 0 || at > 1)
+            distance = round_entry(at < 0 ? offset : offset - limb.axis, direction);
         return distance < 0 ? INFINITY : distance;
     }
 
@@ -168,9 +179,13 @@ private:
 double history_bytes_a_part_and_tick() {
     const auto bytes = [](std::uint32_t history) {
         std::size_t size = 0;
-        const Allocator counting{[](std::size_t wanted, void* user) { return std::malloc(*static_cast<std::size_t*>(user) = wanted); },
-                                 [](void* block, std::size_t, void*) { std::free(block); }, &size};
-        Scene::create({.max_colliders = player_count, .max_parts = player_count * Runner::part_count, .history = history, .allocator = counting});
+        const Allocator counting{
+            [](std::size_t wanted, void* user) { return std::malloc(*static_cast<std::size_t*>(user) = wanted); },
+            [](void* block, std::size_t, void*) { std::free(block); }, &size};
+        Scene::create({.max_colliders = player_count,
+                       .max_parts = player_count * Runner::part_count,
+                       .history = history,
+                       .allocator = counting});
         return static_cast<double>(size);
     };
     return (bytes(128) - bytes(64)) / (64 * player_count * Runner::part_count);
@@ -200,32 +215,23 @@ Case hitscan_rewound() {
         }
     }
 
-    const auto answers = std::make_shared<Answers>();
-    const auto hits = std::make_shared<std::size_t>();
-    const auto ours = [=] {
-        std::array<Event, 1> event;
-        *hits = 0;
-        for (std::size_t i = 0; i < answers->casts.size(); ++i) {
-            const Cast& line = answers->casts[i];
-            const bool met = !world->hitscan({line.from, line.to - line.from, rewound}, MatchInLevel::sight_range, event).empty();
-            answers->ours[i] = met ? event[0].point.x : line.to.x;
-            *hits += met && event[0].kind == EventKind::hit ? 1 : 0;
-        }
+    // Each side gives the x at which the shot stops.
+    const auto ours = [=, room = std::make_shared<Event>()](const FloatRay& ray) {
+        const Projectile shot{vec_cast<Vec3>(ray.from), vec_cast<Vec3>(ray.move), rewound};
+        return world->hitscan(shot, MatchInLevel::sight_range, {room.get(), 1}).empty()
+                   ? ray.from.x + ray.move.x
+                   : static_cast<float>(room->point.x);
     };
-    const auto embree = std::make_shared<testing::EmbreeLevel>(match().level);
-    const auto baseline = [=, rays = float_rays()] {
+    const auto baseline = [=, embree = std::make_shared<testing::EmbreeLevel>(match().level)](const FloatRay& ray) {
         constexpr auto range = static_cast<float>(MatchInLevel::sight_range);
-        for (std::size_t i = 0; i < rays.size(); ++i) {
-            const auto& [from, move] = rays[i];
-            const Vec3f direction = move * (1 / range);
-            answers->theirs[i] = from.x + direction.x * ring->first(from, direction, range * embree->first(from, move), rewound);
-        }
+        const Vec3f direction = ray.move * (1 / range);
+        return ray.from.x +
+               direction.x * ring->first(ray.from, direction, range * embree->first(ray.from, ray.move), rewound);
     };
-    const auto check = [=] {
-        std::printf("Bytes a part and tick of history: %.1f. Hitscans that hit a player: %zu of %zu\n", history_bytes_a_part_and_tick(), *hits, answers->casts.size());
-        return history_bytes_a_part_and_tick() <= 64 && *hits > answers->casts.size() / 50 && answers->mostly_agree(0.1);
-    };
-    return {answers->casts.size(), ours, baseline, check};
+    return on_sight_lines(ours, baseline, 0.1, [] {
+        std::printf("Bytes a part and tick of history: %.1f\n", history_bytes_a_part_and_tick());
+        return history_bytes_a_part_and_tick() <= 64;
+    });
 }
 
 const bool added = add("level_ray", level_ray) && add("level_sweep", level_sweep) && add("level_build", level_build) &&

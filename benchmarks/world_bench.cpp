@@ -28,10 +28,7 @@ struct Replayed {
 
     explicit Replayed(const std::string& name) : Replayed(scenario_named(name)) {}
     explicit Replayed(cli::Scenario played)
-        : scenario(std::move(played)),
-          start(scenario),
-          running(scenario),
-          events(scenario.projectiles.size()) {
+        : scenario(std::move(played)), start(scenario), running(scenario), events(scenario.projectiles.size()) {
         // The first tick launches everything, and the second first looks ahead for it. Neither is typical.
         for (int i = 0; i < ticks_before; ++i) start.tick();
     }
@@ -103,7 +100,8 @@ private:
             geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, 4 * sizeof(float), std::size_t{count} * ends));
         for (const Collider& c : colliders_) {
             for (unsigned end = 0; end < ends && c.shape == shape; ++end) {
-                const Vec3 p = c.position + c.velocity * ((ticks_before + 0.5) * tick) + (end == 0 ? -c.extent : c.extent);
+                const Vec3 p =
+                    c.position + c.velocity * ((ticks_before + 0.5) * tick) + (end == 0 ? -c.extent : c.extent);
                 for (const double value : {p.x, p.y, p.z, c.radius}) *point++ = static_cast<float>(value);
             }
         }
@@ -162,7 +160,8 @@ Case scaling() {
 }
 
 /// Each side plays a second of its scenario, so that work that is done only now and then counts too.
-Case one_second_of(cli::Scenario ours, cli::Scenario baseline, const std::function<bool(std::size_t, std::size_t)>& check_hits) {
+Case one_second_of(cli::Scenario ours, cli::Scenario baseline,
+                   const std::function<bool(std::size_t, std::size_t)>& check_hits) {
     constexpr std::size_t ticks = 60;
     const auto first = std::make_shared<Replayed>(std::move(ours));
     const auto second = std::make_shared<Replayed>(std::move(baseline));
@@ -174,7 +173,13 @@ Case one_second_of(cli::Scenario ours, cli::Scenario baseline, const std::functi
         }
         scene.hits = hits;
     };
-    return {ticks, [=] { play(*first); }, [=] { play(*second); }, [=] { return check_hits(first->hits, second->hits); }, 0, [=] { first->restore(); }, [=] { second->restore(); }};
+    return {ticks,
+            [=] { play(*first); },
+            [=] { play(*second); },
+            [=] { return check_hits(first->hits, second->hits); },
+            0,
+            [=] { first->restore(); },
+            [=] { second->restore(); }};
 }
 
 /// The boxes lie under the whole field, just beyond where the fastest shot can get.
@@ -185,20 +190,23 @@ Case with_still_boxes() {
         const Vec3 corner{random.between(-250, 250), random.between(-250, 250), random.between(-480, -430)};
         cluttered.colliders.push_back(box_wall(corner, corner + Vec3{2, 2, 2}));
     }
-    return one_second_of(cluttered, scenario_named("open"), [](std::size_t ours, std::size_t theirs) { return ours > 0 && ours == theirs; });
+    return one_second_of(cluttered, scenario_named("open"),
+                         [](std::size_t ours, std::size_t theirs) { return ours > 0 && ours == theirs; });
 }
 
 Case with_mixed_sizes() {
     const cli::Scenario mixed = scenario_named("mixed");
     cli::Scenario all_large = mixed;
     for (Collider& target : all_large.colliders) target.radius = 1;
-    return one_second_of(mixed, all_large, [](std::size_t ours, std::size_t theirs) { return ours > 0 && ours < theirs; });
+    return one_second_of(mixed, all_large,
+                         [](std::size_t ours, std::size_t theirs) { return ours > 0 && ours < theirs; });
 }
 
 const bool added = add("world_open", [] { return against_embree("open"); }) &&
                    add("world_ground", [] { return against_embree("ground"); }) &&
                    add("world_crowd", [] { return against_embree("crowd"); }) && add("world_threads", threads) &&
-                   add("world_tenfold", scaling) && add("world_static", with_still_boxes) && add("world_mixed", with_mixed_sizes);
+                   add("world_tenfold", scaling) && add("world_static", with_still_boxes) &&
+                   add("world_mixed", with_mixed_sizes);
 
 }  // namespace
 }  // namespace deadeye::bench::world

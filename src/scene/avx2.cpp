@@ -1,4 +1,4 @@
-#include "scene/mesh_job.hpp"
+#include "scene/tree_jobs.hpp"
 
 #if defined(DEADEYE_HAS_AVX2)
 // clang-format off
@@ -8,4 +8,5 @@
 // clang-format on
 
 DEADEYE_AVX2_JOB(jobs::MeshWalk)
+DEADEYE_AVX2_JOB(jobs::NodeScan)
 #endif

@@ -2,14 +2,33 @@
 
 // The public questions, in 3D.
 
-#include "scene/scene_core.hpp"
+#include "scene/limits.hpp"
+#include "scene/search.hpp"
 
 namespace deadeye::detail {
 
 enum class Wanted : std::uint8_t { first, any, all };
 
-/// Hands a cast's contacts to `take`, in order.
-Status find_contacts(const SceneCore& scene, const Cast& cast, Wanted wanted, FunctionRef<void(const Contact&)> take);
+/// A sweep that was put on a surface is within this of it, whichever side rounding left it on.
+inline double on_surface(const Sweep& sweep) {
+    return 256 * relative_rounding * (largest_part(sweep.from) + sweep.radius);
+}
+
+Status validate_cast(const SceneCore& scene, const Cast& cast);
+
+DEADEYE_INLINE Query query_for(const SceneCore& scene, const Cast& cast, Wanted wanted) {
+    const Sweep sweep{cast.from, cast.to - cast.from, cast.radius};
+    return {.sweep = sweep,
+            .time = cast.time.value_or(scene.clock().now()),
+            .filter = cast.filter,
+            .hits_walls_from_inside = cast.hits_from_inside,
+            .hits_targets_from_inside = cast.hits_from_inside,
+            .surface_depth = on_surface(sweep),
+            .every_part = cast.every_part && wanted == Wanted::all,
+            .finds_shape_exits = true,
+            .finds_mesh_exits = cast.through_meshes || wanted == Wanted::all,
+            .takes_any = wanted == Wanted::any};
+}
 
 /// Whether a wall of the `mask` layers lies between two points. The end may be on one. The start may be on one that the
 /// line leaves by its open side.

@@ -1,19 +1,12 @@
 #include "scene/clock.hpp"
 
-#include "scene/limits.hpp"
-
 namespace deadeye::detail {
 
-bool TickClock::has_forgotten(double time) const {
-    return history_ > 0 && oldest_ > 0 && larger(time, now_ - max_rewind_) < time_of(oldest_) - time_slack;
-}
-
-Tick TickClock::tick_at(double time) const {
+DEADEYE_INLINE Tick TickClock::tick_at(double time) const {
     // Ticks are mostly of one length, so a guess by proportion is at most a step or two out.
-    const double start = time_of(oldest_);
-    assert(time >= start && time < now_);
-    const double ticks_in = (time - start) / (now_ - start) * static_cast<std::uint32_t>(tick_ - oldest_);
-    Tick tick = std::min(oldest_ + static_cast<std::uint32_t>(ticks_in), tick_ - 1);
+    assert(time >= earliest_ && time < now_);
+    const auto ticks_back = static_cast<std::uint32_t>((now_ - time) * mean_rate_);
+    Tick tick = tick_ - std::min<Tick>(ticks_back + 1, tick_ - oldest_);
     while (time_of(tick) > time) --tick;
     while (time_of(tick + 1) <= time) ++tick;
     return tick;
@@ -23,15 +16,15 @@ double TickClock::next_boundary(double time) const {
     return time < earliest_time() ? earliest_time() : time_of(tick_at(time) + 1);
 }
 
-Moment TickClock::moment(double time, double duration) const {
-    if (time >= now_) return {false, tick_, time - now_, time - now_ + duration, 0, duration};
+Moment TickClock::past_moment(double time, double duration) const {
     const double earliest = earliest_time();
     if (earliest == now_) return {false, tick_, 0, 0, 0, duration};
     const Tick tick = tick_at(larger(time, earliest));
     const double start = time_of(tick);
     const double length = time_of(tick + 1) - start;
     const auto share_at = [&](double when) { return smaller((larger(when, earliest) - start) / length, 1.0); };
-    return {true, tick, share_at(time), share_at(time + duration), length, duration};
+    const double share = share_at(time);
+    return {true, tick, share, duration > 0 ? share_at(time + duration) : share, length, duration};
 }
 
 void TickClock::advance(double end) {
@@ -43,6 +36,8 @@ void TickClock::advance(double end) {
     now_ = end;
     if (tick_ - oldest_ > history_) ++oldest_;
     while (oldest_ < tick_ && time_of(oldest_ + 1) <= now_ - max_rewind_) ++oldest_;
+    earliest_ = larger(time_of(oldest_), now_ - max_rewind_);
+    mean_rate_ = oldest_ < tick_ ? static_cast<std::uint32_t>(tick_ - oldest_) / (now_ - time_of(oldest_)) : 0;
 }
 
 void TickClock::copy_from(const TickClock& other) {

@@ -3,6 +3,7 @@
 #include "math/arena.hpp"
 #include "math/hasher.hpp"
 #include "math/scalar.hpp"
+#include "scene/limits.hpp"
 
 namespace deadeye::detail {
 
@@ -39,13 +40,18 @@ public:
     /// The row that the present will be recorded in.
     [[nodiscard]] std::uint32_t next_row() const { return next_row_; }
     [[nodiscard]] double time_of(Tick tick) const { return tick == tick_ ? now_ : times_[row_of(tick)]; }
-    [[nodiscard]] double earliest_time() const { return larger(time_of(oldest_), now_ - max_rewind_); }
+    [[nodiscard]] double earliest_time() const { return earliest_; }
 
     /// Whether `max_rewind` allows a time that the history has already let go of.
-    [[nodiscard]] bool has_forgotten(double time) const;
+    [[nodiscard]] bool has_forgotten(double time) const {
+        return larger(time, now_ - max_rewind_) < earliest_ - time_slack && history_ > 0 && oldest_ > 0;
+    }
     /// When the tick that a past time is in ends; or `earliest_time`, for a time before that.
     [[nodiscard]] double next_boundary(double time) const;
-    [[nodiscard]] Moment moment(double time, double duration) const;
+    [[nodiscard]] DEADEYE_INLINE Moment moment(double time, double duration) const {
+        return time >= now_ ? Moment{false, tick_, time - now_, time - now_ + duration, 0, duration}
+                            : past_moment(time, duration);
+    }
 
     void advance(double end);
 
@@ -54,9 +60,12 @@ public:
 
 private:
     [[nodiscard]] Tick tick_at(double time) const;
+    [[nodiscard]] Moment past_moment(double time, double duration) const;
 
     std::uint32_t history_, next_row_ = 0;
     double max_rewind_, now_;
+    double earliest_ = now_;
+    double mean_rate_ = 0;  ///< Ticks a second, over those that are kept.
     Tick tick_ = 0, oldest_ = 0;
     double* times_ = nullptr;
 };

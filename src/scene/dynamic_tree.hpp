@@ -12,6 +12,9 @@ public:
     void lay_out(Arena& arena);
 
     [[nodiscard]] bool is_empty() const { return count_ == 0; }
+    [[nodiscard]] std::uint32_t size() const { return count_; }
+    /// The item of a tree that has just one.
+    [[nodiscard]] std::uint32_t only_item() const { return nodes_[root_].children[0] & ~TreeNode::leaf_flag; }
     [[nodiscard]] const TreeNode* nodes() const { return nodes_; }
     /// The child that a walk starts from. The tree must not be empty.
     [[nodiscard]] std::uint32_t root() const { return root_; }

@@ -67,6 +67,7 @@ void measure_mesh(const MeshSource& source, MeshCore& core) {
     const double size = largest_part(core.bounds.high - core.bounds.low);
     core.least_seam = source.options.seam.value_or(0);
     core.most_seam = source.options.seam.value_or(size * (source.is_float ? 0x1p-16 : 0x1p-22));
+    core.most_seam = core.seam(core.magnitude);
 }
 
 /// Writes a box for each face that has area, and counts and hashes those faces.

@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "deadeye/mesh.hpp"
-#include "scene/mesh_job.hpp"
+#include "scene/tree_jobs.hpp"
 #include "scene/triangle.hpp"
 
 namespace deadeye::detail {

@@ -5,7 +5,7 @@
 // and an edge's side test is the exact negative of its neighbour's, so a line cannot pass between two faces.
 
 #include "math/simd/xyz.hpp"
-#include "scene/mesh_job.hpp"
+#include "scene/tree_jobs.hpp"
 #include "scene/tree_walk.hpp"
 
 namespace deadeye::DEADEYE_ISA {
@@ -38,24 +38,21 @@ public:
         Point a = project(rows, stride);
         Point b = project(rows + 3 * stride, stride);
         Point c = project(rows + 6 * stride, stride);
-        N padding(padding_);
         N ab = side(a, b);
         N bc = side(b, c);
         N ca = side(c, a);
-        N ab_room = length(a, b) * padding;
-        N bc_room = length(b, c) * padding;
-        N ca_room = length(c, a) * padding;
-        N zero(0);
-        auto is_within_edges = smaller(smaller(ab + ab_room, bc + bc_room), ca + ca_room) >= zero ||
-                               larger(larger(ab - ab_room, bc - bc_room), ca - ca_room) <= zero;
-        if (!any(is_within_edges)) return {};
-
+        // Positive inside, whichever way round the face is seen.
+        N inside = larger(smaller(smaller(ab, bc), ca), -larger(larger(ab, bc), ca));
+        Point low{smaller(smaller(a.x, b.x), c.x), smaller(smaller(a.y, b.y), c.y)};
+        Point high{larger(larger(a.x, b.x), c.x), larger(larger(a.y, b.y), c.y)};
+        // A side test is a distance times an edge's length, and no edge is longer than this.
+        N padding(padding_);
+        N room = (high.x - low.x + (high.y - low.y)) * padding;
         // The edges of a sliver, or of a face seen edge on, fence in far more than the face. Its box cuts that off.
-        N outside = larger(gap(a.x, b.x, c.x), gap(a.y, b.y, c.y));
-        auto is_inside = smaller(smaller(ab, bc), ca) >= zero || larger(larger(ab, bc), ca) <= zero;
-        auto is_central = smaller(smaller(ab - ab_room, bc - bc_room), ca - ca_room) > zero ||
-                          larger(larger(ab + ab_room, bc + bc_room), ca + ca_room) < zero;
-        return {bits(is_within_edges && outside <= padding), bits(is_inside && outside <= zero), bits(is_central)};
+        N outside = larger(larger(low.x, low.y), -smaller(high.x, high.y));
+        const unsigned is_near = bits(inside >= -room && outside <= padding);
+        if (is_near == 0) return {};
+        return {is_near, bits(inside >= N(0) && outside <= N(0)), bits(inside > room)};
     }
 
 private:
@@ -69,28 +66,22 @@ private:
                 load<N>(corner + up_ * stride) - N(start_.y) - depth * N(shear_up_)};
     }
     static DEADEYE_INLINE N side(const Point& from, const Point& to) { return from.x * to.y - from.y * to.x; }
-    static DEADEYE_INLINE N length(const Point& from, const Point& to) {
-        return abs(to.x - from.x) + abs(to.y - from.y);
-    }
-    /// How far zero lies outside the range of three numbers.
-    static DEADEYE_INLINE N gap(const N& a, const N& b, const N& c) {
-        return larger(smaller(smaller(a, b), c), -larger(larger(a, b), c));
-    }
 
     std::size_t across_, up_, depth_;
     Xyz<double> start_;
     double shear_across_, shear_up_, padding_;
 };
 
-template <class N>
-void run_lanes(On<N>, jobs::MeshWalk& job) {
-    const detail::TreeRay ray(job.from - job.origin, job.move, job.padding);
-    const PathView view(job.from, job.move, job.padding + job.seam);
-    walk_tree(job.nodes, 0, ray, job.limit, [&](std::uint32_t leaf) {
+/// Hands a leaf's faces that are near the path to the job.
+struct LeafVisitor {
+    const jobs::MeshWalk& job;
+    PathView view;
+
+    DEADEYE_INLINE void operator()(std::uint32_t leaf) const {
         const auto run = detail::LeafRun::of(leaf);
+        const double* const rows = job.corners + run.first * detail::numbers_per_face;
         for (std::uint32_t first = 0; first < run.count; first += width_of<PathView::N>) {
-            const PathView::Verdict verdict =
-                view.judge(job.corners + run.first * detail::numbers_per_face + first, run.count);
+            const PathView::Verdict verdict = view.judge(rows + first, run.count);
             const unsigned in_run = (1U << (run.count - first)) - 1;
             for (unsigned lanes = verdict.is_near & in_run; lanes != 0; lanes &= lanes - 1) {
                 const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
@@ -98,7 +89,13 @@ void run_lanes(On<N>, jobs::MeshWalk& job) {
                           {(verdict.is_pierced >> lane & 1U) != 0, (verdict.is_central >> lane & 1U) != 0});
             }
         }
-    });
+    }
+};
+
+template <class N>
+void run_lanes(On<N>, jobs::MeshWalk& job) {
+    const detail::TreeRay ray(job.from - job.origin, job.move, job.padding);
+    walk_tree(job.nodes, 0, ray, job.limit, LeafVisitor{job, {job.from, job.move, job.padding + job.seam}});
 }
 
 }  // namespace deadeye::DEADEYE_ISA

@@ -23,7 +23,7 @@ public:
           triangle_(owner.mesh_.triangle(run, lane)),
           place_(run.first + lane),
           crossing_(crossing),
-          normal_(triangle_.normal()),
+          normal_(triangle_.outwards() / norm(triangle_.outwards())),
           height_(dot(sweep_.from - triangle_.a, normal_)),
           rate_(dot(sweep_.move, normal_)) {
         const double magnitude = triangle_.magnitude();
@@ -52,6 +52,7 @@ public:
     }
 
     [[nodiscard]] bool is_pierced() const { return crossing_.is_pierced; }
+    [[nodiscard]] bool is_central() const { return crossing_.is_central; }
     [[nodiscard]] bool ends_on_plane() const { return abs(height_ + rate_) <= seam_; }
     /// A point of the face that is near a touch on its rim, but clear of the seams.
     [[nodiscard]] Vec3 just_inside(double fraction) const {
@@ -112,7 +113,7 @@ private:
         return norm(triangle_.offset_to(sweep_.at(fraction), normal_)) <= seam_;
     }
     [[nodiscard]] FaceTouch flat_touch(double fraction) const {
-        return {fraction, rate_ < 0 ? normal_ : -normal_, place_, 0, crossing_.is_central};
+        return {fraction, rate_ < 0 ? normal_ : -normal_, place_};
     }
 
     const Sweep& sweep_;
@@ -125,11 +126,19 @@ private:
     double rounding_ = 0, seam_ = 0;
 };
 
+template <class Visit>
+DEADEYE_INLINE void MeshSweep::for_each_near_face(const Vec3& from, const double& limit, const Visit& visit) const {
+    const double padding = sweep_.radius + 16 * relative_rounding * (mesh_.magnitude + start_magnitude_);
+    jobs::MeshWalk walk{mesh_.nodes, mesh_.corners,   mesh_.origin, from, sweep_.move,
+                        padding,     mesh_.most_seam, limit,        visit};
+    run_on_widest(walk, mesh_.uses_avx2);
+}
+
 template <class Judge>
 FaceTouch MeshSweep::earliest(double start, double limit, const Judge& judge) const {
     FaceTouch best;
     double remaining = limit - start;
-    const auto visit = [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
+    for_each_near_face(sweep_.at(start), remaining, [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
         const FaceTouch touch = judge(Face(*this, run, lane, crossing), limit);
         if (touch.fraction > limit) return;
         // A tie goes to the deeper, and then to the caller's first face, so that the tree's order plays no part.
@@ -139,30 +148,13 @@ FaceTouch MeshSweep::earliest(double start, double limit, const Judge& judge) co
         best = touch;
         limit = touch.fraction;
         remaining = larger(limit - start, 0.0);
-    };
-    const Vec3 from = sweep_.at(start);
-    const double padding = sweep_.radius + 16 * relative_rounding * (mesh_.magnitude + start_magnitude_);
-    jobs::MeshWalk walk{mesh_.nodes, mesh_.corners,   mesh_.origin, from, sweep_.move,
-                        padding,     mesh_.most_seam, remaining,    visit};
-#if defined(DEADEYE_HAS_AVX2)
-    if (mesh_.uses_avx2) {
-        avx2::run(walk);
-        return best;
-    }
-#endif
-    run_lanes(On<Pack<float>>{}, walk);
+    });
     return best;
-}
-
-// A smaller sphere could slip through a crack that a ray cannot, or be lost in rounding.
-bool MeshSweep::is_ray() const {
-    return sweep_.radius <= mesh_.least_seam + 64 * relative_rounding * (mesh_.magnitude + start_magnitude_) ||
-           sweep_.radius <= mesh_.seam(start_magnitude_);
 }
 
 double MeshSweep::same_place() const {
     const double rounding = 64 * relative_rounding * (mesh_.magnitude + start_magnitude_);
-    return (2 * mesh_.seam(mesh_.magnitude) + rounding) / norm(sweep_.move);
+    return (2 * mesh_.most_seam + rounding) / norm(sweep_.move);
 }
 
 MeshSweep MeshSweep::with_radius(double radius) const {
@@ -179,13 +171,40 @@ bool MeshSweep::is_hidden(const Vec3& point) const {
     return static_cast<bool>(look.earliest(0, 1, judge));
 }
 
+// Most rays go through the middle of a face, well away from their own ends, and then one division settles it.
 FaceTouch MeshSweep::first_of_ray(double limit) const {
-    const FaceTouch nearest = earliest(0, limit, [](const Face& face, double) { return face.ray_touch(); });
-    if (!nearest || nearest.is_central) return nearest;
+    FaceTouch best;
+    double reach = limit;
+    double first_doubt = never;
+    const double rounding = 8 * relative_rounding * (mesh_.magnitude + start_magnitude_ + largest_part(sweep_.move));
+    for_each_near_face(sweep_.from, reach, [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
+        const Triangle triangle = mesh_.triangle(run, lane);
+        const Vec3 outwards = triangle.outwards();
+        const double height = dot(sweep_.from - triangle.a, outwards);
+        const double rate = dot(sweep_.move, outwards);
+        const std::uint32_t place = run.first + lane;
+        const double blur = rounding * (abs(outwards.x) + abs(outwards.y) + abs(outwards.z));
+        if (!crossing.is_central || smaller(abs(height), abs(height + rate)) <= blur) {
+            const FaceTouch touch = Face(*this, run, lane, crossing).ray_touch();
+            if (touch.fraction <= limit) first_doubt = smaller(first_doubt, touch.fraction);
+            return;
+        }
+        const double fraction = rate != 0 ? -height / rate : never;
+        if (within(fraction, 0, reach) && (fraction < best.fraction || mesh_.faces[place] < mesh_.faces[best.place])) {
+            prefetch(mesh_.faces + place);
+            prefetch(mesh_.materials + place);
+            best = {fraction, outwards * std::copysign(1.0, -rate), place};
+            reach = fraction;
+        }
+    });
+    if (first_doubt < never && first_doubt <= reach) return first_at_an_edge(limit);
+    return best ? FaceTouch{best.fraction, best.normal / norm(best.normal), best.place} : FaceTouch{};
+}
 
+FaceTouch MeshSweep::first_at_an_edge(double limit) const {
     FaceTouch seen = earliest(0, 1, [&](const Face& face, double so_far) {
         const FaceTouch touch = face.ray_touch();
-        const bool is_on_rim = touch.fraction <= so_far && !touch.is_central;
+        const bool is_on_rim = touch.fraction <= so_far && !face.is_central();
         return is_on_rim && is_hidden(face.just_inside(touch.fraction)) ? FaceTouch{} : touch;
     });
     // Whatever can be seen, the ray goes no further than a face that it pierces.
@@ -198,8 +217,7 @@ FaceTouch MeshSweep::first_of_ray(double limit) const {
     return seen.fraction <= limit ? seen : FaceTouch{};
 }
 
-FaceTouch MeshSweep::first(double limit, double free_depth) const {
-    if (is_ray()) return first_of_ray(limit);
+FaceTouch MeshSweep::first_of_sphere(double limit, double free_depth) const {
     const auto judge = [](const Face& face, double so_far) { return face.sphere_touch(so_far); };
     const FaceTouch touch = earliest(0, limit, judge);
     if (touch.depth == 0 || touch.depth > free_depth) return touch;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <optional>
-
+#include "scene/limits.hpp"
 #include "scene/mesh_core.hpp"
 
 namespace deadeye::detail {
@@ -12,7 +11,6 @@ struct FaceTouch {
     Vec3 normal{};            ///< Towards the sweep.
     std::uint32_t place = 0;  ///< Of the face, in the tree's order.
     double depth = 0;         ///< Of a sphere that starts in the face: how far in.
-    bool is_central = false;  ///< Of a ray: well inside the face.
 
     explicit operator bool() const { return fraction < never; }
 };
@@ -28,7 +26,9 @@ public:
     ///
     /// A sphere that starts more than `free_depth` into a face touches it at once, with that depth. One that starts
     /// less far in counts as that much smaller, so that it can slide or leave but go no deeper.
-    [[nodiscard]] FaceTouch first(double limit, double free_depth) const;
+    [[nodiscard]] FaceTouch first(double limit, double free_depth) const {
+        return is_ray() ? first_of_ray(limit) : first_of_sphere(limit, free_depth);
+    }
     /// The first touch that begins after the fraction `start`.
     [[nodiscard]] FaceTouch next(double start, double limit) const;
     /// Where the sweep's line is clear of what it began to touch at `entry`, and of any solid behind that.
@@ -40,15 +40,25 @@ private:
     class Face;
     enum class Side : std::uint8_t { either, front, back };
 
+    /// Calls `visit(run, lane, crossing)` for the faces near the sweep's move from a place, up to the fraction `limit`.
+    template <class Visit>
+    void for_each_near_face(const Vec3& from, const double& limit, const Visit& visit) const;
     /// Calls `judge(face)` for the faces near the sweep from `start` to `limit`, and returns the earliest result.
     template <class Judge>
     FaceTouch earliest(double start, double limit, const Judge& judge) const;
     [[nodiscard]] FaceTouch first_of_ray(double limit) const;
+    [[nodiscard]] FaceTouch first_of_sphere(double limit, double free_depth) const;
+    [[nodiscard]] FaceTouch first_at_an_edge(double limit) const;
     [[nodiscard]] bool is_hidden(const Vec3& point) const;
     [[nodiscard]] FaceTouch crossing_after(double start, double limit, Side side) const;
     [[nodiscard]] double end_of_touch(double fraction) const;
     [[nodiscard]] double end_of_solid(double entry) const;
-    [[nodiscard]] bool is_ray() const;
+    /// A smaller sphere could slip through a crack that a ray cannot, or be lost in rounding.
+    [[nodiscard]] bool is_ray() const {
+        return sweep_.radius == 0 ||
+               sweep_.radius <= mesh_.least_seam + 64 * relative_rounding * (mesh_.magnitude + start_magnitude_) ||
+               sweep_.radius <= mesh_.seam(start_magnitude_);
+    }
     /// Touches that are no more than this fraction apart are one, such as those on both sides of an edge.
     [[nodiscard]] double same_place() const;
     [[nodiscard]] MeshSweep with_radius(double radius) const;

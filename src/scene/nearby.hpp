@@ -11,7 +11,9 @@ namespace deadeye::detail {
 template <class Visit>
 DEADEYE_INLINE void for_each_near(const DynamicTree& tree, const Sweep& sweep, const double& limit,
                                   const Visit& visit) {
-    if (tree.is_empty()) return;
+    if (tree.is_empty() || limit < 0) return;
+    // A lone level is the usual case, and its own tree will test its box.
+    if (tree.size() == 1) return visit(tree.only_item());
     const double rounding = 16 * relative_rounding * largest_part(sweep.from);
     walk_tree(tree.nodes(), tree.root(), TreeRay(sweep.from - tree.origin(), sweep.move, sweep.radius + rounding),
               limit, visit);

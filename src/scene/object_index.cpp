@@ -21,6 +21,7 @@ Box swept_box(const SceneObject& object, double duration) {
 void ObjectIndex::lay_out(Arena& arena) {
     still_.lay_out(arena);
     moving_.lay_out(arena);
+    past_.lay_out(arena);
     for (SlotSet* set : {&planes_, &movers_, &settling_}) set->lay_out(arena, capacity_);
     leases_ = arena.take<Lease>(capacity_);
     trails_ = arena.take<Trail>(capacity_);
@@ -40,6 +41,7 @@ void ObjectIndex::wake(Slot slot, const SceneObject& object, const TickClock& cl
     trails_[slot] = {};
     if (object.is_plane()) return planes_.insert(slot);
     moving_.insert(slot, with_rounding(object.box()));
+    past_.enter(slot, object, with_rounding(object.box()));
 }
 
 void ObjectIndex::moved(Slot slot, const SceneObject& object, const Box& passed, const TickClock& clock) {
@@ -48,6 +50,15 @@ void ObjectIndex::moved(Slot slot, const SceneObject& object, const Box& passed,
     fastest_ = larger(fastest_, largest_part(object.collider.velocity));
     covered_ = 0;
     if (!leases_[slot].claim.contains(passed)) renew(slot, object, passed, clock);
+    if (clock.oldest_tick() < clock.tick()) past_.widen(slot, clock.row_of(clock.tick() - 1), with_rounding(passed));
+}
+
+void ObjectIndex::record(Slot slot, const SceneObject& object, std::uint32_t row, double duration) {
+    if (object.is_plane() || !past_.has_lane(slot)) return;
+    // History's sizes, turns and velocities are floats.
+    const Box swept = swept_box(object, duration);
+    past_.set(slot, row,
+              with_rounding(swept.grown(0x1p-20 * (largest_part(swept.reach()) + largest_part(object.offset)))));
 }
 
 void ObjectIndex::rest(Slot slot, const SceneObject& object, const TickClock& clock) {
@@ -63,7 +74,9 @@ void ObjectIndex::retire(Slot slot) {
 void ObjectIndex::erase(Slot slot, const SceneObject& object) {
     retire(slot);
     if (object.is_plane()) return planes_.erase(slot);
-    (leases_[slot].is_moving ? moving_ : still_).erase(slot);
+    if (!leases_[slot].is_moving) return still_.erase(slot);
+    moving_.erase(slot);
+    past_.erase(slot);
 }
 
 void ObjectIndex::renew(Slot slot, const SceneObject& object, const Box& needed, const TickClock& clock) {
@@ -92,6 +105,7 @@ void ObjectIndex::renew(Slot slot, const SceneObject& object, const Box& needed,
         if (is_wanted(i)) box.include(trail.claims[i]);
     }
     moving_.move(slot, with_rounding(box));
+    past_.set_present(slot, with_rounding(lease.claim));
 }
 
 void ObjectIndex::cover(const SceneObject* objects, double duration, const TickClock& clock) {
@@ -118,6 +132,7 @@ void ObjectIndex::begin_tick(const TickClock& clock) {
 void ObjectIndex::copy_from(const ObjectIndex& other, std::uint32_t slots_used) {
     still_.copy_from(other.still_);
     moving_.copy_from(other.moving_);
+    past_.copy_from(other.past_, slots_used);
     planes_.copy_from(other.planes_);
     movers_.copy_from(other.movers_);
     settling_.copy_from(other.settling_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/dynamic_tree.hpp"
+#include "scene/past_boxes.hpp"
 #include "scene/slot_set.hpp"
 
 namespace deadeye::detail {
@@ -14,11 +15,14 @@ public:
     /// A flight that was found clear of the still objects may rely on that for up to this many seconds.
     static constexpr double settling_time = 1;
 
-    explicit ObjectIndex(std::uint32_t capacity) : capacity_(capacity), still_(capacity), moving_(capacity) {}
+    ObjectIndex(std::uint32_t capacity, std::uint32_t history)
+        : capacity_(capacity), still_(capacity), moving_(capacity), past_(capacity, history) {}
     void lay_out(Arena& arena);
 
     [[nodiscard]] const DynamicTree& still_tree() const { return still_; }
     [[nodiscard]] const DynamicTree& moving_tree() const { return moving_; }
+    /// Of all that is in the moving tree.
+    [[nodiscard]] const PastBoxes& past_boxes() const { return past_; }
     [[nodiscard]] std::span<const Slot> planes() const { return planes_.all(); }
     /// The live objects that have changed lately.
     [[nodiscard]] const SlotSet& movers() const { return movers_; }
@@ -35,6 +39,8 @@ public:
     void wake(Slot slot, const SceneObject& object, const TickClock& clock);
     /// Notes that a mover has changed, and was somewhere in `passed` during the last tick.
     void moved(Slot slot, const SceneObject& object, const Box& passed, const TickClock& clock);
+    /// Notes that a mover is about to go on by its velocity for a tick, which is kept in a row of the history.
+    void record(Slot slot, const SceneObject& object, std::uint32_t row, double duration);
     /// Makes a mover still. All the past that is kept must be as it is now.
     void rest(Slot slot, const SceneObject& object, const TickClock& clock);
     /// A removed object is still found, for casts into the past, until it is erased.
@@ -65,6 +71,7 @@ private:
 
     std::uint32_t capacity_;
     DynamicTree still_, moving_;
+    PastBoxes past_;
     SlotSet planes_, movers_, settling_;
     Lease* leases_ = nullptr;
     Trail* trails_ = nullptr;

@@ -97,29 +97,31 @@ Cast lift_cast(const Cast2& c) {
 }
 
 template <Vector V>
-BasicContact<V> lower_contact(const Contact& c, std::size_t cast) {
-    return {.entry = c.entry,
-            .exit = c.exit,
-            .point = vec_cast<V>(c.point),
-            .normal = vec_cast<V>(c.normal),
-            .collider = c.collider,
-            .id = c.id,
-            .part = c.part,
-            .material = c.material,
-            .wall = c.wall,
-            .started_inside = c.started_inside,
+DEADEYE_INLINE BasicContact<V> contact_of(const Touch& touch, const Sweep& sweep, std::size_t cast) {
+    const Vec3 point = sweep.at(touch.fraction) - touch.normal * (touch.is_buried ? 0 : sweep.radius);
+    return {.entry = touch.fraction,
+            .exit = touch.exit,
+            .point = vec_cast<V>(point),
+            .normal = vec_cast<V>(touch.normal),
+            .collider = touch.object->handle,
+            .id = touch.object->collider.id,
+            .part = touch.part,
+            .material = touch.material,
+            .wall = touch.object->collider.wall,
+            .started_inside = touch.is_buried,
             .cast = static_cast<std::uint32_t>(cast)};
 }
 
 template <Vector V>
 Result<BasicContact<V>> one_contact(const SceneCore& scene, const BasicCast<V>& cast, Wanted wanted,
                                     std::size_t index) {
-    Result<BasicContact<V>> result{Status::no_contact};
-    const Status status = find_contacts(scene, lift_cast(cast), wanted, [&](const Contact& contact) {
-        result = {Status::ok, lower_contact<V>(contact, index)};
-    });
-    if (status != Status::ok) result.status = status;
-    return result;
+    const Cast& lifted = lift_cast(cast);
+    DEADEYE_TRY(validate_cast(scene, lifted));
+    const Query query = query_for(scene, lifted, wanted);
+    Search search(scene, query);
+    const Touch& touch = search.next();
+    DEADEYE_TRY(require(static_cast<bool>(touch), Status::no_contact));
+    return {Status::ok, contact_of<V>(touch, query.sweep, index)};
 }
 
 template <Vector V>
@@ -287,11 +289,12 @@ Written<BasicContact<V>> BasicScene<V>::cast_all(std::span<const BasicCast<V>> c
     DEADEYE_SCENE;
     std::size_t count = 0;
     for (std::size_t i = 0; i < casts.size(); ++i) {
-        const auto take = [&](const Contact& contact) {
-            if (count < contacts.size()) contacts[count] = lower_contact<V>(contact, i);
-            ++count;
-        };
-        DEADEYE_TRY(find_contacts(*core, lift_cast(casts[i]), Wanted::all, take));
+        const Cast& lifted = lift_cast(casts[i]);
+        DEADEYE_TRY(validate_cast(*core, lifted));
+        const Query query = query_for(*core, lifted, Wanted::all);
+        for (Search search(*core, query); const Touch& touch = search.next(); ++count) {
+            if (count < contacts.size()) contacts[count] = contact_of<V>(touch, query.sweep, i);
+        }
     }
     return written(contacts, count);
 }

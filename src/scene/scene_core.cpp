@@ -31,7 +31,7 @@ SceneCore::SceneCore(const SceneOptions& options, bool is_flat)
       is_flat_(is_flat),
       rewinds_across_teleports_(options.rewinds_across_teleports),
       clock_(options.history, options.max_rewind, options.start_time),
-      index_(options.max_colliders),
+      index_(options.max_colliders, options.history),
       parts_(options.max_parts, options.history) {}
 
 void SceneCore::lay_out(Arena& arena) {
@@ -61,11 +61,6 @@ Result<Slot> SceneCore::slot_of(ColliderHandle handle, ObjectKind kind) const {
     DEADEYE_TRY(require(object != nullptr, Status::stale_handle));
     DEADEYE_TRY(require(object->kind == kind, Status::wrong_kind));
     return {Status::ok, static_cast<Slot>(object - objects_)};
-}
-
-Status SceneCore::validate_time(double time) const {
-    DEADEYE_TRY(require(time - clock_.now() <= longest_tick && time > -infinity, Status::bad_time));
-    return require(time >= clock_.now() || !clock_.has_forgotten(time), Status::history_too_short);
 }
 
 /// Finds room for an object and its parts, at the cost of the oldest removed ones if need be.
@@ -199,6 +194,7 @@ void SceneCore::advance(double end) {
         const Slot slot = movers[i];
         SceneObject& object = objects_[slot];
         if (clock_.history() > 0) record(slot, row);
+        index_.record(slot, object, row, duration);
         object.is_teleported = false;
         if (object.collider.velocity != Vec3{}) {
             object.collider.position += object.collider.velocity * duration;

@@ -54,7 +54,10 @@ public:
     [[nodiscard]] const SceneObject* find(ColliderHandle handle) const;
     [[nodiscard]] Result<Slot> slot_of(ColliderHandle handle, ObjectKind kind) const;
     /// Whether a cast can be judged at this time.
-    [[nodiscard]] Status validate_time(double time) const;
+    [[nodiscard]] Status validate_time(double time) const {
+        DEADEYE_TRY(require(time - clock_.now() <= longest_tick && time > -infinity, Status::bad_time));
+        return require(!clock_.has_forgotten(time), Status::history_too_short);
+    }
 
     /// An object at the start of a tick, from `oldest_tick` to the present one.
     [[nodiscard]] DEADEYE_INLINE Frame frame_at(const SceneObject& object, Tick tick) const {

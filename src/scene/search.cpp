@@ -14,13 +14,9 @@
 namespace deadeye::detail {
 namespace {
 
-bool comes_before(const Touch& a, const Touch& b) {
-    if (a.fraction != b.fraction) return a.fraction < b.fraction;
-    const auto rank = [](const Touch& touch) {
-        const SceneObject& object = *touch.object;
-        return std::tuple(!object.collider.wall, object.handle.index, object.handle.generation, touch.part);
-    };
-    return rank(a) < rank(b);
+/// Orders touches at the same fraction.
+auto rank_of(const SceneObject& object, std::uint32_t part) {
+    return std::tuple(!object.collider.wall, object.handle.index, object.handle.generation, part);
 }
 
 /// Calls `visit(index)` for each of a rig's parts whose sphere the sweep's line may meet. Four are tested at a time.
@@ -70,25 +66,23 @@ DEADEYE_INLINE bool may_meet_box(const Sweep& sweep, const Vec3& reach) {
 
 }  // namespace
 
-Search::Search(const SceneCore& scene, const Query& query)
-    : scene_(scene),
-      query_(query),
-      moment_(scene.clock().moment(query.time, query.duration)),
-      slack_(query.duration > 0 ? time_slack / query.duration : 0) {}
-
 const Touch& Search::next() {
-    last_ = std::exchange(best_, {});
+    if (best_) last_ = std::exchange(best_, {});
     // Nothing that ends before the last touch can come after it. The walk starts a little early, for rounding.
     walk_start_ = last_ ? last_.fraction * (1 - 0x1p-20) : -smaller(slack_, 1.0);
     walk_limit_ = 1 - walk_start_;
-    const Sweep rest{query_.sweep.at(walk_start_), query_.sweep.move, query_.sweep.radius};
+    const Sweep& whole = query_.sweep;
+    const Sweep rest{walk_start_ == 0 ? whole.from : whole.at(walk_start_), whole.move, whole.radius};
     const ObjectIndex& index = scene_.index();
     const auto visit_slot = [this](Slot slot) { visit(slot); };
 
     for (const Slot slot : index.planes()) visit(slot);
     for_each_near(index.still_tree(), rest, walk_limit_, visit_slot);
     if (index.moving_tree().is_empty() || walk_limit_ < 0) return best_;
-    const Sweep& whole = query_.sweep;
+    if (moment_.is_past && index.past_boxes().is_complete()) {
+        index.past_boxes().for_each_near(scene_.clock().row_of(moment_.tick), rest, walk_limit_, visit_slot);
+        return best_;
+    }
     const bool is_answered = query_.grid && !moment_.is_past &&
                              query_.grid->for_each_near(
                                  {whole.at(0.5), whole.move * (0.5 + smaller(slack_, 1.0)), whole.radius}, visit_slot);
@@ -97,19 +91,32 @@ const Touch& Search::next() {
     return best_;
 }
 
-bool Search::is_new(const Touch& touch) const { return !last_ || comes_before(last_, touch); }
-
-void Search::offer(const Touch& touch) {
-    if (!is_new(touch) || (best_ && !comes_before(touch, best_))) return;
-    best_ = touch;
-    walk_limit_ = query_.takes_any ? -1 : touch.fraction - walk_start_;
+DEADEYE_INLINE bool Search::is_new(double fraction, const SceneObject& object, std::uint32_t part) const {
+    if (!last_ || fraction > last_.fraction) return true;
+    return fraction == last_.fraction && rank_of(object, part) > rank_of(*last_.object, last_.part);
 }
 
-bool Search::is_filtered_out(const SceneObject& object) const {
+/// Takes a touch if it is the best so far, and then returns it for the rest to be filled in.
+DEADEYE_INLINE Touch* Search::offer(double fraction, const SceneObject& object, std::uint32_t part) {
+    if (fraction > best_.fraction || !is_new(fraction, object, part)) return nullptr;
+    if (fraction == best_.fraction && rank_of(object, part) >= rank_of(*best_.object, best_.part)) return nullptr;
+    best_.fraction = fraction;
+    best_.object = &object;
+    best_.part = part;
+    walk_limit_ = query_.takes_any ? -1 : fraction - walk_start_;
+    return &best_;
+}
+
+void Search::offer(const Touch& touch) {
+    if (offer(touch.fraction, *touch.object, touch.part)) best_ = touch;
+}
+
+DEADEYE_INLINE bool Search::is_filtered_out(const SceneObject& object) const {
     const Filter& filter = query_.filter;
     if (object.collider.wall) return !filter.walls;
     if (!filter.targets || (object.collider.id == filter.owner && filter.owner != no_entity)) return true;
-    return std::find(query_.passed.begin(), query_.passed.end(), tag_of(object.handle)) != query_.passed.end();
+    return !query_.passed.empty() &&
+           std::find(query_.passed.begin(), query_.passed.end(), tag_of(object.handle)) != query_.passed.end();
 }
 
 void Search::visit(Slot slot) {
@@ -243,17 +250,19 @@ void Search::visit_mesh(const Stance& stance) {
     if (resumes && !query_.finds_mesh_exits) return;
     FaceTouch face = resumes ? sweep.next(last_.exit, limit) : sweep.first(limit, free_depth);
     while (face) {
-        const Touch touch{face.fraction,
-                          query_.finds_mesh_exits ? sweep.exit(face.fraction) : face.fraction,
-                          frame.to_world(face.normal),
-                          stance.velocity(),
-                          &object,
-                          mesh.faces[face.place],
-                          mesh.materials[face.place],
-                          face.depth > 0,
-                          true};
-        if (is_new(touch) || !query_.finds_mesh_exits) return offer(touch);
-        face = sweep.next(touch.exit, limit);
+        const double exit = query_.finds_mesh_exits ? sweep.exit(face.fraction) : face.fraction;
+        const std::uint32_t part = mesh.faces[face.place];
+        if (Touch* const touch = offer(face.fraction, object, part)) {
+            touch->exit = exit;
+            touch->normal = frame.to_world(lift(face.normal));
+            touch->surface_velocity = stance.velocity();
+            touch->material = mesh.materials[face.place];
+            touch->is_buried = face.depth > 0;
+            touch->is_flat = true;
+            return;
+        }
+        if (!query_.finds_mesh_exits || is_new(face.fraction, object, part)) return;
+        face = sweep.next(exit, limit);
     }
 }
 

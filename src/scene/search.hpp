@@ -47,9 +47,13 @@ struct Touch {
 /// Finds a query's touches in order: by fraction, then walls before targets, then by handle index, then by part.
 class Search {
 public:
-    Search(const SceneCore& scene, const Query& query);
+    DEADEYE_INLINE Search(const SceneCore& scene, const Query& query)
+        : scene_(scene),
+          query_(query),
+          moment_(scene.clock().moment(query.time, query.duration)),
+          slack_(query.duration > 0 ? time_slack / query.duration : 0) {}
 
-    /// False when there are no more.
+    /// False when there are no more, and then it must not be called again.
     const Touch& next();
 
 private:
@@ -61,7 +65,8 @@ private:
     [[nodiscard]] Touch touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, double last) const;
     [[nodiscard]] Touch touch_box_wall(const Stance& stance, const Sweep& sweep) const;
     [[nodiscard]] Touch touch_flush_box(const Stance& stance, const Sweep& sweep, double rounding) const;
-    [[nodiscard]] bool is_new(const Touch& touch) const;
+    [[nodiscard]] bool is_new(double fraction, const SceneObject& object, std::uint32_t part) const;
+    Touch* offer(double fraction, const SceneObject& object, std::uint32_t part);
     void offer(const Touch& touch);
 
     const SceneCore& scene_;

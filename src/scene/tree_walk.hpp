@@ -3,7 +3,7 @@
 // Walks a tree along a ray, nearest box first, so that an early hit rules out most of the rest.
 
 #include "math/simd/pack.hpp"
-#include "scene/tree.hpp"
+#include "scene/tree_jobs.hpp"
 
 namespace deadeye::DEADEYE_ISA {
 
@@ -12,28 +12,51 @@ class NodeTest {
 public:
     using N = Lanes<float, detail::TreeNode::width>;
 
-    DEADEYE_INLINE explicit NodeTest(const detail::TreeRay& ray) : ray_(ray) {}
+    DEADEYE_INLINE explicit NodeTest(const detail::TreeRay& ray) : x_(ray.axes[0]), y_(ray.axes[1]), z_(ray.axes[2]) {}
 
     /// A bit for each child that the ray meets by `limit`. `entries` gets the fractions at which it does.
-    DEADEYE_INLINE unsigned meets(const detail::TreeNode& node, float limit, float* entries) const {
-        N first = larger(larger(enter(node, 0), enter(node, 1)), larger(enter(node, 2), N(0)));
-        N last = smaller(smaller(leave(node, 0), leave(node, 1)), smaller(leave(node, 2), N(limit)));
+    DEADEYE_INLINE unsigned meets(const detail::TreeNode& node, const N& limit, float* entries) const {
+        N first = larger(larger(x_.enter(node), y_.enter(node)), larger(z_.enter(node), N(0)));
+        N last = smaller(smaller(x_.leave(node), y_.leave(node)), smaller(z_.leave(node), limit));
         store(entries, first);
         return bits(first <= last);
     }
 
 private:
-    [[nodiscard]] DEADEYE_INLINE N enter(const detail::TreeNode& node, std::size_t axis) const {
-        const detail::TreeRay::Axis& ray = ray_.axes[axis];
-        return (load<N>(node.planes[ray.enter_plane].data()) - N(ray.leading)) * N(ray.enter_rate);
-    }
-    [[nodiscard]] DEADEYE_INLINE N leave(const detail::TreeNode& node, std::size_t axis) const {
-        const detail::TreeRay::Axis& ray = ray_.axes[axis];
-        return (load<N>(node.planes[ray.leave_plane].data()) - N(ray.trailing)) * N(ray.leave_rate);
-    }
+    struct Axis {
+        N leading, trailing, enter_rate, leave_rate;
+        std::size_t enter_plane, leave_plane;
 
-    detail::TreeRay ray_;
+        DEADEYE_INLINE explicit Axis(const detail::TreeRay::Axis& ray)
+            : leading(ray.leading),
+              trailing(ray.trailing),
+              enter_rate(ray.enter_rate),
+              leave_rate(ray.leave_rate),
+              enter_plane(ray.enter_plane),
+              leave_plane(ray.leave_plane) {}
+        [[nodiscard]] DEADEYE_INLINE N enter(const detail::TreeNode& node) const {
+            return (load<N>(node.planes[enter_plane].data()) - leading) * enter_rate;
+        }
+        [[nodiscard]] DEADEYE_INLINE N leave(const detail::TreeNode& node) const {
+            return (load<N>(node.planes[leave_plane].data()) - trailing) * leave_rate;
+        }
+    };
+    Axis x_, y_, z_;
 };
+
+template <class N>
+void run_lanes(On<N>, jobs::NodeScan& job) {
+    const NodeTest test(job.ray);
+    const NodeTest::N limit(job.limit);
+    std::uint64_t low = 0;
+    std::uint64_t high = 0;
+    for (std::size_t i = job.nodes.size(); i-- > 0;) {
+        std::array<float, detail::TreeNode::width> unused;
+        high = high << 8U | low >> 56U;
+        low = low << 8U | test.meets(job.nodes[i], limit, unused.data());
+    }
+    job.met = {low, high};
+}
 
 /// Calls `visit(leaf)` for each leaf whose box the ray meets by the fraction `limit`. A visit may lower the limit, and
 /// one below zero ends the walk.
@@ -51,30 +74,31 @@ DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root,
     auto reach = static_cast<float>(limit);
 
     for (std::uint32_t current = root;;) {
+        const NodeTest::N reaches(reach);
+        while ((current & TreeNode::leaf_flag) == 0) {
+            const TreeNode& node = nodes[current];
+            std::array<float, TreeNode::width> entries;
+            unsigned lanes = test.meets(node, reaches, entries.data());
+            if (lanes == 0) break;
+            const auto next_child = [&] {
+                const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
+                lanes &= lanes - 1;
+                return Waiting{node.children[lane], entries[lane]};
+            };
+            // The nearest child is next. The others go on the stack, the farthest first.
+            Waiting nearest = next_child();
+            for (const Waiting* const bottom = top; lanes != 0; ++top) {
+                Waiting other = next_child();
+                if (other.entry < nearest.entry) std::swap(other, nearest);
+                Waiting* place = top;
+                for (; place != bottom && place[-1].entry < other.entry; --place) *place = place[-1];
+                *place = other;
+            }
+            current = nearest.child;
+        }
         if ((current & TreeNode::leaf_flag) != 0) {
             visit(current & ~TreeNode::leaf_flag);
             reach = static_cast<float>(limit);
-        } else {
-            const TreeNode& node = nodes[current];
-            std::array<float, TreeNode::width> entries;
-            if (unsigned lanes = test.meets(node, reach, entries.data()); lanes != 0) {
-                const auto next_child = [&] {
-                    const auto lane = static_cast<std::size_t>(std::countr_zero(lanes));
-                    lanes &= lanes - 1;
-                    return Waiting{node.children[lane], entries[lane]};
-                };
-                // The nearest child is next. The others go on the stack, the farthest first.
-                Waiting nearest = next_child();
-                for (const Waiting* const bottom = top; lanes != 0; ++top) {
-                    Waiting other = next_child();
-                    if (other.entry < nearest.entry) std::swap(other, nearest);
-                    Waiting* place = top;
-                    for (; place != bottom && place[-1].entry < other.entry; --place) *place = place[-1];
-                    *place = other;
-                }
-                current = nearest.child;
-                continue;
-            }
         }
         do {
             if (top == stack.data()) return;

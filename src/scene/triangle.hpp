@@ -19,13 +19,12 @@ struct Triangle {
         return largest_part(highest(highest(magnitudes(a), magnitudes(b)), magnitudes(c)));
     }
 
-    /// The unit normal of its front.
-    [[nodiscard]] DEADEYE_INLINE Vec3 normal() const {
+    /// Points out of its front, at no particular length.
+    [[nodiscard]] DEADEYE_INLINE Vec3 outwards() const {
         const Vec3 edge = b - a;
         const Vec3 rough = cross(edge, c - a);
         // A sliver's cross product is mostly rounding. Squaring it up to the long edge keeps the corners in the plane.
-        const Vec3 square_to_edge = rough * dot(edge, edge) - edge * dot(rough, edge);
-        return square_to_edge / norm(square_to_edge);
+        return rough * dot(edge, edge) - edge * dot(rough, edge);
     }
 
     /// Whether a point is straight in front of it or behind it.

@@ -22,7 +22,18 @@ struct Impact : Touch {
 };
 
 /// What a projectile asks of the scene along a chord. `is_first` says that the chord starts at the launch.
-Query query_along(const Chord& chord, const ProjectileType& type, EntityId owner, bool is_first);
+DEADEYE_INLINE Query query_along(const Chord& chord, const ProjectileType& type, EntityId owner, bool is_first) {
+    // A chord may stray into a wall by the tolerance. A launch is on a wall only if its centre is not in it.
+    const double strayed = 2 * type.tolerance;
+    const double launched = 0x1p-39 * largest_part(chord.from) + type.radius;
+    return {.sweep = {chord.from, chord.move(), type.radius},
+            .time = chord.start,
+            .duration = chord.duration,
+            .filter = {.mask = type.mask, .owner = type.hits_owner ? no_entity : owner},
+            .hits_walls_from_inside = type.hits_from_inside,
+            .hits_targets_from_inside = type.hits_from_inside,
+            .surface_depth = is_first ? smaller(strayed, launched) : strayed};
+}
 
 /// The ray runs on a little past the chord. Otherwise a surface right at the joint of two could be missed by both.
 inline LevelRay ray_along(const Chord& chord, const ProjectileType& type) {
@@ -32,14 +43,22 @@ inline LevelRay ray_along(const Chord& chord, const ProjectileType& type) {
 /// What the host's answer to `ray_along` means for the chord.
 Impact impact_on_level(const LevelRay& answer, const Chord& chord, const ProjectileType& type);
 
+/// Asks the host's level, if there is one, about a single chord.
+DEADEYE_INLINE Impact ask_level(const WorldCore& world, const Chord& chord, const ProjectileType& type) {
+    if (!world.level || chord.from == chord.to) return {};
+    LevelRay ray = ray_along(chord, type);
+    world.level({&ray, 1});
+    return impact_on_level(ray, chord, type);
+}
+
 /// A chord's impacts in order, up to the first wall. The host's level comes before anything else at the same place.
 class Impacts {
 public:
-    Impacts(const SceneCore& scene, const Query& query, const Impact& on_level)
+    DEADEYE_INLINE Impacts(const SceneCore& scene, const Query& query, const Impact& on_level)
         : search_(scene, query), on_level_(on_level) {}
 
     /// False when there are no more.
-    Impact next() {
+    DEADEYE_INLINE Impact next() {
         const Touch& touch = search_.next();
         return on_level_.fraction <= touch.fraction ? on_level_ : Impact{touch, touch.object->collider.id};
     }
@@ -49,7 +68,19 @@ private:
     const Impact& on_level_;
 };
 
-Event event_at(EventKind kind, double time, const Body& body, const Impact& impact, const ProjectileState& state,
-               double radius);
+DEADEYE_INLINE Event event_at(EventKind kind, double time, const Body& body, const Impact& impact, const Label& label,
+                              double radius) {
+    return {.kind = kind,
+            .time = time,
+            .point = body.position - impact.normal * (impact.is_buried ? 0 : radius),
+            .normal = impact.normal,
+            .velocity = body.velocity,
+
+            .label = label,
+            .collider = impact.object ? impact.object->handle : ColliderHandle{},
+            .id = impact.id,
+            .part = impact.part,
+            .material = impact.material};
+}
 
 }  // namespace deadeye::detail

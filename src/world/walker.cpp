@@ -107,7 +107,8 @@ void Walker::pass() {
 }
 
 void Walker::emit(EventKind kind, const Impact& impact, bool is_final, EventSink sink) {
-    Event event = event_at(kind, time_, state_.body, impact, state_, prepared_->type.radius);
+    Event event = event_at(kind, time_, state_.body, impact, state_.label, prepared_->type.radius);
+    event.projectile = state_.handle;
     event.is_final = is_gone_ = is_final;
     event.sequence = sequence_++;
     met_something_ = true;

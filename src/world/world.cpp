@@ -5,7 +5,7 @@
 
 #include "scene/limits.hpp"
 #include "scene/splash.hpp"
-#include "world/world_core.hpp"
+#include "world/hitscan.hpp"
 
 namespace deadeye {
 
@@ -13,8 +13,8 @@ using namespace detail;
 
 namespace {
 
-template <class V>
-Projectile lift_projectile(const BasicProjectile<V>& p) {
+const Projectile& lift_projectile(const Projectile& p) { return p; }
+Projectile lift_projectile(const Projectile2& p) {
     return {lift(p.position), lift(p.velocity), p.time, p.label, p.eye ? std::optional(lift(*p.eye)) : std::nullopt,
             p.homing_target};
 }
@@ -26,14 +26,14 @@ ProjectileType lift_type(const BasicProjectileType<V>& t) {
             t.hits_owner,   t.hits_from_inside, t.tolerance};
 }
 
-/// Takes events from any thread, and counts those that do not fit.
-template <Vector V>
+/// Takes events, and counts those that do not fit. With an atomic count, it takes them from any thread.
+template <Vector V, class Count = std::size_t>
 class EventBuffer {
 public:
     explicit EventBuffer(std::span<BasicEvent<V>> events) : events_(events) {}
 
-    void operator()(const Event& e) const {
-        const std::size_t i = count_.fetch_add(1, std::memory_order_relaxed);
+    DEADEYE_INLINE void operator()(const Event& e) const {
+        const std::size_t i = count_++;
         if (i >= events_.size()) return;
         events_[i] = {e.kind,
                       e.is_final,
@@ -52,6 +52,7 @@ public:
 
     [[nodiscard]] Written<BasicEvent<V>> sorted() const {
         const Written<BasicEvent<V>> events = written(events_, count_);
+        if (events.size() < 2) return events;
         std::ranges::sort(events.items, {},
                           [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
         return events;
@@ -59,7 +60,7 @@ public:
 
 private:
     std::span<BasicEvent<V>> events_;
-    mutable std::atomic<std::size_t> count_ = 0;
+    mutable Count count_ = 0;
 };
 
 }  // namespace
@@ -151,13 +152,14 @@ Status BasicWorld<V>::remove(ColliderHandle handle) {
 template <Vector V>
 Result<ProjectileHandle> BasicWorld<V>::spawn(const BasicProjectile<V>& projectile) {
     DEADEYE_CORE;
-    Result<ProjectileState> state = core->prepare(lift_projectile(projectile));
-    DEADEYE_TRY(state.status);
+    const Projectile& lifted = lift_projectile(projectile);
+    DEADEYE_TRY(core->validate(lifted));
     Projectiles& all = core->projectiles;
     DEADEYE_TRY(require(all.count < all.capacity, Status::too_many_projectiles));
-    state->handle = all.handles.open(all.count);
-    all.set(all.count++, *state);
-    return {Status::ok, state->handle};
+    ProjectileState state = core->launch(lifted);
+    state.handle = all.handles.open(all.count);
+    all.set(all.count++, state);
+    return {Status::ok, state.handle};
 }
 
 template <Vector V>
@@ -168,7 +170,7 @@ Status BasicWorld<V>::spawn_all(std::uint32_t count,
     DEADEYE_TRY(require(count <= core->projectiles.capacity - core->projectiles.count, Status::too_many_projectiles));
     for (std::uint32_t i = 0; i < count; ++i) {
         const Result<BasicProjectile<V>> one = projectile(i);
-        DEADEYE_TRY(one ? core->prepare(lift_projectile(*one)).status : one.status);
+        DEADEYE_TRY(one ? core->validate(lift_projectile(*one)) : one.status);
     }
     for (std::uint32_t i = 0; i < count; ++i) DEADEYE_TRY(spawn(*projectile(i)).status);
     return Status::ok;
@@ -238,7 +240,7 @@ template <Vector V>
 Written<BasicEvent<V>> BasicWorld<V>::advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs) {
     DEADEYE_CORE;
     DEADEYE_TRY(core->scene.validate_advance(end));
-    const EventBuffer<V> buffer(events);
+    const EventBuffer<V, std::atomic<std::size_t>> buffer(events);
     core->plan(end, jobs, buffer);
     const Written<BasicEvent<V>> happened = buffer.sorted();
     if (happened) core->commit(end, jobs);
@@ -250,7 +252,7 @@ Written<BasicEvent<V>> BasicWorld<V>::hitscan(const BasicProjectile<V>& shot, do
                                               std::span<BasicEvent<V>> events) const {
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
-    DEADEYE_TRY(core->hitscan(lift_projectile(shot), range, buffer));
+    DEADEYE_TRY(judge_hitscan(*core, lift_projectile(shot), range, buffer));
     return buffer.sorted();
 }
 

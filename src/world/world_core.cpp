@@ -4,27 +4,6 @@
 #include "world/walker.hpp"
 
 namespace deadeye::detail {
-namespace {
-
-Impact ask_level(const WorldCore& world, const Chord& chord, const ProjectileType& type) {
-    if (!world.level || chord.from == chord.to) return {};
-    LevelRay ray = ray_along(chord, type);
-    world.level({&ray, 1});
-    return impact_on_level(ray, chord, type);
-}
-
-/// Where a projectile starts, if the way from the eye to the muzzle is not clear: just short of what is in it.
-Vec3 clear_muzzle(const WorldCore& world, const Projectile& projectile, double time) {
-    constexpr double short_by = 0x1p-10;
-    const ProjectileType& type = world.types[projectile.label.type].type;
-    const Chord barrel{time, 0, *projectile.eye, projectile.position};
-    Query query = query_along(barrel, type, projectile.label.owner, true);
-    query.filter.targets = type.arming_delay == 0;
-    const Impact impact = Impacts(world.scene, query, ask_level(world, barrel, type)).next();
-    return impact ? barrel.at(larger(impact.fraction - short_by, 0.0)) : projectile.position;
-}
-
-}  // namespace
 
 Result<PreparedType> PreparedType::of(const ProjectileType& type) {
     DEADEYE_TRY(check(type.flight));
@@ -42,67 +21,52 @@ Result<PreparedType> PreparedType::of(const ProjectileType& type) {
             {type, dynamics, !glides && (dynamics.stepped || type.turn_rate > 0), glides, norm(dynamics.gravity)}};
 }
 
-Result<ProjectileState> WorldCore::prepare(const Projectile& projectile) const {
+Status WorldCore::validate(const Projectile& projectile) const {
     DEADEYE_TRY(require(projectile.label.type < type_count, Status::bad_projectile_type));
     DEADEYE_TRY(check_in_range({projectile.position, projectile.velocity}));
     DEADEYE_TRY(require(!projectile.eye || is_in_range(*projectile.eye), Status::bad_position));
     const double time = projectile.time.value_or(now());
     DEADEYE_TRY(require(abs(time - now()) <= longest_tick, Status::bad_time));
     DEADEYE_TRY(scene.validate_time(time));
-    DEADEYE_TRY(require(!projectile.homing_target || scene.find(projectile.homing_target), Status::stale_handle));
-
-    const Vec3 position = projectile.eye ? clear_muzzle(*this, projectile, time) : projectile.position;
-    return {Status::ok,
-            {.body = {position, projectile.velocity},
-             .launched = time,
-             .stage = {projectile.label.type, Stage::waiting, Stage::walks},
-             .progress = {.homing_target = projectile.homing_target},
-             .label = projectile.label}};
+    return require(!projectile.homing_target || scene.find(projectile.homing_target), Status::stale_handle);
 }
 
-Status WorldCore::hitscan(const Projectile& shot, double range, EventSink sink) const {
-    const Result<ProjectileState> state = prepare(shot);
-    DEADEYE_TRY(state.status);
-    const Vec3 direction = unit_or(shot.velocity, {});
-    DEADEYE_TRY(require(direction != Vec3{}, Status::bad_direction));
-    DEADEYE_TRY(require(range >= 0, Status::bad_radius));
-    // No two places that are in range are further apart.
-    range = smaller(range, 2 * largest_size);
+Vec3 WorldCore::clear_muzzle(const Projectile& projectile, double time) const {
+    constexpr double short_by = 0x1p-10;
+    const ProjectileType& type = types[projectile.label.type].type;
+    const Chord barrel{time, 0, *projectile.eye, projectile.position};
+    Query query = query_along(barrel, type, projectile.label.owner, true);
+    query.filter.targets = type.arming_delay == 0;
+    const Impact impact = Impacts(scene, query, ask_level(*this, barrel, type)).next();
+    return impact ? barrel.at(larger(impact.fraction - short_by, 0.0)) : projectile.position;
+}
 
-    const ProjectileType& type = types[shot.label.type].type;
-    const Chord beam{state->launched, 0, state->body.position, state->body.position + direction * range};
-    const Query query = query_along(beam, type, shot.label.owner, true);
-    const Impact on_level = ask_level(*this, beam, type);
-    Impacts impacts(scene, query, on_level);
-    for (std::uint32_t count = 0; const Impact impact = impacts.next(); ++count) {
-        const Body body{beam.from + direction * (range * impact.fraction), shot.velocity};
-        const EventKind kind = impact.is_wall() ? EventKind::wall : EventKind::hit;
-        Event event = event_at(kind, beam.start, body, impact, *state, type.radius);
-        event.sequence = count;
-        event.is_final = impact.is_wall() || count >= type.pierce;
-        sink(event);
-        if (event.is_final) break;
-    }
-    return Status::ok;
+ProjectileState WorldCore::launch(const Projectile& projectile) const {
+    const double time = projectile.time.value_or(now());
+    return {.body = {projectile.eye ? clear_muzzle(projectile, time) : projectile.position, projectile.velocity},
+            .launched = time,
+            .stage = {projectile.label.type, Stage::waiting, Stage::walks},
+            .progress = {.homing_target = projectile.homing_target},
+            .label = projectile.label};
 }
 
 Status WorldCore::preview(const Projectile& projectile, double duration, std::size_t count,
                           FunctionRef<void(std::size_t, const Vec3&)> take_point, EventSink sink) const {
-    Result<ProjectileState> state = prepare(projectile);
-    DEADEYE_TRY(state.status);
+    DEADEYE_TRY(validate(projectile));
     DEADEYE_TRY(require(within(duration, 0, longest_tick), Status::bad_time));
     const ProjectileType& type = types[projectile.label.type].type;
-    double time = state->launched;
+    ProjectileState state = launch(projectile);
+    double time = state.launched;
     bool is_gone = false;
     for (std::size_t i = 0; i < count; ++i) {
         if (i > 0 && !is_gone) {
-            const double next = state->launched + duration * (static_cast<double>(i) / static_cast<double>(count - 1));
-            Walker walker(*this, *state, std::exchange(time, next), next, nullptr);
+            const double next = state.launched + duration * (static_cast<double>(i) / static_cast<double>(count - 1));
+            Walker walker(*this, state, std::exchange(time, next), next, nullptr);
             while (walker.next_chord(sink)) walker.judge(ask_level(*this, walker.chord(), type), sink);
-            *state = walker.state();
+            state = walker.state();
             is_gone = walker.is_gone();
         }
-        take_point(i, state->body.position);
+        take_point(i, state.body.position);
     }
     return Status::ok;
 }

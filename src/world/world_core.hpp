@@ -44,9 +44,11 @@ struct WorldCore {
 
     [[nodiscard]] double now() const { return scene.clock().now(); }
 
-    /// A projectile's first state, without a handle.
-    [[nodiscard]] Result<ProjectileState> prepare(const Projectile& projectile) const;
-    [[nodiscard]] Status hitscan(const Projectile& shot, double range, EventSink sink) const;
+    [[nodiscard]] Status validate(const Projectile& projectile) const;
+    /// Where a projectile with an eye starts: just short of anything between the eye and the muzzle.
+    [[nodiscard]] Vec3 clear_muzzle(const Projectile& projectile, double time) const;
+    /// A valid projectile's first state, without a handle.
+    [[nodiscard]] ProjectileState launch(const Projectile& projectile) const;
     [[nodiscard]] Status preview(const Projectile& projectile, double duration, std::size_t count,
                                  FunctionRef<void(std::size_t, const Vec3&)> take_point, EventSink sink) const;
 

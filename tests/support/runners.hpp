@@ -45,7 +45,8 @@ struct Runner {
 
     [[nodiscard]] Transform root(double time) const {
         const double turn = phase + time * speed / circle_radius;
-        return {home + Vec3{std::sin(turn), -std::cos(turn)} * (circle_radius * metre), {0, 0, std::sin(turn / 2), std::cos(turn / 2)}};
+        return {home + Vec3{std::sin(turn), -std::cos(turn)} * (circle_radius * metre),
+                {0, 0, std::sin(turn / 2), std::cos(turn / 2)}};
     }
     [[nodiscard]] Vec3 velocity(double time) const { return rotated({speed * metre}, root(time).rotation); }
 };

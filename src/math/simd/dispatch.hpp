@@ -32,4 +32,13 @@ Status dispatch(Simd simd, Job& job) {
     return Status::ok;
 }
 
+/// For a job that is too short to ask each time which path to take.
+template <class Job>
+DEADEYE_INLINE void run_on_widest(Job& job, [[maybe_unused]] bool has_avx2) {
+#if defined(DEADEYE_HAS_AVX2)
+    if (has_avx2) return avx2::run(job);
+#endif
+    run_lanes(On<Pack<typename Job::Lane>>{}, job);
+}
+
 }  // namespace deadeye::detail

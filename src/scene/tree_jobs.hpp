@@ -32,4 +32,17 @@ struct MeshWalk {
     detail::FunctionRef<void(detail::LeafRun run, std::uint32_t lane, detail::Crossing crossing)> visit;
 };
 
+/// Tests a ray against every box of some nodes.
+struct NodeScan {
+    using Lane = float;
+    static constexpr std::size_t most_nodes = 16;
+    /// A bit for each box.
+    using LaneSet = std::array<std::uint64_t, 2>;
+
+    std::span<const detail::TreeNode> nodes;
+    const detail::TreeRay& ray;
+    float limit;
+    LaneSet met{};
+};
+
 }  // namespace deadeye::jobs

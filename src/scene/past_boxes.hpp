@@ -1,0 +1,64 @@
+#pragma once
+
+#include "scene/object.hpp"
+#include "scene/tree_jobs.hpp"
+
+namespace deadeye::detail {
+
+/// A tight box for each mover in each past tick, for a scene with few enough movers to test them all at once. A tree's
+/// box must hold a mover's whole past, so it would offer a rewound cast several times as many.
+class PastBoxes {
+public:
+    static constexpr std::uint32_t most_lanes = jobs::NodeScan::most_nodes * TreeNode::width;
+
+    PastBoxes(std::uint32_t capacity, std::uint32_t history);
+    void lay_out(Arena& arena);
+
+    /// Whether every mover has a lane. If not, ask the tree.
+    [[nodiscard]] bool is_complete() const { return left_out_ == 0; }
+
+    [[nodiscard]] bool has_lane(Slot mover) const { return lanes_[mover] != no_lane; }
+
+    /// Enters a mover that has stood in one box so far.
+    void enter(Slot slot, const SceneObject& object, const Box& box);
+    void erase(Slot slot);
+    /// Starts a tick's row for a mover that is rewound.
+    void set(Slot slot, std::uint32_t row, const Box& box);
+    void widen(Slot slot, std::uint32_t row, const Box& box);
+    /// A wall that is not rewound is met where it is now, whatever the tick.
+    void set_present(Slot slot, const Box& box) { set(slot, history_, box); }
+
+    /// Visits the movers that a sweep may meet by the fraction `limit`, in the tick of a row.
+    template <class Visit>
+    DEADEYE_INLINE void for_each_near(std::uint32_t row, const Sweep& sweep, const double& limit,
+                                      const Visit& visit) const {
+        const LaneSet near = scan(row, sweep, limit);
+        for (std::size_t word = 0; word < near.size(); ++word) {
+            for (std::uint64_t lanes = near[word]; lanes != 0 && limit >= 0; lanes &= lanes - 1)
+                visit(slots_[64 * word + static_cast<std::size_t>(std::countr_zero(lanes))]);
+        }
+    }
+
+    void copy_from(const PastBoxes& other, std::uint32_t slots_used);
+
+private:
+    using LaneSet = jobs::NodeScan::LaneSet;
+    static constexpr std::uint8_t no_lane = 0xFF;
+
+    [[nodiscard]] LaneSet scan(std::uint32_t row, const Sweep& sweep, double limit) const;
+    [[nodiscard]] TreeNode& node_of(std::uint32_t row, std::uint32_t lane) const {
+        return nodes_[std::size_t{row} * row_length_ + lane / TreeNode::width];
+    }
+
+    std::uint32_t capacity_, history_, row_length_;
+    std::uint32_t nodes_used_ = 0;  ///< In each row.
+    std::uint32_t left_out_ = 0;
+    bool uses_avx2_;
+    LaneSet rewound_{}, unrewound_{};
+    Vec3 origin_{};
+    TreeNode* nodes_ = nullptr;  ///< A row for each of the history's, and then one for the present.
+    std::uint8_t* lanes_ = nullptr;
+    std::array<Slot, most_lanes> slots_{};
+};
+
+}  // namespace deadeye::detail

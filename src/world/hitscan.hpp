@@ -1,0 +1,37 @@
+#pragma once
+
+#include "world/chord.hpp"
+
+namespace deadeye::detail {
+
+/// Judges an instant shot. It is inline so that each event is made where it is to go.
+template <class Sink>
+DEADEYE_INLINE Status judge_hitscan(const WorldCore& world, const Projectile& shot, double range, const Sink& sink) {
+    DEADEYE_TRY(world.validate(shot));
+    const double speed = norm(shot.velocity);
+    const Vec3 direction = speed > 1e-100 ? shot.velocity / speed : unit_or(shot.velocity, {});
+    DEADEYE_TRY(require(direction != Vec3{}, Status::bad_direction));
+    DEADEYE_TRY(require(range >= 0, Status::bad_radius));
+    // No two places that are in range are further apart.
+    range = smaller(range, 2 * largest_size);
+
+    const ProjectileType& type = world.types[shot.label.type].type;
+    const double time = shot.time.value_or(world.now());
+    const Vec3 muzzle = shot.eye ? world.clear_muzzle(shot, time) : shot.position;
+    const Chord beam{time, 0, muzzle, muzzle + direction * range};
+    const Query query = query_along(beam, type, shot.label.owner, true);
+    const Impact on_level = ask_level(world, beam, type);
+    Impacts impacts(world.scene, query, on_level);
+    for (std::uint32_t count = 0; const Impact impact = impacts.next(); ++count) {
+        const Body body{muzzle + direction * (range * impact.fraction), shot.velocity};
+        const EventKind kind = impact.is_wall() ? EventKind::wall : EventKind::hit;
+        Event event = event_at(kind, time, body, impact, shot.label, type.radius);
+        event.sequence = count;
+        event.is_final = impact.is_wall() || count >= type.pierce;
+        sink(event);
+        if (event.is_final) break;
+    }
+    return Status::ok;
+}
+
+}  // namespace deadeye::detail
