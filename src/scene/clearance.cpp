@@ -25,13 +25,25 @@ double first_touch(const SceneObject& object, const Sweep& sweep, double limit) 
     return within(entry, 0, limit) ? entry : never;
 }
 
+bool is_in_the_way(const SceneObject& object, std::uint32_t mask) { return !object.is_removed() && (object.collider.layers & mask) != 0; }
+
+double first_still_plane(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask) {
+    double first = never;
+    for (const Slot slot : scene.index().planes()) {
+        const SceneObject& plane = scene.object(slot);
+        if (is_in_the_way(plane, mask) && !scene.index().movers().contains(slot)) first = smaller(first, first_touch(plane, sweep, 1));
+    }
+    return first;
+}
+
 }  // namespace
 
-double first_still_box(const SceneCore& scene, const Sweep& sweep) {
-    double limit = 1;
-    double first = never;
+double first_still_box(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask) {
+    double first = first_still_plane(scene, sweep, mask);
+    double limit = smaller(first, 1.0);
     for_each_near(scene.index().still_tree(), sweep, limit, [&](Slot slot) {
         const SceneObject& object = scene.object(slot);
+        if (!is_in_the_way(object, mask)) return;
         const double rounding =
             1024 * relative_rounding * (largest_part(sweep.from) + largest_part(object.centre()) + object.bound);
         const Solid box{Shape::box, false, 0, object.reach + all_axes(sweep.radius + rounding)};
@@ -44,11 +56,11 @@ double first_still_box(const SceneCore& scene, const Sweep& sweep) {
 }
 
 double first_still_surface(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask) {
-    double limit = 1;
-    double first = never;
+    double first = first_still_plane(scene, sweep, mask);
+    double limit = smaller(first, 1.0);
     for_each_near(scene.index().still_tree(), sweep, limit, [&](Slot slot) {
         const SceneObject& object = scene.object(slot);
-        if (object.is_removed() || (object.collider.layers & mask) == 0) return;
+        if (!is_in_the_way(object, mask)) return;
         if (const double entry = first_touch(object, sweep, limit); entry < never) first = limit = entry;
         if (first == 0) limit = -1;
     });

@@ -56,18 +56,30 @@ void Grid::build(const SceneCore& scene, double duration, double reach) {
         if (const double size = largest_part(entry.reach); size <= widest_spread * usual)
             largest = larger(largest, size);
     }
-    if (largest * to_spare > usual && fill(largest * to_spare, larger(reach, largest / 2), entry_count_ / 4)) return;
+    most_pieces_ = 16;
+    if (largest * to_spare > usual && fill(largest * to_spare, larger(reach, largest / 2), 1)) return;
+
+    // Cells that suit fast projectiles may each hold a whole crowd of small objects. Then they are made smaller, and
+    // those projectiles look in many.
+    constexpr std::uint32_t crowded_chain = 32;
+    constexpr int most_tries = 6;
+    for (int tries = 0; tries < most_tries && reach > usual / 2; ++tries, reach /= 4) {
+        if (fill(usual, reach, crowded_chain)) return;
+        most_pieces_ = entry_count_;
+    }
     fill(usual, larger(reach, usual / 2), std::numeric_limits<std::uint32_t>::max());
 }
 
-/// Enters every object, with the finest tier made for those up to `size`. False if chains grow too long.
-bool Grid::fill(double size, double probe_reach, std::uint32_t most_chained) {
+/// Enters every object, with the finest tier made for those up to `size`. False if many chains grow too long.
+bool Grid::fill(double size, double probe_reach, std::uint32_t longest_wanted) {
     constexpr double least_reach = 1e-30;
     reach_ = larger(probe_reach, least_reach);
     shift_ = 64 - static_cast<unsigned>(std::countr_zero(bucket_count(entry_count_)));
     std::fill_n(buckets_, bucket_count(entry_count_), 0);
     group_count_ = 1;
-    chained_count_ = 0;
+    longest_wanted_ = longest_wanted;
+    excess_ = 0;
+    bounds_ = {};
     scales_.count = 0;
     giants_.count = 0;
 
@@ -84,7 +96,8 @@ bool Grid::fill(double size, double probe_reach, std::uint32_t most_chained) {
         }
         if (std::find(scales_.begin(), scales_.end(), scale) == scales_.end()) scales_.push(scale);
         enter(entry, scale);
-        if (chained_count_ > most_chained) return false;
+        bounds_.include(Box::around(entry.middle, entry.reach));
+        if (excess_ > entry_count_ / 4) return false;
     }
     return true;
 }
@@ -108,12 +121,12 @@ void Grid::enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& cen
     std::uint32_t at = first == 0 ? 0 : members_[first].last;
     if (at == 0 || members_[at].count == width_of<Four>) {
         constexpr float none = std::numeric_limits<float>::quiet_NaN();
-        if (at != 0) ++chained_count_;
         (at == 0 ? first : members_[at].next) = group_count_;
         at = group_count_++;
         groups_[at] = {.radius = {none, none, none, none}};
         members_[at] = {};
         members_[first].last = at;
+        if (++members_[first].length > longest_wanted_) ++excess_;
     }
     Group& group = groups_[at];
     const auto local = vec_cast<Vec3f>(centre - cell);
@@ -126,8 +139,35 @@ void Grid::enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& cen
 }
 
 bool Grid::for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) const {
-    if (largest_part(probe.half) + probe.padding > reach_) return false;
     for (const Slot slot : giants_) visit(slot);
+    const double room = reach_ - probe.padding;
+    if (largest_part(probe.half) <= room) return visit_cells(probe, visit);
+
+    // The part of a long probe that is among the objects is cut into pieces that fit.
+    const double rounding = 64 * relative_rounding * (largest_part(probe.middle) + largest_part(probe.half));
+    const Box among = bounds_.grown(probe.padding + rounding);
+    double first = -1;
+    double last = 1;
+    for (const auto axis : coordinates) {
+        if (probe.half.*axis == 0) continue;
+        const double low = (among.low.*axis - probe.middle.*axis) / probe.half.*axis;
+        const double high = (among.high.*axis - probe.middle.*axis) / probe.half.*axis;
+        first = larger(first, smaller(low, high));
+        last = smaller(last, larger(low, high));
+    }
+    if (scales_.count == 0 || first > last) return true;
+    const double length = largest_part(probe.half) * (last - first) / 2;
+    if (length >= (room - rounding) * most_pieces_) return false;
+    const auto pieces = static_cast<std::uint32_t>(length / (room - rounding)) + 1;
+    const double half_share = (last - first) / (2 * pieces);
+    for (std::uint32_t i = 0; i < pieces; ++i) {
+        const Probe piece{probe.middle + probe.half * (first + half_share * (2 * i + 1)), probe.half * half_share, probe.padding + rounding};
+        if (!visit_cells(piece, visit)) return false;
+    }
+    return true;
+}
+
+bool Grid::visit_cells(const Probe& probe, FunctionRef<void(Slot)> visit) const {
     for (const double scale : scales_) {
         const Xyz<double> place = splat<double>(probe.middle * scale);
         const Xyz<double> cell = cell_of(place);

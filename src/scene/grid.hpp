@@ -24,7 +24,7 @@ class Grid {
 public:
     using Four = Lanes<float, 4>;
     /// A cell with more groups than this is quicker to search by the tree.
-    static constexpr std::uint32_t longest_chain = 32;
+    static constexpr std::uint32_t longest_chain = 128;
 
     /// One cache line. An empty place has a radius of NaN, and so touches nothing.
     struct Group {
@@ -37,7 +37,7 @@ public:
     struct Members {
         std::array<Slot, 4> slots;
         std::uint32_t count, next;
-        std::uint32_t last;  ///< Of the chain, in its first group.
+        std::uint32_t last, length;  ///< Of the chain, in its first group.
     };
     /// A probe in its cell. Lengths are in cells.
     struct LocalProbe {
@@ -117,12 +117,15 @@ private:
     }
     void gather(const SceneCore& scene, double duration);
     [[nodiscard]] double usual_size() const;
-    bool fill(double size, double probe_reach, std::uint32_t most_chained);
+    bool fill(double size, double probe_reach, std::uint32_t longest_wanted);
+    [[nodiscard]] bool visit_cells(const Probe& probe, FunctionRef<void(Slot)> visit) const;
     void enter(const Entry& entry, double scale);
     void enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& centre, double radius);
 
     std::uint32_t capacity_, entry_count_ = 0, group_count_ = 0;
-    std::uint32_t chained_count_ = 0;  ///< Groups that are not their chain's first.
+    std::uint32_t longest_wanted_ = 0, excess_ = 0;  ///< Of a chain, and the groups that are beyond that.
+    std::uint32_t most_pieces_ = 0;  ///< That a long probe is cut into.
+    Box bounds_;  ///< Of all that the tiers hold.
     unsigned shift_ = 63;
     double reach_ = 0;
     Few<double, 64> scales_;  ///< Enough to span every size that is in range.

@@ -29,9 +29,9 @@ void ObjectIndex::lay_out(Arena& arena) {
 
 void ObjectIndex::add(Slot slot, const SceneObject& object, const TickClock& clock) {
     leases_[slot] = {{}, clock.now() + settling_time, false};
+    if (clock.tick() > 0) settling_.insert(slot);
     if (object.is_plane()) return planes_.insert(slot);
     still_.insert(slot, with_rounding(object.box()));
-    if (clock.tick() > 0) settling_.insert(slot);
 }
 
 void ObjectIndex::wake(Slot slot, const SceneObject& object, const TickClock& clock) {

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] const SlotSet& movers() const { return movers_; }
     /// The still objects that have been so for less than `settling_time`.
     [[nodiscard]] std::span<const Slot> settling() const { return settling_.all(); }
+    [[nodiscard]] bool is_settled(Slot slot) const { return !movers_.contains(slot) && !settling_.contains(slot); }
     /// No mover is faster on any one axis.
     [[nodiscard]] double fastest() const { return fastest_; }
     /// How far outside its box a mover may be, this many seconds from now.

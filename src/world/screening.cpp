@@ -189,7 +189,9 @@ double usual_probe_reach(const WorldCore& world, double duration) {
 void screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end) {
     Screen run(world, first, count, end);
     if (world.level) return;
-    for (const Slot slot : world.scene.index().planes()) run.against(slot);
+    for (const Slot slot : world.scene.index().planes()) {
+ if (!world.scene.index().is_settled(slot)) run.against(slot);
+}
     for (const Slot slot : world.grid.giants()) run.against(slot);
     for (const double scale : world.grid.tiers()) run.against_tier(scale);
 }

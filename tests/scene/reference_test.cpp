@@ -68,7 +68,7 @@ protected:
 
     void start(std::uint64_t seed) {
         random = Random(seed);
-        scene = *Scene::create();
+        scene = *Scene::create({.max_colliders = 512});
         things.clear();
         past.clear();
         soup = {};
@@ -288,7 +288,7 @@ TEST_P(Churn, AVerdictDoesNotDependOnTheTickThatItIsJudgedAt) {
 
 TEST_P(Churn, ACopyAnswersAndGoesOnAsTheOriginalDoes) {
     start(4);
-    Scene copy = *Scene::create();
+    Scene copy = *Scene::create({.max_colliders = 512});
     for (int tick = 0; tick < 100; ++tick) {
         const std::uint64_t before = scene.hash();
         play_tick();

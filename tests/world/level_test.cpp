@@ -217,7 +217,8 @@ TEST_F(InALevel, ALateShotHitsWhatItWouldHaveOnTime) {
 
 TEST_F(InALevel, AWallThatAppearsOrStopsInAClearedPathIsMet) {
     for (const int delay : {0, 1, 5, 40, 70, 130}) {
-        for (const bool was_moving : {false, true}) {
+        for (const int kind : {0, 1, 2, 3}) {
+ const bool was_moving = kind % 2 == 1;
             create({}, {.history = 0});
             world.add(box_wall({0, 50, 0}, {1, 51, 1}));
             Collider wall = box_wall({149, 9, -1}, {150, 11, 1});
@@ -225,11 +226,27 @@ TEST_F(InALevel, AWallThatAppearsOrStopsInAClearedPathIsMet) {
             const ColliderHandle mover = was_moving ? *world.add(wall) : ColliderHandle{};
             world.spawn({.velocity = {60}});
             play(delay);
-            wall = box_wall({149, -1, -1}, {150, 1, 1});
+            wall = kind < 2 ? box_wall({149, -1, -1}, {150, 1, 1}) : plane_wall({149}, {-1});
             ASSERT_OK(was_moving ? world.update(mover, wall) : world.add(wall).status);
             EXPECT_NEAR(play(200).at(0).point.x, 149, 1e-9) << delay;
         }
     }
+}
+
+TEST_F(InALevel, FastShotsFindTheSmallTargetsOfADenseSwarm) {
+    Random random(6);
+    create({.lifetime = 0.1}, {.max_colliders = 3000});
+    for (int i = 0; i < 3000; ++i) world.add({.position = random.in_box(2), .velocity = random.direction(), .radius = 0.02});
+    std::vector<Event> expected;
+    for (std::uint64_t i = 0; i < 500; ++i) {
+        const Projectile shot{.position = random.in_box(3), .velocity = random.direction() * (i % 2 == 0 ? 2000 : 2), .label = {.user = i}};
+        expected.push_back(world.preview_events(shot, 1, room)[0]);
+        world.spawn(shot);
+    }
+    const std::vector<Event> events = play(10);
+    ASSERT_EQ(events.size(), expected.size());
+    for (const Event& event : events) ASSERT_EQ(event.collider, expected[event.label.user].collider);
+    EXPECT_GT(std::ranges::count(events, EventKind::hit, &Event::kind), 10);
 }
 
 // A preview asks the trees about every chord. A tick skips most of that, by its grid and by looking ahead.
