@@ -42,7 +42,7 @@ deadeye_set_options(names)
 target_link_libraries(names PRIVATE deadeye)
 add_test(NAME compat.names COMMAND names)
 
-set(suites cli/commands_test.py)
+set(suites cli/commands_test.py cli/levels_test.py)
 if(DEADEYE_SANITIZED)
   foreach(fuzzer decoders table scenario c_api)
     add_executable(fuzz_${fuzzer} fuzz/${fuzzer}.cpp)

@@ -25,13 +25,16 @@ double first_touch(const SceneObject& object, const Sweep& sweep, double limit) 
     return within(entry, 0, limit) ? entry : never;
 }
 
-bool is_in_the_way(const SceneObject& object, std::uint32_t mask) { return !object.is_removed() && (object.collider.layers & mask) != 0; }
+bool is_in_the_way(const SceneObject& object, std::uint32_t mask) {
+    return !object.is_removed() && (object.collider.layers & mask) != 0;
+}
 
 double first_still_plane(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask) {
     double first = never;
     for (const Slot slot : scene.index().planes()) {
         const SceneObject& plane = scene.object(slot);
-        if (is_in_the_way(plane, mask) && !scene.index().movers().contains(slot)) first = smaller(first, first_touch(plane, sweep, 1));
+        if (is_in_the_way(plane, mask) && !scene.index().movers().contains(slot))
+            first = smaller(first, first_touch(plane, sweep, 1));
     }
     return first;
 }

@@ -6,7 +6,8 @@
 
 namespace deadeye::detail {
 
-/// The fraction at which a sweep first meets the box around a still object of the `mask` layers, or `never`. It is quick, and rough.
+/// The fraction at which a sweep first meets the box around a still object of the `mask` layers, or `never`. It is
+/// quick, and rough.
 double first_still_box(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask);
 
 /// The fraction at which a sweep first comes close to such an object, or `never`.

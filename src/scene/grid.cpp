@@ -161,7 +161,8 @@ bool Grid::for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) cons
     const auto pieces = static_cast<std::uint32_t>(length / (room - rounding)) + 1;
     const double half_share = (last - first) / (2 * pieces);
     for (std::uint32_t i = 0; i < pieces; ++i) {
-        const Probe piece{probe.middle + probe.half * (first + half_share * (2 * i + 1)), probe.half * half_share, probe.padding + rounding};
+        const Probe piece{probe.middle + probe.half * (first + half_share * (2 * i + 1)), probe.half * half_share,
+                          probe.padding + rounding};
         if (!visit_cells(piece, visit)) return false;
     }
     return true;

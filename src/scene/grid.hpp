@@ -124,8 +124,8 @@ private:
 
     std::uint32_t capacity_, entry_count_ = 0, group_count_ = 0;
     std::uint32_t longest_wanted_ = 0, excess_ = 0;  ///< Of a chain, and the groups that are beyond that.
-    std::uint32_t most_pieces_ = 0;  ///< That a long probe is cut into.
-    Box bounds_;  ///< Of all that the tiers hold.
+    std::uint32_t most_pieces_ = 0;                  ///< That a long probe is cut into.
+    Box bounds_;                                     ///< Of all that the tiers hold.
     unsigned shift_ = 63;
     double reach_ = 0;
     Few<double, 64> scales_;  ///< Enough to span every size that is in range.

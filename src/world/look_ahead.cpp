@@ -35,10 +35,12 @@ double look_ahead(const WorldCore& world, std::uint32_t projectile, double end) 
     const double share = 0.5 + 0.5 * (all.handle[projectile].index % horizons) / horizons;
     // What is added before the first tick is still at once, with no time to settle.
     const double horizon = world.scene.clock().tick() == 0 ? tick : larger(tick, share * ObjectIndex::settling_time);
-    if (world.scene.index().still_tree().is_empty() && world.scene.index().planes().empty()) return smaller(now + horizon, expiry);
+    if (world.scene.index().still_tree().is_empty() && world.scene.index().planes().empty())
+        return smaller(now + horizon, expiry);
 
     const Body body = all.body(projectile);
-    double clear = horizon * smaller(first_still_box(world.scene, envelope(body, prepared, horizon), prepared.type.mask), 1.0);
+    double clear =
+        horizon * smaller(first_still_box(world.scene, envelope(body, prepared, horizon), prepared.type.mask), 1.0);
     if (const double span = prepared.gravity > 0 ? smaller(horizon, ticks_along_a_curve * tick) : horizon;
         clear < span) {
         const double fraction = first_still_surface(world.scene, envelope(body, prepared, span), prepared.type.mask);

@@ -190,8 +190,8 @@ void screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, do
     Screen run(world, first, count, end);
     if (world.level) return;
     for (const Slot slot : world.scene.index().planes()) {
- if (!world.scene.index().is_settled(slot)) run.against(slot);
-}
+        if (!world.scene.index().is_settled(slot)) run.against(slot);
+    }
     for (const Slot slot : world.grid.giants()) run.against(slot);
     for (const double scale : world.grid.tiers()) run.against_tier(scale);
 }

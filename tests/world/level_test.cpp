@@ -218,7 +218,7 @@ TEST_F(InALevel, ALateShotHitsWhatItWouldHaveOnTime) {
 TEST_F(InALevel, AWallThatAppearsOrStopsInAClearedPathIsMet) {
     for (const int delay : {0, 1, 5, 40, 70, 130}) {
         for (const int kind : {0, 1, 2, 3}) {
- const bool was_moving = kind % 2 == 1;
+            const bool was_moving = kind % 2 == 1;
             create({}, {.history = 0});
             world.add(box_wall({0, 50, 0}, {1, 51, 1}));
             Collider wall = box_wall({149, 9, -1}, {150, 11, 1});
@@ -236,10 +236,13 @@ TEST_F(InALevel, AWallThatAppearsOrStopsInAClearedPathIsMet) {
 TEST_F(InALevel, FastShotsFindTheSmallTargetsOfADenseSwarm) {
     Random random(6);
     create({.lifetime = 0.1}, {.max_colliders = 3000});
-    for (int i = 0; i < 3000; ++i) world.add({.position = random.in_box(2), .velocity = random.direction(), .radius = 0.02});
+    for (int i = 0; i < 3000; ++i)
+        world.add({.position = random.in_box(2), .velocity = random.direction(), .radius = 0.02});
     std::vector<Event> expected;
     for (std::uint64_t i = 0; i < 500; ++i) {
-        const Projectile shot{.position = random.in_box(3), .velocity = random.direction() * (i % 2 == 0 ? 2000 : 2), .label = {.user = i}};
+        const Projectile shot{.position = random.in_box(3),
+                              .velocity = random.direction() * (i % 2 == 0 ? 2000 : 2),
+                              .label = {.user = i}};
         expected.push_back(world.preview_events(shot, 1, room)[0]);
         world.spawn(shot);
     }
