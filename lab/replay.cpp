@@ -83,8 +83,7 @@ private:
         Result<World> world = World::create({.types = {&bullet, 1},
                                              .max_projectiles = static_cast<std::uint32_t>(fired_.size()),
                                              .max_colliders = entities + 1,
-                                             .history = 0,
-                                             .max_parts = 0});
+                                             .history = 0});
         world_ = std::move(*world);
         return world && options_.level ? world_.add_mesh(options_.level).status : world.status;
     }

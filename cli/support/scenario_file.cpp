@@ -73,9 +73,7 @@ ProjectileType read_type(Keys& keys, const Flight& world) {
         keys.read("turn_rate", type.turn_rate, degree);
     keys.read("hits_owner", type.hits_owner), keys.read("hits_from_inside", type.hits_from_inside),
         keys.read("tolerance", type.tolerance);
-    keys.expect_ok(
-        World::create({.types = {&type, 1}, .max_projectiles = 0, .max_colliders = 0, .max_parts = 0}).status,
-        "projectile");
+    keys.expect_ok(World::create({.types = {&type, 1}, .max_projectiles = 0, .max_colliders = 0}).status, "projectile");
     return type;
 }
 

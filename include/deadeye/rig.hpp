@@ -20,6 +20,8 @@ struct BasicPart {
     RotationOf<V> rotation{};     ///< Turns the extent, in the bone's frame.
     std::uint32_t layers = 1;     ///< With none, the part cannot be hit.
     MaterialId material = 0;
+
+    bool operator==(const BasicPart&) const = default;
 };
 using Part = BasicPart<Vec3>;
 using Part2 = BasicPart<Vec2>;

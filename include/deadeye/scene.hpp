@@ -13,10 +13,11 @@
 namespace deadeye {
 
 struct SceneOptions {
-    /// Colliders, rigs and placed meshes together; at most 4,194,304. A removed one can be hit in the past for as long
-    /// as its room is not needed, so leave some to spare.
+    /// Colliders, rigs and placed meshes together; at most 4,194,304. Up to 64 more are kept for the past once they are
+    /// removed, and beyond that a removed one is forgotten when its room is needed.
     std::uint32_t max_colliders = 256;
-    std::uint32_t max_parts = 2048;  ///< Of all rigs together, with room to spare likewise; at most 4,194,304.
+    std::uint32_t max_parts =
+        2048;  ///< Of all rigs together, with removed ones that should still be hit; at most 4,194,304.
     /// Ticks of the past that are kept: 4 to 4,096, or 0 to judge every cast in the present. If they do not span
     /// `max_rewind`, a cast from before them is `history_too_short`.
     std::uint32_t history = 64;

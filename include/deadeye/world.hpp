@@ -111,7 +111,7 @@ struct BasicWorldOptions {
     double start_time = 0;
     Level level{};
     Allocator allocator{};
-    std::uint32_t max_parts = 2048;         ///< Of all rigs together. With no rigs, 0 saves their memory.
+    std::uint32_t max_parts = 0;            ///< Of all rigs together. Set it to use rigs: 2,048 suits 64 players.
     bool rewinds_across_teleports = false;  ///< As in SceneOptions.
 };
 using WorldOptions = BasicWorldOptions<Vec3>;

@@ -46,7 +46,6 @@ DEADEYE_API deadeye_status deadeye_world_create(const deadeye_world_options* opt
     const std::span list(reinterpret_cast<ProjectileType*>(scratch.data()), types_count);
     for (std::size_t i = 0; i < types_count; ++i) list[i] = in(types + i);
     converted.types = list;
-    converted.max_parts = 0;
     if (options->level) {
         converted.level = [level = options->level, user = options->user](std::span<LevelRay> rays) {
             level(same_layout<deadeye_level_ray>(rays.data(), rays.size()).data(), rays.size(), user);

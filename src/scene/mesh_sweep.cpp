@@ -53,6 +53,7 @@ public:
 
     [[nodiscard]] bool is_pierced() const { return crossing_.is_pierced; }
     [[nodiscard]] bool is_central() const { return crossing_.is_central; }
+    [[nodiscard]] bool starts_clear_of_plane() const { return abs(height_) > sweep_.radius; }
     [[nodiscard]] bool ends_on_plane() const { return abs(height_ + rate_) <= seam_; }
     /// A point of the face that is near a touch on its rim, but clear of the seams.
     [[nodiscard]] Vec3 just_inside(double fraction) const {
@@ -86,7 +87,8 @@ public:
         const double nearest_height = height_ > 0 ? height_ + rate_ * limit : -height_ - rate_ * limit;
         const double lowest = smaller(abs(height_), height_ > 0 ? height_ + rate_ : -height_ - rate_);
         // One that only slides along the plane, give or take the rounding, does not touch it.
-        if (lowest >= sweep_.radius - 2 * end_rounding() && abs(rate_) <= 4 * end_rounding()) return {};
+        const bool slides = lowest >= sweep_.radius - 2 * end_rounding() && abs(rate_) <= 4 * end_rounding();
+        if (slides && abs(height_) >= sweep_.radius - larger(graze(), 2 * rounding_)) return {};
         if (FaceTouch start = overlap()) {
             if (start.depth > graze()) return start;
             start.depth = 0;
@@ -222,7 +224,11 @@ FaceTouch MeshSweep::first_of_sphere(double limit, double free_depth) const {
     const FaceTouch touch = earliest(0, limit, judge);
     if (touch.depth == 0 || touch.depth > free_depth) return touch;
     // Nothing is deeper than this, so the smaller sphere starts in nothing.
-    return with_radius(sweep_.radius - touch.depth).first(limit, 0);
+    const FaceTouch sunk = with_radius(sweep_.radius - touch.depth).first(limit, 0);
+    const FaceTouch ahead = earliest(0, smaller(sunk.fraction, limit), [](const Face& face, double so_far) {
+        return face.starts_clear_of_plane() ? face.sphere_touch(so_far) : FaceTouch{};
+    });
+    return ahead ? ahead : sunk;
 }
 
 FaceTouch MeshSweep::nearest() const {
@@ -266,15 +272,17 @@ double MeshSweep::end_of_solid(double entry) const {
         (norm(sweep_.from - mesh_.bounds.centre()) + 2 * norm(mesh_.bounds.reach())) / norm(sweep_.move);
     const double gap = same_place();
     FaceTouch front = crossing_after(entry + gap, far_side, Side::front);
-    FaceTouch back = crossing_after(entry - gap, far_side, Side::back);
-    for (int depth = 1; back && depth <= deepest_nesting;) {
-        if (front.fraction <= back.fraction + gap) {
-            ++depth;
-            front = crossing_after(front.fraction + gap, far_side, Side::front);
+    double searched = entry - gap;
+    for (int depth = 1; depth <= deepest_nesting;) {
+        if (const FaceTouch back = crossing_after(searched, smaller(front.fraction - gap, far_side), Side::back)) {
+            if (--depth == 0) return larger(entry, back.fraction);
+            searched = back.fraction + gap;
             continue;
         }
-        if (--depth == 0) return larger(entry, back.fraction);
-        back = crossing_after(back.fraction + gap, far_side, Side::back);
+        if (!front) break;
+        ++depth;
+        searched = larger(searched, front.fraction - gap);
+        front = crossing_after(front.fraction + gap, far_side, Side::front);
     }
     return entry;
 }

@@ -20,12 +20,16 @@ class MeshSweep {
 public:
     /// `frame_magnitude` is the size of any coordinates that the sweep was brought into this frame from.
     MeshSweep(const MeshCore& mesh, const Sweep& sweep, double frame_magnitude)
-        : mesh_(mesh), sweep_(sweep), start_magnitude_(largest_part(sweep.from) + frame_magnitude) {}
+        : mesh_(mesh), sweep_(sweep), start_magnitude_(largest_part(sweep.from) + frame_magnitude) {
+        // The length of a shorter move could be lost when it is squared.
+        constexpr double shortest_move = 1e-100;
+        if (largest_part(sweep.move) < shortest_move) sweep_.move = {};
+    }
 
     /// The first touch up to the fraction `limit`, which is at most 1.
     ///
     /// A sphere that starts more than `free_depth` into a face touches it at once, with that depth. One that starts
-    /// less far in counts as that much smaller, so that it can slide or leave but go no deeper.
+    /// less far in counts as that much smaller in that plane, so that it can slide or leave but go no deeper.
     [[nodiscard]] FaceTouch first(double limit, double free_depth) const {
         return is_ray() ? first_of_ray(limit) : first_of_sphere(limit, free_depth);
     }

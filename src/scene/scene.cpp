@@ -4,6 +4,8 @@
 
 #include <tuple>
 
+#include <tuple>
+
 #include "scene/casts.hpp"
 #include "scene/splash.hpp"
 
@@ -292,9 +294,15 @@ Written<BasicContact<V>> BasicScene<V>::cast_all(std::span<const BasicCast<V>> c
         const Cast& lifted = lift_cast(casts[i]);
         DEADEYE_TRY(validate_cast(*core, lifted));
         const Query query = query_for(*core, lifted, Wanted::all);
-        for (Search search(*core, query); const Touch& touch = search.next(); ++count) {
+        const std::size_t first = count;
+        Search(*core, query).for_each([&](const Touch& touch) {
             if (count < contacts.size()) contacts[count] = contact_of<V>(touch, query.sweep, i);
-        }
+            ++count;
+        });
+        if (count > contacts.size()) continue;
+        std::ranges::sort(contacts.subspan(first, count - first), {}, [](const BasicContact<V>& c) {
+            return std::tuple(c.entry, !c.wall, c.collider.index, c.collider.generation, c.part);
+        });
     }
     return written(contacts, count);
 }

@@ -14,6 +14,12 @@ constexpr std::uint32_t shortest_history = 4, longest_history = 4096;
 /// Without this wait, what changes every few ticks would go to and fro between the trees when the history is short.
 constexpr Tick ticks_before_rest = 16;
 
+/// A collider that changes its shape leaves its old self in the past, so even a full scene needs slots to spare.
+std::uint32_t slots_for(std::uint32_t objects) {
+    constexpr std::uint32_t most_spare = 64;
+    return objects + std::min(objects, most_spare);
+}
+
 void hash_form(Hasher& hasher, const Form& form) { hasher.add(form.sizes, form.turn); }
 
 }  // namespace
@@ -27,11 +33,12 @@ Status SceneCore::validate(const SceneOptions& options) {
 }
 
 SceneCore::SceneCore(const SceneOptions& options, bool is_flat)
-    : capacity_(options.max_colliders),
+    : most_live_(options.max_colliders),
+      capacity_(slots_for(options.max_colliders)),
       is_flat_(is_flat),
       rewinds_across_teleports_(options.rewinds_across_teleports),
       clock_(options.history, options.max_rewind, options.start_time),
-      index_(options.max_colliders, options.history),
+      index_(capacity_, options.history),
       parts_(options.max_parts, options.history) {}
 
 void SceneCore::lay_out(Arena& arena) {
@@ -66,7 +73,7 @@ Result<Slot> SceneCore::slot_of(ColliderHandle handle, ObjectKind kind) const {
 /// Finds room for an object and its parts, at the cost of the oldest removed ones if need be.
 Result<Slot> SceneCore::open_slot(std::uint32_t part_count) {
     const auto has_slot = [&] { return slots_used_ < capacity_ || !free_slots_.all().empty(); };
-    DEADEYE_TRY(require(has_slot() || removed_count_ > 0, Status::too_many_colliders));
+    DEADEYE_TRY(require(live_count() < most_live_, Status::too_many_colliders));
     DEADEYE_TRY(require(part_count <= parts_.room() + removed_parts_, Status::too_many_parts));
     while (!has_slot() || part_count > parts_.room()) forget_oldest_removed();
 
@@ -78,11 +85,11 @@ Result<Slot> SceneCore::open_slot(std::uint32_t part_count) {
 }
 
 /// Brings a filled slot to life, under a new handle unless one is given.
-ColliderHandle SceneCore::enter(Slot slot, ColliderHandle handle) {
+ColliderHandle SceneCore::enter(Slot slot, ColliderHandle handle, Tick born) {
     SceneObject& object = objects_[slot];
     object.handle = handle ? handle : handles_.open(slot);
     handles_.move(object.handle, slot);
-    object.born = clock_.tick();
+    object.born = born;
     if (object.mesh) ++mesh_count_;
     index_.add(slot, object, clock_);
     if (object.collider.velocity != Vec3{}) {
@@ -139,7 +146,12 @@ void SceneCore::record(Slot slot, std::uint32_t row) {
 
 /// For a teleport. A wall keeps its past, or shots would pass through where it stood.
 void SceneCore::end_past(SceneObject& object) const {
-    if (!rewinds_across_teleports_ && !object.collider.wall) object.born = clock_.tick();
+    if (rewinds_across_teleports_ || object.collider.wall) return;
+    object.born = clock_.tick();
+    for (std::uint32_t i = 0; i < removed_count_; ++i) {
+        SceneObject& old_self = objects_[removed_[(first_removed_ + i) % capacity_]];
+        if (old_self.handle == object.handle && !old_self.collider.wall) old_self.born = old_self.removed;
+    }
 }
 
 void SceneCore::before_change(Slot slot) {
@@ -154,7 +166,7 @@ void SceneCore::before_change(Slot slot) {
 
 void SceneCore::after_change(Slot slot, bool teleport) {
     SceneObject& object = objects_[slot];
-    object.is_teleported = object.is_teleported || teleport;
+    if (teleport && object.born < clock_.tick()) object.is_teleported = true;
     Box passed = object.box();
     const bool has_last_tick = std::max(object.born, clock_.oldest_tick()) < clock_.tick();
     if (has_last_tick && !object.is_teleported && object.is_rewound()) {

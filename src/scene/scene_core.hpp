@@ -45,7 +45,6 @@ public:
 
     /// Whether it is a 2D scene.
     [[nodiscard]] bool is_flat() const { return is_flat_; }
-    [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
     [[nodiscard]] bool has_meshes() const { return mesh_count_ > 0; }
     [[nodiscard]] const TickClock& clock() const { return clock_; }
     [[nodiscard]] const ObjectIndex& index() const { return index_; }
@@ -83,8 +82,9 @@ private:
     /// The past ticks that an object has frames of its own for: the first, and the one after the last.
     [[nodiscard]] std::pair<Tick, Tick> recorded_ticks(const SceneObject& object) const;
 
+    [[nodiscard]] std::size_t live_count() const { return slots_used_ - free_slots_.all().size() - removed_count_; }
     Result<Slot> open_slot(std::uint32_t part_count);
-    ColliderHandle enter(Slot slot, ColliderHandle handle);
+    ColliderHandle enter(Slot slot, ColliderHandle handle, Tick born);
     void retire(Slot slot);
     void free_slot(Slot slot);
     void forget_oldest_removed();
@@ -96,7 +96,8 @@ private:
     void set_bones(SceneObject& rig, const RigPose& pose);
     void assemble(SceneObject& rig);
 
-    std::uint32_t capacity_;
+    std::uint32_t most_live_;  ///< Of its objects.
+    std::uint32_t capacity_;   ///< Of its slots.
     bool is_flat_, rewinds_across_teleports_;
     TickClock clock_;
     ObjectIndex index_;

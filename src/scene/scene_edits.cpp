@@ -89,6 +89,13 @@ Part with_unit_rotation(Part part) {
     return part;
 }
 
+bool are_same_parts(const Lifted<Part>& given, std::span<const Part> kept) {
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        if (with_unit_rotation(given.at(i)) != kept[i]) return false;
+    }
+    return true;
+}
+
 /// Whether two agree in all that frames do not keep.
 bool is_same_thing(const Collider& a, const Collider& b) {
     return a.shape == b.shape && a.id == b.id && a.wall == b.wall && a.rewinds == b.rewinds && a.material == b.material;
@@ -107,7 +114,7 @@ Result<ColliderHandle> SceneCore::add(const Collider& collider) {
     const Result<Slot> slot = open_slot(0);
     DEADEYE_TRY(slot.status);
     objects_[*slot].become(*fields);
-    return {Status::ok, enter(*slot, {})};
+    return {Status::ok, enter(*slot, {}, clock_.tick())};
 }
 
 Status SceneCore::update(ColliderHandle handle, const Collider& collider, bool teleport) {
@@ -130,7 +137,7 @@ Result<ColliderHandle> SceneCore::add_mesh(MeshCore* mesh, const Placement& plac
     object.mesh = mesh;
     mesh->retain();
     object.become(*fields);
-    return {Status::ok, enter(*slot, {})};
+    return {Status::ok, enter(*slot, {}, clock_.tick())};
 }
 
 Status SceneCore::place(ColliderHandle handle, const Placement& placement, bool teleport) {
@@ -158,7 +165,8 @@ void SceneCore::replace(Slot slot, const Collider& fields, bool teleport) {
     objects_[successor].kind = old.kind;
     objects_[successor].mesh = old.mesh;
     objects_[successor].become(fields);
-    enter(successor, old.handle);
+    // A wall that was not rewound leaves no past of its own, so the new one stands in for it.
+    enter(successor, old.handle, !old.is_rewound() && fields.wall ? old.born : clock_.tick());
 }
 
 Result<ColliderHandle> SceneCore::add_rig(const Lifted<Part>& parts, EntityId id, const RigPose& pose) {
@@ -172,7 +180,7 @@ Result<ColliderHandle> SceneCore::add_rig(const Lifted<Part>& parts, EntityId id
     for (std::size_t i = 0; i < parts.count; ++i) parts_.parts(rig.parts)[i] = with_unit_rotation(parts.at(i));
     set_bones(rig, pose);
     assemble(rig);
-    return {Status::ok, enter(*slot, {})};
+    return {Status::ok, enter(*slot, {}, clock_.tick())};
 }
 
 Status SceneCore::pose(ColliderHandle handle, const RigPose& pose, bool teleport) {
@@ -195,6 +203,7 @@ Status SceneCore::reshape(ColliderHandle handle, const Lifted<Part>& parts) {
     SceneObject& rig = objects_[*slot];
     DEADEYE_TRY(require(parts.count == rig.parts.count, Status::bad_part_count));
     DEADEYE_TRY(validate_parts(parts));
+    if (are_same_parts(parts, parts_.parts(rig.parts))) return Status::ok;
     before_change(*slot);
     for (std::size_t i = 0; i < parts.count; ++i) parts_.parts(rig.parts)[i] = with_unit_rotation(parts.at(i));
     assemble(rig);

@@ -91,6 +91,13 @@ const Touch& Search::next() {
     return best_;
 }
 
+void Search::for_each(FunctionRef<void(const Touch&)> take) {
+    assert(!query_.grid && query_.finds_mesh_exits);
+    take_ = &take;
+    next();
+    take_ = nullptr;
+}
+
 DEADEYE_INLINE bool Search::is_new(double fraction, const SceneObject& object, std::uint32_t part) const {
     if (!last_ || fraction > last_.fraction) return true;
     return fraction == last_.fraction && rank_of(object, part) > rank_of(*last_.object, last_.part);
@@ -108,6 +115,7 @@ DEADEYE_INLINE Touch* Search::offer(double fraction, const SceneObject& object, 
 }
 
 void Search::offer(const Touch& touch) {
+    if (take_) return (*take_)(touch);
     if (offer(touch.fraction, *touch.object, touch.part)) best_ = touch;
 }
 
@@ -233,6 +241,15 @@ void Search::visit_rig(const Stance& stance) {
     if (first) offer(first);
 }
 
+DEADEYE_INLINE void Search::describe(Touch& touch, const Stance& mesh, const FaceTouch& face, double exit) {
+    touch.exit = exit;
+    touch.normal = mesh.solid().to_world(face.normal);
+    touch.surface_velocity = mesh.velocity();
+    touch.material = mesh.object().mesh->materials[face.place];
+    touch.is_buried = face.depth > 0;
+    touch.is_flat = true;
+}
+
 void Search::visit_mesh(const Stance& stance) {
     const SceneObject& object = stance.object();
     const MeshCore& mesh = *object.mesh;
@@ -245,23 +262,19 @@ void Search::visit_mesh(const Stance& stance) {
     const double free_depth = !hits_from_inside ? infinity : is_wall ? query_.surface_depth : 0;
     const double limit = smaller(best_.fraction, 1.0);
 
-    // A mesh may be met many times. Each touch after the first begins beyond the last one's exit.
-    const bool resumes = last_.object == &object;
-    if (resumes && !query_.finds_mesh_exits) return;
-    FaceTouch face = resumes ? sweep.next(last_.exit, limit) : sweep.first(limit, free_depth);
+    // Only `for_each` goes on in a mesh. Each touch after the first begins beyond the last one's exit.
+    if (last_.object == &object) return;
+    FaceTouch face = sweep.first(limit, free_depth);
     while (face) {
         const double exit = query_.finds_mesh_exits ? sweep.exit(face.fraction) : face.fraction;
         const std::uint32_t part = mesh.faces[face.place];
-        if (Touch* const touch = offer(face.fraction, object, part)) {
-            touch->exit = exit;
-            touch->normal = frame.to_world(lift(face.normal));
-            touch->surface_velocity = stance.velocity();
-            touch->material = mesh.materials[face.place];
-            touch->is_buried = face.depth > 0;
-            touch->is_flat = true;
+        if (!take_) {
+            if (Touch* const touch = offer(face.fraction, object, part)) describe(*touch, stance, face, exit);
             return;
         }
-        if (!query_.finds_mesh_exits || is_new(face.fraction, object, part)) return;
+        Touch touch{.fraction = face.fraction, .object = &object, .part = part};
+        describe(touch, stance, face, exit);
+        (*take_)(touch);
         face = sweep.next(exit, limit);
     }
 }

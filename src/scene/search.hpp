@@ -5,6 +5,7 @@
 namespace deadeye::detail {
 
 class Grid;
+struct FaceTouch;
 
 /// A short name for a live handle, by which a projectile remembers what it has pierced. It is never 0.
 inline std::uint32_t tag_of(ColliderHandle handle) {
@@ -55,12 +56,15 @@ public:
 
     /// False when there are no more, and then it must not be called again.
     const Touch& next();
+    /// In place of `next`: hands over every touch in one walk, in no order.
+    void for_each(FunctionRef<void(const Touch&)> take);
 
 private:
     void visit(Slot slot);
     void visit_collider(const Stance& stance);
     void visit_rig(const Stance& stance);
     void visit_mesh(const Stance& stance);
+    static void describe(Touch& touch, const Stance& mesh, const FaceTouch& face, double exit);
     [[nodiscard]] bool is_filtered_out(const SceneObject& object) const;
     [[nodiscard]] Touch touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, double last) const;
     [[nodiscard]] Touch touch_box_wall(const Stance& stance, const Sweep& sweep) const;
@@ -74,8 +78,9 @@ private:
     Moment moment_;
     double slack_;  ///< `time_slack`, as a fraction.
     Touch last_, best_;
-    double walk_start_ = 0;  ///< The fraction that the trees are walked from.
-    double walk_limit_ = 1;  ///< How much further they need be.
+    const FunctionRef<void(const Touch&)>* take_ = nullptr;  ///< During `for_each`.
+    double walk_start_ = 0;                                  ///< The fraction that the trees are walked from.
+    double walk_limit_ = 1;                                  ///< How much further they need be.
 };
 
 }  // namespace deadeye::detail

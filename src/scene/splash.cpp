@@ -45,6 +45,15 @@ double outline_of(const Solid& solid, bool is_flat) {
     return is_flat ? 2 * pi * solid.radius + 4 * norm(e) : pi * solid.radius * (solid.radius + norm(e));
 }
 
+/// Where cover is judged from: off the surface by the rounding of a float, as far as the blast's size allows.
+Vec3 eye_of(const Splash& splash) {
+    constexpr double float_rounding = 0x1p-20, share_of_radius = 0x1p-10;
+    const double place = largest_part(splash.centre);
+    const double wanted = float_rounding * (place + smaller(splash.radius, 1.0));
+    const double most = share_of_radius * splash.radius + 1024 * relative_rounding * place;
+    return splash.centre + unit_or(splash.normal, {}) * smaller(wanted, most);
+}
+
 class Blast {
 public:
     Blast(const SceneCore& scene, const Splash& splash)
@@ -52,9 +61,7 @@ public:
           splash_(splash),
           time_(splash.time.value_or(scene.clock().now())),
           moment_(scene.clock().moment(time_, 0)),
-          // Enough to clear the rounding of a point that was worked out in float.
-          eye_(splash.centre +
-               unit_or(splash.normal, {}) * (0x1p-20 * (largest_part(splash.centre) + smaller(splash.radius, 1.0)))) {}
+          eye_(eye_of(splash)) {}
 
     [[nodiscard]] const Moment& moment() const { return moment_; }
 

@@ -52,6 +52,64 @@ TEST_F(Scenes, BatchesAnswerEachCastAndReportWhatDoesNotFit) {
     EXPECT_EQ(scene.cast(mixed, std::span(results).first(2)), Status::bad_length);
 }
 
+TEST_F(Scenes, AFullSceneKeepsThePastOfAColliderThatChangesShape) {
+    scene = *Scene::create({.max_colliders = 1});
+    const ColliderHandle player = *scene.add({.shape = Shape::capsule, .position = {9}, .radius = 1, .extent = {0, 2}});
+    play(9);
+    ASSERT_OK(scene.update(player, {.position = {9}, .radius = 1}));
+    play(2);
+    EXPECT_TRUE(hits(2.5, 5));
+    EXPECT_FALSE(hits(2.5, 10));
+    EXPECT_EQ(scene.add({}).status, Status::too_many_colliders);
+
+    ASSERT_OK(scene.update(player, {.position = {9, 50}, .radius = 1}, true));
+    EXPECT_FALSE(hits(2.5, 5)) << "a teleport ends the past of its old shape too";
+}
+
+TEST_F(Scenes, AWallThatStartsToBeRewoundHasAlwaysBeenThere) {
+    Collider wall = box_wall({9, -1, -1}, {10, 1, 1});
+    const ColliderHandle handle = *scene.add(wall);
+    play(9);
+    wall.rewinds = true;
+    ASSERT_OK(scene.update(handle, wall));
+    EXPECT_TRUE(hits(0, 5));
+}
+
+TEST_F(Scenes, CoverIsTheSameFarFromTheOrigin) {
+    for (const double x : {0.0, 1e6, 1e7}) {
+        scene = *Scene::create();
+        scene.add(box_wall({x + 1, -5, 0}, {x + 1.1, 5, 0.6}));
+        scene.add({.position = {x + 3, 0, 0.5}, .radius = 0.5});
+        std::array<Victim, 1> victims;
+        ASSERT_EQ(scene.splash({.centre = {x}, .radius = 5, .normal = {0, 0, 1}}, victims).size(), 1U);
+        EXPECT_EQ(victims[0].cover, 1) << x;
+    }
+}
+
+/// A floor at z = 0, and a wall at x = 10.
+Mesh floor_and_wall() {
+    const std::array<Vec3, 6> corners{{{-50, -50}, {50, -50}, {0, 50}, {10, -50, -1}, {10, 0, 50}, {10, 50, -1}}};
+    const std::array<std::uint32_t, 6> indices{0, 1, 2, 3, 4, 5};
+    return *Mesh::create(corners, indices);
+}
+
+TEST_F(Scenes, ASphereThatLeavesTheFloorThatItStartsInKeepsItsSize) {
+    scene.add_mesh(floor_and_wall());
+    const Result<Contact> contact =
+        scene.cast({.from = {0, 0, 0.1}, .to = {20, 0, 4.1}, .radius = 0.5, .hits_from_inside = false});
+    ASSERT_OK(contact.status);
+    EXPECT_NEAR(contact->point.x, 10, 1e-12);
+}
+
+TEST_F(Scenes, ASphereThatStartsInAMeshMeetsItHoweverShortOrLongItsCastIs) {
+    scene.add_mesh(floor_and_wall());
+    for (const double length : {0.0, 1e-300, 1e-163, 1e-99, 1.0, 9e14}) {
+        std::array<Contact, 4> contacts;
+        ASSERT_FALSE(scene.cast_all({.from = {0, 0, 0.3}, .to = {-length, 0, 0.3}, .radius = 0.5}, contacts).empty());
+        EXPECT_TRUE(contacts[0].started_inside) << length;
+    }
+}
+
 TEST_F(Scenes, SizeAndLayersAreRewound) {
     const Collider standing{.shape = Shape::capsule, .position = {10, 0.9}, .radius = 0.3, .extent = {0, 0.6}};
     Collider changed = standing;

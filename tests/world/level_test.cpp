@@ -12,6 +12,7 @@ protected:
 
     void create(const ProjectileType& type, WorldOptions options = {}) {
         options.types = {&type, 1};
+        options.max_parts = 256;
         world = *World::create(options);
     }
     std::vector<Event> play(int ticks, double tick = 1. / 60) {
