@@ -19,11 +19,13 @@ public:
 
     void run(Output& output, Simd /*simd*/) override {
         expect_usage(level_path_ != "-" || rays_path_ != "-", "only one of LEVEL and RAYS can be standard input");
+        expect_usage(!rays_path_.ends_with(".obj"), "the LEVEL comes first, and then the RAYS");
         lab::Table rays(open_input(rays_path_));
         const lab::Table::Column3 from = rays.required_vector("from_");
         const lab::Table::Column3 to = rays.required_vector("to_");
         const lab::Table::Column radius = rays.optional("radius");
         rays.open();
+        if (rays.has(from[2]) != rays.has(to[2])) rays.fail("give both from_z and to_z, or neither");
         expect_no_error(rays.error());
 
         MaterialNames materials;

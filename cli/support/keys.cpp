@@ -70,8 +70,9 @@ void Keys::read(const std::string& key, bool& value) {
 void Keys::read(const std::string& key, Vec3& value) { value = vector(key).value_or(value); }
 
 void Keys::read(const std::string& key, Quat& value) {
-    if (const std::vector<double> parts = numbers(key, 4, 4); !parts.empty())
-        value = {parts[0], parts[1], parts[2], parts[3]};
+    const std::vector<double> parts = numbers(key, 3, 4);
+    if (parts.size() == 3) fail(key, "give a quaternion, as [x, y, z, w], and not three angles");
+    if (!parts.empty()) value = {parts[0], parts[1], parts[2], parts[3]};
 }
 
 std::optional<std::string> Keys::text(const std::string& key) {

@@ -46,7 +46,9 @@ void read_part(Keys& keys, ScenarioRig& rig, Scenario& scenario) {
     swing.angle = keys.number("swing", -360, 360).value_or(0) * radians_per_degree;
     swing.period = keys.number("period", 1e-3, 1e9).value_or(swing.period);
     swing.phase = keys.number("phase", 0, 1).value_or(swing.phase);
-    rig.part_names.push_back(keys.text("name").value_or(std::to_string(rig.parts.size())));
+    const std::string name = keys.text("name").value_or(std::to_string(rig.parts.size()));
+    if (std::ranges::count(rig.part_names, name) > 0) keys.fail("name", "another part of this rig has the same name");
+    rig.part_names.push_back(name);
 
     Part part;
     keys.read("rotation", part.rotation);

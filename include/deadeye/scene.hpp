@@ -34,7 +34,8 @@ class BasicWorld;
 
 /// Everything that can be hit, with its recent past: colliders, rigs and placed meshes.
 ///
-/// Each tick, tell it what has changed, and then `advance` it. It allocates only at creation, and a refused call
+/// Changes apply as of `time()`. So each tick, say where things are at that time, ask questions, and then `advance`.
+/// It allocates only at creation, and a refused call
 /// changes nothing. Any number of threads may call its `const` functions while none is changing it.
 template <Vector V>
 class BasicScene {

@@ -54,7 +54,7 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_option, "an option is out of range, or does not suit this call")
         DEADEYE_STATUS(bad_capacity, "a capacity or history length is out of range")
         DEADEYE_STATUS(not_created, "the object was not made by create, or was moved from")
-        DEADEYE_STATUS(full, "there is no room left; pass a larger array, or raise max_entities")
+        DEADEYE_STATUS(full, "there is no room left; pass a larger array, or for a tracker or a history raise max_entities")
         DEADEYE_STATUS(unknown_id, "no entity has that id")
         DEADEYE_STATUS(bad_fire_mode, "the fire mode is unknown, or a burst has no shots")
         DEADEYE_STATUS(bad_ammunition, "a shot needs more ammunition than the magazine holds")

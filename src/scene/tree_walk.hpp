@@ -80,15 +80,15 @@ DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root,
             std::array<float, TreeNode::width> entries;
             unsigned lanes = test.meets(node, reaches, entries.data());
             if (lanes == 0) break;
-            const auto next_child = [&] {
-                const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
-                lanes &= lanes - 1;
+            const auto take_child = [&](unsigned& left) {
+                const auto lane = static_cast<std::uint32_t>(std::countr_zero(left));
+                left &= left - 1;
                 return Waiting{node.children[lane], entries[lane]};
             };
             // The nearest child is next. The others go on the stack, the farthest first.
-            Waiting nearest = next_child();
+            Waiting nearest = take_child(lanes);
             for (const Waiting* const bottom = top; lanes != 0; ++top) {
-                Waiting other = next_child();
+                Waiting other = take_child(lanes);
                 if (other.entry < nearest.entry) std::swap(other, nearest);
                 Waiting* place = top;
                 for (; place != bottom && place[-1].entry < other.entry; --place) *place = place[-1];

@@ -89,7 +89,8 @@ class Levels(unittest.TestCase):
         rays = "from_x,from_y,from_z,to_x,to_y,to_z\n" + "".join(f"{x},{y},1,{x},{y},-1\n" for x, y in points)
         for name, shape in shapes.items():
             edges = list(zip(shape, shape[1:] + shape[:1], strict=True))
-            inside = [sum((b > y) != (d > y) and x < a + (c - a) * (y - b) / (d - b) for (a, b), (c, d) in edges) % 2 == 1 for x, y in points]
+            crossings = [sum((b > y) != (d > y) and x < a + (c - a) * (y - b) / (d - b) for (a, b), (c, d) in edges) for x, y in points]
+            inside = [count % 2 == 1 for count in crossings]
             for first in range(2 * len(shape)):
                 order = [(first + i) % len(shape) + 1 for i in range(len(shape))][:: 1 if first < len(shape) else -1]
                 text = "".join(f"v {x} {y} 0\n" for x, y in shape) + f"f {' '.join(map(str, order))}\n"
