@@ -23,6 +23,8 @@ struct Case {
     double fixed_baseline = 0;
     /// Run before each call, untimed, for work that uses up its input.
     std::function<void()> before_ours{}, before_baseline{};
+    /// A line to print after the results, such as the worst tick.
+    std::function<std::string()> remark{};
 };
 
 /// Adds a case, which is set up only if it is run.

@@ -77,6 +77,7 @@ int run_all(const char* csv_path) {
         all_right = all_right && right;
         std::printf("%-24s %14.2f %14.2f %8.2f%s\n", entry.name.c_str(), ours, baseline, baseline / ours,
                     right ? "" : "   WRONG RESULTS");
+        if (made.remark) std::printf("    %s\n", made.remark().c_str());
         if (right) csv << entry.name << ',' << ours << ',' << baseline << ',' << baseline / ours << '\n';
     }
     return all_right && csv ? 0 : 1;

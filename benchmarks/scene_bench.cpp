@@ -195,7 +195,8 @@ Case hitscan_rewound() {
     constexpr int ticks = 200;
     constexpr double rewound = ticks * tick_length - 0.15;
     const ProjectileType rifle{.hits_from_inside = false};
-    const auto world = std::make_shared<World>(*World::create({.types = {&rifle, 1}}));
+    const auto world =
+        std::make_shared<World>(*World::create({.types = {&rifle, 1}, .max_parts = player_count * Runner::part_count}));
     world->add_mesh(match().level.mesh);
     const auto ring = std::make_shared<PoseRing>();
 

@@ -1,5 +1,3 @@
-#include <embree3/rtcore.h>
-
 #include <algorithm>
 #include <chrono>
 #include <memory>
@@ -7,13 +5,15 @@
 #include "bench.hpp"
 #include "cli/support/scenario.hpp"
 #include "cli/support/thread_pool.hpp"
+#include "embree_shapes.hpp"
 #include "support/files.hpp"
+#include "ticks.hpp"
 
 namespace deadeye::bench::world {
 namespace {
 
 constexpr double tick = 1. / 60;
-constexpr int ticks_before = 2;
+constexpr int ticks_before = 1;
 
 cli::Scenario scenario_named(const std::string& name) {
     return cli::read_scenario(testing::required_file("scenarios/" + name + ".toml"));
@@ -29,7 +29,7 @@ struct Replayed {
     explicit Replayed(const std::string& name) : Replayed(scenario_named(name)) {}
     explicit Replayed(cli::Scenario played)
         : scenario(std::move(played)), start(scenario), running(scenario), events(scenario.projectiles.size()) {
-        // The first tick launches everything, and the second first looks ahead for it. Neither is typical.
+        // The first tick launches everything, which `world_launch` times.
         for (int i = 0; i < ticks_before; ++i) start.tick();
     }
     void restore() { running.world().copy_from(start.world()); }
@@ -38,39 +38,33 @@ struct Replayed {
     }
 };
 
-/// Embree, with the scene rebuilt each tick. Targets stand still at mid-tick, which is cheaper than what ours does.
+/// Embree, with the scene rebuilt each tick, after an Euler step. Targets stand still at mid-tick, which is cheaper
+/// than what ours does.
 class Embree {
 public:
     explicit Embree(Replayed& scene)
-        : colliders_(scene.scenario.colliders), live_(scene.start.world().projectiles()), moved_(live_.label.size()) {}
-    Embree(const Embree&) = delete;
-    Embree& operator=(const Embree&) = delete;
-    ~Embree() { rtcReleaseDevice(device_); }
+        : scenario_(scene.scenario),
+          live_(scene.start.world().projectiles()),
+          moved_(live_.label.size()),
+          turned_(live_.label.size()) {}
 
     void advance() {
-        RTCScene scene = rtcNewScene(device_);
-        rtcSetSceneBuildQuality(scene, quality);
-        attach(scene, Shape::sphere), attach(scene, Shape::capsule);
-        rtcCommitScene(scene);
+        const EmbreeShapes targets(scenario_.colliders, (ticks_before + 0.5) * tick, quality);
         RTCIntersectContext context;
         rtcInitIntersectContext(&context);
         hits = 0;
         std::array<RTCRayHit, 256> rays{};
         for (std::size_t first = 0; first < moved_.x.size(); first += rays.size()) {
             const std::size_t count = std::min(rays.size(), moved_.x.size() - first);
-            for (std::size_t i = 0, k = first; i < count; ++i, ++k) {
-                const auto p = vec_cast<Vec3f>(Vec3{live_.position.x[k], live_.position.y[k], live_.position.z[k]}),
-                           v = vec_cast<Vec3f>(Vec3{live_.velocity.x[k], live_.velocity.y[k], live_.velocity.z[k]});
-                rays[i].ray = {p.x, p.y, p.z, 0, v.x, v.y, v.z, 0, tick, ~0U, 0, 0};
+            for (std::size_t i = 0; i < count; ++i) {
+                rays[i].ray = step(first + i);
                 rays[i].hit.geomID = RTC_INVALID_GEOMETRY_ID;
-                moved_.x[k] = p.x + v.x * rays[i].ray.tfar, moved_.y[k] = p.y + v.y * rays[i].ray.tfar,
-                moved_.z[k] = p.z + v.z * rays[i].ray.tfar;
-                if (!streams) rtcIntersect1(scene, &context, &rays[i]);
+                if (!streams) rtcIntersect1(targets.scene(), &context, &rays[i]);
             }
-            if (streams) rtcIntersect1M(scene, &context, rays.data(), static_cast<unsigned>(count), sizeof(RTCRayHit));
+            if (streams)
+                rtcIntersect1M(targets.scene(), &context, rays.data(), static_cast<unsigned>(count), sizeof(RTCRayHit));
             for (std::size_t i = 0; i < count; ++i) hits += rays[i].hit.geomID != RTC_INVALID_GEOMETRY_ID;
         }
-        rtcReleaseScene(scene);
     }
 
     /// Tries every build quality, with single rays and with streams, and keeps the fastest.
@@ -90,39 +84,50 @@ public:
     std::size_t hits = 0;
 
 private:
-    void attach(RTCScene scene, Shape shape) const {
-        const auto count = static_cast<unsigned>(std::ranges::count(colliders_, shape, &Collider::shape)),
-                   ends = shape == Shape::capsule ? 2U : 1U;
-        RTCGeometry geometry =
-            rtcNewGeometry(device_, ends == 2 ? RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE : RTC_GEOMETRY_TYPE_SPHERE_POINT);
-        rtcSetGeometryBuildQuality(geometry, quality);
-        auto* point = static_cast<float*>(rtcSetNewGeometryBuffer(
-            geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, 4 * sizeof(float), std::size_t{count} * ends));
-        for (const Collider& c : colliders_) {
-            for (unsigned end = 0; end < ends && c.shape == shape; ++end) {
-                const Vec3 p =
-                    c.position + c.velocity * ((ticks_before + 0.5) * tick) + (end == 0 ? -c.extent : c.extent);
-                for (const double value : {p.x, p.y, p.z, c.radius}) *point++ = static_cast<float>(value);
-            }
+    /// Moves one projectile, and gives the ray along its move.
+    RTCRay step(std::size_t k) {
+        constexpr auto duration = static_cast<float>(tick);
+        const auto p = vec_cast<Vec3f>(Vec3{live_.position.x[k], live_.position.y[k], live_.position.z[k]});
+        auto v = vec_cast<Vec3f>(Vec3{live_.velocity.x[k], live_.velocity.y[k], live_.velocity.z[k]});
+        if (!is_straight_) {
+            if (turn_cosine_ < 1)
+                v = steered(p, v, scenario_.colliders[live_.label[k].user % scenario_.colliders.size()]);
+            const float loss = damping_ + (drag_ > 0 ? drag_ * std::sqrt(dot(v, v)) : 0);
+            v += (gravity_ - v * loss) * duration;
+            turned_.x[k] = v.x;
+            turned_.y[k] = v.y;
+            turned_.z[k] = v.z;
         }
-        if (ends == 2) {
-            auto* index = static_cast<unsigned*>(
-                rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, sizeof(unsigned), count));
-            for (unsigned i = 0; i < count; ++i) index[i] = 2 * i;
-        }
-        rtcCommitGeometry(geometry);
-        rtcAttachGeometry(scene, geometry);
-        rtcReleaseGeometry(geometry);
+        moved_.x[k] = p.x + v.x * duration;
+        moved_.y[k] = p.y + v.y * duration;
+        moved_.z[k] = p.z + v.z * duration;
+        return {p.x, p.y, p.z, 0, v.x, v.y, v.z, 0, duration, ~0U, 0, 0};
     }
 
-    RTCDevice device_ = rtcNewDevice("threads=1");
-    const std::vector<Collider>& colliders_;
+    [[nodiscard]] Vec3f steered(const Vec3f& position, const Vec3f& velocity, const Collider& target) const {
+        const auto unit = [](const Vec3f& v) { return v * (1 / std::sqrt(dot(v, v))); };
+        const float speed = std::sqrt(dot(velocity, velocity));
+        const Vec3f heading = velocity * (1 / speed);
+        const Vec3f wanted =
+            unit(vec_cast<Vec3f>(target.position + target.velocity * (ticks_before * tick)) - position);
+        const float cosine = dot(heading, wanted);
+        if (cosine >= turn_cosine_) return wanted * speed;
+        return (heading * turn_cosine_ + unit(wanted - heading * cosine) * turn_sine_) * speed;
+    }
+
+    const cli::Scenario& scenario_;
+    const ProjectileType& type_ = scenario_.types[0];
+    Vec3f gravity_ = vec_cast<Vec3f>(type_.flight.gravity);
+    float drag_ = static_cast<float>(type_.flight.drag), damping_ = static_cast<float>(type_.flight.damping);
+    float turn_cosine_ = static_cast<float>(std::cos(type_.turn_rate * tick));
+    float turn_sine_ = static_cast<float>(std::sin(type_.turn_rate * tick));
+    bool is_straight_ = gravity_ == Vec3f{} && drag_ == 0 && damping_ == 0 && type_.turn_rate == 0;
     ProjectileArrays live_;
-    Arrays<float> moved_;
+    Arrays<float> moved_, turned_;
 };
 
-Case against_embree(const std::string& name) {
-    const auto scene = std::make_shared<Replayed>(name);
+Case against_embree(cli::Scenario scenario) {
+    const auto scene = std::make_shared<Replayed>(std::move(scenario));
     const auto embree = std::make_shared<Embree>(*scene);
     embree->tune();
     // Embree's still targets catch a few other shots than our moving ones, so the counts agree only statistically.
@@ -130,7 +135,51 @@ Case against_embree(const std::string& name) {
         const auto ours = static_cast<double>(scene->hits), theirs = static_cast<double>(embree->hits);
         return ours > 10 && std::abs(theirs - ours) < 3 * std::sqrt(ours);
     };
-    return {1, [=] { scene->advance(); }, [=] { embree->advance(); }, agree, 0, [=] { scene->restore(); }};
+    const auto over_a_second = [=] {
+        TickTimes times;
+        for (int run = 0; run < 5; ++run) {
+            scene->restore();
+            times.run(60, [&](std::size_t) { scene->advance(); });
+        }
+        return "over a second, " + times.summary();
+    };
+    return {1,
+            [=] { scene->advance(); },
+            [=] { embree->advance(); },
+            agree,
+            0,
+            [=] { scene->restore(); },
+            {},
+            over_a_second};
+}
+
+Case open_with(const ProjectileType& type) {
+    cli::Scenario scenario = scenario_named("open");
+    scenario.types[0] = type;
+    // Colliders are added in order, so these are their handles.
+    for (Projectile& shot : scenario.projectiles) {
+        const auto target = static_cast<std::uint32_t>(shot.label.user % scenario.colliders.size());
+        if (type.turn_rate > 0) shot.homing_target = {target, 1};
+    }
+    return against_embree(std::move(scenario));
+}
+
+Case launch() {
+    Case timed = against_embree(scenario_named("open"));
+    const auto scene = std::make_shared<Replayed>("open");
+    const auto empty = std::make_shared<cli::ScenarioPlayer>(scene->scenario);
+    while (!empty->world().projectiles().handle.empty()) empty->world().remove(empty->world().projectiles().handle[0]);
+    timed.before_ours = [=] { scene->running.world().copy_from(empty->world()); };
+    timed.ours = [=] {
+        for (const Projectile& shot : scene->scenario.projectiles) scene->running.world().spawn(shot);
+        scene->advance();
+    };
+    timed.check = [=] {
+        const std::size_t left = scene->start.world().projectiles().handle.size();
+        return scene->hits > 10 && scene->hits == scene->scenario.projectiles.size() - left;
+    };
+    timed.remark = {};
+    return timed;
 }
 
 /// Restoring leaves the whole scene in one core's cache, which no tick of a game does, so each side first takes an
@@ -202,11 +251,18 @@ Case with_mixed_sizes() {
                          [](std::size_t ours, std::size_t theirs) { return ours > 0 && ours < theirs; });
 }
 
-const bool added = add("world_open", [] { return against_embree("open"); }) &&
-                   add("world_ground", [] { return against_embree("ground"); }) &&
-                   add("world_crowd", [] { return against_embree("crowd"); }) && add("world_threads", threads) &&
-                   add("world_tenfold", scaling) && add("world_static", with_still_boxes) &&
-                   add("world_mixed", with_mixed_sizes);
+constexpr Vec3 gravity{0, 0, -9.81};
+
+const bool added =
+    add("world_open", [] { return against_embree(scenario_named("open")); }) &&
+    add("world_ground", [] { return against_embree(scenario_named("ground")); }) &&
+    add("world_crowd", [] { return against_embree(scenario_named("crowd")); }) &&
+    add("world_drag", [] { return open_with({.flight = {.gravity = gravity, .drag = 1e-3}}); }) &&
+    add("world_stepped",
+        [] { return open_with({.flight = {.gravity = gravity, .damping = 0.1, .engine = Engine::godot}}); }) &&
+    add("world_homing", [] { return open_with({.turn_rate = 3}); }) && add("world_launch", launch) &&
+    add("world_threads", threads) && add("world_tenfold", scaling) && add("world_static", with_still_boxes) &&
+    add("world_mixed", with_mixed_sizes);
 
 }  // namespace
 }  // namespace deadeye::bench::world

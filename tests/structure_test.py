@@ -21,7 +21,7 @@ PUBLIC = {
     "aim": "aim lead",
     "weapon": "weapon projectile",
     "track": "tracker history send_filter",
-    "world": "world",
+    "world": "event material projectile_type world",
     "codec": "codec",
     "selfcheck": "selfcheck",
 }

@@ -40,12 +40,15 @@ struct BasicFlight {
     double tick_rate = 60;      ///< Ticks a second, up to 10,000. Between ticks the body is on a straight line.
     std::int32_t substeps = 1;  ///< Steps a tick, 1 to 64.
     double max_speed = std::numeric_limits<double>::infinity();  ///< The engine's cap, applied at each step.
+    /// A rocket's acceleration along its velocity, up to `max_speed`. It does nothing to a body that stands still.
+    double thrust = 0;
 };
 using Flight = BasicFlight<Vec3>;
 using Flight2 = BasicFlight<Vec2>;
 
 /// The body `time` seconds after it was launched at the start of a tick. The velocity is that of the path itself, so
-/// with a stepped preset it is constant over each tick. With drag or a cap, `too_long` past about 4 million steps.
+/// with a stepped preset it is constant over each tick. With drag, thrust or a cap, `too_long` past about 4 million
+/// steps.
 template <class V = Vec3>
 Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launch, double time);
 

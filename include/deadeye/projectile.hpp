@@ -30,6 +30,8 @@ struct BasicProjectile {
     /// The shooter's eye. If the muzzle has poked through something, the shot starts on the eye's side of it.
     std::optional<V> eye{};
     ColliderHandle homing_target{};
+    std::optional<double> lifetime{};     ///< Seconds, in place of its type's.
+    std::optional<std::uint32_t> mask{};  ///< The layers that it meets, in place of its type's.
 };
 using Projectile = BasicProjectile<Vec3>;
 using Projectile2 = BasicProjectile<Vec2>;

@@ -74,6 +74,13 @@ enum class Status : std::int32_t {
     bad_pose_count,
     too_many_parts,
     history_too_short,
+    bad_thrust,
+    bad_penetration,
+    bad_guidance,
+    bad_speed_curve,
+    damaged,
+    missing_mesh,
+    does_not_fit,
 };
 
 /// The enumerator's own name, such as "bad_drag".

@@ -23,7 +23,7 @@ enum class FireMode : std::int32_t {
 /// What a weapon is. Times are seconds and angles are radians.
 struct Weapon {
     FireMode mode = FireMode::automatic;
-    double interval = 0.1;  ///< Between shots. At least a microsecond.
+    double interval = 0.1;  ///< Between shots. At least a microsecond. A change counts from the last shot.
     std::uint32_t burst_count = 3;
     double burst_pause = 0;  ///< Added to the interval after a burst.
     /// After a stall, shots are made up for only this far back from the end of the tick.
@@ -81,7 +81,21 @@ struct WeaponState {
 /// A full magazine, and the weapon's reserve.
 WeaponState initial_state(const Weapon& weapon);
 
-enum class WeaponInputKind : std::int32_t { press, release, reload };
+/// Writes a state as bytes that any platform can load. If they do not fit, the status is `full`, with the number
+/// needed.
+Written<std::uint8_t> save_weapon_state(const WeaponState& state, std::span<std::uint8_t> bytes);
+/// It is safe on untrusted bytes.
+Result<WeaponState> load_weapon_state(std::span<const std::uint8_t> bytes);
+/// No saved state takes more.
+inline constexpr std::size_t max_weapon_state_size = 96;
+
+enum class WeaponInputKind : std::int32_t {
+    press,
+    release,
+    reload,
+    cancel_reload,  ///< As when the weapon is put away. The magazine keeps what it had. With no reload, it does
+                    ///< nothing.
+};
 
 /// Something that the player did, at its own time. Repeating a press or a release does nothing, so a game that polls
 /// its buttons can pass their state at the start of every tick.
@@ -114,7 +128,7 @@ struct BasicWeaponTick {
 using WeaponTick = BasicWeaponTick<Vec3>;
 using WeaponTick2 = BasicWeaponTick<Vec2>;
 
-enum class WeaponEventKind : std::int32_t { shot, dry_fire, reload_started, reloaded };
+enum class WeaponEventKind : std::int32_t { shot, dry_fire, reload_started, reloaded, reload_cancelled };
 
 /// What a weapon did. With the Weapon, a `shot` settles all of its pellets.
 template <Vector V>

@@ -2,72 +2,22 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "deadeye/allocator.hpp"
 #include "deadeye/callback.hpp"
 #include "deadeye/collider.hpp"
-#include "deadeye/flight.hpp"
+#include "deadeye/event.hpp"
+#include "deadeye/material.hpp"
 #include "deadeye/projectile.hpp"
+#include "deadeye/projectile_type.hpp"
 #include "deadeye/scene.hpp"
+#include "deadeye/simd.hpp"
 #include "deadeye/status.hpp"
 #include "deadeye/weapon.hpp"
 
 namespace deadeye {
-
-/// How one kind of projectile flies, and what it does on contact.
-template <Vector V>
-struct BasicProjectileType {
-    BasicFlight<V> flight{};
-    double radius = 0;
-    double lifetime = 10;             ///< Seconds.
-    double arming_delay = 0;          ///< Seconds during which it passes through targets. Walls always count.
-    std::uint32_t mask = 0xFFFFFFFF;  ///< It meets the colliders that have one of these layers.
-    std::uint16_t pierce = 0;         ///< Targets that it passes through, each once. It stops in the next.
-    std::uint16_t bounces = 0;        ///< Times that it bounces off walls. It stops in the next; 65,535 is no limit.
-    double restitution = 0.5;         ///< The share of its speed into a wall that it gets back.
-    double friction = 0;              ///< Coulomb's coefficient, at each bounce and while it slides.
-    /// Radians a second towards its homing target. It steers once a tick of its flight's `tick_rate`.
-    double turn_rate = 0;
-    bool hits_owner = false;
-    /// Whether starting inside a shape is a hit. If not, the projectile may leave it freely.
-    bool hits_from_inside = true;
-    /// How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a
-    /// slide.
-    double tolerance = 1e-3;
-};
-using ProjectileType = BasicProjectileType<Vec3>;
-using ProjectileType2 = BasicProjectileType<Vec2>;
-
-enum class EventKind : std::int32_t {
-    hit,     ///< It met a target.
-    wall,    ///< It stopped in a wall.
-    bounce,  ///< It bounced off a wall.
-    rest,    ///< It came to rest, and lies there until it expires or a target runs into it.
-    expire,  ///< Its lifetime ended.
-};
-
-/// The name as written above.
-const char* to_string(EventKind kind);
-
-template <Vector V>
-struct BasicEvent {
-    EventKind kind = EventKind::hit;
-    bool is_final = false;  ///< The projectile is gone, and its handle is stale.
-    double time = 0;
-    V point{};     ///< On the surface that was met; for `expire`, the projectile's position.
-    V normal{};    ///< Out of that surface.
-    V velocity{};  ///< The projectile's, as it arrived.
-    ProjectileHandle projectile{};
-    Label label{};
-    ColliderHandle collider{};   ///< Names nothing for the host's level.
-    EntityId id = no_entity;     ///< The collider's, or the one that the level gave.
-    std::uint32_t sequence = 0;  ///< Counts this projectile's events within the tick.
-    std::uint32_t part = 0;      ///< The index of a rig's part or of a mesh's face; 0 for anything else.
-    MaterialId material = 0;     ///< Of that part, face or collider.
-};
-using Event = BasicEvent<Vec3>;
-using Event2 = BasicEvent<Vec2>;
 
 /// A target near a point.
 template <Vector V>
@@ -99,6 +49,16 @@ using Level = Callback<void(std::span<LevelRay> rays)>;
 /// done.
 using ParallelFor = Callback<void(std::size_t count, const Callback<void(std::size_t)>& job)>;
 
+/// Lets the game decide what a contact does. It gets a `hit`, `wall` or `proximity` event that has not happened yet,
+/// and what would usually come of it.
+///
+/// It must be pure and thread-safe, and is also asked about contacts that are never reached. What it ignores is asked
+/// about again for as long as the two overlap, so decide by ids, materials and the velocity, and not by the normal.
+template <Vector V>
+using BasicContactRule = Callback<Reaction(const BasicEvent<V>& contact, const Reaction& usual)>;
+using ContactRule = BasicContactRule<Vec3>;
+using ContactRule2 = BasicContactRule<Vec2>;
+
 template <Vector V>
 struct BasicWorldOptions {
     std::span<const BasicProjectileType<V>> types{};  ///< Copied. When empty, there is one default type.
@@ -113,9 +73,41 @@ struct BasicWorldOptions {
     Allocator allocator{};
     std::uint32_t max_parts = 0;            ///< Of all rigs together. Set it to use rigs: 2,048 suits 64 players.
     bool rewinds_across_teleports = false;  ///< As in SceneOptions.
+    /// Copied. A surface whose `MaterialId` is past the end is a default Material.
+    std::span<const Material> materials{};
+    BasicContactRule<V> contact_rule{};
+    Simd simd = Simd::automatic;  ///< The instructions that flights are stepped with. All give the same bits.
 };
 using WorldOptions = BasicWorldOptions<Vec3>;
 using WorldOptions2 = BasicWorldOptions<Vec2>;
+
+/// What a live projectile is doing.
+enum class ProjectilePhase : std::uint8_t {
+    waiting,  ///< No tick has reached its launch yet.
+    flying,
+    sliding,
+    resting,
+    stuck,
+};
+
+/// All about a live projectile but its body.
+struct ProjectileInfo {
+    ProjectilePhase phase = ProjectilePhase::waiting;
+    double launch_time = 0, expiry_time = 0;  ///< On the world's clock.
+    std::uint32_t mask = 0;
+    Label label{};
+    double penetration = 0;  ///< What it has left.
+    ColliderHandle homing_target{};
+    ColliderHandle support{};  ///< What it rests on or is stuck to, unless that is the host's level.
+};
+
+/// What to change about a projectile. Whatever is absent stays as it is.
+struct ProjectileChange {
+    std::optional<double> lifetime{};  ///< Seconds from its launch. If that has passed, it expires in the next tick.
+    std::optional<std::uint32_t> mask{};
+    std::optional<EntityId>
+        owner{};  ///< With a new one, it can hit its old owner, and the targets that it has pierced.
+};
 
 /// The live projectiles, for a renderer. Valid until the world next changes, which may also reorder them; but a loop
 /// over them may `update` or `remove` the projectile that it has come to.
@@ -125,7 +117,8 @@ struct ProjectileArrays {
     std::span<const ProjectileHandle> handle{};
 };
 
-/// Flies projectiles, and sweeps them against a scene. It allocates only at creation. A refused call changes nothing.
+/// Flies projectiles, and sweeps them against a scene. It allocates only in `create` and `load`. A refused call changes
+/// nothing.
 template <Vector V>
 class BasicWorld {
 public:
@@ -154,12 +147,19 @@ public:
     Status spawn_all(std::uint32_t count, const Callback<Result<BasicProjectile<V>>(std::uint32_t)>& projectile);
     /// Spawns all the pellets of a shot, or none. An `instant` weapon is `bad_speed`: its pellets are for `hitscan`.
     Status fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot);
+    /// The same, and writes the pellets' handles in order. If they do not fit, the status is `full` and none is
+    /// spawned.
+    Written<ProjectileHandle> fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot,
+                                   std::span<ProjectileHandle> handles);
     /// Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and its label.
+    /// One that rests or is stuck comes loose.
     Status update(ProjectileHandle handle, const BasicBody<V>& body);
+    Status change(ProjectileHandle handle, const ProjectileChange& change);
     Status remove(ProjectileHandle handle);
     /// A default `target` ends the homing.
     Status home_on(ProjectileHandle handle, ColliderHandle target);
     Result<BasicBody<V>> body(ProjectileHandle handle) const;
+    Result<ProjectileInfo> info(ProjectileHandle handle) const;
     [[nodiscard]] ProjectileArrays projectiles() const;
 
     /// Runs one tick, of up to 60 s, to the clock time `end`.
@@ -169,8 +169,9 @@ public:
     Written<BasicEvent<V>> advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs = {});
 
     /// Judges an instant shot along `shot.velocity`, against the targets as they were at `shot.time`.
-    /// It follows its type's radius, mask and piercing, and does not bounce. The range may be infinite. Events and
-    /// `full` are as for `advance`.
+    /// It follows its type's radius, mask, piercing, penetration and ricochets, but not `bounces`, and stops where a
+    /// projectile would stick. The range is along its whole path, and may be infinite. Events and `full` are as for
+    /// `advance`.
     Written<BasicEvent<V>> hitscan(const BasicProjectile<V>& shot, double range, std::span<BasicEvent<V>> events) const;
 
     /// Where a projectile would be at even times from its launch to `duration` later, if colliders keep their
@@ -186,11 +187,21 @@ public:
     Written<BasicNeighbor<V>> neighbors(const V& point, double radius, std::span<BasicNeighbor<V>> found,
                                         std::uint32_t mask = 0xFFFFFFFF) const;
 
-    /// Takes on the whole state of a world with the same capacities, history and number of types. The level stays.
+    /// Takes on the whole state of a world with the same capacities, history and numbers of types and materials.
+    /// The level and the contact rule stay.
     Status copy_from(const BasicWorld& other);
     /// Of all that `copy_from` copies, and the same on every platform.
     [[nodiscard]] std::uint64_t hash() const;
     [[nodiscard]] double time() const;
+
+    /// Writes all that `copy_from` copies, as bytes that any platform can load. Meshes are only named, by their
+    /// content. If the bytes do not fit, the status is `full`, with the number needed.
+    Written<std::uint8_t> save(std::span<std::uint8_t> bytes) const;
+    /// Takes on a saved state. This world needs the same history and numbers of types and materials, and room for what
+    /// was saved. Each mesh must be among `meshes`, or be placed in this world now.
+    ///
+    /// It is safe on untrusted bytes. It builds a second world with this one's allocator, and keeps it on success.
+    Status load(std::span<const std::uint8_t> bytes, std::span<const BasicMesh<V>> meshes = {});
 
 private:
     BasicScene<V> scene_;  ///< Its memory holds the rest of the world too.

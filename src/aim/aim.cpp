@@ -12,8 +12,8 @@ namespace {
 template <class V>
 DEADEYE_INLINE bool suits_kernel(const BasicFlight<V>& flight, Arc arc) {
     return flight.engine == Engine::exact && flight.damping == 0 && flight.drag == 0 && flight.max_speed == infinity &&
-           is_finite(flight.wind) && within(flight.tick_rate, DBL_MIN, max_tick_rate) && flight.substeps >= 1 &&
-           flight.substeps <= max_substeps && is_up_to(arc, Arc::high);
+           flight.thrust == 0 && is_finite(flight.wind) && within(flight.tick_rate, DBL_MIN, max_tick_rate) &&
+           flight.substeps >= 1 && flight.substeps <= max_substeps && is_up_to(arc, Arc::high);
 }
 
 template <class V, class T = ScalarOf<V>>

@@ -236,6 +236,7 @@ Status check(const AimRequest& request) {
     DEADEYE_TRY(check(Motion{request.target.position, request.target.velocity, request.target.acceleration}));
     DEADEYE_TRY(require(request.speed >= 0, Status::bad_speed));
     DEADEYE_TRY(check(request.flight));
+    DEADEYE_TRY(require(request.flight.thrust == 0, Status::bad_thrust));
     DEADEYE_TRY(require(is_finite(request.inherit), Status::bad_inherit));
     DEADEYE_TRY(require(is_up_to(request.arc, Arc::high), Status::bad_option));
     DEADEYE_TRY(require(request.max_time >= 0, Status::bad_time));

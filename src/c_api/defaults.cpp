@@ -3,7 +3,7 @@
 
 namespace deadeye::c {
 
-static_assert(DEADEYE_STATUS_HISTORY_TOO_SHORT == static_cast<int>(Status::history_too_short),
+static_assert(DEADEYE_STATUS_DOES_NOT_FIT == static_cast<int>(Status::does_not_fit),
               "the two lists of statuses differ");
 
 extern "C" {

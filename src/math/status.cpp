@@ -54,7 +54,8 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_option, "an option is out of range, or does not suit this call")
         DEADEYE_STATUS(bad_capacity, "a capacity or history length is out of range")
         DEADEYE_STATUS(not_created, "the object was not made by create, or was moved from")
-        DEADEYE_STATUS(full, "there is no room left; pass a larger array, or for a tracker or a history raise max_entities")
+        DEADEYE_STATUS(full,
+                       "there is no room left; pass a larger array, or for a tracker or a history raise max_entities")
         DEADEYE_STATUS(unknown_id, "no entity has that id")
         DEADEYE_STATUS(bad_fire_mode, "the fire mode is unknown, or a burst has no shots")
         DEADEYE_STATUS(bad_ammunition, "a shot needs more ammunition than the magazine holds")
@@ -83,6 +84,17 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(too_many_parts, "there is no room for the rig; raise max_parts")
         DEADEYE_STATUS(history_too_short,
                        "the history does not reach back to that time; raise history or lower max_rewind")
+        DEADEYE_STATUS(bad_thrust, "thrust must be finite and not negative, and must be 0 for aiming")
+        DEADEYE_STATUS(bad_penetration,
+                       "penetration and sheet thickness must be finite, and neither they nor resistance negative")
+        DEADEYE_STATUS(bad_guidance, "the guidance law is unknown")
+        DEADEYE_STATUS(bad_speed_curve,
+                       "a speed curve has up to 8 keys, at rising times from 0 on, with factors of 0 to 1,000,000")
+        DEADEYE_STATUS(damaged, "the bytes have changed since they were saved")
+        DEADEYE_STATUS(missing_mesh, "the saved world has a mesh that was not given")
+        DEADEYE_STATUS(
+            does_not_fit,
+            "the saved world needs more room, or has another history, dimension or number of types or materials")
     }
 #undef DEADEYE_STATUS
     return {"unknown", "an unknown status"};

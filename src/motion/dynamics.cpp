@@ -1,5 +1,7 @@
 #include "motion/dynamics.hpp"
 
+#include "motion/flight_kernel.hpp"
+
 namespace deadeye::detail {
 namespace {
 
@@ -31,18 +33,20 @@ Status check(const Flight& flight) {
     DEADEYE_TRY(require(within(flight.tick_rate, DBL_MIN, max_tick_rate), Status::bad_tick_rate));
     DEADEYE_TRY(require(flight.substeps >= 1 && flight.substeps <= max_substeps, Status::bad_substeps));
     DEADEYE_TRY(require(flight.max_speed > 0, Status::bad_max_speed));
+    DEADEYE_TRY(require(is_size(flight.thrust), Status::bad_thrust));
     if (within(flight.damping, 0, smaller(flight.tick_rate, 1.0) / 2)) return Status::ok;
     return require(is_size(flight.damping) && step_keep_of(flight, 1 / (flight.tick_rate * flight.substeps)) > 0,
                    Status::bad_damping);
 }
 
 Dynamics::Dynamics(const Flight& flight)
-    : gravity(flight.gravity),
-      wind(flight.drag > 0 ? flight.wind : Vec3{}),
-      drag(flight.drag),
-      max_speed(flight.max_speed),
-      decay(flight.damping),
-      stepped(flight.engine != Engine::exact) {
+    : Forces{.gravity = flight.gravity,
+             .wind = flight.drag > 0 ? flight.wind : Vec3{},
+             .drag = flight.drag,
+             .max_speed = flight.max_speed,
+             .decay = flight.damping,
+             .thrust = flight.thrust,
+             .stepped = flight.engine != Engine::exact} {
     double wind_loss = decay;
     if (stepped) {
         substeps = flight.substeps;
@@ -73,6 +77,18 @@ Dynamics::Dynamics(const Flight& flight)
         wind_loss = drag > 0 ? loss / step_gain : 0;
     }
     air_gravity = gravity - wind * wind_loss;
+    if (stepped || has_closed_form()) return;
+    const double pull = norm(gravity);
+    steady_rate = sqrt(drag * pull) + decay + pull / max_speed;
+    if (pull > 0 || wind != Vec3{}) thrust_turning = (pull + thrust + drag * dot(wind, wind)) / 4;
+}
+
+Vec3 Dynamics::force(const Vec3& velocity) const {
+    return vec_cast<Vec3>(FlightLanes<double>(*this).force(splat<double>(velocity)));
+}
+
+Body Dynamics::after_tick(const Body& body) const {
+    return body_of(FlightLanes<double>(*this).after_tick(lanes_of(body)));
 }
 
 // With E(x) = (x - 1 + e^-x) / x^2, the mean of e^-x is 1 - x E(x). Writing the geometric sums of a = e^-y that way,

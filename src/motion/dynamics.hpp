@@ -3,12 +3,21 @@
 #include "deadeye/flight.hpp"
 #include "math/scalar.hpp"
 #include "motion/body.hpp"
+#include "motion/forces.hpp"
 
 namespace deadeye::detail {
 
 template <Vector V>
 Flight lift(const BasicFlight<V>& f) {
-    return {lift(f.gravity), f.damping, f.drag, lift(f.wind), f.engine, f.tick_rate, f.substeps, f.max_speed};
+    return {.gravity = lift(f.gravity),
+            .damping = f.damping,
+            .drag = f.drag,
+            .wind = lift(f.wind),
+            .engine = f.engine,
+            .tick_rate = f.tick_rate,
+            .substeps = f.substeps,
+            .max_speed = f.max_speed,
+            .thrust = f.thrust};
 }
 
 inline constexpr double max_tick_rate = 10'000;
@@ -16,30 +25,8 @@ inline constexpr int max_substeps = 64;
 
 Status check(const Flight& flight);
 
-/// Every flight is linear in two vectors: the launch velocity u relative to the air, and the gravity g in the air's
-/// frame. Drag only scales the velocity, so it changes these four weights and nothing else.
-///
-///     position = wind * t + reach * u + drop * g        velocity = wind + keep * u + gain * g
-template <class N>
-struct Response {
-    N keep, gain, reach, drop;
-};
-
 /// A checked Flight, with what follows from it worked out once.
-struct Dynamics {
-    Vec3 gravity;
-    Vec3 wind;         ///< Zero without drag.
-    Vec3 air_gravity;  ///< Gravity, less the damping of a body that drifts with the wind.
-    double drag = 0, max_speed = infinity;
-    double decay = 0;  ///< Damping as a continuous rate.
-
-    // A stepped preset sets v = step_keep * v + step_gain * force at each step.
-    bool stepped = false;
-    int substeps = 1;
-    double tick_rate = 0, tick = 0, step = 0, step_keep = 1, step_gain = 0;
-    /// The velocity and position after one tick, from the velocity and the force at its start.
-    Response<double> one_tick{};
-
+struct Dynamics : Forces {
     Dynamics() = default;
     explicit Dynamics(const Flight& flight);
 
@@ -75,20 +62,10 @@ struct Dynamics {
         return is_too_fast(velocity) ? velocity * (max_speed / norm(velocity)) : velocity;
     }
 
-    /// Gravity and drag.
-    [[nodiscard]] Vec3 force(const Vec3& velocity) const {
-        return drag == 0 ? gravity : gravity - (velocity - wind) * (drag * norm(velocity - wind));
-    }
-
+    /// Gravity, drag and thrust.
+    [[nodiscard]] Vec3 force(const Vec3& velocity) const;
     /// One tick of a stepped preset, as the engine takes it.
-    [[nodiscard]] Body after_tick(Body body) const {
-        const Vec3 kick = force(body.velocity) * step_gain;
-        for (int i = 0; i < substeps; ++i) {
-            body.velocity = capped(body.velocity * step_keep + kick);
-            body.position += body.velocity * step;
-        }
-        return body;
-    }
+    [[nodiscard]] Body after_tick(const Body& body) const;
 
 private:
     double step_excess_ = 0.5, step_scale_ = 1;

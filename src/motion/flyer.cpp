@@ -1,5 +1,7 @@
 #include "motion/flyer.hpp"
 
+#include "motion/flight_kernel.hpp"
+
 namespace deadeye::detail {
 namespace {
 
@@ -24,8 +26,7 @@ bool may_reach_cap(const Dynamics& dynamics, const Vec3& velocity, double span) 
     return dynamics.is_too_fast(dynamics.body(dynamics.linear_response(span + dynamics.tick), velocity, span).velocity);
 }
 
-}  // namespace
-
+/// One even step of a capped flight without ticks, by the classic Runge-Kutta method.
 Body smooth_step(const Dynamics& dynamics, const Body& body, double step) {
     // At the cap, only the part of the force that turns or slows the body acts.
     const auto acceleration = [&](const Vec3& v) {
@@ -41,6 +42,8 @@ Body smooth_step(const Dynamics& dynamics, const Body& body, double step) {
             dynamics.capped(v1 + (a1 + (a2 + a3) * 2 + a4) * (step / 6))};
 }
 
+}  // namespace
+
 Flyer::Flyer(const Dynamics& dynamics, const Body& launch, double span)
     : dynamics_(dynamics),
       launch_(launch),
@@ -51,6 +54,7 @@ Flyer::Flyer(const Dynamics& dynamics, const Body& launch, double span)
 
 Body Flyer::at(double time) {
     if (time == 0) return launch_;
+    if (dynamics_.thrust > 0) return dynamics_.stepped ? stepped_under_cap(time) : smooth_under_thrust(time);
     if (may_reach_cap_) return dynamics_.stepped ? stepped_under_cap(time) : smooth_under_cap(time);
     Body body =
         dynamics_.body(dynamics_.drag > 0 ? drag_.at(time) : dynamics_.linear_response(time), launch_.velocity, time);
@@ -71,6 +75,18 @@ Body Flyer::stepped_under_cap(double time) {
         }
         reached_ = next;
     }
+}
+
+Body Flyer::smooth_under_thrust(double time) {
+    const FlightLanes<double> flight(dynamics_);
+    for (; steps_ <= most_capped_steps; ++steps_) {
+        const BodyLanes<double> body = lanes_of(reached_);
+        const double step = flight.longest_step(body.velocity);
+        if (reached_time_ + step >= time) return body_of(flight.after_step(body, time - reached_time_));
+        reached_ = body_of(flight.after_step(body, step));
+        reached_time_ += step;
+    }
+    return {{not_a_number}};
 }
 
 // Meeting the cap is a corner in the motion, which fixed short steps handle better than adaptive ones.

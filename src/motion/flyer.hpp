@@ -19,16 +19,15 @@ public:
 private:
     Body stepped_under_cap(double time);
     Body smooth_under_cap(double time);
+    Body smooth_under_thrust(double time);
 
     const Dynamics& dynamics_;
     Body launch_;
     DragIntegrator<double> drag_;
     bool may_reach_cap_, was_capped_;
-    Body reached_;  ///< Under a cap: the body after `steps_` steps.
+    Body reached_;  ///< Under a cap or thrust: the body after `steps_` steps.
     double steps_ = 0;
+    double reached_time_ = 0;  ///< Under thrust, whose steps are uneven.
 };
-
-/// One step of a flight without ticks, by the classic Runge-Kutta method.
-Body smooth_step(const Dynamics& dynamics, const Body& body, double step);
 
 }  // namespace deadeye::detail

@@ -1,73 +1,94 @@
 #include "scene/clearance.hpp"
 
 #include "scene/mesh_sweep.hpp"
-#include "scene/nearby.hpp"
+#include "scene/stance.hpp"
 
 namespace deadeye::detail {
 namespace {
 
+/// Wider than all the allowances for rounding that an exact test makes.
+double rounding_near(const SceneObject& object, const Sweep& sweep) {
+    const double frame = largest_part(object.collider.position) + largest_part(object.offset) + object.bound;
+    return 1024 * relative_rounding * (frame + largest_part(sweep.from) + largest_part(sweep.move));
+}
+
+/// The sweep is relative to the object's position. A rig counts as the box around it.
 double first_touch(const SceneObject& object, const Sweep& sweep, double limit) {
     const Solid& solid = object.solid;
-    const double place = largest_part(object.collider.position);
-    // Wider than all the allowances for rounding that an exact test makes.
-    const double rounding = 1024 * relative_rounding * (place + largest_part(sweep.from) + object.bound);
-    const Vec3 from = sweep.from - object.collider.position;
+    const Sweep wider{sweep.from, sweep.move, sweep.radius + rounding_near(object, sweep)};
     if (const MeshCore* const mesh = object.mesh) {
-        const double radius =
-            sweep.radius + 4 * mesh->most_seam + rounding + 1024 * relative_rounding * mesh->magnitude;
-        return MeshSweep(*mesh, {solid.to_local(from), solid.to_local(sweep.move), radius}, place)
-            .first(limit, 0)
-            .fraction;
+        const Sweep local{solid.to_local(sweep.from), solid.to_local(sweep.move), wider.radius + 4 * mesh->most_seam};
+        return MeshSweep(*mesh, local, largest_part(object.collider.position)).first_near(limit);
     }
-    const Sweep wider{from, sweep.move, sweep.radius + rounding};
-    if (solid.nearest(from).distance <= wider.radius) return 0;
+    if (solid.nearest(sweep.from).distance <= wider.radius) return 0;
     const double entry = solid.entry(wider);
     return within(entry, 0, limit) ? entry : never;
 }
 
-bool is_in_the_way(const SceneObject& object, std::uint32_t mask) {
-    return !object.is_removed() && (object.collider.layers & mask) != 0;
+double first_touch_on_still(const SceneObject& object, const Sweep& sweep, double limit) {
+    return first_touch(object, {sweep.from - object.collider.position, sweep.move, sweep.radius}, limit);
 }
 
-double first_still_plane(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask) {
-    double first = never;
+double first_touch_on_box(const SceneObject& object, const Sweep& sweep, double limit) {
+    const Solid box{Shape::box, false, 0, object.reach + all_axes(sweep.radius + rounding_near(object, sweep))};
+    const Sweep ray{sweep.from - object.centre(), sweep.move, 0};
+    const double entry = box.nearest(ray.from).distance <= 0 ? 0 : box.entry(ray);
+    return within(entry, 0, limit) ? entry : never;
+}
+
+/// The earliest of some fractions, and the limit that it sets on the search for more.
+struct Earliest {
+    double fraction = never;
+    double limit = 1;
+
+    void take(double found) {
+        if (found >= fraction) return;
+        fraction = found;
+        limit = found > 0 ? found : -1;
+    }
+};
+
+/// Removed objects count too, because a late projectile may still meet them.
+template <class FirstTouch>
+double first_still(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask, const FirstTouch& first_touch_on) {
+    Earliest earliest;
     for (const Slot slot : scene.index().planes()) {
         const SceneObject& plane = scene.object(slot);
-        if (is_in_the_way(plane, mask) && !scene.index().movers().contains(slot))
-            first = smaller(first, first_touch(plane, sweep, 1));
+        if ((plane.collider.layers & mask) != 0 && !plane.has_moved_lately())
+            earliest.take(first_touch_on_still(plane, sweep, 1));
     }
-    return first;
+    for_each_near(scene.index().still_tree(), sweep, earliest.limit, [&](Slot slot) {
+        const SceneObject& object = scene.object(slot);
+        if ((object.collider.layers & mask) != 0) earliest.take(first_touch_on(object, sweep, earliest.limit));
+    });
+    return earliest.fraction;
 }
 
 }  // namespace
 
 double first_still_box(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask) {
-    double first = first_still_plane(scene, sweep, mask);
-    double limit = smaller(first, 1.0);
-    for_each_near(scene.index().still_tree(), sweep, limit, [&](Slot slot) {
-        const SceneObject& object = scene.object(slot);
-        if (!is_in_the_way(object, mask)) return;
-        const double rounding =
-            1024 * relative_rounding * (largest_part(sweep.from) + largest_part(object.centre()) + object.bound);
-        const Solid box{Shape::box, false, 0, object.reach + all_axes(sweep.radius + rounding)};
-        const Sweep ray{sweep.from - object.centre(), sweep.move, 0};
-        const double entry = box.nearest(ray.from).distance <= 0 ? 0 : box.entry(ray);
-        if (within(entry, 0, limit)) first = limit = entry;
-        if (first == 0) limit = -1;
-    });
-    return first;
+    return first_still(scene, sweep, mask, first_touch_on_box);
 }
 
 double first_still_surface(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask) {
-    double first = first_still_plane(scene, sweep, mask);
-    double limit = smaller(first, 1.0);
-    for_each_near(scene.index().still_tree(), sweep, limit, [&](Slot slot) {
+    return first_still(scene, sweep, mask, first_touch_on_still);
+}
+
+double first_near(const SceneCore& scene, const Query& query) {
+    const Moment moment = scene.clock().moment(query.time, query.duration);
+    Earliest earliest;
+    for_each_candidate(scene, query, moment, query.sweep, earliest.limit, [&](Slot slot) {
         const SceneObject& object = scene.object(slot);
-        if (!is_in_the_way(object, mask)) return;
-        if (const double entry = first_touch(object, sweep, limit); entry < never) first = limit = entry;
-        if (first == 0) limit = -1;
+        if (earliest.limit < 0 || query.leaves_out(object)) return;
+        // Within a past tick it may turn, swerve and change its size, so no one stance holds it.
+        if (moment.is_past && object.is_rewound() && object.has_moved_lately()) return earliest.take(0);
+        const Stance stance(scene, object, moment);
+        if ((stance.layers() & query.filter.mask) == 0) return;
+        Sweep relative = stance.relative(query.sweep);
+        relative.radius += largest_part(relative.move) * 2 * smaller(query.slack(), 1.0);
+        earliest.take(first_touch(object, relative, earliest.limit));
     });
-    return first;
+    return earliest.fraction;
 }
 
 }  // namespace deadeye::detail

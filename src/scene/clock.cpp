@@ -5,7 +5,7 @@ namespace deadeye::detail {
 DEADEYE_INLINE Tick TickClock::tick_at(double time) const {
     // Ticks are mostly of one length, so a guess by proportion is at most a step or two out.
     assert(time >= earliest_ && time < now_);
-    const auto ticks_back = static_cast<std::uint32_t>((now_ - time) * mean_rate_);
+    const auto ticks_back = static_cast<std::uint32_t>(smaller((now_ - time) * mean_rate_, 1.0 * history_));
     Tick tick = tick_ - std::min<Tick>(ticks_back + 1, tick_ - oldest_);
     while (time_of(tick) > time) --tick;
     while (time_of(tick + 1) <= time) ++tick;
@@ -33,9 +33,14 @@ void TickClock::advance(double end) {
         next_row_ = (next_row_ + 1) % history_;
     }
     ++tick_;
+    last_tick_length_ = end - now_;
     now_ = end;
     if (tick_ - oldest_ > history_) ++oldest_;
     while (oldest_ < tick_ && time_of(oldest_ + 1) <= now_ - max_rewind_) ++oldest_;
+    measure_past();
+}
+
+void TickClock::measure_past() {
     earliest_ = larger(time_of(oldest_), now_ - max_rewind_);
     mean_rate_ = oldest_ < tick_ ? static_cast<std::uint32_t>(tick_ - oldest_) / (now_ - time_of(oldest_)) : 0;
 }
@@ -47,9 +52,19 @@ void TickClock::copy_from(const TickClock& other) {
     std::copy_n(other.times_, history_, times_);
 }
 
-void TickClock::hash(Hasher& hasher) const {
-    hasher.add(max_rewind_, tick_);
-    for (Tick tick = oldest_; tick <= tick_; ++tick) hasher.add(time_of(tick));
+void TickClock::transfer(Archive& archive) {
+    constexpr Tick latest_tick = Tick{1} << 62U;
+    auto kept = static_cast<std::uint32_t>(tick_ - oldest_);
+    archive.setting(history_);
+    archive(max_rewind_, tick_, now_, last_tick_length_, kept);
+    archive.expect(max_rewind_ >= 0 && abs(now_) < latest_time && is_positive(last_tick_length_));
+    if (!archive.expect(tick_ < latest_tick && kept <= history_ && kept <= tick_)) return;
+    if (archive.is_loading()) oldest_ = tick_ - kept;
+    for (Tick tick = tick_; tick-- > oldest_;) {
+        archive(times_[row_of(tick)]);
+        archive.expect(time_of(tick) < time_of(tick + 1) && time_of(tick + 1) - time_of(tick) <= longest_tick);
+    }
+    if (archive.is_loading() && archive.is_ok()) measure_past();
 }
 
 }  // namespace deadeye::detail

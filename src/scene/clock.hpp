@@ -1,7 +1,7 @@
 #pragma once
 
+#include "math/archive.hpp"
 #include "math/arena.hpp"
-#include "math/hasher.hpp"
 #include "math/scalar.hpp"
 #include "scene/limits.hpp"
 
@@ -28,6 +28,8 @@ public:
 
     [[nodiscard]] double now() const { return now_; }
     [[nodiscard]] Tick tick() const { return tick_; }
+    /// Seconds, after the first tick.
+    [[nodiscard]] double last_tick_length() const { return last_tick_length_; }
     [[nodiscard]] std::uint32_t history() const { return history_; }
     /// The tick that `earliest_time` is in. No cast reads an older one.
     [[nodiscard]] Tick oldest_tick() const { return oldest_; }
@@ -56,15 +58,17 @@ public:
     void advance(double end);
 
     void copy_from(const TickClock& other);
-    void hash(Hasher& hasher) const;
+    void transfer(Archive& archive);
 
 private:
+    void measure_past();
     [[nodiscard]] Tick tick_at(double time) const;
     [[nodiscard]] Moment past_moment(double time, double duration) const;
 
     std::uint32_t history_, next_row_ = 0;
     double max_rewind_, now_;
     double earliest_ = now_;
+    double last_tick_length_ = 1;
     double mean_rate_ = 0;  ///< Ticks a second, over those that are kept.
     Tick tick_ = 0, oldest_ = 0;
     double* times_ = nullptr;

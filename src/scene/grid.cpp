@@ -28,8 +28,9 @@ void Grid::gather(const SceneCore& scene, double duration) {
             if (object.is_plane()) continue;
             const Vec3& velocity = object.collider.velocity;
             const Vec3 stray = velocity * (duration / 2 + time_slack);
-            entries_[entry_count_++] = {object.centre() + velocity * (duration / 2), object.reach + magnitudes(stray),
-                                        object.bound + norm(stray), slot};
+            entries_[entry_count_++] = {object.centre() + velocity * (duration / 2),
+                                        object.reach + object.leeway + magnitudes(stray),
+                                        object.bound + norm(object.leeway + magnitudes(stray)), slot};
         }
     }
 }

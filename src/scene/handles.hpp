@@ -1,8 +1,8 @@
 #pragma once
 
 #include "deadeye/handle.hpp"
+#include "math/archive.hpp"
 #include "math/arena.hpp"
-#include "math/hasher.hpp"
 
 namespace deadeye::detail {
 
@@ -21,6 +21,9 @@ public:
                    : none;
     }
 
+    /// The handle that has an index now, which need not be live.
+    [[nodiscard]] H latest(std::uint32_t index) const { return {index, index < used_ ? slots_[index].generation : 0}; }
+
     H open(std::uint32_t place) {
         if (first_free_ == none) slots_[first_free_ = used_++] = {none, 0};
         const std::uint32_t index = first_free_;
@@ -36,9 +39,29 @@ public:
         std::copy_n(other.slots_, used_, slots_);
     }
 
-    void hash(Hasher& hasher) const {
-        hasher.add(used_, first_free_);
-        for (const Slot& slot : std::span(slots_, used_)) hasher.add(slot.link, slot.generation);
+    /// It leaves out the places of live handles, which a load must then `claim`. Returns their number.
+    std::uint32_t transfer(Archive& archive, std::uint32_t capacity) {
+        archive.count(used_, capacity);
+        archive(first_free_);
+        std::uint32_t live = 0;
+        for (Slot& slot : std::span(slots_, used_)) {
+            archive(slot.generation);
+            if (slot.generation % 2 == 0) {
+                archive(slot.link);
+                continue;
+            }
+            if (archive.is_loading()) slot.link = none;
+            ++live;
+        }
+        if (archive.is_loading()) archive.expect(is_free_list_of(used_ - live));
+        return live;
+    }
+
+    /// For a load: gives a live handle its place. False if it is not live, or has one already.
+    bool claim(H handle, std::uint32_t place) {
+        if (handle.generation % 2 == 0 || latest(handle.index) != handle || find(handle) != none) return false;
+        move(handle, place);
+        return true;
     }
 
 private:
@@ -46,6 +69,13 @@ private:
         std::uint32_t link;  ///< The place, or the next free slot.
         std::uint32_t generation;
     };
+
+    [[nodiscard]] bool is_free_list_of(std::uint32_t length) const {
+        std::uint32_t index = first_free_;
+        for (; length > 0 && index < used_ && slots_[index].generation % 2 == 0; --length) index = slots_[index].link;
+        return length == 0 && index == none;
+    }
+
     Slot* slots_ = nullptr;
     std::uint32_t used_ = 0, first_free_ = none;
 };

@@ -147,6 +147,7 @@ FaceTouch MeshSweep::earliest(double start, double limit, const Judge& judge) co
         if (touch.fraction == best.fraction &&
             (touch.depth == best.depth ? mesh_.faces[touch.place] > mesh_.faces[best.place] : touch.depth < best.depth))
             return;
+        if (counts_ && !(*counts_)(touch)) return;
         best = touch;
         limit = touch.fraction;
         remaining = larger(limit - start, 0.0);
@@ -231,6 +232,36 @@ FaceTouch MeshSweep::first_of_sphere(double limit, double free_depth) const {
     return ahead ? ahead : sunk;
 }
 
+FaceTouch MeshSweep::first_that(FaceFilter counts, double limit, double free_depth) const {
+    MeshSweep choosy = *this;
+    choosy.counts_ = &counts;
+    return choosy.first(limit, free_depth);
+}
+
+// A face that is near the line cannot be touched before the sphere has reached both its plane and its nearest corner.
+double MeshSweep::first_near(double limit) const {
+    double first = never;
+    const double length = norm(sweep_.move);
+    for_each_near_face(sweep_.from, limit, [&](LeafRun run, std::uint32_t lane, Crossing) {
+        const Triangle face = mesh_.triangle(run, lane);
+        const Vec3 outwards = face.outwards();
+        const double height = dot(sweep_.from - face.a, outwards);
+        const double gap = abs(height) - sweep_.radius * norm(outwards);
+        const double closing = dot(sweep_.move, outwards) * std::copysign(1.0, -height);
+        if (gap > 0 && gap > closing * limit) return;
+        double fraction = gap > 0 ? gap / closing : 0;
+        if (length > 0) {
+            const auto ahead = [&](const Vec3& corner) { return dot(corner - sweep_.from, sweep_.move); };
+            const double nearest = smaller(ahead(face.a), smaller(ahead(face.b), ahead(face.c)));
+            fraction = larger(fraction, (nearest / length - sweep_.radius) / length);
+        }
+        if (fraction > limit) return;
+        first = fraction;
+        limit = fraction > 0 ? fraction : -1;
+    });
+    return first;
+}
+
 FaceTouch MeshSweep::nearest() const {
     return earliest(0, 0, [](const Face& face, double) { return face.overlap(); });
 }
@@ -285,6 +316,27 @@ double MeshSweep::end_of_solid(double entry) const {
         front = crossing_after(front.fraction + gap, far_side, Side::front);
     }
     return entry;
+}
+
+void MeshSweep::for_each_layer(double start, double end,
+                               FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const {
+    const double gap = same_place();
+    const auto reversed = [](FaceTouch face) {
+        face.normal = -face.normal;
+        return face;
+    };
+    for (double searched = start - gap; FaceTouch in = crossing_after(searched, end + gap, Side::front);) {
+        const double far_side = end_of_solid(in.fraction);
+        // Solids that are flush or overlap are one, but each of their materials is a layer.
+        for (FaceTouch inner = in; (inner = crossing_after(inner.fraction + gap, far_side - gap, Side::front));) {
+            if (mesh_.materials[inner.place] == mesh_.materials[in.place]) continue;
+            visit(in, reversed(inner));
+            in = inner;
+        }
+        const FaceTouch back = crossing_after(far_side - gap, far_side + gap, Side::back);
+        visit(in, reversed(back && far_side > in.fraction ? back : in));
+        searched = far_side + gap;
+    }
 }
 
 double MeshSweep::exit(double entry) const {

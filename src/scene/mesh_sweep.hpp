@@ -15,6 +15,8 @@ struct FaceTouch {
     explicit operator bool() const { return fraction < never; }
 };
 
+using FaceFilter = FunctionRef<bool(const FaceTouch&)>;
+
 /// One sweep's questions to one mesh, in the mesh's own frame.
 class MeshSweep {
 public:
@@ -31,12 +33,20 @@ public:
     /// A sphere that starts more than `free_depth` into a face touches it at once, with that depth. One that starts
     /// less far in counts as that much smaller in that plane, so that it can slide or leave but go no deeper.
     [[nodiscard]] FaceTouch first(double limit, double free_depth) const {
-        return is_ray() ? first_of_ray(limit) : first_of_sphere(limit, free_depth);
+        if (!is_ray()) return first_of_sphere(limit, free_depth);
+        return counts_ ? first_at_an_edge(limit) : first_of_ray(limit);
     }
+    /// The same, among the touches that count.
+    [[nodiscard]] FaceTouch first_that(FaceFilter counts, double limit, double free_depth) const;
+    /// A fraction that is no later than the first touch, or `never`. It is quicker to find than the touch.
+    [[nodiscard]] double first_near(double limit) const;
     /// The first touch that begins after the fraction `start`.
     [[nodiscard]] FaceTouch next(double start, double limit) const;
     /// Where the sweep's line is clear of what it began to touch at `entry`, and of any solid behind that.
     [[nodiscard]] double exit(double entry) const;
+    /// Calls `visit(in, out)` for each run of one material that the centre's line goes through, up to the fraction
+    /// `end`. A lone sheet is a run of no length. Faces that the line leaves by come only as the ends of runs.
+    void for_each_layer(double start, double end, FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const;
     /// The face nearest to the sweep's start, if one is within its radius. The distance is the radius less the depth.
     [[nodiscard]] FaceTouch nearest() const;
 
@@ -70,6 +80,7 @@ private:
     const MeshCore& mesh_;
     Sweep sweep_;
     double start_magnitude_;
+    const FaceFilter* counts_ = nullptr;
 };
 
 }  // namespace deadeye::detail

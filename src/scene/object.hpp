@@ -1,5 +1,6 @@
 #pragma once
 
+#include "deadeye/rig.hpp"
 #include "scene/clock.hpp"
 #include "scene/frame.hpp"
 #include "scene/mesh_core.hpp"
@@ -16,6 +17,18 @@ enum class ObjectKind : std::uint8_t { collider, rig, mesh };
 /// A run of the scene's parts.
 struct PartRange {
     std::uint32_t first = 0, count = 0;
+};
+
+/// A short name for a live handle, by which a projectile remembers what it has met. It is never 0.
+using Tag = std::uint32_t;
+inline constexpr unsigned tag_index_bits = 22;
+inline Tag tag_of(ColliderHandle handle) { return handle.generation << tag_index_bits | handle.index; }
+
+/// How the game has changed a collider or a mesh since the last tick. Its velocity is no change.
+struct Edit {
+    bool has_jumped = false;  ///< It was moved or turned, and not by a teleport.
+    bool is_remade = false;   ///< It was teleported, or resized, or became another kind of thing.
+    Transform from{};         ///< Where it jumped from.
 };
 
 /// A collider, a rig or a placed mesh, as it is now; or as it last was, if it has been removed.
@@ -40,12 +53,22 @@ struct SceneObject {
     /// History has its frames from this tick on, and it stood still before that. With none, it has always been as now.
     Tick first_frame = no_tick;
     Tick last_change = 0;
+    Edit edit{};
+    Vec3 leeway{};  ///< How far beyond its reach a jump may have swept.
 
     [[nodiscard]] bool is_plane() const { return collider.shape == Shape::plane; }
     [[nodiscard]] bool is_removed() const { return removed != no_tick; }
+    [[nodiscard]] bool has_moved_lately() const { return first_frame != no_tick; }
     [[nodiscard]] bool is_rewound() const { return !collider.wall || collider.rewinds; }
     [[nodiscard]] Vec3 centre() const { return collider.position + offset; }
     [[nodiscard]] Box box() const { return Box::around(centre(), reach); }
+
+    /// Where its jump would have taken a point that was fixed to it.
+    [[nodiscard]] Vec3 carried(const Vec3& point) const {
+        if (collider.rotation == edit.from.rotation) return point + (collider.position - edit.from.position);
+        const Vec3 local = rotated_by_unit(point - edit.from.position, inverse(edit.from.rotation));
+        return collider.position + rotated_by_unit(local, collider.rotation);
+    }
 
     [[nodiscard]] DEADEYE_INLINE Frame frame() const {
         Frame now{collider.position, vec_cast<Vec3f>(collider.velocity), collider.layers, form};
@@ -61,6 +84,10 @@ struct SceneObject {
         bound = solid.bound();
         form = Form::of(solid);
         if (mesh) offset = solid.to_world(mesh->bounds.centre());
+        leeway = {};
+        if (!edit.has_jumped || !collider.wall) return;
+        leeway = magnitudes(carried(centre()) - centre());
+        if (collider.rotation != edit.from.rotation) leeway = all_axes(norm(leeway) + bound) - reach;
     }
 };
 

@@ -34,14 +34,23 @@ void ObjectIndex::add(Slot slot, const SceneObject& object, const TickClock& clo
     still_.insert(slot, with_rounding(object.box()));
 }
 
-void ObjectIndex::wake(Slot slot, const SceneObject& object, const TickClock& clock) {
+void ObjectIndex::restore(Slot slot, const SceneObject& object, const Box& past, const TickClock& clock) {
+    add(slot, object, clock);
+    if (object.has_moved_lately()) {
+        wake(slot, object, past, clock);
+        moved(slot, object, past, clock);
+    }
+    if (object.is_removed()) retire(slot);
+}
+
+void ObjectIndex::wake(Slot slot, const SceneObject& object, const Box& past, const TickClock& clock) {
     erase(slot, object);
     movers_.insert(slot);
-    leases_[slot] = {object.box(), clock.now(), true};
+    leases_[slot] = {past, clock.now(), true};
     trails_[slot] = {};
     if (object.is_plane()) return planes_.insert(slot);
-    moving_.insert(slot, with_rounding(object.box()));
-    past_.enter(slot, object, with_rounding(object.box()));
+    moving_.insert(slot, with_rounding(past));
+    past_.enter(slot, object, with_rounding(past));
 }
 
 void ObjectIndex::moved(Slot slot, const SceneObject& object, const Box& passed, const TickClock& clock) {

@@ -36,8 +36,10 @@ public:
 
     /// Enters an object as a still one.
     void add(Slot slot, const SceneObject& object, const TickClock& clock);
-    /// Call it before a still object changes.
-    void wake(Slot slot, const SceneObject& object, const TickClock& clock);
+    /// Enters an object that was loaded. If it has moved lately, it has been within `past`.
+    void restore(Slot slot, const SceneObject& object, const Box& past, const TickClock& clock);
+    /// Call it before a still object changes. It has been within `past`.
+    void wake(Slot slot, const SceneObject& object, const Box& past, const TickClock& clock);
     /// Notes that a mover has changed, and was somewhere in `passed` during the last tick.
     void moved(Slot slot, const SceneObject& object, const Box& passed, const TickClock& clock);
     /// Notes that a mover is about to go on by its velocity for a tick, which is kept in a row of the history.
@@ -50,6 +52,7 @@ public:
 
     /// Makes the movers' boxes hold them for this many seconds from now.
     void cover(const SceneObject* objects, double duration, const TickClock& clock);
+    void settle_all() { settling_.clear(); }
     /// Call it when the clock has moved on.
     void begin_tick(const TickClock& clock);
 

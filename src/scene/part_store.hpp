@@ -15,6 +15,7 @@ struct PartRow {
     [[nodiscard]] Vec3 centre(std::uint32_t part) const {
         return {spheres[part], spheres[count + part], spheres[2 * count + part]};
     }
+    [[nodiscard]] std::span<float> all_numbers() const { return {spheres, 4 * std::size_t{count}}; }
     [[nodiscard]] double bound(std::uint32_t part) const { return spheres[3 * count + part]; }
 };
 

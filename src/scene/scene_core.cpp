@@ -9,7 +9,7 @@
 namespace deadeye::detail {
 namespace {
 
-constexpr std::uint32_t most_objects = 1U << 22U;
+constexpr std::uint32_t most_objects = 1U << tag_index_bits;
 constexpr std::uint32_t shortest_history = 4, longest_history = 4096;
 /// Without this wait, what changes every few ticks would go to and fro between the trees when the history is short.
 constexpr Tick ticks_before_rest = 16;
@@ -19,8 +19,6 @@ std::uint32_t slots_for(std::uint32_t objects) {
     constexpr std::uint32_t most_spare = 64;
     return objects + std::min(objects, most_spare);
 }
-
-void hash_form(Hasher& hasher, const Form& form) { hasher.add(form.sizes, form.turn); }
 
 }  // namespace
 
@@ -61,6 +59,11 @@ void SceneCore::release_meshes() {
 const SceneObject* SceneCore::find(ColliderHandle handle) const {
     const Slot slot = handles_.find(handle);
     return slot < slots_used_ ? objects_ + slot : nullptr;
+}
+
+const SceneObject* SceneCore::find(Tag tag) const {
+    const ColliderHandle handle = handles_.latest(tag % (1U << tag_index_bits));
+    return tag_of(handle) == tag ? find(handle) : nullptr;
 }
 
 Result<Slot> SceneCore::slot_of(ColliderHandle handle, ObjectKind kind) const {
@@ -108,6 +111,7 @@ Status SceneCore::remove(ColliderHandle handle) {
 
 void SceneCore::retire(Slot slot) {
     SceneObject& object = objects_[slot];
+    is_disturbed_ = true;
     const bool has_past = object.is_rewound() && std::max(object.born, clock_.oldest_tick()) < clock_.tick();
     if (!has_past) return free_slot(slot);
     object.removed = clock_.tick();
@@ -158,7 +162,8 @@ void SceneCore::before_change(Slot slot) {
     SceneObject& object = objects_[slot];
     object.last_change = clock_.tick();
     if (object.first_frame != no_tick) return;
-    index_.wake(slot, object, clock_);
+    is_disturbed_ = true;
+    index_.wake(slot, object, object.box(), clock_);
     object.first_frame = clock_.tick();
     // One frame of how it stood serves for all the ticks before.
     if (clock_.history() > 0 && object.born < clock_.tick()) record(slot, clock_.row_of(--object.first_frame));
@@ -167,6 +172,7 @@ void SceneCore::before_change(Slot slot) {
 void SceneCore::after_change(Slot slot, bool teleport) {
     SceneObject& object = objects_[slot];
     if (teleport && object.born < clock_.tick()) object.is_teleported = true;
+    if (object.edit.has_jumped && object.collider.wall) has_jumps_ = true;
     Box passed = object.box();
     const bool has_last_tick = std::max(object.born, clock_.oldest_tick()) < clock_.tick();
     if (has_last_tick && !object.is_teleported && object.is_rewound()) {
@@ -200,6 +206,8 @@ void SceneCore::advance(double end) {
     const std::uint32_t row = clock_.next_row();
     clock_.advance(end);
     index_.begin_tick(clock_);
+    is_disturbed_ = false;
+    has_jumps_ = false;
 
     const std::span<const Slot> movers = index_.movers().all();
     for (std::size_t i = movers.size(); i-- > 0;) {
@@ -208,6 +216,8 @@ void SceneCore::advance(double end) {
         if (clock_.history() > 0) record(slot, row);
         index_.record(slot, object, row, duration);
         object.is_teleported = false;
+        object.edit = {};
+        object.leeway = {};
         if (object.collider.velocity != Vec3{}) {
             object.collider.position += object.collider.velocity * duration;
             object.last_change = clock_.tick();
@@ -223,71 +233,6 @@ void SceneCore::advance(double end) {
 
 std::pair<Tick, Tick> SceneCore::recorded_ticks(const SceneObject& object) const {
     return {std::max(object.first_frame, clock_.oldest_tick()), std::min(object.removed, clock_.tick())};
-}
-
-bool SceneCore::is_like(const SceneCore& other) const {
-    return capacity_ == other.capacity_ && parts_.capacity() == other.parts_.capacity() &&
-           clock_.history() == other.clock_.history();
-}
-
-void SceneCore::copy_from(const SceneCore& other) {
-    assert(is_like(other) && this != &other);
-    release_meshes();
-    rewinds_across_teleports_ = other.rewinds_across_teleports_;
-    clock_.copy_from(other.clock_);
-    index_.copy_from(other.index_, other.slots_used_);
-    parts_.copy_runs_from(other.parts_);
-    handles_.copy_from(other.handles_);
-    free_slots_.copy_from(other.free_slots_);
-    slots_used_ = other.slots_used_;
-    mesh_count_ = other.mesh_count_;
-    first_removed_ = 0;
-    removed_count_ = other.removed_count_;
-    removed_parts_ = other.removed_parts_;
-    for (std::uint32_t i = 0; i < removed_count_; ++i)
-        removed_[i] = other.removed_[(other.first_removed_ + i) % capacity_];
-
-    for (Slot slot = 0; slot < slots_used_; ++slot) {
-        const SceneObject& object = objects_[slot] = other.objects_[slot];
-        if (object.mesh) object.mesh->retain();
-        const PartRange& range = object.parts;
-        const auto copy_parts = [&](std::uint32_t row) {
-            if (range.count > 0) PartStore::copy_row(other.parts_.row(row, range), parts_.row(row, range));
-        };
-        std::copy_n(other.parts_.parts(range).begin(), range.count, parts_.parts(range).begin());
-        std::copy_n(other.parts_.bones(range).begin(), range.count, parts_.bones(range).begin());
-        copy_parts(parts_.present_row());
-        for (auto [tick, end] = recorded_ticks(object); tick < end; ++tick) {
-            const std::uint32_t row = clock_.row_of(tick);
-            frame_in(row, slot) = other.frame_in(row, slot);
-            copy_parts(row);
-        }
-    }
-}
-
-void SceneCore::hash(Hasher& hasher) const {
-    hasher.add(rewinds_across_teleports_);
-    clock_.hash(hasher);
-    handles_.hash(hasher);
-    for (const SceneObject& object : std::span(objects_, slots_used_)) {
-        const Collider& c = object.collider;
-        hasher.add(object.handle, object.kind, object.born, object.removed, object.mesh ? object.mesh->hash : 0);
-        hasher.add(c.shape, c.position, c.velocity, c.radius, c.extent, c.rotation, c.id, c.layers, c.wall, c.rewinds,
-                   c.material);
-        for (const Part& p : parts_.parts(object.parts))
-            hasher.add(p.shape, p.position, p.radius, p.extent, p.rotation, p.layers, p.material);
-        for (const Transform& bone : parts_.bones(object.parts)) hasher.add(bone.position, bone.rotation);
-        for (auto [tick, end] = recorded_ticks(object); tick <= end; ++tick) {
-            const Frame frame = frame_at(object, tick);
-            hasher.add(frame.position, frame.velocity, frame.layers);
-            hash_form(hasher, frame.form);
-            const PartRow row = parts_at(object, tick);
-            for (std::uint32_t i = 0; i < row.count; ++i) {
-                hasher.add(row.centre(i), row.frames[i].shape, row.frames[i].layers, row.frames[i].material);
-                hash_form(hasher, row.frames[i].form);
-            }
-        }
-    }
 }
 
 }  // namespace deadeye::detail

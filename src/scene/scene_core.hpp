@@ -20,6 +20,9 @@ struct RigPose {
     Vec3 velocity;
 };
 
+/// Gives the mesh that has a hash, or null.
+using MeshFinder = FunctionRef<MeshCore*(std::uint64_t)>;
+
 /// The scene, in 3D: its objects and their past.
 class SceneCore {
 public:
@@ -41,16 +44,25 @@ public:
     [[nodiscard]] Status validate_advance(double end) const;
     /// Readies the index for casts up to `end`. No result depends on it.
     void look_ahead_to(double end) { index_.cover(objects_, end - clock_.now(), clock_); }
+    /// Ends all settling. The caller must drop whatever it had found to be clear of the still objects.
+    void settle_all() { index_.settle_all(); }
     void advance(double end);
 
     /// Whether it is a 2D scene.
     [[nodiscard]] bool is_flat() const { return is_flat_; }
+    [[nodiscard]] std::span<const SceneObject> objects() const { return {objects_, slots_used_}; }
+    /// False if nothing that stood still has been changed or removed since the last tick.
+    [[nodiscard]] bool is_disturbed() const { return is_disturbed_; }
+    /// False if no wall has jumped since the last tick.
+    [[nodiscard]] bool has_jumps() const { return has_jumps_; }
     [[nodiscard]] bool has_meshes() const { return mesh_count_ > 0; }
     [[nodiscard]] const TickClock& clock() const { return clock_; }
     [[nodiscard]] const ObjectIndex& index() const { return index_; }
     [[nodiscard]] const SceneObject& object(Slot slot) const { return objects_[slot]; }
     /// Null unless the handle is live.
     [[nodiscard]] const SceneObject* find(ColliderHandle handle) const;
+    [[nodiscard]] const SceneObject* find(Tag tag) const;
+    [[nodiscard]] Slot slot_of(const SceneObject& object) const { return static_cast<Slot>(&object - objects_); }
     [[nodiscard]] Result<Slot> slot_of(ColliderHandle handle, ObjectKind kind) const;
     /// Whether a cast can be judged at this time.
     [[nodiscard]] Status validate_time(double time) const {
@@ -61,15 +73,23 @@ public:
     /// An object at the start of a tick, from `oldest_tick` to the present one.
     [[nodiscard]] DEADEYE_INLINE Frame frame_at(const SceneObject& object, Tick tick) const {
         const std::uint32_t row = row_of(object, tick);
-        return row == parts_.present_row() ? object.frame() : frame_in(row, static_cast<Slot>(&object - objects_));
+        return row == parts_.present_row() ? object.frame() : frame_in(row, slot_of(object));
     }
     [[nodiscard]] DEADEYE_INLINE PartRow parts_at(const SceneObject& rig, Tick tick) const {
         return parts_.row(row_of(rig, tick), rig.parts);
     }
 
+    /// Where one of a rig's bones is now, relative to the rig's position.
+    [[nodiscard]] const Transform& bone(const SceneObject& rig, std::uint32_t part) const {
+        return parts_.bones(rig.parts)[part];
+    }
+
     [[nodiscard]] bool is_like(const SceneCore& other) const;
     void copy_from(const SceneCore& other);
-    void hash(Hasher& hasher) const;
+    /// A load needs a new scene, and leaves it fit only to be released if it fails.
+    void transfer(Archive& archive, MeshFinder find_mesh);
+    /// The mesh with this hash, if one is placed here.
+    [[nodiscard]] MeshCore* mesh_named(std::uint64_t hash) const;
 
 private:
     [[nodiscard]] DEADEYE_INLINE std::uint32_t row_of(const SceneObject& object, Tick tick) const {
@@ -92,13 +112,21 @@ private:
     void end_past(SceneObject& object) const;
     void before_change(Slot slot);
     void after_change(Slot slot, bool teleport);
+    [[nodiscard]] Edit edit_of(const SceneObject& object, const Collider& fields, bool teleport) const;
     void replace(Slot slot, const Collider& fields, bool teleport);
     void set_bones(SceneObject& rig, const RigPose& pose);
     void assemble(SceneObject& rig);
 
+    void transfer_object(Archive& archive, Slot slot, MeshFinder find_mesh);
+    void transfer_parts(Archive& archive, Slot slot);
+    void transfer_past(Archive& archive, Slot slot);
+    void transfer_spare_slots(Archive& archive);
+    [[nodiscard]] Box box_of_past(const SceneObject& object) const;
+
     std::uint32_t most_live_;  ///< Of its objects.
     std::uint32_t capacity_;   ///< Of its slots.
     bool is_flat_, rewinds_across_teleports_;
+    bool is_disturbed_ = false, has_jumps_ = false;
     TickClock clock_;
     ObjectIndex index_;
     PartStore parts_;

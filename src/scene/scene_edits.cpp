@@ -1,23 +1,15 @@
 // Adding and changing each kind of object. Every function checks all that it is given before it changes anything, and a
 // change to what is already so is no change: a game may send its whole state each tick, and still things stay still.
 
-#include "scene/limits.hpp"
 #include "scene/scene_core.hpp"
+#include "scene/validation.hpp"
 
 namespace deadeye::detail {
 namespace {
 
-Status validate_shape(Shape shape, double radius, const Vec3& extent, const Quat& rotation) {
-    DEADEYE_TRY(require(within(radius, 0, largest_size), Status::bad_radius));
-    DEADEYE_TRY(require(is_in_range(extent) && (shape != Shape::plane || extent != Vec3{}), Status::bad_shape));
-    return require(is_rotation(rotation), Status::bad_orientation);
-}
-
 /// The collider with a rotation of length 1, or what is wrong with it.
 Result<Collider> checked(Collider collider) {
-    DEADEYE_TRY(require(is_up_to(collider.shape, Shape::plane), Status::bad_shape));
-    DEADEYE_TRY(check_in_range({collider.position, collider.velocity}));
-    DEADEYE_TRY(validate_shape(collider.shape, collider.radius, collider.extent, collider.rotation));
+    DEADEYE_TRY(validate_collider(collider));
     collider.rotation = unit_rotation(collider.rotation);
     return {Status::ok, collider};
 }
@@ -36,18 +28,8 @@ Result<Collider> box_around(const MeshCore& mesh, const Placement& placement) {
 
 Status validate_parts(const Lifted<Part>& parts) {
     DEADEYE_TRY(require(parts.count > 0 && parts.count <= max_rig_parts, Status::bad_part_count));
-    for (std::size_t i = 0; i < parts.count; ++i) {
-        const Part part = parts.at(i);
-        DEADEYE_TRY(require(is_up_to(part.shape, Shape::box), Status::bad_shape));
-        DEADEYE_TRY(require(is_in_range(part.position), Status::bad_position));
-        DEADEYE_TRY(validate_shape(part.shape, part.radius, part.extent, part.rotation));
-    }
+    for (std::size_t i = 0; i < parts.count; ++i) DEADEYE_TRY(validate_part(parts.at(i)));
     return Status::ok;
-}
-
-Status validate_transform(const Transform& transform) {
-    DEADEYE_TRY(require(is_in_range(transform.position), Status::bad_position));
-    return require(is_rotation(transform.rotation), Status::bad_orientation);
 }
 
 Status validate_pose(const RigPose& pose, std::size_t part_count) {
@@ -149,11 +131,24 @@ Status SceneCore::place(ColliderHandle handle, const Placement& placement, bool 
     return Status::ok;
 }
 
+Edit SceneCore::edit_of(const SceneObject& object, const Collider& fields, bool teleport) const {
+    const Collider& old = object.collider;
+    const bool is_resized = fields.radius != old.radius || fields.extent != old.extent;
+    Edit edit{.is_remade = object.edit.is_remade || teleport || is_resized || !is_same_thing(old, fields)};
+    // What was added in this tick has not been anywhere else yet.
+    if (teleport || (object.born == clock_.tick() && !object.edit.has_jumped)) return edit;
+    const Transform from = object.edit.has_jumped ? object.edit.from : Transform{old.position, old.rotation};
+    edit.has_jumped = from.position != fields.position || from.rotation != fields.rotation;
+    if (edit.has_jumped) edit.from = from;
+    return edit;
+}
+
 void SceneCore::replace(Slot slot, const Collider& fields, bool teleport) {
     if (teleport) end_past(objects_[slot]);
     if (is_same_thing(objects_[slot].collider, fields)) {
         if (is_same_state(objects_[slot].collider, fields)) return;
         before_change(slot);
+        objects_[slot].edit = edit_of(objects_[slot], fields, teleport);
         objects_[slot].become(fields);
         return after_change(slot, teleport);
     }
@@ -164,9 +159,12 @@ void SceneCore::replace(Slot slot, const Collider& fields, bool teleport) {
     const Slot successor = *open_slot(0);
     objects_[successor].kind = old.kind;
     objects_[successor].mesh = old.mesh;
+    objects_[successor].edit = edit_of(old, fields, teleport);
     objects_[successor].become(fields);
     // A wall that was not rewound leaves no past of its own, so the new one stands in for it.
     enter(successor, old.handle, !old.is_rewound() && fields.wall ? old.born : clock_.tick());
+    before_change(successor);
+    after_change(successor, false);
 }
 
 Result<ColliderHandle> SceneCore::add_rig(const Lifted<Part>& parts, EntityId id, const RigPose& pose) {

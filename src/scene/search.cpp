@@ -7,9 +7,7 @@
 
 #include "math/simd/xyz.hpp"
 #include "scene/box_edges.hpp"
-#include "scene/grid.hpp"
 #include "scene/mesh_sweep.hpp"
-#include "scene/nearby.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -73,21 +71,12 @@ const Touch& Search::next() {
     walk_limit_ = 1 - walk_start_;
     const Sweep& whole = query_.sweep;
     const Sweep rest{walk_start_ == 0 ? whole.from : whole.at(walk_start_), whole.move, whole.radius};
-    const ObjectIndex& index = scene_.index();
-    const auto visit_slot = [this](Slot slot) { visit(slot); };
+    for_each_candidate(scene_, query_, moment_, rest, walk_limit_, [this](Slot slot) { visit(slot); });
+    return best_;
+}
 
-    for (const Slot slot : index.planes()) visit(slot);
-    for_each_near(index.still_tree(), rest, walk_limit_, visit_slot);
-    if (index.moving_tree().is_empty() || walk_limit_ < 0) return best_;
-    if (moment_.is_past && index.past_boxes().is_complete()) {
-        index.past_boxes().for_each_near(scene_.clock().row_of(moment_.tick), rest, walk_limit_, visit_slot);
-        return best_;
-    }
-    const bool is_answered = query_.grid && !moment_.is_past &&
-                             query_.grid->for_each_near(
-                                 {whole.at(0.5), whole.move * (0.5 + smaller(slack_, 1.0)), whole.radius}, visit_slot);
-    if (!is_answered)
-        for_each_near(index.moving_tree(), allowing_for_drift(index, rest, moment_), walk_limit_, visit_slot);
+const Touch& Search::first_on(const SceneObject& object) {
+    visit(scene_.slot_of(object));
     return best_;
 }
 
@@ -119,17 +108,9 @@ void Search::offer(const Touch& touch) {
     if (offer(touch.fraction, *touch.object, touch.part)) best_ = touch;
 }
 
-DEADEYE_INLINE bool Search::is_filtered_out(const SceneObject& object) const {
-    const Filter& filter = query_.filter;
-    if (object.collider.wall) return !filter.walls;
-    if (!filter.targets || (object.collider.id == filter.owner && filter.owner != no_entity)) return true;
-    return !query_.passed.empty() &&
-           std::find(query_.passed.begin(), query_.passed.end(), tag_of(object.handle)) != query_.passed.end();
-}
-
 void Search::visit(Slot slot) {
     const SceneObject& object = scene_.object(slot);
-    if (is_filtered_out(object)) return;
+    if (query_.leaves_out(object)) return;
     const Stance stance(scene_, object, moment_);
     if ((stance.layers() & query_.filter.mask) == 0) return;
     switch (object.kind) {
@@ -147,7 +128,7 @@ Touch Search::touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, 
         const bool is_on_surface = is_wall && depth <= query_.surface_depth;
         if (is_on_surface && dot(sweep.move, start.normal) >= 0) return {};
         if (is_on_surface || (is_wall ? query_.hits_walls_from_inside : query_.hits_targets_from_inside))
-            return {.fraction = 0, .normal = start.normal, .is_buried = !is_on_surface};
+            return {.fraction = 0, .normal = start.normal, .is_buried = !is_on_surface, .depth = depth};
     }
     const double entry = solid.entry(sweep);
     if (entry < (is_wall ? 0 : -slack_) || entry > smaller(last, best_.fraction)) return {};
@@ -168,7 +149,7 @@ void Search::visit_collider(const Stance& stance) {
     touch.material = object.collider.material;
     touch.is_flat = solid.shape >= Shape::box;
     if (query_.finds_shape_exits) touch.exit = solid.exit(sweep, touch.fraction);
-    offer(touch);
+    if (accepts(touch)) offer(touch);
 }
 
 Touch Search::touch_box_wall(const Stance& stance, const Sweep& sweep) const {
@@ -233,6 +214,7 @@ void Search::visit_rig(const Stance& stance) {
         touch.part = index;
         touch.material = part.material;
         if (query_.finds_shape_exits) touch.exit = part.solid.exit(local, touch.fraction);
+        if (!accepts(touch)) return;
         if (query_.every_part)
             offer(touch);
         else
@@ -247,6 +229,7 @@ DEADEYE_INLINE void Search::describe(Touch& touch, const Stance& mesh, const Fac
     touch.surface_velocity = mesh.velocity();
     touch.material = mesh.object().mesh->materials[face.place];
     touch.is_buried = face.depth > 0;
+    touch.depth = face.depth;
     touch.is_flat = true;
 }
 
@@ -264,17 +247,22 @@ void Search::visit_mesh(const Stance& stance) {
 
     // Only `for_each` goes on in a mesh. Each touch after the first begins beyond the last one's exit.
     if (last_.object == &object) return;
+    const auto touch_of = [&](const FaceTouch& face, double exit) {
+        Touch touch{.fraction = face.fraction, .object = &object, .part = mesh.faces[face.place]};
+        describe(touch, stance, face, exit);
+        return touch;
+    };
+    const auto counts = [&](const FaceTouch& face) { return accepts(touch_of(face, face.fraction)); };
     FaceTouch face = sweep.first(limit, free_depth);
+    if (query_.accepts && face && !counts(face)) face = sweep.first_that(counts, limit, free_depth);
     while (face) {
         const double exit = query_.finds_mesh_exits ? sweep.exit(face.fraction) : face.fraction;
-        const std::uint32_t part = mesh.faces[face.place];
         if (!take_) {
-            if (Touch* const touch = offer(face.fraction, object, part)) describe(*touch, stance, face, exit);
+            if (Touch* const touch = offer(face.fraction, object, mesh.faces[face.place]))
+                describe(*touch, stance, face, exit);
             return;
         }
-        Touch touch{.fraction = face.fraction, .object = &object, .part = part};
-        describe(touch, stance, face, exit);
-        (*take_)(touch);
+        (*take_)(touch_of(face, exit));
         face = sweep.next(exit, limit);
     }
 }

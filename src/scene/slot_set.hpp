@@ -28,8 +28,10 @@ public:
         places_[last] = places_[slot];
     }
 
+    void clear() { count_ = 0; }
+
     void copy_from(const SlotSet& other) {
-        count_ = 0;
+        clear();
         for (const Slot slot : other.all()) insert(slot);
     }
 

@@ -14,8 +14,11 @@ void check_weapon_among_colliders(Bench& bench) {
                     .bounces = 9,
                     .friction = 0.2,
                     .turn_rate = i == 4 ? 2.0 : 0};
-    Result<World> world =
-        World::create({.types = types, .max_projectiles = 512, .max_colliders = 32, .allocator = bench.allocator});
+    Result<World> world = World::create({.types = types,
+                                         .max_projectiles = 512,
+                                         .max_colliders = 32,
+                                         .allocator = bench.allocator,
+                                         .simd = bench.simd});
     bench.failure = world.status;
     ColliderHandle target = *world->add(plane_wall({0, 0, -3}, {0.1, 0, 1}));
     for (int i = 0; i < 30; ++i)

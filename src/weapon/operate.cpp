@@ -20,7 +20,7 @@ Status check_tick(const WeaponTick& tick, bool flat) {
     double earliest = -DBL_MAX;
     for (const WeaponInput& input : tick.inputs) {
         DEADEYE_TRY(require(within(input.time, std::exchange(earliest, input.time), tick.end), Status::bad_time));
-        DEADEYE_TRY(require(is_up_to(input.kind, WeaponInputKind::reload), Status::bad_option));
+        DEADEYE_TRY(require(is_up_to(input.kind, WeaponInputKind::cancel_reload), Status::bad_option));
     }
     return Status::ok;
 }
@@ -39,16 +39,11 @@ public:
           rounding_(0x1p-49 * larger(abs(tick.start), abs(tick.end))) {}
 
     Result<WeaponState> play() {
+        follow_change_of_interval();
         for (const WeaponInput& input : tick_.inputs) {
             run_until(input.time);
             now_ = larger(now_, input.time);
-            if (input.kind == WeaponInputKind::reload)
-                start_reload();
-            else
-                state_.press_pending = input.kind == WeaponInputKind::press && (state_.press_pending || !state_.held);
-            if (input.kind != WeaponInputKind::reload) state_.held = input.kind == WeaponInputKind::press;
-            // However short a click is, it fires.
-            if (input.kind == WeaponInputKind::press && ready_time() <= now_ + rounding_) step(infinity);
+            take(input.kind);
         }
         run_until(tick_.end);
         return {require(has_room_, Status::full), state_};
@@ -60,6 +55,32 @@ private:
         return state_.reloading ? larger(beat_time(), state_.reloaded_at) : beat_time();
     }
     std::uint32_t& ammunition() { return weapon_.magazine > 0 ? state_.loaded : state_.reserve; }
+
+    /// The beat gives the time of the last shot, unless the interval has changed. Then it starts again from that shot.
+    void follow_change_of_interval() {
+        if (state_.beats == 0 || !is_finite(state_.last_shot_time)) return;
+        const double last_beat = state_.beat_start + (state_.beats - 1) * weapon_.interval;
+        if (abs(last_beat - state_.last_shot_time) <= 2 * rounding_ + 0x1p-47 * abs(state_.beat_start)) return;
+        state_.beat_start = state_.last_shot_time;
+        state_.beats = 1;
+    }
+
+    void take(WeaponInputKind input) {
+        switch (input) {
+            case WeaponInputKind::press:
+                state_.press_pending = state_.press_pending || !state_.held;
+                state_.held = true;
+                // However short a click is, it fires.
+                if (ready_time() <= now_ + rounding_) step(infinity);
+                break;
+            case WeaponInputKind::release:
+                state_.press_pending = false;
+                state_.held = false;
+                break;
+            case WeaponInputKind::reload: start_reload(); break;
+            case WeaponInputKind::cancel_reload: cancel_reload(); break;
+        }
+    }
 
     void run_until(double time) {
         // A moment that only rounding separates from the boundary belongs after it.
@@ -128,6 +149,13 @@ private:
         return true;
     }
 
+    void cancel_reload() {
+        if (!state_.reloading) return;
+        if (state_.reloaded_at <= now_ + rounding_) return finish_reload();
+        state_.reloading = false;
+        has_room_ = sink_(event_now(WeaponEventKind::reload_cancelled));
+    }
+
     void finish_reload() {
         now_ = larger(now_, state_.reloaded_at);
         const std::uint32_t moved =
@@ -184,9 +212,7 @@ Status operate_in_general(const Weapon& weapon, WeaponState& state, const Weapon
                           FunctionRef<bool(const WeaponEvent&)> sink) {
     DEADEYE_TRY(check(weapon));
     DEADEYE_TRY(check_tick(tick, flat));
-    DEADEYE_TRY(require(state.beat_start < infinity && state.last_shot_time < infinity &&
-                            is_finite(state.reloaded_at) && is_size(state.bloom),
-                        Status::bad_time));
+    DEADEYE_TRY(check(state));
 
     const Result<WeaponState> played = Mechanism(weapon, state, tick, flat, sink).play();
     if (played) state = *played;

@@ -6,6 +6,7 @@
 namespace deadeye::detail {
 
 Status check(const Weapon& weapon);
+Status check(const WeaponState& state);
 
 template <Vector V>
 Muzzle lift(const BasicMuzzle<V>& m) {

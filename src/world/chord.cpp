@@ -1,15 +1,37 @@
 #include "world/chord.hpp"
 
 namespace deadeye::detail {
+namespace {
 
-Impact impact_on_level(const LevelRay& answer, const Chord& chord, const ProjectileType& type) {
-    if (!(answer.fraction >= 0 && answer.fraction < 1)) return {};
+Impact first_on_level(const Level& level, const Chord& chord, const ProjectileType& type, std::uint32_t mask) {
+    if (chord.from == chord.to) return {};
+    LevelRay ray = ray_along(chord, type, mask);
+    level({&ray, 1});
+    if (!(ray.fraction >= 0 && ray.fraction < 1)) return {};
     const Vec3 move = chord.move();
-    const Vec3 normal = unit_or(answer.normal, -unit_or(move, {1}));
+    const Vec3 normal = unit_or(ray.normal, -unit_or(move, {1}));
     // A ray that starts on a surface and leaves it is not a hit, whatever the host's rounding says.
     if (dot(move, normal) >= 0) return {};
-    const double fraction = answer.fraction * (1 + type.tolerance / 4 / norm(move));
-    return {{.fraction = smaller(fraction, 1.0), .normal = normal, .is_flat = true}, answer.id};
+    const double fraction = ray.fraction * (1 + type.tolerance / 4 / norm(move));
+    return {{.fraction = smaller(fraction, 1.0), .normal = normal, .is_flat = true}, ray.id};
+}
+
+}  // namespace
+
+Impact ask_level(const Level& level, const Chord& chord, const ProjectileType& type, std::uint32_t mask,
+                 const FunctionRef<bool(const Impact&)>* accepts) {
+    // The host gives only a ray's first contact, so each that is ignored takes another ray, from beyond it.
+    constexpr int most_ignored = 16;
+    double done = 0;
+    for (int ignored = 0; ignored <= most_ignored && done < 1; ++ignored) {
+        const Chord rest{.from = done == 0 ? chord.from : chord.at(done), .to = chord.to};
+        Impact impact = first_on_level(level, rest, type, mask);
+        if (!impact) break;
+        impact.fraction = done + (1 - done) * impact.fraction;
+        if (!accepts || (*accepts)(impact)) return impact;
+        done = impact.fraction + (type.radius + type.tolerance) / norm(chord.move());
+    }
+    return {};
 }
 
 }  // namespace deadeye::detail

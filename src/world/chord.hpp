@@ -7,8 +7,8 @@ namespace deadeye::detail {
 
 /// One straight piece of a projectile's flight. An instant one has no duration.
 struct Chord {
-    double start, duration;
-    Vec3 from, to;
+    double start = 0, duration = 0;
+    Vec3 from{}, to{};
 
     [[nodiscard]] Vec3 move() const { return to - from; }
     [[nodiscard]] Vec3 at(double fraction) const { return from + move() * fraction; }
@@ -18,38 +18,35 @@ struct Chord {
 struct Impact : Touch {
     EntityId id = no_entity;
 
+    static Impact of(const Touch& touch) { return {touch, touch ? touch.object->collider.id : no_entity}; }
     [[nodiscard]] bool is_wall() const { return !object || object->collider.wall; }
+    /// 0 for the host's level.
+    [[nodiscard]] Tag tag() const { return object ? tag_of(object->handle) : 0; }
 };
 
 /// What a projectile asks of the scene along a chord. `is_first` says that the chord starts at the launch.
-DEADEYE_INLINE Query query_along(const Chord& chord, const ProjectileType& type, EntityId owner, bool is_first) {
+DEADEYE_INLINE Query query_along(const Chord& chord, const ProjectileType& type, std::uint32_t mask, EntityId owner,
+                                 bool is_first) {
     // A chord may stray into a wall by the tolerance. A launch is on a wall only if its centre is not in it.
     const double strayed = 2 * type.tolerance;
     const double launched = 0x1p-39 * largest_part(chord.from) + type.radius;
     return {.sweep = {chord.from, chord.move(), type.radius},
             .time = chord.start,
             .duration = chord.duration,
-            .filter = {.mask = type.mask, .owner = type.hits_owner ? no_entity : owner},
+            .filter = {.mask = mask, .owner = type.hits_owner ? no_entity : owner},
             .hits_walls_from_inside = type.hits_from_inside,
             .hits_targets_from_inside = type.hits_from_inside,
             .surface_depth = is_first ? smaller(strayed, launched) : strayed};
 }
 
 /// The ray runs on a little past the chord. Otherwise a surface right at the joint of two could be missed by both.
-inline LevelRay ray_along(const Chord& chord, const ProjectileType& type) {
-    return {chord.from, chord.to + unit_or(chord.move(), {}) * (type.tolerance / 4), type.radius, type.mask};
+inline LevelRay ray_along(const Chord& chord, const ProjectileType& type, std::uint32_t mask) {
+    return {chord.from, chord.to + unit_or(chord.move(), {}) * (type.tolerance / 4), type.radius, mask};
 }
 
-/// What the host's answer to `ray_along` means for the chord.
-Impact impact_on_level(const LevelRay& answer, const Chord& chord, const ProjectileType& type);
-
-/// Asks the host's level, if there is one, about a single chord.
-DEADEYE_INLINE Impact ask_level(const WorldCore& world, const Chord& chord, const ProjectileType& type) {
-    if (!world.level || chord.from == chord.to) return {};
-    LevelRay ray = ray_along(chord, type);
-    world.level({&ray, 1});
-    return impact_on_level(ray, chord, type);
-}
+/// A chord's first impact on the host's level that `accepts`, if it is given, takes.
+Impact ask_level(const Level& level, const Chord& chord, const ProjectileType& type, std::uint32_t mask,
+                 const FunctionRef<bool(const Impact&)>* accepts);
 
 /// A chord's impacts in order, up to the first wall. The host's level comes before anything else at the same place.
 class Impacts {
@@ -75,7 +72,6 @@ DEADEYE_INLINE Event event_at(EventKind kind, double time, const Body& body, con
             .point = body.position - impact.normal * (impact.is_buried ? 0 : radius),
             .normal = impact.normal,
             .velocity = body.velocity,
-
             .label = label,
             .collider = impact.object ? impact.object->handle : ColliderHandle{},
             .id = impact.id,

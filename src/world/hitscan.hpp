@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/chord.hpp"
+#include "world/walker.hpp"
 
 namespace deadeye::detail {
 
@@ -15,19 +15,28 @@ DEADEYE_INLINE Status judge_hitscan(const WorldCore& world, const Projectile& sh
     // No two places that are in range are further apart.
     range = smaller(range, 2 * largest_size);
 
+    const WorldSettings& settings = world.settings;
     const ProjectileType& type = world.types[shot.label.type].type;
     const double time = shot.time.value_or(world.now());
-    const Vec3 muzzle = shot.eye ? world.clear_muzzle(shot, time) : shot.position;
+    if (type.penetration > 0 || type.ricochet_angle > 0 || settings.has_rule()) {
+        Walker(world, world.launch(shot), time, sink, {}).scan(range);
+        return Status::ok;
+    }
+
+    // Most hitscans are one straight line, which needs nothing of a walk.
+    const std::uint32_t mask = shot.mask.value_or(type.mask);
+    const Vec3 muzzle = shot.eye ? world.launch(shot).body.position : shot.position;
     const Chord beam{time, 0, muzzle, muzzle + direction * range};
-    const Query query = query_along(beam, type, shot.label.owner, true);
-    const Impact on_level = ask_level(world, beam, type);
+    const Query query = query_along(beam, type, mask, shot.label.owner, true);
+    const Impact on_level = settings.level ? ask_level(settings.level, beam, type, mask, nullptr) : Impact{};
     Impacts impacts(world.scene, query, on_level);
     for (std::uint32_t count = 0; const Impact impact = impacts.next(); ++count) {
         const Body body{muzzle + direction * (range * impact.fraction), shot.velocity};
         const EventKind kind = impact.is_wall() ? EventKind::wall : EventKind::hit;
         Event event = event_at(kind, time, body, impact, shot.label, type.radius);
         event.sequence = count;
-        event.is_final = impact.is_wall() || count >= type.pierce;
+        event.is_final =
+            impact.is_wall() || count >= type.pierce || world.material(impact.material).sticks.value_or(false);
         sink(event);
         if (event.is_final) break;
     }

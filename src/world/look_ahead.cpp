@@ -1,52 +1,89 @@
 // A flight is known in advance, and still objects stay where they are. So one long sweep, wide enough to hold the
 // curve, clears a projectile of them for many ticks, in which they then cost it nothing.
+//
+// Drag and damping act along the path. They make a projectile late, but keep it close to the parabola that it would fly
+// without them, so even a bullet's sweep is narrow.
 
 #include "world/look_ahead.hpp"
 
 #include "scene/clearance.hpp"
-#include "scene/limits.hpp"
+#include "world/stray.hpp"
 
 namespace deadeye::detail {
 namespace {
 
-/// A sweep that is never further than its radius from a parabola, at the same share of `duration`.
-Sweep envelope(const Body& body, const PreparedType& prepared, double duration) {
-    const Vec3& gravity = prepared.dynamics.gravity;
-    const Vec3 half_sag = gravity * (square(duration) / 16);
-    const Vec3 move = (body.velocity + gravity * (duration / 2)) * duration;
+/// How far from its parabola a ballistic flight gets. Infinite if this method has no bound for it.
+double drift_from_parabola(const PreparedType& prepared, const Vec3& velocity, double duration) {
+    constexpr double spare = 1.25, largest_loss = 0.5;
+    const Dynamics& flight = prepared.dynamics;
+    if (prepared.stepping == Stepping::parabola) return 0;
+    if (!prepared.is_ballistic()) return infinity;
+
+    const double early = 2 * prepared.own_tick;
+    const double pull = norm(flight.air_gravity);
+    const double wind = norm(flight.wind);
+    const double air_speed = norm(velocity - flight.wind) + pull * (duration + early);
+    const double loss = flight.decay + flight.drag * air_speed;
+    if (loss * (duration + early) > largest_loss || air_speed + wind > flight.max_speed) return infinity;
+    // Seconds that it falls behind by. In that time it is blown aside, and it falls.
+    const double lag = loss * duration * (duration / 2 + early);
+    return spare * (lag * (wind + pull * (duration + early)) + pull * early * duration);
+}
+
+/// A sweep that holds a flight. Where the flight is at a share of `duration`, the sweep has been by that share.
+Sweep envelope(const PreparedType& prepared, const Changeable& state, double duration) {
+    const Body& body = state.body;
+    Sweep sweep{body.position, body.velocity * duration, drift_from_parabola(prepared, body.velocity, duration)};
+    if (sweep.radius < infinity) {
+        const Vec3& gravity = prepared.dynamics.air_gravity;
+        const Vec3 half_sag = gravity * (square(duration) / 16);
+        sweep = {sweep.from - half_sag, sweep.move + gravity * (square(duration) / 2), sweep.radius + norm(half_sag)};
+    } else {
+        sweep.radius = Stray(prepared, duration).at(speed_of(prepared, body.velocity, state.cadence.pending));
+    }
     // Each tick's step adds its own rounding to the position.
-    const double rounding = 0x1p-36 * (largest_part(body.position) + largest_part(move));
-    return {body.position - half_sag, move, prepared.type.radius + norm(half_sag) + rounding};
+    const double rounding = 0x1p-36 * (largest_part(sweep.from) + largest_part(sweep.move));
+    sweep.radius += prepared.reach + rounding;
+    return sweep;
+}
+
+bool stays_in_range(const Sweep& sweep) {
+    return largest_part(sweep.from) + largest_part(sweep.move) + sweep.radius < largest_size / 2;
+}
+
+/// How many seconds of a flight are clear, up to `horizon`.
+double clear_seconds(const WorldCore& world, const ProjectileState& state, double horizon, double tick) {
+    // A long sweep that is much wider than its projectile is slow, and seldom clear. A short one is always worth
+    // trying.
+    constexpr double most_width = 1. / 256, fewest_ticks = 8;
+
+    const SceneCore& scene = world.scene;
+    const PreparedType& prepared = world.types[state.stage.type];
+    const std::uint32_t mask = state.progress.mask;
+    Sweep sweep = envelope(prepared, state, horizon);
+    double clear = stays_in_range(sweep) ? horizon * smaller(first_still_box(scene, sweep, mask), 1.0) : 0;
+
+    const double shortest = smaller(horizon, fewest_ticks * tick);
+    double span = horizon;
+    while (span > larger(shortest, clear) && sweep.radius - prepared.reach > most_width * norm(sweep.move)) {
+        span = larger(span / 2, shortest);
+        sweep = envelope(prepared, state, span);
+    }
+    if (clear >= span || !stays_in_range(sweep)) return clear;
+    return larger(clear, span * smaller(first_still_surface(scene, sweep, mask), 1.0));
 }
 
 }  // namespace
 
-double look_ahead(const WorldCore& world, std::uint32_t projectile, double end) {
-    // A sweep that hugs a curve must be short. Past this many ticks it is wide, and slow, and seldom clear.
-    constexpr double ticks_along_a_curve = 8;
-    constexpr std::uint32_t horizons = 32;
-
-    const Projectiles& all = world.projectiles;
-    const PreparedType& prepared = world.types[all.stage[projectile].type];
-    const double expiry = all.launched[projectile] + prepared.type.lifetime;
-    const double now = world.now();
-    const double tick = end - now + 2 * time_slack;
+double look_ahead(const WorldCore& world, const ProjectileState& state, double time, double tick) {
     // Horizons differ, so that projectiles that were fired together do not all look again in one tick.
-    const double share = 0.5 + 0.5 * (all.handle[projectile].index % horizons) / horizons;
-    // What is added before the first tick is still at once, with no time to settle.
-    const double horizon = world.scene.clock().tick() == 0 ? tick : larger(tick, share * ObjectIndex::settling_time);
-    if (world.scene.index().still_tree().is_empty() && world.scene.index().planes().empty())
-        return smaller(now + horizon, expiry);
-
-    const Body body = all.body(projectile);
-    double clear =
-        horizon * smaller(first_still_box(world.scene, envelope(body, prepared, horizon), prepared.type.mask), 1.0);
-    if (const double span = prepared.gravity > 0 ? smaller(horizon, ticks_along_a_curve * tick) : horizon;
-        clear < span) {
-        const double fraction = first_still_surface(world.scene, envelope(body, prepared, span), prepared.type.mask);
-        clear = larger(clear, span * smaller(fraction, 1.0));
-    }
-    return clear < tick ? -infinity : smaller(larger(now + clear - 2 * time_slack, end), expiry);
+    constexpr std::uint32_t horizons = 32;
+    const double share = 0.5 + 0.5 * (state.handle.index % horizons) / horizons;
+    // Something that is added later is screened against only while it settles, so no look goes past that but in one
+    // tick.
+    const double horizon = larger(tick * (1 + 0x1p-10) + 4 * time_slack, share * ObjectIndex::settling_time);
+    const double clear = clear_seconds(world, state, horizon, tick);
+    return clear > 0 ? time + clear - 2 * time_slack : not_cleared;
 }
 
 }  // namespace deadeye::detail

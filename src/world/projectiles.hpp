@@ -2,75 +2,110 @@
 
 #include "deadeye/world.hpp"
 #include "scene/handles.hpp"
+#include "scene/object.hpp"
 
 namespace deadeye::detail {
 
-/// What only a projectile with something to work out needs.
-struct Progress {
-    /// With ticks of its own: how many have begun since its launch.
-    std::uint32_t ticks;
-    /// The velocity that this tick will end with, less the one that it is moving at.
-    Vec3f pending;
-    ColliderHandle homing_target;
-    std::uint16_t pierced, bounced;
+/// Where a projectile is among ticks of its own.
+struct Cadence {
+    std::uint32_t ticks;  ///< That have begun since its launch.
+    Vec3f pending;        ///< The velocity that the next will start from, less the one that it is moving at.
 };
 
-/// The tags of the last few targets that a projectile has pierced since it last bounced, the latest first.
+/// The last few targets that a projectile has pierced since it last bounced, the latest first.
 struct Pierced {
-    std::array<std::uint32_t, 8> tags;
+    std::array<Tag, 6> tags;
 
-    void remember(std::uint32_t tag) {
+    void remember(Tag tag) {
         std::copy_backward(tags.begin(), tags.end() - 1, tags.end());
         tags[0] = tag;
     }
-    [[nodiscard]] std::span<const std::uint32_t> all() const {
-        return {tags.begin(), std::find(tags.begin(), tags.end(), 0)};
-    }
+    [[nodiscard]] std::span<const Tag> all() const { return {tags.begin(), std::find(tags.begin(), tags.end(), 0)}; }
 };
 
-/// What the broad phase reads of every projectile, beside its position and velocity.
+/// Where a projectile is stuck, in the frame of its support or of one of that rig's bones.
+struct Anchor {
+    std::array<float, 3> offset;
+    std::uint32_t part;
+};
+
+/// What only contacts read and change.
+struct Progress {
+    double penetration;  ///< That is left.
+    std::uint32_t mask;
+    std::uint16_t pierce_count, bounce_count;
+    /// What it rests on or is stuck to, and what else it leans on. Each is 0 for nothing, or for the host's level.
+    std::array<Tag, 2> supports;
+    union {
+        Pierced pierced;
+        Anchor anchor;  ///< While it is stuck.
+    };
+};
+
+/// What a tick has decided to do with a projectile.
+enum class Fate : std::uint8_t {
+    flies,                 ///< Clear of everything.
+    stays,                 ///< At rest, and undisturbed.
+    walks,                 ///< It is near something, and the contact code must see it through.
+    walks_clear_of_level,  ///< Likewise, but its flight has been found clear of the host's level.
+    walked,                ///< And its outcome is kept.
+    dies,
+};
+
+/// What screening reads of every projectile, beside its position and velocity.
 struct Stage {
-    enum Value : std::uint8_t { waiting, flying, resting };
     std::uint16_t type;
-    Value value;  ///< A waiting projectile is still at its launch state.
-    /// Scratch for one tick.
-    enum Fate : std::uint8_t { glides, walks_freely, walks, dies } fate;
+    ProjectilePhase phase;
+    Fate fate;  ///< Scratch for one tick.
+
+    [[nodiscard]] bool is_held() const { return phase >= ProjectilePhase::resting; }
+    [[nodiscard]] bool is_airborne() const { return phase <= ProjectilePhase::flying; }
+    [[nodiscard]] bool must_walk() const { return fate == Fate::walks || fate == Fate::walks_clear_of_level; }
 };
 
-struct ProjectileState {
+/// All that a tick can change about a projectile.
+struct Changeable {
     Body body;
-    double launched;
-    Stage stage;
     Progress progress;
+    Cadence cadence;
+    Stage stage;
+};
+
+struct ProjectileState : Changeable {
+    double launched, expiry;
+    ColliderHandle homing_target;
     Label label;
     ProjectileHandle handle;
-    Pierced pierced;
 };
 
-/// The live projectiles, as dense arrays: 168 bytes each with their handles.
+/// Values of `clear_until`: nothing is known; and it has just met a wall, so that looking ahead is not worth its cost.
+inline constexpr double not_cleared = -infinity, among_walls = -DBL_MAX;
+
+/// The live projectiles, as dense arrays: 188 bytes each with their handles.
 struct Projectiles {
     std::uint32_t capacity, count = 0;
-    double *x = nullptr, *y = nullptr, *z = nullptr, *vx = nullptr, *vy = nullptr, *vz = nullptr, *launched = nullptr;
-    /// Until then it neither expires nor meets a still object, if it is left alone. No result depends on it.
+    double *x = nullptr, *y = nullptr, *z = nullptr, *vx = nullptr, *vy = nullptr, *vz = nullptr;
+    double *launched = nullptr, *expiry = nullptr;
+    /// Until then, if it is left alone, it neither expires, nor arms, nor meets a still object. No result depends on
+    /// it.
     double* clear_until = nullptr;
     Stage* stage = nullptr;
+    std::uint32_t* ticks = nullptr;
+    float *pending_x = nullptr, *pending_y = nullptr, *pending_z = nullptr;
+    ColliderHandle* homing_target = nullptr;
     Progress* progress = nullptr;
     Label* label = nullptr;
     ProjectileHandle* handle = nullptr;
-    Pierced* pierced = nullptr;
     HandleTable<ProjectileHandle> handles{};
 
     /// Calls `visit` with each array, as a member pointer.
     template <class Visit>
-    static void for_each_array(const Visit& visit) {
+    static DEADEYE_INLINE void for_each_array(const Visit& visit) {
         using P = Projectiles;
-        for (const auto array : {&P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz, &P::launched, &P::clear_until})
-            visit(array);
-        visit(&P::stage);
-        visit(&P::progress);
-        visit(&P::label);
-        visit(&P::handle);
-        visit(&P::pierced);
+        const auto each = [&](auto... arrays) { (visit(arrays), ...); };
+        each(&P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz, &P::launched, &P::expiry, &P::clear_until, &P::stage,
+             &P::ticks, &P::pending_x, &P::pending_y, &P::pending_z, &P::homing_target, &P::progress, &P::label,
+             &P::handle);
     }
 
     void lay_out(Arena& arena) {
@@ -79,6 +114,9 @@ struct Projectiles {
     }
 
     [[nodiscard]] Body body(std::size_t i) const { return {{x[i], y[i], z[i]}, {vx[i], vy[i], vz[i]}}; }
+    [[nodiscard]] Cadence cadence(std::size_t i) const {
+        return {ticks[i], {pending_x[i], pending_y[i], pending_z[i]}};
+    }
     /// The first projectile after `i`, up to `last`, whose stage differs from that of `i`.
     [[nodiscard]] std::uint32_t end_of_alike(std::uint32_t i, std::uint32_t last) const {
         const std::uint64_t one = std::bit_cast<std::uint32_t>(stage[i]), two = one << 32U | one;
@@ -89,21 +127,45 @@ struct Projectiles {
         while (i < last && std::bit_cast<std::uint32_t>(stage[i]) == one) ++i;
         return i;
     }
-    [[nodiscard]] ProjectileState get(std::size_t i) const {
-        return {body(i), launched[i], stage[i], progress[i], label[i], handle[i], pierced[i]};
+    [[nodiscard]] DEADEYE_INLINE ProjectileState get(std::size_t i) const {
+        return {{body(i), progress[i], cadence(i), stage[i]},
+                launched[i],
+                expiry[i],
+                homing_target[i],
+                label[i],
+                handle[i]};
     }
 
-    void set(std::size_t i, const ProjectileState& state) const {
-        const auto& [p, v] = state.body;
-        x[i] = p.x, y[i] = p.y, z[i] = p.z, vx[i] = v.x, vy[i] = v.y, vz[i] = v.z;
-        launched[i] = state.launched;
-        clear_until[i] = -infinity;
-        stage[i] = state.stage;
+    DEADEYE_INLINE void prefetch_state(std::size_t i) const {
+        for_each_array([&](auto array) { prefetch(this->*array + i); });
+    }
+
+    DEADEYE_INLINE void set_changeable(std::size_t i, const Changeable& state, double cleared) const {
+        x[i] = state.body.position.x;
+        y[i] = state.body.position.y;
+        z[i] = state.body.position.z;
+        vx[i] = state.body.velocity.x;
+        vy[i] = state.body.velocity.y;
+        vz[i] = state.body.velocity.z;
+        ticks[i] = state.cadence.ticks;
+        pending_x[i] = state.cadence.pending.x;
+        pending_y[i] = state.cadence.pending.y;
+        pending_z[i] = state.cadence.pending.z;
         progress[i] = state.progress;
+        stage[i] = {state.stage.type, state.stage.phase, state.stage.is_held() ? Fate::stays : Fate::flies};
+        clear_until[i] = cleared;
+    }
+
+    DEADEYE_INLINE void set(std::size_t i, const ProjectileState& state) const {
+        set_changeable(i, state, not_cleared);
+        launched[i] = state.launched;
+        expiry[i] = state.expiry;
+        homing_target[i] = state.homing_target;
         label[i] = state.label;
         handle[i] = state.handle;
-        pierced[i] = state.pierced;
     }
+
+    void forget_clearances() const { std::fill_n(clear_until, count, not_cleared); }
 
     /// The last one takes its place.
     void remove(std::uint32_t i) {
@@ -118,17 +180,6 @@ struct Projectiles {
         count = other.count;
         for_each_array([&](auto array) { std::copy_n(other.*array, count, this->*array); });
         handles.copy_from(other.handles);
-    }
-
-    void hash(Hasher& hasher) const {
-        handles.hash(hasher);
-        for (std::size_t i = 0; i < count; ++i) {
-            const Progress& p = progress[i];
-            const Label& l = label[i];
-            hasher.add(body(i), launched[i], stage[i].value, handle[i], p.ticks, p.pending, p.homing_target, p.pierced,
-                       p.bounced, l.user, l.owner, l.shot, l.pellet, l.type, l.slot);
-            for (const std::uint32_t tag : pierced[i].all()) hasher.add(tag);
-        }
     }
 };
 

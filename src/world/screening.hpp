@@ -7,7 +7,7 @@ namespace deadeye::detail {
 /// A probe size that nearly all projectiles are within in a tick, from a sample.
 double usual_probe_reach(const WorldCore& world, double duration);
 
-/// Marks each of up to `run_size` projectiles as one that glides clear of everything until `end`, or one to be walked.
+/// Gives each of up to `run_size` projectiles its fate: to fly or stay clear of the scene until `end`, or to be walked.
 void screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end);
 
 }  // namespace deadeye::detail

@@ -1,6 +1,10 @@
 // A tick is planned first and committed after, so that a full event buffer can refuse it whole.
+//
+// The plan screens every projectile, and walks the few that may touch something. The commit flies all the others on
+// SIMD lanes, and puts the walks' outcomes in place.
 
-#include "scene/limits.hpp"
+#include "world/free_flight.hpp"
+#include "world/level_screening.hpp"
 #include "world/screening.hpp"
 #include "world/walker.hpp"
 
@@ -19,116 +23,77 @@ void for_each_run(std::uint32_t count, const ParallelFor& jobs, FunctionRef<void
     for (std::size_t i = 0; i < job_count; ++i) job(i);
 }
 
-/// Moves projectiles [i, end) along one axis in steps of N's width, and returns where it stopped.
-template <class N>
-std::size_t glide(double* position, double* velocity, std::size_t i, std::size_t end, double pull, double duration) {
-    const std::size_t stop = end - (end - i) % width_of<N>;
-    for (std::size_t k = i; k < stop; k += width_of<N>)
-        store(position + k, load<N>(position + k) + (load<N>(velocity + k) + N(pull * (duration / 2))) * N(duration));
-    if (pull == 0) return stop;
-    for (std::size_t k = i; k < stop; k += width_of<N>) store(velocity + k, load<N>(velocity + k) + N(pull * duration));
-    return stop;
+/// Walks the projectiles in [first, last) that must be, and hands each to `done`: with no outcome if it is gone.
+void walk_run(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end, EventSink sink,
+              FunctionRef<void(std::uint32_t, const WalkOutcome*)> done) {
+    const Projectiles& all = world.projectiles;
+    for (std::uint32_t i = first; i < last;) {
+        if (!all.stage[i].must_walk()) {
+            i = all.end_of_alike(i, last);
+            continue;
+        }
+        const Walker::Hints hints{.grid = &world.grid,
+                                  .clear_until = all.clear_until[i],
+                                  .is_clear_of_level = all.stage[i].fate == Fate::walks_clear_of_level};
+        Walker walker(world, all.get(i), world.now(), sink, hints);
+        walker.tick(end);
+        const WalkOutcome outcome{walker.state(), i, walker.clear_until()};
+        done(i, walker.is_gone() ? nullptr : &outcome);
+        ++i;
+    }
 }
 
-/// Walks the projectiles in [first, last) whose fate is `walks`, and hands each to `done`.
-void walk(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end, EventSink sink,
-          FunctionRef<void(std::uint32_t, const Walker&)> done) {
-    const Projectiles& all = world.projectiles;
-    if (!world.level) {
-        for (std::uint32_t i = first; i < last;) {
-            if (all.stage[i].fate != Stage::walks) {
-                i = all.end_of_alike(i, last);
-                continue;
-            }
-            Walker walker(world, all.get(i), world.now(), end, &world.grid);
-            while (walker.next_chord(sink)) walker.judge({}, sink);
-            done(i++, walker);
-        }
-        return;
-    }
-    constexpr std::size_t batch = 64;
-    std::array<std::optional<Walker>, batch> walkers;
-    std::array<std::uint32_t, batch> places{};
-    std::array<LevelRay, batch> rays;
-    for (std::size_t busy = 0; busy > 0 || first < last;) {
-        for (; busy < batch && first < last; ++first) {
-            if (all.stage[first].fate == Stage::walks)
-                places[busy] = first, walkers[busy++].emplace(world, all.get(first), world.now(), end, &world.grid);
-        }
-        for (std::size_t i = 0; i < busy;) {
-            Walker& walker = *walkers[i];
-            if (!walker.next_chord(sink)) {
-                done(places[i], walker);
-                walkers[i] = walkers[--busy];
-                places[i] = places[busy];
-            } else if (walker.chord().from == walker.chord().to) {
-                walker.judge({}, sink);
-            } else {
-                rays[i++] = ray_along(walker.chord(), walker.type());
-            }
-        }
-        if (busy > 0) world.level(std::span(rays).first(busy));
-        for (std::size_t i = 0; i < busy; ++i)
-            walkers[i]->judge(impact_on_level(rays[i], walkers[i]->chord(), walkers[i]->type()), sink);
-    }
+/// Whether it costs less for every projectile to look ahead afresh than to screen against what is settling.
+bool is_worth_settling(const WorldCore& world) {
+    // An object is in the grid for a second of ticks, and entering it costs about as much as one look ahead.
+    constexpr std::size_t fewest = 32, projectiles_for_each = 16;
+    return world.scene.index().settling().size() > fewest + world.projectiles.count / projectiles_for_each;
 }
 
 }  // namespace
 
 void WorldCore::plan(double end, const ParallelFor& jobs, EventSink sink) {
+    outcomes.clear();
+    if (is_worth_settling(*this)) {
+        scene.settle_all();
+        projectiles.forget_clearances();
+    }
     if (projectiles.count == 0) return;
     scene.look_ahead_to(end);
     grid.build(scene, end - now(), usual_probe_reach(*this, end - now()));
     for_each_run(projectiles.count, jobs, [&](std::uint32_t first, std::uint32_t last) {
         screen(*this, first, last - first, end);
-        walk(*this, first, last, end, sink, [&](std::uint32_t i, const Walker& walker) {
-            Stage& stage = projectiles.stage[i];
-            // One that only passed near something moves by the same formula as one that did not.
-            const Stage::Fate untouched =
-                types[stage.type].glides && stage.value == Stage::flying ? Stage::glides : Stage::walks_freely;
-            stage.fate = walker.is_gone() ? Stage::dies : walker.met_something() ? Stage::walks : untouched;
+        if (settings.level) screen_against_level(*this, first, last, end);
+        any_dies[first / run_size] = false;
+        walk_run(*this, first, last, end, sink, [&](std::uint32_t i, const WalkOutcome* outcome) {
+            if (!outcome) {
+                projectiles.stage[i].fate = Fate::dies;
+                any_dies[first / run_size] = true;
+            } else if (outcomes.keep(*outcome)) {
+                projectiles.stage[i].fate = Fate::walked;
+            }
         });
     });
 }
 
 void WorldCore::commit(double end, const ParallelFor& jobs) {
-    const double duration = end - now();
     const auto ignore = [](const Event&) {};
-    const Projectiles all = projectiles;
-    for_each_run(all.count, jobs, [&](std::uint32_t first, std::uint32_t last) {
-        bool any_walks = false;
-        any_dies[first / run_size] = false;
-        for (std::uint32_t i = first; i < last;) {
-            const Stage stage = all.stage[i];
-            if (stage.fate == Stage::glides) {
-                const std::uint32_t alike = all.end_of_alike(i, last);
-                const Vec3 gravity = types[stage.type].dynamics.gravity;
-                const auto along = [&](double* position, double* velocity, double pull) {
-                    const std::size_t done = glide<Twin<Pack<double>>>(position, velocity, i, alike, pull, duration);
-                    glide<double>(position, velocity, done, alike, pull, duration);
-                };
-                along(all.x, all.vx, gravity.x), along(all.y, all.vy, gravity.y), along(all.z, all.vz, gravity.z);
-                i = alike;
-                continue;
-            }
-            if (stage.fate == Stage::walks_freely) {
-                Walker walker(*this, all.get(i), now(), end, &grid);
-                while (walker.next_chord(ignore)) walker.pass();
-                all.set(i, walker.state());
-            }
-            any_walks |= stage.fate == Stage::walks;
-            any_dies[first / run_size] |= stage.fate == Stage::dies;
-            ++i;
-        }
-        if (any_walks)
-            walk(*this, first, last, end, ignore,
-                 [&](std::uint32_t i, const Walker& walker) { all.set(i, walker.state()); });
+    for_each_run(projectiles.count, jobs, [&](std::uint32_t first, std::uint32_t last) {
+        fly_freely(*this, first, last, end);
+        if (!outcomes.has_overflowed()) return;
+        walk_run(*this, first, last, end, ignore, [&](std::uint32_t i, const WalkOutcome* outcome) {
+            // Only a callback that is not pure could make a second walk end otherwise.
+            if (outcome) projectiles.set_changeable(i, outcome->state, outcome->clear_until);
+        });
     });
+    for (const WalkOutcome& outcome : outcomes.all())
+        projectiles.set_changeable(outcome.place, outcome.state, outcome.clear_until);
+
     // Going backwards, each one that takes a dead one's place has been looked at already.
-    for (std::uint32_t run = (all.count + run_size - 1) / run_size; run-- > 0;) {
+    for (std::uint32_t run = (projectiles.count + run_size - 1) / run_size; run-- > 0;) {
         if (!any_dies[run]) continue;
-        for (std::uint32_t i = std::min((run + 1) * run_size, all.count); i-- > run * run_size;) {
-            if (all.stage[i].fate == Stage::dies) projectiles.remove(i);
+        for (std::uint32_t i = std::min((run + 1) * run_size, projectiles.count); i-- > run * run_size;) {
+            if (projectiles.stage[i].fate == Fate::dies) projectiles.remove(i);
         }
     }
     scene.advance(end);

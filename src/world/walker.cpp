@@ -1,281 +1,294 @@
+// A flight is a series of strides. For testing, each stride is cut into chords that keep within the tolerance of its
+// curve, and one wide sweep first rules out as many of them as it can. Chords never feed back into the flight, so one
+// that meets nothing ends exactly where it would have without a walk.
+
 #include "world/walker.hpp"
 
-#include "motion/flyer.hpp"
-#include "scene/box_edges.hpp"
-#include "scene/limits.hpp"
+#include "scene/clearance.hpp"
+#include "world/look_ahead.hpp"
 
 namespace deadeye::detail {
 namespace {
 
-// These two bound a tick's work, whatever the tolerance is and however a projectile is trapped.
-constexpr double shortest_chord = 0x1p-14, most_contacts_per_second = 4096;
-constexpr std::uint16_t no_limit = 0xFFFF;
+// These bound a tick's work, however a projectile is trapped.
+constexpr double contacts_at_once = 32, most_contacts_per_second = 4096;
+/// Nor can it be handed to and fro for ever while no time passes.
+constexpr std::uint32_t most_stalls = 1024;
+/// A sweep over more chords than this is too wide to be clear of much.
+constexpr std::uint32_t most_chords_in_a_look = 16;
 
 }  // namespace
 
-Walker::Walker(const WorldCore& world, const ProjectileState& state, double start, double end, const Grid* grid)
-    : world_(&world),
-      prepared_(world.types + state.stage.type),
-      grid_(grid),
+Walker::Question::Question(const Walker& walker, const Chord& along)
+    : owner(walker),
+      chord(along),
+      rule{walker, &chord},
+      accepts(rule),
+      query(query_along(along, walker.type(), walker.state_.progress.mask, walker.state_.label.owner,
+                        walker.state_.stage.phase == Phase::waiting)) {
+    const Progress& progress = walker.state_.progress;
+    query.filter.targets = walker.is_hitscan_ || walker.is_armed();
+    // It may be inside a target that it pierced too long ago to remember.
+    if (progress.pierce_count > 0) query.hits_targets_from_inside = false;
+    if (walker.state_.stage.phase != Phase::stuck) {
+        for (const Tag tag : progress.pierced.all()) pass_through(tag);
+    }
+    if (walker.world_.settings.has_rule()) query.accepts = &accepts;
+    query.grid = walker.hints_.grid;
+    if (along.start + along.duration <= walker.nothing_still_until_) query.candidates = Candidates::near_movers;
+    if (walker.hints_.is_plain) query.candidates = Candidates::all;
+}
+
+Walker::Question& Walker::Question::of_walls_ahead() {
+    query.filter.targets = false;
+    query.hits_walls_from_inside = false;
+    return *this;
+}
+
+void Walker::Question::pass_through(Tag tag) {
+    passed.push(tag);
+    query.passed = {passed.begin(), passed.end()};
+}
+
+Impact Walker::Question::on_level() const {
+    const WorldSettings& settings = owner.world_.settings;
+    if (!settings.level || owner.hints_.is_clear_of_level || !query.filter.walls) return {};
+    const FunctionRef<bool(const Impact&)> counts = rule;
+    return ask_level(settings.level, chord, owner.type(), query.filter.mask, settings.has_rule() ? &counts : nullptr);
+}
+
+Impact Walker::Question::first() const { return Impacts(owner.scene(), query, on_level()).next(); }
+
+bool Walker::RuleFilter::operator()(const Impact& impact) const {
+    const Body body{chord->at(impact.fraction), walker.state_.body.velocity};
+    const EventKind kind = impact.is_wall() ? EventKind::wall : EventKind::hit;
+    return walker.reaction_to(impact, kind, chord->start + chord->duration * impact.fraction, body).kind !=
+           ReactionKind::ignore;
+}
+
+Walker::Walker(const WorldCore& world, const ProjectileState& state, double time, EventSink sink, const Hints& hints)
+    : world_(world),
+      prepared_(world.types[state.stage.type]),
+      sink_(sink),
+      hints_(hints),
       state_(state),
-      time_(state.stage.value == Stage::waiting ? state.launched : start),
-      end_(end),
-      contacts_left_(32 + most_contacts_per_second * (end - time_)) {}
+      time_(state.stage.phase == Phase::waiting ? state.launched : time),
+      clear_until_(hints.clear_until == among_walls ? not_cleared : hints.clear_until),
+      contacts_left_(contacts_at_once) {}
 
-Body Walker::flown(const Body& body, double duration) const {
-    const Dynamics& dynamics = prepared_->dynamics;
-    if (prepared_->glides)
-        return {body.position + (body.velocity + dynamics.gravity * (duration / 2)) * duration,
-                body.velocity + dynamics.gravity * duration};
-    if (dynamics.drag > 0 || dynamics.max_speed < infinity)
-        return smooth_step(dynamics, {body.position, dynamics.capped(body.velocity)}, duration);
-    const Body moved = dynamics.body(dynamics.linear_response(duration), body.velocity, duration);
-    return {body.position + moved.position, moved.velocity};
+void Walker::tick(double end) {
+    end_ = end;
+    limit_ = smaller(end, larger(state_.expiry, time_));
+    if (state_.stage.phase != Phase::waiting) {
+        const Vec3 stood_at = state_.body.position;
+        if (state_.stage.is_held()) follow_support(end);
+        if (scene().has_jumps() && time_ < state_.expiry - time_slack) meet_jumped_walls(stood_at);
+    } else if (time_ < end && time_ != world_.now() && !hints_.is_plain) {
+        nothing_still_until_ = look_ahead(world_, state_, time_, end - world_.now());
+        clear_until_ = smaller(nothing_still_until_, next_deadline(prepared_, state_, end));
+    }
+    walk(end);
 }
 
-// A chord of duration T strays a T^2 / 8 from a curve with acceleration a. Under drag it is also one integration step.
-double Walker::longest_chord() const {
-    const Dynamics& dynamics = prepared_->dynamics;
-    const Vec3& velocity = state_.body.velocity;
-    if (prepared_->glides) return sqrt(8 * prepared_->type.tolerance / prepared_->gravity);
-    const double pace =
-        dynamics.drag * norm(velocity - dynamics.wind) + sqrt(dynamics.drag * prepared_->gravity) + dynamics.decay;
-    const double pull = prepared_->gravity + dynamics.drag * dot(velocity - dynamics.wind, velocity - dynamics.wind) +
-                        dynamics.decay * norm(velocity);
-    return smaller(sqrt(8 * prepared_->type.tolerance / pull), 0.04 / pace);
+void Walker::walk(double end) {
+    end_ = end;
+    contacts_left_ = larger(contacts_left_, 0.0) + most_contacts_per_second * larger(end - time_, 0.0);
+    for (std::uint32_t stalls = 0; !is_gone_ && time_ < end_;) {
+        const double start = time_;
+        if (time_ >= state_.expiry - time_slack) return emit(EventKind::expire, {}, true);
+        limit_ = next_limit();
+        if (stalls > most_stalls)
+            be_pinned();
+        else if (state_.stage.is_held())
+            stay();
+        else if (state_.stage.phase == Phase::sliding)
+            slide();
+        else
+            fly();
+        stalls = time_ > start ? 0 : stalls + 1;
+    }
 }
 
-void Walker::begin_tick() {
-    Progress& progress = state_.progress;
-    const double tick = 1 / prepared_->type.flight.tick_rate;
-    Vec3 velocity = state_.body.velocity + lift(progress.pending);
-    if (const SceneObject* target =
-            prepared_->type.turn_rate > 0 ? world_->scene.find(progress.homing_target) : nullptr) {
-        const Moment moment = world_->scene.clock().moment(time_, 0);
-        const Vec3 goal = Stance(world_->scene, *target, moment).position() + target->offset;
-        const Vec3 heading = unit_or(velocity, {1});
-        const Vec3 wanted = unit_or(goal - state_.body.position, heading);
-        velocity = turn_unit_towards(heading, wanted, prepared_->type.turn_rate * tick) * norm(velocity);
-    }
-    const Dynamics& dynamics = prepared_->dynamics;
-    const Body next = dynamics.stepped ? dynamics.after_tick({{}, velocity}) : flown({{}, velocity}, tick);
-    state_.body.velocity = dynamics.stepped && dynamics.substeps == 1 ? next.velocity : next.position / tick;
-    progress.pending = vec_cast<Vec3f>(next.velocity - state_.body.velocity);
-    ++progress.ticks;
+double Walker::next_limit() const {
+    double limit = state_.expiry < end_ - time_slack ? state_.expiry : end_;
+    if (!is_armed()) limit = smaller(limit, state_.launched + type().arming_delay);
+    // While catching up, each stride lies within one of the ticks that the past was kept at.
+    if (time_ < world_.now()) limit = smaller(limit, scene().clock().next_boundary(time_));
+    return time_ < approach_end_ ? smaller(limit, approach_end_) : limit;
 }
 
-bool Walker::next_chord(EventSink sink) {
-    if (is_gone_ || time_ >= end_) return false;
-    const ProjectileType& type = prepared_->type;
-    const double expiry = state_.launched + type.lifetime, armed = state_.launched + type.arming_delay;
-    if (time_ >= expiry - time_slack) {
-        emit(EventKind::expire, {}, true, sink);
-        return false;
-    }
+void Walker::fly() {
+    stride_ = take_stride(world_, state_, time_, limit_);
+    state_.body = stride_.from;
+    if (check_in_range(stride_.to) != Status::ok) return emit(EventKind::expire, {}, true);
+    if (follow_stride()) state_.stage.phase = Phase::flying;
+}
 
-    double limit = expiry < end_ - time_slack ? expiry : end_;
-    if (time_ < armed - time_slack) limit = smaller(limit, armed);
-    // While catching up, each chord lies within one of the ticks that the past was kept at.
-    if (time_ < world_->now()) limit = smaller(limit, world_->scene.clock().next_boundary(time_));
-    if (time_ < approach_end_) limit = smaller(limit, approach_end_);
-
-    Body end = state_.body;
-    if (state_.stage.value == Stage::resting) {
-        chord_end_ = limit;
-    } else if (prepared_->has_ticks) {
-        if (time_ >= tick_end() - time_slack) begin_tick();
-        chord_end_ = tick_end() < limit - time_slack ? larger(tick_end(), time_) : limit;
-        end = {state_.body.position + state_.body.velocity * (chord_end_ - time_), state_.body.velocity};
-    } else {
-        const double pieces = whole_below((limit - time_) / larger(longest_chord(), shortest_chord)) + 1;
-        chord_end_ = pieces > 1 ? time_ + (limit - time_) / pieces : limit;
-        end = flown(state_.body, chord_end_ - time_);
+/// False if a contact has cut it short.
+bool Walker::follow_stride() {
+    const std::uint32_t count = stride_.chord_count(stride_.bend());
+    const bool may_skip = !hints_.is_plain && (!world_.settings.level || hints_.is_clear_of_level);
+    std::uint32_t next_look = 0;
+    for (std::uint32_t i = 0, patience = 1; i < count;) {
+        if (may_skip && i >= next_look && count - i > 1) {
+            const std::uint32_t skipped = clear_chords(i, count);
+            if (skipped > 0) {
+                i += skipped;
+                time_ = stride_.time_after(i, count);
+                state_.body = stride_.at(time_);
+                state_.stage.phase = Phase::flying;
+            }
+            // Close along a wall, looks keep failing, so they get rarer.
+            patience = skipped > 0 ? 1 : std::min(2 * patience, 64U);
+            next_look = skipped == most_chords_in_a_look ? i : i + patience;
+            continue;
+        }
+        if (!follow_chord(stride_.time_after(++i, count))) return false;
     }
-    if (check_in_range(end) != Status::ok) {
-        emit(EventKind::expire, {}, true, sink);
-        return false;
-    }
-    chord_ = {time_, chord_end_ - time_, state_.body.position, end.position};
-    end_velocity_ = end.velocity;
     return true;
 }
 
-void Walker::pass() {
-    state_.body = {chord_.to, end_velocity_};
-    time_ = chord_end_;
-    if (state_.stage.value == Stage::waiting) state_.stage.value = Stage::flying;
+/// How many of a stride's chords from `first` on are sure to meet nothing.
+std::uint32_t Walker::clear_chords(std::uint32_t first, std::uint32_t count) const {
+    const std::uint32_t covered = std::min(count - first, most_chords_in_a_look);
+    const double stop = stride_.time_after(first + covered, count);
+    const double duration = stop - time_;
+    Question question(*this, {time_, duration, state_.body.position, stride_.at(stop).position});
+    question.query.sweep.radius = prepared_.reach + stride_.bend() * square(duration) / 8;
+    const double fraction = first_near(scene(), question.query);
+    return fraction > 1 ? covered : static_cast<std::uint32_t>(fraction * covered * (1 - 0x1p-10));
 }
 
-void Walker::emit(EventKind kind, const Impact& impact, bool is_final, EventSink sink) {
-    Event event = event_at(kind, time_, state_.body, impact, state_.label, prepared_->type.radius);
-    event.projectile = state_.handle;
-    event.is_final = is_gone_ = is_final;
-    event.sequence = sequence_++;
-    met_something_ = true;
-    sink(event);
+Body Walker::body_on_chord(double fraction) const {
+    return {chord_.at(fraction), start_velocity_ + (end_velocity_ - start_velocity_) * fraction};
 }
 
-void Walker::judge(const Impact& on_level, EventSink sink) {
-    const ProjectileType& type = prepared_->type;
-    Query query = query_along(chord_, type, state_.label.owner, state_.stage.value == Stage::waiting);
-    query.filter.walls = state_.stage.value != Stage::resting;
-    query.filter.targets = time_ >= state_.launched + type.arming_delay - time_slack;
-    // It may be inside a target that it pierced too long ago to remember.
-    query.hits_targets_from_inside = type.hits_from_inside && state_.progress.pierced == 0;
-    const Pierced pierced_before = state_.pierced;
-    query.passed = pierced_before.all();
-    query.grid = grid_;
+/// Follows the stride in a straight line up to a time. False if a contact has cut that short.
+bool Walker::follow_chord(double stop) {
+    const Body end = is_hitscan_ ? stride_.to : stride_.at(stop);
+    chord_ = {time_, stop - time_, state_.body.position, end.position};
+    start_velocity_ = state_.body.velocity;
+    end_velocity_ = end.velocity;
 
-    Impacts impacts(world_->scene, query, on_level);
-    const Body start = state_.body;
-    while (const Impact impact = impacts.next()) {
+    const Impact fuse = first_in_fuse_range();
+    Question question(*this, chord_);
+    if (state_.stage.phase == Phase::resting) question.pass_through(state_.progress.supports[0]);
+    const bool is_solid = state_.stage.phase != Phase::stuck;
+    const Impact on_level = is_solid ? question.on_level() : Impact{};
+    Impacts impacts(scene(), question.query, on_level);
+    for (Impact impact; is_solid && (impact = impacts.next()) && impact.fraction <= fuse.fraction;) {
         if (impact.is_wall()) {
-            state_.body = start;
-            return meet_wall(impact, sink);
+            meet_wall(impact);
+            return false;
         }
         time_ = chord_.start + chord_.duration * impact.fraction;
-        state_.body = {chord_.at(impact.fraction), start.velocity + (end_velocity_ - start.velocity) * impact.fraction};
-        emit(EventKind::hit, impact, state_.progress.pierced >= type.pierce && type.pierce != no_limit, sink);
-        if (is_gone_) return;
-        if (state_.progress.pierced < no_limit) ++state_.progress.pierced;
-        state_.pierced.remember(tag_of(impact.object->handle));
+        state_.body = body_on_chord(impact.fraction);
+        if (!meet_target(impact)) return false;
     }
-    pass();
-}
-
-/// Whether no such wall is between the chord's start and a place that is reached `elapsed` seconds later.
-bool Walker::is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const {
-    Query query = query_along({chord_.start, elapsed, chord_.from, to}, prepared_->type, no_entity, false);
-    query.filter.targets = false;
-    Search search(world_->scene, query);
-    while (const Touch& touch = search.next()) {
-        if (touch.object->mesh ||
-            (barriers == Barriers::meshes_and_boxes && touch.object->collider.shape == Shape::box))
-            return false;
+    if (fuse) {
+        time_ = chord_.start + chord_.duration * fuse.fraction;
+        state_.body = body_on_chord(fuse.fraction);
+        emit(event_at(EventKind::proximity, time_, state_.body, fuse, state_.label, 0), true);
+        return false;
     }
+    state_.body = end;
+    time_ = stop;
+    if (state_.stage.phase == Phase::waiting) state_.stage.phase = Phase::flying;
     return true;
 }
 
-/// A distance from a surface at which no rounding can confuse its two sides.
-double Walker::skin(const Impact& impact) const {
-    const SceneObject* const wall = impact.object;
-    const double frame = wall ? largest_part(wall->centre()) + largest_part(wall->offset) + wall->bound : 0;
-    return 256 * relative_rounding * (largest_part(chord_.from) + largest_part(chord_.to) + frame);
+Impact Walker::first_in_fuse_range() const {
+    if (type().fuse_radius <= type().radius || is_hitscan_ || !is_armed()) return {};
+    const auto sets_it_off = [&](const Touch& touch) {
+        Impact impact = Impact::of(touch);
+        impact.is_buried = true;
+        const double time = chord_.start + chord_.duration * touch.fraction;
+        return reaction_to(impact, EventKind::proximity, time, body_on_chord(touch.fraction)).kind !=
+               ReactionKind::ignore;
+    };
+    const TouchFilter accepts = sets_it_off;
+    Question question(*this, chord_);
+    question.pass_through(state_.progress.supports[0]);
+    question.query.sweep.radius = type().fuse_radius;
+    question.query.filter.walls = false;
+    question.query.hits_targets_from_inside = true;
+    if (question.query.accepts) question.query.accepts = &accepts;
+    return question.first();
 }
 
-// A face has no inside that would show a projectile which side it belongs on. So a bounce leaves from a place that is
-// just off the face, and that was reached without touching any other: back along the chord, if it is in a corner.
-Vec3 Walker::leaving_place(const Impact& impact) const {
-    constexpr double step_growth = 16;
-    const Vec3& point = state_.body.position;
-    const double elapsed = time_ - chord_.start;
-    const SceneObject* const wall = impact.object;
-    Vec3 lifted = point;
-    if (wall && wall->mesh) {
-        lifted += impact.normal * skin(impact);
-    } else if (wall && wall->collider.shape == Shape::box && type().radius < skin(impact)) {
-        const Moment moment = world_->scene.clock().moment(time_, 0);
-        lifted = clear_of_edges(Stance(world_->scene, *wall, moment), point, impact.normal, skin(impact));
+/// True if the projectile goes on as it was.
+bool Walker::meet_target(const Impact& impact) {
+    const Reaction reaction = reaction_to(impact, EventKind::hit, time_, state_.body);
+    if (reaction.kind == ReactionKind::ignore) return true;
+    if (reaction.kind == ReactionKind::bounce) {
+        bounce(impact, reaction);
+        state_.progress.pierced.remember(impact.tag());
+        return false;
     }
-    if (!world_->scene.has_meshes() || is_way_clear(lifted, elapsed, Barriers::meshes)) return lifted;
-
-    const Vec3 start = chord_.from + impact.surface_velocity * elapsed;
-    const double length = norm(point - start);
-    for (double back = skin(impact); back < length; back *= step_growth) {
-        const Vec3 place = point + (start - point) * (back / length);
-        if (is_way_clear(place, elapsed, Barriers::meshes)) return place;
-    }
-    return start;
+    emit(EventKind::hit, impact, reaction.kind == ReactionKind::stop);
+    if (reaction.kind == ReactionKind::stick) stick(impact);
+    if (reaction.kind != ReactionKind::pass) return false;
+    if (state_.progress.pierce_count < no_limit) ++state_.progress.pierce_count;
+    state_.progress.pierced.remember(impact.tag());
+    return true;
 }
 
-void Walker::meet_wall(const Impact& impact, EventSink sink) {
-    const Body start = state_.body;
-    const double tolerance = prepared_->type.tolerance;
-    const double duration = chord_.duration;
-    const double reached = duration * impact.fraction;
-    double elapsed = reached;
-    Vec3 point = chord_.at(impact.fraction);
-    if (!prepared_->has_ticks && !impact.is_buried) {
-        // The chord only stands in for the curve. Bounces would compound its error and come to depend on the tick rate,
-        // so find where the curve itself goes down through the contact's plane.
-        const Vec3& normal = impact.normal;
-        const Vec3 plane_start = point - impact.surface_velocity * reached;
-        const double bend = dot(chord_.move() - start.velocity * duration, normal) / square(duration);
-        const double rate = dot(start.velocity - impact.surface_velocity, normal);
-        const double speed = norm(start.velocity);
-        for (const double root : quadratic_roots(bend, rate, larger(dot(start.position - plane_start, normal), 0.0))) {
-            const bool is_near = impact.is_flat || abs(root - elapsed) * speed < 8 * tolerance || impact.fraction == 0;
-            if (within(root, chord_.start < time_ ? time_ - chord_.start : 0, duration) &&
-                rate + 2 * bend * root <= 0 && is_near)
-                elapsed = root;
-        }
-        const double margin = tolerance / speed;
-        if (elapsed > reached + margin &&
-            is_way_clear(flown(start, reached).position, reached, Barriers::meshes_and_boxes) && --contacts_left_ > 0) {
-            // The curve is still clear of this wall, and may meet something else first. Fly up to it in another chord.
-            state_.body = flown(start, reached);
-            time_ = chord_.start + reached;
-            approach_end_ = chord_.start + elapsed - margin / 2;
-            met_something_ = true;
-            return;
-        }
-        const Vec3 on_curve = flown(start, elapsed).position;
-        const Vec3 on_plane =
-            on_curve - normal * dot(on_curve - plane_start - impact.surface_velocity * elapsed, normal);
-        if (largest_part(on_plane - point) <= skin(impact) / 4 ||
-            is_way_clear(on_plane + normal * skin(impact), elapsed, Barriers::meshes_and_boxes))
-            point = on_plane;
-        else
-            elapsed = reached;
-        state_.body = flown(start, elapsed);
-    }
-    state_.body.position = point;
-    time_ = chord_.start + elapsed;
-    const std::uint16_t allowed = prepared_->type.bounces;
-    if (impact.is_buried || (state_.progress.bounced >= allowed && allowed != no_limit))
-        emit(EventKind::wall, impact, true, sink);
-    else
-        bounce(impact, sink);
+Encounter Walker::encounter(const Impact& impact, const Vec3& velocity) const {
+    return {type(), world_.material(impact.material), state_.progress, impact, velocity, is_hitscan_};
 }
 
-void Walker::bounce(const Impact& impact, EventSink sink) {
-    const ProjectileType& type = prepared_->type;
-    const Vec3 &normal = impact.normal, relative = state_.body.velocity - impact.surface_velocity,
-               sliding = without_part_along(relative, normal);
-    const double closing = larger(-dot(relative, normal), 0.0),
-                 pull = larger(-dot(prepared_->dynamics.gravity, normal), 0.0);
+Reaction Walker::reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const {
+    const Reaction usual = kind == EventKind::proximity ? Reaction{} : usual_reaction(encounter(impact, body.velocity));
+    const WorldSettings& settings = world_.settings;
+    if (!settings.has_rule()) return usual;
 
-    // Ever lower bounces would never end. One below the tolerance becomes a silent hop of that height, and a run of
-    // those is a slide, with just the friction of one.
-    const double least =
-        larger(sqrt(2 * pull * type.tolerance), prepared_->has_ticks ? 1.5 * pull / type.flight.tick_rate : 0);
-    const bool slides = type.restitution * closing <= least;
-    const double rebound = slides ? least : type.restitution * closing, speed = norm(sliding),
-                 grip = type.friction * (closing + rebound);
-    const bool is_silent = slides && closing <= 2 * least && state_.progress.bounced > 0;
-    if (!is_silent) {
-        emit(EventKind::bounce, impact, false, sink);
-        if (state_.progress.bounced < no_limit) ++state_.progress.bounced;
-        state_.pierced = {};
+    Event contact = event_at(kind, time, body, impact, state_.label, type().radius);
+    contact.projectile = state_.handle;
+    Reaction chosen = settings.rule ? settings.rule(contact, usual) : settings.flat_rule(lower<Vec2>(contact), usual);
+    // Nothing can be refused in the middle of a tick, so what is out of range is as usual.
+    if (!is_up_to(chosen.kind, ReactionKind::stick)) chosen.kind = usual.kind;
+    if (!within(chosen.restitution, 0, 1)) chosen.restitution = usual.restitution;
+    if (!is_size(chosen.friction)) chosen.friction = usual.friction;
+    if (is_hitscan_ && chosen.kind == ReactionKind::stick) chosen.kind = ReactionKind::stop;
+    return chosen;
+}
+
+void Walker::emit(Event event, bool is_final) {
+    event.projectile = state_.handle;
+    event.is_final = is_final;
+    event.sequence = sequence_++;
+    is_gone_ = is_final;
+    sink_(event);
+}
+
+void Walker::emit(EventKind kind, const Impact& impact, bool is_final) {
+    emit(event_at(kind, time_, state_.body, impact, state_.label, type().radius), is_final);
+}
+
+/// Call it when the projectile leaves the path that it was on. All that was known about that path is void.
+void Walker::note_turn() {
+    clear_until_ = among_walls;
+    nothing_still_until_ = -infinity;
+    hints_.is_clear_of_level = false;
+}
+
+void Walker::scan(double range) {
+    is_hitscan_ = true;
+    while (!is_gone_ && range >= 0 && state_.body.velocity != Vec3{}) {
+        const Body from = state_.body;
+        const Body to{from.position + unit_or(from.velocity, {}) * range, from.velocity};
+        stride_ = {&prepared_, Stride::Curve::line, time_, time_, from, to};
+        if (follow_chord(time_)) return;
+        range -= norm(state_.body.position - from.position);
     }
-    met_something_ = true;
-    state_.progress.pending = {};
-    state_.stage.value = Stage::flying;
-    if (--contacts_left_ < 0 ||
-        (slides && speed <= grip + 1e-9 * closing && (pull > 0 || closing > 0) && impact.surface_velocity == Vec3{})) {
-        state_.body.velocity = {};
-        state_.stage.value = Stage::resting;
-        emit(EventKind::rest, impact, false, sink);
-        state_.body.position = leaving_place(impact);
-        return;
-    }
-    state_.body.velocity =
-        impact.surface_velocity + normal * rebound + (speed > grip ? sliding * (1 - grip / speed) : Vec3{});
-    // The host's level is likely in float, so leave its surface by more than that rounds to.
-    if (!impact.object)
-        state_.body.position +=
-            normal * smaller(type.tolerance, 0x1p-20 * (largest_part(state_.body.position) + type.tolerance));
-    state_.body.position = leaving_place(impact);
+}
+
+Vec3 Walker::clear_muzzle(const Vec3& eye) {
+    constexpr double short_by = 0x1p-10;
+    Question barrel(*this, {time_, 0, eye, state_.body.position});
+    barrel.query.filter.targets = type().arming_delay == 0;
+    const Impact impact = barrel.first();
+    return impact ? barrel.chord.at(larger(impact.fraction - short_by, 0.0)) : state_.body.position;
 }
 
 }  // namespace deadeye::detail

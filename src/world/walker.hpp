@@ -1,56 +1,160 @@
 #pragma once
 
-#include "world/chord.hpp"
+#include "world/reaction.hpp"
+#include "world/stride.hpp"
 
 namespace deadeye::detail {
 
-/// Takes one projectile through a span of time, chord by chord. It pauses before each chord is judged, so that the rays
-/// of many walkers can go to the host's level in one batch.
+/// Takes one projectile through a span of time, and through whatever it meets.
+///
+/// Its parts are in a file each: walker.cpp follows the flight, walker_walls.cpp bounces, walker_passage.cpp goes
+/// through walls, walker_ground.cpp slides, rests and sticks, and walker_movers.cpp deals with walls that run into it.
 class Walker {
 public:
-    /// A projectile that is not waiting has its state at `start`. The grid, if there is one, is of the span.
-    Walker(const WorldCore& world, const ProjectileState& state, double start, double end, const Grid* grid);
+    /// What a tick has already found out. No result depends on it, but for rays that the host's level is spared.
+    struct Hints {
+        const Grid* grid = nullptr;
+        double clear_until = not_cleared;
+        bool is_clear_of_level = false;
+        /// Tests every chord against every object, as a reference for the shortcuts.
+        bool is_plain = false;
+    };
 
-    /// Works out the next chord. Returns false at the end of the span, or of the projectile.
-    bool next_chord(EventSink sink);
-    [[nodiscard]] const Chord& chord() const { return chord_; }
-    [[nodiscard]] const ProjectileType& type() const { return prepared_->type; }
-    /// Follows the chord as far as its contacts allow.
-    void judge(const Impact& on_level, EventSink sink);
-    /// Follows the chord to its end.
-    void pass();
+    /// A projectile that is not waiting has its state at `time`.
+    Walker(const WorldCore& world, const ProjectileState& state, double time, EventSink sink, const Hints& hints);
+
+    /// Takes it through the world's next tick, starting with what the game has changed around it.
+    void tick(double end);
+    /// Takes it on to a time, while everything keeps its velocity.
+    void walk(double end);
+    /// Takes it along its velocity in no time, for a distance.
+    void scan(double range);
+    /// Where a launch starts that has an eye: just short of anything between the eye and the muzzle.
+    [[nodiscard]] Vec3 clear_muzzle(const Vec3& eye);
 
     [[nodiscard]] const ProjectileState& state() const { return state_; }
     [[nodiscard]] bool is_gone() const { return is_gone_; }
-    [[nodiscard]] bool met_something() const { return met_something_; }
+    /// As in Projectiles, after a tick.
+    [[nodiscard]] double clear_until() const { return clear_until_; }
 
 private:
+    using Phase = ProjectilePhase;
     enum class Barriers : std::uint8_t { meshes, meshes_and_boxes };
 
-    [[nodiscard]] double tick_end() const {
-        return state_.launched + state_.progress.ticks / prepared_->type.flight.tick_rate;
-    }
-    [[nodiscard]] Body flown(const Body& body, double duration) const;
-    [[nodiscard]] double longest_chord() const;
-    void begin_tick();
-    void meet_wall(const Impact& impact, EventSink sink);
-    [[nodiscard]] bool is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const;
-    [[nodiscard]] Vec3 leaving_place(const Impact& impact) const;
-    [[nodiscard]] double skin(const Impact& impact) const;
-    void bounce(const Impact& impact, EventSink sink);
-    void emit(EventKind kind, const Impact& impact, bool is_final, EventSink sink);
+    /// Lets the game's contact rule leave touches out of a query.
+    struct RuleFilter {
+        const Walker& walker;
+        const Chord* chord;
 
-    const WorldCore* world_;
-    const PreparedType* prepared_;
-    const Grid* grid_;
+        bool operator()(const Impact& impact) const;
+        bool operator()(const Touch& touch) const { return (*this)(Impact::of(touch)); }
+    };
+    /// A query along a chord, with all that it points to.
+    struct Question {
+        Question(const Walker& walker, const Chord& along);
+        Question(const Question&) = delete;
+        Question& operator=(const Question&) = delete;
+        /// Leaves out the targets, and whatever it starts deep in.
+        Question& of_walls_ahead();
+        void pass_through(Tag tag);
+        [[nodiscard]] Impact on_level() const;
+        [[nodiscard]] Impact first() const;
+
+        const Walker& owner;
+        Chord chord;
+        Few<Tag, 16> passed;
+        RuleFilter rule;
+        TouchFilter accepts;
+        Query query;
+    };
+
+    [[nodiscard]] const ProjectileType& type() const { return prepared_.type; }
+    [[nodiscard]] const SceneCore& scene() const { return world_.scene; }
+    [[nodiscard]] bool is_armed() const { return time_ >= state_.launched + type().arming_delay - time_slack; }
+
+    // walker.cpp
+    [[nodiscard]] double next_limit() const;
+    void fly();
+    [[nodiscard]] std::uint32_t clear_chords(std::uint32_t first, std::uint32_t count) const;
+    bool follow_chord(double stop);
+    bool follow_stride();
+    [[nodiscard]] Impact first_in_fuse_range() const;
+    [[nodiscard]] Body body_on_chord(double fraction) const;
+    bool meet_target(const Impact& impact);
+    [[nodiscard]] Encounter encounter(const Impact& impact, const Vec3& velocity) const;
+    [[nodiscard]] Reaction reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const;
+    void emit(Event event, bool is_final);
+    void emit(EventKind kind, const Impact& impact, bool is_final = false);
+    void note_turn();
+
+    // walker_walls.cpp
+    void meet_wall(const Impact& impact);
+    bool arrive_on_curve(const Impact& impact);
+    void react_to_wall(const Impact& impact);
+    void bounce(const Impact& impact, const Reaction& reaction);
+    [[nodiscard]] double least_rebound(const Impact& impact) const;
+    [[nodiscard]] bool is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const;
+    [[nodiscard]] double skin(const Impact& impact) const;
+    [[nodiscard]] Vec3 leaving_place(const Impact& impact) const;
+
+    // walker_passage.cpp
+    bool go_through(const Impact& first);
+    struct Way;
+    bool cross_wall(Way& way, const Impact& impact, double reached);
+    bool go_on_to(Way& way, double distance);
+    void end_in_wall(Way& way, const Impact& impact);
+
+    // walker_ground.cpp
+    [[nodiscard]] Vec3 acceleration_at(const Vec3& velocity) const;
+    [[nodiscard]] Impact feel(const Vec3& from, const Vec3& direction, double distance, double time) const;
+    bool try_to_settle(const Impact& impact, const Rebound& rebound);
+    [[nodiscard]] std::optional<Tag> wedge_with(const Impact& impact, const Rebound& rebound) const;
+    [[nodiscard]] bool can_slide_on(const Impact& impact) const;
+    void slide();
+    [[nodiscard]] Impact footing_at(double time) const;
+    void come_to_rest(const Impact& impact, Tag leans_on);
+    void stick(const Impact& impact);
+    [[nodiscard]] Transform frame_of(const SceneObject& support, std::uint32_t part, double time) const;
+    void stay();
+    void come_loose() { set_loose(world_, state_, time_); }
+
+    // walker_movers.cpp
+    void follow_support(double end);
+    void meet_jumped_walls(const Vec3& stood_at);
+    [[nodiscard]] Impact touch_of_jump(const SceneObject& wall, const Vec3& stood_at) const;
+    void be_shoved(Impact impact, const Vec3& stood_at);
+    void dig_out(Impact impact, const Reaction& reaction);
+    void be_pinned();
+    [[nodiscard]] bool can_be_pushed(const Vec3& to, const SceneObject& pusher) const;
+    [[nodiscard]] bool crosses(const SceneObject& wall, const Vec3& from, const Vec3& to, double radius) const;
+
+    const WorldCore& world_;
+    const PreparedType& prepared_;
+    EventSink sink_;
+    Hints hints_;
     ProjectileState state_;
-    double time_, end_;
+    double time_, end_ = 0;
+    double limit_ = 0;  ///< Of the stride that it is on.
+    Stride stride_{};
     Chord chord_{};
-    double chord_end_ = 0, approach_end_ = -infinity;
-    Vec3 end_velocity_{};
+    Vec3 start_velocity_{}, end_velocity_{};  ///< Of the chord.
+
+    double approach_end_ = -infinity;  ///< A stride ends here, just short of a wall that the curve is about to meet.
+    double clear_until_;
+    double nothing_still_until_ = -infinity;
+    Impact footing_{};                ///< While it slides, once it has been felt for.
+    std::optional<Vec3> last_hop_{};  ///< The normal of the last wall that it met, or zero after a slide.
     double contacts_left_;
     std::uint32_t sequence_ = 0;
-    bool is_gone_ = false, met_something_ = false;
+    bool is_hitscan_ = false, is_gone_ = false;
 };
+
+/// Seconds between the rays that feel for the host's level under a resting projectile.
+inline constexpr double level_probe_interval = 0.125;
+
+/// When the next such ray is due.
+inline double next_level_probe(const ProjectileState& state, double time) {
+    return state.launched + (whole_below((time - state.launched) / level_probe_interval) + 1) * level_probe_interval;
+}
 
 }  // namespace deadeye::detail

@@ -15,16 +15,73 @@ namespace {
 
 const Projectile& lift_projectile(const Projectile& p) { return p; }
 Projectile lift_projectile(const Projectile2& p) {
-    return {lift(p.position), lift(p.velocity), p.time, p.label, p.eye ? std::optional(lift(*p.eye)) : std::nullopt,
-            p.homing_target};
+    return {.position = lift(p.position),
+            .velocity = lift(p.velocity),
+            .time = p.time,
+            .label = p.label,
+            .eye = p.eye ? std::optional(lift(*p.eye)) : std::nullopt,
+            .homing_target = p.homing_target,
+            .lifetime = p.lifetime,
+            .mask = p.mask};
 }
 
-template <class V>
-ProjectileType lift_type(const BasicProjectileType<V>& t) {
-    return {lift(t.flight), t.radius,           t.lifetime,    t.arming_delay, t.mask,
-            t.pierce,       t.bounces,          t.restitution, t.friction,     t.turn_rate,
-            t.hits_owner,   t.hits_from_inside, t.tolerance};
+const ProjectileType& lift_type(const ProjectileType& t) { return t; }
+ProjectileType lift_type(const ProjectileType2& t) {
+    return {.flight = lift(t.flight),
+            .radius = t.radius,
+            .lifetime = t.lifetime,
+            .arming_delay = t.arming_delay,
+            .mask = t.mask,
+            .pierce = t.pierce,
+            .bounces = t.bounces,
+            .restitution = t.restitution,
+            .friction = t.friction,
+            .turn_rate = t.turn_rate,
+            .hits_owner = t.hits_owner,
+            .hits_from_inside = t.hits_from_inside,
+            .tolerance = t.tolerance,
+            .penetration = t.penetration,
+            .ricochet_angle = t.ricochet_angle,
+            .ricochets = t.ricochets,
+            .sticks_to_walls = t.sticks_to_walls,
+            .sticks_to_targets = t.sticks_to_targets,
+            .fuse_radius = t.fuse_radius,
+            .guidance = t.guidance,
+            .lock_cone = t.lock_cone,
+            .homing_delay = t.homing_delay,
+            .curve = {0, 0, t.curve},
+            .speed_curve = t.speed_curve};
 }
+
+template <Vector V>
+Result<WorldSettings> settings_of(const BasicWorldOptions<V>& options) {
+    constexpr std::uint32_t most_projectiles = 1U << 28U;
+    constexpr std::size_t most_kinds = 1U << 16U;
+    DEADEYE_TRY(require(options.max_projectiles <= most_projectiles && options.types.size() <= most_kinds &&
+                            options.materials.size() <= most_kinds,
+                        Status::bad_capacity));
+    DEADEYE_TRY(require(is_supported(options.simd), Status::unsupported_simd));
+    WorldSettings settings{.scene = {.max_colliders = options.max_colliders,
+                                     .max_parts = options.max_parts,
+                                     .history = options.history,
+                                     .max_rewind = options.max_rewind,
+                                     .start_time = options.start_time,
+                                     .rewinds_across_teleports = options.rewinds_across_teleports,
+                                     .allocator = options.allocator},
+                           .is_flat = V::dimensions == 2,
+                           .max_projectiles = options.max_projectiles,
+                           .type_count = static_cast<std::uint32_t>(std::max<std::size_t>(options.types.size(), 1)),
+                           .material_count = static_cast<std::uint32_t>(options.materials.size()),
+                           .simd = options.simd,
+                           .level = options.level};
+    if constexpr (V::dimensions == 2)
+        settings.flat_rule = options.contact_rule;
+    else
+        settings.rule = options.contact_rule;
+    return {SceneCore::validate(settings.scene), settings};
+}
+
+MeshCore* no_mesh(std::uint64_t /*hash*/) { return nullptr; }
 
 /// Takes events, and counts those that do not fit. With an atomic count, it takes them from any thread.
 template <Vector V, class Count = std::size_t>
@@ -34,20 +91,7 @@ public:
 
     DEADEYE_INLINE void operator()(const Event& e) const {
         const std::size_t i = count_++;
-        if (i >= events_.size()) return;
-        events_[i] = {e.kind,
-                      e.is_final,
-                      e.time,
-                      vec_cast<V>(e.point),
-                      vec_cast<V>(e.normal),
-                      vec_cast<V>(e.velocity),
-                      e.projectile,
-                      e.label,
-                      e.collider,
-                      e.id,
-                      e.sequence,
-                      e.part,
-                      e.material};
+        if (i < events_.size()) events_[i] = lower<V>(e);
     }
 
     [[nodiscard]] Written<BasicEvent<V>> sorted() const {
@@ -70,36 +114,26 @@ private:
     DEADEYE_TRY(require(core != nullptr, Status::not_created))
 
 const char* to_string(EventKind kind) {
-    constexpr std::array names{"hit", "wall", "bounce", "rest", "expire"};
-    return is_up_to(kind, EventKind::expire) ? names[static_cast<std::size_t>(kind)] : "unknown";
+    constexpr std::array names{"hit", "wall", "bounce", "rest", "expire", "enter", "exit", "stick", "proximity"};
+    return is_up_to(kind, EventKind::proximity) ? names[static_cast<std::size_t>(kind)] : "unknown";
 }
 
 template <Vector V>
 Result<BasicWorld<V>> BasicWorld<V>::create(const BasicWorldOptions<V>& options) {
-    constexpr std::uint32_t most_projectiles = 1U << 28U;
-    constexpr std::size_t most_types = 1U << 16U;
-    DEADEYE_TRY(require(options.max_projectiles <= most_projectiles && options.types.size() <= most_types,
-                        Status::bad_capacity));
-    const SceneOptions scene{.max_colliders = options.max_colliders,
-                             .max_parts = options.max_parts,
-                             .history = options.history,
-                             .max_rewind = options.max_rewind,
-                             .start_time = options.start_time,
-                             .rewinds_across_teleports = options.rewinds_across_teleports};
-    DEADEYE_TRY(SceneCore::validate(scene));
-    const auto type_count = static_cast<std::uint32_t>(std::max<std::size_t>(options.types.size(), 1));
+    const Result<WorldSettings> settings = settings_of(options);
+    DEADEYE_TRY(settings.status);
     BasicWorld world;
-    DEADEYE_TRY(create_in_block(world.scene_.memory_, options.allocator,
-                                WorldCore{.scene = SceneCore(scene, V::dimensions == 2),
-                                          .type_count = type_count,
-                                          .projectiles = {options.max_projectiles},
-                                          .grid = Grid(options.max_colliders),
-                                          .level = options.level}));
-    for (std::uint32_t i = 0; i < type_count; ++i) {
+    DEADEYE_TRY(create_in_block(world.scene_.memory_, options.allocator, WorldCore(*settings)));
+    auto* const core = core_of<WorldCore>(world.scene_.memory_);
+    for (std::uint32_t i = 0; i < settings->type_count; ++i) {
         const Result<PreparedType> type =
             PreparedType::of(options.types.empty() ? ProjectileType{} : lift_type(options.types[i]));
         DEADEYE_TRY(type.status);
-        core_of<WorldCore>(world.scene_.memory_)->types[i] = *type;
+        core->types[i] = *type;
+    }
+    for (std::uint32_t i = 0; i < settings->material_count; ++i) {
+        DEADEYE_TRY(validate(options.materials[i]));
+        core->materials[i] = options.materials[i];
     }
     return {Status::ok, std::move(world)};
 }
@@ -152,14 +186,7 @@ Status BasicWorld<V>::remove(ColliderHandle handle) {
 template <Vector V>
 Result<ProjectileHandle> BasicWorld<V>::spawn(const BasicProjectile<V>& projectile) {
     DEADEYE_CORE;
-    const Projectile& lifted = lift_projectile(projectile);
-    DEADEYE_TRY(core->validate(lifted));
-    Projectiles& all = core->projectiles;
-    DEADEYE_TRY(require(all.count < all.capacity, Status::too_many_projectiles));
-    ProjectileState state = core->launch(lifted);
-    state.handle = all.handles.open(all.count);
-    all.set(all.count++, state);
-    return {Status::ok, state.handle};
+    return core->spawn(lift_projectile(projectile));
 }
 
 template <Vector V>
@@ -184,44 +211,52 @@ Status BasicWorld<V>::fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot
 }
 
 template <Vector V>
+Written<ProjectileHandle> BasicWorld<V>::fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot,
+                                              std::span<ProjectileHandle> handles) {
+    if (weapon.pellets > handles.size()) return written(handles, weapon.pellets);
+    DEADEYE_TRY(fire(weapon, shot));
+    std::ranges::copy(projectiles().handle.last(weapon.pellets), handles.begin());
+    return written(handles, weapon.pellets);
+}
+
+template <Vector V>
 Status BasicWorld<V>::update(ProjectileHandle handle, const BasicBody<V>& body) {
     DEADEYE_CORE;
-    const std::uint32_t place = core->projectiles.handles.find(handle);
-    DEADEYE_TRY(require(place < core->projectiles.count, Status::stale_handle));
-    ProjectileState state = core->projectiles.get(place);
-    state.body = lift(body);
-    DEADEYE_TRY(check_in_range(state.body));
-    state.progress.pending = {};
-    if (state.stage.value == Stage::resting) state.stage.value = Stage::flying;
-    core->projectiles.set(place, state);
-    return Status::ok;
+    return core->redirect(handle, lift(body));
+}
+
+template <Vector V>
+Status BasicWorld<V>::change(ProjectileHandle handle, const ProjectileChange& change) {
+    DEADEYE_CORE;
+    return core->change(handle, change);
 }
 
 template <Vector V>
 Status BasicWorld<V>::remove(ProjectileHandle handle) {
     DEADEYE_CORE;
-    const std::uint32_t place = core->projectiles.handles.find(handle);
-    DEADEYE_TRY(require(place < core->projectiles.count, Status::stale_handle));
-    core->projectiles.remove(place);
-    return Status::ok;
+    const Result<std::uint32_t> place = core->place_of(handle);
+    if (place) core->projectiles.remove(*place);
+    return place.status;
 }
 
 template <Vector V>
 Status BasicWorld<V>::home_on(ProjectileHandle handle, ColliderHandle target) {
     DEADEYE_CORE;
-    const std::uint32_t place = core->projectiles.handles.find(handle);
-    DEADEYE_TRY(
-        require(place < core->projectiles.count && (!target || core->scene.find(target)), Status::stale_handle));
-    core->projectiles.progress[place].homing_target = target;
-    return Status::ok;
+    return core->home_on(handle, target);
 }
 
 template <Vector V>
 Result<BasicBody<V>> BasicWorld<V>::body(ProjectileHandle handle) const {
     DEADEYE_CORE;
-    const std::uint32_t place = core->projectiles.handles.find(handle);
-    DEADEYE_TRY(require(place < core->projectiles.count, Status::stale_handle));
-    return {Status::ok, lower<V>(core->projectiles.body(place))};
+    const Result<std::uint32_t> place = core->place_of(handle);
+    DEADEYE_TRY(place.status);
+    return {Status::ok, lower<V>(core->projectiles.body(*place))};
+}
+
+template <Vector V>
+Result<ProjectileInfo> BasicWorld<V>::info(ProjectileHandle handle) const {
+    DEADEYE_CORE;
+    return core->info(handle);
 }
 
 template <Vector V>
@@ -243,7 +278,10 @@ Written<BasicEvent<V>> BasicWorld<V>::advance(double end, std::span<BasicEvent<V
     const EventBuffer<V, std::atomic<std::size_t>> buffer(events);
     core->plan(end, jobs, buffer);
     const Written<BasicEvent<V>> happened = buffer.sorted();
-    if (happened) core->commit(end, jobs);
+    if (happened)
+        core->commit(end, jobs);
+    else
+        core->abandon();
     return happened;
 }
 
@@ -300,8 +338,31 @@ Status BasicWorld<V>::copy_from(const BasicWorld& other) {
 
 template <Vector V>
 std::uint64_t BasicWorld<V>::hash() const {
-    const auto* core = core_of<WorldCore>(scene_.memory_);
-    return core ? core->hash() : 0;
+    auto* const core = core_of<WorldCore>(scene_.memory_);
+    return core ? Archive::hash([&](Archive& archive) { core->transfer(archive, &no_mesh); }) : 0;
+}
+
+template <Vector V>
+Written<std::uint8_t> BasicWorld<V>::save(std::span<std::uint8_t> bytes) const {
+    DEADEYE_CORE;
+    return Archive::save(saved_world, bytes, [&](Archive& archive) { core->transfer(archive, &no_mesh); });
+}
+
+template <Vector V>
+Status BasicWorld<V>::load(std::span<const std::uint8_t> bytes, std::span<const BasicMesh<V>> meshes) {
+    DEADEYE_CORE;
+    const Result<std::span<const std::uint8_t>> payload = Archive::open(saved_world, bytes);
+    DEADEYE_TRY(payload.status);
+    const auto find_mesh = [&](std::uint64_t hash) {
+        const auto given = std::ranges::find_if(meshes, [&](const BasicMesh<V>& m) { return m && m.hash() == hash; });
+        return given != meshes.end() ? given->core() : core->scene.mesh_named(hash);
+    };
+    BasicWorld loaded;
+    DEADEYE_TRY(create_in_block(loaded.scene_.memory_, core->settings.scene.allocator, WorldCore(core->settings)));
+    DEADEYE_TRY(Archive::load(
+        *payload, [&](Archive& archive) { core_of<WorldCore>(loaded.scene_.memory_)->transfer(archive, find_mesh); }));
+    *this = std::move(loaded);
+    return Status::ok;
 }
 
 template <Vector V>

@@ -1,99 +1,132 @@
+// Launching projectiles, and changing them between ticks.
+
 #include "world/world_core.hpp"
 
-#include "scene/limits.hpp"
 #include "world/walker.hpp"
 
 namespace deadeye::detail {
+namespace {
 
-Result<PreparedType> PreparedType::of(const ProjectileType& type) {
-    DEADEYE_TRY(check(type.flight));
-    DEADEYE_TRY(require(is_in_range(type.flight.gravity), Status::bad_gravity));
-    DEADEYE_TRY(require(within(type.radius, 0, largest_size), Status::bad_radius));
-    DEADEYE_TRY(require(type.lifetime >= 0 && type.arming_delay >= 0, Status::bad_time));
-    DEADEYE_TRY(require(within(type.restitution, 0, 1) && is_size(type.friction), Status::bad_bounce));
-    DEADEYE_TRY(require(type.turn_rate >= 0, Status::bad_angle));
-    DEADEYE_TRY(require(is_positive(type.tolerance), Status::bad_tolerance));
-    const Dynamics dynamics(type.flight);
-    const bool is_free =
-        dynamics.decay == 0 && dynamics.drag == 0 && dynamics.max_speed == infinity && type.turn_rate == 0;
-    const bool glides = is_free && (!dynamics.stepped || dynamics.gravity == Vec3{});
-    return {Status::ok,
-            {type, dynamics, !glides && (dynamics.stepped || type.turn_rate > 0), glides, norm(dynamics.gravity)}};
+double expiry_of(const PreparedType& prepared, double launched, double lifetime) {
+    const bool counts_ticks = prepared.stepping == Stepping::ticks;
+    return launched + (counts_ticks ? smaller(lifetime, (most_own_ticks - 1) * prepared.own_tick) : lifetime);
 }
 
-Status WorldCore::validate(const Projectile& projectile) const {
-    DEADEYE_TRY(require(projectile.label.type < type_count, Status::bad_projectile_type));
-    DEADEYE_TRY(check_in_range({projectile.position, projectile.velocity}));
-    DEADEYE_TRY(require(!projectile.eye || is_in_range(*projectile.eye), Status::bad_position));
-    const double time = projectile.time.value_or(now());
-    DEADEYE_TRY(require(abs(time - now()) <= longest_tick, Status::bad_time));
-    DEADEYE_TRY(scene.validate_time(time));
-    return require(!projectile.homing_target || scene.find(projectile.homing_target), Status::stale_handle);
-}
+}  // namespace
 
-Vec3 WorldCore::clear_muzzle(const Projectile& projectile, double time) const {
-    constexpr double short_by = 0x1p-10;
-    const ProjectileType& type = types[projectile.label.type].type;
-    const Chord barrel{time, 0, *projectile.eye, projectile.position};
-    Query query = query_along(barrel, type, projectile.label.owner, true);
-    query.filter.targets = type.arming_delay == 0;
-    const Impact impact = Impacts(scene, query, ask_level(*this, barrel, type)).next();
-    return impact ? barrel.at(larger(impact.fraction - short_by, 0.0)) : projectile.position;
+WorldCore::WorldCore(const WorldSettings& given)
+    : scene(given.scene, given.is_flat),
+      settings(given),
+      projectiles{given.max_projectiles},
+      grid(given.scene.max_colliders),
+      outcomes(given.max_projectiles) {}
+
+void WorldCore::lay_out(Arena& arena) {
+    scene.lay_out(arena);
+    types = arena.take<PreparedType>(settings.type_count);
+    materials = arena.take<Material>(settings.material_count + 1);
+    if (materials) std::fill_n(materials, settings.material_count + 1, Material{});
+    projectiles.lay_out(arena);
+    grid.lay_out(arena);
+    outcomes.lay_out(arena);
+    any_dies = arena.take<bool>(projectiles.capacity / run_size + 1);
 }
 
 ProjectileState WorldCore::launch(const Projectile& projectile) const {
+    const PreparedType& prepared = types[projectile.label.type];
+    const ProjectileType& type = prepared.type;
     const double time = projectile.time.value_or(now());
-    return {.body = {projectile.eye ? clear_muzzle(projectile, time) : projectile.position, projectile.velocity},
-            .launched = time,
-            .stage = {projectile.label.type, Stage::waiting, Stage::walks},
-            .progress = {.homing_target = projectile.homing_target},
-            .label = projectile.label};
+    ProjectileState state{{.body = {projectile.position, projectile.velocity},
+                           .progress = {.penetration = type.penetration, .mask = projectile.mask.value_or(type.mask)},
+                           .stage = {projectile.label.type, ProjectilePhase::waiting, Fate::flies}},
+                          time,
+                          expiry_of(prepared, time, projectile.lifetime.value_or(type.lifetime)),
+                          projectile.homing_target,
+                          projectile.label};
+    if (projectile.eye) {
+        const auto no_events = [](const Event&) {};
+        state.body.position = Walker(*this, state, time, no_events, {}).clear_muzzle(*projectile.eye);
+    }
+    return state;
 }
 
 Status WorldCore::preview(const Projectile& projectile, double duration, std::size_t count,
                           FunctionRef<void(std::size_t, const Vec3&)> take_point, EventSink sink) const {
     DEADEYE_TRY(validate(projectile));
     DEADEYE_TRY(require(within(duration, 0, longest_tick), Status::bad_time));
-    const ProjectileType& type = types[projectile.label.type].type;
-    ProjectileState state = launch(projectile);
-    double time = state.launched;
-    bool is_gone = false;
+    const ProjectileState state = launch(projectile);
+    Walker walker(*this, state, state.launched, sink, {});
     for (std::size_t i = 0; i < count; ++i) {
-        if (i > 0 && !is_gone) {
-            const double next = state.launched + duration * (static_cast<double>(i) / static_cast<double>(count - 1));
-            Walker walker(*this, state, std::exchange(time, next), next, nullptr);
-            while (walker.next_chord(sink)) walker.judge(ask_level(*this, walker.chord(), type), sink);
-            state = walker.state();
-            is_gone = walker.is_gone();
-        }
-        take_point(i, state.body.position);
+        if (i > 0) walker.walk(state.launched + duration * (static_cast<double>(i) / static_cast<double>(count - 1)));
+        take_point(i, walker.state().body.position);
     }
     return Status::ok;
 }
 
-Status WorldCore::copy_from(const WorldCore& other) {
-    DEADEYE_TRY(require(type_count == other.type_count && projectiles.capacity == other.projectiles.capacity &&
-                            scene.is_like(other.scene),
-                        Status::bad_capacity));
-    if (&other == this) return Status::ok;
-    std::copy_n(other.types, type_count, types);
-    projectiles.copy_from(other.projectiles);
-    scene.copy_from(other.scene);
+Result<ProjectileHandle> WorldCore::spawn(const Projectile& projectile) {
+    DEADEYE_TRY(validate(projectile));
+    DEADEYE_TRY(require(projectiles.count < projectiles.capacity, Status::too_many_projectiles));
+    ProjectileState state = launch(projectile);
+    state.handle = projectiles.handles.open(projectiles.count);
+    projectiles.set(projectiles.count, state);
+    ++projectiles.count;
+    return {Status::ok, state.handle};
+}
+
+Result<std::uint32_t> WorldCore::place_of(ProjectileHandle handle) const {
+    const std::uint32_t place = projectiles.handles.find(handle);
+    return {require(place < projectiles.count, Status::stale_handle), place};
+}
+
+Status WorldCore::redirect(ProjectileHandle handle, const Body& body) {
+    const Result<std::uint32_t> place = place_of(handle);
+    DEADEYE_TRY(place.status);
+    DEADEYE_TRY(check_in_range(body));
+    ProjectileState state = projectiles.get(*place);
+    if (state.stage.phase != ProjectilePhase::waiting) set_loose(*this, state, now());
+    state.body.position = body.position;
+    set_velocity(types[state.stage.type], state, body.velocity);
+    projectiles.set(*place, state);
     return Status::ok;
 }
 
-std::uint64_t WorldCore::hash() const {
-    Hasher hasher;
-    for (const PreparedType& prepared : std::span(types, type_count)) {
-        const ProjectileType& t = prepared.type;
-        const Flight& f = t.flight;
-        hasher.add(f.gravity, f.damping, f.drag, f.wind, f.engine, f.tick_rate, f.substeps, f.max_speed);
-        hasher.add(t.radius, t.lifetime, t.arming_delay, t.mask, t.pierce, t.bounces, t.restitution, t.friction,
-                   t.turn_rate, t.hits_owner, t.hits_from_inside, t.tolerance);
+Status WorldCore::change(ProjectileHandle handle, const ProjectileChange& change) {
+    const Result<std::uint32_t> place = place_of(handle);
+    DEADEYE_TRY(place.status);
+    DEADEYE_TRY(require(change.lifetime.value_or(0) >= 0, Status::bad_time));
+    ProjectileState state = projectiles.get(*place);
+    if (change.lifetime) state.expiry = expiry_of(types[state.stage.type], state.launched, *change.lifetime);
+    if (change.mask) state.progress.mask = *change.mask;
+    if (change.owner && *change.owner != state.label.owner) {
+        state.label.owner = *change.owner;
+        if (state.stage.phase != ProjectilePhase::stuck) state.progress.pierced = {};
     }
-    projectiles.hash(hasher);
-    scene.hash(hasher);
-    return hasher.value();
+    projectiles.set(*place, state);
+    return Status::ok;
+}
+
+Status WorldCore::home_on(ProjectileHandle handle, ColliderHandle target) {
+    const Result<std::uint32_t> place = place_of(handle);
+    DEADEYE_TRY(place.status);
+    DEADEYE_TRY(require(!target || scene.find(target), Status::stale_handle));
+    projectiles.homing_target[*place] = target;
+    return Status::ok;
+}
+
+Result<ProjectileInfo> WorldCore::info(ProjectileHandle handle) const {
+    const Result<std::uint32_t> place = place_of(handle);
+    DEADEYE_TRY(place.status);
+    const ProjectileState state = projectiles.get(*place);
+    const SceneObject* const support = scene.find(state.progress.supports[0]);
+    return {Status::ok,
+            {.phase = state.stage.phase,
+             .launch_time = state.launched,
+             .expiry_time = state.expiry,
+             .mask = state.progress.mask,
+             .label = state.label,
+             .penetration = state.progress.penetration,
+             .homing_target = state.homing_target,
+             .support = support ? support->handle : ColliderHandle{}}};
 }
 
 }  // namespace deadeye::detail

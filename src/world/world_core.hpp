@@ -1,65 +1,106 @@
 #pragma once
 
 #include "deadeye/world.hpp"
-#include "motion/dynamics.hpp"
 #include "scene/grid.hpp"
 #include "scene/scene_core.hpp"
-#include "world/projectiles.hpp"
+#include "world/outcomes.hpp"
+#include "world/prepared_type.hpp"
 
 namespace deadeye::detail {
-
-/// A checked ProjectileType, with what follows from it.
-struct PreparedType {
-    ProjectileType type;
-    Dynamics dynamics;
-    bool has_ticks;  ///< It flies a straight line in each tick of its own, for a stepped preset or to steer.
-    bool glides;     ///< It flies a parabola, so a tick without contact is one formula.
-    double gravity;  ///< Its size.
-
-    static Result<PreparedType> of(const ProjectileType& type);
-};
 
 /// Projectiles are worked on in runs of this many.
 inline constexpr std::uint32_t run_size = 256;
 
 using EventSink = FunctionRef<void(const Event&)>;
 
+template <Vector V>
+DEADEYE_INLINE BasicEvent<V> lower(const Event& e) {
+    return {.kind = e.kind,
+            .is_final = e.is_final,
+            .time = e.time,
+            .point = vec_cast<V>(e.point),
+            .normal = vec_cast<V>(e.normal),
+            .velocity = vec_cast<V>(e.velocity),
+            .projectile = e.projectile,
+            .label = e.label,
+            .collider = e.collider,
+            .id = e.id,
+            .sequence = e.sequence,
+            .part = e.part,
+            .material = e.material};
+}
+
+/// What a world is created with, and keeps whatever state it takes on.
+struct WorldSettings {
+    SceneOptions scene;
+    bool is_flat;
+    std::uint32_t max_projectiles, type_count, material_count;
+    Simd simd;
+    Level level;
+    ContactRule rule;
+    ContactRule2 flat_rule;  ///< In a 2D world.
+
+    [[nodiscard]] bool has_rule() const { return rule || flat_rule; }
+};
+
 /// The world, in 3D.
 struct WorldCore {
     SceneCore scene;  ///< First, so that the world's memory is a scene's too.
-    std::uint32_t type_count;
+    WorldSettings settings;
     Projectiles projectiles;
-    Grid grid;
-    Level level;
     PreparedType* types = nullptr;
-    bool* any_dies = nullptr;  ///< Scratch for one tick: a flag for each run of projectiles.
+    Material* materials = nullptr;  ///< With a default one after the last.
 
-    void lay_out(Arena& arena) {
-        scene.lay_out(arena);
-        types = arena.take<PreparedType>(type_count);
-        projectiles.lay_out(arena);
-        grid.lay_out(arena);
-        any_dies = arena.take<bool>(projectiles.capacity / run_size + 1);
-    }
+    // Scratch for one tick.
+    Grid grid;
+    Outcomes outcomes;
+    bool* any_dies = nullptr;  ///< A flag for each run of projectiles.
+
+    explicit WorldCore(const WorldSettings& given);
+    void lay_out(Arena& arena);
 
     [[nodiscard]] double now() const { return scene.clock().now(); }
+    [[nodiscard]] const Material& material(MaterialId id) const {
+        return materials[std::min<std::uint32_t>(id, settings.material_count)];
+    }
 
-    [[nodiscard]] Status validate(const Projectile& projectile) const;
-    /// Where a projectile with an eye starts: just short of anything between the eye and the muzzle.
-    [[nodiscard]] Vec3 clear_muzzle(const Projectile& projectile, double time) const;
+    [[nodiscard]] DEADEYE_INLINE Status validate(const Projectile& projectile) const {
+        DEADEYE_TRY(require(projectile.label.type < settings.type_count, Status::bad_projectile_type));
+        DEADEYE_TRY(check_in_range({projectile.position, projectile.velocity}));
+        DEADEYE_TRY(require(!projectile.eye || is_in_range(*projectile.eye), Status::bad_position));
+        DEADEYE_TRY(require(projectile.lifetime.value_or(0) >= 0, Status::bad_time));
+        if (projectile.time) {
+            DEADEYE_TRY(require(abs(*projectile.time - now()) <= longest_tick, Status::bad_time));
+            DEADEYE_TRY(scene.validate_time(*projectile.time));
+        }
+        return require(!projectile.homing_target || scene.find(projectile.homing_target), Status::stale_handle);
+    }
     /// A valid projectile's first state, without a handle.
     [[nodiscard]] ProjectileState launch(const Projectile& projectile) const;
     [[nodiscard]] Status preview(const Projectile& projectile, double duration, std::size_t count,
                                  FunctionRef<void(std::size_t, const Vec3&)> take_point, EventSink sink) const;
 
+    Result<ProjectileHandle> spawn(const Projectile& projectile);
+    /// Where a projectile is in the arrays.
+    [[nodiscard]] Result<std::uint32_t> place_of(ProjectileHandle handle) const;
+    Status redirect(ProjectileHandle handle, const Body& body);
+    Status change(ProjectileHandle handle, const ProjectileChange& change);
+    Status home_on(ProjectileHandle handle, ColliderHandle target);
+    [[nodiscard]] Result<ProjectileInfo> info(ProjectileHandle handle) const;
+
     /// The first half of a tick finds its events, from any thread, and changes no state.
     void plan(double end, const ParallelFor& jobs, EventSink sink);
     /// The second half moves everything as planned.
     void commit(double end, const ParallelFor& jobs);
+    /// In place of `commit`.
+    void abandon() const { projectiles.forget_clearances(); }
 
     Status copy_from(const WorldCore& other);
-    [[nodiscard]] std::uint64_t hash() const;
+    /// A load needs a new world, and leaves it fit only to be destroyed if it fails.
+    void transfer(Archive& archive, MeshFinder find_mesh);
 };
 static_assert(std::is_standard_layout_v<WorldCore>);
+
+inline constexpr Archive::Format saved_world{"DEYW", 1};
 
 }  // namespace deadeye::detail

@@ -17,13 +17,16 @@ public:
     }
 
     /// How far along its way a sphere first meets a face, or 1.
-    [[nodiscard]] double first(const Cast& cast) const {
+    [[nodiscard]] double first(const Cast& cast) const { return first_touch(cast).first; }
+
+    /// The same, with the normal there.
+    [[nodiscard]] std::pair<double, Vec3> first_touch(const Cast& cast) const {
         const btSphereShape sphere(static_cast<btScalar>(cast.radius));
         btCollisionWorld::ClosestConvexResultCallback nearest(in(cast.from), in(cast.to));
         const btQuaternion upright = btQuaternion::getIdentity();
         world_.convexSweepTest(&sphere, btTransform(upright, in(cast.from)), btTransform(upright, in(cast.to)),
                                nearest);
-        return nearest.m_closestHitFraction;
+        return {nearest.m_closestHitFraction, nearest.hasHit() ? vec_cast<Vec3>(nearest.m_hitNormalWorld) : Vec3{}};
     }
 
 private:

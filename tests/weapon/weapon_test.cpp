@@ -201,5 +201,53 @@ TEST(Weapon, APolledButtonFiresAsItsPressesDo) {
     }
 }
 
+TEST_P(Firing, ACancelledReloadLoadsNothing) {
+    const Weapon weapon{.magazine = 5, .reserve = 9, .reload_time = 1};
+    expect_events(
+        play(weapon,
+             {{0}, {0.01, release}, {0.2, reload}, {0.7, cancel_reload}, {0.75, cancel_reload}, {0.8}, {0.81, release}},
+             2),
+        {{shot, 0}, {reload_started, 0.2}, {reload_cancelled, 0.7}, {shot, 0.8}});
+    EXPECT_EQ(std::pair(state.loaded, state.reserve), std::pair(3U, 9U));
+}
+
+TEST_P(Firing, EachPauseIsBetweenTheOldIntervalAndTheNew) {
+    const auto [rate, start] = GetParam();
+    Random random(1);
+    Weapon weapon;
+    state = {.reserve = unlimited, .held = true};
+    double last = inf;
+    std::pair<double, double> since_last{weapon.interval, weapon.interval};
+    std::array<WeaponEvent, 8> events;
+    for (int i = 0; i < 40 * rate; ++i) {
+        if (random.chance(2 / rate)) weapon.interval = random.between(0.06, 0.4);
+        since_last = {std::min(since_last.first, weapon.interval), std::max(since_last.second, weapon.interval)};
+        for (const WeaponEvent& event : operate(weapon, state, {start + i / rate, start + (i + 1) / rate}, events)) {
+            if (last < inf) {
+                ASSERT_GE(event.time - last, since_last.first - 1e-8);
+                ASSERT_LE(event.time - last, since_last.second + 1e-8);
+            }
+            last = event.time;
+            since_last = {weapon.interval, weapon.interval};
+        }
+    }
+    EXPECT_GT(state.next_shot, 100U);
+}
+
+TEST(WeaponState, IsSavedAndLoadedWhole) {
+    const WeaponState state{~0U, ~1U, ~2U, ~3U, ~4U, ~5U, 1.5, -inf, 2.5, 0.25, true, false, true};
+    std::array<std::uint8_t, max_weapon_state_size> room{};
+    const Written<std::uint8_t> bytes = save_weapon_state(state, room);
+    const auto all_of = [](const WeaponState& s) {
+        return std::tie(s.loaded, s.reserve, s.next_shot, s.string_length, s.burst_left, s.beats, s.beat_start,
+                        s.last_shot_time, s.reloaded_at, s.bloom, s.held, s.press_pending, s.reloading);
+    };
+    EXPECT_EQ(all_of(*load_weapon_state(bytes)), all_of(state));
+    EXPECT_EQ(save_weapon_state(state, {}).needed, bytes.size());
+    EXPECT_EQ(load_weapon_state(bytes.items.first(30)).status, Status::truncated);
+    bytes[30] ^= 1;
+    EXPECT_EQ(load_weapon_state(bytes).status, Status::damaged);
+}
+
 }  // namespace
 }  // namespace deadeye::testing

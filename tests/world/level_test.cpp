@@ -309,8 +309,8 @@ TEST_F(InALevel, TheHostsLevelWorksBesideMeshesAndGetsNoRayWithoutLength) {
     EXPECT_FALSE(events.at(1).collider);
     EXPECT_EQ(events.back().kind, EventKind::rest);
     rays_asked = 0;
-    play(10);
-    EXPECT_EQ(rays_asked, 0);
+    play(60);
+    EXPECT_EQ(rays_asked, 8) << "it feels for its floor eight times a second";
 }
 
 TEST_F(InALevel, OddCallsWorkOrNameTheirCause) {

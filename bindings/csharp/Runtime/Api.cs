@@ -72,6 +72,13 @@ namespace Deadeye
         BadPoseCount,
         TooManyParts,
         HistoryTooShort,
+        BadThrust,
+        BadPenetration,
+        BadGuidance,
+        BadSpeedCurve,
+        Damaged,
+        MissingMesh,
+        DoesNotFit,
     }
 
     /// <summary>The instructions that a batch runs on.</summary>

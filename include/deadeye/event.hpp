@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "deadeye/collider.hpp"
+#include "deadeye/projectile.hpp"
+
+namespace deadeye {
+
+enum class EventKind : std::int32_t {
+    hit,     ///< It met a target.
+    wall,    ///< It stopped in a wall.
+    bounce,  ///< It bounced off a wall.
+    rest,    ///< It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks it.
+    expire,  ///< Its lifetime ended.
+    enter,   ///< It went into a wall that it gets through. An `exit` follows at the same time, unless a target in there
+             ///< stops it.
+    exit,    ///< It came out of that wall.
+    stick,   ///< It stuck to a wall or a target, and moves with it from now on.
+    proximity,  ///< A target set off its fuse.
+};
+
+/// The name as written above.
+const char* to_string(EventKind kind);
+
+template <Vector V>
+struct BasicEvent {
+    EventKind kind = EventKind::hit;
+    bool is_final = false;  ///< The projectile is gone, and its handle is stale.
+    double time = 0;
+    V point{};     ///< On the surface that was met; for `expire` and `proximity`, the projectile's position.
+    V normal{};    ///< Out of that surface.
+    V velocity{};  ///< The projectile's, as it arrived; for `exit`, as it leaves.
+    ProjectileHandle projectile{};
+    Label label{};
+    ColliderHandle collider{};   ///< Names nothing for the host's level.
+    EntityId id = no_entity;     ///< The collider's, or the one that the level gave.
+    std::uint32_t sequence = 0;  ///< Counts this projectile's events within the tick.
+    std::uint32_t part = 0;      ///< The index of a rig's part or of a mesh's face; 0 for anything else.
+    MaterialId material = 0;     ///< Of that part, face or collider.
+};
+using Event = BasicEvent<Vec3>;
+using Event2 = BasicEvent<Vec2>;
+
+}  // namespace deadeye

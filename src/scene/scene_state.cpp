@@ -1,0 +1,221 @@
+// Copying, hashing, saving and loading a scene. A copy takes the indexes along, to be quick. The others list only what
+// results depend on, and a load checks all of that before it builds the indexes again.
+
+#include "scene/scene_core.hpp"
+#include "scene/validation.hpp"
+
+namespace deadeye::detail {
+
+void fields(Archive& archive, Transform& t) { archive(t.position, t.rotation); }
+void fields(Archive& archive, Form& f) { archive(f.sizes, f.turn); }
+void fields(Archive& archive, Frame& f) { archive(f.position, f.velocity, f.layers, f.form); }
+void fields(Archive& archive, PartFrame& f) { archive(f.form, f.layers, f.material, f.shape); }
+
+void fields(Archive& archive, Collider& c) {
+    archive(c.shape, c.position, c.velocity, c.radius, c.extent, c.rotation, c.id, c.layers, c.wall, c.rewinds,
+            c.material);
+}
+
+void fields(Archive& archive, Part& p) {
+    archive(p.shape, p.position, p.radius, p.extent, p.rotation, p.layers, p.material);
+}
+
+void fields(Archive& archive, Edit& e) {
+    archive(e.has_jumped, e.is_remade);
+    if (e.has_jumped) archive(e.from);
+}
+
+namespace {
+
+bool is_unit_rotation(const Quat& rotation) { return abs(squared_norm(rotation) - 1) < 1e-9; }
+
+bool is_sound(const Transform& t) { return is_in_range(t.position) && is_unit_rotation(t.rotation); }
+bool is_sound(const Form& f) { return is_in_range(lift(f.sizes)) && is_in_range(lift(f.turn)); }
+bool is_sound(const Frame& f) { return is_in_range(f.position) && is_in_range(lift(f.velocity)) && is_sound(f.form); }
+
+bool is_sound(const SceneObject& object, Tick now) {
+    const Collider& c = object.collider;
+    const bool suits_kind =
+        object.kind == ObjectKind::collider || (c.shape == Shape::box && (object.kind == ObjectKind::mesh || !c.wall));
+    const bool is_moving = c.velocity != Vec3{} || object.edit.has_jumped || object.edit.is_remade;
+    return is_up_to(object.kind, ObjectKind::mesh) && suits_kind && validate_collider(c) == Status::ok &&
+           is_unit_rotation(c.rotation) && is_sound(object.edit.from) && object.born <= now &&
+           object.last_change <= now && (object.has_moved_lately() ? object.first_frame <= now : !is_moving) &&
+           (!object.is_removed() || object.removed <= now);
+}
+
+}  // namespace
+
+bool SceneCore::is_like(const SceneCore& other) const {
+    return capacity_ == other.capacity_ && parts_.capacity() == other.parts_.capacity() &&
+           clock_.history() == other.clock_.history();
+}
+
+void SceneCore::copy_from(const SceneCore& other) {
+    assert(is_like(other) && this != &other);
+    release_meshes();
+    rewinds_across_teleports_ = other.rewinds_across_teleports_;
+    is_disturbed_ = other.is_disturbed_;
+    has_jumps_ = other.has_jumps_;
+    clock_.copy_from(other.clock_);
+    index_.copy_from(other.index_, other.slots_used_);
+    parts_.copy_runs_from(other.parts_);
+    handles_.copy_from(other.handles_);
+    free_slots_.copy_from(other.free_slots_);
+    slots_used_ = other.slots_used_;
+    mesh_count_ = other.mesh_count_;
+    first_removed_ = 0;
+    removed_count_ = other.removed_count_;
+    removed_parts_ = other.removed_parts_;
+    for (std::uint32_t i = 0; i < removed_count_; ++i)
+        removed_[i] = other.removed_[(other.first_removed_ + i) % capacity_];
+
+    for (Slot slot = 0; slot < slots_used_; ++slot) {
+        const SceneObject& object = objects_[slot] = other.objects_[slot];
+        if (object.mesh) object.mesh->retain();
+        const PartRange& range = object.parts;
+        const auto copy_parts = [&](std::uint32_t row) {
+            if (range.count > 0) PartStore::copy_row(other.parts_.row(row, range), parts_.row(row, range));
+        };
+        std::copy_n(other.parts_.parts(range).begin(), range.count, parts_.parts(range).begin());
+        std::copy_n(other.parts_.bones(range).begin(), range.count, parts_.bones(range).begin());
+        copy_parts(parts_.present_row());
+        for (auto [tick, end] = recorded_ticks(object); tick < end; ++tick) {
+            const std::uint32_t row = clock_.row_of(tick);
+            frame_in(row, slot) = other.frame_in(row, slot);
+            copy_parts(row);
+        }
+    }
+}
+
+MeshCore* SceneCore::mesh_named(std::uint64_t hash) const {
+    for (const SceneObject& object : objects()) {
+        if (object.mesh && object.mesh->hash == hash) return object.mesh;
+    }
+    return nullptr;
+}
+
+void SceneCore::transfer(Archive& archive, MeshFinder find_mesh) {
+    archive.setting(is_flat_ ? 2 : 3);
+    archive(rewinds_across_teleports_);
+    clock_.transfer(archive);
+    const std::uint32_t live_handles = handles_.transfer(archive, most_live_);
+    archive.count(slots_used_, capacity_);
+    for (Slot slot = 0; slot < slots_used_ && archive.is_ok(); ++slot) transfer_object(archive, slot, find_mesh);
+    transfer_spare_slots(archive);
+    if (!archive.is_loading() || !archive.expect(live_count() == live_handles)) return;
+
+    is_disturbed_ = true;
+    has_jumps_ = true;
+    for (Slot slot = 0; slot < slots_used_; ++slot) {
+        if (const SceneObject& object = objects_[slot]; object.handle)
+            index_.restore(slot, object, box_of_past(object), clock_);
+    }
+}
+
+void SceneCore::transfer_object(Archive& archive, Slot slot, MeshFinder find_mesh) {
+    SceneObject& object = objects_[slot];
+    if (archive.is_loading()) object = {};
+    archive(object.handle);
+    if (!object.handle) return;
+    archive(object.kind, object.collider, object.born, object.removed, object.first_frame, object.last_change,
+            object.is_teleported, object.edit);
+    if (archive.is_loading()) {
+        if (!archive.expect(is_sound(object, clock_.tick()))) return;
+        archive.expect(object.is_removed() ? object.is_rewound() : handles_.claim(object.handle, slot));
+    }
+    if (object.kind == ObjectKind::rig) transfer_parts(archive, slot);
+    if (object.kind == ObjectKind::mesh) {
+        std::uint64_t name = object.mesh ? object.mesh->hash : 0;
+        archive(name);
+        if (archive.is_loading() && archive.is_ok()) object.mesh = find_mesh(name);
+        if (!archive.expect(object.mesh != nullptr, Status::missing_mesh)) return;
+        if (archive.is_loading()) {
+            object.mesh->retain();
+            ++mesh_count_;
+        }
+    }
+    if (!archive.is_ok()) return;
+    if (archive.is_loading()) object.kind == ObjectKind::rig ? assemble(object) : object.become(object.collider);
+    transfer_past(archive, slot);
+}
+
+void SceneCore::transfer_parts(Archive& archive, Slot slot) {
+    std::uint32_t count = objects_[slot].parts.count;
+    archive.count(count, parts_.room());
+    if (!archive.expect(within(count, 1, max_rig_parts))) return;
+    if (archive.is_loading()) parts_.take(objects_, slot, count);
+    for (Part& part : parts_.parts(objects_[slot].parts)) {
+        archive(part);
+        archive.expect(validate_part(part) == Status::ok && is_unit_rotation(part.rotation));
+    }
+    for (Transform& bone : parts_.bones(objects_[slot].parts)) {
+        archive(bone);
+        archive.expect(is_sound(bone));
+    }
+}
+
+void SceneCore::transfer_past(Archive& archive, Slot slot) {
+    const SceneObject& object = objects_[slot];
+    for (auto [tick, end] = recorded_ticks(object); tick < end && archive.is_ok(); ++tick) {
+        Frame& frame = frame_in(clock_.row_of(tick), slot);
+        archive(frame);
+        archive.expect(is_sound(frame));
+        const PartRow row = parts_.row(clock_.row_of(tick), object.parts);
+        for (float& number : row.all_numbers()) {
+            archive(number);
+            archive.expect(abs(number) < largest_size);
+        }
+        for (PartFrame& part : std::span(row.frames, row.count)) {
+            archive(part);
+            archive.expect(is_sound(part.form) && is_up_to(static_cast<Shape>(part.shape), Shape::box));
+        }
+    }
+}
+
+/// The removed objects and the free slots, each in the order that they will be used up in.
+void SceneCore::transfer_spare_slots(Archive& archive) {
+    auto free_count = static_cast<std::uint32_t>(free_slots_.all().size());
+    archive.count(removed_count_, slots_used_);
+    archive.count(free_count, slots_used_);
+    for (std::uint32_t i = 0; i < removed_count_; ++i) archive(removed_[(first_removed_ + i) % capacity_]);
+    if (!archive.is_loading()) {
+        for (Slot slot : free_slots_.all()) archive(slot);
+        return;
+    }
+
+    // The set of free slots is still empty, so it can first show that no removed one is listed twice.
+    for (const Slot slot : std::span(removed_, removed_count_)) {
+        if (!archive.expect(slot < slots_used_ && objects_[slot].is_removed() && !free_slots_.contains(slot))) return;
+        free_slots_.insert(slot);
+        removed_parts_ += objects_[slot].parts.count;
+    }
+    free_slots_.clear();
+    for (Slot slot = 0; free_slots_.all().size() < free_count;) {
+        archive(slot);
+        if (!archive.expect(slot < slots_used_ && !objects_[slot].handle && !free_slots_.contains(slot))) return;
+        free_slots_.insert(slot);
+    }
+    const auto is_spare = [](const SceneObject& object) { return !object.handle || object.is_removed(); };
+    archive.expect(std::count_if(objects().begin(), objects().end(), is_spare) ==
+                   std::int64_t{removed_count_} + free_count);
+}
+
+/// Holds an object through all the past that is kept, however its frames are blended.
+Box SceneCore::box_of_past(const SceneObject& object) const {
+    Box path = Box::around(object.collider.position, {});
+    double bound = object.bound;
+    double stray = 0;
+    for (auto [tick, end] = recorded_ticks(object); tick < end; ++tick) {
+        const Frame frame = frame_at(object, tick);
+        const double step = norm(frame_at(object, tick + 1).position - frame.position);
+        const double coasted = norm(lift(frame.velocity)) * (clock_.time_of(tick + 1) - clock_.time_of(tick));
+        path.include(frame.position);
+        bound = larger(bound, blend(object.collider.shape, frame.form, frame.form, 0).bound());
+        stray = larger(stray, larger(farthest_stray * step, coasted));
+    }
+    // A blend of two boxes may take its longest side from one, and its other sides from the other.
+    return path.grown(norm(object.offset) * (1 + 0x1p-20) + 1.5 * bound + stray);
+}
+
+}  // namespace deadeye::detail

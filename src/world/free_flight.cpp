@@ -1,0 +1,108 @@
+// A register holds projectiles of one type. Neighbours of one type are flown where they lie. Where types alternate, as
+// they do when many weapons fire at once, each type's projectiles are first gathered side by side.
+
+#include "world/free_flight.hpp"
+
+#include "math/simd/dispatch.hpp"
+#include "world/stride.hpp"
+#include "world/stride_kernel.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+static_assert(run_size <= jobs::GoalColumns::capacity);
+
+void set_goal(const WorldCore& world, const PreparedType& prepared, ColliderHandle handle, std::size_t i,
+              jobs::GoalColumns& goals) {
+    const SceneObject* const target = world.scene.find(handle);
+    const Body body = target ? Body{target->centre(), target->collider.velocity} : Body{};
+    for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
+        goals.position[axis][i] = body.position.*coordinates[axis];
+        goals.velocity[axis][i] = body.velocity.*coordinates[axis];
+    }
+    goals.size[i] = target ? homing_size(*target, prepared) : -1;
+}
+
+/// Flies `count` projectiles of one type that lie side by side in some arrays.
+void fly_side_by_side(const WorldCore& world, const Projectiles& arrays, std::size_t first, std::size_t count,
+                      const PreparedType& prepared, double end) {
+    jobs::GoalColumns goals;
+    if (prepared.homes()) {
+        for (std::size_t i = 0; i < count; ++i) set_goal(world, prepared, arrays.homing_target[first + i], i, goals);
+    }
+    const bool is_damped = prepared.stepping == Stepping::damped;
+    jobs::Flights job{.type = prepared,
+                      .start = world.now(),
+                      .end = end,
+                      .count = count,
+                      .position = {arrays.x + first, arrays.y + first, arrays.z + first},
+                      .velocity = {arrays.vx + first, arrays.vy + first, arrays.vz + first},
+                      .response = is_damped ? prepared.dynamics.linear_response(end - world.now()) : Response<double>{},
+                      .launched = arrays.launched + first,
+                      .ticks = arrays.ticks + first,
+                      .pending = {arrays.pending_x + first, arrays.pending_y + first, arrays.pending_z + first},
+                      .goals = prepared.homes() ? &goals : nullptr};
+    dispatch(world.settings.simd, job);
+}
+
+/// Calls `visit` with each array that a type's flight reads, as a member pointer.
+template <class Visit>
+DEADEYE_INLINE void for_each_flown_array(const PreparedType& prepared, const Visit& visit) {
+    using P = Projectiles;
+    const auto each = [&](auto... arrays) { (visit(arrays), ...); };
+    each(&P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz);
+    if (prepared.stepping == Stepping::ticks)
+        each(&P::launched, &P::ticks, &P::pending_x, &P::pending_y, &P::pending_z, &P::homing_target);
+}
+
+void fly_gathered(const WorldCore& world, std::span<const std::uint32_t> places, double end) {
+    constexpr std::size_t array_count = 12;
+    const Projectiles& all = world.projectiles;
+    const PreparedType& prepared = world.types[all.stage[places[0]].type];
+    alignas(double) std::array<std::byte, array_count * run_size * sizeof(double)> memory;
+    Arena arena(memory.data());
+    Projectiles gathered = all;
+    for_each_flown_array(prepared, [&]<class T>(T* Projectiles::* array) {
+        T* const to = gathered.*array = arena.take<T>(run_size);
+        const T* const from = all.*array;
+        for (std::size_t i = 0; i < places.size(); ++i) to[i] = from[places[i]];
+    });
+    fly_side_by_side(world, gathered, 0, places.size(), prepared, end);
+    for_each_flown_array(prepared, [&]<class T>(T* Projectiles::* array) {
+        const T* const from = gathered.*array;
+        T* const to = all.*array;
+        for (std::size_t i = 0; i < places.size(); ++i) to[places[i]] = from[i];
+    });
+}
+
+}  // namespace
+
+void fly_freely(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end) {
+    // Fewer neighbours than this would leave too many out of the last register.
+    constexpr std::uint32_t fewest_neighbours = 12;
+
+    const Projectiles& all = world.projectiles;
+    std::array<std::uint32_t, run_size> scattered;
+    std::size_t scattered_count = 0;
+    for (std::uint32_t i = first, stop = 0; i < last; i = stop) {
+        stop = all.end_of_alike(i, last);
+        const Stage stage = all.stage[i];
+        if (stage.fate != Fate::flies) continue;
+        if (stage.phase == ProjectilePhase::waiting)
+            std::fill(all.stage + i, all.stage + stop, Stage{stage.type, ProjectilePhase::flying, Fate::flies});
+        if (stop - i >= fewest_neighbours) {
+            fly_side_by_side(world, all, i, stop - i, world.types[stage.type], end);
+            continue;
+        }
+        for (; i < stop; ++i) scattered[scattered_count++] = i;
+    }
+    for (std::span left(scattered.data(), scattered_count); !left.empty();) {
+        const std::uint16_t type = all.stage[left[0]].type;
+        const auto others =
+            std::partition(left.begin(), left.end(), [&](std::uint32_t i) { return all.stage[i].type == type; });
+        fly_gathered(world, {left.begin(), others}, end);
+        left = {others, left.end()};
+    }
+}
+
+}  // namespace deadeye::detail

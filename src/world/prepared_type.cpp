@@ -1,0 +1,84 @@
+#include "world/prepared_type.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+Status validate_speed_curve(std::span<const SpeedKey> keys) {
+    constexpr double largest_factor = 1e6;
+    DEADEYE_TRY(require(keys.size() <= max_speed_keys, Status::bad_speed_curve));
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        const bool is_in_order = within(keys[i].time, 0, latest_time) && (i == 0 || keys[i].time > keys[i - 1].time);
+        DEADEYE_TRY(require(is_in_order && within(keys[i].factor, 0, largest_factor), Status::bad_speed_curve));
+    }
+    return Status::ok;
+}
+
+Status validate_type(const ProjectileType& type) {
+    DEADEYE_TRY(check(type.flight));
+    DEADEYE_TRY(require(is_in_range(type.flight.gravity), Status::bad_gravity));
+    DEADEYE_TRY(require(type.flight.thrust < largest_size, Status::bad_thrust));
+    DEADEYE_TRY(require(within(type.radius, 0, largest_size), Status::bad_radius));
+    DEADEYE_TRY(require(within(type.fuse_radius, 0, largest_size), Status::bad_radius));
+    DEADEYE_TRY(require(type.lifetime >= 0 && type.arming_delay >= 0 && type.homing_delay >= 0, Status::bad_time));
+    DEADEYE_TRY(require(within(type.restitution, 0, 1) && is_size(type.friction), Status::bad_bounce));
+    DEADEYE_TRY(require(type.turn_rate >= 0 && type.ricochet_angle >= 0 && type.lock_cone >= 0, Status::bad_angle));
+    DEADEYE_TRY(require(is_in_range(type.curve), Status::bad_angle));
+    DEADEYE_TRY(require(is_positive(type.tolerance), Status::bad_tolerance));
+    DEADEYE_TRY(require(is_size(type.penetration), Status::bad_penetration));
+    DEADEYE_TRY(require(is_up_to(type.guidance, Guidance::lead), Status::bad_guidance));
+    return validate_speed_curve(type.speed_curve);
+}
+
+Stepping stepping_of(const PreparedType& prepared) {
+    const Dynamics& dynamics = prepared.dynamics;
+    if (prepared.homes() || prepared.curves() || prepared.has_speed_curve()) return Stepping::ticks;
+    const bool is_free = dynamics.has_closed_form() && dynamics.decay == 0;
+    if (dynamics.stepped) return is_free && dynamics.gravity == Vec3{} ? Stepping::parabola : Stepping::ticks;
+    if (is_free) return Stepping::parabola;
+    return dynamics.has_closed_form() ? Stepping::damped : Stepping::smooth;
+}
+
+FlightPlan::Turn turn_by(double angle) {
+    const auto [sin, cos] = sincos(angle);
+    return {sin, cos};
+}
+
+void prepare_ticks(PreparedType& prepared) {
+    const ProjectileType& type = prepared.type;
+    const double tick = 1 / type.flight.tick_rate;
+    prepared.own_tick = tick;
+    prepared.own_response = prepared.dynamics.linear_response(tick);
+    prepared.most_turn = turn_by(smaller(type.turn_rate * tick, pi));
+    prepared.lock_cosine = sincos(smaller(type.lock_cone, pi)).cos;
+    prepared.turning = smaller(type.turn_rate, pi / tick) + norm(type.curve);
+    if (const double angle = smaller(norm(type.curve) * tick, 1e6); angle > 0) {
+        prepared.curve_turn = turn_by(angle);
+        prepared.mean_curve_turn = {2 * square(sincos(angle / 2).sin) / angle, prepared.curve_turn.sin / angle};
+    }
+    for (const SpeedKey& key : prepared.speed_keys) prepared.top_factor = larger(prepared.top_factor, key.factor);
+}
+
+}  // namespace
+
+Result<PreparedType> PreparedType::of(const ProjectileType& type) {
+    DEADEYE_TRY(validate_type(type));
+    PreparedType prepared{{.type = type}, Dynamics(type.flight)};
+    prepared.forces = static_cast<const Forces&>(prepared.dynamics);
+    prepared.type.speed_curve = {};
+    for (const SpeedKey& key : type.speed_curve) prepared.speed_keys[prepared.speed_key_count++] = key;
+    prepared.gravity = norm(prepared.dynamics.gravity);
+    prepared.reach = larger(type.radius, type.fuse_radius);
+    if (norm(type.curve) > 0) prepared.curve_axis = unit_or(type.curve, {});
+    prepared.stepping = stepping_of(prepared);
+    if (prepared.stepping == Stepping::ticks) prepare_ticks(prepared);
+    return {Status::ok, prepared};
+}
+
+Status validate(const Material& material) {
+    DEADEYE_TRY(require(within(material.restitution.value_or(0), 0, 1) && is_size(material.friction.value_or(0)),
+                        Status::bad_bounce));
+    DEADEYE_TRY(require(material.resistance >= 0 && is_size(material.sheet_thickness), Status::bad_penetration));
+    return require(material.ricochet_angle >= 0, Status::bad_angle);
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "deadeye/material.hpp"
+#include "motion/dynamics.hpp"
+#include "world/flight_job.hpp"
+
+namespace deadeye::detail {
+
+/// A flight plan, with what screening and contacts need besides.
+struct PreparedType : FlightPlan {
+    Dynamics dynamics;
+    double reach = 0;       ///< The larger of its radius and its fuse's.
+    double turning = 0;     ///< Radians a second, of homing and curving together.
+    double top_factor = 1;  ///< Of the speed curve.
+
+    static Result<PreparedType> of(const ProjectileType& type);
+
+    /// Whether only gravity, drag and damping act on it.
+    [[nodiscard]] bool is_ballistic() const { return turning == 0 && !has_speed_curve() && dynamics.thrust == 0; }
+};
+
+Status validate(const Material& material);
+
+}  // namespace deadeye::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "world/prepared_type.hpp"
+
+namespace deadeye::detail {
+
+/// Bounds how far a projectile gets, within a span of time, from where its velocity alone would take it. That needs no
+/// step of its flight, so a tick can first find who is near anything, and then fly each projectile just once.
+class Stray {
+public:
+    Stray() = default;
+    Stray(const PreparedType& prepared, double duration);
+
+    /// Whether the bound is the same at any speed.
+    [[nodiscard]] bool is_constant() const { return linear_ == 0 && squared_ == 0 && cap_ == infinity; }
+
+    /// `speed` is as `speed_of` gives it. The bound is infinite where the flight's steps may be unstable.
+    template <class N>
+    [[nodiscard]] DEADEYE_INLINE N at(const N& speed) const {
+        const N over_cap = larger(speed - N(cap_), N(0));
+        const N bound = N(constant_) + speed * (N(linear_) + speed * N(squared_)) + over_cap * N(duration_);
+        return select(speed <= N(stable_speed_), bound, N(infinity));
+    }
+
+private:
+    double constant_ = 0, linear_ = 0, squared_ = 0;
+    double cap_ = infinity, stable_speed_ = infinity;
+    double duration_ = 0;
+};
+
+/// Whether a type's next tick may start from a higher speed than the one that it moves at.
+inline bool may_hide_speed(const PreparedType& prepared) { return prepared.curves() || prepared.has_speed_curve(); }
+
+inline double speed_of(const PreparedType& prepared, const Vec3& velocity, const Vec3f& pending) {
+    return may_hide_speed(prepared) ? larger(norm(velocity), norm(velocity + lift(pending))) : norm(velocity);
+}
+
+}  // namespace deadeye::detail

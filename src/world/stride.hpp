@@ -1,0 +1,45 @@
+#pragma once
+
+#include "world/world_core.hpp"
+
+namespace deadeye::detail {
+
+/// One step of a projectile's motion, and the curve that it follows on the way.
+struct Stride {
+    enum class Curve : std::uint8_t { line, parabola, damped, cubic };
+
+    const PreparedType* prepared;
+    Curve curve;
+    double start, stop;
+    Body from, to;
+
+    [[nodiscard]] double duration() const { return stop - start; }
+    /// The body at a time within it. At its ends that is exactly `from` and `to`.
+    [[nodiscard]] Body at(double time) const;
+    /// The most acceleration that there is along it. A chord of duration T strays at most this times T^2 / 8.
+    [[nodiscard]] double bend() const;
+    /// The share of that which is across its path, and so changes where it goes and not just when it gets there.
+    [[nodiscard]] double bend_across() const;
+    /// How many equal chords keep within the type's tolerance of a curve with this bend.
+    [[nodiscard]] std::uint32_t chord_count(double bend) const;
+    /// When the first `i` of `count` chords end.
+    [[nodiscard]] double time_after(std::uint32_t i, std::uint32_t count) const {
+        return i == count ? stop : start + duration() * i / count;
+    }
+};
+
+/// The next stride of a flight, from `time` to `limit` or before. It moves the state on to the stride's end.
+Stride take_stride(const WorldCore& world, ProjectileState& state, double time, double limit);
+
+/// Gives a projectile a new velocity from now on.
+void set_velocity(const PreparedType& prepared, Changeable& state, const Vec3& velocity);
+
+/// Sets a projectile flying at a time, whatever it was doing.
+void set_loose(const WorldCore& world, ProjectileState& state, double time);
+
+/// How near its centre a homing projectile must pass to hit a target for sure.
+inline double homing_size(const SceneObject& target, const PreparedType& prepared) {
+    return (smaller(target.reach.x, smaller(target.reach.y, target.reach.z)) + prepared.reach) / 2;
+}
+
+}  // namespace deadeye::detail

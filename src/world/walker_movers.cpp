@@ -1,0 +1,147 @@
+// Walls that the game moves or turns between two ticks.
+//
+// Within a tick a wall has only its velocity, which the chords allow for. Any other change is a jump. To see whether a
+// wall jumped into a projectile, the projectile is swept, against the wall as it stands now, from where the jump would
+// have carried it to where it is. So a thin door cannot skip over it.
+//
+// A wall never pushes a projectile through another. One with no room to go stays put, and the wall passes over it.
+
+#include "world/walker.hpp"
+
+namespace deadeye::detail {
+
+void Walker::follow_support(double end) {
+    const Progress& progress = state_.progress;
+    if (state_.stage.phase == Phase::stuck) return;
+    const auto footing = [&] {
+        return feel(state_.body.position, unit_or(prepared_.dynamics.gravity, {}), 16 * type().tolerance, time_);
+    };
+    const auto wake = [&] {
+        note_turn();
+        come_loose();
+    };
+
+    if (progress.supports[0] == 0) {
+        const bool is_due = world_.settings.level && prepared_.gravity > 0 && next_level_probe(state_, time_) <= end;
+        if (is_due && !footing()) wake();
+        return;
+    }
+    const SceneObject* const support = scene().find(progress.supports[0]);
+    const auto still_counts = [&](const SceneObject* wall) {
+        return wall && wall->collider.wall && (wall->collider.layers & progress.mask) != 0;
+    };
+    if (!still_counts(support)) return wake();
+    if (progress.supports[1] != 0) {
+        const SceneObject* const other = scene().find(progress.supports[1]);
+        if (!still_counts(other) || other->edit.has_jumped || other->edit.is_remade || support->edit.has_jumped ||
+            other->collider.velocity != support->collider.velocity)
+            return wake();
+    }
+
+    const Edit& edit = support->edit;
+    if (edit.has_jumped) {
+        const Vec3 carried = support->carried(state_.body.position);
+        if (!can_be_pushed(carried, *support)) return wake();
+        state_.body.position = carried;
+    }
+    if (!edit.is_remade && !(edit.has_jumped && edit.from.rotation != support->collider.rotation)) return;
+    const Impact ground = footing();
+    const double friction = ground ? reaction_to(ground, EventKind::wall, time_, state_.body).friction : 0;
+    if (!ground || ground.object != support || !friction_holds(acceleration_at({}), ground.normal, friction)) wake();
+}
+
+/// `stood_at` is where the last tick left the projectile.
+void Walker::meet_jumped_walls(const Vec3& stood_at) {
+    // It can be in a corner of three.
+    Few<const SceneObject*, 3> met;
+    while (!is_gone_ && state_.stage.phase != Phase::stuck && met.count < met.items.size()) {
+        Impact first;
+        const auto consider = [&](Slot slot) {
+            const SceneObject& wall = scene().object(slot);
+            if (!wall.edit.has_jumped || std::find(met.begin(), met.end(), &wall) != met.end()) return;
+            const Impact impact = touch_of_jump(wall, stood_at);
+            if (impact && (impact.fraction < first.fraction ||
+                           (impact.fraction == first.fraction && wall.handle.index < first.object->handle.index)))
+                first = impact;
+        };
+        for (const Slot slot : scene().index().planes()) consider(slot);
+        if (!hints_.grid || !hints_.grid->for_each_near({stood_at, {}, type().radius}, consider)) {
+            for (const Slot slot : scene().index().movers().all()) consider(slot);
+        }
+        if (!first) return;
+        met.push(first.object);
+        be_shoved(first, stood_at);
+    }
+}
+
+Impact Walker::touch_of_jump(const SceneObject& wall, const Vec3& stood_at) const {
+    // The straight sweep stands in for an arc, and from far away it might cut through a wall that has turned right
+    // round.
+    const Vec3 beyond = magnitudes(stood_at - wall.centre()) - wall.reach - wall.leeway;
+    const double distance =
+        norm(stood_at - wall.centre()) - wall.bound - norm(wall.carried(wall.centre()) - wall.centre());
+    if (!wall.is_plane() && larger(larger(beyond.x, beyond.y), larger(beyond.z, distance)) > type().radius) return {};
+
+    Question question(*this, {time_, 0, wall.carried(stood_at), state_.body.position});
+    question.of_walls_ahead().pass_through(state_.progress.supports[0]);
+    return Impact::of(Search(scene(), question.query).first_on(wall));
+}
+
+void Walker::be_shoved(Impact impact, const Vec3& stood_at) {
+    const SceneObject& wall = *impact.object;
+    const Vec3 position = state_.body.position;
+    chord_ = {time_, 0, wall.carried(stood_at), position};
+    const double length = norm(chord_.move());
+    const Vec3 caught = chord_.at(larger(impact.fraction - 16 * skin(impact) / length, 0.0));
+    // The wall slides past it, and so pushes it straight out, unless the wall is concave and that is in the way.
+    const Vec3 pushed = position + impact.normal * (dot(caught - position, impact.normal) + skin(impact));
+    const Vec3 place = crosses(wall, caught, pushed, type().radius) ? caught : pushed;
+    if (!can_be_pushed(place, wall)) return;
+
+    note_turn();
+    come_loose();
+    impact.surface_velocity += (chord_.from - stood_at) / scene().clock().last_tick_length();
+    if (!is_in_range(impact.surface_velocity)) impact.surface_velocity = {};
+    state_.body.position = place;
+    chord_ = {time_, 0, place, place};
+    if (dot(state_.body.velocity - impact.surface_velocity, impact.normal) < 0) react_to_wall(impact);
+}
+
+/// For one that is inside a wall, because that has grown or teleported, or has pinned it.
+void Walker::dig_out(Impact impact, const Reaction& reaction) {
+    const Vec3 position = state_.body.position;
+    const Vec3 place = position + impact.normal * (impact.depth + skin(impact));
+    const bool is_own_face_in_the_way = impact.object->mesh && crosses(*impact.object, position, place, 0);
+    if (--contacts_left_ < 0 || is_own_face_in_the_way || !can_be_pushed(place, *impact.object)) return be_pinned();
+
+    state_.stage.phase = Phase::flying;
+    state_.body.position = place;
+    chord_ = {time_, 0, place, place};
+    impact.is_buried = false;
+    if (dot(state_.body.velocity - impact.surface_velocity, impact.normal) < 0) bounce(impact, reaction);
+}
+
+/// It has no room to move, so it waits where it is for the next tick.
+void Walker::be_pinned() {
+    time_ = larger(time_, limit_);
+    set_velocity(prepared_, state_, {});
+    if (state_.stage.phase == Phase::resting) return;
+    // This is a moment's rest, in which its own ticks go by.
+    state_.stage.phase = Phase::resting;
+    come_loose();
+}
+
+/// Whether no other wall is in the way of a push.
+bool Walker::can_be_pushed(const Vec3& to, const SceneObject& pusher) const {
+    Question question(*this, {time_, 0, state_.body.position, to});
+    question.of_walls_ahead().pass_through(tag_of(pusher.handle));
+    return is_in_range(to) && !question.first();
+}
+
+bool Walker::crosses(const SceneObject& wall, const Vec3& from, const Vec3& to, double radius) const {
+    Question question(*this, {time_, 0, from, to});
+    question.of_walls_ahead().query.sweep.radius = radius;
+    return static_cast<bool>(Search(scene(), question.query).first_on(wall));
+}
+
+}  // namespace deadeye::detail

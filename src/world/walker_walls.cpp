@@ -1,0 +1,167 @@
+// Encounter a wall, and bouncing off it.
+
+#include "scene/box_edges.hpp"
+#include "world/walker.hpp"
+
+namespace deadeye::detail {
+
+void Walker::meet_wall(const Impact& impact) {
+    note_turn();
+    if (state_.stage.phase == Phase::resting) come_loose();
+    if (stride_.curve != Stride::Curve::line && !impact.is_buried) {
+        if (!arrive_on_curve(impact)) return;
+    } else {
+        state_.body = {chord_.at(impact.fraction), start_velocity_};
+        time_ = chord_.start + chord_.duration * impact.fraction;
+    }
+    react_to_wall(impact);
+}
+
+// The chord only stands in for the curve. Bounces would compound its error and come to depend on the tick rate, so this
+// finds where the curve itself goes down through the contact's plane. False if the projectile is not there yet.
+bool Walker::arrive_on_curve(const Impact& impact) {
+    const Vec3& normal = impact.normal;
+    const double tolerance = type().tolerance;
+    const double reached = chord_.duration * impact.fraction;
+    const double speed = norm(start_velocity_);
+    const Vec3 on_chord = chord_.at(impact.fraction);
+    const Vec3 plane_start = on_chord - impact.surface_velocity * reached;
+    const auto curve_at = [&](double elapsed) { return stride_.at(chord_.start + elapsed); };
+
+    const double bend = dot(chord_.move() - start_velocity_ * chord_.duration, normal) / square(chord_.duration);
+    const double rate = dot(start_velocity_ - impact.surface_velocity, normal);
+    const double height = larger(dot(chord_.from - plane_start, normal), 0.0);
+    double elapsed = reached;
+    for (const double root : quadratic_roots(bend, rate, height)) {
+        const bool is_near = impact.is_flat || abs(root - elapsed) * speed < 8 * tolerance || impact.fraction == 0;
+        if (within(root, time_ - chord_.start, chord_.duration) && rate + 2 * bend * root <= 0 && is_near)
+            elapsed = root;
+    }
+
+    if ((elapsed - reached) * speed > tolerance &&
+        is_way_clear(curve_at(reached).position, reached, Barriers::meshes_and_boxes) && --contacts_left_ > 0) {
+        // The curve is still clear of this wall, and may meet something else first. Fly up to it in another stride.
+        state_.body = curve_at(reached);
+        time_ = chord_.start + reached;
+        approach_end_ = chord_.start + elapsed - tolerance / speed / 2;
+        return false;
+    }
+
+    const Vec3 on_curve = curve_at(elapsed).position;
+    const Vec3 on_plane = on_curve - normal * dot(on_curve - plane_start - impact.surface_velocity * elapsed, normal);
+    const bool can_get_there = largest_part(on_plane - on_chord) <= skin(impact) / 4 ||
+                               is_way_clear(on_plane + normal * skin(impact), elapsed, Barriers::meshes_and_boxes);
+    if (!can_get_there) elapsed = reached;
+    state_.body = {can_get_there ? on_plane : on_chord, curve_at(elapsed).velocity};
+    time_ = chord_.start + elapsed;
+    return true;
+}
+
+void Walker::react_to_wall(const Impact& impact) {
+    Reaction reaction = reaction_to(impact, EventKind::wall, time_, state_.body);
+    if (reaction.kind == ReactionKind::pass && go_through(impact)) return;
+    // A rule that ignores it here has just accepted it on the chord, a hair away, and that stands.
+    if (reaction.kind == ReactionKind::pass || reaction.kind == ReactionKind::ignore)
+        reaction.kind = when_blocked(encounter(impact, state_.body.velocity));
+
+    if (reaction.kind == ReactionKind::stick) return stick(impact);
+    if (reaction.kind == ReactionKind::bounce && !impact.is_buried) return bounce(impact, reaction);
+    // One that was launched or put inside a wall stops there. One that a wall has closed over is pushed out.
+    const bool was_run_over = impact.is_buried && state_.stage.phase != Phase::waiting && !is_hitscan_ &&
+                              (impact.object->has_moved_lately() || state_.body.velocity == Vec3{});
+    if (reaction.kind == ReactionKind::bounce && was_run_over) return dig_out(impact, reaction);
+    emit(EventKind::wall, impact, true);
+}
+
+/// The speed of a bounce that is as high as the tolerance, or that lasts a few ticks of its own.
+double Walker::least_rebound(const Impact& impact) const {
+    if (is_hitscan_ || !impact.is_wall()) return 0;
+    const double pull = larger(-dot(prepared_.dynamics.gravity, impact.normal), 0.0);
+    const double for_ticks = prepared_.stepping == Stepping::ticks ? 1.5 * pull / type().flight.tick_rate : 0;
+    return larger(sqrt(2 * pull * type().tolerance), for_ticks);
+}
+
+void Walker::bounce(const Impact& impact, const Reaction& reaction) {
+    note_turn();
+    if (state_.stage.is_held()) come_loose();
+    Progress& progress = state_.progress;
+    const Rebound rebound =
+        rebound_of(state_.body.velocity - impact.surface_velocity, impact.normal, reaction, least_rebound(impact));
+    const bool is_ricochet = is_hitscan_ || (type().ricochet_angle > 0 && !has_bounces_left(type(), progress));
+    const bool may_settle = impact.is_wall() && !is_ricochet;
+    // A touch is no event if it is about as light as a hop, on this wall or on a floor beside it.
+    const bool is_light = (rebound.is_low() && rebound.closing <= 2 * rebound.least) ||
+                          square(rebound.closing) < 2 * prepared_.gravity * type().tolerance;
+    if (!may_settle || !is_light || progress.bounce_count == 0) {
+        const bool is_spent =
+            is_hitscan_ && (contacts_left_ < 1 || (rebound.leaving == 0 && rebound.slowed(0) == Vec3{}));
+        if (is_spent) return emit(impact.is_wall() ? EventKind::wall : EventKind::hit, impact, true);
+        emit(EventKind::bounce, impact);
+        if (progress.bounce_count < no_limit) ++progress.bounce_count;
+        progress.pierced = {};
+    }
+    state_.stage.phase = Phase::flying;
+    if (--contacts_left_ < 0 && !is_hitscan_) {
+        state_.body.position = leaving_place(impact);
+        if (prepared_.gravity == 0) come_to_rest(impact, 0);
+        return be_pinned();
+    }
+    if (may_settle && rebound.is_low() && try_to_settle(impact, rebound)) return;
+
+    last_hop_ = impact.normal;
+    state_.body.position = leaving_place(impact);
+    set_velocity(prepared_, state_,
+                 impact.surface_velocity + impact.normal * rebound.leaving + rebound.slowed(rebound.leaving));
+}
+
+/// Whether no such wall is between the chord's start and a place that is reached `elapsed` seconds later.
+bool Walker::is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const {
+    Question question(*this, {chord_.start, elapsed, chord_.from, to});
+    question.query.filter.targets = false;
+    question.query.surface_depth = 2 * type().tolerance;
+    Search search(scene(), question.query);
+    while (const Touch& touch = search.next()) {
+        const bool is_box = touch.object->collider.shape == Shape::box;
+        if (touch.object->mesh || (barriers == Barriers::meshes_and_boxes && is_box)) return false;
+    }
+    return true;
+}
+
+/// A distance from a surface at which no rounding can confuse its two sides.
+double Walker::skin(const Impact& impact) const {
+    const SceneObject* const wall = impact.object;
+    const double frame = wall ? largest_part(wall->centre()) + largest_part(wall->offset) + wall->bound : 0;
+    const Vec3& far_end = is_hitscan_ ? state_.body.position : chord_.to;
+    return 256 * relative_rounding * (largest_part(chord_.from) + largest_part(far_end) + frame);
+}
+
+// A face has no inside that would show a projectile which side it belongs on. So a bounce leaves from a place that is
+// just off the face, and that was reached without touching any other: back along the chord, if it is in a corner.
+Vec3 Walker::leaving_place(const Impact& impact) const {
+    constexpr double step_growth = 16;
+    const Vec3& point = state_.body.position;
+    const double elapsed = time_ - chord_.start;
+    const SceneObject* const wall = impact.object;
+    Vec3 lifted = point;
+    if (!wall) {
+        // The host's level is likely in float, so leave its surface by more than that rounds to.
+        lifted += impact.normal * smaller(type().tolerance, 0x1p-20 * (largest_part(point) + type().tolerance));
+    } else if (!wall->mesh && wall->collider.wall && wall->collider.shape == Shape::box &&
+               type().radius < skin(impact)) {
+        const Moment moment = scene().clock().moment(time_, 0);
+        lifted = clear_of_edges(Stance(scene(), *wall, moment), point, impact.normal, skin(impact));
+    } else if (wall->mesh || state_.stage.phase != Phase::flying) {
+        lifted += impact.normal * skin(impact);
+    }
+    if (!scene().has_meshes() || is_way_clear(lifted, elapsed, Barriers::meshes)) return lifted;
+
+    const Vec3 start = chord_.from + impact.surface_velocity * elapsed;
+    const double length = norm(point - start);
+    for (double back = skin(impact); back < length; back *= step_growth) {
+        const Vec3 place = point + (start - point) * (back / length);
+        if (is_way_clear(place, elapsed, Barriers::meshes)) return place;
+    }
+    return start == chord_.from || is_way_clear(start, elapsed, Barriers::meshes) ? start : chord_.from;
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,231 @@
+#include "support/meshes.hpp"
+#include "support/playing.hpp"
+
+namespace deadeye::testing {
+namespace {
+
+class Materials : public Playing {
+protected:
+    enum Stuff : MaterialId { stone, wood, brick };
+    const std::vector<Material> stuffs{{}, {.resistance = 2, .sheet_thickness = 0.1}, {.resistance = 10}};
+
+    struct Slab {
+        double from, to;
+        MaterialId material;
+    };
+    /// Across the x axis: as boxes, as a mesh each, or all in one mesh.
+    void build(const std::vector<Slab>& slabs, int form) {
+        Triangles all;
+        std::vector<MaterialId> materials;
+        for (const Slab& slab : slabs) {
+            Collider box = box_wall({slab.from, -50, -40}, {slab.to, 45, 50});
+            box.material = slab.material;
+            if (form == 0) {
+                world.add(box);
+                continue;
+            }
+            all.add_box(box.position - box.extent, box.position + box.extent);
+            materials.resize(all.size(), slab.material);
+            if (form == 2 && &slab != &slabs.back()) continue;
+            world.add_mesh(all.mesh({.materials = materials}));
+            all = {};
+            materials.clear();
+        }
+    }
+};
+INSTANTIATE_TEST_SUITE_P(Rates, Materials, usual_tick_rates);
+
+TEST_P(Materials, PenetrationFollowsItsRuleThroughBoxesAndMeshes) {
+    for (int trial = 0; trial < 24; ++trial) {
+        SCOPED_TRACE(trial);
+        const double radius = trial % 2 == 0 ? 0 : 0.02;
+        const Vec3 heading = trial / 2 % 2 == 0 ? Vec3{1} : Vec3{0.8, 0.6};
+        const bool is_hitscan = trial / 4 % 2 == 1;
+        create({.radius = radius, .penetration = 2}, stuffs);
+        build({{5, 5.2, wood}, {10, 10.05, brick}, {10.05, 10.15, wood}, {20, 20.5, wood}}, trial / 8);
+        const Projectile bullet{.velocity = heading * 100};
+        if (!is_hitscan) world.spawn(bullet);
+        const std::vector<Event> events = is_hitscan ? hitscan(bullet, 99) : play_to(1);
+        ASSERT_EQ(story(events), "enter exit enter exit enter exit wall");
+
+        double left = 2;
+        const std::array<Slab, 3> crossed{{{5, 5.2, wood}, {10, 10.05, brick}, {10.05, 10.15, wood}}};
+        for (std::size_t i = 0; i < crossed.size(); ++i) {
+            const Event& in = events[2 * i];
+            const Event& out = events[2 * i + 1];
+            EXPECT_TRUE(near(in.point, heading * (crossed[i].from / heading.x), 1e-9));
+            EXPECT_TRUE(near(out.point, heading * (crossed[i].to / heading.x), 1e-9));
+            EXPECT_EQ(std::tuple(in.normal, out.normal, out.material),
+                      std::tuple(Vec3{-1}, Vec3{1}, crossed[i].material));
+            EXPECT_NEAR(length(in.velocity), 100 * std::sqrt(left / 2), 1e-9);
+            left -= stuffs[crossed[i].material].resistance * (crossed[i].to - crossed[i].from) / heading.x;
+            EXPECT_TRUE(near(out.velocity, heading * (100 * std::sqrt(left / 2)), 1e-9));
+        }
+        const double last_leg = (20 - 10.15 - 2 * radius) / heading.x / length(events[5].velocity);
+        EXPECT_NEAR(events[6].time - events[5].time, is_hitscan ? 0 : last_leg, 1e-9);
+        EXPECT_TRUE(events[6].is_final);
+    }
+}
+
+TEST_P(Materials, WhatIsBehindOrWithinAPlankStillCounts) {
+    for (int form = 0; form < 3; ++form) {
+        create({.pierce = 1, .penetration = 9}, stuffs);
+        build({{5, 6, wood}, {6, 7, stone}}, form);
+        world.add({.position = {5.5}, .radius = 0.1});
+        world.spawn({.velocity = {100}});
+        const std::vector<Event> events = play_to(1);
+        ASSERT_EQ(story(events), "enter hit exit wall") << form;
+        EXPECT_EQ(std::pair(events.back().kind, events.back().material), std::pair(EventKind::wall, MaterialId{stone}));
+        EXPECT_NEAR(events.back().point.x, 6, 1e-9);
+    }
+}
+
+TEST_P(Materials, ARoundWallASheetAndAPlaneHaveTheirThicknesses) {
+    create({.penetration = 4}, stuffs);
+    world.add({.position = {5, 0.3}, .radius = 0.5, .wall = true, .material = wood});
+    Triangles panes;
+    panes.add({8, -9, -9}, {8, 9, -9}, {8, 0, 9});
+    panes.add({9, -9, -9}, {9, 0, 9}, {9, 9, -9});
+    const std::vector<MaterialId> both(2, wood);
+    world.add_mesh(panes.mesh({.materials = both}));
+    Collider plane = plane_wall({50, 0, 0}, {-1, 0, 0});
+    plane.material = wood;
+    world.add(plane);
+    shot = *world.spawn({.velocity = {40}});
+    EXPECT_EQ(story(play_to(0.5)), "enter exit enter exit enter exit");
+    EXPECT_NEAR(world.info(shot)->penetration, 4 - 2 * 0.8 - 2 * 2 * 0.1, 1e-12);
+    EXPECT_EQ(story(play_to(3)), "wall");
+}
+
+TEST_P(Materials, ASurfaceHasItsOwnRestitutionAndFriction) {
+    create({.bounces = 1}, {{}, {.restitution = 0.25, .friction = 0.1}});
+    build({{5, 6, wood}}, 1);
+    shot = *world.spawn({.velocity = {20, 10}});
+    play_to(1);
+    EXPECT_TRUE(near(velocity(), {-5, 10 - 0.1 * 25}, 1e-12));
+}
+
+TEST_P(Materials, OnlyAGrazingShotRicochets) {
+    for (const double angle : {9.0, 11.0, 19.0, 21.0}) {
+        for (const MaterialId material : {stone, wood}) {
+            create({.restitution = 1, .ricochet_angle = 20 * degree, .ricochets = 2},
+                   {{}, {.ricochet_angle = 10 * degree}});
+            build({{1, 2, material}, {-2, -1, material}}, 2);
+            const Projectile bullet{.velocity = Vec3{std::sin(angle * degree), std::cos(angle * degree)} * 100};
+            world.spawn(bullet);
+            const bool grazes = angle < (material == stone ? 20 : 10);
+            for (const std::vector<Event>& events : {hitscan(bullet, 1000), play_to(1)}) {
+                ASSERT_EQ(story(events), grazes ? "bounce bounce wall" : "wall");
+                EXPECT_NEAR(events.back().point.y, (grazes ? 5 : 1) / std::tan(angle * degree), 1e-6);
+            }
+        }
+    }
+}
+
+TEST_P(Materials, AHitscansRangeIsAlongItsWholePathAndItDoesNotBounce) {
+    create({.bounces = 9, .restitution = 1, .ricochet_angle = 1});
+    world.add(plane_wall({0, 0, -3}, {0, 0, 1}));
+    world.add({.position = {8}, .radius = 1});
+    EXPECT_EQ(story(hitscan({.velocity = {4, 0, -3}}, 8.9)), "bounce");
+    EXPECT_EQ(story(hitscan({.velocity = {4, 0, -3}}, inf)), "bounce hit");
+    EXPECT_EQ(story(hitscan({.velocity = {0, 0, -3}}, inf)), "wall");
+}
+
+TEST_P(Materials, AnArrowSticksToAWallThatMovesAndTurnsAndFallsWhenItGoes) {
+    create({.flight = {earth}, .sticks_to_walls = true});
+    Collider board = box_wall({4, -2, -2}, {5, 2, 2});
+    const ColliderHandle handle = *world.add(board);
+    shot = *world.spawn({.velocity = {40}});
+    ASSERT_EQ(story(play_to(0.5)), "stick");
+    const Vec3 offset = position() - board.position;
+    EXPECT_TRUE(near(offset, {-0.5, 0, -9.81 / 200}, 1e-9));
+
+    board.velocity = {0, 3};
+    board.rotation = turn_about({0, 0, 1}, 1);
+    world.update(handle, board);
+    EXPECT_EQ(story(play_to(1.5)), "");
+    const Vec3 carried = board.position + board.velocity + rotated(offset, board.rotation);
+    EXPECT_TRUE(near(position(), carried, 1e-6));
+    EXPECT_EQ(world.info(shot)->support, handle);
+
+    world.remove(handle);
+    play_to(2.5);
+    EXPECT_TRUE(near(position(), carried + board.velocity + earth / 2, 1e-6));
+}
+
+TEST_P(Materials, AnArrowSticksToTheBoneThatItHit) {
+    create({.sticks_to_targets = true});
+    const std::array<Part, 2> parts{{{.radius = 0.2}, {.position = {0, 0, 1}, .radius = 0.25}}};
+    std::array<Transform, 2> bones{{{{0, 0, -5}}, {{0, 0, -1}}}};
+    const ColliderHandle rig = *world.add_rig({parts}, {bones, {{5}}});
+    shot = *world.spawn({.velocity = {40}});
+    ASSERT_EQ(story(play_to(0.5)), "hit stick");
+    bones[1].rotation = turn_about({0, 1, 0}, pi / 2);
+    world.pose(rig, {bones, {{7}}, {0, 2}});
+    play_to(1);
+    EXPECT_TRUE(near(position(), {8, 1, -0.75}, 1e-6));
+    ASSERT_OK(world.update(shot, {position(), {0, 0, -9}}));
+    EXPECT_EQ(story(play_to(2)), "") << "pulled loose, it is not stuck again by what it is in";
+}
+
+TEST_P(Materials, GlueHoldsEverythingAndMetalNothing) {
+    create({.bounces = 9}, {{.sticks = true}});
+    build({{5, 6, 0}}, 0);
+    world.spawn({.velocity = {20}});
+    EXPECT_EQ(story(play_to(1)), "stick");
+    create({.sticks_to_walls = true}, {{.sticks = false}});
+    build({{5, 6, 0}}, 0);
+    world.spawn({.velocity = {20}});
+    EXPECT_EQ(story(play_to(1)), "wall");
+}
+
+TEST_P(Materials, ARuleGivesOneWayGlassFriendlyFireAndShields) {
+    const ContactRule rule = [](const Event& contact, Reaction usual) {
+        if ((contact.material == wood && contact.velocity.x > 0) || contact.id == 7) usual.kind = ReactionKind::ignore;
+        return contact.id == 8 ? Reaction{ReactionKind::bounce, 1} : usual;
+    };
+    for (int trial = 0; trial < 6; ++trial) {
+        create({.radius = trial % 2 == 0 ? 0 : 0.3}, {}, {.contact_rule = rule});
+        build({{2, 2.5, wood}, {30, 31, stone}}, trial / 2);
+        world.add({.position = {5}, .radius = 1, .id = 7});
+        const ColliderHandle shield = *world.add({.position = {9}, .radius = 1, .id = 8});
+        world.spawn({.velocity = {10}});
+        for (const std::vector<Event>& events : {hitscan({.velocity = {1}}, 99), play_to(3)}) {
+            ASSERT_EQ(story(events), "bounce wall") << trial;
+            EXPECT_TRUE(near(events[0].point, {8}, 1e-9));
+            EXPECT_TRUE(near(events[1].point, {2.5}, 1e-9));
+        }
+        world.remove(shield);
+        EXPECT_NEAR(hitscan({.velocity = {1}}, 99).at(0).point.x, 30, 1e-9) << "the wall behind the glass";
+    }
+}
+
+TEST(Material, BadOnesAreRefusedWithTheirCause) {
+    const auto status_of = [](const Material& material) { return World::create({.materials = {&material, 1}}).status; };
+    EXPECT_EQ(status_of({.restitution = 1.5}), Status::bad_bounce);
+    EXPECT_EQ(status_of({.friction = nan}), Status::bad_bounce);
+    EXPECT_EQ(status_of({.resistance = -1}), Status::bad_penetration);
+    EXPECT_EQ(status_of({.sheet_thickness = inf}), Status::bad_penetration);
+    EXPECT_EQ(status_of({.ricochet_angle = nan}), Status::bad_angle);
+}
+
+TEST(Material, Work2D) {
+    const ProjectileType2 type{.penetration = 1};
+    const Material wood{.resistance = 1};
+    const ContactRule2 rule = [](const Event2& contact, Reaction usual) {
+        return contact.point.x > 9 ? Reaction{ReactionKind::stick} : usual;
+    };
+    World2 world = *World2::create({.types = {&type, 1}, .materials = {&wood, 1}, .contact_rule = rule});
+    const std::array<Vec2, 4> corners{{{5, -1}, {5.75, -1}, {5.75, 1}, {5, 1}}};
+    const std::array<std::uint32_t, 8> sides{0, 1, 1, 2, 2, 3, 3, 0};
+    world.add_mesh(*Mesh2::create(corners, sides));
+    world.add(box_wall<Vec2>({10, -1}, {10.1, 1}));
+    world.spawn({.velocity = {20, 0}});
+    std::array<Event2, 4> events;
+    ASSERT_EQ(world.advance(1, events).size(), 3U);
+    EXPECT_TRUE(near(events[1].velocity, {10, 0}, 1e-12));
+    EXPECT_EQ(events[2].kind, EventKind::stick);
+}
+
+}  // namespace
+}  // namespace deadeye::testing
