@@ -126,8 +126,7 @@ private:
     Arrays<float> moved_, turned_;
 };
 
-Case against_embree(cli::Scenario scenario) {
-    const auto scene = std::make_shared<Replayed>(std::move(scenario));
+Case against_embree(const std::shared_ptr<Replayed>& scene) {
     const auto embree = std::make_shared<Embree>(*scene);
     embree->tune();
     // Embree's still targets catch a few other shots than our moving ones, so the counts agree only statistically.
@@ -161,12 +160,12 @@ Case open_with(const ProjectileType& type) {
         const auto target = static_cast<std::uint32_t>(shot.label.user % scenario.colliders.size());
         if (type.turn_rate > 0) shot.homing_target = {target, 1};
     }
-    return against_embree(std::move(scenario));
+    return against_embree(std::make_shared<Replayed>(std::move(scenario)));
 }
 
 Case launch() {
-    Case timed = against_embree(scenario_named("open"));
     const auto scene = std::make_shared<Replayed>("open");
+    Case timed = against_embree(scene);
     const auto empty = std::make_shared<cli::ScenarioPlayer>(scene->scenario);
     while (!empty->world().projectiles().handle.empty()) empty->world().remove(empty->world().projectiles().handle[0]);
     timed.before_ours = [=] { scene->running.world().copy_from(empty->world()); };
@@ -254,9 +253,9 @@ Case with_mixed_sizes() {
 constexpr Vec3 gravity{0, 0, -9.81};
 
 const bool added =
-    add("world_open", [] { return against_embree(scenario_named("open")); }) &&
-    add("world_ground", [] { return against_embree(scenario_named("ground")); }) &&
-    add("world_crowd", [] { return against_embree(scenario_named("crowd")); }) &&
+    add("world_open", [] { return against_embree(std::make_shared<Replayed>("open")); }) &&
+    add("world_ground", [] { return against_embree(std::make_shared<Replayed>("ground")); }) &&
+    add("world_crowd", [] { return against_embree(std::make_shared<Replayed>("crowd")); }) &&
     add("world_drag", [] { return open_with({.flight = {.gravity = gravity, .drag = 1e-3}}); }) &&
     add("world_stepped",
         [] { return open_with({.flight = {.gravity = gravity, .damping = 0.1, .engine = Engine::godot}}); }) &&
