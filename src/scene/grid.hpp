@@ -2,7 +2,7 @@
 
 #include "math/function_ref.hpp"
 #include "math/roots.hpp"
-#include "math/simd/xyz.hpp"
+#include "scene/cell_kernel.hpp"
 #include "scene/scene_core.hpp"
 
 namespace deadeye::detail {
@@ -56,16 +56,6 @@ public:
     /// The objects that no tier holds, because they dwarf the rest.
     [[nodiscard]] std::span<const Slot> giants() const { return {giants_.begin(), giants_.end()}; }
 
-    /// The cell that a place is in, both in units of cells.
-    template <class N>
-    static DEADEYE_INLINE Xyz<N> cell_of(const Xyz<N>& place) {
-        return {nearest_whole(place.x), nearest_whole(place.y), nearest_whole(place.z)};
-    }
-    /// One number for a cell, with a whole number in its low bits.
-    template <class N>
-    static DEADEYE_INLINE N key_of(const Xyz<N>& cell) {
-        return dot(cell, {N(1), N(8'191), N(67'108'859)}) + N(0x1.8p52);
-    }
     [[nodiscard]] std::uint32_t bucket_of(double key, double scale) const {
         constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
         const std::uint64_t name = std::bit_cast<std::uint64_t>(key) + (std::bit_cast<std::uint64_t>(scale) >> 12U);

@@ -77,6 +77,16 @@ struct LeafVisitor {
     const jobs::MeshWalk& job;
     PathView view;
 
+    DEADEYE_INLINE void prefetch(std::uint32_t child) const {
+        if (!job.is_beyond_caches) return;
+        const bool is_leaf = (child & detail::TreeNode::leaf_flag) != 0;
+        const auto run = detail::LeafRun::of(child & ~detail::TreeNode::leaf_flag);
+        const void* const start = is_leaf ? static_cast<const void*>(job.corners + run.first * detail::numbers_per_face)
+                                          : job.nodes + child;
+        const std::size_t size = is_leaf ? run.count * detail::numbers_per_face * sizeof(double) : sizeof(detail::TreeNode);
+        for (std::size_t offset = 0; offset < size; offset += 64) detail::prefetch(static_cast<const char*>(start) + offset);
+    }
+
     DEADEYE_INLINE void operator()(std::uint32_t leaf) const {
         const auto run = detail::LeafRun::of(leaf);
         const double* const rows = job.corners + run.first * detail::numbers_per_face;

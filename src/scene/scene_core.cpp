@@ -56,11 +56,6 @@ void SceneCore::release_meshes() {
     }
 }
 
-const SceneObject* SceneCore::find(ColliderHandle handle) const {
-    const Slot slot = handles_.find(handle);
-    return slot < slots_used_ ? objects_ + slot : nullptr;
-}
-
 const SceneObject* SceneCore::find(Tag tag) const {
     const ColliderHandle handle = handles_.latest(tag % (1U << tag_index_bits));
     return tag_of(handle) == tag ? find(handle) : nullptr;

@@ -60,7 +60,10 @@ public:
     [[nodiscard]] const ObjectIndex& index() const { return index_; }
     [[nodiscard]] const SceneObject& object(Slot slot) const { return objects_[slot]; }
     /// Null unless the handle is live.
-    [[nodiscard]] const SceneObject* find(ColliderHandle handle) const;
+    [[nodiscard]] const SceneObject* find(ColliderHandle handle) const {
+        const Slot slot = handles_.find(handle);
+        return slot < slots_used_ ? objects_ + slot : nullptr;
+    }
     [[nodiscard]] const SceneObject* find(Tag tag) const;
     [[nodiscard]] Slot slot_of(const SceneObject& object) const { return static_cast<Slot>(&object - objects_); }
     [[nodiscard]] Result<Slot> slot_of(ColliderHandle handle, ObjectKind kind) const;

@@ -59,11 +59,12 @@ void run_lanes(On<N>, jobs::NodeScan& job) {
 }
 
 /// Calls `visit(leaf)` for each leaf whose box the ray meets by the fraction `limit`. A visit may lower the limit, and
-/// one below zero ends the walk.
+/// one below zero ends the walk. If it has a `prefetch`, that is told of each child that is about to wait its turn.
 template <class Visit>
 DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root, const detail::TreeRay& ray,
                               const double& limit, const Visit& visit) {
     using detail::TreeNode;
+    constexpr bool prefetches = requires { visit.prefetch(0U); };
     struct Waiting {
         std::uint32_t child;
         float entry;
@@ -83,6 +84,7 @@ DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root,
             const auto take_child = [&](unsigned& left) {
                 const auto lane = static_cast<std::uint32_t>(std::countr_zero(left));
                 left &= left - 1;
+                if constexpr (prefetches) visit.prefetch(node.children[lane]);
                 return Waiting{node.children[lane], entries[lane]};
             };
             // The nearest child is next. The others go on the stack, the farthest first.

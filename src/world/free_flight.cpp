@@ -12,14 +12,16 @@ namespace {
 
 static_assert(run_size <= jobs::GoalColumns::capacity);
 
-void set_goal(const WorldCore& world, const PreparedType& prepared, ColliderHandle handle, std::size_t i,
-              jobs::GoalColumns& goals) {
+DEADEYE_INLINE void set_goal(const WorldCore& world, const PreparedType& prepared, ColliderHandle handle, std::size_t i,
+                             jobs::GoalColumns& goals) {
+    const auto put = [i](auto& columns, const Vec3& v) {
+        columns[0][i] = v.x;
+        columns[1][i] = v.y;
+        columns[2][i] = v.z;
+    };
     const SceneObject* const target = world.scene.find(handle);
-    const Body body = target ? Body{target->centre(), target->collider.velocity} : Body{};
-    for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
-        goals.position[axis][i] = body.position.*coordinates[axis];
-        goals.velocity[axis][i] = body.velocity.*coordinates[axis];
-    }
+    put(goals.position, target ? target->centre() : Vec3{});
+    put(goals.velocity, target ? target->collider.velocity : Vec3{});
     goals.size[i] = target ? homing_size(*target, prepared) : -1;
 }
 

@@ -4,13 +4,34 @@
 
 namespace deadeye::detail {
 
-/// The time up to which a flying projectile meets no still object, from `time` on. `tick` is the length of a tick.
-double look_ahead(const WorldCore& world, const ProjectileState& state, double time, double tick);
+/// What looking ahead needs to know of a projectile.
+struct Prospect {
+    Body body;
+    Vec3f pending;
+    std::uint32_t mask;
+};
+
+/// For how many seconds a flying projectile meets no still object, up to `horizon`. `tick` is the length of a tick.
+double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const Prospect& prospect, double horizon,
+                     double tick);
+
+/// How far a projectile looks ahead. Horizons differ, so that those that were fired together look again in turn.
+inline double horizon_of(std::uint32_t place, double tick) {
+    constexpr std::uint32_t horizons = 32;
+    const double share = 0.5 + (place % horizons) * (0.5 / horizons);
+    // What is added later is screened against only while it settles, so no look goes past that, unless one tick does.
+    return larger(tick * (1 + 0x1p-10) + 4 * time_slack, share * ObjectIndex::settling_time);
+}
+
+/// A time that is safely within some clear seconds from another.
+inline double end_of_clearance(double time, double seconds) {
+    return seconds > 0 ? time + seconds - 2 * time_slack : not_cleared;
+}
 
 /// When a projectile next arms or expires, after `time`.
-inline double next_deadline(const PreparedType& prepared, const ProjectileState& state, double time) {
-    const double armed = state.launched + prepared.type.arming_delay;
-    return time < armed - time_slack ? smaller(armed, state.expiry) : state.expiry;
+inline double next_deadline(const PreparedType& prepared, double launched, double expiry, double time) {
+    const double armed = launched + prepared.type.arming_delay;
+    return time < armed - time_slack ? smaller(armed, expiry) : expiry;
 }
 
 }  // namespace deadeye::detail

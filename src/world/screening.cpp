@@ -4,7 +4,9 @@
 
 #include "world/screening.hpp"
 
+#include "math/simd/dispatch.hpp"
 #include "world/look_ahead.hpp"
+#include "world/probe_kernel.hpp"
 #include "world/stray.hpp"
 
 namespace deadeye::detail {
@@ -44,6 +46,8 @@ DEADEYE_INLINE bool may_touch(const Probe& probe, const SceneObject& object, dou
     return abs(apart.x) <= room.x && abs(apart.y) <= room.y && abs(apart.z) <= room.z;
 }
 
+static_assert(run_size <= jobs::Probes::capacity);
+
 /// One run's projectiles against the scene, in short loops that the processor can overlap across projectiles.
 class Screen {
 public:
@@ -62,43 +66,16 @@ public:
     }
 
     void against_tier(double scale) {
-        locate<double>(locate<Pack<double>>(0, scale), scale);
-
-        measure(scale);
-
-        const Grid grid = world_.grid;  // A copy stays in registers across the stores.
-        const auto to_cells = static_cast<float>(scale);
-        // Each test leaves a bit for each of 64 probes, where a branch would often be mispredicted.
+        probes_.position = {all_.x + first_, all_.y + first_, all_.z + first_};
+        probes_.velocity = {all_.vx + first_, all_.vy + first_, all_.vz + first_};
+        probes_.count = count_;
+        probes_.scale = scale;
+        probes_.duration = duration_;
+        probes_.room = world_.grid.reach();
+        dispatch(world_.settings.simd, probes_);
         for (std::uint32_t start = 0; start < count_; start += 64) {
-            std::array<std::uint32_t, 64> groups;
-            std::uint64_t waiting = 0;
-            for (std::uint32_t k = std::min(count_ - start, 64U); k-- > 0;) {
-                groups[k] = grid.first_group(grid.bucket_of(keys_[start + k], scale));
-                waiting = 2 * waiting + (groups[k] != 0 ? 1 : 0);
-            }
-            for (std::uint32_t length = 0; waiting != 0 && length < Grid::longest_chain; ++length) {
-                std::uint64_t close = 0, chained = 0;
-                for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t bit) {
-                    const Grid::Group& group = grid.group(groups[k]);
-                    close |= bit & (0 - std::uint64_t{Grid::is_within(middle(start + k), reaches_[start + k], group)});
-                    chained |= bit & (0 - std::uint64_t{group.is_full()});
-                });
-                for_each_bit(close, [&](std::uint32_t k, std::uint64_t) {
-                    const std::uint32_t i = start + k;
-                    const Grid::Group& group = grid.group(groups[k]);
-                    for_each_bit(
-                        Grid::touches({middle(i), {parts_[3][i], parts_[4][i], parts_[5][i]}, paddings_[i] * to_cells},
-                                      group),
-                        [&](std::uint32_t lane, std::uint64_t) { test(i, grid.members(groups[k]).slots[lane]); });
-                });
-                waiting = 0;
-                for_each_bit(chained, [&](std::uint32_t k, std::uint64_t bit) {
-                    groups[k] = grid.members(groups[k]).next;
-                    waiting |= groups[k] != 0 ? bit : 0;
-                });
-            }
-            for_each_bit(waiting,
-                         [&](std::uint32_t k, std::uint64_t) { all_.stage[first_ + start + k].fate = Fate::walks; });
+            prefetch_next_run(start);
+            against_cells(start, std::min(count_ - start, 64U));
         }
     }
 
@@ -111,24 +88,31 @@ private:
 
     /// Finds the paddings of some projectiles that are alike in their stage.
     void pad(std::uint32_t i, std::uint32_t stop) {
-        using N = Pack<double>;
+        using N = Lanes<float, 4>;
         // Enough that rounding to float cannot shrink one, and too little to overflow it.
-        constexpr double rounding = 1 + 0x1p-20, most = 1e30;
+        constexpr double rounding = 1 + 0x1p-18, most = 1e30;
 
         const PreparedType& prepared = world_.types[all_.stage[i].type];
         const Stray& stray = stray_of(all_.stage[i].type);
+        float* const paddings = probes_.paddings.data();
         if (stray.is_constant() || all_.stage[i].is_held()) {
             const double padding = prepared.reach + (all_.stage[i].is_held() ? 0 : stray.at(0.0));
-            std::fill_n(&paddings_[i - first_], stop - i, static_cast<float>(smaller(padding * rounding, most)));
+            std::fill_n(paddings + (i - first_), stop - i, static_cast<float>(smaller(padding * rounding, most)));
             return;
         }
+        const std::uint32_t start = i;
+        using Two = Pack<double>;
         for (; i + width_of<N> <= stop && !may_hide_speed(prepared); i += width_of<N>) {
-            const Xyz<N> velocity{load<N>(all_.vx + i), load<N>(all_.vy + i), load<N>(all_.vz + i)};
-            const N padding = N(prepared.reach) + stray.at(sqrt(dot(velocity, velocity)));
-            store_narrowed(&paddings_[i - first_], smaller(padding * N(rounding), N(most)));
+            for (std::uint32_t k = i; k < i + width_of<N>; k += width_of<Two>) {
+                const Xyz<Two> velocity{load<Two>(all_.vx + k), load<Two>(all_.vy + k), load<Two>(all_.vz + k)};
+                store_narrowed(paddings + (k - first_), dot(velocity, velocity));
+            }
         }
-        for (; i < stop; ++i)
-            paddings_[i - first_] = static_cast<float>(smaller(padding_of(world_, i, stray) * rounding, most));
+        const Stray in_registers = stray;
+        const N reach(prepared.reach);
+        for (float* squared = paddings + (start - first_); squared != paddings + (i - first_); squared += width_of<N>)
+            store(squared, smaller((reach + in_registers.at(sqrt(load<N>(squared)))) * N(rounding), N(most)));
+        for (; i < stop; ++i) paddings[i - first_] = static_cast<float>(smaller(padding_of(world_, i, stray) * rounding, most));
     }
 
     /// Sets the first fates of such projectiles.
@@ -140,7 +124,7 @@ private:
         if (usual == Fate::walks) return;
 
         for (std::uint32_t i = first; (i = first_before(all_.clear_until, i, stop, end)) < stop; ++i) {
-            if (stage.is_held() || !renew_clearance(i, end)) stages[i].fate = Fate::walks;
+            if (stage.is_held() || !renew_clearance(i, end)) send_walking(i - first_);
         }
         if (!stage.is_held() || !world_.scene.is_disturbed()) return;
         for (std::uint32_t i = first; i < stop; ++i) {
@@ -155,10 +139,17 @@ private:
         const double now = world_.now();
         const bool starts_now = all_.stage[i].phase == ProjectilePhase::flying || all_.launched[i] == now;
         if (!starts_now || all_.clear_until[i] == among_walls) return false;
-        const ProjectileState state = all_.get(i);
-        const double deadline = next_deadline(world_.types[state.stage.type], state, now);
+        const PreparedType& prepared = world_.types[all_.stage[i].type];
+        const double deadline = next_deadline(prepared, all_.launched[i], all_.expiry[i], now);
         if (deadline < end) return false;
-        all_.clear_until[i] = smaller(look_ahead(world_, state, now, duration_), deadline);
+        double clear = horizon_of(i, duration_);
+        // With nothing still, only a flight that might leave the range of the world needs a look.
+        if (has_still_objects_ || prepared.stepping != Stepping::parabola) {
+            const Vec3f pending = may_hide_speed(prepared) ? all_.cadence(i).pending : Vec3f{};
+            const std::uint32_t mask = has_still_objects_ ? all_.progress[i].mask : 0;
+            clear = clear_seconds(world_.scene, prepared, {all_.body(i), pending, mask}, clear, duration_);
+        }
+        all_.clear_until[i] = smaller(end_of_clearance(now, clear), deadline);
         return all_.clear_until[i] >= end;
     }
 
@@ -167,72 +158,76 @@ private:
         return object && !object->has_moved_lately();
     }
 
-    [[nodiscard]] Vec3f middle(std::uint32_t i) const { return {parts_[0][i], parts_[1][i], parts_[2][i]}; }
-
-    /// Finds how far each probe reaches from its middle. Those that are too long for the grid are walked.
-    void measure(double scale) {
-        using N = Grid::Four;
-        const N reach(world_.grid.reach() * scale);
-        for (std::uint32_t i = count_; i % 4 != 0; ++i) parts_[3][i] = parts_[4][i] = parts_[5][i] = paddings_[i] = 0;
-        for (std::uint32_t i = 0; i < count_; i += 4) {
-            const Xyz<N> half{load<N>(&parts_[3][i]), load<N>(&parts_[4][i]), load<N>(&parts_[5][i])};
-            const N length = sqrt(dot(half, half));
-            const N padding = load<N>(&paddings_[i]) * N(scale);
-            const N room = reach - padding;
-            store(&reaches_[i], length + padding);
-            if (!any(length > room)) continue;
-            for_each_bit(bits(abs(half.x) > room || abs(half.y) > room || abs(half.z) > room),
-                         [&](std::uint32_t lane, std::uint64_t) {
-                             if (i + lane < count_) all_.stage[first_ + i + lane].fate = Fate::walks;
-                         });
+    /// The look-ups leave memory idle, so each 64 of them fetch as many projectiles of the next run.
+    void prefetch_next_run(std::uint32_t start) const {
+        const std::uint32_t first = first_ + start + run_size;
+        for (std::uint32_t i = first; i < std::min(first + 64, all_.count); i += 8) {
+            for (const double* column : {all_.x, all_.y, all_.z, all_.vx, all_.vy, all_.vz, all_.clear_until}) prefetch(column + i);
+            prefetch(all_.stage + i);
         }
+    }
+
+    /// Looks up to 64 probes up in their cells. Each test leaves a bit, where a branch would often be mispredicted.
+    void against_cells(std::uint32_t start, std::uint32_t count) {
+        const Grid grid = world_.grid;  // A copy stays in registers across the stores.
+        const double scale = probes_.scale;
+        const std::uint64_t too_long = probes_.too_long[start / 64] & ~std::uint64_t{0} >> (64 - count);
+        std::array<std::uint32_t, 64> groups;
+        std::uint64_t waiting = 0;
+        for (std::uint32_t k = count; k-- > 0;) {
+            groups[k] = grid.first_group(grid.bucket_of(probes_.keys[start + k], scale));
+            waiting = 2 * waiting + (groups[k] != 0 ? 1 : 0);
+        }
+        waiting &= ~too_long;
+        for (std::uint32_t length = 0; waiting != 0 && length < Grid::longest_chain; ++length) {
+            std::uint64_t close = 0;
+            std::uint64_t chained = 0;
+            for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t bit) {
+                const Grid::Group& group = grid.group(groups[k]);
+                close |= bit & (0 - std::uint64_t{Grid::is_within(middle(start + k), probes_.reaches[start + k], group)});
+                chained |= bit & (0 - std::uint64_t{group.is_full()});
+            });
+            for_each_bit(close, [&](std::uint32_t k, std::uint64_t) {
+                for_each_bit(Grid::touches(local_probe(start + k), grid.group(groups[k])),
+                             [&](std::uint32_t lane, std::uint64_t) { test(start + k, grid.members(groups[k]).slots[lane]); });
+            });
+            waiting = 0;
+            for_each_bit(chained, [&](std::uint32_t k, std::uint64_t bit) {
+                groups[k] = grid.members(groups[k]).next;
+                waiting |= groups[k] != 0 ? bit : 0;
+            });
+        }
+        for_each_bit(waiting | too_long, [&](std::uint32_t k, std::uint64_t) { send_walking(start + k); });
+    }
+
+    [[nodiscard]] Vec3f middle(std::uint32_t i) const {
+        return {probes_.middles[0][i], probes_.middles[1][i], probes_.middles[2][i]};
+    }
+    [[nodiscard]] Grid::LocalProbe local_probe(std::uint32_t i) const {
+        return {middle(i),
+                {probes_.halves[0][i], probes_.halves[1][i], probes_.halves[2][i]},
+                probes_.paddings[i] * static_cast<float>(probes_.scale)};
+    }
+
+    void send_walking(std::uint32_t i) const {
+        all_.stage[first_ + i].fate = Fate::walks;
+        all_.prefetch_state(first_ + i);
     }
 
     void test(std::uint32_t i, Slot slot) const {
         const Body body = all_.body(first_ + i);
         const Vec3 half = body.velocity * (duration_ / 2);
-        if (may_touch({body.position + half, half, paddings_[i]}, world_.scene.object(slot), duration_)) {
-            all_.stage[first_ + i].fate = Fate::walks;
-            all_.prefetch_state(first_ + i);
-        }
-    }
-
-    /// Finds the cells of projectiles from `i` on in steps of N's width, and returns where it stopped.
-    template <class N>
-    std::uint32_t locate(std::uint32_t i, double scale) {
-        const Projectiles all = all_;
-        const N to_cells(scale), to_half(scale * duration_ / 2);
-        for (const std::uint32_t first = first_, count = count_; i + width_of<N> <= count; i += width_of<N>) {
-            const std::uint32_t at = first + i;
-            if (const std::uint32_t ahead = at + 64; ahead < all.count && i % 8 == 0) {
-                prefetch(all.x + ahead), prefetch(all.y + ahead), prefetch(all.z + ahead);
-                prefetch(all.vx + ahead), prefetch(all.vy + ahead), prefetch(all.vz + ahead);
-                if (const std::uint32_t next_run = at + run_size; next_run < all.count)
-                    prefetch(all.clear_until + next_run), prefetch(all.stage + next_run);
-            }
-            const Xyz<N> half = Xyz<N>{load<N>(all.vx + at), load<N>(all.vy + at), load<N>(all.vz + at)} * to_half;
-            const Xyz<N> place =
-                             Xyz<N>{load<N>(all.x + at), load<N>(all.y + at), load<N>(all.z + at)} * to_cells + half,
-                         cell = Grid::cell_of(place), local = place - cell;
-            store(&keys_[i], Grid::key_of(cell));
-            store_narrowed(&parts_[0][i], local.x), store_narrowed(&parts_[1][i], local.y),
-                store_narrowed(&parts_[2][i], local.z);
-            store_narrowed(&parts_[3][i], half.x), store_narrowed(&parts_[4][i], half.y),
-                store_narrowed(&parts_[5][i], half.z);
-        }
-        return i;
+        if (may_touch({body.position + half, half, probes_.paddings[i]}, world_.scene.object(slot), duration_)) send_walking(i);
     }
 
     const WorldCore& world_;
     const Projectiles& all_;
     std::uint32_t first_, count_;
     double duration_;
+    bool has_still_objects_ = !world_.scene.index().still_tree().is_empty() || !world_.scene.index().planes().empty();
     /// A run seldom has many types, so each is kept at its number's remainder.
     std::array<std::optional<std::pair<std::uint16_t, Stray>>, 8> strays_{};
-    std::array<float, run_size> paddings_;
-    std::array<double, run_size> keys_;
-    std::array<float, run_size> reaches_;
-    std::array<std::array<float, run_size>, 6> parts_;  ///< Each probe's middle within its cell, and its half.
+    jobs::Probes probes_;
 };
 
 }  // namespace

@@ -195,7 +195,12 @@ private:
 
 template <class N>
 void run_lanes(On<N>, jobs::Flights& job) {
-    FlightRows<double>(job).fly(FlightRows<N>(job).fly(0));
+    // A step is a long chain of square roots, so several registers take theirs side by side.
+    std::size_t done = 0;
+    if constexpr (width_of<N> > 1 && !detail::favours_small_code) {
+        if (job.type.stepping >= detail::Stepping::smooth) done = FlightRows<Twin<N>>(job).fly(done);
+    }
+    FlightRows<double>(job).fly(FlightRows<N>(job).fly(done));
 }
 
 }  // namespace deadeye::DEADEYE_ISA

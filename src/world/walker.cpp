@@ -84,8 +84,11 @@ void Walker::tick(double end) {
         if (state_.stage.is_held()) follow_support(end);
         if (scene().has_jumps() && time_ < state_.expiry - time_slack) meet_jumped_walls(stood_at);
     } else if (time_ < end && time_ != world_.now() && !hints_.is_plain) {
-        nothing_still_until_ = look_ahead(world_, state_, time_, end - world_.now());
-        clear_until_ = smaller(nothing_still_until_, next_deadline(prepared_, state_, end));
+        const double length = end - world_.now();
+        const Prospect prospect{state_.body, state_.cadence.pending, state_.progress.mask};
+        const double horizon = horizon_of(state_.handle.index, length);
+        nothing_still_until_ = end_of_clearance(time_, clear_seconds(scene(), prepared_, prospect, horizon, length));
+        clear_until_ = smaller(nothing_still_until_, next_deadline(prepared_, state_.launched, state_.expiry, end));
     }
     walk(end);
 }

@@ -32,20 +32,24 @@ void WorldCore::lay_out(Arena& arena) {
     any_dies = arena.take<bool>(projectiles.capacity / run_size + 1);
 }
 
-ProjectileState WorldCore::launch(const Projectile& projectile) const {
+DEADEYE_INLINE ProjectileState WorldCore::at_muzzle(const Projectile& projectile) const {
     const PreparedType& prepared = types[projectile.label.type];
     const ProjectileType& type = prepared.type;
     const double time = projectile.time.value_or(now());
-    ProjectileState state{{.body = {projectile.position, projectile.velocity},
+    return {{.body = {projectile.position, projectile.velocity},
                            .progress = {.penetration = type.penetration, .mask = projectile.mask.value_or(type.mask)},
                            .stage = {projectile.label.type, ProjectilePhase::waiting, Fate::flies}},
                           time,
                           expiry_of(prepared, time, projectile.lifetime.value_or(type.lifetime)),
                           projectile.homing_target,
                           projectile.label};
+}
+
+ProjectileState WorldCore::launch(const Projectile& projectile) const {
+    ProjectileState state = at_muzzle(projectile);
     if (projectile.eye) {
         const auto no_events = [](const Event&) {};
-        state.body.position = Walker(*this, state, time, no_events, {}).clear_muzzle(*projectile.eye);
+        state.body.position = Walker(*this, state, state.launched, no_events, {}).clear_muzzle(*projectile.eye);
     }
     return state;
 }
@@ -66,7 +70,8 @@ Status WorldCore::preview(const Projectile& projectile, double duration, std::si
 Result<ProjectileHandle> WorldCore::spawn(const Projectile& projectile) {
     DEADEYE_TRY(validate(projectile));
     DEADEYE_TRY(require(projectiles.count < projectiles.capacity, Status::too_many_projectiles));
-    ProjectileState state = launch(projectile);
+    ProjectileState state = at_muzzle(projectile);
+    if (projectile.eye) state.body.position = launch(projectile).body.position;
     state.handle = projectiles.handles.open(projectiles.count);
     projectiles.set(projectiles.count, state);
     ++projectiles.count;

@@ -77,6 +77,8 @@ struct WorldCore {
     }
     /// A valid projectile's first state, without a handle.
     [[nodiscard]] ProjectileState launch(const Projectile& projectile) const;
+    /// The same, as if it had no eye.
+    [[nodiscard]] ProjectileState at_muzzle(const Projectile& projectile) const;
     [[nodiscard]] Status preview(const Projectile& projectile, double duration, std::size_t count,
                                  FunctionRef<void(std::size_t, const Vec3&)> take_point, EventSink sink) const;
 

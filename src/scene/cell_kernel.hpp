@@ -1,0 +1,20 @@
+#pragma once
+
+#include "math/elementary.hpp"
+#include "math/simd/xyz.hpp"
+
+namespace deadeye::DEADEYE_ISA {
+
+/// The cell of the grid that a place is in, both in units of cells.
+template <class N>
+DEADEYE_INLINE Xyz<N> cell_of(const Xyz<N>& place) {
+    return {nearest_whole(place.x), nearest_whole(place.y), nearest_whole(place.z)};
+}
+
+/// One number for a cell, with a whole number in its low bits.
+template <class N>
+DEADEYE_INLINE N key_of(const Xyz<N>& cell) {
+    return dot(cell, {N(1), N(8'191), N(67'108'859)}) + N(0x1.8p52);
+}
+
+}  // namespace deadeye::DEADEYE_ISA

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "scene/cell_kernel.hpp"
+#include "world/probe_job.hpp"
+
+namespace deadeye::DEADEYE_ISA {
+
+/// Finds the cells of the probes from `i` on that fill whole registers, and returns where it stopped.
+template <class N>
+DEADEYE_INLINE std::size_t locate_probes(jobs::Probes& job, std::size_t i) {
+    const auto [x, y, z] = job.position;
+    const auto [vx, vy, vz] = job.velocity;
+    N to_cells(job.scale);
+    N to_half(job.scale * job.duration / 2);
+    for (const std::size_t count = job.count; i + width_of<N> <= count; i += width_of<N>) {
+        Xyz<N> half = Xyz<N>{load<N>(vx + i), load<N>(vy + i), load<N>(vz + i)} * to_half;
+        Xyz<N> place = Xyz<N>{load<N>(x + i), load<N>(y + i), load<N>(z + i)} * to_cells + half;
+        Xyz<N> cell = cell_of(place);
+        Xyz<N> local = place - cell;
+        store(&job.keys[i], key_of(cell));
+        store_narrowed(&job.middles[0][i], local.x);
+        store_narrowed(&job.middles[1][i], local.y);
+        store_narrowed(&job.middles[2][i], local.z);
+        store_narrowed(&job.halves[0][i], half.x);
+        store_narrowed(&job.halves[1][i], half.y);
+        store_narrowed(&job.halves[2][i], half.z);
+    }
+    return i;
+}
+
+template <class N>
+DEADEYE_INLINE void measure_probes(jobs::Probes& job) {
+    for (std::size_t i = job.count; i % width_of<N> != 0; ++i)
+        job.halves[0][i] = job.halves[1][i] = job.halves[2][i] = job.paddings[i] = 0;
+    job.too_long = {};
+    N to_cells(job.scale);
+    N longest(job.room * job.scale);
+    for (std::size_t i = 0; i < job.count; i += width_of<N>) {
+        Xyz<N> half{load<N>(&job.halves[0][i]), load<N>(&job.halves[1][i]), load<N>(&job.halves[2][i])};
+        N padding = load<N>(&job.paddings[i]) * to_cells;
+        store(&job.reaches[i], sqrt(dot(half, half)) + padding);
+        const std::uint64_t is_too_long = bits(larger(larger(abs(half.x), abs(half.y)), abs(half.z)) + padding > longest);
+        job.too_long[i / 64] |= is_too_long << i % 64;
+    }
+}
+
+template <class N>
+void run_lanes(On<N>, jobs::Probes& job) {
+    locate_probes<double>(job, locate_probes<N>(job, 0));
+    measure_probes<Pack<float>>(job);
+}
+
+}  // namespace deadeye::DEADEYE_ISA
