@@ -197,7 +197,14 @@ private:
                 waiting |= groups[k] != 0 ? bit : 0;
             });
         }
-        for_each_bit(waiting | too_long, [&](std::uint32_t k, std::uint64_t) { send_walking(start + k); });
+        for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t) { send_walking(start + k); });
+        for_each_bit(too_long, [&](std::uint32_t k, std::uint64_t) { against_many_cells(start + k); });
+    }
+
+    /// For a probe that is too long for one cell.
+    void against_many_cells(std::uint32_t i) const {
+        if (all_.stage[first_ + i].fate == Fate::walks) return;
+        if (!world_.grid.for_each_near(probe(i), [&](Slot slot) { test(i, slot); })) send_walking(i);
     }
 
     [[nodiscard]] Vec3f middle(std::uint32_t i) const {
@@ -215,9 +222,13 @@ private:
     }
 
     void test(std::uint32_t i, Slot slot) const {
+        if (may_touch(probe(i), world_.scene.object(slot), duration_)) send_walking(i);
+    }
+
+    [[nodiscard]] DEADEYE_INLINE Probe probe(std::uint32_t i) const {
         const Body body = all_.body(first_ + i);
         const Vec3 half = body.velocity * (duration_ / 2);
-        if (may_touch({body.position + half, half, probes_.paddings[i]}, world_.scene.object(slot), duration_)) send_walking(i);
+        return {body.position + half, half, probes_.paddings[i]};
     }
 
     const WorldCore& world_;
@@ -240,7 +251,10 @@ double usual_probe_reach(const WorldCore& world, double duration) {
         sizes.push(norm(all.body(i).velocity) * duration / 2 + (padding < largest_size ? padding : 0));
     }
     insertion_sort(std::span(sizes.items).first(sizes.count), std::less());
-    return 1.15 * sizes.items[sizes.count * 7 / 8];
+    // With few objects larger cells cost nothing, so they are made to suit the fastest shots too.
+    const double usual = sizes.items[sizes.count * 7 / 8];
+    const bool is_sparse = world.scene.index().movers().all().size() < all.count / 128;
+    return 1.15 * (is_sparse ? smaller(1.25 * sizes.items[sizes.count - 1], 3 * usual) : usual);
 }
 
 void screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end) {
