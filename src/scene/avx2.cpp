@@ -7,6 +7,7 @@
 #include "math/simd/avx2_end.inc"
 // clang-format on
 
+DEADEYE_AVX2_JOB(jobs::LeafSearch)
 DEADEYE_AVX2_JOB(jobs::MeshWalk)
 DEADEYE_AVX2_JOB(jobs::NodeScan)
 #endif

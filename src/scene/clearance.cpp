@@ -13,26 +13,16 @@ double rounding_near(const SceneObject& object, const Sweep& sweep) {
 }
 
 /// The sweep is relative to the object's position. A rig counts as the box around it.
-double first_touch(const SceneObject& object, const Sweep& sweep, double limit) {
+double first_touch(const SceneObject& object, const Sweep& sweep, double limit, Detail detail = Detail::faces) {
     const Solid& solid = object.solid;
     const Sweep wider{sweep.from, sweep.move, sweep.radius + rounding_near(object, sweep)};
     if (const MeshCore* const mesh = object.mesh) {
         const Sweep local{solid.to_local(sweep.from), solid.to_local(sweep.move), wider.radius + 4 * mesh->most_seam};
-        return MeshSweep(*mesh, local, largest_part(object.collider.position)).first_near(limit);
+        const MeshSweep in_mesh(*mesh, local, largest_part(object.collider.position));
+        return detail == Detail::faces ? in_mesh.first_near(limit) : in_mesh.first_near_box(limit);
     }
     if (solid.nearest(sweep.from).distance <= wider.radius) return 0;
     const double entry = solid.entry(wider);
-    return within(entry, 0, limit) ? entry : never;
-}
-
-double first_touch_on_still(const SceneObject& object, const Sweep& sweep, double limit) {
-    return first_touch(object, {sweep.from - object.collider.position, sweep.move, sweep.radius}, limit);
-}
-
-double first_touch_on_box(const SceneObject& object, const Sweep& sweep, double limit) {
-    const Solid box{Shape::box, false, 0, object.reach + all_axes(sweep.radius + rounding_near(object, sweep))};
-    const Sweep ray{sweep.from - object.centre(), sweep.move, 0};
-    const double entry = box.nearest(ray.from).distance <= 0 ? 0 : box.entry(ray);
     return within(entry, 0, limit) ? entry : never;
 }
 
@@ -48,30 +38,20 @@ struct Earliest {
     }
 };
 
-/// Removed objects count too, because a late projectile may still meet them.
-template <class FirstTouch>
-double first_still(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask, const FirstTouch& first_touch_on) {
-    Earliest earliest;
-    for (const Slot slot : scene.index().planes()) {
-        const SceneObject& plane = scene.object(slot);
-        if ((plane.collider.layers & mask) != 0 && !plane.has_moved_lately())
-            earliest.take(first_touch_on_still(plane, sweep, 1));
-    }
-    for_each_near(scene.index().still_tree(), sweep, earliest.limit, [&](Slot slot) {
-        const SceneObject& object = scene.object(slot);
-        if ((object.collider.layers & mask) != 0) earliest.take(first_touch_on(object, sweep, earliest.limit));
-    });
-    return earliest.fraction;
-}
-
 }  // namespace
 
-double first_still_box(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask) {
-    return first_still(scene, sweep, mask, first_touch_on_box);
-}
-
-double first_still_surface(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask) {
-    return first_still(scene, sweep, mask, first_touch_on_still);
+// Removed objects count too, because a late projectile may still meet them.
+double first_still(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask, Detail detail) {
+    Earliest earliest;
+    const auto visit = [&](Slot slot) {
+        const SceneObject& object = scene.object(slot);
+        if ((object.collider.layers & mask) == 0 || object.has_moved_lately() || earliest.limit < 0) return;
+        const Sweep relative{sweep.from - object.collider.position, sweep.move, sweep.radius};
+        earliest.take(first_touch(object, relative, earliest.limit, detail));
+    };
+    for (const Slot slot : scene.index().planes()) visit(slot);
+    for_each_near(scene.index().still_tree(), sweep, earliest.limit, visit);
+    return earliest.fraction;
 }
 
 double first_near(const SceneCore& scene, const Query& query) {

@@ -6,12 +6,11 @@
 
 namespace deadeye::detail {
 
-/// The fraction at which a sweep first meets the box around a still object of the `mask` layers. It is quick, and
-/// rough.
-double first_still_box(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask);
+/// How closely a mesh is looked at.
+enum class Detail : std::uint8_t { boxes, faces };
 
-/// The fraction at which a sweep first comes close to such an object.
-double first_still_surface(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask);
+/// The fraction at which a sweep first comes close to a still object of the `mask` layers.
+double first_still(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask, Detail detail);
 
 /// The fraction at which a query first comes close to anything that it does not leave out.
 double first_near(const SceneCore& scene, const Query& query);

@@ -72,6 +72,11 @@ private:
     double shear_across_, shear_up_, padding_;
 };
 
+DEADEYE_INLINE void prefetch_bytes(const void* start, std::size_t size) {
+    constexpr std::size_t cache_line = 64;
+    for (std::size_t offset = 0; offset < size; offset += cache_line) detail::prefetch(static_cast<const char*>(start) + offset);
+}
+
 /// Hands a leaf's faces that are near the path to the job.
 struct LeafVisitor {
     const jobs::MeshWalk& job;
@@ -79,12 +84,9 @@ struct LeafVisitor {
 
     DEADEYE_INLINE void prefetch(std::uint32_t child) const {
         if (!job.is_beyond_caches) return;
-        const bool is_leaf = (child & detail::TreeNode::leaf_flag) != 0;
+        if ((child & detail::TreeNode::leaf_flag) == 0) return prefetch_bytes(job.nodes + child, sizeof(detail::TreeNode));
         const auto run = detail::LeafRun::of(child & ~detail::TreeNode::leaf_flag);
-        const void* const start = is_leaf ? static_cast<const void*>(job.corners + run.first * detail::numbers_per_face)
-                                          : job.nodes + child;
-        const std::size_t size = is_leaf ? run.count * detail::numbers_per_face * sizeof(double) : sizeof(detail::TreeNode);
-        for (std::size_t offset = 0; offset < size; offset += 64) detail::prefetch(static_cast<const char*>(start) + offset);
+        prefetch_bytes(job.corners + run.first * detail::numbers_per_face, run.count * detail::numbers_per_face * sizeof(double));
     }
 
     DEADEYE_INLINE void operator()(std::uint32_t leaf) const {
@@ -101,6 +103,23 @@ struct LeafVisitor {
         }
     }
 };
+
+struct FirstLeaf {
+    jobs::LeafSearch& job;
+
+    DEADEYE_INLINE void prefetch(std::uint32_t child) const {
+        if ((child & detail::TreeNode::leaf_flag) == 0) prefetch_bytes(job.nodes + child, sizeof(detail::TreeNode));
+    }
+    DEADEYE_INLINE void reach_leaf(float entry) const {
+        job.is_met = true;
+        job.limit = entry > 0 ? entry : -1;
+    }
+};
+
+template <class N>
+void run_lanes(On<N>, jobs::LeafSearch& job) {
+    walk_tree(job.nodes, 0, job.ray, job.limit, FirstLeaf{job});
+}
 
 template <class N>
 void run_lanes(On<N>, jobs::MeshWalk& job) {

@@ -131,9 +131,8 @@ private:
 template <class Visit>
 DEADEYE_INLINE void MeshSweep::for_each_near_face(const Vec3& from, const double& limit, const Visit& visit) const {
     constexpr std::uint32_t most_cached_faces = 50'000;
-    const double padding = sweep_.radius + 16 * relative_rounding * (mesh_.magnitude + start_magnitude_);
     jobs::MeshWalk walk{mesh_.nodes, mesh_.corners,   mesh_.origin, from, sweep_.move,
-                        padding,     mesh_.most_seam, limit, visit, mesh_.face_count > most_cached_faces};
+                        padding(), mesh_.most_seam, limit, visit, mesh_.face_count > most_cached_faces};
     run_on_widest(walk, mesh_.uses_avx2);
 }
 
@@ -237,6 +236,13 @@ FaceTouch MeshSweep::first_that(FaceFilter counts, double limit, double free_dep
     MeshSweep choosy = *this;
     choosy.counts_ = &counts;
     return choosy.first(limit, free_depth);
+}
+
+double MeshSweep::first_near_box(double limit) const {
+    const TreeRay ray(sweep_.from - mesh_.origin, sweep_.move, padding());
+    jobs::LeafSearch search{mesh_.nodes, ray, limit};
+    run_on_widest(search, mesh_.uses_avx2);
+    return search.is_met ? larger(search.limit, 0.0) : never;
 }
 
 // A face that is near the line cannot be touched before the sphere has reached both its plane and its nearest corner.

@@ -40,6 +40,8 @@ public:
     [[nodiscard]] FaceTouch first_that(FaceFilter counts, double limit, double free_depth) const;
     /// A fraction that is no later than the first touch, or `never`. It is quicker to find than the touch.
     [[nodiscard]] double first_near(double limit) const;
+    /// Likewise, from the boxes around the faces. It is quicker still, and may be much too early.
+    [[nodiscard]] double first_near_box(double limit) const;
     /// The first touch that begins after the fraction `start`.
     [[nodiscard]] FaceTouch next(double start, double limit) const;
     /// Where the sweep's line is clear of what it began to touch at `entry`, and of any solid behind that.
@@ -72,6 +74,9 @@ private:
         return sweep_.radius == 0 ||
                sweep_.radius <= mesh_.least_seam + 64 * relative_rounding * (mesh_.magnitude + start_magnitude_) ||
                sweep_.radius <= mesh_.seam(start_magnitude_);
+    }
+    [[nodiscard]] double padding() const {
+        return sweep_.radius + 16 * relative_rounding * (mesh_.magnitude + start_magnitude_);
     }
     /// Touches that are no more than this fraction apart are one, such as those on both sides of an edge.
     [[nodiscard]] double same_place() const;

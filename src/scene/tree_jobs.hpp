@@ -33,6 +33,16 @@ struct MeshWalk {
     bool is_beyond_caches;  ///< The mesh is so large that its nodes are worth fetching ahead.
 };
 
+/// Finds where a ray first meets the box of any leaf.
+struct LeafSearch {
+    using Lane = float;
+
+    const detail::TreeNode* nodes;
+    const detail::TreeRay& ray;
+    double limit;  ///< The fraction to go up to. It becomes the answer, if there is one.
+    bool is_met = false;
+};
+
 /// Tests a ray against every box of some nodes.
 struct NodeScan {
     using Lane = float;

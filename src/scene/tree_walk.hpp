@@ -59,7 +59,8 @@ void run_lanes(On<N>, jobs::NodeScan& job) {
 }
 
 /// Calls `visit(leaf)` for each leaf whose box the ray meets by the fraction `limit`. A visit may lower the limit, and
-/// one below zero ends the walk. If it has a `prefetch`, that is told of each child that is about to wait its turn.
+/// one below zero ends the walk. If it has a `prefetch`, that is told of each child that is about to wait its turn. If it
+/// has a `reach_leaf`, that is called in its place, with the fraction at which the leaf's box is met.
 template <class Visit>
 DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root, const detail::TreeRay& ray,
                               const double& limit, const Visit& visit) {
@@ -73,6 +74,7 @@ DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root,
     Waiting* top = stack.data();
     NodeTest test(ray);
     auto reach = static_cast<float>(limit);
+    [[maybe_unused]] float entry = 0;
 
     for (std::uint32_t current = root;;) {
         const NodeTest::N reaches(reach);
@@ -97,9 +99,13 @@ DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root,
                 *place = other;
             }
             current = nearest.child;
+            entry = nearest.entry;
         }
         if ((current & TreeNode::leaf_flag) != 0) {
-            visit(current & ~TreeNode::leaf_flag);
+            if constexpr (requires { visit.reach_leaf(entry); })
+                visit.reach_leaf(entry);
+            else
+                visit(current & ~TreeNode::leaf_flag);
             reach = static_cast<float>(limit);
         }
         do {
@@ -107,6 +113,7 @@ DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root,
             --top;
         } while (top->entry > reach);
         current = top->child;
+        entry = top->entry;
     }
 }
 

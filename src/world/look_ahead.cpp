@@ -61,26 +61,24 @@ bool stays_in_range(const Sweep& sweep) {
 
 double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const Prospect& prospect, double horizon,
                      double tick) {
-    // A long sweep that is much wider than its projectile is slow, and seldom clear. A short one is always worth trying.
-    constexpr double most_width = 1. / 256, fewest_ticks = 8;
+    // A sweep over this many ticks hugs its curve closely enough to skim a wall.
+    constexpr double fewest_ticks = 8;
 
-    Sweep sweep = envelope(prepared, prospect, horizon);
-    double clear = stays_in_range(sweep) ? horizon * smaller(first_still_box(scene, sweep, prospect.mask), 1.0) : 0;
-    const auto clear_of_surfaces = [&](double span) {
-        return stays_in_range(sweep) ? span * smaller(first_still_surface(scene, sweep, prospect.mask), 1.0) : 0;
+    const auto clear_along = [&](const Sweep& sweep, double span, Detail detail) {
+        return stays_in_range(sweep) ? span * smaller(first_still(scene, sweep, prospect.mask, detail), 1.0) : 0;
     };
-
     const double shortest = smaller(horizon, fewest_ticks * tick);
-    double span = horizon;
-    while (span > larger(shortest, clear) && sweep.radius - prepared.reach > most_width * norm(sweep.move)) {
-        span = larger(span / 2, shortest);
-        sweep = envelope(prepared, prospect, span);
+
+    // Most of a flight is far from any face, and a mesh's boxes can show that without reading one.
+    const Sweep sweep = envelope(prepared, prospect, horizon);
+    double clear = clear_along(sweep, horizon, Detail::boxes);
+    if (clear >= shortest) return clear;
+    if (sweep.radius - prepared.reach < prepared.type.tolerance) return clear_along(sweep, horizon, Detail::faces);
+    if (horizon > 3 * shortest) {
+        clear = larger(clear, clear_along(envelope(prepared, prospect, horizon / 3), horizon / 3, Detail::boxes));
+        if (clear >= shortest) return clear;
     }
-    if (clear < span) clear = larger(clear, clear_of_surfaces(span));
-    // One that skims a surface needs a narrower sweep. That is no narrower if it flies straight.
-    if (clear >= shortest / 2 || span == shortest || sweep.radius - prepared.reach < prepared.type.tolerance) return clear;
-    sweep = envelope(prepared, prospect, shortest);
-    return larger(clear, clear_of_surfaces(shortest));
+    return larger(clear, clear_along(envelope(prepared, prospect, shortest), shortest, Detail::faces));
 }
 
 }  // namespace deadeye::detail
