@@ -23,9 +23,9 @@ test:
 	$(call PRESET,test)
 	ctest --preset test -j$(JOBS)
 
-# The seeded tests at full size: 100,000 constructed shots, 200 scenes and a simulated day.
+# The seeded tests at full size: 100,000 constructed shots, hundreds of scenes, 10,000 grenades and a simulated day.
 test-full: test
-	DEADEYE_FULL=1 build/tests/deadeye_tests --gtest_filter='Constructed.*:World.Events*:Tracker.Takes*'
+	DEADEYE_FULL=1 build/tests/deadeye_tests --gtest_filter='Constructed.*:World.Events*:Tracker.Takes*:InALevel.*:Shortcuts.*:Saving.*:SealedRoom.*'
 
 test-sanitizers:
 	@$(NEED) build test clang
@@ -39,6 +39,8 @@ test-portability: all dist test-bindings
 	@$(NEED) clang arm
 	for simd in scalar auto; do build/deadeye selfcheck --simd $$simd >/dev/null || exit 1; done
 	@$(SUBMAKE) scripts/portability.mk
+	@$(SUBMAKE) scripts/wasm.mk build/wasm/resume.wasm
+	scripts/test_resume.sh
 	@[ -n "$$CI" ] || $(MAKE) --no-print-directory test-windows
 
 test-windows: dist
@@ -61,7 +63,7 @@ bench:
 fuzz:
 	@$(NEED) build test clang
 	$(call PRESET,asan)
-	echo decoders table scenario c_api | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-asan/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
+	echo decoders table scenario c_api saved_world | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-asan/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
 
 lint: npm-package dist
 	@$(NEED) build test bench clang lint

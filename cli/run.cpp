@@ -13,18 +13,19 @@ bool is_usual(const Happening& h) {
 class RunCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {"run", "Play a scenario of guns, targets and levels, and print what happens",
-                "A scenario is TOML: tick_rate and duration, then [[gun]], [[target]], [[rig]], [[wall]] and [[level]] "
-                "tables.\n"
-                "docs/scenarios.md lists every key.\n\nExample:\n  deadeye run scenarios/grenades.toml --plot "
-                "grenades.svg"};
+        return {
+            "run", "Play a scenario of guns, targets and levels, and print what happens",
+            "A scenario is TOML: tick_rate and duration, then [[gun]], [[target]], [[rig]], [[wall]], [[level]] and "
+            "[[material]] tables.\n"
+            "docs/scenarios.md lists every key.\n\nExample:\n  deadeye run scenarios/grenades.toml --plot "
+            "grenades.svg"};
     }
 
     void declare(Arguments& arguments) override {
         arguments.file("SCENARIO", file_, "The scenario");
         arguments.text("--plot", plot_path_, "FILE.svg", "Draw the first 300 projectiles");
         arguments.flag("--all-events", all_events_,
-                       "Add rest, dry_fire, reload_started and reloaded, and gun and pellet columns");
+                       "Add rest, dry_fire and the reload events, and gun and pellet columns");
         arguments.whole("--threads", threads_, 1, 256, "Threads to use; the result is the same");
     }
 

@@ -7,7 +7,7 @@ shift
 corpus=$(mktemp -d)
 trap 'rm -rf "$corpus"' EXIT
 case $fuzzer in
-    *scenario) cp "$root"/scenarios/cover.toml "$root"/scenarios/grenades.toml "$root"/scenarios/spiral.toml "$root"/tests/compat/*.toml "$corpus" ;;
+    *scenario) cp "$root"/scenarios/cover.toml "$root"/scenarios/grenades.toml "$root"/scenarios/spiral.toml "$root"/scenarios/range.toml "$root"/tests/compat/*.toml "$corpus" ;;
     *table) cp "$root"/tests/compat/*.csv "$corpus" ;;
     *decoders) sed -n 's/^bytes //p' "$root/tests/compat/tour.expected" |
         python3 -c 'import sys; [open(f"{sys.argv[1]}/{i}", "wb").write(bytes.fromhex(x)) for i, x in enumerate(sys.stdin)]' "$corpus" ;;

@@ -17,12 +17,15 @@ bindings/js/dist/deadeye.wasm: $(CORE)
 playground/src/lab.wasm: $(LAB) $(OUT)/core.a
 	@$(CXX_WASM) $(LINK) $^ -o $@
 
+$(OUT)/resume.wasm: tests/saved/resume.cpp $(OUT)/core.a
+	@$(CXX_WASM) $(filter-out -MMD,$(FLAGS)) -Itests -fuse-ld=lld -Wl,--stack-first,-z,stack-size=262144 $^ -o $@
+
 $(OUT)/core.a: $(CORE)
 	@rm -f $@ && llvm-ar-19 rcs $@ $^
 
 $(CORE): FLAGS += -Isrc -DDEADEYE_EXPORTS
 # Size comes first, but for the loops that run for every projectile or snapshot.
-$(filter-out $(addprefix %/,screening.o recall.o network.o),$(CORE)) $(LAB): FLAGS += -Oz
+$(filter-out $(addprefix %/,screening.o free_flight.o recall.o network.o),$(CORE)) $(LAB): FLAGS += -Oz
 $(LAB): FLAGS += -I. -isystem $(OUT)/include -DFMT_HEADER_ONLY
 $(LAB): | $(OUT)/include
 

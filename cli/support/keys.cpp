@@ -15,11 +15,13 @@ const toml::node* Keys::find(const std::string& key) {
     return table_.get(key);
 }
 
-void Keys::fail(const std::string& key, const std::string& cause) const {
+std::string Keys::message(const std::string& key, const std::string& cause) const {
     const toml::node* node = table_.get(key);
-    throw BadInput(fmt::format("{}, line {}, {}: {}", file_, std::max((node ? *node : table_).source().begin.line, 1U),
-                               lab::in_quotes(key), cause));
+    return fmt::format("{}, line {}, {}: {}", file_, std::max((node ? *node : table_).source().begin.line, 1U),
+                       lab::in_quotes(key), cause);
 }
+
+void Keys::fail(const std::string& key, const std::string& cause) const { throw BadInput(message(key, cause)); }
 
 void Keys::expect_ok(Status status, const std::string& what) const {
     if (status != Status::ok) fail(what, describe(status));
@@ -112,6 +114,12 @@ std::optional<Vec3> Keys::vector(const std::string& key) {
     const std::vector<double> parts = numbers(key, 2, 3);
     if (parts.empty()) return std::nullopt;
     return Vec3{parts[0], parts[1], parts.size() > 2 ? parts[2] : 0};
+}
+
+std::optional<Vec3> Keys::direction(const std::string& key) {
+    const std::optional<Vec3> given = vector(key);
+    if (given && length(*given) == 0) fail(key, "give a direction that is not zero");
+    return given ? std::optional(normalized(*given)) : std::nullopt;
 }
 
 std::vector<Vec2> Keys::pairs(const std::string& key) {

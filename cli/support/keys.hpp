@@ -16,6 +16,7 @@ class Keys {
 public:
     Keys(const toml::table& table, std::string file) : table_(table), file_(std::move(file)) {}
 
+    bool has(const std::string& key) { return find(key) != nullptr; }
     std::optional<double> number(const std::string& key, double low = -1e15, double high = 1e15);
     /// Leaves `value` alone if the key is absent. Numbers must not be negative.
     void read(const std::string& key, double& value, double unit = 1);
@@ -35,6 +36,8 @@ public:
     std::optional<std::uint64_t> whole(const std::string& key, std::uint64_t most);
     std::optional<std::string> text(const std::string& key);
     std::optional<Vec3> vector(const std::string& key);
+    /// A vector that is not zero, at length 1.
+    std::optional<Vec3> direction(const std::string& key);
     /// A list of from `least` to `most` numbers; empty if the key is absent.
     std::vector<double> numbers(const std::string& key, std::size_t least, std::size_t most);
     std::vector<Vec2> pairs(const std::string& key);
@@ -42,6 +45,8 @@ public:
 
     /// Refuses keys that were never asked for, and then the absence of any that are `required`.
     void finish(const std::vector<std::string>& required = {}) const;
+    /// The cause, after the file, the line and the key.
+    [[nodiscard]] std::string message(const std::string& key, const std::string& cause) const;
     [[noreturn]] void fail(const std::string& key, const std::string& cause) const;
     void expect_ok(Status status, const std::string& what) const;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -8,11 +9,25 @@
 #include <vector>
 
 #include "cli/support/level.hpp"
+#include "cli/support/scenario_motion.hpp"
 #include "cli/support/scenario_rig.hpp"
 #include "deadeye/deadeye.hpp"
 #include "lab/table.hpp"
 
 namespace deadeye::cli {
+
+/// What happens to each of a gun's projectiles, at the first tick that starts when it is this old.
+struct ChangeInFlight {
+    double after = 0;
+    std::optional<Vec3> velocity;
+    ProjectileChange change{};
+};
+
+struct ScenarioMaterial {
+    Material material;
+    std::optional<ReactionKind> reaction;  ///< In place of the usual one.
+    std::optional<Vec3> one_way;           ///< Shots that go this way ignore it.
+};
 
 struct Gun {
     Weapon weapon;  ///< Its spans are filled in from the two lists below when it is played.
@@ -20,6 +35,8 @@ struct Gun {
     Muzzle muzzle;
     std::optional<Vec3> eye;
     std::vector<WeaponInput> inputs;  ///< Timed from the scenario's start.
+    std::vector<Vec2> intervals;      ///< From when, and what the interval is then.
+    std::vector<ChangeInFlight> changes;
     std::optional<EntityId> aim_at, home_on;
     std::size_t aim_part = 0;  ///< If it aims at a rig.
     std::optional<double> hitscan_range;
@@ -47,6 +64,10 @@ struct Scenario {
     std::vector<ScenarioRig> rigs;
     std::vector<PlacedLevel> levels;
     MaterialNames materials;
+    std::vector<ScenarioMaterial> surfaces;           ///< By material.
+    std::vector<std::vector<SpeedKey>> speed_curves;  ///< By type. The types' own spans are empty.
+    std::vector<WallMotion> motions;
+    std::vector<double> save_at;
 
     /// Null if there is none.
     [[nodiscard]] const ScenarioRig* rig_with(EntityId id) const;
@@ -89,18 +110,22 @@ private:
     void fire(std::uint32_t index, WeaponEvent shot);
     void note(std::span<const Event> events);
     void pose_rigs();
+    void move_walls();
+    void change_projectiles();
+    void save_and_load();
     [[nodiscard]] ColliderHandle collider_of(std::optional<EntityId> id) const;
     [[nodiscard]] Body aimed_at(const Gun& gun, double time) const;
 
     const Scenario& scenario_;
     World world_;
-    std::vector<ColliderHandle> colliders_, rigs_;
+    std::vector<ColliderHandle> colliders_, rigs_, levels_;
     std::vector<WeaponState> states_;
     std::vector<std::size_t> inputs_used_;
     std::vector<std::pair<WeaponEvent, std::uint32_t>> triggered_;
     std::vector<WeaponEvent> weapon_events_;
     std::vector<Event> events_;
     std::vector<Happening> happenings_;
+    double last_start_ = -INFINITY;  ///< Of the last tick.
     std::int64_t ticks_ = 0;
     std::uint32_t shots_;
 };

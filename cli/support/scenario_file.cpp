@@ -5,6 +5,7 @@
 
 #include "cli/support/errors.hpp"
 #include "cli/support/keys.hpp"
+#include "cli/support/scenario_projectile.hpp"
 #include "cli/support/scenario_scene.hpp"
 #include "lab/link.hpp"
 #include "lab/text.hpp"
@@ -56,27 +57,6 @@ toml::table parse(const lab::Source& source) {
     }
 }
 
-ProjectileType read_type(Keys& keys, const Flight& world) {
-    ProjectileType type{.flight = world};
-    Flight& flight = type.flight;
-    keys.read("gravity", flight.gravity), keys.read("wind", flight.wind), keys.read("drag", flight.drag),
-        keys.read("damping", flight.damping);
-    keys.read("engine", flight.engine,
-              {"exact", "godot", "physx", "unity", "jolt", "box2d2", "box2d3", "bullet", "torque"});
-    keys.read("tick_rate", flight.tick_rate), keys.read("max_speed", flight.max_speed);
-    flight.substeps = static_cast<int>(keys.whole("substeps", 64).value_or(1));
-    keys.read("radius", type.radius), keys.read("lifetime", type.lifetime),
-        keys.read("arming_delay", type.arming_delay), keys.read("mask", type.mask);
-    if (const std::optional<double> restitution = keys.number("restitution", 0, 1))
-        type.restitution = *restitution, type.bounces = 0xFFFF;
-    keys.read("bounces", type.bounces), keys.read("friction", type.friction), keys.read("pierce", type.pierce),
-        keys.read("turn_rate", type.turn_rate, degree);
-    keys.read("hits_owner", type.hits_owner), keys.read("hits_from_inside", type.hits_from_inside),
-        keys.read("tolerance", type.tolerance);
-    keys.expect_ok(World::create({.types = {&type, 1}, .max_projectiles = 0, .max_colliders = 0}).status, "projectile");
-    return type;
-}
-
 void read_weapon(Keys& keys, Gun& gun) {
     Weapon& w = gun.weapon;
     enum class Emitter : std::uint8_t { none, ring, fan, spiral } emitter = Emitter::none;
@@ -106,11 +86,31 @@ void read_weapon(Keys& keys, Gun& gun) {
     for (const Vec2& kick : keys.pairs("recoil")) gun.recoil.push_back(kick * degree);
 }
 
+/// What the gun does when, and what becomes of its shots.
+void read_timing(Keys& keys, Gun& gun) {
+    for (const Vec2& held : keys.pairs("trigger")) {
+        if (held.x < 0 || held.y < held.x)
+            keys.fail("trigger", "give [press, release] times in seconds from the start");
+        gun.inputs.insert(gun.inputs.end(), {{held.x, WeaponInputKind::press}, {held.y, WeaponInputKind::release}});
+    }
+    if (gun.inputs.empty()) gun.inputs.push_back({0, WeaponInputKind::press});
+    for (const double time : keys.numbers("reload_at", 0, 1'000'000))
+        gun.inputs.push_back({time, WeaponInputKind::reload});
+    for (const double time : keys.numbers("cancel_reload_at", 0, 1'000'000))
+        gun.inputs.push_back({time, WeaponInputKind::cancel_reload});
+    std::ranges::stable_sort(gun.inputs, {}, &WeaponInput::time);
+
+    gun.intervals = keys.pairs("intervals");
+    if (std::ranges::any_of(gun.intervals, [](const Vec2& change) { return change.y < 1e-6; }))
+        keys.fail("intervals", "give [time, interval] pairs, with intervals of at least 1e-6");
+    std::ranges::stable_sort(gun.intervals, {}, &Vec2::x);
+    for (Keys& change : keys.tables("change")) gun.changes.push_back(read_change(change));
+}
+
 Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
     Gun gun;
     read_weapon(keys, gun);
-    gun.weapon.projectile_type = static_cast<std::uint16_t>(scenario.types.size());
-    scenario.types.push_back(read_type(keys, world));
+    gun.weapon.projectile_type = read_type(keys, scenario, world);
     keys.read("position", gun.muzzle.position), keys.read("velocity", gun.muzzle.velocity),
         keys.read("aim", gun.muzzle.facing.forward), keys.read("up", gun.muzzle.facing.up);
     keys.read("owner", gun.owner), keys.read("slot", gun.slot), keys.read("stance", gun.stance);
@@ -127,6 +127,8 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
             std::ranges::find(scenario.colliders, **id, &Collider::id) == scenario.colliders.end())
             keys.fail(key, "no target or rig has this id");
     }
+    if (gun.aim_at && scenario.types.back().flight.thrust > 0)
+        keys.fail("aim_at", "a shot with thrust cannot be led; give aim, and home_on if it should steer");
     if (const std::optional<std::string> name = keys.text("aim_part")) {
         const ScenarioRig* const rig = gun.aim_at ? scenario.rig_with(*gun.aim_at) : nullptr;
         if (!rig) keys.fail("aim_part", "it names a part of a rig; give that rig's id as aim_at");
@@ -136,15 +138,7 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
                                               lab::in_quotes(lab::nearest(*name, rig->part_names))));
     }
 
-    for (const Vec2& held : keys.pairs("trigger")) {
-        if (held.x < 0 || held.y < held.x)
-            keys.fail("trigger", "give [press, release] times in seconds from the start");
-        gun.inputs.insert(gun.inputs.end(), {{held.x, WeaponInputKind::press}, {held.y, WeaponInputKind::release}});
-    }
-    if (gun.inputs.empty()) gun.inputs.push_back({0, WeaponInputKind::press});
-    for (const double time : keys.numbers("reload_at", 0, 1'000'000))
-        gun.inputs.push_back({time, WeaponInputKind::reload});
-    std::ranges::stable_sort(gun.inputs, {}, &WeaponInput::time);
+    read_timing(keys, gun);
 
     keys.finish({"speed", gun.aim_at ? "aim_at" : "aim"});
     WeaponState state;
@@ -187,6 +181,17 @@ private:
     bool level_ = false, round_ = false;
 };
 
+/// Refuses too many at once, before any is made.
+void expect_at_most(std::uint64_t most, std::vector<Keys>& tables, const std::string& what) {
+    std::uint64_t total = 0;
+    for (Keys& keys : tables) {
+        total += keys.whole("count", most).value_or(0);
+        if (total > most)
+            keys.fail("count",
+                      fmt::format("all {} together may hold at most {}, and these make {}", what, most, total));
+    }
+}
+
 void read_crowd(Keys& keys, Scenario& scenario) {
     Scatter scatter(keys, most_colliders - std::min<std::uint64_t>(scenario.colliders.size(), most_colliders));
     Collider target;
@@ -204,8 +209,7 @@ void read_crowd(Keys& keys, Scenario& scenario) {
 
 void read_cloud(Keys& keys, Scenario& scenario, const Flight& world) {
     Scatter scatter(keys, most_projectiles - scenario.projectiles.size());
-    const auto type = static_cast<std::uint16_t>(scenario.types.size());
-    scenario.types.push_back(read_type(keys, world));
+    const std::uint16_t type = read_type(keys, scenario, world);
     keys.finish({"count", "min", "max"});
     for (std::uint64_t i = 0; i < scatter.count; ++i) {
         const Body body = scatter.next();
@@ -236,7 +240,11 @@ Scenario read_scenario(const lab::Source& source) {
     std::vector<Keys> walls = keys.tables("wall"), targets = keys.tables("target"), crowds = keys.tables("crowd"),
                       guns = keys.tables("gun"), clouds = keys.tables("cloud");
     std::vector<Keys> rigs = keys.tables("rig"), levels = keys.tables("level");
+    std::vector<Keys> materials = keys.tables("material");
+    scenario.save_at = keys.numbers("save_at", 0, 1000);
     keys.finish({"tick_rate", "duration"});
+    expect_at_most(most_colliders, crowds, "crowds");
+    expect_at_most(most_projectiles, clouds, "clouds");
     if (guns.size() + clouds.size() > 0xFFFF) keys.fail("gun", "there are over 65,535 guns and clouds");
 
     for (Keys& target : targets) read_target(target, scenario);
@@ -244,6 +252,7 @@ Scenario read_scenario(const lab::Source& source) {
     for (Keys& rig : rigs) read_rig(rig, scenario);
     for (Keys& wall : walls) read_wall(wall, scenario);
     for (Keys& level : levels) read_placed_level(level, scenario, source.name);
+    read_materials(materials, scenario);
     for (Keys& gun : guns) scenario.guns.push_back(read_gun(gun, scenario, world));
     for (Keys& cloud : clouds) read_cloud(cloud, scenario, world);
     return scenario;

@@ -13,18 +13,22 @@ namespace {
 double most_shots(const Gun& gun, double seconds) {
     const Weapon& weapon = gun.weapon;
     const bool is_limited = weapon.reserve != unlimited && weapon.ammo_per_shot > 0;
-    return std::min(seconds / weapon.interval + 1,
+    double interval = weapon.interval;
+    for (const Vec2& change : gun.intervals) interval = std::min(interval, change.y);
+    return std::min(seconds / interval + 1,
                     is_limited ? static_cast<double>(weapon.reserve) + weapon.magazine : INFINITY);
 }
 
+/// The capacities and the clock.
 WorldOptions options_for(const Scenario& scenario) {
     auto in_flight = static_cast<double>(scenario.projectiles.size());
     double pellets = 0;
     bool rewinds = false;
     for (const Gun& gun : scenario.guns) {
-        in_flight += gun.weapon.pellets *
-                     most_shots(gun, std::min(scenario.types[gun.weapon.projectile_type].lifetime, scenario.duration) +
-                                         2 / scenario.tick_rate);
+        double lifetime = scenario.types[gun.weapon.projectile_type].lifetime;
+        for (const ChangeInFlight& c : gun.changes) lifetime = std::max(lifetime, c.change.lifetime.value_or(0));
+        in_flight +=
+            gun.weapon.pellets * most_shots(gun, std::min(lifetime, scenario.duration) + 2 / scenario.tick_rate);
         pellets += gun.weapon.pellets * most_shots(gun, scenario.duration);
         rewinds = rewinds || gun.latency > 0;
     }
@@ -34,14 +38,39 @@ WorldOptions options_for(const Scenario& scenario) {
     std::size_t parts = 0;
     for (const ScenarioRig& rig : scenario.rigs) parts += rig.parts.size();
     const double most_in_flight = std::min(in_flight, 1e6 + static_cast<double>(scenario.projectiles.size()));
-    return {.types = scenario.types,
-            .max_projectiles = scenario.max_projectiles.value_or(static_cast<std::uint32_t>(most_in_flight)),
+    return {.max_projectiles = scenario.max_projectiles.value_or(static_cast<std::uint32_t>(most_in_flight)),
             .max_colliders =
                 static_cast<std::uint32_t>(scenario.colliders.size() + scenario.rigs.size() + scenario.levels.size()),
             .history = static_cast<std::uint32_t>(history),
             .max_rewind = scenario.max_rewind,
             .start_time = scenario.start_time,
             .max_parts = static_cast<std::uint32_t>(parts)};
+}
+
+ContactRule rule_of(const std::vector<ScenarioMaterial>& surfaces) {
+    if (std::ranges::none_of(surfaces, [](const ScenarioMaterial& m) { return m.reaction || m.one_way; })) return {};
+    return [&surfaces](const Event& contact, Reaction usual) {
+        if (contact.material >= surfaces.size()) return usual;
+        const ScenarioMaterial& surface = surfaces[contact.material];
+        const bool lets_through = surface.one_way && dot(contact.velocity, *surface.one_way) > 0;
+        usual.kind = lets_through ? ReactionKind::ignore : surface.reaction.value_or(usual.kind);
+        return usual;
+    };
+}
+
+World world_for(const Scenario& scenario) {
+    std::vector<ProjectileType> types = scenario.types;
+    for (std::size_t i = 0; i < scenario.speed_curves.size(); ++i) types[i].speed_curve = scenario.speed_curves[i];
+    std::vector<Material> materials(scenario.surfaces.size());
+    std::ranges::transform(scenario.surfaces, materials.begin(), &ScenarioMaterial::material);
+
+    WorldOptions options = options_for(scenario);
+    options.types = types;
+    options.materials = materials;
+    options.contact_rule = rule_of(scenario.surfaces);
+    Result<World> world = World::create(options);
+    expect_ok(world.status, "the scenario");
+    return std::move(*world);
 }
 
 /// Calls `attempt` until its events fit in `buffer`.
@@ -57,7 +86,7 @@ std::span<const Item> with_room(std::vector<Item>& buffer, double time, const At
 
 const char* Happening::name() const {
     if (const auto* of_world = std::get_if<EventKind>(&kind)) return to_string(*of_world);
-    constexpr std::array names{"fire", "dry_fire", "reload_started", "reloaded"};
+    constexpr std::array names{"fire", "dry_fire", "reload_started", "reloaded", "reload_cancelled"};
     return names[static_cast<std::size_t>(std::get<WeaponEventKind>(kind))];
 }
 
@@ -70,15 +99,14 @@ Weapon Gun::whole_weapon() const {
 
 ScenarioPlayer::ScenarioPlayer(const Scenario& scenario)
     : scenario_(scenario),
+      world_(world_for(scenario)),
       inputs_used_(scenario.guns.size()),
       shots_(static_cast<std::uint32_t>(scenario.projectiles.size())) {
-    Result<World> world = World::create(options_for(scenario));
-    expect_ok(world.status, "the scenario");
-    world_ = std::move(*world);
     for (const Collider& collider : scenario.colliders) colliders_.push_back(*world_.add(collider));
     for (const ScenarioRig& rig : scenario.rigs)
         rigs_.push_back(*world_.add_rig({rig.parts, rig.id}, {rig.bones_at(0), {}, rig.velocity}));
-    for (const PlacedLevel& level : scenario.levels) world_.add_mesh(level.model->mesh, level.placement);
+    for (const PlacedLevel& level : scenario.levels)
+        levels_.push_back(*world_.add_mesh(level.model->mesh, level.placement));
     for (const Projectile& projectile : scenario.projectiles) expect_ok(world_.spawn(projectile).status, "a cloud");
     for (const Gun& gun : scenario.guns) states_.push_back(initial_state(gun.weapon));
 }
@@ -109,10 +137,59 @@ void ScenarioPlayer::pose_rigs() {
     }
 }
 
+void ScenarioPlayer::move_walls() {
+    const double seconds = static_cast<double>(ticks_ - 1) / scenario_.tick_rate;
+    for (const WallMotion& motion : scenario_.motions) {
+        const ColliderHandle handle = (motion.is_level ? levels_ : colliders_)[motion.index];
+        if (seconds >= motion.remove_at) {
+            world_.remove(handle);
+            continue;
+        }
+        const auto moved = [&](auto placed) {
+            const Transform place = motion.place_at(seconds);
+            placed.position = place.position;
+            placed.rotation = place.rotation;
+            placed.velocity = motion.velocity_at(seconds);
+            return placed;
+        };
+        expect_ok(motion.is_level ? world_.place(handle, moved(scenario_.levels[motion.index].placement))
+                                  : world_.update(handle, moved(scenario_.colliders[motion.index])),
+                  "a moving wall");
+    }
+}
+
+void ScenarioPlayer::change_projectiles() {
+    if (std::ranges::all_of(scenario_.guns, [](const Gun& gun) { return gun.changes.empty(); })) return;
+    // An age that is reached on a tick, but for rounding, counts as reached.
+    constexpr double rounding = 1e-9;
+    for (const ProjectileHandle handle : world_.projectiles().handle) {
+        const ProjectileInfo info = *world_.info(handle);
+        if (info.label.type >= scenario_.guns.size()) continue;
+        const Gun& gun = scenario_.guns[info.label.type];
+        const bool is_new = info.launch_time + gun.latency >= last_start_ - rounding;
+        for (const ChangeInFlight& c : gun.changes) {
+            const double due = info.launch_time + c.after - rounding;
+            if (due > world_.time() || (due <= last_start_ && !is_new)) continue;
+            world_.change(handle, c.change);
+            if (c.velocity) world_.update(handle, {world_.body(handle)->position, *c.velocity});
+        }
+    }
+}
+
+void ScenarioPlayer::save_and_load() {
+    const auto is_due = [&](double seconds) {
+        return scenario_.start_time + seconds > last_start_ && scenario_.start_time + seconds <= world_.time();
+    };
+    if (std::ranges::none_of(scenario_.save_at, is_due)) return;
+    std::vector<std::uint8_t> bytes;
+    expect_ok(world_.load(with_room(bytes, world_.time(), [&] { return world_.save(bytes); })), "the saved world");
+    for (WeaponState& state : states_) state = *load_weapon_state(save_weapon_state(state, bytes));
+}
+
 void ScenarioPlayer::note(std::span<const Event> events) {
     for (const Event& event : events) {
         const bool has_gun = event.label.type < scenario_.guns.size();
-        // Nothing is ever removed, so handles are numbered in the order that things were added.
+        // Nothing is added later, so handles are numbered in the order that things were added.
         const std::size_t rig = event.collider.index - colliders_.size();
         const bool is_on_rig = event.collider && rig < rigs_.size();
         happenings_.push_back({.time = event.time,
@@ -142,8 +219,12 @@ void ScenarioPlayer::operate_gun(std::uint32_t index, double start, double end) 
                     .owner = gun.owner,
                     .slot = gun.slot};
     tick.muzzle.position += gun.muzzle.velocity * (start - scenario_.start_time);
-    for (const WeaponEvent& event : with_room(
-             weapon_events_, start, [&] { return operate(gun.whole_weapon(), states_[index], tick, weapon_events_); }))
+    Weapon weapon = gun.whole_weapon();
+    for (const Vec2& change : gun.intervals) {
+        if (scenario_.start_time + change.x <= start) weapon.interval = change.y;
+    }
+    for (const WeaponEvent& event :
+         with_room(weapon_events_, start, [&] { return operate(weapon, states_[index], tick, weapon_events_); }))
         triggered_.emplace_back(event, index);
 }
 
@@ -171,7 +252,9 @@ void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
     for (std::uint32_t i = 0; i < weapon.pellets; ++i) {
         Projectile pellet = *pellet_of(weapon, shot, i);
         if (gun.eye) pellet.eye = *gun.eye + (shot.muzzle.position - gun.muzzle.position);
-        pellet.homing_target = collider_of(gun.home_on);
+        if (const ColliderHandle target = collider_of(gun.home_on);
+            world_.collider(target).status != Status::stale_handle)
+            pellet.homing_target = target;
         if (gun.hitscan_range)
             note(with_room(events_, shot.time, [&] { return world_.hitscan(pellet, *gun.hitscan_range, events_); }));
         else if (const Status status = world_.spawn(pellet).status; status != Status::ok)
@@ -186,6 +269,10 @@ bool ScenarioPlayer::tick(const ParallelFor& jobs) {
     happenings_.clear();
     if (!(end > start)) return false;
     pose_rigs();
+    move_walls();
+    change_projectiles();
+    save_and_load();
+    last_start_ = start;
     triggered_.clear();
     for (std::uint32_t gun = 0; gun < scenario_.guns.size(); ++gun) operate_gun(gun, start, end);
     std::ranges::stable_sort(triggered_, {}, [](const auto& entry) { return entry.first.time; });

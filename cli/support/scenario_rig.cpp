@@ -3,19 +3,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "cli/support/scenario_motion.hpp"
+
 namespace deadeye::cli {
-namespace {
-
-/// A rotation, and then a turn about an axis of the world.
-Quat turned(const Quat& rotation, const Vec3& axis, double angle) {
-    const Vec3 first{rotation.x, rotation.y, rotation.z};
-    const Vec3 second = axis * (std::sin(angle / 2) / length(axis));
-    const double cosine = std::cos(angle / 2);
-    const Vec3 both = first * cosine + second * rotation.w + cross(second, first);
-    return {both.x, both.y, both.z, cosine * rotation.w - dot(first, second)};
-}
-
-}  // namespace
 
 std::vector<Transform> ScenarioRig::bones_at(double seconds) const {
     const Quat facing = turned(rotation, {0, 0, 1}, turn_rate * seconds);

@@ -24,6 +24,19 @@ void read_placement(Keys& keys, Placed& placed) {
     keys.read("rotation", placed.rotation);
 }
 
+/// The keys by which a wall or a level does more than keep its velocity.
+template <class Placed>
+void read_motion(Keys& keys, const Placed& placed, WallMotion motion, Scenario& scenario) {
+    motion.start = {placed.position, placed.rotation};
+    motion.velocity = placed.velocity;
+    motion.turn_rate = keys.number("turn_rate", -1e6, 1e6).value_or(0) * radians_per_degree;
+    motion.axis = keys.direction("axis").value_or(motion.axis);
+    motion.pivot = keys.vector("pivot").value_or(placed.position);
+    keys.read("move_at", motion.move_at);
+    keys.read("remove_at", motion.remove_at);
+    if (motion.turn_rate != 0 || motion.move_at > 0 || motion.remove_at < INFINITY) scenario.motions.push_back(motion);
+}
+
 /// The keys that targets and a rig's parts share. They are the table's last.
 template <class Shaped>
 void read_shape(Keys& keys, Shaped& shaped, Scenario& scenario) {
@@ -41,8 +54,7 @@ void read_shape(Keys& keys, Shaped& shaped, Scenario& scenario) {
 void read_part(Keys& keys, ScenarioRig& rig, Scenario& scenario) {
     Swing swing;
     const std::optional<Vec3> pivot = keys.vector("pivot");
-    keys.read("axis", swing.axis);
-    if (length(swing.axis) == 0) keys.fail("axis", "give a direction that is not zero");
+    swing.axis = keys.direction("axis").value_or(swing.axis);
     swing.angle = keys.number("swing", -360, 360).value_or(0) * radians_per_degree;
     swing.period = keys.number("period", 1e-3, 1e9).value_or(swing.period);
     swing.phase = keys.number("phase", 0, 1).value_or(swing.phase);
@@ -83,6 +95,7 @@ void read_wall(Keys& keys, Scenario& scenario) {
     Collider wall =
         normal ? plane_wall(point.value_or(Vec3{}), *normal) : box_wall(min.value_or(Vec3{}), max.value_or(Vec3{}));
     read_placement(keys, wall);
+    read_motion(keys, wall, {.index = scenario.colliders.size()}, scenario);
     keys.read("rewinds", wall.rewinds);
     wall.material = scenario.materials.id_of(keys.text("material").value_or(""));
     keys.finish(normal || point ? std::vector<std::string>{"normal"} : std::vector<std::string>{"min", "max"});
@@ -116,6 +129,7 @@ void read_placed_level(Keys& keys, Scenario& scenario, const std::string& scenar
     keys.read("position", level.placement.position);
     keys.read("rewinds", level.placement.rewinds);
     read_placement(keys, level.placement);
+    read_motion(keys, level.placement, {.is_level = true, .index = scenario.levels.size()}, scenario);
     keys.finish({"file"});
 
     const std::filesystem::path folder = std::filesystem::path(scenario_path).parent_path();

@@ -35,13 +35,29 @@ void outline(const Collider& c, const Transform& bone, const Projection& project
 
 }  // namespace
 
+std::optional<std::size_t> ScenePlot::mark_of(EventKind kind) {
+    switch (kind) {
+        case EventKind::hit: return hit;
+        case EventKind::wall:
+        case EventKind::bounce: return wall_contact;
+        case EventKind::enter:
+        case EventKind::exit: return passage;
+        case EventKind::rest:
+        case EventKind::stick: return at_rest;
+        case EventKind::proximity: return burst;
+        case EventKind::expire: break;
+    }
+    return std::nullopt;
+}
+
 void ScenePlot::add_tick(const std::vector<Happening>& happenings, const World& world) {
     for (const Happening& h : happenings) {
         if (h.is(WeaponEventKind::shot) && muzzles_.size() < most) muzzles_[h.shot] = h.point;
-        if (!h.is(EventKind::hit) && !h.is(EventKind::wall) && !h.is(EventKind::bounce)) continue;
+        const EventKind* const kind = std::get_if<EventKind>(&h.kind);
+        const std::optional<std::size_t> mark = kind ? mark_of(*kind) : std::nullopt;
+        if (!mark) continue;
         extend(h.shot, h.pellet, h.point);
-        std::vector<Vec3>& contacts = contacts_[h.is(EventKind::hit) ? 0 : 1];
-        if (contacts.size() < 4 * most) contacts.push_back(h.point);
+        if (marks_[*mark].size() < 4 * most) marks_[*mark].push_back(h.point);
     }
     const ProjectileArrays live = world.projectiles();
     for (std::size_t i = 0; i < live.label.size(); ++i) {
@@ -70,8 +86,12 @@ Plot ScenePlot::view(const char* title, const Projection& projection) const {
     Series walls{"walls", line, 6};
     Series targets{"targets", line, 2};
     Series travel{"", dashes, 2};
-    Series hits{"hits", dots, 1};
-    Series wall_contacts{"wall contacts", dots, 0};
+    Series last_walls{"walls at the end", dashes, 7};
+    std::array<Series, mark_count> marks{{{"hits", dots, 1},
+                                          {"wall contacts", dots, 0},
+                                          {"in and out", dots, 4},
+                                          {"rest or stick", rings, 3},
+                                          {"fuses", rings, 1}}};
 
     double reach = 1;
     for (const auto& [name, path] : paths_) {
@@ -104,13 +124,30 @@ Plot ScenePlot::view(const char* title, const Projection& projection) const {
         draw_level(*level.model, level.placement, projection, floors, levels);
         draw_travel(level.placement.position, level.placement.velocity);
     }
-    for (const Vec3& point : contacts_[0]) hits.points.push_back(projection(point));
-    for (const Vec3& point : contacts_[1]) wall_contacts.points.push_back(projection(point));
-    return {title,
-            projection.across.name,
-            projection.up.name,
-            true,
-            {floors, levels, shots, walls, targets, travel, hits, wall_contacts}};
+    for (const WallMotion& motion : std::span(scenario_.motions).first(std::min(scenario_.motions.size(), most))) {
+        if (motion.remove_at < scenario_.duration) continue;
+        const Transform end = motion.place_at(scenario_.duration);
+        if (motion.is_level) {
+            Series no_floors;
+            draw_level(*scenario_.levels[motion.index].model, {end.position, {}, end.rotation}, projection, no_floors,
+                       last_walls);
+            continue;
+        }
+        const Collider& wall = scenario_.colliders[motion.index];
+        outline({wall.shape, end.position, {}, wall.radius, wall.extent, end.rotation}, {}, projection, reach,
+                last_walls);
+    }
+
+    Plot plot{title,
+              projection.across.name,
+              projection.up.name,
+              true,
+              {floors, levels, shots, walls, last_walls, targets, travel}};
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+        for (const Vec3& point : marks_[i]) marks[i].points.push_back(projection(point));
+        plot.series.push_back(marks[i]);
+    }
+    return plot;
 }
 
 }  // namespace deadeye::cli

@@ -74,7 +74,8 @@ private:
 
 DEADEYE_INLINE void prefetch_bytes(const void* start, std::size_t size) {
     constexpr std::size_t cache_line = 64;
-    for (std::size_t offset = 0; offset < size; offset += cache_line) detail::prefetch(static_cast<const char*>(start) + offset);
+    for (std::size_t offset = 0; offset < size; offset += cache_line)
+        detail::prefetch(static_cast<const char*>(start) + offset);
 }
 
 /// Hands a leaf's faces that are near the path to the job.
@@ -84,9 +85,11 @@ struct LeafVisitor {
 
     DEADEYE_INLINE void prefetch(std::uint32_t child) const {
         if (!job.is_beyond_caches) return;
-        if ((child & detail::TreeNode::leaf_flag) == 0) return prefetch_bytes(job.nodes + child, sizeof(detail::TreeNode));
+        if ((child & detail::TreeNode::leaf_flag) == 0)
+            return prefetch_bytes(job.nodes + child, sizeof(detail::TreeNode));
         const auto run = detail::LeafRun::of(child & ~detail::TreeNode::leaf_flag);
-        prefetch_bytes(job.corners + run.first * detail::numbers_per_face, run.count * detail::numbers_per_face * sizeof(double));
+        prefetch_bytes(job.corners + run.first * detail::numbers_per_face,
+                       run.count * detail::numbers_per_face * sizeof(double));
     }
 
     DEADEYE_INLINE void operator()(std::uint32_t leaf) const {

@@ -131,8 +131,8 @@ private:
 template <class Visit>
 DEADEYE_INLINE void MeshSweep::for_each_near_face(const Vec3& from, const double& limit, const Visit& visit) const {
     constexpr std::uint32_t most_cached_faces = 50'000;
-    jobs::MeshWalk walk{mesh_.nodes, mesh_.corners,   mesh_.origin, from, sweep_.move,
-                        padding(), mesh_.most_seam, limit, visit, mesh_.face_count > most_cached_faces};
+    jobs::MeshWalk walk{mesh_.nodes, mesh_.corners,   mesh_.origin, from,  sweep_.move,
+                        padding(),   mesh_.most_seam, limit,        visit, mesh_.face_count > most_cached_faces};
     run_on_widest(walk, mesh_.uses_avx2);
 }
 

@@ -59,8 +59,8 @@ void run_lanes(On<N>, jobs::NodeScan& job) {
 }
 
 /// Calls `visit(leaf)` for each leaf whose box the ray meets by the fraction `limit`. A visit may lower the limit, and
-/// one below zero ends the walk. If it has a `prefetch`, that is told of each child that is about to wait its turn. If it
-/// has a `reach_leaf`, that is called in its place, with the fraction at which the leaf's box is met.
+/// one below zero ends the walk. If it has a `prefetch`, that is told of each child that is about to wait its turn. If
+/// it has a `reach_leaf`, that is called in its place, with the fraction at which the leaf's box is met.
 template <class Visit>
 DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root, const detail::TreeRay& ray,
                               const double& limit, const Visit& visit) {

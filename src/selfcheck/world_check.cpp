@@ -127,11 +127,61 @@ void check_rigs_among_meshes(Bench& bench) {
     bench.add(world->hash());
 }
 
+/// Thrust, steering, penetration and sticking, in salvoes that fill registers; and a world that is saved half-way.
+void check_flights_and_materials(Bench& bench) {
+    constexpr std::array<SpeedKey, 2> slowing{{{0, 2}, {0.3, 0.5}}};
+    const Flight falling{{0, 0, -9.81}};
+    const std::array<ProjectileType, 6> types{{
+        {.flight = {.gravity = falling.gravity, .drag = 0.01, .max_speed = 20, .thrust = 40}, .fuse_radius = 0.4},
+        {.flight = bench.flight(2), .penetration = 2, .ricochet_angle = 0.4},
+        {.flight = bench.flight(7), .sticks_to_walls = true},
+        {.turn_rate = 5, .guidance = Guidance::lead, .lock_cone = 2},
+        {.curve = {0, 1, 2}, .speed_curve = slowing},
+        {.flight = falling, .radius = 0.1, .bounces = 99, .restitution = 0, .friction = 0.9},
+    }};
+    const Material wood{.resistance = 1};
+    Result<World> world = World::create({.types = types,
+                                         .max_projectiles = 96,
+                                         .max_colliders = 4,
+                                         .history = 0,
+                                         .allocator = bench.allocator,
+                                         .materials = {&wood, 1},
+                                         .simd = bench.simd});
+    constexpr std::size_t most_bytes = 16'384;
+    const Block bytes = Block(bench.allocator).another(most_bytes);
+    if (!world || !bytes.data()) {
+        bench.failure = world ? Status::out_of_memory : world.status;
+        return;
+    }
+    Collider door = box_wall({1, -4, -2}, {1.3, 4, 4});
+    const ColliderHandle door_handle = *world->add(door);
+    const ColliderHandle target = *world->add({.position = {-4}, .velocity = {0, 2}, .radius = 1});
+    world->add(plane_wall({0, 0, -1}, {0.1, 0, 1}));
+    for (std::uint32_t i = 0; i < 96; ++i)
+        world->spawn(
+            {bench.vector(0.8), bench.vector(7), {}, {.type = static_cast<std::uint16_t>(i / 16)}, {}, target});
+
+    std::array<Event, 96> events;
+    for (int tick = 1; tick <= 40; ++tick) {
+        door.rotation.z = tick / 80.0;
+        world->update(door_handle, door);
+        if (tick == 20) {
+            const Written<std::uint8_t> saved =
+                world->save({reinterpret_cast<std::uint8_t*>(bytes.data()), most_bytes});
+            bench.add(saved.items);
+            if (const Status status = world->load(saved); status != Status::ok) bench.failure = status;
+        }
+        for (const Event& e : world->advance(tick / 40.0, events)) bench.add(e.kind, e.time, e.point, e.velocity);
+    }
+    bench.add(world->hash());
+}
+
 }  // namespace
 
 void check_world(Bench& bench) {
     check_weapon_among_colliders(bench);
     check_rigs_among_meshes(bench);
+    check_flights_and_materials(bench);
 }
 
 }  // namespace deadeye::detail

@@ -20,7 +20,8 @@ Sweep along_parabola(const PreparedType& prepared, const Body& body, double dura
     const double pull = flight.drag > 0 ? norm(gravity) : prepared.gravity;
     // The curve is between its chord and a line this far above. The sweep runs half-way between the two.
     const double sag = square(duration) / 8;
-    Sweep sweep{body.position - gravity * (sag / 2), (body.velocity + gravity * (duration / 2)) * duration, pull * sag / 2};
+    Sweep sweep{body.position - gravity * (sag / 2), (body.velocity + gravity * (duration / 2)) * duration,
+                pull * sag / 2};
     if (prepared.stepping == Stepping::parabola) return sweep;
 
     // A stepped flight may feel each force this much early.

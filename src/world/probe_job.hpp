@@ -13,12 +13,12 @@ struct Probes {
     std::array<const double*, 3> position, velocity;
     std::size_t count;
     double scale, duration;
-    double room;  ///< The longest that a probe and its padding may be on any axis, in the world's units.
+    double room;      ///< The longest that a probe and its padding may be on any axis, in the world's units.
     Floats paddings;  ///< In the world's units.
 
     std::array<double, capacity> keys;
-    std::array<Floats, 3> middles, halves;  ///< Each middle is within its cell.
-    Floats reaches;                         ///< From its middle, with its padding.
+    std::array<Floats, 3> middles, halves;              ///< Each middle is within its cell.
+    Floats reaches;                                     ///< From its middle, with its padding.
     std::array<std::uint64_t, capacity / 64> too_long;  ///< A bit for each.
 };
 

@@ -112,7 +112,8 @@ private:
         const N reach(prepared.reach);
         for (float* squared = paddings + (start - first_); squared != paddings + (i - first_); squared += width_of<N>)
             store(squared, smaller((reach + in_registers.at(sqrt(load<N>(squared)))) * N(rounding), N(most)));
-        for (; i < stop; ++i) paddings[i - first_] = static_cast<float>(smaller(padding_of(world_, i, stray) * rounding, most));
+        for (; i < stop; ++i)
+            paddings[i - first_] = static_cast<float>(smaller(padding_of(world_, i, stray) * rounding, most));
     }
 
     /// Sets the first fates of such projectiles.
@@ -162,7 +163,8 @@ private:
     void prefetch_next_run(std::uint32_t start) const {
         const std::uint32_t first = first_ + start + run_size;
         for (std::uint32_t i = first; i < std::min(first + 64, all_.count); i += 8) {
-            for (const double* column : {all_.x, all_.y, all_.z, all_.vx, all_.vy, all_.vz, all_.clear_until}) prefetch(column + i);
+            for (const double* column : {all_.x, all_.y, all_.z, all_.vx, all_.vy, all_.vz, all_.clear_until})
+                prefetch(column + i);
             prefetch(all_.stage + i);
         }
     }
@@ -184,12 +186,14 @@ private:
             std::uint64_t chained = 0;
             for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t bit) {
                 const Grid::Group& group = grid.group(groups[k]);
-                close |= bit & (0 - std::uint64_t{Grid::is_within(middle(start + k), probes_.reaches[start + k], group)});
+                close |=
+                    bit & (0 - std::uint64_t{Grid::is_within(middle(start + k), probes_.reaches[start + k], group)});
                 chained |= bit & (0 - std::uint64_t{group.is_full()});
             });
             for_each_bit(close, [&](std::uint32_t k, std::uint64_t) {
-                for_each_bit(Grid::touches(local_probe(start + k), grid.group(groups[k])),
-                             [&](std::uint32_t lane, std::uint64_t) { test(start + k, grid.members(groups[k]).slots[lane]); });
+                for_each_bit(
+                    Grid::touches(local_probe(start + k), grid.group(groups[k])),
+                    [&](std::uint32_t lane, std::uint64_t) { test(start + k, grid.members(groups[k]).slots[lane]); });
             });
             waiting = 0;
             for_each_bit(chained, [&](std::uint32_t k, std::uint64_t bit) {

@@ -240,7 +240,9 @@ void Walker::stay() {
     const bool is_undisturbed = follow_chord(limit_) && sequence_ == events_before && was_armed == is_armed();
     const SceneObject* const leans_on = scene().find(progress.supports[1]);
     const bool is_still = is_undisturbed && !is_moving && !(leans_on && leans_on->has_moved_lately());
-    clear_until_ = is_still && stride_.start >= world_.now() ? next_deadline(prepared_, state_.launched, state_.expiry, time_) : among_walls;
+    clear_until_ = is_still && stride_.start >= world_.now()
+                       ? next_deadline(prepared_, state_.launched, state_.expiry, time_)
+                       : among_walls;
     if (!support && world_.settings.level && state_.stage.phase == Phase::resting)
         clear_until_ = smaller(clear_until_, next_level_probe(state_, time_) - time_slack);
 }

@@ -37,12 +37,12 @@ DEADEYE_INLINE ProjectileState WorldCore::at_muzzle(const Projectile& projectile
     const ProjectileType& type = prepared.type;
     const double time = projectile.time.value_or(now());
     return {{.body = {projectile.position, projectile.velocity},
-                           .progress = {.penetration = type.penetration, .mask = projectile.mask.value_or(type.mask)},
-                           .stage = {projectile.label.type, ProjectilePhase::waiting, Fate::flies}},
-                          time,
-                          expiry_of(prepared, time, projectile.lifetime.value_or(type.lifetime)),
-                          projectile.homing_target,
-                          projectile.label};
+             .progress = {.penetration = type.penetration, .mask = projectile.mask.value_or(type.mask)},
+             .stage = {projectile.label.type, ProjectilePhase::waiting, Fate::flies}},
+            time,
+            expiry_of(prepared, time, projectile.lifetime.value_or(type.lifetime)),
+            projectile.homing_target,
+            projectile.label};
 }
 
 ProjectileState WorldCore::launch(const Projectile& projectile) const {
