@@ -14,7 +14,9 @@ namespace {
 // Okabe and Ito's palette, and a grey.
 constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222222", "#999999"};
 /// The margins around the area that is drawn in, in pixels.
-constexpr double left = 62, right = 18, top = 58, bottom = 50;
+constexpr double left = 62, right = 18, bottom = 50;
+/// The legend's rows start this far down, and are this far apart.
+constexpr double legend_top = 42, legend_row = 18;
 
 bool is_drawn(const Vec2& point) { return std::abs(point.x) < 1e150 && std::abs(point.y) < 1e150; }
 
@@ -67,7 +69,33 @@ std::string marks(const Series& series, const std::vector<Vec2>& pixels) {
         series.mark == Series::Mark::dashes ? R"( stroke-dasharray="5 4")" : "");
 }
 
+struct Legend {
+    std::string svg;
+    double last_row = legend_top;
+};
+
+Legend legend_of(const Plot& plot) {
+    Legend legend;
+    double x = left;
+    for (const Series& series : plot.series) {
+        if (series.name.empty() || series.points.empty()) continue;
+        const double width = 30 + 6.4 * static_cast<double>(series.name.size());
+        if (x > left && x + width > plot.width + right) {
+            x = left;
+            legend.last_row += legend_row;
+        }
+        const double y = legend.last_row;
+        const bool is_line = series.mark != Series::Mark::dots && series.mark != Series::Mark::rings;
+        legend.svg += marks(series, is_line ? std::vector<Vec2>{{x, y}, {x + 14, y}} : std::vector<Vec2>{{x + 9, y}});
+        legend.svg += fmt::format(R"(<text x="{:.0f}" y="{}">{}</text>)", x + 19, y + 4, escaped(series.name));
+        x += width;
+    }
+    return legend;
+}
+
 std::string panel(const Plot& plot) {
+    const Legend legend = legend_of(plot);
+    const double top = legend.last_row + 16;
     const double area_width = plot.width - left - right;
     const double area_height = plot.height - top - bottom;
     Axis x, y;
@@ -104,19 +132,12 @@ std::string panel(const Plot& plot) {
     svg += fmt::format(R"svg(<text transform="translate(15 {}) rotate(-90)" text-anchor="middle">{}</text>)svg",
                        top + area_height / 2, escaped(plot.y_label));
 
-    double legend = left;
     for (const Series& series : plot.series) {
         std::vector<Vec2> pixels(series.points.size());
         std::ranges::transform(series.points, pixels.begin(), pixel);
         svg += '\n' + marks(series, pixels);
-        if (series.name.empty() || pixels.empty()) continue;
-        const bool is_line = series.mark != Series::Mark::dots && series.mark != Series::Mark::rings;
-        svg += marks(
-            series, is_line ? std::vector<Vec2>{{legend, 42}, {legend + 14, 42}} : std::vector<Vec2>{{legend + 9, 42}});
-        svg += fmt::format(R"(<text x="{:.0f}" y="46">{}</text>)", legend + 19, escaped(series.name));
-        legend += 30 + 6.4 * static_cast<double>(series.name.size());
     }
-    return svg;
+    return svg + legend.svg;
 }
 
 }  // namespace
