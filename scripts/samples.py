@@ -16,7 +16,7 @@ def program(language: str) -> str:
         return str(only)
     # Each C++ sample is a function's body.
     bodies = [re.sub(r"^(#include|using namespace) .*\n", "", sample, flags=re.M) for sample in samples]
-    includes = "".join(f"#include <{name}>\n" for name in ("cstdio", "deadeye/deadeye.hpp", "vector"))
+    includes = "".join(f"#include <{name}>\n" for name in ("cmath", "cstdio", "deadeye/deadeye.hpp", "vector"))
     calls = "".join(f"[] {{\n{body}}}();\n" for body in bodies)
     return f"{includes}using namespace deadeye;\nint main() {{\n{calls}}}\n"
 

@@ -28,7 +28,7 @@ public:
     /// Throws BadInput if there are more names than numbers.
     MaterialId id_of(const std::string& name);
     [[nodiscard]] const std::string& operator[](MaterialId id) const { return names_[id]; }
-    [[nodiscard]] std::size_t size() const { return names_.size(); }
+    [[nodiscard]] const std::vector<std::string>& all() const { return names_; }
     [[nodiscard]] bool is_empty() const { return names_.size() == 1; }
 
 private:

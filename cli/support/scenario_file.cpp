@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "cli/support/errors.hpp"
+#include "cli/support/files.hpp"
 #include "cli/support/keys.hpp"
 #include "cli/support/scenario_projectile.hpp"
 #include "cli/support/scenario_scene.hpp"
@@ -127,6 +128,8 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
             std::ranges::find(scenario.colliders, **id, &Collider::id) == scenario.colliders.end())
             keys.fail(key, "no target or rig has this id");
     }
+    if (gun.home_on && scenario.types.back().turn_rate == 0)
+        warn(keys.message("home_on", "its shots will not steer without a turn_rate"));
     if (gun.aim_at && scenario.types.back().flight.thrust > 0)
         keys.fail("aim_at", "a shot with thrust cannot be led; give aim, and home_on if it should steer");
     if (const std::optional<std::string> name = keys.text("aim_part")) {

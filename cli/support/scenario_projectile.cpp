@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cli/support/files.hpp"
+#include "lab/text.hpp"
 
 namespace deadeye::cli {
 namespace {
@@ -28,7 +29,7 @@ void read_contacts(Keys& keys, ProjectileType& type) {
     keys.read("radius", type.radius);
     keys.read("arming_delay", type.arming_delay);
     keys.read("mask", type.mask);
-    keys.read("ricochet_angle", type.ricochet_angle, one_degree);
+    type.ricochet_angle = keys.number("ricochet_angle", 0, 90).value_or(0) * one_degree;
     keys.read("ricochets", type.ricochets);
     if (const std::optional<double> restitution = keys.number("restitution", 0, 1)) {
         type.restitution = *restitution;
@@ -50,7 +51,7 @@ void read_contacts(Keys& keys, ProjectileType& type) {
 void read_steering(Keys& keys, ProjectileType& type) {
     keys.read("turn_rate", type.turn_rate, one_degree);
     keys.read("guidance", type.guidance, {"pursuit", "lead"});
-    keys.read("lock_cone", type.lock_cone, one_degree);
+    type.lock_cone = keys.number("lock_cone", 0, 180).value_or(180) * one_degree;
     keys.read("homing_delay", type.homing_delay);
     const Vec3 axis = keys.direction("curve_axis").value_or(Vec3{0, 0, 1});
     type.curve = axis * (keys.number("curve", -1e6, 1e6).value_or(0) * one_degree);
@@ -63,7 +64,7 @@ ScenarioMaterial read_material(Keys& keys) {
     material.friction = keys.number("friction", 0);
     keys.read("resistance", material.resistance);
     material.sheet_thickness = keys.number("sheet_thickness", 0).value_or(0);
-    keys.read("ricochet_angle", material.ricochet_angle, one_degree);
+    material.ricochet_angle = keys.number("ricochet_angle", 0, 90).value_or(90) * one_degree;
     if (keys.has("sticks")) keys.read("sticks", material.sticks.emplace());
     if (keys.has("reaction"))
         keys.read("reaction", read.reaction.emplace(), {"ignore", "stop", "bounce", "pass", "stick"});
@@ -100,7 +101,7 @@ ChangeInFlight read_change(Keys& keys) {
 }
 
 void read_materials(std::vector<Keys>& tables, Scenario& scenario) {
-    const std::size_t used_count = scenario.materials.size();
+    const std::vector<std::string> used = scenario.materials.all();
     std::set<MaterialId> described;
     for (Keys& keys : tables) {
         const std::string name = keys.text("name").value_or("");
@@ -108,7 +109,11 @@ void read_materials(std::vector<Keys>& tables, Scenario& scenario) {
         keys.finish({"name"});
         const MaterialId id = scenario.materials.id_of(name);
         if (!described.insert(id).second) keys.fail("name", "another [[material]] has the same name");
-        if (id >= used_count) warn(keys.message("name", "no level, wall, target or part is of this material"));
+        if (id >= used.size()) {
+            const std::string hint =
+                used.size() > 1 ? "; the nearest is " + lab::in_quotes(lab::nearest(name, used)) : "";
+            warn(keys.message("name", "no level, wall, target or part is of this material" + hint));
+        }
         scenario.surfaces.resize(std::max<std::size_t>(scenario.surfaces.size(), id + 1U));
         scenario.surfaces[id] = material;
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <numbers>
 #include <optional>
 
 namespace deadeye {
@@ -14,8 +15,9 @@ struct Material {
     double resistance = std::numeric_limits<double>::infinity();
     /// The thickness that a lone face of a mesh counts as, such as a pane or a fence with nothing behind it.
     double sheet_thickness = 0;
-    /// Radians from the surface. No shot ricochets that comes in more steeply, so use 0 for sand or flesh.
-    double ricochet_angle = std::numeric_limits<double>::infinity();
+    /// Radians from the surface, up to a right angle. No shot ricochets that comes in more steeply, so use 0 for sand
+    /// or flesh.
+    double ricochet_angle = std::numbers::pi / 2;
     /// True holds every shot that meets it, as glue does. False holds none. Otherwise the projectile type decides.
     std::optional<bool> sticks{};
 };
@@ -29,7 +31,7 @@ enum class ReactionKind : std::int32_t {
     stick,  ///< It stays on what it met, and moves with it.
 };
 
-/// What a projectile does at one contact.
+/// What a projectile does at one contact. A fuse goes off only for `stop`.
 struct Reaction {
     ReactionKind kind = ReactionKind::stop;
     double restitution = 0;  ///< For a bounce: the share of its speed into the surface that it gets back, 0 to 1.

@@ -47,7 +47,8 @@ struct BasicProjectileType {
 
     /// How much wall it can go through. A thickness d of a material uses up `resistance * d`, and slows it.
     double penetration = 0;
-    /// Radians from a wall's surface. A shot that comes in flatter than this bounces, whatever `bounces` says.
+    /// Radians from a wall's surface, up to a right angle. A shot that comes in flatter than this bounces, whatever
+    /// `bounces` says.
     double ricochet_angle = 0;
     std::uint16_t ricochets = 3;     ///< After this many bounces of any kind, it no longer ricochets.
     bool sticks_to_walls = false;    ///< Where it would stop in a wall, it stays there until it expires.
@@ -56,7 +57,7 @@ struct BasicProjectileType {
     double fuse_radius = 0;
 
     Guidance guidance = Guidance::pursuit;
-    /// Radians. It steers only while its target is within this angle of its heading.
+    /// Radians, up to pi. It steers only while its target is within this angle of its heading.
     double lock_cone = std::numbers::pi;
     double homing_delay = 0;  ///< Seconds from the launch before it steers.
     /// Radians a second that its velocity turns by: anticlockwise in 2D, and in 3D about this axis, by its length.

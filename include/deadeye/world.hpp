@@ -105,8 +105,8 @@ struct ProjectileInfo {
 struct ProjectileChange {
     std::optional<double> lifetime{};  ///< Seconds from its launch. If that has passed, it expires in the next tick.
     std::optional<std::uint32_t> mask{};
-    std::optional<EntityId>
-        owner{};  ///< With a new one, it can hit its old owner, and the targets that it has pierced.
+    /// With a new one, it can hit its old owner and the targets that it has pierced, and stops homing on the new one.
+    std::optional<EntityId> owner{};
 };
 
 /// The live projectiles, for a renderer. Valid until the world next changes, which may also reorder them; but a loop

@@ -31,9 +31,9 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_speed,
                        "the speed must be a number that is not negative, and an instant shot cannot be flown")
         DEADEYE_STATUS(bad_time, "a time is not a number, or is out of range")
-        DEADEYE_STATUS(
-            bad_angle,
-            "an angle is out of range; a half-angle is 0 to 180 degrees, and under 90 for the centered pattern")
+        DEADEYE_STATUS(bad_angle,
+                       "an angle or a turn rate is out of range; a half-angle or a lock cone is 0 to 180 degrees, a "
+                       "ricochet angle or a centered pattern is within 90, and code gives them in radians")
         DEADEYE_STATUS(bad_radius, "a radius or distance must be finite and not negative")
         DEADEYE_STATUS(bad_inherit, "the inherit factor must be finite")
         DEADEYE_STATUS(bad_gravity, "gravity must be finite")
@@ -66,7 +66,7 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(too_many_projectiles, "the world is full; raise max_projectiles")
         DEADEYE_STATUS(too_many_colliders, "the world is full; raise max_colliders")
         DEADEYE_STATUS(truncated, "the bytes end before the message does")
-        DEADEYE_STATUS(malformed, "the bytes are not a message of this kind")
+        DEADEYE_STATUS(malformed, "the bytes are not a message of this kind, or go on past its end")
         DEADEYE_STATUS(wrong_version, "the other side has another format, or a newer simulation version")
         DEADEYE_STATUS(out_of_bounds, "a value lies outside what the protocol can carry")
         DEADEYE_STATUS(null_pointer, "a pointer that is needed is null")

@@ -43,11 +43,11 @@ Passage passage_through(const SceneCore& scene, double time, const Sweep& line, 
     const Sweep relative = wall.relative(line);
     Passage passage =
         touch.object->mesh ? through_mesh(wall, relative, reached) : through_solid(wall, relative, reached);
-    // The centre missed the wall, or met a sheet from behind.
-    if (passage.layers.count == 0) {
-        const double distance = smaller(reached + line.radius, passage.clear);
-        passage.layers.push(
-            {{distance, touch.normal, touch.part}, {distance, -touch.normal, touch.part}, touch.material});
+    // Only a sphere's side meets the wall. It pays for as far as that scrapes along.
+    if (passage.layers.count == 0 && passage.clear < never) {
+        const double start = smaller(reached + line.radius, (reached + passage.clear) / 2);
+        const double end = larger(passage.clear - line.radius, start);
+        passage.layers.push({{start, touch.normal, touch.part}, {end, -touch.normal, touch.part}, touch.material});
     }
     return passage;
 }

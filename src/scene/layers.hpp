@@ -20,8 +20,9 @@ struct Layer {
 
 /// The way through one wall.
 struct Passage {
-    Few<Layer, 8> layers;  ///< At least one. If there are more than fit, the last goes on to the far side.
-    double clear;          ///< The distance at which the whole shot is out. Behind a plane it is infinite.
+    Few<Layer, 8>
+        layers;    ///< At least one, if there is a way. If there are more than fit, the last goes on to the far side.
+    double clear;  ///< The distance at which the whole shot is out. Behind a plane it is infinite.
 };
 
 /// The way through a wall that is touched at the distance `reached`, along a line whose move has length 1.

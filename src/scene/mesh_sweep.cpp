@@ -332,7 +332,9 @@ void MeshSweep::for_each_layer(double start, double end,
         face.normal = -face.normal;
         return face;
     };
+    bool has_front = false;
     for (double searched = start - gap; FaceTouch in = crossing_after(searched, end + gap, Side::front);) {
+        has_front = true;
         const double far_side = end_of_solid(in.fraction);
         // Solids that are flush or overlap are one, but each of their materials is a layer.
         for (FaceTouch inner = in; (inner = crossing_after(inner.fraction + gap, far_side - gap, Side::front));) {
@@ -344,6 +346,8 @@ void MeshSweep::for_each_layer(double start, double end,
         visit(in, reversed(back && far_side > in.fraction ? back : in));
         searched = far_side + gap;
     }
+    if (has_front) return;
+    if (const FaceTouch back = crossing_after(start - gap, end + gap, Side::back)) visit(back, reversed(back));
 }
 
 double MeshSweep::exit(double entry) const {

@@ -47,7 +47,7 @@ public:
     /// Where the sweep's line is clear of what it began to touch at `entry`, and of any solid behind that.
     [[nodiscard]] double exit(double entry) const;
     /// Calls `visit(in, out)` for each run of one material that the centre's line goes through, up to the fraction
-    /// `end`. A lone sheet is a run of no length. Faces that the line leaves by come only as the ends of runs.
+    /// `end`. A lone sheet is a run of no length, from either side.
     void for_each_layer(double start, double end, FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const;
     /// The face nearest to the sweep's start, if one is within its radius. The distance is the radius less the depth.
     [[nodiscard]] FaceTouch nearest() const;

@@ -139,6 +139,11 @@ Edit SceneCore::edit_of(const SceneObject& object, const Collider& fields, bool 
     if (teleport || (object.born == clock_.tick() && !object.edit.has_jumped)) return edit;
     const Transform from = object.edit.has_jumped ? object.edit.from : Transform{old.position, old.rotation};
     edit.has_jumped = from.position != fields.position || from.rotation != fields.rotation;
+    // Nothing that is meant to be seen moving goes further in one tick than from its centre to its farthest corner.
+    const Vec3 centre = object.mesh ? object.mesh->bounds.centre() : Vec3{};
+    const Vec3 move = fields.position + rotated_by_unit(centre, fields.rotation) - from.position -
+                      rotated_by_unit(centre, from.rotation);
+    if (!object.is_plane() && norm(move) > object.bound) return {.is_remade = true};
     if (edit.has_jumped) edit.from = from;
     return edit;
 }

@@ -129,15 +129,15 @@ void check_rigs_among_meshes(Bench& bench) {
 
 /// Thrust, steering, penetration and sticking, in salvoes that fill registers; and a world that is saved half-way.
 void check_flights_and_materials(Bench& bench) {
-    constexpr std::array<SpeedKey, 2> slowing{{{0, 2}, {0.3, 0.5}}};
-    const Flight falling{{0, 0, -9.81}};
-    const std::array<ProjectileType, 6> types{{
-        {.flight = {.gravity = falling.gravity, .drag = 0.01, .max_speed = 20, .thrust = 40}, .fuse_radius = 0.4},
-        {.flight = bench.flight(2), .penetration = 2, .ricochet_angle = 0.4},
-        {.flight = bench.flight(7), .sticks_to_walls = true},
+    static constexpr std::array<SpeedKey, 2> slowing{{{0, 2}, {0.3, 0.5}}};
+    constexpr Vec3 down{0, 0, -9.81};
+    static constexpr std::array<ProjectileType, 6> types{{
+        {.flight = {.gravity = down, .drag = 0.01, .max_speed = 20, .thrust = 40}, .fuse_radius = 0.4},
+        {.flight = {.gravity = down, .drag = 0.004, .wind = {3, 1}}, .penetration = 2, .ricochet_angle = 0.4},
+        {.flight = {.gravity = down, .damping = 0.1, .engine = Engine::godot}, .sticks_to_walls = true},
         {.turn_rate = 5, .guidance = Guidance::lead, .lock_cone = 2},
         {.curve = {0, 1, 2}, .speed_curve = slowing},
-        {.flight = falling, .radius = 0.1, .bounces = 99, .restitution = 0, .friction = 0.9},
+        {.flight = {down}, .radius = 0.1, .bounces = 99, .restitution = 0, .friction = 0.9},
     }};
     const Material wood{.resistance = 1};
     Result<World> world = World::create({.types = types,

@@ -21,14 +21,14 @@ Impact first_on_level(const Level& level, const Chord& chord, const ProjectileTy
 Impact ask_level(const Level& level, const Chord& chord, const ProjectileType& type, std::uint32_t mask,
                  const FunctionRef<bool(const Impact&)>* accepts) {
     // The host gives only a ray's first contact, so each that is ignored takes another ray, from beyond it.
-    constexpr int most_ignored = 16;
+    constexpr int most_ignored = 1024;
     double done = 0;
-    for (int ignored = 0; ignored <= most_ignored && done < 1; ++ignored) {
+    for (int ignored = 0; done < 1; ++ignored) {
         const Chord rest{.from = done == 0 ? chord.from : chord.at(done), .to = chord.to};
         Impact impact = first_on_level(level, rest, type, mask);
         if (!impact) break;
         impact.fraction = done + (1 - done) * impact.fraction;
-        if (!accepts || (*accepts)(impact)) return impact;
+        if (!accepts || ignored == most_ignored || (*accepts)(impact)) return impact;
         done = impact.fraction + (type.radius + type.tolerance) / norm(chord.move());
     }
     return {};

@@ -21,7 +21,8 @@ Status validate_type(const ProjectileType& type) {
     DEADEYE_TRY(require(within(type.fuse_radius, 0, largest_size), Status::bad_radius));
     DEADEYE_TRY(require(type.lifetime >= 0 && type.arming_delay >= 0 && type.homing_delay >= 0, Status::bad_time));
     DEADEYE_TRY(require(within(type.restitution, 0, 1) && is_size(type.friction), Status::bad_bounce));
-    DEADEYE_TRY(require(type.turn_rate >= 0 && type.ricochet_angle >= 0 && type.lock_cone >= 0, Status::bad_angle));
+    DEADEYE_TRY(require(type.turn_rate >= 0 && within(type.ricochet_angle, 0, pi / 2) && within(type.lock_cone, 0, pi),
+                        Status::bad_angle));
     DEADEYE_TRY(require(is_in_range(type.curve), Status::bad_angle));
     DEADEYE_TRY(require(is_positive(type.tolerance), Status::bad_tolerance));
     DEADEYE_TRY(require(is_size(type.penetration), Status::bad_penetration));
@@ -49,7 +50,7 @@ void prepare_ticks(PreparedType& prepared) {
     prepared.own_tick = tick;
     prepared.own_response = prepared.dynamics.linear_response(tick);
     prepared.most_turn = turn_by(smaller(type.turn_rate * tick, pi));
-    prepared.lock_cosine = sincos(smaller(type.lock_cone, pi)).cos;
+    prepared.lock_cosine = sincos(type.lock_cone).cos;
     prepared.turning = smaller(type.turn_rate, pi / tick) + norm(type.curve);
     if (const double angle = smaller(norm(type.curve) * tick, 1e6); angle > 0) {
         prepared.curve_turn = turn_by(angle);
@@ -78,7 +79,7 @@ Status validate(const Material& material) {
     DEADEYE_TRY(require(within(material.restitution.value_or(0), 0, 1) && is_size(material.friction.value_or(0)),
                         Status::bad_bounce));
     DEADEYE_TRY(require(material.resistance >= 0 && is_size(material.sheet_thickness), Status::bad_penetration));
-    return require(material.ricochet_angle >= 0, Status::bad_angle);
+    return require(within(material.ricochet_angle, 0, pi / 2), Status::bad_angle);
 }
 
 }  // namespace deadeye::detail

@@ -14,13 +14,17 @@ struct Cadence {
 
 /// The last few targets that a projectile has pierced since it last bounced, the latest first.
 struct Pierced {
-    std::array<Tag, 6> tags;
+    std::array<Tag, 5> tags;
+    float last_age;  ///< At which it still remembers them.
 
-    void remember(Tag tag) {
+    void remember(Tag tag, double until_age) {
         std::copy_backward(tags.begin(), tags.end() - 1, tags.end());
         tags[0] = tag;
+        last_age = static_cast<float>(smaller(until_age, 1e30));
     }
-    [[nodiscard]] std::span<const Tag> all() const { return {tags.begin(), std::find(tags.begin(), tags.end(), 0)}; }
+    [[nodiscard]] std::span<const Tag> at_age(double age) const {
+        return {tags.begin(), age <= last_age ? std::find(tags.begin(), tags.end(), 0) : tags.begin()};
+    }
 };
 
 /// Where a projectile is stuck, in the frame of its support or of one of that rig's bones.

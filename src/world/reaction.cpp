@@ -10,6 +10,13 @@ bool ricochets(const Encounter& e) {
     return atan2(-dot(relative, e.impact.normal), norm(cross(relative, e.impact.normal))) < most;
 }
 
+/// Whether it is a bouncing projectile that is no more than sliding or hopping along the wall.
+bool only_lies_on(const Encounter& e) {
+    const double closing = dot(e.velocity - e.impact.surface_velocity, e.impact.normal);
+    return !e.is_hitscan && has_bounces_left(e.type, e.progress) &&
+           square(closing) < -8 * dot(e.type.flight.gravity, e.impact.normal) * e.type.tolerance;
+}
+
 ReactionKind usual_kind(const Encounter& e) {
     if (e.material.sticks.value_or(false)) return e.is_hitscan ? ReactionKind::stop : ReactionKind::stick;
     if (!e.impact.is_wall()) {
@@ -18,7 +25,7 @@ ReactionKind usual_kind(const Encounter& e) {
     }
     if (ricochets(e)) return ReactionKind::bounce;
     const bool may_penetrate = e.progress.penetration > 0 && e.material.resistance < infinity && e.impact.object;
-    return may_penetrate ? ReactionKind::pass : when_blocked(e);
+    return may_penetrate && !only_lies_on(e) ? ReactionKind::pass : when_blocked(e);
 }
 
 }  // namespace

@@ -39,9 +39,10 @@ DEADEYE_INLINE bool may_touch(const Probe& probe, const SceneObject& object, dou
     const Vec3 half = probe.half - shift;
     const double padding = probe.padding + 0x1p-20 * (abs(half.x) + abs(half.y) + abs(half.z)) +
                            16 * relative_rounding * largest_part(probe.middle);
-    if (object.is_plane())
-        return object.edit.has_jumped ||
-               dot(apart, object.solid.extent) <= abs(dot(half, object.solid.extent)) + padding;
+    if (object.is_plane()) {
+        const Vec3& normal = object.solid.extent;
+        return dot(apart, normal) <= abs(dot(half, normal)) + padding;
+    }
     const Vec3 room = magnitudes(half) + object.reach + object.leeway + all_axes(padding);
     return abs(apart.x) <= room.x && abs(apart.y) <= room.y && abs(apart.z) <= room.z;
 }

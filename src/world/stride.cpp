@@ -116,7 +116,8 @@ void set_loose(const WorldCore& world, ProjectileState& state, double time) {
     // It may still be in a target that it was stuck to. And if it is catching up, what has been removed is still there.
     if (const Tag tag = state.progress.supports[0]; tag != 0) {
         const SceneObject* const support = world.scene.find(tag);
-        if (support ? was_stuck && !support->collider.wall : time < world.now()) state.progress.pierced.remember(tag);
+        if (support ? was_stuck && !support->collider.wall : time < world.now())
+            state.progress.pierced.remember(tag, infinity);
     }
     // Its own ticks went by unused while it was held.
     if (const PreparedType& prepared = world.types[state.stage.type];

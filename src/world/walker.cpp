@@ -31,7 +31,7 @@ Walker::Question::Question(const Walker& walker, const Chord& along)
     // It may be inside a target that it pierced too long ago to remember.
     if (progress.pierce_count > 0) query.hits_targets_from_inside = false;
     if (walker.state_.stage.phase != Phase::stuck) {
-        for (const Tag tag : progress.pierced.all()) pass_through(tag);
+        for (const Tag tag : progress.pierced.at_age(walker.time_ - walker.state_.launched)) pass_through(tag);
     }
     if (walker.world_.settings.has_rule()) query.accepts = &accepts;
     query.grid = walker.hints_.grid;
@@ -78,6 +78,7 @@ Walker::Walker(const WorldCore& world, const ProjectileState& state, double time
 
 void Walker::tick(double end) {
     end_ = end;
+    knows_jumps_ = true;
     limit_ = smaller(end, larger(state_.expiry, time_));
     if (state_.stage.phase != Phase::waiting) {
         const Vec3 stood_at = state_.body.position;
@@ -180,7 +181,7 @@ bool Walker::follow_chord(double stop) {
     const Impact on_level = is_solid ? question.on_level() : Impact{};
     Impacts impacts(scene(), question.query, on_level);
     for (Impact impact; is_solid && (impact = impacts.next()) && impact.fraction <= fuse.fraction;) {
-        if (impact.is_wall()) {
+        if (impact.is_wall() || bounces_off(impact)) {
             meet_wall(impact);
             return false;
         }
@@ -189,9 +190,7 @@ bool Walker::follow_chord(double stop) {
         if (!meet_target(impact)) return false;
     }
     if (fuse) {
-        time_ = chord_.start + chord_.duration * fuse.fraction;
-        state_.body = body_on_chord(fuse.fraction);
-        emit(event_at(EventKind::proximity, time_, state_.body, fuse, state_.label, 0), true);
+        set_off(fuse);
         return false;
     }
     state_.body = end;
@@ -200,14 +199,20 @@ bool Walker::follow_chord(double stop) {
     return true;
 }
 
+void Walker::set_off(const Impact& fuse) {
+    time_ = chord_.start + chord_.duration * fuse.fraction;
+    state_.body = body_on_chord(fuse.fraction);
+    emit(event_at(EventKind::proximity, time_, state_.body, fuse, state_.label, 0), true);
+}
+
 Impact Walker::first_in_fuse_range() const {
     if (type().fuse_radius <= type().radius || is_hitscan_ || !is_armed()) return {};
     const auto sets_it_off = [&](const Touch& touch) {
         Impact impact = Impact::of(touch);
         impact.is_buried = true;
         const double time = chord_.start + chord_.duration * touch.fraction;
-        return reaction_to(impact, EventKind::proximity, time, body_on_chord(touch.fraction)).kind !=
-               ReactionKind::ignore;
+        return reaction_to(impact, EventKind::proximity, time, body_on_chord(touch.fraction)).kind ==
+               ReactionKind::stop;
     };
     const TouchFilter accepts = sets_it_off;
     Question question(*this, chord_);
@@ -224,16 +229,37 @@ bool Walker::meet_target(const Impact& impact) {
     const Reaction reaction = reaction_to(impact, EventKind::hit, time_, state_.body);
     if (reaction.kind == ReactionKind::ignore) return true;
     if (reaction.kind == ReactionKind::bounce) {
+        // A hop may leave it a hair inside. From any deeper, it can only go on through.
+        const bool is_deep = impact.depth > 2 * type().tolerance;
+        if (impact.is_buried && !is_deep) state_.body.position += impact.normal * impact.depth;
         bounce(impact, reaction);
-        state_.progress.pierced.remember(impact.tag());
+        if (is_deep) state_.progress.pierced.remember(impact.tag(), infinity);
         return false;
     }
     emit(EventKind::hit, impact, reaction.kind == ReactionKind::stop);
     if (reaction.kind == ReactionKind::stick) stick(impact);
     if (reaction.kind != ReactionKind::pass) return false;
     if (state_.progress.pierce_count < no_limit) ++state_.progress.pierce_count;
-    state_.progress.pierced.remember(impact.tag());
+    remember_pierced(impact.tag());
     return true;
+}
+
+bool Walker::bounces_off(const Impact& target) const {
+    if (!world_.settings.has_rule() || target.is_buried) return false;
+    const double time = chord_.start + chord_.duration * target.fraction;
+    return reaction_to(target, EventKind::hit, time, body_on_chord(target.fraction)).kind == ReactionKind::bounce;
+}
+
+// A target that is knocked along the shot is not hit again, but a shot that comes round to it may hit it anew.
+void Walker::remember_pierced(Tag tag) {
+    constexpr double least_seconds = 0.25;
+    const double age = time_ - state_.launched;
+    const double speed = norm(state_.body.velocity);
+    const double turning = prepared_.turning + (speed > 0 ? prepared_.gravity / speed : 0);
+    const bool can_turn = turning > 0 && !state_.stage.is_held();
+    Pierced& pierced = state_.progress.pierced;
+    if (pierced.at_age(age).empty()) pierced = {};
+    pierced.remember(tag, can_turn ? age + larger(pi / 2 / turning, least_seconds) : infinity);
 }
 
 Encounter Walker::encounter(const Impact& impact, const Vec3& velocity) const {
@@ -277,12 +303,12 @@ void Walker::note_turn() {
 
 void Walker::scan(double range) {
     is_hitscan_ = true;
-    while (!is_gone_ && range >= 0 && state_.body.velocity != Vec3{}) {
+    for (range_left_ = range; !is_gone_ && range_left_ >= 0 && state_.body.velocity != Vec3{};) {
         const Body from = state_.body;
-        const Body to{from.position + unit_or(from.velocity, {}) * range, from.velocity};
+        const Body to{from.position + unit_or(from.velocity, {}) * range_left_, from.velocity};
         stride_ = {&prepared_, Stride::Curve::line, time_, time_, from, to};
         if (follow_chord(time_)) return;
-        range -= norm(state_.body.position - from.position);
+        range_left_ -= norm(state_.body.position - from.position);
     }
 }
 

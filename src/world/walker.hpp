@@ -80,7 +80,10 @@ private:
     bool follow_stride();
     [[nodiscard]] Impact first_in_fuse_range() const;
     [[nodiscard]] Body body_on_chord(double fraction) const;
+    void set_off(const Impact& fuse);
     bool meet_target(const Impact& impact);
+    [[nodiscard]] bool bounces_off(const Impact& target) const;
+    void remember_pierced(Tag tag);
     [[nodiscard]] Encounter encounter(const Impact& impact, const Vec3& velocity) const;
     [[nodiscard]] Reaction reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const;
     void emit(Event event, bool is_final);
@@ -91,6 +94,7 @@ private:
     void meet_wall(const Impact& impact);
     bool arrive_on_curve(const Impact& impact);
     void react_to_wall(const Impact& impact);
+    void reflect_hidden_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction);
     void bounce(const Impact& impact, const Reaction& reaction);
     [[nodiscard]] double least_rebound(const Impact& impact) const;
     [[nodiscard]] bool is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const;
@@ -120,9 +124,11 @@ private:
 
     // walker_movers.cpp
     void follow_support(double end);
+    [[nodiscard]] bool drops_away(const Vec3& velocity) const;
+    [[nodiscard]] Vec3 jump_velocity_at(const Impact& impact) const;
     void meet_jumped_walls(const Vec3& stood_at);
     [[nodiscard]] Impact touch_of_jump(const SceneObject& wall, const Vec3& stood_at) const;
-    void be_shoved(Impact impact, const Vec3& stood_at);
+    void be_shoved(const Impact& impact, const Vec3& stood_at);
     void dig_out(Impact impact, const Reaction& reaction);
     void be_pinned();
     [[nodiscard]] bool can_be_pushed(const Vec3& to, const SceneObject& pusher) const;
@@ -142,11 +148,14 @@ private:
     double approach_end_ = -infinity;  ///< A stride ends here, just short of a wall that the curve is about to meet.
     double clear_until_;
     double nothing_still_until_ = -infinity;
+    Vec3 jump_velocity_{};            ///< Of its support, over the last tick.
     Impact footing_{};                ///< While it slides, once it has been felt for.
     std::optional<Vec3> last_hop_{};  ///< The normal of the last wall that it met, or zero after a slide.
     double contacts_left_;
     std::uint32_t sequence_ = 0;
+    double range_left_ = infinity;  ///< Of a hitscan, where its present straight line began.
     bool is_hitscan_ = false, is_gone_ = false;
+    bool knows_jumps_ = false;  ///< It is in a tick, and not a preview.
 };
 
 /// Seconds between the rays that feel for the host's level under a resting projectile.

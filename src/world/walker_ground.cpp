@@ -62,7 +62,8 @@ bool Walker::try_to_settle(const Impact& impact, const Rebound& rebound) {
     if (!leans_on && !(is_pressed && can_slide_on(impact))) return false;
     state_.stage.phase = Phase::sliding;
     state_.body.position = leaving_place(impact);
-    state_.body.velocity = impact.surface_velocity + rebound.slowed(0);
+    const Vec3 jump = without_part_along(jump_velocity_at(impact), impact.normal);
+    state_.body.velocity = impact.surface_velocity + jump + rebound.slowed(0);
     footing_ = impact;
     if (leans_on) come_to_rest(impact, *leans_on);
     return true;
@@ -95,7 +96,7 @@ bool Walker::can_slide_on(const Impact& impact) const {
     // Between two walls, a slide on one would be stopped by the other at once. A hop in between gets it somewhere.
     const bool is_clear_of_others = !last_hop_ || is_same_plane(*last_hop_, impact.normal);
     return has_plain_flight && is_clear_of_others && has_bounces_left(type(), state_.progress) && impact.is_flat &&
-           impact.object && (time_ >= world_.now() || !impact.object->has_moved_lately());
+           impact.is_wall() && impact.object && (time_ >= world_.now() || !impact.object->has_moved_lately());
 }
 
 /// The wall under the stride at a time, if it is in the plane that the stride follows.
@@ -174,7 +175,8 @@ void Walker::slide() {
 
 void Walker::come_to_rest(const Impact& impact, Tag leans_on) {
     const bool is_pressed = least_rebound(impact) > 0;
-    set_velocity(prepared_, state_, is_pressed ? impact.surface_velocity : Vec3{});
+    jump_velocity_ = jump_velocity_at(impact);
+    set_velocity(prepared_, state_, is_pressed ? impact.surface_velocity + jump_velocity_ : Vec3{});
     state_.stage.phase = Phase::resting;
     if (is_pressed) state_.progress.supports = {impact.tag(), leans_on == impact.tag() ? 0 : leans_on};
     footing_ = {};
@@ -220,7 +222,7 @@ void Walker::stay() {
     if (is_moving) {
         const Moment moment = scene().clock().moment(time_, limit_ - time_);
         const Stance stance(scene(), *support, moment);
-        to = {state_.body.position + stance.shift(), stance.velocity()};
+        to = {state_.body.position + stance.shift(), stance.velocity() + jump_velocity_};
     }
     if (is_moving && state_.stage.phase == Phase::stuck) {
         const Vec3 offset{progress.anchor.offset[0], progress.anchor.offset[1], progress.anchor.offset[2]};

@@ -28,7 +28,7 @@ void Walker::follow_support(double end) {
     }
     const SceneObject* const support = scene().find(progress.supports[0]);
     const auto still_counts = [&](const SceneObject* wall) {
-        return wall && wall->collider.wall && (wall->collider.layers & progress.mask) != 0;
+        return wall && (wall->collider.layers & progress.mask) != 0;
     };
     if (!still_counts(support)) return wake();
     if (progress.supports[1] != 0) {
@@ -39,15 +39,27 @@ void Walker::follow_support(double end) {
     }
 
     const Edit& edit = support->edit;
+    const Vec3 carried = edit.has_jumped ? support->carried(state_.body.position) : state_.body.position;
+    const Vec3 jump_velocity = (carried - state_.body.position) / scene().clock().last_tick_length();
+    if (drops_away(support->collider.velocity + jump_velocity)) return wake();
     if (edit.has_jumped) {
-        const Vec3 carried = support->carried(state_.body.position);
         if (!can_be_pushed(carried, *support)) return wake();
         state_.body.position = carried;
+        jump_velocity_ = jump_velocity;
     }
     if (!edit.is_remade && !(edit.has_jumped && edit.from.rotation != support->collider.rotation)) return;
     const Impact ground = footing();
     const double friction = ground ? reaction_to(ground, EventKind::wall, time_, state_.body).friction : 0;
     if (!ground || ground.object != support || !friction_holds(acceleration_at({}), ground.normal, friction)) wake();
+}
+
+/// Whether a support that has this velocity now has set off downwards too suddenly to take the projectile along.
+bool Walker::drops_away(const Vec3& velocity) const {
+    // Games start their lifts at full speed, and a grenade should not rattle on those. This is 2.5 m/s on Earth.
+    constexpr double seconds_of_falling = 0.25;
+    const Vec3& gravity = prepared_.dynamics.gravity;
+    const double gained = dot(velocity, gravity) - larger(dot(state_.body.velocity, gravity), 0.0);
+    return gained > seconds_of_falling * dot(gravity, gravity);
 }
 
 /// `stood_at` is where the last tick left the projectile.
@@ -87,7 +99,15 @@ Impact Walker::touch_of_jump(const SceneObject& wall, const Vec3& stood_at) cons
     return Impact::of(Search(scene(), question.query).first_on(wall));
 }
 
-void Walker::be_shoved(Impact impact, const Vec3& stood_at) {
+/// How fast a wall's surface moved by its jump, where the projectile is.
+Vec3 Walker::jump_velocity_at(const Impact& impact) const {
+    if (!knows_jumps_ || !impact.object || !impact.object->edit.has_jumped || time_ < world_.now()) return {};
+    const Vec3& place = state_.body.position;
+    const Vec3 velocity = (impact.object->carried(place) - place) / scene().clock().last_tick_length();
+    return is_in_range(velocity) ? velocity : Vec3{};
+}
+
+void Walker::be_shoved(const Impact& impact, const Vec3& stood_at) {
     const SceneObject& wall = *impact.object;
     const Vec3 position = state_.body.position;
     chord_ = {time_, 0, wall.carried(stood_at), position};
@@ -100,11 +120,10 @@ void Walker::be_shoved(Impact impact, const Vec3& stood_at) {
 
     note_turn();
     come_loose();
-    impact.surface_velocity += (chord_.from - stood_at) / scene().clock().last_tick_length();
-    if (!is_in_range(impact.surface_velocity)) impact.surface_velocity = {};
     state_.body.position = place;
     chord_ = {time_, 0, place, place};
-    if (dot(state_.body.velocity - impact.surface_velocity, impact.normal) < 0) react_to_wall(impact);
+    const Vec3 relative = state_.body.velocity - impact.surface_velocity - jump_velocity_at(impact);
+    if (dot(relative, impact.normal) < 0) react_to_wall(impact);
 }
 
 /// For one that is inside a wall, because that has grown or teleported, or has pinned it.

@@ -7,29 +7,39 @@
 namespace deadeye::detail {
 
 struct Walker::Way {
-    Sweep line;             ///< Its move has length 1.
-    double done = 0;        ///< The distance up to which targets have been met.
-    double clear = 0;       ///< The distance at which the shot is out of all that it has entered.
-    Few<Tag, 8> walls{};    ///< That it has been through.
-    bool is_ended = false;  ///< Before it was clear.
+    Sweep line;                              ///< Its move has length 1.
+    double range;                            ///< That a hitscan has left.
+    double done = 0;                         ///< The distance up to which targets have been met.
+    double clear = 0;                        ///< The distance at which the shot is out of all that it has entered.
+    Few<std::pair<Tag, double>, 8> walls{};  ///< That it has paid for, and where it is clear of each.
+    bool is_ended = false;                   ///< Before it was clear.
+
+    void forget_walls_before(double distance) {
+        const auto is_behind = [=](const std::pair<Tag, double>& wall) { return wall.second < distance; };
+        const auto first = walls.items.begin();
+        walls.count = static_cast<std::size_t>(std::remove_if(first, first + walls.count, is_behind) - first);
+    }
 };
 
 /// False if it cannot get into the first wall, and then nothing has changed.
 bool Walker::go_through(const Impact& first) {
+    constexpr int most_walls = 4096;
+    int walls_met = 0;
     const Vec3 heading = unit_or(state_.body.velocity, {});
     const bool goes_in = first.is_buried ? heading != Vec3{} : dot(heading, first.normal) < 0;
-    Way way{{state_.body.position, heading, type().radius}};
+    Way way{{state_.body.position, heading, type().radius}, range_left_ - norm(state_.body.position - chord_.from)};
     if (!goes_in || contacts_left_ < 1 || !cross_wall(way, first, 0)) return false;
 
     for (double reached = 0; !way.is_ended;) {
+        way.forget_walls_before(reached);
         Question question(*this, {time_, 0, way.line.at(reached), way.line.at(way.clear)});
         question.query.filter.targets = false;
-        for (const Tag wall : way.walls) question.pass_through(wall);
+        for (const auto& [wall, clear] : way.walls) question.pass_through(wall);
         const Impact impact = question.first();
         reached = impact ? reached + (way.clear - reached) * impact.fraction : way.clear;
         if (!go_on_to(way, reached) || !impact) break;
-        const bool passes =
-            --contacts_left_ > 0 && reaction_to(impact, EventKind::wall, time_, state_.body).kind == ReactionKind::pass;
+        const bool passes = ++walls_met < most_walls &&
+                            reaction_to(impact, EventKind::wall, time_, state_.body).kind == ReactionKind::pass;
         if (!passes || !cross_wall(way, impact, reached)) end_in_wall(way, impact);
     }
     return true;
@@ -37,17 +47,31 @@ bool Walker::go_through(const Impact& first) {
 
 /// Moves it along the line, through the targets on the way. False if one of them ends the passage.
 bool Walker::go_on_to(Way& way, double distance) {
+    const bool is_out_of_range = distance > way.range;
+    distance = smaller(distance, way.range);
     if (distance > way.done) {
-        const Question question(*this, {time_, 0, way.line.at(way.done), way.line.at(distance)});
-        Query of_targets = question.query;
-        of_targets.filter.walls = false;
-        for (Search search(scene(), of_targets); const Touch& touch = search.next();) {
-            state_.body.position = question.chord.at(touch.fraction);
+        const Chord stretch{time_, 0, way.line.at(way.done), way.line.at(distance)};
+        chord_ = stretch;
+        start_velocity_ = end_velocity_ = state_.body.velocity;
+        if (const Impact fuse = first_in_fuse_range()) {
+            set_off(fuse);
+            way.is_ended = true;
+            return false;
+        }
+        Question question(*this, stretch);
+        question.query.filter.walls = false;
+        for (Search search(scene(), question.query); const Touch& touch = search.next();) {
+            state_.body.position = stretch.at(touch.fraction);
             chord_ = {time_, 0, state_.body.position, state_.body.position};
             way.is_ended = !meet_target(Impact::of(touch));
             if (way.is_ended) return false;
         }
         way.done = distance;
+    }
+    if (is_out_of_range) {
+        way.is_ended = true;
+        range_left_ = -1;
+        return false;
     }
     state_.body.position = way.line.at(distance);
     chord_ = {time_, 0, state_.body.position, state_.body.position};
@@ -89,8 +113,9 @@ bool Walker::cross_wall(Way& way, const Impact& impact, double reached) {
         state_.cadence.pending = vec_cast<Vec3f>(lift(state_.cadence.pending) * slowing);
         emit(EventKind::exit, impact_on(layer.out));
     }
-    way.walls.push(impact.tag());
-    way.clear = larger(way.clear, passage.clear + skin(impact) + 256 * relative_rounding * passage.clear);
+    const double clear = passage.clear + skin(impact) + 256 * relative_rounding * passage.clear;
+    way.walls.push({impact.tag(), clear});
+    way.clear = larger(way.clear, clear);
     return true;
 }
 

@@ -5,6 +5,7 @@
 
 namespace deadeye::detail {
 
+/// Also for a target that it bounces off.
 void Walker::meet_wall(const Impact& impact) {
     note_turn();
     if (state_.stage.phase == Phase::resting) come_loose();
@@ -14,7 +15,10 @@ void Walker::meet_wall(const Impact& impact) {
         state_.body = {chord_.at(impact.fraction), start_velocity_};
         time_ = chord_.start + chord_.duration * impact.fraction;
     }
-    react_to_wall(impact);
+    if (impact.is_wall())
+        react_to_wall(impact);
+    else
+        meet_target(impact);
 }
 
 // The chord only stands in for the curve. Bounces would compound its error and come to depend on the tick rate, so this
@@ -75,20 +79,29 @@ void Walker::react_to_wall(const Impact& impact) {
 
 /// The speed of a bounce that is as high as the tolerance, or that lasts a few ticks of its own.
 double Walker::least_rebound(const Impact& impact) const {
-    if (is_hitscan_ || !impact.is_wall()) return 0;
+    if (is_hitscan_) return 0;
     const double pull = larger(-dot(prepared_.dynamics.gravity, impact.normal), 0.0);
     const double for_ticks = prepared_.stepping == Stepping::ticks ? 1.5 * pull / type().flight.tick_rate : 0;
-    return larger(sqrt(2 * pull * type().tolerance), for_ticks);
+    // A wall that moves by jumps is up to a tick behind, and must not shake it for ever.
+    const double for_jumps = jump_velocity_at(impact) != Vec3{} ? pull * scene().clock().last_tick_length() : 0;
+    return larger(sqrt(2 * pull * type().tolerance), larger(for_ticks, for_jumps));
 }
 
 void Walker::bounce(const Impact& impact, const Reaction& reaction) {
     note_turn();
     if (state_.stage.is_held()) come_loose();
     Progress& progress = state_.progress;
-    const Rebound rebound =
-        rebound_of(state_.body.velocity - impact.surface_velocity, impact.normal, reaction, least_rebound(impact));
+    // A wall that has jumped is taken to be moving on at that pace, but it stands still until the next tick. So nothing
+    // can follow it as it draws back.
+    Vec3 jump = jump_velocity_at(impact);
+    Rebound rebound = rebound_of(state_.body.velocity - impact.surface_velocity - jump, impact.normal, reaction,
+                                 least_rebound(impact));
+    if (rebound.leaving + dot(jump, impact.normal) < rebound.least) {
+        rebound.leaving = rebound.least;
+        jump = without_part_along(jump, impact.normal);
+    }
     const bool is_ricochet = is_hitscan_ || (type().ricochet_angle > 0 && !has_bounces_left(type(), progress));
-    const bool may_settle = impact.is_wall() && !is_ricochet;
+    const bool may_settle = !is_ricochet;
     // A touch is no event if it is about as light as a hop, on this wall or on a floor beside it.
     const bool is_light = (rebound.is_low() && rebound.closing <= 2 * rebound.least) ||
                           square(rebound.closing) < 2 * prepared_.gravity * type().tolerance;
@@ -110,8 +123,17 @@ void Walker::bounce(const Impact& impact, const Reaction& reaction) {
 
     last_hop_ = impact.normal;
     state_.body.position = leaving_place(impact);
+    const Vec3 unscaled = state_.body.velocity + lift(state_.cadence.pending);
     set_velocity(prepared_, state_,
-                 impact.surface_velocity + impact.normal * rebound.leaving + rebound.slowed(rebound.leaving));
+                 impact.surface_velocity + jump + impact.normal * rebound.leaving + rebound.slowed(rebound.leaving));
+    if (prepared_.has_speed_curve()) reflect_hidden_velocity(unscaled, impact, reaction);
+}
+
+/// The velocity that a speed curve scales bounces by itself, so that a knock during a pause is not scaled up with it.
+void Walker::reflect_hidden_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction) {
+    const Rebound rebound = rebound_of(before, impact.normal, reaction, least_rebound(impact));
+    const Vec3 after = rebound.closing > 0 ? impact.normal * rebound.leaving + rebound.slowed(rebound.leaving) : before;
+    state_.cadence.pending = vec_cast<Vec3f>(after - state_.body.velocity);
 }
 
 /// Whether no such wall is between the chord's start and a place that is reached `elapsed` seconds later.
@@ -150,7 +172,7 @@ Vec3 Walker::leaving_place(const Impact& impact) const {
                type().radius < skin(impact)) {
         const Moment moment = scene().clock().moment(time_, 0);
         lifted = clear_of_edges(Stance(scene(), *wall, moment), point, impact.normal, skin(impact));
-    } else if (wall->mesh || state_.stage.phase != Phase::flying) {
+    } else if (wall->mesh || !wall->collider.wall || state_.stage.phase != Phase::flying) {
         lifted += impact.normal * skin(impact);
     }
     if (!scene().has_meshes() || is_way_clear(lifted, elapsed, Barriers::meshes)) return lifted;

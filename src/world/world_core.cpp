@@ -12,6 +12,15 @@ double expiry_of(const PreparedType& prepared, double launched, double lifetime)
     return launched + (counts_ticks ? smaller(lifetime, (most_own_ticks - 1) * prepared.own_tick) : lifetime);
 }
 
+/// Whether it may still be in a target that it passes through.
+bool is_among_pierced(const SceneCore& scene, const ProjectileState& state, double radius) {
+    const std::span<const Tag> tags = state.progress.pierced.at_age(0);
+    return std::any_of(tags.begin(), tags.end(), [&](Tag tag) {
+        const SceneObject* const target = scene.find(tag);
+        return target && norm(state.body.position - target->centre()) <= target->bound + radius;
+    });
+}
+
 }  // namespace
 
 WorldCore::WorldCore(const WorldSettings& given)
@@ -90,7 +99,11 @@ Status WorldCore::redirect(ProjectileHandle handle, const Body& body) {
     ProjectileState state = projectiles.get(*place);
     if (state.stage.phase != ProjectilePhase::waiting) set_loose(*this, state, now());
     state.body.position = body.position;
-    set_velocity(types[state.stage.type], state, body.velocity);
+    // During a speed curve's pause, the velocity that was read says nothing of its heading.
+    const PreparedType& prepared = types[state.stage.type];
+    if (!prepared.has_speed_curve() || body.velocity != state.body.velocity)
+        set_velocity(prepared, state, body.velocity);
+    if (!is_among_pierced(scene, state, 2 * prepared.reach)) state.progress.pierced = {};
     projectiles.set(*place, state);
     return Status::ok;
 }
@@ -105,6 +118,8 @@ Status WorldCore::change(ProjectileHandle handle, const ProjectileChange& change
     if (change.owner && *change.owner != state.label.owner) {
         state.label.owner = *change.owner;
         if (state.stage.phase != ProjectilePhase::stuck) state.progress.pierced = {};
+        const SceneObject* const target = scene.find(state.homing_target);
+        if (target && !target->collider.wall && target->collider.id == *change.owner) state.homing_target = {};
     }
     projectiles.set(*place, state);
     return Status::ok;

@@ -38,7 +38,7 @@ void transfer_type(Archive& archive, PreparedType& prepared) {
 void transfer_progress(Archive& archive, Progress& progress, ProjectilePhase phase) {
     archive(progress.penetration, progress.mask, progress.pierce_count, progress.bounce_count, progress.supports);
     archive.expect(is_size(progress.penetration));
-    if (phase != ProjectilePhase::stuck) return archive(progress.pierced.tags);
+    if (phase != ProjectilePhase::stuck) return archive(progress.pierced.tags, progress.pierced.last_age);
     if (archive.is_loading()) progress.anchor = {};
     archive(progress.anchor.offset, progress.anchor.part);
     for (const float part : progress.anchor.offset) archive.expect(abs(part) < 4 * largest_size);

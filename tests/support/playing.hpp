@@ -59,7 +59,7 @@ protected:
     ProjectileHandle shot;
 
 private:
-    std::vector<Event> room_ = std::vector<Event>(64);
+    std::vector<Event> room_ = std::vector<Event>(256);
     int ticks_ = 0;
 };
 

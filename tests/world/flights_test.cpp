@@ -126,6 +126,15 @@ TEST_P(Flights, AFuseGoesOffAtItsDistanceOnceArmed) {
     EXPECT_EQ(std::pair(events[0].id, events[0].is_final), std::pair(2U, true));
 }
 
+TEST_P(Flights, AShieldReflectsARocketThatHasAFuseAndItsNewOwnerIsNoLongerItsTarget) {
+    const ContactRule shield = [](const Event&, Reaction) { return Reaction{ReactionKind::bounce, 1}; };
+    create({.turn_rate = 1, .fuse_radius = 2}, {}, {.contact_rule = shield});
+    shot = *world.spawn({.velocity = {10}, .homing_target = *world.add({.position = {5.5}, .radius = 1, .id = 2})});
+    EXPECT_EQ(story(play_to(0.5)), "bounce");
+    world.change(shot, {.owner = 2});
+    EXPECT_FALSE(world.info(shot)->homing_target);
+}
+
 TEST_P(Flights, AStuckOrRestingMineWaitsForATarget) {
     for (const bool sticks : {false, true}) {
         create({.flight = {earth},
@@ -140,6 +149,28 @@ TEST_P(Flights, AStuckOrRestingMineWaitsForATarget) {
         EXPECT_EQ(last.kind, EventKind::proximity);
         EXPECT_NEAR(last.time, 4, 1e-6);
     }
+}
+
+TEST_P(Flights, AShotThatComesBackHitsAgain) {
+    create({.pierce = 3});
+    world.add({.position = {5}, .radius = 0.5});
+    shot = *world.spawn({.velocity = {10}});
+    EXPECT_EQ(story(play_to(1)), "hit");
+    world.update(shot, {position(), {-10}});
+    EXPECT_EQ(story(play_to(2)), "hit");
+
+    create({.pierce = 3, .turn_rate = 6, .guidance = Guidance::lead});
+    world.spawn({.velocity = {10}, .homing_target = *world.add({.position = {5}, .radius = 0.5})});
+    EXPECT_EQ(story(play_to(9)), "hit hit hit hit");
+}
+
+TEST_P(Flights, AKnockDuringAPauseIsNotScaledUp) {
+    const std::array<SpeedKey, 4> keys{{{0, 1}, {0.5, 0.01}, {1, 0.01}, {1.5, 1}}};
+    create({.bounces = always, .restitution = 1, .speed_curve = keys});
+    world.add({.shape = Shape::box, .position = {2.5, -1.6}, .velocity = {0, 2}, .extent = {1, 0.1, 1}, .wall = true});
+    shot = *world.spawn({.velocity = {10}});
+    EXPECT_FALSE(play_to(2).empty());
+    EXPECT_NEAR(length(velocity()), 10, 0.01);
 }
 
 TEST_P(Flights, AParriedShotHitsItsShooter) {
@@ -185,6 +216,7 @@ TEST(Control, BadTypesAreRefusedWithTheirCause) {
     EXPECT_EQ(status_of({.penetration = inf}), Status::bad_penetration);
     EXPECT_EQ(status_of({.fuse_radius = nan}), Status::bad_radius);
     EXPECT_EQ(status_of({.guidance = static_cast<Guidance>(9)}), Status::bad_guidance);
+    EXPECT_EQ(status_of({.ricochet_angle = 15}), Status::bad_angle) << "degrees for radians";
     EXPECT_EQ(status_of({.curve = {nan}}), Status::bad_angle);
     EXPECT_EQ(status_of({.speed_curve = backwards}), Status::bad_speed_curve);
 }

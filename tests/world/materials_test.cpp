@@ -97,6 +97,38 @@ TEST_P(Materials, ARoundWallASheetAndAPlaneHaveTheirThicknesses) {
     EXPECT_EQ(story(play_to(3)), "wall");
 }
 
+TEST_P(Materials, APassageKeepsToItsBudgetItsRangeAndItsFuse) {
+    std::vector<Slab> stack;
+    for (int i = 0; i < 50; ++i) stack.push_back({5 + i / 8.0, 5 + (i + 1) / 8.0, wood});
+    create({.penetration = 99, .fuse_radius = 2}, stuffs);
+    build(stack, 0);
+    EXPECT_EQ(hitscan({.velocity = {1}}, 99).size(), 100U);
+    world.add({.position = {9}, .radius = 0.1});
+    EXPECT_EQ(story(hitscan({.velocity = {1}}, 5.2)), "enter exit enter");
+    world.spawn({.velocity = {100}});
+    EXPECT_TRUE(near(play_to(1).back().point, {6.9}, 1e-9));
+
+    create({.radius = 0.5, .penetration = 1}, stuffs);
+    world.add({.shape = Shape::box, .position = {10, 1.01}, .extent = {5, 1, 1}, .wall = true, .material = wood});
+    EXPECT_EQ(story(hitscan({.velocity = {1}}, 99)), "wall") << "its side would scrape through ten metres";
+}
+
+TEST_P(Materials, AGrenadeSlidesOnAFloorThatItCouldScratchAndLiesOnAShield) {
+    const ContactRule shield = [](const Event&, Reaction usual) {
+        usual.kind = ReactionKind::bounce;
+        return usual;
+    };
+    for (const bool is_wall : {true, false}) {
+        create({.flight = {earth}, .radius = 0.1, .bounces = always, .friction = 0.5, .penetration = 0.01}, stuffs,
+               {.contact_rule = is_wall ? ContactRule{} : shield});
+        world.add(
+            {.shape = Shape::box, .position = {0, 0, -1}, .extent = {30, 9, 1}, .wall = is_wall, .material = wood});
+        shot = *world.spawn({.position = {0, 0, 0.2}, .velocity = {7}});
+        EXPECT_EQ(play_to(3).back().kind, EventKind::rest);
+        EXPECT_TRUE(near(position(), {7 * 7 / (2 * 0.5 * 9.81), 0, 0.1}, 0.1)) << is_wall;
+    }
+}
+
 TEST_P(Materials, ASurfaceHasItsOwnRestitutionAndFriction) {
     create({.bounces = 1}, {{}, {.restitution = 0.25, .friction = 0.1}});
     build({{5, 6, wood}}, 1);

@@ -64,6 +64,35 @@ TEST_P(Movers, ARestingGrenadeRidesALiftHoweverThatIsMovedAndFallsWhenItGoes) {
     }
 }
 
+TEST_P(Movers, ItSettlesOnALiftThatIsMovedByPositionAlone) {
+    for (const double speed : {-1.0, 1.0, -3.0}) {
+        create(grenade);
+        add_wall({9, 9, 0.1}, {{0, 0, -0.1}}, false);
+        shot = *world.spawn({.position = {0, 0, 1}, .velocity = {1}});
+        const auto events = play_to(6, [&](double time) { move_wall({{0, 0, speed * time - 0.1}}); });
+        EXPECT_EQ(phase(), ProjectilePhase::resting) << speed;
+        EXPECT_LT(events.size(), 10U) << speed;
+    }
+}
+
+TEST_P(Movers, AWallThatIsPutFarAwayKnocksNothingOnItsWay) {
+    create({});
+    add_wall({5, 0.1, 5}, {{0, 20}}, false);
+    world.spawn({.velocity = {1}});
+    play_to(0.5);
+    move_wall({{0, -20}});
+    EXPECT_EQ(story(play_to(1)), "");
+}
+
+TEST_P(Movers, AFloorThatDropsAwayLeavesItToFall) {
+    for (const bool has_velocity : {false, true}) {
+        settle_on_floor(false);
+        play_to(2.5,
+                [&](double time) { move_wall({{0, 0, -0.1 - 10 * (time - 2)}}, {0, 0, has_velocity ? -10.0 : 0}); });
+        EXPECT_NEAR(position().z, 0.05 - 9.81 / 8, has_velocity ? 1e-6 : 5 / GetParam());
+    }
+}
+
 TEST_P(Movers, ATurntableCarriesItAndATippingFloorLetsItSlide) {
     for (const bool is_mesh : {false, true}) {
         settle_on_floor(is_mesh);
