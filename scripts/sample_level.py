@@ -32,8 +32,8 @@ SIDES = ["-8 -7 -5 -6", "-4 -2 -1 -3", "-8 -4 -3 -7", "-6 -5 -1 -2", "-8 -6 -2 -
 
 def main() -> None:
     print("usemtl ground")
-    for x, y in [(-24, -17), (24, -17), (24, 17), (-24, 17)]:
-        print("v", x, y, FLOOR)
+    for corner in [(-24, -17), (24, -17), (24, 17), (-24, 17)]:
+        print("v", *corner, FLOOR)
     print("f 1 2 3 4")
     for block in BLOCKS:
         print("usemtl", block.material)

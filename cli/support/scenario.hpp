@@ -76,6 +76,9 @@ struct Scenario {
 /// Throws BadInput, with the line and the cause.
 Scenario read_scenario(const lab::Source& source);
 
+/// An empty world with its types, its materials and room for all that it holds. The scenario must outlive it.
+World world_for(const Scenario& scenario);
+
 /// Something that happened while a scenario was played.
 struct Happening {
     using Kind = std::variant<WeaponEventKind, EventKind>;

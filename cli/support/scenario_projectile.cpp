@@ -117,6 +117,13 @@ void read_materials(std::vector<Keys>& tables, Scenario& scenario) {
         scenario.surfaces.resize(std::max<std::size_t>(scenario.surfaces.size(), id + 1U));
         scenario.surfaces[id] = material;
     }
+    for (Keys& keys : tables) {
+        const std::string name = *keys.text("name");
+        for (std::size_t id = 1; id < used.size(); ++id) {
+            if (!described.contains(static_cast<MaterialId>(id)) && lab::folded(used[id]) == lab::folded(name))
+                warn(keys.message("name", lab::in_quotes(used[id]) + " is another material, because case counts"));
+        }
+    }
 }
 
 }  // namespace deadeye::cli

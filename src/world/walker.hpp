@@ -7,8 +7,7 @@ namespace deadeye::detail {
 
 /// Takes one projectile through a span of time, and through whatever it meets.
 ///
-/// Its parts are in a file each: walker.cpp follows the flight, walker_walls.cpp bounces, walker_passage.cpp goes
-/// through walls, walker_ground.cpp slides, rests and sticks, and walker_movers.cpp deals with walls that run into it.
+/// walker.cpp follows the flight. Each kind of contact has a file of its own, as listed below.
 class Walker {
 public:
     /// What a tick has already found out. No result depends on it, but for rays that the host's level is spared.
@@ -78,17 +77,21 @@ private:
     [[nodiscard]] std::uint32_t clear_chords(std::uint32_t first, std::uint32_t count) const;
     bool follow_chord(double stop);
     bool follow_stride();
-    [[nodiscard]] Impact first_in_fuse_range() const;
     [[nodiscard]] Body body_on_chord(double fraction) const;
+    void emit(Event event, bool is_final);
+    void emit(EventKind kind, const Impact& impact, bool is_final = false);
+    void note_turn();
+
+    // walker_questions.cpp
+    [[nodiscard]] Encounter encounter(const Impact& impact, const Vec3& velocity) const;
+    [[nodiscard]] Reaction reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const;
+
+    // walker_targets.cpp
+    [[nodiscard]] Impact first_in_fuse_range() const;
     void set_off(const Impact& fuse);
     bool meet_target(const Impact& impact);
     [[nodiscard]] bool bounces_off(const Impact& target) const;
     void remember_pierced(Tag tag);
-    [[nodiscard]] Encounter encounter(const Impact& impact, const Vec3& velocity) const;
-    [[nodiscard]] Reaction reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const;
-    void emit(Event event, bool is_final);
-    void emit(EventKind kind, const Impact& impact, bool is_final = false);
-    void note_turn();
 
     // walker_walls.cpp
     void meet_wall(const Impact& impact);

@@ -90,6 +90,7 @@ class Scenarios(unittest.TestCase):
             PLANK + wood * 2: "the same name",
             PLANK + wood + "resistance = -1": "'resistance'",
             wood: "warning: ",
+            PLANK + PLANK.replace("wood", "Wood") + wood: "case counts",
             f"{GUN}speed = 1\nspeed_curve = [[1, 1], [0, 2]]": "rising times",
             f"{GUN}speed = 1\nguidance = 'smart'": "pursuit, lead",
         }.items():
