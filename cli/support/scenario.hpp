@@ -1,7 +1,7 @@
 #pragma once
 
-#include <cmath>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -128,7 +128,7 @@ private:
     std::vector<WeaponEvent> weapon_events_;
     std::vector<Event> events_;
     std::vector<Happening> happenings_;
-    double last_start_ = -INFINITY;  ///< Of the last tick.
+    double last_start_ = -std::numeric_limits<double>::infinity();  ///< Of the last tick.
     std::int64_t ticks_ = 0;
     std::uint32_t shots_;
 };

@@ -4,8 +4,6 @@
 
 #include <tuple>
 
-#include <tuple>
-
 #include "scene/casts.hpp"
 #include "scene/splash.hpp"
 
@@ -86,6 +84,7 @@ auto bone_lifter(std::span<const BasicTransform<V>> bones) {
     return [bones](std::size_t i) { return lift_transform(bones[i]); };
 }
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is never given a temporary, and a copy is slow.
 const Cast& lift_cast(const Cast& cast) { return cast; }
 Cast lift_cast(const Cast2& c) {
     return {.from = lift(c.from),

@@ -13,6 +13,7 @@ using namespace detail;
 
 namespace {
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is never given a temporary, and a copy is slow.
 const Projectile& lift_projectile(const Projectile& p) { return p; }
 Projectile lift_projectile(const Projectile2& p) {
     return {.position = lift(p.position),
@@ -25,7 +26,7 @@ Projectile lift_projectile(const Projectile2& p) {
             .mask = p.mask};
 }
 
-const ProjectileType& lift_type(const ProjectileType& t) { return t; }
+ProjectileType lift_type(const ProjectileType& t) { return t; }
 ProjectileType lift_type(const ProjectileType2& t) {
     return {.flight = lift(t.flight),
             .radius = t.radius,

@@ -46,7 +46,7 @@ protected:
         const plain::Point from = plain::point(cast.from),
                            end = plain::point(cast.from + (cast.to - cast.from) * entry);
         const plain::Point short_of_it = end - (end - from).normalized() * 0.05;
-        plain::Real gap = entry == 1 ? 0 : inf;
+        plain::Real gap = entry == 1 ? 0 : std::numeric_limits<plain::Real>::infinity();
         for (std::size_t face = 0; face < match.level.face_count(); ++face) {
             const auto corner = [&](std::size_t i) { return plain::point(match.level.corner(face, i)); };
             if (plain::from_segment(corner(0), from, end) >

@@ -189,9 +189,9 @@ TEST_F(InALevel, ARiderFiresFromALiftThatIsRewoundByChoice) {
 
 TEST_F(InALevel, ALateShotHitsWhatItWouldHaveOnTime) {
     Random random(3);
-    std::vector<Projectile> shots;
-    for (std::uint64_t i = 0; i < 2000; ++i)
-        shots.push_back({random.in_box(8), random.direction() * 60, random.between(0.3, 0.5), {.user = i}});
+    std::vector<Projectile> shots(2000);
+    for (std::size_t i = 0; i < shots.size(); ++i)
+        shots[i] = {random.in_box(8), random.direction() * 60, random.between(0.3, 0.5), {.user = i}};
     std::array<std::vector<Event>, 2> events;
     for (const bool is_late : {false, true}) {
         create({.flight = {earth}, .radius = 0.02, .lifetime = 0.3});

@@ -98,8 +98,8 @@ TEST_P(Materials, ARoundWallASheetAndAPlaneHaveTheirThicknesses) {
 }
 
 TEST_P(Materials, APassageKeepsToItsBudgetItsRangeAndItsFuse) {
-    std::vector<Slab> stack;
-    for (int i = 0; i < 50; ++i) stack.push_back({5 + i / 8.0, 5 + (i + 1) / 8.0, wood});
+    std::vector<Slab> stack(50);
+    for (int i = 0; i < 50; ++i) stack[i] = {5 + i / 8.0, 5 + (i + 1) / 8.0, wood};
     create({.penetration = 99, .fuse_radius = 2}, stuffs);
     build(stack, 0);
     EXPECT_EQ(hitscan({.velocity = {1}}, 99).size(), 100U);
