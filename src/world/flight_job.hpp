@@ -49,7 +49,8 @@ namespace deadeye::jobs {
 
 /// Where each projectile's homing target is at the job's start.
 struct GoalColumns {
-    static constexpr std::size_t capacity = 256;
+    /// A run, and a cache line more: columns that are a power of two apart would all compete for the same lines.
+    static constexpr std::size_t capacity = 264;
     std::array<std::array<double, capacity>, 3> position, velocity;
     std::array<double, capacity> size;  ///< As in GoalLanes.
 };

@@ -12,26 +12,33 @@ namespace {
 
 static_assert(run_size <= jobs::GoalColumns::capacity);
 
-DEADEYE_INLINE void set_goal(const WorldCore& world, const PreparedType& prepared, ColliderHandle handle, std::size_t i,
-                             jobs::GoalColumns& goals) {
-    const auto put = [i](auto& columns, const Vec3& v) {
+void find_goals(const WorldCore& world, const PreparedType& prepared, std::span<const ColliderHandle> handles,
+                jobs::GoalColumns& goals) {
+    std::array<const SceneObject*, run_size> targets;
+    for (std::size_t i = 0; i < handles.size(); ++i) {
+        targets[i] = world.scene.find(handles[i]);
+        if (!targets[i]) continue;
+        prefetch(&targets[i]->collider.position);
+        prefetch(&targets[i]->offset);
+    }
+    const auto put = [](auto& columns, std::size_t i, const Vec3& v) {
         columns[0][i] = v.x;
         columns[1][i] = v.y;
         columns[2][i] = v.z;
     };
-    const SceneObject* const target = world.scene.find(handle);
-    put(goals.position, target ? target->centre() : Vec3{});
-    put(goals.velocity, target ? target->collider.velocity : Vec3{});
-    goals.size[i] = target ? homing_size(*target, prepared) : -1;
+    for (std::size_t i = 0; i < handles.size(); ++i) {
+        const SceneObject* const target = targets[i];
+        put(goals.position, i, target ? target->centre() : Vec3{});
+        put(goals.velocity, i, target ? target->collider.velocity : Vec3{});
+        goals.size[i] = target ? homing_size(*target, prepared) : -1;
+    }
 }
 
 /// Flies `count` projectiles of one type that lie side by side in some arrays.
 void fly_side_by_side(const WorldCore& world, const Projectiles& arrays, std::size_t first, std::size_t count,
                       const PreparedType& prepared, double end) {
     jobs::GoalColumns goals;
-    if (prepared.homes()) {
-        for (std::size_t i = 0; i < count; ++i) set_goal(world, prepared, arrays.homing_target[first + i], i, goals);
-    }
+    if (prepared.homes()) find_goals(world, prepared, {arrays.homing_target + first, count}, goals);
     const bool is_damped = prepared.stepping == Stepping::damped;
     jobs::Flights job{.type = prepared,
                       .start = world.now(),

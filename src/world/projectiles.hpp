@@ -107,9 +107,10 @@ struct Projectiles {
     static DEADEYE_INLINE void for_each_array(const Visit& visit) {
         using P = Projectiles;
         const auto each = [&](auto... arrays) { (visit(arrays), ...); };
-        each(&P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz, &P::launched, &P::expiry, &P::clear_until, &P::stage,
-             &P::ticks, &P::pending_x, &P::pending_y, &P::pending_z, &P::homing_target, &P::progress, &P::label,
-             &P::handle);
+        each(&P::progress, &P::label, &P::handle, &P::expiry, &P::homing_target, &P::launched, &P::ticks,
+             &P::pending_x, &P::pending_y, &P::pending_z);
+        // What every tick reads comes last, so that a rollback leaves it in the cache.
+        each(&P::clear_until, &P::stage, &P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz);
     }
 
     void lay_out(Arena& arena) {

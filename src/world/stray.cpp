@@ -1,5 +1,5 @@
 // With a bound A on the acceleration, a smooth flight strays at most A T^2 / 2 in the time T. One with ticks of length
-// h may get each change up to a tick early, which adds A h T. Drag, damping and steering grow with the speed, so A is a
+// h may change its velocity by A h at once, and again after each tick. Drag, damping and steering grow with the speed, so A is a
 // quadratic in a bound on that.
 
 #include "world/stray.hpp"
@@ -23,7 +23,9 @@ Stray::Stray(const PreparedType& prepared, double duration) : duration_(duration
     // No speed is more than `spare * speed + gained`, and none through the air more than `wind` above that.
     const double gained = 2 * wind + push * (duration + 2 * tick);
     const double rate = flight.decay + prepared.turning;
-    const double weight = spare * prepared.top_factor * duration * (duration / 2 + tick);
+    const double whole_ticks = tick > 0 ? whole_below(duration / tick) : 0;
+    const double by_ticks = tick * (whole_ticks + 1) * (duration - tick * whole_ticks / 2);
+    const double weight = spare * prepared.top_factor * (tick > 0 ? by_ticks : square(duration) / 2);
     constant_ = weight * (push + rate * gained + flight.drag * square(gained + wind));
     linear_ = weight * spare * (rate + 2 * flight.drag * (gained + wind));
     squared_ = weight * square(spare) * flight.drag;

@@ -82,8 +82,8 @@ Status WorldCore::copy_from(const WorldCore& other) {
     if (&other == this) return Status::ok;
     std::copy_n(other.types, settings.type_count, types);
     std::copy_n(other.materials, settings.material_count, materials);
-    projectiles.copy_from(other.projectiles);
     scene.copy_from(other.scene);
+    projectiles.copy_from(other.projectiles);
     return Status::ok;
 }
 
