@@ -31,6 +31,7 @@ public:
         return {index, ++slots_[index].generation};
     }
 
+    DEADEYE_INLINE void prefetch_slot(H handle) const { prefetch(slots_ + handle.index); }
     void close(H handle) { slots_[handle.index] = {std::exchange(first_free_, handle.index), handle.generation + 1}; }
     void move(H handle, std::uint32_t place) { slots_[handle.index].link = place; }
 

@@ -107,8 +107,8 @@ struct Projectiles {
     static DEADEYE_INLINE void for_each_array(const Visit& visit) {
         using P = Projectiles;
         const auto each = [&](auto... arrays) { (visit(arrays), ...); };
-        each(&P::progress, &P::label, &P::handle, &P::expiry, &P::homing_target, &P::launched, &P::ticks,
-             &P::pending_x, &P::pending_y, &P::pending_z);
+        each(&P::progress, &P::label, &P::handle, &P::expiry, &P::homing_target, &P::launched, &P::ticks, &P::pending_x,
+             &P::pending_y, &P::pending_z);
         // What every tick reads comes last, so that a rollback leaves it in the cache.
         each(&P::clear_until, &P::stage, &P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz);
     }
@@ -142,7 +142,14 @@ struct Projectiles {
     }
 
     DEADEYE_INLINE void prefetch_state(std::size_t i) const {
-        for_each_array([&](auto array) { prefetch(this->*array + i); });
+        // GCC drops a call that only prefetches, so this cannot go through `for_each_array`.
+        const std::array<const void*, 11> cold{progress + i,      &progress[i].pierced.last_age,
+                                               label + i,         handle + i,
+                                               launched + i,      expiry + i,
+                                               homing_target + i, ticks + i,
+                                               pending_x + i,     pending_y + i,
+                                               pending_z + i};
+        for (const void* address : cold) prefetch(address);
     }
 
     DEADEYE_INLINE void set_changeable(std::size_t i, const Changeable& state, double cleared) const {

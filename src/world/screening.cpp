@@ -161,7 +161,7 @@ private:
     }
 
     /// The look-ups leave memory idle, so each 64 of them fetch as many projectiles of the next run.
-    void prefetch_next_run(std::uint32_t start) const {
+    DEADEYE_INLINE void prefetch_next_run(std::uint32_t start) const {
         const std::uint32_t first = first_ + start + run_size;
         for (std::uint32_t i = first; i < std::min(first + 64, all_.count); i += 8) {
             for (const double* column : {all_.x, all_.y, all_.z, all_.vx, all_.vy, all_.vz, all_.clear_until})
@@ -221,7 +221,7 @@ private:
                 probes_.paddings[i] * static_cast<float>(probes_.scale)};
     }
 
-    void send_walking(std::uint32_t i) const {
+    DEADEYE_INLINE void send_walking(std::uint32_t i) const {
         all_.stage[first_ + i].fate = Fate::walks;
         all_.prefetch_state(first_ + i);
     }

@@ -69,6 +69,7 @@ void WorldCore::plan(double end, const ParallelFor& jobs, EventSink sink) {
             if (!outcome) {
                 projectiles.stage[i].fate = Fate::dies;
                 any_dies[first / run_size] = true;
+                projectiles.handles.prefetch_slot(projectiles.handle[i]);
             } else if (outcomes.keep(*outcome)) {
                 projectiles.stage[i].fate = Fate::walked;
             }
