@@ -117,6 +117,8 @@ private:
     bool try_to_settle(const Impact& impact, const Rebound& rebound);
     [[nodiscard]] std::optional<Tag> wedge_with(const Impact& impact, const Rebound& rebound) const;
     [[nodiscard]] bool can_slide_on(const Impact& impact) const;
+    [[nodiscard]] Impact wall_downhill(const Impact& impact, const Rebound& rebound) const;
+    [[nodiscard]] double groove_reach(const Rebound& rebound) const;
     void slide();
     [[nodiscard]] Impact footing_at(double time) const;
     void come_to_rest(const Impact& impact, Tag leans_on);
@@ -151,9 +153,9 @@ private:
     double approach_end_ = -infinity;  ///< A stride ends here, just short of a wall that the curve is about to meet.
     double clear_until_;
     double nothing_still_until_ = -infinity;
-    Vec3 jump_velocity_{};            ///< Of its support, over the last tick.
-    Impact footing_{};                ///< While it slides, once it has been felt for.
-    std::optional<Vec3> last_hop_{};  ///< The normal of the last wall that it met, or zero after a slide.
+    Vec3 jump_velocity_{};   ///< Of its support, over the last tick.
+    Impact footing_{};       ///< While it slides, once it has been felt for.
+    bool must_hop_ = false;  ///< A slide has just lost its footing, and another would too.
     double contacts_left_;
     std::uint32_t sequence_ = 0;
     double range_left_ = infinity;  ///< Of a hitscan, where its present straight line began.

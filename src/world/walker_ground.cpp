@@ -59,7 +59,9 @@ bool Walker::try_to_settle(const Impact& impact, const Rebound& rebound) {
     else if (is_pressed && speed <= stopped + 2 * rebound.least)
         leans_on = wedge_with(impact, rebound);
 
-    if (!leans_on && !(is_pressed && can_slide_on(impact))) return false;
+    // In a groove, a slide on one wall would be stopped by the other at once. Hops get it somewhere.
+    if (!leans_on && (!is_pressed || must_hop_ || !can_slide_on(impact) || wall_downhill(impact, rebound)))
+        return false;
     state_.stage.phase = Phase::sliding;
     state_.body.position = leaving_place(impact);
     const Vec3 jump = without_part_along(jump_velocity_at(impact), impact.normal);
@@ -69,34 +71,43 @@ bool Walker::try_to_settle(const Impact& impact, const Rebound& rebound) {
     return true;
 }
 
+/// Hops keep it about this far from the bottom of a groove.
+double Walker::groove_reach(const Rebound& rebound) const {
+    return 8 * larger(type().tolerance, square(rebound.least) / (2 * prepared_.gravity));
+}
+
+/// A second wall that is right beside it, the way that it is pulled along the first.
+Impact Walker::wall_downhill(const Impact& impact, const Rebound& rebound) const {
+    const Vec3 pull = acceleration_at(impact.surface_velocity + rebound.along);
+    const Vec3 along = without_part_along(pull, impact.normal);
+    if (friction_holds(pull, impact.normal, 0)) return {};
+    return feel(state_.body.position + impact.normal * skin(impact), unit_or(along, {}), groove_reach(rebound), time_);
+}
+
 /// The wall that keeps a slow projectile from sliding down another, if the two together hold it.
 std::optional<Tag> Walker::wedge_with(const Impact& impact, const Rebound& rebound) const {
     const Vec3 pull = acceleration_at({});
     const Vec3 place = state_.body.position + impact.normal * skin(impact);
-    // Hops keep it about this far from the bottom of a groove.
-    const double reach = 8 * larger(type().tolerance, square(rebound.least) / (2 * prepared_.gravity));
     const auto stops = [&](const Impact& wall, const Vec3& way_there) {
         return wall && (dot(without_part_along(pull, wall.normal), way_there) <= 0 ||
                         friction_holds(pull, wall.normal, rebound.friction));
     };
 
-    const Impact other = feel(place, unit_or(without_part_along(pull, impact.normal), {}), reach, time_);
+    const Impact other = wall_downhill(impact, rebound);
     if (!stops(other, impact.normal)) return {};
     Vec3 groove = unit_or(cross(impact.normal, other.normal), {});
     if (dot(groove, pull) < 0) groove = -groove;
     if (abs(dot(rebound.along, groove)) > rebound.grip(rebound.leaving) + rebound.least / 2) return {};
     const bool is_held = friction_holds(pull, -unit_or(without_part_along(pull, groove), {}), rebound.friction) ||
-                         stops(feel(place + other.normal * skin(other), groove, reach, time_), groove);
+                         stops(feel(place + other.normal * skin(other), groove, groove_reach(rebound), time_), groove);
     return is_held ? std::optional(other.tag()) : std::nullopt;
 }
 
 bool Walker::can_slide_on(const Impact& impact) const {
     const bool has_plain_flight = prepared_.stepping != Stepping::ticks && prepared_.dynamics.thrust == 0 &&
                                   prepared_.dynamics.max_speed == infinity;
-    // Between two walls, a slide on one would be stopped by the other at once. A hop in between gets it somewhere.
-    const bool is_clear_of_others = !last_hop_ || is_same_plane(*last_hop_, impact.normal);
-    return has_plain_flight && is_clear_of_others && has_bounces_left(type(), state_.progress) && impact.is_flat &&
-           impact.is_wall() && impact.object && (time_ >= world_.now() || !impact.object->has_moved_lately());
+    return has_plain_flight && has_bounces_left(type(), state_.progress) && impact.is_flat && impact.is_wall() &&
+           impact.object && (time_ >= world_.now() || !impact.object->has_moved_lately());
 }
 
 /// The wall under the stride at a time, if it is in the plane that the stride follows.
@@ -126,7 +137,7 @@ void Walker::slide() {
     if (reaction.kind != ReactionKind::bounce || !can_slide_on(ground) || pull <= 0 ||
         abs(dot(relative, normal)) > least / 8 + 1e-3 * norm(relative)) {
         footing_ = {};
-        last_hop_ = Vec3{};
+        must_hop_ = true;
         state_.stage.phase = Phase::flying;
         return;
     }
@@ -164,13 +175,10 @@ void Walker::slide() {
         (footing_at(between) ? supported : unsupported) = between;
     }
     footing_ = {};
-    last_hop_ = Vec3{};
     if (!follow_chord(unsupported)) return;
     footing_ = next_footing;
-    if (next_footing)
-        last_hop_.reset();
-    else
-        state_.stage.phase = Phase::flying;
+    must_hop_ = !next_footing;
+    if (must_hop_) state_.stage.phase = Phase::flying;
 }
 
 void Walker::come_to_rest(const Impact& impact, Tag leans_on) {

@@ -100,6 +100,11 @@ void Walker::bounce(const Impact& impact, const Reaction& reaction) {
         rebound.leaving = rebound.least;
         jump = without_part_along(jump, impact.normal);
     }
+    // Friction or drag keeps bringing it back to a wall that pushes it, so those bounces need a least speed too.
+    if (!is_hitscan_ && dot(impact.surface_velocity, impact.normal) > 0) {
+        const double holding_back = norm(acceleration_at(impact.surface_velocity));
+        rebound.leaving = larger(rebound.leaving, sqrt(holding_back * type().tolerance / 2));
+    }
     const bool is_ricochet = is_hitscan_ || (type().ricochet_angle > 0 && !has_bounces_left(type(), progress));
     const bool may_settle = !is_ricochet;
     // A touch is no event if it is about as light as a hop, on this wall or on a floor beside it.
@@ -121,7 +126,7 @@ void Walker::bounce(const Impact& impact, const Reaction& reaction) {
     }
     if (may_settle && rebound.is_low() && try_to_settle(impact, rebound)) return;
 
-    last_hop_ = impact.normal;
+    must_hop_ = false;
     state_.body.position = leaving_place(impact);
     const Vec3 unscaled = state_.body.velocity + lift(state_.cadence.pending);
     set_velocity(prepared_, state_,

@@ -158,8 +158,8 @@ TEST_P(Movers, APushedWallSweepsARestingGrenadeAlong) {
     for (const bool has_velocity : {false, true}) {
         settle_on_floor(true);
         add_wall({0.01, 2, 1}, {}, true);
-        play_to(3, [&](double time) { move_wall({{2 * (time - 2)}}, {has_velocity ? 2.0 : 0}); });
-        EXPECT_GT(position().x, 1.9);
+        play_to(3.5, [&](double time) { move_wall({{1.8 * (time - 2)}}, {has_velocity ? 1.8 : 0}); });
+        EXPECT_GT(position().x, 2.6);
         EXPECT_GT(position().z, 0.049);
     }
 }
