@@ -1,6 +1,6 @@
 // With a bound A on the acceleration, a smooth flight strays at most A T^2 / 2 in the time T. One with ticks of length
-// h may change its velocity by A h at once, and again after each tick. Drag, damping and steering grow with the speed, so A is a
-// quadratic in a bound on that.
+// h may change its velocity by A h at once, and again after each tick. Drag, damping and steering grow with the speed,
+// so A is a quadratic in a bound on that.
 
 #include "world/stray.hpp"
 
