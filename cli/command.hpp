@@ -10,6 +10,7 @@
 
 #include "cli/support/errors.hpp"
 #include "cli/support/files.hpp"
+#include "cli/support/units.hpp"
 #include "deadeye/deadeye.hpp"
 
 namespace CLI {
@@ -23,8 +24,6 @@ template <class Enum>
 Enum named(const std::vector<std::string>& names, const std::string& name) {
     return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
 }
-
-inline constexpr double degree = std::numbers::pi / 180;
 
 /// Declares one command's arguments, and keeps CLI11's large header out of the commands' files.
 class Arguments {

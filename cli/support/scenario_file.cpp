@@ -8,13 +8,13 @@
 #include "cli/support/keys.hpp"
 #include "cli/support/scenario_projectile.hpp"
 #include "cli/support/scenario_scene.hpp"
+#include "cli/support/units.hpp"
 #include "lab/link.hpp"
 #include "lab/text.hpp"
 
 namespace deadeye::cli {
 namespace {
 
-constexpr double degree = std::numbers::pi / 180;
 constexpr std::uint64_t scenario_version = 1, most_colliders = 1'000'000, most_projectiles = 10'000'000;
 
 /// Outside quotes, whatever is not ASCII is a no-break space, or a comment in any encoding.

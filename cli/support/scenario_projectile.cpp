@@ -1,16 +1,14 @@
 #include "cli/support/scenario_projectile.hpp"
 
 #include <cmath>
-#include <numbers>
 #include <set>
 
 #include "cli/support/files.hpp"
+#include "cli/support/units.hpp"
 #include "lab/text.hpp"
 
 namespace deadeye::cli {
 namespace {
-
-constexpr double one_degree = std::numbers::pi / 180;
 
 void read_flight(Keys& keys, Flight& flight) {
     keys.read("gravity", flight.gravity);
@@ -29,7 +27,7 @@ void read_contacts(Keys& keys, ProjectileType& type) {
     keys.read("radius", type.radius);
     keys.read("arming_delay", type.arming_delay);
     keys.read("mask", type.mask);
-    type.ricochet_angle = keys.number("ricochet_angle", 0, 90).value_or(0) * one_degree;
+    type.ricochet_angle = keys.number("ricochet_angle", 0, 90).value_or(0) * degree;
     keys.read("ricochets", type.ricochets);
     if (const std::optional<double> restitution = keys.number("restitution", 0, 1)) {
         type.restitution = *restitution;
@@ -49,12 +47,12 @@ void read_contacts(Keys& keys, ProjectileType& type) {
 }
 
 void read_steering(Keys& keys, ProjectileType& type) {
-    keys.read("turn_rate", type.turn_rate, one_degree);
+    keys.read("turn_rate", type.turn_rate, degree);
     keys.read("guidance", type.guidance, {"pursuit", "lead"});
-    type.lock_cone = keys.number("lock_cone", 0, 180).value_or(180) * one_degree;
+    type.lock_cone = keys.number("lock_cone", 0, 180).value_or(180) * degree;
     keys.read("homing_delay", type.homing_delay);
     const Vec3 axis = keys.direction("curve_axis").value_or(Vec3{0, 0, 1});
-    type.curve = axis * (keys.number("curve", -1e6, 1e6).value_or(0) * one_degree);
+    type.curve = axis * (keys.number("curve", -1e6, 1e6).value_or(0) * degree);
 }
 
 ScenarioMaterial read_material(Keys& keys) {
@@ -64,7 +62,7 @@ ScenarioMaterial read_material(Keys& keys) {
     material.friction = keys.number("friction", 0);
     keys.read("resistance", material.resistance);
     material.sheet_thickness = keys.number("sheet_thickness", 0).value_or(0);
-    material.ricochet_angle = keys.number("ricochet_angle", 0, 90).value_or(90) * one_degree;
+    material.ricochet_angle = keys.number("ricochet_angle", 0, 90).value_or(90) * degree;
     if (keys.has("sticks")) keys.read("sticks", material.sticks.emplace());
     if (keys.has("reaction"))
         keys.read("reaction", read.reaction.emplace(), {"ignore", "stop", "bounce", "pass", "stick"});

@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <numbers>
 
 #include "cli/support/errors.hpp"
+#include "cli/support/units.hpp"
 
 namespace deadeye::cli {
 namespace {
-
-constexpr double radians_per_degree = std::numbers::pi / 180;
 
 Scene trial_scene(std::size_t parts = 0) {
     return *Scene::create({.max_colliders = 1, .max_parts = static_cast<std::uint32_t>(parts), .history = 0});
@@ -29,7 +27,7 @@ template <class Placed>
 void read_motion(Keys& keys, const Placed& placed, WallMotion motion, Scenario& scenario) {
     motion.start = {placed.position, placed.rotation};
     motion.velocity = placed.velocity;
-    motion.turn_rate = keys.number("turn_rate", -1e6, 1e6).value_or(0) * radians_per_degree;
+    motion.turn_rate = keys.number("turn_rate", -1e6, 1e6).value_or(0) * degree;
     motion.axis = keys.direction("axis").value_or(motion.axis);
     motion.pivot = keys.vector("pivot").value_or(placed.position);
     keys.read("move_at", motion.move_at);
@@ -55,7 +53,7 @@ void read_part(Keys& keys, ScenarioRig& rig, Scenario& scenario) {
     Swing swing;
     const std::optional<Vec3> pivot = keys.vector("pivot");
     swing.axis = keys.direction("axis").value_or(swing.axis);
-    swing.angle = keys.number("swing", -360, 360).value_or(0) * radians_per_degree;
+    swing.angle = keys.number("swing", -360, 360).value_or(0) * degree;
     swing.period = keys.number("period", 1e-3, 1e9).value_or(swing.period);
     swing.phase = keys.number("phase", 0, 1).value_or(swing.phase);
     const std::string name = keys.text("name").value_or(std::to_string(rig.parts.size()));
@@ -113,7 +111,7 @@ void read_rig(Keys& keys, Scenario& scenario) {
     keys.read("position", rig.position);
     keys.read("velocity", rig.velocity);
     keys.read("rotation", rig.rotation);
-    rig.turn_rate = keys.number("turn_rate", -1e6, 1e6).value_or(0) * radians_per_degree;
+    rig.turn_rate = keys.number("turn_rate", -1e6, 1e6).value_or(0) * degree;
     std::vector<Keys> parts = keys.tables("part");
     keys.finish({"position"});
     if (parts.empty() || parts.size() > max_rig_parts)

@@ -349,8 +349,7 @@ Status BasicScene<V>::copy_from(const BasicScene& other) {
 template <Vector V>
 std::uint64_t BasicScene<V>::hash() const {
     auto* core = core_of<SceneCore>(memory_);
-    const auto no_mesh = [](std::uint64_t) -> MeshCore* { return nullptr; };
-    return core ? Archive::hash([&](Archive& archive) { core->transfer(archive, no_mesh); }) : 0;
+    return core ? Archive::hash([&](Archive& archive) { core->transfer(archive, &no_mesh); }) : 0;
 }
 
 #undef DEADEYE_SCENE

@@ -22,6 +22,8 @@ struct RigPose {
 
 /// Gives the mesh that has a hash, or null.
 using MeshFinder = FunctionRef<MeshCore*(std::uint64_t)>;
+/// For hashing and saving, which look for none.
+inline MeshCore* no_mesh(std::uint64_t /*hash*/) { return nullptr; }
 
 /// The scene, in 3D: its objects and their past.
 class SceneCore {

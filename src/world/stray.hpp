@@ -8,7 +8,6 @@ namespace deadeye::detail {
 /// step of its flight, so a tick can first find who is near anything, and then fly each projectile just once.
 class Stray {
 public:
-    Stray() = default;
     Stray(const PreparedType& prepared, double duration);
 
     /// Whether the bound is the same at any speed.

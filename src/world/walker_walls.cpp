@@ -1,4 +1,4 @@
-// Encounter a wall, and bouncing off it.
+// Meeting a wall, and bouncing off it.
 
 #include "scene/box_edges.hpp"
 #include "world/walker.hpp"

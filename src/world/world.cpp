@@ -82,8 +82,6 @@ Result<WorldSettings> settings_of(const BasicWorldOptions<V>& options) {
     return {SceneCore::validate(settings.scene), settings};
 }
 
-MeshCore* no_mesh(std::uint64_t /*hash*/) { return nullptr; }
-
 /// Takes events, and counts those that do not fit. With an atomic count, it takes them from any thread.
 template <Vector V, class Count = std::size_t>
 class EventBuffer {
