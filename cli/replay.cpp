@@ -10,6 +10,9 @@
 namespace deadeye::cli {
 namespace {
 
+// Those of a StreamFormat.
+constexpr double least_step = 1e-12, largest_step = 1e5;
+
 std::string as_json(const lab::ReplayOptions& o, const lab::ReplayResult& result) {
     nlohmann::ordered_json json;
     for (const lab::StrategyResult& s : result.strategies) {
@@ -19,11 +22,17 @@ std::string as_json(const lab::ReplayOptions& o, const lab::ReplayResult& result
     }
     json["snapshots"] = {
         {"due", result.snapshots_due}, {"sent", result.snapshots_sent}, {"lost", result.snapshots_lost}};
+    if (o.wire) json["bytes_per_entity"] = result.bytes_per_entity();
     json["settings"] = {{"turret", {o.turret.x, o.turret.y, o.turret.z}},
                         {"speed", o.speed},
                         {"half_angle", o.half_angle / degree},
                         {"radius", o.radius}};
     if (!o.has_turret) json["settings"]["turret"] = nullptr;
+    if (o.wire) {
+        json["settings"]["position_step"] = o.wire->position_step;
+        json["settings"]["velocity_step"] = o.wire->velocity_step;
+        json["settings"]["angle_step"] = o.wire->angle_step / degree;
+    }
     return json.dump(2) + "\n";
 }
 
@@ -42,10 +51,10 @@ std::string as_table(const lab::ReplayOptions& options, const lab::ReplayResult&
 class ReplayCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {
-        return {
-            "replay", "Send a recording over a simulated link, track it and shoot at it",
-            "Columns: t,x,y[,z], and optionally id and epoch. Options without a default suit the recording's scale.\n\n"
-            "Example:\n  deadeye replay match.csv --latency 0.08 --speed 1000 --radius 32 --report match.html"};
+        return {"replay", "Send a recording over a simulated link, track it and shoot at it",
+                "Columns: t,x,y[,z], and optionally id, epoch, yaw and pitch. Options without a default suit the "
+                "recording's scale.\n\n"
+                "Example:\n  deadeye replay match.csv --latency 0.08 --speed 1000 --radius 32 --report match.html"};
     }
 
     void declare(Arguments& arguments) override {
@@ -58,6 +67,13 @@ public:
                        "Measured t,round_trip; the three above then add to it, and default to 0");
         arguments.number("--threshold", threshold_, 0, 1e12,
                          "Send only when dead reckoning would be off by this distance");
+        arguments.flag("--wire", wire_, "Send snapshots through the delta stream, and count its bytes");
+        arguments.number("--position-step", position_step_, least_step, largest_step,
+                         "With --wire: the precision of positions");
+        arguments.number("--velocity-step", velocity_step_, least_step, largest_step,
+                         "With --wire: that of velocities");
+        arguments.number("--angle-step", angle_step_, 1e-6, 180,
+                         "With --wire: degrees, for yaw and pitch (default 0.088)");
         arguments.text("--level", level_path_, "FILE",
                        "OBJ or glTF; walls stop shots, which come from entities that see their target");
         arguments.vector("--turret", turret_, "Where the shots come from; with --level, further shots");
@@ -71,9 +87,12 @@ public:
 
     void run(Output& output, Simd /*simd*/) override {
         expect_usage(turret_.empty() || length(to_vector(turret_)) < 1e14, "--turret is too far from the origin");
+        expect_usage(wire_ || !(position_step_ || velocity_step_ || angle_step_),
+                     "--position-step, --velocity-step and --angle-step are for --wire");
         std::optional<Output> report = open_if_named(report_);
         const lab::Source source = open_input(file_);
-        const lab::Loaded<lab::Recording> recording = lab::read_recording(source);
+        const lab::Loaded<lab::Recording> recording =
+            lab::read_recording(source, wire_ ? lab::Views::read : lab::Views::ignore);
         expect_no_error(recording.error);
         MaterialNames materials;
         const LevelModel level = level_path_.empty() ? LevelModel{} : read_level(level_path_, materials);
@@ -83,6 +102,11 @@ public:
         const Result<lab::ReplayResult> result =
             lab::replay(recording.value, options, [&](double share) { progress.show(share); });
         progress.clear();
+        if (result.status == Status::out_of_bounds) {
+            throw BadInput(source.name +
+                           ": a position or a velocity is over two billion steps from 0; raise --position-step or "
+                           "--velocity-step");
+        }
         expect_ok(result.status, source.name);
         if (result->strategies[0].shots == 0 && !options.has_turret)
             warn(
@@ -116,14 +140,25 @@ private:
         options.speed = speed_.value_or(scale.speed(options.turret));
         options.radius = radius_.value_or(scale.radius());
         options.half_angle = half_angle_ ? *half_angle_ * degree : scale.half_angle(options.turret, options.radius);
+        if (wire_) options.wire = wire_for(options.radius);
         return options;
+    }
+
+    /// By default, a position is off by far less than a target's size, and so is a velocity over a few snapshots.
+    [[nodiscard]] lab::WireOptions wire_for(double radius) const {
+        constexpr double steps_per_radius = 256, velocity_steps_per_radius = 16, usual_degrees = 0.088;
+        const auto within_limits = [](double step) { return std::clamp(step, least_step, largest_step); };
+        return {.position_step = position_step_.value_or(within_limits(radius / steps_per_radius)),
+                .velocity_step = velocity_step_.value_or(within_limits(radius / velocity_steps_per_radius)),
+                .angle_step = angle_step_.value_or(usual_degrees) * degree};
     }
 
     std::string file_, level_path_, network_, report_;
     std::optional<double> send_rate_ = 20, latency_, jitter_, loss_, threshold_, speed_, half_angle_, radius_;
+    std::optional<double> position_step_, velocity_step_, angle_step_;
     std::vector<double> turret_;
     std::uint64_t seed_ = 1;
-    bool json_ = false;
+    bool json_ = false, wire_ = false;
 };
 
 }  // namespace

@@ -134,11 +134,16 @@ std::string describe_settings(const lab::ReplayOptions& o, const lab::ReplayResu
     const std::string shooters = !o.level       ? "Turret " + turret
                                  : o.has_turret ? watchers + ", and from a turret " + turret
                                                 : watchers;
+    const std::string wire =
+        o.wire ? fmt::format("Wire: {:.2f} bytes an entity, in steps of {:.4g}, {:.4g} a second and {:.3g} degrees.\n",
+                             result.bytes_per_entity(), o.wire->position_step, o.wire->velocity_step,
+                             o.wire->angle_step / degree)
+               : "";
     return fmt::format(
-        "Link: {:g} Hz, {}; {} snapshots sent{}, {} lost.\n{}: speed {:.4g}, half-angle "
+        "Link: {:g} Hz, {}; {} snapshots sent{}, {} lost.\n{}{}: speed {:.4g}, half-angle "
         "{:.3g} degrees, target radius {:.3g}.",
-        o.send_rate, delay, result.snapshots_sent, o.threshold ? saved : "", result.snapshots_lost, shooters, o.speed,
-        o.half_angle / degree, o.radius);
+        o.send_rate, delay, result.snapshots_sent, o.threshold ? saved : "", result.snapshots_lost, wire, shooters,
+        o.speed, o.half_angle / degree, o.radius);
 }
 
 std::string replay_report(const std::string& name, const lab::Recording& recording, const LevelModel& level,

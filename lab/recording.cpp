@@ -1,6 +1,7 @@
 #include "lab/recording.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "lab/ids.hpp"
@@ -46,24 +47,32 @@ Snapshot Life::snapshot(std::size_t row) const {
     return {.time = now.time,
             .position = now.position,
             .velocity = now.time > before.time ? (now.position - before.position) / (now.time - before.time) : Vec3{},
-            .epoch = now.epoch};
+            .epoch = now.epoch,
+            .values = now.view};
 }
 
-Loaded<Recording> read_recording(const Source& source) {
+Loaded<Recording> read_recording(const Source& source, Views views) {
     Table table(source);
     const auto time = table.required("t"), id = table.optional("id"), epoch = table.optional("epoch");
     const auto position = table.required_vector("");
+    const auto yaw = table.optional("yaw"), pitch = table.optional("pitch");
     // A pose file is a recording too.
     table.optional_vector("q");
     table.optional("qw");
+
+    const auto angle_in = [&](Table::Column column) {
+        return views == Views::read ? std::remainder(table.number(column, 0), 360) * (std::numbers::pi / 180) : 0;
+    };
 
     Ids ids;
     std::vector<std::vector<Life::Row>> entities;
     double first = INFINITY, last = -first;
     while (table.next()) {
         const EntityId entity = ids.number_of(table.text(id));
-        const Life::Row row{table.number(time), table.whole_vector(position).value_or(Vec3{}),
-                            table.whole(epoch, 0, UINT32_MAX)};
+        const Life::Row row{table.number(time),
+                            table.whole_vector(position).value_or(Vec3{}),
+                            table.whole(epoch, 0, UINT32_MAX),
+                            {angle_in(yaw), angle_in(pitch)}};
         first = std::min(first, row.time), last = std::max(last, row.time);
         if (entity >= most_entities) table.fail(id, "there are over 1,000 ids; split the file");
         if (last - first > longest)
@@ -76,7 +85,7 @@ Loaded<Recording> read_recording(const Source& source) {
     if (!(last > first)) table.fail("a recording needs rows at two times or more");
     if (!table.error().empty()) return {{}, table.error()};
 
-    Recording recording{ids.names(), {}, last - first};
+    Recording recording{ids.names(), {}, last - first, views == Views::read && (table.has(yaw) || table.has(pitch))};
     std::size_t repeats = 0;
     for (EntityId entity = 0; entity < entities.size(); ++entity) {
         repeats += order_by_time(entities[entity]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ struct Life {
         double time;
         Vec3 position;
         std::uint32_t epoch;
+        std::array<double, 2> view{};  ///< Yaw and pitch, in radians.
     };
     EntityId entity = 0;
     std::vector<Row> rows;
@@ -24,7 +26,7 @@ struct Life {
     [[nodiscard]] std::size_t row_at(double time) const;
     /// On the straight line between rows, and at rest outside them.
     [[nodiscard]] Vec3 position(double time) const;
-    /// A row as its sender would know it, with the velocity since the row before.
+    /// A row as its sender would know it, with the velocity since the row before. Its values are the view.
     [[nodiscard]] Snapshot snapshot(std::size_t row) const;
 };
 
@@ -33,9 +35,13 @@ struct Recording {
     std::vector<std::string> ids;
     std::vector<Life> lives;  ///< In order of their start. No two have the same epoch.
     double duration = 0;
+    bool has_view = false;
 };
 
-/// Reads `t,x,y[,z]`, with `id` and `epoch` if they are there.
-Loaded<Recording> read_recording(const Source& source);
+/// What is not needed is not read, so that it cannot be a fault.
+enum class Views : std::uint8_t { ignore, read };
+
+/// Reads `t,x,y[,z]`, with `id`, `epoch`, `yaw` and `pitch` if they are there.
+Loaded<Recording> read_recording(const Source& source, Views views = Views::ignore);
 
 }  // namespace deadeye::lab

@@ -11,6 +11,8 @@ namespace deadeye::lab {
 namespace {
 
 constexpr double tick = 1. / 60, shot_interval = 0.2, longest_flight = 10;
+// A stream takes no snapshot that is over 30 s old.
+constexpr double oldest_published = 29;
 enum Strategy : std::uint8_t { direct, lead, lead_quadratic, expected, likeliest, strategy_count };
 
 /// A life that is under way.
@@ -21,6 +23,7 @@ struct Player {
     WeaponState gun;
     std::size_t snapshots = 0;
     double last_sent = -1;
+    Snapshot published{};  ///< To the stream, which is given it again until there is a newer one.
 };
 
 /// A shot in flight.
@@ -63,6 +66,7 @@ public:
         for (StrategyResult& strategy : result_.strategies)
             strategy.tracking_rms =
                 std::sqrt(strategy.tracking_rms / static_cast<double>(std::max<std::size_t>(strategy.shots, 1)));
+        result_.bytes_sent = wire_.bytes_sent();
         return {Status::ok, result_};
     }
 
@@ -74,6 +78,12 @@ private:
                 {.max_entities = entities, .model = model, .max_extrapolation = options_.threshold ? 1.25 : 0.25});
             if (!tracker) return tracker.status;
             trackers_.push_back(std::move(*tracker));
+        }
+        if (options_.wire) {
+            Result<Wire> wire =
+                Wire::create(*options_.wire, options_.link, entities, recording_.has_view, trackers_.size());
+            if (!wire) return wire.status;
+            wire_ = std::move(*wire);
         }
         // A shot counts only against the entity that it was meant for, so it passes through the rest.
         const ProjectileType bullet{.lifetime = longest_flight, .pierce = 0xFFFF};
@@ -91,11 +101,7 @@ private:
     Status play_tick(double now, double end) {
         for (; next_life_ < recording_.lives.size() && recording_.lives[next_life_].start() <= now; ++next_life_)
             enter(recording_.lives[next_life_]);
-        for (auto& [entity, player] : players_) send(player, now);
-        for (; !in_transit_.empty() && in_transit_.begin()->first <= now; in_transit_.erase(in_transit_.begin())) {
-            const auto& [arrival, packet] = *in_transit_.begin();
-            for (Tracker& tracker : trackers_) tracker.receive(packet.first, packet.second, arrival);
-        }
+        if (const Status status = options_.wire ? stream(now) : send_singly(now); status != Status::ok) return status;
         for (Tracker& tracker : trackers_) tracker.advance(now);
         std::erase_if(players_, [&](const auto& entry) {
             return entry.second.life->end() < now && world_.remove(entry.second.collider) == Status::ok;
@@ -128,21 +134,59 @@ private:
         players_.insert_or_assign(life.entity, player);
     }
 
-    void send(Player& player, double now) {
-        const Life& life = *player.life;
-        for (double due = 0; (due = life.start() + static_cast<double>(player.snapshots) / options_.send_rate) <=
-                             std::min(now, life.end());
-             ++player.snapshots) {
-            const Snapshot snapshot = life.snapshot(life.row_at(due + 1e-6));
-            if (std::exchange(player.last_sent, snapshot.time) == snapshot.time) continue;
-            ++result_.snapshots_due;
-            if (options_.threshold && !*player.filter.offer(snapshot)) continue;
-            ++result_.snapshots_sent;
-            if (const std::optional<double> arrival = link_.arrival(std::max(due, snapshot.time)))
-                in_transit_.insert({*arrival, {life.entity, snapshot}});
-            else
-                ++result_.snapshots_lost;
+    /// The player's snapshot at a time when one is due, unless it is the last one again or the filter holds it back.
+    std::optional<Snapshot> news_of(Player& player, double due) {
+        const Snapshot snapshot = player.life->snapshot(player.life->row_at(due + 1e-6));
+        if (std::exchange(player.last_sent, snapshot.time) == snapshot.time) return std::nullopt;
+        ++result_.snapshots_due;
+        if (options_.threshold && !*player.filter.offer(snapshot)) return std::nullopt;
+        ++result_.snapshots_sent;
+        return snapshot;
+    }
+
+    /// Each snapshot is a packet of its own.
+    Status send_singly(double now) {
+        for (auto& [entity, player] : players_) {
+            const Life& life = *player.life;
+            for (;; ++player.snapshots) {
+                const double due = life.start() + static_cast<double>(player.snapshots) / options_.send_rate;
+                if (due > std::min(now, life.end())) break;
+                const std::optional<Snapshot> snapshot = news_of(player, due);
+                if (!snapshot) continue;
+                if (const std::optional<double> arrival = link_.arrival(std::max(due, snapshot->time)))
+                    in_transit_.insert({*arrival, {entity, *snapshot}});
+                else
+                    ++result_.snapshots_lost;
+            }
         }
+        for (; !in_transit_.empty() && in_transit_.begin()->first <= now; in_transit_.erase(in_transit_.begin())) {
+            const auto& [arrival, packet] = *in_transit_.begin();
+            for (Tracker& tracker : trackers_) tracker.receive(packet.first, packet.second, arrival);
+        }
+        return Status::ok;
+    }
+
+    /// One packet holds everyone. None is sent when there is no news.
+    Status stream(double now) {
+        for (;; ++packets_due_) {
+            const double due = static_cast<double>(packets_due_) / options_.send_rate;
+            if (due > now) break;
+            std::vector<SnapshotMessage> entities;
+            std::size_t news = 0;
+            for (auto& [entity, player] : players_) {
+                if (player.life->start() > due + 1e-6) continue;
+                const std::optional<Snapshot> snapshot = news_of(player, due);
+                news += snapshot ? 1 : 0;
+                player.published = snapshot.value_or(player.published);
+                if (due - player.published.time < oldest_published) entities.push_back({entity, player.published});
+            }
+            if (news == 0) continue;
+            const Result<bool> arrives = wire_.send(due, entities);
+            if (!arrives) return arrives.status;
+            result_.snapshots_lost += *arrives ? 0 : news;
+        }
+        wire_.deliver(now, trackers_);
+        return Status::ok;
     }
 
     /// The shot, and where the strategy takes the entity to be now.
@@ -250,6 +294,7 @@ private:
     const Recording& recording_;
     const ReplayOptions& options_;
     Link link_;
+    Wire wire_;
     Weapon gun_;
     std::vector<Tracker> trackers_;
     World world_;
@@ -258,7 +303,7 @@ private:
     std::multimap<double, std::pair<EntityId, Snapshot>> in_transit_;
     std::multimap<double, ProjectileHandle> give_up_;
     std::vector<Fired> fired_;  ///< By the index of the projectile's handle.
-    std::size_t next_life_ = 0, volleys_ = 0;
+    std::size_t next_life_ = 0, volleys_ = 0, packets_due_ = 0;
     double seconds_alive_ = 0;
     const Life* glimpsed_;
     ReplayResult result_;

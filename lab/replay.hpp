@@ -8,6 +8,7 @@
 #include "deadeye/status.hpp"
 #include "lab/link.hpp"
 #include "lab/recording.hpp"
+#include "lab/wire.hpp"
 
 namespace deadeye::lab {
 
@@ -22,6 +23,7 @@ struct ReplayOptions {
     /// With a level, walls stop shots, and each entity is also shot at from another that can see it.
     Mesh level{};
     bool has_turret = true;
+    std::optional<WireOptions> wire{};  ///< If set, snapshots travel through a stream.
 };
 
 /// The line of one shot, up to where it hit, was stopped or drew level with where it was aimed.
@@ -50,8 +52,13 @@ struct Glimpse {
 struct ReplayResult {
     std::vector<StrategyResult> strategies;
     std::size_t snapshots_due = 0, snapshots_sent = 0, snapshots_lost = 0;
+    std::size_t bytes_sent = 0;  ///< Through a stream.
     std::vector<Glimpse> glimpses{};
     EntityId glimpsed = 0;
+
+    [[nodiscard]] double bytes_per_entity() const {
+        return snapshots_due > 0 ? static_cast<double>(bytes_sent) / static_cast<double>(snapshots_due) : 0;
+    }
 };
 
 /// Sends a recording over the link, tracks it, and fires five shots a second at each entity with each way of aiming.

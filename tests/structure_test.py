@@ -10,7 +10,8 @@ LAYERS = [
     ["motion", "spread"],
     ["scene"],
     ["aim", "weapon", "track"],
-    ["world", "codec"],
+    ["world"],
+    ["net"],
     ["selfcheck", "c_api"],
 ]
 PUBLIC = {
@@ -22,7 +23,7 @@ PUBLIC = {
     "weapon": "weapon projectile",
     "track": "tracker history send_filter",
     "world": "event material projectile_type world",
-    "codec": "codec",
+    "net": "claim codec reconciler referee stream",
     "selfcheck": "selfcheck",
 }
 MODULE_OF = {header: module for module, headers in PUBLIC.items() for header in headers.split()}

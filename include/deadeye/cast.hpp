@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 
 #include "deadeye/collider.hpp"
 
@@ -17,6 +18,12 @@ struct Filter {
     EntityId owner = no_entity;       ///< It passes through the targets with this id: the shooter's own.
     bool walls = true;
     bool targets = true;
+};
+
+/// A time of their own for the targets that have one of these layers: for a group that a client shows further back.
+struct LayerTime {
+    std::uint32_t layers = 0;
+    double time = 0;
 };
 
 /// A ray, or a sphere that moves in a straight line, at one instant.
@@ -34,6 +41,8 @@ struct BasicCast {
     bool every_part = false;
     /// Whether a contact with a mesh gets its `exit`, which takes further casts. `cast_all` always finds it.
     bool through_meshes = false;
+    /// A target is met at the time of the first of these that has one of its layers, and at `time` if none has.
+    std::span<const LayerTime> layer_times{};
 };
 using Cast = BasicCast<Vec3>;
 using Cast2 = BasicCast<Vec2>;

@@ -29,8 +29,8 @@ struct Protocol {
 
 template <Vector V>
 struct BasicSnapshotMessage {
-    EntityId id = 0;              ///< Up to 65,535.
-    BasicSnapshot<V> snapshot{};  ///< Its epoch arrives modulo 1,024.
+    EntityId id = 0;
+    BasicSnapshot<V> snapshot{};
 };
 using SnapshotMessage = BasicSnapshotMessage<Vec3>;
 using SnapshotMessage2 = BasicSnapshotMessage<Vec2>;
@@ -45,7 +45,15 @@ struct BasicShotMessage {
 using ShotMessage = BasicShotMessage<Vec3>;
 using ShotMessage2 = BasicShotMessage<Vec2>;
 
-enum class MessageKind : std::int32_t { handshake, snapshot, shot };
+enum class MessageKind : std::int32_t {
+    handshake,
+    snapshot,
+    shot,
+    stream,           ///< From a StreamSender. It runs to the end of its packet.
+    acknowledgement,  ///< From a StreamReceiver.
+    claim,            ///< From a Reconciler.
+    notice,           ///< From a Referee.
+};
 
 /// Which decoder a message needs, and where the next one starts.
 struct MessageHeader {
@@ -66,6 +74,8 @@ Written<std::uint8_t> encode_handshake(const Protocol& protocol, std::span<std::
 Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons,
                                   std::span<Vec2> points);
 
+/// One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its group and the game's
+/// values are left out. A StreamSender carries them all, in a third of the bytes.
 template <class V = Vec3>
 Written<std::uint8_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
                                       std::span<std::uint8_t> bytes);

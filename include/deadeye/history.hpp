@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "deadeye/allocator.hpp"
 #include "deadeye/snapshot.hpp"
@@ -13,6 +14,7 @@ struct HistoryOptions {
     std::uint32_t history = 64;       ///< Snapshots kept for each, 4 to 4,096. They should span `max_rewind`.
     double max_rewind = 0.5;          ///< Seconds before the newest snapshot of any entity.
     Allocator allocator{};
+    std::span<const GameValue> values{};  ///< Copied. Every snapshot must then have a number for each.
 };
 
 /// The server's side of lag compensation: where entities were. It interpolates as a Tracker's delayed view does, so
@@ -29,6 +31,8 @@ public:
     /// The entity at `time`, or as near to it as the cap, its last teleport and its snapshots allow. The view's own
     /// time tells which moment that was.
     Result<BasicView<V>> rewind(EntityId id, double time) const;
+    /// The game's values at that same moment. `full` if they do not fit.
+    Written<double> rewind_values(EntityId id, double time, std::span<double> values) const;
 
 private:
     detail::Block memory_;

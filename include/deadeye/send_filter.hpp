@@ -8,7 +8,8 @@
 namespace deadeye {
 
 /// The sender's side of dead reckoning, for one entity: it lets a snapshot through only when the receiver would
-/// otherwise be too far off. It reckons from the rates in the snapshot that it last let through.
+/// otherwise be too far off. It reckons from the rates in the snapshot that it last let through, and does not
+/// look at the game's values.
 template <Vector V>
 struct BasicSendFilter {
     double position_threshold = 0;  ///< A distance.

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <numbers>
 #include <optional>
+#include <span>
 #include <type_traits>
 
 #include "deadeye/vec.hpp"
@@ -22,6 +25,25 @@ using RotationOf = std::conditional_t<V::dimensions == 3, Quat, double>;
 template <Vector V>
 using SpinOf = std::conditional_t<V::dimensions == 3, Vec3, double>;
 
+/// How one of the game's own values goes from one snapshot to the next.
+enum class ValueKind : std::int32_t {
+    number,  ///< In a straight line: health, or how far a player has crouched.
+    angle,   ///< The short way round, and is given back within half a period of 0: view yaw and pitch.
+    cycle,   ///< The short way round, and is given back from 0 up to its period: the phase of a looping animation.
+    state,   ///< Not at all. It is a whole number that holds until the next snapshot: the weapon in hand.
+};
+
+/// Describes one of the game's own values, which travels with each entity.
+struct GameValue {
+    ValueKind kind = ValueKind::number;
+    double step = 1. / 1024;               ///< The precision that a stream sends it with. A `state` is sent exactly.
+    double period = 2 * std::numbers::pi;  ///< Of an `angle` or a `cycle`.
+};
+inline constexpr std::size_t max_game_values = 32;
+
+/// The most groups that a tracker has. Each is shown with a delay of its own.
+inline constexpr std::uint32_t max_groups = 8;
+
 /// An entity's state at one moment of the sender's clock. Rates that are left out are estimated.
 template <Vector V>
 struct BasicSnapshot {
@@ -32,6 +54,9 @@ struct BasicSnapshot {
     std::optional<RotationOf<V>> rotation{};  ///< Kept to float precision.
     std::optional<SpinOf<V>> angular_velocity{};
     std::uint32_t epoch = 0;  ///< Raise it at each teleport or respawn. Nothing is smoothed across a change.
+    std::uint8_t group = 0;   ///< Which of a tracker's `groups` shows it. Entities that are sent as often share one.
+    /// One number for each of the game's values, in their order. They are copied, and ignored where none are declared.
+    std::span<const double> values{};
 };
 using Snapshot = BasicSnapshot<Vec3>;
 using Snapshot2 = BasicSnapshot<Vec2>;
@@ -43,7 +68,8 @@ struct BasicView {
     V position{}, velocity{};
     RotationOf<V> rotation{};
     std::uint32_t epoch = 0;
-    bool stale = false;  ///< Snapshots have stopped for longer than extrapolation may last.
+    bool stale = false;   ///< Snapshots have stopped for longer than extrapolation may last.
+    bool absent = false;  ///< It has not arrived by this moment, or has left. Do not draw it or shoot at it.
 };
 using View = BasicView<Vec3>;
 using View2 = BasicView<Vec2>;
@@ -52,8 +78,9 @@ using View2 = BasicView<Vec2>;
 enum class Model : std::int32_t {
     hold,
     linear,
-    quadratic,  ///< Stops where the acceleration would turn the body back on itself.
+    quadratic,  ///< Stops where the acceleration would turn a moving body back on itself.
     learned,    ///< Learns from the snapshots of all the tracker's entities, and falls back on the best of the above.
+    turning,    ///< Keeps its rate of turn and its change of speed, as a car or an aircraft does.
 };
 
 }  // namespace deadeye

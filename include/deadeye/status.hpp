@@ -81,6 +81,12 @@ enum class Status : std::int32_t {
     damaged,
     missing_mesh,
     does_not_fit,
+    bad_game_value,
+    bad_group,
+    bad_step,
+    duplicate_id,
+    wrong_format,
+    missing_baseline,
 };
 
 /// The enumerator's own name, such as "bad_drag".

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 
 #include "deadeye/allocator.hpp"
 #include "deadeye/snapshot.hpp"
@@ -33,24 +35,37 @@ struct TrackerOptions {
     /// For `learned`: the world's up, if known. When zero it is guessed from the motion.
     Vec3 up{};
     Allocator allocator{};
+    /// The seconds that pass on the sender's clock in each local second, 0.001 to 1,000: 0.5 for slow motion.
+    /// Velocities and delays stay in the sender's seconds. Without `estimate_clock`, both clocks are 0 together.
+    double time_scale = 1;
+    /// Up to `max_groups`. Each group's delay suits the entities in it that are sent most often, and any that are sent
+    /// more seldom are extrapolated. So give a group to each send rate.
+    std::uint32_t groups = 1;
+    /// Whether an entity that goes stale eases back to its last snapshot. If not, it rests where it coasted to. Choose
+    /// it for a sender that just stops sending when something stops.
+    bool settles = false;
+    std::span<const GameValue> values{};  ///< Copied. Every snapshot must then have a number for each.
 };
 
 /// What a tracker makes of its sender's clock, in seconds.
 struct ClockEstimate {
-    double offset = 0;      ///< The local clock less the sender's.
-    double drift = 0;       ///< How much the offset grows each second.
-    double delay = 0;       ///< How far the delayed view is behind the sender's present.
-    double shown_time = 0;  ///< The delayed view's moment on the sender's clock. Send it with a shot, for rewinding.
+    double offset = 0;       ///< The local clock less the sender's.
+    double drift = 0;        ///< How much the offset grows each second.
+    double delay = 0;        ///< How far the delayed view is behind the sender's present.
+    double shown_time = 0;   ///< The delayed view's moment on the sender's clock. Send it with a shot, for rewinding.
+    double sender_time = 0;  ///< The sender's present.
 };
 
 namespace detail {
 
 /// What a Prediction holds. Not part of the API.
 struct Course {
-    double time = 0;
+    double time = 0;  ///< Local.
+    double time_scale = 1;
     Body start{};
     std::array<Vec3, 8> mean_velocities{};  ///< From the start to each of the learner's horizons.
     std::array<double, 8> errors{};
+    std::optional<Vec3> turning_acceleration{};  ///< In place of the mean velocities.
 };
 
 }  // namespace detail
@@ -70,7 +85,7 @@ public:
     [[nodiscard]] BasicBody<V> start() const {
         return {vec_cast<V>(course_.start.position), vec_cast<V>(course_.start.velocity)};
     }
-    /// From 1.25 s after its start, it keeps its velocity.
+    /// From 1.25 s after its start, it keeps its velocity, unless the model is `turning`.
     [[nodiscard]] V position(double at) const;
     /// The root mean square distance from the truth that such predictions have had. 0 without `learned`, or before
     /// any has been checked.
@@ -100,22 +115,39 @@ public:
     /// Takes a snapshot that arrived at local time `arrival`. One that is timed over 0.5 s after its arrival or 30 s
     /// before it is `bad_time`. A new id beyond `max_entities` is `full`.
     Status receive(EntityId id, const BasicSnapshot<V>& snapshot, double arrival);
+    /// Takes the sender's time from a packet that may hold no snapshot, so that the clocks go on while there is nothing
+    /// to see.
+    Status receive_time(double time, double arrival);
+    /// Forgets an entity at once. Snapshots of it that were sent before now are then ignored, but for a newer epoch.
     Status remove(EntityId id);
+    /// Says that an entity left at a `time` on the sender's clock. The delayed view shows it until then, and it is
+    /// then removed. A later snapshot brings it back.
+    Status retire(EntityId id, double time);
+    /// Changes `time_scale` as of the last `advance`.
+    Status set_time_scale(double scale);
     /// Moves both views to local time `now`, which must not go back.
     Status advance(double now);
 
-    /// The entity a little in the past, interpolated. All entities are shown at the same moment.
+    /// The entity a little in the past, interpolated. All of a group are shown at the same moment.
     Result<BasicView<V>> delayed(EntityId id) const;
     /// The entity now, predicted, with corrections blended in.
     Result<BasicView<V>> present(EntityId id) const;
+    /// The game's values at the delayed view's moment. They are never extrapolated. `full` if they do not fit.
+    Written<double> delayed_values(EntityId id, std::span<double> values) const;
+    /// Those of the newest snapshot.
+    Written<double> present_values(EntityId id, std::span<double> values) const;
     /// The path with the least mean square error.
     Result<BasicPrediction<V>> expected(EntityId id) const;
     /// The path most likely to be within `radius` of the entity at local time `at`. Without `learned`, the expected
     /// one.
     Result<BasicPrediction<V>> likeliest(EntityId id, double at, double radius) const;
 
+    /// With the delay of group 0.
     [[nodiscard]] ClockEstimate clock() const;
+    Result<ClockEstimate> clock_of(std::uint32_t group) const;
     [[nodiscard]] std::size_t size() const;
+    /// The ids of all that it follows. `full` if they do not fit.
+    Written<EntityId> entities(std::span<EntityId> ids) const;
 
 private:
     detail::Block memory_;

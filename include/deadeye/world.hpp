@@ -173,6 +173,10 @@ public:
     /// projectile would stick. The range is along its whole path, and may be infinite. Events and `full` are as for
     /// `advance`.
     Written<BasicEvent<V>> hitscan(const BasicProjectile<V>& shot, double range, std::span<BasicEvent<V>> events) const;
+    /// The same, for a shooter who was shown some targets at other times. `layer_times` is as for a cast.
+    Written<BasicEvent<V>> hitscan_as_seen(const BasicProjectile<V>& shot, double range,
+                                           std::span<const LayerTime> layer_times,
+                                           std::span<BasicEvent<V>> events) const;
 
     /// Where a projectile would be at even times from its launch to `duration` later, if colliders keep their
     /// velocities. It bounces as the real one would, and stays where it stops.

@@ -55,7 +55,7 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_capacity, "a capacity or history length is out of range")
         DEADEYE_STATUS(not_created, "the object was not made by create, or was moved from")
         DEADEYE_STATUS(full,
-                       "there is no room left; pass a larger array, or for a tracker or a history raise max_entities")
+                       "there is no room left; pass a larger array, or raise the capacity that it was created with")
         DEADEYE_STATUS(unknown_id, "no entity has that id")
         DEADEYE_STATUS(bad_fire_mode, "the fire mode is unknown, or a burst has no shots")
         DEADEYE_STATUS(bad_ammunition, "a shot needs more ammunition than the magazine holds")
@@ -95,6 +95,14 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(
             does_not_fit,
             "the saved world needs more room, or has another history, dimension or number of types or materials")
+        DEADEYE_STATUS(bad_game_value,
+                       "a game value needs a known kind, a period above 0, and one finite number in each snapshot; a "
+                       "state is a whole number")
+        DEADEYE_STATUS(bad_group, "there are 1 to 8 groups, and a group's number must be below their count")
+        DEADEYE_STATUS(bad_step, "a step must be above 0, and divide its period into 2 to a billion parts")
+        DEADEYE_STATUS(duplicate_id, "that id is there already")
+        DEADEYE_STATUS(wrong_format, "the sender's stream format differs from the receiver's")
+        DEADEYE_STATUS(missing_baseline, "the packet builds on one that is not held")
     }
 #undef DEADEYE_STATUS
     return {"unknown", "an unknown status"};

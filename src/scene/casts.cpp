@@ -13,9 +13,15 @@ Vec3 sight_margin(const Vec3& from, const Vec3& to) {
 
 }  // namespace
 
+Status validate_times(const SceneCore& scene, std::span<const LayerTime> layer_times) {
+    for (const LayerTime& each : layer_times) DEADEYE_TRY(scene.validate_time(each.time));
+    return Status::ok;
+}
+
 Status validate_cast(const SceneCore& scene, const Cast& cast) {
     DEADEYE_TRY(require(is_in_range(cast.from) && is_in_range(cast.to), Status::bad_position));
     DEADEYE_TRY(require(within(cast.radius, 0, largest_size), Status::bad_radius));
+    DEADEYE_TRY(validate_times(scene, cast.layer_times));
     return cast.time ? scene.validate_time(*cast.time) : Status::ok;
 }
 

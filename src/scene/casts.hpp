@@ -14,6 +14,7 @@ inline double on_surface(const Sweep& sweep) {
     return 256 * relative_rounding * (largest_part(sweep.from) + sweep.radius);
 }
 
+Status validate_times(const SceneCore& scene, std::span<const LayerTime> layer_times);
 Status validate_cast(const SceneCore& scene, const Cast& cast);
 
 DEADEYE_INLINE Query query_for(const SceneCore& scene, const Cast& cast, Wanted wanted) {
@@ -24,6 +25,7 @@ DEADEYE_INLINE Query query_for(const SceneCore& scene, const Cast& cast, Wanted 
             .hits_walls_from_inside = cast.hits_from_inside,
             .hits_targets_from_inside = cast.hits_from_inside,
             .surface_depth = on_surface(sweep),
+            .layer_times = cast.layer_times,
             .every_part = cast.every_part && wanted == Wanted::all,
             .finds_shape_exits = true,
             .finds_mesh_exits = cast.through_meshes || wanted == Wanted::all,

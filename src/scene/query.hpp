@@ -42,6 +42,7 @@ struct Query {
     double surface_depth = 0;
     std::span<const Tag> passed{};  ///< What to pass through.
     const TouchFilter* accepts = nullptr;
+    std::span<const LayerTime> layer_times{};  ///< As for a cast.
 
     bool every_part = false;
     bool finds_shape_exits = false, finds_mesh_exits = false;

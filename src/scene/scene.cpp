@@ -94,7 +94,8 @@ Cast lift_cast(const Cast2& c) {
             .filter = c.filter,
             .hits_from_inside = c.hits_from_inside,
             .every_part = c.every_part,
-            .through_meshes = c.through_meshes};
+            .through_meshes = c.through_meshes,
+            .layer_times = c.layer_times};
 }
 
 template <Vector V>

@@ -71,11 +71,20 @@ const Touch& Search::next() {
     walk_limit_ = 1 - walk_start_;
     const Sweep& whole = query_.sweep;
     const Sweep rest{walk_start_ == 0 ? whole.from : whole.at(walk_start_), whole.move, whole.radius};
-    for_each_candidate(scene_, query_, moment_, rest, walk_limit_, [this](Slot slot) { visit(slot); });
+
+    // The layers that have times of their own get a walk each, and all else the last.
+    const std::span<const LayerTime> times = query_.layer_times;
+    for (walk_ = 0; walk_ <= times.size(); ++walk_) {
+        if (!times.empty())
+            moment_ = scene_.clock().moment(walk_ < times.size() ? times[walk_].time : query_.time, query_.duration);
+        for_each_candidate(scene_, query_, moment_, rest, walk_limit_, [this](Slot slot) { visit(slot); });
+    }
     return best_;
 }
 
 const Touch& Search::first_on(const SceneObject& object) {
+    assert(object.collider.wall || query_.layer_times.empty());
+    walk_ = query_.layer_times.size();
     visit(scene_.slot_of(object));
     return best_;
 }
@@ -108,11 +117,20 @@ void Search::offer(const Touch& touch) {
     if (offer(touch.fraction, *touch.object, touch.part)) best_ = touch;
 }
 
+std::size_t Search::walk_of(const Stance& stance) const {
+    const std::span<const LayerTime> times = query_.layer_times;
+    const std::uint32_t layers = stance.object().collider.wall ? 0 : stance.layers();
+    std::size_t walk = 0;
+    while (walk < times.size() && (times[walk].layers & layers) == 0) ++walk;
+    return walk;
+}
+
 void Search::visit(Slot slot) {
     const SceneObject& object = scene_.object(slot);
     if (query_.leaves_out(object)) return;
     const Stance stance(scene_, object, moment_);
     if ((stance.layers() & query_.filter.mask) == 0) return;
+    if (!query_.layer_times.empty() && walk_of(stance) != walk_) return;
     switch (object.kind) {
         case ObjectKind::collider: return visit_collider(stance);
         case ObjectKind::rig: return visit_rig(stance);

@@ -24,6 +24,7 @@ public:
     void for_each(FunctionRef<void(const Touch&)> take);
 
 private:
+    [[nodiscard]] std::size_t walk_of(const Stance& stance) const;
     void visit(Slot slot);
     void visit_collider(const Stance& stance);
     void visit_rig(const Stance& stance);
@@ -43,6 +44,7 @@ private:
     double slack_;  ///< `time_slack`, as a fraction.
     Touch last_, best_;
     const FunctionRef<void(const Touch&)>* take_ = nullptr;  ///< During `for_each`.
+    std::size_t walk_ = 0;                                   ///< Into the layer times, or their number.
     double walk_start_ = 0;                                  ///< The fraction that the trees are walked from.
     double walk_limit_ = 1;                                  ///< How much further they need be.
 };

@@ -1,7 +1,7 @@
 #include "deadeye/history.hpp"
 
-#include "track/rewind.hpp"
 #include "track/roster.hpp"
+#include "track/timeline.hpp"
 
 namespace deadeye {
 
@@ -10,15 +10,32 @@ using namespace detail;
 namespace {
 
 struct HistoryCore {
+    GameValues values;
     Roster roster;
     Timelines timelines;
     double max_rewind, newest = -infinity;
 
     void lay_out(Arena& arena) {
+        values.lay_out(arena);
         roster.lay_out(arena);
         timelines.lay_out(arena);
     }
 };
+
+/// Answers with `read(core, timeline, time)`, at the nearest time that is no earlier than the cap or the entity's last
+/// teleport, and no later than its newest snapshot.
+template <class Read>
+auto read_rewound(const Block& memory, EntityId id, double time, const Read& read)
+    -> std::invoke_result_t<Read, const HistoryCore&, const Timeline&, double> {
+    const auto* core = core_of<HistoryCore>(memory);
+    DEADEYE_TRY(require(core != nullptr, Status::not_created));
+    DEADEYE_TRY(require(is_finite(time), Status::bad_time));
+    const std::uint32_t slot = core->roster.find(id);
+    DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
+    const Timeline timeline = core->timelines[slot];
+    const double earliest = larger(core->newest - core->max_rewind, timeline.epoch_start());
+    return read(*core, timeline, smaller(larger(time, earliest), timeline.newest().time));
+}
 
 }  // namespace
 
@@ -27,10 +44,14 @@ Result<BasicHistory<V>> BasicHistory<V>::create(const HistoryOptions& options) {
     DEADEYE_TRY(require(within(options.max_entities, 1, Roster::most) && Timelines::is_valid_length(options.history),
                         Status::bad_capacity));
     DEADEYE_TRY(require(options.max_rewind >= 0, Status::bad_time));
+    DEADEYE_TRY(check(options.values));
+    const GameValues values(options.values);
     Result<BasicHistory> made;
-    made.status = create_in_block(
-        made->memory_, options.allocator,
-        HistoryCore{Roster(options.max_entities), {options.max_entities, options.history, true}, options.max_rewind});
+    made.status = create_in_block(made->memory_, options.allocator,
+                                  HistoryCore{.values = values,
+                                              .roster = Roster(options.max_entities),
+                                              .timelines = {options.max_entities, options.history, true, values.size()},
+                                              .max_rewind = options.max_rewind});
     return made;
 }
 
@@ -40,6 +61,7 @@ Status BasicHistory<V>::record(EntityId id, const BasicSnapshot<V>& given) {
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
     const Snapshot& snapshot = lift(given);
     DEADEYE_TRY(check(snapshot));
+    if (core->values.size() > 0) DEADEYE_TRY(core->values.check(snapshot.values));
     std::uint32_t slot = core->roster.find(id);
     if (slot == Roster::none) {
         DEADEYE_TRY(require(!core->roster.is_full(), Status::full));
@@ -60,12 +82,16 @@ Status BasicHistory<V>::remove(EntityId id) {
 
 template <Vector V>
 Result<BasicView<V>> BasicHistory<V>::rewind(EntityId id, double time) const {
-    const auto* core = core_of<HistoryCore>(memory_);
-    DEADEYE_TRY(require(core != nullptr, Status::not_created));
-    DEADEYE_TRY(require(is_finite(time), Status::bad_time));
-    const std::uint32_t slot = core->roster.find(id);
-    DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
-    return {Status::ok, lower<V>(detail::rewind(core->timelines[slot], time, core->newest - core->max_rewind))};
+    return read_rewound(memory_, id, time, [](const HistoryCore&, const Timeline& timeline, double then) {
+        return Result<BasicView<V>>{Status::ok, lower<V>(timeline.view(then, {}))};
+    });
+}
+
+template <Vector V>
+Written<double> BasicHistory<V>::rewind_values(EntityId id, double time, std::span<double> values) const {
+    return read_rewound(memory_, id, time, [&](const HistoryCore& core, const Timeline& timeline, double then) {
+        return timeline.values_at(then, core.values, values);
+    });
 }
 
 template class BasicHistory<Vec2>;

@@ -9,7 +9,8 @@ using namespace detail;
 template <Vector V>
 Result<bool> BasicSendFilter<V>::offer(const BasicSnapshot<V>& snapshot) {
     DEADEYE_TRY(require(position_threshold >= 0 && angle_threshold >= 0, Status::bad_tolerance));
-    DEADEYE_TRY(require(heartbeat >= 0 && is_up_to(model, Model::quadratic), Status::bad_option));
+    DEADEYE_TRY(
+        require(heartbeat >= 0 && is_up_to(model, Model::turning) && model != Model::learned, Status::bad_option));
     const Snapshot& now = lift(snapshot);
     DEADEYE_TRY(check(now));
     if (last_sent && last_sent->epoch == now.epoch) {
@@ -31,6 +32,7 @@ Result<bool> BasicSendFilter<V>::offer(const BasicSnapshot<V>& snapshot) {
             return {Status::ok, false};
     }
     last_sent = snapshot;
+    last_sent->values = {};
     return {Status::ok, true};
 }
 

@@ -3,7 +3,11 @@
 namespace deadeye::detail {
 
 Snapshot lift(const Snapshot2& flat) {
-    Snapshot snapshot{.time = flat.time, .position = lift(flat.position), .epoch = flat.epoch};
+    Snapshot snapshot{.time = flat.time,
+                      .position = lift(flat.position),
+                      .epoch = flat.epoch,
+                      .group = flat.group,
+                      .values = flat.values};
     if (flat.velocity) snapshot.velocity = lift(*flat.velocity);
     if (flat.acceleration) snapshot.acceleration = lift(*flat.acceleration);
     if (flat.rotation) snapshot.rotation = rotation_by({0, 0, *flat.rotation});
@@ -23,15 +27,6 @@ Status check(const Snapshot& snapshot) {
                    Status::bad_orientation);
 }
 
-Body reckon(Model model, const Motion& from, double elapsed) {
-    if (model == Model::hold) return {from.position, {}};
-    if (model != Model::quadratic) return {from.position + from.velocity * elapsed, from.velocity};
-    const double braking = -dot(from.acceleration, from.velocity), speed_squared = dot(from.velocity, from.velocity);
-    if (braking * elapsed >= speed_squared)
-        return {after(from, braking > 0 ? speed_squared / braking : 0).position, {}};
-    return {after(from, elapsed).position, after(from, elapsed).velocity};
-}
-
 Spin Timeline::spin(std::uint32_t i) const {
     if (!(*this)[i].has_rotation) return {};
     const auto& [q, velocity] = spins_[place(i)];
@@ -44,19 +39,25 @@ double Timeline::epoch_start() const {
     return (*this)[i].time;
 }
 
-View Timeline::view(double time, double max_extrapolation) const {
+View Timeline::view(double time, const Extrapolation& extrapolation) const {
     const std::uint32_t i = knot_before(time);
     const Knot& knot = (*this)[i];
     const double age = time - knot.time;
-    if (age < 0) return {time, knot.body.position, {}, spin(i).rotation, knot.epoch, false};
+    if (age < 0 || knot.is_end) {
+        return {.time = time,
+                .position = knot.body.position,
+                .rotation = spin(i).rotation,
+                .epoch = knot.epoch,
+                .absent = knot.is_end && age >= 0};
+    }
     if (!continues(i)) {
-        const Coasting coasting(age, max_extrapolation);
+        const Coasting coasting(age, extrapolation);
         return {time,
                 knot.body.position + knot.body.velocity * coasting.elapsed,
                 knot.body.velocity * coasting.pace,
                 knot.has_rotation ? after(spin(i), coasting.elapsed).rotation : Quat{},
                 knot.epoch,
-                age > max_extrapolation};
+                age > extrapolation.limit};
     }
 
     // No tangent may be over three times the chord, which is what keeps a cubic from overshooting a sudden stop.
@@ -76,31 +77,61 @@ View Timeline::view(double time, double max_extrapolation) const {
     return view;
 }
 
+Written<double> Timeline::values_at(double time, const GameValues& rules, std::span<double> room) const {
+    if (room.size() >= value_count_) {
+        const std::uint32_t i = knot_before(time);
+        const double age = time - (*this)[i].time;
+        const bool is_between = age > 0 && continues(i);
+        const double share = is_between ? age / ((*this)[i + 1].time - (*this)[i].time) : 0;
+        rules.interpolate(values_of(i), values_of(is_between ? i + 1 : i), share, room.data());
+    }
+    return written(room, value_count_);
+}
+
+void Timeline::copy_knot(std::uint32_t from, std::uint32_t to) {
+    knots_[place(to)] = knots_[place(from)];
+    if (spins_) spins_[place(to)] = spins_[place(from)];
+    std::copy_n(values_of(from), value_count_, values_of(to));
+}
+
+/// Opens a place before knot i, and returns its index, which is lower if the oldest knot had to go.
+std::uint32_t Timeline::make_room(std::uint32_t i) {
+    if (size() == capacity_) {
+        ring_.first = static_cast<std::uint16_t>(place(1));
+        --i;
+    } else {
+        ++ring_.size;
+    }
+    for (std::uint32_t j = size() - 1; j > i; --j) copy_knot(j - 1, j);
+    return i;
+}
+
+void Timeline::end(double time, const Vec3& position) {
+    const std::uint32_t i = make_room(size());
+    copy_knot(i - 1, i);
+    Knot& knot = knots_[place(i)];
+    knot.time = time;
+    knot.body = {position, {}};
+    knot.is_end = true;
+}
+
 bool Timeline::insert(const Snapshot& snapshot) {
     std::uint32_t i = size();
     while (i > 0 && (*this)[i - 1].time > snapshot.time) --i;
     // Closer than this, two snapshots would give a wild estimate of velocity.
     const auto is_repeat = [&](std::uint32_t j) { return j < size() && abs((*this)[j].time - snapshot.time) < 1e-9; };
-    const bool teleports_in_place =
-        is_repeat(i - 1) && static_cast<std::int32_t>(snapshot.epoch - (*this)[i - 1].epoch) > 0;
-    if (teleports_in_place) {
-        --i;
-    } else {
-        if (is_repeat(i - 1) || is_repeat(i) || (i == 0 && size() == capacity_)) return false;
-        if (size() == capacity_)
-            ring_.first = static_cast<std::uint16_t>(place(1)), --i;
-        else
-            ++ring_.size;
-        for (std::uint32_t j = size() - 1; j > i; --j) {
-            knots_[place(j)] = knots_[place(j - 1)];
-            if (spins_) spins_[place(j)] = spins_[place(j - 1)];
-        }
-    }
+    const bool replaces_knot = is_repeat(i - 1) && static_cast<std::int32_t>(snapshot.epoch - (*this)[i - 1].epoch) > 0;
+    if (!replaces_knot && (is_repeat(i - 1) || is_repeat(i) || (i == 0 && size() == capacity_))) return false;
+    i = replaces_knot ? i - 1 : make_room(i);
 
     const bool has_rotation = spins_ && snapshot.rotation;
-    knots_[place(i)] = {snapshot.time,  {snapshot.position, snapshot.velocity.value_or(Vec3{})},
-                        snapshot.epoch, snapshot.velocity.has_value(),
-                        has_rotation,   snapshot.angular_velocity.has_value()};
+    knots_[place(i)] = {.time = snapshot.time,
+                        .body = {snapshot.position, snapshot.velocity.value_or(Vec3{})},
+                        .epoch = snapshot.epoch,
+                        .given_velocity = snapshot.velocity.has_value(),
+                        .has_rotation = has_rotation,
+                        .given_spin = snapshot.angular_velocity.has_value()};
+    if (value_count_ > 0) std::copy_n(snapshot.values.data(), value_count_, values_of(i));
     if (has_rotation) {
         const Quat q = unit_rotation(*snapshot.rotation);
         spins_[place(i)] = {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "deadeye/snapshot.hpp"
-#include "math/arena.hpp"
-#include "motion/hermite.hpp"
+#include "track/game_values.hpp"
+#include "track/reckoning.hpp"
 
 namespace deadeye::detail {
 
@@ -11,12 +10,35 @@ Snapshot lift(const Snapshot2& snapshot);
 Status check(const Snapshot& snapshot);
 
 template <Vector V>
+BasicSnapshot<V> lower(const Snapshot& s) {
+    if constexpr (V::dimensions == 3) {
+        return s;
+    } else {
+        Snapshot2 flat{.time = s.time,
+                       .position = vec_cast<V>(s.position),
+                       .epoch = s.epoch,
+                       .group = s.group,
+                       .values = s.values};
+        if (s.velocity) flat.velocity = vec_cast<V>(*s.velocity);
+        if (s.acceleration) flat.acceleration = vec_cast<V>(*s.acceleration);
+        if (s.rotation) flat.rotation = turn_of(*s.rotation).z;
+        if (s.angular_velocity) flat.angular_velocity = s.angular_velocity->z;
+        return flat;
+    }
+}
+
+template <Vector V>
 BasicView<V> lower(const View& view) {
     if constexpr (V::dimensions == 3)
         return view;
     else
-        return {view.time, vec_cast<V>(view.position), vec_cast<V>(view.velocity), turn_of(view.rotation).z, view.epoch,
-                view.stale};
+        return {.time = view.time,
+                .position = vec_cast<V>(view.position),
+                .velocity = vec_cast<V>(view.velocity),
+                .rotation = turn_of(view.rotation).z,
+                .epoch = view.epoch,
+                .stale = view.stale,
+                .absent = view.absent};
 }
 
 /// One kept snapshot, in one cache line.
@@ -25,6 +47,7 @@ struct Knot {
     Body body;
     std::uint32_t epoch;
     bool given_velocity, has_rotation, given_spin;
+    bool is_end;  ///< The entity is not there from this time until the next knot.
 };
 
 /// A knot's orientation, apart and in float because many entities have none.
@@ -39,8 +62,9 @@ public:
     struct Ring {
         std::uint16_t first, size;
     };
-    Timeline(Ring& ring, Knot* knots, KnotSpin* spins, std::uint32_t capacity)
-        : ring_(ring), knots_(knots), spins_(spins), capacity_(capacity) {}
+    Timeline(Ring& ring, Knot* knots, KnotSpin* spins, double* values, std::uint32_t capacity,
+             std::uint32_t value_count)
+        : ring_(ring), knots_(knots), spins_(spins), values_(values), capacity_(capacity), value_count_(value_count) {}
 
     [[nodiscard]] std::uint32_t size() const { return ring_.size; }
     /// 0 is the oldest.
@@ -57,7 +81,9 @@ public:
     }
     /// Whether the motion from knot i to the next is continuous.
     [[nodiscard]] bool continues(std::uint32_t i) const {
-        return i + 1 < size() && (*this)[i].epoch == (*this)[i + 1].epoch;
+        if (i + 1 >= size()) return false;
+        const Knot &knot = (*this)[i], &next = (*this)[i + 1];
+        return knot.epoch == next.epoch && !knot.is_end && !next.is_end;
     }
     /// The time of the earliest knot since the last teleport.
     [[nodiscard]] double epoch_start() const;
@@ -65,30 +91,33 @@ public:
         return {(*this)[i].body, (*this)[i + 1].body, (*this)[i + 1].time - (*this)[i].time};
     }
 
-    /// Interpolates between knots. Where there is no next one, it extrapolates for `max_extrapolation` and then rests.
-    [[nodiscard]] View view(double time, double max_extrapolation) const;
+    /// Interpolates between knots. Where there is no next one, it extrapolates and then rests.
+    [[nodiscard]] View view(double time, const Extrapolation& extrapolation) const;
+    /// The game's values, which are interpolated likewise but never extrapolated.
+    [[nodiscard]] Written<double> values_at(double time, const GameValues& rules, std::span<double> room) const;
 
     /// Puts a snapshot in its place, at the cost of the oldest when full. Returns false for a repeat or one too old.
     bool insert(const Snapshot& snapshot);
+    /// Marks where and when the entity stops being there, at or after its newest knot.
+    void end(double time, const Vec3& position);
     void drop_newest() { --ring_.size; }
     void clear() { ring_ = {}; }
-    /// From one of the same capacity.
-    void copy_from(const Timeline& other) {
-        ring_ = other.ring_;
-        std::copy_n(other.knots_, capacity_, knots_);
-        if (spins_) std::copy_n(other.spins_, capacity_, spins_);
-    }
 
 private:
     [[nodiscard]] std::uint32_t place(std::uint32_t i) const {
         return ring_.first + i - (ring_.first + i >= capacity_ ? capacity_ : 0);
     }
+    [[nodiscard]] double* values_of(std::uint32_t i) const { return values_ + place(i) * value_count_; }
+    void copy_knot(std::uint32_t from, std::uint32_t to);
+    std::uint32_t make_room(std::uint32_t i);
     void estimate_rates(std::uint32_t i);
 
     Ring& ring_;
     Knot* knots_;
     KnotSpin* spins_;
+    double* values_;
     std::uint32_t capacity_;
+    std::size_t value_count_;
 };
 
 /// The storage of many timelines.
@@ -96,39 +125,28 @@ class Timelines {
 public:
     static constexpr bool is_valid_length(std::uint32_t length) { return length >= 4 && length <= 4096; }
 
-    Timelines(std::uint32_t count, std::uint32_t length, bool with_spins)
-        : count_(count), length_(length), with_spins_(with_spins) {}
+    Timelines(std::uint32_t count, std::uint32_t length, bool with_spins, std::uint32_t value_count = 0)
+        : count_(count), length_(length), value_count_(value_count), with_spins_(with_spins) {}
 
     void lay_out(Arena& arena) {
         rings_ = arena.take<Timeline::Ring>(count_);
         knots_ = arena.take_on_cache_line<Knot>(std::uint64_t{count_} * length_);
         spins_ = arena.take<KnotSpin>(with_spins_ ? std::uint64_t{count_} * length_ : 0);
+        values_ = arena.take<double>(std::uint64_t{count_} * length_ * value_count_);
     }
     Timeline operator[](std::size_t slot) const {
-        return {rings_[slot], knots_ + slot * length_, with_spins_ ? spins_ + slot * length_ : nullptr, length_};
+        const std::size_t first = slot * length_;
+        KnotSpin* const spins = with_spins_ ? spins_ + first : nullptr;
+        return {rings_[slot], knots_ + first, spins, values_ + first * value_count_, length_, value_count_};
     }
 
 private:
-    std::uint32_t count_, length_;
+    std::uint32_t count_, length_, value_count_;
     bool with_spins_;
     Timeline::Ring* rings_ = nullptr;
     Knot* knots_ = nullptr;
     KnotSpin* spins_ = nullptr;
+    double* values_ = nullptr;
 };
-
-/// The clock that extrapolation runs on: true time up to `limit`, then slowing evenly to a halt.
-struct Coasting {
-    static constexpr double braking_time = 0.2;
-    double elapsed, pace;
-
-    Coasting(double age, double limit) {
-        const double braking = std::clamp(age - limit, 0.0, braking_time);
-        pace = 1 - braking / braking_time;
-        elapsed = smaller(age, limit) + braking * (1 + pace) / 2;
-    }
-};
-
-/// Dead reckoning by one of the classic models.
-Body reckon(Model model, const Motion& from, double elapsed);
 
 }  // namespace deadeye::detail

@@ -8,14 +8,19 @@ using namespace detail;
 
 namespace {
 
+Status check_time_scale(double scale) { return require(within(scale, 1e-3, 1e3), Status::bad_time); }
+
 Status check_options(const TrackerOptions& options) {
     DEADEYE_TRY(require(within(options.max_entities, 1, Roster::most) && Timelines::is_valid_length(options.history),
                         Status::bad_capacity));
     DEADEYE_TRY(
-        require(is_up_to(options.model, Model::learned) && is_up_to(options.blend, Blend::snap), Status::bad_option));
+        require(is_up_to(options.model, Model::turning) && is_up_to(options.blend, Blend::snap), Status::bad_option));
     DEADEYE_TRY(require(
         is_positive(options.blend_time) && options.max_extrapolation >= 0 && within(options.least_latency, 0, 10),
         Status::bad_time));
+    DEADEYE_TRY(check_time_scale(options.time_scale));
+    DEADEYE_TRY(require(within(options.groups, 1, max_groups), Status::bad_group));
+    DEADEYE_TRY(check(options.values));
     return require(is_finite(options.up), Status::bad_direction);
 }
 
@@ -34,13 +39,17 @@ DEADEYE_INLINE auto read_entity(const Block& memory, EntityId id, const Read& re
 
 template <Vector V>
 V BasicPrediction<V>::position(double at) const {
-    return vec_cast<V>(
-        follow(course_.start, [&](std::size_t k) { return course_.mean_velocities[k]; }, at - course_.time).position);
+    const double elapsed = (at - course_.time) * course_.time_scale;
+    const auto& [position, velocity] = course_.start;
+    if (const std::optional<Vec3>& acceleration = course_.turning_acceleration)
+        return vec_cast<V>(reckon(Model::turning, {position, velocity, *acceleration}, elapsed).position);
+    const auto mean_velocity = [&](std::size_t k) { return course_.mean_velocities[k]; };
+    return vec_cast<V>(follow(course_.start, mean_velocity, elapsed).position);
 }
 
 template <Vector V>
 double BasicPrediction<V>::error(double at) const {
-    const double elapsed = larger(at - course_.time, 0.0);
+    const double elapsed = larger((at - course_.time) * course_.time_scale, 0.0);
     const auto [k, share] = HorizonSpan(elapsed);
     const double before = k > 0 ? course_.errors[k - 1] : 0;
     return before + larger(course_.errors[k] - before, share > 1 ? 0 : -infinity) * share;
@@ -61,9 +70,30 @@ Status BasicTracker<V>::receive(EntityId id, const BasicSnapshot<V>& snapshot, d
 }
 
 template <Vector V>
+Status BasicTracker<V>::receive_time(double time, double arrival) {
+    auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->receive_time(time, arrival) : Status::not_created;
+}
+
+template <Vector V>
 Status BasicTracker<V>::remove(EntityId id) {
     auto* core = core_of<TrackerCore>(memory_);
     return core ? core->remove(id) : Status::not_created;
+}
+
+template <Vector V>
+Status BasicTracker<V>::retire(EntityId id, double time) {
+    auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->retire(id, time) : Status::not_created;
+}
+
+template <Vector V>
+Status BasicTracker<V>::set_time_scale(double scale) {
+    auto* core = core_of<TrackerCore>(memory_);
+    DEADEYE_TRY(require(core != nullptr, Status::not_created));
+    DEADEYE_TRY(check_time_scale(scale));
+    core->set_time_scale(scale);
+    return Status::ok;
 }
 
 template <Vector V>
@@ -85,6 +115,21 @@ Result<BasicView<V>> BasicTracker<V>::present(EntityId id) const {
 }
 
 template <Vector V>
+Written<double> BasicTracker<V>::delayed_values(EntityId id, std::span<double> values) const {
+    const Result<Written<double>> found = read_entity(memory_, id, [&](const TrackerCore& core, std::uint32_t slot) {
+        return core.values(slot, core.shown_time(slot), values);
+    });
+    return found ? *found : Written<double>{found.status};
+}
+
+template <Vector V>
+Written<double> BasicTracker<V>::present_values(EntityId id, std::span<double> values) const {
+    const Result<Written<double>> found = read_entity(
+        memory_, id, [&](const TrackerCore& core, std::uint32_t slot) { return core.values(slot, infinity, values); });
+    return found ? *found : Written<double>{found.status};
+}
+
+template <Vector V>
 Result<BasicPrediction<V>> BasicTracker<V>::expected(EntityId id) const {
     return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) {
         return BasicPrediction<V>(core.predict(slot, 0, std::nullopt));
@@ -103,7 +148,21 @@ Result<BasicPrediction<V>> BasicTracker<V>::likeliest(EntityId id, double at, do
 template <Vector V>
 ClockEstimate BasicTracker<V>::clock() const {
     const auto* core = core_of<TrackerCore>(memory_);
-    return core ? core->clock() : ClockEstimate{};
+    return core ? core->clock(0) : ClockEstimate{};
+}
+
+template <Vector V>
+Result<ClockEstimate> BasicTracker<V>::clock_of(std::uint32_t group) const {
+    const auto* core = core_of<TrackerCore>(memory_);
+    DEADEYE_TRY(require(core != nullptr, Status::not_created));
+    DEADEYE_TRY(require(group < core->groups(), Status::bad_group));
+    return {Status::ok, core->clock(group)};
+}
+
+template <Vector V>
+Written<EntityId> BasicTracker<V>::entities(std::span<EntityId> ids) const {
+    const auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->entities(ids) : Written<EntityId>{Status::not_created};
 }
 
 template <Vector V>

@@ -3,6 +3,9 @@
 namespace deadeye::detail {
 namespace {
 
+// Removals that are remembered beyond one for each entity, for a small tracker whose entities come and go quickly.
+constexpr std::uint32_t spare_departures = 64;
+
 /// What is left of a correction `since` seconds on: its offset's weight and its velocity's, with their rates.
 struct Remainder {
     double offset = 0, offset_rate = 0, velocity = 0, velocity_rate = 0;
@@ -24,65 +27,122 @@ Remainder remainder_of(Blend blend, double blend_time, double since) {
 
 TrackerCore::TrackerCore(const TrackerOptions& options)
     : options_(options),
+      values_(options.values),
       roster_(options.max_entities),
-      timelines_(options.max_entities, options.history, true),
-      clock_(options.estimate_clock, options.least_latency),
+      departures_(std::min(options.max_entities + spare_departures, Roster::most)),
+      timelines_(options.max_entities, options.history, true, values_.size()),
+      pace_(options.time_scale),
+      clock_(options.estimate_clock, options.least_latency * options.time_scale),
       learner_(options.model == Model::learned ? options.max_entities : 0, options.up) {}
 
 void TrackerCore::lay_out(Arena& arena) {
+    values_.lay_out(arena);
     roster_.lay_out(arena);
+    departures_.lay_out(arena);
     timelines_.lay_out(arena);
     entities_ = arena.take<Entity>(options_.max_entities);
+    playouts_ = arena.take<Playout>(options_.groups);
+    if (playouts_) std::fill_n(playouts_, options_.groups, Playout{});
     learner_.lay_out(arena);
 }
 
-Status TrackerCore::receive(EntityId id, const Snapshot& snapshot, double arrival) {
+Status TrackerCore::receive(EntityId id, const Snapshot& snapshot, double local_arrival) {
     DEADEYE_TRY(check(snapshot));
-    DEADEYE_TRY(require(abs(arrival) < 1e12, Status::bad_time));
+    if (values_.size() > 0) DEADEYE_TRY(values_.check(snapshot.values));
+    DEADEYE_TRY(require(snapshot.group < options_.groups, Status::bad_group));
+    DEADEYE_TRY(require(abs(local_arrival) < 1e12, Status::bad_time));
     std::uint32_t slot = roster_.find(id);
-    DEADEYE_TRY(require(slot != Roster::none || !roster_.is_full(), Status::full));
-    const SenderClock::Verdict verdict = clock_.observe(snapshot.time, arrival);
-    DEADEYE_TRY(require(verdict != SenderClock::Verdict::refused, Status::bad_time));
-    if (verdict == SenderClock::Verdict::restarted) {
-        roster_.clear();
-        playout_ = {};
-        slot = Roster::none;
-    }
-    if (!has_advanced_) now_ = arrival;
+    const bool has_room = slot != Roster::none || !roster_.is_full() || retired_ > 0;
+    DEADEYE_TRY(require(has_room || departures_.is_from_before_leaving(id, snapshot), Status::full));
 
-    if (slot == Roster::none) timelines_[slot = roster_.add(id)].clear();
+    const std::uint32_t known = roster_.size();
+    DEADEYE_TRY(take_time(snapshot.time, local_arrival));
+    if (roster_.size() != known) slot = Roster::none;
+
+    // An entity that has come back is still safe from the snapshots of its last life.
+    const bool is_earliest = slot == Roster::none || snapshot.time < entities_[slot].first_time;
+    if (is_earliest && departures_.is_from_before_leaving(id, snapshot)) return Status::ok;
+    if (slot == Roster::none) slot = admit(id, snapshot);
+    if (is_earliest) entities_[slot].first_time = snapshot.time;
+
     Timeline timeline = timelines_[slot];
     if (timeline.size() == 0 || snapshot.time >= timeline.newest().time)
-        take_newest(slot, snapshot, arrival - clock_.offset());
+        take_newest(slot, snapshot, last_arrival_);
     else if (timeline.insert(snapshot) && options_.model == Model::learned)
         learner_.fill_in(slot, snapshot);
     return Status::ok;
 }
 
+Status TrackerCore::receive_time(double time, double local_arrival) {
+    DEADEYE_TRY(require(abs(time) < 1e12 && abs(local_arrival) < 1e12, Status::bad_time));
+    const double previous_time = clock_.newest_time();
+    DEADEYE_TRY(take_time(time, local_arrival));
+    if (time <= previous_time) return Status::ok;
+    for (Playout& playout : std::span(playouts_, options_.groups))
+        playout.observe_idle(last_arrival_ - previous_time, last_arrival_);
+    return Status::ok;
+}
+
+/// If the sender's clock has been reset, every entity is forgotten.
+Status TrackerCore::take_time(double time, double local_arrival) {
+    const double arrival = pace_.paced(local_arrival);
+    const SenderClock::Verdict verdict = clock_.observe(time, arrival);
+    DEADEYE_TRY(require(verdict != SenderClock::Verdict::refused, Status::bad_time));
+    if (verdict != SenderClock::Verdict::accepted) follow_clock(verdict);
+    last_arrival_ = arrival;
+    if (!has_advanced_) {
+        local_now_ = local_arrival;
+        now_ = arrival;
+    }
+    return Status::ok;
+}
+
+void TrackerCore::follow_clock(SenderClock::Verdict verdict) {
+    const std::span playouts(playouts_, options_.groups);
+    if (verdict == SenderClock::Verdict::fell_behind) {
+        for (Playout& playout : playouts) playout.wait_for_sender();
+        return;
+    }
+    roster_.clear();
+    departures_.clear();
+    for (Entity& entity : std::span(entities_, options_.max_entities)) entity.is_live = entity.is_retired = false;
+    retired_ = 0;
+    std::ranges::fill(playouts, Playout{});
+}
+
+std::uint32_t TrackerCore::admit(EntityId id, const Snapshot& snapshot) {
+    // One that is only being shown to its end makes way.
+    for (std::uint32_t slot = 0; roster_.is_full(); ++slot) {
+        if (entities_[slot].is_retired) release(slot, timelines_[slot].newest().time);
+    }
+    const std::uint32_t slot = roster_.add(id);
+    timelines_[slot].clear();
+    entities_[slot] = {.group = snapshot.group, .is_live = true, .id = id};
+    return slot;
+}
+
 void TrackerCore::take_newest(std::uint32_t slot, const Snapshot& snapshot, double arrival) {
     Timeline timeline = timelines_[slot];
-    const bool is_first = timeline.size() == 0, continues = !is_first && timeline.newest().epoch == snapshot.epoch;
+    Entity& entity = entities_[slot];
+    const bool is_first = timeline.size() == 0;
+    const bool continues = !is_first && !entity.is_retired && timeline.newest().epoch == snapshot.epoch;
     const bool blends = continues && options_.blend != Blend::snap && has_advanced_;
     const double previous_time = is_first ? 0 : timeline.newest().time;
     const View shown = blends ? present(slot) : View{};
     if (!timeline.insert(snapshot)) return;
+    set_retired(entity, false);
+    entity.group = snapshot.group;
 
-    // Until two snapshots have shown the send interval, guess at a usual one.
-    if (!playout_.has_started())
-        playout_.observe(arrival - snapshot.time + 0.1, sender_now());
+    Playout& playout = playouts_[entity.group];
+    if (!playout.has_started())
+        playout.start(arrival - snapshot.time, now_);
     else if (continues)
-        playout_.observe(arrival - previous_time, arrival);
+        playout.observe(slot, entity.cadence, snapshot.time - previous_time, arrival - previous_time, arrival);
 
-    Entity& entity = entities_[slot];
-    entity.transit = larger(arrival - snapshot.time, 0.0);
-    entity.acceleration = snapshot.acceleration.value_or(Vec3{});
-    if (!snapshot.acceleration && options_.model == Model::quadratic && timeline.size() > 1 &&
-        timeline.continues(timeline.size() - 2)) {
-        const Hermite last = timeline.segment(timeline.size() - 2);
-        entity.acceleration =
-            (last.end.velocity - last.start.velocity) / (snapshot.velocity ? last.duration : last.duration / 2);
-    }
-    if (options_.model == Model::learned) learner_.observe(slot, timeline.newest(), continues, arrival);
+    const double sender_arrival = arrival - clock_.offset();
+    entity.transit = larger(sender_arrival - snapshot.time, 0.0);
+    estimate_motion(slot, snapshot);
+    if (options_.model == Model::learned) learner_.observe(slot, timeline.newest(), continues, sender_arrival);
 
     entity.correction = {sender_now()};
     if (!blends) return;
@@ -91,14 +151,86 @@ void TrackerCore::take_newest(std::uint32_t slot, const Snapshot& snapshot, doub
     if (snapshot.rotation) entity.correction.turn = turn_between(predicted.rotation, shown.rotation);
 }
 
-Status TrackerCore::advance(double now) {
-    DEADEYE_TRY(require(abs(now) < 1e12, Status::bad_time));
-    DEADEYE_TRY(require(!has_advanced_ || now >= now_, Status::time_not_later));
+void TrackerCore::estimate_motion(std::uint32_t slot, const Snapshot& snapshot) {
+    const Timeline timeline = timelines_[slot];
+    Entity& entity = entities_[slot];
+    entity.velocity = timeline.newest().body.velocity;
+    entity.acceleration = snapshot.acceleration.value_or(Vec3{});
+    const bool needs_acceleration = options_.model == Model::quadratic || options_.model == Model::turning;
+    const std::uint32_t size = timeline.size();
+    if (!needs_acceleration || snapshot.acceleration || size < 2 || !timeline.continues(size - 2)) return;
+
+    // An estimated velocity is the last chord's, and so stands for the middle of that.
+    const Hermite last = timeline.segment(size - 2);
+    const double since = snapshot.velocity ? 0 : last.duration / 2;
+    if (options_.model == Model::turning) {
+        const Motion turn = steady_turn(last.start.velocity, last.end.velocity, last.duration - since, since);
+        entity.velocity = turn.velocity;
+        entity.acceleration = turn.acceleration;
+    } else {
+        entity.acceleration = (last.end.velocity - last.start.velocity) / (last.duration - since);
+    }
+    // What has just brought it to rest must not start it backwards.
+    const bool has_stopped = norm(entity.velocity) <= 2 * instant_stop * norm(entity.acceleration);
+    if (has_stopped) entity.acceleration = {};
+}
+
+Status TrackerCore::remove(EntityId id) {
+    const std::uint32_t slot = roster_.find(id);
+    DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
+    release(slot, larger(now_, last_arrival_) - clock_.offset());
+    return Status::ok;
+}
+
+Status TrackerCore::retire(EntityId id, double time) {
+    DEADEYE_TRY(require(abs(time) < 1e12, Status::bad_time));
+    const std::uint32_t slot = roster_.find(id);
+    DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
+    Entity& entity = entities_[slot];
+    if (entity.is_retired) return Status::ok;
+    Timeline timeline = timelines_[slot];
+    // After the sender's clock was set back, a time could come before its snapshots, and it must go all the same.
+    const double end = larger(time, timeline.newest().time);
+    timeline.end(end, timeline.view(end, extrapolation(0)).position);
+    entity.velocity = entity.acceleration = {};
+    entity.correction = {};
+    set_retired(entity, true);
+    return Status::ok;
+}
+
+void TrackerCore::set_retired(Entity& entity, bool is_retired) {
+    retired_ = retired_ + (is_retired ? 1 : 0) - (entity.is_retired ? 1 : 0);
+    entity.is_retired = is_retired;
+}
+
+void TrackerCore::release(std::uint32_t slot, double time) {
+    Entity& entity = entities_[slot];
+    const Knot& last = timelines_[slot].newest();
+    departures_.add({.id = entity.id, .epoch = last.epoch, .newest_time = last.time, .time = time});
+    roster_.remove(entity.id);
+    set_retired(entity, false);
+    entity.is_live = false;
+}
+
+Status TrackerCore::advance(double local_now) {
+    DEADEYE_TRY(require(abs(local_now) < 1e12, Status::bad_time));
+    DEADEYE_TRY(require(!has_advanced_ || local_now >= local_now_, Status::time_not_later));
+    const double now = pace_.paced(local_now);
     const double elapsed = larger(now - now_, 0.0);
+    local_now_ = local_now;
     now_ = now;
     has_advanced_ = true;
     clock_.advance(now, elapsed);
-    playout_.advance(sender_now(), elapsed);
+
+    // A silence may be a pause of the sender's clock. The shown time cannot go back, so it stops once all is at rest.
+    const double ceiling = options_.estimate_clock ? clock_.newest_time() + extrapolation(1e-3).duration() : infinity;
+    for (Playout& playout : std::span(playouts_, options_.groups)) playout.advance(now, elapsed, ceiling);
+
+    for (std::uint32_t slot = 0; retired_ > 0 && slot < options_.max_entities; ++slot) {
+        if (!entities_[slot].is_retired) continue;
+        const double end = timelines_[slot].newest().time;
+        if (smaller(end, ceiling) <= shown_time(slot)) release(slot, end);
+    }
     return Status::ok;
 }
 
@@ -107,19 +239,26 @@ View TrackerCore::unblended(std::uint32_t slot, double time) const {
     const Knot& knot = timeline.newest();
     const Entity& entity = entities_[slot];
     // After a stall the transit is seconds long, and that is no licence to extrapolate for as long.
-    const double age = time - knot.time, limit = smaller(entity.transit, 1.0) + options_.max_extrapolation;
-    const Coasting coasting(age, limit);
+    const Extrapolation allowed = extrapolation(smaller(entity.transit, 1.0));
+    const double age = time - knot.time;
+    const Coasting coasting(entity.is_retired ? 0 : age, allowed);
     Body body =
         options_.model == Model::learned
             ? learner_.present(slot, knot.body, coasting.elapsed)
-            : reckon(options_.model, {knot.body.position, knot.body.velocity, entity.acceleration}, coasting.elapsed);
+            : reckon(options_.model, {knot.body.position, entity.velocity, entity.acceleration}, coasting.elapsed);
     // The learner expects a standing player to move off. In a silence, it has evidently not.
-    if (coasting.pace < 1 && knot.body.velocity == Vec3{})
-        body.position = knot.body.position + (body.position - knot.body.position) * coasting.pace;
+    if (options_.model == Model::learned && coasting.left < 1 && knot.body.velocity == Vec3{})
+        body.position = knot.body.position + (body.position - knot.body.position) * coasting.left;
     const Quat rotation =
         knot.has_rotation ? after(timeline.newest_spin(), options_.model == Model::hold ? 0 : coasting.elapsed).rotation
                           : Quat{};
-    return {time, body.position, body.velocity * coasting.pace, rotation, knot.epoch, age > limit};
+    return {.time = time,
+            .position = body.position,
+            .velocity = body.velocity * coasting.pace,
+            .rotation = rotation,
+            .epoch = knot.epoch,
+            .stale = age > allowed.limit,
+            .absent = entity.is_retired};
 }
 
 View TrackerCore::present(std::uint32_t slot) const {
@@ -134,23 +273,40 @@ View TrackerCore::present(std::uint32_t slot) const {
 
 Course TrackerCore::predict(std::uint32_t slot, double at, std::optional<double> radius) const {
     const Knot& knot = timelines_[slot].newest();
-    Course course{knot.time + clock_.offset(), knot.body};
-    if (options_.model == Model::learned) {
-        learner_.predict(slot, at - course.time, radius, course);
-        return course;
-    }
-    if (options_.model == Model::hold) course.start.velocity = {};
-    for (std::size_t k = 0; k < horizon_count; ++k) {
-        const double horizon = horizons[k];
-        course.mean_velocities[k] =
-            reckon(options_.model, {{}, knot.body.velocity, entities_[slot].acceleration}, horizon).position / horizon;
+    const Entity& entity = entities_[slot];
+    Course course{.time = pace_.local(knot.time + clock_.offset()),
+                  .time_scale = pace_.scale(),
+                  .start = {knot.body.position, options_.model == Model::hold ? Vec3{} : entity.velocity}};
+    if (options_.model == Model::turning) {
+        course.turning_acceleration = entity.acceleration;
+    } else if (options_.model == Model::learned && !entity.is_retired) {
+        learner_.predict(slot, (at - course.time) * course.time_scale, radius, course);
+    } else {
+        for (std::size_t k = 0; k < horizon_count; ++k) {
+            const Body end = reckon(options_.model, {{}, entity.velocity, entity.acceleration}, horizons[k]);
+            course.mean_velocities[k] = end.position / horizons[k];
+        }
     }
     return course;
 }
 
-ClockEstimate TrackerCore::clock() const {
-    const double shown = playout_.has_started() ? playout_.shown_time() : sender_now();
-    return {clock_.offset(), clock_.drift(), sender_now() - shown, shown};
+ClockEstimate TrackerCore::clock(std::uint32_t group) const {
+    const Playout& playout = playouts_[group];
+    const double shown = playout.has_started() ? playout.shown_time() : sender_now();
+    return {.offset = clock_.offset() + (local_now_ - now_),
+            .drift = clock_.drift() * pace_.scale() + (1 - pace_.scale()),
+            .delay = sender_now() - shown,
+            .shown_time = shown,
+            .sender_time = sender_now()};
+}
+
+Written<EntityId> TrackerCore::entities(std::span<EntityId> room) const {
+    if (room.size() < size()) return written(room, size());
+    std::size_t count = 0;
+    for (std::uint32_t slot = 0; count < size(); ++slot) {
+        if (entities_[slot].is_live) room[count++] = entities_[slot].id;
+    }
+    return written(room, count);
 }
 
 }  // namespace deadeye::detail

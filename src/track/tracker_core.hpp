@@ -1,32 +1,44 @@
 #pragma once
 
 #include "deadeye/tracker.hpp"
+#include "track/departures.hpp"
 #include "track/learn/learner.hpp"
 #include "track/playout.hpp"
-#include "track/roster.hpp"
 #include "track/sender_clock.hpp"
 
 namespace deadeye::detail {
 
-/// The tracker, in 3D. Times inside it are the sender's.
+/// The tracker, in 3D. Times inside it are the sender's, unless they are said to be local.
 class TrackerCore {
 public:
     explicit TrackerCore(const TrackerOptions& options);
     void lay_out(Arena& arena);
 
     Status receive(EntityId id, const Snapshot& snapshot, double arrival);
-    Status remove(EntityId id) { return roster_.remove(id); }
+    Status receive_time(double time, double arrival);
+    Status remove(EntityId id);
+    Status retire(EntityId id, double time);
     Status advance(double now);
+    void set_time_scale(double scale) { pace_.set_scale(scale, local_now_); }
 
     [[nodiscard]] std::uint32_t slot_of(EntityId id) const { return roster_.find(id); }
     [[nodiscard]] View delayed(std::uint32_t slot) const {
-        return timelines_[slot].view(playout_.shown_time(), options_.max_extrapolation);
+        View view = timelines_[slot].view(shown_time(slot), extrapolation(0));
+        view.absent = view.absent || view.time < entities_[slot].first_time;
+        return view;
     }
     [[nodiscard]] View present(std::uint32_t slot) const;
     /// With a radius, the likeliest path at local time `at`.
     [[nodiscard]] Course predict(std::uint32_t slot, double at, std::optional<double> radius) const;
-    [[nodiscard]] ClockEstimate clock() const;
+    [[nodiscard]] Written<double> values(std::uint32_t slot, double time, std::span<double> room) const {
+        return timelines_[slot].values_at(time, values_, room);
+    }
+    [[nodiscard]] double shown_time(std::uint32_t slot) const { return playouts_[entities_[slot].group].shown_time(); }
+
+    [[nodiscard]] std::uint32_t groups() const { return options_.groups; }
+    [[nodiscard]] ClockEstimate clock(std::uint32_t group) const;
     [[nodiscard]] std::size_t size() const { return roster_.size(); }
+    [[nodiscard]] Written<EntityId> entities(std::span<EntityId> room) const;
 
 private:
     /// What the present view still shows of older predictions.
@@ -36,23 +48,42 @@ private:
         Vec3 turn;
     };
     struct Entity {
-        Vec3 acceleration;
-        double transit;  ///< Of the newest snapshot.
+        double first_time;  ///< Of its earliest snapshot.
+        std::uint8_t group;
+        bool is_live, is_retired;
+        EntityId id;
+        Cadence cadence;
+        Vec3 velocity, acceleration;  ///< That its newest snapshot is carried forward by.
+        double transit;               ///< Of that snapshot.
         Correction correction;
     };
 
     [[nodiscard]] double sender_now() const { return now_ - clock_.offset(); }
+    [[nodiscard]] Extrapolation extrapolation(double transit) const {
+        return {transit + options_.max_extrapolation, options_.settles};
+    }
     [[nodiscard]] View unblended(std::uint32_t slot, double time) const;
+    Status take_time(double time, double arrival);
+    void follow_clock(SenderClock::Verdict verdict);
+    std::uint32_t admit(EntityId id, const Snapshot& snapshot);
     void take_newest(std::uint32_t slot, const Snapshot& snapshot, double arrival);
+    void estimate_motion(std::uint32_t slot, const Snapshot& snapshot);
+    void set_retired(Entity& entity, bool is_retired);
+    void release(std::uint32_t slot, double time);
 
     TrackerOptions options_;
+    GameValues values_;
     Roster roster_;
+    Departures departures_;
     Timelines timelines_;
     Entity* entities_ = nullptr;
+    std::uint32_t retired_ = 0;
+    PacedClock pace_;
     SenderClock clock_;
-    Playout playout_;
+    Playout* playouts_ = nullptr;  ///< One for each group.
     Learner learner_;
-    double now_ = 0;  ///< Local.
+    double local_now_ = 0;
+    double now_ = 0, last_arrival_ = 0;  ///< On the paced clock.
     bool has_advanced_ = false;
 };
 

@@ -126,12 +126,16 @@ private:
         const bool is_empty = ammunition() < weapon_.ammo_per_shot;
         if (--state_.burst_left == 0 || is_empty) {
             state_.burst_left = 0;
-            if (weapon_.mode == FireMode::burst)
-                state_.beat_start = beat_time() + weapon_.burst_pause, state_.beats = 0;
+            if (weapon_.mode == FireMode::burst) pause_after_burst();
         }
         // A held trigger clicks once when the last round is gone.
         if (is_empty && !(weapon_.auto_reload && start_reload()))
             state_.press_pending |= state_.held && weapon_.mode == FireMode::automatic;
+    }
+
+    void pause_after_burst() {
+        state_.beat_start = beat_time() + weapon_.burst_pause;
+        state_.beats = 0;
     }
 
     void dry_fire() {
@@ -153,6 +157,8 @@ private:
         if (!state_.reloading) return;
         if (state_.reloaded_at <= now_ + rounding_) return finish_reload();
         state_.reloading = false;
+        // A reload that cut a burst short must not become a way round the pause after it.
+        if (weapon_.mode == FireMode::burst && state_.beats > 0) pause_after_burst();
         has_room_ = sink_(event_now(WeaponEventKind::reload_cancelled));
     }
 

@@ -1,13 +1,16 @@
 #pragma once
 
+#include "scene/casts.hpp"
 #include "world/walker.hpp"
 
 namespace deadeye::detail {
 
 /// Judges an instant shot. It is inline so that each event is made where it is to go.
 template <class Sink>
-DEADEYE_INLINE Status judge_hitscan(const WorldCore& world, const Projectile& shot, double range, const Sink& sink) {
+DEADEYE_INLINE Status judge_hitscan(const WorldCore& world, const Projectile& shot, double range,
+                                    std::span<const LayerTime> layer_times, const Sink& sink) {
     DEADEYE_TRY(world.validate(shot));
+    if (!layer_times.empty()) DEADEYE_TRY(validate_times(world.scene, layer_times));
     const double speed = norm(shot.velocity);
     const Vec3 direction = speed > 1e-100 ? shot.velocity / speed : unit_or(shot.velocity, {});
     DEADEYE_TRY(require(direction != Vec3{}, Status::bad_direction));
@@ -19,7 +22,7 @@ DEADEYE_INLINE Status judge_hitscan(const WorldCore& world, const Projectile& sh
     const ProjectileType& type = world.types[shot.label.type].type;
     const double time = shot.time.value_or(world.now());
     if (type.penetration > 0 || type.ricochet_angle > 0 || settings.has_rule()) {
-        Walker(world, world.launch(shot), time, sink, {}).scan(range);
+        Walker(world, world.launch(shot), time, sink, {}).scan(range, layer_times);
         return Status::ok;
     }
 
@@ -27,7 +30,8 @@ DEADEYE_INLINE Status judge_hitscan(const WorldCore& world, const Projectile& sh
     const std::uint32_t mask = shot.mask.value_or(type.mask);
     const Vec3 muzzle = shot.eye ? world.launch(shot).body.position : shot.position;
     const Chord beam{time, 0, muzzle, muzzle + direction * range};
-    const Query query = query_along(beam, type, mask, shot.label.owner, true);
+    Query query = query_along(beam, type, mask, shot.label.owner, true);
+    query.layer_times = layer_times;
     const Impact on_level = settings.level ? ask_level(settings.level, beam, type, mask, nullptr) : Impact{};
     Impacts impacts(world.scene, query, on_level);
     for (std::uint32_t count = 0; const Impact impact = impacts.next(); ++count) {

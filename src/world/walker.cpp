@@ -171,7 +171,8 @@ void Walker::note_turn() {
     hints_.is_clear_of_level = false;
 }
 
-void Walker::scan(double range) {
+void Walker::scan(double range, std::span<const LayerTime> layer_times) {
+    layer_times_ = layer_times;
     is_hitscan_ = true;
     for (range_left_ = range; !is_gone_ && range_left_ >= 0 && state_.body.velocity != Vec3{};) {
         const Body from = state_.body;

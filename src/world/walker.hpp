@@ -27,7 +27,7 @@ public:
     /// Takes it on to a time, while everything keeps its velocity.
     void walk(double end);
     /// Takes it along its velocity in no time, for a distance.
-    void scan(double range);
+    void scan(double range, std::span<const LayerTime> layer_times);
     /// Where a launch starts that has an eye: just short of anything between the eye and the muzzle.
     [[nodiscard]] Vec3 clear_muzzle(const Vec3& eye);
 
@@ -158,7 +158,8 @@ private:
     bool must_hop_ = false;  ///< A slide has just lost its footing, and another would too.
     double contacts_left_;
     std::uint32_t sequence_ = 0;
-    double range_left_ = infinity;  ///< Of a hitscan, where its present straight line began.
+    double range_left_ = infinity;              ///< Of a hitscan, where its present straight line began.
+    std::span<const LayerTime> layer_times_{};  ///< Of a hitscan.
     bool is_hitscan_ = false, is_gone_ = false;
     bool knows_jumps_ = false;  ///< It is in a tick, and not a preview.
 };

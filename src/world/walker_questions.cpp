@@ -19,6 +19,7 @@ Walker::Question::Question(const Walker& walker, const Chord& along)
         for (const Tag tag : progress.pierced.at_age(walker.time_ - walker.state_.launched)) pass_through(tag);
     }
     if (walker.world_.settings.has_rule()) query.accepts = &accepts;
+    query.layer_times = walker.layer_times_;
     query.grid = walker.hints_.grid;
     if (along.start + along.duration <= walker.nothing_still_until_) query.candidates = Candidates::near_movers;
     if (walker.hints_.is_plain) query.candidates = Candidates::all;

@@ -287,9 +287,16 @@ Written<BasicEvent<V>> BasicWorld<V>::advance(double end, std::span<BasicEvent<V
 template <Vector V>
 Written<BasicEvent<V>> BasicWorld<V>::hitscan(const BasicProjectile<V>& shot, double range,
                                               std::span<BasicEvent<V>> events) const {
+    return hitscan_as_seen(shot, range, {}, events);
+}
+
+template <Vector V>
+Written<BasicEvent<V>> BasicWorld<V>::hitscan_as_seen(const BasicProjectile<V>& shot, double range,
+                                                      std::span<const LayerTime> layer_times,
+                                                      std::span<BasicEvent<V>> events) const {
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
-    DEADEYE_TRY(judge_hitscan(*core, lift_projectile(shot), range, buffer));
+    DEADEYE_TRY(judge_hitscan(*core, lift_projectile(shot), range, layer_times, buffer));
     return buffer.sorted();
 }
 

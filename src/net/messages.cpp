@@ -1,4 +1,4 @@
-#include "codec/bits.hpp"
+#include "net/framing.hpp"
 #include "spread/spread_job.hpp"
 #include "track/timeline.hpp"
 #include "weapon/rules.hpp"
@@ -7,18 +7,15 @@ namespace deadeye {
 namespace detail {
 namespace {
 
-// The first two bits of a message. A handshake's are those of the D that it starts with.
-constexpr std::uint64_t handshake_tag = 0, snapshot_tag = 1, shot_tag = 2;
 constexpr double most_spin = 128;
 
 template <class Stream>
 void lay_out_time(Stream& stream, double& time, const Protocol& protocol) {
-    constexpr double steps_per_second = 8192;
-    const double steps = nearest_whole((time - protocol.start_time) * steps_per_second);
+    const double steps = nearest_whole((time - protocol.start_time) * time_steps_per_second);
     if (!Stream::reads && !within(steps, 0, 0x1p40)) stream.fail(Status::out_of_bounds);
     std::uint64_t word = within(steps, 0, 0x1p40) ? static_cast<std::uint64_t>(steps) : 0;
     stream.whole(word, 40);
-    time = protocol.start_time + static_cast<double>(word) / steps_per_second;
+    time = protocol.start_time + static_cast<double>(word) / time_steps_per_second;
 }
 
 template <class Stream>
@@ -120,24 +117,6 @@ BasicShotMessage<To> convert_message(const BasicShotMessage<From>& message) {
 
 using namespace detail;
 
-Result<MessageHeader> peek_message(std::span<const std::uint8_t> bytes) {
-    DEADEYE_TRY(require(!bytes.empty(), Status::truncated));
-    MessageHeader header{MessageKind::shot, shot_bytes};
-    if (const unsigned tag = bytes[0] & 3U; tag == handshake_tag) {
-        const Result<std::size_t> size = measure_handshake(bytes);
-        DEADEYE_TRY(size.status);
-        header = {MessageKind::handshake, *size};
-    } else if (tag == snapshot_tag) {
-        // Four flags follow the tag, and each stands for six more bytes.
-        const auto absent = static_cast<std::size_t>(4 - std::popcount(bytes[0] & 0x3CU));
-        header = {MessageKind::snapshot, max_snapshot_bytes - 6 * absent};
-    } else if (tag != shot_tag) {
-        return {Status::malformed};
-    }
-    DEADEYE_TRY(require(header.size <= bytes.size(), Status::truncated));
-    return {Status::ok, header};
-}
-
 template <class V>
 Written<std::uint8_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
                                       std::span<std::uint8_t> bytes) {
@@ -153,17 +132,7 @@ Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::s
     BitReader reader(bytes);
     const SnapshotMessage message = lay_out_snapshot(reader, protocol, {});
     DEADEYE_TRY(reader.status);
-    if constexpr (V::dimensions == 3) {
-        return {Status::ok, message};
-    } else {
-        const Snapshot& s = message.snapshot;
-        Snapshot2 flat{.time = s.time, .position = vec_cast<V>(s.position), .epoch = s.epoch};
-        if (s.velocity) flat.velocity = vec_cast<V>(*s.velocity);
-        if (s.acceleration) flat.acceleration = vec_cast<V>(*s.acceleration);
-        if (s.rotation) flat.rotation = turn_of(*s.rotation).z;
-        if (s.angular_velocity) flat.angular_velocity = s.angular_velocity->z;
-        return {Status::ok, {message.id, flat}};
-    }
+    return {Status::ok, {message.id, lower<V>(message.snapshot)}};
 }
 
 template <class V>

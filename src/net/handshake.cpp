@@ -1,4 +1,4 @@
-#include "codec/bits.hpp"
+#include "net/bits.hpp"
 #include "weapon/rules.hpp"
 
 namespace deadeye {

@@ -1,0 +1,90 @@
+#pragma once
+
+// What a client's Reconciler and the server's Referee say to each other.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+
+#include "deadeye/cast.hpp"
+#include "deadeye/codec.hpp"
+
+namespace deadeye {
+
+/// Targets that clients show with a delay of their own: one of a tracker's groups.
+struct TargetGroup {
+    std::uint32_t layers = 0;  ///< Its targets have one of these, and no others do.
+    double interval = 0;       ///< Seconds between its snapshots.
+};
+
+/// What the server and its clients must have the same. What the spans refer to must outlast all that is given these.
+struct ShotRules {
+    Protocol protocol{};
+    double range = std::numeric_limits<double>::infinity();  ///< Of hitscans.
+    std::uint32_t wall_mask = all_layers;                    ///< The walls that a muzzle may not poke through.
+    std::span<const TargetGroup> groups{};                   ///< A tracker's groups from 1 on. The rest is in group 0.
+    /// Whether the server launches a projectile at the moment that its shooter was shown, so that it meets targets as
+    /// the shooter sees it do. If not, it leaves at the time of the shot, and victims have longer to dodge.
+    bool rewinds_projectiles = true;
+};
+
+/// The first target that one pellet of a hitscan met, as its shooter saw it.
+struct SeenHit {
+    std::uint16_t pellet = 0;
+    EntityId id = no_entity;
+    std::uint32_t part = 0;
+};
+inline constexpr std::size_t max_seen_hits = 32;
+
+/// What a client says of one of its shots. All times are on the server's clock.
+template <Vector V>
+struct BasicShotClaim {
+    std::uint8_t weapon = 0;  ///< Into the protocol's weapons.
+    BasicWeaponEvent<V> event{};
+    V eye{};
+    /// The moment that each group was shown at, from 7 s before the shot to 1 s after it. Others are sent as those.
+    std::array<double, max_groups> shown_times{};
+    std::array<SeenHit, max_seen_hits> hits{};
+    std::uint32_t hit_count = 0;
+};
+using ShotClaim = BasicShotClaim<Vec3>;
+using ShotClaim2 = BasicShotClaim<Vec2>;
+
+/// No claim takes more. One without hits or further groups takes 54 bytes, and each hit 10 more.
+inline constexpr std::size_t max_claim_bytes = 388;
+
+/// A Reconciler and a Referee do this for you. The precision is that of `encode_shot`.
+template <class V = Vec3>
+Written<std::uint8_t> encode_claim(const ShotRules& rules, const BasicShotClaim<V>& claim,
+                                   std::span<std::uint8_t> bytes);
+
+template <class V = Vec3>
+Result<BasicShotClaim<V>> decode_claim(const ShotRules& rules, std::span<const std::uint8_t> bytes);
+
+/// Why a shot does not count. Values are only ever appended.
+enum class Refusal : std::int32_t {
+    none,
+    repeat,          ///< It has been judged before, or 128 later shots have.
+    wrong_owner,     ///< It is in another's name.
+    wrong_weapon,    ///< The shooter does not have that weapon in that slot.
+    too_early,       ///< Its time has not come yet.
+    too_late,        ///< It, or what its shooter saw, is further back than the rewind limit.
+    view_delay,      ///< The shooter's link cannot have shown the game at that moment.
+    cannot_fire,     ///< The shooter was not able to fire then.
+    fire_rate,       ///< It came too soon after another shot, or before a reload could have ended.
+    ammunition,      ///< There was none left.
+    cone,            ///< Its spread is tighter than the weapon's was.
+    position,        ///< The shooter's eye was not there then.
+    velocity,        ///< The muzzle did not move like that then.
+    reach,           ///< The muzzle is too far from the eye.
+    muzzle_blocked,  ///< A wall is between the eye and the muzzle.
+    no_room,         ///< It was honest, but the server's world or `max_events` could not take it.
+    unanswered,      ///< No verdict came in time. Only a client says this.
+};
+
+/// The name as written above.
+const char* to_string(Refusal refusal);
+
+}  // namespace deadeye

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "deadeye/allocator.hpp"
+#include "deadeye/callback.hpp"
+#include "deadeye/claim.hpp"
+#include "deadeye/tracker.hpp"
+#include "deadeye/world.hpp"
+
+namespace deadeye {
+
+/// Each own shot is either confirmed or withdrawn, and each predicted hit confirmed, corrected or withdrawn, once.
+enum class ShotUpdateKind : std::int32_t {
+    shot_confirmed,
+    shot_withdrawn,  ///< Its projectiles have been taken out of the world.
+    hit_predicted,   ///< An own pellet has met a target here.
+    hit_confirmed,
+    hit_corrected,  ///< It met that target on the server too, but in another part.
+    hit_withdrawn,
+    hit_added,    ///< It met a target on the server that it has not met here.
+    remote_shot,  ///< Someone else has fired. Any projectiles are in the world, and catch up in its next tick.
+    /// Anyone's projectile has ended on the server, and is out of the world: the place for an explosion.
+    projectile_ended,
+};
+
+/// News of a shot. What does not apply to its kind is left at its default.
+template <Vector V>
+struct BasicShotUpdate {
+    ShotUpdateKind kind = ShotUpdateKind::shot_confirmed;
+    Label label{};                    ///< The owner, slot and shot; for a hit or an end, also the pellet and type.
+    Refusal refusal = Refusal::none;  ///< Why a shot was withdrawn, and its hits with it.
+    EntityId id = no_entity;          ///< What was hit, or what a projectile ended in.
+    std::uint32_t part = 0;           ///< The server's, where it has said.
+    std::uint32_t predicted_part = 0;
+    V point{}, normal{};                ///< Of a hit or an end; the server's, where it has said.
+    EventKind ending = EventKind::hit;  ///< How a projectile ended.
+    BasicShotMessage<V> shot{};         ///< A remote one. `pellet_of` gives its tracers.
+};
+using ShotUpdate = BasicShotUpdate<Vec3>;
+using ShotUpdate2 = BasicShotUpdate<Vec2>;
+
+template <Vector V>
+struct BasicReconcilerOptions {
+    ShotRules rules{};
+    EntityId shooter = no_entity;   ///< The local player. Its shots must have it as their owner.
+    std::uint32_t max_shots = 256;  ///< That wait for a verdict, up to 65,535. All memory is taken at creation.
+    std::uint32_t max_hits = 1024;  ///< Likewise. Beyond these, hits are not predicted.
+    double timeout = 2;             ///< Seconds after which either is withdrawn as `unanswered`.
+    /// The layers that other players' projectiles meet here, in place of their types'. Give it those of the walls, so
+    /// that they pass the targets that are shown in the past, and end when the server says.
+    std::optional<std::uint32_t> remote_mask{};
+    Callback<void(const BasicShotUpdate<V>&)> on_update{};  ///< It must not call the reconciler.
+    Allocator allocator{};
+};
+using ReconcilerOptions = BasicReconcilerOptions<Vec3>;
+using ReconcilerOptions2 = BasicReconcilerOptions<Vec2>;
+
+/// The client's side of shooting. It fires at once, claims each shot until the server's Referee has answered, and puts
+/// right what turns out wrong.
+///
+/// It works on the client's own world, whose clock is the tracker's `sender_time` and whose targets are posed as they
+/// are shown. Run weapons on that clock too.
+template <Vector V>
+class BasicReconciler {
+public:
+    static Result<BasicReconciler> create(const BasicReconcilerOptions<V>& options);
+
+    /// Fires a shot from `operate`, of one of the protocol's weapons, exactly as the server will. A muzzle that has
+    /// poked through a wall is drawn back towards the `eye`. A hitscan's `events` are written, pellet by pellet, and
+    /// projectiles go into the world. `full` if the events do not fit, or `max_shots` are waiting.
+    Written<BasicEvent<V>> fire(std::uint8_t weapon, const BasicWeaponEvent<V>& shot, const V& eye,
+                                const BasicTracker<V>& tracker, BasicWorld<V>& world, std::span<BasicEvent<V>> events);
+    /// Takes the events of each tick, to predict the hits of own projectiles, and gives up on what has timed out.
+    Status report(std::span<const BasicEvent<V>> events, BasicWorld<V>& world);
+
+    /// Writes the claims that have no verdict yet, the newest if not all fit. Send them unreliably, in every packet.
+    /// `full` if not even one fits.
+    Written<std::uint8_t> write(std::span<std::uint8_t> bytes) const;
+    /// Takes the referee's notices in a packet, and passes over its other messages. It is safe on any bytes, and a
+    /// packet that is refused changes nothing.
+    Status read(std::span<const std::uint8_t> packet, BasicWorld<V>& world);
+
+private:
+    detail::Block memory_;
+};
+using Reconciler = BasicReconciler<Vec3>;
+using Reconciler2 = BasicReconciler<Vec2>;
+
+}  // namespace deadeye

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "deadeye/allocator.hpp"
+#include "deadeye/callback.hpp"
+#include "deadeye/claim.hpp"
+#include "deadeye/world.hpp"
+
+namespace deadeye {
+
+/// How far a claim may be from what the server knows. Times are seconds, and the default distances suit metres.
+struct RefereeTolerances {
+    double max_rewind = 0.4;  ///< The rewind limit. The world's must be as long.
+    double early = 0.1;       ///< How far a client's clock may be ahead of the server's.
+    /// How much older a view may be than the slowest round trip of the last 5 s explains.
+    double view_behind = 0.1;
+    /// How much newer it may be than the fastest round trip allows. For clients that shoot at present views, make it
+    /// infinite.
+    double view_ahead = 0.1;
+    double fire_time = 0.002;    ///< How soon a shot may come. It does not add up over shots.
+    double cone = 0.02;          ///< The share by which a cone may be too tight.
+    double position = 0.25;      ///< Of the eye.
+    double velocity = 2;         ///< Of the muzzle, for weapons that it matters to.
+    double shooter_time = 0.05;  ///< A claim may match the shooter's state at any time this near its own.
+    double reach = 1.5;          ///< From the eye to the muzzle.
+    /// A hitscan is moved sideways by up to this, if it then meets the part that its shooter saw it meet. A client
+    /// draws targets between snapshots, so never quite where they were. With 0, what it saw plays no part.
+    double hit = 0.05;
+};
+
+/// A shooter at one moment, as the server has it.
+template <Vector V>
+struct BasicShooterState {
+    double time = 0;
+    V eye{}, velocity{};
+    double stance = 1;     ///< As in a WeaponTick.
+    double haste = 1;      ///< Divides its weapons' intervals.
+    bool can_fire = true;  ///< False while it is dead or stunned.
+};
+using ShooterState = BasicShooterState<Vec3>;
+using ShooterState2 = BasicShooterState<Vec2>;
+
+/// What came of a shot. Its spans last until the callback returns.
+template <Vector V>
+struct BasicRuling {
+    EntityId shooter = no_entity;
+    Refusal refusal = Refusal::none;
+    BasicShotClaim<V> claim{};
+    std::span<const BasicEvent<V>> events{};          ///< Of a hitscan that counts, pellet by pellet.
+    std::span<const ProjectileHandle> projectiles{};  ///< Of any other shot that counts. They are in the world.
+};
+using Ruling = BasicRuling<Vec3>;
+using Ruling2 = BasicRuling<Vec2>;
+
+/// A message for one client's Reconciler. Send it reliably and in order, alone or joined end to end with others.
+struct RefereeNotice {
+    EntityId to = no_entity;
+    EntityId about = no_entity;  ///< Whose shot it is. If that is not `to`, you may hold it back, to hide the shot.
+    std::span<const std::uint8_t> bytes{};  ///< They last until the callback returns.
+};
+
+template <Vector V>
+struct BasicRefereeOptions {
+    ShotRules rules{};
+    RefereeTolerances tolerances{};
+    std::uint32_t max_shooters = 64;  ///< All memory is taken at creation.
+    std::uint32_t weapon_slots = 4;   ///< Of each shooter, up to 256.
+    std::uint32_t history = 64;       ///< States kept for each, 4 to 4,096. They should span `max_rewind`.
+    std::uint32_t max_events = 1024;  ///< Of all the pellets of one hitscan; and the most pellets of any other shot.
+    /// Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`
+    /// and `supply`.
+    Callback<void(const BasicRuling<V>&)> on_ruling{};
+    Callback<void(const RefereeNotice&)> send{};  ///< It must not call the referee.
+    Allocator allocator{};
+};
+using RefereeOptions = BasicRefereeOptions<Vec3>;
+using RefereeOptions2 = BasicRefereeOptions<Vec2>;
+
+/// The server's side of shooting. It checks what clients claim, fires what is honest, and tells everyone.
+///
+/// Each tick, after posing the world: `record` the shooters, `receive` their packets, advance the world, and `report`
+/// its events. The present is the world's time.
+template <Vector V>
+class BasicReferee {
+public:
+    static Result<BasicReferee> create(const BasicRefereeOptions<V>& options = {});
+
+    /// Adds a client, by the id of its player. From now on it is told of everyone's shots.
+    Status add_shooter(EntityId shooter);
+    Status remove_shooter(EntityId shooter);
+    /// Puts one of the protocol's weapons in a slot, with its full ammunition, as of the shooter's last recorded state.
+    /// Call it again at a respawn. A slot's shots are numbered on through all its weapons and lives, so the client must
+    /// keep its `next_shot`.
+    Status arm(EntityId shooter, std::uint8_t slot, std::uint8_t weapon);
+    Status disarm(EntityId shooter, std::uint8_t slot);
+    /// Adds to a slot's reserve, as for a pickup. Do so before telling the client.
+    Status supply(EntityId shooter, std::uint8_t slot, std::uint32_t rounds);
+    /// What a slot has left in its magazine and reserve together, or `unlimited`. A refused shot is paid for too, once
+    /// a later one counts.
+    Result<std::uint32_t> ammunition(EntityId shooter, std::uint8_t slot) const;
+
+    /// States of one shooter must come in order of time.
+    Status record(EntityId shooter, const BasicShooterState<V>& state);
+    /// Says that a packet which arrived at `now` acknowledged the snapshots of `snapshot_time`. Call it before
+    /// `receive`, for every packet: these round trips are what view delays are checked against.
+    Status acknowledged(EntityId shooter, double snapshot_time, double now);
+
+    /// Rules on each new claim in a packet, and passes over its other messages. It is safe on any bytes, and a packet
+    /// that is refused changes nothing.
+    Status receive(EntityId shooter, std::span<const std::uint8_t> packet, BasicWorld<V>& world);
+    /// Fires a shot of the server's own, such as a bot's, with no checks and no view delay, and tells everyone.
+    Status fire(std::uint8_t weapon, const BasicWeaponEvent<V>& shot, BasicWorld<V>& world);
+    /// Takes the events of a tick. Shooters are told of their projectiles' hits, and everyone of where each ended.
+    Status report(std::span<const BasicEvent<V>> events);
+
+    /// The checks alone, for a game that fires shots and tells of them in its own way. The shot is counted.
+    Result<Refusal> judge(EntityId shooter, const BasicShotClaim<V>& claim, const BasicScene<V>& scene);
+
+private:
+    detail::Block memory_;
+};
+using Referee = BasicReferee<Vec3>;
+using Referee2 = BasicReferee<Vec2>;
+
+}  // namespace deadeye

@@ -1,0 +1,100 @@
+#include "net/claims.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+/// All of a claim but its shot, which it must already have as decoded.
+template <class Stream, Vector V>
+void lay_out_claim(Stream& stream, const ShotRules& rules, BasicShotClaim<V>& claim) {
+    Vec3 eye = lift(claim.eye);
+    quantized(stream, eye, rules.protocol.min, rules.protocol.max, 24);
+    claim.eye = vec_cast<V>(eye);
+    for (std::size_t group = 0; group <= rules.groups.size(); ++group)
+        lay_out_time_near(stream, claim.event.time, claim.shown_times[group]);
+
+    const Status failure = Stream::reads ? Status::malformed : Status::out_of_bounds;
+    field(stream, claim.hit_count, 8);
+    if (claim.hit_count > max_seen_hits) return stream.fail(failure);
+    for (SeenHit& hit : std::span(claim.hits).first(claim.hit_count)) {
+        field(stream, hit.pellet);
+        field(stream, hit.id);
+        field(stream, hit.part);
+    }
+}
+
+}  // namespace
+
+Status check(const ShotRules& rules) {
+    DEADEYE_TRY(check(rules.protocol));
+    DEADEYE_TRY(require(rules.range >= 0, Status::bad_radius));
+    DEADEYE_TRY(require(rules.groups.size() < max_groups, Status::bad_group));
+    for (const TargetGroup& group : rules.groups) DEADEYE_TRY(require(is_size(group.interval), Status::bad_time));
+    return Status::ok;
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+template <class V>
+Written<std::uint8_t> encode_claim(const ShotRules& rules, const BasicShotClaim<V>& claim,
+                                   std::span<std::uint8_t> bytes) {
+    DEADEYE_TRY(check(rules));
+    for (const double time : claim.shown_times) DEADEYE_TRY(require(is_finite(time), Status::bad_time));
+    ShotBytes shot{};
+    DEADEYE_TRY(encode_shot<V>(rules.protocol, {claim.weapon, claim.event}, shot).status);
+    const double rounded_time = decode_shot<V>(rules.protocol, shot)->event.time;
+    return encode_framed(MessageKind::claim, bytes, [&](BitWriter& writer) {
+        BasicShotClaim<V> copy = claim;
+        copy.event.time = rounded_time;
+        lay_out_shot_bytes(writer, shot);
+        lay_out_claim(writer, rules, copy);
+    });
+}
+
+template <class V>
+Result<BasicShotClaim<V>> decode_claim(const ShotRules& rules, std::span<const std::uint8_t> bytes) {
+    DEADEYE_TRY(check(rules));
+    BasicShotClaim<V> claim;
+    DEADEYE_TRY(decode_framed(MessageKind::claim, bytes, [&](BitReader& reader) {
+        ShotBytes shot{};
+        lay_out_shot_bytes(reader, shot);
+        const Result<BasicShotMessage<V>> message = decode_shot<V>(rules.protocol, shot);
+        reader.fail(message.status);
+        claim.weapon = message->weapon;
+        claim.event = message->event;
+        lay_out_claim(reader, rules, claim);
+    }));
+    return {Status::ok, claim};
+}
+
+template Written<std::uint8_t> encode_claim(const ShotRules&, const ShotClaim&, std::span<std::uint8_t>);
+template Written<std::uint8_t> encode_claim(const ShotRules&, const ShotClaim2&, std::span<std::uint8_t>);
+template Result<ShotClaim> decode_claim(const ShotRules&, std::span<const std::uint8_t>);
+template Result<ShotClaim2> decode_claim(const ShotRules&, std::span<const std::uint8_t>);
+
+const char* to_string(Refusal refusal) {
+    switch (refusal) {
+        case Refusal::none: return "none";
+        case Refusal::repeat: return "repeat";
+        case Refusal::wrong_owner: return "wrong_owner";
+        case Refusal::wrong_weapon: return "wrong_weapon";
+        case Refusal::too_early: return "too_early";
+        case Refusal::too_late: return "too_late";
+        case Refusal::view_delay: return "view_delay";
+        case Refusal::cannot_fire: return "cannot_fire";
+        case Refusal::fire_rate: return "fire_rate";
+        case Refusal::ammunition: return "ammunition";
+        case Refusal::cone: return "cone";
+        case Refusal::position: return "position";
+        case Refusal::velocity: return "velocity";
+        case Refusal::reach: return "reach";
+        case Refusal::muzzle_blocked: return "muzzle_blocked";
+        case Refusal::no_room: return "no_room";
+        case Refusal::unanswered: return "unanswered";
+    }
+    return "unknown";
+}
+
+}  // namespace deadeye

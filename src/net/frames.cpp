@@ -1,0 +1,48 @@
+#include "net/frames.hpp"
+
+namespace deadeye::detail {
+
+Frames::Frames(const RowFormat& format)
+    : format_(format), roster_(format.max_entities()), offered_ids_(format.max_entities()) {}
+
+void Frames::lay_out(Arena& arena) {
+    format_.lay_out(arena);
+    roster_.lay_out(arena);
+    rows_.lay_out(arena, std::uint64_t{format_.history()} * format_.max_entities(), format_);
+    is_used_ = arena.take<bool>(format_.max_entities());
+    offered_ids_.lay_out(arena);
+    offered_.lay_out(arena, format_.max_entities(), format_);
+}
+
+Status Frames::publish(double time, std::size_t count, Source entity) {
+    DEADEYE_TRY(require(abs(time * time_steps_per_second) < latest_stream_time, Status::bad_time));
+    DEADEYE_TRY(require(count <= format_.max_entities(), Status::full));
+    const auto time_steps = static_cast<std::int64_t>(nearest_whole(time * time_steps_per_second));
+    offered_ids_.clear();
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto [id, snapshot] = entity(i);
+        DEADEYE_TRY(require(offered_ids_.find(id) == Roster::none, Status::duplicate_id));
+        offered_ids_.add(id);
+        DEADEYE_TRY(format_.quantize(id, snapshot, time_steps, offered_[i]));
+    }
+
+    for (std::uint32_t slot = 0; slot < slot_count_; ++slot) {
+        const EntityId id = id_of(row(newest_, slot));
+        if (!is_used_[slot] || offered_ids_.find(id) != Roster::none) continue;
+        roster_.remove(id);
+        is_used_[slot] = false;
+    }
+    ++newest_;
+    newest_time_ = time_steps;
+    for (std::size_t i = 0; i < count; ++i) {
+        const EntityId id = id_of(offered_[i]);
+        std::uint32_t slot = roster_.find(id);
+        if (slot == Roster::none) slot = roster_.add(id);
+        is_used_[slot] = true;
+        slot_count_ = std::max(slot_count_, slot + 1);
+        std::ranges::copy(offered_[i], row(newest_, slot).begin());
+    }
+    return Status::ok;
+}
+
+}  // namespace deadeye::detail

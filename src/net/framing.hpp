@@ -1,0 +1,62 @@
+#pragma once
+
+// How messages lie end to end in a packet.
+
+#include "math/function_ref.hpp"
+#include "net/bits.hpp"
+
+namespace deadeye::detail {
+
+using Bytes = std::span<const std::uint8_t>;
+
+// The first two bits of a message. A handshake's are those of the D that it starts with.
+inline constexpr std::uint64_t handshake_tag = 0, snapshot_tag = 1, shot_tag = 2, framed_tag = 3;
+
+/// A framed message starts with its tag and three bits for its kind. Eleven bits for its size follow, but in a
+/// stream's.
+inline constexpr unsigned kind_bits = 5, size_bits = 11;
+inline constexpr std::size_t frame_bytes = 2;
+
+/// Kind 0 is never used, so that a run of zeros after the tag is no message.
+constexpr std::uint64_t framed_kind(MessageKind kind) {
+    return framed_tag | (static_cast<std::uint64_t>(kind) - static_cast<std::uint64_t>(MessageKind::shot)) << 2U;
+}
+
+/// Writes a framed message, whose body is what `lay_out(BitWriter&)` writes.
+template <class Layout>
+Written<std::uint8_t> encode_framed(MessageKind kind, std::span<std::uint8_t> bytes, const Layout& lay_out) {
+    BitWriter body({});
+    lay_out(body);
+    return encode(bytes, [&](BitWriter& writer) {
+        constant(writer, framed_kind(kind), kind_bits);
+        constant(writer, frame_bytes + body.size(), size_bits);
+        lay_out(writer);
+    });
+}
+
+/// Reads one from the front of `bytes`. Its body must be just what `lay_out(BitReader&)` reads.
+template <class Layout>
+Status decode_framed(MessageKind kind, Bytes bytes, const Layout& lay_out) {
+    const Result<MessageHeader> header = peek_message(bytes);
+    DEADEYE_TRY(header.status);
+    DEADEYE_TRY(require(header->kind == kind, Status::malformed));
+    const Bytes body = bytes.subspan(frame_bytes, header->size - frame_bytes);
+    BitReader reader(body);
+    lay_out(reader);
+    DEADEYE_TRY(reader.status);
+    return require(reader.size() == body.size(), Status::malformed);
+}
+
+/// Calls `take` with each message of one kind, until it fails or the packet turns out not to be made of messages.
+Status for_each_message(Bytes packet, MessageKind kind, FunctionRef<Status(Bytes)> take);
+
+/// The last message of one kind, or `empty`.
+Result<Bytes> find_message(Bytes packet, MessageKind kind);
+
+/// A shot as `encode_shot` wrote it. It is passed on as it is, since rounding twice could change its pellets.
+using ShotBytes = std::array<std::uint8_t, shot_bytes>;
+
+/// Times on the wire are whole numbers of these steps.
+inline constexpr double time_steps_per_second = 8192;
+
+}  // namespace deadeye::detail

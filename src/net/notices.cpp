@@ -1,0 +1,64 @@
+#include "net/notices.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+template <class Stream, class Enum>
+void lay_out_choice(Stream& stream, Enum& value, Enum last) {
+    field(stream, value, 8);
+    if (!is_up_to(value, last)) stream.fail(Status::malformed);
+}
+
+template <class Stream>
+void lay_out_bounded(Stream& stream, Vec3& v, const Vec3& low, const Vec3& high, unsigned bits) {
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) v.*axis = std::clamp(v.*axis, low.*axis, high.*axis);
+    quantized(stream, v, low, high, bits);
+}
+
+template <class Stream>
+void lay_out_contact(Stream& stream, const Protocol& protocol, Notice& notice) {
+    field(stream, notice.label.pellet);
+    field(stream, notice.label.type);
+    lay_out_choice(stream, notice.ending, EventKind::proximity);
+    field(stream, notice.id);
+    field(stream, notice.part);
+    lay_out_bounded(stream, notice.point, protocol.min, protocol.max, 24);
+    lay_out_bounded(stream, notice.normal, {-1, -1, -1}, {1, 1, 1}, 8);
+    notice.normal = unit_or(notice.normal, {});
+}
+
+template <class Stream>
+void lay_out_notice(Stream& stream, const Protocol& protocol, Notice& notice) {
+    lay_out_choice(stream, notice.kind, Notice::Kind::end);
+    if (notice.kind == Notice::Kind::shot) {
+        lay_out_shot_bytes(stream, notice.shot);
+        const Result<ShotMessage> message = decode_shot(protocol, notice.shot);
+        stream.fail(message.status);
+        return lay_out_time_near(stream, message->event.time, notice.launch_time);
+    }
+    field(stream, notice.label.owner);
+    field(stream, notice.label.slot);
+    field(stream, notice.label.shot);
+    if (notice.kind == Notice::Kind::verdict)
+        lay_out_choice(stream, notice.refusal, Refusal::no_room);
+    else
+        lay_out_contact(stream, protocol, notice);
+}
+
+}  // namespace
+
+Written<std::uint8_t> encode_notice(const Protocol& protocol, const Notice& notice, NoticeBytes& bytes) {
+    return encode_framed(MessageKind::notice, bytes, [&](BitWriter& writer) {
+        Notice copy = notice;
+        lay_out_notice(writer, protocol, copy);
+    });
+}
+
+Result<Notice> decode_notice(const Protocol& protocol, Bytes bytes) {
+    Notice notice;
+    const Status status =
+        decode_framed(MessageKind::notice, bytes, [&](BitReader& reader) { lay_out_notice(reader, protocol, notice); });
+    return {status, notice};
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+// What a reconciler has fired and seen, and not yet had an answer to.
+
+#include "deadeye/claim.hpp"
+#include "math/arena.hpp"
+#include "net/framing.hpp"
+
+namespace deadeye::detail {
+
+/// A short list in order of age, in an arena.
+template <class T>
+class Pending {
+public:
+    explicit Pending(std::uint32_t capacity) : capacity_(capacity) {}
+    void lay_out(Arena& arena) { items_ = arena.take<T>(capacity_); }
+
+    [[nodiscard]] std::span<T> all() const { return {items_, size_}; }
+    [[nodiscard]] bool is_full() const { return size_ == capacity_; }
+    void add(const T& item) {
+        assert(!is_full());
+        items_[size_++] = item;
+    }
+    /// Asks `is_settled` about each item in turn, and removes those that are. Returns whether any was.
+    template <class IsSettled>
+    bool settle(const IsSettled& is_settled) {
+        std::uint32_t kept = 0;
+        for (std::uint32_t i = 0; i < size_; ++i) {
+            if (is_settled(items_[i])) continue;
+            if (kept != i) items_[kept] = items_[i];
+            ++kept;
+        }
+        return std::exchange(size_, kept) != kept;
+    }
+
+private:
+    T* items_ = nullptr;
+    std::uint32_t capacity_, size_ = 0;
+};
+
+struct PendingShot {
+    Label label;
+    double time;
+    bool is_instant;
+    std::uint16_t claim_size;
+    std::array<std::uint8_t, max_claim_bytes> claim;
+};
+
+struct PendingHit {
+    Label label;
+    double time;
+    EntityId id;
+    std::uint32_t part;
+    Vec3 point, normal;
+    /// The server told of it first. It is kept so that it is not predicted as well, and needs no answer.
+    bool is_added;
+};
+
+inline bool is_same_shot(const Label& a, const Label& b) {
+    return a.shot == b.shot && a.owner == b.owner && a.slot == b.slot;
+}
+inline bool is_same_pellet(const Label& a, const Label& b) { return is_same_shot(a, b) && a.pellet == b.pellet; }
+
+}  // namespace deadeye::detail

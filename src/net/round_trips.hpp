@@ -1,0 +1,39 @@
+#pragma once
+
+#include "math/scalar.hpp"
+
+namespace deadeye::detail {
+
+/// How old the snapshots that a client is known to have are, when its packets arrive. That is the round trip, plus the
+/// wait for the next snapshot, plus whatever was lost either way: just what makes an honest view old.
+class RoundTrips {
+public:
+    void observe(double snapshot_time, double now) {
+        if (is_known()) {
+            const double second = whole_below(now);
+            Peak& peak = peaks_[static_cast<std::size_t>(second - seconds * whole_below(second / seconds))];
+            peak = {second, larger(peak.second == second ? peak.age : 0, now - newest_)};
+        }
+        newest_ = larger(newest_, snapshot_time);
+        fastest_ = smaller(fastest_, now - snapshot_time);
+    }
+
+    [[nodiscard]] bool is_known() const { return newest_ > -infinity; }
+    [[nodiscard]] double fastest() const { return fastest_; }
+    /// Of the last five seconds or so, which is as long as a tracker's delay takes to forget a spike.
+    [[nodiscard]] double slowest(double now) const {
+        double most = now - newest_;
+        for (const Peak& peak : peaks_) most = now - peak.second < seconds ? larger(most, peak.age) : most;
+        return most;
+    }
+
+private:
+    static constexpr int seconds = 6;
+    struct Peak {
+        double second = -infinity, age = 0;
+    };
+    std::array<Peak, seconds> peaks_{};
+    double newest_ = -infinity, fastest_ = infinity;
+};
+
+}  // namespace deadeye::detail

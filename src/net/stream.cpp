@@ -1,0 +1,110 @@
+#include "deadeye/stream.hpp"
+
+#include "net/stream_reader.hpp"
+#include "net/stream_writer.hpp"
+
+namespace deadeye {
+
+using namespace detail;
+
+template <Vector V>
+Result<BasicStreamSender<V>> BasicStreamSender<V>::create(const StreamOptions& options) {
+    DEADEYE_TRY(check(options.format));
+    DEADEYE_TRY(require(within(options.max_clients, 1, 0xFFFF), Status::bad_capacity));
+    Result<BasicStreamSender> made;
+    made.status = create_in_block(made->memory_, options.allocator,
+                                  StreamWriter(RowFormat(options.format, V::dimensions), options.max_clients));
+    return made;
+}
+
+template <Vector V>
+Status BasicStreamSender<V>::add_client(EntityId client) {
+    auto* writer = core_of<StreamWriter>(memory_);
+    return writer ? writer->add_client(client) : Status::not_created;
+}
+
+template <Vector V>
+Status BasicStreamSender<V>::remove_client(EntityId client) {
+    auto* writer = core_of<StreamWriter>(memory_);
+    return writer ? writer->remove_client(client) : Status::not_created;
+}
+
+template <Vector V>
+Status BasicStreamSender<V>::publish(double time, std::span<const BasicSnapshotMessage<V>> entities) {
+    auto* writer = core_of<StreamWriter>(memory_);
+    const auto entity = [&](std::size_t i) { return SnapshotMessage{entities[i].id, lift(entities[i].snapshot)}; };
+    return writer ? writer->frames().publish(time, entities.size(), entity) : Status::not_created;
+}
+
+template <Vector V>
+Written<std::uint8_t> BasicStreamSender<V>::write(EntityId client, std::span<std::uint8_t> bytes,
+                                                  const StreamPriority& priority) {
+    auto* writer = core_of<StreamWriter>(memory_);
+    return writer ? writer->write(client, bytes, priority) : Written<std::uint8_t>{Status::not_created};
+}
+
+template <Vector V>
+Result<double> BasicStreamSender<V>::acknowledge(EntityId client, std::span<const std::uint8_t> packet) {
+    auto* writer = core_of<StreamWriter>(memory_);
+    return writer ? writer->acknowledge(client, packet) : Result<double>{Status::not_created};
+}
+
+template <Vector V>
+Result<BasicStreamReceiver<V>> BasicStreamReceiver<V>::create(const StreamFormat& format, const Allocator& allocator) {
+    DEADEYE_TRY(check(format));
+    Result<BasicStreamReceiver> made;
+    made.status = create_in_block(made->memory_, allocator, StreamReader(RowFormat(format, V::dimensions)));
+    return made;
+}
+
+template <Vector V>
+Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t> packet, double arrival,
+                                                    BasicTracker<V>& tracker) {
+    auto* reader = core_of<StreamReader>(memory_);
+    DEADEYE_TRY(require(reader != nullptr, Status::not_created));
+    DEADEYE_TRY(require(abs(arrival) < 1e12, Status::bad_time));
+    Status first_refusal = Status::ok;
+    const auto note = [&](Status status) { first_refusal = first_refusal == Status::ok ? status : first_refusal; };
+    const auto on_packet = [&](double time) { note(tracker.receive_time(time, arrival)); };
+    const auto on_snapshot = [&](EntityId id, const Snapshot& snapshot) {
+        note(tracker.receive(id, lower<V>(snapshot), arrival));
+    };
+    const auto on_gone = [&](EntityId id, double time) { tracker.retire(id, time); };
+    Result<StreamDelivery> delivery = reader->read(packet, {on_packet, on_snapshot, on_gone});
+    delivery->tracker_status = first_refusal;
+    return delivery;
+}
+
+template <Vector V>
+Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t> packet) {
+    auto* reader = core_of<StreamReader>(memory_);
+    const auto ignore = [](const auto&...) {};
+    return reader ? reader->read(packet, {ignore, ignore, ignore}) : Result<StreamDelivery>{Status::not_created};
+}
+
+template <Vector V>
+Written<std::uint8_t> BasicStreamReceiver<V>::acknowledge(std::span<std::uint8_t> bytes) const {
+    const auto* reader = core_of<StreamReader>(memory_);
+    return reader ? reader->acknowledge(bytes) : Written<std::uint8_t>{Status::not_created};
+}
+
+template <Vector V>
+Written<EntityId> BasicStreamReceiver<V>::entities(std::span<EntityId> ids) const {
+    const auto* reader = core_of<StreamReader>(memory_);
+    return reader ? reader->entities(ids) : Written<EntityId>{Status::not_created};
+}
+
+template <Vector V>
+Result<BasicSnapshot<V>> BasicStreamReceiver<V>::latest(EntityId id, std::span<double> values) const {
+    const auto* reader = core_of<StreamReader>(memory_);
+    DEADEYE_TRY(require(reader != nullptr, Status::not_created));
+    const Result<Snapshot> snapshot = reader->latest(id, values);
+    return {snapshot.status, lower<V>(*snapshot)};
+}
+
+template class BasicStreamSender<Vec2>;
+template class BasicStreamSender<Vec3>;
+template class BasicStreamReceiver<Vec2>;
+template class BasicStreamReceiver<Vec3>;
+
+}  // namespace deadeye

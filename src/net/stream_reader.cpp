@@ -1,0 +1,171 @@
+// Only a packet that is the newest so far is kept and acknowledged. So what the sender knows to have arrived has also
+// taken effect, in order. One that was overtaken still has snapshots worth interpolating, which are passed on.
+
+#include "net/stream_reader.hpp"
+
+namespace deadeye::detail {
+
+StreamReader::StreamReader(const RowFormat& format) : format_(format), roster_(format.max_entities()) {}
+
+void StreamReader::lay_out(Arena& arena) {
+    format_.lay_out(arena);
+    const std::uint64_t entities = format_.max_entities();
+    heads_ = arena.take<PacketHead>(format_.history());
+    kept_rows_.lay_out(arena, entities * format_.history(), format_);
+    kept_in_ = arena.take<Sequence>(entities * format_.history());
+    held_ = arena.take<Held>(entities);
+    held_rows_.lay_out(arena, entities, format_);
+    roster_.lay_out(arena);
+    slots_ = arena.take<std::uint32_t>(entities);
+    records_ = arena.take<Record>(entities);
+    read_rows_.lay_out(arena, entities, format_);
+    is_read_ = arena.take<bool>(entities);
+}
+
+const PacketHead* StreamReader::kept_head(Sequence sequence) const {
+    const PacketHead& head = heads_[sequence % format_.history()];
+    return sequence != 0 && head.sequence == sequence ? &head : nullptr;
+}
+
+Result<StreamDelivery> StreamReader::read(Bytes packet, const StreamListener& listener) {
+    const Result<Bytes> message = find_message(packet, MessageKind::stream);
+    DEADEYE_TRY(message.status);
+    CodeReader reader(*message);
+    PacketHead head{};
+    Sequence baseline = 0;
+    DEADEYE_TRY(read_head(reader, head, baseline));
+    const Result<std::span<Record>> records = read_records(reader, head, baseline);
+    DEADEYE_TRY(records.status);
+    DEADEYE_TRY(require(reader.size() == message->size(), Status::malformed));
+
+    StreamDelivery delivery{.time = seconds_of(head.time)};
+    if (kept_head(head.sequence)) return {Status::ok, delivery};
+    if (head.sequence > arrived_.newest) keep(head, *records);
+    listener.on_packet(delivery.time);
+    // Those that have gone come first, to make room.
+    for (const Record& record : *records) {
+        if (record.replaced && roster_.find(*record.replaced) == Roster::none)
+            listener.on_gone(*record.replaced, delivery.time);
+    }
+    std::array<double, max_game_values> values{};
+    for (std::size_t i = 0; i < records->size(); ++i) {
+        const ConstRow row = read_rows_[i];
+        if ((*records)[i].is_gone || roster_.find(id_of(row)) == Roster::none) continue;
+        listener.on_snapshot(id_of(row), format_.snapshot_of(row, head.time, values));
+        ++delivery.entities;
+    }
+    return {Status::ok, delivery};
+}
+
+Status StreamReader::read_head(CodeReader& reader, PacketHead& head, Sequence& baseline) const {
+    constant(reader, framed_kind(MessageKind::stream), kind_bits);
+    std::uint32_t back = 0;
+    field(reader, back, bits_for(format_.history() - 1));
+    if (back == 0) {
+        field(reader, head.sequence);
+        constant(reader, format_.fingerprint(), 16, Status::wrong_format);
+    } else {
+        std::uint32_t low_bits = 0;
+        field(reader, low_bits, short_sequence_bits);
+        head.sequence = arrived_.newest + static_cast<Sequence>(static_cast<std::int16_t>(low_bits - arrived_.newest));
+        baseline = head.sequence - back;
+        if (!kept_head(baseline)) reader.fail(Status::missing_baseline);
+    }
+    if (head.sequence == 0) reader.fail(Status::malformed);
+    lay_out_head(reader, format_, kept_head(baseline), head);
+    return reader.status;
+}
+
+auto StreamReader::read_records(CodeReader& reader, const PacketHead& head, Sequence baseline)
+    -> Result<std::span<Record>> {
+    std::fill_n(is_read_, format_.max_entities(), false);
+    std::size_t count = 0;
+    for (std::uint32_t next = 0;; ++count) {
+        std::uint32_t slot = 0;
+        lay_out_slot(reader, format_, next, slot);
+        DEADEYE_TRY(reader.status);
+        if (slot == format_.max_entities()) return {Status::ok, {records_, count}};
+        DEADEYE_TRY(require(slot < format_.max_entities() && !is_read_[slot], Status::malformed));
+        is_read_[slot] = true;
+        next = slot + 1;
+
+        RecordKind kind = RecordKind::usual;
+        std::uint32_t back = head.sequence - baseline;
+        lay_out_kind(reader, format_, kind, back);
+        DEADEYE_TRY(reader.status);
+        records_[count] = {.slot = slot, .is_gone = kind == RecordKind::gone};
+        if (kind == RecordKind::gone) continue;
+
+        ConstRow base = std::span(empty_row).first(format_.row_size());
+        std::int64_t elapsed = 0;
+        if (kind != RecordKind::whole) {
+            const Sequence from = head.sequence - back;
+            DEADEYE_TRY(require(kept_head(from) && kept_in_[place_of(from, slot)] == from, Status::missing_baseline));
+            base = kept_rows_[place_of(from, slot)];
+            elapsed = head.time - kept_head(from)->time;
+        }
+        const Row row = read_rows_[count];
+        std::ranges::copy(base, row.begin());
+        const auto no_tally = [](std::size_t, std::int64_t) {};
+        RowCoder(reader, format_, head.orders, no_tally, base, row).lay_out(kind, elapsed);
+    }
+}
+
+void StreamReader::keep(const PacketHead& head, std::span<Record> records) {
+    const Sequence gain = head.sequence - arrived_.newest;
+    const std::uint64_t earlier = std::uint64_t{arrived_.earlier} << 1U | (arrived_.newest != 0 ? 1U : 0U);
+    arrived_ = {head.sequence, gain > 32 ? 0 : static_cast<std::uint32_t>(earlier << (gain - 1))};
+    heads_[head.sequence % format_.history()] = head;
+
+    for (std::size_t i = 0; i < records.size(); ++i) {
+        Record& record = records[i];
+        const EntityId holder = id_of(held_rows_[record.slot]);
+        if (!held_[record.slot].is_used || (!record.is_gone && holder == id_of(read_rows_[i]))) continue;
+        record.replaced = holder;
+        vacate(record.slot);
+    }
+    for (std::size_t i = 0; i < records.size(); ++i) {
+        if (records[i].is_gone) continue;
+        const std::uint32_t slot = records[i].slot;
+        const ConstRow row = read_rows_[i];
+        if (!held_[slot].is_used) {
+            // It may have gone and come back in another slot, before the news of its going had room.
+            if (const std::uint32_t old = roster_.find(id_of(row)); old != Roster::none) vacate(slots_[old]);
+            slots_[roster_.add(id_of(row))] = slot;
+        }
+        held_[slot] = {.is_used = true, .time = head.time};
+        std::ranges::copy(row, held_rows_[slot].begin());
+        std::ranges::copy(row, kept_rows_[place_of(head.sequence, slot)].begin());
+        kept_in_[place_of(head.sequence, slot)] = head.sequence;
+    }
+}
+
+void StreamReader::vacate(std::uint32_t slot) {
+    roster_.remove(id_of(held_rows_[slot]));
+    held_[slot].is_used = false;
+}
+
+Written<std::uint8_t> StreamReader::acknowledge(std::span<std::uint8_t> bytes) const {
+    Acknowledgement copy = arrived_;
+    return encode_framed(MessageKind::acknowledgement, bytes,
+                         [&](BitWriter& writer) { lay_out_acknowledgement(writer, copy); });
+}
+
+Written<EntityId> StreamReader::entities(std::span<EntityId> ids) const {
+    if (ids.size() < roster_.size()) return written(ids, roster_.size());
+    std::size_t count = 0;
+    for (std::uint32_t slot = 0; count < roster_.size(); ++slot) {
+        if (held_[slot].is_used) ids[count++] = id_of(held_rows_[slot]);
+    }
+    return written(ids, count);
+}
+
+Result<Snapshot> StreamReader::latest(EntityId id, std::span<double> values) const {
+    const std::uint32_t place = roster_.find(id);
+    DEADEYE_TRY(require(place != Roster::none, Status::unknown_id));
+    DEADEYE_TRY(require(values.size() >= format_.value_count(), Status::full));
+    const std::uint32_t slot = slots_[place];
+    return {Status::ok, format_.snapshot_of(held_rows_[slot], held_[slot].time, values)};
+}
+
+}  // namespace deadeye::detail

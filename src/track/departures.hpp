@@ -1,0 +1,58 @@
+#pragma once
+
+#include "track/roster.hpp"
+
+namespace deadeye::detail {
+
+/// Remembers the entities that were last removed, so that a snapshot that was still on its way cannot bring one back.
+class Departures {
+public:
+    struct Departure {
+        EntityId id;
+        std::uint32_t epoch;
+        double newest_time;  ///< Of its last snapshot.
+        double time;         ///< When it went, on the sender's clock.
+    };
+
+    explicit Departures(std::uint32_t capacity) : capacity_(capacity), roster_(capacity) {}
+
+    void lay_out(Arena& arena) {
+        roster_.lay_out(arena);
+        departures_ = arena.take<Departure>(capacity_);
+    }
+
+    /// A new epoch is a new life under the same id, even from before the old one was known to be over.
+    [[nodiscard]] bool is_from_before_leaving(EntityId id, const Snapshot& snapshot) const {
+        const std::uint32_t slot = roster_.find(id);
+        if (slot == Roster::none) return false;
+        const Departure& gone = departures_[slot];
+        const bool is_new_life =
+            static_cast<std::int32_t>(snapshot.epoch - gone.epoch) > 0 && snapshot.time >= gone.newest_time;
+        return !is_new_life && (snapshot.time <= gone.newest_time || snapshot.time < gone.time);
+    }
+
+    /// When there is no room, the oldest slot is used again.
+    void add(const Departure& departure) {
+        std::uint32_t slot = roster_.find(departure.id);
+        if (slot == Roster::none) {
+            if (roster_.is_full()) {
+                roster_.remove(departures_[oldest_].id);
+                oldest_ = (oldest_ + 1) % capacity_;
+            }
+            slot = roster_.add(departure.id);
+        }
+        departures_[slot] = departure;
+    }
+
+    void clear() {
+        roster_.clear();
+        oldest_ = 0;
+    }
+
+private:
+    std::uint32_t capacity_, oldest_ = 0;
+    Roster roster_;
+    Departure* departures_ = nullptr;
+};
+
+}  // namespace deadeye::detail
