@@ -38,7 +38,9 @@ bool GunLedger::is_forgotten(std::uint32_t number) const {
 
 bool GunLedger::has_judged(std::uint32_t number) const {
     const Entry& entry = entries_[number % window];
-    return is_forgotten(number) || (entry.number == number && entry.verdict != Entry::Verdict::none);
+    const std::optional<std::uint32_t> refused = refused_[number % window];
+    return is_forgotten(number) || (entry.is_used && entry.number == number) ||
+           (refused && static_cast<std::int32_t>(*refused - number) >= 0);
 }
 
 /// The nearest shot that counted, below or above.
@@ -47,7 +49,7 @@ const GunLedger::Entry* GunLedger::neighbor(std::uint32_t number, int direction)
     for (std::uint32_t distance = 1; distance < window; ++distance) {
         const std::uint32_t other = direction < 0 ? number - distance : number + distance;
         const Entry& entry = entries_[other % window];
-        if (entry.number == other && entry.verdict == Entry::Verdict::counted) return &entry;
+        if (entry.is_used && entry.number == other) return &entry;
     }
     return nullptr;
 }
@@ -124,17 +126,10 @@ void GunLedger::count(const Weapon& weapon, const GunClaim& claim) {
         due_ = larger(claim.time, next.earliest);
         due_by_bursts_ = larger(claim.time, next.earliest_by_bursts);
     }
-    entries_[claim.number % window] = {.verdict = Entry::Verdict::counted,
+    entries_[claim.number % window] = {.is_used = true,
                                        .number = claim.number,
                                        .time = claim.time,
                                        .bloom = smaller(bloom, smaller(weapon.max_bloom, pi))};
-}
-
-// It must not push out a shot that counted, which could then count again.
-void GunLedger::refuse(std::uint32_t number) {
-    Entry& entry = entries_[number % window];
-    if (entry.verdict != Entry::Verdict::counted || is_forgotten(entry.number))
-        entry = {.verdict = Entry::Verdict::refused, .number = number};
 }
 
 }  // namespace deadeye::detail

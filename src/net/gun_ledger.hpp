@@ -30,15 +30,15 @@ public:
     [[nodiscard]] bool has_judged(std::uint32_t number) const;
     [[nodiscard]] Refusal check(const Weapon& weapon, const GunClaim& claim, const RefereeTolerances& tolerances) const;
     void count(const Weapon& weapon, const GunClaim& claim);
-    void refuse(std::uint32_t number);
+    void refuse(std::uint32_t number) { refused_[number % window] = number; }
 
 private:
     /// Shots that are this far below the highest are forgotten. A second of a fast weapon fits.
     static constexpr std::uint32_t window = 128;
 
+    /// A shot that counted.
     struct Entry {
-        enum class Verdict : std::uint8_t { none, refused, counted };
-        Verdict verdict = Verdict::none;
+        bool is_used = false;
         std::uint32_t number = 0;
         double time = 0;
         double bloom = 0;  ///< The least that it can have left.
@@ -67,7 +67,10 @@ private:
     std::optional<std::uint32_t> highest_;
     /// When the highest shot came, or was due if it came early. So what the tolerance gives must be paid back.
     double due_ = -infinity, due_by_bursts_ = -infinity;
+    // Both are by number, modulo the window. A refusal must not push out a shot that counted, which could then count
+    // again.
     std::array<Entry, window> entries_{};
+    std::array<std::optional<std::uint32_t>, window> refused_{};
 };
 
 }  // namespace deadeye::detail

@@ -1,12 +1,11 @@
 #pragma once
 
-// The bits of a stream's packets, written once for both ends. docs/wire.md has them as a table.
+// The layout of a stream's packets, written once for both ends. docs/wire.md has it as a table.
 //
-// An entity is sent as its differences from a baseline: its row in a packet that the client has acknowledged. Velocity
-// goes first, so that the position need only correct where the mean of the two velocities would have taken it. Each
-// kind of number has a code order of its own, which the sender fits to what it has lately sent.
+// A packet builds on a baseline: one that the client has acknowledged. It takes over the odds that were learned up to
+// the end of that packet, so both ends have the same ones whatever was lost, and they need never be sent.
 
-#include "net/codes.hpp"
+#include "net/range_coder.hpp"
 #include "net/stream_rows.hpp"
 
 namespace deadeye::detail {
@@ -14,191 +13,138 @@ namespace deadeye::detail {
 /// Counts a client's packets from 1. 0 is none.
 using Sequence = std::uint32_t;
 
-/// The kinds of number that have a code order. Each of the game's values is one more.
-struct Field {
-    static constexpr std::size_t velocity = 0, position = 1, acceleration = 2, rotation = 3, spin = 4, values = 5;
-    static constexpr std::size_t most = values + max_game_values;
+/// Where the odds of each kind of symbol are, among a packet's.
+struct OddsOf {
+    static constexpr std::size_t sequence = 0, time = 1, slot = 2, last_slot = 3, form = 4, baseline = 5;
+    static constexpr std::size_t longer = 6;    ///< The rest of any long integer's length.
+    static constexpr std::size_t whole = 7;     ///< Any cell that builds on nothing.
+    static constexpr std::size_t identity = 8;  ///< The parts and the epoch.
+    static constexpr std::size_t age = 9;
+    static constexpr std::size_t velocity = 10, velocity_from_rest = 13;  ///< One for each axis.
+    static constexpr std::size_t position_at_rest = 16;
+    static constexpr std::size_t position = 17, position_classes = 5;  ///< By how much the velocity has changed.
+    static constexpr std::size_t acceleration = 22, rotation = 23, largest_part = 24, spin = 25;
+    static constexpr std::size_t values = 26;  ///< One for each.
 };
-using Orders = std::array<std::uint8_t, Field::most>;
-inline constexpr unsigned order_bits = 4, highest_order = 15;
+using PacketOdds = std::span<Odds>;
 
-/// What both ends keep of a packet, for later ones to build on.
+/// The odds of many packets, in one array.
+class OddsStore {
+public:
+    void lay_out(Arena& arena, std::uint64_t packets, const RowFormat& format) {
+        size_ = OddsOf::values + format.value_count();
+        odds_ = arena.take<Odds>(packets * size_);
+    }
+    PacketOdds operator[](std::size_t packet) const { return {odds_ + packet * size_, size_}; }
+
+private:
+    Odds* odds_ = nullptr;
+    std::size_t size_ = 0;
+};
+
+/// What both ends keep of a packet beside its odds and rows, for later ones to build on.
 struct PacketHead {
     Sequence sequence;
-    std::int64_t time;  ///< In time steps.
-    Orders orders;
+    std::int64_t time;      ///< In time steps.
+    std::int32_t interval;  ///< The mean of those from one packet to the next since its baseline, or 0.
+    std::uint32_t end;      ///< One past the slot of its last record.
 };
 
-/// How one entity is in a packet.
-enum class RecordKind : std::uint8_t {
-    usual,  ///< It builds on the packet's baseline, and has the same parts, epoch and age as there.
-    delta,  ///< It builds on a packet that it names.
-    whole,  ///< It builds on nothing.
-    gone,
+/// The bytes before the range coder's.
+struct StreamPrefix {
+    static constexpr std::size_t size = 3;
+    /// A receiver finds the rest of a baseline's sequence from its own newest. At 60 packets a second, these bits come
+    /// round in over an hour.
+    static constexpr unsigned mark_bits = 18;
+
+    bool has_baseline = false;
+    std::uint32_t mark = 0;  ///< The low bits of the baseline's sequence, or else the format's fingerprint.
 };
 
-/// No head takes more bits, with the end mark; and no record, with its slot.
-inline constexpr std::size_t most_head_bits = 160 + order_bits * Field::most;
-inline std::size_t most_record_bits(const RowFormat& format) { return 64 + 68 * format.row_size(); }
+template <class Stream>
+void lay_out_prefix(Stream& stream, StreamPrefix& prefix) {
+    constant(stream, framed_kind(MessageKind::stream), kind_bits);
+    field(stream, prefix.has_baseline, 1);
+    field(stream, prefix.mark, StreamPrefix::mark_bits);
+}
+
+/// A head's sequence, time and interval. A packet without a baseline builds on a zeroed one.
+template <class Coder>
+void lay_out_head(Coder& coder, PacketOdds odds, const PacketHead& baseline, PacketHead& head) {
+    constexpr std::int64_t longest_interval = most_age;
+    std::int64_t packets = std::int64_t{head.sequence} - baseline.sequence;
+    lay_out_integer(coder, odds[OddsOf::sequence], odds[OddsOf::longer], packets);
+    if (!within(packets, 1, std::numeric_limits<Sequence>::max() - baseline.sequence))
+        return coder.fail(Status::malformed);
+    head.sequence = baseline.sequence + static_cast<Sequence>(packets);
+
+    const std::int64_t expected = baseline.time + packets * baseline.interval;
+    std::int64_t lateness = head.time - expected;
+    lay_out_integer(coder, odds[OddsOf::time], odds[OddsOf::longer], lateness);
+    head.time = expected + lateness;
+    if (abs(static_cast<double>(head.time)) > latest_stream_time) return coder.fail(Status::malformed);
+    const std::int64_t interval = baseline.sequence != 0 ? (head.time - baseline.time + packets / 2) / packets : 0;
+    head.interval = within(interval, 0, longest_interval) ? static_cast<std::int32_t>(interval) : 0;
+}
+
+/// In place of a slot, it ends the packet.
+inline constexpr std::uint32_t end_mark = 0xFFFFFFFF;
 
 inline unsigned bits_for(std::uint32_t highest) { return static_cast<unsigned>(std::bit_width(highest)); }
 
-/// A receiver finds the rest of a sequence from its own newest, so a packet may be this many bits of others late.
-inline constexpr unsigned short_sequence_bits = 16;
-
-/// The part of the head after the sequence and the baseline, which may be null.
+/// Slots mostly come in order with few left out, and end where they did in the baseline.
 template <class Coder>
-void lay_out_head(Coder& coder, const RowFormat& format, const PacketHead* baseline, PacketHead& head) {
-    // A quarter of a second, as a round trip often is.
-    constexpr unsigned time_order = 11;
-    const std::int64_t base_time = baseline ? baseline->time : 0;
-    std::int64_t elapsed = head.time - base_time;
-    coder.integer(elapsed, time_order);
-    head.time = base_time + elapsed;
-    if (abs(static_cast<double>(head.time)) > latest_stream_time) coder.fail(Status::malformed);
-
-    bool has_orders = !baseline || head.orders != baseline->orders;
-    if (baseline) field(coder, has_orders, 1);
-    if (!has_orders) head.orders = baseline->orders;
-    for (std::size_t i = 0; has_orders && i < Field::values + format.value_count(); ++i)
-        field(coder, head.orders[i], order_bits);
+DEADEYE_INLINE void lay_out_slot(Coder& coder, PacketOdds odds, const RowFormat& format, const PacketHead& baseline,
+                                 std::uint32_t next, std::uint32_t& slot) {
+    constexpr unsigned is_far = 14, is_end = 15;
+    unsigned skipped = slot == end_mark ? is_end : std::min<unsigned>(slot - next, is_far);
+    coder.symbol(odds[next == baseline.end ? OddsOf::last_slot : OddsOf::slot], skipped);
+    if (skipped == is_far)
+        field(coder, slot, bits_for(format.max_entities() - 1));
+    else
+        slot = skipped == is_end ? end_mark : next + skipped;
 }
 
-/// Slots mostly come in order, with few left out. The slot `max_entities` ends the packet.
-template <class Coder>
-DEADEYE_INLINE void lay_out_slot(Coder& coder, const RowFormat& format, std::uint32_t next, std::uint32_t& slot) {
-    constexpr unsigned skip_bits = 2;
-    bool is_next = slot == next;
-    field(coder, is_next, 1);
-    if (is_next) {
-        slot = next;
-        return;
-    }
-    std::uint32_t further = slot - next - 1;
-    bool is_near = further >> skip_bits == 0;
-    field(coder, is_near, 1);
-    if (is_near) {
-        field(coder, further, skip_bits);
-        slot = next + 1 + further;
-    } else {
-        field(coder, slot, bits_for(format.max_entities()));
-    }
-}
+/// How one entity is in a packet.
+struct RecordForm {
+    enum class Kind : std::uint8_t {
+        same_age,   ///< It has the parts, epoch and age of the row that it builds on.
+        same_time,  ///< Likewise, but its snapshot has the same time.
+        retold,     ///< Its parts, epoch and age follow.
+        whole,      ///< It builds on nothing.
+        gone,
+    };
+    Kind kind = Kind::same_age;
+    bool has_changed = true;  ///< Its numbers follow.
+    /// How many packets before the packet's baseline is the one that it builds on.
+    std::int64_t older = 0;
 
-inline unsigned most_slot_bits(const RowFormat& format) { return 2 + std::max(bits_for(format.max_entities()), 2U); }
-
-/// The kind of a record, and for a `delta` how many packets back its baseline is.
-template <class Coder>
-DEADEYE_INLINE void lay_out_kind(Coder& coder, const RowFormat& format, RecordKind& kind, std::uint32_t& back) {
-    bool is_usual = kind == RecordKind::usual;
-    field(coder, is_usual, 1);
-    if (is_usual) {
-        kind = RecordKind::usual;
-        return;
-    }
-    field(coder, kind, 2);
-    if (kind == RecordKind::usual) coder.fail(Status::malformed);
-    if (kind == RecordKind::delta) field(coder, back, bits_for(format.history() - 1));
-}
-
-/// Codes a row against its baseline. `tally(field, difference)` is told of what the orders should be fitted to.
-template <class Coder, class Tally>
-class RowCoder {
-public:
-    using Cells = std::conditional_t<Coder::reads, Row, ConstRow>;
-
-    /// A reader's row starts as a copy of the baseline.
-    RowCoder(Coder& coder, const RowFormat& format, const Orders& orders, const Tally& tally, ConstRow base, Cells row)
-        : coder_(coder), format_(format), orders_(orders), tally_(tally), base_(base), row_(row) {}
-
-    /// `elapsed` is from the baseline's packet to this one, in time steps.
-    DEADEYE_INLINE void lay_out(RecordKind kind, std::int64_t elapsed) {
-        is_whole_ = kind == RecordKind::whole;
-        if (kind != RecordKind::usual) lay_out_identity();
-        elapsed_ = is_whole_ ? 0 : elapsed - row_[Cell::age] + base_[Cell::age];
-
-        bool has_changed = !std::equal(row_.begin() + Cell::velocity, row_.end(), base_.begin() + Cell::velocity);
-        field(coder_, has_changed, 1);
-        if (has_changed) lay_out_numbers();
-    }
-
-private:
-    // Whole numbers are about this many bits long, unlike the differences that the orders are fitted to.
-    static constexpr unsigned whole_order = 10, id_order = 6, age_order = 7;
-
-    void lay_out_identity() {
-        if (is_whole_) lay_out_cell(Cell::id, 0, id_order);
-        lay_out_cell(Cell::parts, base_[Cell::parts], 0);
-        lay_out_cell(Cell::epoch, base_[Cell::epoch], 0);
-        lay_out_cell(Cell::age, base_[Cell::age], age_order);
-        const bool has_known_parts = static_cast<std::uint32_t>(row_[Cell::parts]) < max_groups * Cell::one_group;
-        if (!has_known_parts || !within(row_[Cell::age], 0, most_age)) coder_.fail(Status::malformed);
-    }
-
-    DEADEYE_INLINE void lay_out_numbers() {
-        const std::size_t axes = format_.dimensions();
-        const bool is_flat = axes == 2;
-        lay_out_part(Cell::has_velocity, Field::velocity, Cell::velocity, axes);
-        for (std::size_t axis = 0; axis < axes; ++axis) lay_out_position(axis);
-        lay_out_part(Cell::has_acceleration, Field::acceleration, Cell::acceleration, axes);
-        lay_out_part(Cell::has_rotation, Field::rotation, Cell::rotation, is_flat ? 1 : 4);
-        lay_out_part(Cell::has_spin, Field::spin, Cell::spin + (is_flat ? 2 : 0), is_flat ? 1 : 3);
-        for (std::size_t i = 0; i < format_.value_count(); ++i) lay_out_field(Field::values + i, Cell::values + i);
-    }
-
-    DEADEYE_INLINE void lay_out_part(std::int32_t flag, std::size_t field, std::size_t first, std::size_t count) {
-        if (row_[Cell::parts] & flag) {
-            for (std::size_t cell = first; cell < first + count; ++cell) lay_out_field(field, cell);
-        } else if constexpr (Coder::reads) {
-            std::fill_n(&row_[first], count, 0);
-        }
-    }
-
-    DEADEYE_INLINE void lay_out_field(std::size_t field, std::size_t cell) {
-        const std::int64_t difference = lay_out_cell(cell, base_[cell], is_whole_ ? whole_order : orders_[field]);
-        if (!is_whole_) tally_(field, difference);
-    }
-
-    // The more the velocity has changed, the less is known of the way between, so that raises the order.
-    DEADEYE_INLINE void lay_out_position(std::size_t axis) {
-        constexpr double doubt_per_change = 1. / 24, farthest = 0x1p31;
-        const double before = base_[Cell::velocity + axis], after = row_[Cell::velocity + axis];
-        const double reach = static_cast<double>(elapsed_) * format_.travel();
-        const double travel = nearest_whole(std::clamp((before + after) / 2 * reach, -farthest, farthest));
-        const double doubt = smaller(abs((after - before) * reach) * doubt_per_change, farthest);
-        const unsigned raised_order = bits_for(static_cast<std::uint32_t>(doubt));
-        const unsigned order = is_whole_ ? whole_order : std::max<unsigned>(orders_[Field::position], raised_order);
-        const std::size_t cell = Cell::position + axis;
-        const std::int64_t difference = lay_out_cell(cell, base_[cell] + static_cast<std::int64_t>(travel), order);
-        if (!is_whole_ && raised_order <= orders_[Field::position]) tally_(Field::position, difference);
-    }
-
-    /// Differences go the short way round: for most cells, round the 32 bits.
-    DEADEYE_INLINE std::int64_t lay_out_cell(std::size_t cell, std::int64_t expected, unsigned order) {
-        const std::int64_t modulus = format_.modulus(cell);
-        std::int64_t difference = static_cast<std::int32_t>(row_[cell] - expected);
-        if (2 * difference >= modulus) difference -= modulus;
-        if (2 * difference < -modulus) difference += modulus;
-        coder_.integer(difference, order);
-        if constexpr (Coder::reads) {
-            const std::int64_t sum = expected + difference;
-            row_[cell] = static_cast<std::int32_t>(modulus > 0 ? (sum % modulus + modulus) % modulus : sum);
-        }
-        return difference;
-    }
-
-    Coder& coder_;
-    const RowFormat& format_;
-    const Orders& orders_;
-    const Tally& tally_;
-    ConstRow base_;
-    Cells row_;
-    std::int64_t elapsed_ = 0;  ///< From the baseline's snapshot to this one.
-    bool is_whole_ = false;
+    [[nodiscard]] bool has_base() const { return kind < Kind::whole; }
 };
 
-/// What a `whole` record builds on.
-inline constexpr std::array<std::int32_t, Cell::most> empty_row{};
+template <class Coder>
+DEADEYE_INLINE void lay_out_form(Coder& coder, PacketOdds odds, RecordForm& form) {
+    using Kind = RecordForm::Kind;
+    // Each kind that has a base takes four symbols, for these two flags.
+    constexpr unsigned changed = 1, names_base = 2, flags = 4, is_whole = 12, is_gone = 13;
+    unsigned symbol = form.kind == Kind::gone ? is_gone : is_whole;
+    if (form.has_base())
+        symbol = static_cast<unsigned>(form.kind) * flags + (form.has_changed ? changed : 0) +
+                 (form.older != 0 ? names_base : 0);
+    coder.symbol(odds[OddsOf::form], symbol);
+    if (symbol > is_gone) coder.fail(Status::malformed);
+    if (symbol >= is_whole) {
+        form = {.kind = symbol == is_whole ? Kind::whole : Kind::gone};
+        return;
+    }
+    form.kind = static_cast<Kind>(symbol / flags);
+    form.has_changed = (symbol & changed) != 0;
+    if (symbol & names_base) lay_out_integer(coder, odds[OddsOf::baseline], odds[OddsOf::longer], form.older);
+}
+
+/// No end mark takes more bits, no head, and no record with its slot.
+inline constexpr std::size_t most_end_bits = Odds::total_bits + 1, most_head_bits = 2 * most_integer_bits;
+inline std::size_t most_record_bits(const RowFormat& format) { return most_integer_bits * (2 + format.row_size()); }
 
 /// The newest packet that has arrived, and in bit i whether the one i + 1 before it came in its turn.
 struct Acknowledgement {

@@ -11,6 +11,7 @@ void StreamReader::lay_out(Arena& arena) {
     format_.lay_out(arena);
     const std::uint64_t entities = format_.max_entities();
     heads_ = arena.take<PacketHead>(format_.history());
+    kept_odds_.lay_out(arena, format_.history(), format_);
     kept_rows_.lay_out(arena, entities * format_.history(), format_);
     kept_in_ = arena.take<Sequence>(entities * format_.history());
     held_ = arena.take<Held>(entities);
@@ -18,6 +19,7 @@ void StreamReader::lay_out(Arena& arena) {
     roster_.lay_out(arena);
     slots_ = arena.take<std::uint32_t>(entities);
     records_ = arena.take<Record>(entities);
+    read_odds_.lay_out(arena, 1, format_);
     read_rows_.lay_out(arena, entities, format_);
     is_read_ = arena.take<bool>(entities);
 }
@@ -30,13 +32,20 @@ const PacketHead* StreamReader::kept_head(Sequence sequence) const {
 Result<StreamDelivery> StreamReader::read(Bytes packet, const StreamListener& listener) {
     const Result<Bytes> message = find_message(packet, MessageKind::stream);
     DEADEYE_TRY(message.status);
-    CodeReader reader(*message);
+    const Result<PacketHead> baseline = find_baseline(*message);
+    DEADEYE_TRY(baseline.status);
+    if (baseline->sequence != 0)
+        std::ranges::copy(kept_odds_[baseline->sequence % format_.history()], read_odds_[0].begin());
+    else
+        std::ranges::fill(read_odds_[0], Odds{});
+
+    RangeReader reader(message->subspan(StreamPrefix::size));
     PacketHead head{};
-    Sequence baseline = 0;
-    DEADEYE_TRY(read_head(reader, head, baseline));
-    const Result<std::span<Record>> records = read_records(reader, head, baseline);
-    DEADEYE_TRY(records.status);
-    DEADEYE_TRY(require(reader.size() == message->size(), Status::malformed));
+    lay_out_head(reader, read_odds_[0], *baseline, head);
+    const Result<std::span<Record>> records = read_records(reader, *baseline, head);
+    reader.fail(records.status);
+    reader.finish();
+    DEADEYE_TRY(reader.status);
 
     StreamDelivery delivery{.time = seconds_of(head.time)};
     if (kept_head(head.sequence)) return {Status::ok, delivery};
@@ -57,58 +66,53 @@ Result<StreamDelivery> StreamReader::read(Bytes packet, const StreamListener& li
     return {Status::ok, delivery};
 }
 
-Status StreamReader::read_head(CodeReader& reader, PacketHead& head, Sequence& baseline) const {
-    constant(reader, framed_kind(MessageKind::stream), kind_bits);
-    std::uint32_t back = 0;
-    field(reader, back, bits_for(format_.history() - 1));
-    if (back == 0) {
-        field(reader, head.sequence);
-        constant(reader, format_.fingerprint(), 16, Status::wrong_format);
-    } else {
-        std::uint32_t low_bits = 0;
-        field(reader, low_bits, short_sequence_bits);
-        head.sequence = arrived_.newest + static_cast<Sequence>(static_cast<std::int16_t>(low_bits - arrived_.newest));
-        baseline = head.sequence - back;
-        if (!kept_head(baseline)) reader.fail(Status::missing_baseline);
-    }
-    if (head.sequence == 0) reader.fail(Status::malformed);
-    lay_out_head(reader, format_, kept_head(baseline), head);
-    return reader.status;
+/// A zeroed head if the packet builds on none.
+Result<PacketHead> StreamReader::find_baseline(Bytes message) const {
+    BitReader plain(message);
+    StreamPrefix prefix;
+    lay_out_prefix(plain, prefix);
+    DEADEYE_TRY(plain.status);
+    if (!prefix.has_baseline) return {require(prefix.mark == format_.fingerprint(), Status::wrong_format), {}};
+    const Sequence before_newest = (arrived_.newest - prefix.mark) % (1U << StreamPrefix::mark_bits);
+    const PacketHead* const baseline = kept_head(arrived_.newest - before_newest);
+    DEADEYE_TRY(require(baseline != nullptr, Status::missing_baseline));
+    return {Status::ok, *baseline};
 }
 
-auto StreamReader::read_records(CodeReader& reader, const PacketHead& head, Sequence baseline)
+auto StreamReader::read_records(RangeReader& reader, const PacketHead& baseline, PacketHead& head)
     -> Result<std::span<Record>> {
     std::fill_n(is_read_, format_.max_entities(), false);
-    std::size_t count = 0;
-    for (std::uint32_t next = 0;; ++count) {
+    for (std::size_t count = 0;; ++count) {
         std::uint32_t slot = 0;
-        lay_out_slot(reader, format_, next, slot);
+        lay_out_slot(reader, read_odds_[0], format_, baseline, head.end, slot);
         DEADEYE_TRY(reader.status);
-        if (slot == format_.max_entities()) return {Status::ok, {records_, count}};
+        if (slot == end_mark) return {Status::ok, {records_, count}};
         DEADEYE_TRY(require(slot < format_.max_entities() && !is_read_[slot], Status::malformed));
         is_read_[slot] = true;
-        next = slot + 1;
+        head.end = slot + 1;
 
-        RecordKind kind = RecordKind::usual;
-        std::uint32_t back = head.sequence - baseline;
-        lay_out_kind(reader, format_, kind, back);
-        DEADEYE_TRY(reader.status);
-        records_[count] = {.slot = slot, .is_gone = kind == RecordKind::gone};
-        if (kind == RecordKind::gone) continue;
-
-        ConstRow base = std::span(empty_row).first(format_.row_size());
-        std::int64_t elapsed = 0;
-        if (kind != RecordKind::whole) {
-            const Sequence from = head.sequence - back;
-            DEADEYE_TRY(require(kept_head(from) && kept_in_[place_of(from, slot)] == from, Status::missing_baseline));
-            base = kept_rows_[place_of(from, slot)];
-            elapsed = head.time - kept_head(from)->time;
-        }
-        const Row row = read_rows_[count];
-        std::ranges::copy(base, row.begin());
-        const auto no_tally = [](std::size_t, std::int64_t) {};
-        RowCoder(reader, format_, head.orders, no_tally, base, row).lay_out(kind, elapsed);
+        RecordForm form;
+        lay_out_form(reader, read_odds_[0], form);
+        records_[count] = {.slot = slot, .is_gone = form.kind == RecordForm::Kind::gone};
+        if (!records_[count].is_gone)
+            DEADEYE_TRY(read_row(reader, form, slot, baseline.sequence, head.time, read_rows_[count]));
     }
+}
+
+Status StreamReader::read_row(RangeReader& reader, const RecordForm& form, std::uint32_t slot, Sequence baseline,
+                              std::int64_t time, Row row) const {
+    ConstRow base = std::span(empty_row).first(format_.row_size());
+    std::int64_t elapsed = 0;
+    if (form.has_base()) {
+        DEADEYE_TRY(require(form.older >= 0 && form.older < baseline, Status::malformed));
+        const Sequence from = baseline - static_cast<Sequence>(form.older);
+        DEADEYE_TRY(require(kept_head(from) && kept_in_[place_of(from, slot)] == from, Status::missing_baseline));
+        base = kept_rows_[place_of(from, slot)];
+        elapsed = time - kept_head(from)->time;
+    }
+    std::ranges::copy(base, row.begin());
+    RowCoder(reader, read_odds_[0], format_, base, row).lay_out(form, elapsed);
+    return reader.status;
 }
 
 void StreamReader::keep(const PacketHead& head, std::span<Record> records) {
@@ -116,6 +120,7 @@ void StreamReader::keep(const PacketHead& head, std::span<Record> records) {
     const std::uint64_t earlier = std::uint64_t{arrived_.earlier} << 1U | (arrived_.newest != 0 ? 1U : 0U);
     arrived_ = {head.sequence, gain > 32 ? 0 : static_cast<std::uint32_t>(earlier << (gain - 1))};
     heads_[head.sequence % format_.history()] = head;
+    std::ranges::copy(read_odds_[0], kept_odds_[head.sequence % format_.history()].begin());
 
     for (std::size_t i = 0; i < records.size(); ++i) {
         Record& record = records[i];

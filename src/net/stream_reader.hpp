@@ -1,6 +1,6 @@
 #pragma once
 
-#include "net/stream_layout.hpp"
+#include "net/row_coder.hpp"
 #include "track/roster.hpp"
 
 namespace deadeye::detail {
@@ -35,8 +35,10 @@ private:
         std::int64_t time;  ///< Of the packet that its row came in.
     };
 
-    Status read_head(CodeReader& reader, PacketHead& head, Sequence& baseline) const;
-    Result<std::span<Record>> read_records(CodeReader& reader, const PacketHead& head, Sequence baseline);
+    [[nodiscard]] Result<PacketHead> find_baseline(Bytes message) const;
+    Result<std::span<Record>> read_records(RangeReader& reader, const PacketHead& baseline, PacketHead& head);
+    Status read_row(RangeReader& reader, const RecordForm& form, std::uint32_t slot, Sequence baseline,
+                    std::int64_t time, Row row) const;
     void keep(const PacketHead& head, std::span<Record> records);
     void vacate(std::uint32_t slot);
     [[nodiscard]] const PacketHead* kept_head(Sequence sequence) const;
@@ -48,6 +50,7 @@ private:
     Acknowledgement arrived_;
     // The packets that later ones may build on.
     PacketHead* heads_ = nullptr;
+    OddsStore kept_odds_;
     Rows kept_rows_;
     Sequence* kept_in_ = nullptr;  ///< The packet that each of those rows is from.
     // The entities that there are now, by slot.
@@ -57,6 +60,7 @@ private:
     std::uint32_t* slots_ = nullptr;  ///< By the roster's own.
     // The packet that is being read, until all of it is known to be sound.
     Record* records_ = nullptr;
+    OddsStore read_odds_;  ///< Of one packet.
     Rows read_rows_;
     bool* is_read_ = nullptr;  ///< By slot.
 };

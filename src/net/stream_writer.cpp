@@ -12,8 +12,6 @@ constexpr double least_priority = 1e-3, highest_priority = 1e3;
 constexpr double head_start = 16;
 // A packet is taken to be full after so many records in a row have not fitted.
 constexpr int most_misfits = 4;
-// Until there is something to fit them to.
-constexpr std::uint8_t first_order = 5;
 
 template <class Visit>
 void for_each_slot_in(const std::uint64_t* set, std::size_t words, const Visit& visit) {
@@ -24,21 +22,6 @@ void for_each_slot_in(const std::uint64_t* set, std::size_t words, const Visit& 
 }
 
 }  // namespace
-
-// The best order is about one below the mean length. A change costs a few bytes in each packet of a round trip, so
-// it waits for a fair sample, and for a clear gain.
-void OrderFitter::refit(Orders& orders) {
-    constexpr std::uint32_t least_sample = 128;
-    constexpr double below_mean = 0.8, least_gain = 0.75;
-    for (std::size_t field = 0; field < Field::most; ++field) {
-        Tally& tally = tallies_[field];
-        if (tally.count < least_sample) continue;
-        const double best = static_cast<double>(tally.bits) / tally.count - below_mean;
-        if (abs(best - orders[field]) > least_gain)
-            orders[field] = static_cast<std::uint8_t>(std::clamp<double>(nearest_whole(best), 0, highest_order));
-        tally = {tally.count / 2, tally.bits / 2};
-    }
-}
 
 StreamWriter::StreamWriter(const RowFormat& format, std::uint32_t max_clients)
     : frames_(format), max_clients_(max_clients), roster_(max_clients) {}
@@ -52,13 +35,16 @@ void StreamWriter::lay_out(Arena& arena) {
     packets_ = arena.take<SentPacket>(packets);
     slot_sets_ = arena.take<std::uint64_t>(packets * 2 * set_words());
     candidates_ = arena.take<Candidate>(entities);
-    buffer_ = arena.take<std::uint8_t>((most_head_bits + entities * most_record_bits(format())) / 8 + 16);
+    sent_odds_.lay_out(arena, packets, format());
+    work_odds_.lay_out(arena, OddsFor::count, format());
+    const std::uint64_t most_bits = most_head_bits + entities * most_record_bits(format()) + most_end_bits;
+    words_ = arena.take<std::uint64_t>(RangeWriter::words_for(most_bits));
 }
 
 StreamWriter::Stream StreamWriter::stream_of(std::uint32_t place) const {
     const std::size_t first_packet = std::size_t{place} * format().history();
-    return {clients_[place], known_ + std::size_t{place} * format().max_entities(), packets_ + first_packet,
-            slot_sets_ + first_packet * 2 * set_words()};
+    return {first_packet, clients_[place], known_ + std::size_t{place} * format().max_entities(),
+            packets_ + first_packet, slot_sets_ + first_packet * 2 * set_words()};
 }
 
 std::uint64_t* StreamWriter::slot_sets_of(const Stream& stream, Sequence sequence) const {
@@ -70,7 +56,6 @@ Status StreamWriter::add_client(EntityId id) {
     DEADEYE_TRY(require(!roster_.is_full(), Status::full));
     const Stream stream = stream_of(roster_.add(id));
     stream.client = {};
-    std::fill_n(stream.client.orders.begin(), Field::values + format().value_count(), first_order);
     std::fill_n(stream.known, format().max_entities(), Known{});
     return Status::ok;
 }
@@ -89,36 +74,28 @@ Written<std::uint8_t> StreamWriter::write(EntityId id, std::span<std::uint8_t> b
     const Stream stream = stream_of(place);
     Client& client = stream.client;
     const std::span<Candidate> candidates = gather(stream, priority);
-    const PacketHead head{client.sent + 1, frames_.newest_time(), client.orders};
-    CodeWriter after_head(buffer_);
-    write_head(after_head, stream, head);
 
     // In order of slot, the slots themselves cost next to nothing, so that is tried while all have been fitting.
-    CodeWriter writer = after_head;
-    OrderFitter fitter = client.fitter;
-    std::size_t sent = client.is_over_budget ? 0 : fill(writer, stream, candidates, bytes.size(), fitter);
-    if (client.is_over_budget || sent < candidates.size()) {
+    std::optional<Draft> draft;
+    if (!client.is_over_budget) draft = draft_of(stream, candidates, bytes.size());
+    if (!draft || draft->records < candidates.size()) {
         std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
             return a.urgency != b.urgency ? a.urgency > b.urgency : a.slot < b.slot;
         });
-        writer = after_head;
-        fitter = client.fitter;
-        sent = fill(writer, stream, candidates, bytes.size(), fitter);
+        draft = draft_of(stream, candidates, bytes.size());
         // If the most urgent were passed over for smaller ones, it would starve.
         if (!candidates.empty() && !candidates[0].is_sent) {
-            writer = after_head;
-            fill(writer, stream, candidates.first(1), std::numeric_limits<std::uint32_t>::max(), fitter);
-            return {Status::full, {}, writer.size() + (most_slot_bits(format()) + 7) / 8};
+            const Draft alone = draft_of(stream, candidates.first(1), std::numeric_limits<std::uint32_t>::max());
+            return {Status::full, {}, alone.size() + (most_end_bits + 7) / 8};
         }
     }
-    if (writer.size() > bytes.size()) return written(bytes, writer.size());
-
-    std::copy_n(buffer_, writer.size(), bytes.begin());
-    commit(stream, head, candidates);
-    client.is_over_budget = sent < candidates.size();
-    client.fitter = fitter;
-    client.fitter.refit(client.orders);
-    return written(bytes, writer.size());
+    const std::size_t size = draft->size();
+    if (size <= bytes.size()) {
+        finish(*draft, bytes);
+        commit(stream, draft->head, candidates);
+        client.is_over_budget = draft->records < candidates.size();
+    }
+    return written(bytes, size);
 }
 
 std::span<StreamWriter::Candidate> StreamWriter::gather(const Stream& stream, const StreamPriority& priority) {
@@ -138,78 +115,92 @@ std::span<StreamWriter::Candidate> StreamWriter::gather(const Stream& stream, co
     return {candidates_, count};
 }
 
-void StreamWriter::write_head(CodeWriter& writer, const Stream& stream, PacketHead head) const {
-    const SentPacket* const base = baseline(stream, stream.client.acknowledged);
-    writer.whole(framed_kind(MessageKind::stream), kind_bits);
-    writer.whole(base ? head.sequence - base->head.sequence : 0, bits_for(format().history() - 1));
-    if (base) {
-        writer.whole(head.sequence % (1U << short_sequence_bits), short_sequence_bits);
+StreamWriter::Draft StreamWriter::start_draft(const Stream& stream) const {
+    Draft draft{.writer = RangeWriter(words_),
+                .head = {.sequence = stream.client.sent + 1, .time = frames_.newest_time()}};
+    const PacketOdds odds = work_odds_[OddsFor::draft];
+    if (const SentPacket* const base = baseline(stream, stream.client.acknowledged)) {
+        draft.baseline = base->head;
+        std::ranges::copy(sent_odds_[stream.first_packet + base->head.sequence % format().history()], odds.begin());
     } else {
-        writer.whole(head.sequence, 32);
-        writer.whole(format().fingerprint(), 16);
+        std::ranges::fill(odds, Odds{});
     }
-    lay_out_head(writer, format(), base ? &base->head : nullptr, head);
+    lay_out_head(draft.writer, odds, draft.baseline, draft.head);
+    return draft;
 }
 
-DEADEYE_INLINE void StreamWriter::write_record(CodeWriter& writer, const Stream& stream, const Candidate& candidate,
-                                               OrderFitter& fitter) const {
+DEADEYE_INLINE void StreamWriter::write_record(RangeWriter& writer, const Stream& stream,
+                                               const Candidate& candidate) const {
     const Sequence acknowledged = stream.known[candidate.slot].acknowledged;
     const SentPacket* const packet = baseline(stream, acknowledged);
     const ConstRow row = frames_.row(frames_.newest(), candidate.slot);
     ConstRow base = packet ? frames_.row(packet->frame, candidate.slot) : ConstRow{};
+    const std::int64_t elapsed = packet ? frames_.newest_time() - packet->head.time : 0;
 
-    RecordKind kind = RecordKind::delta;
+    RecordForm form;
     if (candidate.is_gone) {
-        kind = RecordKind::gone;
+        form.kind = RecordForm::Kind::gone;
     } else if (!packet || id_of(base) != id_of(row)) {
-        kind = RecordKind::whole;
+        form.kind = RecordForm::Kind::whole;
         base = empty_row;
-    } else if (acknowledged == stream.client.acknowledged && std::equal(&row[0], &row[Cell::velocity], &base[0])) {
-        kind = RecordKind::usual;
+    } else {
+        form = form_of(base, row, elapsed);
+        form.older = stream.client.acknowledged - acknowledged;
     }
-    std::uint32_t back = stream.client.sent + 1 - acknowledged;
-    lay_out_kind(writer, format(), kind, back);
-    if (kind == RecordKind::gone) return;
-    const auto tally = [&](std::size_t field, std::int64_t difference) { fitter.count(field, difference); };
-    RowCoder(writer, format(), stream.client.orders, tally, base, row)
-        .lay_out(kind, packet ? frames_.newest_time() - packet->head.time : 0);
+    const PacketOdds odds = work_odds_[OddsFor::draft];
+    lay_out_form(writer, odds, form);
+    if (!candidate.is_gone) RowCoder(writer, odds, format(), base, row).lay_out(form, elapsed);
 }
 
-/// Writes the candidates that fit, in their order, and the end mark. Returns their number.
-std::size_t StreamWriter::fill(CodeWriter& result, const Stream& stream, std::span<Candidate> candidates,
-                               std::size_t budget, OrderFitter& fitter) const {
-    // A local copy can stay in registers, as bytes that are written could not be it.
-    CodeWriter writer = result;
-    const std::uint64_t room = 8 * std::uint64_t{budget};
-    const unsigned end_mark = most_slot_bits(format());
-    std::size_t sent = 0;
-    std::uint32_t next = 0;
+/// Codes the candidates that fit, in their order, and marks them.
+StreamWriter::Draft StreamWriter::draft_of(const Stream& stream, std::span<Candidate> candidates,
+                                           std::size_t budget) const {
+    Draft draft = start_draft(stream);
+    // A local copy can stay in registers.
+    RangeWriter writer = draft.writer;
+    const PacketOdds odds = work_odds_[OddsFor::draft], undoing = work_odds_[OddsFor::undoing];
+    const auto has_room = [&](std::size_t bits) {
+        return 8 * StreamPrefix::size + writer.bit_count() + bits + most_end_bits <= 8 * std::uint64_t{budget};
+    };
     int misfits = 0;
     for (Candidate& candidate : candidates) {
         candidate.is_sent = false;
         if (misfits == most_misfits) continue;
-        const CodeWriter before = writer;
-        lay_out_slot(writer, format(), next, candidate.slot);
-        write_record(writer, stream, candidate, fitter);
-        if (writer.bit_count() + end_mark > room) {
+        const RangeWriter before = writer;
+        if (!has_room(most_record_bits(format()))) std::ranges::copy(odds, undoing.begin());
+        lay_out_slot(writer, odds, format(), draft.baseline, draft.head.end, candidate.slot);
+        write_record(writer, stream, candidate);
+        if (!has_room(0)) {
             writer = before;
+            std::ranges::copy(undoing, odds.begin());
             ++misfits;
             continue;
         }
         candidate.is_sent = true;
-        next = candidate.slot + 1;
+        draft.head.end = candidate.slot + 1;
+        ++draft.records;
         misfits = 0;
-        ++sent;
     }
-    std::uint32_t end = format().max_entities();
-    lay_out_slot(writer, format(), next, end);
-    result = writer;
-    return sent;
+    std::uint32_t end = end_mark;
+    lay_out_slot(writer, odds, format(), draft.baseline, draft.head.end, end);
+    draft.writer = writer;
+    return draft;
+}
+
+void StreamWriter::finish(Draft& draft, std::span<std::uint8_t> bytes) const {
+    const Sequence base = draft.baseline.sequence;
+    StreamPrefix prefix{.has_baseline = base != 0,
+                        .mark = base != 0 ? base % (1U << StreamPrefix::mark_bits) : format().fingerprint()};
+    BitWriter plain(bytes);
+    lay_out_prefix(plain, prefix);
+    draft.writer.finish(bytes.subspan(StreamPrefix::size));
 }
 
 void StreamWriter::commit(const Stream& stream, const PacketHead& head, std::span<const Candidate> candidates) const {
     stream.client.sent = head.sequence;
     stream.packets[head.sequence % format().history()] = {.head = head, .frame = frames_.newest()};
+    std::ranges::copy(work_odds_[OddsFor::draft],
+                      sent_odds_[stream.first_packet + head.sequence % format().history()].begin());
     std::uint64_t* const sets = slot_sets_of(stream, head.sequence);
     std::fill_n(sets, 2 * set_words(), 0);
     for (const Candidate& candidate : candidates) {

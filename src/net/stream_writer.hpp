@@ -1,25 +1,9 @@
 #pragma once
 
 #include "net/frames.hpp"
-#include "net/stream_layout.hpp"
+#include "net/row_coder.hpp"
 
 namespace deadeye::detail {
-
-/// Fits each field's code order to the differences that it has lately had.
-class OrderFitter {
-public:
-    DEADEYE_INLINE void count(std::size_t field, std::int64_t difference) {
-        tallies_[field].count += difference != 0 ? 1 : 0;
-        tallies_[field].bits += bits_for(static_cast<std::uint32_t>(difference < 0 ? -difference : difference));
-    }
-    void refit(Orders& orders);
-
-private:
-    struct Tally {
-        std::uint32_t count, bits;
-    };
-    std::array<Tally, Field::most> tallies_;
-};
 
 /// The server's end of all the streams, in 3D.
 class StreamWriter {
@@ -52,11 +36,10 @@ private:
     struct Client {
         Sequence sent, acknowledged;  ///< The newest of each.
         bool is_over_budget;          ///< Its last packet left something out.
-        Orders orders;
-        OrderFitter fitter;
     };
     /// A client's part of each array.
     struct Stream {
+        std::size_t first_packet;  ///< Among those of all clients.
         Client& client;
         Known* known;
         SentPacket* packets;
@@ -69,6 +52,19 @@ private:
         double urgency;
         bool is_gone, is_sent;
     };
+    /// A packet that has been coded, but not sent yet. Its odds are `OddsFor::draft`.
+    struct Draft {
+        RangeWriter writer;
+        PacketHead baseline;  ///< Zeroed if it has none.
+        PacketHead head;
+        std::size_t records = 0;
+
+        [[nodiscard]] std::size_t size() const { return StreamPrefix::size + writer.size(); }
+    };
+    /// Into `work_odds_`.
+    struct OddsFor {
+        static constexpr std::size_t draft = 0, undoing = 1, count = 2;
+    };
 
     [[nodiscard]] const RowFormat& format() const { return frames_.format(); }
     [[nodiscard]] std::size_t set_words() const { return (format().max_entities() + 63) / 64; }
@@ -76,10 +72,10 @@ private:
     [[nodiscard]] std::uint64_t* slot_sets_of(const Stream& stream, Sequence sequence) const;
     [[nodiscard]] const SentPacket* baseline(const Stream& stream, Sequence sequence) const;
     std::span<Candidate> gather(const Stream& stream, const StreamPriority& priority);
-    void write_head(CodeWriter& writer, const Stream& stream, PacketHead head) const;
-    void write_record(CodeWriter& writer, const Stream& stream, const Candidate& candidate, OrderFitter& fitter) const;
-    std::size_t fill(CodeWriter& writer, const Stream& stream, std::span<Candidate> candidates, std::size_t budget,
-                     OrderFitter& fitter) const;
+    [[nodiscard]] Draft start_draft(const Stream& stream) const;
+    [[nodiscard]] Draft draft_of(const Stream& stream, std::span<Candidate> candidates, std::size_t budget) const;
+    void write_record(RangeWriter& writer, const Stream& stream, const Candidate& candidate) const;
+    void finish(Draft& draft, std::span<std::uint8_t> bytes) const;
     void commit(const Stream& stream, const PacketHead& head, std::span<const Candidate> candidates) const;
     void take_acknowledged(const Stream& stream, Sequence sequence) const;
 
@@ -91,7 +87,8 @@ private:
     SentPacket* packets_ = nullptr;
     std::uint64_t* slot_sets_ = nullptr;
     Candidate* candidates_ = nullptr;
-    std::uint8_t* buffer_ = nullptr;  ///< Has room for any packet.
+    OddsStore sent_odds_, work_odds_;
+    std::uint64_t* words_ = nullptr;  ///< Room for any draft.
 };
 
 }  // namespace deadeye::detail

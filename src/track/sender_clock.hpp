@@ -40,6 +40,9 @@ public:
 
     SenderClock(bool estimates, double least_latency) : estimates_(estimates), least_latency_(least_latency) {}
 
+    /// The same delay is another on the sender's clock, once its pace has changed.
+    void scale_latency(double factor) { least_latency_ *= factor; }
+
     Verdict observe(double time, double arrival);
     /// Eases the offset in use towards the estimate.
     void advance(double now, double elapsed);

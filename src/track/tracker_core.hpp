@@ -19,7 +19,10 @@ public:
     Status remove(EntityId id);
     Status retire(EntityId id, double time);
     Status advance(double now);
-    void set_time_scale(double scale) { pace_.set_scale(scale, local_now_); }
+    void set_time_scale(double scale) {
+        clock_.scale_latency(scale / pace_.scale());
+        pace_.set_scale(scale, local_now_);
+    }
 
     [[nodiscard]] std::uint32_t slot_of(EntityId id) const { return roster_.find(id); }
     [[nodiscard]] View delayed(std::uint32_t slot) const {
