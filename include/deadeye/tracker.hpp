@@ -132,9 +132,10 @@ public:
     Result<BasicView<V>> delayed(EntityId id) const;
     /// The entity now, predicted, with corrections blended in.
     Result<BasicView<V>> present(EntityId id) const;
-    /// The game's values at the delayed view's moment. They are never extrapolated. `full` if they do not fit.
+    /// The game's values at the delayed view's moment. Past the newest snapshot a `cycle` keeps its pace, for as long
+    /// as the entity does, and the rest hold. `full` if they do not fit.
     Written<double> delayed_values(EntityId id, std::span<double> values) const;
-    /// Those of the newest snapshot.
+    /// The same at the present, with nothing blended.
     Written<double> present_values(EntityId id, std::span<double> values) const;
     /// The path with the least mean square error.
     Result<BasicPrediction<V>> expected(EntityId id) const;

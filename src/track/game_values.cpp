@@ -44,4 +44,12 @@ void GameValues::interpolate(const double* from, const double* to, double share,
     }
 }
 
+void GameValues::run_cycles_on(const double* from, const double* to, double intervals, double* result) const {
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+        if (values_[i].kind != ValueKind::cycle) continue;
+        const double period = values_[i].period;
+        result[i] = wrapped(to[i] + wrapped(to[i] - from[i], -period / 2, period) * intervals, 0, period);
+    }
+}
+
 }  // namespace deadeye::detail

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] Status check(std::span<const double> numbers) const;
     /// Writes the values `share` of the way from one snapshot's to another's.
     void interpolate(const double* from, const double* to, double share, double* result) const;
+    /// Writes the cycles alone, as they would be `intervals` times as long again after the second snapshot.
+    void run_cycles_on(const double* from, const double* to, double intervals, double* result) const;
 
 private:
     std::span<const GameValue> values_;

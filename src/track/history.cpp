@@ -90,7 +90,7 @@ Result<BasicView<V>> BasicHistory<V>::rewind(EntityId id, double time) const {
 template <Vector V>
 Written<double> BasicHistory<V>::rewind_values(EntityId id, double time, std::span<double> values) const {
     return read_rewound(memory_, id, time, [&](const HistoryCore& core, const Timeline& timeline, double then) {
-        return timeline.values_at(then, core.values, values);
+        return timeline.values_at(then, {}, core.values, values);
     });
 }
 

@@ -77,13 +77,18 @@ View Timeline::view(double time, const Extrapolation& extrapolation) const {
     return view;
 }
 
-Written<double> Timeline::values_at(double time, const GameValues& rules, std::span<double> room) const {
+Written<double> Timeline::values_at(double time, const Extrapolation& extrapolation, const GameValues& rules,
+                                    std::span<double> room) const {
     if (room.size() >= value_count_) {
         const std::uint32_t i = knot_before(time);
         const double age = time - (*this)[i].time;
         const bool is_between = age > 0 && continues(i);
         const double share = is_between ? age / ((*this)[i + 1].time - (*this)[i].time) : 0;
         rules.interpolate(values_of(i), values_of(is_between ? i + 1 : i), share, room.data());
+        if (age > 0 && i + 1 == size() && i > 0 && continues(i - 1)) {
+            const double intervals = Coasting(age, extrapolation).elapsed / ((*this)[i].time - (*this)[i - 1].time);
+            rules.run_cycles_on(values_of(i - 1), values_of(i), intervals, room.data());
+        }
     }
     return written(room, value_count_);
 }

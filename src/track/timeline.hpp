@@ -93,8 +93,9 @@ public:
 
     /// Interpolates between knots. Where there is no next one, it extrapolates and then rests.
     [[nodiscard]] View view(double time, const Extrapolation& extrapolation) const;
-    /// The game's values, which are interpolated likewise but never extrapolated.
-    [[nodiscard]] Written<double> values_at(double time, const GameValues& rules, std::span<double> room) const;
+    /// The game's values, which are interpolated likewise. Only cycles are extrapolated.
+    [[nodiscard]] Written<double> values_at(double time, const Extrapolation& extrapolation, const GameValues& rules,
+                                            std::span<double> room) const;
 
     /// Puts a snapshot in its place, at the cost of the oldest when full. Returns false for a repeat or one too old.
     bool insert(const Snapshot& snapshot);

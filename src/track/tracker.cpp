@@ -116,16 +116,15 @@ Result<BasicView<V>> BasicTracker<V>::present(EntityId id) const {
 
 template <Vector V>
 Written<double> BasicTracker<V>::delayed_values(EntityId id, std::span<double> values) const {
-    const Result<Written<double>> found = read_entity(memory_, id, [&](const TrackerCore& core, std::uint32_t slot) {
-        return core.values(slot, core.shown_time(slot), values);
-    });
+    const Result<Written<double>> found = read_entity(
+        memory_, id, [&](const TrackerCore& core, std::uint32_t slot) { return core.delayed_values(slot, values); });
     return found ? *found : Written<double>{found.status};
 }
 
 template <Vector V>
 Written<double> BasicTracker<V>::present_values(EntityId id, std::span<double> values) const {
     const Result<Written<double>> found = read_entity(
-        memory_, id, [&](const TrackerCore& core, std::uint32_t slot) { return core.values(slot, infinity, values); });
+        memory_, id, [&](const TrackerCore& core, std::uint32_t slot) { return core.present_values(slot, values); });
     return found ? *found : Written<double>{found.status};
 }
 

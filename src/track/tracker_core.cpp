@@ -238,8 +238,7 @@ View TrackerCore::unblended(std::uint32_t slot, double time) const {
     const Timeline timeline = timelines_[slot];
     const Knot& knot = timeline.newest();
     const Entity& entity = entities_[slot];
-    // After a stall the transit is seconds long, and that is no licence to extrapolate for as long.
-    const Extrapolation allowed = extrapolation(smaller(entity.transit, 1.0));
+    const Extrapolation allowed = present_extrapolation(slot);
     const double age = time - knot.time;
     const Coasting coasting(entity.is_retired ? 0 : age, allowed);
     Body body =

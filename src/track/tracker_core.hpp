@@ -33,8 +33,13 @@ public:
     [[nodiscard]] View present(std::uint32_t slot) const;
     /// With a radius, the likeliest path at local time `at`.
     [[nodiscard]] Course predict(std::uint32_t slot, double at, std::optional<double> radius) const;
-    [[nodiscard]] Written<double> values(std::uint32_t slot, double time, std::span<double> room) const {
-        return timelines_[slot].values_at(time, values_, room);
+    [[nodiscard]] Written<double> delayed_values(std::uint32_t slot, std::span<double> room) const {
+        return timelines_[slot].values_at(shown_time(slot), extrapolation(0), values_, room);
+    }
+    [[nodiscard]] Written<double> present_values(std::uint32_t slot, std::span<double> room) const {
+        const Timeline timeline = timelines_[slot];
+        return timeline.values_at(larger(sender_now(), timeline.newest().time), present_extrapolation(slot), values_,
+                                  room);
     }
     [[nodiscard]] double shown_time(std::uint32_t slot) const { return playouts_[entities_[slot].group].shown_time(); }
 
@@ -64,6 +69,10 @@ private:
     [[nodiscard]] double sender_now() const { return now_ - clock_.offset(); }
     [[nodiscard]] Extrapolation extrapolation(double transit) const {
         return {transit + options_.max_extrapolation, options_.settles};
+    }
+    /// After a stall the transit is seconds long, and that is no licence to extrapolate for as long.
+    [[nodiscard]] Extrapolation present_extrapolation(std::uint32_t slot) const {
+        return extrapolation(smaller(entities_[slot].transit, 1.0));
     }
     [[nodiscard]] View unblended(std::uint32_t slot, double time) const;
     Status take_time(double time, double arrival);

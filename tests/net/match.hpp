@@ -105,8 +105,13 @@ struct Tally {
     int fired = 0, in_time = 0, counted = 0, wrongly_refused = 0, answers = 0;
     /// Of hitscans, and of rockets.
     struct Hits {
-        int predicted = 0, confirmed = 0, answers = 0, too_late = 0;
+        int predicted = 0, confirmed = 0, corrected = 0, added = 0, answers = 0, too_late = 0;
     } instant, flown;
+};
+
+struct Conditions {
+    lab::LinkOptions link{.latency = 0.08, .jitter = 0.02, .loss = 0.05};
+    RefereeTolerances tolerances{};
 };
 
 /// What has become of one shot.
@@ -118,9 +123,9 @@ struct Shot {
 /// A player whose clock and frame rate are its own, and who mashes the buttons of all four weapons.
 class Client {
 public:
-    Client(EntityId id, const lab::LinkOptions& link, Tally& tally)
-        : down(link, 2 * id + 1),
-          up(link, 2 * id + 2),
+    Client(EntityId id, const Conditions& conditions, Tally& tally)
+        : down(conditions.link, 2 * id + 1),
+          up(conditions.link, 2 * id + 2),
           id_(id),
           tally_(tally),
           random_(id),
@@ -205,6 +210,8 @@ private:
         tally_.answers += update.kind == shot_confirmed || update.kind == shot_withdrawn;
         hits.predicted += update.kind == hit_predicted;
         hits.confirmed += update.kind == hit_confirmed;
+        hits.corrected += update.kind == hit_corrected;
+        hits.added += update.kind == hit_added;
         hits.answers += update.kind == hit_confirmed || update.kind == hit_corrected || update.kind == hit_withdrawn;
         hits.too_late += update.kind == hit_withdrawn &&
                          (update.refusal == Refusal::too_late || update.refusal == Refusal::unanswered);
@@ -223,22 +230,22 @@ private:
 
 class Match {
 public:
-    Match(const lab::LinkOptions& link, const RefereeTolerances& tolerances)
+    explicit Match(const Conditions& conditions)
         : referee_(*Referee::create({.rules = rules,
-                                     .tolerances = tolerances,
+                                     .tolerances = conditions.tolerances,
                                      .on_ruling = [this](const Ruling& ruling) { count(ruling); },
                                      .send = [this](const RefereeNotice& notice) { send(notice); }})) {
         for (EntityId id = 0; id < player_count; ++id) {
-            clients_.push_back(std::make_unique<Client>(id, link, tally));
+            clients_.push_back(std::make_unique<Client>(id, conditions, tally));
             sender_.add_client(id);
             referee_.add_shooter(id);
             for (std::uint8_t slot = 0; slot < weapons.size(); ++slot) referee_.arm(id, slot, slot);
         }
     }
 
-    /// Plays until so many shots have been fired and this time has come, and then until all are answered.
-    void play(int shots, double seconds) {
-        while ((tally.fired < shots || arena_.world.time() < seconds) && !::testing::Test::HasFailure()) run_tick(true);
+    /// Plays until so many shots have been fired, and then until all are answered.
+    void play(int shots) {
+        while (tally.fired < shots && !::testing::Test::HasFailure()) run_tick(true);
         for (int i = 0; i < 10 * tick_rate; ++i) run_tick(false);
     }
 

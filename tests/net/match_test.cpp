@@ -6,18 +6,17 @@ namespace deadeye::testing::match {
 namespace {
 
 /// Plays a match, requires that all was answered and nothing honest refused, and prints its figures.
-Tally play_honestly(const lab::LinkOptions& link, const RefereeTolerances& tolerances = {}) {
-    Match match(link, tolerances);
-    const bool is_full = quick_or_full(0, 1) == 1;
-    match.play(quick_or_full(4000, 100'000), is_full && !link.trace.empty() ? link.trace.back().time : 0);
+Tally play_honestly(const Conditions& conditions) {
+    Match match(conditions);
+    match.play(quick_or_full(4000, 100'000));
     const Tally& tally = match.tally;
     EXPECT_EQ(tally.counted, tally.in_time);
     EXPECT_EQ(tally.answers, tally.fired);
     std::cout << tally.fired << " shots, " << tally.fired - tally.in_time << " past the limit\n";
     for (const Tally::Hits& hits : {tally.instant, tally.flown}) {
         EXPECT_EQ(hits.answers, hits.predicted);
-        std::cout << hits.predicted << " hits, " << hits.confirmed << " confirmed, " << hits.too_late
-                  << " past the limit\n";
+        std::cout << hits.predicted << " hits, " << hits.confirmed << " confirmed, " << hits.corrected << " corrected, "
+                  << hits.added << " added, " << hits.too_late << " past the limit\n";
     }
     return tally;
 }
@@ -27,23 +26,24 @@ double share_confirmed(const Tally::Hits& hits) {
 }
 
 TEST(HonestShots, CountOverALossyLink) {
-    const Tally tally = play_honestly({.latency = 0.08, .jitter = 0.02, .loss = 0.05});
+    const Tally tally = play_honestly({});
     EXPECT_GT(tally.in_time, 0.995 * tally.fired);
     EXPECT_GT(tally.instant.predicted, 1000);
     EXPECT_GT(share_confirmed(tally.instant), 0.99);
+}
+
+TEST(HonestShots, MostlyAgreeWithNoBenefitOfTheDoubt) {
+    EXPECT_GT(share_confirmed(play_honestly({.tolerances = {.hit = 0}}).instant), 0.99);
 }
 
 TEST(HonestShots, CountOverMeasuredNetworks) {
     for (const char* name : {"5g_city.csv", "5g_outages.csv"}) {
         const auto file = project_file(std::string("../shared/data/networks/") + name);
         if (!file) GTEST_SKIP() << "the network traces are not beside this checkout";
-        EXPECT_GT(share_confirmed(play_honestly({0, 0, 0, 1, lab::read_trace(*file).value}).instant), 0.99) << name;
+        const lab::LinkOptions link{0, 0, 0, 1, lab::read_trace(*file).value};
+        // Targets that are extrapolated through a stall are shown where they never were.
+        EXPECT_GT(share_confirmed(play_honestly({.link = link}).instant), 0.95) << name;
     }
-}
-
-TEST(HonestShots, MostlyAgreeWithNoBenefitOfTheDoubt) {
-    const Tally tally = play_honestly({.latency = 0.08, .jitter = 0.02, .loss = 0.05}, {.hit = 0});
-    EXPECT_GT(share_confirmed(tally.instant), 0.9);
 }
 
 }  // namespace

@@ -159,6 +159,7 @@ TEST(GameValues, EachKindGoesFromOneSnapshotToTheNextInItsOwnWay) {
     });
     ASSERT_OK(tracker.present_values(0, values).status);
     EXPECT_NEAR(values[0], 3 * 4.95, 1e-9);
+    EXPECT_NEAR(values[2], std::fmod(tracker.clock().sender_time, 0.7), 1e-9);
     EXPECT_EQ(tracker.delayed_values(0, std::span(values).first(3)).status, Status::full);
     EXPECT_EQ(tracker.receive(0, {.time = 5}, 5.1), Status::bad_game_value);
 }
