@@ -39,7 +39,7 @@ test-portability: all dist test-bindings
 	@$(NEED) clang arm
 	for simd in scalar auto; do build/deadeye selfcheck --simd $$simd >/dev/null || exit 1; done
 	@$(SUBMAKE) scripts/portability.mk
-	@$(SUBMAKE) scripts/wasm.mk build/wasm/resume.wasm
+	@$(SUBMAKE) scripts/wasm.mk build/wasm/resume.wasm build/wasm/packets.wasm
 	scripts/test_resume.sh
 	@[ -n "$$CI" ] || $(MAKE) --no-print-directory test-windows
 
@@ -63,7 +63,7 @@ bench:
 fuzz:
 	@$(NEED) build test clang
 	$(call PRESET,asan)
-	echo decoders table scenario c_api saved_world | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-asan/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
+	echo decoders stream shots table scenario c_api saved_world | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-asan/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
 
 lint: npm-package dist
 	@$(NEED) build test bench clang lint

@@ -21,7 +21,7 @@ target_compile_options(manual PRIVATE -Wno-unused)
 target_include_directories(bullet_level SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 target_link_libraries(bullet_level PRIVATE ${BULLET_LIBRARIES})
 
-add_executable(network network/main.cpp network/client.cpp network/server.cpp)
+add_executable(network network/main.cpp network/client.cpp network/game.cpp network/server.cpp network/socket.cpp)
 deadeye_set_options(network)
 target_link_libraries(network PRIVATE deadeye::deadeye ${ENET_LIBRARY})
 add_test(NAME example.network COMMAND network)

@@ -17,7 +17,7 @@ bindings/js/dist/deadeye.wasm: $(CORE)
 playground/src/lab.wasm: $(LAB) $(OUT)/core.a
 	@$(CXX_WASM) $(LINK) $^ -o $@
 
-$(OUT)/resume.wasm: tests/saved/resume.cpp $(OUT)/core.a
+$(OUT)/resume.wasm $(OUT)/packets.wasm: $(OUT)/%.wasm: tests/saved/%.cpp $(OUT)/core.a
 	@$(CXX_WASM) $(filter-out -MMD,$(FLAGS)) -Itests -fuse-ld=lld -Wl,--stack-first,-z,stack-size=262144 $^ -o $@
 
 $(OUT)/core.a: $(CORE)

@@ -1,81 +1,63 @@
 #pragma once
 
-#include <enet/enet.h>
+// What the server and the clients both know: the level, the weapons and how a player's body moves. Lengths are metres,
+// and z is up.
 
-#include <chrono>
+#include <array>
 #include <cstdint>
 #include <deadeye/deadeye.hpp>
-#include <functional>
-#include <map>
-#include <random>
-#include <vector>
+#include <numbers>
 
-inline constexpr double match_seconds = 6, tick = 1. / 60, target_radius = 0.4, range = 100;
-inline constexpr deadeye::EntityId target_count = 4;
+namespace game {
 
-/// What one side saw of each pellet, by shot and pellet number. The example compares the two sides at the end.
-struct Outcome {
-    std::uint32_t shot, pellet;
-    deadeye::Vec3 velocity;
-    deadeye::EntityId hit, hit_without_rewind;
-};
+inline constexpr deadeye::EntityId bot_count = 64, max_clients = 2, max_players = bot_count + max_clients;
+inline constexpr double tick_length = 1. / 64;
 
-std::vector<Outcome> run_server(ENetHost* host);
-std::vector<Outcome> run_client(std::uint16_t port);
+// Each weapon has the slot of its own number.
+inline constexpr std::uint8_t rifle = 0, launcher = 1, weapon_count = 2;
+inline constexpr std::uint32_t wall_layer = 1, player_layer = 2;
 
-/// A stopwatch of one process's own.
-class Clock {
-public:
-    [[nodiscard]] double now() const {
-        return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-    }
+/// Stops the program if something that should work did not.
+void check(deadeye::Status status);
 
-private:
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-/// An ENet host whose outgoing packets are delayed by 100 ms, with 5% of them lost.
-class LossyLink {
-public:
-    using Bytes = std::span<const std::uint8_t>;
-    LossyLink(ENetHost* host, unsigned seed) : host_(host), dice_(seed) {}
-    LossyLink(const LossyLink&) = delete;
-    LossyLink& operator=(const LossyLink&) = delete;
-    ~LossyLink() { enet_host_destroy(host_); }
-
-    /// Channel 0 is reliable, and is for the handshake.
-    void send(std::uint8_t channel, Bytes bytes) {
-        if (channel == 0 || dice_() % 20 != 0)
-            held_.insert({clock.now() + 0.1, {channel, {bytes.begin(), bytes.end()}}});
-    }
-
-    /// Sends what is due and takes what has come, waiting a millisecond for it.
-    void service(const std::function<void(std::uint8_t, Bytes)>& receive) {
-        for (; peer && !held_.empty() && held_.begin()->first <= clock.now(); held_.erase(held_.begin())) {
-            const auto& [channel, bytes] = held_.begin()->second;
-            enet_peer_send(peer, channel,
-                           enet_packet_create(bytes.data(), bytes.size(),
-                                              channel == 0 ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED));
-        }
-        for (ENetEvent event; enet_host_service(host_, &event, 1) > 0;) {
-            if (event.type == ENET_EVENT_TYPE_CONNECT) enet_peer_throttle_configure(peer = event.peer, 5000, 0, 0);
-            if (event.type != ENET_EVENT_TYPE_RECEIVE) continue;
-            receive(event.channelID, {event.packet->data, event.packet->dataLength});
-            enet_packet_destroy(event.packet);
-        }
-    }
-
-    Clock clock;
-    ENetPeer* peer = nullptr;
-
-private:
-    ENetHost* host_;
-    std::mt19937 dice_;
-    std::multimap<double, std::pair<std::uint8_t, std::vector<std::uint8_t>>> held_;
-};
-
-/// The id of the target that a pellet meets, if any.
-inline deadeye::EntityId first_hit(const deadeye::World& world, const deadeye::Projectile& pellet) {
-    std::array<deadeye::Event, 1> events;
-    return world.hitscan(pellet, range, events).empty() ? deadeye::no_entity : events[0].id;
+template <class T>
+T checked(deadeye::Result<T> result) {
+    check(result.status);
+    return std::move(*result);
 }
+
+deadeye::Mesh build_level();
+deadeye::ShotRules shot_rules(const deadeye::Protocol& protocol);
+/// A server keeps a history to rewind by, and a client needs none.
+deadeye::World create_world(std::uint32_t history);
+
+/// The game's own values, which travel with each player.
+struct Value {
+    static constexpr std::size_t yaw = 0, pitch = 1, crouch = 2, stride = 3, is_dead = 4, count = 5;
+};
+inline constexpr std::array<deadeye::GameValue, Value::count> value_kinds{
+    {{.kind = deadeye::ValueKind::angle},
+     {.kind = deadeye::ValueKind::angle},
+     {.kind = deadeye::ValueKind::number, .step = 1. / 256},
+     {.kind = deadeye::ValueKind::cycle, .step = 1. / 128},
+     {.kind = deadeye::ValueKind::state}}};
+inline constexpr deadeye::StreamFormat stream_format{.max_entities = max_players, .values = value_kinds};
+
+/// All that a player's hit boxes are posed from.
+struct Stance {
+    deadeye::Vec3 position, velocity;  ///< Of the feet.
+    std::array<double, Value::count> values{};
+
+    [[nodiscard]] deadeye::Vec3 eye() const;
+    /// Held out towards a point.
+    [[nodiscard]] deadeye::Muzzle muzzle(const deadeye::Vec3& towards) const;
+};
+
+/// Stands in for a game's own movement, which a client predicts and the server checks. Each life has another route.
+Stance stance_at(deadeye::EntityId id, std::uint32_t life, double time);
+
+inline constexpr std::uint32_t head_part = 0;
+deadeye::ColliderHandle add_player(deadeye::World& world, deadeye::EntityId id, const Stance& stance);
+void pose_player(deadeye::World& world, deadeye::ColliderHandle rig, const Stance& stance, bool teleport = false);
+
+}  // namespace game

@@ -1,49 +1,51 @@
-// A client and a server, as two processes over UDP on the loopback address. It ends by itself after eight seconds.
+// A match of 64 bots and two clients, one of whom joins late. All three ends run in this process, and talk only through
+// UDP on the loopback address. Time is counted and not waited for, so half a minute of play takes about a second.
 
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <algorithm>
 #include <cstdio>
+#include <exception>
 
-#include "game.hpp"
+#include "client.hpp"
+#include "server.hpp"
 
-int main() {
-    ENetAddress address{0, 0};
-    std::array<int, 2> results{};
-    if (enet_initialize() != 0 || enet_address_set_host_ip(&address, "127.0.0.1") != 0 || pipe(results.data()) != 0)
-        return 1;
-    ENetHost* host = enet_host_create(&address, 1, 2, 0, 0);
-    if (!host) return 1;
+namespace {
 
-    if (fork() == 0) {
-        const std::vector<Outcome> seen = run_client(host->address.port);
-        std::FILE* pipe_out = fdopen(results[1], "wb");
-        _exit(pipe_out && std::fwrite(seen.data(), sizeof(Outcome), seen.size(), pipe_out) == seen.size() &&
-                      std::fclose(pipe_out) == 0
-                  ? 0
-                  : 1);
+constexpr double joins_late_at = 10, cease_fire_at = 29, ends_at = 30;
+
+/// Prints how a client fared, and returns whether that is as it should be.
+bool report(const char* name, const game::Client::Score& score) {
+    std::printf("%s: %d of %d shots confirmed, and %d of %d rifle hits on the same part.\n", name,
+                score.shots_confirmed, score.shots, score.rifle_hits_confirmed, score.rifle_hits);
+    std::printf("  It joined with %zu rockets in the air, and saw %d shots by others and %d explosions.\n",
+                score.rockets_at_joining, score.remote_shots, score.explosions);
+    return score.shots_confirmed == score.shots && score.rifle_hits > 50 &&
+           100 * score.rifle_hits_confirmed >= 99 * score.rifle_hits && score.explosions > 0;
+}
+
+bool play_match() {
+    game::Server server;
+    game::Client early(server.port(), 2);
+    std::optional<game::Client> late;
+    while (server.time() < ends_at) {
+        if (!late && server.time() >= joins_late_at) late.emplace(server.port(), 3);
+        const bool is_shooting = server.time() < cease_fire_at;
+        // One client draws two frames a tick, and the other's clock runs a little fast.
+        early.run_frame(500 + server.time(), is_shooting);
+        early.run_frame(500 + server.time() + game::tick_length / 2, is_shooting);
+        if (late) late->run_frame(1.0002 * server.time(), is_shooting);
+        server.run_tick();
     }
-    close(results[1]);
-    const std::vector<Outcome> judged = run_server(host);
 
-    int pellets = 0, agreed = 0, seen_hits = 0, confirmed = 0, without_rewind = 0;
-    std::FILE* pipe_in = fdopen(results[0], "rb");
-    if (!pipe_in) return 1;
-    for (Outcome seen{}; std::fread(&seen, sizeof(seen), 1, pipe_in) == 1; ++pellets) {
-        const auto verdict = std::ranges::find_if(
-            judged, [&](const Outcome& o) { return o.shot == seen.shot && o.pellet == seen.pellet; });
-        const bool is_hit = seen.hit != deadeye::no_entity;
-        seen_hits += is_hit ? 1 : 0;
-        if (verdict == judged.end()) continue;
-        agreed += verdict->velocity == seen.velocity ? 1 : 0;
-        confirmed += is_hit && verdict->hit == seen.hit ? 1 : 0;
-        without_rewind += is_hit && verdict->hit_without_rewind == seen.hit ? 1 : 0;
-    }
-    std::fclose(pipe_in);
-    wait(nullptr);
-    std::printf("%d of %d pellets have the same direction on both sides.\n", agreed, pellets);
-    std::printf("Of %d hits that the client saw, the server confirms %d with rewind and %d without.\n", seen_hits,
-                confirmed, without_rewind);
-    return seen_hits > 300 && agreed == pellets && 100 * confirmed >= 99 * seen_hits ? 0 : 1;
+    const game::Server::Score& score = server.score;
+    std::printf("Server: %d shots, %d refused, %d kills, and %.1f bytes for each player in a packet.\n", score.shots,
+                score.refused, score.kills,
+                static_cast<double>(score.stream_bytes) / static_cast<double>(score.snapshots));
+    const bool is_early_right = report("First client", early.score);
+    return late && report("Late client", late->score) && late->score.rockets_at_joining > 0 && is_early_right;
+}
+
+}  // namespace
+
+int main() try { return enet_initialize() == 0 && play_match() ? 0 : 1; } catch (const std::exception& error) {
+    std::puts(error.what());
+    return 1;
 }

@@ -67,6 +67,10 @@ public:
     /// Places a mesh anew as of now: a door that swings, or a lift.
     Status place(ColliderHandle handle, const BasicPlacement<V>& placement, bool teleport = false);
 
+    /// The handle of something that has this id, or `unknown_id`: for a world that was loaded from another's bytes. It
+    /// looks through all there is, so keep the answer.
+    Result<ColliderHandle> find(EntityId id) const;
+
     /// Removes a collider, a rig or a mesh as of now.
     Status remove(ColliderHandle handle);
 

@@ -201,6 +201,9 @@ public:
     /// Writes all that `copy_from` copies, as bytes that any platform can load. Meshes are only named, by their
     /// content. If the bytes do not fit, the status is `full`, with the number needed.
     Written<std::uint8_t> save(std::span<std::uint8_t> bytes) const;
+    /// The same without the history, which is most of the bytes: for a client that joins late. The world that loads
+    /// them must have a `history` of 0.
+    Written<std::uint8_t> save_present(std::span<std::uint8_t> bytes) const;
     /// Takes on a saved state. This world needs the same history and numbers of types and materials, and room for what
     /// was saved. Each mesh must be among `meshes`, or be placed in this world now.
     ///

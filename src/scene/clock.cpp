@@ -52,15 +52,15 @@ void TickClock::copy_from(const TickClock& other) {
     std::copy_n(other.times_, history_, times_);
 }
 
-void TickClock::transfer(Archive& archive) {
+void TickClock::transfer(Archive& archive, Past past) {
     constexpr Tick latest_tick = Tick{1} << 62U;
-    auto kept = static_cast<std::uint32_t>(tick_ - oldest_);
-    archive.setting(history_);
+    auto kept = past == Past::kept ? static_cast<std::uint32_t>(tick_ - oldest_) : 0;
+    archive.setting(past == Past::kept ? history_ : 0);
     archive(max_rewind_, tick_, now_, last_tick_length_, kept);
     archive.expect(max_rewind_ >= 0 && abs(now_) < latest_time && is_positive(last_tick_length_));
     if (!archive.expect(tick_ < latest_tick && kept <= history_ && kept <= tick_)) return;
     if (archive.is_loading()) oldest_ = tick_ - kept;
-    for (Tick tick = tick_; tick-- > oldest_;) {
+    for (Tick tick = tick_; tick-- > tick_ - kept;) {
         archive(times_[row_of(tick)]);
         archive.expect(time_of(tick) < time_of(tick + 1) && time_of(tick + 1) - time_of(tick) <= longest_tick);
     }

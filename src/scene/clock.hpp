@@ -10,6 +10,9 @@ namespace deadeye::detail {
 /// Counts ticks from 0, at a scene's creation.
 using Tick = std::uint64_t;
 
+/// What a save does with the history. Without it, the bytes are those of a scene whose `history` is 0.
+enum class Past : std::uint8_t { kept, left_out };
+
 /// A stretch of time, as history is looked up by. One in the past lies within a single tick.
 struct Moment {
     bool is_past = false;
@@ -58,7 +61,7 @@ public:
     void advance(double end);
 
     void copy_from(const TickClock& other);
-    void transfer(Archive& archive);
+    void transfer(Archive& archive, Past past);
 
 private:
     void measure_past();

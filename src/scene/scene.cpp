@@ -197,6 +197,15 @@ Result<BasicCollider<V>> BasicScene<V>::collider(ColliderHandle handle) const {
 }
 
 template <Vector V>
+Result<ColliderHandle> BasicScene<V>::find(EntityId id) const {
+    DEADEYE_SCENE;
+    for (const SceneObject& object : core->objects()) {
+        if (object.handle && !object.is_removed() && object.collider.id == id) return {Status::ok, object.handle};
+    }
+    return {Status::unknown_id};
+}
+
+template <Vector V>
 Result<ColliderHandle> BasicScene<V>::add_rig(const BasicRig<V>& rig, const BasicPose<V>& pose) {
     DEADEYE_SCENE;
     return core->add_rig(

@@ -92,7 +92,7 @@ public:
     [[nodiscard]] bool is_like(const SceneCore& other) const;
     void copy_from(const SceneCore& other);
     /// A load needs a new scene, and leaves it fit only to be released if it fails.
-    void transfer(Archive& archive, MeshFinder find_mesh);
+    void transfer(Archive& archive, MeshFinder find_mesh, Past past = Past::kept);
     /// The mesh with this hash, if one is placed here.
     [[nodiscard]] MeshCore* mesh_named(std::uint64_t hash) const;
 
@@ -122,10 +122,10 @@ private:
     void set_bones(SceneObject& rig, const RigPose& pose);
     void assemble(SceneObject& rig);
 
-    void transfer_object(Archive& archive, Slot slot, MeshFinder find_mesh);
+    void transfer_object(Archive& archive, Slot slot, MeshFinder find_mesh, Past past);
     void transfer_parts(Archive& archive, Slot slot);
     void transfer_past(Archive& archive, Slot slot);
-    void transfer_spare_slots(Archive& archive);
+    void transfer_spare_slots(Archive& archive, Past past);
     [[nodiscard]] Box box_of_past(const SceneObject& object) const;
 
     std::uint32_t most_live_;  ///< Of its objects.

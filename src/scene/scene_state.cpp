@@ -95,14 +95,14 @@ MeshCore* SceneCore::mesh_named(std::uint64_t hash) const {
     return nullptr;
 }
 
-void SceneCore::transfer(Archive& archive, MeshFinder find_mesh) {
+void SceneCore::transfer(Archive& archive, MeshFinder find_mesh, Past past) {
     archive.setting(is_flat_ ? 2 : 3);
     archive(rewinds_across_teleports_);
-    clock_.transfer(archive);
+    clock_.transfer(archive, past);
     const std::uint32_t live_handles = handles_.transfer(archive, most_live_);
     archive.count(slots_used_, capacity_);
-    for (Slot slot = 0; slot < slots_used_ && archive.is_ok(); ++slot) transfer_object(archive, slot, find_mesh);
-    transfer_spare_slots(archive);
+    for (Slot slot = 0; slot < slots_used_ && archive.is_ok(); ++slot) transfer_object(archive, slot, find_mesh, past);
+    transfer_spare_slots(archive, past);
     if (!archive.is_loading() || !archive.expect(live_count() == live_handles)) return;
 
     is_disturbed_ = true;
@@ -113,9 +113,10 @@ void SceneCore::transfer(Archive& archive, MeshFinder find_mesh) {
     }
 }
 
-void SceneCore::transfer_object(Archive& archive, Slot slot, MeshFinder find_mesh) {
+void SceneCore::transfer_object(Archive& archive, Slot slot, MeshFinder find_mesh, Past past) {
     SceneObject& object = objects_[slot];
     if (archive.is_loading()) object = {};
+    if (ColliderHandle none; past == Past::left_out && object.is_removed()) return archive(none);
     archive(object.handle);
     if (!object.handle) return;
     archive(object.kind, object.collider, object.born, object.removed, object.first_frame, object.last_change,
@@ -137,7 +138,7 @@ void SceneCore::transfer_object(Archive& archive, Slot slot, MeshFinder find_mes
     }
     if (!archive.is_ok()) return;
     if (archive.is_loading()) object.kind == ObjectKind::rig ? assemble(object) : object.become(object.collider);
-    transfer_past(archive, slot);
+    if (past == Past::kept) transfer_past(archive, slot);
 }
 
 void SceneCore::transfer_parts(Archive& archive, Slot slot) {
@@ -174,10 +175,13 @@ void SceneCore::transfer_past(Archive& archive, Slot slot) {
 }
 
 /// The removed objects and the free slots, each in the order that they will be used up in.
-void SceneCore::transfer_spare_slots(Archive& archive) {
-    auto free_count = static_cast<std::uint32_t>(free_slots_.all().size());
-    archive.count(removed_count_, slots_used_);
+void SceneCore::transfer_spare_slots(Archive& archive, Past past) {
+    // Without their past, the removed ones count as the first of the free.
+    std::uint32_t removed_count = past == Past::kept ? removed_count_ : 0;
+    auto free_count = static_cast<std::uint32_t>(free_slots_.all().size()) + removed_count_ - removed_count;
+    archive.count(removed_count, slots_used_);
     archive.count(free_count, slots_used_);
+    if (archive.is_loading()) removed_count_ = removed_count;
     for (std::uint32_t i = 0; i < removed_count_; ++i) archive(removed_[(first_removed_ + i) % capacity_]);
     if (!archive.is_loading()) {
         for (Slot slot : free_slots_.all()) archive(slot);

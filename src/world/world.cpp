@@ -355,6 +355,13 @@ Written<std::uint8_t> BasicWorld<V>::save(std::span<std::uint8_t> bytes) const {
 }
 
 template <Vector V>
+Written<std::uint8_t> BasicWorld<V>::save_present(std::span<std::uint8_t> bytes) const {
+    DEADEYE_CORE;
+    return Archive::save(saved_world, bytes,
+                         [&](Archive& archive) { core->transfer(archive, &no_mesh, Past::left_out); });
+}
+
+template <Vector V>
 Status BasicWorld<V>::load(std::span<const std::uint8_t> bytes, std::span<const BasicMesh<V>> meshes) {
     DEADEYE_CORE;
     const Result<std::span<const std::uint8_t>> payload = Archive::open(saved_world, bytes);

@@ -99,7 +99,7 @@ struct WorldCore {
 
     Status copy_from(const WorldCore& other);
     /// A load needs a new world, and leaves it fit only to be destroyed if it fails.
-    void transfer(Archive& archive, MeshFinder find_mesh);
+    void transfer(Archive& archive, MeshFinder find_mesh, Past past = Past::kept);
 };
 static_assert(std::is_standard_layout_v<WorldCore>);
 

@@ -87,7 +87,7 @@ Status WorldCore::copy_from(const WorldCore& other) {
     return Status::ok;
 }
 
-void WorldCore::transfer(Archive& archive, MeshFinder find_mesh) {
+void WorldCore::transfer(Archive& archive, MeshFinder find_mesh, Past past) {
     archive.setting(settings.type_count);
     archive.setting(settings.material_count);
     for (PreparedType& prepared : std::span(types, settings.type_count)) transfer_type(archive, prepared);
@@ -95,7 +95,7 @@ void WorldCore::transfer(Archive& archive, MeshFinder find_mesh) {
         archive(one);
         archive.expect(detail::validate(one) == Status::ok);
     }
-    scene.transfer(archive, find_mesh);
+    scene.transfer(archive, find_mesh, past);
     const std::uint32_t count = projectiles.handles.transfer(archive, projectiles.capacity);
     if (archive.is_loading()) projectiles.count = count;
     for (std::uint32_t place = 0; place < count && archive.is_ok(); ++place) transfer_projectile(archive, *this, place);

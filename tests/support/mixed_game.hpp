@@ -20,7 +20,8 @@ public:
     [[nodiscard]] const std::vector<Mesh>& meshes() const { return meshes_; }
 
     /// An empty world that suits the game.
-    [[nodiscard]] World empty_world(std::uint32_t max_projectiles = 8000, Simd simd = Simd::automatic) const {
+    [[nodiscard]] World empty_world(std::uint32_t max_projectiles = 8000, Simd simd = Simd::automatic,
+                                    std::uint32_t history = 16) const {
         const std::vector<Material> materials{{},
                                               {.resistance = 2, .sheet_thickness = 0.05},
                                               {.restitution = 0.9, .friction = 0.8},
@@ -34,7 +35,7 @@ public:
         return *World::create({.types = types(),
                                .max_projectiles = max_projectiles,
                                .max_colliders = 64,
-                               .history = 16,
+                               .history = history,
                                .max_rewind = 0.2,
                                .max_parts = 48,
                                .materials = materials,

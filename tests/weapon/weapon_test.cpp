@@ -211,6 +211,12 @@ TEST_P(Firing, ACancelledReloadLoadsNothing) {
     EXPECT_EQ(std::pair(state.loaded, state.reserve), std::pair(3U, 9U));
 }
 
+TEST_P(Firing, ACancelledReloadIsNoWayRoundABurstsPause) {
+    const Weapon weapon{.mode = FireMode::burst, .burst_pause = 0.5, .magazine = 9, .reload_time = 1};
+    expect_events(play(weapon, {{0}, {0.01, release}, {0.02, reload}, {0.03, cancel_reload}, {0.04}}, 0.65),
+                  {{shot, 0}, {reload_started, 0.02}, {reload_cancelled, 0.03}, {shot, 0.6}});
+}
+
 TEST_P(Firing, EachPauseIsBetweenTheOldIntervalAndTheNew) {
     const auto [rate, start] = GetParam();
     Random random(1);

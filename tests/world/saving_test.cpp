@@ -49,6 +49,42 @@ TEST(Saving, ALoadedWorldGoesOnWithTheSameEventsAndHashes) {
     }
 }
 
+TEST(Saving, ThePresentAloneHasTheSameContentsAndGoesOn) {
+    for (int seed = 0; seed < quick_or_full(6, 100); ++seed) {
+        const MixedGame game(seed, 4);
+        const int ticks = 20 + seed * 37 % 200;
+        World world = in_mid_flight(game, ticks);
+        ASSERT_OK(world.remove(*world.add({.id = 777})));
+        const ColliderHandle marker = *world.add({.position = {0, 0, 500}, .id = 777});
+        Bytes bytes(world.save_present({}).needed);
+        ASSERT_OK(world.save_present(bytes).status);
+        EXPECT_EQ(game.empty_world().load(bytes, game.meshes()), Status::does_not_fit);
+
+        World joiner = game.empty_world(3000, Simd::automatic, 0);
+        ASSERT_OK(joiner.load(bytes, game.meshes()));
+        EXPECT_EQ(saved(joiner), bytes);
+        EXPECT_TRUE(*joiner.scene().find(777) == marker);
+        EXPECT_EQ(joiner.scene().find(778).status, Status::unknown_id);
+        // What is launched from the past is the one thing that needs the history.
+        for (World* const each : {&world, &joiner}) {
+            const ProjectileArrays live = each->projectiles();
+            for (std::size_t i = live.handle.size(); i-- > 0;) {
+                if (each->info(live.handle[i])->phase == ProjectilePhase::waiting) each->remove(live.handle[i]);
+            }
+        }
+        std::vector<Event> expected(5000), got(5000);
+        for (int tick = ticks + 1; tick < ticks + 30; ++tick) {
+            const double end = tick * MixedGame::tick_length;
+            ASSERT_TRUE(std::ranges::equal(world.advance(end, expected), joiner.advance(end, got),
+                                           [](const Event& a, const Event& b) {
+                                               return a.time == b.time && a.point == b.point &&
+                                                      a.projectile == b.projectile && a.id == b.id;
+                                           }))
+                << seed << " at " << tick;
+        }
+    }
+}
+
 TEST(Saving, TheSizeFollowsTheContents) {
     const auto size_with = [](std::uint32_t capacity, int projectiles) {
         World world = *World::create({.max_projectiles = capacity, .max_colliders = capacity / 100});

@@ -79,6 +79,12 @@ namespace Deadeye
         Damaged,
         MissingMesh,
         DoesNotFit,
+        BadGameValue,
+        BadGroup,
+        BadStep,
+        DuplicateId,
+        WrongFormat,
+        MissingBaseline,
     }
 
     /// <summary>The instructions that a batch runs on.</summary>
@@ -158,6 +164,7 @@ namespace Deadeye
         Linear,
         Quadratic,
         Learned,
+        Turning,
     }
 
     /// <summary>How corrections are blended in.</summary>
@@ -219,6 +226,10 @@ namespace Deadeye
         Handshake,
         Snapshot,
         Shot,
+        Stream,
+        Acknowledgement,
+        Claim,
+        Notice,
     }
 
     /// <summary>A point of a pattern.</summary>

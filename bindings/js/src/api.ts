@@ -4,7 +4,7 @@ import type { Given, Tables } from './layout.js';
 import { Resource, type Runtime } from './runtime.js';
 
 /** How a call ended. */
-export type Status = 'ok' | 'unreachable' | 'blocked' | 'outside_pitch_limits' | 'speed_capped' | 'empty' | 'time_not_later' | 'too_long' | 'out_of_memory' | 'unsupported_simd' | 'bad_length' | 'bad_position' | 'bad_velocity' | 'bad_acceleration' | 'bad_orientation' | 'bad_direction' | 'bad_speed' | 'bad_time' | 'bad_angle' | 'bad_radius' | 'bad_inherit' | 'bad_gravity' | 'bad_wind' | 'bad_drag' | 'bad_damping' | 'bad_engine' | 'bad_tick_rate' | 'bad_substeps' | 'bad_max_speed' | 'bad_tolerance' | 'bad_goal' | 'bad_turret' | 'bad_pattern' | 'bad_pellet' | 'bad_option' | 'bad_capacity' | 'not_created' | 'full' | 'unknown_id' | 'bad_fire_mode' | 'bad_ammunition' | 'bad_shape' | 'bad_bounce' | 'bad_projectile_type' | 'stale_handle' | 'too_many_projectiles' | 'too_many_colliders' | 'truncated' | 'malformed' | 'wrong_version' | 'out_of_bounds' | 'null_pointer' | 'flushes_denormals' | 'wrong_rounding' | 'results_differ' | 'no_contact' | 'wrong_kind' | 'no_pellets' | 'bad_index' | 'no_faces' | 'too_many_faces' | 'bad_part_count' | 'bad_pose_count' | 'too_many_parts' | 'history_too_short' | 'bad_thrust' | 'bad_penetration' | 'bad_guidance' | 'bad_speed_curve' | 'damaged' | 'missing_mesh' | 'does_not_fit';
+export type Status = 'ok' | 'unreachable' | 'blocked' | 'outside_pitch_limits' | 'speed_capped' | 'empty' | 'time_not_later' | 'too_long' | 'out_of_memory' | 'unsupported_simd' | 'bad_length' | 'bad_position' | 'bad_velocity' | 'bad_acceleration' | 'bad_orientation' | 'bad_direction' | 'bad_speed' | 'bad_time' | 'bad_angle' | 'bad_radius' | 'bad_inherit' | 'bad_gravity' | 'bad_wind' | 'bad_drag' | 'bad_damping' | 'bad_engine' | 'bad_tick_rate' | 'bad_substeps' | 'bad_max_speed' | 'bad_tolerance' | 'bad_goal' | 'bad_turret' | 'bad_pattern' | 'bad_pellet' | 'bad_option' | 'bad_capacity' | 'not_created' | 'full' | 'unknown_id' | 'bad_fire_mode' | 'bad_ammunition' | 'bad_shape' | 'bad_bounce' | 'bad_projectile_type' | 'stale_handle' | 'too_many_projectiles' | 'too_many_colliders' | 'truncated' | 'malformed' | 'wrong_version' | 'out_of_bounds' | 'null_pointer' | 'flushes_denormals' | 'wrong_rounding' | 'results_differ' | 'no_contact' | 'wrong_kind' | 'no_pellets' | 'bad_index' | 'no_faces' | 'too_many_faces' | 'bad_part_count' | 'bad_pose_count' | 'too_many_parts' | 'history_too_short' | 'bad_thrust' | 'bad_penetration' | 'bad_guidance' | 'bad_speed_curve' | 'damaged' | 'missing_mesh' | 'does_not_fit' | 'bad_game_value' | 'bad_group' | 'bad_step' | 'duplicate_id' | 'wrong_format' | 'missing_baseline';
 
 /** The instructions that a batch runs on. */
 export type Simd = 'automatic' | 'scalar' | 'sse2' | 'avx2' | 'neon' | 'wasm';
@@ -28,7 +28,7 @@ export type Phase = 'before' | 'inside' | 'after';
 export type Orientation = 'wrapped_angles' | 'plain_angles' | 'quaternion';
 
 /** How a snapshot is carried forward. */
-export type Model = 'hold' | 'linear' | 'quadratic' | 'learned';
+export type Model = 'hold' | 'linear' | 'quadratic' | 'learned' | 'turning';
 
 /** How corrections are blended in. */
 export type Blend = 'fade' | 'projective' | 'hermite' | 'snap';
@@ -49,7 +49,7 @@ export type Shape = 'sphere' | 'capsule' | 'box' | 'plane';
 export type EventKind = 'hit' | 'wall' | 'bounce' | 'rest' | 'expire';
 
 /** Which decoder a message needs. */
-export type MessageKind = 'handshake' | 'snapshot' | 'shot';
+export type MessageKind = 'handshake' | 'snapshot' | 'shot' | 'stream' | 'acknowledgement' | 'claim' | 'notice';
 
 /** A point of a pattern. */
 export interface Vec2 {
@@ -1072,7 +1072,7 @@ export class Deadeye {
 
 export const tables: Tables = {
   enums: {
-    status: ["ok", "unreachable", "blocked", "outside_pitch_limits", "speed_capped", "empty", "time_not_later", "too_long", "out_of_memory", "unsupported_simd", "bad_length", "bad_position", "bad_velocity", "bad_acceleration", "bad_orientation", "bad_direction", "bad_speed", "bad_time", "bad_angle", "bad_radius", "bad_inherit", "bad_gravity", "bad_wind", "bad_drag", "bad_damping", "bad_engine", "bad_tick_rate", "bad_substeps", "bad_max_speed", "bad_tolerance", "bad_goal", "bad_turret", "bad_pattern", "bad_pellet", "bad_option", "bad_capacity", "not_created", "full", "unknown_id", "bad_fire_mode", "bad_ammunition", "bad_shape", "bad_bounce", "bad_projectile_type", "stale_handle", "too_many_projectiles", "too_many_colliders", "truncated", "malformed", "wrong_version", "out_of_bounds", "null_pointer", "flushes_denormals", "wrong_rounding", "results_differ", "no_contact", "wrong_kind", "no_pellets", "bad_index", "no_faces", "too_many_faces", "bad_part_count", "bad_pose_count", "too_many_parts", "history_too_short", "bad_thrust", "bad_penetration", "bad_guidance", "bad_speed_curve", "damaged", "missing_mesh", "does_not_fit"],
+    status: ["ok", "unreachable", "blocked", "outside_pitch_limits", "speed_capped", "empty", "time_not_later", "too_long", "out_of_memory", "unsupported_simd", "bad_length", "bad_position", "bad_velocity", "bad_acceleration", "bad_orientation", "bad_direction", "bad_speed", "bad_time", "bad_angle", "bad_radius", "bad_inherit", "bad_gravity", "bad_wind", "bad_drag", "bad_damping", "bad_engine", "bad_tick_rate", "bad_substeps", "bad_max_speed", "bad_tolerance", "bad_goal", "bad_turret", "bad_pattern", "bad_pellet", "bad_option", "bad_capacity", "not_created", "full", "unknown_id", "bad_fire_mode", "bad_ammunition", "bad_shape", "bad_bounce", "bad_projectile_type", "stale_handle", "too_many_projectiles", "too_many_colliders", "truncated", "malformed", "wrong_version", "out_of_bounds", "null_pointer", "flushes_denormals", "wrong_rounding", "results_differ", "no_contact", "wrong_kind", "no_pellets", "bad_index", "no_faces", "too_many_faces", "bad_part_count", "bad_pose_count", "too_many_parts", "history_too_short", "bad_thrust", "bad_penetration", "bad_guidance", "bad_speed_curve", "damaged", "missing_mesh", "does_not_fit", "bad_game_value", "bad_group", "bad_step", "duplicate_id", "wrong_format", "missing_baseline"],
     simd: ["automatic", "scalar", "sse2", "avx2", "neon", "wasm"],
     engine: ["exact", "godot", "physx", "unity", "jolt", "box2d2", "box2d3", "bullet", "torque"],
     arc: ["low", "high"],
@@ -1080,14 +1080,14 @@ export const tables: Tables = {
     pattern: ["uniform", "centered", "gaussian", "ring", "fan", "fixed"],
     phase: ["before", "inside", "after"],
     orientation: ["wrapped_angles", "plain_angles", "quaternion"],
-    model: ["hold", "linear", "quadratic", "learned"],
+    model: ["hold", "linear", "quadratic", "learned", "turning"],
     blend: ["fade", "projective", "hermite", "snap"],
     fire_mode: ["automatic", "semi_automatic", "burst"],
     weapon_input_kind: ["press", "release", "reload"],
     weapon_event_kind: ["shot", "dry_fire", "reload_started", "reloaded"],
     shape: ["sphere", "capsule", "box", "plane"],
     event_kind: ["hit", "wall", "bounce", "rest", "expire"],
-    message_kind: ["handshake", "snapshot", "shot"],
+    message_kind: ["handshake", "snapshot", "shot", "stream", "acknowledgement", "claim", "notice"],
   },
   structs: {
     vec2: {"size": 16, "hasDefault": false, "fields": {"x": ["double", 0, -1], "y": ["double", 8, -1]}},
