@@ -62,6 +62,34 @@ class Commands(unittest.TestCase):
         self.assertLess(rates["direct"], 0.1)
         self.assertGreater(rates["lead"], 0.85)
 
+    def test_replay_over_the_wire_counts_bytes_and_tracks_as_well(self):
+        match = subprocess.check_output([sys.executable, ROOT / "scripts/sample_match.py", "20"], text=True)
+
+        def replay(*options):
+            return json.loads(run("replay", "-", "--json", *options, text=match).stdout)
+
+        def error(result):
+            return next(s["tracking_rms"] for s in result["strategies"] if s["name"] == "lead")
+
+        plain, wired = replay(), replay("--wire")
+        coarse = replay("--wire", "--position-step", "50", "--velocity-step", "50")
+        self.assertNotIn("bytes_per_entity", plain)
+        self.assertLess(coarse["bytes_per_entity"], wired["bytes_per_entity"])
+        self.assertLess(wired["bytes_per_entity"], 10)
+        self.assertAlmostEqual(error(wired) / error(plain), 1, delta=0.1)
+        self.assertGreater(error(coarse), 2 * error(wired))
+        self.assertEqual(run("replay", "-", "--angle-step", "1", text=match).returncode, 2)
+        self.assertIn("--position-step", run("replay", "-", "--wire", "--position-step", "1e-12", text=match).stderr)
+
+    def test_a_quake_player_takes_at_most_nine_bytes(self):
+        match = ROOT.parent / "shared/data/matches/quake_dm2.csv"
+        if not match.exists():
+            self.skipTest("the matches are not beside this checkout")
+        first_minute = "".join(match.read_text().splitlines(keepends=True)[:15000])
+        steps = "--position-step", "0.125", "--velocity-step", "2", "--angle-step", "0.088"
+        result = json.loads(run("replay", "-", "--json", "--wire", *steps, text=first_minute).stdout)
+        self.assertLessEqual(result["bytes_per_entity"], 9)
+
     def test_learning_recovers_from_a_wild_first_fit_to_players_who_start_at_rest(self):
         match = subprocess.check_output([sys.executable, ROOT / "scripts/sample_match.py", "30"], text=True)
         result = json.loads(run("replay", "-", "--json", text=match).stdout)
