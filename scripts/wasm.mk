@@ -3,7 +3,7 @@ OUT := build/wasm
 CXX_WASM := $(shell command -v ccache) clang++-19 --target=wasm32-wasi
 # Every engine that has SIMD has these two features as well, and they shorten the code.
 FEATURES := -msimd128 -mbulk-memory -mnontrapping-fptoint
-FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DDEADEYE_SMALL_CODE -MMD -Iinclude
+FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DNDEBUG -DDEADEYE_SMALL_CODE -MMD -Iinclude
 LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--export=calloc,--export=free,--stack-first,-z,stack-size=262144
 
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort) bindings/js/callbacks.cpp)
