@@ -53,6 +53,7 @@ void Client::take_reliable(Bytes packet) {
 
 void Client::take_handshake(Bytes packet) {
     const Protocol protocol = checked(decode_handshake(packet, weapons_, {}));
+    if (protocol.sender_simulation != simulation_version) check(Status::wrong_version);
     for (const std::uint8_t slot : {rifle, launcher}) weapon_states_[slot] = initial_state(weapons_[slot]);
     reconciler_ = checked(Reconciler::create({.rules = shot_rules(protocol),
                                               .shooter = id_,
@@ -72,7 +73,7 @@ void Client::take_update(const ShotUpdate& update) {
 
 /// The world and the weapons run on the server's clock, as far as the tracker can tell it.
 void Client::play(bool is_shooting) {
-    const double start = world_.time(), end = tracker_.clock().sender_time;
+    const double start = world_.time(), end = tracker_.game_time();
     if (end <= start) return;
     std::array<Event, 256> room;
     const Written<Event> events = world_.advance(end, room);

@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::array<Weapon, weapon_count> weapons{
     Weapon{.interval = 0.1,
+           .max_catch_up = 0.1,
            .speed = instant,
            .magazine = 30,
            .reload_time = 1,
@@ -17,7 +18,7 @@ constexpr std::array<Weapon, weapon_count> weapons{
            .max_bloom = 0.015,
            .bloom_recovery = 0.05,
            .recovery_delay = 0.15},
-    Weapon{.interval = 1.5, .speed = 25, .inherit = 0, .projectile_type = 1}};
+    Weapon{.interval = 1.5, .max_catch_up = 0.1, .speed = 25, .inherit = 0, .projectile_type = 1}};
 constexpr Protocol protocol{
     .min = {-10, -10, -10}, .max = {100, 100, 20}, .start_time = -1, .seed = 2024, .weapons = weapons};
 

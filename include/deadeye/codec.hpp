@@ -14,7 +14,7 @@ namespace deadeye {
 /// The longest messages. A snapshot of a position and a velocity takes 24 bytes.
 inline constexpr std::size_t max_snapshot_bytes = 42, shot_bytes = 40;
 
-/// What both sides agree on once, in the handshake. docs/network.md gives the precision that follows from it.
+/// What both sides agree on once, in the handshake. docs/wire.md gives the precision that follows from it.
 struct Protocol {
     Vec3 min{-4096, -4096, -4096}, max{4096, 4096, 4096};  ///< The bounds of every position.
     double max_speed = 256;                                ///< On each axis.

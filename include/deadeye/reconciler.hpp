@@ -15,14 +15,14 @@ namespace deadeye {
 /// Each own shot is either confirmed or withdrawn, and each predicted hit confirmed, corrected or withdrawn, once.
 enum class ShotUpdateKind : std::int32_t {
     shot_confirmed,
-    shot_withdrawn,  ///< Its projectiles have been taken out of the world.
+    shot_withdrawn,  ///< Its projectiles leave the world before the call that tells of it returns.
     hit_predicted,   ///< An own pellet has met a target here.
     hit_confirmed,
     hit_corrected,  ///< It met that target on the server too, but in another part.
     hit_withdrawn,
     hit_added,    ///< It met a target on the server that it has not met here.
     remote_shot,  ///< Someone else has fired. Any projectiles are in the world, and catch up in its next tick.
-    /// Anyone's projectile has ended on the server, and is out of the world: the place for an explosion.
+    /// Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion.
     projectile_ended,
 };
 
@@ -61,7 +61,7 @@ using ReconcilerOptions2 = BasicReconcilerOptions<Vec2>;
 /// The client's side of shooting. It fires at once, claims each shot until the server's Referee has answered, and puts
 /// right what turns out wrong.
 ///
-/// It works on the client's own world, whose clock is the tracker's `sender_time` and whose targets are posed as they
+/// It works on the client's own world, whose clock is the tracker's `game_time` and whose targets are posed as they
 /// are shown. Run weapons on that clock too.
 template <Vector V>
 class BasicReconciler {

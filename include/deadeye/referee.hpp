@@ -92,7 +92,8 @@ public:
     Status remove_shooter(EntityId shooter);
     /// Puts one of the protocol's weapons in a slot, with its full ammunition, as of the shooter's last recorded state.
     /// Call it again at a respawn. A slot's shots are numbered on through all its weapons and lives, so the client must
-    /// keep its `next_shot`.
+    /// keep its `next_shot`. If the slot had that weapon already, shots of the next `max_rewind` may still come from
+    /// the old ammunition, as the client hears of it late.
     Status arm(EntityId shooter, std::uint8_t slot, std::uint8_t weapon);
     Status disarm(EntityId shooter, std::uint8_t slot);
     /// Adds to a slot's reserve, as for a pickup. Do so before telling the client.

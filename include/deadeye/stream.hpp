@@ -78,7 +78,7 @@ using StreamSender2 = BasicStreamSender<Vec2>;
 /// What came of a packet that was read.
 struct StreamDelivery {
     double time = 0;             ///< That was published with it.
-    std::uint32_t entities = 0;  ///< The snapshots that were passed on. A repeat has none.
+    std::uint32_t entities = 0;  ///< The snapshots passed on. None for a repeat of a packet that came in order.
     /// The tracker's first refusal of one of them, such as `full`. The stream has taken the packet all the same.
     Status tracker_status = Status::ok;
 };

@@ -72,6 +72,8 @@ struct Course {
 
 template <Vector V>
 class BasicTracker;
+template <Vector V>
+class BasicStreamReceiver;
 
 /// Where an entity is predicted to go. It is a plain value, and takes times on the local clock.
 template <Vector V>
@@ -146,11 +148,16 @@ public:
     /// With the delay of group 0.
     [[nodiscard]] ClockEstimate clock() const;
     Result<ClockEstimate> clock_of(std::uint32_t group) const;
+    /// The sender's present, as a clock to run a client's world and weapons on. With `estimate_clock`, it stops where
+    /// the delayed view does in a silence, which may be a pause of the sender; and it is minus infinity until anything
+    /// has arrived. It goes back only if the sender's clock is set back.
+    [[nodiscard]] double game_time() const;
     [[nodiscard]] std::size_t size() const;
     /// The ids of all that it follows. `full` if they do not fit.
     Written<EntityId> entities(std::span<EntityId> ids) const;
 
 private:
+    friend class BasicStreamReceiver<V>;
     detail::Block memory_;
 };
 using Tracker = BasicTracker<Vec3>;

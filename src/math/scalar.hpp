@@ -21,6 +21,8 @@ inline double whole_below(double x) {
     return nearest - static_cast<double>(nearest > x);
 }
 
+inline double whole_above(double x) { return -whole_below(-x); }
+
 inline double square(double x) { return x * x; }
 inline double largest_part(const Vec3& v) { return larger(abs(v.x), larger(abs(v.y), abs(v.z))); }
 

@@ -33,7 +33,7 @@ struct Dynamics : Forces {
     [[nodiscard]] bool is_parabolic() const { return !stepped && decay == 0 && drag == 0; }
 
     /// Whole ticks before the one that `time` falls in. A tick's end belongs to it.
-    [[nodiscard]] double ticks_before(double time) const { return larger(-whole_below(-time * tick_rate) - 1, 0.0); }
+    [[nodiscard]] double ticks_before(double time) const { return larger(whole_above(time * tick_rate) - 1, 0.0); }
 
     /// The response without drag, in closed form.
     [[nodiscard]] Response<double> linear_response(double time) const;

@@ -134,7 +134,12 @@ private:
             return hit.is_added && is_same_pellet(hit.label, event.label) && hit.id == event.id;
         });
         if (is_known || hits_.is_full()) return;
-        const PendingHit hit{event.label, now, event.id, event.part, lift(event.point), lift(event.normal), false};
+        const PendingHit hit{.label = event.label,
+                             .time = now,
+                             .id = event.id,
+                             .part = event.part,
+                             .point = lift(event.point),
+                             .normal = lift(event.normal)};
         hits_.add(hit);
         tell(update_of(ShotUpdateKind::hit_predicted, hit));
     }

@@ -52,8 +52,9 @@ public:
     }
 
     [[nodiscard]] const ShotRules& rules() const { return options_.rules; }
+    [[nodiscard]] double max_rewind() const { return options_.tolerances.max_rewind; }
 
-    Refusal judge(const Shooter& shooter, const BasicShotClaim<V>& claim, const BasicScene<V>& scene) const {
+    Refusal judge(Shooter& shooter, const BasicShotClaim<V>& claim, const BasicScene<V>& scene) const {
         const auto is_clear = [&](const Vec3& from, const Vec3& to, double time) {
             const double then = larger(time, scene.earliest_time());
             return scene.line_of_sight(vec_cast<V>(from), vec_cast<V>(to), then, rules().wall_mask) == Status::ok;
@@ -61,7 +62,7 @@ public:
         return shooters.judge(shooter, lift_claim(claim), scene.time(), is_clear);
     }
 
-    void rule_on(const Shooter& shooter, Bytes message, BasicWorld<V>& world) const {
+    void rule_on(Shooter& shooter, Bytes message, BasicWorld<V>& world) const {
         BasicRuling<V> ruling{.shooter = shooter.id, .claim = *decode_claim<V>(rules(), message)};
         ruling.refusal = judge(shooter, ruling.claim, world.scene());
         if (ruling.refusal == Refusal::repeat) return;
@@ -220,7 +221,7 @@ Status BasicReferee<V>::arm(EntityId shooter, std::uint8_t slot, std::uint8_t we
     DEADEYE_GUN;
     const std::span<const Weapon> weapons = core->rules().protocol.weapons;
     DEADEYE_TRY(require(weapon < weapons.size(), Status::out_of_bounds));
-    (*gun)->arm(weapon, weapons[weapon], core->shooters.find(shooter)->trail.newest_time());
+    (*gun)->arm(weapon, weapons[weapon], core->shooters.find(shooter)->trail.newest_time(), core->max_rewind());
     return Status::ok;
 }
 
@@ -249,12 +250,12 @@ Result<std::uint32_t> BasicReferee<V>::ammunition(EntityId shooter, std::uint8_t
 template <Vector V>
 Status BasicReferee<V>::record(EntityId shooter, const BasicShooterState<V>& state) {
     DEADEYE_SHOOTER;
-    return found->trail.record({.time = state.time,
-                                .eye = lift(state.eye),
-                                .velocity = lift(state.velocity),
-                                .stance = state.stance,
-                                .haste = state.haste,
-                                .can_fire = state.can_fire});
+    return found->record({.time = state.time,
+                          .eye = lift(state.eye),
+                          .velocity = lift(state.velocity),
+                          .stance = state.stance,
+                          .haste = state.haste,
+                          .can_fire = state.can_fire});
 }
 
 template <Vector V>

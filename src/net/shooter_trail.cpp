@@ -24,8 +24,7 @@ Status ShooterTrail::record(const ShooterState& state) {
 
 Alibi ShooterTrail::alibi(double time, double slack, const Body& claimed) const {
     Alibi best;
-    const std::uint64_t oldest = count_ - std::min<std::uint64_t>(count_, ring_.size());
-    for (std::uint64_t i = oldest; i < count_; ++i) {
+    for (std::uint64_t i = oldest(); i < count_; ++i) {
         const ShooterState& state = at(i);
         const bool is_newest = i + 1 == count_;
         const double from = larger(time - slack, state.time);
@@ -43,11 +42,20 @@ Alibi ShooterTrail::alibi(double time, double slack, const Body& claimed) const 
         const Vec3 velocity = nearest_along(state.velocity, change, 0, 1, claimed.velocity);
         best.velocity_error = smaller(best.velocity_error, norm(velocity - claimed.velocity));
         best.stance = smaller(best.stance, state.stance);
-        best.haste = larger(best.haste, state.haste);
         best.can_fire = best.can_fire || state.can_fire;
         best.is_known = true;
     }
     return best;
+}
+
+double ShooterTrail::greatest_haste_since(double time) const {
+    double greatest = 0;
+    for (std::uint64_t i = count_; i > oldest(); --i) {
+        const ShooterState& state = at(i - 1);
+        greatest = larger(greatest, state.haste);
+        if (state.time < time) break;
+    }
+    return greatest;
 }
 
 }  // namespace deadeye::detail

@@ -11,7 +11,7 @@ struct Alibi {
     bool can_fire = false;
     Vec3 eye{};  ///< The nearest to the claimed one.
     double eye_error = infinity, velocity_error = infinity;
-    double stance = infinity, haste = 0;
+    double stance = infinity;
 };
 
 /// One shooter's recent states, in a ring that the referee owns.
@@ -24,8 +24,10 @@ public:
     [[nodiscard]] double newest_time() const { return count_ > 0 ? at(count_ - 1).time : -infinity; }
     /// From the states within `slack` of `time`. Each holds, and moves by its velocity, until the next.
     [[nodiscard]] Alibi alibi(double time, double slack, const Body& claimed) const;
+    [[nodiscard]] double greatest_haste_since(double time) const;
 
 private:
+    [[nodiscard]] std::uint64_t oldest() const { return count_ - std::min<std::uint64_t>(count_, ring_.size()); }
     [[nodiscard]] const ShooterState& at(std::uint64_t i) const {
         return ring_[static_cast<std::size_t>(i % ring_.size())];
     }

@@ -2,6 +2,12 @@
 
 namespace deadeye::detail {
 
+Status Shooter::record(const ShooterState& state) {
+    DEADEYE_TRY(trail.record(state));
+    for (GunLedger& gun : guns) gun.peak_haste = larger(gun.peak_haste, state.haste);
+    return Status::ok;
+}
+
 void Shooters::lay_out(Arena& arena) {
     roster_.lay_out(arena);
     shooters_ = arena.take<Shooter>(capacities_.shooters);
@@ -38,34 +44,37 @@ Result<GunLedger*> Shooters::find_gun(EntityId id, std::uint8_t slot) const {
     return {Status::ok, &shooter->guns[slot]};
 }
 
-Refusal Shooters::judge(const Shooter& shooter, const ShotClaim& claim, double now, Sight is_clear) const {
+Refusal Shooters::judge(Shooter& shooter, const ShotClaim& claim, double now, Sight is_clear) const {
     const WeaponEvent& shot = claim.event;
-    if (shot.slot >= shooter.guns.size()) return Refusal::wrong_weapon;
+    const bool has_slot = shot.slot < shooter.guns.size();
+    JudgedShots& judged = has_slot ? shooter.guns[shot.slot].judged : shooter.strays;
+    if (judged.contains(shot.shot)) return Refusal::repeat;
+    const Refusal refusal = has_slot ? judge_new(shooter, claim, now, is_clear) : Refusal::wrong_weapon;
+    judged.add(shot.shot, refusal);
+    return refusal;
+}
+
+Refusal Shooters::judge_new(const Shooter& shooter, const ShotClaim& claim, double now, Sight is_clear) const {
+    const WeaponEvent& shot = claim.event;
     GunLedger& gun = shooter.guns[shot.slot];
-    if (gun.has_judged(shot.shot)) return Refusal::repeat;
-    const auto refused = [&](Refusal refusal) {
-        gun.refuse(shot.shot);
-        return refusal;
-    };
-    if (shot.owner != shooter.id) return refused(Refusal::wrong_owner);
-    if (gun.weapon() != claim.weapon) return refused(Refusal::wrong_weapon);
-    if (const Refusal refusal = check_times(shooter, claim, now); refusal != Refusal::none) return refused(refusal);
+    if (shot.owner != shooter.id) return Refusal::wrong_owner;
+    if (gun.weapon() != claim.weapon) return Refusal::wrong_weapon;
+    if (const Refusal refusal = check_times(shooter, claim, now); refusal != Refusal::none) return refusal;
 
     const Alibi alibi = shooter.trail.alibi(shot.time, tolerances_.shooter_time, {claim.eye, shot.muzzle.velocity});
-    if (const Refusal refusal = check_place(claim, alibi, is_clear); refusal != Refusal::none) return refused(refusal);
+    if (const Refusal refusal = check_place(claim, alibi, is_clear); refusal != Refusal::none) return refusal;
 
-    const Weapon& weapon = rules_.protocol.weapons[claim.weapon];
+    const double haste_from_then_on = shooter.trail.greatest_haste_since(shot.time - tolerances_.shooter_time);
     const GunClaim gun_claim{
         .number = shot.shot,
         .time = shot.time,
         .half_angle = shot.half_angle,
         .muzzle_speed = larger(norm(shot.muzzle.velocity) - rules_.protocol.max_speed * 0x1p-15, 0.0),
         .stance = alibi.stance,
-        .haste = alibi.haste};
-    if (const Refusal refusal = gun.check(weapon, gun_claim, tolerances_); refusal != Refusal::none)
-        return refused(refusal);
-    gun.count(weapon, gun_claim);
-    return Refusal::none;
+        .haste = larger(gun.peak_haste, haste_from_then_on)};
+    const Refusal refusal = gun.enter(rules_.protocol.weapons[claim.weapon], gun_claim, tolerances_);
+    if (refusal == Refusal::none) gun.peak_haste = haste_from_then_on;
+    return refusal;
 }
 
 /// How old a view of group 0 can be when its shot is judged. Before any round trip, only the rewind limit binds.

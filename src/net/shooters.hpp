@@ -14,6 +14,9 @@ struct Shooter {
     RoundTrips round_trips;
     ShooterTrail trail;
     std::span<GunLedger> guns;
+    JudgedShots strays;  ///< Those that named a slot beyond its guns.
+
+    Status record(const ShooterState& state);
 };
 
 /// All shooters, and the checks of their claims, in 3D.
@@ -38,7 +41,7 @@ public:
     [[nodiscard]] std::span<const Shooter> all() const { return {shooters_, capacities_.shooters}; }
 
     /// Checks a claim, and enters it in its gun's ledger.
-    Refusal judge(const Shooter& shooter, const ShotClaim& claim, double now, Sight is_clear) const;
+    Refusal judge(Shooter& shooter, const ShotClaim& claim, double now, Sight is_clear) const;
     /// The moment that a group from 1 on is judged at: the one claimed, or the nearest that can have been shown.
     [[nodiscard]] double shown_time(const Shooter& shooter, std::size_t group, double claimed, double now) const;
 
@@ -46,6 +49,7 @@ private:
     struct Ages {
         double least, most;
     };
+    Refusal judge_new(const Shooter& shooter, const ShotClaim& claim, double now, Sight is_clear) const;
     [[nodiscard]] Ages view_ages(const Shooter& shooter, double now) const;
     [[nodiscard]] Refusal check_times(const Shooter& shooter, const ShotClaim& claim, double now) const;
     [[nodiscard]] Refusal check_place(const ShotClaim& claim, const Alibi& alibi, Sight is_clear) const;

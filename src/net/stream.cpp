@@ -2,6 +2,7 @@
 
 #include "net/stream_reader.hpp"
 #include "net/stream_writer.hpp"
+#include "track/tracker_core.hpp"
 
 namespace deadeye {
 
@@ -66,11 +67,14 @@ Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t
     Status first_refusal = Status::ok;
     const auto note = [&](Status status) { first_refusal = first_refusal == Status::ok ? status : first_refusal; };
     const auto on_packet = [&](double time) { note(tracker.receive_time(time, arrival)); };
+    const auto on_come = [&](EntityId id, const Snapshot& snapshot) {
+        if (auto* core = core_of<TrackerCore>(tracker.memory_)) core->expect_back(id, snapshot);
+    };
     const auto on_snapshot = [&](EntityId id, const Snapshot& snapshot) {
         note(tracker.receive(id, lower<V>(snapshot), arrival));
     };
     const auto on_gone = [&](EntityId id, double time) { tracker.retire(id, time); };
-    Result<StreamDelivery> delivery = reader->read(packet, {on_packet, on_snapshot, on_gone});
+    Result<StreamDelivery> delivery = reader->read(packet, {on_packet, on_come, on_snapshot, on_gone});
     delivery->tracker_status = first_refusal;
     return delivery;
 }
@@ -79,7 +83,8 @@ template <Vector V>
 Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t> packet) {
     auto* reader = core_of<StreamReader>(memory_);
     const auto ignore = [](const auto&...) {};
-    return reader ? reader->read(packet, {ignore, ignore, ignore}) : Result<StreamDelivery>{Status::not_created};
+    return reader ? reader->read(packet, {ignore, ignore, ignore, ignore})
+                  : Result<StreamDelivery>{Status::not_created};
 }
 
 template <Vector V>

@@ -60,7 +60,9 @@ Result<StreamDelivery> StreamReader::read(Bytes packet, const StreamListener& li
     for (std::size_t i = 0; i < records->size(); ++i) {
         const ConstRow row = read_rows_[i];
         if ((*records)[i].is_gone || roster_.find(id_of(row)) == Roster::none) continue;
-        listener.on_snapshot(id_of(row), format_.snapshot_of(row, head.time, values));
+        const Snapshot snapshot = format_.snapshot_of(row, head.time, values);
+        if ((*records)[i].has_come) listener.on_come(id_of(row), snapshot);
+        listener.on_snapshot(id_of(row), snapshot);
         ++delivery.entities;
     }
     return {Status::ok, delivery};
@@ -137,6 +139,7 @@ void StreamReader::keep(const PacketHead& head, std::span<Record> records) {
             // It may have gone and come back in another slot, before the news of its going had room.
             if (const std::uint32_t old = roster_.find(id_of(row)); old != Roster::none) vacate(slots_[old]);
             slots_[roster_.add(id_of(row))] = slot;
+            records[i].has_come = true;
         }
         held_[slot] = {.is_used = true, .time = head.time};
         std::ranges::copy(row, held_rows_[slot].begin());

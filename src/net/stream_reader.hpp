@@ -8,6 +8,7 @@ namespace deadeye::detail {
 /// Whoever is told what a packet held.
 struct StreamListener {
     FunctionRef<void(double time)> on_packet;
+    FunctionRef<void(EntityId, const Snapshot&)> on_come;  ///< Before the snapshot of one that was not there.
     FunctionRef<void(EntityId, const Snapshot&)> on_snapshot;
     FunctionRef<void(EntityId, double time)> on_gone;
 };
@@ -27,7 +28,7 @@ private:
     /// One entity of the packet that is being read. Its row is in `read_rows_`, at the same index.
     struct Record {
         std::uint32_t slot;
-        bool is_gone;
+        bool is_gone, has_come;
         std::optional<EntityId> replaced;
     };
     struct Held {

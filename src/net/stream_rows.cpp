@@ -14,7 +14,7 @@ bool divides(double step, double period) { return is_step(step) && within(period
 
 /// The fewest steps to a period that are no longer than `step`, give or take rounding.
 std::int32_t steps_in(double period, double step) {
-    return static_cast<std::int32_t>(-whole_below(1e-6 - period / step));
+    return static_cast<std::int32_t>(whole_above(period / step - 1e-6));
 }
 
 bool round_to_steps(double number, double step, std::int32_t& cell) {

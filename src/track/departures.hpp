@@ -44,6 +44,12 @@ public:
         departures_[slot] = departure;
     }
 
+    /// Of an id that it has. The slot is kept, to be used again in its turn.
+    void forget(EntityId id) {
+        Departure& gone = departures_[roster_.find(id)];
+        gone.newest_time = gone.time = -infinity;
+    }
+
     void clear() {
         roster_.clear();
         oldest_ = 0;

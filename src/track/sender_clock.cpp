@@ -35,7 +35,8 @@ SenderClock::Verdict SenderClock::observe(double time, double arrival) {
     } else {
         add(packet);
     }
-    refused_ = 0;
+    // A repeat of an old snapshot says nothing for the estimate.
+    if (time > newest_time_) refused_ = 0;
     newest_time_ = larger(newest_time_, time);
     return verdict;
 }
@@ -49,10 +50,14 @@ bool SenderClock::is_plausible(const CurvePoint& packet) const {
 // The estimate itself may have come from an absurd first packet. A second of packets that all disagree with it, and
 // agree with one another, replaces it.
 bool SenderClock::outvotes(const CurvePoint& packet) {
+    // An older snapshot among them, as of something that is seldom updated, says nothing either way.
+    const bool is_older = packet.y - first_refused_.y > most_early;
+    if (refused_ > 0 && is_older && packet.x - last_vote_ < 1.5 * evidence_time) return false;
     if (refused_ == 0 || abs(packet.y - first_refused_.y) > most_early) {
         first_refused_ = packet;
         refused_ = 0;
     }
+    last_vote_ = packet.x;
     refused_ = std::min(refused_ + 1, evidence_packets);
     return refused_ == evidence_packets && packet.x - first_refused_.x >= evidence_time;
 }

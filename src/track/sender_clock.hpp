@@ -48,6 +48,7 @@ public:
     void advance(double now, double elapsed);
 
     [[nodiscard]] double offset() const { return offset_; }
+    [[nodiscard]] double least_latency() const { return least_latency_; }
     [[nodiscard]] double drift() const { return drift_; }
     /// The latest timestamp that was accepted.
     [[nodiscard]] double newest_time() const { return newest_time_; }
@@ -90,6 +91,7 @@ private:
     CurvePoint former_floor_{-infinity, 0};
     CurvePoint first_refused_{};
     int refused_ = 0;
+    double last_vote_ = 0;  ///< When the last of those arrived.
 };
 
 }  // namespace deadeye::detail

@@ -159,6 +159,12 @@ Result<ClockEstimate> BasicTracker<V>::clock_of(std::uint32_t group) const {
 }
 
 template <Vector V>
+double BasicTracker<V>::game_time() const {
+    const auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->game_time() : -infinity;
+}
+
+template <Vector V>
 Written<EntityId> BasicTracker<V>::entities(std::span<EntityId> ids) const {
     const auto* core = core_of<TrackerCore>(memory_);
     return core ? core->entities(ids) : Written<EntityId>{Status::not_created};

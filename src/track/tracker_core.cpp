@@ -108,6 +108,7 @@ void TrackerCore::follow_clock(SenderClock::Verdict verdict) {
     for (Entity& entity : std::span(entities_, options_.max_entities)) entity.is_live = entity.is_retired = false;
     retired_ = 0;
     std::ranges::fill(playouts, Playout{});
+    game_time_ = -infinity;
 }
 
 std::uint32_t TrackerCore::admit(EntityId id, const Snapshot& snapshot) {
@@ -198,6 +199,14 @@ Status TrackerCore::retire(EntityId id, double time) {
     return Status::ok;
 }
 
+void TrackerCore::expect_back(EntityId id, const Snapshot& snapshot) {
+    if (const std::uint32_t slot = roster_.find(id); slot != Roster::none && entities_[slot].is_retired) {
+        const double end = timelines_[slot].newest().time;
+        if (snapshot.time <= end) release(slot, end);
+    }
+    if (departures_.is_from_before_leaving(id, snapshot)) departures_.forget(id);
+}
+
 void TrackerCore::set_retired(Entity& entity, bool is_retired) {
     retired_ = retired_ + (is_retired ? 1 : 0) - (entity.is_retired ? 1 : 0);
     entity.is_retired = is_retired;
@@ -225,6 +234,7 @@ Status TrackerCore::advance(double local_now) {
     // A silence may be a pause of the sender's clock. The shown time cannot go back, so it stops once all is at rest.
     const double ceiling = options_.estimate_clock ? clock_.newest_time() + extrapolation(1e-3).duration() : infinity;
     for (Playout& playout : std::span(playouts_, options_.groups)) playout.advance(now, elapsed, ceiling);
+    game_time_ = larger(game_time_, smaller(sender_now(), ceiling + clock_.least_latency()));
 
     for (std::uint32_t slot = 0; retired_ > 0 && slot < options_.max_entities; ++slot) {
         if (!entities_[slot].is_retired) continue;

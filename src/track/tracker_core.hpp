@@ -18,6 +18,8 @@ public:
     Status receive_time(double time, double arrival);
     Status remove(EntityId id);
     Status retire(EntityId id, double time);
+    /// The sender says that an entity is there again, so its snapshot counts even if it is one from before it left.
+    void expect_back(EntityId id, const Snapshot& snapshot);
     Status advance(double now);
     void set_time_scale(double scale) {
         clock_.scale_latency(scale / pace_.scale());
@@ -45,6 +47,7 @@ public:
 
     [[nodiscard]] std::uint32_t groups() const { return options_.groups; }
     [[nodiscard]] ClockEstimate clock(std::uint32_t group) const;
+    [[nodiscard]] double game_time() const { return game_time_; }
     [[nodiscard]] std::size_t size() const { return roster_.size(); }
     [[nodiscard]] Written<EntityId> entities(std::span<EntityId> room) const;
 
@@ -94,7 +97,7 @@ private:
     SenderClock clock_;
     Playout* playouts_ = nullptr;  ///< One for each group.
     Learner learner_;
-    double local_now_ = 0;
+    double local_now_ = 0, game_time_ = -infinity;
     double now_ = 0, last_arrival_ = 0;  ///< On the paced clock.
     bool has_advanced_ = false;
 };

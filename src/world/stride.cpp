@@ -122,7 +122,7 @@ void set_loose(const WorldCore& world, ProjectileState& state, double time) {
     // Its own ticks went by unused while it was held.
     if (const PreparedType& prepared = world.types[state.stage.type];
         prepared.stepping == Stepping::ticks && state.stage.is_held()) {
-        const double begun = -whole_below((state.launched + time_slack - time) * prepared.type.flight.tick_rate);
+        const double begun = whole_above((time - (state.launched + time_slack)) * prepared.type.flight.tick_rate);
         state.cadence.ticks = static_cast<std::uint32_t>(std::clamp(begun, 0.0, most_own_ticks));
     }
     state.progress.supports = {};

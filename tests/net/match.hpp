@@ -17,32 +17,36 @@ inline constexpr double tick_rate = 64, stride = 2 * pi / 10;
 inline constexpr EntityId player_count = 6;
 inline constexpr std::uint8_t rocket = 3;
 
-inline const std::array weapons{Weapon{.interval = 0.04,
-                                       .speed = instant,
-                                       .magazine = 30,
-                                       .reload_time = 0.5,
-                                       .spread = {.half_angle = 0.002},
-                                       .bloom_per_shot = 0.001,
-                                       .max_bloom = 0.02,
-                                       .bloom_recovery = 0.04,
-                                       .recovery_delay = 0.1,
-                                       .spread_per_speed = 0.0003,
-                                       .accurate_first_shot = true},
-                                Weapon{.mode = FireMode::burst,
-                                       .interval = 0.03,
-                                       .burst_pause = 0.2,
-                                       .speed = instant,
-                                       .magazine = 20,
-                                       .reload_time = 0.4},
-                                Weapon{.mode = FireMode::semi_automatic,
-                                       .interval = 0.25,
-                                       .speed = instant,
-                                       .pellets = 8,
-                                       .magazine = 4,
-                                       .ammo_per_shot = 2,
-                                       .reload_time = 0.3,
-                                       .spread = {.half_angle = 0.03}},
-                                Weapon{.interval = 0.3, .speed = 90, .inherit = 0.2, .projectile_type = 1}};
+inline const std::array weapons{
+    Weapon{.interval = 0.04,
+           .max_catch_up = 0.1,
+           .speed = instant,
+           .magazine = 30,
+           .reload_time = 0.5,
+           .spread = {.half_angle = 0.002},
+           .bloom_per_shot = 0.001,
+           .max_bloom = 0.02,
+           .bloom_recovery = 0.04,
+           .recovery_delay = 0.1,
+           .spread_per_speed = 0.0003,
+           .accurate_first_shot = true},
+    Weapon{.mode = FireMode::burst,
+           .interval = 0.03,
+           .burst_pause = 0.2,
+           .max_catch_up = 0.1,
+           .speed = instant,
+           .magazine = 20,
+           .reload_time = 0.4},
+    Weapon{.mode = FireMode::semi_automatic,
+           .interval = 0.25,
+           .max_catch_up = 0.1,
+           .speed = instant,
+           .pellets = 8,
+           .magazine = 4,
+           .ammo_per_shot = 2,
+           .reload_time = 0.3,
+           .spread = {.half_angle = 0.03}},
+    Weapon{.interval = 0.3, .max_catch_up = 0.1, .speed = 90, .inherit = 0.2, .projectile_type = 1}};
 inline const std::array types{ProjectileType{}, ProjectileType{.radius = 0.1, .lifetime = 1}};
 inline const ShotRules rules{
     .protocol = {.min = {-200, -200, -200}, .max = {200, 200, 200}, .seed = 5, .weapons = weapons}};
@@ -129,10 +133,8 @@ public:
           id_(id),
           tally_(tally),
           random_(id),
-          reconciler_(*Reconciler::create({.rules = rules,
-                                           .shooter = id,
-
-                                           .on_update = [this](const ShotUpdate& update) { count(update); }})) {
+          reconciler_(*Reconciler::create(
+              {.rules = rules, .shooter = id, .on_update = [this](const ShotUpdate& update) { count(update); }})) {
         for (std::size_t slot = 0; slot < weapons.size(); ++slot) states_[slot] = initial_state(weapons[slot]);
     }
 
@@ -161,7 +163,7 @@ private:
     }
 
     void show_and_shoot(bool is_shooting) {
-        const double end = tracker_.clock().sender_time;
+        const double end = tracker_.game_time();
         if (!arena_) arena_.emplace(0, end);
         World& world = arena_->world;
         const double start = world.time();

@@ -42,7 +42,8 @@ protected:
         for (const double end = world.time() + seconds; world.time() < end;) {
             world.advance(world.time() + tick, events);
             const double now = world.time();
-            referee.record(shooter, {.time = now, .eye = eye_at(now), .velocity = {0, 4}, .can_fire = is_alive});
+            referee.record(shooter,
+                           {.time = now, .eye = eye_at(now), .velocity = {0, 4}, .haste = haste, .can_fire = is_alive});
             referee.acknowledged(shooter, now - round_trip, now);
         }
     }
@@ -69,6 +70,27 @@ protected:
         return last;
     }
 
+    /// Makes the honest claims of so many shots, one interval apart, and sends none.
+    std::vector<ShotClaim> claims_in_a_row(std::uint8_t slot, int count) {
+        std::vector<ShotClaim> claims;
+        for (int i = 0; i < count; ++i) {
+            wait(weapons[slot].interval);
+            claims.push_back(claim_of(slot));
+        }
+        return claims;
+    }
+
+    /// Lets claims be as old as they like, so that only the weapon's own rules bind.
+    void allow_any_age() {
+        referee = *Referee::create({.rules = rules,
+                                    .tolerances = {.max_rewind = 9, .view_behind = 9},
+                                    .history = 1024,
+                                    .on_ruling = [this](const Ruling& ruling) { note(ruling); }});
+        referee.add_shooter(shooter);
+        for (const std::uint8_t slot : {rifle, carbine}) referee.arm(shooter, slot, slot);
+        wait(1);
+    }
+
     /// The verdict on a first shot that is honest but for one thing.
     template <class Spoil>
     Refusal rule_on_spoilt(std::uint8_t slot, const Spoil& spoil) {
@@ -92,6 +114,7 @@ protected:
     std::array<Event, 8> events{};
     std::uint32_t next_shot = 0;
     bool is_alive = true;
+    double haste = 1;
     Refusal last = Refusal::none;
     int hits = 0;
 };
@@ -198,6 +221,67 @@ TEST_F(Refereeing, ShotsThatComeOutOfOrderCountIfTheyFit) {
     const ShotClaim skipped = claim_of(carbine), at_once = claim_of(carbine);
     EXPECT_EQ(rule_on(at_once), Refusal::none);
     EXPECT_EQ(rule_on(skipped), Refusal::fire_rate);
+}
+
+TEST_F(Refereeing, ShotsThatAreClaimedInReverseStillNeedTheirReloadsAndPauses) {
+    const auto verdict = [&](const ShotClaim& claim) { return *referee.judge(shooter, claim, world.scene()); };
+    for (const std::uint8_t slot : {rifle, carbine}) {
+        for (const bool has_idled : {false, true}) {
+            allow_any_age();
+            referee.supply(shooter, slot, 100);
+            if (has_idled) {
+                EXPECT_EQ(verdict(claim_of(slot)), Refusal::none);
+                wait(8);
+            }
+            std::vector<ShotClaim> claims = claims_in_a_row(slot, 9);
+            std::ranges::reverse(claims);
+            EXPECT_EQ(std::ranges::count(claims, Refusal::none, verdict), 3) << +slot << ' ' << has_idled;
+            EXPECT_EQ(verdict(claims_in_a_row(slot, 1)[0]), Refusal::fire_rate);
+        }
+    }
+}
+
+TEST_F(Refereeing, ShotsThatAreClaimedInReverseArePaidFor) {
+    allow_any_age();
+    std::vector<ShotClaim> claims;
+    for (int i = 0; i < 6; ++i) {
+        wait(1);
+        claims.insert(claims.begin(), claim_of(rifle));
+    }
+    for (std::size_t i = 0; i < 6; ++i)
+        EXPECT_EQ(*referee.judge(shooter, claims[i], world.scene()), i < 5 ? Refusal::none : Refusal::ammunition);
+}
+
+TEST_F(Refereeing, HasteThatEndedBeforeAShotStillBroughtItForward) {
+    EXPECT_EQ(rule_on(claim_of(launcher)), Refusal::none);
+    haste = 4;
+    wait(0.0625);
+    haste = 1;
+    wait(0.25);
+    EXPECT_EQ(rule_on(claim_of(launcher)), Refusal::none);
+    wait(0.3125);
+    EXPECT_EQ(rule_on(claim_of(launcher)), Refusal::fire_rate);
+}
+
+TEST_F(Refereeing, ShotsFromBeforeTheClientHeardOfAnArmingCostTheNewAmmunitionNothing) {
+    const auto shoot_after = [&](double seconds) {
+        wait(seconds);
+        return rule_on(claim_of(rifle));
+    };
+    EXPECT_EQ(shoot_after(0.125), Refusal::none);
+    referee.arm(shooter, rifle, rifle);
+    for (int i = 0; i < 2; ++i) EXPECT_EQ(shoot_after(0.125), Refusal::none);
+    EXPECT_EQ(*referee.ammunition(shooter, rifle), 5U);
+    // The news has come: a full magazine, at once.
+    for (const double gap : {0.03125, 0.125, 0.125, 1.0, 0.125}) EXPECT_EQ(shoot_after(gap), Refusal::none);
+    EXPECT_EQ(shoot_after(2), Refusal::ammunition);
+}
+
+TEST_F(Refereeing, AClaimForNoSlotIsToldOfOnce) {
+    ShotClaim claim = claim_of(rifle);
+    claim.event.slot = 200;
+    EXPECT_EQ(rule_on(claim), Refusal::wrong_weapon);
+    EXPECT_EQ(rule_on(claim), Refusal::repeat);
 }
 
 TEST_F(Refereeing, ALongRunOfRefusalsIsToldOfOnceAndLetsNoShotCountTwice) {

@@ -348,6 +348,24 @@ TEST_F(Stream, ATrackerShowsWhatLeavesUntilItsMomentHasBeenShown) {
     EXPECT_EQ(tracker.size(), 0U);
 }
 
+TEST_F(Stream, WhatIsSeldomUpdatedIsShownAgainAfterBeingHidden) {
+    for (const int hidden_ticks : {1, 20}) {
+        Tracker tracker = *Tracker::create({.values = game_values});
+        entities[1] = {{time, {4}}, {}};
+        for (int tick = 0; tick < 60; ++tick) {
+            time += 0.05;
+            entities[2] = {{time}, {}};
+            const bool is_hidden = tick >= 20 && tick < 20 + hidden_ticks;
+            const auto priority = [&](EntityId id) { return id == 1 && is_hidden ? 0.0 : 1.0; };
+            ASSERT_OK(receiver.read(next_packet(1200, priority), time + 0.1, tracker).status);
+            tracker.advance(time + 0.1);
+            ASSERT_EQ(tracker.present(1) && !tracker.present(1)->absent, !is_hidden) << tick;
+        }
+        EXPECT_EQ(tracker.delayed(1)->position, Vec3{4});
+        EXPECT_FALSE(tracker.delayed(1)->absent);
+    }
+}
+
 TEST(Stream2, CarriesAnAngleAndASpin) {
     StreamSender2 sender = *StreamSender2::create();
     StreamReceiver2 receiver = *StreamReceiver2::create();

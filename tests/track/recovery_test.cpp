@@ -42,6 +42,48 @@ TEST_P(ClockStep, TheViewsAreRightAgainWithinThreeSeconds) {
     }
 }
 
+TEST(SenderClock, RepeatsOfAnOldSnapshotDoNotHoldUpRecovery) {
+    for (const double step : {-40.0, 2.0, 10.0, 1000.0}) {
+        for (const bool is_old_one_first : {false, true}) {
+            Tracker tracker = *Tracker::create({.estimate_clock = true});
+            double time = 0, prop_time = 0;
+            for (int tick = 0; tick <= 20 * (20 + time_to_recover); ++tick) {
+                const double now = tick / 20.0;
+                time = 100 + now + (now >= 20 ? step : 0);
+                if (tick % 60 == 0 || prop_time > time || prop_time < time - 25) prop_time = time - 1;
+                if (is_old_one_first) tracker.receive(9, {.time = prop_time}, now);
+                tracker.receive(7, circling(time), now);
+                if (!is_old_one_first) tracker.receive(9, {.time = prop_time}, now);
+                tracker.advance(now);
+            }
+            EXPECT_NEAR(tracker.clock().sender_time, time, 0.01) << step << ' ' << is_old_one_first;
+            EXPECT_EQ(tracker.size(), 2U);
+        }
+    }
+}
+
+TEST(SenderClock, TheGameTimeWaitsOutAPauseAndNeverGoesBack) {
+    for (const double pause : {0.3, 5.0, 120.0}) {
+        SCOPED_TRACE(pause);
+        Feed feed = feed_with_seed(1);
+        EXPECT_EQ(feed.tracker.game_time(), -inf);
+        double latest = -inf;
+        const auto expect_onward = [&] {
+            EXPECT_GE(feed.tracker.game_time(), latest);
+            latest = feed.tracker.game_time();
+        };
+        feed.play(20, expect_onward);
+        const double paused_at = feed.sender_time(feed.now);
+        const double loss = std::exchange(feed.link.options.loss, 1);
+        feed.play(pause, expect_onward);
+        EXPECT_LT(latest, paused_at + 0.6);
+        feed.link.options.loss = loss;
+        feed.offset -= pause;
+        feed.play(time_to_recover, expect_onward);
+        feed.play(5, [&] { ASSERT_NEAR(feed.tracker.game_time(), feed.sender_time(feed.now), 0.05); });
+    }
+}
+
 TEST(SenderClock, APauseIsOverWithinThreeSeconds) {
     for (const double pause : {0.3, 1.0, 5.0, 29.0, 120.0}) {
         SCOPED_TRACE(pause);
