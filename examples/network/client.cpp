@@ -44,6 +44,7 @@ void Client::take_reliable(Bytes packet) {
             break;
         case Stage::world:
             check(world_.load(packet, std::array{build_level()}));
+            check(reconciler_.adopt(world_));
             score.rockets_at_joining = world_.projectiles().handle.size();
             stage_ = Stage::notices;
             break;

@@ -68,6 +68,9 @@ class BasicReconciler {
 public:
     static Result<BasicReconciler> create(const BasicReconcilerOptions<V>& options);
 
+    /// Gives the `remote_mask` to the projectiles of others that are in a world. Call it after loading one.
+    Status adopt(BasicWorld<V>& world) const;
+
     /// Fires a shot from `operate`, of one of the protocol's weapons, exactly as the server will. A muzzle that has
     /// poked through a wall is drawn back towards the `eye`. A hitscan's `events` are written, pellet by pellet, and
     /// projectiles go into the world. `full` if the events do not fit, or `max_shots` are waiting.

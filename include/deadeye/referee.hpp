@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "deadeye/allocator.hpp"
@@ -90,13 +91,15 @@ public:
     /// Adds a client, by the id of its player. From now on it is told of everyone's shots.
     Status add_shooter(EntityId shooter);
     Status remove_shooter(EntityId shooter);
-    /// Puts one of the protocol's weapons in a slot, with its full ammunition, as of the shooter's last recorded state.
+    /// Puts one of the protocol's weapons in a slot, as of the shooter's last recorded state. It has so many `rounds`
+    /// in its magazine and reserve together, or else all that the weapon starts with.
+    ///
     /// Call it again at a respawn. A slot's shots are numbered on through all its weapons and lives, so the client must
-    /// keep its `next_shot`. If the slot had that weapon already, shots of the next `max_rewind` may still come from
-    /// the old ammunition, as the client hears of it late.
-    Status arm(EntityId shooter, std::uint8_t slot, std::uint8_t weapon);
+    /// keep its `next_shot`. If the slot had that weapon already, the shots of the next `max_rewind` are taken from
+    /// the old ammunition while they can be, as the client hears of it late. So `ammunition` may be a few too high.
+    Status arm(EntityId shooter, std::uint8_t slot, std::uint8_t weapon, std::optional<std::uint32_t> rounds = {});
     Status disarm(EntityId shooter, std::uint8_t slot);
-    /// Adds to a slot's reserve, as for a pickup. Do so before telling the client.
+    /// Adds to a slot's reserve, as for a pickup. Then tell the client to add to its `WeaponState::reserve`.
     Status supply(EntityId shooter, std::uint8_t slot, std::uint32_t rounds);
     /// What a slot has left in its magazine and reserve together, or `unlimited`. A refused shot is paid for too, once
     /// a later one counts.

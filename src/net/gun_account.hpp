@@ -1,7 +1,6 @@
 #pragma once
 
 #include "deadeye/referee.hpp"
-#include "net/framing.hpp"
 #include "weapon/rules.hpp"
 
 namespace deadeye::detail {
@@ -24,56 +23,51 @@ struct GunClaim {
 };
 
 /// The ammunition and the clock of one weapon, from one arming on. The server never sees the trigger or the reload key,
-/// so it asks whether any use of them could have given these shots.
+/// so it asks whether any use of them could have given the shots that count.
 ///
-/// Shots may come in any order, or never. One beyond those so far pays for the numbers that it skips. Each must also be
-/// far enough in time from every other for the intervals, pauses and reloads that their numbers put between them.
+/// Shots may come in any order, or never. A number that is skipped costs ammunition, which the client has spent too.
+/// It costs no time, or a client that once got ahead of its weapon would stay refused for as long as it fired.
 class GunAccount {
 public:
     GunAccount() = default;
-    explicit GunAccount(const Weapon& weapon);
+    explicit GunAccount(std::uint32_t rounds) : rounds_(rounds) {}
 
     void supply(std::uint32_t rounds);
     [[nodiscard]] std::uint32_t rounds() const { return rounds_; }
-    [[nodiscard]] bool is_used() const { return is_used_; }
+    [[nodiscard]] bool is_used() const { return size_ > 0; }
     /// Whether a shot with this number comes before all that have counted here.
-    [[nodiscard]] bool precedes_all(std::uint32_t number) const { return !is_used_ || is_above(lowest_, number); }
+    [[nodiscard]] bool precedes_all(std::uint32_t number) const { return place_of(number) == 0; }
 
     [[nodiscard]] Refusal check(const Weapon& weapon, const GunClaim& claim, const RefereeTolerances& tolerances) const;
-    void count(const Weapon& weapon, const GunClaim& claim);
+    void count(const Weapon& weapon, const GunClaim& claim, const RefereeTolerances& tolerances);
 
 private:
     /// A shot that counted.
     struct Entry {
-        bool is_used = false;
         std::uint32_t number = 0;
         double time = 0;
-        double bloom = 0;  ///< The least that it can have left.
         double haste = 0;
-    };
-    /// The soonest that a shot above the highest can have come.
-    struct Schedule {
-        double earliest = -infinity;
-        double earliest_by_bursts = -infinity;
-        double burst_lead = 0;  ///< A shot within a burst comes up to this before `earliest_by_bursts`.
-        double reloads = 0;     ///< The fewest that it takes.
+        double bloom = 0;  ///< The least that it can have left.
     };
 
-    [[nodiscard]] bool follows_all(std::uint32_t number) const { return !is_used_ || is_above(number, highest_); }
+    [[nodiscard]] std::size_t place_of(std::uint32_t number) const;
     [[nodiscard]] std::uint32_t shots_to_pay(std::uint32_t number) const;
-    [[nodiscard]] const Entry* find(std::uint32_t number) const;
-    [[nodiscard]] Schedule schedule(const Weapon& weapon, const GunClaim& claim) const;
-    [[nodiscard]] bool keeps_its_distance(const Weapon& weapon, const GunClaim& claim, double slack) const;
+    [[nodiscard]] bool keeps_the_pace(const Weapon& weapon, const GunClaim& claim, double slack) const;
+    [[nodiscard]] std::uint32_t shots_between_reloads(const GunClaim& claim, double least_reload) const;
     [[nodiscard]] WeaponState state_before(std::uint32_t number) const;
-    void move_clock_to(const Weapon& weapon, const GunClaim& claim);
+    void forget_oldest(double least_reload);
 
-    bool is_used_ = false;
-    std::uint32_t lowest_ = 0, highest_ = 0;  ///< The numbers that are paid for, once it is used.
     std::uint32_t rounds_ = 0;
-    std::uint32_t loaded_shots_ = 0;  ///< The most that the magazine can hold now.
-    /// When the highest shot came, or was due if it came early. So what the tolerance gives must be paid back.
-    double due_ = -infinity, due_by_bursts_ = -infinity;
-    std::array<Entry, shot_window> entries_{};  ///< By number, modulo the window.
+    std::array<Entry, shot_window + 1> entries_{};  ///< The latest, in order of number. The last is room to insert.
+    std::size_t size_ = 0;
+    std::uint32_t forgotten_run_ = 0;  ///< The shots before those, since the last gap that could have held a reload.
 };
+
+/// A full magazine and the reserve.
+inline std::uint32_t full_ammunition(const Weapon& weapon) {
+    GunAccount account(weapon.magazine);
+    account.supply(weapon.reserve);
+    return account.rounds();
+}
 
 }  // namespace deadeye::detail

@@ -11,7 +11,7 @@ namespace deadeye::detail {
 class GunLedger {
 public:
     /// The client must have heard of it by `time + max_rewind`.
-    void arm(std::uint8_t index, const Weapon& weapon, double time, double max_rewind);
+    void arm(std::uint8_t index, std::uint32_t rounds, double time, double max_rewind);
     void disarm() { weapon_.reset(); }
     void supply(std::uint32_t rounds);
     [[nodiscard]] std::optional<std::uint8_t> weapon() const { return weapon_; }

@@ -21,6 +21,15 @@ public:
         hits_.lay_out(arena);
     }
 
+    Status adopt(BasicWorld<V>& world) const {
+        const ProjectileArrays live = world.projectiles();
+        for (std::size_t i = 0; i < live.handle.size(); ++i) {
+            if (live.label[i].owner != options_.shooter)
+                DEADEYE_TRY(world.change(live.handle[i], {.mask = options_.remote_mask}));
+        }
+        return Status::ok;
+    }
+
     Written<BasicEvent<V>> fire(Claim claim, const BasicTracker<V>& tracker, BasicWorld<V>& world,
                                 std::span<BasicEvent<V>> room) {
         DEADEYE_TRY(require(claim.event.owner == options_.shooter, Status::unknown_id));
@@ -246,6 +255,12 @@ Result<BasicReconciler<V>> BasicReconciler<V>::create(const BasicReconcilerOptio
     Result<BasicReconciler> made;
     made.status = create_in_block(made->memory_, options.allocator, ReconcilerCore<V>(options));
     return made;
+}
+
+template <Vector V>
+Status BasicReconciler<V>::adopt(BasicWorld<V>& world) const {
+    const auto* core = core_of<ReconcilerCore<V>>(memory_);
+    return core ? core->adopt(world) : Status::not_created;
 }
 
 template <Vector V>

@@ -217,11 +217,13 @@ Status BasicReferee<V>::remove_shooter(EntityId shooter) {
 }
 
 template <Vector V>
-Status BasicReferee<V>::arm(EntityId shooter, std::uint8_t slot, std::uint8_t weapon) {
+Status BasicReferee<V>::arm(EntityId shooter, std::uint8_t slot, std::uint8_t weapon,
+                            std::optional<std::uint32_t> rounds) {
     DEADEYE_GUN;
     const std::span<const Weapon> weapons = core->rules().protocol.weapons;
     DEADEYE_TRY(require(weapon < weapons.size(), Status::out_of_bounds));
-    (*gun)->arm(weapon, weapons[weapon], core->shooters.find(shooter)->trail.newest_time(), core->max_rewind());
+    const double time = core->shooters.find(shooter)->trail.newest_time();
+    (*gun)->arm(weapon, rounds.value_or(full_ammunition(weapons[weapon])), time, core->max_rewind());
     return Status::ok;
 }
 

@@ -200,9 +200,17 @@ Status TrackerCore::retire(EntityId id, double time) {
 }
 
 void TrackerCore::expect_back(EntityId id, const Snapshot& snapshot) {
-    if (const std::uint32_t slot = roster_.find(id); slot != Roster::none && entities_[slot].is_retired) {
-        const double end = timelines_[slot].newest().time;
-        if (snapshot.time <= end) release(slot, end);
+    const std::uint32_t slot = roster_.find(id);
+    if (slot != Roster::none && entities_[slot].is_retired && snapshot.time <= timelines_[slot].newest().time) {
+        // It is still being shown to its end, so it goes on as if it had never left.
+        Timeline timeline = timelines_[slot];
+        if (timeline.size() > 1 && !timeline[timeline.size() - 2].is_end) {
+            timeline.drop_newest();
+            set_retired(entities_[slot], false);
+            estimate_motion(slot, snapshot);
+        } else {
+            release(slot, timeline.newest().time);
+        }
     }
     if (departures_.is_from_before_leaving(id, snapshot)) departures_.forget(id);
 }

@@ -150,6 +150,17 @@ TEST_F(Reconciling, OthersProjectilesAppearWhereTheyAreByNow) {
     EXPECT_TRUE(near(here.position, server.world.body(server.world.projectiles().handle[0])->position, 1e-9));
 }
 
+TEST_F(Reconciling, OthersProjectilesFromASavedWorldPassTheTargetsThatAreShown) {
+    start(0, 5);
+    for (const EntityId owner : {me, other})
+        ASSERT_OK(client.world.spawn({.velocity = {20, 0}, .label = {.owner = owner}}).status);
+    ASSERT_OK(Reconciler2::create({.shooter = me, .remote_mask = 0})->adopt(client.world));
+    wait(1);
+    EXPECT_EQ(kinds(), Kinds{hit_predicted});
+    ASSERT_EQ(client.world.projectiles().label.size(), 1U);
+    EXPECT_EQ(client.world.projectiles().label[0].owner, other);
+}
+
 TEST_F(Reconciling, WithNoAnswerAllIsWithdrawnInTheEnd) {
     start(0, 0);
     for (int i = 0; i < 3; ++i) ASSERT_OK(fire(rifle).status);

@@ -10,7 +10,7 @@ namespace deadeye::testing {
 namespace {
 
 constexpr EntityId shooter = 1, victim = 2;
-constexpr std::uint8_t rifle = 0, launcher = 1, carbine = 2;
+constexpr std::uint8_t rifle = 0, launcher = 1, carbine = 2, belt_gun = 3;
 constexpr double tick = 1. / 64, round_trip = 0.125, view_delay = 0.15;
 
 const std::array weapons{Weapon{.interval = 0.125,
@@ -21,7 +21,8 @@ const std::array weapons{Weapon{.interval = 0.125,
                                 .spread = {.half_angle = 0.001},
                                 .bloom_per_shot = 0.002},
                          Weapon{.interval = 0.5, .speed = 30},
-                         Weapon{.mode = FireMode::burst, .interval = 0.0625, .burst_pause = 0.5, .speed = instant}};
+                         Weapon{.mode = FireMode::burst, .interval = 0.0625, .burst_pause = 0.5, .speed = instant},
+                         Weapon{.interval = 0.0625, .speed = instant, .magazine = 200, .reload_time = 1}};
 const ShotRules rules{.protocol = {.weapons = weapons}};
 
 /// A shooter who walks along y, beside a thin wall at x = -0.2, and a victim who crosses ahead.
@@ -31,7 +32,7 @@ protected:
         world.add({.shape = Shape::box, .position = {-0.2}, .extent = {0.01, 999, 9}, .id = no_entity, .wall = true});
         world.add({.position = victim_at(0), .velocity = {0, 0, 5}, .radius = 0.2, .id = victim});
         referee.add_shooter(shooter);
-        for (const std::uint8_t slot : {rifle, launcher, carbine}) referee.arm(shooter, slot, slot);
+        for (const std::uint8_t slot : {rifle, launcher, carbine, belt_gun}) referee.arm(shooter, slot, slot);
         wait(1);
     }
 
@@ -275,6 +276,46 @@ TEST_F(Refereeing, ShotsFromBeforeTheClientHeardOfAnArmingCostTheNewAmmunitionNo
     // The news has come: a full magazine, at once.
     for (const double gap : {0.03125, 0.125, 0.125, 1.0, 0.125}) EXPECT_EQ(shoot_after(gap), Refusal::none);
     EXPECT_EQ(shoot_after(2), Refusal::ammunition);
+}
+
+TEST_F(Refereeing, AClientThatWasOnceTooFastIsNotRefusedForEver) {
+    for (int i = 0; i < 20; ++i) {
+        wait(0.03125);
+        EXPECT_EQ(rule_on(claim_of(belt_gun)), i % 2 == 0 ? Refusal::none : Refusal::fire_rate);
+    }
+    for (int i = 0; i < 100; ++i) {
+        wait(0.0625);
+        ASSERT_EQ(rule_on(claim_of(belt_gun)), Refusal::none) << i;
+    }
+}
+
+TEST_F(Refereeing, FiringSlowlyDoesNotStandInForAReload) {
+    for (int i = 0; i <= 200; ++i) {
+        wait(0.125);
+        ASSERT_EQ(rule_on(claim_of(belt_gun)), i < 200 ? Refusal::none : Refusal::fire_rate) << i;
+    }
+    wait(1);
+    EXPECT_EQ(rule_on(claim_of(belt_gun)), Refusal::none);
+}
+
+TEST_F(Refereeing, TheToleranceOfTheFireTimeDoesNotAddUp) {
+    int counted = 0;
+    for (int i = 0; i < 20; ++i) {
+        wait(0.0625);
+        ShotClaim claim = claim_of(belt_gun);
+        claim.event.time -= i * 0.75 * RefereeTolerances{}.fire_time;
+        if (rule_on(claim) != Refusal::none) break;
+        ++counted;
+    }
+    EXPECT_EQ(counted, 2);
+}
+
+TEST_F(Refereeing, ASlotCanBeArmedWithWhatWasLeft) {
+    referee.disarm(shooter, belt_gun);
+    referee.arm(shooter, belt_gun, belt_gun, 1);
+    EXPECT_EQ(rule_on(claim_of(belt_gun)), Refusal::none);
+    wait(1);
+    EXPECT_EQ(rule_on(claim_of(belt_gun)), Refusal::ammunition);
 }
 
 TEST_F(Refereeing, AClaimForNoSlotIsToldOfOnce) {

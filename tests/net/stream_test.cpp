@@ -360,6 +360,9 @@ TEST_F(Stream, WhatIsSeldomUpdatedIsShownAgainAfterBeingHidden) {
             ASSERT_OK(receiver.read(next_packet(1200, priority), time + 0.1, tracker).status);
             tracker.advance(time + 0.1);
             ASSERT_EQ(tracker.present(1) && !tracker.present(1)->absent, !is_hidden) << tick;
+            if (tick >= 10 && hidden_ticks == 1) {
+                ASSERT_FALSE(tracker.delayed(1)->absent) << tick;
+            }
         }
         EXPECT_EQ(tracker.delayed(1)->position, Vec3{4});
         EXPECT_FALSE(tracker.delayed(1)->absent);
