@@ -26,23 +26,23 @@ void Playout::start(double transit, double now) {
     add(transit + usual_interval, now);
 }
 
-void Playout::observe(std::uint32_t slot, Cadence& cadence, double gap, double needed_delay, double now) {
+void Playout::observe(std::uint32_t slot, SendRate& send_rate, double gap, double needed_delay, double now) {
     // It is judged by the earlier gaps, or the long ones after a loss would never count.
-    if (cadence.gaps == 0) cadence.interval = static_cast<float>(gap);
-    if (keeps_pace(slot, cadence, now)) add(needed_delay, now);
-    const double counted_gap = smaller(gap, 4.0 * cadence.interval);
-    const bool has_sped_up = 4 * gap < cadence.interval;
-    cadence.interval += static_cast<float>((counted_gap - cadence.interval) * (has_sped_up ? 0.5 : 0.25));
-    cadence.gaps = std::min(cadence.gaps + 1, trusted_gaps);
+    if (send_rate.gaps == 0) send_rate.interval = static_cast<float>(gap);
+    if (keeps_pace(slot, send_rate, now)) add(needed_delay, now);
+    const double counted_gap = smaller(gap, 4.0 * send_rate.interval);
+    const bool has_sped_up = 4 * gap < send_rate.interval;
+    send_rate.interval += static_cast<float>((counted_gap - send_rate.interval) * (has_sped_up ? 0.5 : 0.25));
+    send_rate.gaps = std::min(send_rate.gaps + 1, trusted_gaps);
 }
 
 void Playout::observe_idle(double needed_delay, double now) {
     if (has_started_ && now > pacesetter_.until) add(needed_delay, now);
 }
 
-bool Playout::keeps_pace(std::uint32_t slot, const Cadence& cadence, double now) {
-    const double interval = cadence.interval;
-    const bool is_faster = interval < pacesetter_.interval && cadence.gaps == trusted_gaps;
+bool Playout::keeps_pace(std::uint32_t slot, const SendRate& send_rate, double now) {
+    const double interval = send_rate.interval;
+    const bool is_faster = interval < pacesetter_.interval && send_rate.gaps == trusted_gaps;
     if (is_faster && slot != pacesetter_.slot && same_pace * interval < pacesetter_.interval) count_ = 0;
     if (is_faster || slot == pacesetter_.slot || now > pacesetter_.until)
         pacesetter_ = {slot, interval, now + 3 * interval + 2 * far_off};

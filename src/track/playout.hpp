@@ -5,7 +5,7 @@
 namespace deadeye::detail {
 
 /// How often one entity's snapshots come. Valid when zeroed.
-struct Cadence {
+struct SendRate {
     float interval;  ///< A running mean of the gaps between them.
     std::uint32_t gaps;
 };
@@ -22,7 +22,7 @@ public:
     /// Takes the group's first snapshot.
     void start(double transit, double now);
     /// Takes an entity's newest snapshot, which is `gap` seconds after the one before it.
-    void observe(std::uint32_t slot, Cadence& cadence, double gap, double needed_delay, double now);
+    void observe(std::uint32_t slot, SendRate& send_rate, double gap, double needed_delay, double now);
     /// Takes a packet that may have held nothing for this group. It counts only while no entity is heard from.
     void observe_idle(double needed_delay, double now);
     /// The shown time does not go on past `ceiling`.
@@ -41,7 +41,7 @@ private:
         double until = -infinity;  ///< Any other takes its place if it stays silent.
     };
 
-    [[nodiscard]] bool keeps_pace(std::uint32_t slot, const Cadence& cadence, double now);
+    [[nodiscard]] bool keeps_pace(std::uint32_t slot, const SendRate& send_rate, double now);
     void add(double needed_delay, double now);
 
     static constexpr std::size_t window = 32;

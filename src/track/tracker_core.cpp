@@ -138,7 +138,7 @@ void TrackerCore::take_newest(std::uint32_t slot, const Snapshot& snapshot, doub
     if (!playout.has_started())
         playout.start(arrival - snapshot.time, now_);
     else if (continues)
-        playout.observe(slot, entity.cadence, snapshot.time - previous_time, arrival - previous_time, arrival);
+        playout.observe(slot, entity.send_rate, snapshot.time - previous_time, arrival - previous_time, arrival);
 
     const double sender_arrival = arrival - clock_.offset();
     entity.transit = larger(sender_arrival - snapshot.time, 0.0);

@@ -63,7 +63,7 @@ private:
         std::uint8_t group;
         bool is_live, is_retired;
         EntityId id;
-        Cadence cadence;
+        SendRate send_rate;
         Vec3 velocity, acceleration;  ///< That its newest snapshot is carried forward by.
         double transit;               ///< Of that snapshot.
         Correction correction;
