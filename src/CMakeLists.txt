@@ -2,6 +2,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(c_api ${sources})
 list(FILTER c_api INCLUDE REGEX /c_api/)
 
+# These compile the kernels for a second instruction set, so a unity build must keep them apart.
+file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS avx2.cpp)
+set_source_files_properties(${avx2_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 function(deadeye_library target kind)
   add_library(${target} ${kind} ${ARGN})
   deadeye_set_core_options(${target})

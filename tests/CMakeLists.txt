@@ -24,6 +24,7 @@ file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/i
 foreach(header ${headers})
   file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <${header}>\n")
   target_sources(deadeye_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endforeach()
 
 find_package(Python3 REQUIRED)

@@ -37,12 +37,12 @@ TEST(HonestShots, MostlyAgreeWithNoBenefitOfTheDoubt) {
 }
 
 TEST(HonestShots, CountOverMeasuredNetworks) {
-    for (const char* name : {"5g_city.csv", "5g_outages.csv"}) {
+    // In an outage, targets that are extrapolated through a stall are shown where they never were.
+    for (const auto& [name, least] : {std::pair{"5g_city.csv", 0.99}, {"5g_outages.csv", 0.95}}) {
         const auto file = project_file(std::string("../shared/data/networks/") + name);
         if (!file) GTEST_SKIP() << "the network traces are not beside this checkout";
         const lab::LinkOptions link{0, 0, 0, 1, lab::read_trace(*file).value};
-        // Targets that are extrapolated through a stall are shown where they never were.
-        EXPECT_GT(share_confirmed(play_honestly({.link = link}).instant), 0.95) << name;
+        EXPECT_GT(share_confirmed(play_honestly({.link = link}).instant), least) << name;
     }
 }
 

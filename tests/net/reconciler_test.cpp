@@ -1,6 +1,6 @@
 #include "support/test.hpp"
 
-namespace deadeye::testing {
+namespace deadeye::testing::reconciling {
 namespace {
 
 using enum ShotUpdateKind;
@@ -199,4 +199,4 @@ TEST_F(Reconciling, APacketThatIsCutShortChangesNothing) {
 }
 
 }  // namespace
-}  // namespace deadeye::testing
+}  // namespace deadeye::testing::reconciling

@@ -6,7 +6,7 @@ namespace deadeye {
 inline std::ostream& operator<<(std::ostream& out, Refusal refusal) { return out << to_string(refusal); }
 }  // namespace deadeye
 
-namespace deadeye::testing {
+namespace deadeye::testing::refereeing {
 namespace {
 
 constexpr EntityId shooter = 1, victim = 2;
@@ -376,4 +376,4 @@ TEST(Claims, TolerancesMustBeSizes) {
 }
 
 }  // namespace
-}  // namespace deadeye::testing
+}  // namespace deadeye::testing::refereeing
