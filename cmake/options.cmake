@@ -9,6 +9,10 @@ function(deadeye_set_options target)
                                              -ffp-contract=off $<$<BOOL:${DEADEYE_WERROR}>:-Werror>)
     # GCC 12 reports overlaps that cannot happen inside std::string (its bug 105329).
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+    # In a unity build it takes each source for a header, where a private type in a lambda's captures would be a fault.
+    if(CMAKE_UNITY_BUILD)
+      target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    endif()
   endif()
 endfunction()
 
