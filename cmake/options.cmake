@@ -9,9 +9,9 @@ function(deadeye_set_options target)
                                              -ffp-contract=off $<$<BOOL:${DEADEYE_WERROR}>:-Werror>)
     # GCC 12 reports overlaps that cannot happen inside std::string (its bug 105329).
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-    # In a unity build it takes each source for a header, where a private type in a lambda's captures would be a fault.
+    # In a unity build, GCC takes each source for a header, and Clang sees locals shadow other files' private names.
     if(CMAKE_UNITY_BUILD)
-      target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+      target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-Wno-subobject-linkage,-Wno-shadow>)
     endif()
   endif()
 endfunction()

@@ -2,9 +2,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(c_api ${sources})
 list(FILTER c_api INCLUDE REGEX /c_api/)
 
-# These compile the kernels for a second instruction set, so a unity build must keep them apart.
+# A unity build keeps these apart: the kernels are compiled again for AVX2, and the C API again for the shared library.
 file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS avx2.cpp)
-set_source_files_properties(${avx2_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${avx2_sources} ${c_api} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 function(deadeye_library target kind)
   add_library(${target} ${kind} ${ARGN})
