@@ -9,9 +9,9 @@ function(deadeye_set_options target)
                                              -ffp-contract=off $<$<BOOL:${DEADEYE_WERROR}>:-Werror>)
     # GCC 12 reports overlaps that cannot happen inside std::string (its bug 105329).
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-    # In a unity build, GCC takes each source for a header, and Clang sees locals shadow other files' private names.
+    # In a unity build, locals shadow other files' names, and GCC takes each source for a header.
     if(CMAKE_UNITY_BUILD)
-      target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-Wno-subobject-linkage,-Wno-shadow>)
+      target_compile_options(${target} PRIVATE -Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
     endif()
   endif()
 endfunction()

@@ -47,7 +47,7 @@ class Package(unittest.TestCase):
         shutil.copy(ROOT / "CMakeLists.txt", self.folder / "origin")
         self.shell("cd origin && git init -qb main && git add . && git -c user.name=test -c user.email= commit -qm test")
         fetch = f"FetchContent_Declare(deadeye GIT_REPOSITORY file://{self.folder}/origin GIT_TAG main)"
-        self.build_game(f"include(FetchContent)\n{fetch}\nFetchContent_MakeAvailable(deadeye)", "")
+        self.build_game(f"include(FetchContent)\n{fetch}\nFetchContent_MakeAvailable(deadeye)", "-DDEADEYE_WERROR=ON")
 
 
 if __name__ == "__main__":
