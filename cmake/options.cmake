@@ -26,5 +26,10 @@ function(deadeye_set_core_options target)
     target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-fno-tree-slp-vectorize,-fno-slp-vectorize>)
     # Otherwise GCC copies structs of registers through the stack in halves, and reading them back whole stalls.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048>)
+    # With this analysis, GCC 12 can forget that a function reads a struct which it passes on by value, and then drops the
+    # caller's stores to it. It shows where sources are compiled together, as in a unity build.
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
+      target_compile_options(${target} PRIVATE -fno-ipa-modref)
+    endif()
   endif()
 endfunction()

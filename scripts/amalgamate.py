@@ -9,11 +9,14 @@ ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = re.compile(r'#include "(.+)"')
 
 # Fused multiply-adds change results. These stop the compilers' default fusing. Clang ignores its pragma under an
-# explicit -ffp-contract=fast, which the self-check then reports.
+# explicit -ffp-contract=fast, which the self-check then reports. cmake/options.cmake gives the reasons for GCC's others.
 PROLOGUE = """#if defined(__clang__)
 #pragma clang fp contract(off)
 #elif defined(__GNUC__)
 #pragma GCC optimize("fp-contract=off", "no-strict-aliasing", "no-tree-slp-vectorize")
+#if __GNUC__ >= 11
+#pragma GCC optimize("no-ipa-modref")
+#endif
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #endif
