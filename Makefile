@@ -62,8 +62,8 @@ bench:
 
 fuzz:
 	@$(NEED) build test clang
-	$(call PRESET,asan)
-	echo decoders stream shots table scenario c_api saved_world | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-asan/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
+	$(call PRESET,fuzz)
+	echo decoders stream shots table scenario c_api saved_world | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-fuzz/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
 
 lint: npm-package dist
 	@$(NEED) build test bench clang lint
@@ -101,4 +101,4 @@ docs:
 	@echo "Open build/reference/index.html."
 
 clean:
-	rm -rf build build-asan build-tsan bindings/js/dist playground/src/lab.wasm
+	rm -rf build build-asan build-fuzz build-tsan bindings/js/dist playground/src/lab.wasm
