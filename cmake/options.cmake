@@ -9,9 +9,9 @@ function(deadeye_set_options target)
                                              -ffp-contract=off $<$<BOOL:${DEADEYE_WERROR}>:-Werror>)
     # GCC 12 reports overlaps that cannot happen inside std::string (its bug 105329).
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-    # In a unity build, locals shadow other files' names, and GCC takes each source for a header.
+    # In a unity build, GCC takes each source for a header, and Clang sees locals shadow other files' private names.
     if(CMAKE_UNITY_BUILD)
-      target_compile_options(${target} PRIVATE -Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+      target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-Wno-subobject-linkage,-Wno-shadow>)
     endif()
   endif()
 endfunction()
@@ -30,6 +30,10 @@ function(deadeye_set_core_options target)
     # caller's stores to it. It shows where sources are compiled together, as in a unity build.
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
       target_compile_options(${target} PRIVATE -fno-ipa-modref)
+    endif()
+    # The modules share a namespace, so in one unit their names shadow each other. The install test checks file by file.
+    if(CMAKE_UNITY_BUILD)
+      target_compile_options(${target} PRIVATE -Wno-shadow)
     endif()
   endif()
 endfunction()
