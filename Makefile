@@ -63,7 +63,7 @@ bench:
 fuzz:
 	@$(NEED) build test clang
 	$(call PRESET,fuzz)
-	echo decoders stream shots table scenario c_api saved_world | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-fuzz/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
+	echo decoders stream shots table scenario c_api saved_world saved_model | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-fuzz/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
 
 lint: npm-package dist
 	@$(NEED) build test bench clang lint

@@ -75,7 +75,7 @@ public:
         arguments.number("--angle-step", angle_step_, 1e-6, 180,
                          "With --wire: degrees, for yaw and pitch (default 0.088)");
         arguments.text("--level", level_path_, "FILE",
-                       "OBJ or glTF; walls stop shots, which come from entities that see their target");
+                       "OBJ or glTF; walls stop shots and guide the learner, and entities shoot those they see");
         arguments.vector("--turret", turret_, "Where the shots come from; with --level, further shots");
         arguments.number("--speed", speed_, 1e-9, 1e14, "The muzzle speed");
         arguments.number("--half-angle", half_angle_, 0, 180, "Degrees of spread");
@@ -92,7 +92,7 @@ public:
         std::optional<Output> report = open_if_named(report_);
         const lab::Source source = open_input(file_);
         const lab::Loaded<lab::Recording> recording =
-            lab::read_recording(source, wire_ ? lab::Views::read : lab::Views::ignore);
+            lab::read_recording(source, wire_ || !level_path_.empty() ? lab::Views::read : lab::Views::ignore);
         expect_no_error(recording.error);
         MaterialNames materials;
         const LevelModel level = level_path_.empty() ? LevelModel{} : read_level(level_path_, materials);

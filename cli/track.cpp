@@ -2,7 +2,10 @@
 #include <deque>
 
 #include "cli/command.hpp"
+#include "cli/support/level.hpp"
+#include "cli/support/saved_model.hpp"
 #include "lab/ids.hpp"
+#include "lab/views.hpp"
 
 namespace deadeye::cli {
 namespace {
@@ -10,23 +13,35 @@ namespace {
 struct Packet {
     double arrival, time;
     Vec3 position, velocity;
+    std::array<std::optional<double>, 2> view;  ///< Yaw and pitch, in radians.
     EntityId id;
     std::uint32_t epoch, line;
     bool has_velocity;
 };
 
 /// In order of arrival.
-std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids) {
+std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::Views views) {
     lab::Table table(source);
     const auto arrival = table.required("arrival"), time = table.required("t"), id = table.optional("id"),
                epoch = table.optional("epoch");
     const auto position = table.required_vector(""), velocity = table.optional_vector("v");
+    const auto yaw = table.optional("yaw"), pitch = table.optional("pitch");
+    const auto angle_in = [&](lab::Table::Column column) {
+        const bool is_read = views == lab::Views::read && !table.text(column).empty();
+        return is_read ? std::optional(lab::view_angle(table.number(column))) : std::nullopt;
+    };
     std::deque<Packet> packets;
     while (table.next()) {
         const std::optional<Vec3> v = table.whole_vector(velocity);
-        packets.push_back({table.number(arrival), table.number(time), table.whole_vector(position).value_or(Vec3{}),
-                           v.value_or(Vec3{}), ids.number_of(table.text(id)), table.whole(epoch, 0, UINT32_MAX),
-                           static_cast<std::uint32_t>(table.line()), v.has_value()});
+        packets.push_back({table.number(arrival),
+                           table.number(time),
+                           table.whole_vector(position).value_or(Vec3{}),
+                           v.value_or(Vec3{}),
+                           {angle_in(yaw), angle_in(pitch)},
+                           ids.number_of(table.text(id)),
+                           table.whole(epoch, 0, UINT32_MAX),
+                           static_cast<std::uint32_t>(table.line()),
+                           v.has_value()});
         if (ids.names().size() > lab::Ids::most) table.fail(id, "there are over 100,000 ids; split the file");
         if (std::abs(packets.back().arrival) >= 1e12) table.fail(arrival, "the time is over 10^12; give it in seconds");
     }
@@ -40,7 +55,7 @@ class TrackCommand : public Command {
 public:
     [[nodiscard]] Help help() const override {
         return {"track", "Show or predict remote entities from the packets that arrived",
-                "Columns: arrival,t,id,x,y[,z], and optionally epoch and vx,vy,vz.\n\n"
+                "Columns: arrival,t,id,x,y[,z], and optionally epoch, vx,vy,vz, and yaw and pitch in degrees.\n\n"
                 "Example:\n  deadeye track packets.csv --method likeliest --ahead 0.25 --radius 0.5"};
     }
 
@@ -55,6 +70,11 @@ public:
         arguments.choice("--blend", blend_, blends_, "For smooth: how to blend corrections in");
         arguments.choice("--up", up_, {"x", "y", "z", "auto"}, "The vertical axis");
         arguments.flag("--estimate-clock", estimate_clock_, "t is on the sender's own clock, and so is shown_t");
+        arguments.text("--level", level_path_, "FILE",
+                       "OBJ or glTF; the learner knows its walls, and keeps out of them");
+        arguments.text("--load-model", load_path_, "FILE", "Start from what --save-model wrote");
+        arguments.text("--save-model", save_path_, "FILE", "Write what has been learned");
+        arguments.number("--lessons", lessons_, 0, 1e5, "The most snapshots a second that are learned from");
     }
 
     void run(Output& output, Simd /*simd*/) override {
@@ -62,23 +82,24 @@ public:
                      "--method likeliest needs --radius, and no other method takes it");
         const bool predicts = method_ == "expected" || method_ == "likeliest";
         expect_usage(predicts || ahead_ == 0, "--ahead is for --method expected and likeliest");
+        check_learning_options();
+        std::optional<Output> saved = open_if_named(save_path_);
         const lab::Source source = open_input(file_);
         lab::Ids ids;
-        std::deque<Packet> packets = read_packets(source, ids);
+        std::deque<Packet> packets =
+            read_packets(source, ids, model() == Model::learned ? lab::Views::read : lab::Views::ignore);
         const double rate = rate_.value_or(60), first = std::floor(packets.front().arrival * rate),
                      last_arrival = packets.back().arrival;
         expect_row_count((last_arrival - packets.front().arrival) * rate * static_cast<double>(ids.names().size()),
                          "lower --rate, or check the arrival times");
         expect_usage(std::abs(first) < 1e15, "these times are too large for that --rate");
 
-        Result<Tracker> tracker =
-            Tracker::create({.max_entities = static_cast<std::uint32_t>(ids.names().size()),
-                             .history = 64,
-                             .model = method_ == "delayed" ? Model::linear : named<Model>(models_, model_),
-                             .blend = named<Blend>(blends_, blend_),
-                             .estimate_clock = estimate_clock_,
-                             .up = {up_ == "x" ? 1.0 : 0, up_ == "y" ? 1.0 : 0, up_ == "z" ? 1.0 : 0}});
+        Result<Tracker> tracker = Tracker::create(options_for(packets, ids.names().size()));
         expect_ok(tracker.status, source.name);
+        if (!level_path_.empty()) give_level(*tracker, packets);
+        if (!load_path_.empty()) load_model(load_path_, *tracker);
+        // An empty cell means that the entity looks where it did.
+        std::vector<std::array<double, 2>> views(ids.names().size());
         cache_.assign(predicts ? ids.names().size() : 0, {});
         std::size_t refused = 0, taken = 0;
         std::string first_refusal;
@@ -89,12 +110,14 @@ public:
             const double now = static_cast<double>(frame) / rate;
             for (; !packets.empty() && packets.front().arrival <= now; packets.pop_front()) {
                 const Packet& p = packets.front();
+                for (std::size_t i = 0; i < p.view.size(); ++i) views[p.id][i] = p.view[i].value_or(views[p.id][i]);
                 const Status status =
                     tracker->receive(p.id,
                                      {.time = p.time,
                                       .position = p.position,
                                       .velocity = p.has_velocity ? std::optional(p.velocity) : std::nullopt,
-                                      .epoch = p.epoch},
+                                      .epoch = p.epoch,
+                                      .values = views[p.id]},
                                      p.arrival);
                 if (predicts) cache_[p.id].good_until = -HUGE_VAL;
                 if (status == Status::ok)
@@ -114,6 +137,7 @@ public:
         if (refused > taken)
             throw BadInput(fmt::format("{} (and so for {} of {} packets)", first_refusal, refused, refused + taken));
         if (refused > 0) warn(fmt::format("{} ({} packet(s) left out)", first_refusal, refused));
+        if (saved) save_model(*tracker, *saved);
     }
 
 private:
@@ -121,6 +145,51 @@ private:
         Prediction prediction;
         double good_until = -HUGE_VAL;
     };
+
+    /// The delayed view predicts nothing, so it learns only if what it learns is to be kept.
+    [[nodiscard]] Model model() const {
+        const bool has_model_file = !load_path_.empty() || !save_path_.empty();
+        return method_ == "delayed" && !has_model_file ? Model::linear : named<Model>(models_, model_);
+    }
+
+    void check_learning_options() const {
+        expect_usage(model_ == "learned" || (level_path_.empty() && load_path_.empty() && save_path_.empty()),
+                     "--level, --load-model and --save-model are for --model learned");
+        expect_usage(save_path_ != "-", "--save-model needs a file, since the rows go to standard output");
+        expect_usage(std::ranges::count(std::array{file_, level_path_, load_path_}, "-") <= 1,
+                     "only one of PACKETS, --level and --load-model can be standard input");
+    }
+
+    [[nodiscard]] TrackerOptions options_for(const std::deque<Packet>& packets, std::size_t entities) const {
+        const Vec3 up{up_ == "x" ? 1.0 : 0, up_ == "y" ? 1.0 : 0, up_ == "z" ? 1.0 : 0};
+        TrackerOptions options{.max_entities = static_cast<std::uint32_t>(entities),
+                               .history = 64,
+                               .model = model(),
+                               .blend = named<Blend>(blends_, blend_),
+                               .estimate_clock = estimate_clock_,
+                               .up = up,
+                               .lessons_per_second = lessons_.value_or(0)};
+        const auto has_angle = [](const Packet& packet) { return packet.view[0] || packet.view[1]; };
+        if (std::ranges::any_of(packets, has_angle)) lab::declare_view(options);
+        if (std::ranges::none_of(packets, [](const Packet& packet) { return packet.view[0].has_value(); }))
+            options.view.yaw.reset();
+        // A yaw of 0 looks along the axis that comes after up.
+        if (up != Vec3{}) options.view.forward = {up.z, up.x, up.y};
+        return options;
+    }
+
+    void give_level(Tracker& tracker, const std::deque<Packet>& packets) {
+        MaterialNames materials;
+        const Mesh mesh = read_level(level_path_, materials).mesh;
+        const Vec3 centre = (mesh.low() + mesh.high()) / 2;
+        const double reach = length(mesh.high() - mesh.low());
+        if (std::ranges::none_of(packets, [&](const Packet& p) { return length(p.position - centre) < reach; }))
+            warn(level_path_ + " is far from every packet; check that it has their axes and units");
+        if (model() != Model::learned) return;
+        level_ = *Scene::create({.max_colliders = 1, .max_parts = 0, .history = 0});
+        expect_ok(level_.add_mesh(mesh).status, level_path_);
+        expect_ok(tracker.set_level(&level_), level_path_);
+    }
 
     static std::string refusal(const std::string& name, const Packet& packet, Status status) {
         if (status != Status::bad_time)
@@ -149,9 +218,12 @@ private:
     std::vector<std::string> models_{"hold", "linear", "quadratic", "learned"},
         blends_{"fade", "projective", "hermite", "snap"};
     std::string file_, method_ = "delayed", model_ = "learned", blend_ = "fade", up_ = "z";
+    std::string level_path_, load_path_, save_path_;
+    std::optional<double> lessons_ = 1600;  ///< Enough for 64 entities, however often they are sent.
     std::optional<double> rate_ = 60, ahead_ = 0, radius_;
     bool estimate_clock_ = false;
     std::vector<Cached> cache_;
+    Scene level_;
 };
 
 }  // namespace

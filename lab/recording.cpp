@@ -1,7 +1,6 @@
 #include "lab/recording.hpp"
 
 #include <cmath>
-#include <numbers>
 #include <utility>
 
 #include "lab/ids.hpp"
@@ -61,7 +60,7 @@ Loaded<Recording> read_recording(const Source& source, Views views) {
     table.optional("qw");
 
     const auto angle_in = [&](Table::Column column) {
-        return views == Views::read ? std::remainder(table.number(column, 0), 360) * (std::numbers::pi / 180) : 0;
+        return views == Views::read ? view_angle(table.number(column, 0)) : 0;
     };
 
     Ids ids;

@@ -6,6 +6,7 @@
 
 #include "deadeye/snapshot.hpp"
 #include "lab/table.hpp"
+#include "lab/views.hpp"
 
 namespace deadeye::lab {
 
@@ -37,9 +38,6 @@ struct Recording {
     double duration = 0;
     bool has_view = false;
 };
-
-/// What is not needed is not read, so that it cannot be a fault.
-enum class Views : std::uint8_t { ignore, read };
 
 /// Reads `t,x,y[,z]`, with `id`, `epoch`, `yaw` and `pitch` if they are there.
 Loaded<Recording> read_recording(const Source& source, Views views = Views::ignore);

@@ -13,6 +13,8 @@ namespace {
 constexpr double tick = 1. / 60, shot_interval = 0.2, longest_flight = 10;
 // A stream takes no snapshot that is over 30 s old.
 constexpr double oldest_published = 29;
+// Enough for 64 entities, however often they are sent.
+constexpr double lessons_per_second = 1600;
 enum Strategy : std::uint8_t { direct, lead, lead_quadratic, expected, likeliest, strategy_count };
 
 /// A life that is under way.
@@ -74,8 +76,12 @@ private:
     Status set_up() {
         const auto entities = static_cast<std::uint32_t>(recording_.ids.size());
         for (const Model model : {Model::linear, Model::quadratic, Model::learned}) {
-            Result<Tracker> tracker = Tracker::create(
-                {.max_entities = entities, .model = model, .max_extrapolation = options_.threshold ? 1.25 : 0.25});
+            TrackerOptions options{.max_entities = entities,
+                                   .model = model,
+                                   .max_extrapolation = options_.threshold ? 1.25 : 0.25,
+                                   .lessons_per_second = lessons_per_second};
+            if (recording_.has_view) declare_view(options);
+            Result<Tracker> tracker = Tracker::create(options);
             if (!tracker) return tracker.status;
             trackers_.push_back(std::move(*tracker));
         }
@@ -95,7 +101,9 @@ private:
                                              .max_colliders = entities + 1,
                                              .history = 0});
         world_ = std::move(*world);
-        return world && options_.level ? world_.add_mesh(options_.level).status : world.status;
+        if (!world || !options_.level) return world.status;
+        const Status status = world_.add_mesh(options_.level).status;
+        return status == Status::ok ? trackers_.back().set_level(&world_.scene()) : status;
     }
 
     Status play_tick(double now, double end) {

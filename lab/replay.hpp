@@ -20,7 +20,8 @@ struct ReplayOptions {
     Vec3 turret{};
     double speed = 1, half_angle = 0;
     double radius = 1;  ///< Of each entity.
-    /// With a level, walls stop shots, and each entity is also shot at from another that can see it.
+    /// With a level, walls stop shots, the learner knows them, and each entity is also shot at from another that can
+    /// see it.
     Mesh level{};
     bool has_turret = true;
     std::optional<WireOptions> wire{};  ///< If set, snapshots travel through a stream.

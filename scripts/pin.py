@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Pin the self-check to what build/deadeye computes now. Raise simulation_version in the same commit."""
+"""Pin the self-check to what build/deadeye computes now. Raise simulation_version in the same commit,
+unless only the learner has changed."""
 
 import re
 import subprocess

@@ -25,7 +25,7 @@ $(OUT)/core.a: $(CORE)
 
 $(CORE): FLAGS += -Isrc -DDEADEYE_EXPORTS
 # Size comes first, but for the loops that run for every projectile or snapshot.
-$(filter-out $(addprefix %/,screening.o recall.o network.o),$(CORE)) $(LAB): FLAGS += -Oz
+$(filter-out $(addprefix %/,screening.o jobs.o),$(CORE)) $(LAB): FLAGS += -Oz
 $(LAB): FLAGS += -I. -isystem $(OUT)/include -DFMT_HEADER_ONLY
 $(LAB): | $(OUT)/include
 

@@ -3,10 +3,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <span>
 
 #include "deadeye/allocator.hpp"
+#include "deadeye/cast.hpp"
 #include "deadeye/snapshot.hpp"
 #include "deadeye/status.hpp"
 
@@ -18,6 +20,16 @@ enum class Blend : std::int32_t {
     projective,  ///< Projective velocity blending.
     hermite,     ///< A cubic that keeps both position and velocity continuous.
     snap,        ///< At once.
+};
+
+/// Which of the game's values say where an entity looks, for `Model::learned`. Each is an index into
+/// `TrackerOptions::values`, of an angle in radians. Either may be left out.
+struct ViewValues {
+    std::optional<std::uint32_t> yaw{};    ///< About up.
+    std::optional<std::uint32_t> pitch{};  ///< From the level. It may be positive upwards or downwards.
+    Vec3 forward{1, 0, 0};                 ///< Where a yaw of 0 looks.
+    /// A rising yaw turns `forward` towards cross(up, forward), as from +x to +y with z up. This reverses that.
+    bool clockwise = false;
 };
 
 struct TrackerOptions {
@@ -45,6 +57,18 @@ struct TrackerOptions {
     /// it for a sender that just stops sending when something stops.
     bool settles = false;
     std::span<const GameValue> values{};  ///< Copied. Every snapshot must then have a number for each.
+    ViewValues view{};
+    /// For `learned`: the most snapshots a second that are analysed in full and learned from, 0 to 100,000. The rest
+    /// are rationed to a far cheaper prediction. For none to be, allow a little over the entities times their send
+    /// rate.
+    double lessons_per_second = 200;
+};
+
+/// What `Model::learned` has done since its tracker was created.
+struct LearningProgress {
+    std::uint64_t snapshots = 0;  ///< That were an entity's newest when they arrived.
+    std::uint64_t rationed = 0;   ///< Those of them that were over `lessons_per_second`.
+    std::uint64_t lessons = 0;    ///< Those whose outcome has been learned from, which takes 1.25 s to know.
 };
 
 /// What a tracker makes of its sender's clock, in seconds.
@@ -58,6 +82,12 @@ struct ClockEstimate {
 
 namespace detail {
 
+/// What walls have done to a predicted path. Not part of the API.
+struct Confinement {
+    std::uint8_t straight = 0;  ///< A bit for each stretch between horizons that has no room to curve.
+    double halt = std::numeric_limits<double>::infinity();  ///< Seconds from its start until it ends at a wall.
+};
+
 /// What a Prediction holds. Not part of the API.
 struct Course {
     double time = 0;  ///< Local.
@@ -66,6 +96,7 @@ struct Course {
     std::array<Vec3, 8> mean_velocities{};  ///< From the start to each of the learner's horizons.
     std::array<double, 8> errors{};
     std::optional<Vec3> turning_acceleration{};  ///< In place of the mean velocities.
+    Confinement confinement{};
 };
 
 }  // namespace detail
@@ -74,6 +105,8 @@ template <Vector V>
 class BasicTracker;
 template <Vector V>
 class BasicStreamReceiver;
+template <Vector V>
+class BasicScene;
 
 /// Where an entity is predicted to go. It is a plain value, and takes times on the local clock.
 template <Vector V>
@@ -87,7 +120,7 @@ public:
     [[nodiscard]] BasicBody<V> start() const {
         return {vec_cast<V>(course_.start.position), vec_cast<V>(course_.start.velocity)};
     }
-    /// From 1.25 s after its start, it keeps its velocity, unless the model is `turning`.
+    /// From 1.25 s after its start, it keeps its velocity, unless the model is `turning` or it meets a wall.
     [[nodiscard]] V position(double at) const;
     /// The root mean square distance from the truth that such predictions have had. 0 without `learned`, or before
     /// any has been checked.
@@ -144,6 +177,22 @@ public:
     /// The path most likely to be within `radius` of the entity at local time `at`. Without `learned`, the expected
     /// one.
     Result<BasicPrediction<V>> likeliest(EntityId id, double at, double radius) const;
+
+    /// Gives `Model::learned` the walls of a scene that have one of the `mask` layers, or with null takes them away.
+    /// It learns how entities move among them, and from each entity's next snapshot on predicts no path through one.
+    /// With another model it is `bad_option`.
+    ///
+    /// The tracker keeps the pointer, so the scene must stay where it is until it is taken away or the tracker is last
+    /// used. `receive`, `present`, `expected` and `likeliest` read it as it then is: change it between those calls.
+    Status set_level(const BasicScene<V>* scene, std::uint32_t mask = all_layers);
+    /// Writes what `Model::learned` knows, in under 6 MB that load on every platform. If they do not fit it is `full`,
+    /// with the size in `needed`. With another model it is `bad_option`.
+    Written<std::uint8_t> save_model(std::span<std::uint8_t> bytes) const;
+    /// Replaces what `Model::learned` knows, and keeps the entities. Any bytes are safe to try: what is not a whole,
+    /// undamaged model is `malformed`, `wrong_version`, `truncated` or `damaged`, and changes nothing. A model from a
+    /// tracker with other dimensions, or another `up` than this one was given, is `does_not_fit`.
+    Status load_model(std::span<const std::uint8_t> bytes);
+    [[nodiscard]] LearningProgress learning_progress() const;
 
     /// With the delay of group 0.
     [[nodiscard]] ClockEstimate clock() const;

@@ -195,6 +195,7 @@ struct Module {
 };
 
 // A change to any of these needs a new simulation_version, and to a spread or the codec a new format_version too.
+// The exception is a change to the learner alone, in "track": only the receiver runs it, so no two machines must agree.
 constexpr std::array<Module, 10> modules{{
     {"math", check_math, 0xa4a9aacbcc65d299},
     {"lead", [](Bench& bench) { check_leads<float>(bench), check_leads<double>(bench); }, 0x0f2a4371ec6aa9dd},

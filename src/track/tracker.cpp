@@ -1,5 +1,6 @@
 #include "deadeye/tracker.hpp"
 
+#include "track/learn/model_file.hpp"
 #include "track/tracker_core.hpp"
 
 namespace deadeye {
@@ -21,7 +22,16 @@ Status check_options(const TrackerOptions& options) {
     DEADEYE_TRY(check_time_scale(options.time_scale));
     DEADEYE_TRY(require(within(options.groups, 1, max_groups), Status::bad_group));
     DEADEYE_TRY(check(options.values));
-    return require(is_finite(options.up), Status::bad_direction);
+    for (const std::optional<std::uint32_t>& index : {options.view.yaw, options.view.pitch})
+        DEADEYE_TRY(require(!index || *index < options.values.size(), Status::bad_game_value));
+    DEADEYE_TRY(require(within(options.lessons_per_second, 0, 1e5), Status::bad_capacity));
+    return require(is_finite(options.up) && is_finite(options.view.forward), Status::bad_direction);
+}
+
+Status check_learns(const Block& memory) {
+    const auto* core = core_of<TrackerCore>(memory);
+    DEADEYE_TRY(require(core != nullptr, Status::not_created));
+    return require(core->learns(), Status::bad_option);
 }
 
 /// Answers with `read(core, slot)` if the entity is known.
@@ -44,7 +54,7 @@ V BasicPrediction<V>::position(double at) const {
     if (const std::optional<Vec3>& acceleration = course_.turning_acceleration)
         return vec_cast<V>(reckon(Model::turning, {position, velocity, *acceleration}, elapsed).position);
     const auto mean_velocity = [&](std::size_t k) { return course_.mean_velocities[k]; };
-    return vec_cast<V>(follow(course_.start, mean_velocity, elapsed).position);
+    return vec_cast<V>(follow(course_.start, mean_velocity, course_.confinement, elapsed).position);
 }
 
 template <Vector V>
@@ -142,6 +152,32 @@ Result<BasicPrediction<V>> BasicTracker<V>::likeliest(EntityId id, double at, do
     return read_entity(memory_, id, [&](const TrackerCore& core, std::uint32_t slot) {
         return BasicPrediction<V>(core.predict(slot, at, radius));
     });
+}
+
+template <Vector V>
+Status BasicTracker<V>::set_level(const BasicScene<V>* scene, std::uint32_t mask) {
+    DEADEYE_TRY(check_learns(memory_));
+    if (scene) DEADEYE_TRY(require(scene->cast({}).status != Status::not_created, Status::not_created));
+    core_of<TrackerCore>(memory_)->learner().set_level(level_of(scene, mask));
+    return Status::ok;
+}
+
+template <Vector V>
+Written<std::uint8_t> BasicTracker<V>::save_model(std::span<std::uint8_t> bytes) const {
+    DEADEYE_TRY(check_learns(memory_));
+    return ModelFile::save(core_of<TrackerCore>(memory_)->learner(), V::dimensions, bytes);
+}
+
+template <Vector V>
+Status BasicTracker<V>::load_model(std::span<const std::uint8_t> bytes) {
+    DEADEYE_TRY(check_learns(memory_));
+    return ModelFile::load(core_of<TrackerCore>(memory_)->learner(), V::dimensions, bytes);
+}
+
+template <Vector V>
+LearningProgress BasicTracker<V>::learning_progress() const {
+    auto* core = core_of<TrackerCore>(memory_);
+    return core ? core->learner().progress() : LearningProgress{};
 }
 
 template <Vector V>

@@ -33,7 +33,7 @@ TrackerCore::TrackerCore(const TrackerOptions& options)
       timelines_(options.max_entities, options.history, true, values_.size()),
       pace_(options.time_scale),
       clock_(options.estimate_clock, options.least_latency * options.time_scale),
-      learner_(options.model == Model::learned ? options.max_entities : 0, options.up) {}
+      learner_(options) {}
 
 void TrackerCore::lay_out(Arena& arena) {
     values_.lay_out(arena);
@@ -143,7 +143,7 @@ void TrackerCore::take_newest(std::uint32_t slot, const Snapshot& snapshot, doub
     const double sender_arrival = arrival - clock_.offset();
     entity.transit = larger(sender_arrival - snapshot.time, 0.0);
     estimate_motion(slot, snapshot);
-    if (options_.model == Model::learned) learner_.observe(slot, timeline.newest(), continues, sender_arrival);
+    if (learns()) learner_.observe(slot, timeline.newest(), snapshot.values, continues, sender_arrival);
 
     entity.correction = {sender_now()};
     if (!blends) return;
@@ -265,7 +265,8 @@ View TrackerCore::unblended(std::uint32_t slot, double time) const {
             : reckon(options_.model, {knot.body.position, entity.velocity, entity.acceleration}, coasting.elapsed);
     // The learner expects a standing player to move off. In a silence, it has evidently not.
     if (options_.model == Model::learned && coasting.left < 1 && knot.body.velocity == Vec3{})
-        body.position = knot.body.position + (body.position - knot.body.position) * coasting.left;
+        body.position = learner_.reach(knot.body.position,
+                                       knot.body.position + (body.position - knot.body.position) * coasting.left);
     const Quat rotation =
         knot.has_rotation ? after(timeline.newest_spin(), options_.model == Model::hold ? 0 : coasting.elapsed).rotation
                           : Quat{};
@@ -282,7 +283,8 @@ View TrackerCore::present(std::uint32_t slot) const {
     View view = unblended(slot, sender_now());
     const auto& [time, offset, turn] = entities_[slot].correction;
     const Remainder left = remainder_of(options_.blend, options_.blend_time, larger(view.time - time, 0.0));
-    view.position += offset.position * left.offset + offset.velocity * left.velocity;
+    const Vec3 blended = view.position + (offset.position * left.offset + offset.velocity * left.velocity);
+    view.position = learner_.reach(view.position, blended);
     view.velocity += offset.position * left.offset_rate + offset.velocity * left.velocity_rate;
     if (turn != Vec3{}) view.rotation = then(view.rotation, rotation_by(turn * left.offset));
     return view;

@@ -45,6 +45,9 @@ public:
     }
     [[nodiscard]] double shown_time(std::uint32_t slot) const { return playouts_[entities_[slot].group].shown_time(); }
 
+    [[nodiscard]] bool learns() const { return options_.model == Model::learned; }
+    Learner& learner() { return learner_; }
+
     [[nodiscard]] std::uint32_t groups() const { return options_.groups; }
     [[nodiscard]] ClockEstimate clock(std::uint32_t group) const;
     [[nodiscard]] double game_time() const { return game_time_; }

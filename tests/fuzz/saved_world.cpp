@@ -3,22 +3,22 @@
 
 #include <cstdlib>
 
-#include "math/hasher.hpp"
 #include "support/mixed_game.hpp"
+#include "support/saved_bytes.hpp"
 
 using namespace deadeye;
 
 namespace {
 
-using Bytes = std::vector<std::uint8_t>;
+using testing::SavedBytes;
 
-Bytes saved(const World& world) {
-    Bytes bytes(world.save({}).needed);
+SavedBytes saved(const World& world) {
+    SavedBytes bytes(world.save({}).needed);
     world.save(bytes);
     return bytes;
 }
 
-Bytes saved_game(const testing::MixedGame& game) {
+SavedBytes saved_game(const testing::MixedGame& game) {
     World world = game.empty_world();
     game.furnish(world);
     std::vector<Event> room(999);
@@ -30,24 +30,15 @@ Bytes saved_game(const testing::MixedGame& game) {
     return saved(world);
 }
 
-void seal(Bytes& bytes) {
-    constexpr std::size_t checksum_size = 8;
-    const std::size_t size = bytes.size() - checksum_size;
-    detail::Hasher checksum;
-    checksum.add(std::span(bytes).first(size));
-    for (std::size_t i = 0; i < checksum_size; ++i)
-        bytes[size + i] = static_cast<std::uint8_t>(checksum.value() >> 8 * i);
-}
-
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     static const testing::MixedGame game(2, 1);
-    static const Bytes original = saved_game(game);
-    Bytes bytes = original;
+    static const SavedBytes original = saved_game(game);
+    SavedBytes bytes = original;
     for (std::size_t i = 0; i + 3 <= size && i < 24; i += 3)
         bytes[(data[i] * 256U + data[i + 1]) % bytes.size()] = data[i + 2];
-    seal(bytes);
+    testing::seal(bytes);
 
     World world = game.empty_world(200);
     const std::uint64_t before = world.hash();

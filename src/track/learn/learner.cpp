@@ -3,41 +3,68 @@
 namespace deadeye::detail {
 namespace {
 
-// A trail holds 2 s of past and the last horizon of future, at this spacing or more.
+// A trail holds 2 s of past, at this spacing or more. Snapshots that are closer would only repeat a lesson.
 constexpr double trail_spacing = 0.04;
-constexpr std::uint32_t trail_length = 84;
-// Enough for every snapshot of ten entities at 20 Hz.
-constexpr double lessons_per_second = 200, recalls_per_second = 200;
+constexpr std::uint32_t trail_length = 52;
+// A lesson waits for the last horizon, and then for a snapshot to arrive. There is room for it to wait this long.
+constexpr double longest_wait = 1.6;
+// A lesson is remembered when it is this old, since what was done just now is what is likeliest to be done again. So
+// the end of a life is not lost either.
+constexpr double earliest_recall = 0.5;
+// The blend and the scoreboard have few numbers to learn, and gain nothing from more trials than this.
+constexpr double trials_per_second = 100;
 // Faster than this many usual speeds is a glitch or an unmarked teleport, and would swamp the least squares.
-constexpr double wild = 20;
+constexpr float wildest_speed = 20;
 
-bool is_sound(const Outcome& outcome) {
-    return std::ranges::all_of(outcome, [](const Vec3f& mean) { return is_finite(mean); });
+/// Room for what `entities` can open while one waits, at no more than `per_second` in all.
+std::uint32_t room_for(std::uint32_t entities, double per_second) {
+    // A few entities may be sent seldom, and then their lessons wait for longer.
+    constexpr double spare = 32;
+    return entities > 0
+               ? static_cast<std::uint32_t>(smaller(entities / trail_spacing, per_second) * longest_wait + spare)
+               : 0;
+}
+
+template <class Numbers>
+bool is_within(const Numbers& numbers, float limit) {
+    const auto row = std::bit_cast<std::array<float, sizeof(Numbers) / sizeof(float)>>(numbers);
+    return std::ranges::all_of(row, [&](float number) { return abs(number) <= limit; });
 }
 
 }  // namespace
 
-Learner::Learner(std::uint32_t entities, const Vec3& up)
-    : entities_(entities),
-      trails_(entities, trail_length, false),
-      up_(unit_or(up, {0, 0, 1})),
-      guesses_up_(up == Vec3{}) {}
+Learner::Learner(const TrackerOptions& options)
+    : entities_(options.model == Model::learned ? options.max_entities : 0),
+      lesson_room_(room_for(entities_, options.lessons_per_second)),
+      trial_room_(room_for(entities_, trials_per_second)),
+      lessons_per_second_(options.lessons_per_second),
+      view_(options.view),
+      trails_(entities_, trail_length, false),
+      up_(unit_or(options.up, {0, 0, 1})),
+      is_up_given_(options.up != Vec3{}),
+      guesses_up_(!is_up_given_) {}
 
 void Learner::lay_out(Arena& arena) {
     trails_.lay_out(arena);
-    pupils_ = arena.take<Pupil>(entities_);
-    predictor_ = arena.take<Predictor>(entities_ > 0 ? 1 : 0);
+    subjects_ = arena.take<Subject>(entities_);
+    sightings_ = arena.take<Sighting>(entities_);
+    lessons_ = arena.take<Lesson>(lesson_room_);
+    lesson_starts_ = arena.take<LessonStart>(lesson_room_);
+    trials_ = arena.take<Trial>(trial_room_);
+    predictor_ = entities_ > 0 ? arena.take_on_cache_line<Predictor>(1) : nullptr;
 }
 
-bool Learner::Ration::take(double now, double per_second) {
-    left = smaller(left + abs(now - time) * per_second, per_second / 8);
+bool Learner::Budget::take(double now, double per_second) {
+    // What is saved up covers a burst of two or three packets.
+    const double most = larger(per_second / 8, 1.0);
+    left = smaller(left + larger(now - time, 0.0) * per_second, most);
     time = now;
-    if (left < 1) return false;
+    if (left < 1 || per_second == 0) return false;
     --left;
     return true;
 }
 
-Surroundings Learner::surroundings() const { return {up_, origin_, std::clamp(sqrt(mean_square_speed_), 1e-15, 1e15)}; }
+Bearings Learner::bearings() const { return {up_, origin_, std::clamp(sqrt(mean_square_speed_), 1e-15, 1e15)}; }
 
 // Over a second or so, things go farther across than up. Motion in a plane is taken as seen from the side if it is much
 // flatter than it is wide, and otherwise as seen from above.
@@ -50,56 +77,159 @@ void Learner::guess_up(const Vec3& travel) {
     insertion_sort(std::span(axes), [](const auto& a, const auto& b) { return a.first < b.first; });
     const bool from_the_side = axes[0].first < 1e-9 * axes[1].first && axes[1].first < 0.6 * axes[2].first;
     const Vec3 up = axes[from_the_side ? 1 : 0].second;
-    if (std::exchange(up_, up) != up) predictor_->forget();
+    if (std::exchange(up_, up) == up) return;
+    predictor_->forget();
+    physique_ = {};
+    drop_lessons();
 }
 
-void Learner::study(std::uint32_t slot, double now) {
-    const Timeline trail = trails_[slot];
-    Pupil& pupil = pupils_[slot];
-    const double ripe = trail.newest().time - horizons.back();
-    if (ripe < pupil.learned_until + trail_spacing || !lessons_.take(now, lessons_per_second)) return;
-    // The earliest that is not yet studied, unless the ration has left several waiting.
-    std::uint32_t i = trail.knot_before(ripe);
-    for (int back = 0; back < 2 && i > 0 && trail[i - 1].time > pupil.learned_until; ++back) --i;
-    if (trail[i].time > ripe || trail[i].time <= pupil.learned_until) return;
-    pupil.learned_until = trail[i].time;
-
-    const Situation situation = situation_at(trail, i, surroundings());
-    const Outcome outcome = outcome_after(trail, i, situation.heading);
-    const double limit = wild * surroundings().usual_speed;
-    const bool is_tame =
-        std::ranges::all_of(situation.features, [&](float feature) { return abs(feature) <= limit; }) &&
-        std::ranges::all_of(outcome, [&](const Vec3f& mean) { return norm(lift(mean)) <= limit; });
-    if (!is_tame || mean_square_speed_ == 0) return;
-    predictor_->learn(situation, outcome, context(slot, trail[i].time));
-    if (guesses_up_) guess_up(lift(situation.heading.world(outcome.back())));
+void Learner::drop_lessons() {
+    for (Lesson& lesson : std::span(lessons_, lesson_room_)) lesson.number = 0;
 }
 
-void Learner::observe(std::uint32_t slot, const Knot& knot, bool continues, double now) {
+void Learner::extend_trail(std::uint32_t slot, const Knot& knot, bool continues) {
     Timeline trail = trails_[slot];
-    // A stall leaves a gap that no curve can be trusted across.
-    if (!continues || knot.time - trail.newest().time > horizons.back()) {
+    if (!continues) {
         trail.clear();
-        pupils_[slot].learned_until = knot.time - trail_spacing;
+        subjects_[slot] = {.last_lesson_time = -infinity};
     }
     if (trail.size() > 1 && trail.newest().time - trail[trail.size() - 2].time < trail_spacing) trail.drop_newest();
     trail.insert({.time = knot.time, .position = knot.body.position, .velocity = knot.body.velocity});
+}
 
-    const double speed_squared = dot(knot.body.velocity, knot.body.velocity);
-    if (mean_square_speed_ == 0) origin_ = knot.body.position;
-    speeds_ = smaller(speeds_ + 1, 4096.0);
-    mean_square_speed_ +=
-        ((mean_square_speed_ > 0 ? smaller(speed_squared, square(wild) * mean_square_speed_) : speed_squared) -
-         mean_square_speed_) /
-        speeds_;
-    study(slot, now);
+void Learner::measure_speed(const Body& body) {
+    constexpr double most_speeds = 4096;
+    double speed_squared = dot(body.velocity, body.velocity);
+    if (mean_square_speed_ == 0)
+        origin_ = body.position;
+    else
+        speed_squared = smaller(speed_squared, square(wildest_speed) * mean_square_speed_);
+    speeds_ = smaller(speeds_ + 1, most_speeds);
+    mean_square_speed_ += (speed_squared - mean_square_speed_) / speeds_;
+}
 
-    const Situation situation = situation_at(trail, trail.size() - 1, surroundings());
-    Outcome& ready = pupils_[slot].ready;
-    ready = recalls_.take(now, recalls_per_second) ? predictor_->expected(situation, context(slot, knot.time)).outcome
-                                                   : predictor_->quick(situation);
-    for (Vec3f& mean : ready) mean = situation.heading.world(mean);
-    if (!is_sound(ready)) ready.fill(vec_cast<Vec3f>(knot.body.velocity));
+/// `interval` is the time since its last snapshot, or 0.
+void Learner::follow_gaze(Subject& subject, std::span<const double> values, double interval) const {
+    Gaze& gaze = subject.gaze;
+    if (view_.pitch) gaze.pitch = static_cast<float>(sincos(values[*view_.pitch]).sin);
+    if (!view_.yaw) return;
+    const Vec3 fallback = perpendicular(up_);
+    const Vec3 ahead = unit_or(without_part_along(view_.forward, up_), fallback);
+    const auto [sin, cos] = sincos(view_.clockwise ? -values[*view_.yaw] : values[*view_.yaw]);
+    const Vec3 direction = ahead * cos + cross(up_, ahead) * sin;
+    if (interval > 0) {
+        const Vec3 before = lift(gaze.direction);
+        const double turn = atan2(dot(cross(before, direction), up_), dot(before, direction)) / larger(interval, 1e-3);
+        // The smoothed rate follows over about a sixth of a second.
+        gaze.turn = static_cast<float>(turn);
+        gaze.earlier_turn += static_cast<float>((turn - gaze.earlier_turn) * interval / (interval + 0.15));
+    }
+    gaze.direction = vec_cast<Vec3f>(direction);
+}
+
+/// Fills in the inputs that are not of the entity's own motion.
+void Learner::look_around(std::uint32_t slot, Situation& situation) const {
+    // One that has been silent for longer has probably gone.
+    constexpr double longest_silence = 0.5;
+    const Sighting& own = sightings_[slot];
+    Vec3f offset, velocity;
+    float least = FLT_MAX;
+    for (const Sighting& other : std::span(sightings_, slots_used_)) {
+        const auto age = static_cast<float>(own.time - other.time);
+        const Vec3f apart = other.place + other.velocity * age - own.place;
+        if (&other == &own || !(abs(age) < longest_silence && dot(apart, apart) < least)) continue;
+        least = dot(apart, apart);
+        offset = apart;
+        velocity = other.velocity;
+    }
+    const Gaze& gaze = subjects_[slot].gaze;
+    situation.inputs.rival = rival_inputs(situation, offset, velocity);
+    situation.inputs.view = view_inputs(situation, gaze);
+    if (level_)
+        level_.sense(level_, {trails_[slot].newest().body.position, gaze.direction, offset}, physique_, situation);
+}
+
+void Learner::open_lesson(std::uint32_t slot, const Situation& situation, const Analysis& analysis, double now) {
+    Subject& subject = subjects_[slot];
+    const Knot& knot = trails_[slot].newest();
+    if (knot.time < subject.last_lesson_time + trail_spacing || mean_square_speed_ == 0) return;
+    if (!is_within(situation.inputs, wildest_speed * situation.usual_speed)) return;
+    if (level_) level_.measure(level_, knot.body.position, situation, physique_);
+
+    const std::uint64_t number = ++lessons_opened_;
+    Lesson& lesson = lessons_[number % lesson_room_];
+    lesson = {.number = number, .previous = subject.last_lesson, .time = knot.time};
+    lesson_starts_[number % lesson_room_] = {knot.body.position, situation};
+    subject.last_lesson = number;
+    subject.last_lesson_time = knot.time;
+    if (!trial_budget_.take(now, trials_per_second)) return;
+    lesson.trial = ++trials_opened_;
+    predictor_->open_trial(situation, analysis, trials_[lesson.trial % trial_room_]);
+}
+
+/// Takes the entity's lessons as far as its trail now allows. `is_last` says that the trail will get no longer.
+void Learner::study(std::uint32_t slot, bool is_last) {
+    const Timeline trail = trails_[slot];
+    for (std::uint64_t number = subjects_[slot].last_lesson; number != 0;) {
+        const auto place = static_cast<std::size_t>(number % lesson_room_);
+        Lesson& lesson = lessons_[place];
+        if (lesson.number != number || lesson.time < trail[0].time) return;
+        number = lesson.previous;
+        const double age = trail.newest().time - lesson.time;
+        const bool is_over = is_last || age >= horizons.back();
+        if (age < earliest_recall || (lesson.episode && !is_over)) continue;
+        if (is_over) lesson.number = 0;
+
+        const auto& [position, situation] = lesson_starts_[place];
+        const Sequel sequel = sequel_of(trail, lesson.time, position, situation.heading);
+        if (sequel.known == 0 || !is_within(sequel.outcome, wildest_speed * situation.usual_speed)) continue;
+        if (!lesson.episode) lesson.episode = predictor_->memorise(situation, sequel);
+        if (is_over) finish(lesson, situation, sequel);
+    }
+}
+
+void Learner::finish(const Lesson& lesson, const Situation& situation, const Sequel& sequel) {
+    if (lesson.trial != 0 && trials_opened_ - lesson.trial < trial_room_)
+        predictor_->judge(situation, trials_[lesson.trial % trial_room_], sequel);
+    predictor_->learn(situation, sequel, lesson.episode.value_or(0));
+    ++progress_.lessons;
+    if (guesses_up_) guess_up(lift(situation.heading.world(sequel.outcome[sequel.known - 1])));
+}
+
+Learner::Path Learner::path_of(const Outcome& outcome, const Heading& heading, const Body& start) const {
+    Path path;
+    for (std::size_t k = 0; k < horizon_count; ++k) path.means[k] = heading.world(outcome[k]);
+    if (!is_within(path.means, FLT_MAX)) path.means = steady(vec_cast<Vec3f>(start.velocity));
+    if (level_) level_.confine(level_, bearings(), start, path.means, path.confinement);
+    return path;
+}
+
+void Learner::observe(std::uint32_t slot, const Knot& knot, std::span<const double> values, bool continues,
+                      double now) {
+    const double interval = continues ? knot.time - trails_[slot].newest().time : 0;
+    // A stall leaves a gap that no curve can be trusted across.
+    const bool is_unbroken = continues && interval <= horizons.back();
+    if (!is_unbroken) study(slot, true);
+    extend_trail(slot, knot, is_unbroken);
+    measure_speed(knot.body);
+    follow_gaze(subjects_[slot], values, is_unbroken ? interval : 0);
+    sightings_[slot] = {vec_cast<Vec3f>(knot.body.position - origin_), vec_cast<Vec3f>(knot.body.velocity), knot.time};
+    slots_used_ = std::max(slots_used_, slot + 1);
+    study(slot, false);
+
+    Situation situation = situation_of(trails_[slot], bearings());
+    Outcome outcome;
+    ++progress_.snapshots;
+    if (analysis_budget_.take(now, lessons_per_second_)) {
+        look_around(slot, situation);
+        const Analysis analysis = predictor_->analyse(situation);
+        outcome = predictor_->expected(situation, analysis).outcome;
+        open_lesson(slot, situation, analysis, now);
+    } else {
+        outcome = predictor_->quick(situation);
+        ++progress_.rationed;
+    }
+    subjects_[slot].path = path_of(outcome, situation.heading, knot.body);
 }
 
 void Learner::fill_in(std::uint32_t slot, const Snapshot& snapshot) {
@@ -111,20 +241,22 @@ void Learner::fill_in(std::uint32_t slot, const Snapshot& snapshot) {
 }
 
 Body Learner::present(std::uint32_t slot, const Body& start, double elapsed) const {
-    return follow(start, [&](std::size_t k) { return lift(pupils_[slot].ready[k]); }, elapsed);
+    const Path& path = subjects_[slot].path;
+    return follow(start, [&](std::size_t k) { return lift(path.means[k]); }, path.confinement, elapsed);
 }
 
 void Learner::predict(std::uint32_t slot, double elapsed, std::optional<double> radius, Course& course) const {
-    const Timeline trail = trails_[slot];
-    const Situation situation = situation_at(trail, trail.size() - 1, surroundings());
-    const Predictor::Context now = context(slot, trail.newest().time);
-    const Predictor::Forecast forecast =
-        radius ? predictor_->likeliest(situation, now, elapsed, *radius) : predictor_->expected(situation, now);
-    const bool is_usable = is_sound(forecast.outcome);
-    for (std::size_t k = 0; k < horizon_count; ++k)
-        course.mean_velocities[k] =
-            is_usable ? lift(situation.heading.world(forecast.outcome[k])) : course.start.velocity;
-    if (is_usable) course.errors = forecast.errors;
+    Situation situation = situation_of(trails_[slot], bearings());
+    look_around(slot, situation);
+    const Analysis analysis = predictor_->analyse(situation);
+    const Predictor::Forecast forecast = radius ? predictor_->likeliest(situation, analysis, elapsed, *radius)
+                                                : predictor_->expected(situation, analysis);
+    const Path path = path_of(forecast.outcome, situation.heading, course.start);
+    for (std::size_t k = 0; k < horizon_count; ++k) {
+        course.mean_velocities[k] = lift(path.means[k]);
+        course.errors[k] = is_finite(forecast.errors[k]) ? forecast.errors[k] : 0;
+    }
+    course.confinement = path.confinement;
 }
 
 }  // namespace deadeye::detail

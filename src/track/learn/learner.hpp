@@ -1,55 +1,111 @@
 #pragma once
 
+#include "track/learn/level.hpp"
 #include "track/learn/predictor.hpp"
 
 namespace deadeye::detail {
 
-/// Keeps a few seconds' trail of each entity, feeds finished stretches of them to one shared Predictor, and rations
-/// that work so that its cost per second is bounded however many entities there are.
+/// Keeps a few seconds' trail of each entity, and one Predictor for them all.
+///
+/// A snapshot is analysed once, as it arrives. Its situation then waits as a lesson: it is remembered as soon as the
+/// nearer horizons are known, and finished at the last. That work has a budget, so its cost is bounded however many
+/// entities there are.
 class Learner {
 public:
-    /// With no entities it takes no memory.
-    Learner(std::uint32_t entities, const Vec3& up);
+    /// Unless the model is `learned`, it takes no memory.
+    explicit Learner(const TrackerOptions& options);
     void lay_out(Arena& arena);
 
-    /// Takes an entity's newest snapshot. `continues` is false for its first, and after a teleport.
-    void observe(std::uint32_t slot, const Knot& knot, bool continues, double now);
+    void set_level(const Level& level) { level_ = level; }
+
+    /// Takes an entity's newest snapshot, and the game's values in it. `continues` is false for its first, and after a
+    /// teleport.
+    void observe(std::uint32_t slot, const Knot& knot, std::span<const double> values, bool continues, double now);
     /// Takes one that was overtaken on the way.
     void fill_in(std::uint32_t slot, const Snapshot& snapshot);
 
-    /// The body `elapsed` seconds after its newest snapshot, from the outcome that `observe` left ready.
+    /// The body `elapsed` seconds after its newest snapshot, on the path that `observe` left ready.
     [[nodiscard]] Body present(std::uint32_t slot, const Body& start, double elapsed) const;
+    /// `to`, unless a wall is in the way from `from`.
+    [[nodiscard]] Vec3 reach(const Vec3& from, const Vec3& to) const {
+        return level_ ? level_.reach(level_, bearings(), from, to) : to;
+    }
     /// Fills in the prediction's course: the expected one, or with a radius the likeliest after `elapsed`.
     void predict(std::uint32_t slot, double elapsed, std::optional<double> radius, Course& course) const;
 
+    [[nodiscard]] const LearningProgress& progress() const { return progress_; }
+
 private:
-    struct Pupil {
-        Outcome ready;
-        double learned_until;
+    friend class ModelFile;
+
+    /// A predicted path, in the world's frame.
+    struct Path {
+        Outcome means;
+        Confinement confinement;
+    };
+    struct Subject {
+        Path path;
+        Gaze gaze;
+        double last_lesson_time;
+        std::uint64_t last_lesson;  ///< Its number, or 0.
+    };
+    /// An entity's newest snapshot, apart from the rest so that all can be searched quickly.
+    struct Sighting {
+        Vec3f place, velocity;
+        double time;
+    };
+    /// A situation that waits for its outcome. Lessons and trials are numbered from 1, and kept in rings.
+    struct Lesson {
+        std::uint64_t number;    ///< 0 once it is done with.
+        std::uint64_t previous;  ///< Of the same entity.
+        std::uint64_t trial;     ///< Or 0.
+        double time;
+        std::optional<std::uint32_t> episode{};  ///< Its index in the predictor's memory, once it is there.
+    };
+    struct LessonStart {
+        Vec3 position;
+        Situation situation;
     };
     /// Allows so many of something a second.
-    struct Ration {
-        double left = 0, time = 0;
+    struct Budget {
+        double left = infinity, time = 0;
         bool take(double now, double per_second);
     };
 
-    void study(std::uint32_t slot, double now);
+    void extend_trail(std::uint32_t slot, const Knot& knot, bool continues);
+    void measure_speed(const Body& body);
+    void follow_gaze(Subject& subject, std::span<const double> values, double interval) const;
+    void look_around(std::uint32_t slot, Situation& situation) const;
+    void open_lesson(std::uint32_t slot, const Situation& situation, const Analysis& analysis, double now);
+    void study(std::uint32_t slot, bool is_last);
+    void finish(const Lesson& lesson, const Situation& situation, const Sequel& sequel);
     void guess_up(const Vec3& travel);
-    [[nodiscard]] Surroundings surroundings() const;
-    [[nodiscard]] Predictor::Context context(std::uint32_t slot, double time) const {
-        return {slot, time, surroundings().usual_speed};
-    }
+    void drop_lessons();
+    [[nodiscard]] Path path_of(const Outcome& outcome, const Heading& heading, const Body& start) const;
+    [[nodiscard]] Bearings bearings() const;
 
-    std::uint32_t entities_;
+    std::uint32_t entities_, lesson_room_, trial_room_;
+    double lessons_per_second_;
+    ViewValues view_;
+    Level level_;
     Timelines trails_;
-    Pupil* pupils_ = nullptr;
+    Subject* subjects_ = nullptr;
+    Sighting* sightings_ = nullptr;
+    std::uint32_t slots_used_ = 0;
+    Lesson* lessons_ = nullptr;
+    LessonStart* lesson_starts_ = nullptr;
+    Trial* trials_ = nullptr;
+    std::uint64_t lessons_opened_ = 0, trials_opened_ = 0;
+    Budget analysis_budget_, trial_budget_;
+    LearningProgress progress_;
+
     Predictor* predictor_ = nullptr;
+    Physique physique_{};
     Vec3 up_, origin_{};
-    bool guesses_up_;
+    bool is_up_given_, guesses_up_;
     Vec3 travel_squares_{};
     std::uint64_t travels_ = 0;
     double mean_square_speed_ = 0, speeds_ = 0;
-    Ration lessons_, recalls_;
 };
 
 }  // namespace deadeye::detail

@@ -6,105 +6,152 @@ namespace deadeye::detail {
 namespace {
 
 using Floats = Pack<float>;
-constexpr float learning_rate = 2e-3F, weight_decay = 0.2F;
 
-/// sum += row * weight
-template <std::size_t size>
-void add_scaled(std::array<float, size>& sum, const std::array<float, size>& row, float weight) {
-    using N = Twin<Floats>;
-    for (std::size_t i = 0; i < size; i += width_of<N>) store(&sum[i], load<N>(&sum[i]) + load<N>(&row[i]) * N(weight));
-}
-
-Vec3f velocity_of(const Features& features) { return {features[0], features[1], features[2]}; }
+constexpr float learning_rate = 3e-3F;
+// Decay is strong while there are so few episodes that the network could learn them by heart, and then tends to this.
+constexpr float weight_decay = 0.2F;
+constexpr float early_decay_episodes = 1000;
+// About the inverse root of a layer's width, which keeps the size of the units from one layer to the next.
+constexpr float widest_first_weight = 0.15F;
+// In deviations. A collision or a knock-back should not count as dozens of ordinary lessons.
+constexpr float widest_input = 8, widest_error = 1.5F;
+// Scales follow as many episodes as are remembered.
+constexpr float most_measured = 8192;
+// Adam's energy, and the weights that predict, are means over about this many steps.
+constexpr float averaged_steps = 200;
+constexpr float least_variance = 1e-30F;
 
 }  // namespace
 
 void Network::reset() {
     std::memset(static_cast<void*>(this), 0, sizeof(*this));
-    for (std::uint32_t i = 0; i <= feature_count; ++i) {
-        for (std::uint32_t j = 0; j < hidden; ++j) {
-            const std::uint32_t word = random_words(0, i, j).first;
-            weights_.first[i][j] = (unit_interval<float>(&word) - 0.5F) * 0.4F;
-        }
+    // The last layer starts at 0, and so does what the network says.
+    for (std::uint32_t i = 0; i < starts[layer_count - 1]; ++i) {
+        const std::uint32_t word = random_words(0, i, 0U).first;
+        weights_[i] = (unit_interval<float>(&word) - 0.5F) * 2 * widest_first_weight;
     }
 }
 
-void Network::measure(const Example& example) {
-    measured_ = smaller(measured_ + 1, 8192.0F);
-    const Features& features = *example.features;
-    for (std::size_t i = 0; i < feature_count; ++i)
-        feature_squares_[i] += (features[i] * features[i] - feature_squares_[i]) / measured_;
-    // Every feature is a speed. One that is nearly always zero is not blown up to the size of the rest.
-    for (std::size_t i = 0; i < feature_count; ++i)
-        feature_scales_[i] = 1 / sqrt(feature_squares_[i] + 1e-3F * feature_squares_[0] + FLT_MIN);
-    for (std::size_t k = 0; k < horizon_count; ++k) {
-        const Vec3f change = (*example.outcome)[k] - velocity_of(features);
-        outcome_squares_[k] += (dot(change, change) / 3 - outcome_squares_[k]) / measured_;
+void Network::measure(const InputRow& inputs, const Outcome& change) {
+    measured_ = smaller(measured_ + 1, most_measured);
+    const float share = 1 / measured_;
+    // Every input is a speed. One that hardly varies is not blown up to the size of the rest.
+    const float floor = 1e-3F * (input_variances_[0] + input_means_[0] * input_means_[0]) + least_variance;
+    for (std::size_t i = 0; i < input_count; ++i) {
+        const float deviation = inputs[i] - input_means_[i];
+        input_means_[i] += deviation * share;
+        input_variances_[i] += (deviation * (inputs[i] - input_means_[i]) - input_variances_[i]) * share;
+        input_scales_[i] = 1 / sqrt(input_variances_[i] + floor);
     }
-}
-
-Network::Pass Network::forward(const Weights& weights, const Features& features) const {
-    Pass pass{};
-    for (std::size_t i = 0; i < feature_count; ++i)
-        pass.input[i] = std::clamp(features[i] * feature_scales_[i], -8.0F, 8.0F);
-    pass.input.back() = 1;
-    for (std::size_t i = 0; i <= feature_count; ++i) add_scaled(pass.activation, weights.first[i], pass.input[i]);
-    for (std::size_t j = 0; j < hidden; ++j)
-        add_scaled(pass.output, weights.second[j],
-                   pass.activation[j] = (pass.activation[j] + abs(pass.activation[j])) / 2);
-    return pass;
-}
-
-Outcome Network::operator()(const Features& features) const {
-    auto outcome = std::bit_cast<Outcome>(forward(averaged_, features).output);
     for (std::size_t k = 0; k < horizon_count; ++k)
-        outcome[k] = velocity_of(features) + outcome[k] * sqrt(outcome_squares_[k]);
-    return outcome;
+        change_variances_[k] += (dot(change[k], change[k]) / 3 - change_variances_[k]) * share;
 }
 
-void Network::train(std::span<const Example> batch) {
-    for (const Example& example : batch) {
-        const Pass pass = forward(weights_, *example.features);
-        auto errors = std::bit_cast<Outcome>(pass.output);
-        for (std::size_t k = 0; k < horizon_count; ++k) {
-            errors[k] -= ((*example.outcome)[k] - velocity_of(*example.features)) / sqrt(outcome_squares_[k] + FLT_MIN);
-            // A collision or a knock-back should not count as dozens of ordinary lessons.
-            errors[k] = errors[k] / sqrt(1 + dot(errors[k], errors[k]) / 9.0F);
-        }
-        const auto error = std::bit_cast<Outputs>(errors);
-        Hidden blame{};
-        for (std::size_t j = 0; j < hidden; ++j) {
-            if (pass.activation[j] == 0) continue;
-            add_scaled(gradient_.second[j], error, pass.activation[j]);
-            std::array<float, 4> sums{};
-            for (std::size_t k = 0; k < outputs; ++k) sums[k % 4] += weights_.second[j][k] * error[k];
-            blame[j] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
-        }
-        for (std::size_t i = 0; i <= feature_count; ++i) add_scaled(gradient_.first[i], blame, pass.input[i]);
+void Network::standardise(const InputRow& inputs, float* units) const {
+    for (std::size_t i = 0; i < input_count; i += width_of<Floats>) {
+        const Floats unit =
+            (load<Floats>(&inputs[i]) - load<Floats>(&input_means_[i])) * load<Floats>(&input_scales_[i]);
+        store(units + i, larger(smaller(unit, Floats(widest_input)), Floats(-widest_input)));
     }
+    units[offsetof(MotionInputs, constant) / sizeof(float)] = 1;
+}
 
-    steps_ = smaller(steps_ + 1, 4096.0F);
-    const Floats rate(learning_rate), kept(1 - learning_rate * weight_decay), energy_share(larger(1 / steps_, 0.005F)),
-        average_share(larger(smaller(8 / steps_, 1.0F), 0.01F));
-    // Tiny terms keep idle units out of the denormals, which are slow, and which some hosts flush.
-    const Floats tiny(1e-12F);
-    const auto step = [&](auto layer) {
-        for (std::size_t row = 0; row < (weights_.*layer).size(); ++row) {
-            for (std::size_t i = 0; i < (weights_.*layer)[row].size(); i += width_of<Floats>) {
-                const auto at = [&](Weights& weights) { return &(weights.*layer)[row][i]; };
-                const Floats gradient = load<Floats>(at(gradient_)) + tiny, energy = load<Floats>(at(energy_)),
-                             average = load<Floats>(at(averaged_));
-                const Floats momentum = load<Floats>(at(momentum_)) * Floats(0.9F) + gradient * Floats(0.1F),
-                             new_energy = energy + (gradient * gradient - energy) * energy_share;
-                const Floats weight =
-                    load<Floats>(at(weights_)) * kept - rate * momentum / sqrt(new_energy + Floats(1e-8F));
-                store(at(gradient_), Floats(0)), store(at(momentum_), momentum), store(at(energy_), new_energy);
-                store(at(weights_), weight), store(at(averaged_), average + (weight - average) * average_share);
-            }
+void Network::run_layer(const Weights& weights, std::size_t layer, const float* before, float* after,
+                        std::size_t rows) {
+    const std::size_t width = widths[layer + 1];
+    run_job(jobs::MatrixProduct{.left = before,
+                                .left_row_step = widths[layer],
+                                .left_column_step = 1,
+                                .right = &weights[starts[layer]],
+                                .result = after,
+                                .rows = rows,
+                                .depth = widths[layer],
+                                .columns = width});
+    if (layer + 1 == layer_count) return;
+    for (std::size_t i = 0; i < rows * width; i += width_of<Floats>)
+        store(after + i, larger(load<Floats>(after + i), Floats(0)));
+    for (std::size_t row = 1; row <= rows; ++row) after[row * width - 1] = 1;
+}
+
+Outcome Network::operator()(const InputRow& inputs) const {
+    std::array<Units<1>, layer_count + 1> units;
+    standardise(inputs, units[0].data());
+    for (std::size_t layer = 0; layer < layer_count; ++layer)
+        run_layer(averaged_, layer, units[layer].data(), units[layer + 1].data(), 1);
+    Outcome change;
+    std::memcpy(static_cast<void*>(&change), units.back().data(), sizeof(change));
+    for (std::size_t k = 0; k < horizon_count; ++k) change[k] = change[k] * sqrt(change_variances_[k]);
+    return change;
+}
+
+/// The slope of the pseudo-Huber loss.
+void Network::find_errors(const Batch& batch) {
+    errors_ = units_.back();
+    for (std::size_t k = 0; k < horizon_count; ++k) {
+        const float scale = 1 / sqrt(change_variances_[k] + least_variance);
+        for (std::size_t row = 0; row < batch_size; ++row) {
+            Vec3f& error = reinterpret_cast<Outcome&>(errors_[row * padded_outcome_size])[k];
+            error -= batch.changes[row][k] * scale;
+            error = error * (1 / sqrt(1 + dot(error, error) / (widest_error * widest_error)));
         }
-    };
-    step(&Weights::first);
-    step(&Weights::second);
+    }
+}
+
+/// From the errors of a layer's outputs: its gradient, and the errors of its inputs.
+void Network::pass_back(std::size_t layer) {
+    const std::size_t before = widths[layer];
+    const std::size_t after = widths[layer + 1];
+    run_job(jobs::MatrixProduct{.left = units_[layer].data(),
+                                .left_row_step = 1,
+                                .left_column_step = before,
+                                .right = errors_.data(),
+                                .result = &gradient_[starts[layer]],
+                                .rows = before,
+                                .depth = batch_size,
+                                .columns = after});
+    if (layer == 0) return;
+
+    // Turning the errors on their side is far cheaper than turning the weights.
+    for (std::size_t row = 0; row < batch_size; ++row) {
+        for (std::size_t i = 0; i < after; ++i) transposed_[i * batch_size + row] = errors_[row * after + i];
+    }
+    run_job(jobs::MatrixProduct{.left = &weights_[starts[layer]],
+                                .left_row_step = after,
+                                .left_column_step = 1,
+                                .right = transposed_.data(),
+                                .result = blame_.data(),
+                                .rows = before,
+                                .depth = after,
+                                .columns = batch_size});
+    for (std::size_t row = 0; row < batch_size; ++row) {
+        for (std::size_t i = 0; i < before; ++i) errors_[row * before + i] = blame_[i * batch_size + row];
+        errors_[row * before + before - 1] = 0;
+    }
+    for (std::size_t i = 0; i < batch_size * before; i += width_of<Floats>)
+        store(&errors_[i], select(load<Floats>(&units_[layer][i]) > Floats(0), load<Floats>(&errors_[i]), Floats(0)));
+}
+
+void Network::train(const Batch& batch) {
+    for (std::size_t row = 0; row < batch_size; ++row) standardise(batch.inputs[row], &units_[0][row * input_count]);
+    for (std::size_t layer = 0; layer < layer_count; ++layer)
+        run_layer(weights_, layer, units_[layer].data(), units_[layer + 1].data(), batch_size);
+    find_errors(batch);
+    for (std::size_t layer = layer_count; layer-- > 0;) pass_back(layer);
+
+    constexpr float most_steps = 1e6;
+    steps_ = smaller(steps_ + 1, most_steps);
+    age_ = smaller(age_ + 1, most_steps);
+    const float decay = weight_decay + early_decay_episodes / (measured_ + early_decay_episodes / 5);
+    run_job(jobs::AdamStep{.gradient = gradient_.data(),
+                           .weights = weights_.data(),
+                           .averaged = averaged_.data(),
+                           .momentum = momentum_.data(),
+                           .energy = energy_.data(),
+                           .count = weights_.size(),
+                           .rate = learning_rate,
+                           .kept = 1 - learning_rate * decay,
+                           .energy_share = larger(1 / steps_, 1 / averaged_steps),
+                           .average_share = std::clamp(8 / age_, 1 / averaged_steps, 1.0F)});
 }
 
 }  // namespace deadeye::detail

@@ -2,54 +2,49 @@
 
 namespace deadeye::detail {
 
-void Recall::add(const Situation& situation, const Episode& episode, const Origin& origin) {
-    for (std::size_t part = 0; part < key_size; ++part) {
-        keys_[by_move][next_ / block][part][next_ % block] = situation.move_key[part];
-        keys_[by_place][next_ / block][part][next_ % block] = situation.place_key[part];
-    }
-    episodes_[next_] = episode;
-    origins_[next_] = origin;
-    next_ = (next_ + 1) % capacity;
-    size_ = std::min(size_ + 1, capacity);
+void PackedInputs::pack(const Inputs& inputs) {
+    constexpr float most_steps = 32'000;
+    const auto row = std::bit_cast<InputRow>(inputs);
+    float largest = 1e-30F;
+    for (const float input : row) largest = larger(abs(input), largest);
+    step = largest / most_steps;
+    for (std::size_t i = 0; i < input_count; ++i) steps[i] = static_cast<std::int16_t>(row[i] / step);
 }
 
-Neighbours Recall::nearest(Index index, const Key& key, std::uint32_t slot, double time) const {
-    using N = Twin<Twin<Pack<float>>>;
-    std::array<Pack<float>, key_size> wanted{};
-    for (std::size_t part = 0; part < key_size; ++part) wanted[part] = Pack<float>(key[part]);
+InputRow PackedInputs::unpacked() const {
+    InputRow row;
+    for (std::size_t i = 0; i < input_count; ++i) row[i] = static_cast<float>(steps[i]) * step;
+    return row;
+}
 
+std::uint32_t Recall::add(const Key& move_key, const Key& place_key) {
+    const std::uint32_t i = next_;
+    for (std::size_t part = 0; part < jobs::key_size; ++part) {
+        keys_[by_move].at(i, part) = move_key[part];
+        keys_[by_place].at(i, part) = place_key[part];
+    }
+    next_ = (i + 1) % capacity;
+    size_ = std::min(size_ + 1, capacity);
+    return i;
+}
+
+Neighbours Recall::nearest(Index index, const Key& key) const {
+    constexpr auto block = static_cast<std::uint32_t>(jobs::learner_block);
+    // Alike movement is common, and the latest of it will do. A place may not have been passed for a long time.
+    const std::uint32_t searched = std::min(size_, index == by_move ? capacity / 3 : capacity);
+    constexpr float unranked = std::numeric_limits<float>::infinity();
+    jobs::KeySearch search{.table = &keys_[index],
+                           .size = size_,
+                           .newest_block = (next_ + capacity - 1) % capacity / block,
+                           .blocks = (searched + block - 1) / block,
+                           .key = key.data(),
+                           .parts = index == by_move ? key.size() : place_key_size};
+    const std::span ranks = std::span(search.ranks).subspan(1);
+    std::ranges::fill(ranks, unranked);
+    run_job(search);
     Neighbours found;
-    float worst = std::numeric_limits<float>::infinity();
-    for (std::uint32_t first = 0; first < size_; first += width_of<N>) {
-        const KeyBlock& keys = keys_[index][first / block];
-        N sum(0);
-        const auto add_parts = [&](std::size_t from, std::size_t to) {
-            for (std::size_t part = from; part < to; ++part) {
-                const Twin<Pack<float>> pair{wanted[part], wanted[part]};
-                const N apart = load<N>(&keys[part][first % block]) - N{pair, pair};
-                sum = sum + apart * apart;
-            }
-            return bits(sum < N(worst));
-        };
-        // The first parts weigh the most, and alone rule out most blocks.
-        if (add_parts(0, 6) == 0) continue;
-        unsigned lanes = add_parts(6, key_size);
-        std::array<float, width_of<N>> distances{};
-        store(distances.data(), sum);
-        for (; lanes != 0; lanes &= lanes - 1) {
-            const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
-            const Neighbour neighbour{distances[lane], first + lane};
-            if (neighbour.episode >= size_ || !(neighbour.distance < worst)) continue;
-            if (const Origin& origin = origins_[neighbour.episode];
-                origin.slot == slot && abs(time - origin.time) < horizons.back())
-                continue;
-            found.push(neighbour);
-            std::size_t place = found.count - 1;
-            for (; place > 0 && found.items[place - 1].distance > neighbour.distance; --place)
-                found.items[place] = found.items[place - 1];
-            found.items[place] = neighbour;
-            if (found.count == neighbour_count) worst = found.items.back().distance;
-        }
+    for (const float rank : ranks) {
+        if (rank < unranked) found.push({rank, std::bit_cast<std::uint32_t>(rank) & jobs::rank_index_mask});
     }
     return found;
 }

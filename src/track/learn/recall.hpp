@@ -5,52 +5,60 @@
 
 namespace deadeye::detail {
 
-/// A past situation, and what followed.
-struct Episode {
-    Heading heading;
-    Vec3 position;
-    Features features;
-    Outcome outcome;
-    Outcome surprise;  ///< The outcome less what the regression makes of the features.
+/// Inputs in 16 bits each, which is enough to rehearse with, and leaves room for half as many episodes again.
+struct PackedInputs {
+    float step;
+    std::array<std::int16_t, input_count> steps;
+
+    void pack(const Inputs& inputs);
+    [[nodiscard]] InputRow unpacked() const;
 };
 
-/// Whose episode it was, and when. A search reads this of every candidate, so it is kept apart.
-struct Origin {
-    double time;
-    std::uint32_t slot;
+/// A past situation, and what followed.
+struct Episode {
+    Vec3f forward, side;  ///< Of its heading.
+    Vec3f place;
+    Vec3f velocity, acceleration;
+    Outcome outcome;
+    Outcome surprise;  ///< The outcome less what the regression makes of the inputs.
+    PackedInputs inputs;
 };
+
+/// Asks for the first bytes of an episode, which is seldom in the cache.
+inline void prefetch_bytes(const Episode* episode, std::size_t size) {
+    constexpr std::size_t cache_line = 64;
+    for (std::size_t at = 0; at < size; at += cache_line) prefetch(reinterpret_cast<const char*>(episode) + at);
+}
 
 struct Neighbour {
     float distance;  ///< Squared.
     std::uint32_t episode;
 };
 
-inline constexpr std::size_t neighbour_count = 32;
+using jobs::neighbour_count;
 /// Nearest first.
 using Neighbours = Few<Neighbour, neighbour_count>;
 
-/// The latest episodes, searched by brute force on SIMD lanes. Valid when zeroed.
+/// The latest episodes, searched by brute force on SIMD lanes: with keys of 16 parts, a tree would prune little.
+/// Valid when zeroed.
 class Recall {
 public:
-    static constexpr std::uint32_t capacity = 8192;
-    enum Index : std::uint8_t { by_move, by_place };
+    static constexpr std::uint32_t capacity = jobs::KeyTable::capacity;
+    enum Index : std::uint8_t { by_move, by_place, index_count };
 
-    void add(const Situation& situation, const Episode& episode, const Origin& origin);
-    void clear() { size_ = next_ = 0; }
+    /// Gives the index for the episode, which is the oldest one's when full.
+    std::uint32_t add(const Key& move_key, const Key& place_key);
     [[nodiscard]] std::uint32_t size() const { return size_; }
     Episode& operator[](std::uint32_t i) { return episodes_[i]; }
     const Episode& operator[](std::uint32_t i) const { return episodes_[i]; }
 
-    /// Leaves out the entity's own episodes whose outcome was not complete at `time`.
-    [[nodiscard]] Neighbours nearest(Index index, const Key& key, std::uint32_t slot, double time) const;
+    [[nodiscard]] Neighbours nearest(Index index, const Key& key) const;
 
 private:
-    static constexpr std::uint32_t block = 16;
-    /// Keys in blocks of 16 episodes, each part of the key together.
-    using KeyBlock = std::array<std::array<float, block>, key_size>;
-    std::array<std::array<KeyBlock, capacity / block>, 2> keys_;
+    friend class ModelFile;
+
+    std::array<jobs::KeyTable, index_count> keys_;
     std::array<Episode, capacity> episodes_;
-    std::array<Origin, capacity> origins_;
     std::uint32_t size_, next_;
 };
 

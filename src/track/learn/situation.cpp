@@ -1,90 +1,171 @@
 #include "track/learn/situation.hpp"
 
 namespace deadeye::detail {
+namespace {
 
-Situation situation_at(const Timeline& trail, std::uint32_t i, const Surroundings& surroundings) {
+// The past is read over these last seconds, each about twice as long as the one before: from one snapshot to a few
+// strides or jumps.
+constexpr std::array past_spans{0.05, 0.1, 0.2, 0.35, 0.6, 1.0, 2.0};
+// Rising or falling at over this share of the usual speed is more than a rounding error or a gentle slope.
+constexpr float airborne_share = 0.02F;
+
+/// An entity's past, in the world's frame.
+struct Past {
+    std::array<Vec3, past_spans.size()> means;  ///< Its mean velocity over each span.
+    std::array<Vec3, 3> earlier;                ///< Its velocity at the start of the first spans.
+};
+
+Past past_of(const Timeline& trail) {
+    const std::uint32_t last = trail.size() - 1;
+    const Knot& knot = trail[last];
+    Past past;
+    past.means.fill(knot.body.velocity);
+    past.earlier.fill(knot.body.velocity);
+    if (last == 0) return past;
+
     // With many entities the trail is out of cache, and the walk below would wait for each knot in turn.
-    for (std::uint32_t j = i; j-- > 0;) prefetch(&trail[j]);
-    const Knot& knot = trail[i];
-    const Vec3 velocity = knot.body.velocity;
-
-    // Mean velocities over these last seconds, and the velocity as it was at the first three.
-    constexpr std::array spans{0.05, 0.1, 0.2, 0.35, 0.6, 1.0, 2.0};
-    std::array<Vec3, spans.size()> means{};
-    std::array<Vec3, 3> earlier{};
-    for (std::uint32_t k = 0, j = i; k < spans.size(); ++k) {
-        const double span = smaller(spans[k], knot.time - trail[0].time), time = knot.time - span;
-        while (j > 0 && (trail[j].time > time || j == i)) --j;
-        means[k] =
-            i > 0 ? (knot.body.position - trail.segment(j).position(time - trail[j].time)) * (1 / span) : velocity;
-        if (k >= earlier.size()) continue;
-        const double share = i > 0 ? (time - trail[j].time) / (trail[j + 1].time - trail[j].time) : 0;
-        earlier[k] = i > 0 ? trail[j].body.velocity * (1 - share) + trail[j + 1].body.velocity * share : velocity;
+    for (std::uint32_t j = last; j-- > 0;) prefetch(&trail[j]);
+    for (std::uint32_t k = 0, j = last - 1; k < past_spans.size(); ++k) {
+        const double span = smaller(past_spans[k], knot.time - trail[0].time);
+        const double time = knot.time - span;
+        while (j > 0 && trail[j].time > time) --j;
+        const Hermite segment = trail.segment(j);
+        past.means[k] = (knot.body.position - segment.position(time - trail[j].time)) * (1 / span);
+        if (k >= past.earlier.size()) continue;
+        const double share = (time - trail[j].time) / segment.duration;
+        past.earlier[k] = segment.start.velocity * (1 - share) + segment.end.velocity * share;
     }
+    return past;
+}
 
-    const Vec3& up = surroundings.up;
-    const Vec3 forward = unit_or(without_part_along(velocity + means[4] * 0.01, up), perpendicular(up)),
-               left = cross(up, forward);
-    const Heading heading{vec_cast<Vec3f>(forward),
-                          vec_cast<Vec3f>(dot(velocity - earlier[1], left) < 0 ? -left : left), vec_cast<Vec3f>(up)};
-    const auto local = [&](const Vec3& v) { return heading.local(vec_cast<Vec3f>(v)); };
+Heading heading_of(const Vec3& velocity, const Past& past, const Vec3& up) {
+    // One that has stopped still faces the way that it came.
+    const Vec3 way = without_part_along(velocity + past.means[4] * 0.01, up);
+    const double speed = norm(way);
+    const Vec3 forward = speed > 1e-100 ? way * (1 / speed) : perpendicular(up);
+    const Vec3 left = cross(up, forward);
+    const bool turns_right = dot(velocity - past.earlier[1], left) < 0;
+    return {vec_cast<Vec3f>(forward), vec_cast<Vec3f>(turns_right ? -left : left), vec_cast<Vec3f>(up)};
+}
 
-    // Differences of neighbouring spans hold what the spans do, and are far less correlated.
-    const Vec3f v = local(velocity);
-    std::array<Vec3f, 11> vectors{v, local(velocity - earlier[0]), local(earlier[0] - earlier[1]),
-                                  local(earlier[1] - earlier[2]), local(means[0] - (velocity + earlier[0]) / 2)};
-    for (std::size_t k = 1; k < spans.size(); ++k)
-        vectors[4 + k] = local(means[k] - (k == 1 ? (velocity + earlier[1]) / 2 : means[k - 1]));
-    Situation situation{heading, knot.body.position, v, vectors[1] / static_cast<float>(spans[0])};
-    float* feature = situation.features.data();
-    for (const Vec3f& vector : vectors) *feature++ = vector.x, *feature++ = vector.y, *feature++ = vector.z;
+void add_linear_terms(MotionInputs& inputs, const Vec3& velocity, const Past& past, const Heading& heading) {
+    inputs.velocity = heading.local(velocity);
+    for (std::size_t k = 0; k < past.earlier.size(); ++k)
+        inputs.changes[k] = heading.local((k > 0 ? past.earlier[k - 1] : velocity) - past.earlier[k]);
+    // The two shortest are set against the mean of their ends, which leaves only how the velocity bent in between.
+    for (std::size_t k = 0; k < past.means.size(); ++k)
+        inputs.drifts[k] =
+            heading.local(past.means[k] - (k < 2 ? (velocity + past.earlier[k]) / 2 : past.means[k - 1]));
+}
 
-    // Terms that let a linear model tell flying from walking, and starting from stopping.
-    const auto usual = static_cast<float>(surroundings.usual_speed);
-    const float airborne = abs(v.z) > 0.02F * usual ? 1 : 0, slow = 1 / (1 + 16 * (v.x / usual) * (v.x / usual)),
-                pace = v.x / (abs(v.x) + usual);
-    const Vec3f change = vectors[1], older = vectors[2] + vectors[3];
-    const std::array terms{usual,
-                           airborne * usual,
-                           slow * usual,
-                           abs(v.z),
-                           airborne * v.x,
-                           pace * v.x,
-                           abs(change.x),
-                           airborne * change.x,
-                           airborne * change.y,
-                           airborne * change.z,
-                           pace * change.y,
-                           pace * change.x,
-                           abs(change.z),
-                           airborne * older.y,
-                           v.z > 0.02F * usual ? usual : 0};
-    static_assert(3 * vectors.size() + terms.size() == feature_count);
-    std::ranges::copy(terms, feature);
+void add_products(MotionInputs& inputs, float usual) {
+    const Vec3f velocity = inputs.velocity;
+    const Vec3f change = inputs.changes[0];
+    const float airborne = abs(velocity.z) > airborne_share * usual ? 1 : 0;
+    const float pace = velocity.x / (abs(velocity.x) + usual);
+    const float quarters = 4 * velocity.x / usual;
+    inputs.constant = usual;
+    inputs.airborne = airborne * usual;
+    inputs.rising = velocity.z > airborne_share * usual ? usual : 0;
+    inputs.slow = usual / (1 + quarters * quarters);
+    inputs.vertical_speed = abs(velocity.z);
+    inputs.airborne_speed = airborne * velocity.x;
+    inputs.airborne_change = change * airborne;
+    inputs.airborne_turn = airborne * (inputs.changes[1].y + inputs.changes[2].y);
+    inputs.paced_speed = pace * velocity.x;
+    inputs.paced_gain = pace * change.x;
+    inputs.paced_turn = pace * change.y;
+    inputs.forward_jolt = abs(change.x);
+    inputs.vertical_jolt = abs(change.z);
+}
 
-    const Vec3f back = local(means[3] - velocity), far_back = local(means[5] - velocity) * 0.4F, c = change * 1.5F,
-                o = older * 0.6F, b = back * 0.7F;
-    situation.move_key = {
-        v.x,        v.z, airborne * usual * 0.3F, c.x, c.y, c.z, o.x, o.y, o.z, b.x, b.y, b.z, far_back.x, far_back.y,
-        far_back.z, 0};
-    float* key = situation.place_key.data();
-    for (const Vec3& vector : {(knot.body.position - surroundings.origin) * 3.0, velocity, velocity - earlier[0],
-                               means[3] * 0.5, means[5] * 0.3}) {
-        const auto rounded = vec_cast<Vec3f>(vector);
-        *key++ = rounded.x, *key++ = rounded.y, *key++ = rounded.z;
-    }
+/// Up to five vectors, the one that tells the most first, and a number.
+struct KeyParts {
+    std::array<Vec3f, 5> vectors;
+    float last = 0;
+};
+
+// In both keys, what is older counts for less.
+void add_keys(Situation& situation, const Vec3& velocity, const Past& past) {
+    const MotionInputs& inputs = situation.inputs.motion;
+    const Heading& heading = situation.heading;
+    situation.move_key = std::bit_cast<Key>(KeyParts{{
+        Vec3f{inputs.velocity.x * 2, inputs.velocity.z, inputs.airborne * 0.3F},
+        inputs.changes[0] * 1.5F,
+        (inputs.changes[1] + inputs.changes[2]) * 0.6F,
+        heading.local(past.means[3] - velocity) * 0.7F,
+        heading.local(past.means[5] - velocity) * 0.4F,
+    }});
+    // A distance counts as much as the velocity that would cover it in an eighth of a second.
+    situation.place_key = std::bit_cast<Key>(KeyParts{{
+        situation.place * 8.0F,
+        vec_cast<Vec3f>(velocity),
+        vec_cast<Vec3f>(past.means[4] * 0.6),
+    }});
+}
+
+}  // namespace
+
+Vec3f Situation::acceleration() const { return inputs.motion.changes[0] / static_cast<float>(past_spans[0]); }
+
+Situation situation_of(const Timeline& trail, const Bearings& bearings) {
+    const Body& body = trail.newest().body;
+    const Past past = past_of(trail);
+    Situation situation{.heading = heading_of(body.velocity, past, bearings.up),
+                        .place = vec_cast<Vec3f>(body.position - bearings.origin),
+                        .usual_speed = static_cast<float>(bearings.usual_speed)};
+    add_linear_terms(situation.inputs.motion, body.velocity, past, situation.heading);
+    add_products(situation.inputs.motion, situation.usual_speed);
+    add_keys(situation, body.velocity, past);
     return situation;
 }
 
-Outcome outcome_after(const Timeline& trail, std::uint32_t i, const Heading& heading) {
-    Outcome outcome;
-    for (std::uint32_t k = 0, j = i; k < horizon_count; ++k) {
-        const double time = trail[i].time + horizons[k];
-        while (j + 2 < trail.size() && trail[j + 1].time < time) ++j;
-        outcome[k] = heading.local(
-            vec_cast<Vec3f>((trail.segment(j).position(time - trail[j].time) - trail[i].body.position) / horizons[k]));
+RivalInputs rival_inputs(const Situation& situation, const Vec3f& offset, const Vec3f& velocity) {
+    const float usual = situation.usual_speed;
+    const float distance = sqrt(dot(offset, offset));
+    if (!(distance > 0)) return {};
+    // It counts for half at the distance that is usually covered in a second.
+    const float nearness = usual / (usual + distance);
+    const Vec3f towards = situation.heading.local(offset) / distance;
+    const Vec3f moving = situation.heading.local(velocity) * nearness;
+    const float circling = situation.velocity().x * towards.y * nearness;
+    return {.direction = towards * (nearness * usual),
+            .nearness = nearness * nearness * usual,
+            .forward_velocity = moving.x,
+            .side_velocity = moving.y,
+            .circling_forward = circling * towards.y,
+            .circling_side = circling * towards.x};
+}
+
+ViewInputs view_inputs(const Situation& situation, const Gaze& gaze) {
+    const Heading& heading = situation.heading;
+    const float usual = situation.usual_speed;
+    const float mirror = dot(cross(heading.forward, heading.side), heading.up);
+    // A flick of the mouse is over at once, so rates level off towards this many radians a second.
+    constexpr float brisk_turn = 4;
+    const auto eased = [&](float rate) { return mirror * rate / (brisk_turn + abs(rate)); };
+    const Vec3f look = heading.local(gaze.direction) * usual;
+    const float turn = eased(gaze.turn);
+    return {.forward = look.x,
+            .side = look.y,
+            .pitch = gaze.pitch * usual,
+            .turn = turn * usual,
+            .earlier_turn = eased(gaze.earlier_turn) * usual,
+            .swing_forward = -look.y * turn,
+            .swing_side = look.x * turn,
+            .carried_side = situation.velocity().x * turn};
+}
+
+Sequel sequel_of(const Timeline& trail, double time, const Vec3& position, const Heading& heading) {
+    Sequel sequel{};
+    for (std::uint32_t j = trail.knot_before(time); sequel.known < horizon_count; ++sequel.known) {
+        const std::size_t k = sequel.known;
+        const double then = time + horizons[k];
+        if (then > trail.newest().time) break;
+        while (j + 2 < trail.size() && trail[j + 1].time < then) ++j;
+        sequel.outcome[k] = heading.local((trail.segment(j).position(then - trail[j].time) - position) / horizons[k]);
     }
-    return outcome;
+    return sequel;
 }
 
 }  // namespace deadeye::detail

@@ -1,0 +1,56 @@
+#include "track/learn/blend.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+// It starts from an even-handed mixture, and learns how to depart from that.
+constexpr float network_share = 0.55F, move_share = 0.2F, place_share = 0.5F;
+// Successive trials overlap and say much the same, so it takes this many samples to outweigh that start.
+constexpr double starting_samples = 800;
+// Trials fade over this many, which is soon enough to follow the experts as they improve.
+constexpr double trial_span = 2048;
+constexpr std::uint32_t trials_per_refit = 16;
+
+}  // namespace
+
+void Blender::blend(Opinions& opinions) const {
+    opinions.presumed = opinions.regressed;
+    add_to(opinions.presumed, opinions.corrections[Expert::network], network_share);
+    add_to(opinions.presumed, opinions.corrections[Expert::move_surprise], move_share);
+    add_to(opinions.presumed, opinions.corrections[Expert::close_place_surprise], place_share);
+    opinions.blended = opinions.presumed;
+    for (std::size_t k = 0; k < horizon_count; ++k) {
+        for (std::size_t expert = 0; expert < Expert::count; ++expert) {
+            const Vec3f& correction = opinions.corrections[expert][k];
+            const float weight = weights_[k][across][expert];
+            opinions.blended[k] +=
+                {correction.x * weight, correction.y * weight, correction.z * weights_[k][vertical][expert]};
+        }
+    }
+}
+
+void Blender::add(const Opinions& opinions, std::size_t horizon, const Vec3f& truth, double weight) {
+    for (const auto axis : {&Vec3f::x, &Vec3f::y, &Vec3f::z}) {
+        Fit::Sample sample;
+        for (std::size_t expert = 0; expert < Expert::count; ++expert)
+            sample[expert] = opinions.corrections[expert][horizon].*axis;
+        sample.back() = truth.*axis - opinions.presumed[horizon].*axis;
+        fits_[horizon][axis == &Vec3f::z ? vertical : across].add(sample, weight);
+    }
+}
+
+void Blender::finish_trial() {
+    if (++trials_ % trials_per_refit == 0) refit(1 - trials_per_refit / trial_span);
+}
+
+void Blender::refit(double kept) {
+    Fit::Cells room;
+    std::array<double, Expert::count> priors;
+    priors.fill(starting_samples);
+    for (std::size_t k = 0; k < horizon_count; ++k) {
+        for (const Plane plane : {across, vertical})
+            fits_[k][plane].refit(room, priors, kept).solve(Expert::count, weights_[k][plane].data(), 1);
+    }
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,35 @@
+#include "track/learn/level.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+template <Vector V>
+Result<Contact> cast_at_walls(const Level& level, const Vec3& from, const Vec3& to, double radius) {
+    // A ray may leave a wall that it starts on. A sphere is cast to ask whether there is room, so any touch counts.
+    const BasicCast<V> cast{.from = vec_cast<V>(from),
+                            .to = vec_cast<V>(to),
+                            .radius = radius,
+                            .filter = {.mask = level.mask, .targets = false},
+                            .hits_from_inside = radius > 0};
+    const auto& scene = *static_cast<const BasicScene<V>*>(level.scene);
+    const Result<BasicContact<V>> contact = radius > 0 ? scene.cast_any(cast) : scene.cast(cast);
+    return {contact.status, {.entry = contact->entry, .normal = lift(contact->normal)}};
+}
+
+}  // namespace
+
+template <Vector V>
+Level level_of(const BasicScene<V>* scene, std::uint32_t mask) {
+    return {.scene = scene,
+            .mask = mask,
+            .cast = cast_at_walls<V>,
+            .sense = sense_level,
+            .measure = measure_physique,
+            .confine = confine_path,
+            .reach = reach_point};
+}
+
+template Level level_of(const Scene2*, std::uint32_t);
+template Level level_of(const Scene*, std::uint32_t);
+
+}  // namespace deadeye::detail

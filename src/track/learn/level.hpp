@@ -1,0 +1,56 @@
+#pragma once
+
+#include "deadeye/scene.hpp"
+#include "track/learn/situation.hpp"
+
+namespace deadeye::detail {
+
+/// How the game's characters sit in a level. Each is a running quantile of what has been seen. Valid when zeroed.
+struct Physique {
+    struct Quantile {
+        float value, samples;
+    };
+    Quantile stand_height;  ///< Of a position above the floor, when standing.
+    Quantile radius;        ///< How near a position gets to a wall.
+    Quantile gravity;
+};
+
+/// What the level is asked about one entity.
+struct Survey {
+    Vec3 position;
+    Vec3f gaze;          ///< Its direction, or 0.
+    Vec3f rival_offset;  ///< Or 0.
+};
+
+/// The walls of the game's scene, and what the learner does with them.
+///
+/// Those jobs are reached through pointers that only `level_of` sets, so that a program that never gives a tracker a
+/// level links none of their code.
+struct Level {
+    const void* scene = nullptr;
+    std::uint32_t mask = 0;
+
+    /// The first wall that a ray or a sphere meets.
+    Result<Contact> (*cast)(const Level&, const Vec3& from, const Vec3& to, double radius) = nullptr;
+    /// Fills in the situation's level inputs.
+    void (*sense)(const Level&, const Survey&, const Physique&, Situation&) = nullptr;
+    /// Takes one snapshot into the physique.
+    void (*measure)(const Level&, const Vec3& position, const Situation&, Physique&) = nullptr;
+    /// Bends a path so that it meets no wall.
+    void (*confine)(const Level&, const Bearings&, const Body& start, Outcome&, Confinement&) = nullptr;
+    /// `to`, or a point near it that can be reached from `from` in a straight line.
+    Vec3 (*reach)(const Level&, const Bearings&, const Vec3& from, const Vec3& to) = nullptr;
+
+    explicit operator bool() const { return scene != nullptr; }
+};
+
+template <Vector V>
+Level level_of(const BasicScene<V>* scene, std::uint32_t mask);
+
+void sense_level(const Level& level, const Survey& survey, const Physique& physique, Situation& situation);
+void measure_physique(const Level& level, const Vec3& position, const Situation& situation, Physique& physique);
+void confine_path(const Level& level, const Bearings& bearings, const Body& start, Outcome& path,
+                  Confinement& confinement);
+Vec3 reach_point(const Level& level, const Bearings& bearings, const Vec3& from, const Vec3& to);
+
+}  // namespace deadeye::detail

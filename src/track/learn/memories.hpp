@@ -1,0 +1,36 @@
+#pragma once
+
+// The episodes that a situation brings to mind, turned into its frame and weighed by how alike they are.
+
+#include "track/learn/recall.hpp"
+
+namespace deadeye::detail {
+
+struct Memory {
+    Outcome outcome, surprise;
+    Vec3f velocity, acceleration;  ///< At its start, in its own frame.
+    Vec3f offset;                  ///< Of its position, if it was recalled by place.
+    float broad, sharp;            ///< Two weightings, each summing to 1: nearly even, and mostly on the nearest.
+};
+
+/// There are none until there are enough episodes for all.
+struct Memories {
+    Few<Memory, neighbour_count> list;
+    float confidence;  ///< Near 1 when the nearest is close, and near 0 when it is not.
+};
+
+/// The weighted means of some memories.
+struct Recollection {
+    Outcome surprise{};
+    Outcome repeat{};  ///< Their outcome, less the one that the regression gives now.
+    Vec3f offset{};
+};
+
+/// `memories` must be empty.
+void remember(const Recall& recall, Recall::Index index, const Situation& situation, Memories& memories);
+
+Recollection recollect_all(const Memories& memories, const Outcome& regressed);
+/// Of the nearest few, and scaled down by as much as even those are unlike.
+Recollection recollect_closest(const Memories& memories, const Outcome& regressed);
+
+}  // namespace deadeye::detail

@@ -1,0 +1,129 @@
+#include "support/test.hpp"
+#include "track/yard_match.hpp"
+
+namespace deadeye::testing {
+namespace {
+
+template <class V>
+class KnownLevel : public ::testing::Test {};
+using Dimensions = ::testing::Types<Vec2, Vec3>;
+TYPED_TEST_SUITE(KnownLevel, Dimensions);
+
+/// How many points of the views and predictions are in a box, over 15 s from a cold start.
+template <Vector V>
+int points_in_walls(bool with_level) {
+    YardMatch<V> match({.level = with_level});
+    int count = 0;
+    // A millimetre up, since feet are right on the floor.
+    const auto check = [&](const V& point) { count += match.yard.is_solid(vec_cast<Vec3>(point) + Vec3{0, 0, 1e-3}); };
+    match.play(15, [&] {
+        const EntityId id = match.steps % 4;
+        for (int frame = 0; frame < 3; ++frame) {
+            match.tracker.advance(match.time() + match.latency + frame / 61.0);
+            for (EntityId each = 0; each < 4; ++each) check(match.tracker.present(each)->position);
+        }
+        for (const auto& path : {*match.tracker.expected(id), *match.tracker.likeliest(id, match.time() + 0.6, 0.5)}) {
+            for (int i = 0; i < 150; ++i) check(path.position(match.time() + i * 0.01 * (i < 130 ? 1 : i - 129)));
+        }
+    });
+    return count;
+}
+
+TYPED_TEST(KnownLevel, NothingIsShownOrPredictedInAWallOrUnderTheFloor) {
+    EXPECT_EQ(points_in_walls<TypeParam>(true), 0);
+    EXPECT_GT(points_in_walls<TypeParam>(false), 1000);
+}
+
+template <Vector V>
+double error_after_learning(bool level, bool view) {
+    YardMatch<V> match({.level = level, .view = view});
+    match.play(20);
+    return match.error_over(15);
+}
+
+TYPED_TEST(KnownLevel, TheWallsAndTheViewEachCutTheError) {
+    const double with_walls = error_after_learning<TypeParam>(true, false);
+    EXPECT_LT(with_walls, 0.93 * error_after_learning<TypeParam>(false, false));
+    EXPECT_LT(error_after_learning<TypeParam>(true, true), 0.97 * with_walls);
+}
+
+TEST(KnownView, AnyConventionOfYawGivesTheSamePredictions) {
+    YardMatch<Vec3> usual;
+    // As on a compass: 0 is along +y, and it rises towards +x.
+    YardMatch<Vec3> compass({}, {.yaw = 0, .pitch = 1, .forward = {0, 1, 0}, .clockwise = true});
+    compass.yaw_sign = -1;
+    compass.yaw_offset = pi / 2;
+    EXPECT_NEAR(compass.error_over(8) / usual.error_over(8), 1, 0.003);
+}
+
+/// One entity that runs along x at 10 a second, towards a sheet at x = 3.
+struct RunAtASheet : ::testing::Test {
+    Scene scene = *Scene::create();
+    Tracker tracker = *Tracker::create({.model = Model::learned, .max_extrapolation = 2, .lessons_per_second = 0});
+    ColliderHandle sheet;
+
+    void SetUp() override {
+        Triangles faces;
+        faces.add_parallelogram({3, -50, -50}, {0, 100, 0}, {0, 0, 100});
+        sheet = *scene.add_mesh(faces.mesh(), {.layers = 2});
+        ASSERT_OK(tracker.receive(1, {.time = 0, .velocity = Vec3{10, 1, 0}}, 0));
+    }
+    [[nodiscard]] Vec3 after_a_second() const { return tracker.expected(1)->position(1); }
+};
+
+TEST_F(RunAtASheet, ItSlidesAlongItEvenWhenRationed) {
+    ASSERT_OK(tracker.set_level(&scene));
+    ASSERT_OK(tracker.receive(1, {.time = 0.1, .position = {1, 0.1, 0}, .velocity = Vec3{10, 1, 0}}, 0.1));
+    ASSERT_OK(tracker.advance(1));
+    EXPECT_EQ(tracker.learning_progress().rationed, 2U);
+    for (const Vec3& position : {after_a_second(), tracker.present(1)->position}) {
+        EXPECT_LT(position.x, 3);
+        EXPECT_TRUE(near(position, {3, 1, 0}, 0.02));
+    }
+}
+
+TEST_F(RunAtASheet, OnlyTheWallsOfTheMaskCountAndAsTheyAreNow) {
+    ASSERT_OK(scene.add({.position = {1, 0, 0}, .radius = 0.5}).status);
+    ASSERT_OK(tracker.set_level(&scene, 1));
+    EXPECT_NEAR(after_a_second().x, 10, 1e-5);
+    ASSERT_OK(tracker.set_level(&scene));
+    EXPECT_NEAR(after_a_second().x, 3, 0.02);
+    ASSERT_OK(scene.place(sheet, {.position = {2, 0, 0}}));
+    EXPECT_NEAR(after_a_second().x, 5, 0.02);
+    ASSERT_OK(tracker.set_level(nullptr));
+    EXPECT_NEAR(after_a_second().x, 10, 1e-5);
+}
+
+TEST_F(RunAtASheet, WhatCannotBeUsedIsRefused) {
+    const Scene never_created;
+    EXPECT_EQ(tracker.set_level(&never_created), Status::not_created);
+    EXPECT_EQ(Tracker().set_level(&scene), Status::not_created);
+    EXPECT_EQ(Tracker::create()->set_level(&scene), Status::bad_option);
+    EXPECT_EQ(Tracker::create({.view = {.yaw = 0}}).status, Status::bad_game_value);
+    EXPECT_EQ(Tracker::create({.view = {.forward = {nan, 0, 0}}}).status, Status::bad_direction);
+    for (const double lessons : {-1.0, nan, 1e6})
+        EXPECT_EQ(Tracker::create({.lessons_per_second = lessons}).status, Status::bad_capacity);
+}
+
+TEST(LearningBudget, RationsOnlyWhatIsOverIt) {
+    for (const double allowed : {200.0, 1400.0}) {
+        Tracker tracker = *Tracker::create({.model = Model::learned, .lessons_per_second = allowed});
+        Courtyard yard(64);
+        for (int step = 0; step < 60; ++step) {
+            yard.play(0.05);
+            for (EntityId id = 0; id < 64; ++id) {
+                const Body& body = yard.players[id].body;
+                ASSERT_OK(tracker.receive(id, {step * 0.05, body.position, body.velocity}, step * 0.05));
+            }
+        }
+        const LearningProgress progress = tracker.learning_progress();
+        EXPECT_EQ(progress.snapshots, 64U * 60);
+        const auto analysed = static_cast<double>(progress.snapshots - progress.rationed);
+        EXPECT_NEAR(analysed, std::min(allowed * 3, 64.0 * 60), allowed == 200 ? 25 : 0);
+        // Those of the last 1.25 s are still waiting.
+        EXPECT_NEAR(static_cast<double>(progress.lessons) / analysed, 1.75 / 3, 0.03);
+    }
+}
+
+}  // namespace
+}  // namespace deadeye::testing
