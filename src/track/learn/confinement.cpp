@@ -10,7 +10,7 @@ namespace {
 double skin_of(const Bearings& bearings) { return 1e-3 * bearings.usual_speed; }
 
 /// A position may be right on a floor, or a rounding error under it, so casts from one start a little higher.
-Vec3 raised(const Level& level, const Bearings& bearings, const Vec3& point) {
+Vec3 raised(const LevelWalls& level, const Bearings& bearings, const Vec3& point) {
     const Vec3 rise = bearings.up * (skin_of(bearings) / 4);
     const Result<Contact> above = level.cast(level, point, point + rise, 0);
     const bool is_under_ceiling = above && above->entry > 0.5;
@@ -23,7 +23,7 @@ double share_short_of(const Contact& contact, const Vec3& move, double skin) {
     return approach * contact.entry > skin ? contact.entry - skin / approach : 0;
 }
 
-Vec3 slide_towards(const Level& level, const Vec3& from, Vec3 to, double skin) {
+Vec3 slide_towards(const LevelWalls& level, const Vec3& from, Vec3 to, double skin) {
     // A floor and the two walls of a corner.
     constexpr int most_slides = 3;
     for (int slides = 0;; ++slides) {
@@ -37,12 +37,12 @@ Vec3 slide_towards(const Level& level, const Vec3& from, Vec3 to, double skin) {
 
 }  // namespace
 
-Vec3 reach_point(const Level& level, const Bearings& bearings, const Vec3& from, const Vec3& to) {
+Vec3 reach_point(const LevelWalls& level, const Bearings& bearings, const Vec3& from, const Vec3& to) {
     if (to == from || !level.cast(level, from, to, 0)) return to;
     return slide_towards(level, raised(level, bearings, from), to, skin_of(bearings));
 }
 
-void confine_path(const Level& level, const Bearings& bearings, const Body& start, Outcome& path,
+void confine_path(const LevelWalls& level, const Bearings& bearings, const Body& start, Outcome& path,
                   Confinement& confinement) {
     const double skin = skin_of(bearings);
     confinement = {};

@@ -16,7 +16,7 @@ public:
     explicit Learner(const TrackerOptions& options);
     void lay_out(Arena& arena);
 
-    void set_level(const Level& level) { level_ = level; }
+    void set_level(const LevelWalls& level) { level_ = level; }
 
     /// Takes an entity's newest snapshot, and the game's values in it. `continues` is false for its first, and after a
     /// teleport.
@@ -87,7 +87,7 @@ private:
     std::uint32_t entities_, lesson_room_, trial_room_;
     double lessons_per_second_;
     ViewValues view_;
-    Level level_;
+    LevelWalls level_;
     Timelines trails_;
     Subject* subjects_ = nullptr;
     Sighting* sightings_ = nullptr;

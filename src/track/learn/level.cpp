@@ -4,7 +4,7 @@ namespace deadeye::detail {
 namespace {
 
 template <Vector V>
-Result<Contact> cast_at_walls(const Level& level, const Vec3& from, const Vec3& to, double radius) {
+Result<Contact> cast_at_walls(const LevelWalls& level, const Vec3& from, const Vec3& to, double radius) {
     // A ray may leave a wall that it starts on. A sphere is cast to ask whether there is room, so any touch counts.
     const BasicCast<V> cast{.from = vec_cast<V>(from),
                             .to = vec_cast<V>(to),
@@ -19,7 +19,7 @@ Result<Contact> cast_at_walls(const Level& level, const Vec3& from, const Vec3& 
 }  // namespace
 
 template <Vector V>
-Level level_of(const BasicScene<V>* scene, std::uint32_t mask) {
+LevelWalls level_of(const BasicScene<V>* scene, std::uint32_t mask) {
     return {.scene = scene,
             .mask = mask,
             .cast = cast_at_walls<V>,
@@ -29,7 +29,7 @@ Level level_of(const BasicScene<V>* scene, std::uint32_t mask) {
             .reach = reach_point};
 }
 
-template Level level_of(const Scene2*, std::uint32_t);
-template Level level_of(const Scene*, std::uint32_t);
+template LevelWalls level_of(const Scene2*, std::uint32_t);
+template LevelWalls level_of(const Scene*, std::uint32_t);
 
 }  // namespace deadeye::detail

@@ -26,31 +26,31 @@ struct Survey {
 ///
 /// Those jobs are reached through pointers that only `level_of` sets, so that a program that never gives a tracker a
 /// level links none of their code.
-struct Level {
+struct LevelWalls {
     const void* scene = nullptr;
     std::uint32_t mask = 0;
 
     /// The first wall that a ray or a sphere meets.
-    Result<Contact> (*cast)(const Level&, const Vec3& from, const Vec3& to, double radius) = nullptr;
+    Result<Contact> (*cast)(const LevelWalls&, const Vec3& from, const Vec3& to, double radius) = nullptr;
     /// Fills in the situation's level inputs.
-    void (*sense)(const Level&, const Survey&, const Physique&, Situation&) = nullptr;
+    void (*sense)(const LevelWalls&, const Survey&, const Physique&, Situation&) = nullptr;
     /// Takes one snapshot into the physique.
-    void (*measure)(const Level&, const Vec3& position, const Situation&, Physique&) = nullptr;
+    void (*measure)(const LevelWalls&, const Vec3& position, const Situation&, Physique&) = nullptr;
     /// Bends a path so that it meets no wall.
-    void (*confine)(const Level&, const Bearings&, const Body& start, Outcome&, Confinement&) = nullptr;
+    void (*confine)(const LevelWalls&, const Bearings&, const Body& start, Outcome&, Confinement&) = nullptr;
     /// `to`, or a point near it that can be reached from `from` in a straight line.
-    Vec3 (*reach)(const Level&, const Bearings&, const Vec3& from, const Vec3& to) = nullptr;
+    Vec3 (*reach)(const LevelWalls&, const Bearings&, const Vec3& from, const Vec3& to) = nullptr;
 
     explicit operator bool() const { return scene != nullptr; }
 };
 
 template <Vector V>
-Level level_of(const BasicScene<V>* scene, std::uint32_t mask);
+LevelWalls level_of(const BasicScene<V>* scene, std::uint32_t mask);
 
-void sense_level(const Level& level, const Survey& survey, const Physique& physique, Situation& situation);
-void measure_physique(const Level& level, const Vec3& position, const Situation& situation, Physique& physique);
-void confine_path(const Level& level, const Bearings& bearings, const Body& start, Outcome& path,
+void sense_level(const LevelWalls& level, const Survey& survey, const Physique& physique, Situation& situation);
+void measure_physique(const LevelWalls& level, const Vec3& position, const Situation& situation, Physique& physique);
+void confine_path(const LevelWalls& level, const Bearings& bearings, const Body& start, Outcome& path,
                   Confinement& confinement);
-Vec3 reach_point(const Level& level, const Bearings& bearings, const Vec3& from, const Vec3& to);
+Vec3 reach_point(const LevelWalls& level, const Bearings& bearings, const Vec3& from, const Vec3& to);
 
 }  // namespace deadeye::detail

@@ -34,7 +34,7 @@ constexpr std::array<Vec2f, whisker_count> whisker_directions{{
 }};
 
 /// The distance to the first wall in a unit direction, or `range`.
-double room_along(const Level& level, const Vec3& from, const Vec3& direction, double range) {
+double room_along(const LevelWalls& level, const Vec3& from, const Vec3& direction, double range) {
     const Result<Contact> contact = level.cast(level, from, from + direction * range, 0);
     return contact ? contact->entry * range : range;
 }
@@ -51,7 +51,7 @@ void follow_quantile(Physique::Quantile& quantile, double sample, double share, 
 /// Looks at the level from one entity.
 class Surveyor {
 public:
-    Surveyor(const Level& level, const Vec3& position, const Physique& physique, const Situation& situation)
+    Surveyor(const LevelWalls& level, const Vec3& position, const Physique& physique, const Situation& situation)
         : level_(level),
           heading_(situation.heading),
           up_(lift(heading_.up)),
@@ -176,7 +176,7 @@ private:
         return drop > 0 ? duration * (1 + drop / free_rise) : duration;
     }
 
-    const Level& level_;
+    const LevelWalls& level_;
     const Heading& heading_;
     Vec3 up_, velocity_;
     double usual_;
@@ -187,7 +187,7 @@ private:
 
 }  // namespace
 
-void sense_level(const Level& level, const Survey& survey, const Physique& physique, Situation& situation) {
+void sense_level(const LevelWalls& level, const Survey& survey, const Physique& physique, Situation& situation) {
     const Surveyor surveyor(level, survey.position, physique, situation);
     surveyor.feel_walls(situation.inputs.level);
     surveyor.look(survey, situation.inputs.level);
@@ -196,7 +196,7 @@ void sense_level(const Level& level, const Survey& survey, const Physique& physi
     situation.move_key.back() = situation.inputs.level.whiskers[0];
 }
 
-void measure_physique(const Level& level, const Vec3& position, const Situation& situation, Physique& physique) {
+void measure_physique(const LevelWalls& level, const Vec3& position, const Situation& situation, Physique& physique) {
     const double usual = situation.usual_speed;
     const MotionInputs& motion = situation.inputs.motion;
     const Vec3 up = lift(situation.heading.up);
