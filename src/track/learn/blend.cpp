@@ -3,8 +3,19 @@
 namespace deadeye::detail {
 namespace {
 
-// It starts from an even-handed mixture, and learns how to depart from that.
-constexpr float network_share = 0.55F, move_share = 0.2F, place_share = 0.5F;
+/// The blend starts from these shares of the experts' corrections, and learns how to depart from that.
+struct StartingShare {
+    std::size_t expert;
+    float share;
+};
+constexpr std::array<StartingShare, 5> starting_shares{{
+    {Expert::network, 0.45F},  // The network and the regression are about as good, and err in different ways.
+    {Expert::move_surprise, 0.2F},  // The network has found most of this already.
+    // Only these know the place, so between them they count for most.
+    {Expert::place_surprise, 0.2F},
+    {Expert::close_place_surprise, 0.25F},
+    {Expert::close_place_repeat, 0.15F},
+}};
 // Successive trials overlap and say much the same, so it takes this many samples to outweigh that start.
 constexpr double starting_samples = 800;
 // Trials fade over this many, which is soon enough to follow the experts as they improve.
@@ -15,9 +26,7 @@ constexpr std::uint32_t trials_per_refit = 16;
 
 void Blender::blend(Opinions& opinions) const {
     opinions.presumed = opinions.regressed;
-    add_to(opinions.presumed, opinions.corrections[Expert::network], network_share);
-    add_to(opinions.presumed, opinions.corrections[Expert::move_surprise], move_share);
-    add_to(opinions.presumed, opinions.corrections[Expert::close_place_surprise], place_share);
+    for (const auto& [expert, share] : starting_shares) add_to(opinions.presumed, opinions.corrections[expert], share);
     opinions.blended = opinions.presumed;
     for (std::size_t k = 0; k < horizon_count; ++k) {
         for (std::size_t expert = 0; expert < Expert::count; ++expert) {

@@ -8,7 +8,7 @@ namespace {
 
 // Weights, beside which all the memories of one kind weigh their trust. The blend is right when a moment can go only
 // one way. Standing still is what a player does who does nothing.
-constexpr float blend_weight = 0.25F, standing_weight = 0.3F;
+constexpr float blend_weight = 0.4F, standing_weight = 0.3F;
 // Dead reckoning weighs this much if it would have been exact at every moment of alike movement.
 constexpr float dead_reckoning_weight = 3;
 

@@ -13,6 +13,7 @@ double skin_of(const Bearings& bearings) { return 1e-3 * bearings.usual_speed; }
 Vec3 raised(const LevelWalls& level, const Bearings& bearings, const Vec3& point) {
     const Vec3 rise = bearings.up * (skin_of(bearings) / 4);
     const Result<Contact> above = level.cast(level, point, point + rise, 0);
+    // A face in the first half of the rise is the floor itself.
     const bool is_under_ceiling = above && above->entry > 0.5;
     return is_under_ceiling ? point : point + rise;
 }
@@ -42,17 +43,18 @@ Vec3 reach_point(const LevelWalls& level, const Bearings& bearings, const Vec3& 
     return slide_towards(level, raised(level, bearings, from), to, skin_of(bearings));
 }
 
-void confine_path(const LevelWalls& level, const Bearings& bearings, const Body& start, Outcome& path,
+void confine_path(const LevelWalls& level, const Bearings& bearings, const Body& start, double duration, Outcome& path,
                   Confinement& confinement) {
     const double skin = skin_of(bearings);
     confinement = {};
     Vec3 from = raised(level, bearings, start.position);
     Vec3 mean = start.velocity;
     for (std::size_t k = 0; k < horizon_count; ++k) {
-        const double duration = horizons[k] - (k > 0 ? horizons[k - 1] : 0);
+        const double before = k > 0 ? horizons[k - 1] : 0;
+        if (before >= duration) return;
         const Vec3 to = start.position + lift(path[k]) * horizons[k];
         // A stretch is a parabola, which is farthest from its chord half way.
-        const double bulge = norm(lift(path[k]) - mean) * duration / 4;
+        const double bulge = norm(lift(path[k]) - mean) * (horizons[k] - before) / 4;
         if (level.cast(level, from, to, bulge + skin / 2)) {
             confinement.straight |= static_cast<std::uint8_t>(1U << k);
             path[k] = vec_cast<Vec3f>((slide_towards(level, from, to, skin) - start.position) / horizons[k]);

@@ -44,22 +44,20 @@ struct ViewInputs {
     float carried_side;               ///< How its velocity would change if it turned with the view.
 };
 
-inline constexpr std::size_t whisker_count = 14;
+inline constexpr std::size_t whisker_count = 10;
+/// A coasting body is followed in this many steps, each about twice as long as the one before.
+inline constexpr std::size_t coast_steps = 4;
 
 /// The level around it.
 struct LevelInputs {
     std::array<float, whisker_count> whiskers;  ///< The nearness of a wall in each direction.
-    std::array<Vec3f, 5> deflections;           ///< What walls, floors and gravity would do to it if it coasted.
-    std::array<float, 3> grounded;              ///< How long it would then have been on a floor: time to jump again.
-    std::array<float, 4> floors;                ///< How far the floor drops below it, and ahead: steps and ledges.
-    float headroom;
-    float opening_forward, opening_side;  ///< The way that has the most room, of those ahead.
-    float push_forward, push_side;        ///< Away from the walls that are close.
-    float gaze_room;                      ///< How far it can see along its view,
-    float gaze_forward, gaze_side;        ///< and that way, by as much.
-    float rival_in_sight;                 ///< A player who sees an enemy dodges, and one who does not travels.
-    float sighted_forward, sighted_side;  ///< Towards that rival, if so.
-    float in_the_air;
+    float opening_forward, opening_side;        ///< The way that has the most room, of those ahead.
+    float gaze_forward, gaze_side;              ///< Along its view, by as much as there is room that way.
+    /// What walls, floors and gravity would do to it if it coasted, by the end of each step.
+    std::array<Vec3f, coast_steps> deflections;
+    std::array<float, 2> grounded;  ///< How long it would have been on a floor after the first steps: time to jump.
+    std::array<float, 3> floors;    ///< How far the floor drops after the first steps: stairs and ledges.
+    float in_the_air;               ///< Whether there is a gap below it now. At the top of a jump, nothing else shows.
 };
 
 struct Inputs {

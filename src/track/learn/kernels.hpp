@@ -98,32 +98,55 @@ DEADEYE_INLINE void insert_rank(float* ranks, float rank) {
     }
 }
 
+/// Ranks those of a block's keys that are nearer than the farthest so far.
+template <class N, class Wide>
+DEADEYE_INLINE void rank_block(jobs::KeySearch& job, std::uint32_t block, Wide head_distances) {
+    Wide sum = add_key_parts(head_distances, job.table->tails[block].data(), job.key + jobs::key_head_size,
+                             job.parts - jobs::key_head_size);
+    unsigned lanes = bits(sum < Wide(job.ranks.back()));
+    if (lanes == 0) return;
+    std::array<float, jobs::learner_block> distances;
+    store(distances.data(), sum);
+    const auto first = static_cast<std::uint32_t>(block * jobs::learner_block);
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
+        if (first + lane >= job.size) break;
+        const std::uint32_t distance = std::bit_cast<std::uint32_t>(distances[lane]) & ~jobs::rank_index_mask;
+        insert_rank<N>(job.ranks.data(), std::bit_cast<float>(distance | (first + lane)));
+    }
+}
+
+/// The heads of a run of blocks are sifted first, with no branch to mispredict. The tails of those that pass are then
+/// asked for together, since they are seldom in the cache.
 template <class N>
 void run_lanes(On<N> /*lanes*/, jobs::KeySearch& job) {
     using Wide = typename Widened<N, jobs::learner_block>::Type;
     // A distance starts from this, so that no rank is a denormal.
     constexpr float least_distance = 1e-36F;
-    float* ranks = job.ranks.data();
-    Wide limit(ranks[jobs::neighbour_count]);
+    constexpr std::uint32_t longest_run = 32;
+    const jobs::KeyTable& table = *job.table;
+    const std::array<float, jobs::key_head_size> head{job.key[0], job.key[1], job.key[2], job.key[3]};
+    const std::uint32_t newest_block = job.newest_block;
+    std::array<std::uint32_t, longest_run> passed;
+    std::array<jobs::KeyTable::Part, longest_run> head_distances;
+
     // Newest first: those are the likeliest to be near, and so the limit soon falls.
-    for (std::uint32_t age = 0; age < job.blocks; ++age) {
-        const std::size_t block = (job.newest_block - age) % job.table->heads.size();
-        const auto first = static_cast<std::uint32_t>(block * jobs::learner_block);
-        Wide sum = add_key_parts(Wide(least_distance), job.table->heads[block].data(), job.key, jobs::key_head_size);
-        if (!any(sum < limit)) continue;
-        sum = add_key_parts(sum, job.table->tails[block].data(), job.key + jobs::key_head_size,
-                            job.parts - jobs::key_head_size);
-        unsigned lanes = bits(sum < limit);
-        if (lanes == 0) continue;
-        float distances[jobs::learner_block];
-        store(distances, sum);
-        for (; lanes != 0; lanes &= lanes - 1) {
-            const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
-            if (first + lane >= job.size) break;
-            const std::uint32_t distance = std::bit_cast<std::uint32_t>(distances[lane]) & ~jobs::rank_index_mask;
-            insert_rank<N>(ranks, std::bit_cast<float>(distance | (first + lane)));
+    for (std::uint32_t age = 0; age < job.blocks;) {
+        const std::uint32_t end = std::min(age + longest_run, job.blocks);
+        Wide limit(job.ranks.back());
+        std::size_t count = 0;
+        for (; age < end; ++age) {
+            const auto block = static_cast<std::uint32_t>((newest_block - age) % table.heads.size());
+            Wide sum = add_key_parts(Wide(least_distance), table.heads[block].data(), head.data(), head.size());
+            store(head_distances[count].data(), sum);
+            passed[count] = block;
+            count += any(sum < limit) ? 1 : 0;
         }
-        limit = Wide(ranks[jobs::neighbour_count]);
+        for (std::size_t i = 0; i < count; ++i) {
+            for (std::size_t part = 0; part < job.parts - head.size(); ++part)
+                detail::prefetch(&table.tails[passed[i]][part]);
+        }
+        for (std::size_t i = 0; i < count; ++i) rank_block<N>(job, passed[i], load<Wide>(head_distances[i].data()));
     }
 }
 

@@ -1,5 +1,7 @@
 #include "track/learn/learner.hpp"
 
+#include "math/random.hpp"
+
 namespace deadeye::detail {
 namespace {
 
@@ -10,9 +12,11 @@ constexpr std::uint32_t trail_length = 52;
 constexpr double longest_wait = 1.6;
 // A lesson is remembered when it is this old, since what was done just now is what is likeliest to be done again. So
 // the end of a life is not lost either.
-constexpr double earliest_recall = 0.5;
+constexpr double earliest_recall = 0.25;
 // The blend and the scoreboard have few numbers to learn, and gain nothing from more trials than this.
-constexpr double trials_per_second = 100;
+constexpr double trials_per_second = 60;
+// Every lesson is remembered, but the regression and the network gain nothing from learning more than this many.
+constexpr double trainings_per_second = 240;
 // Faster than this many usual speeds is a glitch or an unmarked teleport, and would swamp the least squares.
 constexpr float wildest_speed = 20;
 
@@ -64,6 +68,13 @@ bool Learner::Budget::take(double now, double per_second) {
     return true;
 }
 
+bool Learner::Sampler::picks(double now, double per_second, std::uint64_t seed) {
+    rate = rate / (1 + larger(now - time, 0.0)) + 1;
+    time = now;
+    const std::uint32_t word = random_words(seed, offers++, 0U).first;
+    return unit_interval<double>(&word) * rate < per_second;
+}
+
 Bearings Learner::bearings() const { return {up_, origin_, std::clamp(sqrt(mean_square_speed_), 1e-15, 1e15)}; }
 
 // Over a second or so, things go farther across than up. Motion in a plane is taken as seen from the side if it is much
@@ -71,11 +82,14 @@ Bearings Learner::bearings() const { return {up_, origin_, std::clamp(sqrt(mean_
 void Learner::guess_up(const Vec3& travel) {
     travel_squares_ += Vec3{travel.x * travel.x, travel.y * travel.y, travel.z * travel.z};
     ++travels_;
-    if (travels_ < 32 || !std::has_single_bit(travels_)) return;
+    // The guess is made again each time that the evidence has doubled.
+    constexpr std::uint64_t least_travels = 32;
+    constexpr double planar_share = 1e-9, flat_share = 0.6;
+    if (travels_ < least_travels || !std::has_single_bit(travels_)) return;
     std::array<std::pair<double, Vec3>, 3> axes{
         {{travel_squares_.z, {0, 0, 1}}, {travel_squares_.y, {0, 1, 0}}, {travel_squares_.x, {1, 0, 0}}}};
     insertion_sort(std::span(axes), [](const auto& a, const auto& b) { return a.first < b.first; });
-    const bool from_the_side = axes[0].first < 1e-9 * axes[1].first && axes[1].first < 0.6 * axes[2].first;
+    const bool from_the_side = axes[0].first < planar_share * axes[1].first && axes[1].first < flat_share * axes[2].first;
     const Vec3 up = axes[from_the_side ? 1 : 0].second;
     if (std::exchange(up_, up) == up) return;
     predictor_->forget();
@@ -98,6 +112,7 @@ void Learner::extend_trail(std::uint32_t slot, const Knot& knot, bool continues)
 }
 
 void Learner::measure_speed(const Body& body) {
+    // The usual speed follows this many snapshots, so it hardly changes while a lesson waits.
     constexpr double most_speeds = 4096;
     double speed_squared = dot(body.velocity, body.velocity);
     if (mean_square_speed_ == 0)
@@ -110,6 +125,9 @@ void Learner::measure_speed(const Body& body) {
 
 /// `interval` is the time since its last snapshot, or 0.
 void Learner::follow_gaze(Subject& subject, std::span<const double> values, double interval) const {
+    // The smoothed rate of turn follows over about as long as a player takes to react.
+    constexpr double smoothing_time = 0.15;
+    constexpr double least_interval = 1e-3;
     Gaze& gaze = subject.gaze;
     if (view_.pitch) gaze.pitch = static_cast<float>(sincos(values[*view_.pitch]).sin);
     if (!view_.yaw) return;
@@ -119,10 +137,9 @@ void Learner::follow_gaze(Subject& subject, std::span<const double> values, doub
     const Vec3 direction = ahead * cos + cross(up_, ahead) * sin;
     if (interval > 0) {
         const Vec3 before = lift(gaze.direction);
-        const double turn = atan2(dot(cross(before, direction), up_), dot(before, direction)) / larger(interval, 1e-3);
-        // The smoothed rate follows over about a sixth of a second.
+        const double turn = atan2(dot(cross(before, direction), up_), dot(before, direction)) / larger(interval, least_interval);
         gaze.turn = static_cast<float>(turn);
-        gaze.earlier_turn += static_cast<float>((turn - gaze.earlier_turn) * interval / (interval + 0.15));
+        gaze.earlier_turn += static_cast<float>((turn - gaze.earlier_turn) * interval / (interval + smoothing_time));
     }
     gaze.direction = vec_cast<Vec3f>(direction);
 }
@@ -146,7 +163,7 @@ void Learner::look_around(std::uint32_t slot, Situation& situation) const {
     situation.inputs.rival = rival_inputs(situation, offset, velocity);
     situation.inputs.view = view_inputs(situation, gaze);
     if (level_)
-        level_.sense(level_, {trails_[slot].newest().body.position, gaze.direction, offset}, physique_, situation);
+        level_.sense(level_, trails_[slot].newest().body.position, gaze.direction, physique_, situation);
 }
 
 void Learner::open_lesson(std::uint32_t slot, const Situation& situation, const Analysis& analysis, double now) {
@@ -154,15 +171,16 @@ void Learner::open_lesson(std::uint32_t slot, const Situation& situation, const 
     const Knot& knot = trails_[slot].newest();
     if (knot.time < subject.last_lesson_time + trail_spacing || mean_square_speed_ == 0) return;
     if (!is_within(situation.inputs, wildest_speed * situation.usual_speed)) return;
-    if (level_) level_.measure(level_, knot.body.position, situation, physique_);
+    const bool trains = training_sampler_.picks(now, trainings_per_second, Draw::training);
+    if (level_ && trains) level_.measure(level_, knot.body.position, situation, physique_);
 
     const std::uint64_t number = ++lessons_opened_;
     Lesson& lesson = lessons_[number % lesson_room_];
-    lesson = {.number = number, .previous = subject.last_lesson, .time = knot.time};
+    lesson = {.number = number, .previous = subject.last_lesson, .time = knot.time, .trains = trains};
     lesson_starts_[number % lesson_room_] = {knot.body.position, situation};
     subject.last_lesson = number;
     subject.last_lesson_time = knot.time;
-    if (!trial_budget_.take(now, trials_per_second)) return;
+    if (!trial_sampler_.picks(now, trials_per_second, Draw::trial)) return;
     lesson.trial = ++trials_opened_;
     predictor_->open_trial(situation, analysis, trials_[lesson.trial % trial_room_]);
 }
@@ -183,7 +201,10 @@ void Learner::study(std::uint32_t slot, bool is_last) {
         const auto& [position, situation] = lesson_starts_[place];
         const Sequel sequel = sequel_of(trail, lesson.time, position, situation.heading);
         if (sequel.known == 0 || !is_within(sequel.outcome, wildest_speed * situation.usual_speed)) continue;
-        if (!lesson.episode) lesson.episode = predictor_->memorise(situation, sequel);
+        if (!lesson.episode) {
+            lesson.episode = predictor_->memorise(situation, sequel);
+            if (lesson.trains) predictor_->practise(*lesson.episode);
+        }
         if (is_over) finish(lesson, situation, sequel);
     }
 }
@@ -191,21 +212,21 @@ void Learner::study(std::uint32_t slot, bool is_last) {
 void Learner::finish(const Lesson& lesson, const Situation& situation, const Sequel& sequel) {
     if (lesson.trial != 0 && trials_opened_ - lesson.trial < trial_room_)
         predictor_->judge(situation, trials_[lesson.trial % trial_room_], sequel);
-    predictor_->learn(situation, sequel, lesson.episode.value_or(0));
+    predictor_->learn(situation, sequel, lesson.episode.value_or(0), lesson.trains);
     ++progress_.lessons;
     if (guesses_up_) guess_up(lift(situation.heading.world(sequel.outcome[sequel.known - 1])));
 }
 
-Learner::Path Learner::path_of(const Outcome& outcome, const Heading& heading, const Body& start) const {
+Learner::Path Learner::path_of(const Outcome& outcome, const Heading& heading, const Body& start, double duration) const {
     Path path;
     for (std::size_t k = 0; k < horizon_count; ++k) path.means[k] = heading.world(outcome[k]);
     if (!is_within(path.means, FLT_MAX)) path.means = steady(vec_cast<Vec3f>(start.velocity));
-    if (level_) level_.confine(level_, bearings(), start, path.means, path.confinement);
+    if (level_) level_.confine(level_, bearings(), start, duration, path.means, path.confinement);
     return path;
 }
 
 void Learner::observe(std::uint32_t slot, const Knot& knot, std::span<const double> values, bool continues,
-                      double now) {
+                      double now, double shown_for) {
     const double interval = continues ? knot.time - trails_[slot].newest().time : 0;
     // A stall leaves a gap that no curve can be trusted across.
     const bool is_unbroken = continues && interval <= horizons.back();
@@ -229,7 +250,7 @@ void Learner::observe(std::uint32_t slot, const Knot& knot, std::span<const doub
         outcome = predictor_->quick(situation);
         ++progress_.rationed;
     }
-    subjects_[slot].path = path_of(outcome, situation.heading, knot.body);
+    subjects_[slot].path = path_of(outcome, situation.heading, knot.body, shown_for);
 }
 
 void Learner::fill_in(std::uint32_t slot, const Snapshot& snapshot) {
@@ -251,7 +272,7 @@ void Learner::predict(std::uint32_t slot, double elapsed, std::optional<double> 
     const Analysis analysis = predictor_->analyse(situation);
     const Predictor::Forecast forecast = radius ? predictor_->likeliest(situation, analysis, elapsed, *radius)
                                                 : predictor_->expected(situation, analysis);
-    const Path path = path_of(forecast.outcome, situation.heading, course.start);
+    const Path path = path_of(forecast.outcome, situation.heading, course.start, infinity);
     for (std::size_t k = 0; k < horizon_count; ++k) {
         course.mean_velocities[k] = lift(path.means[k]);
         course.errors[k] = is_finite(forecast.errors[k]) ? forecast.errors[k] : 0;

@@ -19,8 +19,9 @@ public:
     void set_level(const LevelWalls& level) { level_ = level; }
 
     /// Takes an entity's newest snapshot, and the game's values in it. `continues` is false for its first, and after a
-    /// teleport.
-    void observe(std::uint32_t slot, const Knot& knot, std::span<const double> values, bool continues, double now);
+    /// teleport. `present` will be asked to look at most `shown_for` seconds past it.
+    void observe(std::uint32_t slot, const Knot& knot, std::span<const double> values, bool continues, double now,
+                 double shown_for);
     /// Takes one that was overtaken on the way.
     void fill_in(std::uint32_t slot, const Snapshot& snapshot);
 
@@ -60,6 +61,7 @@ private:
         std::uint64_t previous;  ///< Of the same entity.
         std::uint64_t trial;     ///< Or 0.
         double time;
+        bool trains;  ///< Whether the regression and the network learn from it, as well as the memory.
         std::optional<std::uint32_t> episode{};  ///< Its index in the predictor's memory, once it is there.
     };
     struct LessonStart {
@@ -72,6 +74,13 @@ private:
         bool take(double now, double per_second);
     };
 
+    /// Picks about so many a second, at random. A budget would favour the entities that come first in each packet.
+    struct Sampler {
+        double rate = 0, time = 0;  ///< Of the offers in about the last second, and of the last offer.
+        std::uint32_t offers = 0;
+        bool picks(double now, double per_second, std::uint64_t seed);
+    };
+
     void extend_trail(std::uint32_t slot, const Knot& knot, bool continues);
     void measure_speed(const Body& body);
     void follow_gaze(Subject& subject, std::span<const double> values, double interval) const;
@@ -81,7 +90,7 @@ private:
     void finish(const Lesson& lesson, const Situation& situation, const Sequel& sequel);
     void guess_up(const Vec3& travel);
     void drop_lessons();
-    [[nodiscard]] Path path_of(const Outcome& outcome, const Heading& heading, const Body& start) const;
+    [[nodiscard]] Path path_of(const Outcome& outcome, const Heading& heading, const Body& start, double duration) const;
     [[nodiscard]] Bearings bearings() const;
 
     std::uint32_t entities_, lesson_room_, trial_room_;
@@ -96,7 +105,8 @@ private:
     LessonStart* lesson_starts_ = nullptr;
     Trial* trials_ = nullptr;
     std::uint64_t lessons_opened_ = 0, trials_opened_ = 0;
-    Budget analysis_budget_, trial_budget_;
+    Budget analysis_budget_;
+    Sampler training_sampler_, trial_sampler_;
     LearningProgress progress_;
 
     Predictor* predictor_ = nullptr;

@@ -15,13 +15,6 @@ struct Physique {
     Quantile gravity;
 };
 
-/// What the level is asked about one entity.
-struct Survey {
-    Vec3 position;
-    Vec3f gaze;          ///< Its direction, or 0.
-    Vec3f rival_offset;  ///< Or 0.
-};
-
 /// The walls of the game's scene, and what the learner does with them.
 ///
 /// Those jobs are reached through pointers that only `level_of` sets, so that a program that never gives a tracker a
@@ -32,12 +25,12 @@ struct LevelWalls {
 
     /// The first wall that a ray or a sphere meets.
     Result<Contact> (*cast)(const LevelWalls&, const Vec3& from, const Vec3& to, double radius) = nullptr;
-    /// Fills in the situation's level inputs.
-    void (*sense)(const LevelWalls&, const Survey&, const Physique&, Situation&) = nullptr;
+    /// Fills in the situation's level inputs. `gaze` is the direction in which the entity looks, or 0.
+    void (*sense)(const LevelWalls&, const Vec3& position, const Vec3f& gaze, const Physique&, Situation&) = nullptr;
     /// Takes one snapshot into the physique.
     void (*measure)(const LevelWalls&, const Vec3& position, const Situation&, Physique&) = nullptr;
-    /// Bends a path so that it meets no wall.
-    void (*confine)(const LevelWalls&, const Bearings&, const Body& start, Outcome&, Confinement&) = nullptr;
+    /// Bends a path so that it meets no wall for `duration` seconds, which may be infinite.
+    void (*confine)(const LevelWalls&, const Bearings&, const Body& start, double duration, Outcome&, Confinement&) = nullptr;
     /// `to`, or a point near it that can be reached from `from` in a straight line.
     Vec3 (*reach)(const LevelWalls&, const Bearings&, const Vec3& from, const Vec3& to) = nullptr;
 
@@ -47,9 +40,9 @@ struct LevelWalls {
 template <Vector V>
 LevelWalls level_of(const BasicScene<V>* scene, std::uint32_t mask);
 
-void sense_level(const LevelWalls& level, const Survey& survey, const Physique& physique, Situation& situation);
+void sense_level(const LevelWalls& level, const Vec3& position, const Vec3f& gaze, const Physique& physique, Situation& situation);
 void measure_physique(const LevelWalls& level, const Vec3& position, const Situation& situation, Physique& physique);
-void confine_path(const LevelWalls& level, const Bearings& bearings, const Body& start, Outcome& path,
+void confine_path(const LevelWalls& level, const Bearings& bearings, const Body& start, double duration, Outcome& path,
                   Confinement& confinement);
 Vec3 reach_point(const LevelWalls& level, const Bearings& bearings, const Vec3& from, const Vec3& to);
 

@@ -14,24 +14,25 @@ constexpr double sight_range = 1.5;
 constexpr double half_nearness = 0.2;
 // Rays start at least this far above the floor, or they would stop at each stair: about knee height.
 constexpr double knee_height = 0.07;
+// A face is a floor if the upward part of its normal is over this: a slope of 45 degrees, as in most engines.
+constexpr double least_floor_rise = 0.7;
 
-/// Cosines and sines of 0, 15, 30, 50, 75, 105, 140 and 180 degrees to each side: closest together straight ahead.
+/// Cosines and sines of 0, 25, 50, 80, 120 and 180 degrees to each side: closest together straight ahead.
 constexpr std::array<Vec2f, whisker_count> whisker_directions{{
     {1, 0},
-    {0.966F, 0.259F},
-    {0.966F, -0.259F},
-    {0.866F, 0.5F},
-    {0.866F, -0.5F},
+    {0.906F, 0.423F},
+    {0.906F, -0.423F},
     {0.643F, 0.766F},
     {0.643F, -0.766F},
-    {0.259F, 0.966F},
-    {0.259F, -0.966F},
-    {-0.259F, 0.966F},
-    {-0.259F, -0.966F},
-    {-0.766F, 0.643F},
-    {-0.766F, -0.643F},
+    {0.174F, 0.985F},
+    {0.174F, -0.985F},
+    {-0.5F, 0.866F},
+    {-0.5F, -0.866F},
     {-1, 0},
 }};
+
+/// Seconds to the end of each step of coasting. Few players keep their course for longer.
+constexpr std::array<double, coast_steps> coast_times{0.125, 0.25, 0.5, 0.875};
 
 /// The distance to the first wall in a unit direction, or `range`.
 double room_along(const LevelWalls& level, const Vec3& from, const Vec3& direction, double range) {
@@ -63,67 +64,45 @@ public:
           eye_(position + up_ * (height_ - physique.stand_height.value)) {}
 
     void feel_walls(LevelInputs& inputs) const {
-        Vec2 opening, push;
+        Vec2 opening;
         double total = DBL_MIN;
         for (std::size_t i = 0; i < whisker_count; ++i) {
             const auto direction = vec_cast<Vec2>(whisker_directions[i]);
             const double room = seconds_free(eye_, lift(heading_.world(vec_cast<Vec3f>(direction))));
-            const double nearness = nearness_of(room);
-            inputs.whiskers[i] = as_input(nearness - 0.5);
+            inputs.whiskers[i] = as_input(nearness_of(room) - 0.5);
+            // A way appeals by its room, and far more the less of a turn it takes.
             const double appeal = square(room * square(1 + direction.x));
             opening += direction * appeal;
             total += appeal;
-            push -= direction * square(square(nearness));
         }
         inputs.opening_forward = as_input(opening.x / total - 1);
         inputs.opening_side = as_input(opening.y / total);
-        inputs.push_forward = as_input(push.x);
-        inputs.push_side = as_input(push.y);
-        inputs.headroom = as_input(nearness_of(seconds_free(eye_, up_)) - 0.5);
     }
 
-    void look(const Survey& survey, LevelInputs& inputs) const {
-        if (survey.gaze != Vec3f{}) {
-            inputs.gaze_room = as_input(1 - nearness_of(seconds_free(eye_, lift(survey.gaze))));
-            const Vec3f gaze = heading_.local(survey.gaze);
-            inputs.gaze_forward = gaze.x * inputs.gaze_room;
-            inputs.gaze_side = gaze.y * inputs.gaze_room;
-        }
-        const Vec3 offset = lift(survey.rival_offset);
-        if (offset == Vec3{} || level_.cast(level_, eye_, eye_ + offset, 0)) return;
-        const Vec3f towards = heading_.local(unit_or(offset, {}));
-        inputs.rival_in_sight = as_input(1);
-        inputs.sighted_forward = as_input(towards.x);
-        inputs.sighted_side = as_input(towards.y);
+    void look(const Vec3f& gaze, LevelInputs& inputs) const {
+        if (gaze == Vec3f{}) return;
+        const Vec3f open_gaze = heading_.local(gaze) * as_input(1 - nearness_of(seconds_free(eye_, lift(gaze))));
+        inputs.gaze_forward = open_gaze.x;
+        inputs.gaze_side = open_gaze.y;
     }
 
-    /// Carries the entity on with no keys pressed and no friction, from one horizon to the next.
+    /// Carries the entity on with no keys pressed and no friction.
     void coast(LevelInputs& inputs) const {
-        // The horizons at which each input is read.
-        constexpr std::array<std::size_t, 5> deflection_horizons{1, 2, 3, 4, 6};
-        constexpr std::array<std::size_t, 3> grounded_horizons{1, 2, 4}, floor_horizons{1, 2, 4};
+        // As a share of its height. A smaller gap is a stair, or an error in that height.
+        constexpr double least_gap = 0.1;
+        inputs.in_the_air = as_input(drop_below(eye_) > least_gap * height_ ? 1 : 0);
 
         Body body{eye_, velocity_};
-        const double first_drop = drop_below(eye_);
-        inputs.floors[0] = drop_input(first_drop);
-        inputs.in_the_air = as_input(first_drop > 0.1 * height_ ? 1 : 0);
         double grounded = 0;
-        std::array<float, horizon_count> groundeds{}, floors{};
-        Outcome deflections{};
-        for (std::size_t k = 0; k <= deflection_horizons.back(); ++k) {
-            const double duration = horizons[k] - (k > 0 ? horizons[k - 1] : 0);
+        for (std::size_t step = 0; step < coast_steps; ++step) {
+            const double time = coast_times[step];
+            const double duration = time - (step > 0 ? coast_times[step - 1] : 0);
             slide(body, duration);
             const double drop = drop_below(body.position);
-            floors[k] = drop_input(drop - dot(body.position - eye_, up_));
+            if (step < inputs.floors.size()) inputs.floors[step] = drop_input(drop - dot(body.position - eye_, up_));
             grounded += fall(body, drop, duration);
-            groundeds[k] = as_input(grounded / horizons[k]);
-            deflections[k] = heading_.local((body.position - eye_) / horizons[k] - velocity_);
-        }
-        for (std::size_t i = 0; i < deflection_horizons.size(); ++i)
-            inputs.deflections[i] = deflections[deflection_horizons[i]];
-        for (std::size_t i = 0; i < grounded_horizons.size(); ++i) {
-            inputs.grounded[i] = groundeds[grounded_horizons[i]];
-            inputs.floors[i + 1] = floors[floor_horizons[i]];
+            if (step < inputs.grounded.size()) inputs.grounded[step] = as_input(grounded / time);
+            inputs.deflections[step] = heading_.local((body.position - eye_) / time - velocity_);
         }
     }
 
@@ -141,14 +120,15 @@ private:
 
     /// Moves a body across, keeping its radius from up to two walls.
     void slide(Body& body, double duration) const {
+        // A ray stands in for the body, so it goes on by this many radii to find a wall that is met at a slant.
+        constexpr double overshoot = 3;
         Vec3 move = without_part_along(body.velocity, up_) * duration;
         for (int wall = 0; wall < 2 && move != Vec3{}; ++wall) {
-            // A ray stands in for the body, so it goes on far enough to find a wall that is met at a slant.
-            const Vec3 ray = move + unit_or(move, {}) * (3 * radius_);
+            const Vec3 ray = move + unit_or(move, {}) * (overshoot * radius_);
             const Result<Contact> contact = level_.cast(level_, body.position, body.position + ray, 0);
             if (!contact) break;
             const Vec3 normal = unit_or(without_part_along(contact->normal, up_), {});
-            const bool is_ramp = dot(contact->normal, up_) > 0.7;
+            const bool is_ramp = dot(contact->normal, up_) > least_floor_rise;
             const double gap = larger(-dot(ray, normal) * contact->entry - radius_, 0.0);
             const double excess = -dot(move, normal) - gap;
             if (excess <= 0) break;
@@ -187,34 +167,46 @@ private:
 
 }  // namespace
 
-void sense_level(const LevelWalls& level, const Survey& survey, const Physique& physique, Situation& situation) {
-    const Surveyor surveyor(level, survey.position, physique, situation);
-    surveyor.feel_walls(situation.inputs.level);
-    surveyor.look(survey, situation.inputs.level);
-    surveyor.coast(situation.inputs.level);
-    // Moments are alike only if there is as much room ahead.
-    situation.move_key.back() = situation.inputs.level.whiskers[0];
+void sense_level(const LevelWalls& level, const Vec3& position, const Vec3f& gaze, const Physique& physique,
+                 Situation& situation) {
+    LevelInputs& inputs = situation.inputs.level;
+    const Surveyor surveyor(level, position, physique, situation);
+    surveyor.feel_walls(inputs);
+    surveyor.look(gaze, inputs);
+    surveyor.coast(inputs);
+
+    // Moments are alike only if the walls ahead are. That tells more than the oldest motion, whose place it takes.
+    constexpr float walls_weight = 0.7F;
+    constexpr std::size_t half_a_second = 2;
+    const Vec3f deflection = inputs.deflections[half_a_second] * walls_weight;
+    const std::array parts{inputs.opening_side * walls_weight, deflection.x, deflection.y, deflection.z,
+                           inputs.whiskers[0]};
+    std::ranges::copy(parts, situation.move_key.end() - parts.size());
 }
 
 void measure_physique(const LevelWalls& level, const Vec3& position, const Situation& situation, Physique& physique) {
+    constexpr double median = 0.5;
+    // Players brush along walls about this often, so the gap to one side that is so rare is their radius.
+    constexpr double brushing_share = 0.05;
     const double usual = situation.usual_speed;
-    const MotionInputs& motion = situation.inputs.motion;
     const Vec3 up = lift(situation.heading.up);
     const double knee = knee_height * usual;
     // No character is this large, so what is farther off says nothing of its size.
     const double range = 0.5 * usual;
+    // Nor does any game's gravity reach the usual speed in a sixteenth of a second.
+    const double strongest_pull = 16 * usual;
 
-    if (motion.airborne == 0) {
+    if (situation.inputs.motion.airborne == 0) {
         // From a little higher, since a position may be right on the floor.
-        const double depth = room_along(level, position + up * (knee / 8), -up, range);
-        if (depth < range) follow_quantile(physique.stand_height, larger(depth - knee / 8, 0.0), 0.5, range);
+        const double rise = knee / 8;
+        const double depth = room_along(level, position + up * rise, -up, range);
+        if (depth < range) follow_quantile(physique.stand_height, larger(depth - rise, 0.0), median, range);
     } else if (const double pull = -situation.acceleration().z; pull > 0) {
-        follow_quantile(physique.gravity, pull, 0.5, 16 * usual);
+        follow_quantile(physique.gravity, pull, median, strongest_pull);
     }
-    // Players brush along walls often enough that the least gap to one side is their radius.
     const Vec3 eye = position + up * larger(knee - physique.stand_height.value, 0.0);
     const double gap = room_along(level, eye, lift(situation.heading.side), range);
-    if (gap < range) follow_quantile(physique.radius, gap, 0.05, range);
+    if (gap < range) follow_quantile(physique.radius, gap, brushing_share, range);
 }
 
 }  // namespace deadeye::detail

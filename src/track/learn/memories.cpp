@@ -36,18 +36,24 @@ Recollection recollect(const Memories& memories, float Memory::* weighting, floa
 
 }  // namespace
 
-void remember(const Recall& recall, Recall::Index index, const Situation& situation, Memories& memories) {
-    const bool by_place = index == Recall::by_place;
-    const Neighbours near = recall.nearest(index, by_place ? situation.place_key : situation.move_key);
-    if (near.count < neighbour_count) return;
+Neighbours look_up(const Recall& recall, Recall::Index index, const Situation& situation) {
+    const Neighbours near = recall.nearest(index, index == Recall::by_place ? situation.place_key : situation.move_key);
     for (const Neighbour& neighbour : near) prefetch_bytes(&recall[neighbour.episode], offsetof(Episode, inputs));
+    return near;
+}
 
+void remember(const Recall& recall, Recall::Index index, const Neighbours& near, const Situation& situation,
+              Memories& memories) {
+    if (near.count < neighbour_count) return;
+    // So that nothing is divided by 0 where all the keys are the same.
+    constexpr float least_farthest = 1e-6F;
     const float scale = 1 / (situation.usual_speed * situation.usual_speed);
     const float nearest = near.items[0].distance * scale;
-    const float farthest = near.items.back().distance * scale + 1e-6F;
+    const float farthest = near.items.back().distance * scale + least_farthest;
     memories.confidence = 1 / (1 + nearest / half_confidence[index]);
     memories.list.count = neighbour_count;
-    float broad_sum = 0, sharp_sum = 0;
+    float broad_sum = 0;
+    float sharp_sum = 0;
     for (std::size_t i = 0; i < neighbour_count; ++i) {
         const Episode& episode = recall[near.items[i].episode];
         const float distance = near.items[i].distance * scale;
@@ -59,7 +65,7 @@ void remember(const Recall& recall, Recall::Index index, const Situation& situat
         memory.acceleration = episode.acceleration;
         memory.broad = 1 + least_broad_weight - distance / farthest;
         memory.sharp = closeness * closeness * closeness;
-        if (by_place) turn_with_the_world(episode, situation, memory);
+        if (index == Recall::by_place) turn_with_the_world(episode, situation, memory);
         broad_sum += memory.broad;
         sharp_sum += memory.sharp;
     }

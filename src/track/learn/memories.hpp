@@ -26,8 +26,11 @@ struct Recollection {
     Vec3f offset{};
 };
 
+/// Finds the episodes, and starts to bring them into the cache. Do other work before `remember`.
+Neighbours look_up(const Recall& recall, Recall::Index index, const Situation& situation);
 /// `memories` must be empty.
-void remember(const Recall& recall, Recall::Index index, const Situation& situation, Memories& memories);
+void remember(const Recall& recall, Recall::Index index, const Neighbours& near, const Situation& situation,
+              Memories& memories);
 
 Recollection recollect_all(const Memories& memories, const Outcome& regressed);
 /// Of the nearest few, and scaled down by as much as even those are unlike.

@@ -7,10 +7,11 @@ namespace {
 
 using Floats = Pack<float>;
 
+// Three times Adam's usual rate, since a match gives few steps. The mean of the weights takes out the jitter.
 constexpr float learning_rate = 3e-3F;
 // Decay is strong while there are so few episodes that the network could learn them by heart, and then tends to this.
 constexpr float weight_decay = 0.2F;
-constexpr float early_decay_episodes = 1000;
+constexpr float early_decay_episodes = 1000, most_early_decay = 5;
 // About the inverse root of a layer's width, which keeps the size of the units from one layer to the next.
 constexpr float widest_first_weight = 0.15F;
 // In deviations. A collision or a knock-back should not count as dozens of ordinary lessons.
@@ -19,6 +20,8 @@ constexpr float widest_input = 8, widest_error = 1.5F;
 constexpr float most_measured = 8192;
 // Adam's energy, and the weights that predict, are means over about this many steps.
 constexpr float averaged_steps = 200;
+// While the network is young, that mean is over the last eighth of its steps.
+constexpr float young_average_rate = 8;
 constexpr float least_variance = 1e-30F;
 
 }  // namespace
@@ -27,7 +30,7 @@ void Network::reset() {
     std::memset(static_cast<void*>(this), 0, sizeof(*this));
     // The last layer starts at 0, and so does what the network says.
     for (std::uint32_t i = 0; i < starts[layer_count - 1]; ++i) {
-        const std::uint32_t word = random_words(0, i, 0U).first;
+        const std::uint32_t word = random_words(Draw::first_weight, i, 0U).first;
         weights_[i] = (unit_interval<float>(&word) - 0.5F) * 2 * widest_first_weight;
     }
 }
@@ -36,7 +39,8 @@ void Network::measure(const InputRow& inputs, const Outcome& change) {
     measured_ = smaller(measured_ + 1, most_measured);
     const float share = 1 / measured_;
     // Every input is a speed. One that hardly varies is not blown up to the size of the rest.
-    const float floor = 1e-3F * (input_variances_[0] + input_means_[0] * input_means_[0]) + least_variance;
+    constexpr float least_share_of_speed = 1e-3F;
+    const float floor = least_share_of_speed * (input_variances_[0] + input_means_[0] * input_means_[0]) + least_variance;
     for (std::size_t i = 0; i < input_count; ++i) {
         const float deviation = inputs[i] - input_means_[i];
         input_means_[i] += deviation * share;
@@ -141,7 +145,7 @@ void Network::train(const Batch& batch) {
     constexpr float most_steps = 1e6;
     steps_ = smaller(steps_ + 1, most_steps);
     age_ = smaller(age_ + 1, most_steps);
-    const float decay = weight_decay + early_decay_episodes / (measured_ + early_decay_episodes / 5);
+    const float decay = weight_decay + early_decay_episodes / (measured_ + early_decay_episodes / most_early_decay);
     run_job(jobs::AdamStep{.gradient = gradient_.data(),
                            .weights = weights_.data(),
                            .averaged = averaged_.data(),
@@ -151,7 +155,7 @@ void Network::train(const Batch& batch) {
                            .rate = learning_rate,
                            .kept = 1 - learning_rate * decay,
                            .energy_share = larger(1 / steps_, 1 / averaged_steps),
-                           .average_share = std::clamp(8 / age_, 1 / averaged_steps, 1.0F)});
+                           .average_share = std::clamp(young_average_rate / age_, 1 / averaged_steps, 1.0F)});
 }
 
 }  // namespace deadeye::detail

@@ -17,6 +17,8 @@ Outcome change_in(const Episode& episode) { return difference(episode.outcome, s
 }  // namespace
 
 Analysis Predictor::analyse(const Situation& situation) const {
+    const Neighbours alike_moves = look_up(recall_, Recall::by_move, situation);
+    const Neighbours alike_places = look_up(recall_, Recall::by_place, situation);
     Analysis analysis{};
     Opinions& opinions = analysis.opinions;
     auto& corrections = opinions.corrections;
@@ -29,7 +31,7 @@ Analysis Predictor::analyse(const Situation& situation) const {
     corrections[Expert::standing] = difference({}, opinions.regressed);
 
     Memories& by_move = analysis.memories[Recall::by_move];
-    remember(recall_, Recall::by_move, situation, by_move);
+    remember(recall_, Recall::by_move, alike_moves, situation, by_move);
     const Recollection moves = recollect_all(by_move, opinions.regressed);
     const Recollection close_moves = recollect_closest(by_move, opinions.regressed);
     corrections[Expert::move_surprise] = moves.surprise;
@@ -38,7 +40,7 @@ Analysis Predictor::analyse(const Situation& situation) const {
     corrections[Expert::close_move_repeat] = close_moves.repeat;
 
     Memories& by_place = analysis.memories[Recall::by_place];
-    remember(recall_, Recall::by_place, situation, by_place);
+    remember(recall_, Recall::by_place, alike_places, situation, by_place);
     const Recollection close_places = recollect_closest(by_place, opinions.regressed);
     corrections[Expert::place_surprise] = recollect_all(by_place, opinions.regressed).surprise;
     corrections[Expert::close_place_surprise] = close_places.surprise;
@@ -69,8 +71,10 @@ Vec3f Predictor::guess_of(Contender contender, const Situation& situation, const
 
 /// Huber's weight, so that one crash does not rewrite everything.
 double Predictor::weight_of(const Vec3f& surprise, std::size_t horizon) const {
-    const double usual = scoreboard_.mean_square(horizon, Contender::regression);
-    return usual > 0 ? 1 / sqrt(1 + dot(surprise, surprise) / usual) : 1;
+    // In usual squared errors. Any less would also discount sharp turns, which are most of what there is to learn.
+    constexpr double ordinary_surprise = 2;
+    const double ordinary = ordinary_surprise * scoreboard_.mean_square(horizon, Contender::regression);
+    return ordinary > 0 ? 1 / sqrt(1 + dot(surprise, surprise) / ordinary) : 1;
 }
 
 Outcome Predictor::quick(const Situation& situation) const {
@@ -120,7 +124,7 @@ Predictor::Forecast Predictor::likeliest(const Situation& situation, const Analy
 void Predictor::open_trial(const Situation& situation, const Analysis& analysis, Trial& trial) {
     trial.opinions = analysis.opinions;
     // At random, or entities that are sent in turn could each keep to a rung of their own.
-    trial.rung = static_cast<std::uint8_t>(random_words(1, trials_++, 0U).first % Scoreboard::rung_count);
+    trial.rung = static_cast<std::uint8_t>(random_words(Draw::rung, trials_++, 0U).first % Scoreboard::rung_count);
     Candidates candidates(situation, analysis);
     for (std::size_t k = 0; k < horizon_count; ++k) {
         const Outcome mode = candidates.mode(HorizonSpan(horizons[k]), scoreboard_.tolerance_of(k, trial.rung));
@@ -178,13 +182,18 @@ std::uint32_t Predictor::memorise(const Situation& situation, const Sequel& sequ
     record(inputs, sequel, episode);
 
     if (recall_.size() == 1) network_.reset();
-    network_.measure(inputs, change_in(episode));
-    // A young network has the most to gain from a step. Once the memory is full, a quarter as many do as well.
-    if (recall_.size() < Recall::capacity || index % 4 == 0) rehearse();
     return index;
 }
 
-void Predictor::learn(const Situation& situation, const Sequel& sequel, std::uint32_t index) {
+void Predictor::practise(std::uint32_t index) {
+    // A young network has the most to gain from a step. Once the memory is full, a quarter as many do as well.
+    constexpr std::uint32_t lessons_per_late_step = 4;
+    const Episode& episode = recall_[index];
+    network_.measure(episode.inputs.unpacked(), change_in(episode));
+    if (recall_.size() < Recall::capacity || ++late_lessons_ % lessons_per_late_step == 0) rehearse();
+}
+
+void Predictor::learn(const Situation& situation, const Sequel& sequel, std::uint32_t index, bool trains) {
     Episode& episode = recall_[index];
     // With thousands of lessons a second, its room may already be another's.
     if (episode.place != situation.place || episode.velocity != situation.velocity()) return;
@@ -196,14 +205,14 @@ void Predictor::learn(const Situation& situation, const Sequel& sequel, std::uin
         weight = smaller(weight, weight_of(episode.surprise[k], k));
         widest_squared_change_ = larger(widest_squared_change_, dot(change[k], change[k]));
     }
-    regression_.add(inputs, change, weight, recall_.size());
+    if (trains) regression_.add(inputs, change, weight, recall_.size());
 }
 
 /// Trains the network on a batch of episodes, drawn at random so that it does not just follow the latest.
 void Predictor::rehearse() {
     std::array<Episode*, Network::batch_size> chosen;
     for (std::uint32_t i = 0; i < chosen.size(); ++i) {
-        chosen[i] = &recall_[random_words(0, rehearsals_, i).first % recall_.size()];
+        chosen[i] = &recall_[random_words(Draw::batch, rehearsals_, i).first % recall_.size()];
         prefetch_bytes(chosen[i], sizeof(Episode));
     }
     ++rehearsals_;

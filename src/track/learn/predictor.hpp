@@ -47,8 +47,10 @@ public:
     void judge(const Situation& situation, const Trial& trial, const Sequel& sequel);
     /// Remembers an episode whose end may be still to come, and gives its index.
     std::uint32_t memorise(const Situation& situation, const Sequel& sequel);
-    /// Learns from all that will be known of it.
-    void learn(const Situation& situation, const Sequel& sequel, std::uint32_t index);
+    /// Shows the network an episode that has just been remembered, and trains it a little on any of them.
+    void practise(std::uint32_t index);
+    /// Takes in all that will be known of an episode. If it `trains`, the regression learns from it too.
+    void learn(const Situation& situation, const Sequel& sequel, std::uint32_t index, bool trains);
     void forget();
 
 private:
@@ -68,7 +70,7 @@ private:
     Blender blender_;
     Scoreboard scoreboard_;
     float widest_squared_change_;  ///< Of any mean velocity in a lesson, from the velocity at its start.
-    std::uint32_t trials_, rehearsals_;
+    std::uint32_t trials_, rehearsals_, late_lessons_;
 };
 
 }  // namespace deadeye::detail

@@ -31,7 +31,7 @@ std::uint32_t Recall::add(const Key& move_key, const Key& place_key) {
 Neighbours Recall::nearest(Index index, const Key& key) const {
     constexpr auto block = static_cast<std::uint32_t>(jobs::learner_block);
     // Alike movement is common, and the latest of it will do. A place may not have been passed for a long time.
-    const std::uint32_t searched = std::min(size_, index == by_move ? capacity / 3 : capacity);
+    const std::uint32_t searched = std::min(size_, index == by_move ? capacity / 4 : capacity);
     constexpr float unranked = std::numeric_limits<float>::infinity();
     jobs::KeySearch search{.table = &keys_[index],
                            .size = size_,

@@ -14,14 +14,14 @@ struct Prior {
 };
 constexpr std::size_t level_start = offsetof(Inputs, level);
 constexpr std::array<Prior, 8> priors{{
-    {offsetof(MotionInputs, velocity), 50},
-    {offsetof(MotionInputs, drifts) + sizeof(Vec3f), 400},
-    {offsetof(MotionInputs, constant), 150},
-    {offsetof(Inputs, rival), 1500},
-    {offsetof(Inputs, view), 600},
-    {level_start + offsetof(LevelInputs, whiskers), 600},
-    {level_start + offsetof(LevelInputs, deflections), 150},
-    {level_start + offsetof(LevelInputs, grounded), 600},
+    {offsetof(MotionInputs, velocity), 250},
+    {offsetof(MotionInputs, drifts) + sizeof(Vec3f), 2000},
+    {offsetof(MotionInputs, constant), 750},
+    {offsetof(Inputs, rival), 6000},
+    {offsetof(Inputs, view), 1800},
+    {level_start + offsetof(LevelInputs, whiskers), 900},
+    {level_start + offsetof(LevelInputs, deflections), 200},
+    {level_start + offsetof(LevelInputs, grounded), 900},
 }};
 
 Outcome product(const float* inputs, std::span<const float> weights) {
@@ -52,7 +52,8 @@ void Regression::add(const InputRow& inputs, const Outcome& change, double weigh
     std::ranges::copy(std::bit_cast<std::array<float, outcome_size>>(change), &sample[input_count]);
     fit_.add(sample, weight);
     // A fit changes little once it rests on many episodes, so it is made less and less often.
-    if (++since_refit_ < 16 + episodes / 64) return;
+    constexpr std::uint32_t least_between_refits = 16, episodes_per_delay = 32;
+    if (++since_refit_ < least_between_refits + episodes / episodes_per_delay) return;
     refit(1 - since_refit_ / episode_span);
 }
 

@@ -6,6 +6,10 @@ namespace {
 // The past is read over these last seconds, each about twice as long as the one before: from one snapshot to a few
 // strides or jumps.
 constexpr std::array past_spans{0.05, 0.1, 0.2, 0.35, 0.6, 1.0, 2.0};
+/// Indexes into those.
+struct Span {
+    enum : std::uint8_t { snapshot, two_snapshots, reaction, stride, jump, second };
+};
 // Rising or falling at over this share of the usual speed is more than a rounding error or a gentle slope.
 constexpr float airborne_share = 0.02F;
 
@@ -40,11 +44,12 @@ Past past_of(const Timeline& trail) {
 
 Heading heading_of(const Vec3& velocity, const Past& past, const Vec3& up) {
     // One that has stopped still faces the way that it came.
-    const Vec3 way = without_part_along(velocity + past.means[4] * 0.01, up);
+    constexpr double past_share = 0.01;
+    const Vec3 way = without_part_along(velocity + past.means[Span::jump] * past_share, up);
     const double speed = norm(way);
     const Vec3 forward = speed > 1e-100 ? way * (1 / speed) : perpendicular(up);
     const Vec3 left = cross(up, forward);
-    const bool turns_right = dot(velocity - past.earlier[1], left) < 0;
+    const bool turns_right = dot(velocity - past.earlier[Span::two_snapshots], left) < 0;
     return {vec_cast<Vec3f>(forward), vec_cast<Vec3f>(turns_right ? -left : left), vec_cast<Vec3f>(up)};
 }
 
@@ -63,6 +68,7 @@ void add_products(MotionInputs& inputs, float usual) {
     const Vec3f change = inputs.changes[0];
     const float airborne = abs(velocity.z) > airborne_share * usual ? 1 : 0;
     const float pace = velocity.x / (abs(velocity.x) + usual);
+    // It counts as half slow at a quarter of the usual speed.
     const float quarters = 4 * velocity.x / usual;
     inputs.constant = usual;
     inputs.airborne = airborne * usual;
@@ -85,28 +91,29 @@ struct KeyParts {
     float last = 0;
 };
 
-// In both keys, what is older counts for less.
+// The weight of each part of a key of movement. What is older counts for less.
+constexpr float key_speed = 2, key_airborne = 0.3F;
+constexpr float key_last_change = 1.5F, key_earlier_changes = 0.6F;
+constexpr float key_stride = 0.7F, key_second = 0.4F;
+// In a key of place, a distance counts as much as the velocity that would cover it in an eighth of a second.
+constexpr float key_distance = 8;
+
 void add_keys(Situation& situation, const Vec3& velocity, const Past& past) {
     const MotionInputs& inputs = situation.inputs.motion;
     const Heading& heading = situation.heading;
     situation.move_key = std::bit_cast<Key>(KeyParts{{
-        Vec3f{inputs.velocity.x * 2, inputs.velocity.z, inputs.airborne * 0.3F},
-        inputs.changes[0] * 1.5F,
-        (inputs.changes[1] + inputs.changes[2]) * 0.6F,
-        heading.local(past.means[3] - velocity) * 0.7F,
-        heading.local(past.means[5] - velocity) * 0.4F,
+        Vec3f{inputs.velocity.x * key_speed, inputs.velocity.z, inputs.airborne * key_airborne},
+        inputs.changes[0] * key_last_change,
+        (inputs.changes[1] + inputs.changes[2]) * key_earlier_changes,
+        heading.local(past.means[Span::stride] - velocity) * key_stride,
+        heading.local(past.means[Span::second] - velocity) * key_second,
     }});
-    // A distance counts as much as the velocity that would cover it in an eighth of a second.
-    situation.place_key = std::bit_cast<Key>(KeyParts{{
-        situation.place * 8.0F,
-        vec_cast<Vec3f>(velocity),
-        vec_cast<Vec3f>(past.means[4] * 0.6),
-    }});
+    situation.place_key = std::bit_cast<Key>(KeyParts{{situation.place * key_distance, vec_cast<Vec3f>(velocity)}});
 }
 
 }  // namespace
 
-Vec3f Situation::acceleration() const { return inputs.motion.changes[0] / static_cast<float>(past_spans[0]); }
+Vec3f Situation::acceleration() const { return inputs.motion.changes[0] / static_cast<float>(past_spans[Span::snapshot]); }
 
 Situation situation_of(const Timeline& trail, const Bearings& bearings) {
     const Body& body = trail.newest().body;

@@ -17,6 +17,11 @@ struct Heading {
     [[nodiscard]] Vec3f world(const Vec3f& v) const { return forward * v.x + side * v.y + up * v.z; }
 };
 
+/// The seed of each of the learner's random choices.
+struct Draw {
+    enum : std::uint8_t { first_weight, batch, rung, training, trial };
+};
+
 /// An outcome as a row of a matrix, which is whole blocks long.
 inline constexpr std::size_t padded_outcome_size = 2 * jobs::learner_block;
 static_assert(outcome_size <= padded_outcome_size && input_count % jobs::learner_block == 0);
@@ -24,7 +29,7 @@ static_assert(outcome_size <= padded_outcome_size && input_count % jobs::learner
 /// A point that is near the keys of alike moments.
 using Key = std::array<float, jobs::key_size>;
 /// The rest of a key of place is 0.
-inline constexpr std::size_t place_key_size = 10;
+inline constexpr std::size_t place_key_size = 6;
 
 /// What the learner knows of an entity at one of its snapshots.
 struct Situation {
