@@ -15,6 +15,8 @@ struct Extrapolation {
 
     /// The age from which it is at rest.
     [[nodiscard]] double duration() const { return limit + (settles ? settling_time : braking_time); }
+    /// The most seconds that it ever runs on from the snapshot.
+    [[nodiscard]] double farthest() const { return limit + braking_time / 2; }
 };
 
 /// The clock that extrapolation runs on. It is true time up to the limit, and then slows evenly to a halt or runs back

@@ -35,32 +35,37 @@ inline constexpr std::size_t key_size = 16;
 /// The first parts of a key weigh the most, and alone rule out most episodes.
 inline constexpr std::size_t key_head_size = 4;
 
-/// Keys in blocks of 16, with each part of a block together. The heads are apart, so that they stay in the cache.
-struct KeyTable {
-    static constexpr std::uint32_t capacity = 8192;
-    using Part = std::array<float, learner_block>;
-    std::array<std::array<Part, key_head_size>, capacity / learner_block> heads;
-    std::array<std::array<Part, key_size - key_head_size>, capacity / learner_block> tails;
+/// One part of 16 keys, or of 16 boxes.
+using KeyPart = std::array<float, learner_block>;
 
-    float& at(std::size_t key, std::size_t part) {
-        const std::size_t block = key / learner_block;
-        return (part < key_head_size ? heads[block][part] : tails[block][part - key_head_size])[key % learner_block];
-    }
+/// The keys of a run of episodes, in 16 blocks of 16. Valid when zeroed.
+struct KeyPage {
+    static constexpr std::uint32_t size = learner_block * learner_block;
+    std::array<KeyPart, key_head_size> lows, highs;  ///< Once sorted: a box around the heads of each block.
+    std::array<std::array<KeyPart, key_size>, learner_block> blocks;
+    std::array<std::uint8_t, size> episodes;  ///< Whose key is in each place, counted from the page's first.
+    /// Whether alike keys have been brought together. Until then, they are in the order of their episodes.
+    alignas(sizeof(KeyPart)) bool is_sorted;
+
+    float& at(std::size_t place, std::size_t part) { return blocks[place / learner_block][part][place % learner_block]; }
 };
+
+inline constexpr std::uint32_t key_page_count = 32;
+using KeyTable = std::array<KeyPage, key_page_count>;
 
 /// Enough to show two or three ways that a moment can go, and few enough to be alike.
 inline constexpr std::size_t neighbour_count = 32;
 /// A rank is a squared distance whose lowest bits are replaced by the key's index, so it sorts as one float.
-inline constexpr std::uint32_t rank_index_mask = KeyTable::capacity - 1;
+inline constexpr std::uint32_t rank_index_mask = key_page_count * KeyPage::size - 1;
 
-/// Finds the nearest of a run of blocks, which may wrap round the end of the table.
+/// Finds the nearest of a run of pages, which may wrap round the end of the table.
 struct KeySearch {
     using Lane = float;
     const KeyTable* table;
     std::uint32_t size;  ///< The keys that the table holds.
-    std::uint32_t newest_block, blocks;
+    std::uint32_t newest_page, pages;
     const float* key;
-    std::size_t parts;  ///< Those of the key that count: an even number, from `key_head_size` up.
+    std::size_t parts;  ///< Those of the key that count: an even number.
     /// 0, and then the ranks of the nearest in order. They start as infinity.
     std::array<float, 1 + neighbour_count> ranks;
 };

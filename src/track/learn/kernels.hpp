@@ -34,26 +34,31 @@ DEADEYE_INLINE void multiply_four_rows(const jobs::MatrixProduct& job, const flo
     store(result + 3 * job.columns, fourth);
 }
 
-template <class N>
-DEADEYE_INLINE void multiply_row(const jobs::MatrixProduct& job, const float* left, const float* right, float* result) {
-    Twin<N> sum(0);
-    for (std::size_t i = 0; i < job.depth; ++i)
-        sum = sum + in_both<N>(left + i * job.left_column_step) * load<Twin<N>>(right + i * job.columns);
-    store(result, sum);
+/// As many columns as fill `Wide`, from `column` on, for as long as there are so many. Gives the next column.
+template <class Wide>
+DEADEYE_INLINE std::size_t multiply_row(const jobs::MatrixProduct& job, std::size_t column) {
+    for (; column + width_of<Wide> <= job.columns; column += width_of<Wide>) {
+        Wide sum(0);
+        for (std::size_t i = 0; i < job.depth; ++i)
+            sum = sum + Wide(job.left[i * job.left_column_step]) * load<Wide>(job.right + i * job.columns + column);
+        store(job.result + column, sum);
+    }
+    return column;
 }
 
 template <class N>
 void run_lanes(On<N> /*lanes*/, jobs::MatrixProduct& given) {
     const jobs::MatrixProduct job = given;
+    if (job.rows == 1) {
+        // Each addition waits for the one before, so the more sums are in flight the better.
+        const std::size_t done = multiply_row<Twin<Twin<N>>>(job, 0);
+        multiply_row<Twin<N>>(job, done);
+        return;
+    }
     for (std::size_t column = 0; column < job.columns; column += width_of<Twin<N>>) {
-        for (std::size_t row = 0; row < job.rows; row += 4) {
-            const float* left = job.left + row * job.left_row_step;
-            float* result = job.result + row * job.columns + column;
-            if (job.rows == 1)
-                multiply_row<N>(job, left, job.right + column, result);
-            else
-                multiply_four_rows<N>(job, left, job.right + column, result);
-        }
+        for (std::size_t row = 0; row < job.rows; row += 4)
+            multiply_four_rows<N>(job, job.left + row * job.left_row_step, job.right + column,
+                                  job.result + row * job.columns + column);
     }
 }
 
@@ -78,17 +83,6 @@ void run_lanes(On<N> /*lanes*/, jobs::AdamStep& given) {
     }
 }
 
-/// Adds the squared distances of some parts of a block's keys.
-template <class Wide>
-DEADEYE_INLINE Wide add_key_parts(Wide sum, const jobs::KeyTable::Part* parts, const float* key, std::size_t count) {
-    for (std::size_t i = 0; i < count; i += 2) {
-        Wide first = load<Wide>(parts[i].data()) - Wide(key[i]);
-        Wide second = load<Wide>(parts[i + 1].data()) - Wide(key[i + 1]);
-        sum = sum + (first * first + second * second);
-    }
-    return sum;
-}
-
 /// Puts a rank in its place without a branch: each place keeps its own, or takes the new one or the one before.
 template <class N>
 DEADEYE_INLINE void insert_rank(float* ranks, float rank) {
@@ -98,55 +92,52 @@ DEADEYE_INLINE void insert_rank(float* ranks, float rank) {
     }
 }
 
+/// A bit for each of a page's blocks that may hold a key nearer than the farthest so far.
+template <class Wide>
+DEADEYE_INLINE unsigned blocks_in_reach(const jobs::KeySearch& job, const jobs::KeyPage& page) {
+    if (!page.is_sorted) return (1U << jobs::learner_block) - 1;
+    Wide sum(0);
+    for (std::size_t part = 0; part < jobs::key_head_size; ++part) {
+        Wide key(job.key[part]);
+        Wide gap = larger(load<Wide>(page.lows[part].data()) - key, key - load<Wide>(page.highs[part].data()));
+        gap = larger(gap, Wide(0));
+        sum = sum + gap * gap;
+    }
+    return bits(sum < Wide(job.ranks.back()));
+}
+
 /// Ranks those of a block's keys that are nearer than the farthest so far.
 template <class N, class Wide>
-DEADEYE_INLINE void rank_block(jobs::KeySearch& job, std::uint32_t block, Wide head_distances) {
-    Wide sum = add_key_parts(head_distances, job.table->tails[block].data(), job.key + jobs::key_head_size,
-                             job.parts - jobs::key_head_size);
-    unsigned lanes = bits(sum < Wide(job.ranks.back()));
-    if (lanes == 0) return;
-    std::array<float, jobs::learner_block> distances;
+DEADEYE_INLINE void rank_block(jobs::KeySearch& job, std::uint32_t page_number, std::uint32_t block) {
+    // A distance starts from this, so that no rank is a denormal.
+    constexpr float least_distance = 1e-36F;
+    const jobs::KeyPage& page = (*job.table)[page_number];
+    Wide sum(least_distance);
+    for (std::size_t part = 0; part < job.parts; part += 2) {
+        Wide first = load<Wide>(page.blocks[block][part].data()) - Wide(job.key[part]);
+        Wide second = load<Wide>(page.blocks[block][part + 1].data()) - Wide(job.key[part + 1]);
+        sum = sum + (first * first + second * second);
+    }
+    jobs::KeyPart distances;
     store(distances.data(), sum);
-    const auto first = static_cast<std::uint32_t>(block * jobs::learner_block);
-    for (; lanes != 0; lanes &= lanes - 1) {
+    for (unsigned lanes = bits(sum < Wide(job.ranks.back())); lanes != 0; lanes &= lanes - 1) {
         const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
-        if (first + lane >= job.size) break;
+        const auto place = static_cast<std::uint32_t>(block * jobs::learner_block + lane);
+        const std::uint32_t first = page_number * jobs::KeyPage::size;
+        if (first + place >= job.size) return;
         const std::uint32_t distance = std::bit_cast<std::uint32_t>(distances[lane]) & ~jobs::rank_index_mask;
-        insert_rank<N>(job.ranks.data(), std::bit_cast<float>(distance | (first + lane)));
+        insert_rank<N>(job.ranks.data(), std::bit_cast<float>(distance | (first + page.episodes[place])));
     }
 }
 
-/// The heads of a run of blocks are sifted first, with no branch to mispredict. The tails of those that pass are then
-/// asked for together, since they are seldom in the cache.
 template <class N>
 void run_lanes(On<N> /*lanes*/, jobs::KeySearch& job) {
     using Wide = typename Widened<N, jobs::learner_block>::Type;
-    // A distance starts from this, so that no rank is a denormal.
-    constexpr float least_distance = 1e-36F;
-    constexpr std::uint32_t longest_run = 32;
-    const jobs::KeyTable& table = *job.table;
-    const std::array<float, jobs::key_head_size> head{job.key[0], job.key[1], job.key[2], job.key[3]};
-    const std::uint32_t newest_block = job.newest_block;
-    std::array<std::uint32_t, longest_run> passed;
-    std::array<jobs::KeyTable::Part, longest_run> head_distances;
-
     // Newest first: those are the likeliest to be near, and so the limit soon falls.
-    for (std::uint32_t age = 0; age < job.blocks;) {
-        const std::uint32_t end = std::min(age + longest_run, job.blocks);
-        Wide limit(job.ranks.back());
-        std::size_t count = 0;
-        for (; age < end; ++age) {
-            const auto block = static_cast<std::uint32_t>((newest_block - age) % table.heads.size());
-            Wide sum = add_key_parts(Wide(least_distance), table.heads[block].data(), head.data(), head.size());
-            store(head_distances[count].data(), sum);
-            passed[count] = block;
-            count += any(sum < limit) ? 1 : 0;
-        }
-        for (std::size_t i = 0; i < count; ++i) {
-            for (std::size_t part = 0; part < job.parts - head.size(); ++part)
-                detail::prefetch(&table.tails[passed[i]][part]);
-        }
-        for (std::size_t i = 0; i < count; ++i) rank_block<N>(job, passed[i], load<Wide>(head_distances[i].data()));
+    for (std::uint32_t age = 0; age < job.pages; ++age) {
+        const std::uint32_t number = (job.newest_page - age) % jobs::key_page_count;
+        for (unsigned left = blocks_in_reach<Wide>(job, (*job.table)[number]); left != 0; left &= left - 1)
+            rank_block<N, Wide>(job, number, static_cast<std::uint32_t>(std::countr_zero(left)));
     }
 }
 

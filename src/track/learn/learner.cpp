@@ -244,7 +244,7 @@ void Learner::observe(std::uint32_t slot, const Knot& knot, std::span<const doub
     if (analysis_budget_.take(now, lessons_per_second_)) {
         look_around(slot, situation);
         const Analysis analysis = predictor_->analyse(situation);
-        outcome = predictor_->expected(situation, analysis).outcome;
+        outcome = predictor_->most_accurate(situation, analysis);
         open_lesson(slot, situation, analysis, now);
     } else {
         outcome = predictor_->quick(situation);

@@ -22,16 +22,22 @@ void turn_with_the_world(const Episode& episode, const Situation& situation, Mem
     memory.offset = situation.heading.local(episode.place - situation.place);
 }
 
-Recollection recollect(const Memories& memories, float Memory::* weighting, float scale, const Outcome& regressed) {
-    Recollection mean;
-    for (const Memory& memory : memories.list) {
-        const float weight = memory.*weighting * scale;
-        add_to(mean.surprise, memory.surprise, weight);
-        add_to(mean.repeat, memory.outcome, weight);
-        mean.offset += memory.offset * weight;
-    }
-    if (memories.list.count > 0) add_to(mean.repeat, regressed, -scale);
-    return mean;
+Recollection recollect(const Memories& memories, const float& first_weight, float scale, const Outcome& regressed) {
+    constexpr std::size_t row_size = sizeof(Memory) / sizeof(float);
+    Recollection scaled;
+    if (memories.list.count == 0) return scaled;
+    Memory mean;
+    run_job(jobs::MatrixProduct{.left = &first_weight,
+                                .left_column_step = row_size,
+                                .right = reinterpret_cast<const float*>(memories.list.begin()),
+                                .result = reinterpret_cast<float*>(&mean),
+                                .rows = 1,
+                                .depth = memories.list.count,
+                                .columns = row_size});
+    add_to(scaled.surprise, mean.surprise, scale);
+    add_to(scaled.repeat, difference(mean.outcome, regressed), scale);
+    scaled.offset = mean.offset * scale;
+    return scaled;
 }
 
 }  // namespace
@@ -78,11 +84,11 @@ void remember(const Recall& recall, Recall::Index index, const Neighbours& near,
 }
 
 Recollection recollect_all(const Memories& memories, const Outcome& regressed) {
-    return recollect(memories, &Memory::broad, 1, regressed);
+    return recollect(memories, memories.list.items[0].broad, 1, regressed);
 }
 
 Recollection recollect_closest(const Memories& memories, const Outcome& regressed) {
-    return recollect(memories, &Memory::sharp, memories.confidence, regressed);
+    return recollect(memories, memories.list.items[0].sharp, memories.confidence, regressed);
 }
 
 }  // namespace deadeye::detail

@@ -6,12 +6,15 @@
 
 namespace deadeye::detail {
 
+/// A row of numbers, so that a weighted mean of memories is a product of matrices.
 struct Memory {
     Outcome outcome, surprise;
     Vec3f velocity, acceleration;  ///< At its start, in its own frame.
     Vec3f offset;                  ///< Of its position, if it was recalled by place.
     float broad, sharp;            ///< Two weightings, each summing to 1: nearly even, and mostly on the nearest.
+    std::array<float, 5> padding;
 };
+static_assert(sizeof(Memory) % sizeof(jobs::KeyPart) == 0);
 
 /// There are none until there are enough episodes for all.
 struct Memories {

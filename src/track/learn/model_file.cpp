@@ -82,8 +82,9 @@ void ModelFile::list(Recall& recall) {
     const std::uint32_t next = number(recall.next_, 0, Recall::capacity - 1);
     archive_.expect(size == Recall::capacity || next == size);
     for (std::uint32_t i = 0; i < size && archive_.is_ok(); ++i) {
-        for (jobs::KeyTable& keys : recall.keys_) {
-            for (std::size_t part = 0; part < jobs::key_size; ++part) numbers(keys.at(i, part));
+        for (const Recall::Index index : {Recall::by_move, Recall::by_place}) {
+            float* const key = recall.key_of(index, i);
+            for (std::size_t part = 0; part < Recall::key_sizes[index]; ++part) numbers(key[part * jobs::learner_block]);
         }
         Episode& episode = recall[i];
         for (Vec3f* vector :
@@ -115,6 +116,7 @@ void ModelFile::list(Learner& learner, std::uint32_t dimensions) {
 }
 
 void ModelFile::derive_the_rest(Predictor& predictor) {
+    predictor.recall_.sort_full_pages();
     predictor.network_.weights_ = predictor.network_.averaged_;
     predictor.regression_.refit(1);
     predictor.blender_.refit(1);

@@ -87,11 +87,17 @@ Outcome Predictor::quick(const Situation& situation) const {
     return outcome;
 }
 
+Outcome Predictor::most_accurate(const Situation& situation, const Analysis& analysis) const {
+    Outcome outcome;
+    for (std::size_t k = 0; k < horizon_count; ++k)
+        outcome[k] = guess_of(scoreboard_.most_accurate(k, Contender::blend), situation, analysis.opinions, k);
+    return outcome;
+}
+
 Predictor::Forecast Predictor::expected(const Situation& situation, const Analysis& analysis) const {
-    Forecast forecast{};
+    Forecast forecast{most_accurate(situation, analysis)};
     for (std::size_t k = 0; k < horizon_count; ++k) {
         const Contender best = scoreboard_.most_accurate(k, Contender::blend);
-        forecast.outcome[k] = guess_of(best, situation, analysis.opinions, k);
         // Half the overall score, and half the scatter of what followed alike situations.
         double variance = scoreboard_.mean_square(k, best);
         double scatter = 0;

@@ -39,6 +39,8 @@ public:
     /// A regression on the motion alone, which is some fifty times cheaper than an analysis.
     [[nodiscard]] Outcome quick(const Situation& situation) const;
     [[nodiscard]] Analysis analyse(const Situation& situation) const;
+    /// The outcome of `expected`, without the work of its errors.
+    [[nodiscard]] Outcome most_accurate(const Situation& situation, const Analysis& analysis) const;
     [[nodiscard]] Forecast expected(const Situation& situation, const Analysis& analysis) const;
     [[nodiscard]] Forecast likeliest(const Situation& situation, const Analysis& analysis, double elapsed,
                                      double radius) const;

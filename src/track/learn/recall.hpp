@@ -39,12 +39,16 @@ using jobs::neighbour_count;
 /// Nearest first.
 using Neighbours = Few<Neighbour, neighbour_count>;
 
-/// The latest episodes, searched by brute force on SIMD lanes: with keys of 16 parts, a tree would prune little.
-/// Valid when zeroed.
+/// The latest episodes, and the search for those with the nearest keys. Valid when zeroed.
+///
+/// Keys are kept in pages, by age. A page that is full is split as a k-d tree would be, into blocks that each have a
+/// box, and a search reads only the blocks whose boxes are near. One tree for all would have to change with each
+/// episode.
 class Recall {
 public:
-    static constexpr std::uint32_t capacity = jobs::KeyTable::capacity;
+    static constexpr std::uint32_t capacity = jobs::key_page_count * jobs::KeyPage::size;
     enum Index : std::uint8_t { by_move, by_place, index_count };
+    static constexpr std::array<std::size_t, index_count> key_sizes{jobs::key_size, place_key_size};
 
     /// Gives the index for the episode, which is the oldest one's when full.
     std::uint32_t add(const Key& move_key, const Key& place_key);
@@ -56,6 +60,11 @@ public:
 
 private:
     friend class ModelFile;
+
+    /// The parts of an episode's key are `learner_block` floats apart, from here.
+    float* key_of(Index index, std::uint32_t episode);
+    /// For keys that were all written in the order of their episodes.
+    void sort_full_pages();
 
     std::array<jobs::KeyTable, index_count> keys_;
     std::array<Episode, capacity> episodes_;
