@@ -119,7 +119,8 @@ struct Server {
         const lab::Source file = testing::required_file("../shared/data/matches/quake_dm2.csv");
         const lab::Recording recording = lab::read_recording(file, lab::Views::read).value;
         for (std::size_t i = 0; i < steps * players; ++i) {
-            const std::size_t step = i / players, part = i % players / 8;
+            const std::size_t step = i / players;
+            const std::size_t part = i % players / 8;
             const double time = static_cast<double>(step) / rate + 45 * static_cast<double>(part);
             const lab::Life* life = &recording.lives[0];
             for (const lab::Life& each : recording.lives) {

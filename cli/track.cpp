@@ -137,7 +137,10 @@ public:
         if (refused > taken)
             throw BadInput(fmt::format("{} (and so for {} of {} packets)", first_refusal, refused, refused + taken));
         if (refused > 0) warn(fmt::format("{} ({} packet(s) left out)", first_refusal, refused));
-        if (saved) save_model(*tracker, *saved);
+        if (!saved) return;
+        // The rows come first, so that a run that cannot write them leaves an older model as it was.
+        output.commit();
+        save_model(*tracker, *saved);
     }
 
 private:

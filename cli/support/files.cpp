@@ -210,7 +210,7 @@ void Output::flush() {
 
 void Output::commit() {
     flush();
-    if (temporary_.empty()) return;
+    if (temporary_.empty() || descriptor_ < 0) return;
     if (close(std::exchange(descriptor_, -1)) != 0 || std::rename(temporary_.c_str(), path_.c_str()) != 0)
         fail("write", path_);
 }

@@ -58,6 +58,7 @@ public:
         write("\n");
     }
 
+    /// Write nothing after it. A second call does nothing.
     void commit();
 
 private:

@@ -143,7 +143,9 @@ void TrackerCore::take_newest(std::uint32_t slot, const Snapshot& snapshot, doub
     const double sender_arrival = arrival - clock_.offset();
     entity.transit = larger(sender_arrival - snapshot.time, 0.0);
     estimate_motion(slot, snapshot);
-    if (learns()) learner_.observe(slot, timeline.newest(), snapshot.values, continues, sender_arrival, present_extrapolation(slot).farthest());
+    if (learns())
+        learner_.observe(slot, timeline.newest(), snapshot.values, continues, sender_arrival,
+                         present_extrapolation(slot).farthest());
 
     entity.correction = {sender_now()};
     if (!blends) return;

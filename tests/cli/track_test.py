@@ -3,11 +3,12 @@
 import json
 import math
 import random
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from commands_test import rows, run
+from commands_test import DEADEYE, rows, run
 
 WALL = "v 5 -90 -9\nv 5 90 -9\nv 5 90 9\nv 5 -90 9\nf 1 2 3 4\n"
 RUNNER = "arrival,t,id,x,y,z,vx,vy,vz\n" + "".join(f"{i / 20},{i / 20},a,{i / 4},0,0,5,0,0\n" for i in range(19))
@@ -94,6 +95,23 @@ class Learning(unittest.TestCase):
         self.expect_fault(2, "--model learned", "--save-model", self.model, "--model", "linear")
         self.expect_fault(2, "standard input", "--load-model", "-")
         self.assertEqual((self.model.read_bytes(), self.wall.read_text()), (before, WALL))
+
+    def test_a_failed_run_leaves_an_older_model_as_it_was(self):
+        self.model.write_bytes(b"older")
+        self.expect_fault(1, "column x", "--save-model", self.model, text=RUNNER + "1,1,a,far,0,0,0,0,0\n")
+        self.expect_fault(1, "not a model", "--save-model", self.model, "--load-model", self.wall)
+        with open("/dev/full", "w") as full:
+            result = subprocess.run([DEADEYE, "track", "-", "--save-model", self.model], input=RUNNER, text=True, stdout=full,
+                                    stderr=subprocess.PIPE)
+        self.assertEqual(result.returncode, 1)
+        self.assertEqual(self.model.read_bytes(), b"older")
+        self.assertEqual(sorted(self.folder.iterdir()), [self.model, self.wall])
+
+    def test_the_rows_and_the_model_can_both_go_to_files(self):
+        shown = self.folder / "rows.csv"
+        run("track", "-", "--save-model", self.model, "-o", shown, text=RUNNER, check=True)
+        self.assertEqual(shown.read_text(), run("track", "-", text=RUNNER).stdout)
+        self.assertEqual(self.model.read_bytes()[:4], b"DEYM")
 
     def test_a_model_is_saved_even_if_the_rows_are_not_wanted(self):
         run("track", "-", "--save-model", self.model, "-o", "/dev/null", text=RUNNER, check=True)

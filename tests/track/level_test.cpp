@@ -1,3 +1,5 @@
+#include "lab/recording.hpp"
+#include "support/sight_lines.hpp"
 #include "support/test.hpp"
 #include "track/yard_match.hpp"
 
@@ -32,6 +34,60 @@ int points_in_walls(bool with_level) {
 TYPED_TEST(KnownLevel, NothingIsShownOrPredictedInAWallOrUnderTheFloor) {
     EXPECT_EQ(points_in_walls<TypeParam>(true), 0);
     EXPECT_GT(points_in_walls<TypeParam>(false), 1000);
+}
+
+/// Whether a segment goes through a triangle, by signed volumes, which owe nothing to a Scene.
+bool pierces_face(const Vec3& from, const Vec3& to, const std::array<Vec3, 3>& face) {
+    const auto& [a, b, c] = face;
+    const Vec3 normal = cross(b - a, c - a);
+    if (dot(from - a, normal) * dot(to - a, normal) >= 0) return false;
+    const auto side = [&](const Vec3& p, const Vec3& q) { return dot(cross(p - from, q - from), to - from) > 0; };
+    return side(a, b) == side(b, c) && side(b, c) == side(c, a);
+}
+
+/// Whether a path goes through any face, as a chain of short segments.
+bool pierces_level(const std::vector<Vec3>& path, const cli::LevelModel& level) {
+    for (std::size_t i = 0; i < level.indices.size(); i += 3) {
+        const auto corner = [&](std::size_t k) { return vec_cast<Vec3>(level.vertices[level.indices[i + k]]); };
+        const std::array face{corner(0), corner(1), corner(2)};
+        for (std::size_t j = 1; j < path.size(); ++j) {
+            if (pierces_face(path[j - 1], path[j], face)) return true;
+        }
+    }
+    return false;
+}
+
+/// How many predictions over a recording's first 20 s go through a face within two seconds.
+int paths_through_faces(const lab::Recording& recording, const cli::LevelModel& level, bool knows_level) {
+    Scene scene = *Scene::create({.history = 0});
+    scene.add_mesh(level.mesh);
+    Tracker tracker = *Tracker::create({.model = Model::learned, .up = {0, 0, 1}});
+    if (knows_level) tracker.set_level(&scene);
+    int count = 0;
+    for (int step = 0; step < 400; ++step) {
+        const double time = step / 20.0;
+        for (const lab::Life& life : recording.lives) {
+            if (time < life.start() || time > life.end()) continue;
+            const lab::Life::Row& row = life.rows[life.row_at(time)];
+            tracker.receive(life.entity, {.time = time, .position = row.position, .epoch = row.epoch}, time);
+            if (step % 8 != 0) continue;
+            const Prediction prediction =
+                step % 16 == 0 ? *tracker.expected(life.entity) : *tracker.likeliest(life.entity, time + 0.5, 32);
+            // A path can bend only at a sixteenth of a second, so these segments cut no corner.
+            std::vector<Vec3> path;
+            for (int i = 0; i <= 64; ++i) path.push_back(prediction.position(time + i / 32.0));
+            count += pierces_level(path, level) ? 1 : 0;
+        }
+    }
+    return count;
+}
+
+TEST(RealLevel, NoPredictionGoesThroughAFace) {
+    const std::optional<MatchInLevel> match = real_match("quake_dm4");
+    if (!match) GTEST_SKIP() << "the match is absent";
+    const lab::Recording recording = lab::read_recording(required_file("../shared/data/matches/quake_dm4.csv")).value;
+    EXPECT_EQ(paths_through_faces(recording, match->level, true), 0);
+    EXPECT_GT(paths_through_faces(recording, match->level, false), 50);
 }
 
 template <Vector V>

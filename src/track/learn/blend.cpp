@@ -8,9 +8,12 @@ struct StartingShare {
     std::size_t expert;
     float share;
 };
-constexpr std::array<StartingShare, 5> starting_shares{{
-    {Expert::network, 0.45F},  // The network and the regression are about as good, and err in different ways.
-    {Expert::move_surprise, 0.2F},  // The network has found most of this already.
+constexpr std::array<StartingShare, 6> starting_shares{{
+    // The network and the regression are about as good, and err in different ways.
+    {Expert::network, 0.45F},
+    // The network has found most of what these know.
+    {Expert::move_surprise, 0.2F},
+    {Expert::move_repeat, 0.15F},
     // Only these know the place, so between them they count for most.
     {Expert::place_surprise, 0.2F},
     {Expert::close_place_surprise, 0.25F},

@@ -9,8 +9,8 @@ namespace {
 // Weights, beside which all the memories of one kind weigh their trust. The blend is right when a moment can go only
 // one way. Standing still is what a player does who does nothing.
 constexpr float blend_weight = 0.4F, standing_weight = 0.3F;
-// Dead reckoning weighs this much if it would have been exact at every moment of alike movement.
-constexpr float dead_reckoning_weight = 3;
+// Dead reckoning, or standing, gains this much if it would have been exact at every moment of alike movement.
+constexpr float dead_reckoning_votes = 3, standing_votes = 2;
 
 /// A kind of memory weighs this much, and more with its confidence. A close match by place is nearly a replay.
 struct Trust {
@@ -25,6 +25,8 @@ constexpr float repeat_weight = 1.3F;
 constexpr float pull_rate = 0.8F;
 // In tolerances. The kernel has fallen to about a half at the tolerance itself.
 constexpr double kernel_reach = 2;
+// In usual speeds. Floats tell no finer.
+constexpr double least_reach = 1e-6;
 
 }  // namespace
 
@@ -32,7 +34,7 @@ Candidates::Candidates(const Situation& situation, const Analysis& analysis)
     : usual_speed_(situation.usual_speed), moves_(analysis.memories[Recall::by_move]) {
     const Opinions& opinions = analysis.opinions;
     add(opinions.blended, blend_weight);
-    add({}, standing_weight);
+    add({}, 0);
     add(steady(situation.velocity()), 0);
     Outcome& accelerating = add(steady(situation.velocity()), 0);
     for (std::size_t k = 0; k < horizon_count; ++k)
@@ -57,26 +59,30 @@ Outcome& Candidates::add(const Outcome& outcome, float weight) {
     return outcomes_[count_++];
 }
 
-/// No memory has just this velocity, so where dead reckoning is exact they would all be a little off. They vote for it.
-void Candidates::weigh_dead_reckoning(std::size_t horizon, float scale) {
+/// No memory has just this velocity, so where a simple method is exact they would all be a little off. They vote for
+/// it.
+void Candidates::weigh_simple_methods(std::size_t horizon, float scale) {
     const auto per_tolerance = static_cast<float>(scale * kernel_reach);
     const auto nearness = [&](const Vec3f& miss) {
         return larger(1 - dot(miss, miss) * per_tolerance * per_tolerance, 0.0F);
     };
-    weights_[linear] = weights_[quadratic] = 0;
+    weights_[standing] = standing_weight;
+    weights_[linear] = 0;
+    weights_[quadratic] = 0;
     for (const Memory& memory : moves_.list) {
         const Vec3f change = memory.outcome[horizon] - memory.velocity;
-        const float vote = dead_reckoning_weight * memory.broad;
+        const float vote = dead_reckoning_votes * memory.broad;
         const float straight = nearness(change);
         const float curved = nearness(change - memory.acceleration * static_cast<float>(horizons[horizon] / 2));
         weights_[curved > straight ? quadratic : linear] += vote * larger(straight, curved);
+        weights_[standing] += standing_votes * memory.broad * nearness(memory.outcome[horizon]);
     }
 }
 
 Outcome Candidates::mode(const HorizonSpan& moment, double tolerance) {
     // The points are in units of the kernel's reach.
-    const auto scale = static_cast<float>(1 / larger(kernel_reach * tolerance, 1e-6 * usual_speed_));
-    weigh_dead_reckoning(moment.k, scale);
+    const auto scale = static_cast<float>(1 / larger(kernel_reach * tolerance, least_reach * usual_speed_));
+    weigh_simple_methods(moment.k, scale);
     const auto share = static_cast<float>(moment.share);
     std::array<float, capacity> x{}, y{}, z{}, densities{};
     for (std::size_t i = 0; i < count_; ++i) {

@@ -17,7 +17,7 @@ private:
     /// The first candidates, before those of the memories.
     enum Fixed : std::uint8_t { blended, standing, linear, quadratic };
 
-    void weigh_dead_reckoning(std::size_t horizon, float scale);
+    void weigh_simple_methods(std::size_t horizon, float scale);
     Outcome& add(const Outcome& outcome, float weight);
 
     static constexpr std::size_t capacity = 2 * Recall::index_count * neighbour_count + jobs::learner_block;

@@ -47,7 +47,9 @@ struct KeyPage {
     /// Whether alike keys have been brought together. Until then, they are in the order of their episodes.
     alignas(sizeof(KeyPart)) bool is_sorted;
 
-    float& at(std::size_t place, std::size_t part) { return blocks[place / learner_block][part][place % learner_block]; }
+    float& at(std::size_t place, std::size_t part) {
+        return blocks[place / learner_block][part][place % learner_block];
+    }
 };
 
 inline constexpr std::uint32_t key_page_count = 32;

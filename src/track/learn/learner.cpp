@@ -89,7 +89,8 @@ void Learner::guess_up(const Vec3& travel) {
     std::array<std::pair<double, Vec3>, 3> axes{
         {{travel_squares_.z, {0, 0, 1}}, {travel_squares_.y, {0, 1, 0}}, {travel_squares_.x, {1, 0, 0}}}};
     insertion_sort(std::span(axes), [](const auto& a, const auto& b) { return a.first < b.first; });
-    const bool from_the_side = axes[0].first < planar_share * axes[1].first && axes[1].first < flat_share * axes[2].first;
+    const bool from_the_side =
+        axes[0].first < planar_share * axes[1].first && axes[1].first < flat_share * axes[2].first;
     const Vec3 up = axes[from_the_side ? 1 : 0].second;
     if (std::exchange(up_, up) == up) return;
     predictor_->forget();
@@ -137,7 +138,8 @@ void Learner::follow_gaze(Subject& subject, std::span<const double> values, doub
     const Vec3 direction = ahead * cos + cross(up_, ahead) * sin;
     if (interval > 0) {
         const Vec3 before = lift(gaze.direction);
-        const double turn = atan2(dot(cross(before, direction), up_), dot(before, direction)) / larger(interval, least_interval);
+        const double turn =
+            atan2(dot(cross(before, direction), up_), dot(before, direction)) / larger(interval, least_interval);
         gaze.turn = static_cast<float>(turn);
         gaze.earlier_turn += static_cast<float>((turn - gaze.earlier_turn) * interval / (interval + smoothing_time));
     }
@@ -149,7 +151,8 @@ void Learner::look_around(std::uint32_t slot, Situation& situation) const {
     // One that has been silent for longer has probably gone.
     constexpr double longest_silence = 0.5;
     const Sighting& own = sightings_[slot];
-    Vec3f offset, velocity;
+    Vec3f offset;
+    Vec3f velocity;
     float least = FLT_MAX;
     for (const Sighting& other : std::span(sightings_, slots_used_)) {
         const auto age = static_cast<float>(own.time - other.time);
@@ -162,8 +165,7 @@ void Learner::look_around(std::uint32_t slot, Situation& situation) const {
     const Gaze& gaze = subjects_[slot].gaze;
     situation.inputs.rival = rival_inputs(situation, offset, velocity);
     situation.inputs.view = view_inputs(situation, gaze);
-    if (level_)
-        level_.sense(level_, trails_[slot].newest().body.position, gaze.direction, physique_, situation);
+    if (level_) level_.sense(level_, trails_[slot].newest().body.position, gaze.direction, physique_, situation);
 }
 
 void Learner::open_lesson(std::uint32_t slot, const Situation& situation, const Analysis& analysis, double now) {
@@ -217,7 +219,8 @@ void Learner::finish(const Lesson& lesson, const Situation& situation, const Seq
     if (guesses_up_) guess_up(lift(situation.heading.world(sequel.outcome[sequel.known - 1])));
 }
 
-Learner::Path Learner::path_of(const Outcome& outcome, const Heading& heading, const Body& start, double duration) const {
+Learner::Path Learner::path_of(const Outcome& outcome, const Heading& heading, const Body& start,
+                               double duration) const {
     Path path;
     for (std::size_t k = 0; k < horizon_count; ++k) path.means[k] = heading.world(outcome[k]);
     if (!is_within(path.means, FLT_MAX)) path.means = steady(vec_cast<Vec3f>(start.velocity));
@@ -225,8 +228,8 @@ Learner::Path Learner::path_of(const Outcome& outcome, const Heading& heading, c
     return path;
 }
 
-void Learner::observe(std::uint32_t slot, const Knot& knot, std::span<const double> values, bool continues,
-                      double now, double shown_for) {
+void Learner::observe(std::uint32_t slot, const Knot& knot, std::span<const double> values, bool continues, double now,
+                      double shown_for) {
     const double interval = continues ? knot.time - trails_[slot].newest().time : 0;
     // A stall leaves a gap that no curve can be trusted across.
     const bool is_unbroken = continues && interval <= horizons.back();

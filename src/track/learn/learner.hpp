@@ -9,7 +9,7 @@ namespace deadeye::detail {
 ///
 /// A snapshot is analysed once, as it arrives. Its situation then waits as a lesson: it is remembered as soon as the
 /// nearer horizons are known, and finished at the last. That work has a budget, so its cost is bounded however many
-/// entities there are.
+/// entities there are. Among many lessons, only a sample also train the models and put them on trial.
 class Learner {
 public:
     /// Unless the model is `learned`, it takes no memory.
@@ -90,7 +90,8 @@ private:
     void finish(const Lesson& lesson, const Situation& situation, const Sequel& sequel);
     void guess_up(const Vec3& travel);
     void drop_lessons();
-    [[nodiscard]] Path path_of(const Outcome& outcome, const Heading& heading, const Body& start, double duration) const;
+    [[nodiscard]] Path path_of(const Outcome& outcome, const Heading& heading, const Body& start,
+                               double duration) const;
     [[nodiscard]] Bearings bearings() const;
 
     std::uint32_t entities_, lesson_room_, trial_room_;

@@ -30,7 +30,8 @@ struct LevelWalls {
     /// Takes one snapshot into the physique.
     void (*measure)(const LevelWalls&, const Vec3& position, const Situation&, Physique&) = nullptr;
     /// Bends a path so that it meets no wall for `duration` seconds, which may be infinite.
-    void (*confine)(const LevelWalls&, const Bearings&, const Body& start, double duration, Outcome&, Confinement&) = nullptr;
+    void (*confine)(const LevelWalls&, const Bearings&, const Body& start, double duration, Outcome&,
+                    Confinement&) = nullptr;
     /// `to`, or a point near it that can be reached from `from` in a straight line.
     Vec3 (*reach)(const LevelWalls&, const Bearings&, const Vec3& from, const Vec3& to) = nullptr;
 
@@ -40,7 +41,8 @@ struct LevelWalls {
 template <Vector V>
 LevelWalls level_of(const BasicScene<V>* scene, std::uint32_t mask);
 
-void sense_level(const LevelWalls& level, const Vec3& position, const Vec3f& gaze, const Physique& physique, Situation& situation);
+void sense_level(const LevelWalls& level, const Vec3& position, const Vec3f& gaze, const Physique& physique,
+                 Situation& situation);
 void measure_physique(const LevelWalls& level, const Vec3& position, const Situation& situation, Physique& physique);
 void confine_path(const LevelWalls& level, const Bearings& bearings, const Body& start, double duration, Outcome& path,
                   Confinement& confinement);

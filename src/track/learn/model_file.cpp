@@ -84,7 +84,8 @@ void ModelFile::list(Recall& recall) {
     for (std::uint32_t i = 0; i < size && archive_.is_ok(); ++i) {
         for (const Recall::Index index : {Recall::by_move, Recall::by_place}) {
             float* const key = recall.key_of(index, i);
-            for (std::size_t part = 0; part < Recall::key_sizes[index]; ++part) numbers(key[part * jobs::learner_block]);
+            for (std::size_t part = 0; part < Recall::key_sizes[index]; ++part)
+                numbers(key[part * jobs::learner_block]);
         }
         Episode& episode = recall[i];
         for (Vec3f* vector :

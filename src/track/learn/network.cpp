@@ -40,7 +40,8 @@ void Network::measure(const InputRow& inputs, const Outcome& change) {
     const float share = 1 / measured_;
     // Every input is a speed. One that hardly varies is not blown up to the size of the rest.
     constexpr float least_share_of_speed = 1e-3F;
-    const float floor = least_share_of_speed * (input_variances_[0] + input_means_[0] * input_means_[0]) + least_variance;
+    const float floor =
+        least_share_of_speed * (input_variances_[0] + input_means_[0] * input_means_[0]) + least_variance;
     for (std::size_t i = 0; i < input_count; ++i) {
         const float deviation = inputs[i] - input_means_[i];
         input_means_[i] += deviation * share;

@@ -107,7 +107,8 @@ std::uint32_t Recall::add(const Key& move_key, const Key& place_key) {
 float* Recall::key_of(Index index, std::uint32_t episode) {
     KeyPage& page = keys_[index][episode / KeyPage::size];
     std::size_t place = episode % KeyPage::size;
-    if (page.is_sorted) place = static_cast<std::size_t>(std::ranges::find(page.episodes, place) - page.episodes.begin());
+    if (page.is_sorted)
+        place = static_cast<std::size_t>(std::ranges::find(page.episodes, place) - page.episodes.begin());
     return &page.at(place, 0);
 }
 

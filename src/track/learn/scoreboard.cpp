@@ -3,7 +3,7 @@
 namespace deadeye::detail {
 namespace {
 
-// Errors fade over this many trials: five seconds of a match, or half a minute of one entity.
+// Errors fade over this many trials: ten seconds of a match, or half a minute of one entity.
 constexpr double error_span = 512;
 // Tolerances, as shares of the blend's error. Far below these nothing hits but what is exact, and above them all does.
 constexpr std::array<double, Scoreboard::rung_count> rung_shares{0.1, 0.3, 0.9};

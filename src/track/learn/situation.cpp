@@ -113,7 +113,9 @@ void add_keys(Situation& situation, const Vec3& velocity, const Past& past) {
 
 }  // namespace
 
-Vec3f Situation::acceleration() const { return inputs.motion.changes[0] / static_cast<float>(past_spans[Span::snapshot]); }
+Vec3f Situation::acceleration() const {
+    return inputs.motion.changes[0] / static_cast<float>(past_spans[Span::snapshot]);
+}
 
 Situation situation_of(const Timeline& trail, const Bearings& bearings) {
     const Body& body = trail.newest().body;
