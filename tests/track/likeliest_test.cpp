@@ -5,48 +5,50 @@
 namespace deadeye::testing {
 namespace {
 
-constexpr double tick = 1. / 60;
+constexpr double motion_tick = 1. / 60;
 
 /// One tick of a kind of motion. `push` is the motion's own to keep.
-struct Kind {
+struct MotionKind {
     const char* name;
     void (*step)(Body& body, Vec3& push, Random& random);
 };
 
-constexpr std::array kinds{
-    Kind{"camper",
-         [](Body& body, Vec3&, Random& random) {
-             const bool is_still = body.velocity == Vec3{};
-             if (random.chance(is_still ? tick / 3 : tick * 3))
-                 body.velocity = is_still ? random.level_direction() * random.between(3, 12) : Vec3{};
-         }},
-    Kind{"straight_runs",
-         [](Body& body, Vec3&, Random& random) {
-             if (random.chance(tick / 2)) body.velocity = random.direction() * random.log_between(2, 20);
-         }},
-    Kind{"thruster",
-         [](Body& body, Vec3& push, Random& random) {
-             if (random.chance(tick / 2)) push = random.direction() * random.between(2, 15) - body.velocity * 0.3;
-             body.velocity += push * tick;
-         }},
-    Kind{"drifter",
-         [](Body& body, Vec3&, Random& random) { body.velocity += random.in_box(1) - body.velocity * tick; }},
-    Kind{"jitterer", [](Body& body, Vec3&, Random& random) { body.velocity = random.in_box(9) - body.position * 6; }},
-    Kind{"kicked_ball",
-         [](Body& body, Vec3&, Random& random) {
-             if (random.chance(tick / 3))
-                 body.velocity = random.level_direction() * 8 + Vec3{0, 0, random.between(4, 14)};
-             body.velocity += earth * tick;
-             if (body.position.z < 0 && body.velocity.z < 0) body.velocity.z *= -0.8;
-         }},
-    Kind{"grid_walker",
-         [](Body& body, Vec3&, Random& random) {
-             constexpr std::array<Vec3, 5> moves{{{5, 0, 0}, {-5, 0, 0}, {0, 5, 0}, {0, -5, 0}, {}}};
-             if (random.chance(tick)) body.velocity = moves[random.below(5)];
-         }},
+constexpr std::array motion_kinds{
+    MotionKind{"camper",
+               [](Body& body, Vec3&, Random& random) {
+                   const bool is_still = body.velocity == Vec3{};
+                   if (random.chance(is_still ? motion_tick / 3 : motion_tick * 3))
+                       body.velocity = is_still ? random.level_direction() * random.between(3, 12) : Vec3{};
+               }},
+    MotionKind{"straight_runs",
+               [](Body& body, Vec3&, Random& random) {
+                   if (random.chance(motion_tick / 2)) body.velocity = random.direction() * random.log_between(2, 20);
+               }},
+    MotionKind{"thruster",
+               [](Body& body, Vec3& push, Random& random) {
+                   if (random.chance(motion_tick / 2))
+                       push = random.direction() * random.between(2, 15) - body.velocity * 0.3;
+                   body.velocity += push * motion_tick;
+               }},
+    MotionKind{"drifter", [](Body& body, Vec3&,
+                             Random& random) { body.velocity += random.in_box(1) - body.velocity * motion_tick; }},
+    MotionKind{"jitterer",
+               [](Body& body, Vec3&, Random& random) { body.velocity = random.in_box(9) - body.position * 6; }},
+    MotionKind{"kicked_ball",
+               [](Body& body, Vec3&, Random& random) {
+                   if (random.chance(motion_tick / 3))
+                       body.velocity = random.level_direction() * 8 + Vec3{0, 0, random.between(4, 14)};
+                   body.velocity += earth * motion_tick;
+                   if (body.position.z < 0 && body.velocity.z < 0) body.velocity.z *= -0.8;
+               }},
+    MotionKind{"grid_walker",
+               [](Body& body, Vec3&, Random& random) {
+                   constexpr std::array<Vec3, 5> moves{{{5, 0, 0}, {-5, 0, 0}, {0, 5, 0}, {0, -5, 0}, {}}};
+                   if (random.chance(motion_tick)) body.velocity = moves[random.below(5)];
+               }},
 };
 
-class Likeliest : public ::testing::TestWithParam<Kind> {};
+class Likeliest : public ::testing::TestWithParam<MotionKind> {};
 
 TEST_P(Likeliest, HitsAsOftenAsTheBestSimpleMethod) {
     constexpr int seconds = 150;
@@ -55,7 +57,7 @@ TEST_P(Likeliest, HitsAsOftenAsTheBestSimpleMethod) {
     for (Vec3 push; truth.size() < (seconds + 1) * 60U;) {
         Body body = truth.back();
         GetParam().step(body, push, random);
-        body.position += (truth.back().velocity + body.velocity) * (tick / 2);
+        body.position += (truth.back().velocity + body.velocity) * (motion_tick / 2);
         truth.push_back(body);
     }
 
@@ -69,18 +71,18 @@ TEST_P(Likeliest, HitsAsOftenAsTheBestSimpleMethod) {
     Tracker tracker = *Tracker::create({.max_entities = 1, .model = Model::learned, .up = {0, 0, 1}});
     for (int i = 3; i < seconds * 60; i += 3) {
         const auto& [position, velocity] = truth[i];
-        ASSERT_OK(tracker.receive(0, {i * tick, position, velocity}, i * tick));
+        ASSERT_OK(tracker.receive(0, {i * motion_tick, position, velocity}, i * motion_tick));
         if (i < 10 * 60 || i % 2 != 0) continue;
-        const Vec3 acceleration = (velocity - truth[i - 3].velocity) / (3 * tick);
+        const Vec3 acceleration = (velocity - truth[i - 3].velocity) / (3 * motion_tick);
         for (Tally& tally : tallies) {
-            const double t = tally.ahead * tick;
+            const double t = tally.ahead * motion_tick;
             const auto hits = [&](const Vec3& guess) {
                 return length(guess - truth[i + tally.ahead].position) < tally.radius;
             };
             tally.simple[0] += hits(position);
             tally.simple[1] += hits(position + velocity * t);
             tally.simple[2] += hits(position + velocity * t + acceleration * (t * t / 2));
-            tally.ours += hits(tracker.likeliest(0, i * tick + t, tally.radius)->position(i * tick + t));
+            tally.ours += hits(tracker.likeliest(0, i * motion_tick + t, tally.radius)->position(i * motion_tick + t));
         }
     }
     for (const Tally& tally : tallies) {
@@ -90,7 +92,7 @@ TEST_P(Likeliest, HitsAsOftenAsTheBestSimpleMethod) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Generated, Likeliest, ::testing::ValuesIn(kinds),
+INSTANTIATE_TEST_SUITE_P(Generated, Likeliest, ::testing::ValuesIn(motion_kinds),
                          [](const auto& tested) { return tested.param.name; });
 
 }  // namespace
