@@ -82,7 +82,7 @@ int paths_through_faces(const lab::Recording& recording, const cli::LevelModel& 
     return count;
 }
 
-TEST(RealLevel, NoPredictionGoesThroughAFace) {
+TEST(KnownRealLevel, NoPredictionGoesThroughAFace) {
     const std::optional<MatchInLevel> match = real_match("quake_dm4");
     if (!match) GTEST_SKIP() << "the match is absent";
     const lab::Recording recording = lab::read_recording(required_file("../shared/data/matches/quake_dm4.csv")).value;
