@@ -58,7 +58,8 @@ class Learning(unittest.TestCase):
         blind = error(path, header="arrival,t,x,y,vx,vy,unknown", start=400)
         self.assertLess(error(path, start=400), 0.75 * blind)
         flat = rows("track", "-", *AHEAD, text=packets(path[:200]))
-        upright = rows("track", "-", *AHEAD, "--up", "y", text=packets([(*row, 0, 0) for row in path[:200]], "arrival,t,z,x,vz,vx,yaw,y,vy"))
+        turned = packets([(*row, 0, 0) for row in path[:200]], "arrival,t,z,x,vz,vx,yaw,y,vy")
+        upright = rows("track", "-", *AHEAD, "--up", "y", text=turned)
         self.assertAlmostEqual(float(upright[-1]["z"]), float(flat[-1]["x"]), delta=0.05)
 
     def test_an_empty_yaw_is_the_last_one_and_a_bad_one_is_named(self):

@@ -97,7 +97,7 @@ TEST(SavedModel, IsOnlyForATrackerThatLearns) {
     EXPECT_EQ(Tracker().load_model({}), Status::not_created);
 }
 
-// The file is from 12 s of `circling`, with a new epoch every 3 s, through a Feed with the learned model and z up.
+// The file is from 24 s of `circling`, with a new epoch every 6 s, through a Feed with the learned model and z up.
 TEST(SavedModel, TheFirstVersionStillLoadsAndPredicts) {
     std::ifstream file(DEADEYE_SOURCE_DIR "/tests/saved/model_1.bin", std::ios::binary);
     const SavedBytes bytes(std::istreambuf_iterator<char>(file), {});

@@ -5,6 +5,9 @@ namespace {
 
 // Errors fade over this many trials: ten seconds of a match, or half a minute of one entity.
 constexpr double error_span = 512;
+// At first they fade sooner, over about the last third of all trials. Otherwise the guesses that a model made before it
+// had learned anything would keep it out long after it had.
+constexpr double least_error_span = 16, error_span_growth = 1.5;
 // Tolerances, as shares of the blend's error. Far below these nothing hits but what is exact, and above them all does.
 constexpr std::array<double, Scoreboard::rung_count> rung_shares{0.1, 0.3, 0.9};
 // Hitting is easy above this rate. Below it, the mode is preferred to the blend unless that has this many times its
@@ -14,7 +17,7 @@ constexpr double easy_share = 0.9, mode_allowance = 1.25;
 }  // namespace
 
 void Scoreboard::add(const Misses& misses, std::size_t rung) {
-    constexpr double kept = 1 - 1 / error_span;
+    const double kept = 1 - 1 / smaller(least_error_span + error_span_growth * scored_, error_span);
     scored_ = scored_ * kept + 1;
     for (std::size_t k = 0; k < horizon_count; ++k) {
         for (std::size_t c = 0; c < contender_count; ++c)
