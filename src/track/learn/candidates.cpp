@@ -8,15 +8,16 @@ namespace {
 
 // Weights, beside which all the memories of one kind weigh their trust. The blend is right when a moment can go only
 // one way. Standing still is what a player does who does nothing.
-constexpr float blend_weight = 0.4F, standing_weight = 0.3F;
+constexpr float blend_weight = 0.6F, standing_weight = 0.3F;
 // Dead reckoning, or standing, gains this much if it would have been exact at every moment of alike movement.
 constexpr float dead_reckoning_votes = 3, standing_votes = 2;
 
-/// A kind of memory weighs this much, and more with its confidence. A close match by place is nearly a replay.
+/// A kind of memory weighs this much, and more with its confidence. Alike movement always says something. A
+/// place says little unless the match is close, and then it is nearly a replay.
 struct Trust {
     float least, confident;
 };
-constexpr std::array<Trust, Recall::index_count> trusts{{{0.5F, 1}, {0.3F, 4}}};
+constexpr std::array<Trust, Recall::index_count> trusts{{{1.5F, 1}, {0.3F, 4}}};
 
 // What followed a memory keeps the game's exact speeds and stops, so it weighs more than the regression with its
 // surprise.
