@@ -9,7 +9,7 @@ namespace {
 constexpr double trail_spacing = 0.04;
 constexpr std::uint32_t trail_length = 52;
 // A lesson waits for the last horizon, and then for a snapshot to arrive. There is room for it to wait this long.
-constexpr double longest_wait = 1.6;
+constexpr double longest_lesson = 1.6;
 // A lesson is remembered when it is this old, since what was done just now is what is likeliest to be done again. So
 // the end of a life is not lost either.
 constexpr double earliest_recall = 0.25;
@@ -25,7 +25,7 @@ std::uint32_t room_for(std::uint32_t entities, double per_second) {
     // A few entities may be sent seldom, and then their lessons wait for longer.
     constexpr double spare = 32;
     return entities > 0
-               ? static_cast<std::uint32_t>(smaller(entities / trail_spacing, per_second) * longest_wait + spare)
+               ? static_cast<std::uint32_t>(smaller(entities / trail_spacing, per_second) * longest_lesson + spare)
                : 0;
 }
 
@@ -54,7 +54,7 @@ void Learner::lay_out(Arena& arena) {
     sightings_ = arena.take<Sighting>(entities_);
     lessons_ = arena.take<Lesson>(lesson_room_);
     lesson_starts_ = arena.take<LessonStart>(lesson_room_);
-    trials_ = arena.take<Trial>(trial_room_);
+    trials_ = arena.take<ModelTrial>(trial_room_);
     predictor_ = entities_ > 0 ? arena.take_on_cache_line<Predictor>(1) : nullptr;
 }
 

@@ -104,7 +104,7 @@ private:
     std::uint32_t slots_used_ = 0;
     Lesson* lessons_ = nullptr;
     LessonStart* lesson_starts_ = nullptr;
-    Trial* trials_ = nullptr;
+    ModelTrial* trials_ = nullptr;
     std::uint64_t lessons_opened_ = 0, trials_opened_ = 0;
     Budget analysis_budget_;
     Sampler training_sampler_, trial_sampler_;

@@ -1,7 +1,7 @@
 #include "track/learn/predictor.hpp"
 
 #include "math/random.hpp"
-#include "track/learn/candidates.hpp"
+#include "track/learn/mode_search.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -119,7 +119,7 @@ Predictor::Forecast Predictor::likeliest(const Situation& situation, const Analy
     const double tolerance = radius / larger(elapsed, time);
     const std::size_t nearest = moment.share < 0.5 && moment.k > 0 ? moment.k - 1 : moment.k;
     const Contender best = scoreboard_.most_hitting(nearest, tolerance * time / horizons[nearest]);
-    if (best == Contender::mode) forecast.outcome = Candidates(situation, analysis).mode(moment, tolerance);
+    if (best == Contender::mode) forecast.outcome = ModeSearch(situation, analysis).mode(moment, tolerance);
     for (std::size_t k = 0; k < horizon_count; ++k) {
         Vec3f& mean = forecast.outcome[k];
         mean = best == Contender::mode ? plausible(mean, situation) : guess_of(best, situation, analysis.opinions, k);
@@ -127,18 +127,18 @@ Predictor::Forecast Predictor::likeliest(const Situation& situation, const Analy
     return forecast;
 }
 
-void Predictor::open_trial(const Situation& situation, const Analysis& analysis, Trial& trial) {
+void Predictor::open_trial(const Situation& situation, const Analysis& analysis, ModelTrial& trial) {
     trial.opinions = analysis.opinions;
     // At random, or entities that are sent in turn could each keep to a rung of their own.
     trial.rung = static_cast<std::uint8_t>(random_words(Draw::rung, trials_++, 0U).first % Scoreboard::rung_count);
-    Candidates candidates(situation, analysis);
+    ModeSearch search(situation, analysis);
     for (std::size_t k = 0; k < horizon_count; ++k) {
-        const Outcome mode = candidates.mode(HorizonSpan(horizons[k]), scoreboard_.tolerance_of(k, trial.rung));
+        const Outcome mode = search.mode(HorizonSpan(horizons[k]), scoreboard_.tolerance_of(k, trial.rung));
         trial.modes[k] = plausible(mode[k], situation);
     }
 }
 
-void Predictor::judge(const Situation& situation, const Trial& trial, const Sequel& sequel) {
+void Predictor::judge(const Situation& situation, const ModelTrial& trial, const Sequel& sequel) {
     const Opinions& opinions = trial.opinions;
     Scoreboard::Misses misses;
     for (std::size_t k = 0; k < horizon_count; ++k) {

@@ -14,7 +14,7 @@ struct Analysis {
 };
 
 /// What was predicted at a snapshot, kept until it can be checked.
-struct Trial {
+struct ModelTrial {
     Opinions opinions;
     Outcome modes;      ///< The likeliest at each horizon,
     std::uint8_t rung;  ///< for the tolerances of this rung of the scoreboard.
@@ -45,8 +45,8 @@ public:
     [[nodiscard]] Forecast likeliest(const Situation& situation, const Analysis& analysis, double elapsed,
                                      double radius) const;
 
-    void open_trial(const Situation& situation, const Analysis& analysis, Trial& trial);
-    void judge(const Situation& situation, const Trial& trial, const Sequel& sequel);
+    void open_trial(const Situation& situation, const Analysis& analysis, ModelTrial& trial);
+    void judge(const Situation& situation, const ModelTrial& trial, const Sequel& sequel);
     /// Remembers an episode whose end may be still to come, and gives its index.
     std::uint32_t memorise(const Situation& situation, const Sequel& sequel);
     /// Shows the network an episode that has just been remembered, and trains it a little on any of them.

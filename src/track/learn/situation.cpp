@@ -14,15 +14,15 @@ struct Span {
 constexpr float airborne_share = 0.02F;
 
 /// An entity's past, in the world's frame.
-struct Past {
+struct PastMotion {
     std::array<Vec3, past_spans.size()> means;  ///< Its mean velocity over each span.
     std::array<Vec3, 3> earlier;                ///< Its velocity at the start of the first spans.
 };
 
-Past past_of(const Timeline& trail) {
+PastMotion past_of(const Timeline& trail) {
     const std::uint32_t last = trail.size() - 1;
     const Knot& knot = trail[last];
-    Past past;
+    PastMotion past;
     past.means.fill(knot.body.velocity);
     past.earlier.fill(knot.body.velocity);
     if (last == 0) return past;
@@ -42,7 +42,7 @@ Past past_of(const Timeline& trail) {
     return past;
 }
 
-Heading heading_of(const Vec3& velocity, const Past& past, const Vec3& up) {
+Heading heading_of(const Vec3& velocity, const PastMotion& past, const Vec3& up) {
     // One that has stopped still faces the way that it came.
     constexpr double past_share = 0.01;
     const Vec3 way = without_part_along(velocity + past.means[Span::jump] * past_share, up);
@@ -53,7 +53,7 @@ Heading heading_of(const Vec3& velocity, const Past& past, const Vec3& up) {
     return {vec_cast<Vec3f>(forward), vec_cast<Vec3f>(turns_right ? -left : left), vec_cast<Vec3f>(up)};
 }
 
-void add_linear_terms(MotionInputs& inputs, const Vec3& velocity, const Past& past, const Heading& heading) {
+void add_linear_terms(MotionInputs& inputs, const Vec3& velocity, const PastMotion& past, const Heading& heading) {
     inputs.velocity = heading.local(velocity);
     for (std::size_t k = 0; k < past.earlier.size(); ++k)
         inputs.changes[k] = heading.local((k > 0 ? past.earlier[k - 1] : velocity) - past.earlier[k]);
@@ -98,7 +98,7 @@ constexpr float key_stride = 0.7F, key_second = 0.4F;
 // In a key of place, a distance counts as much as the velocity that would cover it in an eighth of a second.
 constexpr float key_distance = 8;
 
-void add_keys(Situation& situation, const Vec3& velocity, const Past& past) {
+void add_keys(Situation& situation, const Vec3& velocity, const PastMotion& past) {
     const MotionInputs& inputs = situation.inputs.motion;
     const Heading& heading = situation.heading;
     situation.move_key = std::bit_cast<Key>(KeyParts{{
@@ -119,7 +119,7 @@ Vec3f Situation::acceleration() const {
 
 Situation situation_of(const Timeline& trail, const Bearings& bearings) {
     const Body& body = trail.newest().body;
-    const Past past = past_of(trail);
+    const PastMotion past = past_of(trail);
     Situation situation{.heading = heading_of(body.velocity, past, bearings.up),
                         .place = vec_cast<Vec3f>(body.position - bearings.origin),
                         .usual_speed = static_cast<float>(bearings.usual_speed)};

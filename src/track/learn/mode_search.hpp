@@ -5,10 +5,10 @@
 namespace deadeye::detail {
 
 /// A weighted sample of the ways that a situation may go, to find the commonest in.
-class Candidates {
+class ModeSearch {
 public:
     /// The analysis must outlast it.
-    Candidates(const Situation& situation, const Analysis& analysis);
+    ModeSearch(const Situation& situation, const Analysis& analysis);
 
     /// The mean of those that lie thickest at a moment, where mean velocities within `tolerance` count as the same.
     Outcome mode(const HorizonSpan& moment, double tolerance);

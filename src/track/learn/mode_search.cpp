@@ -1,7 +1,7 @@
 // Each memory suggests outcomes, and so do the models. The search starts at the candidate that has the most weight
 // around it, and takes one step of mean shift from there (Fukunaga and Hostetler, 1975).
 
-#include "track/learn/candidates.hpp"
+#include "track/learn/mode_search.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -31,7 +31,7 @@ constexpr double least_reach = 1e-6;
 
 }  // namespace
 
-Candidates::Candidates(const Situation& situation, const Analysis& analysis)
+ModeSearch::ModeSearch(const Situation& situation, const Analysis& analysis)
     : usual_speed_(situation.usual_speed), moves_(analysis.memories[Recall::by_move]) {
     const Opinions& opinions = analysis.opinions;
     add(opinions.blended, blend_weight);
@@ -54,7 +54,7 @@ Candidates::Candidates(const Situation& situation, const Analysis& analysis)
     }
 }
 
-Outcome& Candidates::add(const Outcome& outcome, float weight) {
+Outcome& ModeSearch::add(const Outcome& outcome, float weight) {
     outcomes_[count_] = outcome;
     weights_[count_] = weight;
     return outcomes_[count_++];
@@ -62,7 +62,7 @@ Outcome& Candidates::add(const Outcome& outcome, float weight) {
 
 /// No memory has just this velocity, so where a simple method is exact they would all be a little off. They vote for
 /// it.
-void Candidates::weigh_simple_methods(std::size_t horizon, float scale) {
+void ModeSearch::weigh_simple_methods(std::size_t horizon, float scale) {
     const auto per_tolerance = static_cast<float>(scale * kernel_reach);
     const auto nearness = [&](const Vec3f& miss) {
         return larger(1 - dot(miss, miss) * per_tolerance * per_tolerance, 0.0F);
@@ -80,7 +80,7 @@ void Candidates::weigh_simple_methods(std::size_t horizon, float scale) {
     }
 }
 
-Outcome Candidates::mode(const HorizonSpan& moment, double tolerance) {
+Outcome ModeSearch::mode(const HorizonSpan& moment, double tolerance) {
     // The points are in units of the kernel's reach.
     const auto scale = static_cast<float>(1 / larger(kernel_reach * tolerance, least_reach * usual_speed_));
     weigh_simple_methods(moment.k, scale);
