@@ -131,17 +131,33 @@ public:
 
     void lay_out(Arena& arena) {
         rings_ = arena.take<Timeline::Ring>(count_);
-        knots_ = arena.take_on_cache_line<Knot>(std::uint64_t{count_} * length_);
+        knots_ = arena.take_on_cache_line<Knot>(std::uint64_t{count_} * knot_stride());
         spins_ = arena.take<KnotSpin>(with_spins_ ? std::uint64_t{count_} * length_ : 0);
         values_ = arena.take<double>(std::uint64_t{count_} * length_ * value_count_);
     }
     Timeline operator[](std::size_t slot) const {
         const std::size_t first = slot * length_;
         KnotSpin* const spins = with_spins_ ? spins_ + first : nullptr;
-        return {rings_[slot], knots_ + first, spins, values_ + first * value_count_, length_, value_count_};
+        Knot* const knots = knots_ + slot * knot_stride();
+        return {rings_[slot], knots, spins, values_ + first * value_count_, length_, value_count_};
+    }
+    /// Games go through their entities in order, so this starts to bring a later one's newest knots into the cache.
+    DEADEYE_INLINE void prefetch_after(std::size_t slot) const {
+        // A read from memory takes about as long as this many views.
+        constexpr std::size_t slots_ahead = 4;
+        // A delayed view is usually within this many snapshots of the newest.
+        constexpr std::uint32_t knots_read = 3;
+        if (slot + slots_ahead >= count_) return;
+        const Timeline later = (*this)[slot + slots_ahead];
+        if (later.size() < knots_read) return;
+        for (std::uint32_t back = 1; back <= knots_read; ++back) prefetch(&later[later.size() - back]);
     }
 
 private:
+    /// Entities that are sent together are at the same place in their rings. An odd number of cache lines apart, those
+    /// places are spread over the whole cache, where a power of two would crowd them into a few of its sets.
+    [[nodiscard]] std::uint32_t knot_stride() const { return length_ | 1U; }
+
     std::uint32_t count_, length_, value_count_;
     bool with_spins_;
     Timeline::Ring* rings_ = nullptr;

@@ -28,6 +28,7 @@ public:
 
     [[nodiscard]] std::uint32_t slot_of(EntityId id) const { return roster_.find(id); }
     [[nodiscard]] View delayed(std::uint32_t slot) const {
+        timelines_.prefetch_after(slot);
         View view = timelines_[slot].view(shown_time(slot), extrapolation(0));
         view.absent = view.absent || view.time < entities_[slot].first_time;
         return view;
