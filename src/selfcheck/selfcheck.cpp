@@ -204,7 +204,7 @@ constexpr std::array<Module, 10> modules{{
     {"trajectory", check_trajectories, 0x0cf67bcc1376f5cb},
     {"aim", check_aims, 0x04e6aa169be7a477},
     {"batches", [](Bench& bench) { check_batches<float>(bench), check_batches<double>(bench); }, 0x63c6b12dd0adb8a8},
-    {"track", check_tracking, 0xa0deced280380ab9},
+    {"track", check_tracking, 0x5b4563f5da629259},
     {"weapon_and_world", check_world, 0x3fc21b291edc7b67},
     {"codec", check_codec, 0xba74138245792a1e},
 }};

@@ -24,8 +24,12 @@ constexpr std::array<Trust, Recall::index_count> trusts{{{1.5F, 1}, {0.3F, 4}}};
 constexpr float repeat_weight = 1.3F;
 // The share of the way to a remembered line that is made up in a second: paths gather at doors and corners.
 constexpr float pull_rate = 0.8F;
-// In tolerances. The kernel has fallen to about a half at the tolerance itself.
-constexpr double kernel_reach = 2;
+// A memory's weight is this much its sharp one, and the rest its broad one. With more, the peak is often just the
+// outcome of the nearest memory, which is a poorer bet than standing still where players choose afresh each time.
+constexpr float sharp_share = 0.2F;
+// In tolerances. The candidates are few, so the kernel is wider than a hit, or chance clusters would win. It has fallen
+// to 0.7 at the tolerance itself.
+constexpr double kernel_reach = 2.5;
 // In usual speeds. Floats tell no finer.
 constexpr double least_reach = 1e-6;
 
@@ -44,7 +48,7 @@ ModeSearch::ModeSearch(const Situation& situation, const Analysis& analysis)
         const Memories& memories = analysis.memories[index];
         const float trust = trusts[index].least + trusts[index].confident * memories.confidence;
         for (const Memory& memory : memories.list) {
-            const float weight = trust * (memory.broad + memory.sharp) / 2;
+            const float weight = trust * (memory.broad * (1 - sharp_share) + memory.sharp * sharp_share);
             const Outcome pull = steady(memory.offset * pull_rate);
             add_to(add(pull, weight * repeat_weight), memory.outcome, 1);
             Outcome& adjusted = add(pull, weight);
