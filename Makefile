@@ -25,7 +25,7 @@ test:
 
 # The seeded tests at full size: 100,000 constructed shots, hundreds of scenes, 10,000 grenades and a simulated day.
 test-full: test
-	DEADEYE_FULL=1 build/tests/deadeye_tests --gtest_filter='Constructed.*:World.Events*:Tracker.Takes*:InALevel.*:Shortcuts.*:Saving.*:SealedRoom.*:HonestShots.*:Stream.*'
+	DEADEYE_FULL=1 build/tests/deadeye_tests --gtest_filter='Constructed.*:BankShot.*:ClearShot.*:World.Events*:Tracker.Takes*:InALevel.*:Shortcuts.*:Saving.*:SealedRoom.*:HonestShots.*:Stream.*'
 
 test-sanitizers:
 	@$(NEED) build test clang

@@ -1,69 +1,13 @@
-#include <cmath>
-
+#include "cli/arc_plot.hpp"
 #include "cli/command.hpp"
+#include "cli/level_shot.hpp"
 #include "cli/shot_table.hpp"
-#include "cli/support/plot.hpp"
+#include "cli/support/level.hpp"
 
 namespace deadeye::cli {
 namespace {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
-
-/// The first shots, from the side and from above.
-class ArcPlot {
-public:
-    void add(const AimRequest& request, const Shot& shot) {
-        if (++shots_ > most) return;
-        if (shots_ == 1) choose_axes(request);
-        std::vector<Vec3> arc(64, shot.point), walk;
-        arc.front() = shot.muzzle;
-        if (shot.speed > 0) sample_flight(request.flight, {shot.muzzle, shot.velocity}, shot.time, arc);
-        const double duration = shot.fire_time + (request.turret ? request.turret->delay : 0) + shot.time;
-        const Target& target = request.target;
-        for (int i = 0; i <= 16; ++i)
-            walk.push_back(*position_after({target.position, target.velocity, target.acceleration}, duration * i / 16));
-
-        const Vec3 along = shot.point - shot.muzzle - up_ * dot(shot.point - shot.muzzle, up_);
-        const Vec3 heading = length(along) > 0 ? along / length(along) : Vec3{1};
-        const auto draw = [&](std::size_t series, std::span<const Vec3> points) {
-            for (const Vec3& p : points) {
-                side_.series[series].points.push_back({dot(p - shot.muzzle, heading), dot(p - shot.muzzle, up_)});
-                above_.series[series].points.push_back({p.x, dot(p, across_)});
-            }
-            side_.series[series].lift_pen();
-            above_.series[series].lift_pen();
-        };
-        draw(shot ? 0 : 1, arc);
-        draw(2, walk);
-        draw(3, {&shot.point, 1});
-    }
-
-    [[nodiscard]] std::string svg() const {
-        if (shots_ > most) warn(fmt::format("the plot shows the first {} of {} shots", most, shots_));
-        return to_svg({side_, above_});
-    }
-
-private:
-    static constexpr std::size_t most = 100;
-
-    void choose_axes(const AimRequest& request) {
-        const Vec3& gravity = request.flight.gravity;
-        if (length(gravity) > 0) up_ = -gravity / length(gravity);
-        if (std::abs(up_.y) > std::abs(up_.z)) across_ = {0, 0, 1}, above_.y_label = "z";
-    }
-
-    static std::vector<Series> empty_series() {
-        return {{"hit", Series::Mark::line, 0},
-                {"closest miss", Series::Mark::dashes, 1},
-                {"target's path", Series::Mark::line, 7},
-                {"target", Series::Mark::rings, 6}};
-    }
-
-    Plot side_{"From the side", "distance towards the target", "height above the muzzle", true, empty_series()};
-    Plot above_{"From above", "x", "y", true, empty_series()};
-    Vec3 up_{0, 0, 1}, across_{0, 1, 0};
-    std::size_t shots_ = 0;
-};
 
 /// Consecutive rows that can share one `aim_batch` call.
 class PendingShots {
@@ -73,8 +17,8 @@ public:
         return lines_.empty() ||
                (lines_.size() < 1024 && a.gravity == b.gravity && a.damping == b.damping && a.drag == b.drag &&
                 a.wind == b.wind && a.engine == b.engine && a.tick_rate == b.tick_rate && a.substeps == b.substeps &&
-                a.max_speed == b.max_speed && batch_.inherit == r.inherit && batch_.arc == r.arc &&
-                batch_.max_time == r.max_time);
+                a.max_speed == b.max_speed && a.thrust == b.thrust && batch_.inherit == r.inherit &&
+                batch_.arc == r.arc && batch_.max_time == r.max_time);
     }
 
     void add(const AimRequest& r, std::size_t line) {
@@ -132,37 +76,54 @@ public:
             "Columns (_x stands for _x, _y and _z): target_x and speed, and optionally target_vx, target_ax, "
             "shooter_x,\n"
             "shooter_vx, inherit, gravity_x, wind_x, drag, damping, engine, tick_rate, substeps, arc, max_time, "
-            "max_speed.\n"
+            "max_speed, thrust.\n"
             "Free speed: one of flight_time, apex_height, launch_angle, horizontal_speed, least_speed (1 or 0).\n"
             "Turrets: delay, barrel_length, barrel_right, barrel_up, min_pitch, max_pitch, turret_dir_x, turn_rate,\n"
-            "turn_tolerance. Angles are degrees.\n\n"
+            "turn_tolerance, forward_x, min_yaw, max_yaw, yaw_rate, pitch_rate. Angles are degrees.\n"
+            "With --level: radius, bounces (the most allowed), restitution, friction.\n\n"
             "Example:\n  printf 'target_x,target_y,target_vy,speed\\n100,0,20,50\\n' | deadeye aim -"};
     }
 
     void declare(Arguments& arguments) override {
         arguments.file("FILE", file_, "The shots");
+        arguments.text("--level", level_path_, "FILE", "An OBJ or glTF level, which blocks shots and bounces them");
         arguments.text("--plot", plot_path_, "FILE.svg", "Draw the first 100 arcs");
     }
 
     void run(Output& output, Simd simd) override {
         ShotTable table(open_input(file_));
+        MaterialNames materials;
+        const std::optional<Mesh> level =
+            level_path_.empty() ? std::nullopt : std::optional(read_level(level_path_, materials).mesh);
+        if (table.has_bounces() && !level) warn("the column bounces does nothing without --level");
+        const bool says_more = table.has_extras() || level;
         std::optional<Output> plot_file = open_if_named(plot_path_);
         output.write("status,time,dir_x,dir_y,dir_z,hit_x,hit_y,hit_z");
-        output.write(table.has_extras() ? ",speed,fire_time,reason\n" : "\n");
+        output.write(says_more ? ",speed,fire_time,reason" : "");
+        output.write(level ? ",bounces\n" : "\n");
 
         std::size_t capped = 0, first_capped = 0;
-        const std::function report = [&](const Shot& shot, std::size_t line) {
+        const auto write_cells = [&](const Shot& shot, std::size_t line) {
             table.expect_usable(shot.status, line);
             if (shot.status == Status::speed_capped && capped++ == 0) first_capped = line;
             output.cells(shot ? "hit" : "unreachable", shot ? shot.time : no_value, shot.direction,
                          shot ? shot.point : Vec3{no_value, no_value, no_value});
-            if (table.has_extras()) output.cells(shot.speed, shot.fire_time, to_string(shot.status));
+            if (says_more) output.cells(shot.speed, shot.fire_time, to_string(shot.status));
+        };
+        const std::function report = [&](const Shot& shot, std::size_t line) {
+            write_cells(shot, line);
             output.row();
         };
         ArcPlot plot;
         PendingShots pending;
         for (AimRequest request; table.next(request);) {
-            if (table.has_extras() || plot_file) {
+            if (level) {
+                const LevelShot answer = aim_in_level(*level, request, table.bouncing(request));
+                write_cells(answer.shot, table.line());
+                output.cells(answer.bounces);
+                output.row();
+                if (plot_file) plot.add(request, answer.shot, answer.path);
+            } else if (table.has_extras() || plot_file) {
                 const Shot shot = aim(request);
                 report(shot, table.line());
                 if (plot_file) plot.add(request, shot);
@@ -182,7 +143,7 @@ public:
     }
 
 private:
-    std::string file_, plot_path_;
+    std::string file_, level_path_, plot_path_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "cli/shot_table.hpp"
 
 #include "cli/command.hpp"
+#include "deadeye/projectile_type.hpp"
 #include "lab/text.hpp"
 
 namespace deadeye::cli {
@@ -19,7 +20,11 @@ const char* column_behind(Status status) {
         case Status::bad_time: return "max_time";
         case Status::bad_tolerance: return "tolerance";
         case Status::bad_goal: return "flight_time, apex_height, launch_angle or horizontal_speed";
-        case Status::bad_turret: return "delay, barrel_length, min_pitch, max_pitch, turn_rate or turn_tolerance";
+        case Status::bad_turret:
+            return "delay, barrel_length, a pitch or yaw limit, a rate, turret_dir_x or turn_tolerance";
+        case Status::bad_thrust: return "thrust";
+        case Status::bad_radius: return "radius";
+        case Status::bad_bounce: return "restitution or friction";
         default: return "target_x";
     }
 }
@@ -34,9 +39,10 @@ ShotTable::ShotTable(lab::Source source) : table_(std::move(source)) {
         table_.fail("no header names the column speed; add it, or a free-speed column such as flight_time");
     expect_no_error(table_.error());
     has_extras_ =
-        has_goal || std::ranges::any_of(std::array{tolerance_, delay_, barrel_length_, barrel_right_, barrel_up_,
-                                                   min_pitch_, max_pitch_, turn_rate_, turn_tolerance_},
-                                        has);
+        has_goal || std::ranges::any_of(
+                        std::array{tolerance_, delay_, barrel_length_, barrel_right_, barrel_up_, min_pitch_,
+                                   max_pitch_, turn_rate_, turn_tolerance_, min_yaw_, max_yaw_, yaw_rate_, pitch_rate_},
+                        has);
 }
 
 void ShotTable::read_extras(AimRequest& request) {
@@ -50,16 +56,23 @@ void ShotTable::read_extras(AimRequest& request) {
         request.goal = {kind, table_.number(goals_[i]) * (kind == GoalKind::launch_angle ? degree : 1)};
     }
     request.tolerance = table_.number(tolerance_, 0);
-    turret_ = {table_.number(delay_, 0),
-               table_.number(barrel_length_, 0),
-               table_.number(barrel_right_, 0),
-               table_.number(barrel_up_, 0),
-               {},
-               table_.number(min_pitch_, -90) * degree,
-               table_.number(max_pitch_, 90) * degree,
-               table_.vector(barrel_direction_),
-               table_.unbounded(turn_rate_, none) * degree,
-               table_.number(turn_tolerance_, 0) * degree};
+    const auto rate_in = [&](Column column) {
+        return table_.text(column).empty() ? std::nullopt : std::optional(table_.unbounded(column, none) * degree);
+    };
+    turret_ = {.delay = table_.number(delay_, 0),
+               .barrel_length = table_.number(barrel_length_, 0),
+               .barrel_right = table_.number(barrel_right_, 0),
+               .barrel_up = table_.number(barrel_up_, 0),
+               .min_pitch = table_.number(min_pitch_, -90) * degree,
+               .max_pitch = table_.number(max_pitch_, 90) * degree,
+               .direction = table_.vector(barrel_direction_),
+               .turn_rate = rate_in(turn_rate_).value_or(none),
+               .turn_tolerance = table_.number(turn_tolerance_, 0) * degree,
+               .forward = table_.vector(forward_),
+               .min_yaw = table_.unbounded(min_yaw_, -none) * degree,
+               .max_yaw = table_.unbounded(max_yaw_, none) * degree,
+               .yaw_rate = rate_in(yaw_rate_),
+               .pitch_rate = rate_in(pitch_rate_)};
     request.turret = &turret_;
 }
 
@@ -69,9 +82,9 @@ bool ShotTable::next(AimRequest& request) {
         const Result<Engine> engine =
             table_.text(engine_).empty() ? Result<Engine>{} : engine_named(lab::folded(table_.text(engine_)));
         if (!engine)
-            table_.fail(engine_,
-                        lab::in_quotes(table_.text(engine_)) +
-                            " is not a preset; use exact, godot, physx, unity, jolt, box2d2, box2d3, bullet or torque");
+            table_.fail(engine_, lab::in_quotes(table_.text(engine_)) +
+                                     " is not a preset; use exact, godot, physx, unity, jolt, box2d2, box2d3, bullet, "
+                                     "torque, rapier, havok, phaser, unreal or source");
         const std::string arc = lab::folded(table_.text(arc_));
         if (!arc.empty() && arc != "low" && arc != "high")
             table_.fail(arc_, lab::in_quotes(table_.text(arc_)) + " is not an arc; use low or high");
@@ -87,7 +100,8 @@ bool ShotTable::next(AimRequest& request) {
                           *engine,
                           table_.number(tick_rate_, 60),
                           static_cast<int>(table_.whole(substeps_, 1, 64)),
-                          table_.unbounded(max_speed_, none)};
+                          table_.unbounded(max_speed_, none),
+                          table_.number(thrust_, 0)};
         request.inherit = table_.number(inherit_, 1);
         request.arc = arc == "high" ? Arc::high : Arc::low;
         request.max_time = table_.unbounded(max_time_, none);
@@ -97,8 +111,28 @@ bool ShotTable::next(AimRequest& request) {
     return false;
 }
 
+Bouncing ShotTable::bouncing(const AimRequest& request) {
+    constexpr int most_bounces = 1000;
+    const ProjectileType usual;
+    const Bouncing row{.most_bounces = static_cast<std::uint16_t>(table_.whole(bounces_, 0, most_bounces)),
+                       .restitution = table_.number(restitution_, usual.restitution),
+                       .friction = table_.number(friction_, usual.friction),
+                       .radius = table_.number(radius_, 0)};
+    const bool has_barrel =
+        turret_.delay != 0 || turret_.barrel_length != 0 || turret_.barrel_right != 0 || turret_.barrel_up != 0;
+    const bool turns =
+        std::min({turret_.turn_rate, turret_.yaw_rate.value_or(none), turret_.pitch_rate.value_or(none)}) < none;
+    if (row.most_bounces > 0 &&
+        (request.goal.kind != GoalKind::fixed_speed || request.speed == instant || has_barrel || turns))
+        table_.fail(
+            bounces_,
+            "a shot that bounces needs a finite speed, and takes no free-speed column, delay, barrel or rate of turn");
+    expect_no_error(table_.error());
+    return row;
+}
+
 void ShotTable::expect_usable(Status status, std::size_t line) const {
-    if (status > Status::speed_capped)
+    if (!is_answer(status))
         expect_ok(status, fmt::format("{}, line {}, column {}", table_.name(), line, column_behind(status)));
 }
 

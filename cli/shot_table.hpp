@@ -7,6 +7,17 @@
 
 namespace deadeye::cli {
 
+/// Whether a status from aiming is an answer about the shot, and not a complaint about the request.
+inline bool is_answer(Status status) {
+    return status <= Status::speed_capped || status == Status::outside_yaw_limits || status == Status::undecided;
+}
+
+/// How a row's projectile meets a level.
+struct Bouncing {
+    std::uint16_t most_bounces = 0;
+    double restitution = 0, friction = 0, radius = 0;
+};
+
 /// The `aim` command's input: one request a row.
 class ShotTable {
 public:
@@ -16,6 +27,9 @@ public:
     [[nodiscard]] bool has_extras() const { return has_extras_; }
     /// Reads the next row, or returns false at the end. The request refers to this table's turret.
     bool next(AimRequest& request);
+    /// Of the row that was last read. It stops at a bad value, or at one that does not go with the request.
+    Bouncing bouncing(const AimRequest& request);
+    [[nodiscard]] bool has_bounces() const { return table_.has(bounces_); }
     [[nodiscard]] std::size_t line() const { return table_.line(); }
     /// Stops with the line, the column and the cause, if the status means that the row was bad.
     void expect_usable(Status status, std::size_t line) const;
@@ -45,6 +59,12 @@ private:
            barrel_right_ = table_.optional("barrel_right"), barrel_up_ = table_.optional("barrel_up");
     Column min_pitch_ = table_.optional("min_pitch"), max_pitch_ = table_.optional("max_pitch"),
            turn_rate_ = table_.optional("turn_rate"), turn_tolerance_ = table_.optional("turn_tolerance");
+    Column3 forward_ = table_.optional_vector("forward_");
+    Column min_yaw_ = table_.optional("min_yaw"), max_yaw_ = table_.optional("max_yaw"),
+           yaw_rate_ = table_.optional("yaw_rate"), pitch_rate_ = table_.optional("pitch_rate"),
+           thrust_ = table_.optional("thrust");
+    Column bounces_ = table_.optional("bounces"), restitution_ = table_.optional("restitution"),
+           friction_ = table_.optional("friction"), radius_ = table_.optional("radius");
     Turret turret_;
     bool has_extras_ = false;
 };

@@ -24,4 +24,4 @@ cp "$root/tests/compat/tour.mts" "$root/tests/package/refusals.test.mjs" .
 node tour.mjs | diff - "$root/tests/compat/tour.expected"
 python3 "$root/scripts/samples.py" js quick_start.mjs
 node quick_start.mjs
-node --test refusals.test.mjs
+node --test refusals.test.mjs "$root/tests/aim/engines.test.mjs"

@@ -19,10 +19,10 @@ PUBLIC = {
     "motion": "flight kinematics trajectory snapshot",
     "spread": "spread",
     "scene": "cast collider mesh rig scene",
-    "aim": "aim lead",
+    "aim": "aim lead line_of_fire",
     "weapon": "weapon projectile",
     "track": "tracker history send_filter",
-    "world": "event material projectile_type world",
+    "world": "bank_shot event material projectile_type world",
     "net": "claim codec reconciler referee stream",
     "selfcheck": "selfcheck",
 }

@@ -130,8 +130,6 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
     }
     if (gun.home_on && scenario.types.back().turn_rate == 0)
         warn(keys.message("home_on", "its shots will not steer without a turn_rate"));
-    if (gun.aim_at && scenario.types.back().flight.thrust > 0)
-        keys.fail("aim_at", "a shot with thrust cannot be led; give aim, and home_on if it should steer");
     if (const std::optional<std::string> name = keys.text("aim_part")) {
         const ScenarioRig* const rig = gun.aim_at ? scenario.rig_with(*gun.aim_at) : nullptr;
         if (!rig) keys.fail("aim_part", "it names a part of a rig; give that rig's id as aim_at");

@@ -16,7 +16,8 @@ void read_flight(Keys& keys, Flight& flight) {
     keys.read("drag", flight.drag);
     keys.read("damping", flight.damping);
     keys.read("engine", flight.engine,
-              {"exact", "godot", "physx", "unity", "jolt", "box2d2", "box2d3", "bullet", "torque"});
+              {"exact", "godot", "physx", "unity", "jolt", "box2d2", "box2d3", "bullet", "torque", "rapier", "havok",
+               "phaser", "unreal", "source"});
     keys.read("tick_rate", flight.tick_rate);
     keys.read("max_speed", flight.max_speed);
     keys.read("thrust", flight.thrust);

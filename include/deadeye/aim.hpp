@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <limits>
 #include <numbers>
+#include <optional>
 #include <span>
 
 #include "deadeye/callback.hpp"
@@ -20,6 +21,9 @@ namespace deadeye {
 inline constexpr double default_horizon = 128;
 /// The most that such a solve searches, whatever `max_time` is.
 inline constexpr double longest_horizon = 1024;
+
+/// The usual bound on the work of one request. See `max_trials`.
+inline constexpr std::uint32_t default_max_trials = 2048;
 
 /// What to hit: something with constant acceleration, or anything with a `path`.
 template <Vector V>
@@ -41,6 +45,10 @@ struct BasicRoute {
 
     /// Where it is `ahead` seconds from now. NaN without points, or for a negative speed.
     V operator()(double ahead) const;
+
+    /// Not part of the API. By these, `aim` knows a route, and walks it on from leg to leg.
+    using Tagged = BasicRoute;
+    static constexpr std::size_t callback_tag = sizeof(V) + V::dimensions;
 };
 using Route = BasicRoute<Vec3>;
 using Route2 = BasicRoute<Vec2>;
@@ -76,12 +84,29 @@ struct BasicTurret {
     double barrel_up = 0;      ///< The barrel's offset across itself, upwards.
     V up{};                    ///< When zero it is against gravity, and without gravity +z (+y in 2D).
     double min_pitch = -std::numbers::pi / 2, max_pitch = std::numbers::pi / 2;
-    V direction{};  ///< Where the barrel points now. Needed with a turn rate.
-    double turn_rate = std::numeric_limits<double>::infinity();  ///< Radians a second.
-    double turn_tolerance = 0;  ///< It may fire when the barrel is within this angle of the solution.
+    V direction{};  ///< Where the barrel points now. Needed with any rate of turn.
+    /// Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that keeps within
+    /// its pitch limits.
+    double turn_rate = std::numeric_limits<double>::infinity();
+    /// It may fire when the barrel is within this angle of the solution: on each axis, if they turn apart.
+    double turn_tolerance = 0;
+    /// Where the yaw is 0. When zero it is +x, or +y if up is along x. Yaw grows anticlockwise about `up`; in 2D it is
+    /// the angle in the plane.
+    V forward{};
+    /// Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and
+    /// pi are a mast straight behind it.
+    double min_yaw = -std::numeric_limits<double>::infinity(), max_yaw = std::numeric_limits<double>::infinity();
+    /// Radians a second, each in place of `turn_rate`. With either, or with yaw limits, yaw and pitch turn apart and at
+    /// the same time. In 2D there is only yaw.
+    std::optional<double> yaw_rate{}, pitch_rate{};
 };
 using Turret = BasicTurret<Vec3>;
 using Turret2 = BasicTurret<Vec2>;
+
+/// Where a turret's barrel points after it has turned towards a direction for some seconds, by the way and at the rates
+/// that `aim` allows for. It stops at its limits. Give it the flight's `gravity` if the turret has no `up`.
+template <class V = Vec3>
+Result<V> turn_turret(const BasicTurret<V>& turret, const V& towards, double seconds, const V& gravity = {});
 
 /// An answer from `aim`. It is true for a hit. Otherwise it holds the shot that comes closest, or the one that was
 /// refused; for bad input, zeros and the direction +x. Every field is always finite.
@@ -96,6 +121,8 @@ struct [[nodiscard]] BasicShot {
     ScalarOf<V> speed{};      ///< The muzzle speed. Zero for an instant shot.
     ScalarOf<V> fire_time{};  ///< Seconds until a turret should pull the trigger. The shot leaves `delay` later.
     ScalarOf<V> miss{};       ///< How far the closest shot stays from an unreachable target.
+    /// The flights that were tried for it. It is 0 where a formula or a quick refinement gave the answer.
+    std::uint32_t trials = 0;
 
     explicit operator bool() const { return status == Status::ok; }
 };
@@ -117,8 +144,11 @@ struct BasicAimRequest {
     /// Returns false to refuse an arc, such as one that a wall blocks. The next one is then tried.
     Callback<bool(const BasicShot<V>&)> line_of_fire{};
     /// The largest miss that counts as a hit. A looser one makes drag cheaper. When 0 it is a share of the distance:
-    /// 1e-8 with drag, 1e-12 without, and 1e-6 in float.
+    /// 1e-8 with drag or thrust, 1e-12 without, and 1e-6 in float.
     double tolerance = 0;
+    /// The bound on its work: the most flights that it tries, each of which is a formula if there is no drag or thrust.
+    /// If they run out before it has an answer, the status is `undecided`.
+    std::uint32_t max_trials = default_max_trials;
 };
 using AimRequest = BasicAimRequest<Vec3>;
 using AimRequest2 = BasicAimRequest<Vec2>;

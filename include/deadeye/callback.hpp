@@ -27,6 +27,7 @@ public:
                           std::is_trivially_copy_constructible_v<F> && std::is_trivially_destructible_v<F>,
                       "this callable is too large or owns memory: capture by reference, or pass std::cref(callable)");
         ::new (static_cast<void*>(storage_.data())) F(callable);
+        if constexpr (requires { requires std::is_same_v<typename F::Tagged, F>; }) tag_ = F::callback_tag;
         if constexpr (std::is_pointer_v<F>) {
             if (callable == nullptr) call_ = nullptr;
         }
@@ -35,9 +36,17 @@ public:
     explicit operator bool() const { return call_ != nullptr; }
     R operator()(Args... args) const { return call_(storage_.data(), args...); }
 
+    /// Not part of the API. The callable, if it is one of the library's own types that it has a quicker way to use.
+    template <class F>
+    [[nodiscard]] const F* stored() const {
+        return tag_ == F::callback_tag ? std::launder(static_cast<const F*>(static_cast<const void*>(storage_.data())))
+                                       : nullptr;
+    }
+
 private:
     alignas(double) std::array<std::byte, 48> storage_{};
     R (*call_)(const void*, Args...) = nullptr;
+    std::size_t tag_ = 0;
 };
 
 }  // namespace deadeye

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "deadeye/aim.hpp"
+#include "deadeye/bank_shot.hpp"
 #include "deadeye/codec.hpp"
 #include "deadeye/flight.hpp"
 #include "deadeye/history.hpp"
 #include "deadeye/kinematics.hpp"
 #include "deadeye/lead.hpp"
+#include "deadeye/line_of_fire.hpp"
 #include "deadeye/reconciler.hpp"
 #include "deadeye/referee.hpp"
 #include "deadeye/scene.hpp"

@@ -22,6 +22,11 @@ enum class Engine : std::int32_t {
     box2d3,  ///< v / (1 + c h) + g h
     bullet,  ///< v (1 - c)^h + g h
     torque,  ///< v + g h, whatever the damping.
+    rapier,  ///< v + g h at each of 4 sub-steps. The tick ends with v / (1 + c tick).
+    havok,   ///< v + g h at each of up to 8 sub-steps of about 1/240 s. The tick ends with v (1 - c tick).
+    phaser,  ///< (v + g h) (1 - c)^h, where c is 1 less the drag of an arcade body with `useDamping`.
+    unreal,  ///< As `exact`: its projectile component.
+    source,  ///< As `exact`: its grenades.
 };
 
 /// The preset's name as written above.
@@ -38,7 +43,7 @@ struct BasicFlight {
     V wind{};            ///< Acts through drag alone.
     Engine engine = Engine::exact;
     double tick_rate = 60;      ///< Ticks a second, up to 10,000. Between ticks the body is on a straight line.
-    std::int32_t substeps = 1;  ///< Steps a tick, 1 to 64.
+    std::int32_t substeps = 1;  ///< Steps a tick, 1 to 64. For `rapier` and `havok`, 1 means the engine's own.
     double max_speed = std::numeric_limits<double>::infinity();  ///< The engine's cap, applied at each step.
     /// A rocket's acceleration along its velocity, up to `max_speed`. It does nothing to a body that stands still.
     double thrust = 0;

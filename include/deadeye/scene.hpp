@@ -31,6 +31,9 @@ struct SceneOptions {
 
 template <Vector V>
 class BasicWorld;
+namespace detail {
+class SceneCore;
+}
 
 /// Everything that can be hit, with its recent past: colliders, rigs and placed meshes.
 ///
@@ -103,6 +106,9 @@ public:
     Status copy_from(const BasicScene& other);
     /// Of all that `copy_from` copies, and the same on every platform.
     [[nodiscard]] std::uint64_t hash() const;
+
+    /// Not part of the API.
+    [[nodiscard]] const detail::SceneCore* core() const;
 
 private:
     friend class BasicWorld<V>;

@@ -87,6 +87,8 @@ enum class Status : std::int32_t {
     duplicate_id,
     wrong_format,
     missing_baseline,
+    outside_yaw_limits,
+    undecided,
 };
 
 /// The enumerator's own name, such as "bad_drag".

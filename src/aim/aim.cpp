@@ -2,6 +2,7 @@
 
 #include "aim/arc_batch_kernel.hpp"
 #include "aim/lifted.hpp"
+#include "aim/mount.hpp"
 #include "math/simd/dispatch.hpp"
 
 namespace deadeye {
@@ -11,7 +12,7 @@ namespace {
 /// Whether the arc kernel applies. It finds bad vectors by itself, but never reads the rest, so that is checked here.
 template <class V>
 DEADEYE_INLINE bool suits_kernel(const BasicFlight<V>& flight, Arc arc) {
-    return flight.engine == Engine::exact && flight.damping == 0 && flight.drag == 0 && flight.max_speed == infinity &&
+    return !has_ticks(flight.engine) && flight.damping == 0 && flight.drag == 0 && flight.max_speed == infinity &&
            flight.thrust == 0 && is_finite(flight.wind) && within(flight.tick_rate, DBL_MIN, max_tick_rate) &&
            flight.substeps >= 1 && flight.substeps <= max_substeps && is_up_to(arc, Arc::high);
 }
@@ -112,6 +113,17 @@ Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_ident
     return written(shots, count);
 }
 
+template <class V>
+Result<V> turn_turret(const BasicTurret<V>& turret, const V& towards, double seconds, const V& gravity) {
+    const Turret lifted = lift(turret);
+    DEADEYE_TRY(check(lifted));
+    DEADEYE_TRY(require(is_finite(gravity), Status::bad_gravity));
+    DEADEYE_TRY(require(is_finite(towards) && towards != V{}, Status::bad_direction));
+    DEADEYE_TRY(require(is_size(seconds), Status::bad_time));
+    const Mount mount(&lifted, lift(gravity), V::dimensions == 2);
+    return {Status::ok, vec_cast<V>(mount.swung_towards(unit_or(lift(towards), {}), seconds))};
+}
+
 template <class T>
 Status aim_batch(const AimBatch<T>& batch) {
     DEADEYE_TRY(check_lengths(batch.status.size(), batch.shooter, batch.shooter_velocity, batch.target,
@@ -132,8 +144,9 @@ Status aim_batch(const AimBatch<T>& batch) {
     return Status::ok;
 }
 
-#define DEADEYE_INSTANTIATE(V)                            \
-    template BasicShot<V> aim(const BasicAimRequest<V>&); \
+#define DEADEYE_INSTANTIATE(V)                                                         \
+    template BasicShot<V> aim(const BasicAimRequest<V>&);                              \
+    template Result<V> turn_turret(const BasicTurret<V>&, const V&, double, const V&); \
     template Written<BasicShot<V>> aim_all(const BasicAimRequest<V>&, std::span<BasicShot<V>>);
 DEADEYE_FOR_EACH_VECTOR(DEADEYE_INSTANTIATE)
 #undef DEADEYE_INSTANTIATE

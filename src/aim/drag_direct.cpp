@@ -1,7 +1,7 @@
 // The usual drag solve: guess, take Newton steps in direction and time together, first on rough flights and then on
-// exact ones, and check that no other meeting could come first. Whatever fails here goes to the scan.
+// exact ones, and check that no other meeting could come first. Whatever fails here goes to the general search.
 
-#include "aim/drag_front.hpp"
+#include "aim/drag_trial.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -102,20 +102,23 @@ std::optional<Meeting> solve_drag_directly(const Problem& problem) {
         const Body target = problem.target_body(time);
         const double size = flight_size(problem, target.position, speed, time), allowed = problem.allowed_miss(size);
         const Vec3 m = direction * (speed + problem.barrel / reach);
-        const Trial trial =
-            try_aim(problem, target, m, speed, time, rough ? 1e-3 * size : smaller(allowed / 4, 1e-5 * size), rough);
-        reach = trial.response.reach;
+        const DragTrial trial(problem, m, speed, time, rough ? 1e-3 * size : smaller(allowed / 4, 1e-5 * size), rough);
+        const Response<double>& response = trial.response();
+        reach = response.reach;
+        // What to add to the aim to reach the target at this time, and how that changes each second.
+        const Body apart = from_centre(problem, target, response, time);
+        const Vec3 correction = trial.change_of_aim(apart.position - m * reach);
+        const Vec3 drift = trial.change_of_aim(apart.velocity - m * response.keep);
 
-        const double closing = dot(direction, trial.drift) + problem.barrel * trial.response.keep / square(reach);
-        const double wait = (speed + problem.barrel / reach - dot(direction, m + trial.correction)) / closing;
+        const double closing = dot(direction, drift) + problem.barrel * response.keep / square(reach);
+        const double wait = (speed + problem.barrel / reach - dot(direction, m + correction)) / closing;
         if (!(high ? closing > 0 : closing < 0)) {
             // On the wrong side of the gap's turn.
             time *= high ? 1.3 : 0.7;
-            direction = unit_or(m + trial.correction, {});
+            direction = unit_or(m + correction, {});
             continue;
         }
-        const Vec3 turn =
-            without_part_along(trial.correction + trial.drift * wait, direction) / (speed + problem.barrel / reach);
+        const Vec3 turn = without_part_along(correction + drift * wait, direction) / (speed + problem.barrel / reach);
         const double change = larger(norm(turn), abs(wait) / time), share = smaller(1.0, 0.4 / change);
         time += wait * share;
         direction = unit_or(direction + turn * share, {});
@@ -126,9 +129,8 @@ std::optional<Meeting> solve_drag_directly(const Problem& problem) {
         if (!rough && travel * change * (8 * change + (problem.dynamics.stepped || problem.barrel > 0 ? 1 : 1e-4)) <=
                           allowed / 2) {
             const Meeting meeting{time, direction, speed};
-            const bool is_wanted =
-                time <= problem.horizon() &&
-                (high ? is_last(problem, meeting, size) : is_first(problem, meeting, trial.response, size));
+            const bool is_wanted = time <= problem.horizon() && (high ? is_last(problem, meeting, size)
+                                                                      : is_first(problem, meeting, response, size));
             return is_wanted ? std::optional(meeting) : std::nullopt;
         }
         if (change < 0.05) rough = false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "aim/problem.hpp"
+#include "aim/route.hpp"
 
 namespace deadeye::detail {
 
@@ -15,7 +16,27 @@ BasicShot<To> convert_shot(const BasicShot<From>& shot) {
             vec_cast<To>(shot.muzzle),
             static_cast<T>(shot.speed),
             static_cast<T>(shot.fire_time),
-            static_cast<T>(shot.miss)};
+            static_cast<T>(shot.miss),
+            shot.trials};
+}
+
+template <Vector V>
+Turret lift(const BasicTurret<V>& t) {
+    return {.delay = t.delay,
+            .barrel_length = t.barrel_length,
+            .barrel_right = t.barrel_right,
+            .barrel_up = t.barrel_up,
+            .up = lift(t.up),
+            .min_pitch = t.min_pitch,
+            .max_pitch = t.max_pitch,
+            .direction = lift(t.direction),
+            .turn_rate = t.turn_rate,
+            .turn_tolerance = t.turn_tolerance,
+            .forward = lift(t.forward),
+            .min_yaw = t.min_yaw,
+            .max_yaw = t.max_yaw,
+            .yaw_rate = t.yaw_rate,
+            .pitch_rate = t.pitch_rate};
 }
 
 /// A request in double and 3D. It refers to the original's callbacks and to its own turret, so it stays where it is.
@@ -23,20 +44,23 @@ template <Vector V>
 class LiftedRequest {
 public:
     explicit LiftedRequest(const BasicAimRequest<V>& r)
-        : request_{lift(r.shooter), {lift(r.target.position), lift(r.target.velocity), lift(r.target.acceleration)},
-                   r.speed,         lift(r.flight),
-                   r.inherit,       r.arc,
-                   r.max_time,      r.goal,
-                   nullptr,         {},
-                   r.tolerance} {
-        if (r.target.path) request_.target.path = [&r](double time) { return lift(r.target.path(time)); };
+        : request_{.shooter = lift(r.shooter),
+                   .target = {lift(r.target.position), lift(r.target.velocity), lift(r.target.acceleration)},
+                   .speed = r.speed,
+                   .flight = lift(r.flight),
+                   .inherit = r.inherit,
+                   .arc = r.arc,
+                   .max_time = r.max_time,
+                   .goal = r.goal,
+                   .tolerance = r.tolerance,
+                   .max_trials = r.max_trials} {
+        if (const auto* const route = r.target.path.template stored<BasicRoute<V>>())
+            request_.target.path = [&walker = walker_.emplace(*route)](double time) { return lift(walker(time)); };
+        else if (r.target.path)
+            request_.target.path = [&r](double time) { return lift(r.target.path(time)); };
         if (r.line_of_fire)
             request_.line_of_fire = [&r](const Shot& shot) { return r.line_of_fire(convert_shot<V>(shot)); };
-        if (const BasicTurret<V>* t = r.turret) {
-            turret_ = {t->delay,     t->barrel_length, t->barrel_right,    t->barrel_up, lift(t->up),
-                       t->min_pitch, t->max_pitch,     lift(t->direction), t->turn_rate, t->turn_tolerance};
-            request_.turret = &turret_;
-        }
+        if (r.turret) request_.turret = &turret_.emplace(lift(*r.turret));
     }
     LiftedRequest(const LiftedRequest&) = delete;
     LiftedRequest& operator=(const LiftedRequest&) = delete;
@@ -47,7 +71,8 @@ public:
 
 private:
     AimRequest request_;
-    Turret turret_;
+    std::optional<Turret> turret_;
+    std::optional<RouteWalker<V>> walker_;
 };
 
 /// Already so.

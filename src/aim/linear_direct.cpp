@@ -1,4 +1,4 @@
-// The low arc of a damped or stepped flight, without a scan: guess, refine, then prove the answer.
+// The low arc of a damped or stepped flight, without a search: guess, refine, then prove the answer.
 //
 // The proofs use one fact. Along any fixed direction d, the gap is at least the distance from the shot that is fired
 // along d to the target. That is the target's parabola less the shot's path, and the shot's acceleration only fades

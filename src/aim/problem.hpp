@@ -12,12 +12,14 @@ struct Meeting {
     Vec3 direction{1};
     double speed = 0;
     double miss = 0;
+    double wait = 0;  ///< Until the trigger is pulled.
 };
 
 /// Takes meetings in order of time, and returns false when it wants no more.
 using MeetingSink = FunctionRef<bool(const Meeting&)>;
 
-/// One shot to solve. Time 0 is when it leaves, and the origin is the barrel's breech at that moment.
+/// One shot to solve. Time 0 is when it leaves, and the origin is the turret's pivot at that moment. A `wait` before
+/// the trigger is pulled puts off both.
 struct Problem {
     const Dynamics& dynamics;
     Vec3 inherited;
@@ -32,16 +34,28 @@ struct Problem {
 
     Motion target;                       ///< Used without a path.
     const Callback<Vec3(double)>* path;  ///< In the world's frame, by the request's clock.
-    Vec3 origin;
-    double start;
+    Body pivot;                          ///< In the world's frame, with no wait.
+    double start;                        ///< The turret's delay.
     /// Set when the path gives a position that is not finite.
     bool& bad_path;
 
-    [[nodiscard]] Vec3 target_position(double time) const {
-        if (!path) return after(target, time).position;
-        const Vec3 position = (*path)(start + time);
+    [[nodiscard]] bool is_instant() const { return speed == infinity && goal.kind == GoalKind::fixed_speed; }
+    /// Ticks do not bend a flight that nothing pulls on.
+    [[nodiscard]] bool has_closed_form() const {
+        const bool is_free = dynamics.decay == 0 && dynamics.drag == 0 && dynamics.thrust == 0;
+        return is_free && (!dynamics.stepped || dynamics.gravity == Vec3{});
+    }
+
+    [[nodiscard]] Vec3 pivot_after(double wait) const {
+        return wait > 0 ? pivot.position + pivot.velocity * wait : pivot.position;
+    }
+    [[nodiscard]] Vec3 target_position(double time, double wait = 0) const {
+        if (!path)
+            return wait > 0 ? after(target, wait + time).position - pivot.velocity * wait
+                            : after(target, time).position;
+        const Vec3 position = (*path)(start + wait + time);
         bad_path |= !is_finite(position);
-        return position - origin;
+        return position - pivot_after(wait);
     }
 
     [[nodiscard]] Body target_body(double time) const {
@@ -55,31 +69,22 @@ struct Problem {
     [[nodiscard]] double horizon() const {
         return max_time == infinity ? default_horizon : smaller(max_time, longest_horizon);
     }
+    [[nodiscard]] double usual_miss(double distance) const { return relative_tolerance * distance + path_rounding; }
     [[nodiscard]] double allowed_miss(double distance) const {
-        return tolerance > 0 ? tolerance : relative_tolerance * distance + path_rounding;
+        return tolerance > 0 ? tolerance : usual_miss(distance);
     }
 };
 
-// Each solver gives its meetings to the sink. When there are none, it returns the shot that comes closest.
-
-/// A parabola, or a straight line, against constant acceleration.
+/// A parabola, or a straight line, against constant acceleration. It gives its meetings to the sink. When there are
+/// none, it returns the shot that comes closest.
 Meeting solve_parabola(const Problem& problem, MeetingSink sink);
-/// Any flight without drag.
-Meeting solve_linear(const Problem& problem, MeetingSink sink);
-/// Any flight with drag.
-Meeting solve_drag(const Problem& problem, MeetingSink sink);
-/// Any flight, at a free speed.
-Meeting solve_goal(const Problem& problem, MeetingSink sink);
 
-/// The meeting that `problem.arc` asks for under drag, when it can be found without a scan.
+/// The meeting that `problem.arc` asks for under drag, when it can be found without a search.
 std::optional<Meeting> solve_drag_directly(const Problem& problem);
 
 /// Without drag, the first meeting with a target of constant acceleration, or with a `miss` above 0 the closest shot
-/// when there is none. Absent when only a scan can tell.
+/// when there is none. Absent when only a search can tell.
 std::optional<Meeting> solve_linear_directly(const Problem& problem);
-
-/// The muzzle velocity that meets the target at `time` under drag, from a `guess` (or zero).
-Result<Vec3> velocity_under_drag(const Problem& problem, double time, Vec3 guess);
 
 /// Solves a request of any kind, in double and 3D.
 struct GeneralRequest {

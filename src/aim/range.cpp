@@ -28,7 +28,6 @@ Range landing(const Dynamics& dynamics, const RangeRequest& request, const Vec3&
 Result<Range> farthest(const RangeRequest& request) {
     DEADEYE_TRY(require(is_size(request.speed), Status::bad_speed));
     DEADEYE_TRY(check(request.flight));
-    DEADEYE_TRY(require(request.flight.thrust == 0, Status::bad_thrust));
     DEADEYE_TRY(require(request.flight.gravity != Vec3{}, Status::bad_goal));
     DEADEYE_TRY(require(is_finite(request.height), Status::bad_position));
     const Vec3 up = -unit_or(request.flight.gravity, {}),

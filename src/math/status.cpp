@@ -84,7 +84,7 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(too_many_parts, "there is no room for the rig; raise max_parts")
         DEADEYE_STATUS(history_too_short,
                        "the history does not reach back to that time; raise history or lower max_rewind")
-        DEADEYE_STATUS(bad_thrust, "thrust must be finite and not negative, and must be 0 for aiming")
+        DEADEYE_STATUS(bad_thrust, "thrust must be finite and not negative")
         DEADEYE_STATUS(bad_penetration,
                        "penetration and sheet thickness must be finite, and neither they nor resistance negative")
         DEADEYE_STATUS(bad_guidance, "the guidance law is unknown")
@@ -103,6 +103,8 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(duplicate_id, "that id is there already")
         DEADEYE_STATUS(wrong_format, "the sender's stream format differs from the receiver's")
         DEADEYE_STATUS(missing_baseline, "the packet builds on one that is not held")
+        DEADEYE_STATUS(outside_yaw_limits, "the shot is outside the turret's yaw limits")
+        DEADEYE_STATUS(undecided, "the search ended before it found a shot or ruled one out")
     }
 #undef DEADEYE_STATUS
     return {"unknown", "an unknown status"};

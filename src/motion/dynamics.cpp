@@ -14,13 +14,30 @@ double step_keep_of(const Flight& flight, double step) {
         case Engine::jolt: return 1 - flight.damping * step;
         case Engine::box2d2:
         case Engine::box2d3: return 1 / (1 + flight.damping * step);
+        case Engine::phaser:
         case Engine::bullet: return exp(step * log(1 - flight.damping));
         default: return 1;
     }
 }
 
 bool damps_after_gravity(Engine engine) {
-    return engine == Engine::physx || engine == Engine::unity || engine == Engine::jolt || engine == Engine::box2d2;
+    return engine == Engine::physx || engine == Engine::unity || engine == Engine::jolt || engine == Engine::box2d2 ||
+           engine == Engine::phaser;
+}
+
+/// The share that it keeps at the end of a tick, for the engines that damp only then.
+double tick_keep_of(const Flight& flight) {
+    const double loss = flight.damping / flight.tick_rate;
+    return flight.engine == Engine::rapier ? 1 / (1 + loss) : flight.engine == Engine::havok ? 1 - loss : 1;
+}
+
+int substeps_of(const Flight& flight) {
+    constexpr int rapier_substeps = 4;
+    constexpr double havok_steps_a_second = 240, most_havok_substeps = 8;
+    if (flight.substeps > 1) return flight.substeps;
+    if (flight.engine == Engine::havok)
+        return static_cast<int>(smaller(whole_above(havok_steps_a_second / flight.tick_rate), most_havok_substeps));
+    return flight.engine == Engine::rapier ? rapier_substeps : 1;
 }
 
 }  // namespace
@@ -29,14 +46,15 @@ Status check(const Flight& flight) {
     DEADEYE_TRY(require(is_finite(flight.gravity), Status::bad_gravity));
     DEADEYE_TRY(require(is_finite(flight.wind), Status::bad_wind));
     DEADEYE_TRY(require(is_size(flight.drag), Status::bad_drag));
-    DEADEYE_TRY(require(is_up_to(flight.engine, Engine::torque), Status::bad_engine));
+    DEADEYE_TRY(require(is_up_to(flight.engine, last_engine), Status::bad_engine));
     DEADEYE_TRY(require(within(flight.tick_rate, DBL_MIN, max_tick_rate), Status::bad_tick_rate));
     DEADEYE_TRY(require(flight.substeps >= 1 && flight.substeps <= max_substeps, Status::bad_substeps));
     DEADEYE_TRY(require(flight.max_speed > 0, Status::bad_max_speed));
     DEADEYE_TRY(require(is_size(flight.thrust), Status::bad_thrust));
     if (within(flight.damping, 0, smaller(flight.tick_rate, 1.0) / 2)) return Status::ok;
-    return require(is_size(flight.damping) && step_keep_of(flight, 1 / (flight.tick_rate * flight.substeps)) > 0,
-                   Status::bad_damping);
+    DEADEYE_TRY(require(is_size(flight.damping), Status::bad_damping));
+    const double step_keep = step_keep_of(flight, 1 / (flight.tick_rate * flight.substeps));
+    return require(step_keep > 0 && tick_keep_of(flight) > 0, Status::bad_damping);
 }
 
 Dynamics::Dynamics(const Flight& flight)
@@ -46,41 +64,56 @@ Dynamics::Dynamics(const Flight& flight)
              .max_speed = flight.max_speed,
              .decay = flight.damping,
              .thrust = flight.thrust,
-             .stepped = flight.engine != Engine::exact} {
-    double wind_loss = decay;
+             .stepped = has_ticks(flight.engine)},
+      drift_(wind) {
     if (stepped) {
-        substeps = flight.substeps;
-        tick_rate = flight.tick_rate;
-        tick = 1 / tick_rate;
-        step = 1 / (tick_rate * substeps);
-        step_keep = step_keep_of(flight, step);
-        step_gain = damps_after_gravity(flight.engine) ? step * step_keep : step;
-        one_tick = {1, 0, 0, 0};
-        for (int i = 0; i < substeps; ++i) {
-            one_tick.keep *= step_keep;
-            one_tick.gain = one_tick.gain * step_keep + step_gain;
-            one_tick.reach += one_tick.keep * step;
-            one_tick.drop += one_tick.gain * step;
-        }
-        const double loss = 1 - step_keep;
-        if (loss < 0x1p-7) {
-            // -log(1 - loss) = loss + loss^2 tail. The series is much quicker than the logarithm.
-            const double squared = loss * loss, tail = horner(squared, 1. / 2, 1. / 4, 1. / 6, 1. / 8) +
-                                                       loss * horner(squared, 1. / 3, 1. / 5, 1. / 7, 1. / 9);
-            step_scale_ = 1 + loss * tail;
-            step_excess_ = tail / square(step_scale_);
-        } else {
-            step_scale_ = -log(step_keep) / loss;
-            step_excess_ = decay_excess(loss * step_scale_);
-        }
-        decay = step_scale_ * (loss * (tick_rate * substeps));
-        wind_loss = drag > 0 ? loss / step_gain : 0;
+        prepare_ticks(flight);
+        return;
     }
-    air_gravity = gravity - wind * wind_loss;
-    if (stepped || has_closed_form()) return;
+    air_gravity = gravity - wind * decay;
+    if (has_closed_form()) return;
     const double pull = norm(gravity);
     steady_rate = sqrt(drag * pull) + decay + pull / max_speed;
     if (pull > 0 || wind != Vec3{}) thrust_turning = (pull + thrust + drag * dot(wind, wind)) / 4;
+}
+
+void Dynamics::prepare_ticks(const Flight& flight) {
+    substeps = substeps_of(flight);
+    tick_rate = flight.tick_rate;
+    tick = 1 / tick_rate;
+    step = 1 / (tick_rate * substeps);
+    step_keep = step_keep_of(flight, step);
+    step_gain = damps_after_gravity(flight.engine) ? step * step_keep : step;
+    tick_keep = tick_keep_of(flight);
+    one_tick = {1, 0, 0, 0};
+    for (int i = 0; i < substeps; ++i) {
+        one_tick.keep *= step_keep;
+        one_tick.gain = one_tick.gain * step_keep + step_gain;
+        one_tick.reach += one_tick.keep * step;
+        one_tick.drop += one_tick.gain * step;
+    }
+    one_tick.keep *= tick_keep;
+    one_tick.gain *= tick_keep;
+
+    // An engine damps at each step or at each tick, and never at both.
+    const bool damps_each_tick = tick_keep < 1;
+    const double keep = damps_each_tick ? tick_keep : step_keep;
+    const double loss = 1 - keep;
+    if (loss < 0x1p-7) {
+        // -log(1 - loss) = loss + loss^2 tail. The series is much quicker than the logarithm.
+        const double squared = loss * loss;
+        const double tail =
+            horner(squared, 1. / 2, 1. / 4, 1. / 6, 1. / 8) + loss * horner(squared, 1. / 3, 1. / 5, 1. / 7, 1. / 9);
+        step_scale_ = 1 + loss * tail;
+        step_excess_ = tail / square(step_scale_);
+    } else {
+        step_scale_ = -log(keep) / loss;
+        step_excess_ = decay_excess(loss * step_scale_);
+    }
+    decay = step_scale_ * (loss * (damps_each_tick ? tick_rate : tick_rate * substeps));
+    const double wind_loss = drag > 0 ? loss / (damps_each_tick ? one_tick.gain : step_gain) : 0;
+    air_gravity = gravity - wind * wind_loss;
+    if (damps_each_tick) drift_ += wind * (wind_loss * one_tick.drop * tick_rate);
 }
 
 Vec3 Dynamics::force(const Vec3& velocity) const {
@@ -100,8 +133,13 @@ Response<double> Dynamics::linear_response(double time) const {
     const double mean = x < 4 ? 1 - x * excess : (1 - exp(-x)) / x, keep = x < 4 ? 1 - x * mean : exp(-x);
     if (!stepped) return {keep, time * mean, time * mean, time * time * excess};
 
-    const double steps = ticks * substeps, sum = steps * mean * step_scale_;
+    const double steps = tick_keep < 1 ? ticks : ticks * substeps;
+    const double sum = steps * mean * step_scale_;
     const double sum_of_sums = steps * (steps * excess - step_excess_) * step_scale_ * step_scale_ + sum;
+    if (tick_keep < 1) {
+        const double drop = one_tick.reach * one_tick.gain * (sum_of_sums - sum) + one_tick.drop * ticks;
+        return within_tick<double>({keep, one_tick.gain * sum, one_tick.reach * sum, drop}, 0.0, time - whole);
+    }
     return within_tick<double>({keep, step_gain * sum, step * step_keep * sum, step * step_gain * sum_of_sums}, 0.0,
                                time - whole);
 }

@@ -22,6 +22,11 @@ Flight lift(const BasicFlight<V>& f) {
 
 inline constexpr double max_tick_rate = 10'000;
 inline constexpr int max_substeps = 64;
+inline constexpr Engine last_engine = Engine::source;
+
+constexpr bool has_ticks(Engine engine) {
+    return engine != Engine::exact && engine != Engine::unreal && engine != Engine::source;
+}
 
 Status check(const Flight& flight);
 
@@ -50,8 +55,8 @@ struct Dynamics : Forces {
     /// The body that a response stands for, for a launch from the origin.
     [[nodiscard]] Body body(const Response<double>& response, const Vec3& launch_velocity, double time) const {
         const Vec3 through_air = launch_velocity - wind;
-        return {wind * time + through_air * response.reach + air_gravity * response.drop,
-                wind + through_air * response.keep + air_gravity * response.gain};
+        return {drift_ * time + through_air * response.reach + air_gravity * response.drop,
+                drift_ + through_air * response.keep + air_gravity * response.gain};
     }
 
     /// Whether a velocity is over the cap by more than rounding.
@@ -68,7 +73,12 @@ struct Dynamics : Forces {
     [[nodiscard]] Body after_tick(const Body& body) const;
 
 private:
+    void prepare_ticks(const Flight& flight);
+
     double step_excess_ = 0.5, step_scale_ = 1;
+    /// The wind, as it carries a body. Damping at a tick's end takes none of that tick's way, though `air_gravity`
+    /// does.
+    Vec3 drift_{};
 };
 
 }  // namespace deadeye::detail

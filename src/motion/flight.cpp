@@ -8,7 +8,9 @@ using namespace detail;
 
 namespace {
 
-constexpr std::array engine_names{"exact", "godot", "physx", "unity", "jolt", "box2d2", "box2d3", "bullet", "torque"};
+constexpr std::array engine_names{"exact",  "godot",  "physx",  "unity", "jolt",   "box2d2", "box2d3",
+                                  "bullet", "torque", "rapier", "havok", "phaser", "unreal", "source"};
+static_assert(engine_names.size() == static_cast<std::size_t>(last_engine) + 1);
 
 Result<Body> fly_checked(const Flight& flight, const Body& launch, double time) {
     DEADEYE_TRY(check(flight));
@@ -23,7 +25,7 @@ Result<Body> fly_checked(const Flight& flight, const Body& launch, double time) 
 }  // namespace
 
 const char* to_string(Engine engine) {
-    return is_up_to(engine, Engine::torque) ? engine_names[static_cast<std::size_t>(engine)] : "unknown";
+    return is_up_to(engine, last_engine) ? engine_names[static_cast<std::size_t>(engine)] : "unknown";
 }
 
 Result<Engine> engine_named(std::string_view name) {

@@ -59,6 +59,7 @@ public:
             body.velocity = capped(body.velocity * N(flight_.step_keep) + kick);
             body.position = body.position + body.velocity * N(flight_.step);
         }
+        if (flight_.tick_keep < 1) body.velocity = body.velocity * N(flight_.tick_keep);
         return body;
     }
 

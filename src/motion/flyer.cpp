@@ -65,10 +65,14 @@ Body Flyer::at(double time) {
 Body Flyer::stepped_under_cap(double time) {
     const double ticks = dynamics_.ticks_before(time);
     if (!(ticks * dynamics_.substeps <= most_capped_steps)) return {{not_a_number}};
+    const FlightLanes<double> flight(dynamics_);
     for (;; ++steps_) {
-        const Body next = dynamics_.after_tick(reached_);
-        was_capped_ |= dynamics_.is_too_fast(reached_.velocity * dynamics_.one_tick.keep +
-                                             dynamics_.force(reached_.velocity) * dynamics_.one_tick.gain);
+        const Body next = body_of(flight.after_tick(lanes_of(reached_)));
+        if (dynamics_.thrust == 0 && !was_capped_) {
+            const Response<double>& one = dynamics_.one_tick;
+            const Vec3 uncapped = reached_.velocity * one.keep + dynamics_.force(reached_.velocity) * one.gain;
+            was_capped_ = dynamics_.is_too_fast(uncapped / dynamics_.tick_keep);
+        }
         if (steps_ >= ticks) {
             const Vec3 velocity = (next.position - reached_.position) * dynamics_.tick_rate;
             return {reached_.position + velocity * (time - ticks * dynamics_.tick), velocity};

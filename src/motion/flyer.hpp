@@ -13,8 +13,14 @@ public:
     /// The body at a time no earlier than the last one asked for. NaN if that takes too many steps.
     Body at(double time);
 
-    /// Whether the speed cap has slowed it so far.
-    [[nodiscard]] bool was_capped() const { return was_capped_; }
+    /// Flies on to a time if the speed cap may slow it by then, and says whether it has.
+    bool meets_cap_by(double time) {
+        if (may_reach_cap_ && !was_capped_) at(time);
+        return was_capped_;
+    }
+
+    /// Under a cap or thrust, the steps that it has taken.
+    [[nodiscard]] double steps() const { return steps_; }
 
 private:
     Body stepped_under_cap(double time);

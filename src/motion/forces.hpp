@@ -29,10 +29,10 @@ struct Forces {
     double steady_rate = 0;     ///< How fast the forces change at any speed, as a share each second.
     double thrust_turning = 0;  ///< Over the speed, how fast thrust's direction changes.
 
-    // A stepped preset sets v = step_keep * v + step_gain * force at each step.
+    // A stepped preset sets v = step_keep * v + step_gain * force at each step, and v = tick_keep * v after the last.
     bool stepped = false;
     int substeps = 1;
-    double tick_rate = 0, tick = 0, step = 0, step_keep = 1, step_gain = 0;
+    double tick_rate = 0, tick = 0, step = 0, step_keep = 1, step_gain = 0, tick_keep = 1;
     /// The velocity and position after one tick, from the velocity and the force at its start.
     Response<double> one_tick{};
 

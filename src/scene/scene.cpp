@@ -362,6 +362,11 @@ std::uint64_t BasicScene<V>::hash() const {
     return core ? Archive::hash([&](Archive& archive) { core->transfer(archive, &no_mesh); }) : 0;
 }
 
+template <Vector V>
+const SceneCore* BasicScene<V>::core() const {
+    return core_of<SceneCore>(memory_);
+}
+
 #undef DEADEYE_SCENE
 
 template Collider box_wall(const Vec3&, const Vec3&);

@@ -23,9 +23,9 @@ struct Bench : Hasher {
         return {number(-size, size), number(-size, size), number(-size, size)};
     }
     Flight flight(int i) {
-        return {{0, 0, -9.81}, i % 2 == 0 ? 0 : 0.1,           i % 4 < 2 ? 0 : 0.004,
-                vector(5),     static_cast<Engine>(i / 4 % 9), 50,
-                1 + i % 3};
+        return {
+            {0, 0, -9.81}, i % 2 == 0 ? 0 : 0.1, i % 4 < 2 ? 0 : 0.004, vector(5), static_cast<Engine>(i / 4 % 12), 50,
+            1 + i % 3};
     }
 };
 

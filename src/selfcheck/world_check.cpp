@@ -89,6 +89,18 @@ void check_questions(Bench& bench, const Scene& scene) {
         bench.add(v.collider, v.part, v.distance, v.point, v.cover);
 }
 
+void check_level_aims(Bench& bench, const World& world, ColliderHandle rig) {
+    for (int i = 0; i < 3; ++i) {
+        const AimRequest request{
+            .shooter = {bench.vector(2)}, .target = {bench.vector(3)}, .speed = 9, .flight = {{0, 0, -9.81}}};
+        const SplashShot blast =
+            aim_splash(world.scene(), request, {.blast_radius = 3, .line = {.radius = 0.1, .target = rig}});
+        const BankShot bank =
+            aim_bank(world, {.shooter = request.shooter, .target = request.target, .speed = 5, .max_throws = 200});
+        bench.add(blast.status, blast.velocity, blast.chance, bank.status, bank.velocity, bank.miss, bank.trials);
+    }
+}
+
 void check_rigs_among_meshes(Bench& bench) {
     const ProjectileType grenade{.flight = {{0, 0, -9.81}}, .radius = 0.1, .lifetime = 1, .pierce = 1, .bounces = 9};
     std::array<Part, 6> parts;
@@ -125,6 +137,7 @@ void check_rigs_among_meshes(Bench& bench) {
         check_questions(bench, world->scene());
     }
     bench.add(world->hash());
+    check_level_aims(bench, *world, rigs[0]);
 }
 
 /// Thrust, steering, penetration and sticking, in salvoes that fill registers; and a world that is saved half-way.

@@ -86,7 +86,8 @@ private:
         BodyLanes<N> tick = whole_tick(velocity);
         if (plan_.curves()) tick = steering.curved(tick);
 
-        const bool is_one_step = plan_.forces.stepped && plan_.forces.substeps == 1 && !plan_.curves();
+        const bool is_one_step =
+            plan_.forces.stepped && plan_.forces.substeps == 1 && plan_.forces.tick_keep == 1 && !plan_.curves();
         Xyz<N> along_path = is_one_step ? tick.velocity : tick.position / N(plan_.own_tick);
         if (plan_.has_speed_curve()) along_path = along_path * steering.mean_factor(age);
         Xyz<N> pending = tick.velocity - along_path;

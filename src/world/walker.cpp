@@ -21,7 +21,7 @@ constexpr std::uint32_t most_chords_in_a_look = 16;
 
 Walker::Walker(const WorldCore& world, const ProjectileState& state, double time, EventSink sink, const Hints& hints)
     : world_(world),
-      prepared_(world.types[state.stage.type]),
+      prepared_(hints.type ? *hints.type : world.types[state.stage.type]),
       sink_(sink),
       hints_(hints),
       state_(state),
@@ -76,6 +76,7 @@ double Walker::next_limit() const {
 
 void Walker::fly() {
     stride_ = take_stride(world_, state_, time_, limit_);
+    stride_.prepared = &prepared_;
     state_.body = stride_.from;
     if (check_in_range(stride_.to) != Status::ok) return emit(EventKind::expire, {}, true);
     if (follow_stride()) state_.stage.phase = Phase::flying;

@@ -10,13 +10,16 @@ namespace deadeye::detail {
 /// walker.cpp follows the flight. Each kind of contact has a file of its own, as listed below.
 class Walker {
 public:
-    /// What a tick has already found out. No result depends on it, but for rays that the host's level is spared.
+    /// What a tick has already found out. No result depends on it, but for rays that the host's level is spared, and
+    /// `type`.
     struct Hints {
         const Grid* grid = nullptr;
         double clear_until = not_cleared;
         bool is_clear_of_level = false;
         /// Tests every chord against every object, as a reference for the shortcuts.
         bool is_plain = false;
+        /// In place of the projectile's own, for a rough walk. It may differ only in its tolerance.
+        const PreparedType* type = nullptr;
     };
 
     /// A projectile that is not waiting has its state at `time`.

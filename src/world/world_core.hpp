@@ -58,6 +58,8 @@ struct WorldCore {
 
     explicit WorldCore(const WorldSettings& given);
     void lay_out(Arena& arena);
+    /// From the scene of a world.
+    static const WorldCore* of(const SceneCore* own) { return reinterpret_cast<const WorldCore*>(own); }
 
     [[nodiscard]] double now() const { return scene.clock().now(); }
     [[nodiscard]] const Material& material(MaterialId id) const {

@@ -114,7 +114,7 @@ TEST(Aim, BadInputIsNamed) {
     EXPECT_EQ(status_with([](auto& r) { r.flight.engine = static_cast<Engine>(99); }), Status::bad_engine);
     EXPECT_EQ(status_with([](auto& r) { r.flight = {.damping = 2, .engine = Engine::bullet}; }), Status::bad_damping);
     EXPECT_EQ(status_with([](auto& r) { r.goal = {GoalKind::flight_time, 0}; }), Status::bad_goal);
-    EXPECT_EQ(engine_named("unreal").status, Status::bad_engine);
+    EXPECT_EQ(engine_named("frostbite").status, Status::bad_engine);
 }
 
 TEST(Turret, HoldsFireUntilItIsOnTarget) {

@@ -72,10 +72,10 @@ private:
 };
 
 template <Vector V>
-void check_constructed(int count) {
+void check_constructed(int count, int first = 0) {
     constexpr bool single = sizeof(ScalarOf<V>) == 4;
     int failures = 0;
-    for (int seed = 0; seed < count && failures < 20; ++seed) {
+    for (int seed = first; seed < first + count && failures < 20; ++seed) {
         Constructed<V> made(seed);
         for (const Arc arc : {Arc::low, Arc::high}) {
             made.request.arc = arc;
@@ -102,6 +102,15 @@ void check_constructed(int count) {
 TEST(Constructed, EveryShotIsFoundAndLandsWithinAMillimetre) { check_constructed<Vec3>(quick_or_full(3000, 100'000)); }
 TEST(Constructed, EveryFloatShotIsFoundAndLandsWithinItsShareOfTheDistance) {
     check_constructed<Vec3f>(quick_or_full(1500, 100'000));
+}
+
+TEST(Constructed, BriefMeetingsAreFound) {
+    // The target crosses the shots in a few hundredths of a second, a minute away.
+    for (const int seed : {1986, 2651, 12486, 21514, 36960, 202457}) check_constructed<Vec3>(1, seed);
+    // It stays within a rough flight's error of them for seconds.
+    for (const int seed : {27138, 35379, 37093, 56509}) check_constructed<Vec3>(1, seed);
+    // It dips among them within one tick.
+    for (const int seed : {223757, 281257}) check_constructed<Vec3>(1, seed);
 }
 
 TEST(Constructed, ATargetOutOfReachIsNeverAHitAndNoDirectionComesCloser) {

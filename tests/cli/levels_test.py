@@ -1,6 +1,8 @@
 """Level files, and the commands that take them."""
 
 import base64
+import csv
+import io
 import json
 import math
 import os
@@ -56,6 +58,37 @@ class Levels(unittest.TestCase):
         self.assertEqual(result.returncode, status, result.stderr)
         for word in words:
             self.assertIn(word, result.stderr)
+
+    def aim_in_yard(self, columns, *values):
+        """A screen at x = 5 hides x = 10 from the origin, and there is a wall along y = 4."""
+        level = self.write("yard.obj", WALL + "v -9 4 -9\nv 19 4 -9\nv 19 4 9\nv -9 4 9\nf 5 6 7 8\n")
+        text = f"target_x,target_y,speed,{columns}\n" + "".join(f"{row}\n" for row in values)
+        return run("aim", "-", "--level", level, "--plot", self.folder / "arcs.svg", text=text)
+
+    def test_aim_refuses_what_the_level_blocks_and_banks_round_it(self):
+        result = self.aim_in_yard(
+            "bounces,restitution,radius,max_yaw,min_yaw",
+            *("10,3,20,,,,,", "10,3,20,,,0.6,,", "10,0,20,0,,,,", "10,0,20,1,1,,,", "10,0,20,1,0.5,0.5,,", "10,0,20,1,1,,30,-30"),
+        )
+        shots = list(csv.DictReader(io.StringIO(result.stdout)))
+        self.assertEqual([shot["status"] for shot in shots], ["hit", "unreachable", "unreachable", "hit", "hit", "unreachable"])
+        self.assertEqual([shot["bounces"] for shot in shots], ["0", "0", "0", "1", "1", "0"])
+        self.assertEqual(shots[2]["reason"], "blocked")
+        # It goes 4 out and 4 back. At half the restitution, 3.5 out and then as if 7 back.
+        for shot, sideways in ((shots[3], 8), (shots[4], 10.5)):
+            self.assertAlmostEqual(float(shot["dir_y"]) / float(shot["dir_x"]), sideways / 10, places=3)
+            self.assertAlmostEqual(float(shot["time"]), math.hypot(10, sideways) / 20, places=3)
+
+    def test_aim_touches_a_target_that_lies_on_a_wall(self):
+        (shot,) = csv.DictReader(io.StringIO(self.aim_in_yard("radius", "3,4,20,0.5").stdout))
+        self.assertEqual((shot["status"], shot["bounces"]), ("hit", "0"))
+        self.assertAlmostEqual(float(shot["hit_y"]), 3.5)
+
+    def test_aim_names_the_column_of_a_bad_bounce(self):
+        self.assert_refused(self.aim_in_yard("bounces", "10,0,20,-1"), "bounces", "line 2")
+        self.assert_refused(self.aim_in_yard("restitution", "10,0,20,1.5"), "restitution", "line 2")
+        self.assert_refused(self.aim_in_yard("radius", "10,0,20,-1"), "radius", "line 2")
+        self.assert_refused(self.aim_in_yard("bounces,delay", "10,0,20,1,0.5"), "bounces", "delay")
 
     def test_cast_prints_the_first_contact_of_rays_and_spheres(self):
         rays = "from_x,from_y,from_z,to_x,to_y,to_z,radius\n0,0,0,10,0,0,\n10,0,0,0,0,0,1\n0,0,0,4,0,0,0\n"

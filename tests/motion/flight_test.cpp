@@ -10,7 +10,8 @@ TEST(Flight, MatchesAPlainSimulationOfEveryPreset) {
     for (int i = 0; i < 1000; ++i) {
         Flight flight = random_flight(random);
         if (i % 7 == 0) flight.damping = random.log_between(1e-14, 1e-3);
-        if (i % 5 == 0 && flight.engine != Engine::exact) flight.max_speed = random.between(10, 100);
+        if (i % 5 == 0 && flight.engine != Engine::exact && flight.engine < Engine::unreal)
+            flight.max_speed = random.between(10, 100);
         const Body launch{random.in_box(10), random.in_box(60)};
         const double time = random.log_between(1e-3, 20);
         ASSERT_TRUE(near(fly(flight, launch, time)->position, plain_flight(flight, launch, time).position, 2e-6)) << i;

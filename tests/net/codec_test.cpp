@@ -4,10 +4,11 @@
 namespace deadeye::testing {
 namespace {
 
-const std::array<Vec2, 2> points{{{0.5, 0}, {0, -1}}};
-const std::array weapons{
-    Weapon{.pellets = 12},
-    Weapon{.mode = FireMode::burst, .magazine = 30, .spread = {Pattern::fixed, 0.1, 0.2, points}, .recoil = points}};
+const std::array<Vec2, 2> pattern_points{{{0.5, 0}, {0, -1}}};
+const std::array weapons{Weapon{.pellets = 12}, Weapon{.mode = FireMode::burst,
+                                                       .magazine = 30,
+                                                       .spread = {Pattern::fixed, 0.1, 0.2, pattern_points},
+                                                       .recoil = pattern_points}};
 const Protocol protocol{.start_time = 1e9, .seed = 7, .weapons = weapons};
 
 TEST(Codec, SnapshotsKeepTheirStatedPrecision) {
@@ -67,7 +68,7 @@ TEST(Codec, AHandshakeCarriesEverythingAndRefusesNewerVersions) {
     EXPECT_EQ(room[0].pellets, 1U);
     ASSERT_OK(encode_handshake(*decode_handshake(bytes, room, point_room), again).status);
     EXPECT_EQ(again, bytes);
-    EXPECT_EQ(room[1].recoil[1], points[1]);
+    EXPECT_EQ(room[1].recoil[1], pattern_points[1]);
     for (std::size_t size = 0; size < bytes.size(); ++size)
         ASSERT_EQ(decode_handshake(std::span(bytes).first(size), room, point_room).status, Status::truncated);
     ++bytes[6];

@@ -16,7 +16,7 @@ inline Flight random_flight(Random& random) {
     if (random.chance(0.5)) flight.damping = random.log_between(0.01, 0.9);
     if (random.chance(0.5)) flight.drag = random.log_between(1e-4, 2e-2);
     if (random.chance(0.5)) flight.wind = random.direction() * random.between(0, 20);
-    if (random.chance(0.6)) flight.engine = static_cast<Engine>(1 + random.below(8));
+    if (random.chance(0.6)) flight.engine = static_cast<Engine>(1 + random.below(13));
     flight.tick_rate = std::array{30.0, 31.25, 50.0, 60.0, 144.0}[random.below(5)];
     if (random.chance(0.3)) flight.substeps = 4;
     return flight;

@@ -85,6 +85,8 @@ namespace Deadeye
         DuplicateId,
         WrongFormat,
         MissingBaseline,
+        OutsideYawLimits,
+        Undecided,
     }
 
     /// <summary>The instructions that a batch runs on.</summary>
@@ -110,6 +112,11 @@ namespace Deadeye
         Box2d3,
         Bullet,
         Torque,
+        Rapier,
+        Havok,
+        Phaser,
+        Unreal,
+        Source,
     }
 
     /// <summary>Which meeting to choose.</summary>

@@ -15,7 +15,7 @@ const schema = {
   engine: choice(
     'Flight',
     'Engine',
-    ['exact', 'godot', 'unity', 'physx', 'jolt', 'box2d2', 'box2d3', 'bullet', 'torque'],
+    ['exact', 'godot', 'unity', 'physx', 'jolt', 'box2d2', 'box2d3', 'bullet', 'torque', 'rapier', 'havok', 'phaser'],
     'godot',
   ),
   tickRate: slider('Flight', 'Tick rate (Hz)', 60, 10, 240, 1),

@@ -1,0 +1,182 @@
+// The scene is the request's line of fire, so the solver itself moves on to the other arc. If that leaves no shot,
+// slower ones are tried, and then other points of the target.
+
+#include "aim/clear_aim.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+class ClearAim {
+public:
+    ClearAim(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line, ColliderHandle passed)
+        : scene_(scene),
+          general_(general),
+          request_(general.request),
+          line_(line),
+          sweep_(scene, request_, line, passed),
+          target_(scene.find(line.target)) {}
+
+    ClearShot choose() {
+        const Spot best = line_.parts.empty() ? Spot{} : spot_on(line_.parts.front(), 0);
+        ClearShot shot = aim_at(best, request_.goal);
+        if (!shot) {
+            std::optional<ClearShot> other = slower_shot(best, shot);
+            if (!other && may_another_spot_serve(shot)) other = shot_at_another_spot();
+            if (other) shot = *other;
+        }
+        if (!shot && is_cut_short_) shot.status = Status::undecided;
+        shot.trials = trials_;
+        return shot;
+    }
+
+private:
+    /// A place on the target.
+    struct Spot {
+        Vec3 offset{};                        ///< From the request's point.
+        std::optional<std::uint32_t> part{};  ///< That the shot must meet first.
+    };
+
+    /// A part's centre, and then near its top, its sides and its bottom as the shooter sees it.
+    [[nodiscard]] int spots_on_a_part() const { return general_.flat ? 3 : 5; }
+
+    [[nodiscard]] Spot spot_on(std::uint32_t part, int index) const {
+        constexpr double share_to_the_edge = 0.75;
+        const Moment now = scene_.clock().moment(scene_.clock().now(), 0);
+        const Stance stance(scene_, *target_, now);
+        const PartStance shape = target_->kind == ObjectKind::rig ? Stance::part(stance.rows(), part)
+                                                                  : PartStance{target_->offset, {}, stance.solid(), 0};
+        Vec3 place = stance.position() + shape.centre;
+        if (index > 0) {
+            const Vec3 sight = unit_or(place - request_.shooter.position, {1});
+            const Vec3 up = general_.flat ? Vec3{0, 0, 1} : unit_or(-request_.flight.gravity, {0, 0, 1});
+            const Vec3 right = unit_or(cross(sight, up), perpendicular(sight));
+            const Vec3 above = general_.flat ? right : cross(right, sight);
+            const std::array ways{above, general_.flat ? -above : right, -right, -above};
+            const Vec3 outside = ways[index - 1] * (2 * shape.solid.bound());
+            const double entry = shape.solid.entry({outside, -outside, 0});
+            if (within(entry, 0, 1)) place += outside * ((1 - entry) * share_to_the_edge);
+        }
+        return {place - position_of(request_.target, 0), line_.parts.empty() ? std::nullopt : std::optional(part)};
+    }
+
+    [[nodiscard]] bool may_another_spot_serve(const Shot& refused) const {
+        if (!target_ || refused.status == Status::bad_position) return false;
+        const bool is_out_of_reach = refused.status == Status::unreachable || refused.status == Status::undecided;
+        return !is_out_of_reach || refused.miss < 2 * target_->bound;
+    }
+
+    std::optional<ClearShot> shot_at_another_spot() {
+        const bool is_chosen = !line_.parts.empty();
+        const std::size_t parts = is_chosen ? line_.parts.size() : std::max(target_->parts.count, 1U);
+        const std::size_t spots = target_->is_plane() ? 0 : spots_on_a_part();
+        // A part that was asked for is tried all over. Otherwise any centre is better than any edge.
+        for (std::size_t i = is_chosen ? 1 : 0; i < parts * spots && has_trials(); ++i) {
+            const auto part = static_cast<std::uint32_t>(is_chosen ? line_.parts[i / spots] : i % parts);
+            const auto index = static_cast<int>(is_chosen ? i % spots : i / parts);
+            if (const ClearShot shot = aim_at(spot_on(part, index), request_.goal)) return shot;
+        }
+        return {};
+    }
+
+    /// Between the flight times of the low arc and the high one, every shot is slower than they are.
+    std::optional<ClearShot> slower_shot(const Spot& spot, const Shot& refused) {
+        const bool is_allowed = line_.min_speed && request_.goal.kind == GoalKind::fixed_speed;
+        if (!is_allowed || refused.status == Status::unreachable || refused.time == 0) return {};
+        // About 2 degrees of a lob at each step, out to a hundred times the flight time.
+        constexpr double growth = 1.075;
+        constexpr int most_steps = 64;
+        std::optional<ClearShot> fastest;
+        double time = refused.time;
+        for (int step = 0; step < most_steps && has_trials(); ++step) {
+            time = request_.arc == Arc::low ? time * growth : time / growth;
+            const ClearShot shot = aim_at(spot, {GoalKind::flight_time, time});
+            if (shot.status == Status::unreachable) break;
+            if (shot && shot.speed >= *line_.min_speed && (!fastest || shot.speed > fastest->speed)) fastest = shot;
+        }
+        return fastest;
+    }
+
+    bool has_trials() {
+        is_cut_short_ = is_cut_short_ || trials_ >= request_.max_trials;
+        return !is_cut_short_;
+    }
+
+    // The shooter is moved in place of the target, whose path then needs no wrapping.
+    ClearShot aim_at(const Spot& spot, const Goal& goal) {
+        const auto moved_back = [&](Shot shot) {
+            shot.muzzle += spot.offset;
+            shot.point += spot.offset;
+            return shot;
+        };
+        FlightSweep::End last_end;
+        double last_time = -1;
+        const auto is_clear = [&](const Shot& moved) {
+            const Shot shot = moved_back(moved);
+            last_end = sweep_.follow(shot, spot.part);
+            last_time = shot.time;
+            return !last_end.is_blocked && (!request_.line_of_fire || request_.line_of_fire(shot));
+        };
+        AimRequest request = request_;
+        request.shooter.position -= spot.offset;
+        request.goal = goal;
+        request.line_of_fire = std::cref(is_clear);
+        request.max_trials -= trials_;
+        ClearShot shot{moved_back(aim_in_general({request, general_.flat, false}))};
+        trials_ += std::min(std::max(shot.trials, 1U), request.max_trials);
+        if (!shot && shot.status != Status::blocked) return shot;
+
+        const FlightSweep::End end = shot.time == last_time ? last_end : sweep_.follow(shot, spot.part);
+        if (end.is_blocked) shot.blocker = end.contact;
+        if (shot) shot.part = end.contact.part;
+        return shot;
+    }
+
+    const SceneCore& scene_;
+    const GeneralRequest& general_;
+    const AimRequest& request_;
+    const LineOfFire& line_;
+    FlightSweep sweep_;
+    const SceneObject* target_;
+    std::uint32_t trials_ = 0;
+    bool is_cut_short_ = false;
+};
+
+}  // namespace
+
+Status check(const SceneCore& scene, const LineOfFire& line) {
+    DEADEYE_TRY(require(within(line.radius, 0, largest_size) && is_size(line.reach), Status::bad_radius));
+    DEADEYE_TRY(require(within(line.tolerance, DBL_MIN, largest_size), Status::bad_tolerance));
+    DEADEYE_TRY(require(is_size(line.min_speed.value_or(0)), Status::bad_speed));
+    const SceneObject* const target = scene.find(line.target);
+    DEADEYE_TRY(require(target || !line.target, Status::stale_handle));
+    if (line.parts.empty()) return Status::ok;
+    DEADEYE_TRY(require(target && target->kind == ObjectKind::rig, Status::wrong_kind));
+    return require(std::ranges::max(line.parts) < target->parts.count, Status::bad_index);
+}
+
+ClearShot aim_clear_in(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line,
+                       ColliderHandle passed) {
+    if (!is_finite(position_of(general.request.target, 0))) return {{Status::bad_position}};
+    return ClearAim(scene, general, line, passed).choose();
+}
+
+}  // namespace detail
+
+using namespace detail;
+
+template <class V>
+BasicClearShot<V> aim_clear(const BasicScene<V>& scene, const std::type_identity_t<BasicAimRequest<V>>& request,
+                            const LineOfFire& line) {
+    if (!scene.core()) return {{Status::not_created}};
+    const LiftedRequest lifted(request);
+    for (const Status status : {check(lifted.general().request), check(*scene.core(), line)}) {
+        if (status != Status::ok) return {{status}};
+    }
+    return lower<V>(aim_clear_in(*scene.core(), lifted.general(), line, line.target));
+}
+
+template ClearShot aim_clear(const Scene&, const AimRequest&, const LineOfFire&);
+template ClearShot2 aim_clear(const Scene2&, const AimRequest2&, const LineOfFire&);
+
+}  // namespace deadeye

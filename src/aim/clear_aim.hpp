@@ -1,0 +1,30 @@
+#pragma once
+
+#include "aim/flight_sweep.hpp"
+#include "aim/lifted.hpp"
+
+namespace deadeye::detail {
+
+Status check(const SceneCore& scene, const LineOfFire& line);
+
+/// For a checked request and line of fire. What is `passed` does not block it.
+ClearShot aim_clear_in(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line,
+                       ColliderHandle passed);
+
+template <Vector V>
+BasicClearShot<V> lower(const ClearShot& shot) {
+    const Contact& c = shot.blocker;
+    const BasicContact<V> blocker{.entry = c.entry,
+                                  .exit = c.exit,
+                                  .point = vec_cast<V>(c.point),
+                                  .normal = vec_cast<V>(c.normal),
+                                  .collider = c.collider,
+                                  .id = c.id,
+                                  .part = c.part,
+                                  .material = c.material,
+                                  .wall = c.wall,
+                                  .started_inside = c.started_inside};
+    return {convert_shot<V>(shot), blocker, shot.part};
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,217 @@
+// Levenberg's method on all of a shot's unknowns at once. A limit is an equation only while it is broken. It knows
+// nothing of other meetings, but it does not mind what defeats a search along the flight time: a wait that has two
+// answers, a rocket that doubles back, or a narrow way between limits. So it starts from that search's near misses.
+
+#include "aim/descent.hpp"
+
+#include <numeric>
+
+namespace deadeye::detail {
+namespace {
+
+constexpr int most_descent_steps = 40;
+// Limits are aimed inside of by this share, so that rounding cannot leave a shot outside.
+constexpr double limit_margin = 1e-7;
+// No unknown changes by more than this in a step: radians, or a share of itself.
+constexpr double longest_descent_step = 0.7;
+// A rough flight is well within this share of a true one. A shot that is so near gets more patience.
+constexpr double near_enough = 0.02;
+
+}  // namespace
+
+Descent::Descent(Launcher& launcher, const Mount& mount, const Setting& setting)
+    : launcher_(launcher),
+      problem_(launcher.problem()),
+      mount_(mount),
+      setting_(setting),
+      up_(-unit_or(problem_.dynamics.gravity, {})) {}
+
+bool Descent::is_free(Unknown unknown) const {
+    switch (unknown) {
+        case upwards: return !mount_.is_flat();
+        case speed: return problem_.goal.kind != GoalKind::fixed_speed && launcher_.least_speed() < setting_.speed;
+        case time: return problem_.goal.kind != GoalKind::flight_time && !problem_.is_instant();
+        case wait: return setting_.wait > 0;
+        default: return true;
+    }
+}
+
+// A free speed falls as the time grows, so that a long step keeps the shot about as far.
+Meeting Descent::moved(const Meeting& shot, const LeastSquares::Row& step) const {
+    const Vec3 level = unit_or(cross(shot.direction, {0, 0, 1}), {1});
+    const Vec3 direction = shot.direction + level * step[across] + cross(level, shot.direction) * step[upwards];
+    return {.time = shot.time * (1 + step[time]),
+            .direction = direction / norm(direction),
+            .speed =
+                shot.speed * (1 + step[speed]) / (is_free(speed) && problem_.dynamics.thrust == 0 ? 1 + step[time] : 1),
+            .wait = larger(shot.wait + mount_.longest_swing() * step[wait], 0.0)};
+}
+
+Descent::Trial Descent::fly(const Meeting& shot, bool is_exact) {
+    const Dynamics& dynamics = problem_.dynamics;
+    const Vec3 velocity = problem_.is_instant() ? Vec3{} : shot.direction * shot.speed + problem_.inherited;
+    Trial trial{shot, velocity, fly_bundle(dynamics, velocity, shot.time, is_exact)};
+    launcher_.count_trial(trial.bundle.steps);
+    if (problem_.goal.kind == GoalKind::apex_height) {
+        trial.summit = summit_of(dynamics, velocity, shot.time, is_exact);
+        trial.climb_by_velocity = up_;
+        if (trial.summit.climb > 0 && trial.summit.excess == 0) {
+            // The top is level, so it does not matter that its time changes too.
+            const auto& [by_x, by_y, by_z] = fly_bundle(dynamics, velocity, trial.summit.time, false).by_axis;
+            const Vec3 height_by_velocity{dot(by_x.position, up_), dot(by_y.position, up_), dot(by_z.position, up_)};
+            trial.climb_by_velocity = height_by_velocity * (summit_pull(dynamics) / trial.summit.climb);
+        }
+    }
+    trial.errors = errors_near(trial, shot);
+    double squares = 0;
+    for (std::size_t i = 0; i < error_count; ++i)
+        squares += square(i <= goal ? trial.errors[i] : larger(trial.errors[i], 0.0));
+    trial.error = sqrt(squares);
+    return trial;
+}
+
+double Descent::goal_error(const Trial& trial, const Meeting& shot, const Vec3& change) const {
+    const double value = problem_.goal.value;
+    const double level = norm(without_part_along(shot.direction, up_));
+    switch (problem_.goal.kind) {
+        case GoalKind::launch_angle: return (atan2(dot(shot.direction, up_), level) - value) * size_;
+        case GoalKind::horizontal_speed: return (level - value / shot.speed) * size_;
+        case GoalKind::apex_height: {
+            const double climb = trial.summit.climb + dot(trial.climb_by_velocity, change);
+            const double height = climb * abs(climb) / (2 * summit_pull(problem_.dynamics));
+            // A top barely above the muzzle hardly changes from shot to shot, so a fall counts by its speed too.
+            return height + smaller(climb, 0.0) * shot.time + dot(mount_.muzzle(shot.direction), up_) - value;
+        }
+        default: return 0;
+    }
+}
+
+Descent::Errors Descent::errors_near(const Trial& trial, const Meeting& shot) const {
+    const Vec3 muzzle = mount_.muzzle(shot.direction);
+    const Vec3 target = problem_.target_position(shot.time, shot.wait) - muzzle;
+    const auto beyond = [&](double share) { return (share + limit_margin) * size_; };
+    Errors errors;
+    errors.fill(-size_);
+    Vec3 miss = shot.direction * norm(target) - target;
+    if (!problem_.is_instant()) {
+        const Vec3 change = shot.direction * shot.speed + problem_.inherited - trial.velocity;
+        const Body end = trial.bundle.near_end(change, shot.time - trial.shot.time);
+        miss = end.position - target;
+        errors[goal] = goal_error(trial, shot, change) * goal_weight_;
+        if (trial.summit.climb > 0 && trial.summit.excess > 0)
+            errors[rising] = dot(end.velocity, up_) * shot.time + beyond(0);
+    } else {
+        errors[goal] = 0;
+    }
+    errors[x] = miss.x;
+    errors[y] = miss.y;
+    errors[z] = miss.z;
+    errors[pitch] = beyond(mount_.pitch_excess(shot.direction));
+    errors[yaw] = beyond(mount_.yaw_excess(shot.direction));
+    if (const double longest = mount_.longest_swing(); longest > 0) {
+        // These need no margin, and the only shot may be just on them.
+        const Vec2 swings = mount_.swing_times(shot.direction);
+        errors[yaw_swing] = larger((swings.x - shot.wait) / longest, -1.0) * size_;
+        errors[pitch_swing] = larger((swings.y - shot.wait) / longest, -1.0) * size_;
+        if (is_free(wait)) errors[late] = beyond((shot.wait - setting_.wait) / longest);
+    }
+    if (is_free(speed)) {
+        errors[slow] = beyond(launcher_.least_speed() / shot.speed - 1);
+        errors[fast] = beyond(shot.speed / setting_.speed - 1);
+    }
+    if (is_free(time)) errors[overdue] = beyond(shot.time / problem_.horizon() - 1);
+    return errors;
+}
+
+LeastSquares::Row Descent::step_from(const Trial& trial, double damping) const {
+    // A path may be in float, which a smaller nudge would lose.
+    constexpr double nudge = 0x1p-13;
+    std::array<LeastSquares::Row, error_count> slopes{};
+    for (const Unknown unknown : {across, upwards, speed, time, wait}) {
+        if (!is_free(unknown)) continue;
+        LeastSquares::Row step{};
+        step[unknown] = nudge;
+        const Errors nudged = errors_near(trial, moved(trial.shot, step));
+        for (std::size_t i = 0; i < error_count; ++i) slopes[i][unknown] = (nudged[i] - trial.errors[i]) / nudge;
+    }
+    // Each round takes in the limits that the last round's step would break.
+    constexpr int most_rounds = 3;
+    LeastSquares equations;
+    LeastSquares::Row step{};
+    std::array<bool, error_count> is_held{};
+    for (int round = 0; round < most_rounds; ++round) {
+        bool has_more = false;
+        for (std::size_t i = 0; i < error_count; ++i) {
+            const double after = std::inner_product(step.begin(), step.end(), slopes[i].begin(), trial.errors[i]);
+            if (is_held[i] || (i > goal && after <= 0)) continue;
+            equations.add(slopes[i], trial.errors[i]);
+            is_held[i] = true;
+            has_more = true;
+        }
+        if (!has_more) break;
+        step = equations.step(damping * square(size_), longest_descent_step);
+    }
+    return step;
+}
+
+bool Descent::is_met(const Trial& trial) const {
+    const Errors& errors = trial.errors;
+    const double allowed = larger(smaller(problem_.allowed_miss(size_), problem_.usual_miss(size_)), 1e-12 * size_);
+    const auto is_kept = [&](double excess) { return excess <= limit_margin * size_; };
+    return norm({errors[x], errors[y], errors[z]}) <= allowed && abs(errors[goal]) <= larger(allowed, 1e-8 * size_) &&
+           std::all_of(errors.begin() + pitch, errors.end(), is_kept);
+}
+
+std::optional<Meeting> Descent::from(const Meeting& start) {
+    if (launcher_.is_spent()) return {};
+    goal_weight_ = 1;
+    Meeting first = start;
+    first.speed = std::clamp(start.speed, launcher_.least_speed(), larger(setting_.speed, launcher_.least_speed()));
+    first.wait = smaller(start.wait, setting_.wait);
+    if (!is_free(speed)) first.speed = setting_.speed;
+    if (problem_.goal.kind == GoalKind::flight_time) first.time = problem_.goal.value;
+    size_ = norm(problem_.target_position(first.time, first.wait)) + problem_.barrel +
+            norm(problem_.dynamics.gravity) * square(first.time) / 8;
+
+    // A few ticks cost no more than a rough flight, and are far from smooth.
+    const Dynamics& dynamics = problem_.dynamics;
+    bool is_exact = launcher_.has_formula() || (dynamics.stepped && first.time < 12 * dynamics.tick);
+    Trial best = fly(first, is_exact);
+    double damping = 1e-3;
+    int slow_steps = 0;
+    for (int i = 0; i < most_descent_steps && !launcher_.is_spent() && best.error < infinity; ++i) {
+        if (is_exact && is_met(best)) return best.shot;
+        const bool is_stuck = slow_steps >= (best.error < near_enough / 8 * size_ && setting_.is_exact ? 7 : 3);
+        if (!setting_.is_exact && best.error < 2e-4 * size_) return best.shot;
+        if (!is_exact && setting_.is_exact && best.error < (is_stuck ? near_enough : 1e-3) * size_) {
+            is_exact = true;
+            best = fly(best.shot, true);
+            damping = smaller(damping, 1e-4);
+            slow_steps = 0;
+            continue;
+        }
+        if (is_stuck && is_exact && goal_weight_ == 1 && best.error < 1e-4 * size_) {
+            // Where the goal only grazes the meetings, it gives way by up to a part in 100,000.
+            goal_weight_ = 1e-3;
+            best = fly(best.shot, true);
+            damping = 1e-4;
+            slow_steps = 0;
+            continue;
+        }
+        if (is_stuck) break;
+
+        Trial next = fly(moved(best.shot, step_from(best, damping)), is_exact);
+        // A step along a bent valley ends up its side. A second, short one shows whether it has gained all the same.
+        if (next.error > best.error && best.error < near_enough * size_ && !launcher_.is_spent())
+            next = fly(moved(next.shot, step_from(next, larger(damping, next.error / size_ / 16))), is_exact);
+        const bool is_better = next.error < best.error;
+        slow_steps = next.error < 0.85 * best.error ? 0 : slow_steps + 1;
+        damping =
+            is_better ? larger(damping / 8, 1e-12) : larger(damping * 16, square(smaller(best.error / size_, 1.0)));
+        if (is_better) best = next;
+    }
+    if (best.error / size_ < nearest_.share) nearest_ = {best.shot, best.error / size_};
+    return {};
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,158 @@
+// A flight is taken in stretches. One that is wide enough to hold its own curve and meets nothing is done with, and the
+// next is twice as long. Any other is shortened until it is straight to within the tolerance, and then tested exactly.
+
+#include "aim/flight_sweep.hpp"
+
+#include "motion/flyer.hpp"
+#include "scene/casts.hpp"
+#include "scene/clearance.hpp"
+
+namespace deadeye::detail {
+
+bool is_around(const SceneCore& scene, const SceneObject& object, const Vec3& point, double time) {
+    if (object.collider.wall) return false;
+    const Vec3 local = point - object.collider.position - object.collider.velocity * time;
+    if (object.kind != ObjectKind::rig) return object.solid.nearest(local - object.offset).distance <= 0;
+    constexpr double root_share = 1. / 64;
+    if (norm(local) <= root_share * object.bound) return true;
+    const Moment now = scene.clock().moment(scene.clock().now(), 0);
+    const Stance::Rows rows = Stance(scene, object, now).rows();
+    for (std::uint32_t i = 0; i < object.parts.count; ++i) {
+        const PartStance part = Stance::part(rows, i);
+        if (part.solid.nearest(local - part.centre).distance <= 0) return true;
+    }
+    return false;
+}
+
+FlightSweep::FlightSweep(const SceneCore& scene, const AimRequest& request, const LineOfFire& line,
+                         ColliderHandle passed)
+    : scene_(scene),
+      request_(request),
+      line_(line),
+      dynamics_(request.flight),
+      target_(scene.find(line.target)),
+      passed_(passed ? tag_of(passed) : 0) {}
+
+double FlightSweep::launch_time(const Shot& shot) const {
+    return shot.fire_time + (request_.turret ? request_.turret->delay : 0);
+}
+
+Query FlightSweep::query_along(const Shot& shot, const Stretch& stretch, double radius) const {
+    // The scene does not look further ahead than this.
+    const double start = smaller(launch_time(shot) + stretch.start, longest_tick);
+    const double stop = smaller(launch_time(shot) + stretch.stop, longest_tick);
+    const Sweep sweep{stretch.from, stretch.to - stretch.from, radius};
+    return {.sweep = sweep,
+            .time = scene_.clock().now() + start,
+            .duration = stop - start,
+            .filter = line_.filter,
+            .hits_targets_from_inside = false,
+            .surface_depth = on_surface(sweep) + smaller(radius, 2 * line_.tolerance),
+            .passed = {&passed_, 1}};
+}
+
+/// The target stands as it is now, and the stretch is moved against the request's prediction of it.
+Touch FlightSweep::on_target(const Shot& shot, const Stretch& stretch, double radius) const {
+    if (!target_) return {};
+    const Vec3 now = position_of(request_.target, 0);
+    const Vec3 from = stretch.from - (position_of(request_.target, launch_time(shot) + stretch.start) - now);
+    const Vec3 to = stretch.to - (position_of(request_.target, launch_time(shot) + stretch.stop) - now);
+    const Query query{
+        .sweep = {from, to - from, radius}, .time = scene_.clock().now(), .filter = {.mask = line_.filter.mask}};
+    return Search(scene_, query).first_on(*target_);
+}
+
+double FlightSweep::first_near(const Shot& shot, const Stretch& stretch, double sag) const {
+    const double radius = line_.radius + sag + 2 * line_.tolerance;
+    return smaller(detail::first_near(scene_, query_along(shot, stretch, radius)),
+                   on_target(shot, stretch, radius).fraction);
+}
+
+std::optional<FlightSweep::End> FlightSweep::end_within(const Shot& shot, const Stretch& stretch, double margin) const {
+    // Whoever is at the point that was aimed at is the target, even if it was not named.
+    const auto is_in_the_way = [&](const Touch& touch) {
+        return target_ || !is_around(scene_, *touch.object, shot.point, launch_time(shot) + shot.time);
+    };
+    const TouchFilter accepts(is_in_the_way);
+    Query query = query_along(shot, stretch, line_.radius + margin);
+    query.accepts = &accepts;
+    const Touch blocker = Search(scene_, query).next();
+    const Touch hit = on_target(shot, stretch, line_.radius);
+    const bool meets_target = hit.fraction < blocker.fraction;
+    const Touch& touch = meets_target ? hit : blocker;
+    if (!touch) return {};
+
+    const Vec3 centre = query.sweep.at(touch.fraction);
+    const double time = stretch.start + (stretch.stop - stretch.start) * touch.fraction;
+    const double whole = norm(shot.point - shot.muzzle);
+    const double share =
+        shot.time > 0 ? time / shot.time : smaller(norm(centre - shot.muzzle) / larger(whole, DBL_MIN), 1.0);
+    const bool has_arrived =
+        meets_target || norm(centre - shot.point) <= line_.radius + line_.reach + line_.tolerance + 0x1p-20 * whole;
+    if (has_arrived && !meets_target) return End{};
+    return End{.is_blocked = !has_arrived,
+               .contact = {.entry = share,
+                           .exit = share,
+                           .point = touch.is_buried
+                                        ? centre
+                                        : centre - touch.normal * (meets_target ? line_.radius : query.sweep.radius),
+                           .normal = touch.normal,
+                           .collider = touch.object->handle,
+                           .id = touch.object->collider.id,
+                           .part = touch.part,
+                           .material = touch.material,
+                           .wall = touch.object->collider.wall,
+                           .started_inside = touch.is_buried}};
+}
+
+FlightSweep::End FlightSweep::follow_curve(const Shot& shot) const {
+    // This bounds the work, whatever the tolerance is.
+    const double shortest = shot.time / 4096;
+    // A curve strays from its chord by this share of how far its tangents do: a quarter for a parabola, and at most
+    // half at a tick's corner.
+    const double sag_share = dynamics_.stepped ? 0.5 : 0.3;
+    Body from{shot.muzzle, shot.velocity};
+    std::optional<Flyer> reached(std::in_place, dynamics_, from, shot.time);
+    for (double start = 0, length = shot.time; start < shot.time;) {
+        const double stop = smaller(start + length, shot.time);
+        Flyer flyer = *reached;
+        const Body to = flyer.at(stop);
+        const Stretch stretch{start, stop, from.position, to.position};
+        const Vec3 move = to.position - from.position;
+        const double sag =
+            sag_share * larger(norm(from.velocity * (stop - start) - move), norm(to.velocity * (stop - start) - move));
+        if (!is_finite(sag) || !is_in_range(to.position)) break;
+
+        if (sag <= line_.tolerance || length <= shortest) {
+            // The margin fades out at both ends, which may be on a surface.
+            const double from_ends = smaller(norm(from.position - shot.muzzle), norm(to.position - shot.point));
+            if (const std::optional<End> end = end_within(shot, stretch, smaller(2 * line_.tolerance, from_ends / 64)))
+                return *end;
+        } else if (const double fraction = first_near(shot, stretch, sag); fraction <= 1) {
+            const double straight_share = sqrt(line_.tolerance / sag);
+            length = larger((stop - start) * 0.9 * larger(std::clamp(fraction, 0.25, 0.75), straight_share), shortest);
+            continue;
+        }
+        length = larger(2 * (stop - start), shortest);
+        start = stop;
+        from = to;
+        reached.emplace(flyer);
+    }
+    return {};
+}
+
+FlightSweep::End FlightSweep::follow(const Shot& shot, std::optional<std::uint32_t> part) const {
+    if (!is_in_range(shot.muzzle) || !is_in_range(shot.point)) return {};
+    // A barrel may poke through a wall.
+    const Vec3 pivot = request_.shooter.position + request_.shooter.velocity * launch_time(shot);
+    if (request_.turret &&
+        is_hidden(scene_, pivot, shot.muzzle, scene_.clock().now() + smaller(launch_time(shot), longest_tick),
+                  line_.filter.walls ? line_.filter.mask : 0)) {
+        if (const std::optional<End> end = end_within(shot, {0, 0, pivot, shot.muzzle}, -line_.radius)) return *end;
+    }
+    End end = shot.time > 0 ? follow_curve(shot) : end_within(shot, {0, 0, shot.muzzle, shot.point}, 0).value_or(End{});
+    if (part && end.contact.collider == line_.target && end.contact.part != *part) end.is_blocked = true;
+    return end;
+}
+
+}  // namespace deadeye::detail

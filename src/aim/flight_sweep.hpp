@@ -1,0 +1,55 @@
+#pragma once
+
+#include "aim/problem.hpp"
+#include "deadeye/line_of_fire.hpp"
+#include "scene/search.hpp"
+
+namespace deadeye::detail {
+
+/// Where a target is, some seconds from now.
+inline Vec3 position_of(const Target& target, double time) {
+    return target.path ? target.path(time)
+                       : after(Motion{target.position, target.velocity, target.acceleration}, time).position;
+}
+
+/// Whether an object that is no wall is around a point, some seconds from now. A rig is if a part or its root is there.
+bool is_around(const SceneCore& scene, const SceneObject& object, const Vec3& point, double time);
+
+/// Follows a request's shots through a scene.
+class FlightSweep {
+public:
+    /// How a flight ends.
+    struct End {
+        bool is_blocked = false;
+        Contact contact{};  ///< With what blocks it, or else with the line's target if it meets that.
+    };
+
+    /// What is `passed` does not block a shot.
+    FlightSweep(const SceneCore& scene, const AimRequest& request, const LineOfFire& line, ColliderHandle passed);
+
+    /// With a part, any other part of the line's target blocks the shot.
+    [[nodiscard]] End follow(const Shot& shot, std::optional<std::uint32_t> part) const;
+
+private:
+    /// A straight stretch of a flight. Times are from the launch.
+    struct Stretch {
+        double start, stop;
+        Vec3 from, to;
+    };
+
+    [[nodiscard]] double launch_time(const Shot& shot) const;
+    [[nodiscard]] Query query_along(const Shot& shot, const Stretch& stretch, double radius) const;
+    [[nodiscard]] Touch on_target(const Shot& shot, const Stretch& stretch, double radius) const;
+    [[nodiscard]] double first_near(const Shot& shot, const Stretch& stretch, double sag) const;
+    [[nodiscard]] std::optional<End> end_within(const Shot& shot, const Stretch& stretch, double margin) const;
+    [[nodiscard]] End follow_curve(const Shot& shot) const;
+
+    const SceneCore& scene_;
+    const AimRequest& request_;
+    const LineOfFire& line_;
+    Dynamics dynamics_;
+    const SceneObject* target_;
+    Tag passed_;
+};
+
+}  // namespace deadeye::detail

@@ -1,0 +1,243 @@
+// Where the target will be is taken for a bell curve about its prediction, which walls hold in, and is sampled at a
+// fixed pattern of places. Blasts are tried on the surfaces about the prediction, and each is worth the places that it
+// catches.
+
+#include "aim/clear_aim.hpp"
+#include "scene/casts.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+constexpr std::size_t stray_samples = 32;
+// Turning by this from each sample to the next spreads them evenly.
+constexpr double golden_angle = 2.399963229728653;
+
+class SplashSearch {
+public:
+    SplashSearch(const SceneCore& scene, const GeneralRequest& general, const SplashAim& splash)
+        : scene_(scene),
+          general_(general),
+          request_(general.request),
+          splash_(splash),
+          up_(unit_or(splash.up, unit_or(-request_.flight.gravity, {0, 0, 1}))),
+          along_(unit_or(cross(up_, {0, 0, 1}), {1})),
+          across_(cross(up_, along_)) {}
+
+    SplashShot choose() {
+        best_ = {aim_clear_in(scene_, general_, splash_.line, splash_.line.target)};
+        trials_ = best_.trials;
+        if (best_ && is_too_near(best_.point, arrival_of(best_))) best_.status = Status::blocked;
+        if (best_) consider(best_);
+        const double first_time = arrival_of(best_);
+        try_blasts_at(first_time, best_.direction);
+        // The way to a blast may take much longer than the direct one, and the target does not wait.
+        if (best_ && !is_alike(arrival_of(best_), first_time)) try_blasts_at(arrival_of(best_), best_.direction);
+        if (!best_ && trials_ >= request_.max_trials) best_.status = Status::undecided;
+        best_.trials = trials_;
+        return best_;
+    }
+
+private:
+    struct Surface {
+        Vec3 point, normal, velocity;
+    };
+
+    static bool is_alike(double time, double other) { return abs(time - other) <= 0.05 * other; }
+    [[nodiscard]] double arrival_of(const Shot& shot) const {
+        return shot.fire_time + (request_.turret ? request_.turret->delay : 0) + shot.time;
+    }
+    [[nodiscard]] double clock_at(double time) const { return scene_.clock().now() + smaller(time, longest_tick); }
+    [[nodiscard]] double blast_reach() const { return splash_.blast_radius + splash_.body_radius; }
+    [[nodiscard]] bool is_too_near(const Vec3& blast, double time) const {
+        return norm(blast - request_.shooter.position - request_.shooter.velocity * time) < splash_.safe_distance;
+    }
+
+    /// A unit vector at right angles to `up_`. In 2D, its part that is in the plane.
+    [[nodiscard]] Vec3 level_at(double angle) const {
+        const auto [sin, cos] = sincos(angle);
+        Vec3 level = along_ * cos + across_ * sin;
+        if (general_.flat) level.z = 0;
+        return level;
+    }
+
+    [[nodiscard]] std::optional<Surface> first_wall(const Vec3& from, const Vec3& move, double time) const {
+        if (!is_in_range(from) || !is_in_range(move) || (general_.flat && move.z != 0)) return {};
+        const Sweep sweep{from, move, 0};
+        const Query query{.sweep = sweep,
+                          .time = clock_at(time),
+                          .filter = {.mask = splash_.line.filter.mask, .targets = false},
+                          .hits_walls_from_inside = false,
+                          .surface_depth = on_surface(sweep)};
+        const Touch touch = Search(scene_, query).next();
+        if (!touch) return {};
+        return Surface{sweep.at(touch.fraction), touch.normal, touch.object->collider.velocity};
+    }
+
+    /// Where the target ends a move, if it slides along the first wall that it meets and stops at the second.
+    [[nodiscard]] Vec3 held_in(Vec3 from, Vec3 move, double time) const {
+        const double standoff = larger(splash_.body_radius, splash_.blast_radius / 1024);
+        for (int walls = 0; walls < 2; ++walls) {
+            const std::optional<Surface> wall = first_wall(from, move, time);
+            if (!wall) return from + move;
+            const double height = dot(from - wall->point, wall->normal);
+            const Vec3 stop = from + (wall->point - from) * (height > standoff ? 1 - standoff / height : 0);
+            move = without_part_along(from + move - stop, wall->normal);
+            from = stop;
+        }
+        return from;
+    }
+
+    /// A path knows the level best. Without one, a jump would carry on through the floor.
+    [[nodiscard]] Vec3 predicted(double time) const {
+        const Vec3 place = position_of(request_.target, time);
+        return request_.target.path ? place : held_in(request_.target.position, place - request_.target.position, time);
+    }
+
+    void sample_places(double time) {
+        if (sampled_time_ && is_alike(time, *sampled_time_)) return;
+        sampled_time_ = time;
+        const Vec3 middle = predicted(time);
+        deviation_ = splash_.stray_speed ? *splash_.stray_speed * time : splash_.blast_radius / 2;
+        // Each opposite pair stands for a ring that holds an equal share of the bell.
+        constexpr double rings = stray_samples / 2.0;
+        for (std::size_t i = 0; i < stray_samples; i += 2) {
+            const double ring = static_cast<double>(i) / 2;
+            const Vec3 stray =
+                level_at(ring * golden_angle / 2) * (deviation_ * sqrt(-2 * log(1 - (ring + 0.5) / rings)));
+            places_[i] = held_in(middle, stray, time);
+            places_[i + 1] = held_in(middle, -stray, time);
+        }
+    }
+
+    struct Catch {
+        double chance = 0;
+        double nearness = 0;  ///< 0 to 1.
+
+        [[nodiscard]] double worth() const { return chance + nearness / stray_samples; }
+    };
+
+    [[nodiscard]] Catch catch_of(const SplashShot& shot, bool minds_cover) const {
+        const double time = arrival_of(shot);
+        const Body end = shot.time > 0 ? *fly(request_.flight, {shot.muzzle, shot.velocity}, shot.time)
+                                       : Body{shot.point, shot.direction};
+        const Vec3 heading = unit_or(end.velocity, shot.direction);
+        const bool is_direct = shot.normal == Vec3{};
+        const Vec3 eye = shot.point + shot.normal * (splash_.blast_radius / 1024);
+        // A sample stands for the places about it, so one near the edge counts in part.
+        const auto share_within = [&](double radius, double distance) {
+            return std::clamp(0.5 + (radius - distance) / (smaller(deviation_ / 2, radius) + DBL_MIN), 0.0, 1.0);
+        };
+        Catch caught;
+        for (const Vec3& place : places_) {
+            const Vec3 apart = place - shot.point;
+            // A direct shot that misses flies on.
+            const Vec3 off_line = is_direct || dot(apart, heading) < 0 ? without_part_along(apart, heading) : apart;
+            const double struck =
+                share_within(splash_.body_radius + splash_.line.radius + splash_.line.tolerance, norm(off_line));
+            const double blasted = is_direct ? 0 : share_within(blast_reach(), norm(apart));
+            const double share = larger(struck, blasted);
+            const Vec3 source = struck > blasted ? place - off_line : eye;
+            if (share == 0 ||
+                (minds_cover && is_hidden(scene_, source, place, clock_at(time), splash_.line.filter.mask)))
+                continue;
+            caught.chance += share / stray_samples;
+            caught.nearness += larger(struck, blasted * (1 - norm(apart) / blast_reach())) / stray_samples;
+        }
+        return caught;
+    }
+
+    void consider(SplashShot shot) {
+        sample_places(arrival_of(shot));
+        if (catch_of(shot, false).worth() <= best_worth_) return;
+        const Catch caught = catch_of(shot, true);
+        if (caught.worth() <= best_worth_) return;
+        best_worth_ = caught.worth();
+        shot.chance = caught.chance;
+        best_ = shot;
+    }
+
+    /// False if there is no wall that way.
+    bool try_blast(const Vec3& from, const Vec3& move, double time) {
+        const std::optional<Surface> wall = first_wall(from, move, time);
+        if (!wall) return false;
+        const Vec3 centre = wall->point + wall->normal * splash_.line.radius;
+        if (trials_ >= request_.max_trials || is_too_near(centre, time)) return true;
+
+        AimRequest request = request_;
+        request.target = {centre - wall->velocity * time, wall->velocity};
+        request.max_trials -= trials_;
+        LineOfFire line = splash_.line;
+        line.target = {};
+        line.parts = {};
+        line.reach = 0;
+        const ClearShot shot = aim_clear_in(scene_, {request, general_.flat, false}, line, splash_.line.target);
+        trials_ += shot.trials;
+        if (shot && !is_too_near(shot.point, arrival_of(shot))) consider({shot, wall->normal});
+        return true;
+    }
+
+    void try_blasts_at(double time, const Vec3& heading) {
+        constexpr int spokes = 8;
+        const Vec3 middle = predicted(time);
+        const Vec3 down = up_ * -blast_reach();
+        for (const Vec3& move : {down, heading * blast_reach(), -down}) try_blast(middle, move, time);
+        for (int i = 0; i < spokes; ++i) {
+            const Vec3 spoke = level_at(2 * pi * i / spokes) * blast_reach();
+            for (const double share : {0.3, 0.6, 0.9}) {
+                if (try_blast(middle, spoke * share, time)) break;
+                try_blast(middle + spoke * share, down, time);
+            }
+        }
+    }
+
+    const SceneCore& scene_;
+    const GeneralRequest& general_;
+    const AimRequest& request_;
+    const SplashAim& splash_;
+    Vec3 up_, along_, across_;
+    std::array<Vec3, stray_samples> places_{};
+    std::optional<double> sampled_time_;
+    double deviation_ = 0;
+    SplashShot best_;
+    double best_worth_ = 0;
+    std::uint32_t trials_ = 0;
+};
+
+Status check_splash(const SceneCore& scene, const AimRequest& request, const SplashAim& splash) {
+    DEADEYE_TRY(check(request));
+    DEADEYE_TRY(check(scene, splash.line));
+    DEADEYE_TRY(require(within(splash.blast_radius, DBL_MIN, largest_size) &&
+                            within(splash.body_radius, 0, largest_size) && is_size(splash.safe_distance),
+                        Status::bad_radius));
+    DEADEYE_TRY(require(within(splash.stray_speed.value_or(0), 0, largest_size), Status::bad_speed));
+    DEADEYE_TRY(require(is_finite(position_of(request.target, 0)), Status::bad_position));
+    return require(is_finite(splash.up), Status::bad_direction);
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+template <class V>
+BasicSplashShot<V> aim_splash(const BasicScene<V>& scene, const std::type_identity_t<BasicAimRequest<V>>& request,
+                              const std::type_identity_t<BasicSplashAim<V>>& splash) {
+    const LiftedRequest lifted(request);
+    const GeneralRequest general = lifted.general();
+    const SplashAim wide{.blast_radius = splash.blast_radius,
+                         .body_radius = splash.body_radius,
+                         .stray_speed = splash.stray_speed,
+                         .safe_distance = splash.safe_distance,
+                         .up = lift(splash.up),
+                         .line = splash.line};
+    const Status status = scene.core() ? check_splash(*scene.core(), general.request, wide) : Status::not_created;
+    if (status != Status::ok) return {{{status}}};
+    const SplashShot shot = SplashSearch(*scene.core(), general, wide).choose();
+    return {lower<V>(shot), vec_cast<V>(shot.normal), shot.chance};
+}
+
+template SplashShot aim_splash(const Scene&, const AimRequest&, const SplashAim&);
+template SplashShot2 aim_splash(const Scene2&, const AimRequest2&, const SplashAim2&);
+
+}  // namespace deadeye

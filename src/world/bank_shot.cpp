@@ -1,0 +1,317 @@
+// Between two edges of the level, where a throw goes changes smoothly with its direction, so Newton's method finds a
+// hit from any throw that meets the right faces. The work is in finding those faces. Rough throws are made in rounds,
+// in directions that fill the sphere ever more finely, and in others about the best so far. Each new run of faces that
+// one bounces on is solved as if they were endless mirrors, which takes no casts, and that guess is thrown too. After
+// each round the nearest throws are refined: roughly first, and then on true flights.
+
+#include "deadeye/bank_shot.hpp"
+
+#include <bitset>
+
+#include "aim/flight_sweep.hpp"
+#include "aim/lifted.hpp"
+#include "math/hasher.hpp"
+#include "world/thrower.hpp"
+
+namespace deadeye {
+namespace detail {
+namespace {
+
+// These were tuned on one level of the benchmark's kind, where none of them mattered to within a factor of two.
+constexpr int wide_throws_in_a_round = 96, near_throws_in_a_round = 48, refinements_in_a_round = 6;
+constexpr int most_guesses_in_a_row = 3;
+
+class BankSearch {
+public:
+    BankSearch(const WorldCore& world, const BankRequest& request, EventSink sink)
+        : world_(world),
+          request_(request),
+          sink_(sink),
+          thrower_(world, request),
+          releases_{world.settings.is_flat, request.min_speed.value_or(request.speed), request.speed},
+          distance_(norm(position_of(request.target, 0) - request.shooter.position)) {}
+
+    BankShot run() {
+        if (thrower_.is_out_of_range())
+            return shot_of({{unit_or(request_.target.position - request_.shooter.position, {1}), request_.speed}},
+                           Status::unreachable);
+        std::optional<Throw> found = without_bounces();
+        while (!found && is_worth_going_on()) {
+            const std::uint32_t throws_before = thrower_.throws();
+            throw_a_round();
+            found = refine_the_nearest();
+            if (thrower_.throws() == throws_before) break;
+        }
+        return found ? shot_of(*found, Status::ok) : shot_of(nearest_, Status::undecided);
+    }
+
+private:
+    /// A rough throw that may be worth refining.
+    struct Lead {
+        Throw thrown{};
+        double doubt = infinity;  ///< Its miss, made larger if a wall is in between.
+        bool is_tried = false;
+    };
+
+    [[nodiscard]] BankShot shot_of(const Throw& thrown, Status status) const {
+        return {{.status = status,
+                 .time = thrown.time,
+                 .point = position_of(request_.target, thrown.time),
+                 .direction = thrown.release.direction,
+                 .velocity = thrower_.velocity_of(thrown.release),
+                 .muzzle = request_.shooter.position,
+                 .speed = thrown.release.speed,
+                 .miss = thrown.miss < infinity ? thrown.miss : distance_,
+                 .trials = thrower_.throws()},
+                thrown.bounces};
+    }
+
+    /// The nearer that any throw has come, the more of the allowance is spent.
+    [[nodiscard]] bool is_worth_going_on() const {
+        // A lead within this share of the distance gets all of it.
+        constexpr double promising_share = 0.1;
+        const double doubt = smaller(leads_.front().doubt - request_.within, distance_);
+        return thrower_.throws_left() > 0 &&
+               thrower_.throws() * doubt <= request_.max_throws * promising_share * distance_;
+    }
+
+    std::optional<Throw> without_bounces() {
+        const AimRequest direct{.shooter = request_.shooter,
+                                .target = request_.target,
+                                .speed = request_.speed,
+                                .flight = thrower_.type().type.flight,
+                                .inherit = request_.inherit,
+                                .max_time = thrower_.duration()};
+        std::optional<Throw> found;
+        aim_all_in_general({direct, releases_.is_flat, false}, [&](const Shot& shot) {
+            const Throw thrown = thrower_.truly({shot.direction, shot.speed}, shot.time);
+            if (thrower_.arrives(thrown)) found = confirmed(thrown);
+            return !found;
+        });
+        return found;
+    }
+
+    /// The first flight only checks, so that the sink gets no bounces of a throw that fails.
+    std::optional<Throw> confirmed(const Throw& thrown) {
+        if (thrower_.throws_left() < 2) return {};
+        const std::optional<Throw> flown = thrower_.confirmed(thrown, [](const Event&) {});
+        if (flown && flown->bounces > 0) thrower_.confirmed(thrown, sink_);
+        return flown;
+    }
+
+    /// The `index`th of a sequence that fills a cube evenly, however many of it are taken.
+    static Vec3 in_unit_cube(std::uint32_t index) {
+        const auto part = [&](double step) { return index * step + 0.5 - whole_below(index * step + 0.5); };
+        // Powers of the plastic number for the direction, and the golden ratio for the speed.
+        return {part(0.7548776662466927), part(0.5698402909980532), part(0.6180339887498949)};
+    }
+
+    [[nodiscard]] Vec3 direction_at(const Vec3& in_cube) const {
+        const double height = releases_.is_flat ? 0 : 2 * in_cube.y - 1;
+        const auto [sin, cos] = sincos(2 * pi * in_cube.x);
+        const double level = sqrt(1 - square(height));
+        return {cos * level, sin * level, height};
+    }
+
+    void throw_a_round() {
+        for (int i = 0; i < wide_throws_in_a_round && !has_good_lead(); ++i) {
+            const Vec3 in_cube = in_unit_cube(sampled_++);
+            // Slow throws get to few places, so there are fewer of them.
+            const double speed =
+                releases_.least_speed + (releases_.most_speed - releases_.least_speed) * sqrt(in_cube.z);
+            explore({direction_at(in_cube), speed}, most_guesses_in_a_row);
+        }
+        constexpr int near_leads = 8;
+        constexpr double near_spread = 0.25;  // Radians from side to side, and a share of the speed.
+        for (int i = 0; i < near_throws_in_a_round && !has_good_lead(); ++i) {
+            const Lead& lead = leads_[i % near_leads];
+            if (lead.doubt == infinity) continue;
+            const Vec3 nudge = (in_unit_cube(nudged_++) - Vec3{0.5, 0.5, 0.5}) * near_spread;
+            explore(releases_.changed(lead.thrown.release, {nudge.x, nudge.y, nudge.z}), most_guesses_in_a_row);
+        }
+    }
+
+    /// Whether a rough throw has as good as hit, so that there is no use in making more before it is refined.
+    [[nodiscard]] bool has_good_lead() const {
+        return std::ranges::any_of(leads_,
+                                   [&](const Lead& lead) { return !lead.is_tried && lead.doubt <= rough_hit(); });
+    }
+    /// A rough throw that misses by no more than this may be a true hit.
+    [[nodiscard]] double rough_hit() const { return request_.within + 4 * thrower_.rough_tolerance(); }
+
+    /// Makes a rough throw, and then those that would hit if the faces that it bounces on were all there is.
+    void explore(const Release& release, int guesses) {
+        Few<Mirror, 3> mirrors;
+        const ProjectileType& type = thrower_.type().type;
+        const auto note = [&](const Event& bounce) {
+            const Material& material = world_.material(bounce.material);
+            mirrors.push({bounce.point + bounce.normal * type.radius,
+                          bounce.normal,
+                          {ReactionKind::bounce, material.restitution.value_or(type.restitution),
+                           material.friction.value_or(type.friction)}});
+        };
+        const EventSink sink(note);
+        offer(thrower_.roughly(release, &sink));
+        if (guesses == 0 || request_.arrival == Arrival::ends) return;
+
+        // A run of mirrors may have a low answer and a high one, so each band of pitch has its own try.
+        constexpr double pitch_bands = 2, plane_cells = 32;
+        Hasher name;
+        name.add(whole_below(pitch_bands * dot(release.direction, unit_or(type.flight.gravity, {}))));
+        for (std::size_t count = 1; count <= mirrors.count && !has_good_lead(); ++count) {
+            const Mirror& last = mirrors.items[count - 1];
+            const double offset = dot(last.point - request_.shooter.position, last.normal) / distance_;
+            for (const double part : {last.normal.x, last.normal.y, last.normal.z, offset})
+                name.add(whole_below(plane_cells * part + 0.5));
+            const std::size_t slot = name.value() % solved_.size();
+            if (solved_[slot]) continue;
+            solved_[slot] = true;
+            const std::optional<Release> guess = aim_by_mirrors(request_, releases_, type.flight.gravity,
+                                                                {mirrors.begin(), count}, release, thrower_.duration());
+            if (guess) explore(*guess, guesses - 1);
+        }
+    }
+
+    /// Keeps the leads in order, with only the better of two that are alike.
+    void offer(const Throw& thrown) {
+        constexpr double walled_off_factor = 3;
+        constexpr double alike_cosine = 0.995;  // About 6 degrees.
+        if (thrown.miss < nearest_.miss) nearest_ = thrown;
+        if (!(thrown.miss < leads_.back().doubt)) return;
+        const Lead lead{thrown, thrown.miss * (thrower_.is_walled_off(thrown) ? walled_off_factor : 1)};
+        const auto is_alike = [&](const Lead& other) {
+            return other.thrown.bounces == thrown.bounces &&
+                   dot(other.thrown.release.direction, thrown.release.direction) > alike_cosine &&
+                   abs(other.thrown.release.speed - thrown.release.speed) <= 0.1 * thrown.release.speed;
+        };
+        Lead& place = *std::find_if(leads_.begin(), leads_.end() - 1, is_alike);
+        if (place.doubt <= lead.doubt) return;
+        place = lead;
+        insertion_sort(std::span(leads_), [](const Lead& a, const Lead& b) { return a.doubt < b.doubt; });
+    }
+
+    std::optional<Throw> refine_the_nearest() {
+        constexpr double widest_lead = 0.4;  // Of the distance. Further off, a refinement only runs into an edge.
+        int refined = 0;
+        for (Lead& lead : leads_) {
+            if (refined == refinements_in_a_round || lead.doubt > widest_lead * distance_ + rough_hit()) break;
+            if (std::exchange(lead.is_tried, true)) continue;
+            ++refined;
+            const Throw rough = refined_from(lead.thrown, false);
+            if (rough.miss < nearest_.miss) nearest_ = rough;
+            if (!rough.has_hit && rough.miss > rough_hit()) continue;
+            const Throw exact = refined_from(thrower_.truly(rough.release, rough.time), true);
+            if (const std::optional<Throw> found = thrower_.arrives(exact) ? confirmed(exact) : std::nullopt)
+                return found;
+        }
+        return {};
+    }
+
+    /// By Gauss and Newton's method. A step that makes it worse has crossed an edge, and is shortened.
+    Throw refined_from(Throw best, bool is_true) {
+        constexpr int most_steps = 8;
+        constexpr double longest_step = 0.3;
+        const double enough = is_true ? thrower_.type().type.tolerance / 16 : thrower_.rough_tolerance();
+        const auto fly = [&](const LeastSquares::Row& step) {
+            const Release next = releases_.changed(best.release, step);
+            return is_true ? thrower_.truly(next, best.time) : thrower_.roughly(next);
+        };
+        // Some throws are left to confirm it with.
+        constexpr std::uint32_t throws_for_a_step = 8;
+        for (int i = 0;
+             i < most_steps && within(best.miss, enough, DBL_MAX) && thrower_.throws_left() >= throws_for_a_step; ++i) {
+            std::array<Vec3, Releases::count> slopes{};
+            for (std::size_t unknown = 0; unknown < slopes.size(); ++unknown) {
+                if (!releases_.is_free(unknown)) continue;
+                const LeastSquares::Row step = releases_.nudge(best.release, unknown);
+                const Throw nudged = fly(step);
+                if (nudged.miss < infinity) slopes[unknown] = (nudged.offset - best.offset) / step[unknown];
+            }
+            const LeastSquares::Row step = step_to_cancel(best.offset, slopes, square(best.miss), longest_step);
+            double share = 1;
+            Throw next;
+            for (int tries = 0; tries < 3 && !(next.miss < best.miss); ++tries, share /= 3)
+                next = fly({step[0] * share, step[1] * share, step[2] * share});
+            if (!(next.miss < best.miss)) break;
+            const bool is_stalled = next.miss > 0.95 * best.miss;
+            best = next;
+            if (is_stalled) break;
+        }
+        return best;
+    }
+
+    const WorldCore& world_;
+    const BankRequest& request_;
+    EventSink sink_;
+    Thrower thrower_;
+    Releases releases_;
+    double distance_;
+    std::bitset<8192> solved_;  ///< By their hashes, the runs of mirrors that have been tried.
+    std::array<Lead, 24> leads_{};
+    Throw nearest_{};
+    std::uint32_t sampled_ = 0, nudged_ = 1;
+};
+
+Status check_bank(const WorldCore& world, const BankRequest& request) {
+    DEADEYE_TRY(check_in_range(request.shooter));
+    DEADEYE_TRY(check(Motion{request.target.position, request.target.velocity, request.target.acceleration}));
+    DEADEYE_TRY(require(is_in_range(position_of(request.target, 0)), Status::bad_position));
+    DEADEYE_TRY(require(
+        within(request.speed, DBL_MIN, largest_size / 4) && within(request.min_speed.value_or(0), 0, request.speed),
+        Status::bad_speed));
+    DEADEYE_TRY(require(is_in_range(request.shooter.velocity * request.inherit * 2), Status::bad_inherit));
+    DEADEYE_TRY(require(request.label.type < world.settings.type_count, Status::bad_projectile_type));
+    DEADEYE_TRY(require(is_up_to(request.arrival, Arrival::ends), Status::bad_option));
+    DEADEYE_TRY(require(is_size(request.within), Status::bad_radius));
+    DEADEYE_TRY(require(!request.collider || world.scene.find(request.collider), Status::stale_handle));
+    return require(request.max_time >= 0, Status::bad_time);
+}
+
+}  // namespace
+}  // namespace detail
+
+using namespace detail;
+
+template <class V>
+BasicBankShot<V> aim_bank(const BasicWorld<V>& world, const std::type_identity_t<BasicBankRequest<V>>& request,
+                          std::type_identity_t<std::span<BasicEvent<V>>> bounces) {
+    const WorldCore* const core = WorldCore::of(world.scene().core());
+    if (!core) return {{Status::not_created}};
+    const BasicTarget<V>& target = request.target;
+    BankRequest lifted{.shooter = lift(request.shooter),
+                       .target = {lift(target.position), lift(target.velocity), lift(target.acceleration)},
+                       .speed = request.speed,
+                       .min_speed = request.min_speed,
+                       .inherit = request.inherit,
+                       .label = request.label,
+                       .max_bounces = request.max_bounces,
+                       .arrival = request.arrival,
+                       .within = request.within,
+                       .collider = request.collider,
+                       .max_time = request.max_time,
+                       .max_throws = request.max_throws};
+    bool is_path_sound = true;
+    if (target.path) {
+        lifted.target.path = [&](double time) {
+            const Vec3 place = lift(target.path(time));
+            is_path_sound = is_path_sound && is_finite(place);
+            return place;
+        };
+    }
+    if (request.may_throw)
+        lifted.may_throw = [&](const Vec3& direction) { return request.may_throw(vec_cast<V>(direction)); };
+    if (const Status status = check_bank(*core, lifted); status != Status::ok) return {{status}};
+
+    std::size_t count = 0;
+    const auto write = [&](const Event& bounce) {
+        if (count < bounces.size()) bounces[count++] = lower<V>(bounce);
+    };
+    const BankShot shot = BankSearch(*core, lifted, write).run();
+    if (!is_path_sound) return {{Status::bad_position}};
+    return {convert_shot<V>(shot), shot.bounces};
+}
+
+template BankShot aim_bank(const World&, const BankRequest&, std::span<Event>);
+template BankShot2 aim_bank(const World2&, const BankRequest2&, std::span<Event2>);
+
+}  // namespace deadeye

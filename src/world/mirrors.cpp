@@ -1,0 +1,103 @@
+#include "world/mirrors.hpp"
+
+#include "aim/flight_sweep.hpp"
+#include "world/reaction.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+/// A throw as it leaves its last mirror.
+struct Reflected {
+    Body body;
+    double time = 0;
+};
+
+std::optional<Reflected> reflected(Body body, const Vec3& gravity, std::span<const Mirror> mirrors) {
+    double time = 0;
+    for (const Mirror& mirror : mirrors) {
+        // The root at which it goes down through the plane.
+        const double height = dot(body.position - mirror.point, mirror.normal);
+        const double rate = dot(body.velocity, mirror.normal);
+        const double pull = dot(gravity, mirror.normal);
+        const double squared_closing = square(rate) - 2 * pull * height;
+        if (!(squared_closing > 0) || (rate >= 0 && pull >= 0)) return {};
+        const double closing = sqrt(squared_closing);
+        const double seconds = rate < 0 ? 2 * height / (closing - rate) : (rate + closing) / -pull;
+        if (!(seconds > 0)) return {};
+
+        const Motion arrived = after(Motion{body.position, body.velocity, gravity}, seconds);
+        const Rebound rebound = rebound_of(arrived.velocity, mirror.normal, mirror.reaction, 0);
+        body = {arrived.position, mirror.normal * rebound.leaving + rebound.slowed(rebound.leaving)};
+        time += seconds;
+    }
+    return Reflected{body, time};
+}
+
+}  // namespace
+
+LeastSquares::Row Releases::nudge(const Release& release, std::size_t unknown) const {
+    constexpr double size = 0x1p-14;
+    LeastSquares::Row step{};
+    step[unknown] = unknown == speed && release.speed * (1 + size) > most_speed ? -size : size;
+    return step;
+}
+
+Release Releases::changed(const Release& release, const LeastSquares::Row& step) const {
+    const Vec3 level = unit_or(cross(release.direction, {0, 0, 1}), {1});
+    const Vec3 up = is_flat ? Vec3{} : cross(level, release.direction);
+    const Vec3 direction = release.direction + level * step[across] + up * step[upwards];
+    return {direction / norm(direction), std::clamp(release.speed * (1 + step[speed]), least_speed, most_speed)};
+}
+
+// Newton's method, with the length of the last hop as one more unknown.
+std::optional<Release> aim_by_mirrors(const BankRequest& request, const Releases& releases, const Vec3& gravity,
+                                      std::span<const Mirror> mirrors, const Release& start, double most_time) {
+    constexpr int most_steps = 12;
+    constexpr double longest_step = 0.4;
+    constexpr std::size_t hop_unknown = Releases::count;
+    const auto leave = [&](const Release& release) {
+        const Vec3 velocity = release.direction * release.speed + request.shooter.velocity * request.inherit;
+        return reflected({request.shooter.position, velocity}, gravity, mirrors);
+    };
+    const auto offset_after = [&](const Reflected& left, double hop) {
+        return after(Motion{left.body.position, left.body.velocity, gravity}, hop).position -
+               position_of(request.target, left.time + hop);
+    };
+    Release release = start;
+    std::optional<Reflected> left = leave(release);
+    if (!left) return {};
+    const double distance = norm(offset_after(*left, 0));
+    const double size = distance + norm(left->body.position - request.shooter.position);
+    double hop = distance / (norm(left->body.velocity) + sqrt(norm(gravity) * distance / 8));
+    Vec3 offset = offset_after(*left, hop);
+    for (int i = 0; i < most_steps && norm(offset) > size / 1024; ++i) {
+        std::array<Vec3, hop_unknown + 1> slopes{};
+        for (std::size_t unknown = 0; unknown < Releases::count; ++unknown) {
+            if (!releases.is_free(unknown)) continue;
+            const LeastSquares::Row step = releases.nudge(release, unknown);
+            if (const std::optional<Reflected> nudged = leave(releases.changed(release, step)))
+                slopes[unknown] = (offset_after(*nudged, hop) - offset) / step[unknown];
+        }
+        slopes[hop_unknown] = (offset_after(*left, hop * (1 + 0x1p-10)) - offset) * 0x1p10;
+        LeastSquares::Row step = step_to_cancel(offset, slopes, dot(offset, offset) / 4, longest_step);
+        bool is_better = false;
+        for (int tries = 0; tries < 2 && !is_better; ++tries) {
+            const Release next = releases.changed(release, step);
+            const std::optional<Reflected> next_left = leave(next);
+            const double next_hop = hop * (1 + step[hop_unknown]);
+            is_better = next_left && norm(offset_after(*next_left, next_hop)) < 0.98 * norm(offset);
+            if (is_better) {
+                release = next;
+                left = next_left;
+                hop = next_hop;
+                offset = offset_after(*left, hop);
+            }
+            for (double& change : step) change /= 3;
+        }
+        if (!is_better) break;
+    }
+    const bool is_met = norm(offset) <= request.within + size / 256 && left->time + hop <= most_time;
+    return is_met ? std::optional(release) : std::nullopt;
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,194 @@
+#include "world/thrower.hpp"
+
+#include "aim/flight_sweep.hpp"
+#include "scene/casts.hpp"
+#include "world/walker.hpp"
+
+namespace deadeye::detail {
+
+/// One throw under way. It joins the places that it is seen at with straight lines, and keeps the nearest approach.
+class Thrower::Course {
+public:
+    Course(Thrower& thrower, const Release& release, const PreparedType& type, const EventSink* bounce_sink = nullptr)
+        : request_(thrower.request_),
+          scene_(thrower.world_.scene),
+          radius_(type.type.radius),
+          start_(thrower.world_.now()),
+          bounce_sink_(bounce_sink),
+          nearest_{release},
+          last_offset_(request_.shooter.position - position_of(request_.target, 0)),
+          walker_(thrower.world_,
+                  thrower.world_.launch({.position = request_.shooter.position,
+                                         .velocity = thrower.velocity_of(release),
+                                         .label = request_.label}),
+                  start_, listener_, {.type = &type}) {
+        is_over_ = thrower.throws_left() == 0;
+        if (is_over_) return;
+        ++thrower.throws_;
+        is_over_ = request_.may_throw && !request_.may_throw(release.direction);
+    }
+
+    /// Flies on to a time, unless it is over by then.
+    void fly_to(double time) {
+        if (is_over_) return;
+        walker_.walk(start_ + time);
+        if (!is_over_) pass(time, body().position);
+    }
+
+    [[nodiscard]] bool is_over() const { return is_over_; }
+    [[nodiscard]] const Body& body() const { return walker_.state().body; }
+    [[nodiscard]] const Throw& nearest() const { return nearest_; }
+    /// As it is now.
+    [[nodiscard]] Throw latest() const { return at(last_time_, last_offset_); }
+
+private:
+    struct Listener {
+        Course& course;
+        void operator()(const Event& event) const { course.take(event); }
+    };
+
+    [[nodiscard]] Throw at(double time, const Vec3& offset) const {
+        return {nearest_.release, time, offset, norm(offset), bounces_};
+    }
+
+    void pass(double time, const Vec3& position) {
+        const Vec3 offset = position - position_of(request_.target, time);
+        const Vec3 move = offset - last_offset_;
+        const double share = std::clamp(-dot(last_offset_, move) / larger(dot(move, move), DBL_MIN), 0.0, 1.0);
+        const Vec3 nearest = last_offset_ + move * share;
+        if (request_.arrival == Arrival::passes && dot(nearest, nearest) < square(nearest_.miss))
+            nearest_ = at(last_time_ + (time - last_time_) * share, nearest);
+        last_offset_ = offset;
+        last_time_ = time;
+    }
+
+    void take(const Event& event) {
+        if (is_over_) return;
+        const bool is_on_surface = event.kind != EventKind::expire && event.kind != EventKind::proximity;
+        pass(event.time - start_, event.point + event.normal * (is_on_surface ? radius_ : 0));
+        if (event.kind == EventKind::bounce) {
+            is_over_ = bounces_ == request_.max_bounces;
+            if (is_over_) return;
+            ++bounces_;
+            if (bounce_sink_) (*bounce_sink_)(event);
+            return;
+        }
+        const bool has_stopped = event.is_final || event.kind == EventKind::rest || event.kind == EventKind::stick;
+        const SceneObject* const met = scene_.find(event.collider);
+        const bool has_hit = request_.collider
+                                 ? event.collider == request_.collider
+                                 : met && is_around(scene_, *met, position_of(request_.target, last_time_), last_time_);
+        if (has_hit && (has_stopped || request_.arrival == Arrival::passes)) {
+            // Its offset is the one that it was heading for, so that the search can still make for the middle.
+            nearest_ = at(last_time_, without_part_along(last_offset_, unit_or(event.velocity, {})));
+            nearest_.has_hit = true;
+            is_over_ = true;
+        } else if (has_stopped) {
+            if (request_.arrival == Arrival::ends) nearest_ = latest();
+            is_over_ = true;
+        }
+    }
+
+    const BankRequest& request_;
+    const SceneCore& scene_;
+    double radius_, start_;
+    const EventSink* bounce_sink_;
+    Throw nearest_;
+    Vec3 last_offset_;
+    double last_time_ = 0;
+    std::uint32_t bounces_ = 0;
+    bool is_over_ = false;
+    Listener listener_{*this};
+    Walker walker_;
+};
+
+Thrower::Thrower(const WorldCore& world, const BankRequest& request)
+    : world_(world),
+      request_(request),
+      rough_type_(type()),
+      duration_(smaller(smaller(request.max_time, type().type.lifetime), longest_tick)),
+      within_(larger(request.within, type().type.tolerance)) {
+    // A rough chord strays by this share of the distance. Much more, and rough throws meet other walls than true ones.
+    constexpr double rough_share = 1. / 256;
+
+    // A target's motion and a drag are followed in at least this many steps.
+    constexpr double fewest_steps = 8, most_steps = 256;
+    const double distance = norm(position_of(request.target, 0) - request.shooter.position);
+    double& tolerance = rough_type_.type.tolerance;
+    tolerance = larger(tolerance, rough_share * distance);
+    const double pull = type().gravity + type().turning * request.speed;
+    rough_step_ =
+        std::clamp(sqrt(7.9 * tolerance / larger(pull, DBL_MIN)), duration_ / most_steps, duration_ / fewest_steps);
+    rough_step_ = larger(rough_step_, DBL_MIN);
+}
+
+/// No wall that stands still gives a projectile more speed than it came with.
+double Thrower::farthest_in(double seconds, double speed) const {
+    const Dynamics& dynamics = type().dynamics;
+    const double pushed = (type().gravity + dynamics.thrust) * (seconds / 2 + dynamics.tick) + 2 * norm(dynamics.wind);
+    return (speed + pushed) * seconds * larger(type().top_factor, 1.0);
+}
+
+bool Thrower::is_out_of_range() const {
+    const Target& target = request_.target;
+    if (target.path) return false;
+    const double speed = request_.speed + norm(request_.shooter.velocity * request_.inherit);
+    const double target_travel = (norm(target.velocity) + norm(target.acceleration) * duration_ / 2) * duration_;
+    return norm(target.position - request_.shooter.position) >
+           farthest_in(duration_, speed) + target_travel + within_ + type().reach;
+}
+
+bool Thrower::is_walled_off(const Throw& thrown) const {
+    const Vec3 target = position_of(request_.target, thrown.time);
+    return is_in_range(target) &&
+           is_hidden(world_.scene, target + thrown.offset, target, world_.now() + thrown.time, type().type.mask);
+}
+
+Throw Thrower::roughly(const Release& release, const EventSink* sink) {
+    Course course(*this, release, rough_type_, sink);
+    for (double time = 0; time < duration_ && !course.is_over();) {
+        time = smaller(time + rough_step_, duration_);
+        course.fly_to(time);
+    }
+    // A lifetime that ends just now has not been noticed yet.
+    const bool expires = !course.is_over() && request_.arrival == Arrival::ends && duration_ == type().type.lifetime;
+    return expires ? course.latest() : course.nearest();
+}
+
+Throw Thrower::truly(const Release& release, double time) {
+    Course course(*this, release, type());
+    if (request_.arrival == Arrival::ends) {
+        course.fly_to(duration_);
+        return !course.is_over() && duration_ == type().type.lifetime ? course.latest() : course.nearest();
+    }
+    course.fly_to(time);
+    if (course.is_over())
+        return course.nearest().has_hit || course.nearest().miss == infinity ? course.nearest() : course.latest();
+    // The nearest approach is a little way on or back along its heading.
+    constexpr double moment = 0x1p-11;
+    Throw thrown = course.latest();
+    const Vec3 closing = course.body().velocity -
+                         (position_of(request_.target, time + moment) - position_of(request_.target, time)) / moment;
+    const double later = -dot(thrown.offset, closing) / larger(dot(closing, closing), DBL_MIN);
+    thrown.time = std::clamp(time + std::clamp(later, -rough_step_, rough_step_), 0.0, duration_);
+    thrown.offset += closing * (thrown.time - time);
+    thrown.miss = norm(thrown.offset);
+    return thrown;
+}
+
+std::optional<Throw> Thrower::confirmed(const Throw& thrown, EventSink sink) {
+    // A throw that clips an edge may go another way if its chords are cut elsewhere.
+    constexpr double usual_tick = 1. / 60;
+    Course course(*this, thrown.release, type(), &sink);
+    const bool runs_out = request_.arrival == Arrival::ends || thrown.has_hit;
+    const double end = runs_out ? duration_ : thrown.time;
+    for (double ticks = 1, time = 0; time < end && !course.is_over(); ++ticks) {
+        time = smaller(ticks * usual_tick, end);
+        course.fly_to(time);
+    }
+    const bool may_end_in_flight = request_.arrival == Arrival::passes || duration_ == type().type.lifetime;
+    const Throw flown = !course.is_over() && may_end_in_flight ? course.latest() : course.nearest();
+    return arrives(flown) ? std::optional(flown) : std::nullopt;
+}
+
+}  // namespace deadeye::detail
