@@ -3,16 +3,25 @@ OUT := build/wasm
 CXX_WASM := $(shell command -v ccache) clang++-19 --target=wasm32-wasi
 # Every engine that has SIMD has these two features as well, and they shorten the code.
 FEATURES := -msimd128 -mbulk-memory -mnontrapping-fptoint
+WASM_OPT := wasm-opt --enable-simd --enable-sign-ext --enable-mutable-globals --enable-bulk-memory --enable-nontrapping-float-to-int
+# Each of these saves about 1% of the library's module.
+SHRINK := -Wl,-mllvm,-disable-lsr,-mllvm,-enable-merge-functions,-mllvm,-inline-threshold=-15
 FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DNDEBUG -DDEADEYE_SMALL_CODE -MMD -Iinclude
 LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--export=calloc,--export=free,--stack-first,-z,stack-size=262144
 
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort) bindings/js/callbacks.cpp)
 LAB := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard lab/*.cpp) playground/lab.cpp)
 
-bindings/js/dist/deadeye.wasm: $(CORE)
+# The stack comes first in memory and grows down, so the lowest addresses are unused.
+$(OUT)/deadeye.wasm: $(CORE)
+	@$(CXX_WASM) $(LINK) $(SHRINK) -Wl,--export-dynamic $^ -o $(OUT)/linked.wasm
+	@$(WASM_OPT) --low-memory-unused -Os --converge $(OUT)/linked.wasm -o $@
+
+# After the pooling, any fuller optimisation would put the constants back.
+bindings/js/dist/deadeye.wasm: $(OUT)/deadeye.wasm scripts/pool_constants.py
 	@mkdir -p $(@D)
-	@$(CXX_WASM) $(LINK) -Wl,--export-dynamic $^ -o $(OUT)/deadeye.wasm
-	@wasm-opt -Os --converge --enable-simd --enable-sign-ext --enable-mutable-globals --enable-bulk-memory --enable-nontrapping-float-to-int $(OUT)/deadeye.wasm -o $@
+	@wasm-dis $< | scripts/pool_constants.py >$(OUT)/pooled.wat
+	@$(WASM_OPT) --shrink-level 2 --generate-stack-ir --optimize-stack-ir $(OUT)/pooled.wat -o $@
 
 playground/src/lab.wasm: $(LAB) $(OUT)/core.a
 	@$(CXX_WASM) $(LINK) $^ -o $@

@@ -48,6 +48,7 @@ bool Gunner::aim_all(FunctionRef<bool(const Shot&)> sink) {
 }
 
 void Gunner::search_each_time(const TimeSpan& span, const TimeListener& listener) {
+    if (!problem_.is_instant() && problem_.max_time == 0) return;
     if (!problem_.is_instant() && problem_.goal.kind != GoalKind::flight_time) {
         // A rocket is followed from its launch.
         is_settled_ = search_times(launcher_, problem_.dynamics.thrust > 0 ? span_ : span, listener) && is_settled_;

@@ -2,6 +2,7 @@
 // this goal an attempt's gap is how far it is outside those limits, so one search over the flight times finds both.
 
 #include "aim/gunner.hpp"
+#include "math/sort.hpp"
 
 namespace deadeye::detail {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "aim/launcher.hpp"
+#include "math/sort.hpp"
 
 namespace deadeye::detail {
 

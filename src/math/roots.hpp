@@ -22,14 +22,6 @@ struct Few {
     [[nodiscard]] const T* end() const { return items.data() + count; }
 };
 
-/// For short lists. It is stable, so unlike std::sort it orders ties the same way everywhere, and it is tiny.
-template <class T, std::size_t extent, class Less>
-void insertion_sort(std::span<T, extent> items, Less less) {
-    for (std::size_t i = 1; i < items.size(); ++i) {
-        for (std::size_t j = i; j > 0 && less(items[j], items[j - 1]); --j) std::swap(items[j], items[j - 1]);
-    }
-}
-
 struct CurvePoint {
     double x, y;
 };

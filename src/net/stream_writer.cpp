@@ -4,6 +4,8 @@
 
 #include "net/stream_writer.hpp"
 
+#include "math/sort.hpp"
+
 namespace deadeye::detail {
 namespace {
 
@@ -79,9 +81,7 @@ Written<std::uint8_t> StreamWriter::write(EntityId id, std::span<std::uint8_t> b
     std::optional<Draft> draft;
     if (!client.is_over_budget) draft = draft_of(stream, candidates, bytes.size());
     if (!draft || draft->records < candidates.size()) {
-        std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
-            return a.urgency != b.urgency ? a.urgency > b.urgency : a.slot < b.slot;
-        });
+        sort_by(candidates, [](const Candidate& c) { return std::pair(-c.urgency, c.slot); });
         draft = draft_of(stream, candidates, bytes.size());
         // If the most urgent were passed over for smaller ones, it would starve.
         if (!candidates.empty() && !candidates[0].is_sent) {

@@ -5,6 +5,7 @@
 #include "scene/dynamic_tree.hpp"
 
 #include "math/roots.hpp"
+#include "math/sort.hpp"
 
 namespace deadeye::detail {
 namespace {

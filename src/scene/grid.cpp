@@ -1,5 +1,6 @@
 #include "scene/grid.hpp"
 
+#include "math/sort.hpp"
 #include "scene/limits.hpp"
 
 namespace deadeye::detail {

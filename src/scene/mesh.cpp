@@ -3,6 +3,7 @@
 #include "math/arena.hpp"
 #include "math/hasher.hpp"
 #include "math/roots.hpp"
+#include "math/sort.hpp"
 #include "scene/limits.hpp"
 #include "scene/mesh_core.hpp"
 #include "scene/tree_build.hpp"

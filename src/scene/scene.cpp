@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "math/sort.hpp"
 #include "scene/casts.hpp"
 #include "scene/splash.hpp"
 
@@ -309,7 +310,7 @@ Written<BasicContact<V>> BasicScene<V>::cast_all(std::span<const BasicCast<V>> c
             ++count;
         });
         if (count > contacts.size()) continue;
-        std::ranges::sort(contacts.subspan(first, count - first), {}, [](const BasicContact<V>& c) {
+        sort_by(contacts.subspan(first, count - first), [](const BasicContact<V>& c) {
             return std::tuple(c.entry, !c.wall, c.collider.index, c.collider.generation, c.part);
         });
     }
@@ -339,10 +340,8 @@ Written<BasicVictim<V>> BasicScene<V>::splash(const BasicSplash<V>& splash, std:
     };
     DEADEYE_TRY(find_victims(*core, lifted, take));
     const Written<BasicVictim<V>> found = written(victims, count);
-    std::sort(found.begin(), found.end(), [](const BasicVictim<V>& a, const BasicVictim<V>& b) {
-        return std::tie(a.distance, a.collider.index, a.collider.generation) <
-               std::tie(b.distance, b.collider.index, b.collider.generation);
-    });
+    sort_by(found.items,
+            [](const BasicVictim<V>& v) { return std::tuple(v.distance, v.collider.index, v.collider.generation); });
     return found;
 }
 

@@ -1,5 +1,7 @@
 #include "track/playout.hpp"
 
+#include "math/sort.hpp"
+
 namespace deadeye::detail {
 namespace {
 

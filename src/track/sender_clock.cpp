@@ -1,5 +1,7 @@
 #include "track/sender_clock.hpp"
 
+#include "math/sort.hpp"
+
 namespace deadeye::detail {
 namespace {
 

@@ -11,6 +11,7 @@
 #include "aim/flight_sweep.hpp"
 #include "aim/lifted.hpp"
 #include "math/hasher.hpp"
+#include "math/sort.hpp"
 #include "world/thrower.hpp"
 
 namespace deadeye {

@@ -5,6 +5,7 @@
 #include "world/screening.hpp"
 
 #include "math/simd/dispatch.hpp"
+#include "math/sort.hpp"
 #include "world/look_ahead.hpp"
 #include "world/probe_kernel.hpp"
 #include "world/stray.hpp"

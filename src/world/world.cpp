@@ -3,6 +3,7 @@
 #include <atomic>
 #include <tuple>
 
+#include "math/sort.hpp"
 #include "scene/limits.hpp"
 #include "scene/splash.hpp"
 #include "world/hitscan.hpp"
@@ -96,8 +97,8 @@ public:
     [[nodiscard]] Written<BasicEvent<V>> sorted() const {
         const Written<BasicEvent<V>> events = written(events_, count_);
         if (events.size() < 2) return events;
-        std::ranges::sort(events.items, {},
-                          [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
+        sort_by(events.items,
+                [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
         return events;
     }
 
@@ -330,8 +331,7 @@ Written<BasicNeighbor<V>> BasicWorld<V>::neighbors(const V& point, double radius
     DEADEYE_TRY(
         find_victims(core->scene, {.centre = lift(point), .radius = radius, .mask = mask, .cover_mask = 0}, take));
     const Written<BasicNeighbor<V>> nearby = written(found, count);
-    std::ranges::sort(nearby.items, {},
-                      [](const BasicNeighbor<V>& n) { return std::pair(n.distance, n.collider.index); });
+    sort_by(nearby.items, [](const BasicNeighbor<V>& n) { return std::pair(n.distance, n.collider.index); });
     return nearby;
 }
 

@@ -151,7 +151,15 @@ TEST(Turning, AGoalThatNeedsTooMuchSpeedSaysHowNearItsShotComes) {
 TEST(Rocket, NeedsNoTimeForATargetAtTheMuzzleAndGetsNowhereWithoutAny) {
     const Flight flight{.max_speed = 50, .thrust = 20};
     EXPECT_OK(aim({.speed = 10, .flight = flight}).status);
-    EXPECT_EQ(aim({.target = {{9, 0, 0}}, .speed = 10, .flight = flight, .max_time = 0}).status, Status::unreachable);
+    const Turret slow{.direction = {0, 1, 0}, .turn_rate = 1};
+    for (const Flight& any : {flight, Flight{.drag = 0.01}, Flight{.gravity = {0, 0, -9}}}) {
+        for (const GoalKind goal : {GoalKind::fixed_speed, GoalKind::least_speed}) {
+            AimRequest request{.target = {{9, 0, 0}}, .speed = 10, .flight = any, .max_time = 0, .goal = {goal}};
+            EXPECT_EQ(aim(request).status, Status::unreachable);
+            request.turret = &slow;
+            EXPECT_EQ(aim(request).status, Status::unreachable);
+        }
+    }
 }
 
 TEST(Rocket, ArrivesWhenTheFormulaSays) {

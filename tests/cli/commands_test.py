@@ -108,7 +108,7 @@ class Commands(unittest.TestCase):
         kept.write_text("old")
         for arguments, text, status, message in [
             ("aim -", "target_x,target_y,speed,drag\n1,1,1,0\n1,1,1,-1\n", 1, "line 3, column drag"),
-            ("aim -", "target_x,target_y,speed,engine\n1,1,1,unreal\n", 1, "'unreal' is not a preset"),
+            ("aim -", "target_x,target_y,speed,engine\n1,1,1,frostbite\n", 1, "'frostbite' is not a preset"),
             ("aim -", "target_x,target_y,speed,tick_rate\n1,1,1,0\n", 1, "column tick_rate"),
             ("aim missing.csv", "", 1, "cannot open missing.csv"),
             ("run -", "tick_rate = 60\nduration = 1\n[[gun]]\nsped = 1\n", 1, "line 4, 'sped': unknown key; did you mean 'speed'"),

@@ -1,6 +1,7 @@
 #include "track/learn/learner.hpp"
 
 #include "math/random.hpp"
+#include "math/sort.hpp"
 
 namespace deadeye::detail {
 namespace {

@@ -1,5 +1,7 @@
 #include "track/learn/recall.hpp"
 
+#include "math/sort.hpp"
+
 #include <numeric>
 
 namespace deadeye::detail {
