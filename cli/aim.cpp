@@ -79,7 +79,7 @@ public:
             "max_speed, thrust.\n"
             "Free speed: one of flight_time, apex_height, launch_angle, horizontal_speed, least_speed (1 or 0).\n"
             "Turrets: delay, barrel_length, barrel_right, barrel_up, min_pitch, max_pitch, turret_dir_x, turn_rate,\n"
-            "turn_tolerance, forward_x, min_yaw, max_yaw, yaw_rate, pitch_rate. Angles are degrees.\n"
+            "turn_tolerance, forward_x, turret_up_x, min_yaw, max_yaw, yaw_rate, pitch_rate. Angles are degrees.\n"
             "With --level: radius, bounces (the most allowed), restitution, friction.\n\n"
             "Example:\n  printf 'target_x,target_y,target_vy,speed\\n100,0,20,50\\n' | deadeye aim -"};
     }

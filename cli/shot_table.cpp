@@ -45,6 +45,10 @@ ShotTable::ShotTable(lab::Source source) : table_(std::move(source)) {
                         has);
 }
 
+bool ShotTable::turns() const {
+    return std::min({turret_.turn_rate, turret_.yaw_rate.value_or(none), turret_.pitch_rate.value_or(none)}) < none;
+}
+
 void ShotTable::read_extras(AimRequest& request) {
     request.goal = {};
     for (std::size_t i = 0; i < goals_.size(); ++i) {
@@ -63,6 +67,7 @@ void ShotTable::read_extras(AimRequest& request) {
                .barrel_length = table_.number(barrel_length_, 0),
                .barrel_right = table_.number(barrel_right_, 0),
                .barrel_up = table_.number(barrel_up_, 0),
+               .up = table_.vector(up_),
                .min_pitch = table_.number(min_pitch_, -90) * degree,
                .max_pitch = table_.number(max_pitch_, 90) * degree,
                .direction = table_.vector(barrel_direction_),
@@ -73,6 +78,10 @@ void ShotTable::read_extras(AimRequest& request) {
                .max_yaw = table_.unbounded(max_yaw_, none) * degree,
                .yaw_rate = rate_in(yaw_rate_),
                .pitch_rate = rate_in(pitch_rate_)};
+    if (std::isinf(turret_.min_yaw) != std::isinf(turret_.max_yaw))
+        table_.fail(std::isinf(turret_.min_yaw) ? min_yaw_ : max_yaw_, "give both min_yaw and max_yaw, or neither");
+    if (turns() && turret_.direction == Vec3{})
+        table_.fail(barrel_direction_[0], "a turret with a rate of turn needs the direction that it points in now");
     request.turret = &turret_;
 }
 
@@ -120,10 +129,8 @@ Bouncing ShotTable::bouncing(const AimRequest& request) {
                        .radius = table_.number(radius_, 0)};
     const bool has_barrel =
         turret_.delay != 0 || turret_.barrel_length != 0 || turret_.barrel_right != 0 || turret_.barrel_up != 0;
-    const bool turns =
-        std::min({turret_.turn_rate, turret_.yaw_rate.value_or(none), turret_.pitch_rate.value_or(none)}) < none;
     if (row.most_bounces > 0 &&
-        (request.goal.kind != GoalKind::fixed_speed || request.speed == instant || has_barrel || turns))
+        (request.goal.kind != GoalKind::fixed_speed || request.speed == instant || has_barrel || turns()))
         table_.fail(
             bounces_,
             "a shot that bounces needs a finite speed, and takes no free-speed column, delay, barrel or rate of turn");

@@ -37,6 +37,7 @@ public:
 private:
     using Column = lab::Table::Column;
     using Column3 = lab::Table::Column3;
+    [[nodiscard]] bool turns() const;
     void read_extras(AimRequest& request);
 
     lab::Table table_;
@@ -59,7 +60,7 @@ private:
            barrel_right_ = table_.optional("barrel_right"), barrel_up_ = table_.optional("barrel_up");
     Column min_pitch_ = table_.optional("min_pitch"), max_pitch_ = table_.optional("max_pitch"),
            turn_rate_ = table_.optional("turn_rate"), turn_tolerance_ = table_.optional("turn_tolerance");
-    Column3 forward_ = table_.optional_vector("forward_");
+    Column3 forward_ = table_.optional_vector("forward_"), up_ = table_.optional_vector("turret_up_");
     Column min_yaw_ = table_.optional("min_yaw"), max_yaw_ = table_.optional("max_yaw"),
            yaw_rate_ = table_.optional("yaw_rate"), pitch_rate_ = table_.optional("pitch_rate"),
            thrust_ = table_.optional("thrust");

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <deque>
+#include <utility>
 
 #include "cli/command.hpp"
 #include "cli/support/level.hpp"
@@ -26,9 +27,15 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
                epoch = table.optional("epoch");
     const auto position = table.required_vector(""), velocity = table.optional_vector("v");
     const auto yaw = table.optional("yaw"), pitch = table.optional("pitch");
-    const auto angle_in = [&](lab::Table::Column column) {
-        const bool is_read = views == lab::Views::read && !table.text(column).empty();
-        return is_read ? std::optional(lab::view_angle(table.number(column))) : std::nullopt;
+    // The angles are only hints, so a file is not refused for them.
+    bool has_warned = false;
+    const auto angle_in = [&](lab::Table::Column column) -> std::optional<double> {
+        if (views == lab::Views::ignore || table.text(column).empty()) return {};
+        if (const std::optional<double> degrees = table.number_if_any(column)) return lab::view_angle(*degrees);
+        if (!std::exchange(has_warned, true))
+            warn(fmt::format("{}, line {}: a yaw or pitch is not a number of degrees; such cells count as empty",
+                             table.name(), table.line()));
+        return {};
     };
     std::deque<Packet> packets;
     while (table.next()) {
@@ -74,7 +81,7 @@ public:
                        "OBJ or glTF; the learner knows its walls, and keeps out of them");
         arguments.text("--load-model", load_path_, "FILE", "Start from what --save-model wrote");
         arguments.text("--save-model", save_path_, "FILE", "Write what has been learned");
-        arguments.number("--lessons", lessons_, 0, 1e5, "The most snapshots a second that are learned from");
+        arguments.number("--lessons", lessons_, 0, 1e5, "The most snapshots a second that are analysed (default 4000)");
     }
 
     void run(Output& output, Simd /*simd*/) override {
@@ -156,8 +163,9 @@ private:
     }
 
     void check_learning_options() const {
-        expect_usage(model_ == "learned" || (level_path_.empty() && load_path_.empty() && save_path_.empty()),
-                     "--level, --load-model and --save-model are for --model learned");
+        expect_usage(
+            model_ == "learned" || (level_path_.empty() && load_path_.empty() && save_path_.empty() && !lessons_),
+            "--level, --load-model, --save-model and --lessons are for --model learned");
         expect_usage(save_path_ != "-", "--save-model needs a file, since the rows go to standard output");
         expect_usage(std::ranges::count(std::array{file_, level_path_, load_path_}, "-") <= 1,
                      "only one of PACKETS, --level and --load-model can be standard input");
@@ -171,7 +179,7 @@ private:
                                .blend = named<Blend>(blends_, blend_),
                                .estimate_clock = estimate_clock_,
                                .up = up,
-                               .lessons_per_second = lessons_.value_or(0)};
+                               .lessons_per_second = lessons_.value_or(lab::offline_lessons_per_second)};
         const auto has_angle = [](const Packet& packet) { return packet.view[0] || packet.view[1]; };
         if (std::ranges::any_of(packets, has_angle)) lab::declare_view(options);
         if (std::ranges::none_of(packets, [](const Packet& packet) { return packet.view[0].has_value(); }))
@@ -188,7 +196,8 @@ private:
         const double reach = length(mesh.high() - mesh.low());
         if (std::ranges::none_of(packets, [&](const Packet& p) { return length(p.position - centre) < reach; }))
             warn(level_path_ + " is far from every packet; check that it has their axes and units");
-        if (model() != Model::learned) return;
+        if (model() != Model::learned)
+            return warn("--level does nothing for the delayed view; choose another --method");
         level_ = *Scene::create({.max_colliders = 1, .max_parts = 0, .history = 0});
         expect_ok(level_.add_mesh(mesh).status, level_path_);
         expect_ok(tracker.set_level(&level_), level_path_);
@@ -222,8 +231,7 @@ private:
         blends_{"fade", "projective", "hermite", "snap"};
     std::string file_, method_ = "delayed", model_ = "learned", blend_ = "fade", up_ = "z";
     std::string level_path_, load_path_, save_path_;
-    std::optional<double> lessons_ = 1600;  ///< Enough for 64 entities, however often they are sent.
-    std::optional<double> rate_ = 60, ahead_ = 0, radius_;
+    std::optional<double> rate_ = 60, ahead_ = 0, radius_, lessons_;
     bool estimate_clock_ = false;
     std::vector<Cached> cache_;
     Scene level_;

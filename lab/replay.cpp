@@ -13,8 +13,6 @@ namespace {
 constexpr double tick = 1. / 60, shot_interval = 0.2, longest_flight = 10;
 // A stream takes no snapshot that is over 30 s old.
 constexpr double oldest_published = 29;
-// Enough for 64 entities, however often they are sent.
-constexpr double lessons_per_second = 1600;
 enum Strategy : std::uint8_t { direct, lead, lead_quadratic, expected, likeliest, strategy_count };
 
 /// A life that is under way.
@@ -79,7 +77,7 @@ private:
             TrackerOptions options{.max_entities = entities,
                                    .model = model,
                                    .max_extrapolation = options_.threshold ? 1.25 : 0.25,
-                                   .lessons_per_second = lessons_per_second};
+                                   .lessons_per_second = offline_lessons_per_second};
             if (recording_.has_view) declare_view(options);
             Result<Tracker> tracker = Tracker::create(options);
             if (!tracker) return tracker.status;

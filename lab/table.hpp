@@ -60,6 +60,8 @@ public:
     double unbounded(Column column, std::optional<double> fallback = std::nullopt);
     /// A finite number.
     double number(Column column, std::optional<double> fallback = std::nullopt);
+    /// A finite number, or nothing if the cell holds anything else.
+    std::optional<double> number_if_any(Column column);
     /// A whole number from 0 to `most`.
     std::uint32_t whole(Column column, std::uint32_t fallback, std::uint32_t most);
     /// Optional parts default to 0.

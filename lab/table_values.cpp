@@ -78,6 +78,11 @@ double Table::number(Column column, std::optional<double> fallback) {
     return 0;
 }
 
+std::optional<double> Table::number_if_any(Column column) {
+    const std::optional<double> value = text(column).empty() ? std::nullopt : parse(column, text(column));
+    return value && std::isfinite(*value) ? std::optional(*value / columns_[column.index].divisor) : std::nullopt;
+}
+
 std::uint32_t Table::whole(Column column, std::uint32_t fallback, std::uint32_t most) {
     const double value = number(column, fallback);
     if (value >= 0 && value <= most && value == std::floor(value)) return static_cast<std::uint32_t>(value);

@@ -1,6 +1,7 @@
 #pragma once
 
-// Where entities look, as files give it: the columns `yaw` and `pitch`, which become a snapshot's two values.
+// What the commands give a learner. Where entities look is in the columns `yaw` and `pitch`, which become a snapshot's
+// two values.
 
 #include <array>
 #include <cmath>
@@ -10,6 +11,9 @@
 #include "deadeye/tracker.hpp"
 
 namespace deadeye::lab {
+
+/// For the commands' learners: enough for 64 entities that are sent at 60 Hz.
+inline constexpr double offline_lessons_per_second = 4000;
 
 /// What is not needed is not read, so that it cannot be a fault.
 enum class Views : std::uint8_t { ignore, read };

@@ -4,18 +4,22 @@ CXX_WASM := $(shell command -v ccache) clang++-19 --target=wasm32-wasi
 # Every engine that has SIMD has these two features as well, and they shorten the code.
 FEATURES := -msimd128 -mbulk-memory -mnontrapping-fptoint
 WASM_OPT := wasm-opt --enable-simd --enable-sign-ext --enable-mutable-globals --enable-bulk-memory --enable-nontrapping-float-to-int
-# Each of these saves about 1% of the library's module.
-SHRINK := -Wl,-mllvm,-disable-lsr,-mllvm,-enable-merge-functions,-mllvm,-inline-threshold=-15
 FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DNDEBUG -DDEADEYE_SMALL_CODE -MMD -Iinclude
 LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--export=calloc,--export=free,--stack-first,-z,stack-size=262144
 
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort) bindings/js/callbacks.cpp)
 LAB := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard lab/*.cpp) playground/lab.cpp)
 
+# The library is shortened as one program, with the code that repeats moved into functions.
+$(OUT)/library.bc: $(CORE)
+	@llvm-link-19 $^ -o $(OUT)/joined.bc
+	@opt-19 -internalize-public-api-list='deadeye_*' -passes='internalize,globaldce,default<Oz>,iroutliner,mergefunc' \
+		-inline-threshold=-15 $(OUT)/joined.bc -o $@
+
 # The stack comes first in memory and grows down, so the lowest addresses are unused.
-$(OUT)/deadeye.wasm: $(CORE)
-	@$(CXX_WASM) $(LINK) $(SHRINK) -Wl,--export-dynamic $^ -o $(OUT)/linked.wasm
-	@$(WASM_OPT) --low-memory-unused -Os --converge $(OUT)/linked.wasm -o $@
+$(OUT)/deadeye.wasm: $(OUT)/library.bc
+	@$(CXX_WASM) $(LINK) -flto -Wl,--export-dynamic,-mllvm,-disable-lsr,-mllvm,-inline-threshold=-15 $< -o $(OUT)/linked.wasm
+	@$(WASM_OPT) --low-memory-unused -Oz --converge --reorder-functions $(OUT)/linked.wasm -o $@
 
 # After the pooling, any fuller optimisation would put the constants back.
 bindings/js/dist/deadeye.wasm: $(OUT)/deadeye.wasm scripts/pool_constants.py

@@ -15,7 +15,8 @@ const char* fault_of(Status status) {
         case Status::malformed: return "this is not a model; give a file that track --save-model wrote";
         case Status::truncated: return "the model is cut short; copy or save it again";
         case Status::damaged: return "the model has changed since it was saved; copy or save it again";
-        case Status::wrong_version: return "the model is from a newer Deadeye; save it again with this one";
+        case Status::wrong_version:
+            return "the model is in a format that this version does not know; save it again with this one";
         case Status::does_not_fit: return "the model was learned in 2D or with another axis up; check --up";
         default: return describe(status);
     }

@@ -33,7 +33,7 @@ struct BasicBankRequest {
     /// position itself all the same.
     double within = 0;
     /// The target's own collider or rig. Hitting it counts as arriving. When it names nothing, that is so of any whose
-    /// shape is around the target's position, or whose root is there.
+    /// shape is around the target's position, or whose first bone is there.
     ColliderHandle collider{};
     /// Seconds. The type's lifetime limits it too, and so does 60.
     double max_time = std::numeric_limits<double>::infinity();

@@ -28,6 +28,10 @@ struct LineOfFire {
     std::optional<double> min_speed{};
     /// The projectile type's. A curved flight keeps twice this from what it passes, so that the world agrees.
     double tolerance = 1e-3;
+    /// Where the scene has the request's point of the `target`, if it shows that late: a tracker's delayed position,
+    /// when the request has its prediction. The `target` is then taken to be where the request says. In 2D, z must be
+    /// 0.
+    std::optional<Vec3> shown_at{};
 };
 
 /// An answer from `aim_clear`.
@@ -59,7 +63,7 @@ struct BasicSplashAim {
     /// nothing.
     double safe_distance = 0;
     /// What the target stands up along. When zero it is against the flight's gravity, and without gravity +z, which in
-    /// 2D is a view from above.
+    /// 2D is a view from above. A turret has an `up` of its own.
     V up{};
     LineOfFire line{};  ///< Its `parts` and `reach` count for a direct hit only.
 };

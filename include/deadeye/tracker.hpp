@@ -120,7 +120,8 @@ public:
     [[nodiscard]] BasicBody<V> start() const {
         return {vec_cast<V>(course_.start.position), vec_cast<V>(course_.start.velocity)};
     }
-    /// From 1.25 s after its start, it keeps its velocity, unless the model is `turning` or it meets a wall.
+    /// From 1.25 s after its start, it keeps its velocity, unless the model is `turning` or it meets a wall. Before its
+    /// start it is a straight line, which knows no walls.
     [[nodiscard]] V position(double at) const;
     /// The root mean square distance from the truth that such predictions have had. 0 without `learned`, or before
     /// any has been checked.
@@ -183,9 +184,10 @@ public:
     /// With another model it is `bad_option`.
     ///
     /// The tracker keeps the pointer, so the scene must stay where it is until it is taken away or the tracker is last
-    /// used. `receive`, `present`, `expected` and `likeliest` read it as it then is: change it between those calls.
+    /// used. `receive`, `present`, `expected` and `likeliest` read it: change it between those calls. The path that
+    /// `present` follows keeps to the walls as they were at the entity's last snapshot.
     Status set_level(const BasicScene<V>* scene, std::uint32_t mask = all_layers);
-    /// Writes what `Model::learned` knows, in under 6 MB that load on every platform. If they do not fit it is `full`,
+    /// Writes what `Model::learned` knows, in under 5 MB that load on every platform. If they do not fit it is `full`,
     /// with the size in `needed`. With another model it is `bad_option`.
     Written<std::uint8_t> save_model(std::span<std::uint8_t> bytes) const;
     /// Replaces what `Model::learned` knows, and keeps the entities. Any bytes are safe to try: what is not a whole,

@@ -57,7 +57,7 @@ private:
             const double entry = shape.solid.entry({outside, -outside, 0});
             if (within(entry, 0, 1)) place += outside * ((1 - entry) * share_to_the_edge);
         }
-        return {place - position_of(request_.target, 0), line_.parts.empty() ? std::nullopt : std::optional(part)};
+        return {place - sweep_.anchor(), line_.parts.empty() ? std::nullopt : std::optional(part)};
     }
 
     [[nodiscard]] bool may_another_spot_serve(const Shot& refused) const {
@@ -122,7 +122,9 @@ private:
         request.goal = goal;
         request.line_of_fire = std::cref(is_clear);
         request.max_trials -= trials_;
-        ClearShot shot{moved_back(aim_in_general({request, general_.flat, false}))};
+        // To search the waits again for every fallback would use up the trials on a target that is simply hidden.
+        const bool may_linger = general_.may_linger && trials_ == 0;
+        ClearShot shot{moved_back(aim_in_general({request, general_.flat, false, may_linger}))};
         trials_ += std::min(std::max(shot.trials, 1U), request.max_trials);
         if (!shot && shot.status != Status::blocked) return shot;
 
@@ -144,10 +146,12 @@ private:
 
 }  // namespace
 
-Status check(const SceneCore& scene, const LineOfFire& line) {
+Status check(const SceneCore& scene, const LineOfFire& line, bool is_flat) {
     DEADEYE_TRY(require(within(line.radius, 0, largest_size) && is_size(line.reach), Status::bad_radius));
     DEADEYE_TRY(require(within(line.tolerance, DBL_MIN, largest_size), Status::bad_tolerance));
     DEADEYE_TRY(require(is_size(line.min_speed.value_or(0)), Status::bad_speed));
+    const Vec3 shown = line.shown_at.value_or(Vec3{});
+    DEADEYE_TRY(require(is_in_range(shown) && (!is_flat || shown.z == 0), Status::bad_position));
     const SceneObject* const target = scene.find(line.target);
     DEADEYE_TRY(require(target || !line.target, Status::stale_handle));
     if (line.parts.empty()) return Status::ok;
@@ -170,7 +174,7 @@ BasicClearShot<V> aim_clear(const BasicScene<V>& scene, const std::type_identity
                             const LineOfFire& line) {
     if (!scene.core()) return {{Status::not_created}};
     const LiftedRequest lifted(request);
-    for (const Status status : {check(lifted.general().request), check(*scene.core(), line)}) {
+    for (const Status status : {check(lifted.general().request), check(*scene.core(), line, lifted.general().flat)}) {
         if (status != Status::ok) return {{status}};
     }
     return lower<V>(aim_clear_in(*scene.core(), lifted.general(), line, line.target));

@@ -5,7 +5,7 @@
 
 namespace deadeye::detail {
 
-Status check(const SceneCore& scene, const LineOfFire& line);
+Status check(const SceneCore& scene, const LineOfFire& line, bool is_flat);
 
 /// For a checked request and line of fire. What is `passed` does not block it.
 ClearShot aim_clear_in(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line,

@@ -13,8 +13,8 @@ bool is_around(const SceneCore& scene, const SceneObject& object, const Vec3& po
     if (object.collider.wall) return false;
     const Vec3 local = point - object.collider.position - object.collider.velocity * time;
     if (object.kind != ObjectKind::rig) return object.solid.nearest(local - object.offset).distance <= 0;
-    constexpr double root_share = 1. / 64;
-    if (norm(local) <= root_share * object.bound) return true;
+    constexpr double bone_share = 1. / 64;
+    if (norm(local) <= bone_share * object.bound) return true;
     const Moment now = scene.clock().moment(scene.clock().now(), 0);
     const Stance::Rows rows = Stance(scene, object, now).rows();
     for (std::uint32_t i = 0; i < object.parts.count; ++i) {
@@ -32,6 +32,8 @@ FlightSweep::FlightSweep(const SceneCore& scene, const AimRequest& request, cons
       dynamics_(request.flight),
       target_(scene.find(line.target)),
       passed_(passed ? tag_of(passed) : 0) {}
+
+Vec3 FlightSweep::anchor() const { return line_.shown_at.value_or(position_of(request_.target, 0)); }
 
 double FlightSweep::launch_time(const Shot& shot) const {
     return shot.fire_time + (request_.turret ? request_.turret->delay : 0);
@@ -54,7 +56,7 @@ Query FlightSweep::query_along(const Shot& shot, const Stretch& stretch, double 
 /// The target stands as it is now, and the stretch is moved against the request's prediction of it.
 Touch FlightSweep::on_target(const Shot& shot, const Stretch& stretch, double radius) const {
     if (!target_) return {};
-    const Vec3 now = position_of(request_.target, 0);
+    const Vec3 now = anchor();
     const Vec3 from = stretch.from - (position_of(request_.target, launch_time(shot) + stretch.start) - now);
     const Vec3 to = stretch.to - (position_of(request_.target, launch_time(shot) + stretch.stop) - now);
     const Query query{

@@ -12,7 +12,8 @@ inline Vec3 position_of(const Target& target, double time) {
                        : after(Motion{target.position, target.velocity, target.acceleration}, time).position;
 }
 
-/// Whether an object that is no wall is around a point, some seconds from now. A rig is if a part or its root is there.
+/// Whether an object that is no wall is around a point, some seconds from now. A rig is if a part or its first bone is
+/// there.
 bool is_around(const SceneCore& scene, const SceneObject& object, const Vec3& point, double time);
 
 /// Follows a request's shots through a scene.
@@ -27,6 +28,8 @@ public:
     /// What is `passed` does not block a shot.
     FlightSweep(const SceneCore& scene, const AimRequest& request, const LineOfFire& line, ColliderHandle passed);
 
+    /// The point of the scene, as it is now, that moves with the request's target.
+    [[nodiscard]] Vec3 anchor() const;
     /// With a part, any other part of the line's target blocks the shot.
     [[nodiscard]] End follow(const Shot& shot, std::optional<std::uint32_t> part) const;
 

@@ -86,7 +86,8 @@ private:
                 .path = given.path ? &given.path : nullptr,
                 .pivot = {origin, request_.shooter.velocity},
                 .start = delay,
-                .bad_path = bad_path_};
+                .bad_path = bad_path_,
+                .may_linger = general.may_linger};
     }
 
     /// Whether the quick solvers know this kind of request.
@@ -124,7 +125,7 @@ DEADEYE_NOINLINE auto along_route(const GeneralRequest& general, const Route& ro
     const RouteWalker<Vec3> walker(route);
     AimRequest request = general.request;
     request.target.path = std::cref(walker);
-    return use(GeneralRequest{request, general.flat, general.single_precision});
+    return use(GeneralRequest{request, general.flat, general.single_precision, general.may_linger});
 }
 
 }  // namespace

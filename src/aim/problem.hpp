@@ -38,6 +38,7 @@ struct Problem {
     double start;                        ///< The turret's delay.
     /// Set when the path gives a position that is not finite.
     bool& bad_path;
+    bool may_linger = true;  ///< As in GeneralRequest.
 
     [[nodiscard]] bool is_instant() const { return speed == infinity && goal.kind == GoalKind::fixed_speed; }
     /// Ticks do not bend a flight that nothing pulls on.
@@ -90,6 +91,8 @@ std::optional<Meeting> solve_linear_directly(const Problem& problem);
 struct GeneralRequest {
     const AimRequest& request;
     bool flat, single_precision;
+    /// Whether a turret that has turned may hold its fire for the target to come within reach, or out of cover.
+    bool may_linger = true;
 };
 Shot aim_in_general(const GeneralRequest& general);
 Result<std::size_t> aim_all_in_general(const GeneralRequest& general, FunctionRef<bool(const Shot&)> sink);

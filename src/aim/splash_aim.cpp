@@ -171,7 +171,8 @@ private:
         line.target = {};
         line.parts = {};
         line.reach = 0;
-        const ClearShot shot = aim_clear_in(scene_, {request, general_.flat, false}, line, splash_.line.target);
+        const ClearShot shot = aim_clear_in(scene_, {.request = request, .flat = general_.flat, .may_linger = false},
+                                            line, splash_.line.target);
         trials_ += shot.trials;
         if (shot && !is_too_near(shot.point, arrival_of(shot))) consider({shot, wall->normal});
         return true;
@@ -204,9 +205,10 @@ private:
     std::uint32_t trials_ = 0;
 };
 
-Status check_splash(const SceneCore& scene, const AimRequest& request, const SplashAim& splash) {
+Status check_splash(const SceneCore& scene, const GeneralRequest& general, const SplashAim& splash) {
+    const AimRequest& request = general.request;
     DEADEYE_TRY(check(request));
-    DEADEYE_TRY(check(scene, splash.line));
+    DEADEYE_TRY(check(scene, splash.line, general.flat));
     DEADEYE_TRY(require(within(splash.blast_radius, DBL_MIN, largest_size) &&
                             within(splash.body_radius, 0, largest_size) && is_size(splash.safe_distance),
                         Status::bad_radius));
@@ -231,7 +233,7 @@ BasicSplashShot<V> aim_splash(const BasicScene<V>& scene, const std::type_identi
                          .safe_distance = splash.safe_distance,
                          .up = lift(splash.up),
                          .line = splash.line};
-    const Status status = scene.core() ? check_splash(*scene.core(), general.request, wide) : Status::not_created;
+    const Status status = scene.core() ? check_splash(*scene.core(), general, wide) : Status::not_created;
     if (status != Status::ok) return {{{status}}};
     const SplashShot shot = SplashSearch(*scene.core(), general, wide).choose();
     return {lower<V>(shot), vec_cast<V>(shot.normal), shot.chance};

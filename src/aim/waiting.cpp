@@ -14,6 +14,7 @@ Shot Gunner::aim_while_turning() {
         const Shot better = better_arc_than(prompt.chosen);
         return better ? soonest_like(better) : prompt.shot;
     }
+    if (!problem_.may_linger) return prompt.shot.status == Status::unreachable ? closest_miss(prompt) : prompt.shot;
     if (prompt.hopeful.from <= prompt.hopeful.until) {
         is_settled_ = true;
         for (double wait = 0;; wait = wait_after(wait)) {

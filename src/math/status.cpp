@@ -47,8 +47,8 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_tolerance, "a tolerance is not a number, or is out of range")
         DEADEYE_STATUS(bad_goal, "the goal is out of range, or needs gravity")
         DEADEYE_STATUS(bad_turret,
-                       "a turret needs a delay, barrel and tolerance of 0 or more, a turn rate above 0 with a "
-                       "direction, and ordered pitch limits")
+                       "a turret needs a delay, barrel and tolerance of 0 or more, rates above 0 with a direction, "
+                       "ordered pitch limits, and no yaw limit or two that are ordered and at most a turn apart")
         DEADEYE_STATUS(bad_pattern, "the pattern is unknown, or is fixed and needs points inside the unit circle")
         DEADEYE_STATUS(bad_pellet, "the pellet count is out of range, or the index is not below it")
         DEADEYE_STATUS(bad_option, "an option is out of range, or does not suit this call")
@@ -92,9 +92,9 @@ StatusText text_of(Status status) {
                        "a speed curve has up to 8 keys, at rising times from 0 on, with factors of 0 to 1,000,000")
         DEADEYE_STATUS(damaged, "the bytes have changed since they were saved")
         DEADEYE_STATUS(missing_mesh, "the saved world has a mesh that was not given")
-        DEADEYE_STATUS(
-            does_not_fit,
-            "the saved world needs more room, or has another history, dimension or number of types or materials")
+        DEADEYE_STATUS(does_not_fit,
+                       "what was saved has another dimension; or a world needs more room, or has another history or "
+                       "number of types or materials; or a model has another up")
         DEADEYE_STATUS(bad_game_value,
                        "a game value needs a known kind, a period above 0, and one finite number in each snapshot; a "
                        "state is a whole number")

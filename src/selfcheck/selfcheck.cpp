@@ -202,10 +202,10 @@ constexpr std::array<Module, 10> modules{{
     {"spread_float", check_spreads<float>, 0x9f139ba4dfc91135},
     {"spread_double", check_spreads<double>, 0x488dbb845eb7c727},
     {"trajectory", check_trajectories, 0x0cf67bcc1376f5cb},
-    {"aim", check_aims, 0x04e6aa169be7a477},
+    {"aim", check_aims, 0x342ab4d725b14f17},
     {"batches", [](Bench& bench) { check_batches<float>(bench), check_batches<double>(bench); }, 0x63c6b12dd0adb8a8},
-    {"track", check_tracking, 0x5b4563f5da629259},
-    {"weapon_and_world", check_world, 0x3fc21b291edc7b67},
+    {"track", check_tracking, 0xf48346282c461cb8},
+    {"weapon_and_world", check_world, 0x3afc4fb6b2d68713},
     {"codec", check_codec, 0xba74138245792a1e},
 }};
 

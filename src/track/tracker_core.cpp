@@ -227,6 +227,7 @@ void TrackerCore::release(std::uint32_t slot, double time) {
     const Knot& last = timelines_[slot].newest();
     departures_.add({.id = entity.id, .epoch = last.epoch, .newest_time = last.time, .time = time});
     roster_.remove(entity.id);
+    learner_.forget(slot);
     set_retired(entity, false);
     entity.is_live = false;
 }
@@ -254,6 +255,18 @@ Status TrackerCore::advance(double local_now) {
     return Status::ok;
 }
 
+Body TrackerCore::learned_body(std::uint32_t slot, const Coasting& coasting) const {
+    const Body& newest = timelines_[slot].newest().body;
+    const bool is_retired = entities_[slot].is_retired;
+    Body body = is_retired ? newest : learner_.present(slot, coasting.elapsed);
+    // The learner expects a standing player to move off. In a silence, it has evidently not.
+    const bool has_stayed = coasting.left < 1 && newest.velocity == Vec3{};
+    if (!is_retired && !has_stayed) return body;
+    const Vec3 start = learner_.start_of(slot).position;
+    body.position = learner_.reach(start, is_retired ? body.position : start + (body.position - start) * coasting.left);
+    return body;
+}
+
 View TrackerCore::unblended(std::uint32_t slot, double time) const {
     const Timeline timeline = timelines_[slot];
     const Knot& knot = timeline.newest();
@@ -261,14 +274,9 @@ View TrackerCore::unblended(std::uint32_t slot, double time) const {
     const Extrapolation allowed = present_extrapolation(slot);
     const double age = time - knot.time;
     const Coasting coasting(entity.is_retired ? 0 : age, allowed);
-    Body body =
-        options_.model == Model::learned
-            ? learner_.present(slot, knot.body, coasting.elapsed)
-            : reckon(options_.model, {knot.body.position, entity.velocity, entity.acceleration}, coasting.elapsed);
-    // The learner expects a standing player to move off. In a silence, it has evidently not.
-    if (options_.model == Model::learned && coasting.left < 1 && knot.body.velocity == Vec3{})
-        body.position = learner_.reach(knot.body.position,
-                                       knot.body.position + (body.position - knot.body.position) * coasting.left);
+    const Body body =
+        learns() ? learned_body(slot, coasting)
+                 : reckon(options_.model, {knot.body.position, entity.velocity, entity.acceleration}, coasting.elapsed);
     const Quat rotation =
         knot.has_rotation ? after(timeline.newest_spin(), options_.model == Model::hold ? 0 : coasting.elapsed).rotation
                           : Quat{};
@@ -303,6 +311,7 @@ Course TrackerCore::predict(std::uint32_t slot, double at, std::optional<double>
     } else if (options_.model == Model::learned && !entity.is_retired) {
         learner_.predict(slot, (at - course.time) * course.time_scale, radius, course);
     } else {
+        if (learns()) course.start.position = unblended(slot, knot.time).position;
         for (std::size_t k = 0; k < horizon_count; ++k) {
             const Body end = reckon(options_.model, {{}, entity.velocity, entity.acceleration}, horizons[k]);
             course.mean_velocities[k] = end.position / horizons[k];

@@ -81,6 +81,7 @@ private:
     [[nodiscard]] Extrapolation present_extrapolation(std::uint32_t slot) const {
         return extrapolation(smaller(entities_[slot].transit, 1.0));
     }
+    [[nodiscard]] Body learned_body(std::uint32_t slot, const Coasting& coasting) const;
     [[nodiscard]] View unblended(std::uint32_t slot, double time) const;
     Status take_time(double time, double arrival);
     void follow_clock(SenderClock::Verdict verdict);

@@ -171,6 +171,41 @@ TEST(ClearShot, ARigIsTheTargetByItsPartsAndOneOutOfTheLimitsGivesWayToAnother) 
     EXPECT_EQ(aim_clear(scene, request, {.filter = {.owner = 1}}).blocker.id, 7U);
 }
 
+TEST(ClearShot, ARigThatIsShownLateCanBeAimedAtWhereItTrulyIs) {
+    const std::vector<Part> parts{{.radius = 0.12}};
+    const std::vector<Transform> bones{{.position = {0, 0, 1.75}}};
+    Scene scene = *Scene::create({.max_parts = 1});
+    const ColliderHandle late = *scene.add_rig({parts}, {bones, {{10, -0.6, 0}}});
+    const std::array<std::uint32_t, 1> head{0};
+    const ClearShot shot = aim_clear(scene, {.target = {{10, 0, 0}, {0, 6, 0}}, .speed = 60},
+                                     {.target = late, .parts = head, .shown_at = Vec3{10, -0.6, 0}});
+    ASSERT_OK(shot.status);
+    EXPECT_TRUE(near(shot.velocity * shot.time, {10, 6 * shot.time, 1.75}, 1e-6));
+}
+
+TEST(ClearShot, ATurningTurretCanTellCoverFromItsOwnLimits) {
+    const std::vector<Part> parts(3, {.radius = 0.2});
+    const std::vector<Transform> bones{{.position = {0, 0, 1.1}}, {.position = {0, 0, 1.7}}, {.position = {0, 0, 0.4}}};
+    const std::array<std::uint32_t, 3> all{0, 1, 2};
+    const Turret gun{.barrel_length = 0.6,
+                     .max_pitch = 0.9,
+                     .direction = {1, 0, 0},
+                     .min_yaw = -0.7,
+                     .max_yaw = 0.7,
+                     .yaw_rate = 1.5,
+                     .pitch_rate = 0.5};
+    const auto status_at = [&](const Vec3& place) {
+        Scene scene = scene_with({fence_of(5)});
+        const Vec3 walk{0, 1, 0};
+        const ColliderHandle rig = *scene.add_rig({parts}, {bones, {place}, walk});
+        const AimRequest request{
+            .shooter = {{0, 0, 1.6}}, .target = {place, walk}, .speed = 60, .flight = {earth}, .turret = &gun};
+        return aim_clear(scene, request, {.radius = 0.02, .target = rig, .parts = all}).status;
+    };
+    EXPECT_EQ(status_at({15, 0, 0}), Status::blocked);
+    EXPECT_EQ(status_at({8, -12, 0}), Status::outside_yaw_limits);
+}
+
 TEST(ClearShot, WorksInTwoDimensions) {
     Scene2 scene = *Scene2::create();
     scene.add(box_wall<Vec2>({9, 0}, {11, 6}));
@@ -190,6 +225,7 @@ TEST(ClearShot, BadInputIsNamed) {
     const auto status_with = [&](const LineOfFire& line) { return aim_clear(scene, lob_of_twenty, line).status; };
     EXPECT_EQ(status_with({.radius = nan}), Status::bad_radius);
     EXPECT_EQ(status_with({.min_speed = -1}), Status::bad_speed);
+    EXPECT_EQ(status_with({.shown_at = Vec3{nan}}), Status::bad_position);
     EXPECT_EQ(status_with({.tolerance = 0}), Status::bad_tolerance);
     EXPECT_EQ(status_with({.target = ball, .parts = second}), Status::wrong_kind);
     EXPECT_EQ(status_with({.target = rig, .parts = second}), Status::bad_index);

@@ -79,6 +79,15 @@ class Levels(unittest.TestCase):
             self.assertAlmostEqual(float(shot["dir_y"]) / float(shot["dir_x"]), sideways / 10, places=3)
             self.assertAlmostEqual(float(shot["time"]), math.hypot(10, sideways) / 20, places=3)
 
+    def test_aim_takes_a_turret_with_y_up_and_names_what_one_lacks(self):
+        def status(columns, cells):
+            return run("aim", "-", text=f"target_x,target_y,target_z,speed,{columns}\n9,0,9,20,{cells}\n")
+
+        self.assertIn("outside_pitch_limits", status("max_pitch", "10").stdout)
+        self.assertIn("\nhit,", status("max_pitch,turret_up_x,turret_up_y", "10,0,1").stdout)
+        self.assert_refused(status("min_yaw", "-10"), "both min_yaw and max_yaw")
+        self.assert_refused(status("yaw_rate", "10"), "turret_dir_x", "points in now")
+
     def test_aim_touches_a_target_that_lies_on_a_wall(self):
         (shot,) = csv.DictReader(io.StringIO(self.aim_in_yard("radius", "3,4,20,0.5").stdout))
         self.assertEqual((shot["status"], shot["bounces"]), ("hit", "0"))

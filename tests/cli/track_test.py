@@ -62,11 +62,14 @@ class Learning(unittest.TestCase):
         upright = rows("track", "-", *AHEAD, "--up", "y", text=turned)
         self.assertAlmostEqual(float(upright[-1]["z"]), float(flat[-1]["x"]), delta=0.05)
 
-    def test_an_empty_yaw_is_the_last_one_and_a_bad_one_is_named(self):
+    def test_an_empty_or_bad_yaw_is_the_last_one(self):
         path = list(wanderer(5))
         sparse = [(*row[:5], "" if i and row[5] == path[i - 1][5] else row[5]) for i, row in enumerate(path)]
         self.assertEqual(error(sparse), error(path))
-        self.expect_fault(1, "line 2, column yaw", *AHEAD, text="arrival,t,x,y,yaw\n0,0,0,0,north\n")
+        for cell in "north", "nan":
+            spoilt = [(*row[:5], cell if row[5] == "" else row[5]) for row in sparse]
+            self.assertEqual(error(spoilt), error(path))
+            self.assertEqual(run("track", "-", *AHEAD, text=packets(spoilt)).stderr.count("yaw or pitch is not a number"), 1)
 
     def test_a_saved_model_starts_the_next_run_warm(self):
         run("track", "-", "--save-model", self.model, text=packets(wanderer(30)), check=True)
@@ -79,7 +82,7 @@ class Learning(unittest.TestCase):
         self.expect_fault(1, "check --up", "--load-model", self.model, "--up", "y")
         for content, cause in [(good[:-9], "cut short"), (b"", "cut short"), (WALL.encode(), "not a model"),
                                (good[:99] + bytes([good[99] ^ 1]) + good[100:], "has changed"),
-                               (good[:4] + b"\x7f" + good[5:], "newer")]:
+                               (good[:4] + b"\x7f" + good[5:], "does not know")]:
             self.model.write_bytes(content)
             self.expect_fault(1, cause, "--load-model", self.model)
         self.expect_fault(1, "cannot open", "--load-model", self.folder / "absent")

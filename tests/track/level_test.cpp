@@ -161,6 +161,82 @@ TEST_F(RunAtASheet, WhatCannotBeUsedIsRefused) {
         EXPECT_EQ(Tracker::create({.lessons_per_second = lessons}).status, Status::bad_capacity);
 }
 
+TEST_F(RunAtASheet, NeitherRetiringNorAnEarlySnapshotShowsItBeyond) {
+    ASSERT_OK(tracker.set_level(&scene));
+    ASSERT_OK(tracker.receive(2, {.time = 0.2, .position = {2.8, 0, 0}, .velocity = Vec3{-10, 0, 0}}, 0.1));
+    ASSERT_OK(tracker.receive(1, {.time = 0.1, .position = {2, 0, 0}, .velocity = Vec3{10, 0, 0}}, 0.1));
+    ASSERT_OK(tracker.advance(0.1));
+    ASSERT_OK(tracker.retire(1, 0.3));
+    for (const Vec3& position : {tracker.present(1)->position, after_a_second(), tracker.present(2)->position})
+        EXPECT_NEAR(position.x, 2.999, 0.001);
+}
+
+/// A runner's position is clamped to a sheet through the origin, and is then wrong by `depth`. It keeps pressing on.
+/// Gives the farthest behind the sheet that it is ever shown or predicted.
+double farthest_behind(const Vec3& normal, double depth, const TrackerOptions& options) {
+    const Vec3 along = normalized(cross(normal, {1, 2, 3})), across = cross(normal, along);
+    Triangles faces;
+    faces.add_parallelogram((along + across) * -64, along * 128, across * 128);
+    Scene scene = *Scene::create();
+    scene.add_mesh(faces.mesh());
+    Tracker tracker = *Tracker::create(options);
+    tracker.set_level(&scene);
+    double farthest = -inf;
+    for (int step = 0; step < 20; ++step) {
+        const double time = step / 20.0;
+        const Vec3 position = along * (5 * time) + normal * std::max(1 - 3 * time, -depth);
+        tracker.receive(1, {.time = time, .position = position, .velocity = along * 5 - normal * 3}, time + 0.1);
+        tracker.advance(time + 0.12);
+        for (const Vec3& point : {tracker.present(1)->position, tracker.expected(1)->position(time + 1),
+                                  tracker.likeliest(1, time + 0.3, 0.5)->position(time + 0.3)})
+            farthest = std::max(farthest, -dot(point, normal));
+    }
+    return farthest;
+}
+
+TEST(KnownLevel, APositionOnAFaceOrJustBehindItKeepsItsSide) {
+    const std::array normals{Vec3{0, 0, 1}, Vec3{0, 0, -1}, Vec3{0, 1, 0}, Vec3{-1, 0, 0}, normalized(Vec3{0.3, 0, 1})};
+    int turn = 0;
+    for (const Vec3& normal : normals) {
+        for (const double depth : {-5e-4, 0.0, 1e-7, 0.008}) {
+            for (const Vec3& up : {Vec3{0, 0, 1}, Vec3{0, 1, 0}}) {
+                const TrackerOptions options{
+                    .max_entities = 1, .model = Model::learned, .blend = static_cast<Blend>(turn++ / 3 % 4), .up = up};
+                // The sheet's own corners are rounded to floats.
+                EXPECT_NEAR(farthest_behind(normal, depth, options), -1e-4, 1.1e-4) << normal << depth << up;
+            }
+        }
+    }
+}
+
+TEST(KnownLevel, AWildFirstSpeedLiftsNobodyOffTheFloor) {
+    Triangles floors;
+    for (const double height : {0.0, 2.5}) floors.add_parallelogram({-500, -500, height}, {1000, 0, 0}, {0, 1000, 0});
+    Scene scene = *Scene::create();
+    scene.add_mesh(floors.mesh());
+    Tracker tracker = *Tracker::create({.model = Model::learned, .blend = Blend::snap, .up = {0, 0, 1}});
+    tracker.set_level(&scene);
+    for (int step = 0; step < 10; ++step)
+        tracker.receive(1, {.time = step / 20.0, .position = {step == 0 ? 0 : 300 + step / 4.0}}, step / 20.0);
+    tracker.receive(2, {.time = 0.45}, 0.45);
+    tracker.advance(0.5);
+    for (const EntityId id : {1, 2}) EXPECT_NEAR(tracker.present(id)->position.z, 0, 1e-3);
+}
+
+TEST(LearningBudget, GivesEachEntityItsTurn) {
+    Tracker tracker = *Tracker::create({.model = Model::learned});
+    std::array<int, 20> analysed{};
+    for (int step = 0; step < 180; ++step) {
+        for (EntityId id = 0; id < analysed.size(); ++id) {
+            const std::uint64_t before = tracker.learning_progress().rationed;
+            tracker.receive(id, {.time = step / 60.0, .position = {step / 10.0, 1.0 * id}}, step / 60.0);
+            analysed[id] += tracker.learning_progress().rationed == before ? 1 : 0;
+        }
+    }
+    // A fair share of 3 s is 30.
+    EXPECT_GE(std::ranges::min(analysed), 24);
+}
+
 TEST(LearningBudget, RationsOnlyWhatIsOverIt) {
     for (const double allowed : {200.0, 1400.0}) {
         Tracker tracker = *Tracker::create({.model = Model::learned, .lessons_per_second = allowed});

@@ -44,7 +44,7 @@ TEST(SavedModel, AFullMemoryFitsTheStatedSizeAndNothingIsAllocated) {
     }
     ASSERT_GT(tracker.learning_progress().lessons, 8192U);
     SavedBytes bytes = saved_model(tracker);
-    EXPECT_LT(bytes.size(), 6'000'000U);
+    EXPECT_LT(bytes.size(), 5'000'000U);
     EXPECT_EQ(tracker.save_model(std::span(bytes).first(bytes.size() - 1)).status, Status::full);
     ASSERT_OK(tracker.load_model(bytes));
     EXPECT_EQ(saved_model(tracker), bytes);

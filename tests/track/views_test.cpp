@@ -167,7 +167,8 @@ TEST(Tracker, TakesItsMemoryOnceAndWithinItsBounds) {
         return memory.bytes;
     };
     EXPECT_LE(bytes_for(1000, Model::linear), 1000 * 2048U);
-    EXPECT_LE(bytes_for(1000, Model::learned), 1000 * 7500U + 5'200'000U);
+    for (const std::uint32_t count : {1, 8, 64, 1000})
+        EXPECT_LE(bytes_for(count, Model::learned), count * 7500U + 5'200'000U);
     CountingAllocator none{.allowed = 0};
     EXPECT_EQ(Tracker::create({.allocator = none.get()}).status, Status::out_of_memory);
 }

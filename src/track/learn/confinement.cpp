@@ -7,16 +7,15 @@ namespace deadeye::detail {
 namespace {
 
 /// How far a path stays from a wall: well over the rounding of a float path, and too little to see.
-double skin_of(const Bearings& bearings) { return 1e-3 * bearings.usual_speed; }
-
-/// A position may be right on a floor, or a rounding error under it, so casts from one start a little higher.
-Vec3 raised(const LevelWalls& level, const Bearings& bearings, const Vec3& point) {
-    const Vec3 rise = bearings.up * (skin_of(bearings) / 4);
-    const Result<Contact> above = level.cast(level, point, point + rise, 0);
-    // A face in the first half of the rise is the floor itself.
-    const bool is_under_ceiling = above && above->entry > 0.5;
-    return is_under_ceiling ? point : point + rise;
+double skin_of(const Bearings& bearings, const Body& body) {
+    return 1e-5 * (bearings.usual_speed + norm(body.velocity)) + 1e-13 * norm(body.position);
 }
+
+/// How far behind a face a position is taken to be there by rounding: 2 cm for a player who runs at 6 m/s.
+double slack_of(const Bearings& bearings) { return 0.003 * bearings.usual_speed; }
+
+// A floor and the two walls of a corner.
+constexpr int most_slides = 3;
 
 /// How far along a move that meets a wall it may go.
 double share_short_of(const Contact& contact, const Vec3& move, double skin) {
@@ -25,8 +24,6 @@ double share_short_of(const Contact& contact, const Vec3& move, double skin) {
 }
 
 Vec3 slide_towards(const LevelWalls& level, const Vec3& from, Vec3 to, double skin) {
-    // A floor and the two walls of a corner.
-    constexpr int most_slides = 3;
     for (int slides = 0;; ++slides) {
         const Result<Contact> contact = level.cast(level, from, to, 0);
         if (!contact) return to;
@@ -36,18 +33,47 @@ Vec3 slide_towards(const LevelWalls& level, const Vec3& from, Vec3 to, double sk
     }
 }
 
+/// Brings a point back out of the faces that it has only just crossed on its way. False if it is well behind one, and
+/// so must have gone round.
+bool back_out(const LevelWalls& level, const Vec3& from, Vec3& point, double slack, double skin) {
+    for (int slides = 0; slides < most_slides && point != from; ++slides) {
+        const Result<Contact> contact = level.cast(level, from, point + unit_or(point - from, {}) * skin, 0);
+        if (!contact) break;
+        const double depth = dot(contact->point - point, contact->normal);
+        if (depth > slack + skin) return false;
+        point += contact->normal * (depth + skin);
+    }
+    return true;
+}
+
 }  // namespace
 
+void renew_footing(const LevelWalls& level, const Bearings& bearings, const std::optional<Vec3>& before,
+                   const Body& body, Footing& footing) {
+    const double skin = skin_of(bearings, body);
+    const double slack = slack_of(bearings);
+    const Vec3 from = before.value_or(body.position - unit_or(body.velocity, {}) * skin);
+    Vec3 point = body.position;
+    const bool came_straight = back_out(level, from, point, slack, skin);
+
+    // A face just above it is the floor that it stands on, unless it came up to that from well below.
+    const Result<Contact> face = level.cast(level, point + bearings.up * slack, point - bearings.up * (skin / 2), 0);
+    const auto depth_of = [&](const Vec3& place) { return dot(face->point - place, face->normal); };
+    const bool came_from_below = face && came_straight && depth_of(from) > slack * dot(face->normal, bearings.up);
+    footing.is_under_ceiling = face && depth_of(point) > 0 && (footing.is_under_ceiling || came_from_below);
+    if (face && !footing.is_under_ceiling) point += face->normal * (depth_of(point) + skin);
+    footing.nudge = vec_cast<Vec3f>(point - body.position);
+}
+
 Vec3 reach_point(const LevelWalls& level, const Bearings& bearings, const Vec3& from, const Vec3& to) {
-    if (to == from || !level.cast(level, from, to, 0)) return to;
-    return slide_towards(level, raised(level, bearings, from), to, skin_of(bearings));
+    return to == from ? to : slide_towards(level, from, to, skin_of(bearings, {from}));
 }
 
 void confine_path(const LevelWalls& level, const Bearings& bearings, const Body& start, double duration, Outcome& path,
                   Confinement& confinement) {
-    const double skin = skin_of(bearings);
+    const double skin = skin_of(bearings, start);
     confinement = {};
-    Vec3 from = raised(level, bearings, start.position);
+    Vec3 from = start.position;
     Vec3 mean = start.velocity;
     for (std::size_t k = 0; k < horizon_count; ++k) {
         const double before = k > 0 ? horizons[k - 1] : 0;

@@ -59,12 +59,12 @@ void Learner::lay_out(Arena& arena) {
     predictor_ = entities_ > 0 ? arena.take_on_cache_line<Predictor>(1) : nullptr;
 }
 
-bool Learner::Budget::take(double now, double per_second) {
+bool Learner::Budget::take(double now, double per_second, bool overdue) {
     // What is saved up covers a burst of two or three packets.
     const double most = larger(per_second / 8, 1.0);
     left = smaller(left + larger(now - time, 0.0) * per_second, most);
     time = now;
-    if (left < 1 || per_second == 0) return false;
+    if (left < (overdue ? 1 : larger(most / 2, 1.0)) || per_second == 0) return false;
     --left;
     return true;
 }
@@ -107,7 +107,7 @@ void Learner::extend_trail(std::uint32_t slot, const Knot& knot, bool continues)
     Timeline trail = trails_[slot];
     if (!continues) {
         trail.clear();
-        subjects_[slot] = {.last_lesson_time = -infinity};
+        subjects_[slot] = {.last_analysis_time = -infinity, .last_lesson_time = -infinity};
     }
     if (trail.size() > 1 && trail.newest().time - trail[trail.size() - 2].time < trail_spacing) trail.drop_newest();
     trail.insert({.time = knot.time, .position = knot.body.position, .velocity = knot.body.velocity});
@@ -117,12 +117,27 @@ void Learner::measure_speed(const Body& body) {
     // The usual speed follows this many snapshots, so it hardly changes while a lesson waits.
     constexpr double most_speeds = 4096;
     double speed_squared = dot(body.velocity, body.velocity);
+    // Nothing caps the very first speeds, so one that the next show to be wild is struck out.
+    if (speed_squared > 0 && first_moves_ < doubtful_moves) {
+        ++first_moves_;
+        if (mean_square_speed_ > square(wildest_speed) * speed_squared) speeds_ = 0;
+    }
     if (mean_square_speed_ == 0)
         origin_ = body.position;
     else
         speed_squared = smaller(speed_squared, square(wildest_speed) * mean_square_speed_);
     speeds_ = smaller(speeds_ + 1, most_speeds);
     mean_square_speed_ += (speed_squared - mean_square_speed_) / speeds_;
+}
+
+/// When the budget is short, each entity has its turn, and not just those that come first in a packet.
+bool Learner::may_analyse(std::uint32_t slot, double now) {
+    const double time = trails_[slot].newest().time;
+    double& last = subjects_[slot].last_analysis_time;
+    if (!analysis_budget_.take(now, lessons_per_second_, (time - last) * lessons_per_second_ >= slots_used_))
+        return false;
+    last = time;
+    return true;
 }
 
 /// `interval` is the time since its last snapshot, or 0.
@@ -156,7 +171,7 @@ void Learner::look_around(std::uint32_t slot, Situation& situation) const {
     Vec3f velocity;
     float least = FLT_MAX;
     for (const Sighting& other : std::span(sightings_, slots_used_)) {
-        const auto age = static_cast<float>(own.time - other.time);
+        const auto age = static_cast<float>(smaller(own.time - other.time, longest_silence));
         const Vec3f apart = other.place + other.velocity * age - own.place;
         if (&other == &own || !(abs(age) < longest_silence && dot(apart, apart) < least)) continue;
         least = dot(apart, apart);
@@ -166,7 +181,7 @@ void Learner::look_around(std::uint32_t slot, Situation& situation) const {
     const Gaze& gaze = subjects_[slot].gaze;
     situation.inputs.rival = rival_inputs(situation, offset, velocity);
     situation.inputs.view = view_inputs(situation, gaze);
-    if (level_) level_.sense(level_, trails_[slot].newest().body.position, gaze.direction, physique_, situation);
+    if (level_) level_.sense(level_, start_of(slot).position, gaze.direction, physique_, situation);
 }
 
 void Learner::open_lesson(std::uint32_t slot, const Situation& situation, const Analysis& analysis, double now) {
@@ -175,7 +190,7 @@ void Learner::open_lesson(std::uint32_t slot, const Situation& situation, const 
     if (knot.time < subject.last_lesson_time + trail_spacing || mean_square_speed_ == 0) return;
     if (!is_within(situation.inputs, wildest_speed * situation.usual_speed)) return;
     const bool trains = training_sampler_.picks(now, trainings_per_second, Draw::training);
-    if (level_ && trains) level_.measure(level_, knot.body.position, situation, physique_);
+    if (level_ && trains) level_.measure(level_, start_of(slot).position, situation, physique_);
 
     const std::uint64_t number = ++lessons_opened_;
     Lesson& lesson = lessons_[number % lesson_room_];
@@ -235,8 +250,10 @@ void Learner::observe(std::uint32_t slot, const Knot& knot, std::span<const doub
     // A stall leaves a gap that no curve can be trusted across.
     const bool is_unbroken = continues && interval <= horizons.back();
     if (!is_unbroken) study(slot, true);
+    const std::optional<Vec3> before = level_ && is_unbroken ? std::optional(start_of(slot).position) : std::nullopt;
     extend_trail(slot, knot, is_unbroken);
     measure_speed(knot.body);
+    if (level_) level_.find_footing(level_, bearings(), before, knot.body, subjects_[slot].footing);
     follow_gaze(subjects_[slot], values, is_unbroken ? interval : 0);
     sightings_[slot] = {vec_cast<Vec3f>(knot.body.position - origin_), vec_cast<Vec3f>(knot.body.velocity), knot.time};
     slots_used_ = std::max(slots_used_, slot + 1);
@@ -245,7 +262,7 @@ void Learner::observe(std::uint32_t slot, const Knot& knot, std::span<const doub
     Situation situation = situation_of(trails_[slot], bearings());
     Outcome outcome;
     ++progress_.snapshots;
-    if (analysis_budget_.take(now, lessons_per_second_)) {
+    if (may_analyse(slot, now)) {
         look_around(slot, situation);
         const Analysis analysis = predictor_->analyse(situation);
         outcome = predictor_->most_accurate(situation, analysis);
@@ -254,7 +271,7 @@ void Learner::observe(std::uint32_t slot, const Knot& knot, std::span<const doub
         outcome = predictor_->quick(situation);
         ++progress_.rationed;
     }
-    subjects_[slot].path = path_of(outcome, situation.heading, knot.body, shown_for);
+    subjects_[slot].path = path_of(outcome, situation.heading, start_of(slot), shown_for);
 }
 
 void Learner::fill_in(std::uint32_t slot, const Snapshot& snapshot) {
@@ -265,9 +282,17 @@ void Learner::fill_in(std::uint32_t slot, const Snapshot& snapshot) {
     if (has_room) trail.insert({.time = snapshot.time, .position = snapshot.position, .velocity = snapshot.velocity});
 }
 
-Body Learner::present(std::uint32_t slot, const Body& start, double elapsed) const {
+Body Learner::start_of(std::uint32_t slot) const {
+    const Body& body = trails_[slot].newest().body;
+    return level_ ? Body{body.position + lift(subjects_[slot].footing.nudge), body.velocity} : body;
+}
+
+Body Learner::present(std::uint32_t slot, double elapsed) const {
     const Path& path = subjects_[slot].path;
-    return follow(start, [&](std::size_t k) { return lift(path.means[k]); }, path.confinement, elapsed);
+    const Body start = start_of(slot);
+    Body body = follow(start, [&](std::size_t k) { return lift(path.means[k]); }, path.confinement, elapsed);
+    if (elapsed < 0) body.position = reach(start.position, body.position);
+    return body;
 }
 
 void Learner::predict(std::uint32_t slot, double elapsed, std::optional<double> radius, Course& course) const {
@@ -276,6 +301,7 @@ void Learner::predict(std::uint32_t slot, double elapsed, std::optional<double> 
     const Analysis analysis = predictor_->analyse(situation);
     const Predictor::Forecast forecast = radius ? predictor_->likeliest(situation, analysis, elapsed, *radius)
                                                 : predictor_->expected(situation, analysis);
+    course.start = start_of(slot);
     const Path path = path_of(forecast.outcome, situation.heading, course.start, infinity);
     for (std::size_t k = 0; k < horizon_count; ++k) {
         course.mean_velocities[k] = lift(path.means[k]);

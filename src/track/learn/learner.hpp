@@ -25,8 +25,15 @@ public:
     /// Takes one that was overtaken on the way.
     void fill_in(std::uint32_t slot, const Snapshot& snapshot);
 
+    /// Nobody is to take it for a rival any more.
+    void forget(std::uint32_t slot) {
+        if (sightings_) sightings_[slot].time = -infinity;
+    }
+
+    /// Where its paths start: at its newest snapshot, but out of any wall that this is only just in.
+    [[nodiscard]] Body start_of(std::uint32_t slot) const;
     /// The body `elapsed` seconds after its newest snapshot, on the path that `observe` left ready.
-    [[nodiscard]] Body present(std::uint32_t slot, const Body& start, double elapsed) const;
+    [[nodiscard]] Body present(std::uint32_t slot, double elapsed) const;
     /// `to`, unless a wall is in the way from `from`.
     [[nodiscard]] Vec3 reach(const Vec3& from, const Vec3& to) const {
         return level_ ? level_.reach(level_, bearings(), from, to) : to;
@@ -39,6 +46,8 @@ public:
 private:
     friend class ModelFile;
 
+    static constexpr std::uint32_t doubtful_moves = 4;
+
     /// A predicted path, in the world's frame.
     struct Path {
         Outcome means;
@@ -47,7 +56,8 @@ private:
     struct Subject {
         Path path;
         Gaze gaze;
-        double last_lesson_time;
+        Footing footing;
+        double last_analysis_time, last_lesson_time;
         std::uint64_t last_lesson;  ///< Its number, or 0.
     };
     /// An entity's newest snapshot, apart from the rest so that all can be searched quickly.
@@ -71,7 +81,8 @@ private:
     /// Allows so many of something a second.
     struct Budget {
         double left = infinity, time = 0;
-        bool take(double now, double per_second);
+        /// Half of what it can save up is only for those that are `overdue`.
+        bool take(double now, double per_second, bool overdue);
     };
 
     /// Picks about so many a second, at random. A budget would favour the entities that come first in each packet.
@@ -83,6 +94,7 @@ private:
 
     void extend_trail(std::uint32_t slot, const Knot& knot, bool continues);
     void measure_speed(const Body& body);
+    [[nodiscard]] bool may_analyse(std::uint32_t slot, double now);
     void follow_gaze(Subject& subject, std::span<const double> values, double interval) const;
     void look_around(std::uint32_t slot, Situation& situation) const;
     void open_lesson(std::uint32_t slot, const Situation& situation, const Analysis& analysis, double now);
@@ -117,6 +129,7 @@ private:
     Vec3 travel_squares_{};
     std::uint64_t travels_ = 0;
     double mean_square_speed_ = 0, speeds_ = 0;
+    std::uint32_t first_moves_ = 0;  ///< The snapshots with any speed, counted while the usual one is in doubt.
 };
 
 }  // namespace deadeye::detail

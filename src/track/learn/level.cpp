@@ -13,7 +13,7 @@ Result<Contact> cast_at_walls(const LevelWalls& level, const Vec3& from, const V
                             .hits_from_inside = radius > 0};
     const auto& scene = *static_cast<const BasicScene<V>*>(level.scene);
     const Result<BasicContact<V>> contact = radius > 0 ? scene.cast_any(cast) : scene.cast(cast);
-    return {contact.status, {.entry = contact->entry, .normal = lift(contact->normal)}};
+    return {contact.status, {.entry = contact->entry, .point = lift(contact->point), .normal = lift(contact->normal)}};
 }
 
 }  // namespace
@@ -25,6 +25,7 @@ LevelWalls level_of(const BasicScene<V>* scene, std::uint32_t mask) {
             .cast = cast_at_walls<V>,
             .sense = sense_level,
             .measure = measure_physique,
+            .find_footing = renew_footing,
             .confine = confine_path,
             .reach = reach_point};
 }

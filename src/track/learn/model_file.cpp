@@ -93,11 +93,11 @@ void ModelFile::list(Recall& recall) {
             numbers(*vector);
         numbers(episode.outcome);
         numbers(episode.inputs.step, 0);
-        for (std::int16_t& steps : episode.inputs.steps) {
-            // The sign goes in the lowest bit, so that a small number takes few bytes.
-            auto folded = static_cast<std::uint16_t>(steps < 0 ? -2 * steps - 1 : 2 * steps);
-            number(folded, 0, UINT16_MAX);
-            if (keeps_) steps = static_cast<std::int16_t>(folded % 2 == 0 ? folded / 2 : -(folded / 2) - 1);
+        for (std::int8_t& steps : episode.inputs.steps) {
+            // The sign goes in the lowest bit, so that a small number takes one byte.
+            auto folded = static_cast<std::uint8_t>(steps < 0 ? -2 * steps - 1 : 2 * steps);
+            number(folded, 0, UINT8_MAX);
+            if (keeps_) steps = static_cast<std::int8_t>(folded % 2 == 0 ? folded / 2 : -(folded / 2) - 1);
         }
     }
 }
@@ -147,6 +147,7 @@ Status ModelFile::load(Learner& learner, std::uint32_t dimensions, std::span<con
     const Status status = read(true);
     assert(status == Status::ok);
     derive_the_rest(*learner.predictor_);
+    learner.first_moves_ = learner.mean_square_speed_ > 0 ? Learner::doubtful_moves : 0;
     learner.guesses_up_ = learner.guesses_up_ && !learner.is_up_given_;
     for (Learner::Sighting& sighting : std::span(learner.sightings_, learner.slots_used_))
         sighting.place += vec_cast<Vec3f>(old_origin - learner.origin_);

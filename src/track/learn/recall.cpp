@@ -77,17 +77,23 @@ void open_page(KeyPage& page) {
 }  // namespace
 
 void PackedInputs::pack(const Inputs& inputs) {
-    constexpr float most_steps = 32'000;
+    constexpr float most_steps = 127;
     const auto row = std::bit_cast<InputRow>(inputs);
     float largest = 1e-30F;
     for (const float input : row) largest = larger(abs(input), largest);
-    step = largest / most_steps;
-    for (std::size_t i = 0; i < input_count; ++i) steps[i] = static_cast<std::int16_t>(row[i] / step);
+    step = largest / square(most_steps);
+    for (std::size_t i = 0; i < input_count; ++i) {
+        const float size = sqrt(abs(row[i]) / step) + 0.5F;
+        steps[i] = static_cast<std::int8_t>(row[i] < 0 ? -size : size);
+    }
 }
 
 InputRow PackedInputs::unpacked() const {
     InputRow row;
-    for (std::size_t i = 0; i < input_count; ++i) row[i] = static_cast<float>(steps[i]) * step;
+    for (std::size_t i = 0; i < input_count; ++i) {
+        const auto count = static_cast<float>(steps[i]);
+        row[i] = count * abs(count) * step;
+    }
     return row;
 }
 

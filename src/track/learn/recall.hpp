@@ -5,10 +5,11 @@
 
 namespace deadeye::detail {
 
-/// Inputs in 16 bits each, which is enough to rehearse with, and leaves room for half as many episodes again.
+/// Inputs in a byte each, which is enough to rehearse with, and leaves room for twice as many episodes. Each is `step`
+/// times the square of its steps, with their sign, so that the small ones keep their detail.
 struct PackedInputs {
     float step;
-    std::array<std::int16_t, input_count> steps;
+    std::array<std::int8_t, input_count> steps;
 
     void pack(const Inputs& inputs);
     [[nodiscard]] InputRow unpacked() const;
