@@ -27,7 +27,7 @@ public:
 
     /// Nobody is to take it for a rival any more.
     void forget(std::uint32_t slot) {
-        if (sightings_) sightings_[slot].time = -infinity;
+        if (slot < entities_) sightings_[slot].time = -infinity;
     }
 
     /// Where its paths start: at its newest snapshot, but out of any wall that this is only just in.
