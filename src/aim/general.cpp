@@ -33,18 +33,19 @@ public:
     Solve(const Solve&) = delete;
     Solve& operator=(const Solve&) = delete;
 
+    /// The shot is built where it is returned, since copying it would stall on the stores just made.
     Shot aim() {
         const std::optional<Meeting> direct =
             is_simple() && mount_.longest_swing() == 0 ? solve_directly() : std::nullopt;
-        Shot shot = !direct            ? Shot{Status::unreachable}
+        Shot shot = !direct            ? choose_among_all()
                     : direct->miss > 0 ? judge_.miss_of(*direct)
                                        : judge_.verdict_on(*direct);
-        if (!direct || (!shot && direct->miss == 0)) shot = choose_among_all();
-        if (bad_path_) return {Status::bad_position};
+        if (direct && direct->miss == 0 && !shot) shot = choose_among_all();
         // Finite inputs can still overflow.
         const bool is_sound =
             is_finite(shot.point) && is_finite(shot.velocity) && is_finite(shot.muzzle) && is_finite(shot.miss);
-        return is_sound ? shot : Shot{Status::unreachable};
+        if (bad_path_ || !is_sound) shot = {bad_path_ ? Status::bad_position : Status::unreachable};
+        return shot;
     }
 
     Result<std::size_t> aim_all(FunctionRef<bool(const Shot&)> sink) {

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] bool asks_the_caller() const { return static_cast<bool>(request_.line_of_fire); }
 
 private:
-    [[nodiscard]] Shot shot_of(const Meeting& meeting) const {
+    [[nodiscard]] DEADEYE_INLINE Shot shot_of(const Meeting& meeting) const {
         const Vec3 direction = is_finite(meeting.direction) ? meeting.direction : Vec3{1};
         const Vec3 pivot = problem_.pivot_after(meeting.wait);
         const bool is_instant = problem_.is_instant();

@@ -39,7 +39,13 @@ public:
         : problem_(problem), dynamics_(problem.dynamics), target_(problem.target) {}
 
     [[nodiscard]] std::optional<Meeting> solve() const {
-        double time = guess();
+        std::optional<Meeting> meeting = refined_from(guess());
+        if (!meeting) meeting = closest();
+        return meeting;
+    }
+
+private:
+    [[nodiscard]] std::optional<Meeting> refined_from(double time) const {
         for (int round = 0; round < 6 && within(time, DBL_MIN, problem_.horizon()); ++round) {
             const Standing now = standing_at(time);
             // Within a tick the shot flies straight, so against a steady target one stride is exact.
@@ -57,10 +63,9 @@ public:
             // Over less than a tick, the curve does not show.
             time += is_smooth || abs(h) < dynamics_.tick ? h : stride(now, smooth_bend(now));
         }
-        return closest();
+        return std::nullopt;
     }
 
-private:
     [[nodiscard]] DEADEYE_INLINE Standing standing_at(double time) const {
         const auto [keep, gain, reach, drop] = dynamics_.linear_response(time);
         const Motion target = after(target_, time);
@@ -116,6 +121,8 @@ private:
             const double step =
                 -slope / (larger(bend, 0.0) + (dot(now.parting, now.parting) - along * along) * inverse);
             const double miss = distance - now.radius, left = larger(abs(step), dynamics_.tick);
+            // The guess gave up on a long shot that can be made after all.
+            if (miss < 0) return refined_from(time);
             if (!(left <= larger(dynamics_.tick, 0x1p-8 * time) && abs(slope) * left < 0x1p-10 * miss)) {
                 time += std::clamp(step, -time / 2, time);
                 continue;

@@ -57,15 +57,15 @@ Status check(const Flight& flight) {
     return require(step_keep > 0 && tick_keep_of(flight) > 0, Status::bad_damping);
 }
 
-Dynamics::Dynamics(const Flight& flight)
-    : Forces{.gravity = flight.gravity,
-             .wind = flight.drag > 0 ? flight.wind : Vec3{},
-             .drag = flight.drag,
-             .max_speed = flight.max_speed,
-             .decay = flight.damping,
-             .thrust = flight.thrust,
-             .stepped = has_ticks(flight.engine)},
-      drift_(wind) {
+// Given an initialiser list, GCC first clears all of `Forces` with a string instruction, which is slow to start.
+Dynamics::Dynamics(const Flight& flight) : drift_(flight.drag > 0 ? flight.wind : Vec3{}) {
+    gravity = flight.gravity;
+    wind = drift_;
+    drag = flight.drag;
+    max_speed = flight.max_speed;
+    decay = flight.damping;
+    thrust = flight.thrust;
+    stepped = has_ticks(flight.engine);
     if (stepped) {
         prepare_ticks(flight);
         return;
