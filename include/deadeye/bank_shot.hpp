@@ -39,8 +39,8 @@ struct BasicBankRequest {
     double max_time = std::numeric_limits<double>::infinity();
     /// Returns false for a unit direction that cannot be thrown in, such as one outside a turret's limits.
     Callback<bool(const V&)> may_throw{};
-    /// The bound on its work: the most flights that it follows through the world. It stops after a tenth of them unless
-    /// some have come near.
+    /// The bound on its work: the most flights that it follows through the world. It stops early if none has come near
+    /// and the target is at the end of their range.
     std::uint32_t max_throws = 4096;
 };
 using BankRequest = BasicBankRequest<Vec3>;

@@ -21,6 +21,7 @@ namespace {
 // These were tuned on one level of the benchmark's kind, where none of them mattered to within a factor of two.
 constexpr int wide_throws_in_a_round = 96, near_throws_in_a_round = 48, refinements_in_a_round = 6;
 constexpr int most_guesses_in_a_row = 3;
+constexpr double walled_off_factor = 3;  // A miss counts this many times if a wall is in between.
 
 class BankSearch {
 public:
@@ -67,13 +68,16 @@ private:
                 thrown.bounces};
     }
 
-    /// The nearer that any throw has come, the more of the allowance is spent.
+    /// The nearer that any throw has come, or the farther past the target's distance, the more of the allowance is
+    /// spent. A target that is well within range may be reached by a narrow way that no throw has yet come near.
     [[nodiscard]] bool is_worth_going_on() const {
-        // A lead within this share of the distance gets all of it.
-        constexpr double promising_share = 0.1;
-        const double doubt = smaller(leads_.front().doubt - request_.within, distance_);
+        // A lead within this share of the distance gets all of it, as does a target within this share of the range.
+        constexpr double promising_miss = 0.1, promising_distance = 0.45;
+        const double doubt = smaller(leads_.front().doubt - request_.within, walled_off_factor * distance_);
+        const double spent = static_cast<double>(thrower_.throws()) / request_.max_throws;
         return thrower_.throws_left() > 0 &&
-               thrower_.throws() * doubt <= request_.max_throws * promising_share * distance_;
+               (spent * doubt <= promising_miss * distance_ ||
+                sqrt(sqrt(spent)) * distance_ < promising_distance * thrower_.farthest_seen());
     }
 
     std::optional<Throw> without_bounces() {
@@ -175,7 +179,6 @@ private:
 
     /// Keeps the leads in order, with only the better of two that are alike.
     void offer(const Throw& thrown) {
-        constexpr double walled_off_factor = 3;
         constexpr double alike_cosine = 0.995;  // About 6 degrees.
         if (thrown.miss < nearest_.miss) nearest_ = thrown;
         if (!(thrown.miss < leads_.back().doubt)) return;
@@ -188,6 +191,9 @@ private:
         Lead& place = *std::find_if(leads_.begin(), leads_.end() - 1, is_alike);
         if (place.doubt <= lead.doubt) return;
         place = lead;
+        sort_leads();
+    }
+    void sort_leads() {
         insertion_sort(std::span(leads_), [](const Lead& a, const Lead& b) { return a.doubt < b.doubt; });
     }
 
@@ -204,7 +210,10 @@ private:
             const Throw exact = refined_from(thrower_.truly(rough.release, rough.time), true);
             if (const std::optional<Throw> found = thrower_.arrives(exact) ? confirmed(exact) : std::nullopt)
                 return found;
+            // The rough throw cut a corner, so it must not keep the search about itself.
+            lead.doubt = larger(lead.doubt, smaller(exact.miss, distance_));
         }
+        sort_leads();
         return {};
     }
 

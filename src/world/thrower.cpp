@@ -14,6 +14,7 @@ public:
           scene_(thrower.world_.scene),
           radius_(type.type.radius),
           start_(thrower.world_.now()),
+          farthest_squared_(thrower.farthest_squared_),
           bounce_sink_(bounce_sink),
           nearest_{release},
           last_offset_(request_.shooter.position - position_of(request_.target, 0)),
@@ -60,6 +61,8 @@ private:
             nearest_ = at(last_time_ + (time - last_time_) * share, nearest);
         last_offset_ = offset;
         last_time_ = time;
+        const Vec3 travel = position - request_.shooter.position;
+        farthest_squared_ = larger(farthest_squared_, dot(travel, travel));
     }
 
     void take(const Event& event) {
@@ -92,6 +95,7 @@ private:
     const BankRequest& request_;
     const SceneCore& scene_;
     double radius_, start_;
+    double& farthest_squared_;
     const EventSink* bounce_sink_;
     Throw nearest_;
     Vec3 last_offset_;
@@ -109,7 +113,7 @@ Thrower::Thrower(const WorldCore& world, const BankRequest& request)
       duration_(smaller(smaller(request.max_time, type().type.lifetime), longest_tick)),
       within_(larger(request.within, type().type.tolerance)) {
     // A rough chord strays by this share of the distance. Much more, and rough throws meet other walls than true ones.
-    constexpr double rough_share = 1. / 256;
+    constexpr double rough_share = 1. / 2048;
 
     // A target's motion and a drag are followed in at least this many steps.
     constexpr double fewest_steps = 8, most_steps = 256;

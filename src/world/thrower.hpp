@@ -37,6 +37,8 @@ public:
     [[nodiscard]] const PreparedType& type() const { return world_.types[request_.label.type]; }
     [[nodiscard]] double rough_tolerance() const { return rough_type_.type.tolerance; }
     [[nodiscard]] double duration() const { return duration_; }
+    /// How far from the shooter any throw has been.
+    [[nodiscard]] double farthest_seen() const { return sqrt(farthest_squared_); }
     [[nodiscard]] std::uint32_t throws() const { return throws_; }
     [[nodiscard]] std::uint32_t throws_left() const { return request_.max_throws - throws_; }
 
@@ -49,6 +51,7 @@ private:
     const BankRequest& request_;
     PreparedType rough_type_;
     double duration_, rough_step_, within_;
+    double farthest_squared_ = 0;
     std::uint32_t throws_ = 0;
 };
 
