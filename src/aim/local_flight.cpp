@@ -94,7 +94,7 @@ std::array<Vec3, 3> inverse_of(const std::array<Vec3, 3>& columns, double scale)
     return {{{x.x, y.x, z.x}, {x.y, y.y, z.y}, {x.z, y.z, z.z}}};
 }
 
-constexpr std::array<Vec3, 3> unit_axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+constexpr std::array<Vec3, 3> three_axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 }  // namespace
 
@@ -129,8 +129,8 @@ LocalFlight under_drag(const Problem& problem, const Vec3& aim, double time, con
                        .reach = response.reach,
                        .keep = response.keep,
                        .steps = is_rough ? 0 : time * dynamics.tick_rate};
-    for (std::size_t i = 0; i < unit_axes.size(); ++i)
-        flight.correction[i] = trial.change_of_aim(unit_axes[i] * response.reach);
+    for (std::size_t i = 0; i < three_axes.size(); ++i)
+        flight.correction[i] = trial.change_of_aim(three_axes[i] * response.reach);
     if (is_rough) {
         const double air_speed = smaller(norm(aim), setting.most_speed) + norm(problem.inherited - dynamics.wind);
         const double change_of_speed = air_speed * (1 - response.keep) + norm(dynamics.gravity) * response.gain;
@@ -141,9 +141,9 @@ LocalFlight under_drag(const Problem& problem, const Vec3& aim, double time, con
 
 Body Bundle::near_end(const Vec3& change_of_velocity, double later) const {
     Body body{end.position + end.velocity * later, end.velocity + acceleration * later};
-    for (std::size_t i = 0; i < unit_axes.size(); ++i) {
-        body.position += by_axis[i].position * dot(change_of_velocity, unit_axes[i]);
-        body.velocity += by_axis[i].velocity * dot(change_of_velocity, unit_axes[i]);
+    for (std::size_t i = 0; i < three_axes.size(); ++i) {
+        body.position += by_axis[i].position * dot(change_of_velocity, three_axes[i]);
+        body.velocity += by_axis[i].velocity * dot(change_of_velocity, three_axes[i]);
     }
     return body;
 }
@@ -154,8 +154,8 @@ Bundle fly_bundle(const Dynamics& dynamics, const Vec3& velocity, double time, b
     if (dynamics.drag == 0 && dynamics.thrust == 0) {
         const Response<double> response = dynamics.linear_response(time);
         bundle.end = dynamics.body(response, velocity, time);
-        for (std::size_t i = 0; i < unit_axes.size(); ++i)
-            bundle.by_axis[i] = {unit_axes[i] * response.reach, unit_axes[i] * response.keep};
+        for (std::size_t i = 0; i < three_axes.size(); ++i)
+            bundle.by_axis[i] = {three_axes[i] * response.reach, three_axes[i] * response.keep};
     } else {
         const double nudge = 0x1p-12 * norm(velocity) + DBL_MIN;
         const auto nudged = [&](double value, std::size_t lane) {
@@ -166,7 +166,7 @@ Bundle fly_bundle(const Dynamics& dynamics, const Vec3& velocity, double time, b
         RoughFlight<FourDoubles> rough(dynamics, {nudged(velocity.x, 1), nudged(velocity.y, 2), nudged(velocity.z, 3)});
         const BodyLanes<FourDoubles> ends = rough.after(time);
         const Body first{lane_of(ends.position, 0), lane_of(ends.velocity, 0)};
-        for (std::size_t i = 0; i < unit_axes.size(); ++i)
+        for (std::size_t i = 0; i < three_axes.size(); ++i)
             bundle.by_axis[i] = {(lane_of(ends.position, i + 1) - first.position) / nudge,
                                  (lane_of(ends.velocity, i + 1) - first.velocity) / nudge};
         bundle.distance = first_lane(rough.distance());
@@ -207,10 +207,10 @@ LocalFlight under_thrust(const Problem& problem, const Vec3& aim, double time, c
     const Vec3 forwards = is_cut ? direction * reach : along(direction);
     const double least_gain = larger(reach / 256 - norm(forwards), 0.0);
     std::array<Vec3, 3> columns;
-    for (std::size_t i = 0; i < unit_axes.size(); ++i) {
-        const Vec3 across = without_part_along(unit_axes[i], direction);
+    for (std::size_t i = 0; i < three_axes.size(); ++i) {
+        const Vec3 across = without_part_along(three_axes[i], direction);
         columns[i] = along(across) * flown_share + across * (reach * larger(1 - flown_share, 0.0)) +
-                     (forwards + direction * least_gain) * dot(unit_axes[i], direction);
+                     (forwards + direction * least_gain) * dot(three_axes[i], direction);
     }
     const double keep = norm(end.velocity) * radius / (distance * speed);
     const double change_of_speed = norm(end.velocity - velocity);

@@ -54,8 +54,8 @@ TEST(Turning, AMortarOutOfReachTakesFewTrials) {
 }
 
 TEST(Turning, ALongRouteGivesTheShotThatItsLastLegsDo) {
-    std::vector<Vec3> road;
-    for (int i = 0; i < 10'000; ++i) road.push_back({i - 9950.0, 20.0 + i % 2, 0});
+    std::vector<Vec3> road(10'000);
+    for (int i = 0; i < 10'000; ++i) road[i] = {i - 9950.0, 20.0 + i % 2, 0};
     const double leg = std::sqrt(2.0);
     const auto shot_along = [](const Route& route) {
         return aim({.target = {.path = route}, .speed = 25, .flight = {earth}});

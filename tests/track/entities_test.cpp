@@ -9,7 +9,7 @@ constexpr double latency = 0.05;
 
 /// Runs at 60 Hz. `send(frame, time)` gives what is sent, and `each(time)` follows each frame.
 template <class Send, class Each>
-void play(Tracker& tracker, double seconds, const Send& send, const Each& each) {
+void run_frames(Tracker& tracker, double seconds, const Send& send, const Each& each) {
     for (int frame = 0; frame < seconds * 60 && !::testing::Test::HasFailure(); ++frame) {
         const double time = frame / 60.0;
         send(frame, time);
@@ -26,7 +26,7 @@ TEST(Groups, SlowSendersNeverHarmFastOnes) {
             if ((frame + prop) % 60 == 0) tracker.receive(prop, {time, {1.0 * prop}, Vec3{}}, time + latency);
         }
     };
-    play(tracker, 20, send, [&](double time) {
+    run_frames(tracker, 20, send, [&](double time) {
         if (time < 1) return;
         ASSERT_LT(tracker.clock().delay, latency + 0.03);
         ASSERT_TRUE(near(tracker.delayed(0)->position, circling(tracker.clock().shown_time).position, 1e-4));
@@ -56,7 +56,7 @@ TEST(Groups, EachHasItsOwnDelayAndIsRewoundByIt) {
                                 time + latency);
         }
     };
-    play(tracker, 20, send, [&](double time) {
+    run_frames(tracker, 20, send, [&](double time) {
         if (time < 10) return;
         ASSERT_NEAR(tracker.clock_of(0)->delay, latency + 1. / 60, 0.01);
         ASSERT_NEAR(tracker.clock_of(1)->delay, latency + 0.25, 0.02);
@@ -91,7 +91,7 @@ TEST(Comings, ANewEntityIsAbsentUntilTheDelayedViewReachesIt) {
         if (time >= 5) tracker.receive(1, circling(time), time + latency);
     };
     int absent_frames = 0;
-    play(tracker, 6, send, [&](double time) {
+    run_frames(tracker, 6, send, [&](double time) {
         if (time < 5) return;
         ASSERT_EQ(tracker.delayed(1)->absent, tracker.clock().shown_time < 5);
         ASSERT_FALSE(tracker.present(1)->absent);
@@ -106,7 +106,7 @@ TEST(Reckoning, AStreamOfPositionsSettlesOnItsLastIfAsked) {
         const auto send = [&](int frame, double time) {
             if (frame % 3 == 0 && frame <= 60) tracker.receive(0, {time, {12 * time}}, time + latency);
         };
-        play(tracker, 4, send, [](double) {});
+        run_frames(tracker, 4, send, [](double) {});
         for (const View& view : {*tracker.delayed(0), *tracker.present(0)}) {
             EXPECT_EQ(std::abs(view.position.x - 12) < 1e-6, settles) << view.position;
             EXPECT_TRUE(near(view.velocity, {}, 1e-6));
@@ -130,7 +130,7 @@ TEST(Reckoning, TheTurningModelFollowsASteadyTurn) {
             if (sends_acceleration) car.acceleration = -car.position;
             if (frame % 3 == 0) tracker.receive(0, car, time + latency);
         };
-        play(tracker, 3, send, [](double) {});
+        run_frames(tracker, 3, send, [](double) {});
         // A straight line would be 17 m off.
         EXPECT_TRUE(near(tracker.expected(0)->position(5), circling(5).position, sends_acceleration ? 1e-3 : 0.1));
     }
@@ -147,7 +147,7 @@ TEST(GameValues, EachKindGoesFromOneSnapshotToTheNextInItsOwnWay) {
         }
     };
     std::array<double, 4> values{};
-    play(tracker, 5, send, [&](double time) {
+    run_frames(tracker, 5, send, [&](double time) {
         if (time < 1) return;
         const double shown = tracker.clock().shown_time;
         ASSERT_OK(tracker.delayed_values(0, values).status);

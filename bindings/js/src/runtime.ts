@@ -31,7 +31,15 @@ interface Owned {
 const typedArrays = { double: Float64Array, float: Float32Array, uint8_t: Uint8Array, status: Int32Array };
 type Numeric = keyof typeof typedArrays;
 const isNumeric = (type: string): type is Numeric => type in typedArrays;
-const outcomes = new Set(['ok', 'unreachable', 'blocked', 'outside_pitch_limits', 'speed_capped', 'outside_yaw_limits', 'undecided']);
+const outcomes = new Set([
+  'ok',
+  'unreachable',
+  'blocked',
+  'outside_pitch_limits',
+  'speed_capped',
+  'outside_yaw_limits',
+  'undecided',
+]);
 
 /** What one call has allocated, and how to read its results. */
 interface Frame {

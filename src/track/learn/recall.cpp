@@ -81,7 +81,7 @@ void PackedInputs::pack(const Inputs& inputs) {
     const auto row = std::bit_cast<InputRow>(inputs);
     float largest = 1e-30F;
     for (const float input : row) largest = larger(abs(input), largest);
-    step = largest / square(most_steps);
+    step = largest / (most_steps * most_steps);
     for (std::size_t i = 0; i < input_count; ++i) {
         const float size = sqrt(abs(row[i]) / step) + 0.5F;
         steps[i] = static_cast<std::int8_t>(row[i] < 0 ? -size : size);
