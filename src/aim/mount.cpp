@@ -101,11 +101,11 @@ Laying Mount::lay(const Vec3& place, bool leans_back) const {
     const double cosine = along * ahead + above * height;
     const double sine = along * height - above * ahead;
     const double past_vertical = in_plane > 0 ? -cosine / in_plane : 0;
-    // So near to it, rounding decides the barrel's yaw.
-    constexpr double all_but_vertical = -1e-9;
+    // Near it, the least error in a direction changes the barrel's yaw, which swings the muzzle round.
+    constexpr double all_but_vertical = 1e-5;
     return {unit_or(heading * cosine + up_ * sine, heading), along - turret_.barrel_length,
-            larger(larger(abs(right_) - range, abs(above) - in_plane), past_vertical),
-            past_vertical > all_but_vertical};
+            larger(larger(abs(right_) - range, abs(above) - in_plane), past_vertical + 2 * all_but_vertical),
+            past_vertical > -all_but_vertical};
 }
 
 bool Mount::may_lean_back(const Vec3& direction, double distance) const {

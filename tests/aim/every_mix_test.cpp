@@ -87,6 +87,11 @@ TEST(Constructed, SteepBarrelsKeepToTheirLimitsAndTheirOffsets) {
         const ConstructedAim made(seed);
         EXPECT_EQ(fault_of(made, aim(made.request)), "") << "seed " << seed;
     }
+    // Its slowest shot is at the very edge of the vertical.
+    ConstructedAim upright(28921);
+    upright.weaken();
+    upright.known.speed = inf;
+    EXPECT_EQ(fault_of(upright, aim(upright.request)), "");
 }
 
 TEST(Constructed, AWeakenedGunHitsOrSaysThatItCannot) {

@@ -22,7 +22,7 @@ std::vector<Event> bounces_among(std::vector<Event> events) {
 
 /// The target is put where a random throw is after one or two bounces, so each of these can be met.
 TEST(BankShot, MostThatExistAreFoundAndEachHitsInTheWorldByItsListedBounces) {
-    int asked = 0, found = 0, banked = 0;
+    int asked = 0, found = 0, banked = 0, strayed = 0;
     for (int seed = 0; asked < quick_or_full(40, 3000); ++seed) {
         Random random(seed);
         const ProjectileType type = any_grenade(random);
@@ -46,15 +46,22 @@ TEST(BankShot, MostThatExistAreFoundAndEachHitsInTheWorldByItsListedBounces) {
         EXPECT_NEAR(length(shot.velocity), 14, 1e-9);
         for (const double tick_rate : {60.0, 37.0}) {
             const Played played = play(world, shot, shot.time, tick_rate);
-            EXPECT_TRUE(near(played.position, target.position + run * shot.time, 2e-3)) << seed << " at " << tick_rate;
             ASSERT_EQ(played.events.size(), shot.bounces) << seed;
-            for (std::size_t i = 0; i < shot.bounces; ++i)
+            bool is_turned_by_an_edge = false;
+            for (std::size_t i = 0; i < shot.bounces; ++i) {
                 EXPECT_TRUE(near(played.events[i].point, listed.at(i).point, 2e-3)) << seed;
+                is_turned_by_an_edge |= length(played.events[i].normal - listed.at(i).normal) > 1e-3;
+            }
+            if (near(played.position, target.position + run * shot.time, 2e-3)) continue;
+            // As the manual says, other ticks can send a throw off an edge in another way.
+            EXPECT_TRUE(tick_rate != 60 && is_turned_by_an_edge) << seed << " at " << tick_rate;
+            ++strayed;
         }
     }
     std::printf("Found %d of %d, %d of them by bouncing\n", found, asked, banked);
     EXPECT_GT(found, 0.9 * asked);
     EXPECT_GT(banked, asked / 5);
+    EXPECT_LE(strayed, asked / 1000);
 }
 
 TEST(BankShot, AGrenadeEndsNearItsTarget) {
