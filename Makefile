@@ -4,6 +4,8 @@ NEED := scripts/packages.sh
 SUBMAKE := $(MAKE) --no-print-directory -O -j$(JOBS) -f
 PRESET = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j$(JOBS)
 FUZZ_SECONDS ?= 600
+# Debian's libclang module is for Debian's own Python.
+GENERATE := $(firstword $(wildcard /usr/bin/python3) python3) -B bindings/generate/main.py
 
 .PHONY: all demo test test-full test-sanitizers test-portability test-windows test-bindings test-playground \
         bench fuzz lint format dist bindings npm-package playground playground-build docs clean
@@ -78,14 +80,15 @@ dist:
 	python3 scripts/amalgamate.py build/dist
 
 bindings:
-	python3 -B bindings/generate/main.py
+	@$(NEED) generator
+	$(GENERATE)
 
 node_modules: package-lock.json
 	@$(NEED) wasm
 	npm ci --silent && touch $@
 
 npm-package: node_modules
-	@$(SUBMAKE) scripts/wasm.mk bindings/js/dist/deadeye.wasm
+	@$(SUBMAKE) scripts/wasm.mk bindings/js/dist/embedded.js
 	cp LICENSE bindings/js/dist/ && npx tsc -p bindings/js
 
 playground-build: npm-package

@@ -10,6 +10,7 @@ group() {
         clang) echo clang-19 llvm-19 libclang-rt-19-dev ;;
         wasm) echo clang-19 llvm-19 lld-19 binaryen wasi-libc libc++-19-dev-wasm32 libclang-rt-19-dev-wasm32 libfmt-dev libfast-float-dev
               command -v npm >/dev/null || echo nodejs npm ;;
+        generator) echo clang-19 clang-format-19 python3-clang-19 ;;
         csharp) echo mono-mcs ;;
         arm) echo g++-aarch64-linux-gnu qemu-user ;;
         windows) echo g++-mingw-w64-x86-64-posix wine wine64 ;;

@@ -5,15 +5,17 @@ CXX_WASM := $(shell command -v ccache) clang++-19 --target=wasm32-wasi
 FEATURES := -msimd128 -mbulk-memory -mnontrapping-fptoint
 WASM_OPT := wasm-opt --enable-simd --enable-sign-ext --enable-mutable-globals --enable-bulk-memory --enable-nontrapping-float-to-int
 FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DNDEBUG -DDEADEYE_SMALL_CODE -MMD -Iinclude
-LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--export=calloc,--export=free,--stack-first,-z,stack-size=262144
+LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=262144
 
-CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort) bindings/js/callbacks.cpp)
+CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort))
+BRIDGES := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard bindings/js/native/*.cpp))
+EXPORTS := bindings/js/native/exports.txt
 LAB := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard lab/*.cpp) playground/lab.cpp)
 
 # The library is shortened as one program, with the code that repeats moved into functions.
-$(OUT)/library.bc: $(CORE)
-	@llvm-link-19 $^ -o $(OUT)/joined.bc
-	@opt-19 -internalize-public-api-list='deadeye_*' -passes='internalize,globaldce,default<Oz>,iroutliner,mergefunc' \
+$(OUT)/library.bc: $(CORE) $(BRIDGES) $(EXPORTS)
+	@llvm-link-19 $(CORE) $(BRIDGES) -o $(OUT)/joined.bc
+	@opt-19 -internalize-public-api-file=$(EXPORTS) -passes='internalize,globaldce,default<Oz>,iroutliner,mergefunc' \
 		-inline-threshold=-15 $(OUT)/joined.bc -o $@
 
 # The stack comes first in memory and grows down, so the lowest addresses are unused.
@@ -27,8 +29,11 @@ bindings/js/dist/deadeye.wasm: $(OUT)/deadeye.wasm scripts/pool_constants.py
 	@wasm-dis $< | scripts/pool_constants.py >$(OUT)/pooled.wat
 	@$(WASM_OPT) --shrink-level 2 --generate-stack-ir --optimize-stack-ir $(OUT)/pooled.wat -o $@
 
+bindings/js/dist/embedded.js: bindings/js/dist/deadeye.wasm
+	@node -p '`export default "$${fs.readFileSync("$<", "base64")}";`' >$@
+
 playground/src/lab.wasm: $(LAB) $(OUT)/core.a
-	@$(CXX_WASM) $(LINK) $^ -o $@
+	@$(CXX_WASM) $(LINK) -Wl,--export=calloc,--export=free $^ -o $@
 
 $(OUT)/resume.wasm $(OUT)/packets.wasm: $(OUT)/%.wasm: tests/saved/%.cpp $(OUT)/core.a
 	@$(CXX_WASM) $(filter-out -MMD,$(FLAGS)) -Itests -fuse-ld=lld -Wl,--stack-first,-z,stack-size=262144 $^ -o $@
@@ -38,7 +43,7 @@ $(OUT)/core.a: $(CORE)
 
 $(CORE): FLAGS += -Isrc -DDEADEYE_EXPORTS
 # Size comes first, but for the loops that run for every projectile or snapshot.
-$(filter-out $(addprefix %/,screening.o jobs.o),$(CORE)) $(LAB): FLAGS += -Oz
+$(filter-out $(addprefix %/,screening.o jobs.o),$(CORE)) $(LAB) $(BRIDGES): FLAGS += -Oz
 $(LAB): FLAGS += -I. -isystem $(OUT)/include -DFMT_HEADER_ONLY
 $(LAB): | $(OUT)/include
 
@@ -50,4 +55,4 @@ $(OUT)/%.o: %.cpp
 	@mkdir -p $(@D)
 	@$(CXX_WASM) $(FLAGS) -c $< -o $@
 
--include $(CORE:.o=.d) $(LAB:.o=.d)
+-include $(CORE:.o=.d) $(LAB:.o=.d) $(BRIDGES:.o=.d)

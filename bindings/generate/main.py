@@ -1,23 +1,58 @@
 #!/usr/bin/env python3
-"""Write the C# and TypeScript bindings from deadeye.h. With --check, only fail if they are out of date."""
+"""Write all that is generated from the API's description. With --check, only fail if any of it is out of date."""
 
+import subprocess
 import sys
-from pathlib import Path
 
-import csharp
-import typescript
-from header import read_header
+import c_conversions
+import c_functions
+import c_header
+import typescript_callbacks
+import typescript_calls
+import typescript_layout
+import typescript_types
+from description import describe
+from headers import ROOT, read_headers
+from wasm_layout import Layout
 
-BINDINGS = Path(__file__).resolve().parent.parent
+
+def formatted(source: str, name: str) -> str:
+    return subprocess.check_output(["clang-format-19", f"--assume-filename={ROOT / name}"], input=source, text=True)
+
+
+def generated_files() -> dict[str, str]:
+    api = describe()
+    native = {
+        "include/deadeye/deadeye.h": c_header.generate(api),
+        "src/c_api/generated/conversions.hpp": c_conversions.generate(api),
+        "src/c_api/generated/functions.cpp": c_functions.generate(api),
+        "src/world/lift_type.hpp": c_conversions.generate_lift(read_headers(["ProjectileType"]).records["ProjectileType"]),
+    }
+    native["bindings/js/native/bridges.cpp"] = typescript_callbacks.generate_bridges(api)
+    files = {name: formatted(source, name) for name, source in native.items()}
+    layout = Layout(api)
+    files |= {
+        "bindings/js/native/exports.txt": typescript_callbacks.generate_exports(api),
+        "bindings/js/src/generated/api.ts": typescript_calls.generate(api, layout),
+        "bindings/js/src/generated/callbacks.ts": typescript_callbacks.generate(api, layout),
+        "bindings/js/src/generated/constants.ts": typescript_types.generate_constants(api),
+        "bindings/js/src/generated/layout.ts": typescript_layout.generate(api, layout),
+        "bindings/js/src/generated/types.ts": typescript_types.generate(api),
+    }
+    return files
 
 
 def main() -> None:
-    header = read_header(BINDINGS.parent / "include/deadeye/deadeye.h")
-    for path, text in {"csharp/Runtime/Api.cs": csharp.generate(header), "js/src/api.ts": typescript.generate(header)}.items():
-        if "--check" not in sys.argv:
-            (BINDINGS / path).write_text(text)
-        elif (BINDINGS / path).read_text() != text:
-            sys.exit(f"bindings/{path} is out of date; run make bindings")
+    try:
+        files = generated_files()
+    except ValueError as error:
+        sys.exit(str(error))
+    stale = [name for name, text in files.items() if not (ROOT / name).exists() or (ROOT / name).read_text() != text]
+    if stale and "--check" in sys.argv:
+        sys.exit(f"out of date, so run `make bindings`: {', '.join(stale)}")
+    for name in stale:
+        (ROOT / name).parent.mkdir(parents=True, exist_ok=True)
+        (ROOT / name).write_text(files[name])
 
 
 if __name__ == "__main__":

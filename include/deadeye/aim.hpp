@@ -28,7 +28,9 @@ inline constexpr std::uint32_t default_max_trials = 2048;
 /// What to hit: something with constant acceleration, or anything with a `path`.
 template <Vector V>
 struct BasicTarget {
-    V position{}, velocity{}, acceleration{};
+    V position{};      ///< Now.
+    V velocity{};      ///< Lengths a second.
+    V acceleration{};  ///< Lengths a second squared.
     /// Position by seconds from now, in place of the three above: a Route, `trajectory.path_from(now)`, a tracker's
     /// Prediction, or any pure function. Detail shorter than 1/128 s, or 1/128 of the flight time, may be missed.
     Callback<V(double)> path{};
@@ -39,9 +41,9 @@ using Target2 = BasicTarget<Vec2>;
 /// A polyline walked at a constant speed, as a target's path. The walker stops at the last point.
 template <Vector V>
 struct BasicRoute {
-    std::span<const V> points{};
-    double speed = 0;
-    double travelled = 0;  ///< How far along the walker is now.
+    std::span<const V> points{};  ///< The corners, in order. They are not copied.
+    double speed = 0;             ///< Lengths a second.
+    double travelled = 0;         ///< How far along the walker is now.
 
     /// Where it is `ahead` seconds from now. NaN without points, or for a negative speed.
     V operator()(double ahead) const;
@@ -71,20 +73,21 @@ enum class GoalKind : std::int32_t {
 
 /// What a shot must achieve when its speed is free.
 struct Goal {
-    GoalKind kind = GoalKind::fixed_speed;
-    double value = 0;
+    GoalKind kind = GoalKind::fixed_speed;  ///< What is to be achieved.
+    double value = 0;                       ///< In the unit that its kind names.
 };
 
 /// A mount that pivots at the shooter's position.
 template <Vector V>
 struct BasicTurret {
-    double delay = 0;          ///< Seconds from the trigger until the shot leaves.
-    double barrel_length = 0;  ///< From the pivot to the muzzle, along the barrel.
-    double barrel_right = 0;   ///< The barrel's offset along forward x up. Unused in 2D.
-    double barrel_up = 0;      ///< The barrel's offset across itself, upwards.
-    V up{};                    ///< When zero it is against gravity, and without gravity +z (+y in 2D).
-    double min_pitch = -std::numbers::pi / 2, max_pitch = std::numbers::pi / 2;
-    V direction{};  ///< Where the barrel points now. Needed with any rate of turn.
+    double delay = 0;                          ///< Seconds from the trigger until the shot leaves.
+    double barrel_length = 0;                  ///< From the pivot to the muzzle, along the barrel.
+    double barrel_right = 0;                   ///< The barrel's offset along forward x up. Unused in 2D.
+    double barrel_up = 0;                      ///< The barrel's offset across itself, upwards.
+    V up{};                                    ///< When zero it is against gravity, and without gravity +z (+y in 2D).
+    double min_pitch = -std::numbers::pi / 2;  ///< Radians of the barrel above the level, at its lowest.
+    double max_pitch = std::numbers::pi / 2;   ///< The same at its highest.
+    V direction{};                             ///< Where the barrel points now. Needed with any rate of turn.
     /// Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that keeps within
     /// its pitch limits.
     double turn_rate = std::numeric_limits<double>::infinity();
@@ -112,15 +115,15 @@ Result<V> turn_turret(const BasicTurret<V>& turret, const V& towards, double sec
 /// refused; for bad input, zeros and the direction +x. Every field is always finite.
 template <Vector V>
 struct [[nodiscard]] BasicShot {
-    Status status = Status::ok;
-    ScalarOf<V> time{};       ///< Seconds of flight.
-    V point{};                ///< Where the target is at the end of it.
-    V direction{1};           ///< The barrel's unit direction.
-    V velocity{};             ///< To launch with: speed * direction + what is inherited. Zero for an instant shot.
-    V muzzle{};               ///< To launch from.
-    ScalarOf<V> speed{};      ///< The muzzle speed. Zero for an instant shot.
-    ScalarOf<V> fire_time{};  ///< Seconds until a turret should pull the trigger. The shot leaves `delay` later.
-    ScalarOf<V> miss{};       ///< How far the closest shot stays from an unreachable target.
+    Status status = Status::ok;  ///< `ok` for a hit, or why there is none.
+    ScalarOf<V> time{};          ///< Seconds of flight.
+    V point{};                   ///< Where the target is at the end of it.
+    V direction{1};              ///< The barrel's unit direction.
+    V velocity{};                ///< To launch with: speed * direction + what is inherited. Zero for an instant shot.
+    V muzzle{};                  ///< To launch from.
+    ScalarOf<V> speed{};         ///< The muzzle speed. Zero for an instant shot.
+    ScalarOf<V> fire_time{};     ///< Seconds until a turret should pull the trigger. The shot leaves `delay` later.
+    ScalarOf<V> miss{};          ///< How far the closest shot stays from an unreachable target.
     /// The flights that were tried for it. It is 0 where a formula or a quick refinement gave the answer.
     std::uint32_t trials = 0;
 
@@ -129,17 +132,19 @@ struct [[nodiscard]] BasicShot {
 using Shot = BasicShot<Vec3>;
 using Shot2 = BasicShot<Vec2>;
 
+/// One shot to solve. Time 0 is now.
 template <Vector V>
 struct BasicAimRequest {
-    BasicBody<V> shooter{};
-    BasicTarget<V> target{};
+    BasicBody<V> shooter{};   ///< Where the shot starts, or a turret's pivot, and how that moves.
+    BasicTarget<V> target{};  ///< What to hit.
     /// The muzzle speed, or `instant`. With a goal it is the most allowed, and 0 sets no limit.
     ScalarOf<V> speed{};
-    BasicFlight<V> flight{};
+    BasicFlight<V> flight{};  ///< How the shot flies. By default it is a straight line.
     ScalarOf<V> inherit = 1;  ///< The share of the shooter's velocity that the shot gains.
-    Arc arc = Arc::low;
+    Arc arc = Arc::low;       ///< Which meeting to choose, when there are several.
     double max_time = std::numeric_limits<double>::infinity();  ///< The longest flight accepted.
-    Goal goal{};
+    Goal goal{};  ///< What to achieve by choosing the speed. By default the speed is fixed.
+    /// The mount that fires it, if it has limits, a barrel or a delay.
     const BasicTurret<V>* turret = nullptr;
     /// Returns false to refuse an arc, such as one that a wall blocks. The next one is then tried.
     Callback<bool(const BasicShot<V>&)> line_of_fire{};
@@ -166,26 +171,32 @@ Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_ident
 /// Straight shots and parabolas run on SIMD lanes; other flights are solved one by one.
 template <class T>
 struct AimBatch {
-    Columns<const T> shooter{}, shooter_velocity{};
-    Columns<const T> target{}, target_velocity{}, target_acceleration{};
-    std::span<const T> speed{};
-    BasicFlight<BasicVec3<T>> flight{};
-    T inherit = 1;
-    Arc arc = Arc::low;
-    double max_time = std::numeric_limits<double>::infinity();
-    std::span<Status> status{};  ///< Output. Its length is the number of shots.
-    std::span<T> time{};         ///< Output, as are the three below.
-    Columns<T> point{}, direction{}, velocity{};
-    Simd simd = Simd::automatic;
+    Columns<const T> shooter{};              ///< Where each shot starts.
+    Columns<const T> shooter_velocity{};     ///< Lengths a second.
+    Columns<const T> target{};               ///< Where each target is now.
+    Columns<const T> target_velocity{};      ///< Lengths a second.
+    Columns<const T> target_acceleration{};  ///< Lengths a second squared.
+    std::span<const T> speed{};              ///< At the muzzle.
+    BasicFlight<BasicVec3<T>> flight{};      ///< How they all fly.
+    T inherit = 1;                           ///< The share of its shooter's velocity that each shot gains.
+    Arc arc = Arc::low;                      ///< Which meeting to choose.
+    double max_time = std::numeric_limits<double>::infinity();  ///< The longest flight accepted, in seconds.
+    std::span<Status> status{};                                 ///< Output. Its length is the number of shots.
+    std::span<T> time{};                                        ///< Output, as are the three below.
+    Columns<T> point{};                                         ///< Where each target is met.
+    Columns<T> direction{};                                     ///< Each barrel's unit direction.
+    Columns<T> velocity{};                                      ///< To launch each shot with.
+    Simd simd = Simd::automatic;                                ///< The instructions to run on.
 };
 
 /// Fills the outputs with the bits that `aim` gives. A bad shot has its own status; a bad batch writes nothing.
 template <class T = double>
 Status aim_batch(const AimBatch<T>& batch);
 
+/// A question for `max_range`.
 template <Vector V>
 struct BasicRangeRequest {
-    double speed = 0;
+    double speed = 0;         ///< At the muzzle.
     BasicFlight<V> flight{};  ///< It needs gravity.
     V heading{1};             ///< Which way to shoot, which matters in a wind. Its vertical part is ignored.
     double height = 0;        ///< Of the landing plane above the muzzle.
@@ -193,11 +204,12 @@ struct BasicRangeRequest {
 using RangeRequest = BasicRangeRequest<Vec3>;
 using RangeRequest2 = BasicRangeRequest<Vec2>;
 
+/// The farthest shot.
 template <Vector V>
 struct BasicRange {
     double distance = 0;  ///< Along the heading.
-    double time = 0;
-    V direction{};
+    double time = 0;      ///< Seconds of flight.
+    V direction{};        ///< To fire in. Its length is 1.
 };
 using Range = BasicRange<Vec3>;
 using Range2 = BasicRange<Vec2>;

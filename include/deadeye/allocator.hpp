@@ -10,10 +10,13 @@ struct Allocator {
     void* (*allocate)(std::size_t bytes, void* user) = nullptr;
     /// Takes back a block, with the size that it was asked for at.
     void (*release)(void* block, std::size_t bytes, void* user) = nullptr;
-    void* user = nullptr;
+    void* user = nullptr;  ///< Passed to both functions.
 };
 
 namespace detail {
+
+/// What the C API may do and C++ programs may not, such as to run 2D on the 3D types. Not part of the API.
+struct ForBindings;
 
 /// Owns one block from an Allocator. Not part of the API.
 class Block {

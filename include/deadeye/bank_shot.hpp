@@ -19,8 +19,8 @@ enum class Arrival : std::int32_t {
 /// A throw that may bounce on its way. Time 0 is the world's present.
 template <Vector V>
 struct BasicBankRequest {
-    BasicBody<V> shooter{};  ///< The throw starts at its position.
-    BasicTarget<V> target{};
+    BasicBody<V> shooter{};             ///< The throw starts at its position.
+    BasicTarget<V> target{};            ///< What to get to.
     double speed = 0;                   ///< Above 0.
     std::optional<double> min_speed{};  ///< With this, any speed from it up to `speed` may be chosen.
     double inherit = 1;                 ///< The share of the shooter's velocity that the throw gains.
@@ -28,7 +28,7 @@ struct BasicBankRequest {
     Label label{};
     /// The most `bounce` events before it arrives. One that is to come to rest needs about ten.
     std::uint32_t max_bounces = 2;
-    Arrival arrival = Arrival::passes;
+    Arrival arrival = Arrival::passes;  ///< What the throw must do there.
     /// How near its centre must come to the target's position; at least the type's `tolerance`. The search goes for the
     /// position itself all the same.
     double within = 0;

@@ -21,7 +21,7 @@ struct TargetGroup {
 
 /// What the server and its clients must have the same. What the spans refer to must outlast all that is given these.
 struct ShotRules {
-    Protocol protocol{};
+    Protocol protocol{};                                     ///< As agreed in the handshake.
     double range = std::numeric_limits<double>::infinity();  ///< Of hitscans.
     std::uint32_t wall_mask = all_layers;                    ///< The walls that a muzzle may not poke through.
     std::span<const TargetGroup> groups{};                   ///< A tracker's groups from 1 on. The rest is in group 0.
@@ -32,22 +32,23 @@ struct ShotRules {
 
 /// The first target that one pellet of a hitscan met, as its shooter saw it.
 struct SeenHit {
-    std::uint16_t pellet = 0;
-    EntityId id = no_entity;
-    std::uint32_t part = 0;
+    std::uint16_t pellet = 0;  ///< Which pellet of the shot.
+    EntityId id = no_entity;   ///< The target's.
+    std::uint32_t part = 0;    ///< Of its rig; 0 for a collider.
 };
+/// The most pellets of one shot whose hits are claimed.
 inline constexpr std::size_t max_seen_hits = 32;
 
 /// What a client says of one of its shots. All times are on the server's clock.
 template <Vector V>
 struct BasicShotClaim {
-    std::uint8_t weapon = 0;  ///< Into the protocol's weapons.
-    BasicWeaponEvent<V> event{};
-    V eye{};
+    std::uint8_t weapon = 0;      ///< Into the protocol's weapons.
+    BasicWeaponEvent<V> event{};  ///< The shot, as `operate` gave it.
+    V eye{};                      ///< Where the shooter looked from.
     /// The moment that each group was shown at, from 7 s before the shot to 1 s after it. Others are sent as those.
     std::array<double, max_groups> shown_times{};
-    std::array<SeenHit, max_seen_hits> hits{};
-    std::uint32_t hit_count = 0;
+    std::array<SeenHit, max_seen_hits> hits{};  ///< What the pellets of a hitscan met, as the shooter saw it.
+    std::uint32_t hit_count = 0;                ///< How many of `hits` count.
 };
 using ShotClaim = BasicShotClaim<Vec3>;
 using ShotClaim2 = BasicShotClaim<Vec2>;
@@ -60,6 +61,7 @@ template <class V = Vec3>
 Written<std::uint8_t> encode_claim(const ShotRules& rules, const BasicShotClaim<V>& claim,
                                    std::span<std::uint8_t> bytes);
 
+/// Reads one claim from the front of the bytes. It is safe on any.
 template <class V = Vec3>
 Result<BasicShotClaim<V>> decode_claim(const ShotRules& rules, std::span<const std::uint8_t> bytes);
 

@@ -11,8 +11,10 @@
 
 namespace deadeye {
 
-/// The longest messages. A snapshot of a position and a velocity takes 24 bytes.
-inline constexpr std::size_t max_snapshot_bytes = 42, shot_bytes = 40;
+/// The longest snapshot message. One of a position and a velocity takes 24 bytes.
+inline constexpr std::size_t max_snapshot_bytes = 42;
+/// The size of a shot message.
+inline constexpr std::size_t shot_bytes = 40;
 
 /// What both sides agree on once, in the handshake. docs/wire.md gives the precision that follows from it.
 struct Protocol {
@@ -27,10 +29,11 @@ struct Protocol {
     std::uint16_t sender_simulation = simulation_version;
 };
 
+/// A snapshot, and the entity that it is of.
 template <Vector V>
 struct BasicSnapshotMessage {
-    EntityId id = 0;
-    BasicSnapshot<V> snapshot{};
+    EntityId id = 0;              ///< The entity's.
+    BasicSnapshot<V> snapshot{};  ///< Its state.
 };
 using SnapshotMessage = BasicSnapshotMessage<Vec3>;
 using SnapshotMessage2 = BasicSnapshotMessage<Vec2>;
@@ -45,6 +48,7 @@ struct BasicShotMessage {
 using ShotMessage = BasicShotMessage<Vec3>;
 using ShotMessage2 = BasicShotMessage<Vec2>;
 
+/// Which decoder a message needs.
 enum class MessageKind : std::int32_t {
     handshake,
     snapshot,
@@ -57,8 +61,8 @@ enum class MessageKind : std::int32_t {
 
 /// Which decoder a message needs, and where the next one starts.
 struct MessageHeader {
-    MessageKind kind = MessageKind::handshake;
-    std::size_t size = 0;  ///< In bytes.
+    MessageKind kind = MessageKind::handshake;  ///< Which decoder it needs.
+    std::size_t size = 0;                       ///< In bytes.
 };
 
 // An encoder that has too little room writes nothing, and gives `full`.
@@ -67,6 +71,7 @@ struct MessageHeader {
 /// For a packet that may hold any kind of message, or several. The size is never more than there are bytes.
 Result<MessageHeader> peek_message(std::span<const std::uint8_t> bytes);
 
+/// All that the other side must agree on: the bounds, the seed and the weapons.
 Written<std::uint8_t> encode_handshake(const Protocol& protocol, std::span<std::uint8_t> bytes);
 
 /// The protocol refers to the caller's `weapons`, and those to `points` for their recoil and fixed patterns.
@@ -80,9 +85,11 @@ template <class V = Vec3>
 Written<std::uint8_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
                                       std::span<std::uint8_t> bytes);
 
+/// Reads one snapshot from the front of the bytes.
 template <class V = Vec3>
 Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::span<const std::uint8_t> bytes);
 
+/// One shot, in `shot_bytes` bytes.
 template <class V = Vec3>
 Written<std::uint8_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message,
                                   std::span<std::uint8_t> bytes);

@@ -16,22 +16,23 @@ enum class Shape : std::int32_t { sphere, capsule, box, plane };
 /// Something to hit: a target, or a wall.
 template <Vector V>
 struct BasicCollider {
-    Shape shape = Shape::sphere;
-    V position{};       ///< Its centre, or any point of a plane.
-    V velocity{};       ///< It moves by this during a tick.
-    double radius = 0;  ///< Of a sphere or a capsule.
+    Shape shape = Shape::sphere;  ///< It says which of `radius` and `extent` count.
+    V position{};                 ///< Its centre, or any point of a plane.
+    V velocity{};                 ///< It moves by this during a tick.
+    double radius = 0;            ///< Of a sphere or a capsule.
     /// From a capsule's centre to that of one cap; a box's half sizes; a plane's outward normal, with all behind it
     /// solid.
     V extent{};
     RotationOf<V> rotation{};  ///< Turns the extent. It is constant during a tick.
-    EntityId id =
-        0;  ///< Colliders that share one are still hit one by one. A shot passes through targets with its owner's id.
-    std::uint32_t layers = 1;
-    bool wall = false;  ///< Projectiles bounce off walls or stop in them. They pierce targets or stop in them.
+    /// What its contacts and events carry. Colliders that share one are still hit one by one. A shot passes through
+    /// targets with its owner's id.
+    EntityId id = 0;
+    std::uint32_t layers = 1;  ///< A bit for each layer that it is on. With none, it cannot be hit.
+    bool wall = false;         ///< Projectiles bounce off walls or stop in them. They pierce targets or stop in them.
     /// Whether a wall is rewound as targets are: choose it for a lift that players ride. If not, a shot from the past
     /// meets the wall where it is now.
     bool rewinds = false;
-    MaterialId material = 0;
+    MaterialId material = 0;  ///< What its surface is made of.
 };
 using Collider = BasicCollider<Vec3>;
 using Collider2 = BasicCollider<Vec2>;

@@ -7,6 +7,7 @@
 
 namespace deadeye {
 
+/// What happened to a projectile.
 enum class EventKind : std::int32_t {
     hit,     ///< It met a target.
     wall,    ///< It stopped in a wall.
@@ -23,16 +24,18 @@ enum class EventKind : std::int32_t {
 /// The name as written above.
 const char* to_string(EventKind kind);
 
+/// Something that happened to a projectile or a hitscan.
 template <Vector V>
 struct BasicEvent {
-    EventKind kind = EventKind::hit;
-    bool is_final = false;  ///< The projectile is gone, and its handle is stale.
-    double time = 0;
+    EventKind kind = EventKind::hit;  ///< What happened.
+    bool is_final = false;            ///< The projectile is gone, and its handle is stale.
+    double time = 0;                  ///< When, on the world's clock.
     V point{};     ///< On the surface that was met; for `expire` and `proximity`, the projectile's position.
     V normal{};    ///< Out of that surface.
     V velocity{};  ///< The projectile's, as it arrived; for `exit`, as it leaves.
+    /// The one that it happened to. It names nothing for a hitscan or a preview.
     ProjectileHandle projectile{};
-    Label label{};
+    Label label{};               ///< Where that projectile came from.
     ColliderHandle collider{};   ///< Names nothing for the host's level.
     EntityId id = no_entity;     ///< The collider's, or the one that the level gave.
     std::uint32_t sequence = 0;  ///< Counts this projectile's events within the tick.

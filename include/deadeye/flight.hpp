@@ -37,13 +37,13 @@ Result<Engine> engine_named(std::string_view name);
 /// How a projectile flies. One description serves aiming, the preview line and the flown projectile.
 template <Vector V>
 struct BasicFlight {
-    V gravity{};
+    V gravity{};         ///< Lengths a second squared. Its direction is what "down" means.
     double damping = 0;  ///< Linear damping per second, as the engine means it.
     double drag = 0;     ///< k, per unit of length: it adds -k |v - wind| (v - wind) to gravity, once a tick.
     V wind{};            ///< Acts through drag alone.
-    Engine engine = Engine::exact;
-    double tick_rate = 60;      ///< Ticks a second, up to 10,000. Between ticks the body is on a straight line.
-    std::int32_t substeps = 1;  ///< Steps a tick, 1 to 64. For `rapier` and `havok`, 1 means the engine's own.
+    Engine engine = Engine::exact;  ///< Whose stepping it follows.
+    double tick_rate = 60;          ///< Ticks a second, up to 10,000. Between ticks the body is on a straight line.
+    std::int32_t substeps = 1;      ///< Steps a tick, 1 to 64. For `rapier` and `havok`, 1 means the engine's own.
     double max_speed = std::numeric_limits<double>::infinity();  ///< The engine's cap, applied at each step.
     /// A rocket's acceleration along its velocity, up to `max_speed`. It does nothing to a body that stands still.
     double thrust = 0;

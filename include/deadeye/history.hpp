@@ -9,11 +9,12 @@
 
 namespace deadeye {
 
+/// How much of the past a History keeps.
 struct HistoryOptions {
-    std::uint32_t max_entities = 64;  ///< All memory is taken at creation.
-    std::uint32_t history = 64;       ///< Snapshots kept for each, 4 to 4,096. They should span `max_rewind`.
-    double max_rewind = 0.5;          ///< Seconds before the newest snapshot of any entity.
-    Allocator allocator{};
+    std::uint32_t max_entities = 64;      ///< All memory is taken at creation.
+    std::uint32_t history = 64;           ///< Snapshots kept for each, 4 to 4,096. They should span `max_rewind`.
+    double max_rewind = 0.5;              ///< Seconds before the newest snapshot of any entity.
+    Allocator allocator{};                ///< Where its memory comes from.
     std::span<const GameValue> values{};  ///< Copied. Every snapshot must then have a number for each.
 };
 
@@ -22,10 +23,12 @@ struct HistoryOptions {
 template <Vector V>
 class BasicHistory {
 public:
+    /// Takes all the memory that the history will use.
     static Result<BasicHistory> create(const HistoryOptions& options = {});
 
     /// Snapshots of one entity must come in order of time.
     Status record(EntityId id, const BasicSnapshot<V>& snapshot);
+    /// Forgets an entity.
     Status remove(EntityId id);
 
     /// The entity at `time`, or as near to it as the cap, its last teleport and its snapshots allow. The view's own

@@ -8,9 +8,9 @@ namespace deadeye {
 /// Motion under constant acceleration. Leave the acceleration out for constant velocity.
 template <Vector V>
 struct BasicMotion {
-    V position{};
-    V velocity{};
-    V acceleration{};
+    V position{};      ///< Now.
+    V velocity{};      ///< Lengths a second.
+    V acceleration{};  ///< Lengths a second squared.
 };
 using Motion = BasicMotion<Vec3>;
 using Motion2 = BasicMotion<Vec2>;
@@ -18,9 +18,9 @@ using Motion2 = BasicMotion<Vec2>;
 /// The top of an arc, where "up" is against the acceleration.
 template <Vector V>
 struct BasicApex {
-    ScalarOf<V> time{};
+    ScalarOf<V> time{};    ///< Seconds from now.
     ScalarOf<V> height{};  ///< Above the start.
-    V position{};
+    V position{};          ///< Where the body then is.
 };
 using Apex = BasicApex<Vec3>;
 using Apex2 = BasicApex<Vec2>;

@@ -22,6 +22,7 @@ struct Material {
     std::optional<bool> sticks{};
 };
 
+/// What a projectile does when it meets something.
 enum class ReactionKind : std::int32_t {
     ignore,  ///< It flies on as if nothing were there, with no event.
     stop,    ///< It ends, with a `hit`, `wall` or `proximity` event.
@@ -33,7 +34,7 @@ enum class ReactionKind : std::int32_t {
 
 /// What a projectile does at one contact. A fuse goes off only for `stop`.
 struct Reaction {
-    ReactionKind kind = ReactionKind::stop;
+    ReactionKind kind = ReactionKind::stop;  ///< What it does.
     double restitution = 0;  ///< For a bounce: the share of its speed into the surface that it gets back, 0 to 1.
     double friction = 0;     ///< For a bounce or a slide: Coulomb's coefficient.
 };

@@ -16,6 +16,7 @@ namespace deadeye {
 /// The most faces that one mesh holds. Split a larger level into several meshes.
 inline constexpr std::size_t max_mesh_faces = std::size_t{1} << 25U;
 
+/// How a mesh is built.
 struct MeshOptions {
     /// One for each face, or one for all. When empty, every face has material 0.
     std::span<const MaterialId> materials{};
@@ -23,7 +24,7 @@ struct MeshOptions {
     /// far past its edges. The default is 2^-22 of the face's largest coordinate, which covers a float's rounding. It
     /// is at most 2^-16 of the mesh's size for float vertices, and 2^-22 for doubles.
     std::optional<double> seam{};
-    Allocator allocator{};
+    Allocator allocator{};  ///< Where its memory comes from.
 };
 
 namespace detail {
@@ -70,8 +71,9 @@ public:
     explicit operator bool() const { return shared_.get() != nullptr; }
     /// The faces that have area.
     [[nodiscard]] std::size_t face_count() const;
-    /// The corners of the axis-aligned box around it.
+    /// The lowest corner of the axis-aligned box around it.
     [[nodiscard]] V low() const;
+    /// The highest corner of that box.
     [[nodiscard]] V high() const;
     /// All the memory that it holds, in bytes.
     [[nodiscard]] std::size_t bytes() const;
@@ -82,6 +84,7 @@ public:
     [[nodiscard]] detail::MeshCore* core() const { return shared_.get(); }
 
 private:
+    friend struct detail::ForBindings;
     detail::SharedMesh shared_;
 };
 using Mesh = BasicMesh<Vec3>;
@@ -90,13 +93,13 @@ using Mesh2 = BasicMesh<Vec2>;
 /// Where a mesh stands in a scene, and what it counts as. The fields mean what a collider's do.
 template <Vector V>
 struct BasicPlacement {
-    V position{};  ///< Of the mesh's origin.
-    V velocity{};
+    V position{};              ///< Of the mesh's origin.
+    V velocity{};              ///< It moves by this during a tick.
     RotationOf<V> rotation{};  ///< About the mesh's origin.
-    EntityId id = no_entity;
-    std::uint32_t layers = 1;
-    bool wall = true;
-    bool rewinds = false;
+    EntityId id = no_entity;   ///< What its contacts and events carry.
+    std::uint32_t layers = 1;  ///< A bit for each layer that it is on.
+    bool wall = true;          ///< If not, it is a target.
+    bool rewinds = false;      ///< Whether, as a wall, it is rewound as targets are.
 };
 using Placement = BasicPlacement<Vec3>;
 using Placement2 = BasicPlacement<Vec2>;

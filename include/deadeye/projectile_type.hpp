@@ -22,13 +22,14 @@ struct SpeedKey {
     double time = 0;    ///< Seconds since the launch.
     double factor = 1;  ///< Multiplies its speed: 0 to 1,000,000.
 };
+/// The most keys that a speed curve has.
 inline constexpr std::size_t max_speed_keys = 8;
 
 /// How one kind of projectile flies, and what it does on contact.
 template <Vector V>
 struct BasicProjectileType {
-    BasicFlight<V> flight{};
-    double radius = 0;
+    BasicFlight<V> flight{};          ///< Its gravity, drag and thrust, and whose stepping it follows.
+    double radius = 0;                ///< Of the ball that is swept; 0 for a point.
     double lifetime = 10;             ///< Seconds, unless a projectile has its own.
     double arming_delay = 0;          ///< Seconds during which it passes through targets. Walls always count.
     std::uint32_t mask = 0xFFFFFFFF;  ///< It meets the colliders that have one of these layers.
@@ -38,7 +39,7 @@ struct BasicProjectileType {
     double friction = 0;              ///< Coulomb's coefficient, at each bounce and while it slides.
     /// Radians a second towards its homing target. It steers once a tick of its flight's `tick_rate`.
     double turn_rate = 0;
-    bool hits_owner = false;
+    bool hits_owner = false;  ///< Whether it can hit the targets that have its owner's id.
     /// Whether starting inside a shape is a hit. If not, the projectile may leave it freely.
     bool hits_from_inside = true;
     /// How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a
@@ -56,7 +57,7 @@ struct BasicProjectileType {
     /// Once armed, it ends with a `proximity` event when a target comes this near its centre. Walls do not shield.
     double fuse_radius = 0;
 
-    Guidance guidance = Guidance::pursuit;
+    Guidance guidance = Guidance::pursuit;  ///< How it steers towards its homing target.
     /// Radians, up to pi. It steers only while its target is within this angle of its heading.
     double lock_cone = std::numbers::pi;
     double homing_delay = 0;  ///< Seconds from the launch before it steers.

@@ -29,12 +29,12 @@ enum class ShotUpdateKind : std::int32_t {
 /// News of a shot. What does not apply to its kind is left at its default.
 template <Vector V>
 struct BasicShotUpdate {
-    ShotUpdateKind kind = ShotUpdateKind::shot_confirmed;
-    Label label{};                    ///< The owner, slot and shot; for a hit or an end, also the pellet and type.
-    Refusal refusal = Refusal::none;  ///< Why a shot was withdrawn, and its hits with it.
-    EntityId id = no_entity;          ///< What was hit, or what a projectile ended in.
-    std::uint32_t part = 0;           ///< The server's, where it has said.
-    std::uint32_t predicted_part = 0;
+    ShotUpdateKind kind = ShotUpdateKind::shot_confirmed;  ///< What the news is.
+    Label label{};                      ///< The owner, slot and shot; for a hit or an end, also the pellet and type.
+    Refusal refusal = Refusal::none;    ///< Why a shot was withdrawn, and its hits with it.
+    EntityId id = no_entity;            ///< What was hit, or what a projectile ended in.
+    std::uint32_t part = 0;             ///< The server's, where it has said.
+    std::uint32_t predicted_part = 0;   ///< The part that was hit here.
     V point{}, normal{};                ///< Of a hit or an end; the server's, where it has said.
     EventKind ending = EventKind::hit;  ///< How a projectile ended.
     BasicShotMessage<V> shot{};         ///< A remote one. `pellet_of` gives its tracers.
@@ -42,9 +42,10 @@ struct BasicShotUpdate {
 using ShotUpdate = BasicShotUpdate<Vec3>;
 using ShotUpdate2 = BasicShotUpdate<Vec2>;
 
+/// What a Reconciler is created with.
 template <Vector V>
 struct BasicReconcilerOptions {
-    ShotRules rules{};
+    ShotRules rules{};              ///< The same as the server's.
     EntityId shooter = no_entity;   ///< The local player. Its shots must have it as their owner.
     std::uint32_t max_shots = 256;  ///< That wait for a verdict, up to 65,535. All memory is taken at creation.
     std::uint32_t max_hits = 1024;  ///< Likewise. Beyond these, hits are not predicted.
@@ -53,7 +54,7 @@ struct BasicReconcilerOptions {
     /// that they pass the targets that are shown in the past, and end when the server says.
     std::optional<std::uint32_t> remote_mask{};
     Callback<void(const BasicShotUpdate<V>&)> on_update{};  ///< It must not call the reconciler.
-    Allocator allocator{};
+    Allocator allocator{};                                  ///< Where its memory comes from.
 };
 using ReconcilerOptions = BasicReconcilerOptions<Vec3>;
 using ReconcilerOptions2 = BasicReconcilerOptions<Vec2>;
@@ -66,6 +67,7 @@ using ReconcilerOptions2 = BasicReconcilerOptions<Vec2>;
 template <Vector V>
 class BasicReconciler {
 public:
+    /// Takes all the memory that the reconciler will use.
     static Result<BasicReconciler> create(const BasicReconcilerOptions<V>& options);
 
     /// Gives the `remote_mask` to the projectiles of others that are in a world. Call it after loading one.

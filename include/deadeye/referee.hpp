@@ -34,8 +34,9 @@ struct RefereeTolerances {
 /// A shooter at one moment, as the server has it.
 template <Vector V>
 struct BasicShooterState {
-    double time = 0;
-    V eye{}, velocity{};
+    double time = 0;       ///< On the server's clock.
+    V eye{};               ///< Where the shooter looks from.
+    V velocity{};          ///< The shooter's, in lengths a second.
     double stance = 1;     ///< As in a WeaponTick.
     double haste = 1;      ///< Divides its weapons' intervals.
     bool can_fire = true;  ///< False while it is dead or stunned.
@@ -46,9 +47,9 @@ using ShooterState2 = BasicShooterState<Vec2>;
 /// What came of a shot. Its spans last until the callback returns.
 template <Vector V>
 struct BasicRuling {
-    EntityId shooter = no_entity;
-    Refusal refusal = Refusal::none;
-    BasicShotClaim<V> claim{};
+    EntityId shooter = no_entity;                     ///< Whose shot it is.
+    Refusal refusal = Refusal::none;                  ///< Why it does not count, or `none`.
+    BasicShotClaim<V> claim{};                        ///< What the shooter said of it.
     std::span<const BasicEvent<V>> events{};          ///< Of a hitscan that counts, pellet by pellet.
     std::span<const ProjectileHandle> projectiles{};  ///< Of any other shot that counts. They are in the world.
 };
@@ -57,15 +58,16 @@ using Ruling2 = BasicRuling<Vec2>;
 
 /// A message for one client's Reconciler. Send it reliably and in order, alone or joined end to end with others.
 struct RefereeNotice {
-    EntityId to = no_entity;
+    EntityId to = no_entity;     ///< The client to send it to.
     EntityId about = no_entity;  ///< Whose shot it is. If that is not `to`, you may hold it back, to hide the shot.
     std::span<const std::uint8_t> bytes{};  ///< They last until the callback returns.
 };
 
+/// What a Referee is created with.
 template <Vector V>
 struct BasicRefereeOptions {
-    ShotRules rules{};
-    RefereeTolerances tolerances{};
+    ShotRules rules{};                ///< The same as the clients'.
+    RefereeTolerances tolerances{};   ///< How far a claim may be off.
     std::uint32_t max_shooters = 64;  ///< All memory is taken at creation.
     std::uint32_t weapon_slots = 4;   ///< Of each shooter, up to 256.
     std::uint32_t history = 64;       ///< States kept for each, 4 to 4,096. They should span `max_rewind`.
@@ -74,7 +76,7 @@ struct BasicRefereeOptions {
     /// and `supply`.
     Callback<void(const BasicRuling<V>&)> on_ruling{};
     Callback<void(const RefereeNotice&)> send{};  ///< It must not call the referee.
-    Allocator allocator{};
+    Allocator allocator{};                        ///< Where its memory comes from.
 };
 using RefereeOptions = BasicRefereeOptions<Vec3>;
 using RefereeOptions2 = BasicRefereeOptions<Vec2>;
@@ -86,10 +88,12 @@ using RefereeOptions2 = BasicRefereeOptions<Vec2>;
 template <Vector V>
 class BasicReferee {
 public:
+    /// Takes all the memory that the referee will use.
     static Result<BasicReferee> create(const BasicRefereeOptions<V>& options = {});
 
     /// Adds a client, by the id of its player. From now on it is told of everyone's shots.
     Status add_shooter(EntityId shooter);
+    /// Forgets a client, and tells it nothing more.
     Status remove_shooter(EntityId shooter);
     /// Puts one of the protocol's weapons in a slot, as of the shooter's last recorded state. It has so many `rounds`
     /// in its magazine and reserve together, or else all that the weapon starts with.
@@ -98,6 +102,7 @@ public:
     /// keep its `next_shot`. If the slot had that weapon already, the shots of the next `max_rewind` are taken from
     /// the old ammunition while they can be, as the client hears of it late. So `ammunition` may be a few too high.
     Status arm(EntityId shooter, std::uint8_t slot, std::uint8_t weapon, std::optional<std::uint32_t> rounds = {});
+    /// Empties a slot, so that its shots are refused.
     Status disarm(EntityId shooter, std::uint8_t slot);
     /// Adds to a slot's reserve, as for a pickup. Then tell the client to add to its `WeaponState::reserve`.
     Status supply(EntityId shooter, std::uint8_t slot, std::uint32_t rounds);

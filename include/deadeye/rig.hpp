@@ -19,7 +19,7 @@ struct BasicPart {
     V extent{};                   ///< From a capsule's centre to that of one cap; a box's half sizes.
     RotationOf<V> rotation{};     ///< Turns the extent, in the bone's frame.
     std::uint32_t layers = 1;     ///< With none, the part cannot be hit.
-    MaterialId material = 0;
+    MaterialId material = 0;      ///< What its surface is made of.
 
     bool operator==(const BasicPart&) const = default;
 };
@@ -30,7 +30,7 @@ using Part2 = BasicPart<Vec2>;
 template <Vector V>
 struct BasicRig {
     std::span<const BasicPart<V>> parts{};  ///< Copied. A hit gives the index of its part in here.
-    EntityId id = 0;
+    EntityId id = 0;  ///< What its contacts and events carry. A shot passes through a rig with its owner's id.
 };
 using Rig = BasicRig<Vec3>;
 using Rig2 = BasicRig<Vec2>;
@@ -38,8 +38,8 @@ using Rig2 = BasicRig<Vec2>;
 /// Where a bone is, and how it is turned.
 template <Vector V>
 struct BasicTransform {
-    V position{};
-    RotationOf<V> rotation{};
+    V position{};              ///< Of the bone's origin.
+    RotationOf<V> rotation{};  ///< About that origin.
 };
 using Transform = BasicTransform<Vec3>;
 using Transform2 = BasicTransform<Vec2>;
@@ -49,8 +49,8 @@ template <Vector V>
 struct BasicPose {
     /// One for each part, relative to the root. With the default root they are in the world's frame.
     std::span<const BasicTransform<V>> bones{};
-    BasicTransform<V> root{};
-    V velocity{};  ///< The whole rig moves by this until it is next posed.
+    BasicTransform<V> root{};  ///< Where the whole rig is, and how it is turned.
+    V velocity{};              ///< The whole rig moves by this until it is next posed.
 };
 using Pose = BasicPose<Vec3>;
 using Pose2 = BasicPose<Vec2>;

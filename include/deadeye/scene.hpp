@@ -12,21 +12,22 @@
 
 namespace deadeye {
 
+/// A scene's capacities, and how much of the past it keeps.
 struct SceneOptions {
     /// Colliders, rigs and placed meshes together; at most 4,194,304. Up to 64 more are kept for the past once they are
     /// removed, and beyond that a removed one is forgotten when its room is needed.
     std::uint32_t max_colliders = 256;
-    std::uint32_t max_parts =
-        2048;  ///< Of all rigs together, with removed ones that should still be hit; at most 4,194,304.
+    /// Of all rigs together, with removed ones that should still be hit; at most 4,194,304.
+    std::uint32_t max_parts = 2048;
     /// Ticks of the past that are kept: 4 to 4,096, or 0 to judge every cast in the present. If they do not span
     /// `max_rewind`, a cast from before them is `history_too_short`.
     std::uint32_t history = 64;
     double max_rewind = 0.4;  ///< Seconds. An older cast is judged as if it were this old.
-    double start_time = 0;
+    double start_time = 0;    ///< Its clock's first time, in seconds.
     /// Whether a target that teleports can still be hit where it was before. If not, a teleport ends its past, so that
     /// a player who respawns is safe from the shots that were fired at their last life.
     bool rewinds_across_teleports = false;
-    Allocator allocator{};
+    Allocator allocator{};  ///< Where its memory comes from.
 };
 
 template <Vector V>
@@ -43,6 +44,7 @@ class SceneCore;
 template <Vector V>
 class BasicScene {
 public:
+    /// Takes all the memory that the scene will use.
     static Result<BasicScene> create(const SceneOptions& options = {});
 
     BasicScene() = default;
@@ -57,8 +59,10 @@ public:
     /// Replaces a collider as of now. Its past blends into this over the last tick, unless it is a `teleport`: see
     /// `rewinds_across_teleports`.
     Status update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport = false);
+    /// A collider as it is now.
     Result<BasicCollider<V>> collider(ColliderHandle handle) const;
 
+    /// Adds a target with many hit boxes. It needs one bone for each part.
     Result<ColliderHandle> add_rig(const BasicRig<V>& rig, const BasicPose<V>& pose);
     /// Poses all of a rig's parts as of now.
     Status pose(ColliderHandle handle, const BasicPose<V>& pose, bool teleport = false);
@@ -79,6 +83,7 @@ public:
 
     /// Records the present, and moves everything by its velocity to the clock time `end`, up to 60 s on.
     Status advance(double end);
+    /// The present, in seconds.
     [[nodiscard]] double time() const;
     /// The earliest time that casts are rewound to. If `history` is enough, it settles at `max_rewind` before now.
     [[nodiscard]] double earliest_time() const;
@@ -92,6 +97,7 @@ public:
 
     /// Answers each cast in the result of the same index. A bad cast fails alone, in its result.
     Status cast(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const;
+    /// The same for `cast_any`.
     Status cast_any(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const;
     /// The first cast's contacts, then the second's, and so on. A bad cast fails them all.
     Written<BasicContact<V>> cast_all(std::span<const BasicCast<V>> casts, std::span<BasicContact<V>> contacts) const;
@@ -112,6 +118,9 @@ public:
 
 private:
     friend class BasicWorld<V>;
+    friend struct detail::ForBindings;
+    static Result<BasicScene> create_as(bool is_flat, const SceneOptions& options);
+
     detail::Block memory_;
 };
 using Scene = BasicScene<Vec3>;

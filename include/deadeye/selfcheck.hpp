@@ -11,14 +11,16 @@ namespace deadeye {
 
 /// The hash of fixed work through one module, and the value that it has on every sound platform.
 struct ModuleCheck {
-    const char* name = "";
-    std::uint64_t hash = 0, pinned = 0;
+    const char* name = "";     ///< Of the module, such as "aim".
+    std::uint64_t hash = 0;    ///< What this build computed.
+    std::uint64_t pinned = 0;  ///< What it should have computed.
 };
 
+/// What `selfcheck` found.
 struct Selfcheck {
     /// `ok`, `flushes_denormals`, `wrong_rounding` or `results_differ`; or why the check could not run.
     Status status = Status::ok;
-    std::array<ModuleCheck, 10> modules{};
+    std::array<ModuleCheck, 10> modules{};  ///< One for each part of the library.
 
     explicit operator bool() const { return status == Status::ok; }
 };

@@ -12,11 +12,11 @@ namespace deadeye {
 /// look at the game's values.
 template <Vector V>
 struct BasicSendFilter {
-    double position_threshold = 0;  ///< A distance.
-    double angle_threshold = 0;     ///< Radians.
-    double heartbeat = 0.25;        ///< The most seconds between two snapshots.
-    Model model = Model::linear;    ///< The receiver's. Not `learned`, which the sender cannot follow.
-    std::optional<BasicSnapshot<V>> last_sent{};
+    double position_threshold = 0;                ///< A distance.
+    double angle_threshold = 0;                   ///< Radians.
+    double heartbeat = 0.25;                      ///< The most seconds between two snapshots.
+    Model model = Model::linear;                  ///< The receiver's. Not `learned`, which the sender cannot follow.
+    std::optional<BasicSnapshot<V>> last_sent{};  ///< The snapshot that it last let through. `offer` keeps it.
 
     /// Whether to send this snapshot, which is then taken as sent. A new epoch always goes, as does coming to a stop.
     Result<bool> offer(const BasicSnapshot<V>& snapshot);

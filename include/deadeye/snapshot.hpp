@@ -35,10 +35,11 @@ enum class ValueKind : std::int32_t {
 
 /// Describes one of the game's own values, which travels with each entity.
 struct GameValue {
-    ValueKind kind = ValueKind::number;
+    ValueKind kind = ValueKind::number;    ///< How it is interpolated.
     double step = 1. / 1024;               ///< The precision that a stream sends it with. A `state` is sent exactly.
     double period = 2 * std::numbers::pi;  ///< Of an `angle` or a `cycle`.
 };
+/// The most values of the game's own that an entity has.
 inline constexpr std::size_t max_game_values = 32;
 
 /// The most groups that a tracker has. Each is shown with a delay of its own.
@@ -47,12 +48,12 @@ inline constexpr std::uint32_t max_groups = 8;
 /// An entity's state at one moment of the sender's clock. Rates that are left out are estimated.
 template <Vector V>
 struct BasicSnapshot {
-    double time = 0;
-    V position{};
-    std::optional<V> velocity{};
-    std::optional<V> acceleration{};
-    std::optional<RotationOf<V>> rotation{};  ///< Kept to float precision.
-    std::optional<SpinOf<V>> angular_velocity{};
+    double time = 0;                              ///< Seconds on the sender's clock.
+    V position{};                                 ///< Where it was then.
+    std::optional<V> velocity{};                  ///< Lengths a second.
+    std::optional<V> acceleration{};              ///< Lengths a second squared.
+    std::optional<RotationOf<V>> rotation{};      ///< Kept to float precision.
+    std::optional<SpinOf<V>> angular_velocity{};  ///< Radians a second, about the world's axes.
     std::uint32_t epoch = 0;  ///< Raise it at each teleport or respawn. Nothing is smoothed across a change.
     std::uint8_t group = 0;   ///< Which of a tracker's `groups` shows it. Entities that are sent as often share one.
     /// One number for each of the game's values, in their order. They are copied, and ignored where none are declared.
@@ -64,12 +65,13 @@ using Snapshot2 = BasicSnapshot<Vec2>;
 /// An entity as it should be shown or judged.
 template <Vector V>
 struct BasicView {
-    double time = 0;  ///< The moment that this stands for, on the sender's clock.
-    V position{}, velocity{};
-    RotationOf<V> rotation{};
-    std::uint32_t epoch = 0;
-    bool stale = false;   ///< Snapshots have stopped for longer than extrapolation may last.
-    bool absent = false;  ///< It has not arrived by this moment, or has left. Do not draw it or shoot at it.
+    double time = 0;           ///< The moment that this stands for, on the sender's clock.
+    V position{};              ///< Where it is at that moment.
+    V velocity{};              ///< Lengths a second.
+    RotationOf<V> rotation{};  ///< How it is turned.
+    std::uint32_t epoch = 0;   ///< That of its snapshots. A change is a teleport or a respawn.
+    bool stale = false;        ///< Snapshots have stopped for longer than extrapolation may last.
+    bool absent = false;       ///< It has not arrived by this moment, or has left. Do not draw it or shoot at it.
 };
 using View = BasicView<Vec3>;
 using View2 = BasicView<Vec2>;

@@ -23,7 +23,7 @@ enum class Pattern : std::int32_t {
 
 /// The cone that shots leave in.
 struct Spread {
-    Pattern pattern = Pattern::uniform;
+    Pattern pattern = Pattern::uniform;  ///< How pellets fall inside it.
     /// Radians from the axis to the edge, 0 to pi. `half_angle_at` gives it from a radius at a range.
     double half_angle = 0;
     /// The same along the muzzle's up, for an elliptical cone. Absent for a round one.
@@ -39,7 +39,7 @@ double half_angle_at(double radius, double range);
 /// Which way a muzzle points. Any lengths will do, and `forward` alone is enough.
 template <Vector V>
 struct BasicFacing {
-    V forward{};
+    V forward{};  ///< The way that shots leave. It must not be zero.
     /// Orients fans, fixed patterns and ellipses. When zero it is +z, and +y for a muzzle along z. Unused in 2D.
     V up{};
     /// When zero it is forward x up, and in 2D a quarter turn clockwise. Set it in a left-handed game.
@@ -54,8 +54,8 @@ Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing);
 
 /// Names one pellet. Its direction is a pure function of this, so machines that share a seed agree on it.
 struct Pellet {
-    std::uint64_t seed = 0;
-    std::uint32_t shot = 0;
+    std::uint64_t seed = 0;   ///< Any number that the machines share.
+    std::uint32_t shot = 0;   ///< Counts the shots, so that each has its own pattern.
     std::uint32_t index = 0;  ///< Which pellet of the shot.
     std::uint32_t count = 1;  ///< Pellets in the shot. Only `ring` and `fan` read it, and need index < count.
 };
@@ -77,15 +77,15 @@ DEADEYE_INLINE Result<V> spread_direction(const Spread& spread, const BasicFacin
 /// The pellets of consecutive shots: item i is pellet `i % pellets` of shot `first_shot + i / pellets`.
 template <class T>
 struct SpreadBatch {
-    Spread spread{};
+    Spread spread{};                     ///< The cone.
     BasicFacing<BasicVec3<T>> facing{};  ///< In 2D its z parts are ignored.
-    std::uint64_t seed = 0;
-    std::uint32_t first_shot = 0;
-    std::uint32_t pellets = 1;
-    Columns<const T> forward{};       ///< Optional: an aim for each item, in place of `facing.forward`.
-    std::span<const T> half_angle{};  ///< Optional: a half-angle for each item, in place of `spread.half_angle`.
-    Columns<T> direction{};           ///< Output. Its length is the number of items, and an empty `z` means 2D.
-    Simd simd = Simd::automatic;
+    std::uint64_t seed = 0;              ///< Any number that the machines share.
+    std::uint32_t first_shot = 0;        ///< The number of the shot that the first item belongs to.
+    std::uint32_t pellets = 1;           ///< In each shot.
+    Columns<const T> forward{};          ///< Optional: an aim for each item, in place of `facing.forward`.
+    std::span<const T> half_angle{};     ///< Optional: a half-angle for each item, in place of `spread.half_angle`.
+    Columns<T> direction{};              ///< Output. Its length is the number of items, and an empty `z` means 2D.
+    Simd simd = Simd::automatic;         ///< The instructions to run on.
 };
 
 /// Fills `batch.direction` with the bits that `spread_direction` gives, or writes nothing and says why.

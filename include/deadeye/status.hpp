@@ -89,6 +89,8 @@ enum class Status : std::int32_t {
     missing_baseline,
     outside_yaw_limits,
     undecided,
+    cancelled,
+    wrong_dimensions,
 };
 
 /// The enumerator's own name, such as "bad_drag".

@@ -18,18 +18,19 @@ struct StreamFormat {
     std::uint32_t max_entities = 64;  ///< At one time, up to 65,535. Their ids may be anything.
     /// Packets that are kept to build on, 2 to 1,024. They should span a round trip, or entities are sent in full.
     std::uint32_t history = 64;
-    double position_step = 1. / 1024;
-    double velocity_step = 1. / 64;
-    double acceleration_step = 1. / 8;
+    double position_step = 1. / 1024;             ///< A length.
+    double velocity_step = 1. / 64;               ///< Lengths a second.
+    double acceleration_step = 1. / 8;            ///< Lengths a second squared.
     double angle_step = std::numbers::pi / 2048;  ///< Radians, for `rotation`, which arrives within one step.
     double spin_step = 1. / 128;                  ///< Radians a second, for `angular_velocity`.
     std::span<const GameValue> values{};          ///< Copied. Every snapshot must then have a number for each.
 };
 
+/// What a StreamSender is created with.
 struct StreamOptions {
-    StreamFormat format{};
+    StreamFormat format{};           ///< The same as every receiver's.
     std::uint32_t max_clients = 64;  ///< Up to 65,535. All memory is taken at creation.
-    Allocator allocator{};
+    Allocator allocator{};           ///< Where its memory comes from.
 };
 
 /// How much one client needs an entity, from 0.001 to 1,000; beyond those it counts as them. When not all fit in a
@@ -47,11 +48,13 @@ inline constexpr std::size_t acknowledgement_bytes = 10;
 template <Vector V>
 class BasicStreamSender {
 public:
+    /// Takes all the memory that the sender will use.
     static Result<BasicStreamSender> create(const StreamOptions& options = {});
 
     /// Starts a stream to a new StreamReceiver. The id is yours to choose, such as that of the client's player.
     /// `duplicate_id` if it is in use, and `full` beyond `max_clients`.
     Status add_client(EntityId client);
+    /// Ends a client's stream.
     Status remove_client(EntityId client);
 
     /// Says which entities there are at `time`. One that is left out has gone.
@@ -70,6 +73,9 @@ public:
     Result<double> acknowledge(EntityId client, std::span<const std::uint8_t> packet);
 
 private:
+    friend struct detail::ForBindings;
+    static Result<BasicStreamSender> create_as(bool is_flat, const StreamOptions& options);
+
     detail::Block memory_;
 };
 using StreamSender = BasicStreamSender<Vec3>;
@@ -87,6 +93,7 @@ struct StreamDelivery {
 template <Vector V>
 class BasicStreamReceiver {
 public:
+    /// Takes all the memory that the receiver will use. The format must be the sender's.
     static Result<BasicStreamReceiver> create(const StreamFormat& format = {}, const Allocator& allocator = {});
 
     /// Reads the stream's message in a packet that arrived at local time `arrival`, and passes over its other messages.
@@ -107,6 +114,9 @@ public:
     Result<BasicSnapshot<V>> latest(EntityId id, std::span<double> values = {}) const;
 
 private:
+    friend struct detail::ForBindings;
+    static Result<BasicStreamReceiver> create_as(bool is_flat, const StreamFormat& format, const Allocator& allocator);
+
     detail::Block memory_;
 };
 using StreamReceiver = BasicStreamReceiver<Vec3>;

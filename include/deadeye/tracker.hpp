@@ -32,12 +32,13 @@ struct ViewValues {
     bool clockwise = false;
 };
 
+/// How a Tracker shows and predicts its entities.
 struct TrackerOptions {
     std::uint32_t max_entities = 64;  ///< All memory is taken at creation.
     std::uint32_t history = 16;       ///< Snapshots kept for each, 4 to 4,096. They must span the jitter.
     Model model = Model::linear;      ///< For the present view and for predictions.
-    Blend blend = Blend::fade;
-    double blend_time = 0.21;  ///< Seconds.
+    Blend blend = Blend::fade;        ///< How the present view takes in a correction.
+    double blend_time = 0.21;         ///< Seconds.
     /// Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's heartbeat.
     double max_extrapolation = 0.25;
     /// Whether snapshots are timed by a clock of the sender's own, whose offset and drift must be estimated.
@@ -46,7 +47,7 @@ struct TrackerOptions {
     double least_latency = 0;
     /// For `learned`: the world's up, if known. When zero it is guessed from the motion.
     Vec3 up{};
-    Allocator allocator{};
+    Allocator allocator{};  ///< Where its memory comes from.
     /// The seconds that pass on the sender's clock in each local second, 0.001 to 1,000: 0.5 for slow motion.
     /// Velocities and delays stay in the sender's seconds. Without `estimate_clock`, both clocks are 0 together.
     double time_scale = 1;
@@ -57,7 +58,7 @@ struct TrackerOptions {
     /// it for a sender that just stops sending when something stops.
     bool settles = false;
     std::span<const GameValue> values{};  ///< Copied. Every snapshot must then have a number for each.
-    ViewValues view{};
+    ViewValues view{};                    ///< For `learned`: which of the game's values say where an entity looks.
     /// For `learned`: the most snapshots a second that are analysed in full and learned from, 0 to 100,000. The rest
     /// are rationed to a far cheaper prediction. For none to be, allow a little over the entities times their send
     /// rate.
@@ -146,6 +147,7 @@ using Prediction2 = BasicPrediction<Vec2>;
 template <Vector V>
 class BasicTracker {
 public:
+    /// Takes all the memory that the tracker will use.
     static Result<BasicTracker> create(const TrackerOptions& options = {});
 
     /// Takes a snapshot that arrived at local time `arrival`. One that is timed over 0.5 s after its arrival or 30 s
@@ -194,21 +196,27 @@ public:
     /// undamaged model is `malformed`, `wrong_version`, `truncated` or `damaged`, and changes nothing. A model from a
     /// tracker with other dimensions, or another `up` than this one was given, is `does_not_fit`.
     Status load_model(std::span<const std::uint8_t> bytes);
+    /// How much `Model::learned` has seen and learned from.
     [[nodiscard]] LearningProgress learning_progress() const;
 
     /// With the delay of group 0.
     [[nodiscard]] ClockEstimate clock() const;
+    /// With the delay of one group.
     Result<ClockEstimate> clock_of(std::uint32_t group) const;
     /// The sender's present, as a clock to run a client's world and weapons on. With `estimate_clock`, it stops where
     /// the delayed view does in a silence, which may be a pause of the sender; and it is minus infinity until anything
     /// has arrived. It goes back only if the sender's clock is set back.
     [[nodiscard]] double game_time() const;
+    /// How many entities it follows.
     [[nodiscard]] std::size_t size() const;
     /// The ids of all that it follows. `full` if they do not fit.
     Written<EntityId> entities(std::span<EntityId> ids) const;
 
 private:
     friend class BasicStreamReceiver<V>;
+    friend struct detail::ForBindings;
+    static Result<BasicTracker> create_as(bool is_flat, const TrackerOptions& options);
+
     detail::Block memory_;
 };
 using Tracker = BasicTracker<Vec3>;

@@ -13,18 +13,21 @@
 
 namespace deadeye {
 
-/// Everything about a body at one moment. Angles are radians.
 template <Vector V>
 struct BasicState;
 
+/// Everything about a body at one moment. Angles are radians.
 template <>
 struct BasicState<Vec3> {
-    Vec3 position{}, velocity{}, acceleration{};
-    Vec3 angles{};  ///< Three independent angles, unless the trajectory's orientation is `quaternion`.
+    Vec3 position{};      ///< Where it is.
+    Vec3 velocity{};      ///< Lengths a second.
+    Vec3 acceleration{};  ///< Lengths a second squared. A given one counts only beyond the ends.
+    Vec3 angles{};        ///< Three independent angles, unless the trajectory's orientation is `quaternion`.
     Vec3 angular_velocity{}, angular_acceleration{};  ///< Of the angles; with quaternions, about the world's axes.
     Quat rotation{};                                  ///< Used when the trajectory's orientation is `quaternion`.
 };
 
+/// The same in a plane, where one angle is enough.
 template <>
 struct BasicState<Vec2> {
     Vec2 position{}, velocity{}, acceleration{};
@@ -47,8 +50,9 @@ enum class Orientation : std::int32_t {
     quaternion,      ///< By `State::rotation`. 3D only.
 };
 
+/// How a Trajectory interpolates.
 struct TrajectoryOptions {
-    Orientation orientation = Orientation::wrapped_angles;
+    Orientation orientation = Orientation::wrapped_angles;  ///< How orientation is given.
     /// Shortens tangents so that, on each axis, the curve stays between the two ends of its segment.
     bool limit_overshoot = false;
     /// Seconds of dead reckoning past either end. From then on the body stands still.
@@ -57,18 +61,18 @@ struct TrajectoryOptions {
     bool estimate_velocity = false;
     /// The same for angular velocities, turning the short way between waypoints.
     bool estimate_angular_velocity = false;
-    Allocator allocator{};
+    Allocator allocator{};  ///< Where its memory comes from.
 };
 
 /// Remembers the last segment, which makes queries in sequence O(1). Keep one for each reader; any value is safe.
 struct Cursor {
-    std::size_t segment = 0;
+    std::size_t segment = 0;  ///< The index of that segment.
 };
 
 /// A state, and where it lies on its trajectory.
 template <Vector V>
 struct BasicSample : BasicState<V> {
-    Phase phase = Phase::inside;
+    Phase phase = Phase::inside;  ///< Before the first state, between two, or after the last.
 };
 using Sample = BasicSample<Vec3>;
 using Sample2 = BasicSample<Vec2>;
@@ -99,20 +103,26 @@ public:
     Status add(double time, const BasicState<V>& state);
     /// Drops the states that no query at or after `time` needs.
     Status drop_before(double time);
+    /// Drops all states.
     void clear() { first_ = size_ = 0; }
     /// Makes room, so that holding up to `count` states allocates nothing more.
     Status reserve(std::size_t count);
     /// Takes on another's states and options, and keeps its own allocator.
     Status copy_from(const BasicTrajectory& other);
 
+    /// How many states it holds.
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] bool empty() const { return size_ == 0; }
     /// The waypoints' times, in order. Valid until the next change.
     [[nodiscard]] std::span<const double> times() const;
 
+    /// The whole state at a time.
     Result<BasicSample<V>> sample(double time, Cursor* cursor = nullptr) const;
+    /// The position alone, which is quicker.
     Result<V> position(double time, Cursor* cursor = nullptr) const;
+    /// The velocity alone.
     Result<V> velocity(double time, Cursor* cursor = nullptr) const;
+    /// The acceleration alone.
     Result<V> acceleration(double time, Cursor* cursor = nullptr) const;
     /// Continuous within a segment; at a waypoint, the angles as they were given.
     Result<Angles> angles(double time, Cursor* cursor = nullptr) const;
@@ -146,8 +156,10 @@ using Trajectory2 = BasicTrajectory<Vec2>;
 /// One Hermite segment, for callers who keep their own states.
 template <Vector V>
 struct BasicSegment {
-    double start_time = 0, end_time = 1;
-    BasicBody<V> start{}, end{};
+    double start_time = 0;  ///< Seconds.
+    double end_time = 1;    ///< Later than the start.
+    BasicBody<V> start{};   ///< The body at `start_time`.
+    BasicBody<V> end{};     ///< The body at `end_time`.
 };
 using Segment = BasicSegment<Vec3>;
 using Segment2 = BasicSegment<Vec2>;

@@ -20,7 +20,8 @@ template <class T>
 struct BasicVec2 {
     using Scalar = T;
     static constexpr int dimensions = 2;
-    T x{}, y{};
+    T x{};  ///< Along the first axis.
+    T y{};  ///< Along the second axis.
     bool operator==(const BasicVec2&) const = default;
 };
 
@@ -29,7 +30,9 @@ template <class T>
 struct BasicVec3 {
     using Scalar = T;
     static constexpr int dimensions = 3;
-    T x{}, y{}, z{};
+    T x{};  ///< Along the first axis.
+    T y{};  ///< Along the second axis.
+    T z{};  ///< Along the third axis.
     bool operator==(const BasicVec3&) const = default;
 };
 
@@ -40,7 +43,10 @@ using Vec3f = BasicVec3<float>;
 
 /// A rotation. Inputs may have any non-zero length, and q and -q mean the same.
 struct Quat {
-    double x = 0, y = 0, z = 0, w = 1;
+    double x = 0;  ///< The axis's x, times the sine of half the angle.
+    double y = 0;  ///< Likewise its y.
+    double z = 0;  ///< Likewise its z.
+    double w = 1;  ///< The cosine of half the angle.
     bool operator==(const Quat&) const = default;
 };
 
@@ -179,8 +185,8 @@ struct Columns {
 /// Where something is, and how fast it moves.
 template <Vector V>
 struct BasicBody {
-    V position{};
-    V velocity{};
+    V position{};  ///< In the game's own unit of length.
+    V velocity{};  ///< Lengths a second.
 };
 using Body = BasicBody<Vec3>;
 using Body2 = BasicBody<Vec2>;

@@ -22,24 +22,25 @@ namespace deadeye {
 /// A target near a point.
 template <Vector V>
 struct BasicNeighbor {
-    ColliderHandle collider{};
-    EntityId id = no_entity;
-    double distance = 0;     ///< From the point to the target's surface; negative inside it.
-    V point{};               ///< The nearest on that surface.
-    std::uint32_t part = 0;  ///< The nearest part of a rig, or face of a mesh.
+    ColliderHandle collider{};  ///< The target's collider, rig or mesh.
+    EntityId id = no_entity;    ///< The target's.
+    double distance = 0;        ///< From the point to the target's surface; negative inside it.
+    V point{};                  ///< The nearest on that surface.
+    std::uint32_t part = 0;     ///< The nearest part of a rig, or face of a mesh.
 };
 using Neighbor = BasicNeighbor<Vec3>;
 using Neighbor2 = BasicNeighbor<Vec2>;
 
 /// One question to the host's level, and its answer. In 2D, z is 0.
 struct LevelRay {
-    Vec3 from{}, to{};
-    double radius = 0;
-    std::uint32_t mask = 0;
+    Vec3 from{};             ///< Where the projectile's centre starts.
+    Vec3 to{};               ///< Where it ends, if nothing is in its way.
+    double radius = 0;       ///< The projectile's.
+    std::uint32_t mask = 0;  ///< The layers that it meets.
     /// To answer with a hit, set this below 1, to how far along the first contact is, and set the unit normal.
     double fraction = 1;
-    Vec3 normal{};
-    EntityId id = no_entity;
+    Vec3 normal{};            ///< Of the answer: out of the surface that was hit, with length 1.
+    EntityId id = no_entity;  ///< Of the answer: any id for what was hit, which its event then carries.
 };
 
 /// Answers a batch of rays, and acts as a wall. It must be pure and thread-safe: a ray may be asked twice.
@@ -59,24 +60,25 @@ using BasicContactRule = Callback<Reaction(const BasicEvent<V>& contact, const R
 using ContactRule = BasicContactRule<Vec3>;
 using ContactRule2 = BasicContactRule<Vec2>;
 
+/// A world's capacities, projectile types, materials and callbacks.
 template <Vector V>
 struct BasicWorldOptions {
     std::span<const BasicProjectileType<V>> types{};  ///< Copied. When empty, there is one default type.
-    std::uint32_t max_projectiles = 4096;
+    std::uint32_t max_projectiles = 4096;             ///< That are live at one time. All memory is taken at creation.
     std::uint32_t max_colliders = 256;  ///< Colliders, rigs and placed meshes together, as in SceneOptions.
     /// Ticks of the past that are kept for rewinding: 0, or 4 to 4,096. If they do not span `max_rewind`, a shot from
     /// before them is `history_too_short`.
     std::uint32_t history = 64;
-    double max_rewind = 0.4;  ///< Seconds.
-    double start_time = 0;
-    Level level{};
-    Allocator allocator{};
+    double max_rewind = 0.4;                ///< Seconds.
+    double start_time = 0;                  ///< Its clock's first time, in seconds.
+    Level level{};                          ///< The host's own geometry, as a wall that answers rays. A mesh is faster.
+    Allocator allocator{};                  ///< Where its memory comes from.
     std::uint32_t max_parts = 0;            ///< Of all rigs together. Set it to use rigs: 2,048 suits 64 players.
     bool rewinds_across_teleports = false;  ///< As in SceneOptions.
     /// Copied. A surface whose `MaterialId` is past the end is a default Material.
     std::span<const Material> materials{};
-    BasicContactRule<V> contact_rule{};
-    Simd simd = Simd::automatic;  ///< The instructions that flights are stepped with. All give the same bits.
+    BasicContactRule<V> contact_rule{};  ///< Lets the game decide what each contact does.
+    Simd simd = Simd::automatic;         ///< The instructions that flights are stepped with. All give the same bits.
 };
 using WorldOptions = BasicWorldOptions<Vec3>;
 using WorldOptions2 = BasicWorldOptions<Vec2>;
@@ -92,19 +94,19 @@ enum class ProjectilePhase : std::uint8_t {
 
 /// All about a live projectile but its body.
 struct ProjectileInfo {
-    ProjectilePhase phase = ProjectilePhase::waiting;
-    double launch_time = 0, expiry_time = 0;  ///< On the world's clock.
-    std::uint32_t mask = 0;
-    Label label{};
-    double penetration = 0;  ///< What it has left.
-    ColliderHandle homing_target{};
+    ProjectilePhase phase = ProjectilePhase::waiting;  ///< What it is doing.
+    double launch_time = 0, expiry_time = 0;           ///< On the world's clock.
+    std::uint32_t mask = 0;                            ///< The layers that it meets.
+    Label label{};                                     ///< Where it came from.
+    double penetration = 0;                            ///< What it has left.
+    ColliderHandle homing_target{};                    ///< What it steers at, if anything.
     ColliderHandle support{};  ///< What it rests on or is stuck to, unless that is the host's level.
 };
 
 /// What to change about a projectile. Whatever is absent stays as it is.
 struct ProjectileChange {
-    std::optional<double> lifetime{};  ///< Seconds from its launch. If that has passed, it expires in the next tick.
-    std::optional<std::uint32_t> mask{};
+    std::optional<double> lifetime{};     ///< Seconds from its launch. If that has passed, it expires in the next tick.
+    std::optional<std::uint32_t> mask{};  ///< The layers that it meets.
     /// With a new one, it can hit its old owner and the targets that it has pierced, and stops homing on the new one.
     std::optional<EntityId> owner{};
 };
@@ -112,9 +114,10 @@ struct ProjectileChange {
 /// The live projectiles, for a renderer. Valid until the world next changes, which may also reorder them; but a loop
 /// over them may `update` or `remove` the projectile that it has come to.
 struct ProjectileArrays {
-    Columns<const double> position{}, velocity{};
-    std::span<const Label> label{};
-    std::span<const ProjectileHandle> handle{};
+    Columns<const double> position{};            ///< One array an axis.
+    Columns<const double> velocity{};            ///< Likewise.
+    std::span<const Label> label{};              ///< In the same order.
+    std::span<const ProjectileHandle> handle{};  ///< In the same order.
 };
 
 /// Flies projectiles, and sweeps them against a scene. It allocates only in `create` and `load`. A refused call changes
@@ -122,6 +125,7 @@ struct ProjectileArrays {
 template <Vector V>
 class BasicWorld {
 public:
+    /// Takes all the memory that the world will use.
     static Result<BasicWorld> create(const BasicWorldOptions<V>& options = {});
 
     /// For casts, splash and line of sight. It knows nothing of the host's `Level`.
@@ -154,12 +158,17 @@ public:
     /// Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and its label.
     /// One that rests or is stuck comes loose.
     Status update(ProjectileHandle handle, const BasicBody<V>& body);
+    /// Changes a live projectile's lifetime, mask or owner.
     Status change(ProjectileHandle handle, const ProjectileChange& change);
+    /// Takes a projectile away, with no event.
     Status remove(ProjectileHandle handle);
     /// A default `target` ends the homing.
     Status home_on(ProjectileHandle handle, ColliderHandle target);
+    /// A projectile's position and velocity now.
     Result<BasicBody<V>> body(ProjectileHandle handle) const;
+    /// All else about a live projectile.
     Result<ProjectileInfo> info(ProjectileHandle handle) const;
+    /// All that are live.
     [[nodiscard]] ProjectileArrays projectiles() const;
 
     /// Runs one tick, of up to 60 s, to the clock time `end`.
@@ -196,6 +205,7 @@ public:
     Status copy_from(const BasicWorld& other);
     /// Of all that `copy_from` copies, and the same on every platform.
     [[nodiscard]] std::uint64_t hash() const;
+    /// The present, in seconds.
     [[nodiscard]] double time() const;
 
     /// Writes all that `copy_from` copies, as bytes that any platform can load. Meshes are only named, by their
@@ -211,6 +221,12 @@ public:
     Status load(std::span<const std::uint8_t> bytes, std::span<const BasicMesh<V>> meshes = {});
 
 private:
+    friend struct detail::ForBindings;
+    static Result<BasicWorld> create_as(bool is_flat, const BasicWorldOptions<V>& options);
+    /// As `advance`, but `cancelled` if `is_cancelled` says so once the tick has been planned.
+    Written<BasicEvent<V>> advance_unless(const Callback<bool()>& is_cancelled, double end,
+                                          std::span<BasicEvent<V>> events, const ParallelFor& jobs);
+
     BasicScene<V> scene_;  ///< Its memory holds the rest of the world too.
 };
 using World = BasicWorld<Vec3>;

@@ -48,6 +48,15 @@ DEADEYE_NOINLINE BasicShot<V> aim_carefully(const BasicAimRequest<V>& request) {
 
 }  // namespace
 
+Result<Vec3> turn_turret_in_general(const Turret& turret, const Vec3& towards, double seconds, const Vec3& gravity,
+                                    bool flat) {
+    DEADEYE_TRY(check(turret));
+    DEADEYE_TRY(require(is_finite(gravity), Status::bad_gravity));
+    DEADEYE_TRY(require(is_finite(towards) && towards != Vec3{}, Status::bad_direction));
+    DEADEYE_TRY(require(is_size(seconds), Status::bad_time));
+    return {Status::ok, Mount(&turret, gravity, flat).swung_towards(unit_or(towards, {}), seconds)};
+}
+
 }  // namespace detail
 
 using namespace detail;
@@ -115,13 +124,9 @@ Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_ident
 
 template <class V>
 Result<V> turn_turret(const BasicTurret<V>& turret, const V& towards, double seconds, const V& gravity) {
-    const Turret lifted = lift(turret);
-    DEADEYE_TRY(check(lifted));
-    DEADEYE_TRY(require(is_finite(gravity), Status::bad_gravity));
-    DEADEYE_TRY(require(is_finite(towards) && towards != V{}, Status::bad_direction));
-    DEADEYE_TRY(require(is_size(seconds), Status::bad_time));
-    const Mount mount(&lifted, lift(gravity), V::dimensions == 2);
-    return {Status::ok, vec_cast<V>(mount.swung_towards(unit_or(lift(towards), {}), seconds))};
+    const Result<Vec3> turned =
+        turn_turret_in_general(lift(turret), lift(towards), seconds, lift(gravity), V::dimensions == 2);
+    return {turned.status, vec_cast<V>(*turned)};
 }
 
 template <class T>

@@ -165,6 +165,13 @@ ClearShot aim_clear_in(const SceneCore& scene, const GeneralRequest& general, co
     return ClearAim(scene, general, line, passed).choose();
 }
 
+ClearShot aim_clear_in_general(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line) {
+    for (const Status status : {check(general.request), check(scene, line, general.flat)}) {
+        if (status != Status::ok) return {{status}};
+    }
+    return aim_clear_in(scene, general, line, line.target);
+}
+
 }  // namespace detail
 
 using namespace detail;
@@ -173,11 +180,7 @@ template <class V>
 BasicClearShot<V> aim_clear(const BasicScene<V>& scene, const std::type_identity_t<BasicAimRequest<V>>& request,
                             const LineOfFire& line) {
     if (!scene.core()) return {{Status::not_created}};
-    const LiftedRequest lifted(request);
-    for (const Status status : {check(lifted.general().request), check(*scene.core(), line, lifted.general().flat)}) {
-        if (status != Status::ok) return {{status}};
-    }
-    return lower<V>(aim_clear_in(*scene.core(), lifted.general(), line, line.target));
+    return lower<V>(aim_clear_in_general(*scene.core(), LiftedRequest(request).general(), line));
 }
 
 template ClearShot aim_clear(const Scene&, const AimRequest&, const LineOfFire&);

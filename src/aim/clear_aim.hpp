@@ -11,6 +11,10 @@ Status check(const SceneCore& scene, const LineOfFire& line, bool is_flat);
 ClearShot aim_clear_in(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line,
                        ColliderHandle passed);
 
+/// The public functions, in double and 3D.
+ClearShot aim_clear_in_general(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line);
+SplashShot aim_splash_in_general(const SceneCore& scene, const GeneralRequest& general, const SplashAim& splash);
+
 template <Vector V>
 BasicClearShot<V> lower(const ClearShot& shot) {
     const Contact& c = shot.blocker;

@@ -98,6 +98,8 @@ Shot aim_in_general(const GeneralRequest& general);
 Result<std::size_t> aim_all_in_general(const GeneralRequest& general, FunctionRef<bool(const Shot&)> sink);
 Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius,
                                  std::uint32_t pellets);
+Result<Vec3> turn_turret_in_general(const Turret& turret, const Vec3& towards, double seconds, const Vec3& gravity,
+                                    bool flat);
 Status check(const AimRequest& request);
 
 }  // namespace deadeye::detail

@@ -218,6 +218,12 @@ Status check_splash(const SceneCore& scene, const GeneralRequest& general, const
 }
 
 }  // namespace
+
+SplashShot aim_splash_in_general(const SceneCore& scene, const GeneralRequest& general, const SplashAim& splash) {
+    if (const Status status = check_splash(scene, general, splash); status != Status::ok) return {{{status}}};
+    return SplashSearch(scene, general, splash).choose();
+}
+
 }  // namespace detail
 
 using namespace detail;
@@ -225,17 +231,14 @@ using namespace detail;
 template <class V>
 BasicSplashShot<V> aim_splash(const BasicScene<V>& scene, const std::type_identity_t<BasicAimRequest<V>>& request,
                               const std::type_identity_t<BasicSplashAim<V>>& splash) {
-    const LiftedRequest lifted(request);
-    const GeneralRequest general = lifted.general();
+    if (!scene.core()) return {{{Status::not_created}}};
     const SplashAim wide{.blast_radius = splash.blast_radius,
                          .body_radius = splash.body_radius,
                          .stray_speed = splash.stray_speed,
                          .safe_distance = splash.safe_distance,
                          .up = lift(splash.up),
                          .line = splash.line};
-    const Status status = scene.core() ? check_splash(*scene.core(), general, wide) : Status::not_created;
-    if (status != Status::ok) return {{{status}}};
-    const SplashShot shot = SplashSearch(*scene.core(), general, wide).choose();
+    const SplashShot shot = aim_splash_in_general(*scene.core(), LiftedRequest(request).general(), wide);
     return {lower<V>(shot), vec_cast<V>(shot.normal), shot.chance};
 }
 

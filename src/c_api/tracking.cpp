@@ -1,22 +1,28 @@
-#include "c_api/mirror.hpp"
-
-struct deadeye_trajectory {
-    deadeye::detail::Block memory;
-    deadeye::Trajectory value;
-};
-
-struct deadeye_tracker {
-    deadeye::detail::Block memory;
-    deadeye::Tracker value;
-};
-
-struct deadeye_history {
-    deadeye::detail::Block memory;
-    deadeye::History value;
-};
+#include "c_api/tracking.hpp"
 
 namespace deadeye::c {
-namespace {
+
+using detail::require;
+using PathKind = deadeye_target_path::Kind;
+
+deadeye_status create_trajectory(const TrajectoryOptions& options, deadeye_trajectory** out) {
+    return wrap(out, options.allocator, Result<Trajectory>{Status::ok, Trajectory(options)});
+}
+
+deadeye_status create_tracker(const TrackerOptions& options, bool is_flat, std::span<const GameValue> values,
+                              deadeye_tracker** out) {
+    const deadeye_status status =
+        wrap(out, options.allocator, detail::ForBindings::create<Tracker>(is_flat, with_values(options, values)));
+    if (*out) (*out)->is_flat = is_flat;
+    return status;
+}
+
+Status set_level(deadeye_tracker& self, const deadeye_scene* scene, std::uint32_t mask) {
+    DEADEYE_TRY(require(!scene || scene->is_flat == self.is_flat, Status::wrong_dimensions));
+    DEADEYE_TRY(self.value.set_level(scene ? &value_of(*scene) : nullptr, mask));
+    self.level.reset(scene);
+    return Status::ok;
+}
 
 deadeye_status give_estimate(deadeye_estimate* out, const Result<Prediction>& prediction, double at) {
     if (!prediction) return code(prediction.status);
@@ -25,188 +31,65 @@ deadeye_status give_estimate(deadeye_estimate* out, const Result<Prediction>& pr
     return DEADEYE_STATUS_OK;
 }
 
-}  // namespace
-
-extern "C" {
-
-DEADEYE_API deadeye_status deadeye_trajectory_create(const deadeye_trajectory_options* options,
-                                                     deadeye_trajectory** out_self) {
-    DEADEYE_NEED(options, out_self);
-    return wrap(out_self, in(&options->allocator), Result<Trajectory>{Status::ok, Trajectory(in(options))});
-}
-
-DEADEYE_API void deadeye_trajectory_destroy(deadeye_trajectory* self) { destroy(self); }
-
-DEADEYE_API deadeye_status deadeye_trajectory_set_start(deadeye_trajectory* self, double time,
-                                                        const deadeye_state* state) {
-    DEADEYE_NEED(self, state);
-    return code(self->value.set_start(time, in(state)));
-}
-
-DEADEYE_API deadeye_status deadeye_trajectory_set_end(deadeye_trajectory* self, double time,
-                                                      const deadeye_state* state) {
-    DEADEYE_NEED(self, state);
-    return code(self->value.set_end(time, in(state)));
-}
-
-DEADEYE_API deadeye_status deadeye_trajectory_update(deadeye_trajectory* self, double time,
-                                                     const deadeye_state* state) {
-    DEADEYE_NEED(self, state);
-    return code(self->value.update(time, in(state)));
-}
-
-DEADEYE_API deadeye_status deadeye_trajectory_add(deadeye_trajectory* self, double time, const deadeye_state* state) {
-    DEADEYE_NEED(self, state);
-    return code(self->value.add(time, in(state)));
-}
-
-DEADEYE_API deadeye_status deadeye_trajectory_drop_before(deadeye_trajectory* self, double time) {
-    DEADEYE_NEED(self);
-    return code(self->value.drop_before(time));
-}
-
-DEADEYE_API deadeye_status deadeye_trajectory_clear(deadeye_trajectory* self) {
-    DEADEYE_NEED(self);
-    self->value.clear();
+deadeye_status create_target_path(const Allocator& allocator, deadeye_target_path** out) {
+    *out = make<deadeye_target_path>(allocator);
+    if (!*out) return DEADEYE_STATUS_OUT_OF_MEMORY;
+    (*out)->points = Scratch(allocator);
     return DEADEYE_STATUS_OK;
 }
 
-DEADEYE_API deadeye_status deadeye_trajectory_size(const deadeye_trajectory* self, uint32_t* out_size) {
-    DEADEYE_NEED(self, out_size);
-    return give(out_size, Result<std::size_t>{Status::ok, self->value.size()});
+Status follow_route(deadeye_target_path& self, std::span<const Vec3> points, double speed, double travelled) {
+    DEADEYE_TRY(require(!points.empty(), Status::bad_length));
+    DEADEYE_TRY(require(detail::is_size(speed), Status::bad_speed));
+    DEADEYE_TRY(require(detail::is_finite(travelled), Status::bad_position));
+    const Result<std::span<Vec3>> copies = self.points.take<Vec3>(points.size());
+    DEADEYE_TRY(copies.status);
+    std::copy(points.begin(), points.end(), copies->begin());
+    self.kind = PathKind::route;
+    self.route = {.points = *copies, .speed = speed, .travelled = travelled};
+    self.trajectory.reset(nullptr);
+    return Status::ok;
 }
 
-DEADEYE_API deadeye_status deadeye_trajectory_sample(const deadeye_trajectory* self, double time,
-                                                     deadeye_sample* out_sample) {
-    DEADEYE_NEED(self, out_sample);
-    return give(out_sample, self->value.sample(time));
+Status follow_trajectory(deadeye_target_path& self, const deadeye_trajectory& trajectory, double now) {
+    DEADEYE_TRY(require(detail::is_finite(now), Status::bad_time));
+    self.kind = PathKind::trajectory;
+    self.now = now;
+    self.trajectory.reset(&trajectory);
+    return Status::ok;
 }
 
-DEADEYE_API deadeye_status deadeye_trajectory_position(const deadeye_trajectory* self, double time,
-                                                       deadeye_vec3* out_position) {
-    DEADEYE_NEED(self, out_position);
-    return give(out_position, self->value.position(time));
+Status follow_prediction(deadeye_target_path& self, const Result<Prediction>& prediction, double now) {
+    DEADEYE_TRY(prediction.status);
+    DEADEYE_TRY(require(detail::is_finite(now), Status::bad_time));
+    self.kind = PathKind::prediction;
+    self.now = now;
+    self.prediction = *prediction;
+    self.trajectory.reset(nullptr);
+    return Status::ok;
 }
 
-DEADEYE_API deadeye_status deadeye_trajectory_chord_distance(const deadeye_trajectory* self, double from, double to,
-                                                             uint32_t chords, double* out_distance) {
-    DEADEYE_NEED(self, out_distance);
-    return give(out_distance, self->value.chord_distance(from, to, chords));
+Callback<Vec3(double)> path_of(const deadeye_target_path& self) {
+    if (self.kind == PathKind::trajectory) return self.trajectory.get()->value.path_from(self.now);
+    if (self.kind == PathKind::prediction) return self.prediction.path_from(self.now);
+    return self.route;
 }
 
-DEADEYE_API deadeye_status deadeye_trajectory_distance(const deadeye_trajectory* self, double from, double to,
-                                                       double tolerance, double* out_distance) {
-    DEADEYE_NEED(self, out_distance);
-    return give(out_distance, self->value.distance(from, to, tolerance));
-}
-
-DEADEYE_API deadeye_status deadeye_trajectory_time_at_distance(const deadeye_trajectory* self, double from,
-                                                               double distance, double tolerance, double* out_time) {
-    DEADEYE_NEED(self, out_time);
-    return give(out_time, self->value.time_at_distance(from, distance, tolerance));
-}
-
-DEADEYE_API deadeye_status deadeye_trajectory_aim(const deadeye_trajectory* self, double now,
-                                                  const deadeye_aim_request* request, deadeye_shot* out_shot) {
-    DEADEYE_NEED(self, request, out_shot);
-    return aim_at(request, self->value.path_from(now), out_shot);
-}
-
-DEADEYE_API deadeye_status deadeye_tracker_create(const deadeye_tracker_options* options, deadeye_tracker** out_self) {
-    DEADEYE_NEED(options, out_self);
-    return wrap(out_self, in(&options->allocator), Tracker::create(in(options)));
-}
-
-DEADEYE_API void deadeye_tracker_destroy(deadeye_tracker* self) { destroy(self); }
-
-DEADEYE_API deadeye_status deadeye_tracker_receive(deadeye_tracker* self, uint32_t id, const deadeye_snapshot* snapshot,
-                                                   double arrival) {
-    DEADEYE_NEED(self, snapshot);
-    return code(self->value.receive(id, in(snapshot), arrival));
-}
-
-DEADEYE_API deadeye_status deadeye_tracker_remove(deadeye_tracker* self, uint32_t id) {
-    DEADEYE_NEED(self);
-    return code(self->value.remove(id));
-}
-
-DEADEYE_API deadeye_status deadeye_tracker_advance(deadeye_tracker* self, double now) {
-    DEADEYE_NEED(self);
-    return code(self->value.advance(now));
-}
-
-DEADEYE_API deadeye_status deadeye_tracker_delayed(const deadeye_tracker* self, uint32_t id, deadeye_view* out_view) {
-    DEADEYE_NEED(self, out_view);
-    return give(out_view, self->value.delayed(id));
-}
-
-DEADEYE_API deadeye_status deadeye_tracker_present(const deadeye_tracker* self, uint32_t id, deadeye_view* out_view) {
-    DEADEYE_NEED(self, out_view);
-    return give(out_view, self->value.present(id));
-}
-
-DEADEYE_API deadeye_status deadeye_tracker_expected(const deadeye_tracker* self, uint32_t id, double at,
-                                                    deadeye_estimate* out_estimate) {
-    DEADEYE_NEED(self, out_estimate);
-    return give_estimate(out_estimate, self->value.expected(id), at);
-}
-
-DEADEYE_API deadeye_status deadeye_tracker_likeliest(const deadeye_tracker* self, uint32_t id, double at, double radius,
-                                                     deadeye_estimate* out_estimate) {
-    DEADEYE_NEED(self, out_estimate);
-    return give_estimate(out_estimate, self->value.likeliest(id, at, radius), at);
-}
-
-DEADEYE_API deadeye_status deadeye_tracker_aim(const deadeye_tracker* self, uint32_t id, double now, double radius,
-                                               const deadeye_aim_request* request, deadeye_shot* out_shot) {
-    DEADEYE_NEED(self, request, out_shot);
-    Result<Prediction> prediction = self->value.expected(id);
-    if (prediction && radius != 0) {
-        aim_at(request, prediction->path_from(now), out_shot);
-        prediction = self->value.likeliest(id, now + out_shot->fire_time + out_shot->time, radius);
-    }
-    if (!prediction) put(out_shot, Shot{prediction.status});
-    return prediction ? aim_at(request, prediction->path_from(now), out_shot) : code(prediction.status);
-}
-
-DEADEYE_API deadeye_status deadeye_tracker_clock(const deadeye_tracker* self, deadeye_clock_estimate* out_clock) {
-    DEADEYE_NEED(self, out_clock);
-    put(out_clock, self->value.clock());
+deadeye_status give_estimate(deadeye_estimate* out, const deadeye_target_path& self, double ahead) {
+    if (!detail::is_finite(ahead)) return DEADEYE_STATUS_BAD_TIME;
+    if (self.kind == PathKind::prediction) return give_estimate(out, {Status::ok, self.prediction}, self.now + ahead);
+    const Vec3 position = path_of(self)(ahead);
+    if (!detail::is_finite(position)) return DEADEYE_STATUS_EMPTY;
+    *out = {vec_cast<deadeye_vec3>(position), 0};
     return DEADEYE_STATUS_OK;
 }
 
-DEADEYE_API deadeye_status deadeye_history_create(const deadeye_history_options* options, deadeye_history** out_self) {
-    DEADEYE_NEED(options, out_self);
-    return wrap(out_self, in(&options->allocator), History::create(in(options)));
+Result<double> start_time_of(const deadeye_target_path& self) {
+    return {require(self.kind == PathKind::prediction, Status::empty), self.prediction.start_time()};
 }
 
-DEADEYE_API void deadeye_history_destroy(deadeye_history* self) { destroy(self); }
-
-DEADEYE_API deadeye_status deadeye_history_record(deadeye_history* self, uint32_t id,
-                                                  const deadeye_snapshot* snapshot) {
-    DEADEYE_NEED(self, snapshot);
-    return code(self->value.record(id, in(snapshot)));
+Result<Body> start_of(const deadeye_target_path& self) {
+    return {require(self.kind == PathKind::prediction, Status::empty), self.prediction.start()};
 }
 
-DEADEYE_API deadeye_status deadeye_history_remove(deadeye_history* self, uint32_t id) {
-    DEADEYE_NEED(self);
-    return code(self->value.remove(id));
-}
-
-DEADEYE_API deadeye_status deadeye_history_rewind(const deadeye_history* self, uint32_t id, double time,
-                                                  deadeye_view* out_view) {
-    DEADEYE_NEED(self, out_view);
-    return give(out_view, self->value.rewind(id, time));
-}
-
-DEADEYE_API deadeye_status deadeye_should_send(deadeye_send_filter* filter, const deadeye_snapshot* snapshot,
-                                               deadeye_bool* out_send) {
-    DEADEYE_NEED(filter, snapshot, out_send);
-    SendFilter changed = in(filter);
-    const deadeye_status status = give(out_send, changed.offer(in(snapshot)));
-    put(filter, changed);
-    return status;
-}
-
-}  // extern "C"
 }  // namespace deadeye::c

@@ -1,210 +1,130 @@
-#include "c_api/weapon_handle.hpp"
+#include "c_api/worlds.hpp"
 
-struct deadeye_world {
-    deadeye::detail::Block memory;
-    deadeye::World value;
-    deadeye::ParallelFor jobs;
-};
+#include <memory>
+
+#include "weapon/rules.hpp"
 
 namespace deadeye::c {
+
+using detail::require;
+
 namespace {
 
-deadeye_status copy_vectors(const Columns<const double>& from, float* to, std::size_t capacity,
-                            std::size_t* out_count) {
-    const std::size_t count = from.x.size();
-    for (std::size_t i = 0; i < count && 3 * count <= capacity; ++i) {
-        *to++ = static_cast<float>(from.x[i]), *to++ = static_cast<float>(from.y[i]),
-        *to++ = static_cast<float>(from.z[i]);
-    }
-    return give_count(out_count, {detail::require(3 * count <= capacity, Status::full), 3 * count});
+Level level_by(deadeye_level_fn level, void* user) {
+    if (!level) return {};
+    return [level, user](std::span<LevelRay> rays) {
+        level(same_layout<deadeye_level_ray>(rays.data(), rays.size()).data(), rays.size(), user);
+    };
 }
 
-template <class P, class C>
-deadeye_status copy_items(std::span<const P> from, C* to, std::size_t capacity, std::size_t* out_count) {
-    for (std::size_t i = 0; i < from.size() && from.size() <= capacity; ++i) put(to + i, from[i]);
-    return give_count(out_count, {detail::require(from.size() <= capacity, Status::full), from.size()});
+ContactRule rule_by(deadeye_contact_rule_fn rule, void* user) {
+    if (!rule) return {};
+    return [rule, user](const Event& contact, const Reaction& usual) {
+        deadeye_event c_contact;
+        deadeye_reaction c_usual;
+        put(&c_contact, contact);
+        put(&c_usual, usual);
+        deadeye_reaction chosen = c_usual;
+        rule(&c_contact, &c_usual, &chosen, user);
+        return in(&chosen);
+    };
+}
+
+ParallelFor jobs_by(deadeye_parallel_for_fn run, void* user) {
+    if (!run) return {};
+    return [run, user](std::size_t count, const Callback<void(std::size_t)>& job) { run(count, &job, user); };
 }
 
 }  // namespace
 
-extern "C" {
+template <class Options, class Type>
+deadeye_status create_world(const Options* options, std::span<const Type> types,
+                            std::span<const deadeye_material> materials, deadeye_world** out) {
+    *out = nullptr;
+    if (types.size() > 0xFFFF) return DEADEYE_STATUS_BAD_LENGTH;
+    WorldOptions twin = in(options);
+    Scratch type_room(twin.allocator), material_room(twin.allocator);
+    const auto type_twins = type_room.twins_of(types, is_flat(options));
+    const auto material_twins = material_room.twins_of(materials, false);
+    if (!type_twins || !material_twins) return DEADEYE_STATUS_OUT_OF_MEMORY;
+    twin.types = *type_twins;
+    twin.materials = *material_twins;
+    twin.level = level_by(options->level, options->user);
+    if constexpr (requires { options->contact_rule; })
+        twin.contact_rule = rule_by(options->contact_rule, options->user);
 
-DEADEYE_API void deadeye_run_job(const void* job, size_t index) {
-    if (job) (*static_cast<const Callback<void(std::size_t)>*>(job))(index);
-}
-
-DEADEYE_API deadeye_status deadeye_world_create(const deadeye_world_options* options,
-                                                const deadeye_projectile_type* types, size_t types_count,
-                                                deadeye_world** out_self) {
-    DEADEYE_NEED(options, Array{types, types_count}, out_self);
-    *out_self = nullptr;
-    if (types_count > 0xFFFF) return DEADEYE_STATUS_BAD_LENGTH;
-    WorldOptions converted = in(options);
-    const detail::Block scratch =
-        detail::Block(converted.allocator).another((types_count + 1) * sizeof(ProjectileType));
-    if (!scratch.data()) return DEADEYE_STATUS_OUT_OF_MEMORY;
-    const std::span list(reinterpret_cast<ProjectileType*>(scratch.data()), types_count);
-    for (std::size_t i = 0; i < types_count; ++i) list[i] = in(types + i);
-    converted.types = list;
-    if (options->level) {
-        converted.level = [level = options->level, user = options->user](std::span<LevelRay> rays) {
-            level(same_layout<deadeye_level_ray>(rays.data(), rays.size()).data(), rays.size(), user);
-        };
-    }
-    const deadeye_status status = wrap(out_self, converted.allocator, World::create(converted));
-    if (*out_self && options->parallel_for) {
-        (*out_self)->jobs = [run = options->parallel_for, user = options->user](
-                                std::size_t count, const Callback<void(std::size_t)>& job) { run(count, &job, user); };
-    }
+    const deadeye_status status = wrap(out, twin.allocator, detail::ForBindings::create<World>(is_flat(options), twin));
+    if (!*out) return status;
+    set_up(**out, is_flat(options), twin.allocator);
+    (*out)->is_world = true;
+    (*out)->jobs = jobs_by(options->parallel_for, options->user);
     return status;
 }
 
-DEADEYE_API void deadeye_world_destroy(deadeye_world* self) { destroy(self); }
+template deadeye_status create_world(const deadeye_world_options*, std::span<const deadeye_projectile_type>,
+                                     std::span<const deadeye_material>, deadeye_world**);
+template deadeye_status create_world(const deadeye_world_options_ex*, std::span<const deadeye_projectile_type_ex>,
+                                     std::span<const deadeye_material>, deadeye_world**);
 
-DEADEYE_API deadeye_status deadeye_world_add_collider(deadeye_world* self, const deadeye_collider* collider,
-                                                      deadeye_collider_handle* out_handle) {
-    DEADEYE_NEED(self, collider, out_handle);
-    return give(out_handle, self->value.add(in(collider)));
+Status spawn_all(deadeye_world& self, std::span<const deadeye_projectile_ex> projectiles) {
+    const auto count = static_cast<std::uint32_t>(projectiles.size());
+    DEADEYE_TRY(require(count == projectiles.size(), Status::too_many_projectiles));
+    return self.world.spawn_all(
+        count, [&](std::uint32_t i) { return Result<Projectile>{Status::ok, in(&projectiles[i], self.is_flat)}; });
 }
 
-DEADEYE_API deadeye_status deadeye_world_update_collider(deadeye_world* self, const deadeye_collider_handle* handle,
-                                                         const deadeye_collider* collider, deadeye_bool teleport) {
-    DEADEYE_NEED(self, handle, collider);
-    return code(self->value.update(in(handle), in(collider), teleport != 0));
+Status fire_shot(deadeye_world& self, const Weapon& weapon, const deadeye_weapon_event* shot) {
+    DEADEYE_TRY(require(weapon.speed != instant, Status::bad_speed));
+    DEADEYE_TRY(require(weapon.pellets > 0, Status::no_pellets));
+    const WeaponEvent twin = in(shot);
+    const bool is_2d = self.is_flat || is_flat(shot);
+    return self.world.spawn_all(weapon.pellets,
+                                [&](std::uint32_t i) { return detail::pellet_in(is_2d, weapon, twin, i); });
 }
 
-DEADEYE_API deadeye_status deadeye_world_remove_collider(deadeye_world* self, const deadeye_collider_handle* handle) {
-    DEADEYE_NEED(self, handle);
-    return code(self->value.remove(in(handle)));
+Written<ProjectileHandle> fire_shot(deadeye_world& self, const Weapon& weapon, const deadeye_weapon_event* shot,
+                                    std::span<ProjectileHandle> handles) {
+    if (weapon.pellets <= handles.size()) {
+        DEADEYE_TRY(fire_shot(self, weapon, shot));
+        const std::span<const ProjectileHandle> newest = self.world.projectiles().handle.last(weapon.pellets);
+        std::copy(newest.begin(), newest.end(), handles.begin());
+    }
+    return detail::written(handles, weapon.pellets);
 }
 
-DEADEYE_API deadeye_status deadeye_world_collider(const deadeye_world* self, const deadeye_collider_handle* handle,
-                                                  deadeye_collider* out_collider) {
-    DEADEYE_NEED(self, handle, out_collider);
-    return give(out_collider, self->value.collider(in(handle)));
+Written<Event> advance_world(deadeye_world& self, double end, std::span<Event> events) {
+    self.is_cancelled = false;
+    const auto is_cancelled = [&self] { return self.is_cancelled.load(); };
+    return detail::ForBindings::advance_unless(is_cancelled, self.world, end, events, self.jobs);
 }
 
-DEADEYE_API deadeye_status deadeye_world_spawn(deadeye_world* self, const deadeye_projectile* projectile,
-                                               deadeye_projectile_handle* out_handle) {
-    DEADEYE_NEED(self, projectile, out_handle);
-    return give(out_handle, self->value.spawn(in(projectile)));
+Status cancel_tick(const deadeye_world& self) {
+    self.is_cancelled = true;
+    return Status::ok;
 }
 
-DEADEYE_API deadeye_status deadeye_world_fire(deadeye_world* self, const deadeye_weapon* weapon,
-                                              const deadeye_weapon_event* shot) {
-    DEADEYE_NEED(self, weapon, shot);
-    if (weapon->value.speed == instant) return DEADEYE_STATUS_BAD_SPEED;
-    if (weapon->value.pellets == 0) return DEADEYE_STATUS_NO_PELLETS;
-    return code(self->value.spawn_all(weapon->value.pellets,
-                                      [&](std::uint32_t index) { return pellet_from(weapon->value, shot, index); }));
+Status load_world(deadeye_world& self, std::span<const std::uint8_t> bytes,
+                  std::span<const deadeye_mesh* const> meshes) {
+    for (const deadeye_mesh* const mesh : meshes) {
+        DEADEYE_TRY(require(mesh != nullptr, Status::null_pointer));
+        DEADEYE_TRY(require(mesh->is_flat == self.is_flat, Status::wrong_dimensions));
+    }
+    const Result<std::span<Mesh>> copies = self.parts.take<Mesh>(meshes.size());
+    DEADEYE_TRY(copies.status);
+    for (std::size_t i = 0; i < meshes.size(); ++i) ::new (copies->data() + i) Mesh(meshes[i]->value);
+    const Status status = self.world.load(bytes, *copies);
+    std::destroy(copies->begin(), copies->end());
+    return status;
 }
 
-DEADEYE_API deadeye_status deadeye_world_update_projectile(deadeye_world* self, const deadeye_projectile_handle* handle,
-                                                           const deadeye_body* body) {
-    DEADEYE_NEED(self, handle, body);
-    return code(self->value.update(in(handle), in(body)));
+Written<float> copy_vectors(const Columns<const double>& from, std::span<float> to) {
+    const Written<float> room = detail::written(to, 3 * from.x.size());
+    for (std::size_t i = 0; i < room.size() / 3; ++i) {
+        to[3 * i] = static_cast<float>(from.x[i]);
+        to[3 * i + 1] = static_cast<float>(from.y[i]);
+        to[3 * i + 2] = static_cast<float>(from.z[i]);
+    }
+    return room;
 }
 
-DEADEYE_API deadeye_status deadeye_world_remove_projectile(deadeye_world* self,
-                                                           const deadeye_projectile_handle* handle) {
-    DEADEYE_NEED(self, handle);
-    return code(self->value.remove(in(handle)));
-}
-
-DEADEYE_API deadeye_status deadeye_world_home_on(deadeye_world* self, const deadeye_projectile_handle* handle,
-                                                 const deadeye_collider_handle* target) {
-    DEADEYE_NEED(self, handle, target);
-    return code(self->value.home_on(in(handle), in(target)));
-}
-
-DEADEYE_API deadeye_status deadeye_world_body(const deadeye_world* self, const deadeye_projectile_handle* handle,
-                                              deadeye_body* out_body) {
-    DEADEYE_NEED(self, handle, out_body);
-    return give(out_body, self->value.body(in(handle)));
-}
-
-DEADEYE_API deadeye_status deadeye_world_projectile_count(const deadeye_world* self, uint32_t* out_size) {
-    DEADEYE_NEED(self, out_size);
-    return give(out_size, Result<std::size_t>{Status::ok, self->value.projectiles().label.size()});
-}
-
-DEADEYE_API deadeye_status deadeye_world_positions(const deadeye_world* self, float* positions,
-                                                   size_t positions_capacity, size_t* out_count) {
-    DEADEYE_NEED(self, Array{positions, positions_capacity}, out_count);
-    return copy_vectors(self->value.projectiles().position, positions, positions_capacity, out_count);
-}
-
-DEADEYE_API deadeye_status deadeye_world_velocities(const deadeye_world* self, float* velocities,
-                                                    size_t velocities_capacity, size_t* out_count) {
-    DEADEYE_NEED(self, Array{velocities, velocities_capacity}, out_count);
-    return copy_vectors(self->value.projectiles().velocity, velocities, velocities_capacity, out_count);
-}
-
-DEADEYE_API deadeye_status deadeye_world_labels(const deadeye_world* self, deadeye_label* labels,
-                                                size_t labels_capacity, size_t* out_count) {
-    DEADEYE_NEED(self, Array{labels, labels_capacity}, out_count);
-    return copy_items(self->value.projectiles().label, labels, labels_capacity, out_count);
-}
-
-DEADEYE_API deadeye_status deadeye_world_handles(const deadeye_world* self, deadeye_projectile_handle* handles,
-                                                 size_t handles_capacity, size_t* out_count) {
-    DEADEYE_NEED(self, Array{handles, handles_capacity}, out_count);
-    return copy_items(self->value.projectiles().handle, handles, handles_capacity, out_count);
-}
-
-DEADEYE_API deadeye_status deadeye_world_advance(deadeye_world* self, double end, deadeye_event* events,
-                                                 size_t events_capacity, size_t* out_count) {
-    DEADEYE_NEED(self, Array{events, events_capacity}, out_count);
-    const InPlace<Event, deadeye_event> buffer(events, events_capacity);
-    return buffer.finish(out_count, self->value.advance(end, buffer.span(), self->jobs));
-}
-
-DEADEYE_API deadeye_status deadeye_world_hitscan(const deadeye_world* self, const deadeye_projectile* shot,
-                                                 double range, deadeye_event* events, size_t events_capacity,
-                                                 size_t* out_count) {
-    DEADEYE_NEED(self, shot, Array{events, events_capacity}, out_count);
-    const InPlace<Event, deadeye_event> buffer(events, events_capacity);
-    return buffer.finish(out_count, self->value.hitscan(in(shot), range, buffer.span()));
-}
-
-DEADEYE_API deadeye_status deadeye_world_preview(const deadeye_world* self, const deadeye_projectile* projectile,
-                                                 double duration, deadeye_vec3* points, size_t points_length) {
-    DEADEYE_NEED(self, projectile, Array{points, points_length});
-    return code(self->value.preview(in(projectile), duration, same_layout<Vec3>(points, points_length)));
-}
-
-DEADEYE_API deadeye_status deadeye_world_preview_events(const deadeye_world* self, const deadeye_projectile* projectile,
-                                                        double duration, deadeye_event* events, size_t events_capacity,
-                                                        size_t* out_count) {
-    DEADEYE_NEED(self, projectile, Array{events, events_capacity}, out_count);
-    const InPlace<Event, deadeye_event> buffer(events, events_capacity);
-    return buffer.finish(out_count, self->value.preview_events(in(projectile), duration, buffer.span()));
-}
-
-DEADEYE_API deadeye_status deadeye_world_neighbors(const deadeye_world* self, const deadeye_vec3* point, double radius,
-                                                   uint32_t mask, deadeye_neighbor* found, size_t found_capacity,
-                                                   size_t* out_count) {
-    DEADEYE_NEED(self, point, Array{found, found_capacity}, out_count);
-    const InPlace<Neighbor, deadeye_neighbor> buffer(found, found_capacity);
-    return buffer.finish(out_count, self->value.neighbors(in(point), radius, buffer.span(), mask));
-}
-
-DEADEYE_API deadeye_status deadeye_world_copy_from(deadeye_world* self, const deadeye_world* other) {
-    DEADEYE_NEED(self, other);
-    return code(self->value.copy_from(other->value));
-}
-
-DEADEYE_API deadeye_status deadeye_world_hash(const deadeye_world* self, uint64_t* out_hash) {
-    DEADEYE_NEED(self, out_hash);
-    *out_hash = self->value.hash();
-    return DEADEYE_STATUS_OK;
-}
-
-DEADEYE_API deadeye_status deadeye_world_time(const deadeye_world* self, double* out_time) {
-    DEADEYE_NEED(self, out_time);
-    *out_time = self->value.time();
-    return DEADEYE_STATUS_OK;
-}
-
-}  // extern "C"
 }  // namespace deadeye::c

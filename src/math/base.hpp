@@ -140,6 +140,12 @@ DEADEYE_INLINE constexpr Vec3 lift(const V& v) {
     return vec_cast<Vec3>(v);
 }
 
+/// Without its z, if it belongs to something flat.
+template <Vector V>
+constexpr V on_plane(bool is_flat, const V& v) {
+    return is_flat ? V{v.x, v.y} : v;
+}
+
 template <Vector V>
 DEADEYE_INLINE constexpr bool is_finite(const V& v) {
     return dot(v, V{}) == 0;

@@ -74,7 +74,7 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(wrong_rounding, "this thread does not round to nearest")
         DEADEYE_STATUS(results_differ, "results differ from the pinned ones; compile Deadeye with -ffp-contract=off")
         DEADEYE_STATUS(no_contact, "the cast met nothing")
-        DEADEYE_STATUS(wrong_kind, "the handle names another kind of thing: a collider, a rig or a mesh")
+        DEADEYE_STATUS(wrong_kind, "the handle names another kind of thing: a collider, a rig, a mesh or a world")
         DEADEYE_STATUS(no_pellets, "the weapon has no pellets to fire")
         DEADEYE_STATUS(bad_index, "an index names no vertex, or the indices do not make whole faces")
         DEADEYE_STATUS(no_faces, "the mesh has no face with any area")
@@ -105,6 +105,8 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(missing_baseline, "the packet builds on one that is not held")
         DEADEYE_STATUS(outside_yaw_limits, "the shot is outside the turret's yaw limits")
         DEADEYE_STATUS(undecided, "the search ended before it found a shot or ruled one out")
+        DEADEYE_STATUS(cancelled, "a callback cancelled the tick, and the world has not moved")
+        DEADEYE_STATUS(wrong_dimensions, "one of the two is flat, and the other is not")
     }
 #undef DEADEYE_STATUS
     return {"unknown", "an unknown status"};

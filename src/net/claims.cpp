@@ -33,17 +33,13 @@ Status check(const ShotRules& rules) {
     return Status::ok;
 }
 
-}  // namespace detail
-
-using namespace detail;
-
 template <class V>
-Written<std::uint8_t> encode_claim(const ShotRules& rules, const BasicShotClaim<V>& claim,
-                                   std::span<std::uint8_t> bytes) {
+Written<std::uint8_t> encode_claim_in(bool is_flat, const ShotRules& rules, const BasicShotClaim<V>& claim,
+                                      std::span<std::uint8_t> bytes) {
     DEADEYE_TRY(check(rules));
     for (const double time : claim.shown_times) DEADEYE_TRY(require(is_finite(time), Status::bad_time));
     ShotBytes shot{};
-    DEADEYE_TRY(encode_shot<V>(rules.protocol, {claim.weapon, claim.event}, shot).status);
+    DEADEYE_TRY(encode_shot_in<V>(is_flat, rules.protocol, {claim.weapon, claim.event}, shot).status);
     const double rounded_time = decode_shot<V>(rules.protocol, shot)->event.time;
     return encode_framed(MessageKind::claim, bytes, [&](BitWriter& writer) {
         BasicShotClaim<V> copy = claim;
@@ -54,7 +50,7 @@ Written<std::uint8_t> encode_claim(const ShotRules& rules, const BasicShotClaim<
 }
 
 template <class V>
-Result<BasicShotClaim<V>> decode_claim(const ShotRules& rules, std::span<const std::uint8_t> bytes) {
+Result<BasicShotClaim<V>> decode_claim_in(bool is_flat, const ShotRules& rules, Bytes bytes) {
     DEADEYE_TRY(check(rules));
     BasicShotClaim<V> claim;
     DEADEYE_TRY(decode_framed(MessageKind::claim, bytes, [&](BitReader& reader) {
@@ -63,10 +59,31 @@ Result<BasicShotClaim<V>> decode_claim(const ShotRules& rules, std::span<const s
         const Result<BasicShotMessage<V>> message = decode_shot<V>(rules.protocol, shot);
         reader.fail(message.status);
         claim.weapon = message->weapon;
-        claim.event = message->event;
+        claim.event = on_plane(is_flat, message->event);
         lay_out_claim(reader, rules, claim);
     }));
+    claim.eye = on_plane(is_flat, claim.eye);
     return {Status::ok, claim};
+}
+
+template Written<std::uint8_t> encode_claim_in(bool, const ShotRules&, const ShotClaim&, std::span<std::uint8_t>);
+template Written<std::uint8_t> encode_claim_in(bool, const ShotRules&, const ShotClaim2&, std::span<std::uint8_t>);
+template Result<ShotClaim> decode_claim_in(bool, const ShotRules&, Bytes);
+template Result<ShotClaim2> decode_claim_in(bool, const ShotRules&, Bytes);
+
+}  // namespace detail
+
+using namespace detail;
+
+template <class V>
+Written<std::uint8_t> encode_claim(const ShotRules& rules, const BasicShotClaim<V>& claim,
+                                   std::span<std::uint8_t> bytes) {
+    return encode_claim_in(V::dimensions == 2, rules, claim, bytes);
+}
+
+template <class V>
+Result<BasicShotClaim<V>> decode_claim(const ShotRules& rules, std::span<const std::uint8_t> bytes) {
+    return decode_claim_in<V>(V::dimensions == 2, rules, bytes);
 }
 
 template Written<std::uint8_t> encode_claim(const ShotRules&, const ShotClaim&, std::span<std::uint8_t>);

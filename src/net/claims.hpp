@@ -4,11 +4,23 @@
 #include "deadeye/world.hpp"
 #include "math/roots.hpp"
 #include "net/framing.hpp"
+#include "scene/flat.hpp"
 #include "weapon/rules.hpp"
 
 namespace deadeye::detail {
 
 Status check(const ShotRules& rules);
+
+// As the public functions, with 2D as a flag: see `pellet_in`.
+
+template <class V>
+Written<std::uint8_t> encode_shot_in(bool is_flat, const Protocol& protocol, const BasicShotMessage<V>& message,
+                                     std::span<std::uint8_t> bytes);
+template <class V>
+Written<std::uint8_t> encode_claim_in(bool is_flat, const ShotRules& rules, const BasicShotClaim<V>& claim,
+                                      std::span<std::uint8_t> bytes);
+template <class V>
+Result<BasicShotClaim<V>> decode_claim_in(bool is_flat, const ShotRules& rules, Bytes bytes);
 
 /// Reads or writes the bytes of a shot, which must start at a whole byte.
 template <class Stream>
@@ -39,7 +51,7 @@ Result<std::span<const ProjectileHandle>> launch_pellets(BasicWorld<V>& world, c
                                                          const BasicWeaponEvent<V>& shot, double time,
                                                          std::optional<std::uint32_t> mask = {}) {
     DEADEYE_TRY(world.spawn_all(weapon.pellets, [&](std::uint32_t i) {
-        Result<BasicProjectile<V>> pellet = pellet_of(weapon, shot, i);
+        Result<BasicProjectile<V>> pellet = pellet_in(is_flat(world.scene()), weapon, shot, i);
         pellet->time = time;
         pellet->mask = mask;
         return pellet;

@@ -1,4 +1,4 @@
-#include "net/framing.hpp"
+#include "net/claims.hpp"
 #include "spread/spread_job.hpp"
 #include "track/timeline.hpp"
 #include "weapon/rules.hpp"
@@ -113,6 +113,22 @@ BasicShotMessage<To> convert_message(const BasicShotMessage<From>& message) {
 }
 
 }  // namespace
+
+template <class V>
+Written<std::uint8_t> encode_shot_in(bool is_flat, const Protocol& protocol, const BasicShotMessage<V>& message,
+                                     std::span<std::uint8_t> bytes) {
+    ShotMessage wide = convert_message<Vec3>(message);
+    wide.event = on_plane(is_flat, wide.event);
+    DEADEYE_TRY(check(protocol));
+    DEADEYE_TRY(require(wide.event.kind == WeaponEventKind::shot, Status::bad_option));
+    DEADEYE_TRY(is_flat ? unit_axes(lower<Vec2>(wide.event.muzzle).facing).status
+                        : unit_axes(wide.event.muzzle.facing).status);
+    return encode(bytes, [&](BitWriter& writer) { lay_out_shot(writer, protocol, wide, is_flat); });
+}
+
+template Written<std::uint8_t> encode_shot_in(bool, const Protocol&, const ShotMessage&, std::span<std::uint8_t>);
+template Written<std::uint8_t> encode_shot_in(bool, const Protocol&, const ShotMessage2&, std::span<std::uint8_t>);
+
 }  // namespace detail
 
 using namespace detail;
@@ -138,12 +154,7 @@ Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::s
 template <class V>
 Written<std::uint8_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message,
                                   std::span<std::uint8_t> bytes) {
-    DEADEYE_TRY(check(protocol));
-    DEADEYE_TRY(require(message.event.kind == WeaponEventKind::shot, Status::bad_option));
-    DEADEYE_TRY(unit_axes(message.event.muzzle.facing).status);
-    return encode(bytes, [&](BitWriter& writer) {
-        lay_out_shot(writer, protocol, convert_message<Vec3>(message), V::dimensions == 2);
-    });
+    return encode_shot_in(V::dimensions == 2, protocol, message, bytes);
 }
 
 template <class V>

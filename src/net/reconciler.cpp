@@ -54,7 +54,8 @@ public:
         PendingShot shot{.label = {.owner = options_.shooter, .shot = claim.event.shot, .slot = claim.event.slot},
                          .time = world.time(),
                          .is_instant = is_instant};
-        shot.claim_size = static_cast<std::uint16_t>(encode_claim(rules(), claim, shot.claim).size());
+        shot.claim_size =
+            static_cast<std::uint16_t>(encode_claim_in(is_flat(world.scene()), rules(), claim, shot.claim).size());
         shots_.add(shot);
         for (const BasicEvent<V>& event : events) predict(event, world.time());
         return events;
@@ -87,7 +88,9 @@ public:
             for_each_message(packet, MessageKind::notice, [&](Bytes message) { return decode(message).status; }));
         Removals removals(world);
         return for_each_message(packet, MessageKind::notice, [&](Bytes message) {
-            const Notice notice = *decode(message);
+            Notice notice = *decode(message);
+            notice.point = on_plane(is_flat(world.scene()), notice.point);
+            notice.normal = on_plane(is_flat(world.scene()), notice.normal);
             switch (notice.kind) {
                 case Notice::Kind::verdict: take_verdict(notice.label, notice.refusal, removals); break;
                 case Notice::Kind::hit: take_hit(notice, world.time()); break;
@@ -110,8 +113,8 @@ private:
         std::array<std::uint8_t, max_claim_bytes> bytes{};
         V& muzzle = claim.event.muzzle.position;
         for (int halvings = 0;; ++halvings) {
-            DEADEYE_TRY(encode_claim(rules(), claim, bytes).status);
-            const Result<Claim> agreed = decode_claim<V>(rules(), bytes);
+            DEADEYE_TRY(encode_claim_in(is_flat(scene), rules(), claim, bytes).status);
+            const Result<Claim> agreed = decode_claim_in<V>(is_flat(scene), rules(), bytes);
             const Status sight = scene.line_of_sight(agreed->eye, agreed->event.muzzle.position, {}, rules().wall_mask);
             if (sight != Status::blocked || halvings > most_halvings) return agreed;
             muzzle = claim.eye + (muzzle - claim.eye) * (halvings < most_halvings ? 0.5 : 0);
@@ -123,7 +126,7 @@ private:
                                 std::span<BasicEvent<V>> room, Claim& claim) const {
         std::size_t count = 0;
         for (std::uint32_t i = 0; i < weapon.pellets; ++i) {
-            Result<BasicProjectile<V>> pellet = pellet_of(weapon, shot, i);
+            Result<BasicProjectile<V>> pellet = pellet_in(is_flat(world.scene()), weapon, shot, i);
             DEADEYE_TRY(pellet.status);
             pellet->time.reset();
             const Written<BasicEvent<V>> events =
@@ -218,7 +221,8 @@ private:
 
     // A world that has no room for the projectiles still hears of the shot.
     void take_remote_shot(const Notice& notice, BasicWorld<V>& world) const {
-        const BasicShotMessage<V> message = *decode_shot<V>(rules().protocol, notice.shot);
+        BasicShotMessage<V> message = *decode_shot<V>(rules().protocol, notice.shot);
+        message.event = on_plane(is_flat(world.scene()), message.event);
         const BasicWeaponEvent<V>& shot = message.event;
         const Weapon& weapon = rules().protocol.weapons[message.weapon];
         if (weapon.speed != instant) launch_pellets(world, weapon, shot, notice.launch_time, options_.remote_mask);

@@ -63,7 +63,8 @@ public:
     }
 
     void rule_on(Shooter& shooter, Bytes message, BasicWorld<V>& world) const {
-        BasicRuling<V> ruling{.shooter = shooter.id, .claim = *decode_claim<V>(rules(), message)};
+        BasicRuling<V> ruling{.shooter = shooter.id,
+                              .claim = *decode_claim_in<V>(is_flat(world.scene()), rules(), message)};
         ruling.refusal = judge(shooter, ruling.claim, world.scene());
         if (ruling.refusal == Refusal::repeat) return;
         std::array<double, max_groups>& shown = ruling.claim.shown_times;
@@ -75,8 +76,9 @@ public:
 
     Status fire_own(std::uint8_t weapon, const BasicWeaponEvent<V>& given, BasicWorld<V>& world) const {
         ShotBytes bytes{};
-        DEADEYE_TRY(encode_shot<V>(rules().protocol, {weapon, given}, bytes).status);
-        const BasicWeaponEvent<V> shot = decode_shot<V>(rules().protocol, bytes)->event;
+        const bool is_2d = is_flat(world.scene());
+        DEADEYE_TRY(encode_shot_in<V>(is_2d, rules().protocol, {weapon, given}, bytes).status);
+        const BasicWeaponEvent<V> shot = on_plane(is_2d, decode_shot<V>(rules().protocol, bytes)->event);
         BasicRuling<V> ruling{.shooter = shot.owner,
                               .claim = {.weapon = weapon, .event = shot, .eye = shot.muzzle.position}};
         ruling.claim.shown_times.fill(shot.time);
@@ -121,18 +123,19 @@ private:
             layer_times.push({rules().groups[i].layers, claim.shown_times[i + 1]});
         const std::span seen_hits = std::span(claim.hits).first(claim.hit_count);
 
+        const bool is_2d = is_flat(world.scene());
         std::size_t count = 0;
         const auto hitscan = [&](const BasicProjectile<V>& pellet) {
             return world.hitscan_as_seen(pellet, rules().range, {layer_times.begin(), layer_times.end()},
                                          {events_ + count, options_.max_events - count});
         };
         for (std::uint32_t i = 0; i < weapon.pellets; ++i) {
-            Result<BasicProjectile<V>> pellet = pellet_of(weapon, claim.event, i);
+            Result<BasicProjectile<V>> pellet = pellet_in(is_2d, weapon, claim.event, i);
             DEADEYE_TRY(pellet.status);
             pellet->time = claim.shown_times[0];
             const auto seen = std::ranges::find(seen_hits, i, &SeenHit::pellet);
-            const Written<BasicEvent<V>> events =
-                judge_as_seen(*pellet, seen != seen_hits.end() ? &*seen : nullptr, options_.tolerances.hit, hitscan);
+            const Written<BasicEvent<V>> events = judge_as_seen(
+                is_2d, *pellet, seen != seen_hits.end() ? &*seen : nullptr, options_.tolerances.hit, hitscan);
             DEADEYE_TRY(events.status);
             count += events.size();
         }

@@ -24,8 +24,8 @@ inline Vec2 sideways_try(int i) {
 
 /// `hitscan(pellet)` writes the events of a pellet over those of the last. `seen` may be null.
 template <Vector V, class Hitscan>
-Written<BasicEvent<V>> judge_as_seen(const BasicProjectile<V>& pellet, const SeenHit* seen, double tolerance,
-                                     const Hitscan& hitscan) {
+Written<BasicEvent<V>> judge_as_seen(bool is_flat, const BasicProjectile<V>& pellet, const SeenHit* seen,
+                                     double tolerance, const Hitscan& hitscan) {
     const auto agrees = [&](const Written<BasicEvent<V>>& events) {
         const BasicEvent<V>* const hit = first_hit<V>(events.items);
         return hit && hit->id == seen->id && hit->part == seen->part;
@@ -33,12 +33,12 @@ Written<BasicEvent<V>> judge_as_seen(const BasicProjectile<V>& pellet, const See
     const Written<BasicEvent<V>> straight = hitscan(pellet);
     if (!straight || !seen || tolerance == 0 || agrees(straight)) return straight;
 
-    const MuzzleAxes<double> axes = careful_axes({lift(pellet.velocity)}, V::dimensions == 2);
+    const MuzzleAxes<double> axes = careful_axes({lift(pellet.velocity)}, is_flat);
     BasicProjectile<V> moved = pellet;
     moved.eye = pellet.position;
     for (int i = 0; i < sideways_tries; ++i) {
         const Vec2 offset = sideways_try(i) * tolerance;
-        moved.position = pellet.position + vec_cast<V>(axes.right * offset.x + axes.up * offset.y);
+        moved.position = pellet.position + vec_cast<V>(on_plane(is_flat, axes.right * offset.x + axes.up * offset.y));
         if (const Written<BasicEvent<V>> events = hitscan(moved); agrees(events)) return events;
     }
     return hitscan(pellet);

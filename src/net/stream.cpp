@@ -10,11 +10,16 @@ using namespace detail;
 
 template <Vector V>
 Result<BasicStreamSender<V>> BasicStreamSender<V>::create(const StreamOptions& options) {
+    return create_as(V::dimensions == 2, options);
+}
+
+template <Vector V>
+Result<BasicStreamSender<V>> BasicStreamSender<V>::create_as(bool is_flat, const StreamOptions& options) {
     DEADEYE_TRY(check(options.format));
     DEADEYE_TRY(require(within(options.max_clients, 1, 0xFFFF), Status::bad_capacity));
     Result<BasicStreamSender> made;
     made.status = create_in_block(made->memory_, options.allocator,
-                                  StreamWriter(RowFormat(options.format, V::dimensions), options.max_clients));
+                                  StreamWriter(RowFormat(options.format, is_flat ? 2 : 3), options.max_clients));
     return made;
 }
 
@@ -52,9 +57,15 @@ Result<double> BasicStreamSender<V>::acknowledge(EntityId client, std::span<cons
 
 template <Vector V>
 Result<BasicStreamReceiver<V>> BasicStreamReceiver<V>::create(const StreamFormat& format, const Allocator& allocator) {
+    return create_as(V::dimensions == 2, format, allocator);
+}
+
+template <Vector V>
+Result<BasicStreamReceiver<V>> BasicStreamReceiver<V>::create_as(bool is_flat, const StreamFormat& format,
+                                                                 const Allocator& allocator) {
     DEADEYE_TRY(check(format));
     Result<BasicStreamReceiver> made;
-    made.status = create_in_block(made->memory_, allocator, StreamReader(RowFormat(format, V::dimensions)));
+    made.status = create_in_block(made->memory_, allocator, StreamReader(RowFormat(format, is_flat ? 2 : 3)));
     return made;
 }
 

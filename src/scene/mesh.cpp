@@ -5,6 +5,7 @@
 #include "math/roots.hpp"
 #include "math/sort.hpp"
 #include "scene/limits.hpp"
+#include "scene/mesh_arrays.hpp"
 #include "scene/mesh_core.hpp"
 #include "scene/tree_build.hpp"
 
@@ -12,15 +13,8 @@ namespace deadeye {
 namespace detail {
 namespace {
 
-/// The caller's arrays, whatever their dimensions and precision.
-struct MeshSource {
-    std::size_t vertex_count;
-    FunctionRef<Vec3(std::size_t)> vertex;
-    std::span<const std::uint32_t> indices;
-    std::size_t corners_per_face;
-    bool is_float;
-    const MeshOptions& options;
-
+/// Reads the faces of the caller's arrays.
+struct MeshSource : MeshArrays {
     [[nodiscard]] std::size_t face_count() const { return indices.size() / corners_per_face; }
 
     [[nodiscard]] Triangle triangle(std::size_t face) const {
@@ -122,7 +116,7 @@ Result<Block> allocate_for_mesh(const MeshSource& source, std::uint64_t bytes) {
     return {Status::ok, std::move(block)};
 }
 
-Result<SharedMesh> build_mesh(const MeshSource& source) {
+Result<SharedMesh> build_core(const MeshSource& source) {
     DEADEYE_TRY(source.validate());
     const std::uint64_t item_bytes = std::uint64_t{source.face_count()} * sizeof(TreeItem);
     const Result<Block> scratch =
@@ -159,16 +153,20 @@ Result<SharedMesh> build_mesh(const MeshSource& source) {
 }
 
 template <Vector V>
-Status build_mesh(SharedMesh& mesh, std::span<const V> vertices, std::span<const std::uint32_t> indices,
+Status build_from(SharedMesh& mesh, std::span<const V> vertices, std::span<const std::uint32_t> indices,
                   const MeshOptions& options) {
     const auto vertex = [vertices](std::size_t i) { return lift(vertices[i]); };
-    Result<SharedMesh> built =
-        build_mesh({vertices.size(), vertex, indices, V::dimensions, std::is_same_v<ScalarOf<V>, float>, options});
-    mesh = std::move(*built);
-    return built.status;
+    return build_mesh(mesh,
+                      {vertices.size(), vertex, indices, V::dimensions, std::is_same_v<ScalarOf<V>, float>, options});
 }
 
 }  // namespace
+
+Status build_mesh(SharedMesh& mesh, const MeshArrays& arrays) {
+    Result<SharedMesh> built = build_core(MeshSource{arrays});
+    mesh = std::move(*built);
+    return built.status;
+}
 
 void MeshCore::release() {
     if (owners->fetch_sub(1, std::memory_order_acq_rel) > 1) return;
@@ -203,7 +201,7 @@ template <Vector V>
 Result<BasicMesh<V>> BasicMesh<V>::create(std::span<const V> vertices, std::span<const std::uint32_t> indices,
                                           const MeshOptions& options) {
     Result<BasicMesh> mesh;
-    mesh.status = detail::build_mesh(mesh->shared_, vertices, indices, options);
+    mesh.status = detail::build_from(mesh->shared_, vertices, indices, options);
     return mesh;
 }
 
@@ -211,7 +209,7 @@ template <Vector V>
 Result<BasicMesh<V>> BasicMesh<V>::create(std::span<const FloatVector> vertices, std::span<const std::uint32_t> indices,
                                           const MeshOptions& options) {
     Result<BasicMesh> mesh;
-    mesh.status = detail::build_mesh(mesh->shared_, vertices, indices, options);
+    mesh.status = detail::build_from(mesh->shared_, vertices, indices, options);
     return mesh;
 }
 

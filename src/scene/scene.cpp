@@ -6,6 +6,7 @@
 
 #include "math/sort.hpp"
 #include "scene/casts.hpp"
+#include "scene/flat.hpp"
 #include "scene/splash.hpp"
 
 namespace deadeye {
@@ -16,10 +17,7 @@ Quat lift_rotation(const Quat& rotation) { return rotation; }
 Quat lift_rotation(double angle) { return rotation_by({0, 0, angle}); }
 
 Vec3 lift_extent(Shape, const Vec3& extent) { return extent; }
-// A rectangle becomes a box so deep that its nearest face is always a side.
-Vec3 lift_extent(Shape shape, const Vec2& extent) {
-    return {extent.x, extent.y, shape == Shape::box ? abs(extent.x) + abs(extent.y) : 0};
-}
+Vec3 lift_extent(Shape shape, const Vec2& extent) { return solid_extent(shape, extent); }
 
 template <Vector V>
 Collider lift_collider(const BasicCollider<V>& c) {
@@ -156,9 +154,14 @@ BasicCollider<V> plane_wall(const V& point, const V& normal) {
 
 template <Vector V>
 Result<BasicScene<V>> BasicScene<V>::create(const SceneOptions& options) {
+    return create_as(V::dimensions == 2, options);
+}
+
+template <Vector V>
+Result<BasicScene<V>> BasicScene<V>::create_as(bool is_flat, const SceneOptions& options) {
     DEADEYE_TRY(SceneCore::validate(options));
     Result<BasicScene> scene;
-    scene.status = create_in_block(scene->memory_, options.allocator, SceneCore(options, V::dimensions == 2));
+    scene.status = create_in_block(scene->memory_, options.allocator, SceneCore(options, is_flat));
     return scene;
 }
 

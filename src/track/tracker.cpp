@@ -67,9 +67,14 @@ double BasicPrediction<V>::error(double at) const {
 
 template <Vector V>
 Result<BasicTracker<V>> BasicTracker<V>::create(const TrackerOptions& options) {
+    return create_as(V::dimensions == 2, options);
+}
+
+template <Vector V>
+Result<BasicTracker<V>> BasicTracker<V>::create_as(bool is_flat, const TrackerOptions& options) {
     DEADEYE_TRY(check_options(options));
     Result<BasicTracker> made;
-    made.status = create_in_block(made->memory_, options.allocator, TrackerCore(options));
+    made.status = create_in_block(made->memory_, options.allocator, TrackerCore(options, is_flat));
     return made;
 }
 
@@ -165,13 +170,15 @@ Status BasicTracker<V>::set_level(const BasicScene<V>* scene, std::uint32_t mask
 template <Vector V>
 Written<std::uint8_t> BasicTracker<V>::save_model(std::span<std::uint8_t> bytes) const {
     DEADEYE_TRY(check_learns(memory_));
-    return ModelFile::save(core_of<TrackerCore>(memory_)->learner(), V::dimensions, bytes);
+    auto* core = core_of<TrackerCore>(memory_);
+    return ModelFile::save(core->learner(), core->dimensions(), bytes);
 }
 
 template <Vector V>
 Status BasicTracker<V>::load_model(std::span<const std::uint8_t> bytes) {
     DEADEYE_TRY(check_learns(memory_));
-    return ModelFile::load(core_of<TrackerCore>(memory_)->learner(), V::dimensions, bytes);
+    auto* core = core_of<TrackerCore>(memory_);
+    return ModelFile::load(core->learner(), core->dimensions(), bytes);
 }
 
 template <Vector V>

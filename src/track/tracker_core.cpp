@@ -25,8 +25,9 @@ Remainder remainder_of(Blend blend, double blend_time, double since) {
 
 }  // namespace
 
-TrackerCore::TrackerCore(const TrackerOptions& options)
+TrackerCore::TrackerCore(const TrackerOptions& options, bool is_flat)
     : options_(options),
+      is_flat_(is_flat),
       values_(options.values),
       roster_(options.max_entities),
       departures_(std::min(options.max_entities + spare_departures, Roster::most)),

@@ -11,7 +11,7 @@ namespace deadeye::detail {
 /// The tracker, in 3D. Times inside it are the sender's, unless they are said to be local.
 class TrackerCore {
 public:
-    explicit TrackerCore(const TrackerOptions& options);
+    TrackerCore(const TrackerOptions& options, bool is_flat);
     void lay_out(Arena& arena);
 
     Status receive(EntityId id, const Snapshot& snapshot, double arrival);
@@ -48,6 +48,7 @@ public:
 
     [[nodiscard]] bool learns() const { return options_.model == Model::learned; }
     Learner& learner() { return learner_; }
+    [[nodiscard]] std::uint32_t dimensions() const { return is_flat_ ? 2 : 3; }
 
     [[nodiscard]] std::uint32_t groups() const { return options_.groups; }
     [[nodiscard]] ClockEstimate clock(std::uint32_t group) const;
@@ -92,6 +93,7 @@ private:
     void release(std::uint32_t slot, double time);
 
     TrackerOptions options_;
+    bool is_flat_;
     GameValues values_;
     Roster roster_;
     Departures departures_;

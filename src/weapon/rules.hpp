@@ -25,6 +25,21 @@ BasicWeaponEvent<To> convert_event(const BasicWeaponEvent<From>& e) {
     return {e.kind, e.time, lower<To>(lift(e.muzzle)), e.half_angle, e.shot, e.owner, e.slot, e.user, e.seed};
 }
 
+// The bindings run 2D on the 3D types, so these take it as a flag. It is always set for `Vec2`.
+
+template <Vector V>
+BasicWeaponEvent<V> on_plane(bool is_flat, const BasicWeaponEvent<V>& shot) {
+    return is_flat ? convert_event<V>(convert_event<Vec2>(shot)) : shot;
+}
+
+template <Vector V>
+Result<BasicProjectile<V>> pellet_in(bool is_flat, const Weapon& weapon, const BasicWeaponEvent<V>& shot,
+                                     std::uint32_t index) {
+    if (!is_flat) return pellet_of(weapon, shot, index);
+    const Result<Projectile2> flat = pellet_of(weapon, convert_event<Vec2>(shot), index);
+    return {flat.status, {vec_cast<V>(flat->position), vec_cast<V>(flat->velocity), flat->time, flat->label}};
+}
+
 /// `operate` in 3D. The sink returns false when it has no room.
 Status operate_in_general(const Weapon& weapon, WeaponState& state, const WeaponTick& tick, bool flat,
                           FunctionRef<bool(const WeaponEvent&)> sink);

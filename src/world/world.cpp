@@ -7,6 +7,7 @@
 #include "scene/limits.hpp"
 #include "scene/splash.hpp"
 #include "world/hitscan.hpp"
+#include "world/lift_type.hpp"
 
 namespace deadeye {
 
@@ -27,36 +28,8 @@ Projectile lift_projectile(const Projectile2& p) {
             .mask = p.mask};
 }
 
-ProjectileType lift_type(const ProjectileType& t) { return t; }
-ProjectileType lift_type(const ProjectileType2& t) {
-    return {.flight = lift(t.flight),
-            .radius = t.radius,
-            .lifetime = t.lifetime,
-            .arming_delay = t.arming_delay,
-            .mask = t.mask,
-            .pierce = t.pierce,
-            .bounces = t.bounces,
-            .restitution = t.restitution,
-            .friction = t.friction,
-            .turn_rate = t.turn_rate,
-            .hits_owner = t.hits_owner,
-            .hits_from_inside = t.hits_from_inside,
-            .tolerance = t.tolerance,
-            .penetration = t.penetration,
-            .ricochet_angle = t.ricochet_angle,
-            .ricochets = t.ricochets,
-            .sticks_to_walls = t.sticks_to_walls,
-            .sticks_to_targets = t.sticks_to_targets,
-            .fuse_radius = t.fuse_radius,
-            .guidance = t.guidance,
-            .lock_cone = t.lock_cone,
-            .homing_delay = t.homing_delay,
-            .curve = {0, 0, t.curve},
-            .speed_curve = t.speed_curve};
-}
-
 template <Vector V>
-Result<WorldSettings> settings_of(const BasicWorldOptions<V>& options) {
+Result<WorldSettings> settings_of(const BasicWorldOptions<V>& options, bool is_flat) {
     constexpr std::uint32_t most_projectiles = 1U << 28U;
     constexpr std::size_t most_kinds = 1U << 16U;
     DEADEYE_TRY(require(options.max_projectiles <= most_projectiles && options.types.size() <= most_kinds &&
@@ -70,7 +43,7 @@ Result<WorldSettings> settings_of(const BasicWorldOptions<V>& options) {
                                      .start_time = options.start_time,
                                      .rewinds_across_teleports = options.rewinds_across_teleports,
                                      .allocator = options.allocator},
-                           .is_flat = V::dimensions == 2,
+                           .is_flat = is_flat,
                            .max_projectiles = options.max_projectiles,
                            .type_count = static_cast<std::uint32_t>(std::max<std::size_t>(options.types.size(), 1)),
                            .material_count = static_cast<std::uint32_t>(options.materials.size()),
@@ -120,7 +93,12 @@ const char* to_string(EventKind kind) {
 
 template <Vector V>
 Result<BasicWorld<V>> BasicWorld<V>::create(const BasicWorldOptions<V>& options) {
-    const Result<WorldSettings> settings = settings_of(options);
+    return create_as(V::dimensions == 2, options);
+}
+
+template <Vector V>
+Result<BasicWorld<V>> BasicWorld<V>::create_as(bool is_flat, const BasicWorldOptions<V>& options) {
+    const Result<WorldSettings> settings = settings_of(options, is_flat);
     DEADEYE_TRY(settings.status);
     BasicWorld world;
     DEADEYE_TRY(create_in_block(world.scene_.memory_, options.allocator, WorldCore(*settings)));
@@ -273,11 +251,18 @@ ProjectileArrays BasicWorld<V>::projectiles() const {
 
 template <Vector V>
 Written<BasicEvent<V>> BasicWorld<V>::advance(double end, std::span<BasicEvent<V>> events, const ParallelFor& jobs) {
+    return advance_unless({}, end, events, jobs);
+}
+
+template <Vector V>
+Written<BasicEvent<V>> BasicWorld<V>::advance_unless(const Callback<bool()>& is_cancelled, double end,
+                                                     std::span<BasicEvent<V>> events, const ParallelFor& jobs) {
     DEADEYE_CORE;
     DEADEYE_TRY(core->scene.validate_advance(end));
     const EventBuffer<V, std::atomic<std::size_t>> buffer(events);
     core->plan(end, jobs, buffer);
-    const Written<BasicEvent<V>> happened = buffer.sorted();
+    const Written<BasicEvent<V>> happened =
+        is_cancelled && is_cancelled() ? Written<BasicEvent<V>>{Status::cancelled} : buffer.sorted();
     if (happened)
         core->commit(end, jobs);
     else

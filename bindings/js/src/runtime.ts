@@ -1,231 +1,184 @@
-import { Layout, type Exports, type Parameter, type Tables } from './layout.js';
+import { CallbackError, DeadeyeError } from './errors.js';
+import { callbacksFor } from './generated/callbacks.js';
+import { statusNames, templatesSize, templateWords } from './generated/layout.js';
+import { Heap, type Exports } from './heap.js';
 
-/** Thrown for every status but a shot's outcome. */
-export class DeadeyeError extends Error {
-  override readonly name = 'DeadeyeError';
-  constructor(
-    /** Such as 'bad_drag'. */
-    readonly status: string,
-    description: string,
-  ) {
-    super(`${status}: ${description}`);
+declare global {
+  interface SymbolConstructor {
+    readonly dispose: unique symbol;
   }
 }
 
 /** Something that owns memory in the module. `dispose` frees it at once; otherwise the garbage collector does. */
 export class Resource {
-  constructor(protected readonly runtime: Runtime) {}
+  /** @internal Whose callbacks it calls. The runtime holds them weakly, since they may refer to this object. */
+  owner: Owner | undefined = undefined;
+
+  /** @internal */
+  constructor(
+    /** @internal */ readonly runtime: Runtime,
+    /** @internal */ readonly native: Native,
+  ) {}
+
   dispose(): void {
     this.runtime.dispose(this);
   }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** @internal */
+  addressAs(name: string): number {
+    if (!this.native.address) throw new TypeError(`the ${name} has been disposed of`);
+    return this.native.address;
+  }
 }
 
-type Callbacks = Record<string, (argument: unknown) => unknown>;
-type Classes = Record<string, new (runtime: Runtime) => Resource>;
-interface Owned {
+/** @internal An object in the module. Its address is 0 once it has been disposed of. */
+export interface Native {
   type: string;
   address: number;
-  callbacks: number[];
+  user: number;
 }
 
-const typedArrays = { double: Float64Array, float: Float32Array, uint8_t: Uint8Array, status: Int32Array };
-type Numeric = keyof typeof typedArrays;
-const isNumeric = (type: string): type is Numeric => type in typedArrays;
-const outcomes = new Set([
-  'ok',
-  'unreachable',
-  'blocked',
-  'outside_pitch_limits',
-  'speed_capped',
-  'outside_yaw_limits',
-  'undecided',
-]);
-
-/** What one call has allocated, and how to read its results. */
-interface Frame {
-  raw: number[];
-  blocks: number[];
-  readers: (() => unknown)[];
-  needed?: () => number;
+/** @internal Who a callback belongs to. */
+export interface Owner {
+  /** The request or the options that it was given in, which is its `this`. */
+  holder: object;
+  /** The objects that it is given each time. */
+  reused: Record<string, unknown>;
+  /** The address of the world that it belongs to, or 0. */
+  world: number;
 }
 
-/** Calls the C API by the generated tables. It computes nothing itself. */
+/** What callbacks have thrown during the call at one depth. */
+interface Failure {
+  depth: number;
+  errors: unknown[];
+  outer: Failure | undefined;
+}
+
+const outcomes = ['unreachable', 'blocked', 'outside_pitch_limits', 'speed_capped', 'outside_yaw_limits', 'undecided'];
+const isOutcomeByCode = statusNames.map((name) => outcomes.includes(name));
+
+/** @internal Whether a status tells how aiming went, and not of bad input. */
+export function isOutcome(status: number): boolean {
+  return isOutcomeByCode[status];
+}
+
+/** The numbers below this name the requests of the calls under way. */
+const firstKeptUser = 1 << 16;
+
+type Class<T> = abstract new (runtime: Runtime, native: Native) => T;
+
+/** @internal The lifetimes of objects, and the errors of calls. It computes nothing itself. */
 export class Runtime {
-  private wasm!: Exports;
-  private layout!: Layout;
-  private readonly owned = new WeakMap<Resource, Owned>();
-  private readonly collected = new FinalizationRegistry<Owned>((owned) => this.release(owned));
-  private readonly callbacks = new Map<number, Callbacks>();
-  private readonly capacities = new Map<string, number>();
-  private registered: number[] = [];
-  private nextCallback = 1;
-  private thrown?: { error: unknown };
+  heap!: Heap;
+  failure: Failure | undefined = undefined;
+  private readonly owners = new Map<number, WeakRef<Owner>>();
+  private readonly lenders: Owner[] = [];
+  private readonly collected = new FinalizationRegistry<Native>((native) => this.destroy(native));
+  /** Disposed of by a callback, while the module may still be using them. */
+  private readonly doomed: Native[] = [];
+  private nextUser = firstKeptUser;
 
-  constructor(
-    private readonly tables: Tables,
-    private readonly classes: Classes,
-  ) {}
-
-  async start(bytes: BufferSource): Promise<void> {
-    // An exception must not unwind through the module, so it waits until the call has returned.
-    const guarded =
-      (run: (...args: number[]) => unknown) =>
-      (...args: number[]) => {
-        try {
-          return this.thrown ? 0 : run(...args);
-        } catch (error) {
-          this.thrown = { error };
-          return 0;
-        }
-      };
-    const owner = (user: number) => this.callbacks.get(user) as Callbacks;
-    const host = {
-      path_fn: guarded((ahead, position, user) =>
-        this.layout.write('vec3', position >>> 0, owner(user).path(ahead), 'the result of path'),
-      ),
-      line_of_fire_fn: guarded((shot, user) => (owner(user).lineOfFire(this.layout.read('shot', shot >>> 0)) ? 1 : 0)),
-      level_fn: guarded((address, count, user) => {
-        const rays = this.layout.readList('level_ray', address >>> 0, count);
-        owner(user).level(rays);
-        rays.forEach((ray, i) =>
-          this.layout.write('level_ray', (address >>> 0) + i * this.layout.sizeOf('level_ray'), ray, 'a ray'),
-        );
-      }),
-    };
-    // The C library imports a few system calls for its abort message, which is never reached.
-    const system = new Proxy({}, { get: () => () => 0 });
-    const { instance } = await WebAssembly.instantiate(bytes, { host, wasi_snapshot_preview1: system });
-    this.wasm = instance.exports as Exports;
-    this.wasm._initialize();
-    this.layout = new Layout(this.tables, this.wasm, (struct) => {
-      this.callbacks.set(this.nextCallback, struct as Callbacks);
-      this.registered.push(this.nextCallback);
-      return this.nextCallback++;
-    });
+  async start(module: WebAssembly.Module): Promise<void> {
+    const host = { ...callbacksFor(this), grown: () => this.heap.makeViews() };
+    const instance = await WebAssembly.instantiate(module, { host });
+    this.heap = new Heap(instance.exports as Exports);
+    this.heap.wasm._initialize();
+    this.heap.setTemplates(templatesSize, templateWords);
   }
 
-  dispose(resource: Resource): void {
-    const owned = this.owned.get(resource);
-    if (!owned) return;
-    this.owned.delete(resource);
-    this.collected.unregister(owned);
-    this.release(owned);
+  leave(): void {
+    if (this.hasFailed()) this.failure = this.failure?.outer;
+    this.heap.leave();
+    while (this.doomed.length > 0 && this.heap.depth === 0) this.destroy(this.doomed.pop() as Native);
   }
 
-  call(name: string, given: unknown[]): unknown {
-    const [result, parameters] = this.tables.functions[name];
-    const frame: Frame = { raw: [], blocks: [], readers: [] };
-    const outer = this.registered;
-    this.registered = [];
-    try {
-      const pending = [...given];
-      for (const parameter of parameters) this.pass(name, parameter, pending, frame);
-      const returned = this.wasm[`deadeye_${name}`](...frame.raw);
-      const thrown = this.thrown;
-      this.thrown = undefined;
-      if (thrown) throw thrown.error;
-      if (result === 'char') return this.text(returned);
-      const value = this.layout.fromScalar(result, returned);
-      if (result !== 'status') return value;
+  /** Throws for a status, unless a callback's error was its cause. */
+  refuse(status: number): never {
+    this.rethrow();
+    throw new DeadeyeError(statusNames[status], this.heap.text(this.heap.wasm.deadeye_status_description(status)));
+  }
 
-      if (value === 'full' && frame.needed) {
-        this.capacities.set(name, Math.max(2 * this.capacityOf(name), frame.needed()));
-        return this.call(name, given);
-      }
-      const isAiming = parameters.some(([role, type]) => type === 'shot' && role !== 'in');
-      if (value === 'ok' || (isAiming && outcomes.has(value as string)))
-        return frame.readers.map((read) => read()).find((read) => read !== undefined);
-      if (value === 'unreachable') return undefined;
-      throw new DeadeyeError(value as string, this.text(this.wasm.deadeye_status_description(returned)));
-    } finally {
-      frame.blocks.forEach((block) => this.wasm.free(block));
-      this.registered.forEach((id) => this.callbacks.delete(id));
-      this.registered = outer;
+  hasFailed(): boolean {
+    return this.failure !== undefined && this.failure.depth === this.heap.depth;
+  }
+
+  fail(error: unknown, owner: Owner): void {
+    if (!this.hasFailed()) this.failure = { depth: this.heap.depth, errors: [], outer: this.failure };
+    this.failure?.errors.push(error);
+    if (owner.world) this.heap.wasm.deadeye_world_cancel_tick(owner.world);
+  }
+
+  /** Throws what this call's callbacks threw, if any did. A `result` that cannot be had again goes with it. */
+  rethrow(result?: unknown): void {
+    const errors = this.hasFailed() ? (this.failure as Failure).errors : [];
+    if (errors.length === 0) return;
+    const error = errors.length === 1 ? errors[0] : new AggregateError(errors, `${errors.length} callbacks threw`);
+    throw result === undefined ? error : new CallbackError(error, result);
+  }
+
+  newUser(): number {
+    return this.nextUser++;
+  }
+
+  ownerOf(user: number): Owner {
+    if (user >= firstKeptUser) return this.owners.get(user)?.deref() as Owner;
+    return (this.lenders[user] ??= new Lender(this.heap, user));
+  }
+
+  adopt<T extends Resource>(kind: Class<T>, type: string, address: number, user = 0, holder?: object): T {
+    const native = { type, address, user };
+    const resource = Reflect.construct(kind, [this, native]) as T;
+    if (holder) {
+      resource.owner = { holder, reused: {}, world: type === 'world' ? address : 0 };
+      this.owners.set(user, new WeakRef(resource.owner));
     }
-  }
-
-  private capacityOf(name: string): number {
-    return this.capacities.get(name) ?? 64;
-  }
-
-  private allocate(frame: Frame, type: string, count = 1): number {
-    const bytes = Math.max(count * this.layout.sizeOf(type), 1);
-    const address = bytes < 2 ** 31 ? this.wasm.calloc(bytes, 1) >>> 0 : 0;
-    if (!address) throw new DeadeyeError('out_of_memory', 'the module has no room for an array that long');
-    frame.blocks.push(address);
-    return address;
-  }
-
-  private numbers(type: Numeric, address: number, count: number) {
-    return new typedArrays[type](this.wasm.memory.buffer, address, count);
-  }
-
-  /** Adds one parameter to the frame, and takes its argument from `pending` if it has one. */
-  private pass(functionName: string, [role, type, name]: Parameter, pending: unknown[], frame: Frame): void {
-    const { layout } = this;
-    const given = role === 'new' || role === 'out' || role === 'collect' ? undefined : pending.shift();
-    if (role === 'value') {
-      frame.raw.push(layout.scalar(type, given, name));
-    } else if (role === 'self' || role === 'handle') {
-      const owned = this.owned.get(given as Resource);
-      if (owned?.type !== type) throw new TypeError(`the ${type} is missing, or has been disposed of`);
-      frame.raw.push(owned.address);
-    } else if (role === 'list' || role === 'fill' || role === 'collect') {
-      this.passArray(functionName, [role, type, name], given, frame);
-    } else {
-      const address = this.allocate(frame, type);
-      frame.raw.push(address);
-      if (role === 'in' || role === 'inout') layout.create(type, address, given, name);
-      if (role === 'inout') frame.readers.push(() => void Object.assign(given as object, layout.read(type, address)));
-      if (role === 'out') frame.readers.push(() => layout.read(type, address));
-      if (role === 'new') frame.readers.push(() => this.adopt(type, layout.read('uint32_t', address) as number));
-    }
-  }
-
-  private passArray(functionName: string, [role, type, name]: Parameter, given: unknown, frame: Frame): void {
-    const { layout } = this;
-    const items = (given ?? []) as ArrayLike<number>;
-    const wanted =
-      role === 'collect' ? this.capacityOf(functionName) : role === 'fill' && !isNumeric(type) ? given : items.length;
-    const count = layout.scalar('uint32_t', wanted, `the length of ${name}`);
-    const address = this.allocate(frame, type, count);
-    frame.raw.push(address, count);
-    if (role === 'list') {
-      if (isNumeric(type)) this.numbers(type, address, count).set(items);
-      else
-        for (let i = 0; i < count; i++)
-          layout.create(type, address + i * layout.sizeOf(type), items[i], `${name}[${i}]`);
-    } else if (role === 'fill') {
-      frame.readers.push(() =>
-        isNumeric(type)
-          ? (given as Float64Array).set(this.numbers(type, address, count))
-          : layout.readList(type, address, count),
-      );
-    } else {
-      const written = this.allocate(frame, 'uint32_t');
-      const needed = (frame.needed = () => layout.read('uint32_t', written) as number);
-      frame.raw.push(written);
-      frame.readers.push(() =>
-        isNumeric(type) ? this.numbers(type, address, needed()).slice() : layout.readList(type, address, needed()),
-      );
-    }
-  }
-
-  private adopt(type: string, address: number): Resource {
-    const resource = new this.classes[type](this);
-    const owned = { type, address, callbacks: this.registered.splice(0) };
-    this.owned.set(resource, owned);
-    this.collected.register(resource, owned, owned);
+    this.collected.register(resource, native, native);
     return resource;
   }
 
-  private release({ type, address, callbacks }: Owned): void {
-    this.wasm[`deadeye_${type}_destroy`](address);
-    callbacks.forEach((id) => this.callbacks.delete(id));
+  addressOf(given: unknown, kind: Class<Resource>, name: string): number {
+    if (given === undefined || given === null) throw new TypeError(`the ${name} is missing`);
+    if (!(given instanceof kind)) throw new TypeError(`the ${name} must be a ${kind.name.replace('Base', ' or a World')}`);
+    if (given.runtime !== this) throw new TypeError(`the ${name} belongs to another loadDeadeye()`);
+    return given.addressAs(name);
   }
 
-  private text(address: number): string {
-    const bytes = new Uint8Array(this.wasm.memory.buffer, address);
-    return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
+  writeAddresses(at: number, items: ArrayLike<unknown> | undefined, kind: Class<Resource>, name: string): void {
+    Array.from(items ?? []).forEach((item, i) => {
+      this.heap.view.setUint32(at + 4 * i, this.addressOf(item, kind, `${name}[${i}]`), true);
+    });
+  }
+
+  dispose({ native }: Resource): void {
+    if (!native.address) return;
+    this.collected.unregister(native);
+    const last = { ...native };
+    native.address = 0;
+    if (this.heap.depth > 0) this.doomed.push(last);
+    else this.destroy(last);
+  }
+
+  private destroy({ type, address, user }: Native): void {
+    this.heap.wasm[`deadeye_${type}_destroy`](address);
+    this.owners.delete(user);
+  }
+}
+
+/** The owner of the callbacks in the request of the call at one depth. */
+class Lender implements Owner {
+  reused = {};
+  world = 0;
+  constructor(
+    private readonly heap: Heap,
+    private readonly depth: number,
+  ) {}
+
+  get holder(): object {
+    return this.heap.lent(this.depth);
   }
 }

@@ -1,19 +1,25 @@
 #include "track/learn/level.hpp"
 
+#include "scene/flat.hpp"
+
 namespace deadeye::detail {
 namespace {
 
 template <Vector V>
 Result<Contact> cast_at_walls(const LevelWalls& level, const Vec3& from, const Vec3& to, double radius) {
+    const auto& scene = *static_cast<const BasicScene<V>*>(level.scene);
+    const bool is_2d = is_flat(scene);
     // A ray may leave a wall that it starts on. A sphere is cast to ask whether there is room, so any touch counts.
-    const BasicCast<V> cast{.from = vec_cast<V>(from),
-                            .to = vec_cast<V>(to),
+    const BasicCast<V> cast{.from = vec_cast<V>(on_plane(is_2d, from)),
+                            .to = vec_cast<V>(on_plane(is_2d, to)),
                             .radius = radius,
                             .filter = {.mask = level.mask, .targets = false},
                             .hits_from_inside = radius > 0};
-    const auto& scene = *static_cast<const BasicScene<V>*>(level.scene);
     const Result<BasicContact<V>> contact = radius > 0 ? scene.cast_any(cast) : scene.cast(cast);
-    return {contact.status, {.entry = contact->entry, .point = lift(contact->point), .normal = lift(contact->normal)}};
+    return {contact.status,
+            {.entry = contact->entry,
+             .point = on_plane(is_2d, lift(contact->point)),
+             .normal = on_plane(is_2d, lift(contact->normal))}};
 }
 
 }  // namespace
