@@ -4,7 +4,7 @@ CXX_WASM := $(shell command -v ccache) clang++-19 --target=wasm32-wasi
 # Every engine that has SIMD has these two features as well, and they shorten the code.
 FEATURES := -msimd128 -mbulk-memory -mnontrapping-fptoint
 WASM_OPT := wasm-opt --enable-simd --enable-sign-ext --enable-mutable-globals --enable-bulk-memory --enable-nontrapping-float-to-int
-FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DNDEBUG -DDEADEYE_SMALL_CODE -MMD -Iinclude
+FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DNDEBUG -DDEADEYE_SMALL_CODE -MMD -MP -Iinclude
 LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=262144
 
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort))
@@ -36,7 +36,7 @@ playground/src/lab.wasm: $(LAB) $(OUT)/core.a
 	@$(CXX_WASM) $(LINK) -Wl,--export=calloc,--export=free $^ -o $@
 
 $(OUT)/resume.wasm $(OUT)/packets.wasm: $(OUT)/%.wasm: tests/saved/%.cpp $(OUT)/core.a
-	@$(CXX_WASM) $(filter-out -MMD,$(FLAGS)) -Itests -fuse-ld=lld -Wl,--stack-first,-z,stack-size=262144 $^ -o $@
+	@$(CXX_WASM) $(filter-out -MMD -MP,$(FLAGS)) -Itests -fuse-ld=lld -Wl,--stack-first,-z,stack-size=262144 $^ -o $@
 
 $(OUT)/core.a: $(CORE)
 	@rm -f $@ && llvm-ar-19 rcs $@ $^

@@ -131,6 +131,8 @@ def add_enums_and_constants(api: Api, headers: Headers) -> None:
         api.enums[snake(enum.name)] = Enum(snake(enum.name), enum.name, enum.doc, enum.values)
     statuses = api.enums["status"].values
     statuses |= zip(list(statuses), status_descriptions(len(statuses)), strict=True)
+    if undocumented := [f"{e.cpp}::{value}" for e in api.enums.values() for value, doc in e.values.items() if not doc]:
+        raise ValueError(f"these need documentation: {', '.join(undocumented)}")
     values = evaluate([constant.name for constant in headers.constants])
     for constant, value in zip(headers.constants, values, strict=True):
         api.constants.append(Constant(constant.name, constant.type, constant.doc, value))

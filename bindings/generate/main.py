@@ -7,6 +7,10 @@ import sys
 import c_conversions
 import c_functions
 import c_header
+import csharp_callbacks
+import csharp_calls
+import csharp_released
+import csharp_types
 import typescript_callbacks
 import typescript_calls
 import typescript_layout
@@ -32,6 +36,11 @@ def generated_files() -> dict[str, str]:
     files = {name: formatted(source, name) for name, source in native.items()}
     layout = Layout(api)
     files |= {
+        "bindings/csharp/Runtime/Api.cs": csharp_released.generate(api),
+        "bindings/csharp/Runtime/Gameplay/Generated/Callbacks.cs": csharp_callbacks.generate(api),
+        "bindings/csharp/Runtime/Gameplay/Generated/Calls.cs": csharp_calls.generate(api),
+        "bindings/csharp/Runtime/Gameplay/Generated/Raw.cs": csharp_calls.generate_raw(api),
+        "bindings/csharp/Runtime/Gameplay/Generated/Types.cs": csharp_types.generate(api),
         "bindings/js/native/exports.txt": typescript_callbacks.generate_exports(api),
         "bindings/js/src/generated/api.ts": typescript_calls.generate(api, layout),
         "bindings/js/src/generated/callbacks.ts": typescript_callbacks.generate(api, layout),

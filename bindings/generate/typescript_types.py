@@ -105,7 +105,7 @@ def interface(api: Api, s: Struct) -> list[str]:
 def generate(api: Api) -> str:
     lines = [f"// {NOTICE}", "", "import type { Given } from '../given.js';", "import type { TargetPath } from './api.js';", ""]
     for enum in api.enums.values():
-        values = [f" * - `{value}`" + f": {about}" * bool(about) for value, about in enum.values.items()]
+        values = [f" * - `{value}`: {about}" for value, about in enum.values.items()]
         union = [f"  | '{value}'" for value in enum.values]
         lines += ["/**", f" * {enum.doc}", *values, " */", f"export type {pascal(enum.name)} =", *union[:-1], f"{union[-1]};", ""]
     return "\n".join(lines + [line for s in structs_of(api) for line in interface(api, s)])

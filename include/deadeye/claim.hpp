@@ -67,7 +67,7 @@ Result<BasicShotClaim<V>> decode_claim(const ShotRules& rules, std::span<const s
 
 /// Why a shot does not count. Values are only ever appended.
 enum class Refusal : std::int32_t {
-    none,
+    none,            ///< It counts.
     repeat,          ///< It has been judged before, or one that is 128 or more shots later has.
     wrong_owner,     ///< It is in another's name.
     wrong_weapon,    ///< The shooter does not have that weapon in that slot.

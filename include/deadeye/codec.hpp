@@ -50,9 +50,9 @@ using ShotMessage2 = BasicShotMessage<Vec2>;
 
 /// Which decoder a message needs.
 enum class MessageKind : std::int32_t {
-    handshake,
-    snapshot,
-    shot,
+    handshake,        ///< From `encode_handshake`.
+    snapshot,         ///< From `encode_snapshot`.
+    shot,             ///< From `encode_shot`.
     stream,           ///< From a StreamSender. It runs to the end of its packet.
     acknowledgement,  ///< From a StreamReceiver.
     claim,            ///< From a Reconciler.

@@ -11,7 +11,12 @@ namespace deadeye {
 using MaterialId = std::uint16_t;
 
 /// In 2D these are a circle, a stadium, a rectangle and a line.
-enum class Shape : std::int32_t { sphere, capsule, box, plane };
+enum class Shape : std::int32_t {
+    sphere,   ///< It has a `radius`.
+    capsule,  ///< It has a `radius`, and its `extent` runs from its centre to that of one cap.
+    box,      ///< Its `extent` is its half sizes.
+    plane,    ///< Its `extent` is its outward normal, and all behind it is solid.
+};
 
 /// Something to hit: a target, or a wall.
 template <Vector V>

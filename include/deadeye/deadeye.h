@@ -297,11 +297,17 @@ enum {
 /** The instructions that a batch call runs on. Every choice gives the same bits. */
 typedef int32_t deadeye_simd;
 enum {
+    /** The best that this processor has. */
     DEADEYE_SIMD_AUTOMATIC = 0,
+    /** One item at a time, on any processor. */
     DEADEYE_SIMD_SCALAR = 1,
+    /** Every x86-64 processor has it. */
     DEADEYE_SIMD_SSE2 = 2,
+    /** Most x86-64 processors have it. */
     DEADEYE_SIMD_AVX2 = 3,
+    /** On 64-bit ARM. */
     DEADEYE_SIMD_NEON = 4,
+    /** WebAssembly's 128-bit SIMD. */
     DEADEYE_SIMD_WASM = 5
 };
 
@@ -364,7 +370,9 @@ enum {
 /** Ways to carry a snapshot forward in time. */
 typedef int32_t deadeye_model;
 enum {
+    /** Stays where it was. */
     DEADEYE_MODEL_HOLD = 0,
+    /** Keeps its velocity. */
     DEADEYE_MODEL_LINEAR = 1,
     /** Stops where the acceleration would turn a moving body back on itself. */
     DEADEYE_MODEL_QUADRATIC = 2,
@@ -376,7 +384,16 @@ enum {
 
 /** In 2D these are a circle, a stadium, a rectangle and a line. */
 typedef int32_t deadeye_shape;
-enum { DEADEYE_SHAPE_SPHERE = 0, DEADEYE_SHAPE_CAPSULE = 1, DEADEYE_SHAPE_BOX = 2, DEADEYE_SHAPE_PLANE = 3 };
+enum {
+    /** It has a `radius`. */
+    DEADEYE_SHAPE_SPHERE = 0,
+    /** It has a `radius`, and its `extent` runs from its centre to that of one cap. */
+    DEADEYE_SHAPE_CAPSULE = 1,
+    /** Its `extent` is its half sizes. */
+    DEADEYE_SHAPE_BOX = 2,
+    /** Its `extent` is its outward normal, and all behind it is solid. */
+    DEADEYE_SHAPE_PLANE = 3
+};
 
 /** What happened to a projectile. */
 typedef int32_t deadeye_event_kind;
@@ -473,9 +490,13 @@ typedef int32_t deadeye_projectile_phase;
 enum {
     /** No tick has reached its launch yet. */
     DEADEYE_PROJECTILE_PHASE_WAITING = 0,
+    /** It touches nothing. */
     DEADEYE_PROJECTILE_PHASE_FLYING = 1,
+    /** It moves along a wall. */
     DEADEYE_PROJECTILE_PHASE_SLIDING = 2,
+    /** It lies still on a wall. */
     DEADEYE_PROJECTILE_PHASE_RESTING = 3,
+    /** It is fixed to a wall or a target. */
     DEADEYE_PROJECTILE_PHASE_STUCK = 4
 };
 
@@ -491,8 +512,11 @@ enum {
 /** Which decoder a message needs. */
 typedef int32_t deadeye_message_kind;
 enum {
+    /** From `encode_handshake`. */
     DEADEYE_MESSAGE_KIND_HANDSHAKE = 0,
+    /** From `encode_snapshot`. */
     DEADEYE_MESSAGE_KIND_SNAPSHOT = 1,
+    /** From `encode_shot`. */
     DEADEYE_MESSAGE_KIND_SHOT = 2,
     /** From a StreamSender. It runs to the end of its packet. */
     DEADEYE_MESSAGE_KIND_STREAM = 3,
@@ -507,6 +531,7 @@ enum {
 /** Why a shot does not count. Values are only ever appended. */
 typedef int32_t deadeye_refusal;
 enum {
+    /** It counts. */
     DEADEYE_REFUSAL_NONE = 0,
     /** It has been judged before, or one that is 128 or more shots later has. */
     DEADEYE_REFUSAL_REPEAT = 1,
@@ -558,14 +583,17 @@ enum {
 /** Each own shot is either confirmed or withdrawn, and each predicted hit confirmed, corrected or withdrawn, once. */
 typedef int32_t deadeye_shot_update_kind;
 enum {
+    /** The server counts an own shot. */
     DEADEYE_SHOT_UPDATE_KIND_SHOT_CONFIRMED = 0,
     /** Its projectiles leave the world before the call that tells of it returns. */
     DEADEYE_SHOT_UPDATE_KIND_SHOT_WITHDRAWN = 1,
     /** An own pellet has met a target here. */
     DEADEYE_SHOT_UPDATE_KIND_HIT_PREDICTED = 2,
+    /** It met that target and part on the server too. */
     DEADEYE_SHOT_UPDATE_KIND_HIT_CONFIRMED = 3,
     /** It met that target on the server too, but in another part. */
     DEADEYE_SHOT_UPDATE_KIND_HIT_CORRECTED = 4,
+    /** It did not meet that target on the server. */
     DEADEYE_SHOT_UPDATE_KIND_HIT_WITHDRAWN = 5,
     /** It met a target on the server that it has not met here. */
     DEADEYE_SHOT_UPDATE_KIND_HIT_ADDED = 6,
@@ -577,7 +605,14 @@ enum {
 
 /** Where a time lies on a trajectory. Both ends are inside. */
 typedef int32_t deadeye_phase;
-enum { DEADEYE_PHASE_BEFORE = 0, DEADEYE_PHASE_INSIDE = 1, DEADEYE_PHASE_AFTER = 2 };
+enum {
+    /** Earlier than the first state. */
+    DEADEYE_PHASE_BEFORE = 0,
+    /** From the first state to the last. */
+    DEADEYE_PHASE_INSIDE = 1,
+    /** Later than the last state. */
+    DEADEYE_PHASE_AFTER = 2
+};
 
 /** How orientation is given and interpolated. */
 typedef int32_t deadeye_orientation;
@@ -3332,7 +3367,7 @@ DEADEYE_API deadeye_status deadeye_mesh_create_f(const float* vertices, size_t v
                                                  const uint16_t* materials, size_t materials_count,
                                                  deadeye_mesh** out_self);
 /** The faces that have area. */
-DEADEYE_API deadeye_status deadeye_mesh_face_count(const deadeye_mesh* self, uint32_t* out_count);
+DEADEYE_API deadeye_status deadeye_mesh_face_count(const deadeye_mesh* self, uint32_t* out_faces);
 /** The lowest corner of the axis-aligned box around it. */
 DEADEYE_API deadeye_status deadeye_mesh_low(const deadeye_mesh* self, deadeye_vec3* out_corner);
 /** The highest corner of the axis-aligned box around it. */

@@ -14,14 +14,14 @@ namespace deadeye {
 
 /// Each own shot is either confirmed or withdrawn, and each predicted hit confirmed, corrected or withdrawn, once.
 enum class ShotUpdateKind : std::int32_t {
-    shot_confirmed,
+    shot_confirmed,  ///< The server counts an own shot.
     shot_withdrawn,  ///< Its projectiles leave the world before the call that tells of it returns.
     hit_predicted,   ///< An own pellet has met a target here.
-    hit_confirmed,
-    hit_corrected,  ///< It met that target on the server too, but in another part.
-    hit_withdrawn,
-    hit_added,    ///< It met a target on the server that it has not met here.
-    remote_shot,  ///< Someone else has fired. Any projectiles are in the world, and catch up in its next tick.
+    hit_confirmed,   ///< It met that target and part on the server too.
+    hit_corrected,   ///< It met that target on the server too, but in another part.
+    hit_withdrawn,   ///< It did not meet that target on the server.
+    hit_added,       ///< It met a target on the server that it has not met here.
+    remote_shot,     ///< Someone else has fired. Any projectiles are in the world, and catch up in its next tick.
     /// Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion.
     projectile_ended,
 };

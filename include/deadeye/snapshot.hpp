@@ -78,8 +78,8 @@ using View2 = BasicView<Vec2>;
 
 /// Ways to carry a snapshot forward in time.
 enum class Model : std::int32_t {
-    hold,
-    linear,
+    hold,       ///< Stays where it was.
+    linear,     ///< Keeps its velocity.
     quadratic,  ///< Stops where the acceleration would turn a moving body back on itself.
     learned,    ///< Learns from the snapshots of all the tracker's entities, and falls back on the best of the above.
     turning,    ///< Keeps its rate of turn and its change of speed, as a car or an aircraft does.

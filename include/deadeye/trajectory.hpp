@@ -38,7 +38,11 @@ using State = BasicState<Vec3>;
 using State2 = BasicState<Vec2>;
 
 /// Where a time lies on a trajectory. Both ends are inside.
-enum class Phase : std::int32_t { before, inside, after };
+enum class Phase : std::int32_t {
+    before,  ///< Earlier than the first state.
+    inside,  ///< From the first state to the last.
+    after,   ///< Later than the last state.
+};
 
 /// "before", "inside" or "after".
 const char* to_string(Phase phase);

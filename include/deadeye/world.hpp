@@ -86,10 +86,10 @@ using WorldOptions2 = BasicWorldOptions<Vec2>;
 /// What a live projectile is doing.
 enum class ProjectilePhase : std::uint8_t {
     waiting,  ///< No tick has reached its launch yet.
-    flying,
-    sliding,
-    resting,
-    stuck,
+    flying,   ///< It touches nothing.
+    sliding,  ///< It moves along a wall.
+    resting,  ///< It lies still on a wall.
+    stuck,    ///< It is fixed to a wall or a target.
 };
 
 /// All about a live projectile but its body.

@@ -63,7 +63,7 @@ namespace Deadeye
 
     internal static class Native
     {
-#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
+#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR
         public const string Library = "__Internal";
 #else
         public const string Library = "deadeye";

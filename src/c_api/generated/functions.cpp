@@ -1191,9 +1191,9 @@ DEADEYE_API deadeye_status deadeye_mesh_create_f(const float* vertices, size_t v
                        std::span(materials, materials_count), out_self);
 }
 
-DEADEYE_API deadeye_status deadeye_mesh_face_count(const deadeye_mesh* self, uint32_t* out_count) {
-    if (!all_given(self, out_count)) return DEADEYE_STATUS_NULL_POINTER;
-    return give(out_count, value_of(*self).face_count());
+DEADEYE_API deadeye_status deadeye_mesh_face_count(const deadeye_mesh* self, uint32_t* out_faces) {
+    if (!all_given(self, out_faces)) return DEADEYE_STATUS_NULL_POINTER;
+    return give(out_faces, value_of(*self).face_count());
 }
 
 DEADEYE_API deadeye_status deadeye_mesh_low(const deadeye_mesh* self, deadeye_vec3* out_corner) {

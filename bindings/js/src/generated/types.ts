@@ -207,12 +207,12 @@ export type Engine =
 
 /**
  * The instructions that a batch call runs on. Every choice gives the same bits.
- * - `automatic`
- * - `scalar`
- * - `sse2`
- * - `avx2`
- * - `neon`
- * - `wasm`
+ * - `automatic`: The best that this processor has.
+ * - `scalar`: One item at a time, on any processor.
+ * - `sse2`: Every x86-64 processor has it.
+ * - `avx2`: Most x86-64 processors have it.
+ * - `neon`: On 64-bit ARM.
+ * - `wasm`: WebAssembly's 128-bit SIMD.
  */
 export type Simd =
   | 'automatic'
@@ -280,8 +280,8 @@ export type ValueKind =
 
 /**
  * Ways to carry a snapshot forward in time.
- * - `hold`
- * - `linear`
+ * - `hold`: Stays where it was.
+ * - `linear`: Keeps its velocity.
  * - `quadratic`: Stops where the acceleration would turn a moving body back on itself.
  * - `learned`: Learns from the snapshots of all the tracker's entities, and falls back on the best of the above.
  * - `turning`: Keeps its rate of turn and its change of speed, as a car or an aircraft does.
@@ -295,10 +295,10 @@ export type Model =
 
 /**
  * In 2D these are a circle, a stadium, a rectangle and a line.
- * - `sphere`
- * - `capsule`
- * - `box`
- * - `plane`
+ * - `sphere`: It has a `radius`.
+ * - `capsule`: It has a `radius`, and its `extent` runs from its centre to that of one cap.
+ * - `box`: Its `extent` is its half sizes.
+ * - `plane`: Its `extent` is its outward normal, and all behind it is solid.
  */
 export type Shape =
   | 'sphere'
@@ -395,10 +395,10 @@ export type WeaponEventKind =
 /**
  * What a live projectile is doing.
  * - `waiting`: No tick has reached its launch yet.
- * - `flying`
- * - `sliding`
- * - `resting`
- * - `stuck`
+ * - `flying`: It touches nothing.
+ * - `sliding`: It moves along a wall.
+ * - `resting`: It lies still on a wall.
+ * - `stuck`: It is fixed to a wall or a target.
  */
 export type ProjectilePhase =
   | 'waiting'
@@ -418,9 +418,9 @@ export type Arrival =
 
 /**
  * Which decoder a message needs.
- * - `handshake`
- * - `snapshot`
- * - `shot`
+ * - `handshake`: From `encode_handshake`.
+ * - `snapshot`: From `encode_snapshot`.
+ * - `shot`: From `encode_shot`.
  * - `stream`: From a StreamSender. It runs to the end of its packet.
  * - `acknowledgement`: From a StreamReceiver.
  * - `claim`: From a Reconciler.
@@ -437,7 +437,7 @@ export type MessageKind =
 
 /**
  * Why a shot does not count. Values are only ever appended.
- * - `none`
+ * - `none`: It counts.
  * - `repeat`: It has been judged before, or one that is 128 or more shots later has.
  * - `wrong_owner`: It is in another's name.
  * - `wrong_weapon`: The shooter does not have that weapon in that slot.
@@ -489,12 +489,12 @@ export type Blend =
 
 /**
  * Each own shot is either confirmed or withdrawn, and each predicted hit confirmed, corrected or withdrawn, once.
- * - `shot_confirmed`
+ * - `shot_confirmed`: The server counts an own shot.
  * - `shot_withdrawn`: Its projectiles leave the world before the call that tells of it returns.
  * - `hit_predicted`: An own pellet has met a target here.
- * - `hit_confirmed`
+ * - `hit_confirmed`: It met that target and part on the server too.
  * - `hit_corrected`: It met that target on the server too, but in another part.
- * - `hit_withdrawn`
+ * - `hit_withdrawn`: It did not meet that target on the server.
  * - `hit_added`: It met a target on the server that it has not met here.
  * - `remote_shot`: Someone else has fired. Any projectiles are in the world, and catch up in its next tick.
  * - `projectile_ended`: Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion.
@@ -512,9 +512,9 @@ export type ShotUpdateKind =
 
 /**
  * Where a time lies on a trajectory. Both ends are inside.
- * - `before`
- * - `inside`
- * - `after`
+ * - `before`: Earlier than the first state.
+ * - `inside`: From the first state to the last.
+ * - `after`: Later than the last state.
  */
 export type Phase =
   | 'before'
