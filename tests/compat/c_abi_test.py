@@ -1,49 +1,52 @@
-"""The C ABI, from which the C# and JavaScript packages are generated, keeps every line of c_abi.expected."""
+"""The C ABI keeps every line of c_abi.expected: each enum's values, each struct's size and offsets, and each function.
+
+The numbers come from the C compiler, and nothing here uses the generator that writes the header.
+"""
 
 import re
 import subprocess
-import sys
 import tempfile
 import unittest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
-HEADER = ROOT / "include/deadeye/deadeye.h"
-sys.path.insert(0, str(ROOT / "bindings/generate"))
-
-from header import read_header  # noqa: E402
+HEADER = (HERE.parent.parent / "include/deadeye/deadeye.h").read_text()
+EXPECTED = set((HERE / "c_abi.expected").read_text().splitlines())
 
 
-def layouts():
-    """Each struct's size, and each field's type and offset, as the C compiler has them on a 64-bit machine."""
-    prints = []
-    for struct in read_header(HEADER).structs.values():
-        name = f"deadeye_{struct.name}"
-        prints.append(f'printf("{struct.name}: %zu bytes\\n", sizeof({name}));')
-        for field in struct.fields:
-            if field.name != "reserved":
-                prints.append(f'printf("{struct.name}.{field.name}: {field.type} at %zu\\n", offsetof({name}, {field.name}));')
+def prints(code):
+    for name, body in re.findall(r"typedef int32_t deadeye_(\w+); enum \{(.*?)\}", code):
+        for constant, value in re.findall(rf"(DEADEYE_{name.upper()}_(\w+))", body):
+            yield f'printf("{name}.{value.lower()} = %d\\n", (int){constant});'
+    for name, body in re.findall(r"typedef struct deadeye_(\w+) \{(.*?)\}", code):
+        yield f'printf("{name}: %zu bytes\\n", sizeof(deadeye_{name}));'
+        for kind, field in re.findall(r"(?:deadeye_)?(\w+)\*? (\w+)(?:\[\d+\])?;", body):
+            if not re.fullmatch(r"reserved|unused\d+", field):
+                yield f'printf("{name}.{field}: {kind} at %zu\\n", offsetof(deadeye_{name}, {field}));'
+
+
+def abi(header):
+    """As a 64-bit machine has it."""
+    code = " ".join(re.sub(r"/\*.*?\*/", "", header, flags=re.S).split()).replace("( ", "(")
     with tempfile.TemporaryDirectory() as folder:
-        source = f'#include <stdio.h>\n#include "{HEADER}"\nint main(void) {{ {" ".join(prints)} }}'
-        subprocess.run(["cc", "-x", "c", "-", "-o", f"{folder}/layouts"], input=source, text=True, check=True)
-        return subprocess.check_output([f"{folder}/layouts"], text=True).splitlines()
-
-
-def abi():
-    enums = read_header(HEADER).enums
-    values = [f"{name}.{value} = {i}" for name, (_, listed) in enums.items() for i, value in enumerate(listed)]
-    text = re.sub(r"\s+", " ", HEADER.read_text()).replace("( ", "(")
-    calls = re.findall(r"(?:DEADEYE_API|typedef) ([\w* ]+ (?:deadeye_\w+|\(\*\w+\))\(.*?\));", text)
-    return values + layouts() + [call.replace("deadeye_", "") for call in calls]
+        source = f'#include <stdio.h>\n{header}\nint main(void) {{ {" ".join(prints(code))} }}'
+        subprocess.run(["cc", "-x", "c", "-", "-o", f"{folder}/abi"], input=source, text=True, check=True)
+        numbers = subprocess.check_output([f"{folder}/abi"], text=True).splitlines()
+    calls = re.findall(r"(?:DEADEYE_API|typedef) ([\w* ]+ (?:deadeye_\w+|\(\*\w+\))\(.*?\));", code)
+    return numbers + [call.replace("deadeye_", "") for call in calls]
 
 
 class CAbi(unittest.TestCase):
     def test_nothing_was_removed_or_changed(self):
-        self.assertEqual(set((HERE / "c_abi.expected").read_text().splitlines()) - set(abi()), set())
+        self.assertEqual(EXPECTED - set(abi(HEADER)), set())
 
     def test_everything_new_is_pinned(self):
-        self.assertEqual(set(abi()) - set((HERE / "c_abi.expected").read_text().splitlines()), set())
+        self.assertEqual(set(abi(HEADER)) - EXPECTED, set())
+
+    def test_a_changed_value_or_a_moved_field_is_noticed(self):
+        changed = HEADER.replace("DEADEYE_ARC_HIGH = 1", "DEADEYE_ARC_HIGH = 2")
+        changed = changed.replace("deadeye_goal_kind kind;", "double first; deadeye_goal_kind kind;")
+        self.assertLessEqual({"arc.high = 1", "goal.value: double at 8"}, EXPECTED - set(abi(changed)))
 
 
 if __name__ == "__main__":

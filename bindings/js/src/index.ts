@@ -4,7 +4,13 @@ export * from './generated/constants.js';
 export type * from './generated/types.js';
 export type { Bytes, Given } from './given.js';
 export { loadDeadeye, type ModuleSource } from './load.js';
-export { meshFromThree, type ThreeGeometry, type ThreeLevelOptions, type ThreeMesh, type ThreeObject } from './three.js';
+export {
+  meshFromThree,
+  type ThreeGeometry,
+  type ThreeLevelOptions,
+  type ThreeMesh,
+  type ThreeObject,
+} from './three.js';
 
 import { statusNames as names } from './generated/layout.js';
 import type { Status } from './generated/types.js';

@@ -143,7 +143,8 @@ export class Runtime {
 
   addressOf(given: unknown, kind: Class<Resource>, name: string): number {
     if (given === undefined || given === null) throw new TypeError(`the ${name} is missing`);
-    if (!(given instanceof kind)) throw new TypeError(`the ${name} must be a ${kind.name.replace('Base', ' or a World')}`);
+    if (!(given instanceof kind))
+      throw new TypeError(`the ${name} must be a ${kind.name.replace('Base', ' or a World')}`);
     if (given.runtime !== this) throw new TypeError(`the ${name} belongs to another loadDeadeye()`);
     return given.addressAs(name);
   }

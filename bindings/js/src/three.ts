@@ -58,7 +58,9 @@ function product(a: Matrix, b: Matrix): Matrix {
 }
 
 function mirrors(m: Matrix): boolean {
-  return m[0] * (m[5] * m[10] - m[6] * m[9]) - m[4] * (m[1] * m[10] - m[2] * m[9]) + m[8] * (m[1] * m[6] - m[2] * m[5]) < 0;
+  return (
+    m[0] * (m[5] * m[10] - m[6] * m[9]) - m[4] * (m[1] * m[10] - m[2] * m[9]) + m[8] * (m[1] * m[6] - m[2] * m[5]) < 0
+  );
 }
 
 function placementsOf(mesh: ThreeMesh): Matrix[] {
@@ -86,7 +88,8 @@ class Faces {
     const corners = mirrors(m) ? [0, 2, 1] : [0, 1, 2];
     const { index, drawRange, groups } = geometry;
     const end = Math.min((index ?? position).count, drawRange.start + drawRange.count);
-    const isIn = (first: number, group: (typeof groups)[0]) => first >= group.start && first < group.start + group.count;
+    const isIn = (first: number, group: (typeof groups)[0]) =>
+      first >= group.start && first < group.start + group.count;
     let group: (typeof groups)[0] | undefined;
     for (let first = drawRange.start; first + 3 <= end; first += 3) {
       for (const corner of corners) this.indices.push(base + (index ? index.getX(first + corner) : first + corner));
@@ -112,7 +115,8 @@ export function meshFromThree(de: Deadeye, source: ThreeGeometry | ThreeObject, 
     source.updateWorldMatrix(true, true);
     source.traverse((mesh: ThreeMesh) => {
       if (!mesh.isMesh || (include && !include(mesh))) return;
-      for (const matrix of placementsOf(mesh)) faces.add(mesh.geometry, matrix, (index) => materialOf?.(mesh, index) ?? 0);
+      for (const matrix of placementsOf(mesh))
+        faces.add(mesh.geometry, matrix, (index) => materialOf?.(mesh, index) ?? 0);
     });
   } else {
     throw new TypeError('source must be a three.js BufferGeometry or Object3D');
