@@ -88,8 +88,8 @@ node_modules: package-lock.json
 	npm ci --silent && touch $@
 
 npm-package: node_modules
+	npx tsc -p bindings/js && cp LICENSE bindings/js/dist/
 	@$(SUBMAKE) scripts/wasm.mk bindings/js/dist/embedded.js
-	cp LICENSE bindings/js/dist/ && npx tsc -p bindings/js
 
 playground-build: npm-package
 	@$(SUBMAKE) scripts/wasm.mk playground/src/lab.wasm

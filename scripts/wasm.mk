@@ -21,13 +21,14 @@ $(OUT)/library.bc: $(CORE) $(BRIDGES) $(EXPORTS)
 # The stack comes first in memory and grows down, so the lowest addresses are unused.
 $(OUT)/deadeye.wasm: $(OUT)/library.bc
 	@$(CXX_WASM) $(LINK) -flto -Wl,--export-dynamic,-mllvm,-disable-lsr,-mllvm,-inline-threshold=-15 $< -o $(OUT)/linked.wasm
-	@$(WASM_OPT) --low-memory-unused -Oz --converge --reorder-functions $(OUT)/linked.wasm -o $@
+	@$(WASM_OPT) --low-memory-unused --traps-never-happen --zero-filled-memory -Oz --converge $(OUT)/linked.wasm -o $@
 
-# After the pooling, any fuller optimisation would put the constants back.
-bindings/js/dist/deadeye.wasm: $(OUT)/deadeye.wasm scripts/pool_constants.py
-	@mkdir -p $(@D)
-	@wasm-dis $< | scripts/pool_constants.py >$(OUT)/pooled.wat
-	@$(WASM_OPT) --shrink-level 2 --generate-stack-ir --optimize-stack-ir $(OUT)/pooled.wat -o $@
+# The package's JavaScript must have been compiled. After these steps, any fuller optimisation would undo them.
+bindings/js/dist/deadeye.wasm: $(OUT)/deadeye.wasm $(wildcard scripts/shrink/*) benchmarks/js/frame_calls.mjs
+	@wasm-dis $< -o $(OUT)/whole.wat
+	@node scripts/shrink/main.mjs <$(OUT)/whole.wat >$(OUT)/outlined.wat
+	@scripts/shrink/pool_constants.py <$(OUT)/outlined.wat >$(OUT)/pooled.wat
+	@$(WASM_OPT) --reorder-functions --reorder-locals --shrink-level 2 --generate-stack-ir --optimize-stack-ir $(OUT)/pooled.wat -o $@
 
 bindings/js/dist/embedded.js: bindings/js/dist/deadeye.wasm
 	@node -p '`export default "$${fs.readFileSync("$<", "base64")}";`' >$@

@@ -53,7 +53,7 @@ def status_descriptions(count: int) -> list[str]:
     with tempfile.TemporaryDirectory() as folder:
         command = ["clang++-19", "-std=c++20", f"-I{ROOT}/include", "-x", "c++", "-", "-o", f"{folder}/describe"]
         subprocess.run(command, input=source, text=True, check=True)
-        return [f"{line[0].upper()}{line[1:]}." for line in subprocess.check_output([f"{folder}/describe"], text=True).splitlines()]
+        return subprocess.check_output([f"{folder}/describe"], text=True).splitlines()
 
 
 def bound_by(owner: str, name: str, spec: Spec, objects: Spec) -> list[str]:
@@ -122,6 +122,7 @@ def add_functions(api: Api, headers: Headers, calls: Spec, objects: Spec) -> Non
                 is_current=True,
                 is_own=spec.get("own", False),
                 is_only_c=spec.get("only_c", False),
+                js=spec.get("js", True),
             )
             api.functions += [version for one in precisions(function) for version in versions(api, one)]
 
@@ -130,7 +131,8 @@ def add_enums_and_constants(api: Api, headers: Headers) -> None:
     for enum in headers.enums:
         api.enums[snake(enum.name)] = Enum(snake(enum.name), enum.name, enum.doc, enum.values)
     statuses = api.enums["status"].values
-    statuses |= zip(list(statuses), status_descriptions(len(statuses)), strict=True)
+    api.status_descriptions = status_descriptions(len(statuses))
+    statuses |= {name: f"{text[0].upper()}{text[1:]}." for name, text in zip(statuses, api.status_descriptions, strict=True)}
     if undocumented := [f"{e.cpp}::{value}" for e in api.enums.values() for value, doc in e.values.items() if not doc]:
         raise ValueError(f"these need documentation: {', '.join(undocumented)}")
     values = evaluate([constant.name for constant in headers.constants])

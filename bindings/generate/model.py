@@ -151,6 +151,8 @@ class Function:
     is_current: bool
     is_own: bool
     is_only_c: bool
+    js: str | bool
+    """An expression in place of the C function; or whether JavaScript has it at all."""
 
     @property
     def has_self(self) -> bool:
@@ -167,6 +169,7 @@ class Api:
     """By their C names, each after those that it holds."""
     objects: dict[str, Object] = field(default_factory=dict)
     functions: list[Function] = field(default_factory=list)
+    status_descriptions: list[str] = field(default_factory=list)
 
     def needs_flattening(self, name: str) -> bool:
         fields = self.structs[name].fields if name in self.structs else []

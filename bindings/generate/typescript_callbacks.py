@@ -85,5 +85,5 @@ def generate_bridges(api: Api) -> str:
 
 
 def generate_exports(api: Api) -> str:
-    names = [f.c_name for f in functions_of(api)] + [f"{name}_destroy" for name in api.objects]
+    names = [f.c_name for f in functions_of(api) if f.js is True] + [f"{name}_destroy" for name in api.objects]
     return "".join(f"deadeye_{name}\n" for name in names)

@@ -74,12 +74,7 @@ class Method:
 
     def add_value(self, p: Parameter) -> None:
         name = camel(p.name)
-        if p.type == "string":
-            self.before.append(f"const {name}Bytes = lists.textBytes({name}, {self.label(p)});")
-            self.writes.append(f"heap.bytes.set({name}Bytes, {self.array_start()});")
-            self.passed.append(self.array_start())
-            self.array_sizes.append(f"{name}Bytes.length")
-        elif p.type == "double":
+        if p.type == "double":
             self.before.append(f"if (typeof {name} !== 'number') check.failNumber({self.label(p)});")
             self.passed.append(name)
         else:
@@ -204,6 +199,8 @@ class Method:
         return [*lines, "if (runtime.failure) runtime.rethrow();", *[f"return {value};"] * bool(value)]
 
     def body(self) -> list[str]:
+        if isinstance(self.f.js, str):
+            return [f"return {self.f.js.format(**{p.name: passed for p, passed in zip(self.given, self.passed, strict=True)})};"]
         finish = self.call_and_finish()
         size = " + ".join([str(self.fixed_size), *self.array_sizes, *["more"] * self.collects])
         framed = [f"const frame = heap.enter({size});", "try {", *indented(self.writes + finish, 2), *block("} finally", ["runtime.leave();"])]

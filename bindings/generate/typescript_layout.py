@@ -164,6 +164,7 @@ def generate(api: Api, layout: Layout) -> str:
         names = camel(enum.name) + "Names"
         lines += wrapped(f"export const {names}: readonly T.{pascal(enum.name)}[] = {list(enum.values)};", 0)
         lines.append(f"export const {camel(enum.name)}Codes = check.codesOf({names});")
+    lines += ["export const statusDescriptions = [", *(f"  {text!r}," for text in api.status_descriptions), "];"]
     words = " ".join(f"[{offset}, {word:#x}]," for offset, word in layout.template_words().items())
     lines += ["", "/** The block that holds every struct's defaults: its size, and the words in it that are not zero. */"]
     lines += [f"export const templatesSize = {layout.templates_size};", "export const templateWords = [", *indented(wrapped(words, 2), 2), "];", ""]

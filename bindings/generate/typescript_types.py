@@ -12,7 +12,7 @@ HIDDEN = ("allocator", "void*")
 
 
 def functions_of(api: Api) -> list[Function]:
-    return [f for f in api.functions if f.is_current and not f.is_only_c]
+    return [f for f in api.functions if f.is_current and not f.is_only_c and f.js]
 
 
 def structs_of(api: Api) -> list[Struct]:

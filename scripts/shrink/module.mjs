@@ -1,6 +1,6 @@
 // Reads and writes a WebAssembly module in the folded text that wasm-dis prints, and knows what its instructions cost.
 
-/** @typedef {{op: string, immediates: string[], children: Node[], offset: number}} Node */
+/** @typedef {{op: string, immediates: string[], children: Node[], offset: number, runs?: number}} Node */
 
 /** @returns {Node} */
 export function node(op, immediates = [], children = [], offset = 0) {
@@ -11,7 +11,7 @@ export function node(op, immediates = [], children = [], offset = 0) {
 export function parse(text) {
   const open = [node('')];
   let isAtOp = false;
-  for (const [token] of text.replace(/^;;.*/gm, '').matchAll(/[()]|"(?:[^"\\]|\\.)*"|[^\s()]+/g)) {
+  for (const [token] of text.replace(/^ *;;.*/gm, '').matchAll(/[()]|"(?:[^"\\]|\\.)*"|[^\s()]+/g)) {
     const top = open.at(-1);
     if (token === '(') open.push(node(''));
     else if (token === ')') open.at(-2).children.push(open.pop());
@@ -32,6 +32,12 @@ export function print({ op, immediates, children, offset }) {
   return `(${parts.join(op === 'module' ? '\n ' : ' ')})`;
 }
 
+export function* descendants(code) {
+  yield code;
+  for (const child of code.children) yield* descendants(child);
+}
+
+export const declared = (code, op) => code.children.filter((child) => child.op === op);
 export const isAccess = (op) => /\.(load|store)/.test(op);
 export const isDeclaration = (op) => op === 'param' || op === 'result' || op === 'local' || op === 'type';
 

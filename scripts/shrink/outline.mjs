@@ -1,32 +1,26 @@
-// Usage: outline.mjs HOT_PATTERNS <module.wat >shorter.wat
-//
-// Shortens a WebAssembly module by moving code that repeats into functions. The compiler's own outliner works before
-// addresses and stack frames exist, and so misses most of it. Each round finds every expression and run of statements
-// that could become a call, groups them by the function that they would call, and takes the groups that save most.
-// A call costs time, so functions whose names match a line of HOT_PATTERNS are left alone.
+// Moves code that repeats into functions. The compiler's own outliner works before addresses and stack frames exist, and
+// so misses most of it. Each round finds every expression and run of statements that could become a call, groups them
+// by the function that they would call, and takes the groups that save most.
 
-import { readFileSync } from 'node:fs';
-import { isDeclaration, node, parse, print, resultOf } from './module.mjs';
+import { declared, descendants, isDeclaration, node, print, resultOf } from './module.mjs';
 import { canMove, Template } from './template.mjs';
 
-const rounds = Number(process.env.ROUNDS ?? 3);
+const rounds = 2;
+/** A call costs time, so it must save a byte for each so many times that it ran in training. */
+const runsPerByte = Number(process.env.RUNS ?? 100);
 const mostStatements = 8;
 const mostInstructions = 80;
 const mostParameters = 8;
+const mostSaving = 200;
 /** A function's size, locals, end and signature. */
 const functionBytes = 6;
-const stackPointer = '$__stack_pointer';
+/** The module's only global. */
+const stackPointer = '$global$0';
 const variants = [false, true].flatMap((passesOffsets) =>
   [false, true].map((passesConstants) => ({ passesOffsets, passesConstants })),
 );
 
-const declared = (code, op) => code.children.filter((child) => child.op === op);
 const declaredResult = (code) => declared(code, 'result')[0]?.immediates[0] ?? '';
-
-function* descendants(code) {
-  yield code;
-  for (const child of code.children) yield* descendants(child);
-}
 
 function typesIn(func, results) {
   const locals = new Map([...declared(func, 'param'), ...declared(func, 'local')].map((one) => one.immediates));
@@ -83,11 +77,13 @@ function findGroups(functions, results) {
     const typeOf = typesIn(func, results);
     findPieces(func, (parent, first, count, frame) => {
       const pieces = parent.children.slice(first, first + count);
+      const price = pieces[0].runs / runsPerByte;
+      if (price > mostSaving) return;
       const scope = { typeOf, frame, stackPointer };
       const seen = new Set();
       for (const variant of variants) {
         const template = new Template(pieces, scope, variant);
-        if (!template.isSound || template.saving <= 0 || template.types.length > mostParameters) continue;
+        if (!template.isSound || template.saving <= price || template.types.length > mostParameters) continue;
         const key = template.types.join() + template.body.map(print).join('');
         if (seen.has(key)) continue;
         seen.add(key);
@@ -111,26 +107,33 @@ function freeSites(group, taken) {
   return { sites, claimed, gain: sites.reduce((sum, site) => sum + site.saving, -group.cost) };
 }
 
-function replace(sites, name) {
+function replace(sites, name, taken) {
   let template;
+  let runs = 0;
   for (const { parent, pieces, scope, variant } of sites) {
     template = new Template(pieces, scope, variant);
-    parent.children.splice(parent.children.indexOf(pieces[0]), pieces.length, node('call', [name], template.arguments));
+    const call = node('call', [name], template.arguments);
+    for (const code of descendants(call)) code.runs ??= pieces[0].runs;
+    runs += call.runs;
+    parent.children.splice(parent.children.indexOf(pieces[0]), pieces.length, call);
+    taken.add(call);
   }
   const parameters = template.types.map((type, i) => node('param', [`$${i}`, type]));
   const result = template.result ? [node('result', [template.result])] : [];
-  return node('func', [name], [...parameters, ...result, ...template.body]);
+  const func = node('func', [name], [...parameters, ...result, ...template.body]);
+  for (const code of descendants(func)) code.runs = runs;
+  return func;
 }
 
 /** Groups are taken in order of their gain. One that has lost sites to a better one waits for its new place. */
-function outlineOnce(module, isHot, round) {
+function outlineOnce(module) {
   const functions = declared(module, 'func');
   const imported = declared(module, 'import').flatMap((one) => declared(one, 'func'));
   const results = new Map([...functions, ...imported].map((func) => [func.immediates[0], declaredResult(func)]));
   const byGain = [];
   const wait = (group, gain) => gain > 0 && (byGain[gain] ??= []).push(group);
-  for (const group of findGroups(functions.filter((func) => !isHot(func)), results)) // prettier-ignore
-    wait(group, group.sites.reduce((sum, site) => sum + site.saving, -group.cost)); // prettier-ignore
+  const mostGain = (group) => group.sites.reduce((sum, site) => sum + site.saving, -group.cost);
+  for (const group of findGroups(functions, results)) wait(group, mostGain(group));
 
   const taken = new Set();
   for (let best = byGain.length - 1; best > 0; best--) {
@@ -141,14 +144,12 @@ function outlineOnce(module, isHot, round) {
         continue;
       }
       for (const code of claimed) taken.add(code);
-      module.children.push(replace(sites, `$outlined_${round}_${module.children.length}`));
+      module.children.push(replace(sites, `$outlined_${module.children.length}`, taken));
     }
   }
 }
 
-const patterns = readFileSync(process.argv[2], 'utf8').match(/^[^#\n].*/gm) ?? ['^$'];
-const hot = new RegExp(patterns.join('|'));
-const nameOf = (func) => func.immediates[0].replace(/\\(..)/g, (_, code) => String.fromCharCode(parseInt(code, 16)));
-const module = parse(readFileSync(0, 'utf8'));
-for (let round = 0; round < rounds; round++) outlineOnce(module, (func) => hot.test(nameOf(func)), round);
-process.stdout.write(print(module));
+/** Each instruction of the module must have its `runs`. */
+export function outline(module) {
+  for (let round = 0; round < rounds; round++) outlineOnce(module);
+}

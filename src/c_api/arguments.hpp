@@ -14,9 +14,10 @@ struct Array {
     explicit operator bool() const { return items != nullptr || length == 0; }
 };
 
+/// The npm package's module is only called by its own JavaScript, which makes these checks itself.
 template <class... Pointers>
 DEADEYE_INLINE bool all_given(const Pointers&... pointers) {
-    return (static_cast<bool>(pointers) && ...);
+    return detail::favours_small_code || (static_cast<bool>(pointers) && ...);
 }
 
 /// The C++ twin of a struct. It may refer to arrays in that struct.

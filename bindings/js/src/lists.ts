@@ -38,11 +38,6 @@ export function bytesOf(bytes: Bytes): ArrayLike<number> {
   return 'byteLength' in bytes ? new Uint8Array(bytes) : bytes;
 }
 
-export function textBytes(text: unknown, _depth: number, key: string): Uint8Array {
-  if (typeof text !== 'string') throw new TypeError(`${key} must be a string`);
-  return new TextEncoder().encode(`${text}\0`);
-}
-
 /** A typed array would wrap a number that does not fit it. */
 export function checkWhole(items: ArrayLike<number> | undefined, bits: number, depth: number, key: string): void {
   if (!items || items instanceof Uint16Array || (bits === 32 && items instanceof Uint32Array)) return;

@@ -1,6 +1,6 @@
 import { CallbackError, DeadeyeError } from './errors.js';
 import { callbacksFor } from './generated/callbacks.js';
-import { statusNames, templatesSize, templateWords } from './generated/layout.js';
+import { statusDescriptions, statusNames, templatesSize, templateWords } from './generated/layout.js';
 import { Heap, type Exports } from './heap.js';
 
 declare global {
@@ -100,7 +100,7 @@ export class Runtime {
   /** Throws for a status, unless a callback's error was its cause. */
   refuse(status: number): never {
     this.rethrow();
-    throw new DeadeyeError(statusNames[status], this.heap.text(this.heap.wasm.deadeye_status_description(status)));
+    throw new DeadeyeError(statusNames[status], statusDescriptions[status]);
   }
 
   hasFailed(): boolean {

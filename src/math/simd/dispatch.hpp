@@ -25,7 +25,8 @@ Status dispatch(Simd simd, Job& job) {
         return Status::ok;
     }
 #endif
-    if (simd == Simd::scalar)
+    // Every choice gives the same bits, so the npm package leaves this one's code out.
+    if (simd == Simd::scalar && !favours_small_code)
         run_lanes(On<Lane>{}, job);
     else
         run_lanes(On<Pack<Lane>>{}, job);

@@ -7,7 +7,7 @@ import * as lists from '../lists.js';
 import { isOutcome, Resource, type Runtime } from '../runtime.js';
 import { allLayers } from './constants.js';
 import * as layout from './layout.js';
-import type { Status, Engine, Simd, EventKind, Refusal, Phase, Vec2, Vec3, Quat, Body, Motion, Apex, Flight, Spread, Facing, Pellet, SpreadBatch, Turret, Shot, AimRequest, AimBatch, RangeRequest, Range, State, TrajectoryOptions, Sample, Cursor, Segment, Snapshot, View, TrackerOptions, ClockEstimate, LearningProgress, Estimate, HistoryOptions, SendFilter, WeaponDefinition, WeaponState, WeaponInput, WeaponTick, WeaponEvent, ProjectileHandle, ColliderHandle, Label, Projectile, Collider, ProjectileType, Event, Neighbor, WorldOptions, ProjectileInfo, ProjectileChange, SceneOptions, MeshOptions, Placement, Part, Rig, Pose, LayerTime, Cast, Contact, Splash, Victim, LineOfFire, ClearShot, SplashAim, SplashShot, BankRequest, BankShot, ProtocolOptions, MessageHeader, SnapshotMessage, ShotMessage, StreamFormat, StreamOptions, StreamDelivery, ShotRules, ShotClaim, ShooterState, RefereeOptions, ReconcilerOptions } from './types.js';
+import type { Status, Simd, Refusal, Vec2, Vec3, Quat, Body, Motion, Apex, Flight, Spread, Facing, Pellet, SpreadBatch, Turret, Shot, AimRequest, AimBatch, RangeRequest, Range, State, TrajectoryOptions, Sample, Cursor, Segment, Snapshot, View, TrackerOptions, ClockEstimate, LearningProgress, Estimate, HistoryOptions, SendFilter, WeaponDefinition, WeaponState, WeaponInput, WeaponTick, WeaponEvent, ProjectileHandle, ColliderHandle, Label, Projectile, Collider, ProjectileType, Event, Neighbor, WorldOptions, ProjectileInfo, ProjectileChange, SceneOptions, MeshOptions, Placement, Part, Rig, Pose, LayerTime, Cast, Contact, Splash, Victim, LineOfFire, ClearShot, SplashAim, SplashShot, BankRequest, BankShot, ProtocolOptions, MessageHeader, SnapshotMessage, ShotMessage, StreamFormat, StreamOptions, StreamDelivery, ShotRules, ShotClaim, ShooterState, RefereeOptions, ReconcilerOptions } from './types.js';
 
 /**
  * An ordered list of timed states: Hermite cubics between them, and quadratic dead reckoning outside. Queries take
@@ -3327,95 +3327,12 @@ export class Deadeye {
 
   /** The enumerator's own name, such as "bad_drag". */
   statusName(status: Status): string {
-    const { runtime } = this, { heap } = runtime;
-    heap.enter(8);
-    try {
-      return heap.text(heap.wasm.deadeye_status_name(check.choice(status, layout.statusCodes, 0, 'status')));
-    } finally {
-      runtime.leave();
-    }
+    return layout.statusNames[check.choice(status, layout.statusCodes, 0, 'status')];
   }
 
   /** A sentence for people that gives the cause, such as "drag must be finite and not negative". */
   statusDescription(status: Status): string {
-    const { runtime } = this, { heap } = runtime;
-    heap.enter(8);
-    try {
-      return heap.text(heap.wasm.deadeye_status_description(check.choice(status, layout.statusCodes, 0, 'status')));
-    } finally {
-      runtime.leave();
-    }
-  }
-
-  /** The name of a preset, such as "godot". */
-  engineName(engine: Engine): string {
-    const { runtime } = this, { heap } = runtime;
-    heap.enter(8);
-    try {
-      return heap.text(heap.wasm.deadeye_engine_name(check.choice(engine, layout.engineCodes, 0, 'engine')));
-    } finally {
-      runtime.leave();
-    }
-  }
-
-  /** The preset of that name, or `bad_engine`. */
-  engineNamed(name: string): Engine {
-    const { runtime } = this, { heap } = runtime;
-    const nameBytes = lists.textBytes(name, 0, 'name');
-    const frame = heap.enter(16 + nameBytes.length);
-    try {
-      heap.bytes.set(nameBytes, frame + 16);
-      const status = heap.wasm.deadeye_engine_named(frame + 16, frame);
-      if (status !== 0) runtime.refuse(status);
-      if (runtime.failure) runtime.rethrow();
-      return layout.engineNames[heap.view.getUint32(frame, true)];
-    } finally {
-      runtime.leave();
-    }
-  }
-
-  /** "auto", "scalar", "sse2", "avx2", "neon" or "wasm". */
-  simdName(simd: Simd): string {
-    const { runtime } = this, { heap } = runtime;
-    heap.enter(8);
-    try {
-      return heap.text(heap.wasm.deadeye_simd_name(check.choice(simd, layout.simdCodes, 0, 'simd')));
-    } finally {
-      runtime.leave();
-    }
-  }
-
-  /** "before", "inside" or "after". */
-  phaseName(phase: Phase): string {
-    const { runtime } = this, { heap } = runtime;
-    heap.enter(8);
-    try {
-      return heap.text(heap.wasm.deadeye_phase_name(check.choice(phase, layout.phaseCodes, 0, 'phase')));
-    } finally {
-      runtime.leave();
-    }
-  }
-
-  /** The name of a kind of event, such as "bounce". */
-  eventKindName(kind: EventKind): string {
-    const { runtime } = this, { heap } = runtime;
-    heap.enter(8);
-    try {
-      return heap.text(heap.wasm.deadeye_event_kind_name(check.choice(kind, layout.eventKindCodes, 0, 'kind')));
-    } finally {
-      runtime.leave();
-    }
-  }
-
-  /** The name of a refusal, such as "fire_rate". */
-  refusalName(refusal: Refusal): string {
-    const { runtime } = this, { heap } = runtime;
-    heap.enter(8);
-    try {
-      return heap.text(heap.wasm.deadeye_refusal_name(check.choice(refusal, layout.refusalCodes, 0, 'refusal')));
-    } finally {
-      runtime.leave();
-    }
+    return layout.statusDescriptions[check.choice(status, layout.statusCodes, 0, 'status')];
   }
 
   /** What `automatic` means on this processor. */
