@@ -4,11 +4,13 @@ NEED := scripts/packages.sh
 SUBMAKE := $(MAKE) --no-print-directory -O -j$(JOBS) -f
 PRESET = cmake --preset $(1) --log-level=WARNING $(CMAKE_FLAGS) >/dev/null && cmake --build --preset $(1) -j$(JOBS)
 FUZZ_SECONDS ?= 600
+# The tests also have an older Vite, so `npx vite` could be either.
+VITE := node node_modules/vite/bin/vite.js
 # Debian's libclang module is for Debian's own Python.
-GENERATE := $(firstword $(wildcard /usr/bin/python3) python3) -B bindings/generate/main.py
+SYSTEM_PYTHON := $(firstword $(wildcard /usr/bin/python3) python3) -B
 
 .PHONY: all demo test test-full test-sanitizers test-portability test-windows test-bindings test-playground \
-        bench fuzz lint format dist bindings npm-package playground playground-build docs clean
+        bench bench-js fuzz lint format dist bindings npm-package playground playground-build docs clean
 
 all:
 	@$(NEED) build
@@ -50,7 +52,9 @@ test-windows: dist
 	@$(SUBMAKE) scripts/portability.mk windows
 
 test-bindings: all npm-package
-	@$(NEED) csharp
+	@$(NEED) csharp generator browser
+	$(SYSTEM_PYTHON) bindings/generate/main.py --check
+	$(SYSTEM_PYTHON) tests/generate/generator_test.py
 	scripts/test_bindings.sh
 
 test-playground: all playground-build
@@ -61,6 +65,9 @@ bench:
 	@$(NEED) build bench
 	$(call PRESET,bench)
 	build/benchmarks/deadeye_bench --benchmark_enable_random_interleaving=true $(BENCH_FLAGS) build/bench.csv
+
+bench-js: npm-package
+	node benchmarks/js/main.mjs build/bench-js.csv
 
 fuzz:
 	@$(NEED) build test clang
@@ -81,7 +88,7 @@ dist:
 
 bindings:
 	@$(NEED) generator
-	$(GENERATE)
+	$(SYSTEM_PYTHON) bindings/generate/main.py
 
 node_modules: package-lock.json
 	@$(NEED) wasm
@@ -93,10 +100,10 @@ npm-package: node_modules
 
 playground-build: npm-package
 	@$(SUBMAKE) scripts/wasm.mk playground/src/lab.wasm
-	npx vite build playground --logLevel warn
+	$(VITE) build playground --logLevel warn
 
 playground: playground-build
-	npx vite preview playground
+	$(VITE) preview playground
 
 docs:
 	@$(NEED) docs

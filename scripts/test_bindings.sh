@@ -1,27 +1,31 @@
 #!/bin/sh
-# The C# and JavaScript bindings, used from outside the checkout: each must print the C++ tour's bits.
+# The C# and JavaScript bindings, used from outside the checkout: each must print the bits that C++ does.
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-python3 -B "$root/bindings/generate/main.py" --check
 
-mcs -unsafe -warnaserror -target:library -out:Deadeye.dll "$root"/bindings/csharp/Runtime/*.cs
+mcs -unsafe -warnaserror -target:library -out:Deadeye.dll -recurse:"$root/bindings/csharp/Runtime/*.cs"
 python3 "$root/scripts/samples.py" csharp QuickStart.cs
-mcs -unsafe -r:Deadeye.dll -out:tour.exe "$root/tests/compat/Tour.cs"
-mcs -r:Deadeye.dll QuickStart.cs
-LD_LIBRARY_PATH=$root/build/src mono tour.exe | diff - "$root/tests/compat/tour.expected"
-LD_LIBRARY_PATH=$root/build/src mono QuickStart.exe
+for source in QuickStart.cs "$root/tests/compat/Tour.cs" "$root/tests/scenario/Scenario.cs"; do
+    mcs -unsafe -r:Deadeye.dll -out:"$(basename "$source" .cs).exe" "$source"
+done
+export LD_LIBRARY_PATH="$root/build/src"
+mono Tour.exe | diff - "$root/tests/compat/tour.expected"
+mono Scenario.exe | diff - "$root/tests/scenario/expected.txt"
+mono QuickStart.exe
 
 echo '{"type": "module"}' >package.json
 npm install --offline --no-audit --no-fund --silent "./$(npm pack --silent "$root/bindings/js")"
 size=$(wc -c <node_modules/deadeye/dist/deadeye.wasm)
 echo "deadeye.wasm is $size bytes"
 [ "$size" -lt 460800 ]
-cp "$root/tests/compat/tour.mts" "$root/tests/package/refusals.test.mjs" .
-"$root/node_modules/.bin/tsc" --strict --module nodenext --target es2022 tour.mts
+for tool in esbuild playwright-core three vite vite7 webpack; do ln -s "$root/node_modules/$tool" node_modules/; done
+cp "$root/tests/compat/tour.mts" "$root/tests/scenario/scenario.mts" "$root"/tests/js/* "$root/benchmarks/js/frame_calls.mjs" .
+"$root/node_modules/.bin/tsc" --strict --module nodenext --target es2022 tour.mts scenario.mts
 node tour.mjs | diff - "$root/tests/compat/tour.expected"
+node scenario.mjs | diff - "$root/tests/scenario/expected.txt"
 python3 "$root/scripts/samples.py" js quick_start.mjs
 node quick_start.mjs
-node --test refusals.test.mjs "$root/tests/aim/engines.test.mjs"
+node --test ./*.test.mjs "$root/tests/aim/engines.test.mjs"

@@ -101,7 +101,10 @@ class StructCode:
         for field in self.fields:
             local = camel(field.name) + "Given" * (self.s.name not in VECTORS)
             flag = [f"heap.view.setUint32({self.at(f'has_{field.name}')}, 1, true);"] if field.has_flag else []
-            lines += [f"const {local} = value.{camel(field.name)};", *block(f"if ({local} !== undefined)", flag + self.store(field, local))]
+            steps = [f"const {local} = value.{camel(field.name)};", *block(f"if ({local} !== undefined)", flag + self.store(field, local))]
+            # A load that has seen objects without the field would box each double that it finds.
+            may_box = field.type == "double" and self.s.name not in VECTORS
+            lines += block(f"if ('{camel(field.name)}' in value)", steps) if may_box else steps
         head = f"export function write{self.name}(heap: Heap, at: number, given: unknown, depth: number): void"
         return [*block(head, lines + self.key_check()), ""]
 

@@ -5,7 +5,7 @@
 import { declared, descendants, isDeclaration, node, print, resultOf } from './module.mjs';
 import { canMove, Template } from './template.mjs';
 
-const rounds = 2;
+const rounds = Number(process.env.ROUNDS ?? 2);
 /** A call costs time, so it must save a byte for each so many times that it ran in training. */
 const runsPerByte = Number(process.env.RUNS ?? 100);
 const mostStatements = 8;
@@ -16,9 +16,13 @@ const mostSaving = 200;
 const functionBytes = 6;
 /** The module's only global. */
 const stackPointer = '$global$0';
-const variants = [false, true].flatMap((passesOffsets) =>
-  [false, true].map((passesConstants) => ({ passesOffsets, passesConstants })),
-);
+const variants = [
+  { passesOffsets: false, passesConstants: false, reach: 16 },
+  { passesOffsets: true, passesConstants: false, reach: 16 },
+  { passesOffsets: true, passesConstants: true, reach: 16 },
+  { passesOffsets: false, passesConstants: true, reach: 0 },
+  { passesOffsets: true, passesConstants: false, reach: 64 },
+];
 
 const declaredResult = (code) => declared(code, 'result')[0]?.immediates[0] ?? '';
 
@@ -149,7 +153,29 @@ function outlineOnce(module) {
   }
 }
 
+/** A prologue and an epilogue come to 18 bytes, and as calls to 11. */
+function outlineFrames(module) {
+  const pointer = node('global.get', [stackPointer]);
+  const moved = (op) => node('global.set', [stackPointer], [node(op, [], [pointer, node('local.get', ['$0'])])]);
+  const size = node('param', ['$0', 'i32']);
+  for (const func of declared(module, 'func')) {
+    const { local, prologue } = frameOf(func);
+    const epilogues = [...descendants(func)].filter((code) => code.op === 'global.set' && code !== prologue);
+    const lowered = prologue?.children[0].children[0];
+    const isUsual = lowered?.op === 'i32.sub' && lowered.children[0].op === 'global.get';
+    if (!isUsual || prologue.runs > 3 * runsPerByte) continue;
+    const bytes = lowered.children[1];
+    const restored = print(node('i32.add', [], [node('local.get', [local]), bytes]));
+    Object.assign(prologue, node('local.set', [local], [node('call', ['$enter'], [bytes])]));
+    if (epilogues.length === 1 && print(epilogues[0].children[0]) === restored)
+      Object.assign(epilogues[0], node('call', ['$leave'], [bytes]));
+  }
+  module.children.push(node('func', ['$enter'], [size, node('result', ['i32']), moved('i32.sub'), pointer]));
+  module.children.push(node('func', ['$leave'], [size, moved('i32.add')]));
+}
+
 /** Each instruction of the module must have its `runs`. */
 export function outline(module) {
   for (let round = 0; round < rounds; round++) outlineOnce(module);
+  outlineFrames(module);
 }

@@ -4,10 +4,8 @@
 // safe to work it out first. Nearby addresses share one parameter, and those in the caller's stack frame are passed as
 // offsets from the stack pointer. That is what makes copies and vector arithmetic in different places come out alike.
 
-import { bytesOf, isAccess, node } from './module.mjs';
+import { bytesOf, isAccess, node, resultOf } from './module.mjs';
 
-/** Addresses this near to each other are taken for parts of one value. */
-const reach = 24;
 const READS = 1;
 const WRITES = 2;
 
@@ -50,7 +48,8 @@ export class Template {
 
   /**
    * @param scope Gives `typeOf(code)`, the `stackPointer`'s name, and `frame`: the local that equals it here, if any.
-   * @param variant Whether it `passesConstants`, and `passesOffsets` from locals other than the frame.
+   * @param variant Whether it `passesConstants`, and `passesOffsets` from locals other than the frame; and the `reach`
+   *   within which addresses are taken for parts of one value.
    */
   constructor(pieces, scope, variant) {
     this.scope = scope;
@@ -85,8 +84,8 @@ export class Template {
 
   /** An address, as the start of its value and the offset from that. */
   #split(local, offset) {
-    const offsets = this.#offsets.get(local).toSorted((a, b) => b - a);
-    const start = offsets.reduce((low, other) => (other < low && other >= low - reach ? other : low), offset);
+    const offsets = this.#offsets.get(local).toSorted((a, b) => a - b);
+    const start = offsets.reduce((low, other) => (other <= offset && other > low + this.variant.reach ? other : low));
     const key = `${local}+${start}`;
     if (local === this.scope.frame) {
       const stackPointer = node('global.get', [this.scope.stackPointer]);
@@ -115,7 +114,7 @@ export class Template {
       if (immediates[0] === this.scope.frame) return node('global.get', [this.scope.stackPointer]);
       return this.#parameter(immediates[0], code, this.scope.typeOf(code));
     }
-    if (op === 'i32.const' && this.variant.passesConstants) return this.#parameter('', code, 'i32');
+    if (op.endsWith('.const') && this.variant.passesConstants) return this.#parameter('', code, resultOf(op));
     if (!canMove(op)) return this.#passWhole(code);
 
     const address = addressIn(code);

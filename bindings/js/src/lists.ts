@@ -72,7 +72,7 @@ export function valuesOfEach(entities: ArrayLike<Entity>): number[] {
     const values = entities[i]?.snapshot?.values;
     if ((values?.length ?? 0) !== each)
       throw new RangeError(`entities[${i}].snapshot.values must have ${each} numbers, as the first has`);
-    for (let k = 0; k < each; k++) gathered[i * each + k] = values?.[k] ?? NaN;
+    for (let k = 0; k < each; k++) gathered[i * each + k] = (values as number[])[k];
   }
   return gathered;
 }

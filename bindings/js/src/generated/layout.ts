@@ -424,15 +424,19 @@ export function writeFlight(heap: Heap, at: number, given: unknown, depth: numbe
     trail[depth] = 'gravity';
     writeVec3(heap, at, gravityGiven, depth + 1);
   }
-  const dampingGiven = value.damping;
-  if (dampingGiven !== undefined) {
-    if (typeof dampingGiven !== 'number') check.failNumber(depth, 'damping');
-    heap.view.setFloat64(at + 24, dampingGiven, true);
+  if ('damping' in value) {
+    const dampingGiven = value.damping;
+    if (dampingGiven !== undefined) {
+      if (typeof dampingGiven !== 'number') check.failNumber(depth, 'damping');
+      heap.view.setFloat64(at + 24, dampingGiven, true);
+    }
   }
-  const dragGiven = value.drag;
-  if (dragGiven !== undefined) {
-    if (typeof dragGiven !== 'number') check.failNumber(depth, 'drag');
-    heap.view.setFloat64(at + 32, dragGiven, true);
+  if ('drag' in value) {
+    const dragGiven = value.drag;
+    if (dragGiven !== undefined) {
+      if (typeof dragGiven !== 'number') check.failNumber(depth, 'drag');
+      heap.view.setFloat64(at + 32, dragGiven, true);
+    }
   }
   const windGiven = value.wind;
   if (windGiven !== undefined) {
@@ -447,20 +451,26 @@ export function writeFlight(heap: Heap, at: number, given: unknown, depth: numbe
   if (substepsGiven !== undefined) {
     heap.view.setUint32(at + 68, check.whole(substepsGiven, -0x80000000, 0x7fffffff, depth, 'substeps'), true);
   }
-  const tickRateGiven = value.tickRate;
-  if (tickRateGiven !== undefined) {
-    if (typeof tickRateGiven !== 'number') check.failNumber(depth, 'tickRate');
-    heap.view.setFloat64(at + 72, tickRateGiven, true);
+  if ('tickRate' in value) {
+    const tickRateGiven = value.tickRate;
+    if (tickRateGiven !== undefined) {
+      if (typeof tickRateGiven !== 'number') check.failNumber(depth, 'tickRate');
+      heap.view.setFloat64(at + 72, tickRateGiven, true);
+    }
   }
-  const maxSpeedGiven = value.maxSpeed;
-  if (maxSpeedGiven !== undefined) {
-    if (typeof maxSpeedGiven !== 'number') check.failNumber(depth, 'maxSpeed');
-    heap.view.setFloat64(at + 80, maxSpeedGiven, true);
+  if ('maxSpeed' in value) {
+    const maxSpeedGiven = value.maxSpeed;
+    if (maxSpeedGiven !== undefined) {
+      if (typeof maxSpeedGiven !== 'number') check.failNumber(depth, 'maxSpeed');
+      heap.view.setFloat64(at + 80, maxSpeedGiven, true);
+    }
   }
-  const thrustGiven = value.thrust;
-  if (thrustGiven !== undefined) {
-    if (typeof thrustGiven !== 'number') check.failNumber(depth, 'thrust');
-    heap.view.setFloat64(at + 112, thrustGiven, true);
+  if ('thrust' in value) {
+    const thrustGiven = value.thrust;
+    if (thrustGiven !== undefined) {
+      if (typeof thrustGiven !== 'number') check.failNumber(depth, 'thrust');
+      heap.view.setFloat64(at + 112, thrustGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -480,16 +490,20 @@ export function writeSpread(heap: Heap, at: number, given: unknown, depth: numbe
   if (patternGiven !== undefined) {
     heap.view.setUint32(at, check.choice(patternGiven, patternCodes, depth, 'pattern'), true);
   }
-  const halfAngleGiven = value.halfAngle;
-  if (halfAngleGiven !== undefined) {
-    if (typeof halfAngleGiven !== 'number') check.failNumber(depth, 'halfAngle');
-    heap.view.setFloat64(at + 8, halfAngleGiven, true);
+  if ('halfAngle' in value) {
+    const halfAngleGiven = value.halfAngle;
+    if (halfAngleGiven !== undefined) {
+      if (typeof halfAngleGiven !== 'number') check.failNumber(depth, 'halfAngle');
+      heap.view.setFloat64(at + 8, halfAngleGiven, true);
+    }
   }
-  const verticalHalfAngleGiven = value.verticalHalfAngle;
-  if (verticalHalfAngleGiven !== undefined) {
-    heap.view.setUint32(at + 16, 1, true);
-    if (typeof verticalHalfAngleGiven !== 'number') check.failNumber(depth, 'verticalHalfAngle');
-    heap.view.setFloat64(at + 24, verticalHalfAngleGiven, true);
+  if ('verticalHalfAngle' in value) {
+    const verticalHalfAngleGiven = value.verticalHalfAngle;
+    if (verticalHalfAngleGiven !== undefined) {
+      heap.view.setUint32(at + 16, 1, true);
+      if (typeof verticalHalfAngleGiven !== 'number') check.failNumber(depth, 'verticalHalfAngle');
+      heap.view.setFloat64(at + 24, verticalHalfAngleGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -638,10 +652,12 @@ export function writeGoal(heap: Heap, at: number, given: unknown, depth: number)
   if (kindGiven !== undefined) {
     heap.view.setUint32(at, check.choice(kindGiven, goalKindCodes, depth, 'kind'), true);
   }
-  const valueGiven = value.value;
-  if (valueGiven !== undefined) {
-    if (typeof valueGiven !== 'number') check.failNumber(depth, 'value');
-    heap.view.setFloat64(at + 8, valueGiven, true);
+  if ('value' in value) {
+    const valueGiven = value.value;
+    if (valueGiven !== undefined) {
+      if (typeof valueGiven !== 'number') check.failNumber(depth, 'value');
+      heap.view.setFloat64(at + 8, valueGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -656,82 +672,106 @@ export function writeGoal(heap: Heap, at: number, given: unknown, depth: number)
 export function writeTurret(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'delay, barrelLength, barrelRight, barrelUp, up, minPitch, maxPitch, direction, turnRate, turnTolerance, forward, minYaw, maxYaw, yawRate, pitchRate');
   const value = given as Record<string, unknown>;
-  const delayGiven = value.delay;
-  if (delayGiven !== undefined) {
-    if (typeof delayGiven !== 'number') check.failNumber(depth, 'delay');
-    heap.view.setFloat64(at, delayGiven, true);
+  if ('delay' in value) {
+    const delayGiven = value.delay;
+    if (delayGiven !== undefined) {
+      if (typeof delayGiven !== 'number') check.failNumber(depth, 'delay');
+      heap.view.setFloat64(at, delayGiven, true);
+    }
   }
-  const barrelLengthGiven = value.barrelLength;
-  if (barrelLengthGiven !== undefined) {
-    if (typeof barrelLengthGiven !== 'number') check.failNumber(depth, 'barrelLength');
-    heap.view.setFloat64(at + 8, barrelLengthGiven, true);
+  if ('barrelLength' in value) {
+    const barrelLengthGiven = value.barrelLength;
+    if (barrelLengthGiven !== undefined) {
+      if (typeof barrelLengthGiven !== 'number') check.failNumber(depth, 'barrelLength');
+      heap.view.setFloat64(at + 8, barrelLengthGiven, true);
+    }
   }
-  const barrelRightGiven = value.barrelRight;
-  if (barrelRightGiven !== undefined) {
-    if (typeof barrelRightGiven !== 'number') check.failNumber(depth, 'barrelRight');
-    heap.view.setFloat64(at + 16, barrelRightGiven, true);
+  if ('barrelRight' in value) {
+    const barrelRightGiven = value.barrelRight;
+    if (barrelRightGiven !== undefined) {
+      if (typeof barrelRightGiven !== 'number') check.failNumber(depth, 'barrelRight');
+      heap.view.setFloat64(at + 16, barrelRightGiven, true);
+    }
   }
-  const barrelUpGiven = value.barrelUp;
-  if (barrelUpGiven !== undefined) {
-    if (typeof barrelUpGiven !== 'number') check.failNumber(depth, 'barrelUp');
-    heap.view.setFloat64(at + 24, barrelUpGiven, true);
+  if ('barrelUp' in value) {
+    const barrelUpGiven = value.barrelUp;
+    if (barrelUpGiven !== undefined) {
+      if (typeof barrelUpGiven !== 'number') check.failNumber(depth, 'barrelUp');
+      heap.view.setFloat64(at + 24, barrelUpGiven, true);
+    }
   }
   const upGiven = value.up;
   if (upGiven !== undefined) {
     trail[depth] = 'up';
     writeVec3(heap, at + 32, upGiven, depth + 1);
   }
-  const minPitchGiven = value.minPitch;
-  if (minPitchGiven !== undefined) {
-    if (typeof minPitchGiven !== 'number') check.failNumber(depth, 'minPitch');
-    heap.view.setFloat64(at + 56, minPitchGiven, true);
+  if ('minPitch' in value) {
+    const minPitchGiven = value.minPitch;
+    if (minPitchGiven !== undefined) {
+      if (typeof minPitchGiven !== 'number') check.failNumber(depth, 'minPitch');
+      heap.view.setFloat64(at + 56, minPitchGiven, true);
+    }
   }
-  const maxPitchGiven = value.maxPitch;
-  if (maxPitchGiven !== undefined) {
-    if (typeof maxPitchGiven !== 'number') check.failNumber(depth, 'maxPitch');
-    heap.view.setFloat64(at + 64, maxPitchGiven, true);
+  if ('maxPitch' in value) {
+    const maxPitchGiven = value.maxPitch;
+    if (maxPitchGiven !== undefined) {
+      if (typeof maxPitchGiven !== 'number') check.failNumber(depth, 'maxPitch');
+      heap.view.setFloat64(at + 64, maxPitchGiven, true);
+    }
   }
   const directionGiven = value.direction;
   if (directionGiven !== undefined) {
     trail[depth] = 'direction';
     writeVec3(heap, at + 72, directionGiven, depth + 1);
   }
-  const turnRateGiven = value.turnRate;
-  if (turnRateGiven !== undefined) {
-    if (typeof turnRateGiven !== 'number') check.failNumber(depth, 'turnRate');
-    heap.view.setFloat64(at + 96, turnRateGiven, true);
+  if ('turnRate' in value) {
+    const turnRateGiven = value.turnRate;
+    if (turnRateGiven !== undefined) {
+      if (typeof turnRateGiven !== 'number') check.failNumber(depth, 'turnRate');
+      heap.view.setFloat64(at + 96, turnRateGiven, true);
+    }
   }
-  const turnToleranceGiven = value.turnTolerance;
-  if (turnToleranceGiven !== undefined) {
-    if (typeof turnToleranceGiven !== 'number') check.failNumber(depth, 'turnTolerance');
-    heap.view.setFloat64(at + 104, turnToleranceGiven, true);
+  if ('turnTolerance' in value) {
+    const turnToleranceGiven = value.turnTolerance;
+    if (turnToleranceGiven !== undefined) {
+      if (typeof turnToleranceGiven !== 'number') check.failNumber(depth, 'turnTolerance');
+      heap.view.setFloat64(at + 104, turnToleranceGiven, true);
+    }
   }
   const forwardGiven = value.forward;
   if (forwardGiven !== undefined) {
     trail[depth] = 'forward';
     writeVec3(heap, at + 112, forwardGiven, depth + 1);
   }
-  const minYawGiven = value.minYaw;
-  if (minYawGiven !== undefined) {
-    if (typeof minYawGiven !== 'number') check.failNumber(depth, 'minYaw');
-    heap.view.setFloat64(at + 136, minYawGiven, true);
+  if ('minYaw' in value) {
+    const minYawGiven = value.minYaw;
+    if (minYawGiven !== undefined) {
+      if (typeof minYawGiven !== 'number') check.failNumber(depth, 'minYaw');
+      heap.view.setFloat64(at + 136, minYawGiven, true);
+    }
   }
-  const maxYawGiven = value.maxYaw;
-  if (maxYawGiven !== undefined) {
-    if (typeof maxYawGiven !== 'number') check.failNumber(depth, 'maxYaw');
-    heap.view.setFloat64(at + 144, maxYawGiven, true);
+  if ('maxYaw' in value) {
+    const maxYawGiven = value.maxYaw;
+    if (maxYawGiven !== undefined) {
+      if (typeof maxYawGiven !== 'number') check.failNumber(depth, 'maxYaw');
+      heap.view.setFloat64(at + 144, maxYawGiven, true);
+    }
   }
-  const yawRateGiven = value.yawRate;
-  if (yawRateGiven !== undefined) {
-    heap.view.setUint32(at + 152, 1, true);
-    if (typeof yawRateGiven !== 'number') check.failNumber(depth, 'yawRate');
-    heap.view.setFloat64(at + 160, yawRateGiven, true);
+  if ('yawRate' in value) {
+    const yawRateGiven = value.yawRate;
+    if (yawRateGiven !== undefined) {
+      heap.view.setUint32(at + 152, 1, true);
+      if (typeof yawRateGiven !== 'number') check.failNumber(depth, 'yawRate');
+      heap.view.setFloat64(at + 160, yawRateGiven, true);
+    }
   }
-  const pitchRateGiven = value.pitchRate;
-  if (pitchRateGiven !== undefined) {
-    heap.view.setUint32(at + 168, 1, true);
-    if (typeof pitchRateGiven !== 'number') check.failNumber(depth, 'pitchRate');
-    heap.view.setFloat64(at + 176, pitchRateGiven, true);
+  if ('pitchRate' in value) {
+    const pitchRateGiven = value.pitchRate;
+    if (pitchRateGiven !== undefined) {
+      heap.view.setUint32(at + 168, 1, true);
+      if (typeof pitchRateGiven !== 'number') check.failNumber(depth, 'pitchRate');
+      heap.view.setFloat64(at + 176, pitchRateGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -752,10 +792,12 @@ export function writeShot(heap: Heap, at: number, given: unknown, depth: number)
   if (statusGiven !== undefined) {
     heap.view.setUint32(at, check.choice(statusGiven, statusCodes, depth, 'status'), true);
   }
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at + 8, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at + 8, timeGiven, true);
+    }
   }
   const pointGiven = value.point;
   if (pointGiven !== undefined) {
@@ -777,20 +819,26 @@ export function writeShot(heap: Heap, at: number, given: unknown, depth: number)
     trail[depth] = 'muzzle';
     writeVec3(heap, at + 88, muzzleGiven, depth + 1);
   }
-  const speedGiven = value.speed;
-  if (speedGiven !== undefined) {
-    if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
-    heap.view.setFloat64(at + 112, speedGiven, true);
+  if ('speed' in value) {
+    const speedGiven = value.speed;
+    if (speedGiven !== undefined) {
+      if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
+      heap.view.setFloat64(at + 112, speedGiven, true);
+    }
   }
-  const fireTimeGiven = value.fireTime;
-  if (fireTimeGiven !== undefined) {
-    if (typeof fireTimeGiven !== 'number') check.failNumber(depth, 'fireTime');
-    heap.view.setFloat64(at + 120, fireTimeGiven, true);
+  if ('fireTime' in value) {
+    const fireTimeGiven = value.fireTime;
+    if (fireTimeGiven !== undefined) {
+      if (typeof fireTimeGiven !== 'number') check.failNumber(depth, 'fireTime');
+      heap.view.setFloat64(at + 120, fireTimeGiven, true);
+    }
   }
-  const missGiven = value.miss;
-  if (missGiven !== undefined) {
-    if (typeof missGiven !== 'number') check.failNumber(depth, 'miss');
-    heap.view.setFloat64(at + 128, missGiven, true);
+  if ('miss' in value) {
+    const missGiven = value.miss;
+    if (missGiven !== undefined) {
+      if (typeof missGiven !== 'number') check.failNumber(depth, 'miss');
+      heap.view.setFloat64(at + 128, missGiven, true);
+    }
   }
   const trialsGiven = value.trials;
   if (trialsGiven !== undefined) {
@@ -862,20 +910,24 @@ export function writeAimRequest(heap: Heap, at: number, given: unknown, depth: n
     trail[depth] = 'target';
     writeMotion(heap, at + 48, targetGiven, depth + 1);
   }
-  const speedGiven = value.speed;
-  if (speedGiven !== undefined) {
-    if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
-    heap.view.setFloat64(at + 120, speedGiven, true);
+  if ('speed' in value) {
+    const speedGiven = value.speed;
+    if (speedGiven !== undefined) {
+      if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
+      heap.view.setFloat64(at + 120, speedGiven, true);
+    }
   }
   const flightGiven = value.flight;
   if (flightGiven !== undefined) {
     trail[depth] = 'flight';
     writeFlight(heap, at + 128, flightGiven, depth + 1);
   }
-  const inheritGiven = value.inherit;
-  if (inheritGiven !== undefined) {
-    if (typeof inheritGiven !== 'number') check.failNumber(depth, 'inherit');
-    heap.view.setFloat64(at + 248, inheritGiven, true);
+  if ('inherit' in value) {
+    const inheritGiven = value.inherit;
+    if (inheritGiven !== undefined) {
+      if (typeof inheritGiven !== 'number') check.failNumber(depth, 'inherit');
+      heap.view.setFloat64(at + 248, inheritGiven, true);
+    }
   }
   const arcGiven = value.arc;
   if (arcGiven !== undefined) {
@@ -885,10 +937,12 @@ export function writeAimRequest(heap: Heap, at: number, given: unknown, depth: n
   if (flatGiven !== undefined) {
     heap.view.setUint32(at + 260, flatGiven ? 1 : 0, true);
   }
-  const maxTimeGiven = value.maxTime;
-  if (maxTimeGiven !== undefined) {
-    if (typeof maxTimeGiven !== 'number') check.failNumber(depth, 'maxTime');
-    heap.view.setFloat64(at + 264, maxTimeGiven, true);
+  if ('maxTime' in value) {
+    const maxTimeGiven = value.maxTime;
+    if (maxTimeGiven !== undefined) {
+      if (typeof maxTimeGiven !== 'number') check.failNumber(depth, 'maxTime');
+      heap.view.setFloat64(at + 264, maxTimeGiven, true);
+    }
   }
   const goalGiven = value.goal;
   if (goalGiven !== undefined) {
@@ -901,10 +955,12 @@ export function writeAimRequest(heap: Heap, at: number, given: unknown, depth: n
     trail[depth] = 'turret';
     writeTurret(heap, at + 296, turretGiven, depth + 1);
   }
-  const toleranceGiven = value.tolerance;
-  if (toleranceGiven !== undefined) {
-    if (typeof toleranceGiven !== 'number') check.failNumber(depth, 'tolerance');
-    heap.view.setFloat64(at + 544, toleranceGiven, true);
+  if ('tolerance' in value) {
+    const toleranceGiven = value.tolerance;
+    if (toleranceGiven !== undefined) {
+      if (typeof toleranceGiven !== 'number') check.failNumber(depth, 'tolerance');
+      heap.view.setFloat64(at + 544, toleranceGiven, true);
+    }
   }
   const pathGiven = value.path;
   if (pathGiven !== undefined) {
@@ -944,15 +1000,19 @@ export function writeAimBatch(heap: Heap, at: number, given: unknown, depth: num
     trail[depth] = 'flight';
     writeFlight(heap, at, flightGiven, depth + 1);
   }
-  const inheritGiven = value.inherit;
-  if (inheritGiven !== undefined) {
-    if (typeof inheritGiven !== 'number') check.failNumber(depth, 'inherit');
-    heap.view.setFloat64(at + 120, inheritGiven, true);
+  if ('inherit' in value) {
+    const inheritGiven = value.inherit;
+    if (inheritGiven !== undefined) {
+      if (typeof inheritGiven !== 'number') check.failNumber(depth, 'inherit');
+      heap.view.setFloat64(at + 120, inheritGiven, true);
+    }
   }
-  const maxTimeGiven = value.maxTime;
-  if (maxTimeGiven !== undefined) {
-    if (typeof maxTimeGiven !== 'number') check.failNumber(depth, 'maxTime');
-    heap.view.setFloat64(at + 128, maxTimeGiven, true);
+  if ('maxTime' in value) {
+    const maxTimeGiven = value.maxTime;
+    if (maxTimeGiven !== undefined) {
+      if (typeof maxTimeGiven !== 'number') check.failNumber(depth, 'maxTime');
+      heap.view.setFloat64(at + 128, maxTimeGiven, true);
+    }
   }
   const arcGiven = value.arc;
   if (arcGiven !== undefined) {
@@ -975,10 +1035,12 @@ export function writeAimBatch(heap: Heap, at: number, given: unknown, depth: num
 export function writeRangeRequest(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'speed, flight, heading, height');
   const value = given as Record<string, unknown>;
-  const speedGiven = value.speed;
-  if (speedGiven !== undefined) {
-    if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
-    heap.view.setFloat64(at, speedGiven, true);
+  if ('speed' in value) {
+    const speedGiven = value.speed;
+    if (speedGiven !== undefined) {
+      if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
+      heap.view.setFloat64(at, speedGiven, true);
+    }
   }
   const flightGiven = value.flight;
   if (flightGiven !== undefined) {
@@ -990,10 +1052,12 @@ export function writeRangeRequest(heap: Heap, at: number, given: unknown, depth:
     trail[depth] = 'heading';
     writeVec3(heap, at + 128, headingGiven, depth + 1);
   }
-  const heightGiven = value.height;
-  if (heightGiven !== undefined) {
-    if (typeof heightGiven !== 'number') check.failNumber(depth, 'height');
-    heap.view.setFloat64(at + 152, heightGiven, true);
+  if ('height' in value) {
+    const heightGiven = value.height;
+    if (heightGiven !== undefined) {
+      if (typeof heightGiven !== 'number') check.failNumber(depth, 'height');
+      heap.view.setFloat64(at + 152, heightGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -1103,10 +1167,12 @@ export function writeTrajectoryOptions(heap: Heap, at: number, given: unknown, d
   if (limitOvershootGiven !== undefined) {
     heap.view.setUint32(at + 4, limitOvershootGiven ? 1 : 0, true);
   }
-  const maxExtrapolationGiven = value.maxExtrapolation;
-  if (maxExtrapolationGiven !== undefined) {
-    if (typeof maxExtrapolationGiven !== 'number') check.failNumber(depth, 'maxExtrapolation');
-    heap.view.setFloat64(at + 8, maxExtrapolationGiven, true);
+  if ('maxExtrapolation' in value) {
+    const maxExtrapolationGiven = value.maxExtrapolation;
+    if (maxExtrapolationGiven !== undefined) {
+      if (typeof maxExtrapolationGiven !== 'number') check.failNumber(depth, 'maxExtrapolation');
+      heap.view.setFloat64(at + 8, maxExtrapolationGiven, true);
+    }
   }
   const estimateVelocityGiven = value.estimateVelocity;
   if (estimateVelocityGiven !== undefined) {
@@ -1171,15 +1237,19 @@ export function readCursor(heap: Heap, at: number, into?: T.Cursor): T.Cursor {
 export function writeSegment(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'startTime, endTime, start, end');
   const value = given as Record<string, unknown>;
-  const startTimeGiven = value.startTime;
-  if (startTimeGiven !== undefined) {
-    if (typeof startTimeGiven !== 'number') check.failNumber(depth, 'startTime');
-    heap.view.setFloat64(at, startTimeGiven, true);
+  if ('startTime' in value) {
+    const startTimeGiven = value.startTime;
+    if (startTimeGiven !== undefined) {
+      if (typeof startTimeGiven !== 'number') check.failNumber(depth, 'startTime');
+      heap.view.setFloat64(at, startTimeGiven, true);
+    }
   }
-  const endTimeGiven = value.endTime;
-  if (endTimeGiven !== undefined) {
-    if (typeof endTimeGiven !== 'number') check.failNumber(depth, 'endTime');
-    heap.view.setFloat64(at + 8, endTimeGiven, true);
+  if ('endTime' in value) {
+    const endTimeGiven = value.endTime;
+    if (endTimeGiven !== undefined) {
+      if (typeof endTimeGiven !== 'number') check.failNumber(depth, 'endTime');
+      heap.view.setFloat64(at + 8, endTimeGiven, true);
+    }
   }
   const startGiven = value.start;
   if (startGiven !== undefined) {
@@ -1208,15 +1278,19 @@ export function writeGameValue(heap: Heap, at: number, given: unknown, depth: nu
   if (kindGiven !== undefined) {
     heap.view.setUint32(at, check.choice(kindGiven, valueKindCodes, depth, 'kind'), true);
   }
-  const stepGiven = value.step;
-  if (stepGiven !== undefined) {
-    if (typeof stepGiven !== 'number') check.failNumber(depth, 'step');
-    heap.view.setFloat64(at + 8, stepGiven, true);
+  if ('step' in value) {
+    const stepGiven = value.step;
+    if (stepGiven !== undefined) {
+      if (typeof stepGiven !== 'number') check.failNumber(depth, 'step');
+      heap.view.setFloat64(at + 8, stepGiven, true);
+    }
   }
-  const periodGiven = value.period;
-  if (periodGiven !== undefined) {
-    if (typeof periodGiven !== 'number') check.failNumber(depth, 'period');
-    heap.view.setFloat64(at + 16, periodGiven, true);
+  if ('period' in value) {
+    const periodGiven = value.period;
+    if (periodGiven !== undefined) {
+      if (typeof periodGiven !== 'number') check.failNumber(depth, 'period');
+      heap.view.setFloat64(at + 16, periodGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -1239,10 +1313,12 @@ export function writeGameValueList(heap: Heap, at: number, items: unknown, count
 export function writeSnapshot(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'time, position, velocity, acceleration, rotation, angularVelocity, epoch, group');
   const value = given as Record<string, unknown>;
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at, timeGiven, true);
+    }
   }
   const positionGiven = value.position;
   if (positionGiven !== undefined) {
@@ -1394,34 +1470,42 @@ export function writeTrackerOptions(heap: Heap, at: number, given: unknown, dept
   if (blendGiven !== undefined) {
     heap.view.setUint32(at + 12, check.choice(blendGiven, blendCodes, depth, 'blend'), true);
   }
-  const blendTimeGiven = value.blendTime;
-  if (blendTimeGiven !== undefined) {
-    if (typeof blendTimeGiven !== 'number') check.failNumber(depth, 'blendTime');
-    heap.view.setFloat64(at + 16, blendTimeGiven, true);
+  if ('blendTime' in value) {
+    const blendTimeGiven = value.blendTime;
+    if (blendTimeGiven !== undefined) {
+      if (typeof blendTimeGiven !== 'number') check.failNumber(depth, 'blendTime');
+      heap.view.setFloat64(at + 16, blendTimeGiven, true);
+    }
   }
-  const maxExtrapolationGiven = value.maxExtrapolation;
-  if (maxExtrapolationGiven !== undefined) {
-    if (typeof maxExtrapolationGiven !== 'number') check.failNumber(depth, 'maxExtrapolation');
-    heap.view.setFloat64(at + 24, maxExtrapolationGiven, true);
+  if ('maxExtrapolation' in value) {
+    const maxExtrapolationGiven = value.maxExtrapolation;
+    if (maxExtrapolationGiven !== undefined) {
+      if (typeof maxExtrapolationGiven !== 'number') check.failNumber(depth, 'maxExtrapolation');
+      heap.view.setFloat64(at + 24, maxExtrapolationGiven, true);
+    }
   }
   const estimateClockGiven = value.estimateClock;
   if (estimateClockGiven !== undefined) {
     heap.view.setUint32(at + 32, estimateClockGiven ? 1 : 0, true);
   }
-  const leastLatencyGiven = value.leastLatency;
-  if (leastLatencyGiven !== undefined) {
-    if (typeof leastLatencyGiven !== 'number') check.failNumber(depth, 'leastLatency');
-    heap.view.setFloat64(at + 40, leastLatencyGiven, true);
+  if ('leastLatency' in value) {
+    const leastLatencyGiven = value.leastLatency;
+    if (leastLatencyGiven !== undefined) {
+      if (typeof leastLatencyGiven !== 'number') check.failNumber(depth, 'leastLatency');
+      heap.view.setFloat64(at + 40, leastLatencyGiven, true);
+    }
   }
   const upGiven = value.up;
   if (upGiven !== undefined) {
     trail[depth] = 'up';
     writeVec3(heap, at + 48, upGiven, depth + 1);
   }
-  const timeScaleGiven = value.timeScale;
-  if (timeScaleGiven !== undefined) {
-    if (typeof timeScaleGiven !== 'number') check.failNumber(depth, 'timeScale');
-    heap.view.setFloat64(at + 88, timeScaleGiven, true);
+  if ('timeScale' in value) {
+    const timeScaleGiven = value.timeScale;
+    if (timeScaleGiven !== undefined) {
+      if (typeof timeScaleGiven !== 'number') check.failNumber(depth, 'timeScale');
+      heap.view.setFloat64(at + 88, timeScaleGiven, true);
+    }
   }
   const groupsGiven = value.groups;
   if (groupsGiven !== undefined) {
@@ -1436,10 +1520,12 @@ export function writeTrackerOptions(heap: Heap, at: number, given: unknown, dept
     trail[depth] = 'view';
     writeViewValues(heap, at + 104, viewGiven, depth + 1);
   }
-  const lessonsPerSecondGiven = value.lessonsPerSecond;
-  if (lessonsPerSecondGiven !== undefined) {
-    if (typeof lessonsPerSecondGiven !== 'number') check.failNumber(depth, 'lessonsPerSecond');
-    heap.view.setFloat64(at + 168, lessonsPerSecondGiven, true);
+  if ('lessonsPerSecond' in value) {
+    const lessonsPerSecondGiven = value.lessonsPerSecond;
+    if (lessonsPerSecondGiven !== undefined) {
+      if (typeof lessonsPerSecondGiven !== 'number') check.failNumber(depth, 'lessonsPerSecond');
+      heap.view.setFloat64(at + 168, lessonsPerSecondGiven, true);
+    }
   }
   const flatGiven = value.flat;
   if (flatGiven !== undefined) {
@@ -1518,10 +1604,12 @@ export function writeHistoryOptions(heap: Heap, at: number, given: unknown, dept
   if (historyGiven !== undefined) {
     heap.view.setUint32(at + 4, check.whole(historyGiven, 0, 0xffffffff, depth, 'history'), true);
   }
-  const maxRewindGiven = value.maxRewind;
-  if (maxRewindGiven !== undefined) {
-    if (typeof maxRewindGiven !== 'number') check.failNumber(depth, 'maxRewind');
-    heap.view.setFloat64(at + 8, maxRewindGiven, true);
+  if ('maxRewind' in value) {
+    const maxRewindGiven = value.maxRewind;
+    if (maxRewindGiven !== undefined) {
+      if (typeof maxRewindGiven !== 'number') check.failNumber(depth, 'maxRewind');
+      heap.view.setFloat64(at + 8, maxRewindGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -1539,20 +1627,26 @@ export function writeHistoryOptions(heap: Heap, at: number, given: unknown, dept
 export function writeSendFilter(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'positionThreshold, angleThreshold, heartbeat, model, lastSent');
   const value = given as Record<string, unknown>;
-  const positionThresholdGiven = value.positionThreshold;
-  if (positionThresholdGiven !== undefined) {
-    if (typeof positionThresholdGiven !== 'number') check.failNumber(depth, 'positionThreshold');
-    heap.view.setFloat64(at, positionThresholdGiven, true);
+  if ('positionThreshold' in value) {
+    const positionThresholdGiven = value.positionThreshold;
+    if (positionThresholdGiven !== undefined) {
+      if (typeof positionThresholdGiven !== 'number') check.failNumber(depth, 'positionThreshold');
+      heap.view.setFloat64(at, positionThresholdGiven, true);
+    }
   }
-  const angleThresholdGiven = value.angleThreshold;
-  if (angleThresholdGiven !== undefined) {
-    if (typeof angleThresholdGiven !== 'number') check.failNumber(depth, 'angleThreshold');
-    heap.view.setFloat64(at + 8, angleThresholdGiven, true);
+  if ('angleThreshold' in value) {
+    const angleThresholdGiven = value.angleThreshold;
+    if (angleThresholdGiven !== undefined) {
+      if (typeof angleThresholdGiven !== 'number') check.failNumber(depth, 'angleThreshold');
+      heap.view.setFloat64(at + 8, angleThresholdGiven, true);
+    }
   }
-  const heartbeatGiven = value.heartbeat;
-  if (heartbeatGiven !== undefined) {
-    if (typeof heartbeatGiven !== 'number') check.failNumber(depth, 'heartbeat');
-    heap.view.setFloat64(at + 16, heartbeatGiven, true);
+  if ('heartbeat' in value) {
+    const heartbeatGiven = value.heartbeat;
+    if (heartbeatGiven !== undefined) {
+      if (typeof heartbeatGiven !== 'number') check.failNumber(depth, 'heartbeat');
+      heap.view.setFloat64(at + 16, heartbeatGiven, true);
+    }
   }
   const modelGiven = value.model;
   if (modelGiven !== undefined) {
@@ -1604,30 +1698,40 @@ export function writeWeaponDefinition(heap: Heap, at: number, given: unknown, de
   if (burstCountGiven !== undefined) {
     heap.view.setUint32(at + 4, check.whole(burstCountGiven, 0, 0xffffffff, depth, 'burstCount'), true);
   }
-  const intervalGiven = value.interval;
-  if (intervalGiven !== undefined) {
-    if (typeof intervalGiven !== 'number') check.failNumber(depth, 'interval');
-    heap.view.setFloat64(at + 8, intervalGiven, true);
+  if ('interval' in value) {
+    const intervalGiven = value.interval;
+    if (intervalGiven !== undefined) {
+      if (typeof intervalGiven !== 'number') check.failNumber(depth, 'interval');
+      heap.view.setFloat64(at + 8, intervalGiven, true);
+    }
   }
-  const burstPauseGiven = value.burstPause;
-  if (burstPauseGiven !== undefined) {
-    if (typeof burstPauseGiven !== 'number') check.failNumber(depth, 'burstPause');
-    heap.view.setFloat64(at + 16, burstPauseGiven, true);
+  if ('burstPause' in value) {
+    const burstPauseGiven = value.burstPause;
+    if (burstPauseGiven !== undefined) {
+      if (typeof burstPauseGiven !== 'number') check.failNumber(depth, 'burstPause');
+      heap.view.setFloat64(at + 16, burstPauseGiven, true);
+    }
   }
-  const maxCatchUpGiven = value.maxCatchUp;
-  if (maxCatchUpGiven !== undefined) {
-    if (typeof maxCatchUpGiven !== 'number') check.failNumber(depth, 'maxCatchUp');
-    heap.view.setFloat64(at + 24, maxCatchUpGiven, true);
+  if ('maxCatchUp' in value) {
+    const maxCatchUpGiven = value.maxCatchUp;
+    if (maxCatchUpGiven !== undefined) {
+      if (typeof maxCatchUpGiven !== 'number') check.failNumber(depth, 'maxCatchUp');
+      heap.view.setFloat64(at + 24, maxCatchUpGiven, true);
+    }
   }
-  const speedGiven = value.speed;
-  if (speedGiven !== undefined) {
-    if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
-    heap.view.setFloat64(at + 32, speedGiven, true);
+  if ('speed' in value) {
+    const speedGiven = value.speed;
+    if (speedGiven !== undefined) {
+      if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
+      heap.view.setFloat64(at + 32, speedGiven, true);
+    }
   }
-  const inheritGiven = value.inherit;
-  if (inheritGiven !== undefined) {
-    if (typeof inheritGiven !== 'number') check.failNumber(depth, 'inherit');
-    heap.view.setFloat64(at + 40, inheritGiven, true);
+  if ('inherit' in value) {
+    const inheritGiven = value.inherit;
+    if (inheritGiven !== undefined) {
+      if (typeof inheritGiven !== 'number') check.failNumber(depth, 'inherit');
+      heap.view.setFloat64(at + 40, inheritGiven, true);
+    }
   }
   const pelletsGiven = value.pellets;
   if (pelletsGiven !== undefined) {
@@ -1653,10 +1757,12 @@ export function writeWeaponDefinition(heap: Heap, at: number, given: unknown, de
   if (autoReloadGiven !== undefined) {
     heap.view.setUint32(at + 68, autoReloadGiven ? 1 : 0, true);
   }
-  const reloadTimeGiven = value.reloadTime;
-  if (reloadTimeGiven !== undefined) {
-    if (typeof reloadTimeGiven !== 'number') check.failNumber(depth, 'reloadTime');
-    heap.view.setFloat64(at + 72, reloadTimeGiven, true);
+  if ('reloadTime' in value) {
+    const reloadTimeGiven = value.reloadTime;
+    if (reloadTimeGiven !== undefined) {
+      if (typeof reloadTimeGiven !== 'number') check.failNumber(depth, 'reloadTime');
+      heap.view.setFloat64(at + 72, reloadTimeGiven, true);
+    }
   }
   const spreadGiven = value.spread;
   if (spreadGiven !== undefined) {
@@ -1667,49 +1773,65 @@ export function writeWeaponDefinition(heap: Heap, at: number, given: unknown, de
   if (seedGiven !== undefined) {
     heap.writeBig(at + 128, seedGiven, depth, 'seed');
   }
-  const bloomPerShotGiven = value.bloomPerShot;
-  if (bloomPerShotGiven !== undefined) {
-    if (typeof bloomPerShotGiven !== 'number') check.failNumber(depth, 'bloomPerShot');
-    heap.view.setFloat64(at + 136, bloomPerShotGiven, true);
+  if ('bloomPerShot' in value) {
+    const bloomPerShotGiven = value.bloomPerShot;
+    if (bloomPerShotGiven !== undefined) {
+      if (typeof bloomPerShotGiven !== 'number') check.failNumber(depth, 'bloomPerShot');
+      heap.view.setFloat64(at + 136, bloomPerShotGiven, true);
+    }
   }
-  const maxBloomGiven = value.maxBloom;
-  if (maxBloomGiven !== undefined) {
-    if (typeof maxBloomGiven !== 'number') check.failNumber(depth, 'maxBloom');
-    heap.view.setFloat64(at + 144, maxBloomGiven, true);
+  if ('maxBloom' in value) {
+    const maxBloomGiven = value.maxBloom;
+    if (maxBloomGiven !== undefined) {
+      if (typeof maxBloomGiven !== 'number') check.failNumber(depth, 'maxBloom');
+      heap.view.setFloat64(at + 144, maxBloomGiven, true);
+    }
   }
-  const bloomRecoveryGiven = value.bloomRecovery;
-  if (bloomRecoveryGiven !== undefined) {
-    if (typeof bloomRecoveryGiven !== 'number') check.failNumber(depth, 'bloomRecovery');
-    heap.view.setFloat64(at + 152, bloomRecoveryGiven, true);
+  if ('bloomRecovery' in value) {
+    const bloomRecoveryGiven = value.bloomRecovery;
+    if (bloomRecoveryGiven !== undefined) {
+      if (typeof bloomRecoveryGiven !== 'number') check.failNumber(depth, 'bloomRecovery');
+      heap.view.setFloat64(at + 152, bloomRecoveryGiven, true);
+    }
   }
-  const recoveryDelayGiven = value.recoveryDelay;
-  if (recoveryDelayGiven !== undefined) {
-    if (typeof recoveryDelayGiven !== 'number') check.failNumber(depth, 'recoveryDelay');
-    heap.view.setFloat64(at + 160, recoveryDelayGiven, true);
+  if ('recoveryDelay' in value) {
+    const recoveryDelayGiven = value.recoveryDelay;
+    if (recoveryDelayGiven !== undefined) {
+      if (typeof recoveryDelayGiven !== 'number') check.failNumber(depth, 'recoveryDelay');
+      heap.view.setFloat64(at + 160, recoveryDelayGiven, true);
+    }
   }
-  const spreadPerSpeedGiven = value.spreadPerSpeed;
-  if (spreadPerSpeedGiven !== undefined) {
-    if (typeof spreadPerSpeedGiven !== 'number') check.failNumber(depth, 'spreadPerSpeed');
-    heap.view.setFloat64(at + 168, spreadPerSpeedGiven, true);
+  if ('spreadPerSpeed' in value) {
+    const spreadPerSpeedGiven = value.spreadPerSpeed;
+    if (spreadPerSpeedGiven !== undefined) {
+      if (typeof spreadPerSpeedGiven !== 'number') check.failNumber(depth, 'spreadPerSpeed');
+      heap.view.setFloat64(at + 168, spreadPerSpeedGiven, true);
+    }
   }
   const accurateFirstShotGiven = value.accurateFirstShot;
   if (accurateFirstShotGiven !== undefined) {
     heap.view.setUint32(at + 176, accurateFirstShotGiven ? 1 : 0, true);
   }
-  const stringGapGiven = value.stringGap;
-  if (stringGapGiven !== undefined) {
-    if (typeof stringGapGiven !== 'number') check.failNumber(depth, 'stringGap');
-    heap.view.setFloat64(at + 184, stringGapGiven, true);
+  if ('stringGap' in value) {
+    const stringGapGiven = value.stringGap;
+    if (stringGapGiven !== undefined) {
+      if (typeof stringGapGiven !== 'number') check.failNumber(depth, 'stringGap');
+      heap.view.setFloat64(at + 184, stringGapGiven, true);
+    }
   }
-  const turnGiven = value.turn;
-  if (turnGiven !== undefined) {
-    if (typeof turnGiven !== 'number') check.failNumber(depth, 'turn');
-    heap.view.setFloat64(at + 192, turnGiven, true);
+  if ('turn' in value) {
+    const turnGiven = value.turn;
+    if (turnGiven !== undefined) {
+      if (typeof turnGiven !== 'number') check.failNumber(depth, 'turn');
+      heap.view.setFloat64(at + 192, turnGiven, true);
+    }
   }
-  const turnPerShotGiven = value.turnPerShot;
-  if (turnPerShotGiven !== undefined) {
-    if (typeof turnPerShotGiven !== 'number') check.failNumber(depth, 'turnPerShot');
-    heap.view.setFloat64(at + 200, turnPerShotGiven, true);
+  if ('turnPerShot' in value) {
+    const turnPerShotGiven = value.turnPerShot;
+    if (turnPerShotGiven !== undefined) {
+      if (typeof turnPerShotGiven !== 'number') check.failNumber(depth, 'turnPerShot');
+      heap.view.setFloat64(at + 200, turnPerShotGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -1811,25 +1933,33 @@ export function writeWeaponState(heap: Heap, at: number, given: unknown, depth: 
   if (beatsGiven !== undefined) {
     heap.view.setUint32(at + 20, check.whole(beatsGiven, 0, 0xffffffff, depth, 'beats'), true);
   }
-  const beatStartGiven = value.beatStart;
-  if (beatStartGiven !== undefined) {
-    if (typeof beatStartGiven !== 'number') check.failNumber(depth, 'beatStart');
-    heap.view.setFloat64(at + 24, beatStartGiven, true);
+  if ('beatStart' in value) {
+    const beatStartGiven = value.beatStart;
+    if (beatStartGiven !== undefined) {
+      if (typeof beatStartGiven !== 'number') check.failNumber(depth, 'beatStart');
+      heap.view.setFloat64(at + 24, beatStartGiven, true);
+    }
   }
-  const lastShotTimeGiven = value.lastShotTime;
-  if (lastShotTimeGiven !== undefined) {
-    if (typeof lastShotTimeGiven !== 'number') check.failNumber(depth, 'lastShotTime');
-    heap.view.setFloat64(at + 32, lastShotTimeGiven, true);
+  if ('lastShotTime' in value) {
+    const lastShotTimeGiven = value.lastShotTime;
+    if (lastShotTimeGiven !== undefined) {
+      if (typeof lastShotTimeGiven !== 'number') check.failNumber(depth, 'lastShotTime');
+      heap.view.setFloat64(at + 32, lastShotTimeGiven, true);
+    }
   }
-  const reloadedAtGiven = value.reloadedAt;
-  if (reloadedAtGiven !== undefined) {
-    if (typeof reloadedAtGiven !== 'number') check.failNumber(depth, 'reloadedAt');
-    heap.view.setFloat64(at + 40, reloadedAtGiven, true);
+  if ('reloadedAt' in value) {
+    const reloadedAtGiven = value.reloadedAt;
+    if (reloadedAtGiven !== undefined) {
+      if (typeof reloadedAtGiven !== 'number') check.failNumber(depth, 'reloadedAt');
+      heap.view.setFloat64(at + 40, reloadedAtGiven, true);
+    }
   }
-  const bloomGiven = value.bloom;
-  if (bloomGiven !== undefined) {
-    if (typeof bloomGiven !== 'number') check.failNumber(depth, 'bloom');
-    heap.view.setFloat64(at + 48, bloomGiven, true);
+  if ('bloom' in value) {
+    const bloomGiven = value.bloom;
+    if (bloomGiven !== undefined) {
+      if (typeof bloomGiven !== 'number') check.failNumber(depth, 'bloom');
+      heap.view.setFloat64(at + 48, bloomGiven, true);
+    }
   }
   const heldGiven = value.held;
   if (heldGiven !== undefined) {
@@ -1893,10 +2023,12 @@ export function readWeaponState(heap: Heap, at: number, into?: T.WeaponState): T
 export function writeWeaponInput(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'time, kind');
   const value = given as Record<string, unknown>;
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at, timeGiven, true);
+    }
   }
   const kindGiven = value.kind;
   if (kindGiven !== undefined) {
@@ -1966,15 +2098,19 @@ export function readMuzzle(heap: Heap, at: number, into?: T.Muzzle): T.Muzzle {
 export function writeWeaponTick(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'start, end, muzzle, muzzleAtEnd, stance, owner, slot, user, flat');
   const value = given as Record<string, unknown>;
-  const startGiven = value.start;
-  if (startGiven !== undefined) {
-    if (typeof startGiven !== 'number') check.failNumber(depth, 'start');
-    heap.view.setFloat64(at, startGiven, true);
+  if ('start' in value) {
+    const startGiven = value.start;
+    if (startGiven !== undefined) {
+      if (typeof startGiven !== 'number') check.failNumber(depth, 'start');
+      heap.view.setFloat64(at, startGiven, true);
+    }
   }
-  const endGiven = value.end;
-  if (endGiven !== undefined) {
-    if (typeof endGiven !== 'number') check.failNumber(depth, 'end');
-    heap.view.setFloat64(at + 8, endGiven, true);
+  if ('end' in value) {
+    const endGiven = value.end;
+    if (endGiven !== undefined) {
+      if (typeof endGiven !== 'number') check.failNumber(depth, 'end');
+      heap.view.setFloat64(at + 8, endGiven, true);
+    }
   }
   const muzzleGiven = value.muzzle;
   if (muzzleGiven !== undefined) {
@@ -1987,10 +2123,12 @@ export function writeWeaponTick(heap: Heap, at: number, given: unknown, depth: n
     trail[depth] = 'muzzleAtEnd';
     writeMuzzle(heap, at + 144, muzzleAtEndGiven, depth + 1);
   }
-  const stanceGiven = value.stance;
-  if (stanceGiven !== undefined) {
-    if (typeof stanceGiven !== 'number') check.failNumber(depth, 'stance');
-    heap.view.setFloat64(at + 264, stanceGiven, true);
+  if ('stance' in value) {
+    const stanceGiven = value.stance;
+    if (stanceGiven !== undefined) {
+      if (typeof stanceGiven !== 'number') check.failNumber(depth, 'stance');
+      heap.view.setFloat64(at + 264, stanceGiven, true);
+    }
   }
   const ownerGiven = value.owner;
   if (ownerGiven !== undefined) {
@@ -2030,20 +2168,24 @@ export function writeWeaponEvent(heap: Heap, at: number, given: unknown, depth: 
   if (flatGiven !== undefined) {
     heap.view.setUint32(at + 4, flatGiven ? 1 : 0, true);
   }
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at + 8, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at + 8, timeGiven, true);
+    }
   }
   const muzzleGiven = value.muzzle;
   if (muzzleGiven !== undefined) {
     trail[depth] = 'muzzle';
     writeMuzzle(heap, at + 16, muzzleGiven, depth + 1);
   }
-  const halfAngleGiven = value.halfAngle;
-  if (halfAngleGiven !== undefined) {
-    if (typeof halfAngleGiven !== 'number') check.failNumber(depth, 'halfAngle');
-    heap.view.setFloat64(at + 136, halfAngleGiven, true);
+  if ('halfAngle' in value) {
+    const halfAngleGiven = value.halfAngle;
+    if (halfAngleGiven !== undefined) {
+      if (typeof halfAngleGiven !== 'number') check.failNumber(depth, 'halfAngle');
+      heap.view.setFloat64(at + 136, halfAngleGiven, true);
+    }
   }
   const shotGiven = value.shot;
   if (shotGiven !== undefined) {
@@ -2283,11 +2425,13 @@ export function writeProjectile(heap: Heap, at: number, given: unknown, depth: n
     trail[depth] = 'velocity';
     writeVec3(heap, at + 24, velocityGiven, depth + 1);
   }
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    heap.view.setUint32(at + 48, 1, true);
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at + 56, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      heap.view.setUint32(at + 48, 1, true);
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at + 56, timeGiven, true);
+    }
   }
   const labelGiven = value.label;
   if (labelGiven !== undefined) {
@@ -2305,11 +2449,13 @@ export function writeProjectile(heap: Heap, at: number, given: unknown, depth: n
     trail[depth] = 'homingTarget';
     writeColliderHandle(heap, at + 128, homingTargetGiven, depth + 1);
   }
-  const lifetimeGiven = value.lifetime;
-  if (lifetimeGiven !== undefined) {
-    heap.view.setUint32(at + 136, 1, true);
-    if (typeof lifetimeGiven !== 'number') check.failNumber(depth, 'lifetime');
-    heap.view.setFloat64(at + 144, lifetimeGiven, true);
+  if ('lifetime' in value) {
+    const lifetimeGiven = value.lifetime;
+    if (lifetimeGiven !== undefined) {
+      heap.view.setUint32(at + 136, 1, true);
+      if (typeof lifetimeGiven !== 'number') check.failNumber(depth, 'lifetime');
+      heap.view.setFloat64(at + 144, lifetimeGiven, true);
+    }
   }
   const maskGiven = value.mask;
   if (maskGiven !== undefined) {
@@ -2382,10 +2528,12 @@ export function writeCollider(heap: Heap, at: number, given: unknown, depth: num
     trail[depth] = 'velocity';
     writeVec3(heap, at + 32, velocityGiven, depth + 1);
   }
-  const radiusGiven = value.radius;
-  if (radiusGiven !== undefined) {
-    if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
-    heap.view.setFloat64(at + 56, radiusGiven, true);
+  if ('radius' in value) {
+    const radiusGiven = value.radius;
+    if (radiusGiven !== undefined) {
+      if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
+      heap.view.setFloat64(at + 56, radiusGiven, true);
+    }
   }
   const extentGiven = value.extent;
   if (extentGiven !== undefined) {
@@ -2462,15 +2610,19 @@ export function readCollider(heap: Heap, at: number, into?: T.Collider): T.Colli
 export function writeSpeedKey(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'time, factor');
   const value = given as Record<string, unknown>;
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at, timeGiven, true);
+    }
   }
-  const factorGiven = value.factor;
-  if (factorGiven !== undefined) {
-    if (typeof factorGiven !== 'number') check.failNumber(depth, 'factor');
-    heap.view.setFloat64(at + 8, factorGiven, true);
+  if ('factor' in value) {
+    const factorGiven = value.factor;
+    if (factorGiven !== undefined) {
+      if (typeof factorGiven !== 'number') check.failNumber(depth, 'factor');
+      heap.view.setFloat64(at + 8, factorGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -2498,20 +2650,26 @@ export function writeProjectileType(heap: Heap, at: number, given: unknown, dept
     trail[depth] = 'flight';
     writeFlight(heap, at, flightGiven, depth + 1);
   }
-  const radiusGiven = value.radius;
-  if (radiusGiven !== undefined) {
-    if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
-    heap.view.setFloat64(at + 120, radiusGiven, true);
+  if ('radius' in value) {
+    const radiusGiven = value.radius;
+    if (radiusGiven !== undefined) {
+      if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
+      heap.view.setFloat64(at + 120, radiusGiven, true);
+    }
   }
-  const lifetimeGiven = value.lifetime;
-  if (lifetimeGiven !== undefined) {
-    if (typeof lifetimeGiven !== 'number') check.failNumber(depth, 'lifetime');
-    heap.view.setFloat64(at + 128, lifetimeGiven, true);
+  if ('lifetime' in value) {
+    const lifetimeGiven = value.lifetime;
+    if (lifetimeGiven !== undefined) {
+      if (typeof lifetimeGiven !== 'number') check.failNumber(depth, 'lifetime');
+      heap.view.setFloat64(at + 128, lifetimeGiven, true);
+    }
   }
-  const armingDelayGiven = value.armingDelay;
-  if (armingDelayGiven !== undefined) {
-    if (typeof armingDelayGiven !== 'number') check.failNumber(depth, 'armingDelay');
-    heap.view.setFloat64(at + 136, armingDelayGiven, true);
+  if ('armingDelay' in value) {
+    const armingDelayGiven = value.armingDelay;
+    if (armingDelayGiven !== undefined) {
+      if (typeof armingDelayGiven !== 'number') check.failNumber(depth, 'armingDelay');
+      heap.view.setFloat64(at + 136, armingDelayGiven, true);
+    }
   }
   const maskGiven = value.mask;
   if (maskGiven !== undefined) {
@@ -2525,20 +2683,26 @@ export function writeProjectileType(heap: Heap, at: number, given: unknown, dept
   if (bouncesGiven !== undefined) {
     heap.view.setUint32(at + 152, check.whole(bouncesGiven, 0, 0xffffffff, depth, 'bounces'), true);
   }
-  const restitutionGiven = value.restitution;
-  if (restitutionGiven !== undefined) {
-    if (typeof restitutionGiven !== 'number') check.failNumber(depth, 'restitution');
-    heap.view.setFloat64(at + 160, restitutionGiven, true);
+  if ('restitution' in value) {
+    const restitutionGiven = value.restitution;
+    if (restitutionGiven !== undefined) {
+      if (typeof restitutionGiven !== 'number') check.failNumber(depth, 'restitution');
+      heap.view.setFloat64(at + 160, restitutionGiven, true);
+    }
   }
-  const frictionGiven = value.friction;
-  if (frictionGiven !== undefined) {
-    if (typeof frictionGiven !== 'number') check.failNumber(depth, 'friction');
-    heap.view.setFloat64(at + 168, frictionGiven, true);
+  if ('friction' in value) {
+    const frictionGiven = value.friction;
+    if (frictionGiven !== undefined) {
+      if (typeof frictionGiven !== 'number') check.failNumber(depth, 'friction');
+      heap.view.setFloat64(at + 168, frictionGiven, true);
+    }
   }
-  const turnRateGiven = value.turnRate;
-  if (turnRateGiven !== undefined) {
-    if (typeof turnRateGiven !== 'number') check.failNumber(depth, 'turnRate');
-    heap.view.setFloat64(at + 176, turnRateGiven, true);
+  if ('turnRate' in value) {
+    const turnRateGiven = value.turnRate;
+    if (turnRateGiven !== undefined) {
+      if (typeof turnRateGiven !== 'number') check.failNumber(depth, 'turnRate');
+      heap.view.setFloat64(at + 176, turnRateGiven, true);
+    }
   }
   const hitsOwnerGiven = value.hitsOwner;
   if (hitsOwnerGiven !== undefined) {
@@ -2548,20 +2712,26 @@ export function writeProjectileType(heap: Heap, at: number, given: unknown, dept
   if (hitsFromInsideGiven !== undefined) {
     heap.view.setUint32(at + 188, hitsFromInsideGiven ? 1 : 0, true);
   }
-  const toleranceGiven = value.tolerance;
-  if (toleranceGiven !== undefined) {
-    if (typeof toleranceGiven !== 'number') check.failNumber(depth, 'tolerance');
-    heap.view.setFloat64(at + 192, toleranceGiven, true);
+  if ('tolerance' in value) {
+    const toleranceGiven = value.tolerance;
+    if (toleranceGiven !== undefined) {
+      if (typeof toleranceGiven !== 'number') check.failNumber(depth, 'tolerance');
+      heap.view.setFloat64(at + 192, toleranceGiven, true);
+    }
   }
-  const penetrationGiven = value.penetration;
-  if (penetrationGiven !== undefined) {
-    if (typeof penetrationGiven !== 'number') check.failNumber(depth, 'penetration');
-    heap.view.setFloat64(at + 200, penetrationGiven, true);
+  if ('penetration' in value) {
+    const penetrationGiven = value.penetration;
+    if (penetrationGiven !== undefined) {
+      if (typeof penetrationGiven !== 'number') check.failNumber(depth, 'penetration');
+      heap.view.setFloat64(at + 200, penetrationGiven, true);
+    }
   }
-  const ricochetAngleGiven = value.ricochetAngle;
-  if (ricochetAngleGiven !== undefined) {
-    if (typeof ricochetAngleGiven !== 'number') check.failNumber(depth, 'ricochetAngle');
-    heap.view.setFloat64(at + 208, ricochetAngleGiven, true);
+  if ('ricochetAngle' in value) {
+    const ricochetAngleGiven = value.ricochetAngle;
+    if (ricochetAngleGiven !== undefined) {
+      if (typeof ricochetAngleGiven !== 'number') check.failNumber(depth, 'ricochetAngle');
+      heap.view.setFloat64(at + 208, ricochetAngleGiven, true);
+    }
   }
   const ricochetsGiven = value.ricochets;
   if (ricochetsGiven !== undefined) {
@@ -2575,24 +2745,30 @@ export function writeProjectileType(heap: Heap, at: number, given: unknown, dept
   if (sticksToTargetsGiven !== undefined) {
     heap.view.setUint32(at + 224, sticksToTargetsGiven ? 1 : 0, true);
   }
-  const fuseRadiusGiven = value.fuseRadius;
-  if (fuseRadiusGiven !== undefined) {
-    if (typeof fuseRadiusGiven !== 'number') check.failNumber(depth, 'fuseRadius');
-    heap.view.setFloat64(at + 232, fuseRadiusGiven, true);
+  if ('fuseRadius' in value) {
+    const fuseRadiusGiven = value.fuseRadius;
+    if (fuseRadiusGiven !== undefined) {
+      if (typeof fuseRadiusGiven !== 'number') check.failNumber(depth, 'fuseRadius');
+      heap.view.setFloat64(at + 232, fuseRadiusGiven, true);
+    }
   }
   const guidanceGiven = value.guidance;
   if (guidanceGiven !== undefined) {
     heap.view.setUint32(at + 240, check.choice(guidanceGiven, guidanceCodes, depth, 'guidance'), true);
   }
-  const lockConeGiven = value.lockCone;
-  if (lockConeGiven !== undefined) {
-    if (typeof lockConeGiven !== 'number') check.failNumber(depth, 'lockCone');
-    heap.view.setFloat64(at + 248, lockConeGiven, true);
+  if ('lockCone' in value) {
+    const lockConeGiven = value.lockCone;
+    if (lockConeGiven !== undefined) {
+      if (typeof lockConeGiven !== 'number') check.failNumber(depth, 'lockCone');
+      heap.view.setFloat64(at + 248, lockConeGiven, true);
+    }
   }
-  const homingDelayGiven = value.homingDelay;
-  if (homingDelayGiven !== undefined) {
-    if (typeof homingDelayGiven !== 'number') check.failNumber(depth, 'homingDelay');
-    heap.view.setFloat64(at + 256, homingDelayGiven, true);
+  if ('homingDelay' in value) {
+    const homingDelayGiven = value.homingDelay;
+    if (homingDelayGiven !== undefined) {
+      if (typeof homingDelayGiven !== 'number') check.failNumber(depth, 'homingDelay');
+      heap.view.setFloat64(at + 256, homingDelayGiven, true);
+    }
   }
   const curveGiven = value.curve;
   if (curveGiven !== undefined) {
@@ -2630,32 +2806,42 @@ export function writeProjectileTypeList(heap: Heap, at: number, items: unknown, 
 export function writeMaterial(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'restitution, friction, resistance, sheetThickness, ricochetAngle, sticks');
   const value = given as Record<string, unknown>;
-  const restitutionGiven = value.restitution;
-  if (restitutionGiven !== undefined) {
-    heap.view.setUint32(at, 1, true);
-    if (typeof restitutionGiven !== 'number') check.failNumber(depth, 'restitution');
-    heap.view.setFloat64(at + 8, restitutionGiven, true);
+  if ('restitution' in value) {
+    const restitutionGiven = value.restitution;
+    if (restitutionGiven !== undefined) {
+      heap.view.setUint32(at, 1, true);
+      if (typeof restitutionGiven !== 'number') check.failNumber(depth, 'restitution');
+      heap.view.setFloat64(at + 8, restitutionGiven, true);
+    }
   }
-  const frictionGiven = value.friction;
-  if (frictionGiven !== undefined) {
-    heap.view.setUint32(at + 16, 1, true);
-    if (typeof frictionGiven !== 'number') check.failNumber(depth, 'friction');
-    heap.view.setFloat64(at + 24, frictionGiven, true);
+  if ('friction' in value) {
+    const frictionGiven = value.friction;
+    if (frictionGiven !== undefined) {
+      heap.view.setUint32(at + 16, 1, true);
+      if (typeof frictionGiven !== 'number') check.failNumber(depth, 'friction');
+      heap.view.setFloat64(at + 24, frictionGiven, true);
+    }
   }
-  const resistanceGiven = value.resistance;
-  if (resistanceGiven !== undefined) {
-    if (typeof resistanceGiven !== 'number') check.failNumber(depth, 'resistance');
-    heap.view.setFloat64(at + 32, resistanceGiven, true);
+  if ('resistance' in value) {
+    const resistanceGiven = value.resistance;
+    if (resistanceGiven !== undefined) {
+      if (typeof resistanceGiven !== 'number') check.failNumber(depth, 'resistance');
+      heap.view.setFloat64(at + 32, resistanceGiven, true);
+    }
   }
-  const sheetThicknessGiven = value.sheetThickness;
-  if (sheetThicknessGiven !== undefined) {
-    if (typeof sheetThicknessGiven !== 'number') check.failNumber(depth, 'sheetThickness');
-    heap.view.setFloat64(at + 40, sheetThicknessGiven, true);
+  if ('sheetThickness' in value) {
+    const sheetThicknessGiven = value.sheetThickness;
+    if (sheetThicknessGiven !== undefined) {
+      if (typeof sheetThicknessGiven !== 'number') check.failNumber(depth, 'sheetThickness');
+      heap.view.setFloat64(at + 40, sheetThicknessGiven, true);
+    }
   }
-  const ricochetAngleGiven = value.ricochetAngle;
-  if (ricochetAngleGiven !== undefined) {
-    if (typeof ricochetAngleGiven !== 'number') check.failNumber(depth, 'ricochetAngle');
-    heap.view.setFloat64(at + 48, ricochetAngleGiven, true);
+  if ('ricochetAngle' in value) {
+    const ricochetAngleGiven = value.ricochetAngle;
+    if (ricochetAngleGiven !== undefined) {
+      if (typeof ricochetAngleGiven !== 'number') check.failNumber(depth, 'ricochetAngle');
+      heap.view.setFloat64(at + 48, ricochetAngleGiven, true);
+    }
   }
   const sticksGiven = value.sticks;
   if (sticksGiven !== undefined) {
@@ -2688,15 +2874,19 @@ export function writeReaction(heap: Heap, at: number, given: unknown, depth: num
   if (kindGiven !== undefined) {
     heap.view.setUint32(at, check.choice(kindGiven, reactionKindCodes, depth, 'kind'), true);
   }
-  const restitutionGiven = value.restitution;
-  if (restitutionGiven !== undefined) {
-    if (typeof restitutionGiven !== 'number') check.failNumber(depth, 'restitution');
-    heap.view.setFloat64(at + 8, restitutionGiven, true);
+  if ('restitution' in value) {
+    const restitutionGiven = value.restitution;
+    if (restitutionGiven !== undefined) {
+      if (typeof restitutionGiven !== 'number') check.failNumber(depth, 'restitution');
+      heap.view.setFloat64(at + 8, restitutionGiven, true);
+    }
   }
-  const frictionGiven = value.friction;
-  if (frictionGiven !== undefined) {
-    if (typeof frictionGiven !== 'number') check.failNumber(depth, 'friction');
-    heap.view.setFloat64(at + 16, frictionGiven, true);
+  if ('friction' in value) {
+    const frictionGiven = value.friction;
+    if (frictionGiven !== undefined) {
+      if (typeof frictionGiven !== 'number') check.failNumber(depth, 'friction');
+      heap.view.setFloat64(at + 16, frictionGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -2734,10 +2924,12 @@ export function writeEvent(heap: Heap, at: number, given: unknown, depth: number
   if (isFinalGiven !== undefined) {
     heap.view.setUint32(at + 4, isFinalGiven ? 1 : 0, true);
   }
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at + 8, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at + 8, timeGiven, true);
+    }
   }
   const pointGiven = value.point;
   if (pointGiven !== undefined) {
@@ -2881,19 +3073,23 @@ export function writeLevelRay(heap: Heap, at: number, given: unknown, depth: num
     trail[depth] = 'to';
     writeVec3(heap, at + 24, toGiven, depth + 1);
   }
-  const radiusGiven = value.radius;
-  if (radiusGiven !== undefined) {
-    if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
-    heap.view.setFloat64(at + 48, radiusGiven, true);
+  if ('radius' in value) {
+    const radiusGiven = value.radius;
+    if (radiusGiven !== undefined) {
+      if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
+      heap.view.setFloat64(at + 48, radiusGiven, true);
+    }
   }
   const maskGiven = value.mask;
   if (maskGiven !== undefined) {
     heap.view.setUint32(at + 56, check.whole(maskGiven, 0, 0xffffffff, depth, 'mask'), true);
   }
-  const fractionGiven = value.fraction;
-  if (fractionGiven !== undefined) {
-    if (typeof fractionGiven !== 'number') check.failNumber(depth, 'fraction');
-    heap.view.setFloat64(at + 64, fractionGiven, true);
+  if ('fraction' in value) {
+    const fractionGiven = value.fraction;
+    if (fractionGiven !== undefined) {
+      if (typeof fractionGiven !== 'number') check.failNumber(depth, 'fraction');
+      heap.view.setFloat64(at + 64, fractionGiven, true);
+    }
   }
   const normalGiven = value.normal;
   if (normalGiven !== undefined) {
@@ -2965,15 +3161,19 @@ export function writeWorldOptions(heap: Heap, at: number, given: unknown, depth:
   if (historyGiven !== undefined) {
     heap.view.setUint32(at + 8, check.whole(historyGiven, 0, 0xffffffff, depth, 'history'), true);
   }
-  const maxRewindGiven = value.maxRewind;
-  if (maxRewindGiven !== undefined) {
-    if (typeof maxRewindGiven !== 'number') check.failNumber(depth, 'maxRewind');
-    heap.view.setFloat64(at + 16, maxRewindGiven, true);
+  if ('maxRewind' in value) {
+    const maxRewindGiven = value.maxRewind;
+    if (maxRewindGiven !== undefined) {
+      if (typeof maxRewindGiven !== 'number') check.failNumber(depth, 'maxRewind');
+      heap.view.setFloat64(at + 16, maxRewindGiven, true);
+    }
   }
-  const startTimeGiven = value.startTime;
-  if (startTimeGiven !== undefined) {
-    if (typeof startTimeGiven !== 'number') check.failNumber(depth, 'startTime');
-    heap.view.setFloat64(at + 24, startTimeGiven, true);
+  if ('startTime' in value) {
+    const startTimeGiven = value.startTime;
+    if (startTimeGiven !== undefined) {
+      if (typeof startTimeGiven !== 'number') check.failNumber(depth, 'startTime');
+      heap.view.setFloat64(at + 24, startTimeGiven, true);
+    }
   }
   const levelGiven = value.level;
   if (levelGiven !== undefined) {
@@ -3045,11 +3245,13 @@ export function readProjectileInfo(heap: Heap, at: number, into?: T.ProjectileIn
 export function writeProjectileChange(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'lifetime, mask, owner');
   const value = given as Record<string, unknown>;
-  const lifetimeGiven = value.lifetime;
-  if (lifetimeGiven !== undefined) {
-    heap.view.setUint32(at, 1, true);
-    if (typeof lifetimeGiven !== 'number') check.failNumber(depth, 'lifetime');
-    heap.view.setFloat64(at + 8, lifetimeGiven, true);
+  if ('lifetime' in value) {
+    const lifetimeGiven = value.lifetime;
+    if (lifetimeGiven !== undefined) {
+      heap.view.setUint32(at, 1, true);
+      if (typeof lifetimeGiven !== 'number') check.failNumber(depth, 'lifetime');
+      heap.view.setFloat64(at + 8, lifetimeGiven, true);
+    }
   }
   const maskGiven = value.mask;
   if (maskGiven !== undefined) {
@@ -3086,15 +3288,19 @@ export function writeSceneOptions(heap: Heap, at: number, given: unknown, depth:
   if (historyGiven !== undefined) {
     heap.view.setUint32(at + 8, check.whole(historyGiven, 0, 0xffffffff, depth, 'history'), true);
   }
-  const maxRewindGiven = value.maxRewind;
-  if (maxRewindGiven !== undefined) {
-    if (typeof maxRewindGiven !== 'number') check.failNumber(depth, 'maxRewind');
-    heap.view.setFloat64(at + 16, maxRewindGiven, true);
+  if ('maxRewind' in value) {
+    const maxRewindGiven = value.maxRewind;
+    if (maxRewindGiven !== undefined) {
+      if (typeof maxRewindGiven !== 'number') check.failNumber(depth, 'maxRewind');
+      heap.view.setFloat64(at + 16, maxRewindGiven, true);
+    }
   }
-  const startTimeGiven = value.startTime;
-  if (startTimeGiven !== undefined) {
-    if (typeof startTimeGiven !== 'number') check.failNumber(depth, 'startTime');
-    heap.view.setFloat64(at + 24, startTimeGiven, true);
+  if ('startTime' in value) {
+    const startTimeGiven = value.startTime;
+    if (startTimeGiven !== undefined) {
+      if (typeof startTimeGiven !== 'number') check.failNumber(depth, 'startTime');
+      heap.view.setFloat64(at + 24, startTimeGiven, true);
+    }
   }
   const rewindsAcrossTeleportsGiven = value.rewindsAcrossTeleports;
   if (rewindsAcrossTeleportsGiven !== undefined) {
@@ -3118,11 +3324,13 @@ export function writeSceneOptions(heap: Heap, at: number, given: unknown, depth:
 export function writeMeshOptions(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'seam, flat');
   const value = given as Record<string, unknown>;
-  const seamGiven = value.seam;
-  if (seamGiven !== undefined) {
-    heap.view.setUint32(at, 1, true);
-    if (typeof seamGiven !== 'number') check.failNumber(depth, 'seam');
-    heap.view.setFloat64(at + 8, seamGiven, true);
+  if ('seam' in value) {
+    const seamGiven = value.seam;
+    if (seamGiven !== undefined) {
+      heap.view.setUint32(at, 1, true);
+      if (typeof seamGiven !== 'number') check.failNumber(depth, 'seam');
+      heap.view.setFloat64(at + 8, seamGiven, true);
+    }
   }
   const flatGiven = value.flat;
   if (flatGiven !== undefined) {
@@ -3197,10 +3405,12 @@ export function writePart(heap: Heap, at: number, given: unknown, depth: number)
     trail[depth] = 'position';
     writeVec3(heap, at + 8, positionGiven, depth + 1);
   }
-  const radiusGiven = value.radius;
-  if (radiusGiven !== undefined) {
-    if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
-    heap.view.setFloat64(at + 32, radiusGiven, true);
+  if ('radius' in value) {
+    const radiusGiven = value.radius;
+    if (radiusGiven !== undefined) {
+      if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
+      heap.view.setFloat64(at + 32, radiusGiven, true);
+    }
   }
   const extentGiven = value.extent;
   if (extentGiven !== undefined) {
@@ -3351,10 +3561,12 @@ export function writeLayerTime(heap: Heap, at: number, given: unknown, depth: nu
   if (layersGiven !== undefined) {
     heap.view.setUint32(at, check.whole(layersGiven, 0, 0xffffffff, depth, 'layers'), true);
   }
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at + 8, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at + 8, timeGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -3387,16 +3599,20 @@ export function writeCast(heap: Heap, at: number, given: unknown, depth: number)
     trail[depth] = 'to';
     writeVec3(heap, at + 24, toGiven, depth + 1);
   }
-  const radiusGiven = value.radius;
-  if (radiusGiven !== undefined) {
-    if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
-    heap.view.setFloat64(at + 48, radiusGiven, true);
+  if ('radius' in value) {
+    const radiusGiven = value.radius;
+    if (radiusGiven !== undefined) {
+      if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
+      heap.view.setFloat64(at + 48, radiusGiven, true);
+    }
   }
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    heap.view.setUint32(at + 56, 1, true);
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at + 64, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      heap.view.setUint32(at + 56, 1, true);
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at + 64, timeGiven, true);
+    }
   }
   const filterGiven = value.filter;
   if (filterGiven !== undefined) {
@@ -3481,16 +3697,20 @@ export function writeSplash(heap: Heap, at: number, given: unknown, depth: numbe
     trail[depth] = 'centre';
     writeVec3(heap, at, centreGiven, depth + 1);
   }
-  const radiusGiven = value.radius;
-  if (radiusGiven !== undefined) {
-    if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
-    heap.view.setFloat64(at + 24, radiusGiven, true);
+  if ('radius' in value) {
+    const radiusGiven = value.radius;
+    if (radiusGiven !== undefined) {
+      if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
+      heap.view.setFloat64(at + 24, radiusGiven, true);
+    }
   }
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    heap.view.setUint32(at + 32, 1, true);
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at + 40, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      heap.view.setUint32(at + 32, 1, true);
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at + 40, timeGiven, true);
+    }
   }
   const normalGiven = value.normal;
   if (normalGiven !== undefined) {
@@ -3544,10 +3764,12 @@ export function readVictimList(heap: Heap, at: number, count: number, into: T.Vi
 export function writeLineOfFire(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'radius, filter, target, reach, minSpeed, tolerance, shownAt');
   const value = given as Record<string, unknown>;
-  const radiusGiven = value.radius;
-  if (radiusGiven !== undefined) {
-    if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
-    heap.view.setFloat64(at, radiusGiven, true);
+  if ('radius' in value) {
+    const radiusGiven = value.radius;
+    if (radiusGiven !== undefined) {
+      if (typeof radiusGiven !== 'number') check.failNumber(depth, 'radius');
+      heap.view.setFloat64(at, radiusGiven, true);
+    }
   }
   const filterGiven = value.filter;
   if (filterGiven !== undefined) {
@@ -3559,21 +3781,27 @@ export function writeLineOfFire(heap: Heap, at: number, given: unknown, depth: n
     trail[depth] = 'target';
     writeColliderHandle(heap, at + 40, targetGiven, depth + 1);
   }
-  const reachGiven = value.reach;
-  if (reachGiven !== undefined) {
-    if (typeof reachGiven !== 'number') check.failNumber(depth, 'reach');
-    heap.view.setFloat64(at + 48, reachGiven, true);
+  if ('reach' in value) {
+    const reachGiven = value.reach;
+    if (reachGiven !== undefined) {
+      if (typeof reachGiven !== 'number') check.failNumber(depth, 'reach');
+      heap.view.setFloat64(at + 48, reachGiven, true);
+    }
   }
-  const minSpeedGiven = value.minSpeed;
-  if (minSpeedGiven !== undefined) {
-    heap.view.setUint32(at + 56, 1, true);
-    if (typeof minSpeedGiven !== 'number') check.failNumber(depth, 'minSpeed');
-    heap.view.setFloat64(at + 64, minSpeedGiven, true);
+  if ('minSpeed' in value) {
+    const minSpeedGiven = value.minSpeed;
+    if (minSpeedGiven !== undefined) {
+      heap.view.setUint32(at + 56, 1, true);
+      if (typeof minSpeedGiven !== 'number') check.failNumber(depth, 'minSpeed');
+      heap.view.setFloat64(at + 64, minSpeedGiven, true);
+    }
   }
-  const toleranceGiven = value.tolerance;
-  if (toleranceGiven !== undefined) {
-    if (typeof toleranceGiven !== 'number') check.failNumber(depth, 'tolerance');
-    heap.view.setFloat64(at + 72, toleranceGiven, true);
+  if ('tolerance' in value) {
+    const toleranceGiven = value.tolerance;
+    if (toleranceGiven !== undefined) {
+      if (typeof toleranceGiven !== 'number') check.failNumber(depth, 'tolerance');
+      heap.view.setFloat64(at + 72, toleranceGiven, true);
+    }
   }
   const shownAtGiven = value.shownAt;
   if (shownAtGiven !== undefined) {
@@ -3612,26 +3840,34 @@ export function readClearShot(heap: Heap, at: number, into?: T.ClearShot): T.Cle
 export function writeSplashAim(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'blastRadius, bodyRadius, straySpeed, safeDistance, up, line');
   const value = given as Record<string, unknown>;
-  const blastRadiusGiven = value.blastRadius;
-  if (blastRadiusGiven !== undefined) {
-    if (typeof blastRadiusGiven !== 'number') check.failNumber(depth, 'blastRadius');
-    heap.view.setFloat64(at, blastRadiusGiven, true);
+  if ('blastRadius' in value) {
+    const blastRadiusGiven = value.blastRadius;
+    if (blastRadiusGiven !== undefined) {
+      if (typeof blastRadiusGiven !== 'number') check.failNumber(depth, 'blastRadius');
+      heap.view.setFloat64(at, blastRadiusGiven, true);
+    }
   }
-  const bodyRadiusGiven = value.bodyRadius;
-  if (bodyRadiusGiven !== undefined) {
-    if (typeof bodyRadiusGiven !== 'number') check.failNumber(depth, 'bodyRadius');
-    heap.view.setFloat64(at + 8, bodyRadiusGiven, true);
+  if ('bodyRadius' in value) {
+    const bodyRadiusGiven = value.bodyRadius;
+    if (bodyRadiusGiven !== undefined) {
+      if (typeof bodyRadiusGiven !== 'number') check.failNumber(depth, 'bodyRadius');
+      heap.view.setFloat64(at + 8, bodyRadiusGiven, true);
+    }
   }
-  const straySpeedGiven = value.straySpeed;
-  if (straySpeedGiven !== undefined) {
-    heap.view.setUint32(at + 16, 1, true);
-    if (typeof straySpeedGiven !== 'number') check.failNumber(depth, 'straySpeed');
-    heap.view.setFloat64(at + 24, straySpeedGiven, true);
+  if ('straySpeed' in value) {
+    const straySpeedGiven = value.straySpeed;
+    if (straySpeedGiven !== undefined) {
+      heap.view.setUint32(at + 16, 1, true);
+      if (typeof straySpeedGiven !== 'number') check.failNumber(depth, 'straySpeed');
+      heap.view.setFloat64(at + 24, straySpeedGiven, true);
+    }
   }
-  const safeDistanceGiven = value.safeDistance;
-  if (safeDistanceGiven !== undefined) {
-    if (typeof safeDistanceGiven !== 'number') check.failNumber(depth, 'safeDistance');
-    heap.view.setFloat64(at + 32, safeDistanceGiven, true);
+  if ('safeDistance' in value) {
+    const safeDistanceGiven = value.safeDistance;
+    if (safeDistanceGiven !== undefined) {
+      if (typeof safeDistanceGiven !== 'number') check.failNumber(depth, 'safeDistance');
+      heap.view.setFloat64(at + 32, safeDistanceGiven, true);
+    }
   }
   const upGiven = value.up;
   if (upGiven !== undefined) {
@@ -3685,21 +3921,27 @@ export function writeBankRequest(heap: Heap, at: number, given: unknown, depth: 
     trail[depth] = 'target';
     writeMotion(heap, at + 48, targetGiven, depth + 1);
   }
-  const speedGiven = value.speed;
-  if (speedGiven !== undefined) {
-    if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
-    heap.view.setFloat64(at + 120, speedGiven, true);
+  if ('speed' in value) {
+    const speedGiven = value.speed;
+    if (speedGiven !== undefined) {
+      if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
+      heap.view.setFloat64(at + 120, speedGiven, true);
+    }
   }
-  const minSpeedGiven = value.minSpeed;
-  if (minSpeedGiven !== undefined) {
-    heap.view.setUint32(at + 128, 1, true);
-    if (typeof minSpeedGiven !== 'number') check.failNumber(depth, 'minSpeed');
-    heap.view.setFloat64(at + 136, minSpeedGiven, true);
+  if ('minSpeed' in value) {
+    const minSpeedGiven = value.minSpeed;
+    if (minSpeedGiven !== undefined) {
+      heap.view.setUint32(at + 128, 1, true);
+      if (typeof minSpeedGiven !== 'number') check.failNumber(depth, 'minSpeed');
+      heap.view.setFloat64(at + 136, minSpeedGiven, true);
+    }
   }
-  const inheritGiven = value.inherit;
-  if (inheritGiven !== undefined) {
-    if (typeof inheritGiven !== 'number') check.failNumber(depth, 'inherit');
-    heap.view.setFloat64(at + 144, inheritGiven, true);
+  if ('inherit' in value) {
+    const inheritGiven = value.inherit;
+    if (inheritGiven !== undefined) {
+      if (typeof inheritGiven !== 'number') check.failNumber(depth, 'inherit');
+      heap.view.setFloat64(at + 144, inheritGiven, true);
+    }
   }
   const labelGiven = value.label;
   if (labelGiven !== undefined) {
@@ -3714,20 +3956,24 @@ export function writeBankRequest(heap: Heap, at: number, given: unknown, depth: 
   if (arrivalGiven !== undefined) {
     heap.view.setUint32(at + 188, check.choice(arrivalGiven, arrivalCodes, depth, 'arrival'), true);
   }
-  const withinGiven = value.within;
-  if (withinGiven !== undefined) {
-    if (typeof withinGiven !== 'number') check.failNumber(depth, 'within');
-    heap.view.setFloat64(at + 192, withinGiven, true);
+  if ('within' in value) {
+    const withinGiven = value.within;
+    if (withinGiven !== undefined) {
+      if (typeof withinGiven !== 'number') check.failNumber(depth, 'within');
+      heap.view.setFloat64(at + 192, withinGiven, true);
+    }
   }
   const colliderGiven = value.collider;
   if (colliderGiven !== undefined) {
     trail[depth] = 'collider';
     writeColliderHandle(heap, at + 200, colliderGiven, depth + 1);
   }
-  const maxTimeGiven = value.maxTime;
-  if (maxTimeGiven !== undefined) {
-    if (typeof maxTimeGiven !== 'number') check.failNumber(depth, 'maxTime');
-    heap.view.setFloat64(at + 208, maxTimeGiven, true);
+  if ('maxTime' in value) {
+    const maxTimeGiven = value.maxTime;
+    if (maxTimeGiven !== undefined) {
+      if (typeof maxTimeGiven !== 'number') check.failNumber(depth, 'maxTime');
+      heap.view.setFloat64(at + 208, maxTimeGiven, true);
+    }
   }
   const maxThrowsGiven = value.maxThrows;
   if (maxThrowsGiven !== undefined) {
@@ -3785,20 +4031,26 @@ export function writeProtocolOptions(heap: Heap, at: number, given: unknown, dep
     trail[depth] = 'max';
     writeVec3(heap, at + 24, maxGiven, depth + 1);
   }
-  const maxSpeedGiven = value.maxSpeed;
-  if (maxSpeedGiven !== undefined) {
-    if (typeof maxSpeedGiven !== 'number') check.failNumber(depth, 'maxSpeed');
-    heap.view.setFloat64(at + 48, maxSpeedGiven, true);
+  if ('maxSpeed' in value) {
+    const maxSpeedGiven = value.maxSpeed;
+    if (maxSpeedGiven !== undefined) {
+      if (typeof maxSpeedGiven !== 'number') check.failNumber(depth, 'maxSpeed');
+      heap.view.setFloat64(at + 48, maxSpeedGiven, true);
+    }
   }
-  const maxAccelerationGiven = value.maxAcceleration;
-  if (maxAccelerationGiven !== undefined) {
-    if (typeof maxAccelerationGiven !== 'number') check.failNumber(depth, 'maxAcceleration');
-    heap.view.setFloat64(at + 56, maxAccelerationGiven, true);
+  if ('maxAcceleration' in value) {
+    const maxAccelerationGiven = value.maxAcceleration;
+    if (maxAccelerationGiven !== undefined) {
+      if (typeof maxAccelerationGiven !== 'number') check.failNumber(depth, 'maxAcceleration');
+      heap.view.setFloat64(at + 56, maxAccelerationGiven, true);
+    }
   }
-  const startTimeGiven = value.startTime;
-  if (startTimeGiven !== undefined) {
-    if (typeof startTimeGiven !== 'number') check.failNumber(depth, 'startTime');
-    heap.view.setFloat64(at + 64, startTimeGiven, true);
+  if ('startTime' in value) {
+    const startTimeGiven = value.startTime;
+    if (startTimeGiven !== undefined) {
+      if (typeof startTimeGiven !== 'number') check.failNumber(depth, 'startTime');
+      heap.view.setFloat64(at + 64, startTimeGiven, true);
+    }
   }
   const seedGiven = value.seed;
   if (seedGiven !== undefined) {
@@ -3915,10 +4167,12 @@ export function writeShotMessage(heap: Heap, at: number, given: unknown, depth: 
     trail[depth] = 'event';
     writeWeaponEvent(heap, at + 8, eventGiven, depth + 1);
   }
-  const viewDelayGiven = value.viewDelay;
-  if (viewDelayGiven !== undefined) {
-    if (typeof viewDelayGiven !== 'number') check.failNumber(depth, 'viewDelay');
-    heap.view.setFloat64(at + 200, viewDelayGiven, true);
+  if ('viewDelay' in value) {
+    const viewDelayGiven = value.viewDelay;
+    if (viewDelayGiven !== undefined) {
+      if (typeof viewDelayGiven !== 'number') check.failNumber(depth, 'viewDelay');
+      heap.view.setFloat64(at + 200, viewDelayGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -3956,30 +4210,40 @@ export function writeStreamFormat(heap: Heap, at: number, given: unknown, depth:
   if (historyGiven !== undefined) {
     heap.view.setUint32(at + 4, check.whole(historyGiven, 0, 0xffffffff, depth, 'history'), true);
   }
-  const positionStepGiven = value.positionStep;
-  if (positionStepGiven !== undefined) {
-    if (typeof positionStepGiven !== 'number') check.failNumber(depth, 'positionStep');
-    heap.view.setFloat64(at + 8, positionStepGiven, true);
+  if ('positionStep' in value) {
+    const positionStepGiven = value.positionStep;
+    if (positionStepGiven !== undefined) {
+      if (typeof positionStepGiven !== 'number') check.failNumber(depth, 'positionStep');
+      heap.view.setFloat64(at + 8, positionStepGiven, true);
+    }
   }
-  const velocityStepGiven = value.velocityStep;
-  if (velocityStepGiven !== undefined) {
-    if (typeof velocityStepGiven !== 'number') check.failNumber(depth, 'velocityStep');
-    heap.view.setFloat64(at + 16, velocityStepGiven, true);
+  if ('velocityStep' in value) {
+    const velocityStepGiven = value.velocityStep;
+    if (velocityStepGiven !== undefined) {
+      if (typeof velocityStepGiven !== 'number') check.failNumber(depth, 'velocityStep');
+      heap.view.setFloat64(at + 16, velocityStepGiven, true);
+    }
   }
-  const accelerationStepGiven = value.accelerationStep;
-  if (accelerationStepGiven !== undefined) {
-    if (typeof accelerationStepGiven !== 'number') check.failNumber(depth, 'accelerationStep');
-    heap.view.setFloat64(at + 24, accelerationStepGiven, true);
+  if ('accelerationStep' in value) {
+    const accelerationStepGiven = value.accelerationStep;
+    if (accelerationStepGiven !== undefined) {
+      if (typeof accelerationStepGiven !== 'number') check.failNumber(depth, 'accelerationStep');
+      heap.view.setFloat64(at + 24, accelerationStepGiven, true);
+    }
   }
-  const angleStepGiven = value.angleStep;
-  if (angleStepGiven !== undefined) {
-    if (typeof angleStepGiven !== 'number') check.failNumber(depth, 'angleStep');
-    heap.view.setFloat64(at + 32, angleStepGiven, true);
+  if ('angleStep' in value) {
+    const angleStepGiven = value.angleStep;
+    if (angleStepGiven !== undefined) {
+      if (typeof angleStepGiven !== 'number') check.failNumber(depth, 'angleStep');
+      heap.view.setFloat64(at + 32, angleStepGiven, true);
+    }
   }
-  const spinStepGiven = value.spinStep;
-  if (spinStepGiven !== undefined) {
-    if (typeof spinStepGiven !== 'number') check.failNumber(depth, 'spinStep');
-    heap.view.setFloat64(at + 40, spinStepGiven, true);
+  if ('spinStep' in value) {
+    const spinStepGiven = value.spinStep;
+    if (spinStepGiven !== undefined) {
+      if (typeof spinStepGiven !== 'number') check.failNumber(depth, 'spinStep');
+      heap.view.setFloat64(at + 40, spinStepGiven, true);
+    }
   }
   const flatGiven = value.flat;
   if (flatGiven !== undefined) {
@@ -4049,10 +4313,12 @@ export function writeTargetGroup(heap: Heap, at: number, given: unknown, depth: 
   if (layersGiven !== undefined) {
     heap.view.setUint32(at, check.whole(layersGiven, 0, 0xffffffff, depth, 'layers'), true);
   }
-  const intervalGiven = value.interval;
-  if (intervalGiven !== undefined) {
-    if (typeof intervalGiven !== 'number') check.failNumber(depth, 'interval');
-    heap.view.setFloat64(at + 8, intervalGiven, true);
+  if ('interval' in value) {
+    const intervalGiven = value.interval;
+    if (intervalGiven !== undefined) {
+      if (typeof intervalGiven !== 'number') check.failNumber(depth, 'interval');
+      heap.view.setFloat64(at + 8, intervalGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -4075,10 +4341,12 @@ export function writeTargetGroupList(heap: Heap, at: number, items: unknown, cou
 export function writeShotRules(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'range, wallMask, rewindsProjectiles');
   const value = given as Record<string, unknown>;
-  const rangeGiven = value.range;
-  if (rangeGiven !== undefined) {
-    if (typeof rangeGiven !== 'number') check.failNumber(depth, 'range');
-    heap.view.setFloat64(at, rangeGiven, true);
+  if ('range' in value) {
+    const rangeGiven = value.range;
+    if (rangeGiven !== undefined) {
+      if (typeof rangeGiven !== 'number') check.failNumber(depth, 'range');
+      heap.view.setFloat64(at, rangeGiven, true);
+    }
   }
   const wallMaskGiven = value.wallMask;
   if (wallMaskGiven !== undefined) {
@@ -4171,11 +4439,13 @@ export function writeShotClaim(heap: Heap, at: number, given: unknown, depth: nu
     trail[depth] = 'eye';
     writeVec3(heap, at + 200, eyeGiven, depth + 1);
   }
-  const shownTimesGiven = value.shownTimes;
-  if (shownTimesGiven !== undefined) {
-    const count = check.length(shownTimesGiven, depth, 'shownTimes', 8);
-    trail[depth] = 'shownTimes';
-    writeDoubles(heap, at + 224, shownTimesGiven, count, depth + 1);
+  if ('shownTimes' in value) {
+    const shownTimesGiven = value.shownTimes;
+    if (shownTimesGiven !== undefined) {
+      const count = check.length(shownTimesGiven, depth, 'shownTimes', 8);
+      trail[depth] = 'shownTimes';
+      writeDoubles(heap, at + 224, shownTimesGiven, count, depth + 1);
+    }
   }
   const hitsGiven = value.hits;
   if (hitsGiven !== undefined) {
@@ -4216,60 +4486,82 @@ export function readShotClaim(heap: Heap, at: number, into?: T.ShotClaim): T.Sho
 export function writeRefereeTolerances(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'maxRewind, early, viewBehind, viewAhead, fireTime, cone, position, velocity, shooterTime, reach, hit');
   const value = given as Record<string, unknown>;
-  const maxRewindGiven = value.maxRewind;
-  if (maxRewindGiven !== undefined) {
-    if (typeof maxRewindGiven !== 'number') check.failNumber(depth, 'maxRewind');
-    heap.view.setFloat64(at, maxRewindGiven, true);
+  if ('maxRewind' in value) {
+    const maxRewindGiven = value.maxRewind;
+    if (maxRewindGiven !== undefined) {
+      if (typeof maxRewindGiven !== 'number') check.failNumber(depth, 'maxRewind');
+      heap.view.setFloat64(at, maxRewindGiven, true);
+    }
   }
-  const earlyGiven = value.early;
-  if (earlyGiven !== undefined) {
-    if (typeof earlyGiven !== 'number') check.failNumber(depth, 'early');
-    heap.view.setFloat64(at + 8, earlyGiven, true);
+  if ('early' in value) {
+    const earlyGiven = value.early;
+    if (earlyGiven !== undefined) {
+      if (typeof earlyGiven !== 'number') check.failNumber(depth, 'early');
+      heap.view.setFloat64(at + 8, earlyGiven, true);
+    }
   }
-  const viewBehindGiven = value.viewBehind;
-  if (viewBehindGiven !== undefined) {
-    if (typeof viewBehindGiven !== 'number') check.failNumber(depth, 'viewBehind');
-    heap.view.setFloat64(at + 16, viewBehindGiven, true);
+  if ('viewBehind' in value) {
+    const viewBehindGiven = value.viewBehind;
+    if (viewBehindGiven !== undefined) {
+      if (typeof viewBehindGiven !== 'number') check.failNumber(depth, 'viewBehind');
+      heap.view.setFloat64(at + 16, viewBehindGiven, true);
+    }
   }
-  const viewAheadGiven = value.viewAhead;
-  if (viewAheadGiven !== undefined) {
-    if (typeof viewAheadGiven !== 'number') check.failNumber(depth, 'viewAhead');
-    heap.view.setFloat64(at + 24, viewAheadGiven, true);
+  if ('viewAhead' in value) {
+    const viewAheadGiven = value.viewAhead;
+    if (viewAheadGiven !== undefined) {
+      if (typeof viewAheadGiven !== 'number') check.failNumber(depth, 'viewAhead');
+      heap.view.setFloat64(at + 24, viewAheadGiven, true);
+    }
   }
-  const fireTimeGiven = value.fireTime;
-  if (fireTimeGiven !== undefined) {
-    if (typeof fireTimeGiven !== 'number') check.failNumber(depth, 'fireTime');
-    heap.view.setFloat64(at + 32, fireTimeGiven, true);
+  if ('fireTime' in value) {
+    const fireTimeGiven = value.fireTime;
+    if (fireTimeGiven !== undefined) {
+      if (typeof fireTimeGiven !== 'number') check.failNumber(depth, 'fireTime');
+      heap.view.setFloat64(at + 32, fireTimeGiven, true);
+    }
   }
-  const coneGiven = value.cone;
-  if (coneGiven !== undefined) {
-    if (typeof coneGiven !== 'number') check.failNumber(depth, 'cone');
-    heap.view.setFloat64(at + 40, coneGiven, true);
+  if ('cone' in value) {
+    const coneGiven = value.cone;
+    if (coneGiven !== undefined) {
+      if (typeof coneGiven !== 'number') check.failNumber(depth, 'cone');
+      heap.view.setFloat64(at + 40, coneGiven, true);
+    }
   }
-  const positionGiven = value.position;
-  if (positionGiven !== undefined) {
-    if (typeof positionGiven !== 'number') check.failNumber(depth, 'position');
-    heap.view.setFloat64(at + 48, positionGiven, true);
+  if ('position' in value) {
+    const positionGiven = value.position;
+    if (positionGiven !== undefined) {
+      if (typeof positionGiven !== 'number') check.failNumber(depth, 'position');
+      heap.view.setFloat64(at + 48, positionGiven, true);
+    }
   }
-  const velocityGiven = value.velocity;
-  if (velocityGiven !== undefined) {
-    if (typeof velocityGiven !== 'number') check.failNumber(depth, 'velocity');
-    heap.view.setFloat64(at + 56, velocityGiven, true);
+  if ('velocity' in value) {
+    const velocityGiven = value.velocity;
+    if (velocityGiven !== undefined) {
+      if (typeof velocityGiven !== 'number') check.failNumber(depth, 'velocity');
+      heap.view.setFloat64(at + 56, velocityGiven, true);
+    }
   }
-  const shooterTimeGiven = value.shooterTime;
-  if (shooterTimeGiven !== undefined) {
-    if (typeof shooterTimeGiven !== 'number') check.failNumber(depth, 'shooterTime');
-    heap.view.setFloat64(at + 64, shooterTimeGiven, true);
+  if ('shooterTime' in value) {
+    const shooterTimeGiven = value.shooterTime;
+    if (shooterTimeGiven !== undefined) {
+      if (typeof shooterTimeGiven !== 'number') check.failNumber(depth, 'shooterTime');
+      heap.view.setFloat64(at + 64, shooterTimeGiven, true);
+    }
   }
-  const reachGiven = value.reach;
-  if (reachGiven !== undefined) {
-    if (typeof reachGiven !== 'number') check.failNumber(depth, 'reach');
-    heap.view.setFloat64(at + 72, reachGiven, true);
+  if ('reach' in value) {
+    const reachGiven = value.reach;
+    if (reachGiven !== undefined) {
+      if (typeof reachGiven !== 'number') check.failNumber(depth, 'reach');
+      heap.view.setFloat64(at + 72, reachGiven, true);
+    }
   }
-  const hitGiven = value.hit;
-  if (hitGiven !== undefined) {
-    if (typeof hitGiven !== 'number') check.failNumber(depth, 'hit');
-    heap.view.setFloat64(at + 80, hitGiven, true);
+  if ('hit' in value) {
+    const hitGiven = value.hit;
+    if (hitGiven !== undefined) {
+      if (typeof hitGiven !== 'number') check.failNumber(depth, 'hit');
+      heap.view.setFloat64(at + 80, hitGiven, true);
+    }
   }
   for (const key in value) {
     switch (key) {
@@ -4285,10 +4577,12 @@ export function writeRefereeTolerances(heap: Heap, at: number, given: unknown, d
 export function writeShooterState(heap: Heap, at: number, given: unknown, depth: number): void {
   if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'time, eye, velocity, stance, haste, canFire');
   const value = given as Record<string, unknown>;
-  const timeGiven = value.time;
-  if (timeGiven !== undefined) {
-    if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
-    heap.view.setFloat64(at, timeGiven, true);
+  if ('time' in value) {
+    const timeGiven = value.time;
+    if (timeGiven !== undefined) {
+      if (typeof timeGiven !== 'number') check.failNumber(depth, 'time');
+      heap.view.setFloat64(at, timeGiven, true);
+    }
   }
   const eyeGiven = value.eye;
   if (eyeGiven !== undefined) {
@@ -4300,15 +4594,19 @@ export function writeShooterState(heap: Heap, at: number, given: unknown, depth:
     trail[depth] = 'velocity';
     writeVec3(heap, at + 32, velocityGiven, depth + 1);
   }
-  const stanceGiven = value.stance;
-  if (stanceGiven !== undefined) {
-    if (typeof stanceGiven !== 'number') check.failNumber(depth, 'stance');
-    heap.view.setFloat64(at + 56, stanceGiven, true);
+  if ('stance' in value) {
+    const stanceGiven = value.stance;
+    if (stanceGiven !== undefined) {
+      if (typeof stanceGiven !== 'number') check.failNumber(depth, 'stance');
+      heap.view.setFloat64(at + 56, stanceGiven, true);
+    }
   }
-  const hasteGiven = value.haste;
-  if (hasteGiven !== undefined) {
-    if (typeof hasteGiven !== 'number') check.failNumber(depth, 'haste');
-    heap.view.setFloat64(at + 64, hasteGiven, true);
+  if ('haste' in value) {
+    const hasteGiven = value.haste;
+    if (hasteGiven !== undefined) {
+      if (typeof hasteGiven !== 'number') check.failNumber(depth, 'haste');
+      heap.view.setFloat64(at + 64, hasteGiven, true);
+    }
   }
   const canFireGiven = value.canFire;
   if (canFireGiven !== undefined) {
@@ -4453,10 +4751,12 @@ export function writeReconcilerOptions(heap: Heap, at: number, given: unknown, d
   if (maxHitsGiven !== undefined) {
     heap.view.setUint32(at + 56, check.whole(maxHitsGiven, 0, 0xffffffff, depth, 'maxHits'), true);
   }
-  const timeoutGiven = value.timeout;
-  if (timeoutGiven !== undefined) {
-    if (typeof timeoutGiven !== 'number') check.failNumber(depth, 'timeout');
-    heap.view.setFloat64(at + 64, timeoutGiven, true);
+  if ('timeout' in value) {
+    const timeoutGiven = value.timeout;
+    if (timeoutGiven !== undefined) {
+      if (typeof timeoutGiven !== 'number') check.failNumber(depth, 'timeout');
+      heap.view.setFloat64(at + 64, timeoutGiven, true);
+    }
   }
   const remoteMaskGiven = value.remoteMask;
   if (remoteMaskGiven !== undefined) {
