@@ -175,12 +175,53 @@ function streaming(de, model) {
   };
 }
 
+function rollingBack(de) {
+  const [game, saved] = [new Game(de), new Game(de)];
+  for (let i = 0; i < 200; i++) game.world.spawn({ position: vec(0, i, 900), velocity: vec(1, 0, 0), lifetime: Infinity });
+  return () => {
+    game.pose();
+    game.advance();
+    saved.world.copyFrom(game.world);
+  };
+}
+
+/** A client fires a rifle and a server judges it. Nothing answers, as each notice would be a new array. */
+function checking(de) {
+  const [server, client] = [new Game(de), new Game(de)];
+  const protocol = de.createProtocol();
+  const rifle = de.createWeapon({ speed: Infinity, interval: 1 / 60, pellets: 4, spread: { halfAngle: 0.1 } });
+  protocol.addWeapon(rifle);
+  const [referee, reconciler] = [de.createReferee(protocol), de.createReconciler(protocol, { shooter: 99, timeout: 0.05 })];
+  const tracker = de.createTracker();
+  referee.addShooter(99);
+  referee.arm(99, 0, 0);
+  const eye = vec(15.5, 0, 1);
+  const [shooter, tick] = [{ time: 0.5, eye }, { start: 0.5, end: 0.5, muzzle: { position: eye }, owner: 99 }];
+  const state = { ...rifle.initialState(), held: true };
+  const [shots, events, packet] = [[], [], new Uint8Array(1200)];
+  const received = range(packet.length + 1).map((length) => packet.subarray(0, length));
+  return () => {
+    shooter.time = tick.start = client.clock.now;
+    tick.end = tick.start + 1 / 60;
+    tracker.advance(tick.start);
+    referee.record(99, shooter);
+    referee.acknowledged(99, tick.start, tick.start);
+    if (rifle.operate(state, tick, undefined, shots) > 0) reconciler.fire(0, shots[0], eye, tracker, client.world, events);
+    referee.receive(99, received[reconciler.write(packet)], server.world);
+    server.advance();
+    client.advance();
+    reconciler.report(client.events, client.world);
+  };
+}
+
 export function frameCalls(de) {
   return {
     ...aiming(de),
     world: shooting(de),
     world_with_level: shooting(de, { level() {} }),
     queries: asking(de),
+    rollback: rollingBack(de),
+    checked_shots: checking(de),
     stream: streaming(de, 'linear'),
     stream_learned: streaming(de, 'learned'),
   };

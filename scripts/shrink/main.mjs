@@ -1,7 +1,7 @@
 // Usage: main.mjs <module.wat >shorter.wat
 //
-// Shortens the npm package's module where that costs no speed. It is first put to work on the self-check and on the
-// calls that a game makes in each frame, and code that repeats is then moved into functions only where it seldom ran.
+// Shortens the npm package's module where that costs no speed. It is first put to work on the self-check, on loading
+// a game, and on the calls that a game makes in each frame. Code that repeats is then moved into functions only where it seldom ran.
 
 import { readFileSync } from 'node:fs';
 import { frameCalls } from '../../benchmarks/js/frame_calls.mjs';
@@ -12,16 +12,14 @@ import { profile } from './profile.mjs';
 
 const frames = 300;
 
-async function train(bytes) {
+async function start(bytes) {
   const de = await loadDeadeye(bytes);
-  de.selfcheck();
-  for (const call of Object.values(frameCalls(de))) {
-    for (let frame = 0; frame < frames; frame++) call();
-  }
-  return de.runtime.heap.wasm.memory;
+  const repeated = (call) => () => Array.from({ length: frames }, call);
+  const workloads = [() => de.selfcheck(), () => frameCalls(de), ...Object.values(frameCalls(de)).map(repeated)];
+  return { memory: de.runtime.heap.wasm.memory, workloads };
 }
 
 const module = parse(readFileSync(0, 'utf8'));
-await profile(module, train);
+await profile(module, start);
 outline(module);
 process.stdout.write(print(module));

@@ -1,6 +1,6 @@
 // Reads and writes a WebAssembly module in the folded text that wasm-dis prints, and knows what its instructions cost.
 
-/** @typedef {{op: string, immediates: string[], children: Node[], offset: number, runs?: number}} Node */
+/** @typedef {{op: string, immediates: string[], children: Node[], offset: number, share?: number}} Node */
 
 /** @returns {Node} */
 export function node(op, immediates = [], children = [], offset = 0) {
@@ -50,7 +50,7 @@ export function bytesOf({ op, immediates, offset }) {
   if (isAccess(op)) return opcode + 1 + unsignedBytes(offset) + immediates.length;
   if (op === 'i32.const') return constantBytes(Number(immediates[0]));
   if (op.endsWith('.const')) return 2;
-  if (op === 'call') return 3;
+  if (op === 'call') return 2;
   if (op.startsWith('memory.')) return 4;
   return op.endsWith('_lane') ? 3 : opcode + immediates.length;
 }

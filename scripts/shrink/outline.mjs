@@ -5,13 +5,14 @@
 import { declared, descendants, isDeclaration, node, print, resultOf } from './module.mjs';
 import { canMove, Template } from './template.mjs';
 
-const rounds = Number(process.env.ROUNDS ?? 2);
-/** A call costs time, so it must save a byte for each so many times that it ran in training. */
-const runsPerByte = Number(process.env.RUNS ?? 100);
+/** A call costs time, so it must save a byte for each such share of a workload that it would be. */
+const sharePerByte = Number(process.env.SHARE ?? 1e-5);
 const mostStatements = 8;
 const mostInstructions = 80;
 const mostParameters = 8;
 const mostSaving = 200;
+/** Only the 128 functions that are called most have a number of one byte. They have about this many callers. */
+const manyCallers = Number(process.env.MANY ?? 40);
 /** A function's size, locals, end and signature. */
 const functionBytes = 6;
 /** The module's only global. */
@@ -22,6 +23,7 @@ const variants = [
   { passesOffsets: true, passesConstants: true, reach: 16 },
   { passesOffsets: false, passesConstants: true, reach: 0 },
   { passesOffsets: true, passesConstants: false, reach: 64 },
+  { passesOffsets: false, passesConstants: false, passesStored: true, reach: 0 },
 ];
 
 const declaredResult = (code) => declared(code, 'result')[0]?.immediates[0] ?? '';
@@ -66,7 +68,7 @@ function findPieces(func, offer) {
       for (let last = first; last < first + (holdsStatements ? mostStatements : 1); last++) {
         size += sizes[last];
         if (!(size <= mostInstructions) || !canMove(parent.children[last].op) || frames[last] === null) break;
-        if (size > 2) offer(parent, first, last - first + 1, frames[first]);
+        if (size > 1) offer(parent, first, last - first + 1, frames[first]);
       }
     });
     if (parent.op === 'global.set') frame = parent === prologue ? local : undefined;
@@ -75,19 +77,19 @@ function findPieces(func, offer) {
   visit(func);
 }
 
-function findGroups(functions, results) {
+function findGroups(functions, results, leastSaving) {
   const groups = new Map();
   for (const func of functions) {
     const typeOf = typesIn(func, results);
     findPieces(func, (parent, first, count, frame) => {
       const pieces = parent.children.slice(first, first + count);
-      const price = pieces[0].runs / runsPerByte;
+      const price = pieces[0].share / sharePerByte;
       if (price > mostSaving) return;
       const scope = { typeOf, frame, stackPointer };
       const seen = new Set();
       for (const variant of variants) {
         const template = new Template(pieces, scope, variant);
-        if (!template.isSound || template.saving <= price || template.types.length > mostParameters) continue;
+        if (!template.isSound || template.saving < Math.max(price, leastSaving) || template.types.length > mostParameters) continue;
         const key = template.types.join() + template.body.map(print).join('');
         if (seen.has(key)) continue;
         seen.add(key);
@@ -99,6 +101,11 @@ function findGroups(functions, results) {
   return [...groups.values()].filter((group) => group.sites.length > 1);
 }
 
+function gainOf(sites, cost) {
+  const longerCalls = sites.length < manyCallers ? sites.length : 0;
+  return sites.reduce((sum, site) => sum + site.saving, -cost - longerCalls);
+}
+
 /** The sites that overlap neither each other nor what has been taken, and what replacing them saves. */
 function freeSites(group, taken) {
   const claimed = new Set();
@@ -108,36 +115,35 @@ function freeSites(group, taken) {
     for (const code of all) claimed.add(code);
     return true;
   });
-  return { sites, claimed, gain: sites.reduce((sum, site) => sum + site.saving, -group.cost) };
+  return { sites, claimed, gain: gainOf(sites, group.cost) };
 }
 
 function replace(sites, name, taken) {
   let template;
-  let runs = 0;
+  let share = 0;
   for (const { parent, pieces, scope, variant } of sites) {
     template = new Template(pieces, scope, variant);
     const call = node('call', [name], template.arguments);
-    for (const code of descendants(call)) code.runs ??= pieces[0].runs;
-    runs += call.runs;
+    for (const code of descendants(call)) code.share ??= pieces[0].share;
+    share += call.share;
     parent.children.splice(parent.children.indexOf(pieces[0]), pieces.length, call);
     taken.add(call);
   }
   const parameters = template.types.map((type, i) => node('param', [`$${i}`, type]));
   const result = template.result ? [node('result', [template.result])] : [];
   const func = node('func', [name], [...parameters, ...result, ...template.body]);
-  for (const code of descendants(func)) code.runs = runs;
+  for (const code of descendants(func)) code.share = share;
   return func;
 }
 
 /** Groups are taken in order of their gain. One that has lost sites to a better one waits for its new place. */
-function outlineOnce(module) {
+function outlineOnce(module, leastSaving) {
   const functions = declared(module, 'func');
   const imported = declared(module, 'import').flatMap((one) => declared(one, 'func'));
   const results = new Map([...functions, ...imported].map((func) => [func.immediates[0], declaredResult(func)]));
   const byGain = [];
   const wait = (group, gain) => gain > 0 && (byGain[gain] ??= []).push(group);
-  const mostGain = (group) => group.sites.reduce((sum, site) => sum + site.saving, -group.cost);
-  for (const group of findGroups(functions, results)) wait(group, mostGain(group));
+  for (const group of findGroups(functions, results, leastSaving)) wait(group, gainOf(group.sites, group.cost));
 
   const taken = new Set();
   for (let best = byGain.length - 1; best > 0; best--) {
@@ -163,7 +169,7 @@ function outlineFrames(module) {
     const epilogues = [...descendants(func)].filter((code) => code.op === 'global.set' && code !== prologue);
     const lowered = prologue?.children[0].children[0];
     const isUsual = lowered?.op === 'i32.sub' && lowered.children[0].op === 'global.get';
-    if (!isUsual || prologue.runs > 3 * runsPerByte) continue;
+    if (!isUsual || prologue.share > 3 * sharePerByte) continue;
     const bytes = lowered.children[1];
     const restored = print(node('i32.add', [], [node('local.get', [local]), bytes]));
     Object.assign(prologue, node('local.set', [local], [node('call', ['$enter'], [bytes])]));
@@ -174,8 +180,9 @@ function outlineFrames(module) {
   module.children.push(node('func', ['$leave'], [size, moved('i32.add')]));
 }
 
-/** Each instruction of the module must have its `runs`. */
+/** Each instruction of the module must have its `share`. */
 export function outline(module) {
-  for (let round = 0; round < rounds; round++) outlineOnce(module);
+  // Short pieces go last, or they would break up longer ones that save more.
+  for (const leastSaving of (process.env.LEAST ?? '5,3,1').split(',').map(Number)) outlineOnce(module, leastSaving);
   outlineFrames(module);
 }

@@ -30,16 +30,28 @@ function withCounters(module) {
   const parts = module.children.map((part) => (part.op === 'func' ? copy(part) : part));
   const room = pages + Math.ceil((4 * statements.length) / pageSize);
   const widened = parts.map((part) => (part.op === 'memory' ? node('memory', [part.immediates[0], String(room)]) : part));
-  return { counting: node('module', [], widened), statements, start: pages * pageSize };
+  return { counting: node('module', [], widened), statements, address: pages * pageSize };
 }
 
-/** Gives each instruction its `runs`. `train` takes a module's bytes, works it, and gives back its memory. */
-export async function profile(module, train) {
-  const { counting, statements, start } = withCounters(module);
+/**
+ * Gives each instruction its `share`: the most, over all workloads, that its statement made up of those that ran.
+ * `start` takes a module's bytes, and gives its `memory` and the `workloads` to run on it.
+ */
+export async function profile(module, start) {
+  const { counting, statements, address } = withCounters(module);
   const bytes = execFileSync('wasm-as', ['--all-features', '-', '-o', '-'], { input: print(counting), maxBuffer: Infinity });
-  const counts = new Uint32Array((await train(bytes)).buffer, start);
+  const { memory, workloads } = await start(bytes);
+  const counts = () => new Uint32Array(memory.buffer, address, statements.length);
+  let shares = statements.map(() => 0);
+  for (const work of workloads) {
+    counts().fill(0);
+    work();
+    const runs = counts();
+    const total = runs.reduce((sum, count) => sum + count, 0);
+    shares = shares.map((share, i) => Math.max(share, runs[i] / total));
+  }
   // An inner statement comes after the one that holds it.
   statements.forEach((statement, i) => {
-    for (const code of descendants(statement)) code.runs = counts[i];
+    for (const code of descendants(statement)) code.share = shares[i];
   });
 }

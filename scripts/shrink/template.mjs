@@ -43,17 +43,21 @@ export class Template {
   #parameters = new Map();
   #offsets = new Map();
   #effects = 0;
+  /** What is passed whole although it could move. */
+  #operands;
   /** The locals that an argument has set. An address may no longer be shared across that. */
   #changed = new Set();
 
   /**
    * @param scope Gives `typeOf(code)`, the `stackPointer`'s name, and `frame`: the local that equals it here, if any.
-   * @param variant Whether it `passesConstants`, and `passesOffsets` from locals other than the frame; and the `reach`
+   * @param variant Whether it `passesConstants`, `passesStored` values, and `passesOffsets` from locals other than the frame; and the `reach`
    *   within which addresses are taken for parts of one value.
    */
   constructor(pieces, scope, variant) {
     this.scope = scope;
     this.variant = variant;
+    const values = pieces.filter(({ op }) => op.includes('.store')).map((store) => store.children[1]);
+    this.#operands = new Set(variant.passesStored ? values : []);
     for (const piece of pieces) this.#noteOffsets(piece);
     this.body = pieces.map((piece) => this.#rewrite(piece));
     this.result = scope.typeOf(pieces.at(-1));
@@ -67,7 +71,7 @@ export class Template {
   }
 
   #noteOffsets(code) {
-    if (!canMove(code.op)) return;
+    if (!canMove(code.op) || this.#operands.has(code)) return;
     const [local, offset] = addressIn(code) ?? [];
     if (local) this.#offsets.set(local, [...(this.#offsets.get(local) ?? []), offset]);
     for (const child of code.children) this.#noteOffsets(child);
@@ -115,7 +119,7 @@ export class Template {
       return this.#parameter(immediates[0], code, this.scope.typeOf(code));
     }
     if (op.endsWith('.const') && this.variant.passesConstants) return this.#parameter('', code, resultOf(op));
-    if (!canMove(op)) return this.#passWhole(code);
+    if (!canMove(op) || this.#operands.has(code)) return this.#passWhole(code);
 
     const address = addressIn(code);
     let rewritten;
