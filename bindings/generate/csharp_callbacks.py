@@ -33,30 +33,43 @@ def managed(api: Api, p: Parameter) -> tuple[str, str]:
     if p.is_array:
         span = f"{'Span' if p.role == 'edit' else 'ReadOnlySpan'}<{kind}>"
         return f"{span} {name}", f"new {span}({name}, (int){name}Count)"
-    if p.type in ("size_t", "const_void*"):
-        return (f"int {name}", f"(int){name}") if p.type == "size_t" else (f"NativeJob {name}", f"new NativeJob({name}, owner)")
+    kind = {"size_t": "int", "const_void*": "NativeJob"}.get(p.type, kind)
     return f"{kind} {name}", name if p.role == "value" else f"*{name}"
+
+
+def about(callback: Callback | Field) -> list[str]:
+    return summary(callback.doc.replace("`run_job` with the job and each index", "the job's `run` with each index"))
 
 
 def delegate(api: Api, callback: Callback) -> list[str]:
     result = next((type_of(api, p.type) for p in callback.parameters if p.role == "out"), callback.returns)
     declared = ", ".join(managed(api, p)[0] for p in callback.parameters if p.role != "out")
-    return [*summary(callback.doc), f"public delegate {result} {pascal(callback.name)}Callback({declared});", ""]
+    return [*about(callback), f"public delegate {result} {pascal(callback.name)}Callback({declared});", ""]
+
+
+def answering(api: Api, callback: Callback) -> str:
+    """The statement that calls the user's delegate, and hands back what it gave."""
+    name = pascal(callback.name)
+    if callback.name == "parallel_for":
+        return f"owner.Jobs.Share(owner.{name}, (int)count, job);"
+    call = f"owner.{name}({', '.join(managed(api, p)[1] for p in callback.parameters if p.role != 'out')})"
+    result = next((f"*{camel(p.name)} = {call};" for p in callback.parameters if p.role == "out"), None)
+    return result or {"void": f"{call};", "bool": f"return {call} ? 1 : 0;"}.get(callback.returns, f"return {call};")
 
 
 def trampoline(api: Api, owner: str, callback: Callback) -> list[str]:
+    """Failures that already wait are set aside meanwhile, or the calls that the delegate makes would throw them."""
     name, returns = pascal(callback.name), native_type(api, callback.returns)
-    call = f"owner.{name}({', '.join(managed(api, p)[1] for p in callback.parameters if p.role != 'out')})"
-    result = next((f"*{camel(p.name)} = {call};" for p in callback.parameters if p.role == "out"), None)
-    step = result or {"void": f"{call};", "bool": f"return {call} ? 1 : 0;"}.get(callback.returns, f"return {call};")
-    nothing = "return;" if returns == "void" else "return 0;"
+    attempt = [
+        "var earlier = Failures.Take();",
+        f"try {{ {answering(api, callback)} {'return; ' * (callback.name == 'level')}}}",
+        f"catch (Exception error) {{ {'Failures.Add(null, error)' if callback.tells else 'owner.Fail(error)'}; }}",
+        "finally { Failures.PutBack(earlier); }",
+    ]
+    is_always_called = callback.tells or callback.name == "parallel_for"
     body = [f"var owner = ({owner})GCHandle.FromIntPtr(user).Target;"]
-    if callback.tells:
-        body += ["var earlier = Failures.Take();", f"try {{ {step} }}", "catch (Exception error) { Failures.Add(error); }"]
-        body += ["Failures.PutBack(earlier);"]
-    else:
-        body = [f"if (Failures.Any) {nothing}", *body, f"try {{ {step} }}", "catch (Exception error) { owner.Fail(error); }"]
-        body += ["owner.TakeFailuresOfJobs();"] * (callback.name == "parallel_for") + [nothing] * (returns != "void")
+    body += attempt if is_always_called else block("if (owner.MayAsk())", attempt)[:-1]
+    body += ["Block(rays, (int)raysCount);"] * (callback.name == "level") + ["return 0;"] * (returns != "void")
     listed = native_parameters(api, callback)
     return [
         "[UnmanagedFunctionPointer(CallingConvention.Cdecl)]",
@@ -72,14 +85,14 @@ def trampoline(api: Api, owner: str, callback: Callback) -> list[str]:
 def callbacks_class(api: Api, s: Struct) -> list[str]:
     fields, name, lines = callback_fields(api, s.c_name), class_name(s), []
     for field in fields:
-        lines += [*summary(field.doc), f"public {pascal(field.name)}Callback {pascal(field.name)};"]
+        lines += [*about(field), f"public {pascal(field.name)}Callback {pascal(field.name)};"]
     pointers = [f"target.{pointer_field(field)}" for field in fields]
     attach = [f"RefuseMixing({' || '.join(f'{pointer} != IntPtr.Zero' for pointer in pointers)});"]
     attach += [f"if ({pascal(f.name)} != null) {pointer} = {camel(f.name)}Pointer;" for f, pointer in zip(fields, pointers, strict=True)]
     lines += ["", *block(f"internal void Attach(ref {s.unity} target, GCHandle user)", [*attach, "target.UserPointer = GCHandle.ToIntPtr(user);"])]
     lines += [line for field in fields for line in trampoline(api, name, api.callbacks[field.type])]
-    about = f"The callbacks that go with `{s.unity}`. What one throws is thrown again by the call that asked it."
-    return [*summary(about), *block(f"public sealed unsafe class {name} : Callbacks", lines)]
+    purpose = f"The callbacks that go with `{s.unity}`. What one throws is thrown again by the call that asked it."
+    return [*summary(purpose), *block(f"public sealed unsafe class {name} : Callbacks", lines)]
 
 
 def generate(api: Api) -> str:

@@ -54,6 +54,9 @@ class Method:
         self.holder = next((p for p in f.parameters if p.role == "in" and callback_fields(api, p.type)), None)
         if self.holder:
             self.add_callbacks(self.holder)
+        if (f.owner, f.name) == ("world", "advance"):
+            self.before.append("ThrowPostponed();")
+            self.after.append("if (result == Status.Ok) PostponeFailures();")
 
     def declare(self, p: Parameter, declaration: str, default: str) -> None:
         """What may be left out goes last, but for a struct or a list that reads better in its place."""

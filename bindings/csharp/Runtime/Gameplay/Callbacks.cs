@@ -1,19 +1,18 @@
 using System;
-using System.Collections.Generic;
-using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
 
 namespace Deadeye.Gameplay
 {
     /// <summary>
     /// A set of callbacks. They may be lambdas, under IL2CPP too. Make the set once and keep it, to make no garbage.
+    /// An object that is created with a set takes a copy of it.
     /// </summary>
     public abstract class Callbacks
     {
         /// <summary>In the copy that an object keeps: what native code finds that copy by.</summary>
         internal GCHandle User;
+        internal JobRunner Jobs;
         private IntPtr world;
-        private List<Exception> failuresOfJobs;
 
         internal Callbacks() { }
 
@@ -21,7 +20,6 @@ namespace Deadeye.Gameplay
         {
             var copy = (Callbacks)MemberwiseClone();
             copy.User = GCHandle.Alloc(copy, GCHandleType.Weak);
-            copy.failuresOfJobs = new List<Exception>();
             return copy;
         }
 
@@ -34,7 +32,9 @@ namespace Deadeye.Gameplay
                 return;
             }
             created.Callbacks = this;
-            if (created is ProjectileWorld) world = created.Pointer;
+            if (!(created is ProjectileWorld)) return;
+            world = created.Pointer;
+            Jobs = new JobRunner();
         }
 
         internal static void RefuseMixing(bool hasPointers)
@@ -42,42 +42,39 @@ namespace Deadeye.Gameplay
             if (hasPointers) throw new ArgumentException("Give function pointers or managed callbacks, not both.", "callbacks");
         }
 
-        /// <summary>A tick whose question went unanswered would let shots through walls, so it is given up.</summary>
+        /// <summary>Once one of these has thrown, none is asked again until the exception has reached the caller.</summary>
+        internal bool MayAsk()
+        {
+            if (!Failures.AnyOf(this)) return true;
+            CancelTick();
+            return false;
+        }
+
         internal void Fail(Exception error)
         {
-            Failures.Add(error);
+            Failures.Add(this, error);
+            CancelTick();
+        }
+
+        /// <summary>A tick with a question unanswered would give the wrong events, so it is given up.</summary>
+        private void CancelTick()
+        {
             if (world != IntPtr.Zero) Raw.WorldCancelTick(world);
         }
 
-        internal void KeepFailuresOfJob(List<Exception> errors)
+        /// <summary>
+        /// The answer to rays that went unanswered. A hitscan cannot be given up as a tick is, and a referee would
+        /// otherwise rule that it had gone through the walls.
+        /// </summary>
+        internal static unsafe void Block(LevelRay* rays, int count)
         {
-            lock (failuresOfJobs) failuresOfJobs.AddRange(errors);
-        }
-
-        internal void TakeFailuresOfJobs()
-        {
-            foreach (Exception error in failuresOfJobs) Failures.Add(error);
-            failuresOfJobs.Clear();
-        }
-    }
-
-    /// <summary>The work of a tick, in pieces that any threads may run.</summary>
-    public struct NativeJob
-    {
-        private readonly IntPtr job;
-        private readonly Callbacks owner;
-
-        internal NativeJob(IntPtr job, Callbacks owner)
-        {
-            this.job = job;
-            this.owner = owner;
-        }
-
-        /// <summary>Runs one piece. Run each index once, before the callback that was given this returns.</summary>
-        public void Run(int index)
-        {
-            Raw.RunJob(job, (UIntPtr)index);
-            if (Failures.Any) owner.KeepFailuresOfJob(Failures.Take());
+            for (int i = 0; i < count; i++)
+            {
+                Vec3 back = rays[i].From - rays[i].To;
+                rays[i].Fraction = 0;
+                rays[i].Normal = back / back.Length;
+                rays[i].Id = Api.NoEntity;
+            }
         }
     }
 
@@ -91,43 +88,6 @@ namespace Deadeye.Gameplay
         public void Dispose()
         {
             if (User.IsAllocated) User.Free();
-        }
-    }
-
-    /// <summary>An exception must not unwind through native code, so it waits here until the call has returned.</summary>
-    internal static class Failures
-    {
-        [ThreadStatic] private static List<Exception> waiting;
-
-        public static bool Any { get { return waiting != null; } }
-
-        public static void Add(Exception error)
-        {
-            if (waiting == null) waiting = new List<Exception>();
-            waiting.Add(error);
-        }
-
-        public static List<Exception> Take()
-        {
-            List<Exception> taken = waiting;
-            waiting = null;
-            return taken;
-        }
-
-        /// <summary>Before any that have come since they were taken.</summary>
-        public static void PutBack(List<Exception> earlier)
-        {
-            if (earlier == null) return;
-            if (waiting != null) earlier.AddRange(waiting);
-            waiting = earlier;
-        }
-
-        public static void Rethrow()
-        {
-            if (waiting == null) return;
-            List<Exception> errors = Take();
-            if (errors.Count == 1) ExceptionDispatchInfo.Capture(errors[0]).Throw();
-            throw new AggregateException(errors);
         }
     }
 }

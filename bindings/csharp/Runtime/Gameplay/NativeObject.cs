@@ -9,6 +9,8 @@ namespace Deadeye.Gameplay
     {
         /// <summary>Native code holds these weakly, since they may refer to this object.</summary>
         internal Callbacks Callbacks;
+        // `IsClosed` stays false until the calls that are under way have ended.
+        private bool isDisposed;
 
         internal NativeObject(IntPtr pointer) : base(IntPtr.Zero, true) { SetHandle(pointer); }
 
@@ -17,13 +19,20 @@ namespace Deadeye.Gameplay
         {
             get
             {
-                if (IsClosed) throw new ObjectDisposedException(GetType().Name);
+                if (isDisposed) throw new ObjectDisposedException(GetType().Name);
                 return handle;
             }
         }
 
         /// <inheritdoc/>
         public override bool IsInvalid { get { return handle == IntPtr.Zero; } }
+
+        /// <inheritdoc/>
+        protected override void Dispose(bool disposing)
+        {
+            isDisposed = true;
+            base.Dispose(disposing);
+        }
 
         /// <inheritdoc/>
         protected override bool ReleaseHandle()

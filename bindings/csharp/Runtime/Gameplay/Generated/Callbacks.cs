@@ -19,8 +19,8 @@ namespace Deadeye.Gameplay
     /// thread-safe, and keep no ray. A mesh is much faster.</summary>
     public delegate void LevelCallback(Span<LevelRay> rays);
 
-    /// <summary>The host's job system. It calls <c>RunJob</c> with the job and each index below <c>Count</c>, on
-    /// any threads, and waits.</summary>
+    /// <summary>The host's job system. It calls the job's <c>Run</c> with each index below <c>Count</c>, on any
+    /// threads, and waits.</summary>
     public delegate void ParallelForCallback(int count, NativeJob job);
 
     /// <summary>Lets the game decide what a contact does. It gets a <c>Hit</c>, <c>Wall</c> or <c>Proximity</c>
@@ -77,10 +77,14 @@ namespace Deadeye.Gameplay
         [MonoPInvokeCallback(typeof(PathFunction))]
         private static void CallPath(double ahead, Vec3* position, IntPtr user)
         {
-            if (Failures.Any) return;
             var owner = (AimCallbacks)GCHandle.FromIntPtr(user).Target;
-            try { *position = owner.Path(ahead); }
-            catch (Exception error) { owner.Fail(error); }
+            if (owner.MayAsk())
+            {
+                var earlier = Failures.Take();
+                try { *position = owner.Path(ahead); }
+                catch (Exception error) { owner.Fail(error); }
+                finally { Failures.PutBack(earlier); }
+            }
         }
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -91,10 +95,14 @@ namespace Deadeye.Gameplay
         [MonoPInvokeCallback(typeof(LineOfFireFunction))]
         private static int CallLineOfFire(Shot* shot, IntPtr user)
         {
-            if (Failures.Any) return 0;
             var owner = (AimCallbacks)GCHandle.FromIntPtr(user).Target;
-            try { return owner.LineOfFire(*shot) ? 1 : 0; }
-            catch (Exception error) { owner.Fail(error); }
+            if (owner.MayAsk())
+            {
+                var earlier = Failures.Take();
+                try { return owner.LineOfFire(*shot) ? 1 : 0; }
+                catch (Exception error) { owner.Fail(error); }
+                finally { Failures.PutBack(earlier); }
+            }
             return 0;
         }
     }
@@ -106,8 +114,8 @@ namespace Deadeye.Gameplay
         /// <summary>The host's own geometry: it answers a batch of rays, and acts as a wall. It must be pure and
         /// thread-safe, and keep no ray. A mesh is much faster.</summary>
         public LevelCallback Level;
-        /// <summary>The host's job system. It calls <c>RunJob</c> with the job and each index below <c>Count</c>, on
-        /// any threads, and waits.</summary>
+        /// <summary>The host's job system. It calls the job's <c>Run</c> with each index below <c>Count</c>, on any
+        /// threads, and waits.</summary>
         public ParallelForCallback ParallelFor;
         /// <summary>Lets the game decide what a contact does. It gets a <c>Hit</c>, <c>Wall</c> or <c>Proximity</c>
         /// event that has not happened yet, and what would usually come of it. It must be pure and thread-safe, and is
@@ -132,10 +140,15 @@ namespace Deadeye.Gameplay
         [MonoPInvokeCallback(typeof(LevelFunction))]
         private static void CallLevel(LevelRay* rays, UIntPtr raysCount, IntPtr user)
         {
-            if (Failures.Any) return;
             var owner = (WorldCallbacks)GCHandle.FromIntPtr(user).Target;
-            try { owner.Level(new Span<LevelRay>(rays, (int)raysCount)); }
-            catch (Exception error) { owner.Fail(error); }
+            if (owner.MayAsk())
+            {
+                var earlier = Failures.Take();
+                try { owner.Level(new Span<LevelRay>(rays, (int)raysCount)); return; }
+                catch (Exception error) { owner.Fail(error); }
+                finally { Failures.PutBack(earlier); }
+            }
+            Block(rays, (int)raysCount);
         }
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -146,11 +159,11 @@ namespace Deadeye.Gameplay
         [MonoPInvokeCallback(typeof(ParallelForFunction))]
         private static void CallParallelFor(UIntPtr count, IntPtr job, IntPtr user)
         {
-            if (Failures.Any) return;
             var owner = (WorldCallbacks)GCHandle.FromIntPtr(user).Target;
-            try { owner.ParallelFor((int)count, new NativeJob(job, owner)); }
+            var earlier = Failures.Take();
+            try { owner.Jobs.Share(owner.ParallelFor, (int)count, job); }
             catch (Exception error) { owner.Fail(error); }
-            owner.TakeFailuresOfJobs();
+            finally { Failures.PutBack(earlier); }
         }
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -161,10 +174,14 @@ namespace Deadeye.Gameplay
         [MonoPInvokeCallback(typeof(ContactRuleFunction))]
         private static void CallContactRule(ShotEvent* contact, Reaction* usual, Reaction* reaction, IntPtr user)
         {
-            if (Failures.Any) return;
             var owner = (WorldCallbacks)GCHandle.FromIntPtr(user).Target;
-            try { *reaction = owner.ContactRule(*contact, *usual); }
-            catch (Exception error) { owner.Fail(error); }
+            if (owner.MayAsk())
+            {
+                var earlier = Failures.Take();
+                try { *reaction = owner.ContactRule(*contact, *usual); }
+                catch (Exception error) { owner.Fail(error); }
+                finally { Failures.PutBack(earlier); }
+            }
         }
     }
 
@@ -195,10 +212,14 @@ namespace Deadeye.Gameplay
         [MonoPInvokeCallback(typeof(PathFunction))]
         private static void CallPath(double ahead, Vec3* position, IntPtr user)
         {
-            if (Failures.Any) return;
             var owner = (BankCallbacks)GCHandle.FromIntPtr(user).Target;
-            try { *position = owner.Path(ahead); }
-            catch (Exception error) { owner.Fail(error); }
+            if (owner.MayAsk())
+            {
+                var earlier = Failures.Take();
+                try { *position = owner.Path(ahead); }
+                catch (Exception error) { owner.Fail(error); }
+                finally { Failures.PutBack(earlier); }
+            }
         }
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -209,10 +230,14 @@ namespace Deadeye.Gameplay
         [MonoPInvokeCallback(typeof(MayThrowFunction))]
         private static int CallMayThrow(Vec3* direction, IntPtr user)
         {
-            if (Failures.Any) return 0;
             var owner = (BankCallbacks)GCHandle.FromIntPtr(user).Target;
-            try { return owner.MayThrow(*direction) ? 1 : 0; }
-            catch (Exception error) { owner.Fail(error); }
+            if (owner.MayAsk())
+            {
+                var earlier = Failures.Take();
+                try { return owner.MayThrow(*direction) ? 1 : 0; }
+                catch (Exception error) { owner.Fail(error); }
+                finally { Failures.PutBack(earlier); }
+            }
             return 0;
         }
     }
@@ -241,10 +266,14 @@ namespace Deadeye.Gameplay
         [MonoPInvokeCallback(typeof(PriorityFunction))]
         private static double CallPriority(uint client, uint entity, IntPtr user)
         {
-            if (Failures.Any) return 0;
             var owner = (StreamCallbacks)GCHandle.FromIntPtr(user).Target;
-            try { return owner.Priority(client, entity); }
-            catch (Exception error) { owner.Fail(error); }
+            if (owner.MayAsk())
+            {
+                var earlier = Failures.Take();
+                try { return owner.Priority(client, entity); }
+                catch (Exception error) { owner.Fail(error); }
+                finally { Failures.PutBack(earlier); }
+            }
             return 0;
         }
     }
@@ -279,8 +308,8 @@ namespace Deadeye.Gameplay
             var owner = (RefereeCallbacks)GCHandle.FromIntPtr(user).Target;
             var earlier = Failures.Take();
             try { owner.OnRuling(*ruling, new ReadOnlySpan<ShotEvent>(events, (int)eventsCount), new ReadOnlySpan<ProjectileHandle>(projectiles, (int)projectilesCount)); }
-            catch (Exception error) { Failures.Add(error); }
-            Failures.PutBack(earlier);
+            catch (Exception error) { Failures.Add(null, error); }
+            finally { Failures.PutBack(earlier); }
         }
 
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -294,8 +323,8 @@ namespace Deadeye.Gameplay
             var owner = (RefereeCallbacks)GCHandle.FromIntPtr(user).Target;
             var earlier = Failures.Take();
             try { owner.Send(*notice, new ReadOnlySpan<byte>(bytes, (int)bytesCount)); }
-            catch (Exception error) { Failures.Add(error); }
-            Failures.PutBack(earlier);
+            catch (Exception error) { Failures.Add(null, error); }
+            finally { Failures.PutBack(earlier); }
         }
     }
 
@@ -325,8 +354,8 @@ namespace Deadeye.Gameplay
             var owner = (ReconcilerCallbacks)GCHandle.FromIntPtr(user).Target;
             var earlier = Failures.Take();
             try { owner.OnUpdate(*update); }
-            catch (Exception error) { Failures.Add(error); }
-            Failures.PutBack(earlier);
+            catch (Exception error) { Failures.Add(null, error); }
+            finally { Failures.PutBack(earlier); }
         }
     }
 }

@@ -2465,6 +2465,7 @@ namespace Deadeye.Gameplay
         public Status Advance(double end, Span<ShotEvent> events, out int count)
         {
             var written = UIntPtr.Zero;
+            ThrowPostponed();
             Status result;
             using (var self = Lease.Of(this, "this"))
             fixed (ShotEvent* eventsPinned = &MemoryMarshal.GetReference(events))
@@ -2472,6 +2473,7 @@ namespace Deadeye.Gameplay
                 result = Raw.WorldAdvance(self.Pointer, end, eventsPinned, (UIntPtr)events.Length, &written);
             }
             count = (int)written;
+            if (result == Status.Ok) PostponeFailures();
             Failures.Rethrow();
             return result;
         }
