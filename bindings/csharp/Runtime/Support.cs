@@ -38,6 +38,7 @@ namespace Deadeye
     }
 
     // A callback field takes Marshal.GetFunctionPointerForDelegate of one of these. Keep the delegate alive meanwhile.
+    // Under IL2CPP its method must be static, and have [MonoPInvokeCallback]. Deadeye.Gameplay takes lambdas.
 
     [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
     public delegate void PathCallback(double ahead, out Vec3 position, IntPtr user);
@@ -59,15 +60,5 @@ namespace Deadeye
         /// <summary>For a ParallelForCallback to call, once for each index.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_run_job", CallingConvention = CallingConvention.Cdecl)]
         public static extern void RunJob(IntPtr job, UIntPtr index);
-    }
-
-    internal static class Native
-    {
-#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR
-        public const string Library = "__Internal";
-#else
-        public const string Library = "deadeye";
-#endif
-        public static UIntPtr Length(Array array) { return (UIntPtr)(uint)(array == null ? 0 : array.Length); }
     }
 }
