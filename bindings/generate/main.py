@@ -15,6 +15,7 @@ import typescript_callbacks
 import typescript_calls
 import typescript_layout
 import typescript_types
+import unity_meta
 from description import describe
 from headers import ROOT, read_headers
 from wasm_layout import Layout
@@ -48,7 +49,7 @@ def generated_files() -> dict[str, str]:
         "bindings/js/src/generated/layout.ts": typescript_layout.generate(api, layout),
         "bindings/js/src/generated/types.ts": typescript_types.generate(api),
     }
-    return files
+    return files | unity_meta.generate(ROOT, files)
 
 
 def main() -> None:
@@ -57,8 +58,11 @@ def main() -> None:
     except ValueError as error:
         sys.exit(str(error))
     stale = [name for name, text in files.items() if not (ROOT / name).exists() or (ROOT / name).read_text() != text]
-    if stale and "--check" in sys.argv:
-        sys.exit(f"out of date, so run `make bindings`: {', '.join(stale)}")
+    orphans = unity_meta.orphans(ROOT, files)
+    if (stale or orphans) and "--check" in sys.argv:
+        sys.exit(f"out of date, so run `make bindings`: {', '.join(stale + orphans)}")
+    for name in orphans:
+        (ROOT / name).unlink()
     for name in stale:
         (ROOT / name).parent.mkdir(parents=True, exist_ok=True)
         (ROOT / name).write_text(files[name])
