@@ -53,8 +53,9 @@ def answering(api: Api, callback: Callback) -> str:
     if callback.name == "parallel_for":
         return f"owner.Jobs.Share(owner.{name}, (int)count, job);"
     call = f"owner.{name}({', '.join(managed(api, p)[1] for p in callback.parameters if p.role != 'out')})"
-    result = next((f"*{camel(p.name)} = {call};" for p in callback.parameters if p.role == "out"), None)
-    return result or {"void": f"{call};", "bool": f"return {call} ? 1 : 0;"}.get(callback.returns, f"return {call};")
+    if result := next((p for p in callback.parameters if p.role == "out"), None):
+        return f"*{camel(result.name)} = {call};"
+    return {"void": f"{call};", "bool": f"return {call} ? 1 : 0;"}.get(callback.returns, f"return {call};")
 
 
 def trampoline(api: Api, owner: str, callback: Callback) -> list[str]:
@@ -70,12 +71,12 @@ def trampoline(api: Api, owner: str, callback: Callback) -> list[str]:
     body = [f"var owner = ({owner})GCHandle.FromIntPtr(user).Target;"]
     body += attempt if is_always_called else block("if (owner.MayAsk())", attempt)[:-1]
     body += ["Block(rays, (int)raysCount);"] * (callback.name == "level") + ["return 0;"] * (returns != "void")
-    listed = native_parameters(api, callback)
+    listed, field = native_parameters(api, callback), camel(callback.name)
     return [
         "[UnmanagedFunctionPointer(CallingConvention.Cdecl)]",
         f"private delegate {returns} {name}Function({listed});",
-        f"private static readonly {name}Function {camel(callback.name)}Function = Call{name};",
-        f"private static readonly IntPtr {camel(callback.name)}Pointer = Marshal.GetFunctionPointerForDelegate({camel(callback.name)}Function);",
+        f"private static readonly {name}Function {field}Function = Call{name};",
+        f"private static readonly IntPtr {field}Pointer = Marshal.GetFunctionPointerForDelegate({field}Function);",
         "",
         f"[MonoPInvokeCallback(typeof({name}Function))]",
         *block(f"private static {returns} Call{name}({listed})", body),
@@ -89,7 +90,8 @@ def callbacks_class(api: Api, s: Struct) -> list[str]:
     pointers = [f"target.{pointer_field(field)}" for field in fields]
     attach = [f"RefuseMixing({' || '.join(f'{pointer} != IntPtr.Zero' for pointer in pointers)});"]
     attach += [f"if ({pascal(f.name)} != null) {pointer} = {camel(f.name)}Pointer;" for f, pointer in zip(fields, pointers, strict=True)]
-    lines += ["", *block(f"internal void Attach(ref {s.unity} target, GCHandle user)", [*attach, "target.UserPointer = GCHandle.ToIntPtr(user);"])]
+    attach.append("target.UserPointer = GCHandle.ToIntPtr(user);")
+    lines += ["", *block(f"internal void Attach(ref {s.unity} target, GCHandle user)", attach)]
     lines += [line for field in fields for line in trampoline(api, name, api.callbacks[field.type])]
     purpose = f"The callbacks that go with `{s.unity}`. What one throws is thrown again by the call that asked it."
     return [*summary(purpose), *block(f"public sealed unsafe class {name} : Callbacks", lines)]

@@ -102,7 +102,8 @@ class Method:
             self.passed.append(f"{name}Pinned")
             return
         default = f"{pascal(p.type)}.{pascal(p.default)}" if p.default and p.type in self.api.enums else str(p.default)
-        self.declare(p, f"{'bool' if p.type == 'bool' else type_of(self.api, p.type)} {name}", default.replace("all_layers", "Api.AllLayers"))
+        kind = "bool" if p.type == "bool" else type_of(self.api, p.type)
+        self.declare(p, f"{kind} {name}", default.replace("all_layers", "Api.AllLayers"))
         self.passed.append(f"{name} ? 1 : 0" if p.type == "bool" else name)
 
     def add_input(self, p: Parameter) -> None:
@@ -112,7 +113,8 @@ class Method:
             self.passed.append(f"&{name}")
             return
         self.optional.append(f"{kind}? {name} = null")
-        self.before.append(f"var {name}Value = {name}" + (".GetValueOrDefault();" if p.is_nullable else f" ?? {default_of(self.api, p.type)};"))
+        fallback = ".GetValueOrDefault()" if p.is_nullable else f" ?? {default_of(self.api, p.type)}"
+        self.before.append(f"var {name}Value = {name}{fallback};")
         self.passed.append(f"{name}.HasValue ? &{name}Value : null" if p.is_nullable else f"&{name}Value")
 
     def add_output(self, p: Parameter) -> None:
@@ -144,7 +146,8 @@ class Method:
         name, kind = camel(holder.name), class_name(self.api.structs[holder.type])
         self.optional.append(f"{kind} callbacks = null")
         if self.creates:
-            self.before += [f"var kept = callbacks == null ? null : ({kind})callbacks.Keep();", f"if (kept != null) kept.Attach(ref {name}, kept.User);"]
+            self.before.append(f"var kept = callbacks == null ? null : ({kind})callbacks.Keep();")
+            self.before.append(f"if (kept != null) kept.Attach(ref {name}, kept.User);")
             self.after.append("if (kept != null) kept.GiveTo(created);")
         else:
             self.scopes.insert(0, "using (var loan = new Loan(callbacks))")
@@ -159,9 +162,11 @@ class Method:
         may_call_back = (self.holder and not self.creates) or any(name in MAY_CALL_BACK for name in involved)
         raw_result = "IntPtr" if f.returns == "string" else native_type(self.api, f.returns)
         result = {"string": "Marshal.PtrToStringAnsi(result)", "bool": "result != 0"}.get(f.returns, "result")
-        body = [*self.before, f"{raw_result} result;", *scoped, *self.after, *["Failures.Rethrow();"] * bool(may_call_back), f"return {result};"]
+        body = [*self.before, f"{raw_result} result;", *scoped, *self.after]
+        body += ["Failures.Rethrow();"] * bool(may_call_back) + [f"return {result};"]
         returns = f.returns if f.returns in ("string", "bool") else raw_result
-        head = f"public {'static ' * (not f.has_self)}{returns} {pascal(f.name.removesuffix('_f'))}({', '.join(self.required + self.optional)})"
+        declared = ", ".join(self.required + self.optional)
+        head = f"public {'static ' * (not f.has_self)}{returns} {pascal(f.name.removesuffix('_f'))}({declared})"
         return [*summary(f.doc, [p.name for p in f.parameters]), *block(head, body)]
 
 
@@ -184,7 +189,8 @@ def classes(api: Api, o: Object, functions: list[Function]) -> list[str]:
         base, shared = class_of(api, o.name), [f for f in own if f.has_self and not f.is_own]
         own = [f for f in own if f not in shared]
         body = [f"internal {base}(IntPtr pointer) : base(pointer) {{ }}", "", *methods(api, shared)]
-        lines += [*summary(f"What a {o.name} and a world have in common."), *block(f"public abstract unsafe partial class {base} : NativeObject", body)]
+        lines += summary(f"What a {o.name} and a world have in common.")
+        lines += block(f"public abstract unsafe partial class {base} : NativeObject", body)
     body = [f"internal {o.unity}(IntPtr pointer) : base(pointer) {{ }}", ""]
     body += [f"internal override void Destroy() {{ Raw.{pascal(o.name)}Destroy(handle); }}", "", *methods(api, own)]
     return [*lines, *summary(o.doc), *block(f"public sealed unsafe partial class {o.unity} : {base}", body)]
@@ -204,6 +210,7 @@ def generate(api: Api) -> str:
 def generate_raw(api: Api) -> str:
     lines = [line for f in api.functions if f.is_current and (not f.is_only_c or f.name == "run_job") for line in raw_import(api, f)]
     for name in api.objects:
-        lines += [*summary("Null is allowed."), imported(f"{name}_destroy"), f"public static extern void {pascal(name)}Destroy(IntPtr self);", ""]
+        lines += [*summary("Null is allowed."), imported(f"{name}_destroy")]
+        lines += [f"public static extern void {pascal(name)}Destroy(IntPtr self);", ""]
     about = "The C functions as they are, on pointers and with nothing managed, for Burst. `self` is an object's `pointer`."
     return source_file(NAMESPACE, [*summary(about), *block("public static unsafe class Raw", lines)])

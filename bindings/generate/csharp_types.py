@@ -8,6 +8,7 @@ from model import Api, Field, Struct, camel, pascal
 from text import with_default
 
 NAMESPACE = "Deadeye.Gameplay"
+SERIALISABLE = "[Serializable, StructLayout(LayoutKind.Sequential)]"
 
 
 def type_of(api: Api, name: str) -> str:
@@ -80,7 +81,7 @@ def struct(api: Api, s: Struct) -> list[str]:
         elif member.name in fields:
             lines += members(api, s, fields[member.name])
     lines += default_property(api, s) if s.has_default else []
-    return [*summary(s.doc), "[Serializable, StructLayout(LayoutKind.Sequential)]", *block(f"public unsafe partial struct {s.unity}", lines)]
+    return [*summary(s.doc), SERIALISABLE, *block(f"public unsafe partial struct {s.unity}", lines)]
 
 
 def inline_list(api: Api, field: Field) -> list[str]:
@@ -99,7 +100,7 @@ def inline_list(api: Api, field: Field) -> list[str]:
         lines += [*summary("Drops them all."), "public void Clear() { count = 0; }", ""]
     outside = 'if (index < 0 || index >= Math.Min(Count, Capacity)) throw new ArgumentOutOfRangeException("index");'
     lines += block("private int Checked(int index)", [outside, "return index;"])
-    return [*summary(field.doc), "[Serializable, StructLayout(LayoutKind.Sequential)]", *block(f"public unsafe struct {name}", lines)]
+    return [*summary(field.doc), SERIALISABLE, *block(f"public unsafe struct {name}", lines)]
 
 
 def generate(api: Api) -> str:
@@ -107,5 +108,6 @@ def generate(api: Api) -> str:
     lines = [line for e in api.enums.values() for line in enum(e)]
     lines += [line for s in structs for line in struct(api, s)]
     lines += [line for s in structs for field in s.fields if field.length for line in inline_list(api, field)]
-    usings = ["#if UNITY_5_3_OR_NEWER", "using UnityEngine;", "#endif", "#pragma warning disable 169, 649 // Native code uses these fields."]
+    usings = ["#if UNITY_5_3_OR_NEWER", "using UnityEngine;", "#endif"]
+    usings.append("#pragma warning disable 169, 649 // Native code uses these fields.")
     return source_file(NAMESPACE, lines, usings)

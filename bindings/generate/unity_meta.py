@@ -9,7 +9,8 @@ from pathlib import Path, PurePosixPath
 
 PACKAGE = "bindings/csharp"
 SCRIPT = ["serializedVersion: 2", "defaultReferences: []", "executionOrder: 0", "icon: {instanceID: 0}"]
-IMPORTERS = {".cs": "MonoImporter", ".asmdef": "AssemblyDefinitionImporter", ".md": "TextScriptImporter", ".json": "PackageManifestImporter"}
+IMPORTERS = {".cs": "MonoImporter", ".asmdef": "AssemblyDefinitionImporter", ".md": "TextScriptImporter"}
+IMPORTERS |= {".json": "PackageManifestImporter"}
 PLUGINS = {".so": ("Linux", "Linux64"), ".dll": ("Windows", "Win64")}
 """By suffix: the editor's system and the player that an x86-64 library is for."""
 

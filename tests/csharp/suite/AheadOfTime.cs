@@ -9,10 +9,12 @@ using Deadeye.Gameplay;
 [Tests]
 static class AheadOfTime
 {
-    const BindingFlags All = BindingFlags.Static | BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+    const BindingFlags All =
+        BindingFlags.Static | BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
     static IEnumerable<MethodInfo> Imports() =>
-        typeof(Api).Assembly.GetTypes().SelectMany(type => type.GetMethods(All)).Where(method => method.Attributes.HasFlag(MethodAttributes.PinvokeImpl));
+        typeof(Api).Assembly.GetTypes().SelectMany(type => type.GetMethods(All))
+            .Where(method => method.Attributes.HasFlag(MethodAttributes.PinvokeImpl));
 
     public static void NativeCodeCallsOnlyStaticMethodsThatAreMarked()
     {
@@ -28,7 +30,8 @@ static class AheadOfTime
                 Check.True(method.IsStatic && trampoline.Target == null, $"{method} is static");
                 var mark = method.CustomAttributes.SingleOrDefault(one => one.AttributeType == typeof(AOT.MonoPInvokeCallbackAttribute));
                 Check.Equal<object>(trampoline.GetType(), mark?.ConstructorArguments[0].Value, $"the mark of {method}:");
-                Check.Equal(CallingConvention.Cdecl, trampoline.GetType().GetCustomAttribute<UnmanagedFunctionPointerAttribute>().CallingConvention);
+                Check.Equal(CallingConvention.Cdecl,
+                    trampoline.GetType().GetCustomAttribute<UnmanagedFunctionPointerAttribute>().CallingConvention);
                 Check.True(kept.Contains(Marshal.GetFunctionPointerForDelegate(trampoline)), $"native code is given {method}");
             }
         }

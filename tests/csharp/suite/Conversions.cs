@@ -34,7 +34,8 @@ static class Conversions
 
     public static void NarrowingNeedsACast()
     {
-        var silent = new[] { typeof(Vec2), typeof(Vec3), typeof(Quat) }.SelectMany(type => type.GetMethods()).Where(one => one.Name == "op_Implicit");
+        var silent = new[] { typeof(Vec2), typeof(Vec3), typeof(Quat) }.SelectMany(type => type.GetMethods())
+            .Where(one => one.Name == "op_Implicit");
         Check.True(silent.All(method => method.ReturnType.Namespace == "Deadeye.Gameplay"), "nothing turns into Unity's types by itself");
     }
 
@@ -53,7 +54,8 @@ static class Conversions
     public static void APelletToTheRightGoesToUnitysRight()
     {
         var spread = new Spread { Pattern = Pattern.Fixed, HalfAngle = 0.1 };
-        Api.SpreadDirection(spread, Muzzle.Of(new GameObject().transform).Facing, Pellet.Default, new[] { new Vec2(1, 0) }, out Vec3 direction).OrThrow();
+        Api.SpreadDirection(spread, Muzzle.Of(new GameObject().transform).Facing, Pellet.Default, new[] { new Vec2(1, 0) },
+            out Vec3 direction).OrThrow();
         Check.Near(new Vec3(Math.Sin(0.1), 0, Math.Cos(0.1)), direction);
     }
 

@@ -92,7 +92,14 @@ static class Exceptions
     public static void TooLateToCancelWaitsForTheNextTick()
     {
         int calls = 0;
-        var callbacks = new WorldCallbacks { ParallelFor = (count, job) => { if (++calls == 2) throw new Planted(); Given.RunInTurn(count, job); } };
+        var callbacks = new WorldCallbacks
+        {
+            ParallelFor = (count, job) =>
+            {
+                if (++calls == 2) throw new Planted();
+                Given.RunInTurn(count, job);
+            },
+        };
         using (ProjectileWorld world = Given.World(callbacks, Given.Crowd), plain = Given.World(null, Given.Crowd))
         {
             world.Advance(0.5, events, out int count).OrThrow();

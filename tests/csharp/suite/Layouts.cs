@@ -13,7 +13,8 @@ static class Layouts
 {
     const BindingFlags Instance = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic;
 
-    static readonly ILookup<string, string[]> native = File.ReadLines("native_structs.txt").Select(line => line.Split(' ')).ToLookup(words => words[0]);
+    static readonly ILookup<string, string[]> native =
+        File.ReadLines("native_structs.txt").Select(line => line.Split(' ')).ToLookup(words => words[0]);
     static readonly Type[] onlyManaged = { typeof(Bool), typeof(Deadeye.Bool), typeof(NativeJob) };
 
     static IEnumerable<Type> Structs() => typeof(Api).Assembly.GetExportedTypes()
@@ -80,7 +81,8 @@ static class Layouts
 
     public static void GameplayHasEveryStruct()
     {
-        var missing = native.Select(lines => lines.Key).Where(name => name.Contains(".Gameplay.")).Except(Structs().Select(type => type.FullName));
+        var missing = native.Select(lines => lines.Key).Where(name => name.Contains(".Gameplay."))
+            .Except(Structs().Select(type => type.FullName));
         Check.Equal("", string.Join(", ", missing));
     }
 

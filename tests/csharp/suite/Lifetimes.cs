@@ -90,7 +90,8 @@ static class Lifetimes
         options.Model = Model.Learned;
         options.Up = new Vec3(0, 1, 0);
         Tracker.Create(options, out Tracker tracker).OrThrow();
-        using (ProjectileWorld level = Given.World(new WorldCallbacks { Level = rays => { throw new Planted(); } })) tracker.SetLevel(level).OrThrow();
+        using (ProjectileWorld level = Given.World(new WorldCallbacks { Level = rays => { throw new Planted(); } }))
+            tracker.SetLevel(level).OrThrow();
         MakeAndCollect(() => { });
         for (int i = 0; i < 100; i++)
         {

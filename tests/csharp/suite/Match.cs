@@ -37,7 +37,8 @@ sealed class Match : IDisposable
         Protocol.Create(ProtocolOptions.Default, out protocol).OrThrow();
         protocol.AddWeapon(rifle).OrThrow();
 
-        Referee.Create(protocol, RefereeOptions.Default, out referee, callbacks: new RefereeCallbacks { OnRuling = OnRuling, Send = Send }).OrThrow();
+        Referee.Create(protocol, RefereeOptions.Default, out referee,
+            callbacks: new RefereeCallbacks { OnRuling = OnRuling, Send = Send }).OrThrow();
         referee.AddShooter(Player).OrThrow();
         referee.Arm(Player, 0, 0).OrThrow();
         StreamSender.Create(StreamOptions.Default, out sender, callbacks: new StreamCallbacks { Priority = Priority }).OrThrow();
@@ -133,9 +134,7 @@ sealed class Match : IDisposable
 
     public void Dispose()
     {
-        foreach (NativeObject one in new NativeObject[] { rifle, protocol, ServerWorld, ClientWorld, Tracker, referee, reconciler, sender, receiver })
-        {
-            one.Dispose();
-        }
+        NativeObject[] all = { rifle, protocol, ServerWorld, ClientWorld, Tracker, referee, reconciler, sender, receiver };
+        foreach (NativeObject one in all) one.Dispose();
     }
 }

@@ -68,9 +68,11 @@ static class Meshes
     {
         Transform transform = new GameObject().transform;
         Mesh cube = Cube();
-        Check.Equal(Status.WrongDimensions, LevelMesh.Create(cube, transform, out LevelMesh flat, options: new MeshOptions { Flat = true }));
+        Check.Equal(Status.WrongDimensions, LevelMesh.Create(cube, transform, out LevelMesh flat,
+            options: new MeshOptions { Flat = true }));
         cube.UploadMeshData(true);
-        Check.Throws<ArgumentException>(() => LevelMesh.Create(cube, transform, out LevelMesh mesh), "'Crate' is not readable. Turn on Read/Write");
+        Check.Throws<ArgumentException>(() => LevelMesh.Create(cube, transform, out LevelMesh mesh),
+            "'Crate' is not readable. Turn on Read/Write");
         Check.Throws<ArgumentNullException>(() => LevelMesh.Create(null, transform, out LevelMesh mesh), "mesh");
     }
 }

@@ -41,7 +41,8 @@ static class Mistakes
             foreach (MethodInfo method in type.GetMethods().Where(one => !one.IsStatic && one.ReturnType == typeof(Status)))
             {
                 if (method.GetParameters().Any(parameter => parameter.ParameterType.Name.Contains("Span"))) continue;
-                Exception error = Check.Throws<TargetInvocationException>(() => method.Invoke(disposed, new object[method.GetParameters().Length]));
+                Exception error = Check.Throws<TargetInvocationException>(
+                    () => method.Invoke(disposed, new object[method.GetParameters().Length]));
                 Check.Equal(type.Name, (error.InnerException as ObjectDisposedException)?.ObjectName, method.Name);
                 tried++;
             }
@@ -92,7 +93,8 @@ static class Mistakes
 
     public static void AStatusIsThrownWithItsCause()
     {
-        Status status = ProjectileWorld.Create(WorldOptions.Default, new ProjectileType[1], out ProjectileWorld world, callbacks: new WorldCallbacks());
+        Status status = ProjectileWorld.Create(WorldOptions.Default, new ProjectileType[1], out ProjectileWorld world,
+            callbacks: new WorldCallbacks());
         Check.Equal(null, world);
         Check.Equal(status, Check.Throws<DeadeyeException>(() => status.OrThrow(), Api.StatusDescription(status)).Status);
     }

@@ -48,7 +48,8 @@ static unsafe class Pointers
         Check.Equal(Status.NullPointer, Raw.Aim(null, IntPtr.Zero, &shot));
         Check.Equal(Status.NullPointer, Raw.Aim(&request, IntPtr.Zero, null));
         Check.Equal(Status.NullPointer, Raw.WorldAdvance(IntPtr.Zero, 1, null, UIntPtr.Zero, &count));
-        using (ProjectileWorld world = Given.World()) Check.Equal(Status.NullPointer, Raw.WorldAdvance(world.Pointer, 1, null, (UIntPtr)4, &count));
+        using (ProjectileWorld world = Given.World())
+            Check.Equal(Status.NullPointer, Raw.WorldAdvance(world.Pointer, 1, null, (UIntPtr)4, &count));
         Raw.WorldDestroy(IntPtr.Zero);
     }
 

@@ -58,7 +58,8 @@ static class Samples
 
     public static void TheTurretFollowsItsSavedSettings()
     {
-        SentryTurret turret = Play(0.01f, new Dictionary<string, object> { ["gun.Interval"] = 2.0, ["gun.Speed"] = 90.0, ["shell.Flight.Drag"] = 0.01 });
+        SentryTurret turret = Play(0.01f,
+            new Dictionary<string, object> { ["gun.Interval"] = 2.0, ["gun.Speed"] = 90.0, ["shell.Flight.Drag"] = 0.01 });
         Check.True(turret.Shots >= 14 && turret.Shots <= 15 && turret.Hits >= 13, $"{turret.Hits} of {turret.Shots} slow shots hit");
     }
 

@@ -9,7 +9,8 @@ static class Serializer
 {
     const int DeepestNesting = 10;
 
-    static IEnumerable<FieldInfo> FieldsOf(Type type) => type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
+    static IEnumerable<FieldInfo> FieldsOf(Type type) =>
+        type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic)
         .Where(field => field.IsPublic || field.IsDefined(typeof(SerializeField)))
         .Where(field => !field.IsInitOnly && !field.Attributes.HasFlag((FieldAttributes)0x80)) // [NonSerialized]
         .Where(field => IsLeaf(field.FieldType) || IsCustomStruct(field.FieldType));

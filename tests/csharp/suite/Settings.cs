@@ -32,7 +32,8 @@ static class Settings
     public static void EveryStructSurvivesBeingSaved()
     {
         var types = typeof(Api).Assembly.GetExportedTypes()
-            .Where(type => type.Namespace == "Deadeye.Gameplay" && type.IsValueType && !type.IsEnum && !type.IsNested && type != typeof(NativeJob));
+            .Where(type => type.Namespace == "Deadeye.Gameplay")
+            .Where(type => type.IsValueType && !type.IsEnum && !type.IsNested && type != typeof(NativeJob));
         Check.True(types.Count() > 80, "the structs were found");
         foreach (Type type in types)
         {

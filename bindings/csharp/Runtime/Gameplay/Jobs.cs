@@ -56,7 +56,7 @@ namespace Deadeye.Gameplay
             JobRunner runner;
             lock (open)
             {
-                if (!open.TryGetValue(ticket, out runner)) throw new InvalidOperationException("This NativeJob's ParallelFor has returned.");
+                if (!open.TryGetValue(ticket, out runner)) throw new InvalidOperationException("This job's ParallelFor has returned.");
                 if (index < 0 || index >= runner.count) throw new ArgumentOutOfRangeException(nameof(index));
                 if (runner.isTaken[index]) throw new InvalidOperationException($"Piece {index} of this NativeJob has been run already.");
                 runner.isTaken[index] = true;

@@ -17,7 +17,8 @@ namespace Deadeye.Gameplay
         public static Status Create(ReadOnlySpan<Vector3> vertices, ReadOnlySpan<int> indices, MeshOptions options, out LevelMesh created,
             ReadOnlySpan<ushort> materials = default(ReadOnlySpan<ushort>))
         {
-            return Create(MemoryMarshal.Cast<Vector3, float>(vertices), MemoryMarshal.Cast<int, uint>(indices), options, out created, materials);
+            ReadOnlySpan<float> coordinates = MemoryMarshal.Cast<Vector3, float>(vertices);
+            return Create(coordinates, MemoryMarshal.Cast<int, uint>(indices), options, out created, materials);
         }
 
         /// <summary>Builds a mesh in the world's frame, where a transform now shows it, with its scale.</summary>
@@ -65,7 +66,8 @@ namespace Deadeye.Gameplay
             }
             if (materialCount > 1 && materialCount != mesh.subMeshCount)
             {
-                throw new ArgumentException($"The mesh '{mesh.name}' has {mesh.subMeshCount} sub-meshes, and not {materialCount}.", "materials");
+                throw new ArgumentException($"The mesh '{mesh.name}' has {mesh.subMeshCount} sub-meshes, and not {materialCount}.",
+                    "materials");
             }
         }
 
