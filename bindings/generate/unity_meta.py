@@ -1,6 +1,7 @@
 """Writes the .meta files of the Unity package. Unity cannot add them to a package from Git or a tarball, and skips what has none.
 
-A GUID is a hash of its asset's path in the package, so it is the same in every checkout and release.
+A GUID is a hash of its asset's path in the package, so it is the same in every checkout and release. An empty value keeps
+the space after its colon, as Unity writes it, because Unity reads these files with a parser of its own.
 """
 
 import hashlib
@@ -27,7 +28,7 @@ def platform(key: str, is_enabled: bool, settings: dict[str, str]) -> list[str]:
 def plugin_settings(system: str, player: str) -> list[str]:
     """A library is for one player and that system's editor, and must be kept out of all other builds."""
     lines = ["serializedVersion: 2", "iconMap: {}", "executionOrder: {}", "defineConstraints: []", "isPreloaded: 0", "isOverridable: 1"]
-    lines += ["isExplicitlyReferenced: 0", "validateReferences: 1", "platformData:", *platform("Any:", False, {})]
+    lines += ["isExplicitlyReferenced: 0", "validateReferences: 1", "platformData:", *platform("Any: ", False, {})]
     lines += platform("Editor: Editor", True, {"CPU": "x86_64", "DefaultValueInitialized": "true", "OS": system})
     for name in ("Linux64", "OSXUniversal", "Win", "Win64"):
         lines += platform(f"Standalone: {name}", name == player, {"CPU": "x86_64" if name == player else "None"})
@@ -42,7 +43,7 @@ def meta(path: PurePosixPath, is_folder: bool) -> str:
         importer, settings = "PluginImporter", plugin_settings(*PLUGINS[path.suffix])
     else:
         importer, settings = IMPORTERS.get(path.suffix, "DefaultImporter"), SCRIPT * (path.suffix == ".cs")
-    body = ["externalObjects: {}", *settings, "userData:", "assetBundleName:", "assetBundleVariant:"]
+    body = ["externalObjects: {}", *settings, "userData: ", "assetBundleName: ", "assetBundleVariant: "]
     lines = ["fileFormatVersion: 2", f"guid: {guid}", *["folderAsset: yes"] * is_folder, f"{importer}:", *(f"  {line}" for line in body)]
     return "\n".join(lines) + "\n"
 
