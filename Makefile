@@ -52,10 +52,28 @@ test-windows: dist
 test-bindings: all npm-package
 	@$(NEED) csharp
 	scripts/test_bindings.sh
+	scripts/test_csharp.sh mono
 
 test-playground: all playground-build
 	@$(NEED) browser csharp
 	node --test playground/test/views.test.mjs
+
+.PHONY: test-dotnet release test-release
+
+test-dotnet: build/conda/dotnet/lib/dotnet/dotnet all
+	scripts/test_csharp.sh $(<D)
+
+build/conda/dotnet/lib/dotnet/dotnet:
+	@command -v micromamba >/dev/null || { echo "This needs micromamba, to install the .NET SDK from conda-forge." >&2; exit 1; }
+	micromamba create -y -q -p $(CURDIR)/build/conda/dotnet --override-channels -c conda-forge dotnet-sdk
+
+release: dist npm-package
+	@$(NEED) build mingw
+	@$(SUBMAKE) scripts/release.mk
+
+test-release: release
+	@$(NEED) csharp windows
+	scripts/test_release.sh
 
 bench:
 	@$(NEED) build bench

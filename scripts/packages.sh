@@ -12,6 +12,7 @@ group() {
               command -v npm >/dev/null || echo nodejs npm ;;
         generator) echo clang-19 clang-format-19 python3-clang-19 ;;
         csharp) echo mono-mcs ;;
+        mingw) echo g++-mingw-w64-x86-64-posix ;;
         arm) echo g++-aarch64-linux-gnu qemu-user ;;
         windows) echo g++-mingw-w64-x86-64-posix wine wine64 ;;
         browser) echo chromium fonts-dejavu-core ;;
