@@ -17,12 +17,18 @@ class Clock {
 /** Rough ground, with a ridge of thin planks across it. */
 function buildLevel(de) {
   const side = 33;
-  const vertices = range(side * side).flatMap((i) => [4 * (i % side) - 64, 4 * Math.floor(i / side) - 64, (i * 7) % 5 / 8 - 1]);
+  const vertices = range(side * side).flatMap((i) => [
+    4 * (i % side) - 64,
+    4 * Math.floor(i / side) - 64,
+    ((i * 7) % 5) / 8 - 1,
+  ]);
   const cells = range(side * (side - 1)).filter((i) => i % side < side - 1);
   const indices = cells.flatMap((i) => [i, i + 1, i + side, i + 1, i + side + 1, i + side]);
   const plank = side * side;
   vertices.push(12, -20, -1, 12, 20, -1, 12, 0, 5);
-  return de.createMesh(vertices, [...indices, plank, plank + 1, plank + 2], { materials: [...cells.flatMap(() => [0, 0]), 1] });
+  return de.createMesh(vertices, [...indices, plank, plank + 1, plank + 2], {
+    materials: [...cells.flatMap(() => [0, 0]), 1],
+  });
 }
 
 /** A level with rigged players in it, and bullets, grenades and rockets. */
@@ -40,9 +46,16 @@ class Game {
     const materials = [{}, { resistance: 5, sheetThickness: 0.1 }];
     this.world = de.createWorld({ maxParts: 8 * players, startTime: this.clock.now, materials, ...options }, types);
     this.world.addMesh(buildLevel(de));
-    const parts = range(8).map((i) => ({ shape: ['capsule', 'sphere', 'box'][i % 3], radius: 0.2, extent: vec(0.1, 0.1, 0.2) }));
+    const parts = range(8).map((i) => ({
+      shape: ['capsule', 'sphere', 'box'][i % 3],
+      radius: 0.2,
+      extent: vec(0.1, 0.1, 0.2),
+    }));
     this.poses = range(players).map((i) => ({
-      bones: range(8).map((k) => ({ position: vec(0, 0.05 * k, 0.25 * k), rotation: { x: 0.01 * k, y: 0, z: 0, w: 1 } })),
+      bones: range(8).map((k) => ({
+        position: vec(0, 0.05 * k, 0.25 * k),
+        rotation: { x: 0.01 * k, y: 0, z: 0, w: 1 },
+      })),
       root: { position: vec(20.5 + i, 2.5 * i - 20), rotation: { x: 0, y: 0, z: 0.5, w: 1 } },
     }));
     this.rigs = this.poses.map((pose, id) => this.world.addRig({ parts, id }, pose));
@@ -118,10 +131,20 @@ function asking(de) {
   const cast = { from: vec(0.5, 0, 1.5), to: vec(60.5, 0, -1.5), radius: 0, time: 0.5 };
   const bullet = { position: cast.from, velocity: cast.to, time: 0.5 };
   const blast = { centre: vec(25.5, -8, 0.5), radius: 5 };
-  const request = { shooter: { position: cast.from }, target: { position: game.poses[9].root.position }, speed: 30.5, flight: { gravity } };
+  const request = {
+    shooter: { position: cast.from },
+    target: { position: game.poses[9].root.position },
+    speed: 30.5,
+    flight: { gravity },
+  };
   const line = { target: game.rigs[9] };
   const grenade = { position: cast.from, velocity: vec(8.5, 9, 4), label: { type: 2 } };
-  const [contact, clear, found, points] = [game.world.cast(cast), game.world.aimClear(request, line), [], new Float32Array(96)];
+  const [contact, clear, found, points] = [
+    game.world.cast(cast),
+    game.world.aimClear(request, line),
+    [],
+    new Float32Array(96),
+  ];
   const victims = [];
   return () => {
     game.pose();
@@ -147,7 +170,13 @@ function streaming(de, model) {
   sender.addClient(0);
   const entities = range(players).map((id) => ({
     id,
-    snapshot: { time: 0.5, position: vec(id + 0.5), velocity: vec(0.5), rotation: { x: 0, y: 0, z: 0.5, w: 1 }, values: [0.5] },
+    snapshot: {
+      time: 0.5,
+      position: vec(id + 0.5),
+      velocity: vec(0.5),
+      rotation: { x: 0, y: 0, z: 0.5, w: 1 },
+      values: [0.5],
+    },
   }));
   const [packet, reply, values] = [new Uint8Array(1200), new Uint8Array(10), new Float64Array(1)];
   // A socket hands over arrays of the right length, which these stand in for.
@@ -177,7 +206,8 @@ function streaming(de, model) {
 
 function rollingBack(de) {
   const [game, saved] = [new Game(de), new Game(de)];
-  for (let i = 0; i < 200; i++) game.world.spawn({ position: vec(0, i, 900), velocity: vec(1, 0, 0), lifetime: Infinity });
+  for (let i = 0; i < 200; i++)
+    game.world.spawn({ position: vec(0, i, 900), velocity: vec(1, 0, 0), lifetime: Infinity });
   return () => {
     game.pose();
     game.advance();
@@ -191,12 +221,18 @@ function checking(de) {
   const protocol = de.createProtocol();
   const rifle = de.createWeapon({ speed: Infinity, interval: 1 / 60, pellets: 4, spread: { halfAngle: 0.1 } });
   protocol.addWeapon(rifle);
-  const [referee, reconciler] = [de.createReferee(protocol), de.createReconciler(protocol, { shooter: 99, timeout: 0.05 })];
+  const [referee, reconciler] = [
+    de.createReferee(protocol),
+    de.createReconciler(protocol, { shooter: 99, timeout: 0.05 }),
+  ];
   const tracker = de.createTracker();
   referee.addShooter(99);
   referee.arm(99, 0, 0);
   const eye = vec(15.5, 0, 1);
-  const [shooter, tick] = [{ time: 0.5, eye }, { start: 0.5, end: 0.5, muzzle: { position: eye }, owner: 99 }];
+  const [shooter, tick] = [
+    { time: 0.5, eye },
+    { start: 0.5, end: 0.5, muzzle: { position: eye }, owner: 99 },
+  ];
   const state = { ...rifle.initialState(), held: true };
   const [shots, events, packet] = [[], [], new Uint8Array(1200)];
   const received = range(packet.length + 1).map((length) => packet.subarray(0, length));
@@ -206,7 +242,8 @@ function checking(de) {
     tracker.advance(tick.start);
     referee.record(99, shooter);
     referee.acknowledged(99, tick.start, tick.start);
-    if (rifle.operate(state, tick, undefined, shots) > 0) reconciler.fire(0, shots[0], eye, tracker, client.world, events);
+    if (rifle.operate(state, tick, undefined, shots) > 0)
+      reconciler.fire(0, shots[0], eye, tracker, client.world, events);
     referee.receive(99, received[reconciler.write(packet)], server.world);
     server.advance();
     client.advance();

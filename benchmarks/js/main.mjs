@@ -78,7 +78,12 @@ async function levelCase() {
   return ['js_empty_level', ours / count, baseline / count];
 }
 
-const rows = [await aimCase(), await levelCase()].map(([name, ours, baseline]) => [name, ours, baseline, baseline / ours]);
+const rows = [await aimCase(), await levelCase()].map(([name, ours, baseline]) => [
+  name,
+  ours,
+  baseline,
+  baseline / ours,
+]);
 const lines = rows.map(([name, ...numbers]) => [name, ...numbers.map((number) => number.toPrecision(6))].join());
 writeFileSync(process.argv[2], ['case,ours_ns,baseline_ns,ratio', ...lines, ''].join('\n'));
 console.log(readFileSync(process.argv[2], 'utf8'));

@@ -42,7 +42,9 @@ def read_parameters(takes: str, headers: Headers) -> list[Parameter]:
         role = cast(Role, found["role"] or "value")
         nullable, added = bool(found["nullable"]), bool(found["added"])
         doc = headers.docs.get(found["binds"], "")
-        parameters.append(Parameter(found["name"], found["type"], role, nullable, found["default"], added, found["binds"], found["inside"], doc))
+        parameters.append(
+            Parameter(found["name"], found["type"], role, nullable, found["default"], added, found["binds"], found["inside"], doc)
+        )
     return parameters
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from clang import cindex
+from clang import cindex  # type: ignore[import]
 
 ROOT = Path(__file__).resolve().parents[2]
 COMPILE = ["-std=c++20", "-fsyntax-only", f"-I{ROOT}/include"]

@@ -64,7 +64,9 @@ class StructBuilder:
         is_released = bool(released) and c_name == name
         unity = spec.get("unity", pascal(name))
         has_default = not spec.get("zeroed")
-        self.api.structs[c_name] = Struct(name, c_name, cpp, doc, unity, listed + later, members, is_released, is_current, has_default, is_plain)
+        self.api.structs[c_name] = Struct(
+            name, c_name, cpp, doc, unity, listed + later, members, is_released, is_current, has_default, is_plain
+        )
 
     def first_fields(self, record: CppRecord | None, spec: Spec, mirrored: list[str]) -> list[str]:
         """Those that come no later in C++ than `through`."""

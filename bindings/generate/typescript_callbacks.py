@@ -35,16 +35,21 @@ def steps(callback: Callback) -> list[str]:
             write = f"layout.write{type_of(p.type)}(heap, {camel(p.name)} >>> 0, result, 1);"
             return [f"const result = {call};", f"trail[0] = 'the result of {name}';", write]
     if callback.returns == "double":
-        return [f"const result = {call};", f"if (typeof result !== 'number') check.failNumber(0, 'the result of {name}');", "return result;"]
+        return [
+            f"const result = {call};",
+            f"if (typeof result !== 'number') check.failNumber(0, 'the result of {name}');",
+            "return result;",
+        ]
     return [f"return {call} ? 1 : 0;" if callback.returns == "bool" else f"{call};"]
 
 
 def imported(callback: Callback) -> list[str]:
     names = [name for p in callback.parameters for name in [camel(p.name), *[f"{camel(p.name)}Count"] * p.is_array]]
     nothing = "return;" if callback.returns == "void" else "return 0;"
-    lines = [f"if (runtime.hasFailed()) {nothing}"] * (not callback.tells)
+    unanswered = ["blockRays(runtime.heap, rays >>> 0, raysCount);"] * (callback.name == "level")
+    lines = block("if (runtime.hasFailed())", [*unanswered, nothing]) * (not callback.tells)
     lines += ["const { heap } = runtime, owner = runtime.ownerOf(user);", "try {", *indented(steps(callback), 2)]
-    lines += block("} catch (error)", ["runtime.fail(error, owner);", *[nothing] * (callback.returns != "void")])
+    lines += block("} catch (error)", ["runtime.fail(error, owner);", *unanswered, *[nothing] * (callback.returns != "void")])
     head = f"{callback.name}_fn({', '.join(f'{name}: number' for name in [*names, 'user'])})"
     return [*block(head, lines)[:-1], "},"]
 
@@ -60,7 +65,7 @@ def generate(api: Api, layout: Layout) -> str:
         "import * as check from '../checks.js';",
         "import { trail } from '../checks.js';",
         "import type { Given } from '../given.js';",
-        "import { answerRays } from '../level.js';",
+        "import { answerRays, blockRays } from '../level.js';",
         "import type { Runtime } from '../runtime.js';",
         "import * as layout from './layout.js';",
         f"import type {{ {types} }} from './types.js';",

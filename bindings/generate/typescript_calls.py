@@ -90,7 +90,11 @@ class Method:
             # 1.0 took any struct that was left out as its defaults.
             may_be_absent = p.default is not None or any(g.is_released and g.name == self.f.name for g in self.api.functions)
             value = f"{name} ?? nothing" if may_be_absent and not p.is_nullable else name
-            writes = [reset(self.layout, p.type, slot), f"trail[0] = '{name}';", f"layout.write{type_of(p.type)}(heap, {slot}, {value}, 1);"]
+            writes = [
+                reset(self.layout, p.type, slot),
+                f"trail[0] = '{name}';",
+                f"layout.write{type_of(p.type)}(heap, {slot}, {value}, 1);",
+            ]
         if p.role == "inout":
             size, read = aligned(self.layout.size(p.type)), f"layout.read{type_of(p.type)}"
             writes.append(f"heap.wasm.bridge_copy({slot} + {size}, {slot}, {size});")
@@ -203,7 +207,12 @@ class Method:
             return [f"return {self.f.js.format(**{p.name: passed for p, passed in zip(self.given, self.passed, strict=True)})};"]
         finish = self.call_and_finish()
         size = " + ".join([str(self.fixed_size), *self.array_sizes, *["more"] * self.collects])
-        framed = [f"const frame = heap.enter({size});", "try {", *indented(self.writes + finish, 2), *block("} finally", ["runtime.leave();"])]
+        framed = [
+            f"const frame = heap.enter({size});",
+            "try {",
+            *indented(self.writes + finish, 2),
+            *block("} finally", ["runtime.leave();"]),
+        ]
         if not any("frame" in line for line in self.writes + finish):
             framed[0] = framed[0].removeprefix("const frame = ")
         looped = block("for (let more = 0; ; )", framed) if self.collects else framed
@@ -230,7 +239,11 @@ class Method:
         kind = "SceneBase" if p.type == "scene" and p.role != "new" else type_of(p.type)
         if p is self.drawn:
             name, packed = camel(p.name), "Float32Array | Float64Array"
-            return [(f"{kind}[]", [f"{name}Count: number"]), ("void", [f"{name}: {packed}"]), (f"{kind}[] | void", [f"{name}: number | {packed}"])]
+            return [
+                (f"{kind}[]", [f"{name}Count: number"]),
+                ("void", [f"{name}: {packed}"]),
+                (f"{kind}[] | void", [f"{name}: number | {packed}"]),
+            ]
         if self.collects:
             array = TYPED_ARRAYS.get(p.type, f"{kind}[]")
             return [(array, []), ("number", [f"into: {array}"]), (f"{array} | number", [f"into?: {array}"])]
@@ -263,7 +276,9 @@ def classes_of(api: Api, layout: Layout, o: Object) -> list[str]:
     own = [f for f in functions_of(api) if f.owner == o.name and f.has_self and f.name != "cancel_tick"]
     heirs = [other.name for other in api.objects.values() if other.is_a == o.name]
     if not heirs:
-        return class_of(api, layout, f"export class {pascal(o.name)} extends {f'{pascal(o.is_a)}Base' if o.is_a else 'Resource'}", o.doc, own)
+        return class_of(
+            api, layout, f"export class {pascal(o.name)} extends {f'{pascal(o.is_a)}Base' if o.is_a else 'Resource'}", o.doc, own
+        )
     base, about = f"{pascal(o.name)}Base", f"What a {pascal(o.name)} and a {pascal(heirs[0])} have in common."
     lines = class_of(api, layout, f"export abstract class {base} extends Resource", about, [f for f in own if not f.is_own])
     return lines + class_of(api, layout, f"export class {pascal(o.name)} extends {base}", o.doc, [f for f in own if f.is_own])

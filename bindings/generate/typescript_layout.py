@@ -137,7 +137,10 @@ class StructCode:
             loaded = self.load(field, target)
             reused.append(f"{target} = {f'{is_there(field)} ? {loaded} : undefined' if field.has_flag else loaded};")
         head = f"export function read{self.name}(heap: Heap, at: number, into?: T.{self.name}): T.{self.name}"
-        return [*block(head, [*block("if (typeof into !== 'object' || into === null)", [*fresh, "return value;"]), *reused, "return into;"]), ""]
+        return [
+            *block(head, [*block("if (typeof into !== 'object' || into === null)", [*fresh, "return value;"]), *reused, "return into;"]),
+            "",
+        ]
 
     def list_reader(self) -> list[str]:
         """Objects that are in the array already are used again, and it is never shortened."""
@@ -170,7 +173,13 @@ def generate(api: Api, layout: Layout) -> str:
     lines += ["export const statusDescriptions = [", *(f"  {text!r}," for text in api.status_descriptions), "];"]
     words = " ".join(f"[{offset}, {word:#x}]," for offset, word in layout.template_words().items())
     lines += ["", "/** The block that holds every struct's defaults: its size, and the words in it that are not zero. */"]
-    lines += [f"export const templatesSize = {layout.templates_size};", "export const templateWords = [", *indented(wrapped(words, 2), 2), "];", ""]
+    lines += [
+        f"export const templatesSize = {layout.templates_size};",
+        "export const templateWords = [",
+        *indented(wrapped(words, 2), 2),
+        "];",
+        "",
+    ]
     lines += [line for kind in ("double", "float", "uint8_t", "uint32_t") for line in number_copier(kind)]
 
     parameters = [(p, True) for f in api.functions if f.is_current for p in f.parameters]

@@ -1,4 +1,5 @@
 import { loadDeadeye } from 'deadeye';
+import wasmUrl from 'deadeye/deadeye.wasm?url';
 import { languages } from './code';
 import { Lab } from './lab';
 import { buildControls, defaults, fromQuery, toQuery, type Schema, type Values } from './settings';
@@ -10,7 +11,7 @@ import { swarmView } from './views/swarm';
 
 const views = [aimView, spreadView, networkView, swarmView] as unknown as View[];
 const byId = (id: string) => document.getElementById(id) as HTMLElement;
-const [de, lab] = await Promise.all([loadDeadeye(), Lab.load()]);
+const [de, lab] = await Promise.all([loadDeadeye(wasmUrl), Lab.load()]);
 
 let simulation: Simulation | undefined;
 let leaving = new AbortController();

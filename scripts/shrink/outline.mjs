@@ -89,7 +89,12 @@ function findGroups(functions, results, leastSaving) {
       const seen = new Set();
       for (const variant of variants) {
         const template = new Template(pieces, scope, variant);
-        if (!template.isSound || template.saving < Math.max(price, leastSaving) || template.types.length > mostParameters) continue;
+        if (
+          !template.isSound ||
+          template.saving < Math.max(price, leastSaving) ||
+          template.types.length > mostParameters
+        )
+          continue;
         const key = template.types.join() + template.body.map(print).join('');
         if (seen.has(key)) continue;
         seen.add(key);

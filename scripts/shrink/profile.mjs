@@ -29,7 +29,9 @@ function withCounters(module) {
 
   const parts = module.children.map((part) => (part.op === 'func' ? copy(part) : part));
   const room = pages + Math.ceil((4 * statements.length) / pageSize);
-  const widened = parts.map((part) => (part.op === 'memory' ? node('memory', [part.immediates[0], String(room)]) : part));
+  const widened = parts.map((part) =>
+    part.op === 'memory' ? node('memory', [part.immediates[0], String(room)]) : part,
+  );
   return { counting: node('module', [], widened), statements, address: pages * pageSize };
 }
 
@@ -39,7 +41,10 @@ function withCounters(module) {
  */
 export async function profile(module, start) {
   const { counting, statements, address } = withCounters(module);
-  const bytes = execFileSync('wasm-as', ['--all-features', '-', '-o', '-'], { input: print(counting), maxBuffer: Infinity });
+  const bytes = execFileSync('wasm-as', ['--all-features', '-', '-o', '-'], {
+    input: print(counting),
+    maxBuffer: Infinity,
+  });
   const { memory, workloads } = await start(bytes);
   const counts = () => new Uint32Array(memory.buffer, address, statements.length);
   let shares = statements.map(() => 0);

@@ -135,5 +135,3 @@ export class Template {
     return rewritten;
   }
 }
-
-

@@ -61,6 +61,18 @@ void prepare_ticks(PreparedType& prepared) {
 
 }  // namespace
 
+// The order of these is part of the format of a saved world.
+
+void fields(Archive& archive, Flight& f) {
+    archive(f.gravity, f.damping, f.drag, f.wind, f.engine, f.tick_rate, f.substeps, f.max_speed, f.thrust);
+}
+
+void fields(Archive& archive, ProjectileType& t) {
+    archive(t.flight, t.radius, t.lifetime, t.arming_delay, t.mask, t.pierce, t.bounces, t.restitution, t.friction,
+            t.turn_rate, t.hits_owner, t.hits_from_inside, t.tolerance, t.penetration, t.ricochet_angle, t.ricochets,
+            t.sticks_to_walls, t.sticks_to_targets, t.fuse_radius, t.guidance, t.lock_cone, t.homing_delay, t.curve);
+}
+
 Result<PreparedType> PreparedType::of(const ProjectileType& type) {
     DEADEYE_TRY(validate_type(type));
     PreparedType prepared{{.type = type}, Dynamics(type.flight)};

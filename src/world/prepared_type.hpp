@@ -1,6 +1,7 @@
 #pragma once
 
 #include "deadeye/material.hpp"
+#include "math/archive.hpp"
 #include "motion/dynamics.hpp"
 #include "world/flight_job.hpp"
 
@@ -18,6 +19,9 @@ struct PreparedType : FlightPlan {
     /// Whether only gravity, drag and damping act on it.
     [[nodiscard]] bool is_ballistic() const { return turning == 0 && !has_speed_curve() && dynamics.thrust == 0; }
 };
+
+/// Lists a type's fields for hashing, saving and loading, all but its speed curve.
+void fields(Archive& archive, ProjectileType& type);
 
 Status validate(const Material& material);
 

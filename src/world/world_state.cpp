@@ -4,16 +4,6 @@
 
 namespace deadeye::detail {
 
-void fields(Archive& archive, Flight& f) {
-    archive(f.gravity, f.damping, f.drag, f.wind, f.engine, f.tick_rate, f.substeps, f.max_speed, f.thrust);
-}
-
-void fields(Archive& archive, ProjectileType& t) {
-    archive(t.flight, t.radius, t.lifetime, t.arming_delay, t.mask, t.pierce, t.bounces, t.restitution, t.friction,
-            t.turn_rate, t.hits_owner, t.hits_from_inside, t.tolerance, t.penetration, t.ricochet_angle, t.ricochets,
-            t.sticks_to_walls, t.sticks_to_targets, t.fuse_radius, t.guidance, t.lock_cone, t.homing_delay, t.curve);
-}
-
 void fields(Archive& archive, Material& m) {
     archive(m.restitution, m.friction, m.resistance, m.sheet_thickness, m.ricochet_angle, m.sticks);
 }

@@ -11,7 +11,8 @@ const collect = runInNewContext('gc');
 
 function floor(rays) {
   for (const ray of rays) {
-    if (ray.from.z >= 0 && ray.to.z < 0) Object.assign(ray, { fraction: ray.from.z / (ray.from.z - ray.to.z), normal: { z: 1 } });
+    if (ray.from.z >= 0 && ray.to.z < 0)
+      Object.assign(ray, { fraction: ray.from.z / (ray.from.z - ray.to.z), normal: { z: 1 } });
   }
 }
 
@@ -40,7 +41,10 @@ for (const name of ['level', 'contactRule']) {
     const create = (callback) => {
       const world = de.createWorld({ level: floor, [name]: callback });
       world.addCollider({ position: { x: 5, z: 1 }, radius: 1, id: 7 });
-      world.spawnAll([{ position: { z: 1 }, velocity: { x: 10 } }, { position: { z: 1 }, velocity: { z: -4 } }]);
+      world.spawnAll([
+        { position: { z: 1 }, velocity: { x: 10 } },
+        { position: { z: 1 }, velocity: { z: -4 } },
+      ]);
       return world;
     };
     const world = create((...given) => {
@@ -48,11 +52,17 @@ for (const name of ['level', 'contactRule']) {
       return answer(...given);
     });
     const before = world.hash();
-    assert.throws(() => world.advance(1), (error) => error === mistake);
+    assert.throws(
+      () => world.advance(1),
+      (error) => error === mistake,
+    );
     assert.equal(world.hash(), before);
     mistake = undefined;
     const events = world.advance(1);
-    assert.deepEqual(events.map((event) => event.kind), ['wall', 'hit']);
+    assert.deepEqual(
+      events.map((event) => event.kind),
+      ['wall', 'hit'],
+    );
     assert.deepEqual(events, create(answer).advance(1));
   });
 }
@@ -105,17 +115,18 @@ test("a tracker keeps its level's memory", () => {
   tracker.setLevel(world);
   world.dispose();
   de.createWorld();
-  for (let i = 0; i <= 20; i++) tracker.receive(1, { time: i / 20, position: { x: i / 5 }, velocity: { x: 4 } }, i / 20);
+  for (let i = 0; i <= 20; i++)
+    tracker.receive(1, { time: i / 20, position: { x: i / 5 }, velocity: { x: 4 } }, i / 20);
   assert.ok(tracker.expected(1, 2).position.x <= 5);
 });
 
 /** A server and a client with one target, and a hitscan weapon. */
-function match({ onRuling, onUpdate }) {
+function match({ onRuling, onUpdate, level }) {
   const protocol = de.createProtocol();
   const rifle = de.createWeapon({ speed: Infinity });
   protocol.addWeapon(rifle);
   const notices = [];
-  const [server, client] = [0, 1].map(() => de.createWorld({ startTime: 1 }));
+  const [server, client] = [level, undefined].map((level) => de.createWorld({ startTime: 1, level }));
   for (const world of [server, client]) world.addCollider({ position: { x: 10 }, radius: 1, id: 2 });
   const referee = de.createReferee(protocol, { onRuling, send: (notice, bytes) => notices.push(bytes) });
   const reconciler = de.createReconciler(protocol, { shooter: 1, onUpdate });
@@ -150,9 +161,26 @@ test('every ruling is told of, though each callback throws', () => {
   game.fire(0);
   game.fire(1);
   assert.throws(game.deliver, (error) => error.errors.map(({ message }) => message).join() === 'ruling 1,ruling 2');
-  assert.deepEqual(rulings, [['none', 2], ['none', 2]]);
+  assert.deepEqual(rulings, [
+    ['none', 2],
+    ['none', 2],
+  ]);
   game.answer();
   assert.deepEqual(updates.join(' '), `hit_predicted hit_predicted${' hit_confirmed shot_confirmed'.repeat(2)}`);
+});
+
+test('a referee confirms no hit through a level that could not answer', () => {
+  const hits = [];
+  const game = match({
+    onRuling: (ruling, events) => hits.push(events.filter((event) => event.kind === 'hit').length),
+    level() {
+      throw new Error('mine');
+    },
+  });
+  game.fire(0);
+  game.fire(1);
+  assert.throws(game.deliver, /mine/);
+  assert.deepEqual(hits, [0, 0]);
 });
 
 test('the result of a call that has taken effect comes with the error', () => {

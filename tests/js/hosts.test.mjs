@@ -18,7 +18,9 @@ import webpack from 'webpack';
 const wasmUrl = new URL(import.meta.resolve('deadeye/deadeye.wasm'));
 const aimed = '(de) => de.aim({ target: { position: { x: 10 } }, speed: 4 }).time';
 const loopback = { host: '127.0.0.1', port: 0 };
-const browser = await chromium.launch({ executablePath: execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim() });
+const browser = await chromium.launch({
+  executablePath: execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim(),
+});
 after(() => browser.close());
 
 function project(name, files) {
@@ -27,8 +29,10 @@ function project(name, files) {
   return resolve(name);
 }
 
-const script = (load) => `import { loadDeadeye } from 'deadeye';\n${load}.then(${aimed}).then((time) => (document.title = time));`;
-const page = (source, type = 'module') => `<!doctype html><link rel="icon" href="data:,"><script type="${type}" src="${source}"></script>`;
+const script = (load) =>
+  `import { loadDeadeye } from 'deadeye';\n${load}.then(${aimed}).then((time) => (document.title = time));`;
+const page = (source, type = 'module') =>
+  `<!doctype html><link rel="icon" href="data:,"><script type="${type}" src="${source}"></script>`;
 
 async function expectAnswer(server) {
   const tab = await browser.newPage();
@@ -42,7 +46,8 @@ async function expectAnswer(server) {
   }
 }
 
-const serveFiles = (root, outDir = '.') => vite.preview({ root, build: { outDir }, preview: loopback, logLevel: 'warn' });
+const serveFiles = (root, outDir = '.') =>
+  vite.preview({ root, build: { outDir }, preview: loopback, logLevel: 'warn' });
 
 const viteScripts = {
   'no settings': script('loadDeadeye()'),
@@ -54,7 +59,11 @@ const worker = `import { loadDeadeye } from 'deadeye';\nloadDeadeye().then(${aim
 for (const tool of [vite7, vite]) {
   Object.entries(viteScripts).forEach(([name, main], i) => {
     const settings = () => ({
-      root: project(`vite-${tool.version}-${i}`, { 'index.html': page('./main.js'), 'main.js': main, 'worker.js': worker }),
+      root: project(`vite-${tool.version}-${i}`, {
+        'index.html': page('./main.js'),
+        'main.js': main,
+        'worker.js': worker,
+      }),
       cacheDir: '.cache',
       logLevel: 'warn',
     });
@@ -69,8 +78,16 @@ for (const tool of [vite7, vite]) {
 }
 
 test('webpack', async () => {
-  const root = project('webpack', { 'index.html': page('out.js', 'text/javascript'), 'main.js': script('loadDeadeye()') });
-  const settings = { mode: 'production', entry: `${root}/main.js`, output: { path: root, filename: 'out.js' }, performance: false };
+  const root = project('webpack', {
+    'index.html': page('out.js', 'text/javascript'),
+    'main.js': script('loadDeadeye()'),
+  });
+  const settings = {
+    mode: 'production',
+    entry: `${root}/main.js`,
+    output: { path: root, filename: 'out.js' },
+    performance: false,
+  };
   const { errors, warnings } = (await promisify(webpack)(settings)).toJson();
   assert.deepEqual([...errors, ...warnings], []);
   await expectAnswer(await serveFiles(root));
@@ -78,15 +95,25 @@ test('webpack', async () => {
 
 for (const [format, type] of Object.entries({ iife: 'text/javascript', esm: 'module' })) {
   test(`esbuild, as ${format}`, async () => {
-    const root = project(`esbuild-${format}`, { 'index.html': page('out.js', type), 'main.js': script('loadDeadeye()') });
-    const { warnings } = await esbuild.build({ entryPoints: [`${root}/main.js`], outfile: `${root}/out.js`, bundle: true, format });
+    const root = project(`esbuild-${format}`, {
+      'index.html': page('out.js', type),
+      'main.js': script('loadDeadeye()'),
+    });
+    const { warnings } = await esbuild.build({
+      entryPoints: [`${root}/main.js`],
+      outfile: `${root}/out.js`,
+      bundle: true,
+      format,
+    });
     assert.deepEqual(warnings, []);
     await expectAnswer(await serveFiles(root));
   });
 }
 
 test('esbuild, for Node', async () => {
-  const root = project('esbuild-node', { 'main.js': `import { loadDeadeye } from 'deadeye';\nloadDeadeye().then(${aimed}).then(console.log);` });
+  const root = project('esbuild-node', {
+    'main.js': `import { loadDeadeye } from 'deadeye';\nloadDeadeye().then(${aimed}).then(console.log);`,
+  });
   await esbuild.build({ entryPoints: [`${root}/main.js`], outfile: `${root}/out.cjs`, bundle: true, platform: 'node' });
   assert.equal(execFileSync(process.execPath, [`${root}/out.cjs`], { encoding: 'utf8' }), '2.5\n');
 });

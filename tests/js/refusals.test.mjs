@@ -49,10 +49,22 @@ test('a misspelt key is named wherever it is', () => {
   const world = de.createWorld({ maxParts: 8 });
   assert.throws(() => de.aim({ flight: { gravty: {} } }), /request\.flight has no field gravty; it has gravity/);
   assert.throws(() => de.aim({ target: { position: { x: 1, Y: 2 } } }), /request\.target\.position has no field Y/);
-  assert.throws(() => de.aim({ target: { position: { lat: 1 } } }), /position must be an object with the fields x, y, z/);
-  assert.throws(() => de.createWorld({}, [{}, { speedCurve: [{ tim: 1 }] }]), /types\[1\]\.speedCurve\[0\] has no field tim/);
-  assert.throws(() => de.createWorld({ materials: [{ resistence: 1 }] }), /options\.materials\[0\] has no field resistence/);
-  assert.throws(() => world.addRig({ parts: [{ radius: '1' }] }, { bones: [{}] }), /rig\.parts\[0\]\.radius must be a number/);
+  assert.throws(
+    () => de.aim({ target: { position: { lat: 1 } } }),
+    /position must be an object with the fields x, y, z/,
+  );
+  assert.throws(
+    () => de.createWorld({}, [{}, { speedCurve: [{ tim: 1 }] }]),
+    /types\[1\]\.speedCurve\[0\] has no field tim/,
+  );
+  assert.throws(
+    () => de.createWorld({ materials: [{ resistence: 1 }] }),
+    /options\.materials\[0\] has no field resistence/,
+  );
+  assert.throws(
+    () => world.addRig({ parts: [{ radius: '1' }] }, { bones: [{}] }),
+    /rig\.parts\[0\]\.radius must be a number/,
+  );
   assert.throws(() => world.addRig({ part: [] }, {}), /rig has no field part;/);
   assert.throws(() => world.castMany([{ layerTimes: [] }]), /casts\[0\]\.layerTimes is not read in a batch/);
   assert.throws(() => world.cast(), /cast must be an object/);
@@ -60,17 +72,32 @@ test('a misspelt key is named wherever it is', () => {
 
 test('a number that does not fit is not wrapped or cut', () => {
   const world = de.createWorld();
-  assert.throws(() => world.addCollider({ material: 70000 }), /collider\.material must be a whole number from 0 to 65535/);
-  assert.throws(() => de.createMesh([0, 0, 0], [0, 0, 0], { materials: [-1] }), /options\.materials must be a whole number/);
-  assert.throws(() => de.createWorld({}, [{ speedCurve: new Array(9).fill({}) }]), /has 9 items, and may have at most 8/);
-  assert.throws(() => world.spawn({ label: { user: 1.5 } }), /projectile\.label\.user must be a whole number or a bigint/);
+  assert.throws(
+    () => world.addCollider({ material: 70000 }),
+    /collider\.material must be a whole number from 0 to 65535/,
+  );
+  assert.throws(
+    () => de.createMesh([0, 0, 0], [0, 0, 0], { materials: [-1] }),
+    /options\.materials must be a whole number/,
+  );
+  assert.throws(
+    () => de.createWorld({}, [{ speedCurve: new Array(9).fill({}) }]),
+    /has 9 items, and may have at most 8/,
+  );
+  assert.throws(
+    () => world.spawn({ label: { user: 1.5 } }),
+    /projectile\.label\.user must be a whole number or a bigint/,
+  );
   assert.throws(() => de.createMesh([0, 0, 0, 1], [0, 0, 0]), { status: 'bad_length' });
 });
 
 test('an array that is too short says how long it must be', () => {
   const world = de.createWorld();
   world.spawnAll([{}, {}]);
-  assert.throws(() => world.positions(new Float32Array(5)), { status: 'full', message: /room for 5 numbers, and needs 6/ });
+  assert.throws(() => world.positions(new Float32Array(5)), {
+    status: 'full',
+    message: /room for 5 numbers, and needs 6/,
+  });
   assert.equal(world.positions(new Float32Array(7)), 6);
   assert.throws(() => world.preview({}, 1, new Float32Array(4)), /points must have 3 numbers for each item/);
 });

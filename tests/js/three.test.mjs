@@ -21,7 +21,10 @@ function buildLevel() {
   const crates = new three.InstancedMesh(new three.BoxGeometry(), material, 3);
   for (let i = 0; i < 3; i++) crates.setMatrixAt(i, new three.Matrix4().makeRotationY(i).setPosition(-4, 2 * i - 2, i));
   const woven = new three.InterleavedBuffer(Float32Array.of(-9, -4, -9, 7, 7, 0, -4, 9, 7, 7, 9, -4, -9, 7, 7), 5);
-  const geometry = new three.BufferGeometry().setAttribute('position', new three.InterleavedBufferAttribute(woven, 3, 0));
+  const geometry = new three.BufferGeometry().setAttribute(
+    'position',
+    new three.InterleavedBufferAttribute(woven, 3, 0),
+  );
   const level = new three.Group().add(knot, loose, crates, new three.Mesh(geometry, material), new three.PointLight());
   level.position.set(0.5, 0.25, -1);
   return level;

@@ -62,6 +62,16 @@ function checkKeys(ray: LevelRay): void {
   }
 }
 
+/** Rays that get no answer must not pass through walls, or a referee would confirm their hits. */
+export function blockRays({ view }: Heap, address: number, count: number): void {
+  for (let at = address; at < address + count * rayLayout.size; at += rayLayout.size) {
+    const coordinate = (vector: number, axis: number) => view.getFloat64(at + vector + 8 * axis, true);
+    const back = [0, 1, 2].map((axis) => coordinate(rayLayout.from, axis) - coordinate(rayLayout.to, axis));
+    back.forEach((part, axis) => view.setFloat64(at + rayLayout.normal + 8 * axis, part / Math.hypot(...back), true));
+    view.setFloat64(at + rayLayout.fraction, 0, true);
+  }
+}
+
 export function answerRays(heap: Heap, address: number, count: number, owner: Owner): void {
   // A callback that casts in its own world is given a second pool.
   const pool = (owner.reused.rays as Pool | undefined) ?? { all: [], batches: [] };

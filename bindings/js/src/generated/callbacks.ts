@@ -3,7 +3,7 @@
 import * as check from '../checks.js';
 import { trail } from '../checks.js';
 import type { Given } from '../given.js';
-import { answerRays } from '../level.js';
+import { answerRays, blockRays } from '../level.js';
 import type { Runtime } from '../runtime.js';
 import * as layout from './layout.js';
 import type { Vec3, Shot, ProjectileHandle, Projectile, Reaction, Event, Ruling, RefereeNotice, ShotUpdate } from './types.js';
@@ -14,7 +14,9 @@ export const rayLayout = { size: 104, from: 0, to: 24, radius: 48, mask: 56, fra
 export function callbacksFor(runtime: Runtime) {
   return {
     path_fn(ahead: number, position: number, user: number) {
-      if (runtime.hasFailed()) return;
+      if (runtime.hasFailed()) {
+        return;
+      }
       const { heap } = runtime, owner = runtime.ownerOf(user);
       try {
         const result = (owner.holder as { path: (ahead: number) => Given<Vec3> }).path(ahead);
@@ -25,7 +27,9 @@ export function callbacksFor(runtime: Runtime) {
       }
     },
     line_of_fire_fn(shot: number, user: number) {
-      if (runtime.hasFailed()) return 0;
+      if (runtime.hasFailed()) {
+        return 0;
+      }
       const { heap } = runtime, owner = runtime.ownerOf(user);
       try {
         return (owner.holder as { lineOfFire: (shot: Shot) => boolean }).lineOfFire(layout.readShot(heap, shot >>> 0)) ? 1 : 0;
@@ -35,7 +39,9 @@ export function callbacksFor(runtime: Runtime) {
       }
     },
     may_throw_fn(direction: number, user: number) {
-      if (runtime.hasFailed()) return 0;
+      if (runtime.hasFailed()) {
+        return 0;
+      }
       const { heap } = runtime, owner = runtime.ownerOf(user);
       try {
         return (owner.holder as { mayThrow: (direction: Vec3) => boolean }).mayThrow((owner.reused.direction = layout.readVec3(heap, direction >>> 0, owner.reused.direction as never))) ? 1 : 0;
@@ -45,16 +51,22 @@ export function callbacksFor(runtime: Runtime) {
       }
     },
     level_fn(rays: number, raysCount: number, user: number) {
-      if (runtime.hasFailed()) return;
+      if (runtime.hasFailed()) {
+        blockRays(runtime.heap, rays >>> 0, raysCount);
+        return;
+      }
       const { heap } = runtime, owner = runtime.ownerOf(user);
       try {
         answerRays(heap, rays >>> 0, raysCount, owner);
       } catch (error) {
         runtime.fail(error, owner);
+        blockRays(runtime.heap, rays >>> 0, raysCount);
       }
     },
     contact_rule_fn(contact: number, usual: number, reaction: number, user: number) {
-      if (runtime.hasFailed()) return;
+      if (runtime.hasFailed()) {
+        return;
+      }
       const { heap } = runtime, owner = runtime.ownerOf(user);
       try {
         const result = (owner.holder as { contactRule: (contact: Event, usual: Reaction) => Given<Reaction> }).contactRule((owner.reused.contact = layout.readEvent(heap, contact >>> 0, owner.reused.contact as never)), (owner.reused.usual = layout.readReaction(heap, usual >>> 0, owner.reused.usual as never)));
@@ -65,7 +77,9 @@ export function callbacksFor(runtime: Runtime) {
       }
     },
     priority_fn(client: number, entity: number, user: number) {
-      if (runtime.hasFailed()) return 0;
+      if (runtime.hasFailed()) {
+        return 0;
+      }
       const { heap } = runtime, owner = runtime.ownerOf(user);
       try {
         const result = (owner.holder as { priority: (client: number, entity: number) => number }).priority(client >>> 0, entity >>> 0);
