@@ -6,6 +6,7 @@ FEATURES := -msimd128 -mbulk-memory -mnontrapping-fptoint
 WASM_OPT := wasm-opt --enable-simd --enable-sign-ext --enable-mutable-globals --enable-bulk-memory --enable-nontrapping-float-to-int
 FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DNDEBUG -DDEADEYE_SMALL_CODE -MMD -MP -Iinclude
 LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=262144
+SMALLER := -inline-threshold=-15 -enable-gvn-hoist -enable-gvn-sink
 
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort))
 BRIDGES := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard bindings/js/native/*.cpp))
@@ -16,11 +17,11 @@ LAB := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard lab/*.cpp) playground/lab.cpp)
 $(OUT)/library.bc: $(CORE) $(BRIDGES) $(EXPORTS)
 	@llvm-link-19 $(CORE) $(BRIDGES) -o $(OUT)/joined.bc
 	@opt-19 -internalize-public-api-file=$(EXPORTS) -passes='internalize,globaldce,default<Oz>,iroutliner,mergefunc' \
-		-inline-threshold=-15 $(OUT)/joined.bc -o $@
+		$(SMALLER) $(OUT)/joined.bc -o $@
 
 # The stack comes first in memory and grows down, so the lowest addresses are unused.
 $(OUT)/deadeye.wasm: $(OUT)/library.bc
-	@$(CXX_WASM) $(LINK) -flto -Wl,--export-dynamic,-mllvm,-disable-lsr,-mllvm,-inline-threshold=-15 $< -o $(OUT)/linked.wasm
+	@$(CXX_WASM) $(LINK) -flto -Wl,--export-dynamic $(foreach flag,-disable-lsr $(SMALLER),-Xlinker -mllvm -Xlinker $(flag)) $< -o $(OUT)/linked.wasm
 	@$(WASM_OPT) --low-memory-unused --traps-never-happen --zero-filled-memory -Oz --converge $(OUT)/linked.wasm -o $@
 
 # The package's JavaScript must have been compiled. After these steps, any fuller optimisation would undo them.

@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { loadDeadeye } from 'deadeye';
+import { C } from '../../bindings/js/dist/generated/exports.js';
 import { frameCalls } from './frame_calls.mjs';
 
 const repetitions = 15;
@@ -42,7 +43,7 @@ async function aimCase() {
   const room = 1024;
   const first = heap.wasm.calloc(count + 1, room);
   const out = first + count * room;
-  const bare = heap.wasm.deadeye_aim_ex;
+  const bare = heap.wasm[C.aim_ex];
   requests.forEach((request, i) => {
     const { time } = de.aim(request);
     const frame = heap.enter(0);

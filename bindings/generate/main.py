@@ -46,6 +46,7 @@ def generated_files() -> dict[str, str]:
         "bindings/js/src/generated/api.ts": typescript_calls.generate(api, layout),
         "bindings/js/src/generated/callbacks.ts": typescript_callbacks.generate(api, layout),
         "bindings/js/src/generated/constants.ts": typescript_types.generate_constants(api),
+        "bindings/js/src/generated/exports.ts": typescript_callbacks.generate_export_names(api),
         "bindings/js/src/generated/layout.ts": typescript_layout.generate(api, layout),
         "bindings/js/src/generated/types.ts": typescript_types.generate(api),
     }

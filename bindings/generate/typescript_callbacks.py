@@ -1,5 +1,7 @@
 """Writes both ends of JavaScript's callbacks: the module's imports, and the list of what it exports."""
 
+import re
+
 from c_header import c_type, declared
 from model import Api, Callback, Parameter, camel
 from text import NOTICE, indented
@@ -48,7 +50,8 @@ def imported(callback: Callback) -> list[str]:
     nothing = "return;" if callback.returns == "void" else "return 0;"
     unanswered = ["blockRays(runtime.heap, rays >>> 0, raysCount);"] * (callback.name == "level")
     lines = block("if (runtime.hasFailed())", [*unanswered, nothing]) * (not callback.tells)
-    lines += ["const { heap } = runtime, owner = runtime.ownerOf(user);", "try {", *indented(steps(callback), 2)]
+    lines += ["const { heap } = runtime;"] * any("heap" in step for step in steps(callback))
+    lines += ["const owner = runtime.ownerOf(user);", "try {", *indented(steps(callback), 2)]
     lines += block("} catch (error)", ["runtime.fail(error, owner);", *unanswered, *[nothing] * (callback.returns != "void")])
     head = f"{callback.name}_fn({', '.join(f'{name}: number' for name in [*names, 'user'])})"
     return [*block(head, lines)[:-1], "},"]
@@ -57,7 +60,7 @@ def imported(callback: Callback) -> list[str]:
 def generate(api: Api, layout: Layout) -> str:
     body = [line for callback in callbacks_of(api) for line in imported(callback)]
     names = [type_of(s.name) for s in api.structs.values() if s.is_current]
-    types = ", ".join(name for name in names if any(f"{mark}{name}" in line for line in body for mark in (": ", "<")))
+    types = ", ".join(name for name in names if any(re.search(rf"(: |<){name}\b", line) for line in body))
     offsets = ", ".join(f"{name}: {offset}" for name, offset in layout.offsets["level_ray"].items())
     lines = [
         f"// {NOTICE}",
@@ -89,6 +92,15 @@ def generate_bridges(api: Api) -> str:
     return "\n".join(lines)
 
 
+def exported(api: Api) -> list[str]:
+    return [f.c_name for f in functions_of(api) if f.js is True] + [f"{name}_destroy" for name in api.objects]
+
+
 def generate_exports(api: Api) -> str:
-    names = [f.c_name for f in functions_of(api) if f.js is True] + [f"{name}_destroy" for name in api.objects]
-    return "".join(f"deadeye_{name}\n" for name in names)
+    return "".join(f"deadeye_{name}\n" for name in exported(api))
+
+
+def generate_export_names(api: Api) -> str:
+    about = "/** The C functions, by the short names that the module exports them under. The full ones would take 5 KB. */"
+    names = [f"{name} = 'c{i}'," for i, name in enumerate(exported(api))]
+    return "\n".join([f"// {NOTICE}", "", about, *block("export const enum C", names), ""])

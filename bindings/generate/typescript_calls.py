@@ -161,7 +161,7 @@ class Method:
             return None
         start, kind = f"{camel(p.name)}At", type_of(p.type)
         if p.role == "new":
-            return f"runtime.adopt({kind}, '{p.type}', {read_value(self.api, 'uint32_t', self.slots[p.name])}{self.kept_callbacks()})"
+            return f"runtime.adopt({kind}, C.{p.type}_destroy, {read_value(self.api, 'uint32_t', self.slots[p.name])}{self.kept_callbacks()})"
         if p.role == "out":
             return prefixed(read_value(self.api, p.type, self.slots[p.name], "into" if p.type in self.api.structs else None))
         if p is self.drawn:
@@ -188,7 +188,7 @@ class Method:
         return ""
 
     def call_and_finish(self) -> list[str]:
-        call = f"heap.wasm.deadeye_{self.f.c_name}({', '.join(self.passed)})"
+        call = f"heap.wasm[C.{self.f.c_name}]({', '.join(self.passed)})"
         if self.f.returns != "status":
             conversions = {"string": f"heap.text({call})", "bool": f"{call} !== 0", "double": call, "uint32_t": f"{call} >>> 0"}
             return [f"return {conversions.get(self.f.returns, f'layout.{camel(self.f.returns)}Names[{call}]')};"]
@@ -299,6 +299,7 @@ def generate(api: Api, layout: Layout) -> str:
         "import * as lists from '../lists.js';",
         "import { isOutcome, Resource, type Runtime } from '../runtime.js';",
         "import { allLayers } from './constants.js';",
+        "import { C } from './exports.js';",
         "import * as layout from './layout.js';",
         f"import type {{ {used} }} from './types.js';",
     ]

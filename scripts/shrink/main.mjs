@@ -5,8 +5,9 @@
 
 import { readFileSync } from 'node:fs';
 import { frameCalls } from '../../benchmarks/js/frame_calls.mjs';
+import { C } from '../../bindings/js/dist/generated/exports.js';
 import { loadDeadeye } from '../../bindings/js/dist/index.js';
-import { parse, print } from './module.mjs';
+import { declared, parse, print } from './module.mjs';
 import { outline } from './outline.mjs';
 import { profile } from './profile.mjs';
 
@@ -20,6 +21,8 @@ async function start(bytes) {
 }
 
 const module = parse(readFileSync(0, 'utf8'));
+for (const { immediates } of declared(module, 'export'))
+  immediates[0] = immediates[0].replace(/deadeye_(\w+)/, (_, name) => C[name]);
 await profile(module, start);
 outline(module);
 process.stdout.write(print(module));

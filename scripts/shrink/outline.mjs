@@ -6,13 +6,13 @@ import { declared, descendants, isDeclaration, node, print, resultOf } from './m
 import { canMove, Template } from './template.mjs';
 
 /** A call costs time, so it must save a byte for each such share of a workload that it would be. */
-const sharePerByte = Number(process.env.SHARE ?? 1e-5);
+const sharePerByte = 1e-5;
 const mostStatements = 8;
 const mostInstructions = 80;
 const mostParameters = 8;
 const mostSaving = 200;
 /** Only the 128 functions that are called most have a number of one byte. They have about this many callers. */
-const manyCallers = Number(process.env.MANY ?? 40);
+const manyCallers = 40;
 /** A function's size, locals, end and signature. */
 const functionBytes = 6;
 /** The module's only global. */
@@ -188,6 +188,6 @@ function outlineFrames(module) {
 /** Each instruction of the module must have its `share`. */
 export function outline(module) {
   // Short pieces go last, or they would break up longer ones that save more.
-  for (const leastSaving of (process.env.LEAST ?? '5,3,1').split(',').map(Number)) outlineOnce(module, leastSaving);
+  for (const leastSaving of [5, 3, 1]) outlineOnce(module, leastSaving);
   outlineFrames(module);
 }

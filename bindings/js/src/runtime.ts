@@ -1,5 +1,6 @@
 import { CallbackError, DeadeyeError } from './errors.js';
 import { callbacksFor } from './generated/callbacks.js';
+import { C } from './generated/exports.js';
 import { statusDescriptions, statusNames, templatesSize, templateWords } from './generated/layout.js';
 import { Heap, type Exports } from './heap.js';
 
@@ -37,7 +38,7 @@ export class Resource {
 
 /** @internal An object in the module. Its address is 0 once it has been disposed of. */
 export interface Native {
-  type: string;
+  destroyer: C;
   address: number;
   user: number;
 }
@@ -110,7 +111,7 @@ export class Runtime {
   fail(error: unknown, owner: Owner): void {
     if (!this.hasFailed()) this.failure = { depth: this.heap.depth, errors: [], outer: this.failure };
     this.failure?.errors.push(error);
-    if (owner.world) this.heap.wasm.deadeye_world_cancel_tick(owner.world);
+    if (owner.world) this.heap.wasm[C.world_cancel_tick](owner.world);
   }
 
   /** Throws what this call's callbacks threw, if any did. A `result` that cannot be had again goes with it. */
@@ -130,11 +131,11 @@ export class Runtime {
     return (this.lenders[user] ??= new Lender(this.heap, user));
   }
 
-  adopt<T extends Resource>(kind: Class<T>, type: string, address: number, user = 0, holder?: object): T {
-    const native = { type, address, user };
+  adopt<T extends Resource>(kind: Class<T>, destroyer: C, address: number, user = 0, holder?: object): T {
+    const native = { destroyer, address, user };
     const resource = Reflect.construct(kind, [this, native]) as T;
     if (holder) {
-      resource.owner = { holder, reused: {}, world: type === 'world' ? address : 0 };
+      resource.owner = { holder, reused: {}, world: destroyer === C.world_destroy ? address : 0 };
       this.owners.set(user, new WeakRef(resource.owner));
     }
     this.collected.register(resource, native, native);
@@ -164,8 +165,8 @@ export class Runtime {
     else this.destroy(last);
   }
 
-  private destroy({ type, address, user }: Native): void {
-    this.heap.wasm[`deadeye_${type}_destroy`](address);
+  private destroy({ destroyer, address, user }: Native): void {
+    this.heap.wasm[destroyer](address);
     this.owners.delete(user);
   }
 }

@@ -6,6 +6,7 @@ import type { Bytes, Given } from '../given.js';
 import * as lists from '../lists.js';
 import { isOutcome, Resource, type Runtime } from '../runtime.js';
 import { allLayers } from './constants.js';
+import { C } from './exports.js';
 import * as layout from './layout.js';
 import type { Status, Simd, Refusal, Vec2, Vec3, Quat, Body, Motion, Apex, Flight, Spread, Facing, Pellet, SpreadBatch, Turret, Shot, AimRequest, AimBatch, RangeRequest, Range, State, TrajectoryOptions, Sample, Cursor, Segment, Snapshot, View, TrackerOptions, ClockEstimate, LearningProgress, Estimate, HistoryOptions, SendFilter, WeaponDefinition, WeaponState, WeaponInput, WeaponTick, WeaponEvent, ProjectileHandle, ColliderHandle, Label, Projectile, Collider, ProjectileType, Event, Neighbor, WorldOptions, ProjectileInfo, ProjectileChange, SceneOptions, MeshOptions, Placement, Part, Rig, Pose, LayerTime, Cast, Contact, Splash, Victim, LineOfFire, ClearShot, SplashAim, SplashShot, BankRequest, BankShot, ProtocolOptions, MessageHeader, SnapshotMessage, ShotMessage, StreamFormat, StreamOptions, StreamDelivery, ShotRules, ShotClaim, ShooterState, RefereeOptions, ReconcilerOptions } from './types.js';
 
@@ -23,7 +24,7 @@ export class Trajectory extends Resource {
       heap.reset(frame, 2144, 176);
       trail[0] = 'state';
       layout.writeState(heap, frame, state ?? nothing, 1);
-      const status = heap.wasm.deadeye_trajectory_set_start(this.addressAs('trajectory'), time, frame);
+      const status = heap.wasm[C.trajectory_set_start](this.addressAs('trajectory'), time, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -40,7 +41,7 @@ export class Trajectory extends Resource {
       heap.reset(frame, 2144, 176);
       trail[0] = 'state';
       layout.writeState(heap, frame, state ?? nothing, 1);
-      const status = heap.wasm.deadeye_trajectory_set_end(this.addressAs('trajectory'), time, frame);
+      const status = heap.wasm[C.trajectory_set_end](this.addressAs('trajectory'), time, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -57,7 +58,7 @@ export class Trajectory extends Resource {
       heap.reset(frame, 2144, 176);
       trail[0] = 'state';
       layout.writeState(heap, frame, state ?? nothing, 1);
-      const status = heap.wasm.deadeye_trajectory_update(this.addressAs('trajectory'), time, frame);
+      const status = heap.wasm[C.trajectory_update](this.addressAs('trajectory'), time, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -74,7 +75,7 @@ export class Trajectory extends Resource {
       heap.reset(frame, 2144, 176);
       trail[0] = 'state';
       layout.writeState(heap, frame, state ?? nothing, 1);
-      const status = heap.wasm.deadeye_trajectory_add(this.addressAs('trajectory'), time, frame);
+      const status = heap.wasm[C.trajectory_add](this.addressAs('trajectory'), time, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -88,7 +89,7 @@ export class Trajectory extends Resource {
     if (typeof time !== 'number') check.failNumber(0, 'time');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_trajectory_drop_before(this.addressAs('trajectory'), time);
+      const status = heap.wasm[C.trajectory_drop_before](this.addressAs('trajectory'), time);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -101,7 +102,7 @@ export class Trajectory extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_trajectory_clear(this.addressAs('trajectory'));
+      const status = heap.wasm[C.trajectory_clear](this.addressAs('trajectory'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -114,7 +115,7 @@ export class Trajectory extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_trajectory_reserve(this.addressAs('trajectory'), check.whole(count, 0, 0xffffffff, 0, 'count'));
+      const status = heap.wasm[C.trajectory_reserve](this.addressAs('trajectory'), check.whole(count, 0, 0xffffffff, 0, 'count'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -127,7 +128,7 @@ export class Trajectory extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_trajectory_copy_from(this.addressAs('trajectory'), runtime.addressOf(other, Trajectory, 'other'));
+      const status = heap.wasm[C.trajectory_copy_from](this.addressAs('trajectory'), runtime.addressOf(other, Trajectory, 'other'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -140,7 +141,7 @@ export class Trajectory extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_trajectory_size(this.addressAs('trajectory'), frame);
+      const status = heap.wasm[C.trajectory_size](this.addressAs('trajectory'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getUint32(frame, true);
@@ -160,7 +161,7 @@ export class Trajectory extends Resource {
       try {
         const timesAt = frame + 8;
         const capacity = Math.floor((heap.end - timesAt) / 8);
-        const status = heap.wasm.deadeye_trajectory_times(this.addressAs('trajectory'), timesAt, capacity, frame);
+        const status = heap.wasm[C.trajectory_times](this.addressAs('trajectory'), timesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 8;
@@ -188,7 +189,7 @@ export class Trajectory extends Resource {
         layout.writeCursor(heap, frame, cursor, 1);
         heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm.deadeye_trajectory_sample_ex(this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_sample_ex](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
       if (status !== 0) runtime.refuse(status);
       if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
@@ -210,7 +211,7 @@ export class Trajectory extends Resource {
         layout.writeCursor(heap, frame, cursor, 1);
         heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm.deadeye_trajectory_position_ex(this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_position_ex](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
       if (status !== 0) runtime.refuse(status);
       if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
@@ -232,7 +233,7 @@ export class Trajectory extends Resource {
         layout.writeCursor(heap, frame, cursor, 1);
         heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm.deadeye_trajectory_velocity(this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_velocity](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
       if (status !== 0) runtime.refuse(status);
       if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
@@ -254,7 +255,7 @@ export class Trajectory extends Resource {
         layout.writeCursor(heap, frame, cursor, 1);
         heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm.deadeye_trajectory_acceleration(this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_acceleration](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
       if (status !== 0) runtime.refuse(status);
       if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
@@ -276,7 +277,7 @@ export class Trajectory extends Resource {
         layout.writeCursor(heap, frame, cursor, 1);
         heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm.deadeye_trajectory_angles(this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_angles](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
       if (status !== 0) runtime.refuse(status);
       if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
@@ -298,7 +299,7 @@ export class Trajectory extends Resource {
         layout.writeCursor(heap, frame, cursor, 1);
         heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm.deadeye_trajectory_rotation(this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_rotation](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
       if (status !== 0) runtime.refuse(status);
       if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
@@ -315,7 +316,7 @@ export class Trajectory extends Resource {
     if (typeof to !== 'number') check.failNumber(0, 'to');
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_trajectory_chord_distance(this.addressAs('trajectory'), from, to, check.whole(chords, 0, 0xffffffff, 0, 'chords'), frame);
+      const status = heap.wasm[C.trajectory_chord_distance](this.addressAs('trajectory'), from, to, check.whole(chords, 0, 0xffffffff, 0, 'chords'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame, true);
@@ -332,7 +333,7 @@ export class Trajectory extends Resource {
     if (typeof tolerance !== 'number') check.failNumber(0, 'tolerance');
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_trajectory_distance(this.addressAs('trajectory'), from, to, tolerance, frame);
+      const status = heap.wasm[C.trajectory_distance](this.addressAs('trajectory'), from, to, tolerance, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame, true);
@@ -349,7 +350,7 @@ export class Trajectory extends Resource {
     if (typeof tolerance !== 'number') check.failNumber(0, 'tolerance');
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_trajectory_time_at_distance(this.addressAs('trajectory'), from, distance, tolerance, frame);
+      const status = heap.wasm[C.trajectory_time_at_distance](this.addressAs('trajectory'), from, distance, tolerance, frame);
       if (status === 1) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -368,7 +369,7 @@ export class Trajectory extends Resource {
       heap.reset(frame, 1104, 632);
       trail[0] = 'request';
       layout.writeAimRequest(heap, frame, request ?? nothing, 1);
-      const status = heap.wasm.deadeye_trajectory_aim_ex(this.addressAs('trajectory'), now, frame, frame + 632);
+      const status = heap.wasm[C.trajectory_aim_ex](this.addressAs('trajectory'), now, frame, frame + 632);
       if (status !== 0 && !isOutcome(status)) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readShot(heap, frame + 632, into);
@@ -396,7 +397,7 @@ export class TargetPath extends Resource {
         trail[0] = 'points';
         layout.writeVec3List(heap, pointsAt, pointsItems, pointsCount, 1);
       }
-      const status = heap.wasm.deadeye_target_path_follow_route(this.addressAs('target_path'), pointsAt, pointsCount, speed, travelled);
+      const status = heap.wasm[C.target_path_follow_route](this.addressAs('target_path'), pointsAt, pointsCount, speed, travelled);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -410,7 +411,7 @@ export class TargetPath extends Resource {
     if (typeof now !== 'number') check.failNumber(0, 'now');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_target_path_follow_trajectory(this.addressAs('target_path'), runtime.addressOf(trajectory, Trajectory, 'trajectory'), now);
+      const status = heap.wasm[C.target_path_follow_trajectory](this.addressAs('target_path'), runtime.addressOf(trajectory, Trajectory, 'trajectory'), now);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -424,7 +425,7 @@ export class TargetPath extends Resource {
     if (typeof now !== 'number') check.failNumber(0, 'now');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_target_path_follow_expected(this.addressAs('target_path'), runtime.addressOf(tracker, Tracker, 'tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), now);
+      const status = heap.wasm[C.target_path_follow_expected](this.addressAs('target_path'), runtime.addressOf(tracker, Tracker, 'tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), now);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -440,7 +441,7 @@ export class TargetPath extends Resource {
     if (typeof radius !== 'number') check.failNumber(0, 'radius');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_target_path_follow_likeliest(this.addressAs('target_path'), runtime.addressOf(tracker, Tracker, 'tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), now, at, radius);
+      const status = heap.wasm[C.target_path_follow_likeliest](this.addressAs('target_path'), runtime.addressOf(tracker, Tracker, 'tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), now, at, radius);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -456,7 +457,7 @@ export class TargetPath extends Resource {
     if (typeof ahead !== 'number') check.failNumber(0, 'ahead');
     const frame = heap.enter(40);
     try {
-      const status = heap.wasm.deadeye_target_path_estimate(this.addressAs('target_path'), ahead, frame);
+      const status = heap.wasm[C.target_path_estimate](this.addressAs('target_path'), ahead, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readEstimate(heap, frame, into);
@@ -470,7 +471,7 @@ export class TargetPath extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_target_path_start_time(this.addressAs('target_path'), frame);
+      const status = heap.wasm[C.target_path_start_time](this.addressAs('target_path'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame, true);
@@ -484,7 +485,7 @@ export class TargetPath extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(56);
     try {
-      const status = heap.wasm.deadeye_target_path_start(this.addressAs('target_path'), frame);
+      const status = heap.wasm[C.target_path_start](this.addressAs('target_path'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readBody(heap, frame, into);
@@ -516,7 +517,7 @@ export class Tracker extends Resource {
       layout.writeSnapshot(heap, frame, snapshot ?? nothing, 1);
       const valuesAt = frame + 200;
       if (valuesItems) heap.doubles.set(valuesItems, valuesAt / 8);
-      const status = heap.wasm.deadeye_tracker_receive_ex(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame, arrival, valuesAt, valuesCount);
+      const status = heap.wasm[C.tracker_receive_ex](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame, arrival, valuesAt, valuesCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -534,7 +535,7 @@ export class Tracker extends Resource {
     if (typeof arrival !== 'number') check.failNumber(0, 'arrival');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_tracker_receive_time(this.addressAs('tracker'), time, arrival);
+      const status = heap.wasm[C.tracker_receive_time](this.addressAs('tracker'), time, arrival);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -547,7 +548,7 @@ export class Tracker extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_tracker_remove(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'));
+      const status = heap.wasm[C.tracker_remove](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -564,7 +565,7 @@ export class Tracker extends Resource {
     if (typeof time !== 'number') check.failNumber(0, 'time');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_tracker_retire(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), time);
+      const status = heap.wasm[C.tracker_retire](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), time);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -578,7 +579,7 @@ export class Tracker extends Resource {
     if (typeof scale !== 'number') check.failNumber(0, 'scale');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_tracker_set_time_scale(this.addressAs('tracker'), scale);
+      const status = heap.wasm[C.tracker_set_time_scale](this.addressAs('tracker'), scale);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -592,7 +593,7 @@ export class Tracker extends Resource {
     if (typeof now !== 'number') check.failNumber(0, 'now');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_tracker_advance(this.addressAs('tracker'), now);
+      const status = heap.wasm[C.tracker_advance](this.addressAs('tracker'), now);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -605,7 +606,7 @@ export class Tracker extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(120);
     try {
-      const status = heap.wasm.deadeye_tracker_delayed(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame);
+      const status = heap.wasm[C.tracker_delayed](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readView(heap, frame, into);
@@ -619,7 +620,7 @@ export class Tracker extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(120);
     try {
-      const status = heap.wasm.deadeye_tracker_present(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame);
+      const status = heap.wasm[C.tracker_present](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readView(heap, frame, into);
@@ -645,7 +646,7 @@ export class Tracker extends Resource {
       try {
         const valuesAt = frame + 8;
         const capacity = Math.floor((heap.end - valuesAt) / 8);
-        const status = heap.wasm.deadeye_tracker_delayed_values(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), valuesAt, capacity, frame);
+        const status = heap.wasm[C.tracker_delayed_values](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), valuesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 8;
@@ -672,7 +673,7 @@ export class Tracker extends Resource {
       try {
         const valuesAt = frame + 8;
         const capacity = Math.floor((heap.end - valuesAt) / 8);
-        const status = heap.wasm.deadeye_tracker_present_values(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), valuesAt, capacity, frame);
+        const status = heap.wasm[C.tracker_present_values](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), valuesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 8;
@@ -694,7 +695,7 @@ export class Tracker extends Resource {
     if (typeof at !== 'number') check.failNumber(0, 'at');
     const frame = heap.enter(40);
     try {
-      const status = heap.wasm.deadeye_tracker_expected(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), at, frame);
+      const status = heap.wasm[C.tracker_expected](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), at, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readEstimate(heap, frame, into);
@@ -710,7 +711,7 @@ export class Tracker extends Resource {
     if (typeof radius !== 'number') check.failNumber(0, 'radius');
     const frame = heap.enter(40);
     try {
-      const status = heap.wasm.deadeye_tracker_likeliest(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), at, radius, frame);
+      const status = heap.wasm[C.tracker_likeliest](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), at, radius, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readEstimate(heap, frame, into);
@@ -729,7 +730,7 @@ export class Tracker extends Resource {
       heap.reset(frame, 1104, 632);
       trail[0] = 'request';
       layout.writeAimRequest(heap, frame, request ?? nothing, 1);
-      const status = heap.wasm.deadeye_tracker_aim_ex(this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), now, radius, frame, frame + 632);
+      const status = heap.wasm[C.tracker_aim_ex](this.addressAs('tracker'), check.whole(id, 0, 0xffffffff, 0, 'id'), now, radius, frame, frame + 632);
       if (status !== 0 && !isOutcome(status)) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readShot(heap, frame + 632, into);
@@ -747,7 +748,7 @@ export class Tracker extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_tracker_set_level(this.addressAs('tracker'), (scene ?? null) === null ? 0 : runtime.addressOf(scene, SceneBase, 'scene'), check.whole(mask, 0, 0xffffffff, 0, 'mask'));
+      const status = heap.wasm[C.tracker_set_level](this.addressAs('tracker'), (scene ?? null) === null ? 0 : runtime.addressOf(scene, SceneBase, 'scene'), check.whole(mask, 0, 0xffffffff, 0, 'mask'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -772,7 +773,7 @@ export class Tracker extends Resource {
       try {
         const bytesAt = frame + 8;
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm.deadeye_tracker_save_model(this.addressAs('tracker'), bytesAt, capacity, frame);
+        const status = heap.wasm[C.tracker_save_model](this.addressAs('tracker'), bytesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -801,7 +802,7 @@ export class Tracker extends Resource {
     try {
       const bytesAt = frame + 8;
       if (bytesItems) heap.bytes.set(bytesItems, bytesAt / 1);
-      const status = heap.wasm.deadeye_tracker_load_model(this.addressAs('tracker'), bytesAt, bytesCount);
+      const status = heap.wasm[C.tracker_load_model](this.addressAs('tracker'), bytesAt, bytesCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -814,7 +815,7 @@ export class Tracker extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(64);
     try {
-      const status = heap.wasm.deadeye_tracker_learning_progress(this.addressAs('tracker'), frame);
+      const status = heap.wasm[C.tracker_learning_progress](this.addressAs('tracker'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readLearningProgress(heap, frame, into);
@@ -828,7 +829,7 @@ export class Tracker extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(80);
     try {
-      const status = heap.wasm.deadeye_tracker_clock_ex(this.addressAs('tracker'), frame);
+      const status = heap.wasm[C.tracker_clock_ex](this.addressAs('tracker'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readClockEstimate(heap, frame, into);
@@ -842,7 +843,7 @@ export class Tracker extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(80);
     try {
-      const status = heap.wasm.deadeye_tracker_clock_of(this.addressAs('tracker'), check.whole(group, 0, 0xffffffff, 0, 'group'), frame);
+      const status = heap.wasm[C.tracker_clock_of](this.addressAs('tracker'), check.whole(group, 0, 0xffffffff, 0, 'group'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readClockEstimate(heap, frame, into);
@@ -860,7 +861,7 @@ export class Tracker extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_tracker_game_time(this.addressAs('tracker'), frame);
+      const status = heap.wasm[C.tracker_game_time](this.addressAs('tracker'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame, true);
@@ -874,7 +875,7 @@ export class Tracker extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_tracker_size(this.addressAs('tracker'), frame);
+      const status = heap.wasm[C.tracker_size](this.addressAs('tracker'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getUint32(frame, true);
@@ -894,7 +895,7 @@ export class Tracker extends Resource {
       try {
         const idsAt = frame + 8;
         const capacity = Math.floor((heap.end - idsAt) / 4);
-        const status = heap.wasm.deadeye_tracker_entities(this.addressAs('tracker'), idsAt, capacity, frame);
+        const status = heap.wasm[C.tracker_entities](this.addressAs('tracker'), idsAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 4;
@@ -931,7 +932,7 @@ export class History extends Resource {
       layout.writeSnapshot(heap, frame, snapshot ?? nothing, 1);
       const valuesAt = frame + 200;
       if (valuesItems) heap.doubles.set(valuesItems, valuesAt / 8);
-      const status = heap.wasm.deadeye_history_record_ex(this.addressAs('history'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame, valuesAt, valuesCount);
+      const status = heap.wasm[C.history_record_ex](this.addressAs('history'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame, valuesAt, valuesCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -944,7 +945,7 @@ export class History extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_history_remove(this.addressAs('history'), check.whole(id, 0, 0xffffffff, 0, 'id'));
+      const status = heap.wasm[C.history_remove](this.addressAs('history'), check.whole(id, 0, 0xffffffff, 0, 'id'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -961,7 +962,7 @@ export class History extends Resource {
     if (typeof time !== 'number') check.failNumber(0, 'time');
     const frame = heap.enter(120);
     try {
-      const status = heap.wasm.deadeye_history_rewind(this.addressAs('history'), check.whole(id, 0, 0xffffffff, 0, 'id'), time, frame);
+      const status = heap.wasm[C.history_rewind](this.addressAs('history'), check.whole(id, 0, 0xffffffff, 0, 'id'), time, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readView(heap, frame, into);
@@ -982,7 +983,7 @@ export class History extends Resource {
       try {
         const valuesAt = frame + 8;
         const capacity = Math.floor((heap.end - valuesAt) / 8);
-        const status = heap.wasm.deadeye_history_rewind_values(this.addressAs('history'), check.whole(id, 0, 0xffffffff, 0, 'id'), time, valuesAt, capacity, frame);
+        const status = heap.wasm[C.history_rewind_values](this.addressAs('history'), check.whole(id, 0, 0xffffffff, 0, 'id'), time, valuesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 8;
@@ -1006,7 +1007,7 @@ export class Weapon extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(296);
     try {
-      const status = heap.wasm.deadeye_weapon_get_definition(this.addressAs('weapon'), frame);
+      const status = heap.wasm[C.weapon_get_definition](this.addressAs('weapon'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readWeaponDefinition(heap, frame, into);
@@ -1020,7 +1021,7 @@ export class Weapon extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(112);
     try {
-      const status = heap.wasm.deadeye_weapon_initial_state(this.addressAs('weapon'), frame);
+      const status = heap.wasm[C.weapon_initial_state](this.addressAs('weapon'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readWeaponState(heap, frame, into);
@@ -1058,7 +1059,7 @@ export class Weapon extends Resource {
         layout.writeWeaponInputList(heap, inputsAt, inputsItems, inputsCount, 1);
         const eventsAt = frame + 544 + lists.room(inputsCount, 16);
         const capacity = Math.floor((heap.end - eventsAt) / 192);
-        const status = heap.wasm.deadeye_weapon_operate(this.addressAs('weapon'), frame, frame + 208, inputsAt, inputsCount, eventsAt, capacity, frame + 536);
+        const status = heap.wasm[C.weapon_operate](this.addressAs('weapon'), frame, frame + 208, inputsAt, inputsCount, eventsAt, capacity, frame + 536);
         const count = heap.view.getUint32(frame + 536, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 192;
@@ -1083,7 +1084,7 @@ export class Weapon extends Resource {
       heap.reset(frame, 4672, 192);
       trail[0] = 'shot';
       layout.writeWeaponEvent(heap, frame, shot ?? nothing, 1);
-      const status = heap.wasm.deadeye_weapon_pellet_ex(this.addressAs('weapon'), frame, check.whole(index, 0, 0xffffffff, 0, 'index'), frame + 192);
+      const status = heap.wasm[C.weapon_pellet_ex](this.addressAs('weapon'), frame, check.whole(index, 0, 0xffffffff, 0, 'index'), frame + 192);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readProjectile(heap, frame + 192, into);
@@ -1103,7 +1104,7 @@ export class Weapon extends Resource {
       heap.reset(frame, 4104, 104);
       trail[0] = 'state';
       layout.writeWeaponState(heap, frame, state ?? nothing, 1);
-      const status = heap.wasm.deadeye_weapon_half_angle(this.addressAs('weapon'), frame, time, muzzleSpeed, stance, frame + 104);
+      const status = heap.wasm[C.weapon_half_angle](this.addressAs('weapon'), frame, time, muzzleSpeed, stance, frame + 104);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame + 104, true);
@@ -1124,7 +1125,7 @@ export class Mesh extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_mesh_face_count(this.addressAs('mesh'), frame);
+      const status = heap.wasm[C.mesh_face_count](this.addressAs('mesh'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getUint32(frame, true);
@@ -1138,7 +1139,7 @@ export class Mesh extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(32);
     try {
-      const status = heap.wasm.deadeye_mesh_low(this.addressAs('mesh'), frame);
+      const status = heap.wasm[C.mesh_low](this.addressAs('mesh'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame, into);
@@ -1152,7 +1153,7 @@ export class Mesh extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(32);
     try {
-      const status = heap.wasm.deadeye_mesh_high(this.addressAs('mesh'), frame);
+      const status = heap.wasm[C.mesh_high](this.addressAs('mesh'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame, into);
@@ -1166,7 +1167,7 @@ export class Mesh extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_mesh_bytes(this.addressAs('mesh'), frame);
+      const status = heap.wasm[C.mesh_bytes](this.addressAs('mesh'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.readBig(frame);
@@ -1180,7 +1181,7 @@ export class Mesh extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_mesh_hash(this.addressAs('mesh'), frame);
+      const status = heap.wasm[C.mesh_hash](this.addressAs('mesh'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.readBig(frame);
@@ -1200,7 +1201,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 5104, 168);
       trail[0] = 'collider';
       layout.writeCollider(heap, frame, collider ?? nothing, 1);
-      const status = heap.wasm.deadeye_scene_add_collider(this.addressAs('scene'), frame, frame + 168);
+      const status = heap.wasm[C.scene_add_collider](this.addressAs('scene'), frame, frame + 168);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readColliderHandle(heap, frame + 168, into);
@@ -1223,7 +1224,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame + 8, 5104, 168);
       trail[0] = 'collider';
       layout.writeCollider(heap, frame + 8, collider ?? nothing, 1);
-      const status = heap.wasm.deadeye_scene_update_collider(this.addressAs('scene'), frame, frame + 8, teleport ? 1 : 0);
+      const status = heap.wasm[C.scene_update_collider](this.addressAs('scene'), frame, frame + 8, teleport ? 1 : 0);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1239,7 +1240,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 4872, 8);
       trail[0] = 'handle';
       layout.writeColliderHandle(heap, frame, handle ?? nothing, 1);
-      const status = heap.wasm.deadeye_scene_remove_collider(this.addressAs('scene'), frame);
+      const status = heap.wasm[C.scene_remove_collider](this.addressAs('scene'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1255,7 +1256,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 4872, 8);
       trail[0] = 'handle';
       layout.writeColliderHandle(heap, frame, handle ?? nothing, 1);
-      const status = heap.wasm.deadeye_scene_collider(this.addressAs('scene'), frame, frame + 8);
+      const status = heap.wasm[C.scene_collider](this.addressAs('scene'), frame, frame + 8);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readCollider(heap, frame + 8, into);
@@ -1293,7 +1294,7 @@ export abstract class SceneBase extends Resource {
         trail[0] = 'pose.bones';
         layout.writeTransformList(heap, bonesAt, bonesItems, bonesCount, 1);
       }
-      const status = heap.wasm.deadeye_scene_add_rig(this.addressAs('scene'), frame, partsAt, partsCount, frame + 40, bonesAt, bonesCount, frame + 152);
+      const status = heap.wasm[C.scene_add_rig](this.addressAs('scene'), frame, partsAt, partsCount, frame + 40, bonesAt, bonesCount, frame + 152);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readColliderHandle(heap, frame + 152, into);
@@ -1325,7 +1326,7 @@ export abstract class SceneBase extends Resource {
         trail[0] = 'pose.bones';
         layout.writeTransformList(heap, bonesAt, bonesItems, bonesCount, 1);
       }
-      const status = heap.wasm.deadeye_scene_pose(this.addressAs('scene'), frame, frame + 8, bonesAt, bonesCount, teleport ? 1 : 0);
+      const status = heap.wasm[C.scene_pose](this.addressAs('scene'), frame, frame + 8, bonesAt, bonesCount, teleport ? 1 : 0);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1346,7 +1347,7 @@ export abstract class SceneBase extends Resource {
       const partsAt = frame + 16;
       trail[0] = 'parts';
       layout.writePartList(heap, partsAt, partsItems, partsCount, 1);
-      const status = heap.wasm.deadeye_scene_reshape(this.addressAs('scene'), frame, partsAt, partsCount);
+      const status = heap.wasm[C.scene_reshape](this.addressAs('scene'), frame, partsAt, partsCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1362,7 +1363,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 6928, 128);
       trail[0] = 'placement';
       layout.writePlacement(heap, frame, placement ?? nothing, 1);
-      const status = heap.wasm.deadeye_scene_add_mesh(this.addressAs('scene'), runtime.addressOf(mesh, Mesh, 'mesh'), frame, frame + 128);
+      const status = heap.wasm[C.scene_add_mesh](this.addressAs('scene'), runtime.addressOf(mesh, Mesh, 'mesh'), frame, frame + 128);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readColliderHandle(heap, frame + 128, into);
@@ -1382,7 +1383,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame + 8, 6928, 128);
       trail[0] = 'placement';
       layout.writePlacement(heap, frame + 8, placement, 1);
-      const status = heap.wasm.deadeye_scene_place(this.addressAs('scene'), frame, frame + 8, teleport ? 1 : 0);
+      const status = heap.wasm[C.scene_place](this.addressAs('scene'), frame, frame + 8, teleport ? 1 : 0);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1398,7 +1399,7 @@ export abstract class SceneBase extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_scene_find(this.addressAs('scene'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame);
+      const status = heap.wasm[C.scene_find](this.addressAs('scene'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame);
       if (status === 38) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -1413,7 +1414,7 @@ export abstract class SceneBase extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_scene_time(this.addressAs('scene'), frame);
+      const status = heap.wasm[C.scene_time](this.addressAs('scene'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame, true);
@@ -1427,7 +1428,7 @@ export abstract class SceneBase extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_scene_earliest_time(this.addressAs('scene'), frame);
+      const status = heap.wasm[C.scene_earliest_time](this.addressAs('scene'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame, true);
@@ -1453,7 +1454,7 @@ export abstract class SceneBase extends Resource {
       const layerTimesAt = frame + 288;
       trail[0] = 'cast.layerTimes';
       layout.writeLayerTimeList(heap, layerTimesAt, layerTimesItems, layerTimesCount, 1);
-      const status = heap.wasm.deadeye_scene_cast(this.addressAs('scene'), frame, layerTimesAt, layerTimesCount, frame + 152);
+      const status = heap.wasm[C.scene_cast](this.addressAs('scene'), frame, layerTimesAt, layerTimesCount, frame + 152);
       if (status === 55) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -1479,7 +1480,7 @@ export abstract class SceneBase extends Resource {
       const layerTimesAt = frame + 288;
       trail[0] = 'cast.layerTimes';
       layout.writeLayerTimeList(heap, layerTimesAt, layerTimesItems, layerTimesCount, 1);
-      const status = heap.wasm.deadeye_scene_cast_any(this.addressAs('scene'), frame, layerTimesAt, layerTimesCount, frame + 152);
+      const status = heap.wasm[C.scene_cast_any](this.addressAs('scene'), frame, layerTimesAt, layerTimesCount, frame + 152);
       if (status === 55) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -1514,7 +1515,7 @@ export abstract class SceneBase extends Resource {
         layout.writeLayerTimeList(heap, layerTimesAt, layerTimesItems, layerTimesCount, 1);
         const contactsAt = frame + 160 + lists.room(layerTimesCount, 16);
         const capacity = Math.floor((heap.end - contactsAt) / 128);
-        const status = heap.wasm.deadeye_scene_cast_all(this.addressAs('scene'), frame, layerTimesAt, layerTimesCount, contactsAt, capacity, frame + 152);
+        const status = heap.wasm[C.scene_cast_all](this.addressAs('scene'), frame, layerTimesAt, layerTimesCount, contactsAt, capacity, frame + 152);
         const count = heap.view.getUint32(frame + 152, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 128;
@@ -1560,7 +1561,7 @@ export abstract class SceneBase extends Resource {
         layout.writeLayerTimeList(heap, layerTimesAt, layerTimesItems, layerTimesCount, 1);
         const contactsAt = frame + 8 + lists.room(castsCount, 152) + lists.room(statusesCount, 4) + lists.room(layerTimesCount, 16);
         const capacity = Math.floor((heap.end - contactsAt) / 128);
-        const status = heap.wasm.deadeye_scene_cast_many(this.addressAs('scene'), castsAt, castsCount, statusesAt, statusesCount, layerTimesAt, layerTimesCount, contactsAt, capacity, frame);
+        const status = heap.wasm[C.scene_cast_many](this.addressAs('scene'), castsAt, castsCount, statusesAt, statusesCount, layerTimesAt, layerTimesCount, contactsAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 128;
@@ -1601,7 +1602,7 @@ export abstract class SceneBase extends Resource {
         layout.writeLayerTimeList(heap, layerTimesAt, layerTimesItems, layerTimesCount, 1);
         const contactsAt = frame + 8 + lists.room(castsCount, 152) + lists.room(statusesCount, 4) + lists.room(layerTimesCount, 16);
         const capacity = Math.floor((heap.end - contactsAt) / 128);
-        const status = heap.wasm.deadeye_scene_cast_any_many(this.addressAs('scene'), castsAt, castsCount, statusesAt, statusesCount, layerTimesAt, layerTimesCount, contactsAt, capacity, frame);
+        const status = heap.wasm[C.scene_cast_any_many](this.addressAs('scene'), castsAt, castsCount, statusesAt, statusesCount, layerTimesAt, layerTimesCount, contactsAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 128;
@@ -1639,7 +1640,7 @@ export abstract class SceneBase extends Resource {
         layout.writeLayerTimeList(heap, layerTimesAt, layerTimesItems, layerTimesCount, 1);
         const contactsAt = frame + 8 + lists.room(castsCount, 152) + lists.room(layerTimesCount, 16);
         const capacity = Math.floor((heap.end - contactsAt) / 128);
-        const status = heap.wasm.deadeye_scene_cast_all_many(this.addressAs('scene'), castsAt, castsCount, layerTimesAt, layerTimesCount, contactsAt, capacity, frame);
+        const status = heap.wasm[C.scene_cast_all_many](this.addressAs('scene'), castsAt, castsCount, layerTimesAt, layerTimesCount, contactsAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 128;
@@ -1670,7 +1671,7 @@ export abstract class SceneBase extends Resource {
         if (typeof time !== 'number') check.failNumber(0, 'time');
         heap.view.setFloat64(frame + 48, time, true);
       }
-      const status = heap.wasm.deadeye_scene_line_of_sight(this.addressAs('scene'), frame, frame + 24, time === undefined ? 0 : frame + 48, check.whole(mask, 0, 0xffffffff, 0, 'mask'), frame + 56);
+      const status = heap.wasm[C.scene_line_of_sight](this.addressAs('scene'), frame, frame + 24, time === undefined ? 0 : frame + 48, check.whole(mask, 0, 0xffffffff, 0, 'mask'), frame + 56);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getUint32(frame + 56, true) !== 0;
@@ -1693,7 +1694,7 @@ export abstract class SceneBase extends Resource {
         layout.writeSplash(heap, frame, splash, 1);
         const victimsAt = frame + 120;
         const capacity = Math.floor((heap.end - victimsAt) / 88);
-        const status = heap.wasm.deadeye_scene_splash(this.addressAs('scene'), frame, victimsAt, capacity, frame + 112);
+        const status = heap.wasm[C.scene_splash](this.addressAs('scene'), frame, victimsAt, capacity, frame + 112);
         const count = heap.view.getUint32(frame + 112, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 88;
@@ -1730,7 +1731,7 @@ export abstract class SceneBase extends Resource {
       const partsAt = frame + 1104;
       lists.checkWhole(partsItems, 32, 0, 'line.parts');
       if (partsItems) heap.words.set(partsItems, partsAt / 4);
-      const status = heap.wasm.deadeye_scene_aim_clear(this.addressAs('scene'), frame, frame + 632, partsAt, partsCount, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 776);
+      const status = heap.wasm[C.scene_aim_clear](this.addressAs('scene'), frame, frame + 632, partsAt, partsCount, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 776);
       if (status !== 0 && !isOutcome(status)) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readClearShot(heap, frame + 776, into);
@@ -1759,7 +1760,7 @@ export abstract class SceneBase extends Resource {
       const partsAt = frame + 1232;
       lists.checkWhole(partsItems, 32, 0, 'splash.line.parts');
       if (partsItems) heap.words.set(partsItems, partsAt / 4);
-      const status = heap.wasm.deadeye_scene_aim_splash(this.addressAs('scene'), frame, frame + 632, partsAt, partsCount, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 872);
+      const status = heap.wasm[C.scene_aim_splash](this.addressAs('scene'), frame, frame + 632, partsAt, partsCount, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 872);
       if (status !== 0 && !isOutcome(status)) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readSplashShot(heap, frame + 872, into);
@@ -1781,7 +1782,7 @@ export class Scene extends SceneBase {
     if (typeof end !== 'number') check.failNumber(0, 'end');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_scene_advance(this.addressAs('scene'), end);
+      const status = heap.wasm[C.scene_advance](this.addressAs('scene'), end);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1794,7 +1795,7 @@ export class Scene extends SceneBase {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_scene_copy_from(this.addressAs('scene'), runtime.addressOf(other, SceneBase, 'other'));
+      const status = heap.wasm[C.scene_copy_from](this.addressAs('scene'), runtime.addressOf(other, SceneBase, 'other'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1807,7 +1808,7 @@ export class Scene extends SceneBase {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_scene_hash(this.addressAs('scene'), frame);
+      const status = heap.wasm[C.scene_hash](this.addressAs('scene'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.readBig(frame);
@@ -1830,7 +1831,7 @@ export class World extends SceneBase {
       heap.reset(frame, 4912, 192);
       trail[0] = 'projectile';
       layout.writeProjectile(heap, frame, projectile ?? nothing, 1);
-      const status = heap.wasm.deadeye_world_spawn_ex(this.addressAs('world'), frame, frame + 192);
+      const status = heap.wasm[C.world_spawn_ex](this.addressAs('world'), frame, frame + 192);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readProjectileHandle(heap, frame + 192, into);
@@ -1849,7 +1850,7 @@ export class World extends SceneBase {
       const projectilesAt = frame + 8;
       trail[0] = 'projectiles';
       layout.writeProjectileList(heap, projectilesAt, projectilesItems, projectilesCount, 1);
-      const status = heap.wasm.deadeye_world_spawn_all(this.addressAs('world'), projectilesAt, projectilesCount);
+      const status = heap.wasm[C.world_spawn_all](this.addressAs('world'), projectilesAt, projectilesCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1865,7 +1866,7 @@ export class World extends SceneBase {
       heap.reset(frame, 4672, 192);
       trail[0] = 'shot';
       layout.writeWeaponEvent(heap, frame, shot ?? nothing, 1);
-      const status = heap.wasm.deadeye_world_fire(this.addressAs('world'), runtime.addressOf(weapon, Weapon, 'weapon'), frame);
+      const status = heap.wasm[C.world_fire](this.addressAs('world'), runtime.addressOf(weapon, Weapon, 'weapon'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1887,7 +1888,7 @@ export class World extends SceneBase {
         layout.writeWeaponEvent(heap, frame, shot, 1);
         const handlesAt = frame + 200;
         const capacity = Math.floor((heap.end - handlesAt) / 8);
-        const status = heap.wasm.deadeye_world_fire_with_handles(this.addressAs('world'), runtime.addressOf(weapon, Weapon, 'weapon'), frame, handlesAt, capacity, frame + 192);
+        const status = heap.wasm[C.world_fire_with_handles](this.addressAs('world'), runtime.addressOf(weapon, Weapon, 'weapon'), frame, handlesAt, capacity, frame + 192);
         const count = heap.view.getUint32(frame + 192, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 8;
@@ -1918,7 +1919,7 @@ export class World extends SceneBase {
       heap.reset(frame + 8, 72, 48);
       trail[0] = 'body';
       layout.writeBody(heap, frame + 8, body ?? nothing, 1);
-      const status = heap.wasm.deadeye_world_update_projectile(this.addressAs('world'), frame, frame + 8);
+      const status = heap.wasm[C.world_update_projectile](this.addressAs('world'), frame, frame + 8);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1937,7 +1938,7 @@ export class World extends SceneBase {
       heap.reset(frame + 8, 6680, 64);
       trail[0] = 'change';
       layout.writeProjectileChange(heap, frame + 8, change, 1);
-      const status = heap.wasm.deadeye_world_change_projectile(this.addressAs('world'), frame, frame + 8);
+      const status = heap.wasm[C.world_change_projectile](this.addressAs('world'), frame, frame + 8);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1953,7 +1954,7 @@ export class World extends SceneBase {
       heap.reset(frame, 4864, 8);
       trail[0] = 'handle';
       layout.writeProjectileHandle(heap, frame, handle ?? nothing, 1);
-      const status = heap.wasm.deadeye_world_remove_projectile(this.addressAs('world'), frame);
+      const status = heap.wasm[C.world_remove_projectile](this.addressAs('world'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1972,7 +1973,7 @@ export class World extends SceneBase {
       heap.reset(frame + 8, 4872, 8);
       trail[0] = 'target';
       layout.writeColliderHandle(heap, frame + 8, target ?? nothing, 1);
-      const status = heap.wasm.deadeye_world_home_on(this.addressAs('world'), frame, frame + 8);
+      const status = heap.wasm[C.world_home_on](this.addressAs('world'), frame, frame + 8);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -1988,7 +1989,7 @@ export class World extends SceneBase {
       heap.reset(frame, 4864, 8);
       trail[0] = 'handle';
       layout.writeProjectileHandle(heap, frame, handle ?? nothing, 1);
-      const status = heap.wasm.deadeye_world_body(this.addressAs('world'), frame, frame + 8);
+      const status = heap.wasm[C.world_body](this.addressAs('world'), frame, frame + 8);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readBody(heap, frame + 8, into);
@@ -2005,7 +2006,7 @@ export class World extends SceneBase {
       heap.reset(frame, 4864, 8);
       trail[0] = 'handle';
       layout.writeProjectileHandle(heap, frame, handle, 1);
-      const status = heap.wasm.deadeye_world_info(this.addressAs('world'), frame, frame + 8);
+      const status = heap.wasm[C.world_info](this.addressAs('world'), frame, frame + 8);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readProjectileInfo(heap, frame + 8, into);
@@ -2019,7 +2020,7 @@ export class World extends SceneBase {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_world_projectile_count(this.addressAs('world'), frame);
+      const status = heap.wasm[C.world_projectile_count](this.addressAs('world'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getUint32(frame, true);
@@ -2039,7 +2040,7 @@ export class World extends SceneBase {
       try {
         const positionsAt = frame + 8;
         const capacity = Math.floor((heap.end - positionsAt) / 4);
-        const status = heap.wasm.deadeye_world_positions(this.addressAs('world'), positionsAt, capacity, frame);
+        const status = heap.wasm[C.world_positions](this.addressAs('world'), positionsAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 4;
@@ -2066,7 +2067,7 @@ export class World extends SceneBase {
       try {
         const velocitiesAt = frame + 8;
         const capacity = Math.floor((heap.end - velocitiesAt) / 4);
-        const status = heap.wasm.deadeye_world_velocities(this.addressAs('world'), velocitiesAt, capacity, frame);
+        const status = heap.wasm[C.world_velocities](this.addressAs('world'), velocitiesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 4;
@@ -2093,7 +2094,7 @@ export class World extends SceneBase {
       try {
         const labelsAt = frame + 8;
         const capacity = Math.floor((heap.end - labelsAt) / 32);
-        const status = heap.wasm.deadeye_world_labels(this.addressAs('world'), labelsAt, capacity, frame);
+        const status = heap.wasm[C.world_labels](this.addressAs('world'), labelsAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 32;
@@ -2120,7 +2121,7 @@ export class World extends SceneBase {
       try {
         const handlesAt = frame + 8;
         const capacity = Math.floor((heap.end - handlesAt) / 8);
-        const status = heap.wasm.deadeye_world_handles(this.addressAs('world'), handlesAt, capacity, frame);
+        const status = heap.wasm[C.world_handles](this.addressAs('world'), handlesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 8;
@@ -2154,7 +2155,7 @@ export class World extends SceneBase {
       try {
         const eventsAt = frame + 8;
         const capacity = Math.floor((heap.end - eventsAt) / 160);
-        const status = heap.wasm.deadeye_world_advance(this.addressAs('world'), end, eventsAt, capacity, frame);
+        const status = heap.wasm[C.world_advance](this.addressAs('world'), end, eventsAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 160;
@@ -2199,7 +2200,7 @@ export class World extends SceneBase {
         layout.writeLayerTimeList(heap, layerTimesAt, layerTimesItems, layerTimesCount, 1);
         const eventsAt = frame + 200 + lists.room(layerTimesCount, 16);
         const capacity = Math.floor((heap.end - eventsAt) / 160);
-        const status = heap.wasm.deadeye_world_hitscan_ex(this.addressAs('world'), frame, range, layerTimesAt, layerTimesCount, eventsAt, capacity, frame + 192);
+        const status = heap.wasm[C.world_hitscan_ex](this.addressAs('world'), frame, range, layerTimesAt, layerTimesCount, eventsAt, capacity, frame + 192);
         const count = heap.view.getUint32(frame + 192, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 160;
@@ -2236,7 +2237,7 @@ export class World extends SceneBase {
       trail[0] = 'projectile';
       layout.writeProjectile(heap, frame, projectile ?? nothing, 1);
       const pointsAt = frame + 200;
-      const status = heap.wasm.deadeye_world_preview_ex(this.addressAs('world'), frame, duration, pointsAt, pointsCount);
+      const status = heap.wasm[C.world_preview_ex](this.addressAs('world'), frame, duration, pointsAt, pointsCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return typeof pointsItems === 'number' ? layout.readVec3List(heap, pointsAt, pointsCount, []) : void layout.copyDoubles(heap, pointsAt, pointsItems.length, pointsItems);
@@ -2260,7 +2261,7 @@ export class World extends SceneBase {
         layout.writeProjectile(heap, frame, projectile ?? nothing, 1);
         const eventsAt = frame + 200;
         const capacity = Math.floor((heap.end - eventsAt) / 160);
-        const status = heap.wasm.deadeye_world_preview_events_ex(this.addressAs('world'), frame, duration, eventsAt, capacity, frame + 192);
+        const status = heap.wasm[C.world_preview_events_ex](this.addressAs('world'), frame, duration, eventsAt, capacity, frame + 192);
         const count = heap.view.getUint32(frame + 192, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 160;
@@ -2297,7 +2298,7 @@ export class World extends SceneBase {
         layout.writeVec3(heap, frame, point ?? nothing, 1);
         const foundAt = frame + 32;
         const capacity = Math.floor((heap.end - foundAt) / 64);
-        const status = heap.wasm.deadeye_world_neighbors(this.addressAs('world'), frame, radius, check.whole(mask, 0, 0xffffffff, 0, 'mask'), foundAt, capacity, frame + 24);
+        const status = heap.wasm[C.world_neighbors](this.addressAs('world'), frame, radius, check.whole(mask, 0, 0xffffffff, 0, 'mask'), foundAt, capacity, frame + 24);
         const count = heap.view.getUint32(frame + 24, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 64;
@@ -2327,7 +2328,7 @@ export class World extends SceneBase {
       layout.writeBankRequest(heap, frame, request, 1);
       const bouncesAt = frame + 496;
       const capacity = Math.floor((heap.end - bouncesAt) / 160);
-      const status = heap.wasm.deadeye_world_aim_bank(this.addressAs('world'), frame, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 296, bouncesAt, capacity, frame + 488);
+      const status = heap.wasm[C.world_aim_bank](this.addressAs('world'), frame, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 296, bouncesAt, capacity, frame + 488);
       const count = heap.view.getUint32(frame + 488, true);
       if (status !== 0 && !isOutcome(status)) runtime.refuse(status);
       if (bounces) layout.readEventList(heap, bouncesAt, count, bounces).length = count;
@@ -2346,7 +2347,7 @@ export class World extends SceneBase {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_world_copy_from(this.addressAs('world'), runtime.addressOf(other, World, 'other'));
+      const status = heap.wasm[C.world_copy_from](this.addressAs('world'), runtime.addressOf(other, World, 'other'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -2359,7 +2360,7 @@ export class World extends SceneBase {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_world_hash(this.addressAs('world'), frame);
+      const status = heap.wasm[C.world_hash](this.addressAs('world'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.readBig(frame);
@@ -2385,7 +2386,7 @@ export class World extends SceneBase {
       try {
         const bytesAt = frame + 8;
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm.deadeye_world_save(this.addressAs('world'), bytesAt, capacity, frame);
+        const status = heap.wasm[C.world_save](this.addressAs('world'), bytesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -2418,7 +2419,7 @@ export class World extends SceneBase {
       try {
         const bytesAt = frame + 8;
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm.deadeye_world_save_present(this.addressAs('world'), bytesAt, capacity, frame);
+        const status = heap.wasm[C.world_save_present](this.addressAs('world'), bytesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -2451,7 +2452,7 @@ export class World extends SceneBase {
       if (bytesItems) heap.bytes.set(bytesItems, bytesAt / 1);
       const meshesAt = frame + 8 + lists.room(bytesCount, 1);
       runtime.writeAddresses(meshesAt, meshesItems, Mesh, 'meshes');
-      const status = heap.wasm.deadeye_world_load(this.addressAs('world'), bytesAt, bytesCount, meshesAt, meshesCount);
+      const status = heap.wasm[C.world_load](this.addressAs('world'), bytesAt, bytesCount, meshesAt, meshesCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -2467,7 +2468,7 @@ export class Protocol extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_protocol_add_weapon(this.addressAs('protocol'), runtime.addressOf(weapon, Weapon, 'weapon'));
+      const status = heap.wasm[C.protocol_add_weapon](this.addressAs('protocol'), runtime.addressOf(weapon, Weapon, 'weapon'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -2480,7 +2481,7 @@ export class Protocol extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(136);
     try {
-      const status = heap.wasm.deadeye_protocol_agreed_options(this.addressAs('protocol'), frame);
+      const status = heap.wasm[C.protocol_agreed_options](this.addressAs('protocol'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readProtocolOptions(heap, frame, into);
@@ -2494,7 +2495,7 @@ export class Protocol extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_protocol_weapon_count(this.addressAs('protocol'), frame);
+      const status = heap.wasm[C.protocol_weapon_count](this.addressAs('protocol'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getUint32(frame, true);
@@ -2508,10 +2509,10 @@ export class Protocol extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_protocol_weapon(this.addressAs('protocol'), check.whole(index, 0, 0xffffffff, 0, 'index'), frame);
+      const status = heap.wasm[C.protocol_weapon](this.addressAs('protocol'), check.whole(index, 0, 0xffffffff, 0, 'index'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Weapon, 'weapon', heap.view.getUint32(frame, true));
+      return runtime.adopt(Weapon, C.weapon_destroy, heap.view.getUint32(frame, true));
     } finally {
       runtime.leave();
     }
@@ -2528,7 +2529,7 @@ export class Protocol extends Resource {
       try {
         const bytesAt = frame + 8;
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm.deadeye_protocol_encode_handshake(this.addressAs('protocol'), bytesAt, capacity, frame);
+        const status = heap.wasm[C.protocol_encode_handshake](this.addressAs('protocol'), bytesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -2553,7 +2554,7 @@ export class Protocol extends Resource {
     try {
       const bytesAt = frame + 8;
       if (bytesItems) heap.bytes.set(bytesItems, bytesAt / 1);
-      const status = heap.wasm.deadeye_protocol_decode_handshake(this.addressAs('protocol'), bytesAt, bytesCount);
+      const status = heap.wasm[C.protocol_decode_handshake](this.addressAs('protocol'), bytesAt, bytesCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -2581,7 +2582,7 @@ export class Protocol extends Resource {
         layout.writeSnapshotMessage(heap, frame, message ?? nothing, 1);
         const bytesAt = frame + 208;
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm.deadeye_protocol_encode_snapshot(this.addressAs('protocol'), frame, bytesAt, capacity, frame + 200);
+        const status = heap.wasm[C.protocol_encode_snapshot](this.addressAs('protocol'), frame, bytesAt, capacity, frame + 200);
         const count = heap.view.getUint32(frame + 200, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -2606,7 +2607,7 @@ export class Protocol extends Resource {
     try {
       const bytesAt = frame + 208;
       if (bytesItems) heap.bytes.set(bytesItems, bytesAt / 1);
-      const status = heap.wasm.deadeye_protocol_decode_snapshot(this.addressAs('protocol'), bytesAt, bytesCount, frame);
+      const status = heap.wasm[C.protocol_decode_snapshot](this.addressAs('protocol'), bytesAt, bytesCount, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readSnapshotMessage(heap, frame, into);
@@ -2629,7 +2630,7 @@ export class Protocol extends Resource {
         layout.writeShotMessage(heap, frame, message ?? nothing, 1);
         const bytesAt = frame + 216;
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm.deadeye_protocol_encode_shot(this.addressAs('protocol'), frame, bytesAt, capacity, frame + 208);
+        const status = heap.wasm[C.protocol_encode_shot](this.addressAs('protocol'), frame, bytesAt, capacity, frame + 208);
         const count = heap.view.getUint32(frame + 208, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -2657,7 +2658,7 @@ export class Protocol extends Resource {
     try {
       const bytesAt = frame + 216;
       if (bytesItems) heap.bytes.set(bytesItems, bytesAt / 1);
-      const status = heap.wasm.deadeye_protocol_decode_shot(this.addressAs('protocol'), bytesAt, bytesCount, flat ? 1 : 0, frame);
+      const status = heap.wasm[C.protocol_decode_shot](this.addressAs('protocol'), bytesAt, bytesCount, flat ? 1 : 0, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readShotMessage(heap, frame, into);
@@ -2694,7 +2695,7 @@ export class Protocol extends Resource {
         layout.writeTargetGroupList(heap, groupsAt, groupsItems, groupsCount, 1);
         const bytesAt = frame + 768 + lists.room(groupsCount, 16);
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm.deadeye_protocol_encode_claim(this.addressAs('protocol'), frame, frame + 48, groupsAt, groupsCount, bytesAt, capacity, frame + 760);
+        const status = heap.wasm[C.protocol_encode_claim](this.addressAs('protocol'), frame, frame + 48, groupsAt, groupsCount, bytesAt, capacity, frame + 760);
         const count = heap.view.getUint32(frame + 760, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -2730,7 +2731,7 @@ export class Protocol extends Resource {
       const groupsAt = frame + 768 + lists.room(bytesCount, 1);
       trail[0] = 'rules.groups';
       layout.writeTargetGroupList(heap, groupsAt, groupsItems, groupsCount, 1);
-      const status = heap.wasm.deadeye_protocol_decode_claim(this.addressAs('protocol'), frame, bytesAt, bytesCount, flat ? 1 : 0, groupsAt, groupsCount, frame + 48);
+      const status = heap.wasm[C.protocol_decode_claim](this.addressAs('protocol'), frame, bytesAt, bytesCount, flat ? 1 : 0, groupsAt, groupsCount, frame + 48);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readShotClaim(heap, frame + 48, into);
@@ -2754,7 +2755,7 @@ export class StreamSender extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_stream_sender_add_client(this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'));
+      const status = heap.wasm[C.stream_sender_add_client](this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -2767,7 +2768,7 @@ export class StreamSender extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_stream_sender_remove_client(this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'));
+      const status = heap.wasm[C.stream_sender_remove_client](this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -2794,7 +2795,7 @@ export class StreamSender extends Resource {
       layout.writeSnapshotMessageList(heap, entitiesAt, entitiesItems, entitiesCount, 1);
       const valuesAt = frame + 8 + lists.room(entitiesCount, 200);
       if (valuesItems) heap.doubles.set(valuesItems, valuesAt / 8);
-      const status = heap.wasm.deadeye_stream_sender_publish(this.addressAs('stream_sender'), time, entitiesAt, entitiesCount, valuesAt, valuesCount);
+      const status = heap.wasm[C.stream_sender_publish](this.addressAs('stream_sender'), time, entitiesAt, entitiesCount, valuesAt, valuesCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -2813,7 +2814,7 @@ export class StreamSender extends Resource {
     const frame = heap.enter(8 + lists.room(bytesCount, 1));
     try {
       const bytesAt = frame + 8;
-      const status = heap.wasm.deadeye_stream_sender_write(this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'), bytesAt, bytesCount, frame);
+      const status = heap.wasm[C.stream_sender_write](this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'), bytesAt, bytesCount, frame);
       const count = heap.view.getUint32(frame, true);
       if (status !== 0) runtime.refuse(status);
       layout.copyUint8s(heap, bytesAt, count, bytes);
@@ -2837,7 +2838,7 @@ export class StreamSender extends Resource {
     try {
       const packetAt = frame + 16;
       if (packetItems) heap.bytes.set(packetItems, packetAt / 1);
-      const status = heap.wasm.deadeye_stream_sender_acknowledge(this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'), packetAt, packetCount, frame);
+      const status = heap.wasm[C.stream_sender_acknowledge](this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'), packetAt, packetCount, frame);
       if (status === 5) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -2865,7 +2866,7 @@ export class StreamReceiver extends Resource {
     try {
       const packetAt = frame + 56;
       if (packetItems) heap.bytes.set(packetItems, packetAt / 1);
-      const status = heap.wasm.deadeye_stream_receiver_read(this.addressAs('stream_receiver'), packetAt, packetCount, arrival, (tracker ?? null) === null ? 0 : runtime.addressOf(tracker, Tracker, 'tracker'), frame);
+      const status = heap.wasm[C.stream_receiver_read](this.addressAs('stream_receiver'), packetAt, packetCount, arrival, (tracker ?? null) === null ? 0 : runtime.addressOf(tracker, Tracker, 'tracker'), frame);
       if (status === 5 || status === 77) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -2886,7 +2887,7 @@ export class StreamReceiver extends Resource {
       try {
         const bytesAt = frame + 8;
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm.deadeye_stream_receiver_acknowledge(this.addressAs('stream_receiver'), bytesAt, capacity, frame);
+        const status = heap.wasm[C.stream_receiver_acknowledge](this.addressAs('stream_receiver'), bytesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -2913,7 +2914,7 @@ export class StreamReceiver extends Resource {
       try {
         const idsAt = frame + 8;
         const capacity = Math.floor((heap.end - idsAt) / 4);
-        const status = heap.wasm.deadeye_stream_receiver_entities(this.addressAs('stream_receiver'), idsAt, capacity, frame);
+        const status = heap.wasm[C.stream_receiver_entities](this.addressAs('stream_receiver'), idsAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 4;
@@ -2934,7 +2935,7 @@ export class StreamReceiver extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(200);
     try {
-      const status = heap.wasm.deadeye_stream_receiver_latest(this.addressAs('stream_receiver'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame);
+      const status = heap.wasm[C.stream_receiver_latest](this.addressAs('stream_receiver'), check.whole(id, 0, 0xffffffff, 0, 'id'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readSnapshot(heap, frame, into);
@@ -2954,7 +2955,7 @@ export class StreamReceiver extends Resource {
       try {
         const valuesAt = frame + 8;
         const capacity = Math.floor((heap.end - valuesAt) / 8);
-        const status = heap.wasm.deadeye_stream_receiver_latest_values(this.addressAs('stream_receiver'), check.whole(id, 0, 0xffffffff, 0, 'id'), valuesAt, capacity, frame);
+        const status = heap.wasm[C.stream_receiver_latest_values](this.addressAs('stream_receiver'), check.whole(id, 0, 0xffffffff, 0, 'id'), valuesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 8;
@@ -2982,7 +2983,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_referee_add_shooter(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'));
+      const status = heap.wasm[C.referee_add_shooter](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -2995,7 +2996,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_referee_remove_shooter(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'));
+      const status = heap.wasm[C.referee_remove_shooter](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3017,7 +3018,7 @@ export class Referee extends Resource {
       if (rounds !== undefined) {
         heap.view.setUint32(frame, check.whole(rounds, 0, 0xffffffff, 0, 'rounds'), true);
       }
-      const status = heap.wasm.deadeye_referee_arm(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'), check.whole(weapon, 0, 0xff, 0, 'weapon'), rounds === undefined ? 0 : frame);
+      const status = heap.wasm[C.referee_arm](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'), check.whole(weapon, 0, 0xff, 0, 'weapon'), rounds === undefined ? 0 : frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3030,7 +3031,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_referee_disarm(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'));
+      const status = heap.wasm[C.referee_disarm](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3043,7 +3044,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_referee_supply(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'), check.whole(rounds, 0, 0xffffffff, 0, 'rounds'));
+      const status = heap.wasm[C.referee_supply](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'), check.whole(rounds, 0, 0xffffffff, 0, 'rounds'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3059,7 +3060,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_referee_ammunition(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'), frame);
+      const status = heap.wasm[C.referee_ammunition](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getUint32(frame, true);
@@ -3076,7 +3077,7 @@ export class Referee extends Resource {
       heap.reset(frame, 11304, 112);
       trail[0] = 'state';
       layout.writeShooterState(heap, frame, state ?? nothing, 1);
-      const status = heap.wasm.deadeye_referee_record(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame);
+      const status = heap.wasm[C.referee_record](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3094,7 +3095,7 @@ export class Referee extends Resource {
     if (typeof now !== 'number') check.failNumber(0, 'now');
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_referee_acknowledged(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), snapshotTime, now);
+      const status = heap.wasm[C.referee_acknowledged](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), snapshotTime, now);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3114,7 +3115,7 @@ export class Referee extends Resource {
     try {
       const packetAt = frame + 8;
       if (packetItems) heap.bytes.set(packetItems, packetAt / 1);
-      const status = heap.wasm.deadeye_referee_receive(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), packetAt, packetCount, runtime.addressOf(world, World, 'world'));
+      const status = heap.wasm[C.referee_receive](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), packetAt, packetCount, runtime.addressOf(world, World, 'world'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3130,7 +3131,7 @@ export class Referee extends Resource {
       heap.reset(frame, 4672, 192);
       trail[0] = 'shot';
       layout.writeWeaponEvent(heap, frame, shot ?? nothing, 1);
-      const status = heap.wasm.deadeye_referee_fire(this.addressAs('referee'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame, runtime.addressOf(world, World, 'world'));
+      const status = heap.wasm[C.referee_fire](this.addressAs('referee'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame, runtime.addressOf(world, World, 'world'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3148,7 +3149,7 @@ export class Referee extends Resource {
       const eventsAt = frame + 8;
       trail[0] = 'events';
       layout.writeEventList(heap, eventsAt, eventsItems, eventsCount, 1);
-      const status = heap.wasm.deadeye_referee_report(this.addressAs('referee'), eventsAt, eventsCount);
+      const status = heap.wasm[C.referee_report](this.addressAs('referee'), eventsAt, eventsCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3164,7 +3165,7 @@ export class Referee extends Resource {
       heap.reset(frame, 10440, 712);
       trail[0] = 'claim';
       layout.writeShotClaim(heap, frame, claim, 1);
-      const status = heap.wasm.deadeye_referee_judge(this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame, runtime.addressOf(scene, SceneBase, 'scene'), frame + 712);
+      const status = heap.wasm[C.referee_judge](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame, runtime.addressOf(scene, SceneBase, 'scene'), frame + 712);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.refusalNames[heap.view.getUint32(frame + 712, true)];
@@ -3185,7 +3186,7 @@ export class Reconciler extends Resource {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      const status = heap.wasm.deadeye_reconciler_adopt(this.addressAs('reconciler'), runtime.addressOf(world, World, 'world'));
+      const status = heap.wasm[C.reconciler_adopt](this.addressAs('reconciler'), runtime.addressOf(world, World, 'world'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3218,7 +3219,7 @@ export class Reconciler extends Resource {
         layout.writeVec3(heap, frame + 192, eye ?? nothing, 1);
         const eventsAt = frame + 224;
         const capacity = Math.floor((heap.end - eventsAt) / 160);
-        const status = heap.wasm.deadeye_reconciler_fire(this.addressAs('reconciler'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame, frame + 192, runtime.addressOf(tracker, Tracker, 'tracker'), runtime.addressOf(world, World, 'world'), eventsAt, capacity, frame + 216);
+        const status = heap.wasm[C.reconciler_fire](this.addressAs('reconciler'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame, frame + 192, runtime.addressOf(tracker, Tracker, 'tracker'), runtime.addressOf(world, World, 'world'), eventsAt, capacity, frame + 216);
         const count = heap.view.getUint32(frame + 216, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 160;
@@ -3245,7 +3246,7 @@ export class Reconciler extends Resource {
       const eventsAt = frame + 8;
       trail[0] = 'events';
       layout.writeEventList(heap, eventsAt, eventsItems, eventsCount, 1);
-      const status = heap.wasm.deadeye_reconciler_report(this.addressAs('reconciler'), eventsAt, eventsCount, runtime.addressOf(world, World, 'world'));
+      const status = heap.wasm[C.reconciler_report](this.addressAs('reconciler'), eventsAt, eventsCount, runtime.addressOf(world, World, 'world'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3264,7 +3265,7 @@ export class Reconciler extends Resource {
     const frame = heap.enter(8 + lists.room(bytesCount, 1));
     try {
       const bytesAt = frame + 8;
-      const status = heap.wasm.deadeye_reconciler_write(this.addressAs('reconciler'), bytesAt, bytesCount, frame);
+      const status = heap.wasm[C.reconciler_write](this.addressAs('reconciler'), bytesAt, bytesCount, frame);
       const count = heap.view.getUint32(frame, true);
       if (status !== 0) runtime.refuse(status);
       layout.copyUint8s(heap, bytesAt, count, bytes);
@@ -3287,7 +3288,7 @@ export class Reconciler extends Resource {
     try {
       const packetAt = frame + 8;
       if (packetItems) heap.bytes.set(packetItems, packetAt / 1);
-      const status = heap.wasm.deadeye_reconciler_read(this.addressAs('reconciler'), packetAt, packetCount, runtime.addressOf(world, World, 'world'));
+      const status = heap.wasm[C.reconciler_read](this.addressAs('reconciler'), packetAt, packetCount, runtime.addressOf(world, World, 'world'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3306,7 +3307,7 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      return heap.text(heap.wasm.deadeye_version());
+      return heap.text(heap.wasm[C.version]());
     } finally {
       runtime.leave();
     }
@@ -3319,7 +3320,7 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      return heap.wasm.deadeye_simulation_version() >>> 0;
+      return heap.wasm[C.simulation_version]() >>> 0;
     } finally {
       runtime.leave();
     }
@@ -3340,7 +3341,7 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      return layout.simdNames[heap.wasm.deadeye_best_simd()];
+      return layout.simdNames[heap.wasm[C.best_simd]()];
     } finally {
       runtime.leave();
     }
@@ -3351,7 +3352,7 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
     try {
-      return heap.wasm.deadeye_is_supported(check.choice(simd, layout.simdCodes, 0, 'simd')) !== 0;
+      return heap.wasm[C.is_supported](check.choice(simd, layout.simdCodes, 0, 'simd')) !== 0;
     } finally {
       runtime.leave();
     }
@@ -3365,7 +3366,7 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
     try {
-      const status = heap.wasm.deadeye_selfcheck(check.choice(simd, layout.simdCodes, 0, 'simd'), frame);
+      const status = heap.wasm[C.selfcheck](check.choice(simd, layout.simdCodes, 0, 'simd'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.readBig(frame);
@@ -3382,7 +3383,7 @@ export class Deadeye {
       heap.reset(frame, 16, 24);
       trail[0] = 'vector';
       layout.writeVec3(heap, frame, vector, 1);
-      const status = heap.wasm.deadeye_length(frame, frame + 24);
+      const status = heap.wasm[C.length](frame, frame + 24);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame + 24, true);
@@ -3399,7 +3400,7 @@ export class Deadeye {
       heap.reset(frame, 16, 24);
       trail[0] = 'vector';
       layout.writeVec3(heap, frame, vector ?? nothing, 1);
-      const status = heap.wasm.deadeye_normalized(frame, frame + 24);
+      const status = heap.wasm[C.normalized](frame, frame + 24);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 24, into);
@@ -3423,7 +3424,7 @@ export class Deadeye {
       heap.reset(frame + 24, 16, 24);
       trail[0] = 'to';
       layout.writeVec3(heap, frame + 24, to ?? nothing, 1);
-      const status = heap.wasm.deadeye_turn_towards(frame, frame + 24, maxAngle, frame + 48);
+      const status = heap.wasm[C.turn_towards](frame, frame + 24, maxAngle, frame + 48);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 48, into);
@@ -3443,7 +3444,7 @@ export class Deadeye {
       heap.reset(frame + 24, 40, 32);
       trail[0] = 'rotation';
       layout.writeQuat(heap, frame + 24, rotation ?? nothing, 1);
-      const status = heap.wasm.deadeye_rotated(frame, frame + 24, frame + 56);
+      const status = heap.wasm[C.rotated](frame, frame + 24, frame + 56);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 56, into);
@@ -3458,7 +3459,7 @@ export class Deadeye {
     if (typeof angle !== 'number') check.failNumber(0, 'angle');
     const frame = heap.enter(40);
     try {
-      const status = heap.wasm.deadeye_flat_rotation(angle, frame);
+      const status = heap.wasm[C.flat_rotation](angle, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readQuat(heap, frame, into);
@@ -3475,7 +3476,7 @@ export class Deadeye {
       heap.reset(frame, 40, 32);
       trail[0] = 'rotation';
       layout.writeQuat(heap, frame, rotation, 1);
-      const status = heap.wasm.deadeye_flat_angle(frame, frame + 32);
+      const status = heap.wasm[C.flat_angle](frame, frame + 32);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame + 32, true);
@@ -3503,7 +3504,7 @@ export class Deadeye {
       heap.reset(frame + 48, 16, 24);
       trail[0] = 'targetVelocity';
       layout.writeVec3(heap, frame + 48, targetVelocity ?? nothing, 1);
-      return heap.wasm.deadeye_intercept_time(frame, speed, frame + 24, frame + 48);
+      return heap.wasm[C.intercept_time](frame, speed, frame + 24, frame + 48);
     } finally {
       runtime.leave();
     }
@@ -3524,7 +3525,7 @@ export class Deadeye {
       heap.reset(frame + 48, 16, 24);
       trail[0] = 'targetVelocity';
       layout.writeVec3(heap, frame + 48, targetVelocity ?? nothing, 1);
-      const status = heap.wasm.deadeye_intercept_point(frame, speed, frame + 24, frame + 48, frame + 72);
+      const status = heap.wasm[C.intercept_point](frame, speed, frame + 24, frame + 48, frame + 72);
       if (status === 1) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -3543,7 +3544,7 @@ export class Deadeye {
       heap.reset(frame, 120, 72);
       trail[0] = 'motion';
       layout.writeMotion(heap, frame, motion ?? nothing, 1);
-      const status = heap.wasm.deadeye_position_after(frame, time, frame + 72);
+      const status = heap.wasm[C.position_after](frame, time, frame + 72);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 72, into);
@@ -3562,7 +3563,7 @@ export class Deadeye {
       heap.reset(frame, 120, 72);
       trail[0] = 'motion';
       layout.writeMotion(heap, frame, motion ?? nothing, 1);
-      const status = heap.wasm.deadeye_apex_of(frame, frame + 72);
+      const status = heap.wasm[C.apex_of](frame, frame + 72);
       if (status === 1) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -3590,7 +3591,7 @@ export class Deadeye {
       heap.reset(frame + 96, 16, 24);
       trail[0] = 'normal';
       layout.writeVec3(heap, frame + 96, normal ?? nothing, 1);
-      const status = heap.wasm.deadeye_time_to_plane(frame, frame + 72, frame + 96, frame + 120);
+      const status = heap.wasm[C.time_to_plane](frame, frame + 72, frame + 96, frame + 120);
       if (status === 1) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -3616,7 +3617,7 @@ export class Deadeye {
       heap.reset(frame + 120, 72, 48);
       trail[0] = 'launch';
       layout.writeBody(heap, frame + 120, launch ?? nothing, 1);
-      const status = heap.wasm.deadeye_fly(frame, frame + 120, time, frame + 168);
+      const status = heap.wasm[C.fly](frame, frame + 120, time, frame + 168);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readBody(heap, frame + 168, into);
@@ -3643,7 +3644,7 @@ export class Deadeye {
       trail[0] = 'launch';
       layout.writeBody(heap, frame + 120, launch ?? nothing, 1);
       const pointsAt = frame + 176;
-      const status = heap.wasm.deadeye_sample_flight(frame, frame + 120, duration, pointsAt, pointsCount);
+      const status = heap.wasm[C.sample_flight](frame, frame + 120, duration, pointsAt, pointsCount);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return typeof pointsItems === 'number' ? layout.readVec3List(heap, pointsAt, pointsCount, []) : void layout.copyDoubles(heap, pointsAt, pointsItems.length, pointsItems);
@@ -3664,7 +3665,7 @@ export class Deadeye {
       heap.reset(frame, 2584, 112);
       trail[0] = 'segment';
       layout.writeSegment(heap, frame, segment, 1);
-      const status = heap.wasm.deadeye_segment_position(frame, time, frame + 112);
+      const status = heap.wasm[C.segment_position](frame, time, frame + 112);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 112, into);
@@ -3681,7 +3682,7 @@ export class Deadeye {
       heap.reset(frame, 1104, 632);
       trail[0] = 'request';
       layout.writeAimRequest(heap, frame, request ?? nothing, 1);
-      const status = heap.wasm.deadeye_aim_ex(frame, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 632);
+      const status = heap.wasm[C.aim_ex](frame, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 632);
       if (status !== 0 && !isOutcome(status)) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readShot(heap, frame + 632, into);
@@ -3712,7 +3713,7 @@ export class Deadeye {
         trail[0] = 'route';
         layout.writeVec3List(heap, routeAt, routeItems, routeCount, 1);
       }
-      const status = heap.wasm.deadeye_aim_along_route_ex(frame, routeAt, routeCount, speed, travelled, frame + 632);
+      const status = heap.wasm[C.aim_along_route_ex](frame, routeAt, routeCount, speed, travelled, frame + 632);
       if (status !== 0 && !isOutcome(status)) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readShot(heap, frame + 632, into);
@@ -3741,7 +3742,7 @@ export class Deadeye {
         layout.writeAimRequest(heap, frame, request ?? nothing, 1);
         const shotsAt = frame + 640;
         const capacity = Math.floor((heap.end - shotsAt) / 168);
-        const status = heap.wasm.deadeye_aim_all_ex(frame, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), shotsAt, capacity, frame + 632);
+        const status = heap.wasm[C.aim_all_ex](frame, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), shotsAt, capacity, frame + 632);
         const count = heap.view.getUint32(frame + 632, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 168;
@@ -3767,7 +3768,7 @@ export class Deadeye {
       heap.reset(frame, 1912, 192);
       trail[0] = 'request';
       layout.writeRangeRequest(heap, frame, request ?? nothing, 1);
-      const status = heap.wasm.deadeye_max_range(frame, frame + 192);
+      const status = heap.wasm[C.max_range](frame, frame + 192);
       if (status === 1) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -3806,7 +3807,7 @@ export class Deadeye {
         trail[0] = 'points';
         layout.writeVec2List(heap, pointsAt, pointsItems, pointsCount, 1);
       }
-      const status = heap.wasm.deadeye_hit_chance_ex(frame, frame + 632, frame + 800, radius, check.whole(pellets, 0, 0xffffffff, 0, 'pellets'), pointsAt, pointsCount, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 848);
+      const status = heap.wasm[C.hit_chance_ex](frame, frame + 632, frame + 800, radius, check.whole(pellets, 0, 0xffffffff, 0, 'pellets'), pointsAt, pointsCount, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 848);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getFloat64(frame + 848, true);
@@ -3833,7 +3834,7 @@ export class Deadeye {
       heap.reset(frame + 272, 16, 24);
       trail[0] = 'gravity';
       layout.writeVec3(heap, frame + 272, gravity ?? nothing, 1);
-      const status = heap.wasm.deadeye_turn_turret(frame, frame + 248, seconds, frame + 272, flat ? 1 : 0, frame + 296);
+      const status = heap.wasm[C.turn_turret](frame, frame + 248, seconds, frame + 272, flat ? 1 : 0, frame + 296);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 296, into);
@@ -3852,7 +3853,7 @@ export class Deadeye {
     if (typeof range !== 'number') check.failNumber(0, 'range');
     heap.enter(8);
     try {
-      return heap.wasm.deadeye_half_angle_at(radius, range);
+      return heap.wasm[C.half_angle_at](radius, range);
     } finally {
       runtime.leave();
     }
@@ -3866,7 +3867,7 @@ export class Deadeye {
       heap.reset(frame, 416, 72);
       trail[0] = 'facing';
       layout.writeFacing(heap, frame, facing ?? nothing, 1);
-      const status = heap.wasm.deadeye_unit_axes(frame, frame + 72);
+      const status = heap.wasm[C.unit_axes](frame, frame + 72);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readFacing(heap, frame + 72, into);
@@ -3901,7 +3902,7 @@ export class Deadeye {
         trail[0] = 'points';
         layout.writeVec2List(heap, pointsAt, pointsItems, pointsCount, 1);
       }
-      const status = heap.wasm.deadeye_spread_direction(frame, frame + 48, frame + 120, flat ? 1 : 0, pointsAt, pointsCount, frame + 144);
+      const status = heap.wasm[C.spread_direction](frame, frame + 48, frame + 120, flat ? 1 : 0, pointsAt, pointsCount, frame + 144);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 144, into);
@@ -3926,7 +3927,7 @@ export class Deadeye {
       heap.reset(frame + 48, 16, 24);
       trail[0] = 'direction';
       layout.writeVec3(heap, frame + 48, direction ?? nothing, 1);
-      const status = heap.wasm.deadeye_launch(frame, frame + 48, speed, inherit, frame + 72);
+      const status = heap.wasm[C.launch](frame, frame + 48, speed, inherit, frame + 72);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readBody(heap, frame + 72, into);
@@ -3962,7 +3963,7 @@ export class Deadeye {
       const targetVelocityAt = frame + 8 + lists.room(shooterCount, 8) + lists.room(speedCount, 8) + lists.room(targetCount, 8);
       if (targetVelocityItems) heap.doubles.set(targetVelocityItems, targetVelocityAt / 8);
       const timesAt = frame + 8 + lists.room(shooterCount, 8) + lists.room(speedCount, 8) + lists.room(targetCount, 8) + lists.room(targetVelocityCount, 8);
-      const status = heap.wasm.deadeye_intercept_times(shooterAt, shooterCount, speedAt, speedCount, targetAt, targetCount, targetVelocityAt, targetVelocityCount, timesAt, timesCount, check.choice(simd, layout.simdCodes, 0, 'simd'));
+      const status = heap.wasm[C.intercept_times](shooterAt, shooterCount, speedAt, speedCount, targetAt, targetCount, targetVelocityAt, targetVelocityCount, timesAt, timesCount, check.choice(simd, layout.simdCodes, 0, 'simd'));
       if (status !== 0) runtime.refuse(status);
       if (timesItems) layout.copyDoubles(heap, timesAt, timesCount, timesItems);
       if (runtime.failure) runtime.rethrow();
@@ -3998,7 +3999,7 @@ export class Deadeye {
       const targetVelocityAt = frame + 8 + lists.room(shooterCount, 4) + lists.room(speedCount, 4) + lists.room(targetCount, 4);
       if (targetVelocityItems) heap.floats.set(targetVelocityItems, targetVelocityAt / 4);
       const timesAt = frame + 8 + lists.room(shooterCount, 4) + lists.room(speedCount, 4) + lists.room(targetCount, 4) + lists.room(targetVelocityCount, 4);
-      const status = heap.wasm.deadeye_intercept_times_f(shooterAt, shooterCount, speedAt, speedCount, targetAt, targetCount, targetVelocityAt, targetVelocityCount, timesAt, timesCount, check.choice(simd, layout.simdCodes, 0, 'simd'));
+      const status = heap.wasm[C.intercept_times_f](shooterAt, shooterCount, speedAt, speedCount, targetAt, targetCount, targetVelocityAt, targetVelocityCount, timesAt, timesCount, check.choice(simd, layout.simdCodes, 0, 'simd'));
       if (status !== 0) runtime.refuse(status);
       if (timesItems) layout.copyFloats(heap, timesAt, timesCount, timesItems);
       if (runtime.failure) runtime.rethrow();
@@ -4038,7 +4039,7 @@ export class Deadeye {
         trail[0] = 'points';
         layout.writeVec2List(heap, pointsAt, pointsItems, pointsCount, 1);
       }
-      const status = heap.wasm.deadeye_spread_directions(frame, directionsAt, directionsCount, forwardAt, forwardCount, halfAngleAt, halfAngleCount, pointsAt, pointsCount);
+      const status = heap.wasm[C.spread_directions](frame, directionsAt, directionsCount, forwardAt, forwardCount, halfAngleAt, halfAngleCount, pointsAt, pointsCount);
       if (status !== 0) runtime.refuse(status);
       if (directionsItems) layout.copyDoubles(heap, directionsAt, directionsCount, directionsItems);
       if (runtime.failure) runtime.rethrow();
@@ -4078,7 +4079,7 @@ export class Deadeye {
         trail[0] = 'points';
         layout.writeVec2List(heap, pointsAt, pointsItems, pointsCount, 1);
       }
-      const status = heap.wasm.deadeye_spread_directions_f(frame, directionsAt, directionsCount, forwardAt, forwardCount, halfAngleAt, halfAngleCount, pointsAt, pointsCount);
+      const status = heap.wasm[C.spread_directions_f](frame, directionsAt, directionsCount, forwardAt, forwardCount, halfAngleAt, halfAngleCount, pointsAt, pointsCount);
       if (status !== 0) runtime.refuse(status);
       if (directionsItems) layout.copyFloats(heap, directionsAt, directionsCount, directionsItems);
       if (runtime.failure) runtime.rethrow();
@@ -4138,7 +4139,7 @@ export class Deadeye {
       const directionsAt = frame + 184 + lists.room(shooterCount, 8) + lists.room(shooterVelocityCount, 8) + lists.room(targetCount, 8) + lists.room(targetVelocityCount, 8) + lists.room(targetAccelerationCount, 8) + lists.room(speedCount, 8) + lists.room(statusesCount, 4) + lists.room(timesCount, 8);
       const pointsAt = frame + 184 + lists.room(shooterCount, 8) + lists.room(shooterVelocityCount, 8) + lists.room(targetCount, 8) + lists.room(targetVelocityCount, 8) + lists.room(targetAccelerationCount, 8) + lists.room(speedCount, 8) + lists.room(statusesCount, 4) + lists.room(timesCount, 8) + lists.room(directionsCount, 8);
       const velocitiesAt = frame + 184 + lists.room(shooterCount, 8) + lists.room(shooterVelocityCount, 8) + lists.room(targetCount, 8) + lists.room(targetVelocityCount, 8) + lists.room(targetAccelerationCount, 8) + lists.room(speedCount, 8) + lists.room(statusesCount, 4) + lists.room(timesCount, 8) + lists.room(directionsCount, 8) + lists.room(pointsCount, 8);
-      const status = heap.wasm.deadeye_aim_many_ex(frame, shooterAt, shooterCount, shooterVelocityAt, shooterVelocityCount, targetAt, targetCount, targetVelocityAt, targetVelocityCount, targetAccelerationAt, targetAccelerationCount, speedAt, speedCount, statusesAt, statusesCount, timesAt, timesCount, directionsAt, directionsCount, pointsAt, pointsCount, velocitiesAt, velocitiesCount);
+      const status = heap.wasm[C.aim_many_ex](frame, shooterAt, shooterCount, shooterVelocityAt, shooterVelocityCount, targetAt, targetCount, targetVelocityAt, targetVelocityCount, targetAccelerationAt, targetAccelerationCount, speedAt, speedCount, statusesAt, statusesCount, timesAt, timesCount, directionsAt, directionsCount, pointsAt, pointsCount, velocitiesAt, velocitiesCount);
       if (status !== 0) runtime.refuse(status);
       if (statusesItems) layout.copyUint32s(heap, statusesAt, statusesCount, statusesItems);
       if (timesItems) layout.copyDoubles(heap, timesAt, timesCount, timesItems);
@@ -4202,7 +4203,7 @@ export class Deadeye {
       const directionsAt = frame + 184 + lists.room(shooterCount, 4) + lists.room(shooterVelocityCount, 4) + lists.room(targetCount, 4) + lists.room(targetVelocityCount, 4) + lists.room(targetAccelerationCount, 4) + lists.room(speedCount, 4) + lists.room(statusesCount, 4) + lists.room(timesCount, 4);
       const pointsAt = frame + 184 + lists.room(shooterCount, 4) + lists.room(shooterVelocityCount, 4) + lists.room(targetCount, 4) + lists.room(targetVelocityCount, 4) + lists.room(targetAccelerationCount, 4) + lists.room(speedCount, 4) + lists.room(statusesCount, 4) + lists.room(timesCount, 4) + lists.room(directionsCount, 4);
       const velocitiesAt = frame + 184 + lists.room(shooterCount, 4) + lists.room(shooterVelocityCount, 4) + lists.room(targetCount, 4) + lists.room(targetVelocityCount, 4) + lists.room(targetAccelerationCount, 4) + lists.room(speedCount, 4) + lists.room(statusesCount, 4) + lists.room(timesCount, 4) + lists.room(directionsCount, 4) + lists.room(pointsCount, 4);
-      const status = heap.wasm.deadeye_aim_many_f_ex(frame, shooterAt, shooterCount, shooterVelocityAt, shooterVelocityCount, targetAt, targetCount, targetVelocityAt, targetVelocityCount, targetAccelerationAt, targetAccelerationCount, speedAt, speedCount, statusesAt, statusesCount, timesAt, timesCount, directionsAt, directionsCount, pointsAt, pointsCount, velocitiesAt, velocitiesCount);
+      const status = heap.wasm[C.aim_many_f_ex](frame, shooterAt, shooterCount, shooterVelocityAt, shooterVelocityCount, targetAt, targetCount, targetVelocityAt, targetVelocityCount, targetAccelerationAt, targetAccelerationCount, speedAt, speedCount, statusesAt, statusesCount, timesAt, timesCount, directionsAt, directionsCount, pointsAt, pointsCount, velocitiesAt, velocitiesCount);
       if (status !== 0) runtime.refuse(status);
       if (statusesItems) layout.copyUint32s(heap, statusesAt, statusesCount, statusesItems);
       if (timesItems) layout.copyFloats(heap, timesAt, timesCount, timesItems);
@@ -4255,7 +4256,7 @@ export class Deadeye {
       const timeAt = frame + 8 + lists.room(startTimeCount, 8) + lists.room(endTimeCount, 8) + lists.room(startPositionCount, 8) + lists.room(startVelocityCount, 8) + lists.room(endPositionCount, 8) + lists.room(endVelocityCount, 8);
       if (timeItems) heap.doubles.set(timeItems, timeAt / 8);
       const positionsAt = frame + 8 + lists.room(startTimeCount, 8) + lists.room(endTimeCount, 8) + lists.room(startPositionCount, 8) + lists.room(startVelocityCount, 8) + lists.room(endPositionCount, 8) + lists.room(endVelocityCount, 8) + lists.room(timeCount, 8);
-      const status = heap.wasm.deadeye_segment_positions(startTimeAt, startTimeCount, endTimeAt, endTimeCount, startPositionAt, startPositionCount, startVelocityAt, startVelocityCount, endPositionAt, endPositionCount, endVelocityAt, endVelocityCount, timeAt, timeCount, positionsAt, positionsCount, check.choice(simd, layout.simdCodes, 0, 'simd'));
+      const status = heap.wasm[C.segment_positions](startTimeAt, startTimeCount, endTimeAt, endTimeCount, startPositionAt, startPositionCount, startVelocityAt, startVelocityCount, endPositionAt, endPositionCount, endVelocityAt, endVelocityCount, timeAt, timeCount, positionsAt, positionsCount, check.choice(simd, layout.simdCodes, 0, 'simd'));
       if (status !== 0) runtime.refuse(status);
       if (positionsItems) layout.copyDoubles(heap, positionsAt, positionsCount, positionsItems);
       if (runtime.failure) runtime.rethrow();
@@ -4304,7 +4305,7 @@ export class Deadeye {
       const timeAt = frame + 8 + lists.room(startTimeCount, 8) + lists.room(endTimeCount, 8) + lists.room(startPositionCount, 4) + lists.room(startVelocityCount, 4) + lists.room(endPositionCount, 4) + lists.room(endVelocityCount, 4);
       if (timeItems) heap.doubles.set(timeItems, timeAt / 8);
       const positionsAt = frame + 8 + lists.room(startTimeCount, 8) + lists.room(endTimeCount, 8) + lists.room(startPositionCount, 4) + lists.room(startVelocityCount, 4) + lists.room(endPositionCount, 4) + lists.room(endVelocityCount, 4) + lists.room(timeCount, 8);
-      const status = heap.wasm.deadeye_segment_positions_f(startTimeAt, startTimeCount, endTimeAt, endTimeCount, startPositionAt, startPositionCount, startVelocityAt, startVelocityCount, endPositionAt, endPositionCount, endVelocityAt, endVelocityCount, timeAt, timeCount, positionsAt, positionsCount, check.choice(simd, layout.simdCodes, 0, 'simd'));
+      const status = heap.wasm[C.segment_positions_f](startTimeAt, startTimeCount, endTimeAt, endTimeCount, startPositionAt, startPositionCount, startVelocityAt, startVelocityCount, endPositionAt, endPositionCount, endVelocityAt, endVelocityCount, timeAt, timeCount, positionsAt, positionsCount, check.choice(simd, layout.simdCodes, 0, 'simd'));
       if (status !== 0) runtime.refuse(status);
       if (positionsItems) layout.copyFloats(heap, positionsAt, positionsCount, positionsItems);
       if (runtime.failure) runtime.rethrow();
@@ -4325,7 +4326,7 @@ export class Deadeye {
       heap.reset(frame + 512, 2720, 192);
       trail[0] = 'snapshot';
       layout.writeSnapshot(heap, frame + 512, snapshot ?? nothing, 1);
-      const status = heap.wasm.deadeye_should_send(frame, frame + 512, frame + 704);
+      const status = heap.wasm[C.should_send](frame, frame + 512, frame + 704);
       if (status !== 0) runtime.refuse(status);
       if (heap.differ(frame, frame + 256, 256)) Object.assign(filter, layout.readSendFilter(heap, frame));
       if (runtime.failure) runtime.rethrow();
@@ -4343,7 +4344,7 @@ export class Deadeye {
     if (typeof interval !== 'number') check.failNumber(0, 'interval');
     const frame = heap.enter(296);
     try {
-      const status = heap.wasm.deadeye_fan_emitter(check.whole(bullets, 0, 0xffffffff, 0, 'bullets'), halfAngle, speed, interval, frame);
+      const status = heap.wasm[C.fan_emitter](check.whole(bullets, 0, 0xffffffff, 0, 'bullets'), halfAngle, speed, interval, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readWeaponDefinition(heap, frame, into);
@@ -4359,7 +4360,7 @@ export class Deadeye {
     if (typeof interval !== 'number') check.failNumber(0, 'interval');
     const frame = heap.enter(296);
     try {
-      const status = heap.wasm.deadeye_ring_emitter(check.whole(bullets, 0, 0xffffffff, 0, 'bullets'), speed, interval, frame);
+      const status = heap.wasm[C.ring_emitter](check.whole(bullets, 0, 0xffffffff, 0, 'bullets'), speed, interval, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readWeaponDefinition(heap, frame, into);
@@ -4376,7 +4377,7 @@ export class Deadeye {
     if (typeof interval !== 'number') check.failNumber(0, 'interval');
     const frame = heap.enter(296);
     try {
-      const status = heap.wasm.deadeye_spiral_emitter(check.whole(bullets, 0, 0xffffffff, 0, 'bullets'), turnPerShot, speed, interval, frame);
+      const status = heap.wasm[C.spiral_emitter](check.whole(bullets, 0, 0xffffffff, 0, 'bullets'), turnPerShot, speed, interval, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readWeaponDefinition(heap, frame, into);
@@ -4405,7 +4406,7 @@ export class Deadeye {
         layout.writeWeaponState(heap, frame, state, 1);
         const bytesAt = frame + 112;
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm.deadeye_save_weapon_state(frame, bytesAt, capacity, frame + 104);
+        const status = heap.wasm[C.save_weapon_state](frame, bytesAt, capacity, frame + 104);
         const count = heap.view.getUint32(frame + 104, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -4430,7 +4431,7 @@ export class Deadeye {
     try {
       const bytesAt = frame + 112;
       if (bytesItems) heap.bytes.set(bytesItems, bytesAt / 1);
-      const status = heap.wasm.deadeye_load_weapon_state(bytesAt, bytesCount, frame);
+      const status = heap.wasm[C.load_weapon_state](bytesAt, bytesCount, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readWeaponState(heap, frame, into);
@@ -4450,7 +4451,7 @@ export class Deadeye {
       heap.reset(frame + 24, 16, 24);
       trail[0] = 'max';
       layout.writeVec3(heap, frame + 24, max, 1);
-      const status = heap.wasm.deadeye_box_wall(frame, frame + 24, frame + 48);
+      const status = heap.wasm[C.box_wall](frame, frame + 24, frame + 48);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readCollider(heap, frame + 48, into);
@@ -4470,7 +4471,7 @@ export class Deadeye {
       heap.reset(frame + 24, 16, 24);
       trail[0] = 'normal';
       layout.writeVec3(heap, frame + 24, normal, 1);
-      const status = heap.wasm.deadeye_plane_wall(frame, frame + 24, frame + 48);
+      const status = heap.wasm[C.plane_wall](frame, frame + 24, frame + 48);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readCollider(heap, frame + 48, into);
@@ -4488,7 +4489,7 @@ export class Deadeye {
     try {
       const bytesAt = frame + 16;
       if (bytesItems) heap.bytes.set(bytesItems, bytesAt / 1);
-      const status = heap.wasm.deadeye_peek_message(bytesAt, bytesCount, frame);
+      const status = heap.wasm[C.peek_message](bytesAt, bytesCount, frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readMessageHeader(heap, frame, into);
@@ -4505,10 +4506,10 @@ export class Deadeye {
       heap.reset(frame, 2320, 72);
       trail[0] = 'options';
       layout.writeTrajectoryOptions(heap, frame, options ?? nothing, 1);
-      const status = heap.wasm.deadeye_trajectory_create(frame, frame + 72);
+      const status = heap.wasm[C.trajectory_create](frame, frame + 72);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Trajectory, 'trajectory', heap.view.getUint32(frame + 72, true));
+      return runtime.adopt(Trajectory, C.trajectory_destroy, heap.view.getUint32(frame + 72, true));
     } finally {
       runtime.leave();
     }
@@ -4519,10 +4520,10 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(32);
     try {
-      const status = heap.wasm.deadeye_target_path_create(0, frame + 16);
+      const status = heap.wasm[C.target_path_create](0, frame + 16);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(TargetPath, 'target_path', heap.view.getUint32(frame + 16, true));
+      return runtime.adopt(TargetPath, C.target_path_destroy, heap.view.getUint32(frame + 16, true));
     } finally {
       runtime.leave();
     }
@@ -4543,10 +4544,10 @@ export class Deadeye {
       const valuesAt = frame + 264;
       trail[0] = 'options.values';
       layout.writeGameValueList(heap, valuesAt, valuesItems, valuesCount, 1);
-      const status = heap.wasm.deadeye_tracker_create_ex(frame, valuesAt, valuesCount, frame + 248);
+      const status = heap.wasm[C.tracker_create_ex](frame, valuesAt, valuesCount, frame + 248);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Tracker, 'tracker', heap.view.getUint32(frame + 248, true));
+      return runtime.adopt(Tracker, C.tracker_destroy, heap.view.getUint32(frame + 248, true));
     } finally {
       runtime.leave();
     }
@@ -4567,10 +4568,10 @@ export class Deadeye {
       const valuesAt = frame + 80;
       trail[0] = 'options.values';
       layout.writeGameValueList(heap, valuesAt, valuesItems, valuesCount, 1);
-      const status = heap.wasm.deadeye_history_create_ex(frame, valuesAt, valuesCount, frame + 64);
+      const status = heap.wasm[C.history_create_ex](frame, valuesAt, valuesCount, frame + 64);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(History, 'history', heap.view.getUint32(frame + 64, true));
+      return runtime.adopt(History, C.history_destroy, heap.view.getUint32(frame + 64, true));
     } finally {
       runtime.leave();
     }
@@ -4606,10 +4607,10 @@ export class Deadeye {
         trail[0] = 'recoil';
         layout.writeVec2List(heap, recoilAt, recoilItems, recoilCount, 1);
       }
-      const status = heap.wasm.deadeye_weapon_create(frame, pointsAt, pointsCount, recoilAt, recoilCount, frame + 288);
+      const status = heap.wasm[C.weapon_create](frame, pointsAt, pointsCount, recoilAt, recoilCount, frame + 288);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Weapon, 'weapon', heap.view.getUint32(frame + 288, true));
+      return runtime.adopt(Weapon, C.weapon_destroy, heap.view.getUint32(frame + 288, true));
     } finally {
       runtime.leave();
     }
@@ -4642,10 +4643,10 @@ export class Deadeye {
       const materialsAt = frame + 80 + lists.room(verticesCount, 8) + lists.room(indicesCount, 4);
       lists.checkWhole(materialsItems, 16, 0, 'options.materials');
       if (materialsItems) heap.shorts.set(materialsItems, materialsAt / 2);
-      const status = heap.wasm.deadeye_mesh_create(verticesAt, verticesCount, indicesAt, indicesCount, frame, materialsAt, materialsCount, frame + 64);
+      const status = heap.wasm[C.mesh_create](verticesAt, verticesCount, indicesAt, indicesCount, frame, materialsAt, materialsCount, frame + 64);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Mesh, 'mesh', heap.view.getUint32(frame + 64, true));
+      return runtime.adopt(Mesh, C.mesh_destroy, heap.view.getUint32(frame + 64, true));
     } finally {
       runtime.leave();
     }
@@ -4672,10 +4673,10 @@ export class Deadeye {
       const materialsAt = frame + 80 + lists.room(verticesCount, 4) + lists.room(indicesCount, 4);
       lists.checkWhole(materialsItems, 16, 0, 'options.materials');
       if (materialsItems) heap.shorts.set(materialsItems, materialsAt / 2);
-      const status = heap.wasm.deadeye_mesh_create_f(verticesAt, verticesCount, indicesAt, indicesCount, frame, materialsAt, materialsCount, frame + 64);
+      const status = heap.wasm[C.mesh_create_f](verticesAt, verticesCount, indicesAt, indicesCount, frame, materialsAt, materialsCount, frame + 64);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Mesh, 'mesh', heap.view.getUint32(frame + 64, true));
+      return runtime.adopt(Mesh, C.mesh_destroy, heap.view.getUint32(frame + 64, true));
     } finally {
       runtime.leave();
     }
@@ -4689,10 +4690,10 @@ export class Deadeye {
       heap.reset(frame, 6744, 120);
       trail[0] = 'options';
       layout.writeSceneOptions(heap, frame, options ?? nothing, 1);
-      const status = heap.wasm.deadeye_scene_create(frame, frame + 120);
+      const status = heap.wasm[C.scene_create](frame, frame + 120);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Scene, 'scene', heap.view.getUint32(frame + 120, true));
+      return runtime.adopt(Scene, C.scene_destroy, heap.view.getUint32(frame + 120, true));
     } finally {
       runtime.leave();
     }
@@ -4721,10 +4722,10 @@ export class Deadeye {
       layout.writeMaterialList(heap, materialsAt, materialsItems, materialsCount, 1);
       const user = runtime.newUser();
       heap.view.setUint32(frame + 40, user, true);
-      const status = heap.wasm.deadeye_world_create_ex(frame, typesAt, typesCount, materialsAt, materialsCount, frame + 144);
+      const status = heap.wasm[C.world_create_ex](frame, typesAt, typesCount, materialsAt, materialsCount, frame + 144);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(World, 'world', heap.view.getUint32(frame + 144, true), user, options);
+      return runtime.adopt(World, C.world_destroy, heap.view.getUint32(frame + 144, true), user, options);
     } finally {
       runtime.leave();
     }
@@ -4738,10 +4739,10 @@ export class Deadeye {
       heap.reset(frame, 9472, 128);
       trail[0] = 'options';
       layout.writeProtocolOptions(heap, frame, options ?? nothing, 1);
-      const status = heap.wasm.deadeye_protocol_create(frame, frame + 128);
+      const status = heap.wasm[C.protocol_create](frame, frame + 128);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Protocol, 'protocol', heap.view.getUint32(frame + 128, true));
+      return runtime.adopt(Protocol, C.protocol_destroy, heap.view.getUint32(frame + 128, true));
     } finally {
       runtime.leave();
     }
@@ -4764,10 +4765,10 @@ export class Deadeye {
       layout.writeGameValueList(heap, valuesAt, valuesItems, valuesCount, 1);
       const user = runtime.newUser();
       heap.view.setUint32(frame + 140, user, true);
-      const status = heap.wasm.deadeye_stream_sender_create(frame, valuesAt, valuesCount, frame + 176);
+      const status = heap.wasm[C.stream_sender_create](frame, valuesAt, valuesCount, frame + 176);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(StreamSender, 'stream_sender', heap.view.getUint32(frame + 176, true), user, options);
+      return runtime.adopt(StreamSender, C.stream_sender_destroy, heap.view.getUint32(frame + 176, true), user, options);
     } finally {
       runtime.leave();
     }
@@ -4789,10 +4790,10 @@ export class Deadeye {
       const valuesAt = frame + 152;
       trail[0] = 'format.values';
       layout.writeGameValueList(heap, valuesAt, valuesItems, valuesCount, 1);
-      const status = heap.wasm.deadeye_stream_receiver_create(frame, valuesAt, valuesCount, 0, frame + 136);
+      const status = heap.wasm[C.stream_receiver_create](frame, valuesAt, valuesCount, 0, frame + 136);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(StreamReceiver, 'stream_receiver', heap.view.getUint32(frame + 136, true));
+      return runtime.adopt(StreamReceiver, C.stream_receiver_destroy, heap.view.getUint32(frame + 136, true));
     } finally {
       runtime.leave();
     }
@@ -4816,10 +4817,10 @@ export class Deadeye {
       layout.writeTargetGroupList(heap, groupsAt, groupsItems, groupsCount, 1);
       const user = runtime.newUser();
       heap.view.setUint32(frame + 236, user, true);
-      const status = heap.wasm.deadeye_referee_create(runtime.addressOf(protocol, Protocol, 'protocol'), frame, groupsAt, groupsCount, frame + 304);
+      const status = heap.wasm[C.referee_create](runtime.addressOf(protocol, Protocol, 'protocol'), frame, groupsAt, groupsCount, frame + 304);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Referee, 'referee', heap.view.getUint32(frame + 304, true), user, options);
+      return runtime.adopt(Referee, C.referee_destroy, heap.view.getUint32(frame + 304, true), user, options);
     } finally {
       runtime.leave();
     }
@@ -4843,10 +4844,10 @@ export class Deadeye {
       layout.writeTargetGroupList(heap, groupsAt, groupsItems, groupsCount, 1);
       const user = runtime.newUser();
       heap.view.setUint32(frame + 96, user, true);
-      const status = heap.wasm.deadeye_reconciler_create(runtime.addressOf(protocol, Protocol, 'protocol'), frame, groupsAt, groupsCount, frame + 168);
+      const status = heap.wasm[C.reconciler_create](runtime.addressOf(protocol, Protocol, 'protocol'), frame, groupsAt, groupsCount, frame + 168);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Reconciler, 'reconciler', heap.view.getUint32(frame + 168, true), user, options);
+      return runtime.adopt(Reconciler, C.reconciler_destroy, heap.view.getUint32(frame + 168, true), user, options);
     } finally {
       runtime.leave();
     }

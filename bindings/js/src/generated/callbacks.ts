@@ -6,7 +6,7 @@ import type { Given } from '../given.js';
 import { answerRays, blockRays } from '../level.js';
 import type { Runtime } from '../runtime.js';
 import * as layout from './layout.js';
-import type { Vec3, Shot, ProjectileHandle, Projectile, Reaction, Event, Ruling, RefereeNotice, ShotUpdate } from './types.js';
+import type { Vec3, Shot, ProjectileHandle, Reaction, Event, Ruling, RefereeNotice, ShotUpdate } from './types.js';
 
 export const rayLayout = { size: 104, from: 0, to: 24, radius: 48, mask: 56, fraction: 64, normal: 72, id: 96 } as const;
 
@@ -17,7 +17,8 @@ export function callbacksFor(runtime: Runtime) {
       if (runtime.hasFailed()) {
         return;
       }
-      const { heap } = runtime, owner = runtime.ownerOf(user);
+      const { heap } = runtime;
+      const owner = runtime.ownerOf(user);
       try {
         const result = (owner.holder as { path: (ahead: number) => Given<Vec3> }).path(ahead);
         trail[0] = 'the result of path';
@@ -30,7 +31,8 @@ export function callbacksFor(runtime: Runtime) {
       if (runtime.hasFailed()) {
         return 0;
       }
-      const { heap } = runtime, owner = runtime.ownerOf(user);
+      const { heap } = runtime;
+      const owner = runtime.ownerOf(user);
       try {
         return (owner.holder as { lineOfFire: (shot: Shot) => boolean }).lineOfFire(layout.readShot(heap, shot >>> 0)) ? 1 : 0;
       } catch (error) {
@@ -42,7 +44,8 @@ export function callbacksFor(runtime: Runtime) {
       if (runtime.hasFailed()) {
         return 0;
       }
-      const { heap } = runtime, owner = runtime.ownerOf(user);
+      const { heap } = runtime;
+      const owner = runtime.ownerOf(user);
       try {
         return (owner.holder as { mayThrow: (direction: Vec3) => boolean }).mayThrow((owner.reused.direction = layout.readVec3(heap, direction >>> 0, owner.reused.direction as never))) ? 1 : 0;
       } catch (error) {
@@ -55,7 +58,8 @@ export function callbacksFor(runtime: Runtime) {
         blockRays(runtime.heap, rays >>> 0, raysCount);
         return;
       }
-      const { heap } = runtime, owner = runtime.ownerOf(user);
+      const { heap } = runtime;
+      const owner = runtime.ownerOf(user);
       try {
         answerRays(heap, rays >>> 0, raysCount, owner);
       } catch (error) {
@@ -67,7 +71,8 @@ export function callbacksFor(runtime: Runtime) {
       if (runtime.hasFailed()) {
         return;
       }
-      const { heap } = runtime, owner = runtime.ownerOf(user);
+      const { heap } = runtime;
+      const owner = runtime.ownerOf(user);
       try {
         const result = (owner.holder as { contactRule: (contact: Event, usual: Reaction) => Given<Reaction> }).contactRule((owner.reused.contact = layout.readEvent(heap, contact >>> 0, owner.reused.contact as never)), (owner.reused.usual = layout.readReaction(heap, usual >>> 0, owner.reused.usual as never)));
         trail[0] = 'the result of contactRule';
@@ -80,7 +85,7 @@ export function callbacksFor(runtime: Runtime) {
       if (runtime.hasFailed()) {
         return 0;
       }
-      const { heap } = runtime, owner = runtime.ownerOf(user);
+      const owner = runtime.ownerOf(user);
       try {
         const result = (owner.holder as { priority: (client: number, entity: number) => number }).priority(client >>> 0, entity >>> 0);
         if (typeof result !== 'number') check.failNumber(0, 'the result of priority');
@@ -91,7 +96,8 @@ export function callbacksFor(runtime: Runtime) {
       }
     },
     on_ruling_fn(ruling: number, events: number, eventsCount: number, projectiles: number, projectilesCount: number, user: number) {
-      const { heap } = runtime, owner = runtime.ownerOf(user);
+      const { heap } = runtime;
+      const owner = runtime.ownerOf(user);
       try {
         (owner.holder as { onRuling: (ruling: Ruling, events: Event[], projectiles: ProjectileHandle[]) => void }).onRuling(layout.readRuling(heap, ruling >>> 0), layout.readEventList(heap, events >>> 0, eventsCount, []), layout.readProjectileHandleList(heap, projectiles >>> 0, projectilesCount, []));
       } catch (error) {
@@ -99,7 +105,8 @@ export function callbacksFor(runtime: Runtime) {
       }
     },
     send_fn(notice: number, bytes: number, bytesCount: number, user: number) {
-      const { heap } = runtime, owner = runtime.ownerOf(user);
+      const { heap } = runtime;
+      const owner = runtime.ownerOf(user);
       try {
         (owner.holder as { send: (notice: RefereeNotice, bytes: Uint8Array) => void }).send(layout.readRefereeNotice(heap, notice >>> 0), heap.bytes.slice(bytes >>> 0, (bytes >>> 0) + bytesCount));
       } catch (error) {
@@ -107,7 +114,8 @@ export function callbacksFor(runtime: Runtime) {
       }
     },
     on_update_fn(update: number, user: number) {
-      const { heap } = runtime, owner = runtime.ownerOf(user);
+      const { heap } = runtime;
+      const owner = runtime.ownerOf(user);
       try {
         (owner.holder as { onUpdate: (update: ShotUpdate) => void }).onUpdate(layout.readShotUpdate(heap, update >>> 0));
       } catch (error) {
