@@ -1,4 +1,4 @@
-import { loadDeadeye } from 'deadeye';
+import { loadDeadeye } from 'deadeye/slim';
 import wasmUrl from 'deadeye/deadeye.wasm?url';
 import { languages } from './code';
 import { Lab } from './lab';

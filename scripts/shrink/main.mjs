@@ -6,7 +6,7 @@
 import { readFileSync } from 'node:fs';
 import { frameCalls } from '../../benchmarks/js/frame_calls.mjs';
 import { C } from '../../bindings/js/dist/generated/exports.js';
-import { loadDeadeye } from '../../bindings/js/dist/index.js';
+import { loadDeadeye } from '../../bindings/js/dist/slim.js';
 import { declared, parse, print } from './module.mjs';
 import { outline } from './outline.mjs';
 import { profile } from './profile.mjs';

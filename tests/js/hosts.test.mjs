@@ -29,8 +29,8 @@ function project(name, files) {
   return resolve(name);
 }
 
-const script = (load) =>
-  `import { loadDeadeye } from 'deadeye';\n${load}.then(${aimed}).then((time) => (document.title = time));`;
+const script = (load, entry = 'deadeye') =>
+  `import { loadDeadeye } from '${entry}';\n${load}.then(${aimed}).then((time) => (document.title = time));`;
 const page = (source, type = 'module') =>
   `<!doctype html><link rel="icon" href="data:,"><script type="${type}" src="${source}"></script>`;
 
@@ -47,11 +47,11 @@ async function expectAnswer(server) {
 }
 
 const serveFiles = (root, outDir = '.') =>
-  vite.preview({ root, build: { outDir }, preview: loopback, logLevel: 'warn' });
+  vite.preview({ root, build: { outDir }, preview: loopback, logLevel: 'error' });
 
 const viteScripts = {
   'no settings': script('loadDeadeye()'),
-  'its own URL': `import url from 'deadeye/deadeye.wasm?url';\n${script('loadDeadeye(url)')}`,
+  'its own URL': `import url from 'deadeye/deadeye.wasm?url';\n${script('loadDeadeye(url)', 'deadeye/slim')}`,
   'a worker': `new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }).onmessage = (e) => (document.title = e.data);`,
 };
 const worker = `import { loadDeadeye } from 'deadeye';\nloadDeadeye().then(${aimed}).then((time) => postMessage(time));`;

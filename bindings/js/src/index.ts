@@ -1,19 +1,23 @@
-export { CallbackError, DeadeyeError } from './errors.js';
-export type * from './generated/api.js';
-export * from './generated/constants.js';
-export type * from './generated/types.js';
-export type { Bytes, Given } from './given.js';
-export { loadDeadeye, type ModuleSource } from './load.js';
-export {
-  meshFromThree,
-  type ThreeGeometry,
-  type ThreeLevelOptions,
-  type ThreeMesh,
-  type ThreeObject,
-} from './three.js';
+// The module is held as JavaScript, because that is the one kind of file that every bundler finds. It is not imported
+// lazily, as Vite 7 cannot split the code of a worker.
 
-import { statusNames as names } from './generated/layout.js';
-import type { Status } from './generated/types.js';
+import embedded from './embedded.js';
+import type { Deadeye } from './generated/api.js';
+import { loadDeadeye as loadFrom, type ModuleSource } from './load.js';
 
-/** The name of each number that a batch writes to its statuses. */
-export const statusNames: readonly Status[] = names;
+export * from './slim.js';
+
+function embeddedBytes(): BufferSource {
+  const text = atob(embedded);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/**
+ * Starts the library. It needs no argument, but takes the URL of `deadeye/deadeye.wasm`, its bytes, a response, or a
+ * compiled module. If you pass one, import this from 'deadeye/slim', which leaves out the package's own copy.
+ */
+export function loadDeadeye(wasm?: ModuleSource): Promise<Deadeye> {
+  return loadFrom(wasm ?? embeddedBytes());
+}

@@ -4,14 +4,6 @@ import { Runtime } from './runtime.js';
 /** deadeye.wasm, in any of the forms that a bundler or another thread may hand it over in. */
 export type ModuleSource = BufferSource | WebAssembly.Module | URL | string | Response | PromiseLike<Response>;
 
-/** The package holds the module as JavaScript too, because that is the one kind of file that every bundler finds. */
-async function embeddedBytes(): Promise<BufferSource> {
-  const text = atob((await import('./embedded.js')).default);
-  const bytes = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return bytes;
-}
-
 async function bytesOf(response: Response): Promise<BufferSource> {
   if (!response.ok) throw new Error(`could not load deadeye.wasm from ${response.url}: HTTP ${response.status}`);
   return response.arrayBuffer();
@@ -41,12 +33,11 @@ async function compiled(source: Exclude<ModuleSource, PromiseLike<Response>>): P
   }
 }
 
-/**
- * Starts the library. It needs no argument. To download a quarter less, serve `deadeye/deadeye.wasm` yourself and pass
- * its URL; or pass its bytes, a response, or a compiled module.
- */
-export async function loadDeadeye(wasm?: ModuleSource): Promise<Deadeye> {
+/** Starts the library, from the URL of `deadeye/deadeye.wasm`, its bytes, a response, or a compiled module. */
+export async function loadDeadeye(wasm: ModuleSource): Promise<Deadeye> {
+  const source = await wasm;
+  if (!source) throw new TypeError("the loadDeadeye of 'deadeye/slim' needs deadeye.wasm, or its URL");
   const runtime = new Runtime();
-  await runtime.start(await compiled(await (wasm ?? embeddedBytes())));
+  await runtime.start(await compiled(source));
   return new Deadeye(runtime);
 }
