@@ -22,7 +22,7 @@ GROUPS = {
     "support": ["cli/support/*.cpp", "lab/*.cpp"],
     "network": ["examples/network/*.cpp"],
 }
-ALONE = ["examples/*.cpp", "tests/fuzz/*.cpp", "tests/compat/tour.c*", "tests/selfcheck/main.cpp", "src/**/avx2.cpp"]
+ALONE = ["examples/*.cpp", "tests/fuzz/*.cpp", "tests/compat/tour.c*", "tests/scenario/scenario.c*", "tests/selfcheck/main.cpp", "src/**/avx2.cpp"]
 
 
 def files(patterns: list[str]) -> list[Path]:

@@ -18,11 +18,14 @@ public:
         tracking.max_entities = 2, tracking.model = input_.ConsumeIntegral<std::uint8_t>() % 5,
         tracking.estimate_clock = input_.ConsumeBool();
         deadeye_tracker_create(&tracking, &tracker_);
-        deadeye_world_options options;
-        deadeye_world_options_default(&options);
+        deadeye_world_options_ex options;
+        deadeye_world_options_ex_default(&options);
         options.max_projectiles = 8, options.max_colliders = 4;
-        const auto type = made(deadeye_projectile_type_default);
-        deadeye_world_create(&options, &type, 1, &world_);
+        options.max_parts = 4;
+        options.flat = input_.ConsumeBool();
+        const auto type = made(deadeye_projectile_type_ex_default);
+        const auto material = made(deadeye_material_default);
+        deadeye_world_create_ex(&options, &type, 1, &material, 1, &world_);
         const auto definition = made(deadeye_weapon_definition_default, offsetof(deadeye_weapon_definition, allocator));
         deadeye_weapon_create(&definition, &point_, 1, &point_, 1, &weapon_);
         const auto smoothing =
@@ -38,7 +41,7 @@ public:
 
     bool call() {
         const double a = number(), b = number();
-        switch (input_.ConsumeIntegral<std::uint8_t>() % 8) {
+        switch (input_.ConsumeIntegral<std::uint8_t>() % 10) {
             case 0: aim(a); break;
             case 1: track(a, b); break;
             case 2: follow(a, b); break;
@@ -57,6 +60,8 @@ public:
                 if (b > 0) query(projectile, a);
                 break;
             }
+            case 6: animate(); break;
+            case 7: ask(); break;
             default:
                 deadeye_world_advance(world_, a > 0 ? now_ += 0.03125 : a, events_.data(), events_.size(), &count_);
         }
@@ -132,6 +137,29 @@ private:
         deadeye_world_update_projectile(world_, &projectile_, &body);
         deadeye_world_neighbors(world_, &body.position, size, 1, found.data(), found.size(), &count_);
         deadeye_world_preview_events(world_, &projectile, size / 64, events_.data(), events_.size(), &count_);
+    }
+
+    void animate() {
+        deadeye_scene* const scene = deadeye_world_scene(world_);
+        const deadeye_rig rig{};
+        const auto part = made(deadeye_part_default);
+        const auto bone = made(deadeye_transform_default);
+        const auto pose = made(deadeye_pose_default);
+        if (deadeye_scene_pose(scene, &collider_, &pose, &bone, 1, 0) == DEADEYE_STATUS_OK)
+            deadeye_scene_reshape(scene, &collider_, &part, 1);
+        else
+            deadeye_scene_add_rig(scene, &rig, &part, 1, &pose, &bone, 1, &collider_);
+    }
+
+    void ask() {
+        const deadeye_scene* const scene = deadeye_world_scene(world_);
+        const std::array casts{made(deadeye_cast_default), made(deadeye_cast_default)};
+        const auto blast = made(deadeye_splash_default);
+        std::array<deadeye_contact, 2> contacts{};
+        std::array<deadeye_victim, 2> victims{};
+        deadeye_scene_cast_many(scene, casts.data(), 2, nullptr, 0, nullptr, 0, contacts.data(), 2, &count_);
+        deadeye_scene_cast_all_many(scene, casts.data(), 2, nullptr, 0, contacts.data(), 2, &count_);
+        deadeye_scene_splash(scene, &blast, victims.data(), victims.size(), &count_);
     }
 
     void shoot(double time) {
