@@ -101,9 +101,9 @@ void expect_same_shot(const deadeye_shot& c, const Shot2& cpp) {
 TEST(FlatCApi, AimsInALevelAsCppDoes) {
     const FlatWorlds worlds;
     worlds.expect_alike();
-    const AimRequest2 request{.shooter = {{0, 4}}, .target = {{15, 0}}, .speed = 20, .flight = {.gravity = {0, -9}}};
+    const AimRequest2 request{.shooter = {{0, -6}}, .target = {{15, 0}}, .speed = 20, .flight = {.gravity = {0, -9}}};
     auto c_request = c_default(deadeye_aim_request_ex_default);
-    c_request.shooter.position = with_junk({0, 4});
+    c_request.shooter.position = with_junk({0, -6});
     c_request.target.position = {15, 0, -3};
     c_request.speed = 20;
     c_request.flight.gravity = with_junk({0, -9});
