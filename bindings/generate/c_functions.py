@@ -83,6 +83,9 @@ def function(api: Api, f: Function) -> list[str]:
         call = re.sub(rf"\b{p.name}\b", "nullptr", call) if p.role == "object" else call
     needed = needed_pointers(f) if f.returns in WHEN_NULL else []
     check = [f"if (!all_given({', '.join(needed)})) {WHEN_NULL[f.returns]};"] if needed else []
+    changed = [("self", f.owner)] * f.changes + [(p.name, p.type) for p in f.parameters if p.role == "change"]
+    asking = [f"{name}->is_asking()" for name, kind in changed if api.objects[str(kind)].asks and f.returns == "status"]
+    check += [f"if ({' || '.join(asking)}) return DEADEYE_STATUS_BUSY;"] * bool(asking)
     return [f"{signature(f)} {{", *check, *ending(api, f, call), "}", ""]
 
 

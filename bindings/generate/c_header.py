@@ -19,6 +19,7 @@ PROLOGUE = f"""/* {NOTICE} */
  * - Results go to `out_` pointers. A null pointer gives DEADEYE_STATUS_NULL_POINTER, unless it is said to be allowed.
  * - A function with a `_capacity` and an `out_count` gives DEADEYE_STATUS_FULL when the array is too short, and has
  *   then changed nothing. The count is then the capacity to try again with.
+ * - A callback that changes the object which is asking it gets DEADEYE_STATUS_BUSY. `on_ruling` is free to.
  * - For 2D, leave z at 0, and set `flat` where it is offered.
  */
 #ifndef DEADEYE_H

@@ -177,7 +177,9 @@ def describe() -> Api:
     find_defaults(api)
     for name, spec in types["object"].items():
         doc = one_line(spec["doc"]) if "doc" in spec else headers.docs[pascal(name)]
-        api.objects[name] = Object(name, doc, spec.get("unity", pascal(name)), "released" in spec, "flat" in spec, spec.get("is_a"))
+        api.objects[name] = Object(
+            name, doc, spec.get("unity", pascal(name)), "released" in spec, "flat" in spec, "asks" in spec, spec.get("is_a")
+        )
     add_functions(api, headers, calls, types["object"])
     check_coverage(api, headers, types, calls)
     return api

@@ -129,6 +129,7 @@ class Object:
     unity: str
     is_released: bool
     may_be_flat: bool
+    asks: bool
     is_a: str | None
 
 

@@ -6,7 +6,7 @@ from c_header import c_type, declared
 from model import Api, Callback, Parameter, camel
 from text import NOTICE, indented
 from typescript_layout import block
-from typescript_types import callback_type, callbacks_of, functions_of, type_of
+from typescript_types import callback_type, callbacks_of, functions_of, result_type, type_of
 from wasm_layout import Layout
 
 # These must be pure, so they keep nothing, and can be given the same objects each time.
@@ -22,16 +22,16 @@ def argument(callback: Callback, p: Parameter) -> str:
     if p.is_array:
         return f"layout.read{kind}List(heap, {name} >>> 0, {name}Count, [])"
     if callback.name in REUSING:
-        return f"(owner.reused.{name} = layout.read{kind}(heap, {name} >>> 0, owner.reused.{name} as never))"
+        return f"(heap.reused.{name} = layout.read{kind}(heap, {name} >>> 0, heap.reused.{name} as never))"
     return f"layout.read{kind}(heap, {name} >>> 0)"
 
 
-def steps(callback: Callback) -> list[str]:
+def steps(api: Api, callback: Callback) -> list[str]:
     name = camel(callback.name)
     if any(p.role == "edit" for p in callback.parameters):
-        return ["answerRays(heap, rays >>> 0, raysCount, owner);"]
-    holder = f"(owner.holder as {{ {name}: {callback_type(callback)} }})"
-    call = f"{holder}.{name}({', '.join(argument(callback, p) for p in callback.parameters if p.role != 'out')})"
+        return ["answerRays(heap, rays >>> 0, raysCount, owner.holder);"]
+    holder = f"(owner.holder as {{ {name}: {callback_type(api, callback)} }})"
+    call = f"{holder}.{name}({', '.join(argument(callback, p) + " as never" * (result_type(api, p.type) != type_of(p.type)) for p in callback.parameters if p.role != 'out')})"
     for p in callback.parameters:
         if p.role == "out":
             write = f"layout.write{type_of(p.type)}(heap, {camel(p.name)} >>> 0, result, 1);"
@@ -45,20 +45,20 @@ def steps(callback: Callback) -> list[str]:
     return [f"return {call} ? 1 : 0;" if callback.returns == "bool" else f"{call};"]
 
 
-def imported(callback: Callback) -> list[str]:
+def imported(api: Api, callback: Callback) -> list[str]:
     names = [name for p in callback.parameters for name in [camel(p.name), *[f"{camel(p.name)}Count"] * p.is_array]]
     nothing = "return;" if callback.returns == "void" else "return 0;"
     unanswered = ["blockRays(runtime.heap, rays >>> 0, raysCount);"] * (callback.name == "level")
     lines = block("if (runtime.hasFailed())", [*unanswered, nothing]) * (not callback.tells)
-    lines += ["const { heap } = runtime;"] * any("heap" in step for step in steps(callback))
-    lines += ["const owner = runtime.ownerOf(user);", "try {", *indented(steps(callback), 2)]
+    lines += ["const { heap } = runtime;"] * any("heap" in step for step in steps(api, callback))
+    lines += ["const owner = runtime.ownerOf(user);", "try {", *indented(steps(api, callback), 2)]
     lines += block("} catch (error)", ["runtime.fail(error, owner);", *unanswered, *[nothing] * (callback.returns != "void")])
     head = f"{callback.name}_fn({', '.join(f'{name}: number' for name in [*names, 'user'])})"
     return [*block(head, lines)[:-1], "},"]
 
 
 def generate(api: Api, layout: Layout) -> str:
-    body = [line for callback in callbacks_of(api) for line in imported(callback)]
+    body = [line for callback in callbacks_of(api) for line in imported(api, callback)]
     names = [type_of(s.name) for s in api.structs.values() if s.is_current]
     types = ", ".join(name for name in names if any(re.search(rf"(: |<){name}\b", line) for line in body))
     offsets = ", ".join(f"{name}: {offset}" for name, offset in layout.offsets["level_ray"].items())

@@ -1,14 +1,24 @@
 """Writes the TypeScript classes. A method lays its arguments out in one frame of scratch memory, and makes one C call."""
 
 import re
+from typing import NamedTuple
 
 from model import Api, Function, Object, Parameter, camel, pascal
 from text import NOTICE, indented
 from typescript_layout import VIEWS, block, checked, plus, read_value, reset
-from typescript_types import TYPED_ARRAYS, doc, functions_of, given_type, numbers_in, type_of
+from typescript_types import TYPED_ARRAYS, doc, functions_of, given_type, insiders_of, numbers_in, result_type, type_of
 from wasm_layout import Layout, aligned
 
 COPIERS = {"double": "copyDoubles", "float": "copyFloats", "uint8_t": "copyUint8s", "uint32_t": "copyUint32s", "status": "copyUint32s"}
+
+
+class Form(NamedTuple):
+    """One signature of a method."""
+
+    returns: str
+    last: list[str]
+    """The parameter that takes its result, if any."""
+    is_released: bool = False
 
 
 class Method:
@@ -95,14 +105,26 @@ class Method:
                 f"trail[0] = '{name}';",
                 f"layout.write{type_of(p.type)}(heap, {slot}, {value}, 1);",
             ]
+        # `times.map(trajectory.position, trajectory)` passes an index where a cursor has since come.
+        is_given = f"typeof {name} === 'object'" if p.is_added else f"{name} !== undefined"
         if p.role == "inout":
-            size, read = aligned(self.layout.size(p.type)), f"layout.read{type_of(p.type)}"
-            writes.append(f"heap.wasm.bridge_copy({slot} + {size}, {slot}, {size});")
-            is_flat = not any(field.type in self.api.structs for field in self.api.structs[p.type].fields)
-            update = f"{read}(heap, {slot}, {name} as T.{type_of(p.type)});" if is_flat else f"Object.assign({name}, {read}(heap, {slot}));"
-            self.after.append(f"if ({f'{name} && ' * p.is_nullable}heap.differ({slot}, {slot} + {size}, {size})) {update}")
-        self.writes += block(f"if ({name} !== undefined)", writes) if p.is_nullable else writes
-        self.passed.append(f"{name} === undefined ? 0 : {slot}" if p.is_nullable else slot)
+            writes += self.write_back(p, f"if ({is_given}) " * p.is_nullable)
+        self.writes += block(f"if ({is_given})", writes) if p.is_nullable else writes
+        self.passed.append(f"{is_given} ? {slot} : 0" if p.is_nullable else slot)
+        read = {q.name for q in self.f.parameters}
+        for q in insiders_of(self.api, self.api.structs[p.type]) if p.type in self.api.structs else []:
+            if q.role == "object" and q.name not in read:
+                self.before.append(f"check.absent({name}?.{camel(q.name)}, '{name}.{camel(q.name)}');")
+
+    def write_back(self, p: Parameter, condition: str) -> list[str]:
+        """The structs in one that is changed may be shared, so they are replaced, but only if anything has changed."""
+        name, slot, read = camel(p.name), self.slots[p.name], f"layout.read{type_of(p.type)}"
+        if not any(field.type in self.api.structs for field in self.api.structs[p.type].fields):
+            self.after.append(f"{condition}{read}(heap, {slot}, {name} as T.{type_of(p.type)});")
+            return []
+        size = aligned(self.layout.size(p.type))
+        self.after.append(f"if (heap.differ({slot}, {slot} + {size}, {size})) Object.assign({name}, {read}(heap, {slot}));")
+        return [f"heap.wasm.bridge_copy({slot} + {size}, {slot}, {size});"]
 
     def add_array(self, p: Parameter) -> None:
         name, size, start = camel(p.name), self.layout.size(p.type), f"{camel(p.name)}At"
@@ -161,7 +183,9 @@ class Method:
             return None
         start, kind = f"{camel(p.name)}At", type_of(p.type)
         if p.role == "new":
-            return f"runtime.adopt({kind}, C.{p.type}_destroy, {read_value(self.api, 'uint32_t', self.slots[p.name])}{self.kept_callbacks()})"
+            return (
+                f"runtime.adopt({kind}, C.{p.type}_destroy, {read_value(self.api, 'uint32_t', self.slots[p.name])}{self.kept_callbacks()})"
+            )
         if p.role == "out":
             return prefixed(read_value(self.api, p.type, self.slots[p.name], "into" if p.type in self.api.structs else None))
         if p is self.drawn:
@@ -174,7 +198,7 @@ class Method:
         if p.type in self.api.structs:
             self.after.append(f"const items = layout.read{kind}List(heap, {start}, count, Array.isArray(into) ? into : []);")
             return "items === into ? count : items"
-        self.after.append(f"if (lists.takes(into, count)) layout.{COPIERS[p.type]}(heap, {start}, count, into);")
+        self.after.append(f"if (lists.takes(into, {TYPED_ARRAYS[p.type]}, count)) layout.{COPIERS[p.type]}(heap, {start}, count, into);")
         first = f"{start} / {self.layout.size(p.type)}"
         return f"typeof into === 'object' ? count : heap.{VIEWS[p.type]}.slice({first}, {first} + count)"
 
@@ -224,43 +248,52 @@ class Method:
             return f"{name}: {kind} = {'allLayers' if p.default == 'all_layers' else p.default}"
         return f"{name}?: {kind}" if is_optional else f"{name}: {kind}{' | undefined' * p.is_optional}"
 
-    def head(self, returns: str, last: list[str], with_defaults: bool = False) -> str:
-        given = [p for p in self.given if p is not self.drawn]
-        is_last_optional = all("?" in text for text in last)
+    def head(self, form: Form, with_defaults: bool = False) -> str:
+        given = [p for p in self.given if p is not self.drawn and not (form.is_released and p.is_added)]
+        is_last_optional = all("?" in text for text in form.last)
         trailing = [all(q.is_optional for q in given[i:]) and is_last_optional for i in range(len(given))]
         listed = [self.declared(p, optional, with_defaults) for p, optional in zip(given, trailing, strict=True)]
-        return f"{self.name}({', '.join(listed + last)}): {returns}"
+        return f"{self.name}({', '.join(listed + form.last)}): {form.returns}"
 
-    def forms(self) -> list[tuple[str, list[str]]]:
-        """What each overload returns, with its last parameter; and then the same of the implementation."""
+    def usual_forms(self) -> tuple[list[Form], Form]:
+        """Its overloads, of which the last is the plainest; and the signature of its implementation."""
         p = self.result or self.drawn
         if p is None:
-            return [("number" if self.budget else type_of(self.f.returns.replace("status", "void")), [])]
-        kind = "SceneBase" if p.type == "scene" and p.role != "new" else type_of(p.type)
+            return [], Form("number" if self.budget else type_of(self.f.returns.replace("status", "void")), [])
+        kind, made = type_of(p.type), result_type(self.api, p.type)
         if p is self.drawn:
             name, packed = camel(p.name), "Float32Array | Float64Array"
-            return [
-                (f"{kind}[]", [f"{name}Count: number"]),
-                ("void", [f"{name}: {packed}"]),
-                (f"{kind}[] | void", [f"{name}: number | {packed}"]),
-            ]
+            overloads = [Form("void", [f"{name}: {packed}"]), Form(f"{kind}[]", [f"{name}Count: number"])]
+            return overloads, Form(f"{kind}[] | void", [f"{name}: number | {packed}"])
         if self.collects:
             array = TYPED_ARRAYS.get(p.type, f"{kind}[]")
-            return [(array, []), ("number", [f"into: {array}"]), (f"{array} | number", [f"into?: {array}"])]
-        into = [f"into?: {kind}"] * (p.role == "out" and p.type in self.api.structs)
-        return [(kind + " | undefined" * bool(self.f.absent), into)]
+            overloads = [Form("number", [f"into: {array}"]), Form(TYPED_ARRAYS.get(p.type, f"{made}[]"), [])]
+            return overloads, Form(f"{array} | number", [f"into?: {array}"])
+        absent = " | undefined" * bool(self.f.absent)
+        if p.role != "out" or p.type not in self.api.structs:
+            return [], Form(kind + absent, [])
+        return [Form(made + absent, [f"into?: Partial<{kind}>"])], Form(kind + absent, [f"into?: {kind}"])
+
+    def forms(self) -> tuple[list[Form], Form]:
+        """A method of 1.0 ends with the signature that it had, which is the one that `ReturnType` and `map` see."""
+        overloads, whole = self.usual_forms()
+        has_grown = any(p.is_added for p in self.given) or any("into?" in text for form in overloads for text in form.last)
+        if has_grown and any(g.is_released and (g.owner, g.name) == (self.f.owner, self.f.name) for g in self.api.functions):
+            overloads = overloads or [whole]
+            overloads.append(Form(overloads[-1].returns, [], is_released=True))
+        return overloads, whole
 
     def lines(self) -> list[str]:
-        *overloads, (returns, last) = self.forms()
+        overloads, whole = self.forms()
         about = doc(self.api, self.f.doc, 2)
-        lines = [line for form in overloads for line in [*about, f"{self.head(*form)};"]] or about
+        lines = [line for form in overloads for line in [*about, f"{self.head(form)};"]] or about
         body = self.body()
         twins = {g.c_name: g for g in self.api.functions if not g.is_released and not g.c_name.endswith("_ex")}
         if f"{self.f.c_name}_f" in twins:
             arguments = ", ".join(camel(p.name) for p in self.given)
             body.insert(0, f"if ({camel(self.given[0].name)} instanceof Float32Array) return this.{self.name}F({arguments});")
         is_private = self.f.c_name.endswith("_f") and self.f.c_name in twins
-        return [*lines * (not is_private), *block("private " * is_private + self.head(returns, last, with_defaults=True), body), ""]
+        return [*lines * (not is_private), *block("private " * is_private + self.head(whole, with_defaults=True), body), ""]
 
 
 def prefixed(expression: str) -> str:

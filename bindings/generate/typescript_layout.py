@@ -138,7 +138,14 @@ class StructCode:
             reused.append(f"{target} = {f'{is_there(field)} ? {loaded} : undefined' if field.has_flag else loaded};")
         head = f"export function read{self.name}(heap: Heap, at: number, into?: T.{self.name}): T.{self.name}"
         return [
-            *block(head, [*block("if (typeof into !== 'object' || into === null)", [*fresh, "return value;"]), *reused, "return into;"]),
+            *block(
+                head,
+                [
+                    *block("if (typeof into !== 'object' || into === null || Array.isArray(into))", [*fresh, "return value;"]),
+                    *reused,
+                    "return into;",
+                ],
+            ),
             "",
         ]
 

@@ -72,29 +72,28 @@ def insiders_of(api: Api, s: Struct) -> list[Parameter]:
     return list({p.name: p for kind, p in insiders(api) if kind == s.c_name}.values())
 
 
-def callback_type(callback: Callback) -> str:
+def callback_type(api: Api, callback: Callback) -> str:
     def taken(p: Parameter) -> str:
-        return TYPED_ARRAYS.get(p.type, f"{type_of(p.type)}[]") if p.is_array else type_of(p.type)
+        kind = result_type(api, p.type)
+        return TYPED_ARRAYS.get(p.type, f"{kind}[]") if p.is_array else kind
 
     result = next((f"Given<{type_of(p.type)}>" for p in callback.parameters if p.role == "out"), type_of(callback.returns))
     return f"({', '.join(f'{camel(p.name)}: {taken(p)}' for p in callback.parameters if p.role != 'out')}) => {result}"
 
 
-def was_only_given_out(api: Api, s: Struct) -> bool:
-    """Programs from 1.0 write the other structs as literals, which must not come to lack a field."""
-
-    def holds(name: str) -> bool:
-        return name == s.name or name in api.structs and any(holds(field.type) for field in api.structs[name].fields)
-
-    return not any(holds(p.type) for f in api.functions if f.is_released for p in f.parameters if not p.is_result)
+def result_type(api: Api, name: str) -> str:
+    """A field that came after 1.0 is optional, so that literals written then still compile. A result always has it."""
+    fields = api.structs[name].fields if name in api.structs else []
+    has_grown = any(field.is_released for field in fields) and not all(field.is_released for field in fields)
+    return f"Required<{type_of(name)}>" if has_grown and not any(field.has_flag for field in fields) else type_of(name)
 
 
 def interface(api: Api, s: Struct) -> list[str]:
     lines = []
-    may_lack_later = any(field.is_released for field in s.fields) and not was_only_given_out(api, s)
+    may_lack_later = any(field.is_released for field in s.fields)
     for field in fields_of(api, s):
         is_callback = field.type in api.callbacks
-        kind = callback_type(api.callbacks[field.type]) if is_callback else type_of(field.type) + "[]" * bool(field.length)
+        kind = callback_type(api, api.callbacks[field.type]) if is_callback else type_of(field.type) + "[]" * bool(field.length)
         is_optional = field.has_flag or is_callback or (may_lack_later and not field.is_released)
         lines += [*doc(api, with_default(api, s, field), 2), f"{camel(field.name)}{'?' * is_optional}: {kind};"]
     for p in insiders_of(api, s):

@@ -91,6 +91,7 @@ enum class Status : std::int32_t {
     undecided,
     cancelled,
     wrong_dimensions,
+    busy,
 };
 
 /// The enumerator's own name, such as "bad_drag".

@@ -7,8 +7,8 @@ import { readFileSync } from 'node:fs';
 import { frameCalls } from '../../benchmarks/js/frame_calls.mjs';
 import { C } from '../../bindings/js/dist/generated/exports.js';
 import { loadDeadeye } from '../../bindings/js/dist/slim.js';
-import { declared, parse, print } from './module.mjs';
-import { outline } from './outline.mjs';
+import { declared, node, parse, print } from './module.mjs';
+import { outline, stackPointer } from './outline.mjs';
 import { profile } from './profile.mjs';
 
 const frames = 300;
@@ -23,6 +23,7 @@ async function start(bytes) {
 const module = parse(readFileSync(0, 'utf8'));
 for (const { immediates } of declared(module, 'export'))
   immediates[0] = immediates[0].replace(/deadeye_(\w+)/, (_, name) => C[name]);
+module.children.push(node('export', ['"stack"'], [node('global', [stackPointer])]));
 await profile(module, start);
 outline(module);
 process.stdout.write(print(module));

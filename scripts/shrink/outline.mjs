@@ -16,7 +16,7 @@ const manyCallers = 40;
 /** A function's size, locals, end and signature. */
 const functionBytes = 6;
 /** The module's only global. */
-const stackPointer = '$global$0';
+export const stackPointer = '$global$0';
 const variants = [
   { passesOffsets: false, passesConstants: false, reach: 16 },
   { passesOffsets: true, passesConstants: false, reach: 16 },

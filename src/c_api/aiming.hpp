@@ -14,11 +14,11 @@ Callback<bool(const Shot&)> line_of_fire_by(deadeye_line_of_fire_fn is_clear, vo
 class Request {
 public:
     template <class C>
-    explicit Request(const C* given, const deadeye_target_path* target_path = nullptr, bool is_in_flat_scene = false)
-        : twin(in(given, is_in_flat_scene)), is_flat_(is_flat(given) || is_in_flat_scene) {
-        if (given->has_turret) twin.turret = &turret_.emplace(in(&given->turret, is_in_flat_scene));
+    explicit Request(const C* given, const deadeye_target_path* target_path = nullptr, bool is_for_flat_object = false)
+        : twin(in(given, is_for_flat_object)), is_flat_(is_flat(given) || is_for_flat_object) {
+        if (given->has_turret) twin.turret = &turret_.emplace(in(&given->turret, is_for_flat_object));
         if (target_path || given->path)
-            twin.target.path = path_by(target_path, given->path, given->user, is_in_flat_scene);
+            twin.target.path = path_by(target_path, given->path, given->user, is_for_flat_object);
         if (given->line_of_fire) twin.line_of_fire = line_of_fire_by(given->line_of_fire, given->user);
     }
     Request(const Request&) = delete;

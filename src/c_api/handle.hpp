@@ -9,9 +9,26 @@
 namespace deadeye::c {
 
 /// The start of every opaque object. It lies in its own `memory`, and lasts while its caller or another object has it.
-struct Opaque {
+/// It is aligned for the arrays that some keep after themselves.
+struct alignas(8) Opaque {
     detail::Block memory;
     mutable std::atomic<std::uint32_t> owners = 1;
+    /// Its callbacks that are under way, on any thread. While there are any, it refuses to be changed.
+    mutable std::atomic<std::uint32_t> questions = 0;
+
+    [[nodiscard]] bool is_asking() const { return questions.load(std::memory_order_relaxed) > 0; }
+};
+
+/// Lasts for one callback.
+class Asking {
+public:
+    explicit Asking(const Opaque& asker) : asker_(asker) { asker_.questions.fetch_add(1, std::memory_order_relaxed); }
+    Asking(const Asking&) = delete;
+    Asking& operator=(const Asking&) = delete;
+    ~Asking() { asker_.questions.fetch_sub(1, std::memory_order_relaxed); }
+
+private:
+    const Opaque& asker_;
 };
 
 /// Null if there is no memory. The object is followed by `extra` bytes.
@@ -48,6 +65,15 @@ deadeye_status wrap(Object** out, const Allocator& allocator, Result<Value> made
     *out = made ? make<Object>(allocator) : nullptr;
     if (*out) value_of(**out) = std::move(*made);
     return made && !*out ? DEADEYE_STATUS_OUT_OF_MEMORY : code(made.status);
+}
+
+/// The same for an object that had to be made first, because its callbacks refer to it.
+template <class Object, class Value>
+deadeye_status finish(Object* self, Result<Value> made, Object** out) {
+    value_of(*self) = std::move(*made);
+    *out = made ? self : nullptr;
+    if (!made) release(self);
+    return code(made.status);
 }
 
 /// Keeps another object alive, so that callers may destroy theirs in any order.

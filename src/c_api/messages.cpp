@@ -62,6 +62,7 @@ Status publish(deadeye_stream_sender& self, double time, std::span<const deadeye
 Written<std::uint8_t> write_packet(deadeye_stream_sender& self, EntityId client, std::span<std::uint8_t> bytes) {
     StreamPriority priority;
     if (self.priority) priority = [&](EntityId entity) { return self.priority(client, entity, self.user); };
+    const Asking asking(self);
     return self.value.write(client, bytes, priority);
 }
 

@@ -35,14 +35,6 @@ Keeper* make_keeper(ShotRules& rules, const Allocator& allocator, void* user) {
     return self;
 }
 
-template <class Keeper, class Value>
-deadeye_status finish_keeper(Keeper* self, Result<Value> made, Keeper** out) {
-    self->value = std::move(*made);
-    *out = made ? self : nullptr;
-    if (!made) destroy(self);
-    return code(made.status);
-}
-
 void tell_of_ruling(const deadeye_referee& self, const Ruling& ruling) {
     deadeye_ruling told;
     put(&told, ruling);
@@ -66,6 +58,7 @@ deadeye_status create_referee(const Protocol& protocol, const deadeye_referee_op
         twin.send = [self, send = options->send](const RefereeNotice& notice) {
             deadeye_referee_notice told;
             put(&told, notice);
+            const Asking asking(*self);
             send(&told, notice.bytes.data(), notice.bytes.size(), self->user);
         };
     }
@@ -75,7 +68,7 @@ deadeye_status create_referee(const Protocol& protocol, const deadeye_referee_op
     self->ruled = Scratch(twin.allocator);
     const auto room = self->ruled.take<deadeye_event>(self->on_ruling ? twin.max_events : 0);
     self->ruled_events = *room;
-    return finish_keeper(self, room ? Referee::create(twin) : Result<Referee>{room.status}, out);
+    return finish(self, room ? Referee::create(twin) : Result<Referee>{room.status}, out);
 }
 
 Status report_to(deadeye_referee& self, std::span<const deadeye_event> events) {
@@ -96,10 +89,11 @@ deadeye_status create_reconciler(const Protocol& protocol, const deadeye_reconci
             deadeye_shot_update told;
             put(&told, update);
             told.shot.event.flat = self->is_flat;
+            const Asking asking(*self);
             self->on_update(&told, self->user);
         };
     }
-    return finish_keeper(self, Reconciler::create(twin), out);
+    return finish(self, Reconciler::create(twin), out);
 }
 
 Status report_to(deadeye_reconciler& self, std::span<const deadeye_event> events, deadeye_world& world) {

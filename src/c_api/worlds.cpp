@@ -10,16 +10,20 @@ using detail::require;
 
 namespace {
 
-Level level_by(deadeye_level_fn level, void* user) {
+Level level_by(const deadeye_world* self, deadeye_level_fn level, void* user) {
     if (!level) return {};
-    return [level, user](std::span<LevelRay> rays) {
+    return [self, level, user](std::span<LevelRay> rays) {
+        const Asking asking(*self);
         level(same_layout<deadeye_level_ray>(rays.data(), rays.size()).data(), rays.size(), user);
+        if (!self->is_flat) return;
+        for (LevelRay& ray : rays) flatten(ray.normal);
     };
 }
 
-ContactRule rule_by(deadeye_contact_rule_fn rule, void* user) {
+ContactRule rule_by(const deadeye_world* self, deadeye_contact_rule_fn rule, void* user) {
     if (!rule) return {};
-    return [rule, user](const Event& contact, const Reaction& usual) {
+    return [self, rule, user](const Event& contact, const Reaction& usual) {
+        const Asking asking(*self);
         deadeye_event c_contact;
         deadeye_reaction c_usual;
         put(&c_contact, contact);
@@ -49,16 +53,16 @@ deadeye_status create_world(const Options* options, std::span<const Type> types,
     if (!type_twins || !material_twins) return DEADEYE_STATUS_OUT_OF_MEMORY;
     twin.types = *type_twins;
     twin.materials = *material_twins;
-    twin.level = level_by(options->level, options->user);
-    if constexpr (requires { options->contact_rule; })
-        twin.contact_rule = rule_by(options->contact_rule, options->user);
 
-    const deadeye_status status = wrap(out, twin.allocator, detail::ForBindings::create<World>(is_flat(options), twin));
-    if (!*out) return status;
-    set_up(**out, is_flat(options), twin.allocator);
-    (*out)->is_world = true;
-    (*out)->jobs = jobs_by(options->parallel_for, options->user);
-    return status;
+    auto* const self = make<deadeye_world>(twin.allocator);
+    if (!self) return DEADEYE_STATUS_OUT_OF_MEMORY;
+    set_up(*self, is_flat(options), twin.allocator);
+    self->is_world = true;
+    self->jobs = jobs_by(options->parallel_for, options->user);
+    twin.level = level_by(self, options->level, options->user);
+    if constexpr (requires { options->contact_rule; })
+        twin.contact_rule = rule_by(self, options->contact_rule, options->user);
+    return finish(self, detail::ForBindings::create<World>(self->is_flat, twin), out);
 }
 
 template deadeye_status create_world(const deadeye_world_options*, std::span<const deadeye_projectile_type>,

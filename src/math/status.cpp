@@ -107,6 +107,7 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(undecided, "the search ended before it found a shot or ruled one out")
         DEADEYE_STATUS(cancelled, "a callback cancelled the tick, and the world has not moved")
         DEADEYE_STATUS(wrong_dimensions, "one of the two is flat, and the other is not")
+        DEADEYE_STATUS(busy, "a callback may not change the object that is asking it; do that after the call")
     }
 #undef DEADEYE_STATUS
     return {"unknown", "an unknown status"};

@@ -3,6 +3,7 @@
 The numbers come from the C compiler, and nothing here uses the generator that writes the header.
 """
 
+import platform
 import re
 import subprocess
 import tempfile
@@ -11,7 +12,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 HEADER = (HERE.parent.parent / "include/deadeye/deadeye.h").read_text()
-EXPECTED = set((HERE / "c_abi.expected").read_text().splitlines())
+IS_X86 = platform.machine() == "x86_64"
+EXPECTED = {line for line in (HERE / "c_abi.expected").read_text().splitlines() if IS_X86 or "i386" not in line}
 
 
 def prints(code):
@@ -25,6 +27,14 @@ def prints(code):
                 yield f'printf("{name}.{field}: {kind} at %zu\\n", offsetof(deadeye_{name}, {field}));'
 
 
+def sizes_on_i386(header, code):
+    """There, pointers are shorter and doubles are aligned less. Only an x86 compiler can say; it need not run anything."""
+    names = re.findall(r"typedef struct deadeye_(\w+) \{", code)
+    source = f"{header}\nint sizes[] = {{{', '.join(f'sizeof(deadeye_{name})' for name in names)}}};"
+    assembly = subprocess.check_output(["cc", "-m32", "-ffreestanding", "-S", "-x", "c", "-", "-o", "-"], input=source, text=True)
+    return [f"{name} on i386: {size} bytes" for name, size in zip(names, re.findall(r"\.long\s+(\d+)", assembly))]
+
+
 def abi(header):
     """As a 64-bit machine has it."""
     code = " ".join(re.sub(r"/\*.*?\*/", "", header, flags=re.S).split()).replace("( ", "(")
@@ -33,7 +43,7 @@ def abi(header):
         subprocess.run(["cc", "-x", "c", "-", "-o", f"{folder}/abi"], input=source, text=True, check=True)
         numbers = subprocess.check_output([f"{folder}/abi"], text=True).splitlines()
     calls = re.findall(r"(?:DEADEYE_API|typedef) ([\w* ]+ (?:deadeye_\w+|\(\*\w+\))\(.*?\));", code)
-    return numbers + [call.replace("deadeye_", "") for call in calls]
+    return numbers + (sizes_on_i386(header, code) if IS_X86 else []) + [call.replace("deadeye_", "") for call in calls]
 
 
 class CAbi(unittest.TestCase):

@@ -195,3 +195,46 @@ test('the result of a call that has taken effect comes with the error', () => {
     (error) => error instanceof CallbackError && error.cause === mistake && error.result[0].id === 2,
   );
 });
+
+test('a callback cannot change the world that is asking it, but may ask it in turn', () => {
+  const create = (meddle) => {
+    const world = de.createWorld({ contactRule: (contact, usual) => (meddle(world, contact), usual) }, [
+      { bounces: 1 },
+      {},
+    ]);
+    world.addCollider(de.planeWall({ x: 5 }, { x: -1 }));
+    world.spawn({ velocity: { x: 10 } });
+    return world;
+  };
+  assert.throws(() => create((world, contact) => world.removeProjectile(contact.projectile)).advance(1), {
+    status: 'busy',
+  });
+  const asking = create(
+    (world, contact) => contact.label.type === 0 && world.hitscan({ velocity: { x: 1 }, label: { type: 1 } }, 9),
+  );
+  assert.equal(asking.advance(1)[0].kind, 'bounce');
+});
+
+test('callbacks that call the library without end are stopped, and leave it sound', () => {
+  const request = { speed: 5, path: () => de.aim(request).point };
+  assert.throws(() => de.aim(request), /at most 8 deep/);
+  de.selfcheck();
+});
+
+test('a misspelt key is found on any ray', () => {
+  const world = de.createWorld({ level: (rays) => (rays[1].fracton = 0.5) });
+  world.spawnAll([{ velocity: { x: 1 } }, { velocity: { y: 1 } }]);
+  assert.throws(() => world.advance(1), /a ray has no field fracton/);
+});
+
+test("a flat world ignores the z of its level's normals, and a flat tracker that of a request", () => {
+  const wall = (rays) =>
+    rays.filter((ray) => ray.to.x > 5).map((ray) => Object.assign(ray, { fraction: 0.5, normal: { x: -0.6, z: 0.8 } }));
+  const world = de.createWorld({ flat: true, level: wall }, [{ bounces: 1 }]);
+  const handle = world.spawn({ velocity: { x: 10 } });
+  assert.equal(world.advance(1)[0].kind, 'bounce');
+  assert.equal(world.body(handle).position.z, 0);
+  const tracker = de.createTracker({ flat: true });
+  tracker.receive(1, { position: { x: 10, z: 3 } }, 0);
+  assert.equal(tracker.aim(1, 0, 0, { shooter: { position: { z: 9 } }, speed: 5 }).time, 2);
+});

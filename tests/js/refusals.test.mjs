@@ -67,6 +67,11 @@ test('a misspelt key is named wherever it is', () => {
   );
   assert.throws(() => world.addRig({ part: [] }, {}), /rig has no field part;/);
   assert.throws(() => world.castMany([{ layerTimes: [] }]), /casts\[0\]\.layerTimes is not read in a batch/);
+  assert.throws(
+    () => de.createTrajectory().aim(0, { targetPath: de.createTargetPath() }),
+    /request\.targetPath is not read/,
+  );
+  assert.throws(() => world.positions(new Uint8Array(3)), /into must be a Float32Array/);
   assert.throws(() => world.cast(), /cast must be an object/);
 });
 

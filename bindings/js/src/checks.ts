@@ -67,6 +67,11 @@ export function notInList(key: string, depth: number): void {
     throw new TypeError(`${place(depth, key)} is not read in a batch; pass ${key} once, as an argument`);
 }
 
+/** For a field that this call has no use for. */
+export function absent(value: unknown, name: string): void {
+  if (value !== undefined) throw new TypeError(`${name} is not read by this call, which has a target of its own`);
+}
+
 /**
  * For a vector that lacks a coordinate. It may be another library's object, with members of its own, so only a
  * coordinate in capitals, or members with no coordinate among them, are taken for a mistake.

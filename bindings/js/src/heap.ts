@@ -1,7 +1,10 @@
 import * as check from './checks.js';
 import { DeadeyeError } from './errors.js';
 
-export type Exports = Record<string, (...args: number[]) => number> & { memory: WebAssembly.Memory };
+export type Exports = Record<string, (...args: number[]) => number> & {
+  memory: WebAssembly.Memory;
+  stack: WebAssembly.Global;
+};
 export type Numbers = { [index: number]: number };
 
 /** Scratch memory for one call. A call that a callback makes has the next frame. */
@@ -10,8 +13,14 @@ interface Frame {
   size: number;
   /** The request whose callbacks this call may ask. */
   holder: object | undefined;
+  /** The objects that its pure callbacks are given each time. */
+  reused: Record<string, unknown>;
+  /** The module's stack pointer before it, if a callback made it. */
+  stack: number;
 }
 
+/** The module's stack has room for this many calls of any kind. */
+const deepestCall = 8;
 const smallestFrame = 1 << 16;
 /** A larger frame was for a level or a saved world, and is freed again. */
 const largestKeptFrame = 1 << 25;
@@ -55,7 +64,9 @@ export class Heap {
 
   /** Starts a call, and gives the address of at least so many bytes. */
   enter(size: number): number {
-    const frame = (this.frames[this.depth] ??= { address: 0, size: 0, holder: undefined });
+    const frame = (this.frames[this.depth] ??= { address: 0, size: 0, holder: undefined, reused: {}, stack: 0 });
+    if (this.depth >= deepestCall) throw new RangeError(`callbacks may call the library at most ${deepestCall} deep`);
+    if (this.depth > 0) frame.stack = this.wasm.stack.value;
     if (frame.size < size) {
       const wanted = Math.max(size, Math.min(2 * size, largestKeptFrame), smallestFrame);
       this.free(frame);
@@ -69,6 +80,8 @@ export class Heap {
   leave(): void {
     const frame = this.frames[--this.depth];
     frame.holder = undefined;
+    // An exception of the engine's own, such as a stack overflow, unwinds the module without putting this back.
+    if (this.depth > 0) this.wasm.stack.value = frame.stack;
     if (frame.size > largestKeptFrame) this.free(frame);
   }
 
@@ -76,6 +89,10 @@ export class Heap {
   get end(): number {
     const frame = this.frames[this.depth - 1];
     return frame.address + frame.size;
+  }
+
+  get reused(): Record<string, unknown> {
+    return this.frames[this.depth - 1].reused;
   }
 
   /** Keeps the holder of a callback for the present call, and gives the number to find it by. */

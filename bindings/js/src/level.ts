@@ -7,7 +7,6 @@ import { rayLayout } from './generated/callbacks.js';
 import { writeVec3 } from './generated/layout.js';
 import type { LevelRay, Vec3 } from './generated/types.js';
 import type { Heap } from './heap.js';
-import type { Owner } from './runtime.js';
 
 /** A ray with its own vectors, which it gets back if the callback has put others in their place. */
 interface Pooled {
@@ -28,6 +27,9 @@ function newRay(): Pooled {
   const [from, to, normal] = [0, 1, 2].map(() => ({ x: 0.5, y: 0.5, z: 0.5 }));
   return { ray: { from, to, radius: 0.5, mask: 0.5, fraction: 0.5, normal, id: 0.5 }, from, to, normal };
 }
+
+/** A key that is added to a ray comes after these. */
+const rayFields = Object.keys(newRay().ray);
 
 function readRay(view: DataView, at: number, { ray, from, to, normal }: Pooled): LevelRay {
   from.x = view.getFloat64(at + rayLayout.from, true);
@@ -56,9 +58,11 @@ function writeAnswer(heap: Heap, at: number, ray: LevelRay): void {
 }
 
 function checkKeys(ray: LevelRay): void {
-  trail[0] = 'a ray';
+  let count = 0;
   for (const key in ray) {
-    if (!(key in rayLayout)) check.strayKey(ray, key, 1, 'from, to, radius, mask, fraction, normal, id');
+    if (++count <= rayFields.length) continue;
+    trail[0] = 'a ray';
+    check.strayKey(ray, key, 1, rayFields.join(', '));
   }
 }
 
@@ -72,21 +76,20 @@ export function blockRays({ view }: Heap, address: number, count: number): void 
   }
 }
 
-export function answerRays(heap: Heap, address: number, count: number, owner: Owner): void {
-  // A callback that casts in its own world is given a second pool.
-  const pool = (owner.reused.rays as Pool | undefined) ?? { all: [], batches: [] };
-  owner.reused.rays = undefined;
+export function answerRays(heap: Heap, address: number, count: number, holder: object): void {
+  // The pool is put back only if all goes well, so that no stray key stays on a ray.
+  const pool = (heap.reused.rays as Pool | undefined) ?? { all: [], batches: [] };
+  heap.reused.rays = undefined;
   while (pool.all.length < count) pool.all.push(newRay());
   const rays = (pool.batches[count] ??= []);
   for (let i = 0; i < count; i++) rays[i] = readRay(heap.view, address + i * rayLayout.size, pool.all[i]);
 
-  (owner.holder as { level(rays: LevelRay[]): void }).level(rays);
+  (holder as { level(rays: LevelRay[]): void }).level(rays);
 
   for (let i = 0; i < count; i++) {
     const ray = rays[i];
-    // A misspelt key stays on its ray, so it is enough to look at the first, and at those that hit.
-    if (i === 0 || ray.fraction !== 1) checkKeys(ray);
+    checkKeys(ray);
     if (ray.fraction !== 1) writeAnswer(heap, address + i * rayLayout.size, ray);
   }
-  owner.reused.rays = pool;
+  heap.reused.rays = pool;
 }

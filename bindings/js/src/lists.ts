@@ -53,8 +53,10 @@ export function writeDoubles(heap: Heap, at: number, items: unknown, count: numb
 }
 
 /** Whether numbers are to be written to the caller's array. */
-export function takes<T extends ArrayLike<number>>(into: T | undefined, count: number): into is T {
+export function takes<T extends ArrayLike<number>>(into: T | undefined, kind: new () => T, count: number): into is T {
   if (typeof into !== 'object') return false;
+  const holdsThem = (into as unknown) instanceof kind || into instanceof Float64Array || Array.isArray(into);
+  if (!holdsThem) throw new TypeError(`into must be a ${kind.name}`);
   const capacity = check.length(into, 0, 'into');
   if (capacity < count) throw new DeadeyeError('full', `into has room for ${capacity} numbers, and needs ${count}`);
   return true;

@@ -47,8 +47,6 @@ export interface Native {
 export interface Owner {
   /** The request or the options that it was given in, which is its `this`. */
   holder: object;
-  /** The objects that it is given each time. */
-  reused: Record<string, unknown>;
   /** The address of the world that it belongs to, or 0. */
   world: number;
 }
@@ -135,7 +133,7 @@ export class Runtime {
     const native = { destroyer, address, user };
     const resource = Reflect.construct(kind, [this, native]) as T;
     if (holder) {
-      resource.owner = { holder, reused: {}, world: destroyer === C.world_destroy ? address : 0 };
+      resource.owner = { holder, world: destroyer === C.world_destroy ? address : 0 };
       this.owners.set(user, new WeakRef(resource.owner));
     }
     this.collected.register(resource, native, native);
@@ -173,7 +171,6 @@ export class Runtime {
 
 /** The owner of the callbacks in the request of the call at one depth. */
 class Lender implements Owner {
-  reused = {};
   world = 0;
   constructor(
     private readonly heap: Heap,
