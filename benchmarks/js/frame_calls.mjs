@@ -153,7 +153,7 @@ function asking(de) {
       cast.to.y = 2.5 * i - 40;
       cast.radius = i % 4 === 0 ? 0.25 : 0;
       game.world.cast(cast, contact);
-      game.world.hitscan(bullet, 100, undefined, found);
+      game.world.hitscan(bullet, 100, found);
     }
     game.world.splash(blast, victims);
     game.world.aimClear(request, line, clear);

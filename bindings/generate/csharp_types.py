@@ -80,7 +80,7 @@ def struct(api: Api, s: Struct) -> list[str]:
             lines.append(f"private fixed ulong reserved[{member.length}];" if member.length else f"private uint unused{i};")
         elif member.name in fields:
             lines += members(api, s, fields[member.name])
-    lines += default_property(api, s) if s.has_default else []
+    lines += default_property(api, s) if s.has_default or not s.is_released else []
     return [*summary(s.doc), SERIALISABLE, *block(f"public unsafe partial struct {s.unity}", lines)]
 
 

@@ -16,10 +16,6 @@ PARAMETER = re.compile(
     r"(?P<added>\+)?(?:(?P<role>\w+)(?P<nullable>\?)? )?(?P<type>\w+\*?) (?P<name>\w+)"
     r"(?: = (?P<default>\S+))?(?: : (?P<binds>\S+))?(?: @(?P<inside>\S+))?"
 )
-BATCH_ARRAYS = (
-    "An array of vectors holds all the x, then all the y, then all the z. An input may instead hold one value or one "
-    "vector for all items, or nothing for zero."
-)
 
 
 def load(name: str) -> Spec:
@@ -70,18 +66,28 @@ def usual_call(owner: str, bound: str, parameters: list[Parameter]) -> str:
     return f"deadeye::{name}({arguments})" if owner == "free" else f"{{self}}.{name}({arguments})"
 
 
-def doc_of_function(spec: Spec, bound: list[str], parameters: list[Parameter], headers: Headers) -> str:
-    """With the documentation of each C++ field that it takes beside a struct."""
-    sentences = [one_line(spec["doc"]) if "doc" in spec else headers.docs[bound[0]]]
-    if not sentences[0]:
+def summary_of(spec: Spec, bound: list[str], headers: Headers) -> str:
+    summary = one_line(spec["doc"]) if "doc" in spec else headers.docs[bound[0]]
+    if not summary:
         raise ValueError(f"{bound[0]} needs documentation")
-    if "fill real" in spec.get("takes", "") or "fill? real" in spec.get("takes", ""):
-        return f"{sentences[0]} {BATCH_ARRAYS}"
-    for p in parameters:
-        if p.binds and p.is_array:
-            each = " Those of each entity in turn." if "[]" in (p.inside or "") else ""
-            sentences.append(f"`{p.name}`: {p.doc}{each}")
-    return " ".join(sentences)
+    return summary
+
+
+def use_bound_names(api: Api, calls: Spec, objects: Spec) -> None:
+    """In documentation, a C++ function that is bound under another name goes by that: `should_send` for `offer`."""
+    taken = {f.name for f in api.functions} | {field.name for s in api.structs.values() for field in s.fields}
+    bound = [(cpp, name) for owner in calls for name, spec in calls[owner].items() for cpp in bound_by(owner, name, spec, objects)]
+    names = {short: name for cpp, name in bound if (short := cpp.split("(")[0].split("::")[-1]).islower() and short not in taken}
+
+    def renamed(doc: str) -> str:
+        return re.sub(r"`(\w+)`", lambda found: f"`{names.get(found[1], found[1])}`", doc)
+
+    for function in api.functions:
+        function.summary = renamed(function.summary)
+    for struct in api.structs.values():
+        struct.doc = renamed(struct.doc)
+        for field in struct.fields:
+            field.doc = renamed(field.doc)
 
 
 def versions(api: Api, function: Function) -> Iterator[Function]:
@@ -113,7 +119,7 @@ def add_functions(api: Api, headers: Headers, calls: Spec, objects: Spec) -> Non
                 name=name,
                 c_name=name if owner == "free" else f"{owner}_{name}",
                 owner=None if owner == "free" else owner,
-                doc=doc_of_function(spec, bound, parameters, headers),
+                summary=summary_of(spec, bound, headers),
                 parameters=parameters,
                 left_out=[],
                 returns=spec.get("returns", "status"),
@@ -182,4 +188,5 @@ def describe() -> Api:
         )
     add_functions(api, headers, calls, types["object"])
     check_coverage(api, headers, types, calls)
+    use_bound_names(api, calls, types["object"])
     return api

@@ -122,7 +122,7 @@ def public_names(cursors: list[Any], prefix: str = "") -> dict[str, str]:
     for cursor in shown:
         name = prefix + plain_name(cursor.spelling)
         if cursor.kind in RECORDS and cursor.is_definition():
-            names[name] = doc_of(cursor) or names.get(name, "")
+            names[name] = names.get(name) or doc_of(cursor)
             names |= public_names(list(cursor.get_children()), f"{name}::")
         elif cursor.kind in (Kind.FIELD_DECL, Kind.VAR_DECL, Kind.ENUM_DECL, Kind.CONCEPT_DECL):
             names[name] = doc_of(cursor)

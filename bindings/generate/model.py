@@ -8,6 +8,10 @@ ARRAY_ROLES = ("list", "edit", "fill", "collect", "budget", "objects")
 COUNTED_ROLES = ("collect", "budget")
 Flattening = Literal["point", "axis", "rotation"]
 Path = tuple[str, ...]
+BATCH_ARRAYS = (
+    "An array of vectors holds all the x, then all the y, then all the z. An input may instead hold one value or one "
+    "vector for all items, or nothing for zero."
+)
 
 
 @dataclass
@@ -139,7 +143,7 @@ class Function:
     """Without its owner, or `_ex`."""
     c_name: str
     owner: str | None
-    doc: str
+    summary: str
     parameters: list[Parameter]
     """Without `self`, unless it creates it. A type that has an `_ex` is named with it where that is meant."""
     left_out: list[Parameter]
@@ -154,6 +158,17 @@ class Function:
     is_only_c: bool
     js: str | bool
     """An expression in place of the C function; or whether JavaScript has it at all."""
+
+    def notes(self, parameters: list[Parameter]) -> list[str]:
+        """The documentation of each C++ field that it takes beside a struct. A batch's arrays have one note for all."""
+        if any(p.role == "fill" and p.type in ("double", "float") for p in self.parameters):
+            return [BATCH_ARRAYS]
+        listed = [p for p in parameters if p.doc and p.is_array]
+        return [f"`{p.name}`: {p.doc}" + " Those of each entity in turn." * ("[]" in (p.inside or "")) for p in listed]
+
+    @property
+    def doc(self) -> str:
+        return " ".join([self.summary, *self.notes(self.parameters)])
 
     @property
     def has_self(self) -> bool:

@@ -31,7 +31,9 @@ def steps(api: Api, callback: Callback) -> list[str]:
     if any(p.role == "edit" for p in callback.parameters):
         return ["answerRays(heap, rays >>> 0, raysCount, owner.holder);"]
     holder = f"(owner.holder as {{ {name}: {callback_type(api, callback)} }})"
-    call = f"{holder}.{name}({', '.join(argument(callback, p) + " as never" * (result_type(api, p.type) != type_of(p.type)) for p in callback.parameters if p.role != 'out')})"
+    given = [p for p in callback.parameters if p.role != "out"]
+    casts = [" as never" * (result_type(api, p.type) != type_of(p.type)) for p in given]
+    call = f"{holder}.{name}({', '.join(argument(callback, p) + cast for p, cast in zip(given, casts, strict=True))})"
     for p in callback.parameters:
         if p.role == "out":
             write = f"layout.write{type_of(p.type)}(heap, {camel(p.name)} >>> 0, result, 1);"

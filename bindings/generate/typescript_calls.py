@@ -220,7 +220,7 @@ class Method:
         counted = [f"const count = {read_value(self.api, 'uint32_t', self.count_at)};"] * (self.collects or self.budget is not None)
         if self.budget and self.budget.type in self.api.structs:
             name = camel(self.budget.name)
-            self.after.append(f"if ({name}) layout.read{type_of(self.budget.type)}List(heap, {name}At, count, {name}).length = count;")
+            self.after.append(f"if ({name}) layout.read{type_of(self.budget.type)}List(heap, {name}At, count, {name});")
         lines = [f"const status = {call};", *counted, *self.status_checks(), *self.after]
         if value and self.collects and self.f.changes:
             return [*lines, f"const result = {value};", "if (runtime.failure) runtime.rethrow(result);", "return result;"]
@@ -285,7 +285,8 @@ class Method:
 
     def lines(self) -> list[str]:
         overloads, whole = self.forms()
-        about = doc(self.api, self.f.doc, 2)
+        absent = [f"Here, `{name}` comes as `undefined`." for name in self.f.absent if not self.collects]
+        about = doc(self.api, " ".join([self.f.summary, *self.f.notes(self.given), *absent]), 2)
         lines = [line for form in overloads for line in [*about, f"{self.head(form)};"]] or about
         body = self.body()
         twins = {g.c_name: g for g in self.api.functions if not g.is_released and not g.c_name.endswith("_ex")}

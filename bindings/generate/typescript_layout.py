@@ -4,6 +4,8 @@ It is straight-line code, with each test written out: a helper that is not inlin
 passed, and that is both the time and the garbage of a call.
 """
 
+import re
+
 from model import Api, Field, Struct, camel, pascal
 from text import NOTICE, indented, wrapped
 from typescript_types import TYPED_ARRAYS, fields_of, insiders_of, structs_of, type_of
@@ -150,10 +152,13 @@ class StructCode:
         ]
 
     def list_reader(self) -> list[str]:
-        """Objects that are in the array already are used again, and it is never shortened."""
-        item = f"read{self.name}(heap, at + i * {self.layout.size(self.s.c_name)}, i < into.length ? into[i] : undefined)"
-        head = f"export function read{self.name}List(heap: Heap, at: number, count: number, into: T.{self.name}[]): T.{self.name}[]"
-        return [*block(head, [f"for (let i = 0; i < count; i++) into[i] = {item};", "return into;"]), ""]
+        """It uses the array's objects again, and keeps those that are left over. Unlike a new length, `pop` keeps its room."""
+        name, spare = self.name, f"spare{self.name}s"
+        item = f"read{name}(heap, at + i * {self.layout.size(self.s.c_name)}, i < into.length ? into[i] : {spare}.pop())"
+        steps = [f"while (into.length > count) {spare}.push(into.pop() as T.{name});"]
+        steps += [f"for (let i = 0; i < count; i++) into[i] = {item};", "return into;"]
+        head = f"export function read{name}List(heap: Heap, at: number, count: number, into: T.{name}[]): T.{name}[]"
+        return [f"const {spare}: T.{name}[] = [];", *block(head, steps), ""]
 
 
 def reached(api: Api, roots: set[str]) -> set[str]:
@@ -169,6 +174,10 @@ def number_copier(kind: str) -> list[str]:
     return [*block(head, [start, "for (let i = 0; i < count; i++) into[i] = from[first + i];"]), ""]
 
 
+def in_camel_case(text: str) -> str:
+    return re.sub(r"\w+_\w+", lambda name: camel(name[0]), text)
+
+
 def generate(api: Api, layout: Layout) -> str:
     lines = [f"// {NOTICE}", "", "import * as check from '../checks.js';", "import { nothing, trail } from '../checks.js';"]
     lines += ["import type { Heap, Numbers } from '../heap.js';", "import { writeDoubles } from '../lists.js';"]
@@ -177,7 +186,7 @@ def generate(api: Api, layout: Layout) -> str:
         names = camel(enum.name) + "Names"
         lines += wrapped(f"export const {names}: readonly T.{pascal(enum.name)}[] = {list(enum.values)};", 0)
         lines.append(f"export const {camel(enum.name)}Codes = check.codesOf({names});")
-    lines += ["export const statusDescriptions = [", *(f"  {text!r}," for text in api.status_descriptions), "];"]
+    lines += ["export const statusDescriptions = [", *(f"  {in_camel_case(text)!r}," for text in api.status_descriptions), "];"]
     words = " ".join(f"[{offset}, {word:#x}]," for offset, word in layout.template_words().items())
     lines += ["", "/** The block that holds every struct's defaults: its size, and the words in it that are not zero. */"]
     lines += [

@@ -32,10 +32,14 @@ def type_of(name: str) -> str:
     return plain.get(name, "number" if name in ("double", "float") or name.endswith("_t") else pascal(name.removesuffix("_ex")))
 
 
-def doc(api: Api, text: str, depth: int = 0) -> list[str]:
+def in_js_names(api: Api, text: str) -> str:
     """The values of enums are strings here, and keep their underscores."""
     values = {value for enum in api.enums.values() for value in enum.values}
-    return doc_comment(with_names(text, lambda name: name if name in values else camel(name)), depth)
+    return with_names(text, lambda name: name if name in values else camel(name))
+
+
+def doc(api: Api, text: str, depth: int = 0) -> list[str]:
+    return doc_comment(in_js_names(api, text), depth)
 
 
 def numbers_in(api: Api, name: str) -> int:
@@ -104,7 +108,7 @@ def interface(api: Api, s: Struct) -> list[str]:
 def generate(api: Api) -> str:
     lines = [f"// {NOTICE}", "", "import type { Given } from '../given.js';", "import type { TargetPath } from './api.js';", ""]
     for enum in api.enums.values():
-        values = [f" * - `{value}`: {about}" for value, about in enum.values.items()]
+        values = [f" * - `{value}`: {in_js_names(api, about)}" for value, about in enum.values.items()]
         union = [f"  | '{value}'" for value in enum.values]
         lines += ["/**", f" * {enum.doc}", *values, " */", f"export type {pascal(enum.name)} =", *union[:-1], f"{union[-1]};", ""]
     return "\n".join(lines + [line for s in structs_of(api) for line in interface(api, s)])

@@ -82,7 +82,7 @@ enum class Refusal : std::int32_t {
     velocity,        ///< The muzzle did not move like that then.
     reach,           ///< The muzzle is too far from the eye.
     muzzle_blocked,  ///< A wall is between the eye and the muzzle.
-    no_room,         ///< It was honest, but the server's world or `max_events` could not take it.
+    no_room,         ///< It was honest, but `max_events`, or the server world's room or `history`, fell short.
     unanswered,      ///< No verdict came in time. Only a client says this.
 };
 

@@ -12,6 +12,7 @@
  * - Results go to `out_` pointers. A null pointer gives DEADEYE_STATUS_NULL_POINTER, unless it is said to be allowed.
  * - A function with a `_capacity` and an `out_count` gives DEADEYE_STATUS_FULL when the array is too short, and has
  *   then changed nothing. The count is then the capacity to try again with.
+ * - A callback that changes the object which is asking it gets DEADEYE_STATUS_BUSY. `on_ruling` is free to.
  * - For 2D, leave z at 0, and set `flat` where it is offered.
  */
 #ifndef DEADEYE_H
@@ -255,7 +256,9 @@ enum {
     /** A callback cancelled the tick, and the world has not moved. */
     DEADEYE_STATUS_CANCELLED = 80,
     /** One of the two is flat, and the other is not. */
-    DEADEYE_STATUS_WRONG_DIMENSIONS = 81
+    DEADEYE_STATUS_WRONG_DIMENSIONS = 81,
+    /** A callback may not change the object that is asking it; do that after the call. */
+    DEADEYE_STATUS_BUSY = 82
 };
 
 /**
@@ -561,7 +564,7 @@ enum {
     DEADEYE_REFUSAL_REACH = 13,
     /** A wall is between the eye and the muzzle. */
     DEADEYE_REFUSAL_MUZZLE_BLOCKED = 14,
-    /** It was honest, but the server's world or `max_events` could not take it. */
+    /** It was honest, but `max_events`, or the server world's room or `history`, fell short. */
     DEADEYE_REFUSAL_NO_ROOM = 15,
     /** No verdict came in time. Only a client says this. */
     DEADEYE_REFUSAL_UNANSWERED = 16
@@ -1029,7 +1032,7 @@ typedef struct deadeye_range {
     deadeye_vec3 direction;
 } deadeye_range;
 
-/** The same in a plane, where one angle is enough. */
+/** Everything about a body at one moment. Angles are radians. */
 typedef struct deadeye_state {
     /** Where it is. */
     deadeye_vec3 position;
@@ -1338,7 +1341,7 @@ typedef struct deadeye_send_filter {
     deadeye_model model;
     /** Whether `last_sent` counts. */
     deadeye_bool has_last_sent;
-    /** The snapshot that it last let through. `offer` keeps it. */
+    /** The snapshot that it last let through. `should_send` keeps it. */
     deadeye_snapshot last_sent;
     uint64_t reserved[4];
 } deadeye_send_filter;
@@ -2685,7 +2688,7 @@ typedef struct deadeye_shot_update {
     deadeye_vec3 normal;
     /** How a projectile ended. */
     deadeye_event_kind ending;
-    /** A remote one. `pellet_of` gives its tracers. */
+    /** A remote one. `pellet` gives its tracers. */
     deadeye_shot_message shot;
     uint64_t reserved[4];
 } deadeye_shot_update;
@@ -3162,10 +3165,10 @@ DEADEYE_API deadeye_status deadeye_target_path_follow_expected(deadeye_target_pa
 DEADEYE_API deadeye_status deadeye_target_path_follow_likeliest(deadeye_target_path* self,
                                                                 const deadeye_tracker* tracker, uint32_t id, double now,
                                                                 double at, double radius);
-/** Where the target is so many seconds ahead. Only a learned prediction has an error. `empty` if it follows nothing. */
+/** Where the target is so many seconds ahead. Only a learned prediction has an error. `size` if it follows nothing. */
 DEADEYE_API deadeye_status deadeye_target_path_estimate(const deadeye_target_path* self, double ahead,
                                                         deadeye_estimate* out_estimate);
-/** The local time of the snapshot that a prediction starts from. `empty` if it follows none. */
+/** The local time of the snapshot that a prediction starts from. `size` if it follows none. */
 DEADEYE_API deadeye_status deadeye_target_path_start_time(const deadeye_target_path* self, double* out_time);
 /** The entity at that time. */
 DEADEYE_API deadeye_status deadeye_target_path_start(const deadeye_target_path* self, deadeye_body* out_body);
@@ -3617,7 +3620,8 @@ DEADEYE_API deadeye_status deadeye_world_hitscan(const deadeye_world* self, cons
 /**
  * Judges an instant shot along `shot.velocity`, against the targets as they were at `shot.time`. It follows its type's
  * radius, mask, piercing, penetration and ricochets, but not `bounces`, and stops where a projectile would stick. The
- * range is along its whole path, and may be infinite. Events and `full` are as for `advance`.
+ * range is along its whole path, and may be infinite. Events and `full` are as for `advance`. `layer_times`: A target
+ * is met at the time of the first of these that has one of its layers, and at `time` if none has.
  */
 DEADEYE_API deadeye_status deadeye_world_hitscan_ex(const deadeye_world* self, const deadeye_projectile_ex* shot,
                                                     double range, const deadeye_layer_time* layer_times,
@@ -3777,8 +3781,8 @@ DEADEYE_API deadeye_status deadeye_stream_sender_write(deadeye_stream_sender* se
                                                        size_t bytes_capacity, size_t* out_count);
 /**
  * Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives the time of the
- * newest snapshots that the client had then, for `Referee::acknowledged`; or `empty`, if the packet acknowledges
- * nothing within the history.
+ * newest snapshots that the client had then, for `Referee::acknowledged`; or `size`, if the packet acknowledges nothing
+ * within the history.
  */
 DEADEYE_API deadeye_status deadeye_stream_sender_acknowledge(deadeye_stream_sender* self, uint32_t client,
                                                              const uint8_t* packet, size_t packet_count,
@@ -3799,7 +3803,7 @@ DEADEYE_API deadeye_status deadeye_stream_receiver_create(const deadeye_stream_f
 /**
  * Reads the stream's message in a packet that arrived at local time `arrival`, and passes over its other messages. The
  * tracker gets each snapshot, and retires each entity that has gone. It is safe on any bytes, and a packet that is
- * refused changes nothing. `empty` if it has no such message. `missing_baseline` for one that was overtaken by too many
+ * refused changes nothing. `size` if it has no such message. `missing_baseline` for one that was overtaken by too many
  * others, which does no harm. `tracker` may be null.
  */
 DEADEYE_API deadeye_status deadeye_stream_receiver_read(deadeye_stream_receiver* self, const uint8_t* packet,

@@ -178,6 +178,8 @@ namespace Deadeye
         Cancelled,
         /// <summary>One of the two is flat, and the other is not.</summary>
         WrongDimensions,
+        /// <summary>A callback may not change the object that is asking it; do that after the call.</summary>
+        Busy,
     }
 
     /// <summary>Whose stepping a flight follows. With step h, damping c and acceleration g, each sets v as below,
@@ -788,7 +790,7 @@ namespace Deadeye
         public Vec3 Direction;
     }
 
-    /// <summary>The same in a plane, where one angle is enough.</summary>
+    /// <summary>Everything about a body at one moment. Angles are radians.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct State
     {
@@ -997,7 +999,7 @@ namespace Deadeye
         public Model Model;
         /// <summary>Whether <c>LastSent</c> counts.</summary>
         public Bool HasLastSent;
-        /// <summary>The snapshot that it last let through. <c>Offer</c> keeps it.</summary>
+        /// <summary>The snapshot that it last let through. <c>ShouldSend</c> keeps it.</summary>
         public Snapshot LastSent;
         private fixed ulong reserved[4];
         /// <summary>Start from this, and not from zeros.</summary>
@@ -2258,8 +2260,7 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_destroy", CallingConvention = CallingConvention.Cdecl)]
         private static extern void Destroy(IntPtr self);
 
-        /// <summary>Takes all the memory that the tracker will use. <c>Values</c>: Copied. Every snapshot must then
-        /// have a number for each.</summary>
+        /// <summary>Takes all the memory that the tracker will use.</summary>
         public static Status Create(TrackerOptions options, out Tracker created)
         {
             Status result;
@@ -2271,9 +2272,7 @@ namespace Deadeye
         private static extern Status tracker_create(TrackerOptions* options, out Tracker created);
 
         /// <summary>Takes a snapshot that arrived at local time <c>arrival</c>. One that is timed over 0.5 s after its
-        /// arrival or 30 s before it is <c>BadTime</c>. A new id beyond <c>MaxEntities</c> is <c>Full</c>.
-        /// <c>Values</c>: One number for each of the game's values, in their order. They are copied, and ignored where
-        /// none are declared.</summary>
+        /// arrival or 30 s before it is <c>BadTime</c>. A new id beyond <c>MaxEntities</c> is <c>Full</c>.</summary>
         public Status Receive(uint id, Snapshot snapshot, double arrival)
         {
             Status result;
@@ -2400,8 +2399,7 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_history_destroy", CallingConvention = CallingConvention.Cdecl)]
         private static extern void Destroy(IntPtr self);
 
-        /// <summary>Takes all the memory that the history will use. <c>Values</c>: Copied. Every snapshot must then
-        /// have a number for each.</summary>
+        /// <summary>Takes all the memory that the history will use.</summary>
         public static Status Create(HistoryOptions options, out History created)
         {
             Status result;
@@ -2412,8 +2410,7 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_history_create", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status history_create(HistoryOptions* options, out History created);
 
-        /// <summary>Snapshots of one entity must come in order of time. <c>Values</c>: One number for each of the
-        /// game's values, in their order. They are copied, and ignored where none are declared.</summary>
+        /// <summary>Snapshots of one entity must come in order of time.</summary>
         public Status Record(uint id, Snapshot snapshot)
         {
             Status result;
@@ -2548,8 +2545,7 @@ namespace Deadeye
         private static extern void Destroy(IntPtr self);
 
         /// <summary>Takes all the memory that the world will use. <c>types</c>: Copied. When empty, there is one
-        /// default type. <c>Materials</c>: Copied. A surface whose <c>MaterialId</c> is past the end is a default
-        /// Material.</summary>
+        /// default type.</summary>
         public static Status Create(WorldOptions options, ProjectileType[] types, out World created)
         {
             Status result;

@@ -77,6 +77,8 @@ export function absent(value: unknown, name: string): void {
  * coordinate in capitals, or members with no coordinate among them, are taken for a mistake.
  */
 export function coordinates(value: object, depth: number, fields: string): void {
+  if ('isEuler' in value && fields.endsWith('w'))
+    throw new TypeError(`${place(depth)} must be a quaternion, not Euler angles`);
   let hasMembers = false;
   for (const key in value) {
     if (key === 'X' || key === 'Y' || key === 'Z' || key === 'W') {

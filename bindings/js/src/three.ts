@@ -21,7 +21,7 @@ export interface ThreeGeometry {
 export interface ThreeObject {
   matrixWorld: { elements: ArrayLike<number> };
   updateWorldMatrix(parents: boolean, children: boolean): void;
-  traverse(visit: (object: never) => void): void;
+  traverse(visit: (object: object) => void): void;
 }
 
 /** One of the meshes under it. */
@@ -113,7 +113,8 @@ export function meshFromThree(de: Deadeye, source: ThreeGeometry | ThreeObject, 
     faces.add(source, identity, (index) => (materialOf ? materialOf(bare, index) : index));
   } else if (source && 'traverse' in source) {
     source.updateWorldMatrix(true, true);
-    source.traverse((mesh: ThreeMesh) => {
+    source.traverse((object) => {
+      const mesh = object as ThreeMesh;
       if (!mesh.isMesh || (include && !include(mesh))) return;
       for (const matrix of placementsOf(mesh))
         faces.add(mesh.geometry, matrix, (index) => materialOf?.(mesh, index) ?? 0);

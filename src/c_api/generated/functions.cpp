@@ -1011,13 +1011,13 @@ DEADEYE_API deadeye_status deadeye_tracker_likeliest(const deadeye_tracker* self
 DEADEYE_API deadeye_status deadeye_tracker_aim(const deadeye_tracker* self, uint32_t id, double now, double radius,
                                                const deadeye_aim_request* request, deadeye_shot* out_shot) {
     if (!all_given(self, request, out_shot)) return DEADEYE_STATUS_NULL_POINTER;
-    return give(out_shot, aim_at_entity(value_of(*self), id, now, radius, Request(request)));
+    return give(out_shot, aim_at_entity(value_of(*self), id, now, radius, Request(request, nullptr, self->is_flat)));
 }
 
 DEADEYE_API deadeye_status deadeye_tracker_aim_ex(const deadeye_tracker* self, uint32_t id, double now, double radius,
                                                   const deadeye_aim_request_ex* request, deadeye_shot* out_shot) {
     if (!all_given(self, request, out_shot)) return DEADEYE_STATUS_NULL_POINTER;
-    return give(out_shot, aim_at_entity(value_of(*self), id, now, radius, Request(request)));
+    return give(out_shot, aim_at_entity(value_of(*self), id, now, radius, Request(request, nullptr, self->is_flat)));
 }
 
 DEADEYE_API deadeye_status deadeye_tracker_set_level(deadeye_tracker* self, const deadeye_scene* scene, uint32_t mask) {
@@ -1224,17 +1224,20 @@ DEADEYE_API deadeye_status deadeye_scene_create(const deadeye_scene_options* opt
 DEADEYE_API deadeye_status deadeye_scene_add_collider(deadeye_scene* self, const deadeye_collider* collider,
                                                       deadeye_collider_handle* out_handle) {
     if (!all_given(self, collider, out_handle)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give(out_handle, value_of(*self).add(in(collider, self->is_flat)));
 }
 
 DEADEYE_API deadeye_status deadeye_scene_update_collider(deadeye_scene* self, const deadeye_collider_handle* handle,
                                                          const deadeye_collider* collider, deadeye_bool teleport) {
     if (!all_given(self, handle, collider)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).update(in(handle), in(collider, self->is_flat), teleport != 0));
 }
 
 DEADEYE_API deadeye_status deadeye_scene_remove_collider(deadeye_scene* self, const deadeye_collider_handle* handle) {
     if (!all_given(self, handle)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).remove(in(handle)));
 }
 
@@ -1250,6 +1253,7 @@ DEADEYE_API deadeye_status deadeye_scene_add_rig(deadeye_scene* self, const dead
                                                  deadeye_collider_handle* out_handle) {
     if (!all_given(self, rig, Array{parts, parts_count}, pose, Array{bones, bones_count}, out_handle))
         return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give(out_handle, add_rig(*self, in(rig), std::span(parts, parts_count), in(pose, self->is_flat),
                                     std::span(bones, bones_count)));
 }
@@ -1258,12 +1262,14 @@ DEADEYE_API deadeye_status deadeye_scene_pose(deadeye_scene* self, const deadeye
                                               const deadeye_pose* pose, const deadeye_transform* bones,
                                               size_t bones_count, deadeye_bool teleport) {
     if (!all_given(self, handle, pose, Array{bones, bones_count})) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(pose_rig(*self, in(handle), in(pose, self->is_flat), std::span(bones, bones_count), teleport != 0));
 }
 
 DEADEYE_API deadeye_status deadeye_scene_reshape(deadeye_scene* self, const deadeye_collider_handle* handle,
                                                  const deadeye_part* parts, size_t parts_count) {
     if (!all_given(self, handle, Array{parts, parts_count})) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(reshape_rig(*self, in(handle), std::span(parts, parts_count)));
 }
 
@@ -1271,12 +1277,14 @@ DEADEYE_API deadeye_status deadeye_scene_add_mesh(deadeye_scene* self, const dea
                                                   const deadeye_placement* placement,
                                                   deadeye_collider_handle* out_handle) {
     if (!all_given(self, mesh, placement, out_handle)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give(out_handle, add_mesh(*self, *mesh, in(placement, self->is_flat)));
 }
 
 DEADEYE_API deadeye_status deadeye_scene_place(deadeye_scene* self, const deadeye_collider_handle* handle,
                                                const deadeye_placement* placement, deadeye_bool teleport) {
     if (!all_given(self, handle, placement)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).place(in(handle), in(placement, self->is_flat), teleport != 0));
 }
 
@@ -1405,11 +1413,13 @@ DEADEYE_API deadeye_status deadeye_scene_aim_splash(const deadeye_scene* self, c
 
 DEADEYE_API deadeye_status deadeye_scene_advance(deadeye_scene* self, double end) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(self->is_world ? Status::wrong_kind : value_of(*self).advance(end));
 }
 
 DEADEYE_API deadeye_status deadeye_scene_copy_from(deadeye_scene* self, const deadeye_scene* other) {
     if (!all_given(self, other)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(copy_scene(*self, *other));
 }
 
@@ -1439,17 +1449,20 @@ DEADEYE_API deadeye_scene* deadeye_world_scene(deadeye_world* self) { return sel
 DEADEYE_API deadeye_status deadeye_world_add_collider(deadeye_world* self, const deadeye_collider* collider,
                                                       deadeye_collider_handle* out_handle) {
     if (!all_given(self, collider, out_handle)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give(out_handle, value_of(*self).add(in(collider, self->is_flat)));
 }
 
 DEADEYE_API deadeye_status deadeye_world_update_collider(deadeye_world* self, const deadeye_collider_handle* handle,
                                                          const deadeye_collider* collider, deadeye_bool teleport) {
     if (!all_given(self, handle, collider)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).update(in(handle), in(collider, self->is_flat), teleport != 0));
 }
 
 DEADEYE_API deadeye_status deadeye_world_remove_collider(deadeye_world* self, const deadeye_collider_handle* handle) {
     if (!all_given(self, handle)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).remove(in(handle)));
 }
 
@@ -1467,24 +1480,28 @@ DEADEYE_API deadeye_status deadeye_world_time(const deadeye_world* self, double*
 DEADEYE_API deadeye_status deadeye_world_spawn(deadeye_world* self, const deadeye_projectile* projectile,
                                                deadeye_projectile_handle* out_handle) {
     if (!all_given(self, projectile, out_handle)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give(out_handle, value_of(*self).spawn(in(projectile, self->is_flat)));
 }
 
 DEADEYE_API deadeye_status deadeye_world_spawn_ex(deadeye_world* self, const deadeye_projectile_ex* projectile,
                                                   deadeye_projectile_handle* out_handle) {
     if (!all_given(self, projectile, out_handle)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give(out_handle, value_of(*self).spawn(in(projectile, self->is_flat)));
 }
 
 DEADEYE_API deadeye_status deadeye_world_spawn_all(deadeye_world* self, const deadeye_projectile_ex* projectiles,
                                                    size_t projectiles_count) {
     if (!all_given(self, Array{projectiles, projectiles_count})) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(spawn_all(*self, std::span(projectiles, projectiles_count)));
 }
 
 DEADEYE_API deadeye_status deadeye_world_fire(deadeye_world* self, const deadeye_weapon* weapon,
                                               const deadeye_weapon_event* shot) {
     if (!all_given(self, weapon, shot)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(fire_shot(*self, value_of(*weapon), shot));
 }
 
@@ -1493,6 +1510,7 @@ DEADEYE_API deadeye_status deadeye_world_fire_with_handles(deadeye_world* self, 
                                                            deadeye_projectile_handle* handles, size_t handles_capacity,
                                                            size_t* out_count) {
     if (!all_given(self, weapon, shot, Array{handles, handles_capacity}, out_count)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give_count(
         out_count, fire_shot(*self, value_of(*weapon), shot, same_layout<ProjectileHandle>(handles, handles_capacity)));
 }
@@ -1500,24 +1518,28 @@ DEADEYE_API deadeye_status deadeye_world_fire_with_handles(deadeye_world* self, 
 DEADEYE_API deadeye_status deadeye_world_update_projectile(deadeye_world* self, const deadeye_projectile_handle* handle,
                                                            const deadeye_body* body) {
     if (!all_given(self, handle, body)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).update(in(handle), in(body, self->is_flat)));
 }
 
 DEADEYE_API deadeye_status deadeye_world_change_projectile(deadeye_world* self, const deadeye_projectile_handle* handle,
                                                            const deadeye_projectile_change* change) {
     if (!all_given(self, handle, change)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).change(in(handle), in(change)));
 }
 
 DEADEYE_API deadeye_status deadeye_world_remove_projectile(deadeye_world* self,
                                                            const deadeye_projectile_handle* handle) {
     if (!all_given(self, handle)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).remove(in(handle)));
 }
 
 DEADEYE_API deadeye_status deadeye_world_home_on(deadeye_world* self, const deadeye_projectile_handle* handle,
                                                  const deadeye_collider_handle* target) {
     if (!all_given(self, handle, target)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).home_on(in(handle), in(target)));
 }
 
@@ -1567,6 +1589,7 @@ DEADEYE_API deadeye_status deadeye_world_handles(const deadeye_world* self, dead
 DEADEYE_API deadeye_status deadeye_world_advance(deadeye_world* self, double end, deadeye_event* events,
                                                  size_t events_capacity, size_t* out_count) {
     if (!all_given(self, Array{events, events_capacity}, out_count)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     const InPlace events_room(events, events_capacity);
     return events_room.finish(out_count, advance_world(*self, end, events_room.span()));
 }
@@ -1651,6 +1674,7 @@ DEADEYE_API deadeye_status deadeye_world_aim_bank(const deadeye_world* self, con
 
 DEADEYE_API deadeye_status deadeye_world_copy_from(deadeye_world* self, const deadeye_world* other) {
     if (!all_given(self, other)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(self->is_flat == other->is_flat ? value_of(*self).copy_from(value_of(*other))
                                                 : Status::wrong_dimensions);
 }
@@ -1675,6 +1699,7 @@ DEADEYE_API deadeye_status deadeye_world_save_present(const deadeye_world* self,
 DEADEYE_API deadeye_status deadeye_world_load(deadeye_world* self, const uint8_t* bytes, size_t bytes_count,
                                               const deadeye_mesh* const* meshes, size_t meshes_count) {
     if (!all_given(self, Array{bytes, bytes_count}, Array{meshes, meshes_count})) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(load_world(*self, std::span(bytes, bytes_count), std::span(meshes, meshes_count)));
 }
 
@@ -1782,11 +1807,13 @@ DEADEYE_API deadeye_status deadeye_stream_sender_create(const deadeye_stream_opt
 
 DEADEYE_API deadeye_status deadeye_stream_sender_add_client(deadeye_stream_sender* self, uint32_t client) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).add_client(client));
 }
 
 DEADEYE_API deadeye_status deadeye_stream_sender_remove_client(deadeye_stream_sender* self, uint32_t client) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).remove_client(client));
 }
 
@@ -1796,12 +1823,14 @@ DEADEYE_API deadeye_status deadeye_stream_sender_publish(deadeye_stream_sender* 
                                                          size_t values_count) {
     if (!all_given(self, Array{entities, entities_count}, Array{values, values_count}))
         return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(publish(*self, time, std::span(entities, entities_count), std::span(values, values_count)));
 }
 
 DEADEYE_API deadeye_status deadeye_stream_sender_write(deadeye_stream_sender* self, uint32_t client, uint8_t* bytes,
                                                        size_t bytes_capacity, size_t* out_count) {
     if (!all_given(self, Array{bytes, bytes_capacity}, out_count)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give_count(out_count, write_packet(*self, client, std::span(bytes, bytes_capacity)));
 }
 
@@ -1809,6 +1838,7 @@ DEADEYE_API deadeye_status deadeye_stream_sender_acknowledge(deadeye_stream_send
                                                              const uint8_t* packet, size_t packet_count,
                                                              double* out_time) {
     if (!all_given(self, Array{packet, packet_count}, out_time)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give(out_time, value_of(*self).acknowledge(client, std::span(packet, packet_count)));
 }
 
@@ -1865,28 +1895,33 @@ DEADEYE_API deadeye_status deadeye_referee_create(const deadeye_protocol* protoc
 
 DEADEYE_API deadeye_status deadeye_referee_add_shooter(deadeye_referee* self, uint32_t shooter) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).add_shooter(shooter));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_remove_shooter(deadeye_referee* self, uint32_t shooter) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).remove_shooter(shooter));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_arm(deadeye_referee* self, uint32_t shooter, uint8_t slot, uint8_t weapon,
                                                const uint32_t* rounds) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).arm(shooter, slot, weapon, if_given(rounds)));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_disarm(deadeye_referee* self, uint32_t shooter, uint8_t slot) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).disarm(shooter, slot));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_supply(deadeye_referee* self, uint32_t shooter, uint8_t slot,
                                                   uint32_t rounds) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).supply(shooter, slot, rounds));
 }
 
@@ -1899,30 +1934,35 @@ DEADEYE_API deadeye_status deadeye_referee_ammunition(const deadeye_referee* sel
 DEADEYE_API deadeye_status deadeye_referee_record(deadeye_referee* self, uint32_t shooter,
                                                   const deadeye_shooter_state* state) {
     if (!all_given(self, state)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).record(shooter, in(state)));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_acknowledged(deadeye_referee* self, uint32_t shooter, double snapshot_time,
                                                         double now) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).acknowledged(shooter, snapshot_time, now));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_receive(deadeye_referee* self, uint32_t shooter, const uint8_t* packet,
                                                    size_t packet_count, deadeye_world* world) {
     if (!all_given(self, Array{packet, packet_count}, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(in_world(*self, *world).receive(shooter, std::span(packet, packet_count), value_of(*world)));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_fire(deadeye_referee* self, uint8_t weapon, const deadeye_weapon_event* shot,
                                                 deadeye_world* world) {
     if (!all_given(self, shot, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(in_world(*self, *world).fire(weapon, in(shot), value_of(*world)));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_report(deadeye_referee* self, const deadeye_event* events,
                                                   size_t events_count) {
     if (!all_given(self, Array{events, events_count})) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(report_to(*self, std::span(events, events_count)));
 }
 
@@ -1930,6 +1970,7 @@ DEADEYE_API deadeye_status deadeye_referee_judge(deadeye_referee* self, uint32_t
                                                  const deadeye_shot_claim* claim, const deadeye_scene* scene,
                                                  deadeye_refusal* out_refusal) {
     if (!all_given(self, claim, scene, out_refusal)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return give(out_refusal, value_of(*self).judge(shooter, in(claim, scene->is_flat), value_of(*scene)));
 }
 
@@ -1944,6 +1985,7 @@ DEADEYE_API deadeye_status deadeye_reconciler_create(const deadeye_protocol* pro
 
 DEADEYE_API deadeye_status deadeye_reconciler_adopt(const deadeye_reconciler* self, deadeye_world* world) {
     if (!all_given(self, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (world->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).adopt(value_of(*world)));
 }
 
@@ -1953,6 +1995,7 @@ DEADEYE_API deadeye_status deadeye_reconciler_fire(deadeye_reconciler* self, uin
                                                    deadeye_event* events, size_t events_capacity, size_t* out_count) {
     if (!all_given(self, shot, eye, tracker, world, Array{events, events_capacity}, out_count))
         return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
     const InPlace events_room(events, events_capacity);
     return events_room.finish(out_count, in_world(*self, *world)
                                              .fire(weapon, in(shot, world->is_flat), in(eye, world->is_flat),
@@ -1962,6 +2005,7 @@ DEADEYE_API deadeye_status deadeye_reconciler_fire(deadeye_reconciler* self, uin
 DEADEYE_API deadeye_status deadeye_reconciler_report(deadeye_reconciler* self, const deadeye_event* events,
                                                      size_t events_count, deadeye_world* world) {
     if (!all_given(self, Array{events, events_count}, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(report_to(*self, std::span(events, events_count), *world));
 }
 
@@ -1974,6 +2018,7 @@ DEADEYE_API deadeye_status deadeye_reconciler_write(const deadeye_reconciler* se
 DEADEYE_API deadeye_status deadeye_reconciler_read(deadeye_reconciler* self, const uint8_t* packet, size_t packet_count,
                                                    deadeye_world* world) {
     if (!all_given(self, Array{packet, packet_count}, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(in_world(*self, *world).read(std::span(packet, packet_count), value_of(*world)));
 }
 

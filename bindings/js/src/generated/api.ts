@@ -151,9 +151,9 @@ export class Trajectory extends Resource {
   }
 
   /** The waypoints' times, in order. */
-  times(): Float64Array;
-  /** The waypoints' times, in order. */
   times(into: Float64Array): number;
+  /** The waypoints' times, in order. */
+  times(): Float64Array;
   times(into?: Float64Array): Float64Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -168,7 +168,7 @@ export class Trajectory extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyDoubles(heap, timesAt, count, into);
+        if (lists.takes(into, Float64Array, count)) layout.copyDoubles(heap, timesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.doubles.slice(timesAt / 8, timesAt / 8 + count);
       } finally {
@@ -178,20 +178,22 @@ export class Trajectory extends Resource {
   }
 
   /** The whole state at a time. */
+  sample(time: number, cursor?: Given<Cursor>, into?: Partial<Sample>): Sample;
+  /** The whole state at a time. */
+  sample(time: number): Sample;
   sample(time: number, cursor?: Given<Cursor>, into?: Sample): Sample {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
     const frame = heap.enter(208);
     try {
-      if (cursor !== undefined) {
+      if (typeof cursor === 'object') {
         heap.reset(frame, 2576, 4);
         trail[0] = 'cursor';
         layout.writeCursor(heap, frame, cursor, 1);
-        heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm[C.trajectory_sample_ex](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_sample_ex](this.addressAs('trajectory'), time, typeof cursor === 'object' ? frame : 0, frame + 16);
       if (status !== 0) runtime.refuse(status);
-      if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
+      if (typeof cursor === 'object') layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
       return layout.readSample(heap, frame + 16, into);
     } finally {
@@ -200,20 +202,22 @@ export class Trajectory extends Resource {
   }
 
   /** The position alone, which is quicker. */
+  position(time: number, cursor?: Given<Cursor>, into?: Partial<Vec3>): Vec3;
+  /** The position alone, which is quicker. */
+  position(time: number): Vec3;
   position(time: number, cursor?: Given<Cursor>, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
     const frame = heap.enter(48);
     try {
-      if (cursor !== undefined) {
+      if (typeof cursor === 'object') {
         heap.reset(frame, 2576, 4);
         trail[0] = 'cursor';
         layout.writeCursor(heap, frame, cursor, 1);
-        heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm[C.trajectory_position_ex](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_position_ex](this.addressAs('trajectory'), time, typeof cursor === 'object' ? frame : 0, frame + 16);
       if (status !== 0) runtime.refuse(status);
-      if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
+      if (typeof cursor === 'object') layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 16, into);
     } finally {
@@ -222,6 +226,7 @@ export class Trajectory extends Resource {
   }
 
   /** The velocity alone. */
+  velocity(time: number, cursor?: Given<Cursor>, into?: Partial<Vec3>): Vec3;
   velocity(time: number, cursor?: Given<Cursor>, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -231,11 +236,10 @@ export class Trajectory extends Resource {
         heap.reset(frame, 2576, 4);
         trail[0] = 'cursor';
         layout.writeCursor(heap, frame, cursor, 1);
-        heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm[C.trajectory_velocity](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_velocity](this.addressAs('trajectory'), time, cursor !== undefined ? frame : 0, frame + 16);
       if (status !== 0) runtime.refuse(status);
-      if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
+      if (cursor !== undefined) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 16, into);
     } finally {
@@ -244,6 +248,7 @@ export class Trajectory extends Resource {
   }
 
   /** The acceleration alone. */
+  acceleration(time: number, cursor?: Given<Cursor>, into?: Partial<Vec3>): Vec3;
   acceleration(time: number, cursor?: Given<Cursor>, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -253,11 +258,10 @@ export class Trajectory extends Resource {
         heap.reset(frame, 2576, 4);
         trail[0] = 'cursor';
         layout.writeCursor(heap, frame, cursor, 1);
-        heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm[C.trajectory_acceleration](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_acceleration](this.addressAs('trajectory'), time, cursor !== undefined ? frame : 0, frame + 16);
       if (status !== 0) runtime.refuse(status);
-      if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
+      if (cursor !== undefined) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 16, into);
     } finally {
@@ -266,6 +270,7 @@ export class Trajectory extends Resource {
   }
 
   /** Continuous within a segment; at a waypoint, the angles as they were given. */
+  angles(time: number, cursor?: Given<Cursor>, into?: Partial<Vec3>): Vec3;
   angles(time: number, cursor?: Given<Cursor>, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -275,11 +280,10 @@ export class Trajectory extends Resource {
         heap.reset(frame, 2576, 4);
         trail[0] = 'cursor';
         layout.writeCursor(heap, frame, cursor, 1);
-        heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm[C.trajectory_angles](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_angles](this.addressAs('trajectory'), time, cursor !== undefined ? frame : 0, frame + 16);
       if (status !== 0) runtime.refuse(status);
-      if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
+      if (cursor !== undefined) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 16, into);
     } finally {
@@ -288,6 +292,7 @@ export class Trajectory extends Resource {
   }
 
   /** For the `quaternion` orientation; otherwise `bad_option`. */
+  rotation(time: number, cursor?: Given<Cursor>, into?: Partial<Quat>): Quat;
   rotation(time: number, cursor?: Given<Cursor>, into?: Quat): Quat {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -297,11 +302,10 @@ export class Trajectory extends Resource {
         heap.reset(frame, 2576, 4);
         trail[0] = 'cursor';
         layout.writeCursor(heap, frame, cursor, 1);
-        heap.wasm.bridge_copy(frame + 8, frame, 8);
       }
-      const status = heap.wasm[C.trajectory_rotation](this.addressAs('trajectory'), time, cursor === undefined ? 0 : frame, frame + 16);
+      const status = heap.wasm[C.trajectory_rotation](this.addressAs('trajectory'), time, cursor !== undefined ? frame : 0, frame + 16);
       if (status !== 0) runtime.refuse(status);
-      if (cursor && heap.differ(frame, frame + 8, 8)) layout.readCursor(heap, frame, cursor as Cursor);
+      if (cursor !== undefined) layout.readCursor(heap, frame, cursor as Cursor);
       if (runtime.failure) runtime.rethrow();
       return layout.readQuat(heap, frame + 16, into);
     } finally {
@@ -342,7 +346,10 @@ export class Trajectory extends Resource {
     }
   }
 
-  /** When the body has gone `distance` since `from`. `unreachable` if it stops short. */
+  /**
+   * When the body has gone `distance` since `from`. `unreachable` if it stops short. Here, `unreachable` comes as
+   * `undefined`.
+   */
   timeAtDistance(from: number, distance: number, tolerance: number = 1e-9): number | undefined {
     const { runtime } = this, { heap } = runtime;
     if (typeof from !== 'number') check.failNumber(0, 'from');
@@ -361,9 +368,13 @@ export class Trajectory extends Resource {
   }
 
   /** Aims at this trajectory, from its time `now` on. */
+  aim(now: number, request: Given<AimRequest>, into?: Partial<Shot>): Required<Shot>;
+  /** Aims at this trajectory, from its time `now` on. */
+  aim(now: number, request: Given<AimRequest>): Required<Shot>;
   aim(now: number, request: Given<AimRequest>, into?: Shot): Shot {
     const { runtime } = this, { heap } = runtime;
     if (typeof now !== 'number') check.failNumber(0, 'now');
+    check.absent(request?.targetPath, 'request.targetPath');
     const frame = heap.enter(808);
     try {
       heap.reset(frame, 1104, 632);
@@ -450,8 +461,9 @@ export class TargetPath extends Resource {
   }
 
   /**
-   * Where the target is so many seconds ahead. Only a learned prediction has an error. `empty` if it follows nothing.
+   * Where the target is so many seconds ahead. Only a learned prediction has an error. `size` if it follows nothing.
    */
+  estimate(ahead: number, into?: Partial<Estimate>): Estimate;
   estimate(ahead: number, into?: Estimate): Estimate {
     const { runtime } = this, { heap } = runtime;
     if (typeof ahead !== 'number') check.failNumber(0, 'ahead');
@@ -466,7 +478,7 @@ export class TargetPath extends Resource {
     }
   }
 
-  /** The local time of the snapshot that a prediction starts from. `empty` if it follows none. */
+  /** The local time of the snapshot that a prediction starts from. `size` if it follows none. */
   startTime(): number {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
@@ -481,6 +493,7 @@ export class TargetPath extends Resource {
   }
 
   /** The entity at that time. */
+  start(into?: Partial<Body>): Body;
   start(into?: Body): Body {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(56);
@@ -502,8 +515,7 @@ export class TargetPath extends Resource {
 export class Tracker extends Resource {
   /**
    * Takes a snapshot that arrived at local time `arrival`. One that is timed over 0.5 s after its arrival or 30 s
-   * before it is `bad_time`. A new id beyond `maxEntities` is `full`. `values`: One number for each of the game's
-   * values, in their order. They are copied, and ignored where none are declared.
+   * before it is `bad_time`. A new id beyond `maxEntities` is `full`.
    */
   receive(id: number, snapshot: Given<Snapshot>, arrival: number): void {
     const { runtime } = this, { heap } = runtime;
@@ -602,6 +614,9 @@ export class Tracker extends Resource {
   }
 
   /** The entity a little in the past, interpolated. All of a group are shown at the same moment. */
+  delayed(id: number, into?: Partial<View>): Required<View>;
+  /** The entity a little in the past, interpolated. All of a group are shown at the same moment. */
+  delayed(id: number): Required<View>;
   delayed(id: number, into?: View): View {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(120);
@@ -616,6 +631,9 @@ export class Tracker extends Resource {
   }
 
   /** The entity now, predicted, with corrections blended in. */
+  present(id: number, into?: Partial<View>): Required<View>;
+  /** The entity now, predicted, with corrections blended in. */
+  present(id: number): Required<View>;
   present(id: number, into?: View): View {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(120);
@@ -633,12 +651,12 @@ export class Tracker extends Resource {
    * The game's values at the delayed view's moment. Past the newest snapshot a `cycle` keeps its pace, for as long as
    * the entity does, and the rest hold. `full` if they do not fit.
    */
-  delayedValues(id: number): Float64Array;
+  delayedValues(id: number, into: Float64Array): number;
   /**
    * The game's values at the delayed view's moment. Past the newest snapshot a `cycle` keeps its pace, for as long as
    * the entity does, and the rest hold. `full` if they do not fit.
    */
-  delayedValues(id: number, into: Float64Array): number;
+  delayedValues(id: number): Float64Array;
   delayedValues(id: number, into?: Float64Array): Float64Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -653,7 +671,7 @@ export class Tracker extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyDoubles(heap, valuesAt, count, into);
+        if (lists.takes(into, Float64Array, count)) layout.copyDoubles(heap, valuesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.doubles.slice(valuesAt / 8, valuesAt / 8 + count);
       } finally {
@@ -663,9 +681,9 @@ export class Tracker extends Resource {
   }
 
   /** The game's values at the present, with nothing blended. */
-  presentValues(id: number): Float64Array;
-  /** The game's values at the present, with nothing blended. */
   presentValues(id: number, into: Float64Array): number;
+  /** The game's values at the present, with nothing blended. */
+  presentValues(id: number): Float64Array;
   presentValues(id: number, into?: Float64Array): Float64Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -680,7 +698,7 @@ export class Tracker extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyDoubles(heap, valuesAt, count, into);
+        if (lists.takes(into, Float64Array, count)) layout.copyDoubles(heap, valuesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.doubles.slice(valuesAt / 8, valuesAt / 8 + count);
       } finally {
@@ -690,6 +708,9 @@ export class Tracker extends Resource {
   }
 
   /** The position with the least mean square error at the local time `at`. */
+  expected(id: number, at: number, into?: Partial<Estimate>): Estimate;
+  /** The position with the least mean square error at the local time `at`. */
+  expected(id: number, at: number): Estimate;
   expected(id: number, at: number, into?: Estimate): Estimate {
     const { runtime } = this, { heap } = runtime;
     if (typeof at !== 'number') check.failNumber(0, 'at');
@@ -705,6 +726,9 @@ export class Tracker extends Resource {
   }
 
   /** The position that is most likely to be within `radius` of the entity at the local time `at`. */
+  likeliest(id: number, at: number, radius: number, into?: Partial<Estimate>): Estimate;
+  /** The position that is most likely to be within `radius` of the entity at the local time `at`. */
+  likeliest(id: number, at: number, radius: number): Estimate;
   likeliest(id: number, at: number, radius: number, into?: Estimate): Estimate {
     const { runtime } = this, { heap } = runtime;
     if (typeof at !== 'number') check.failNumber(0, 'at');
@@ -721,10 +745,14 @@ export class Tracker extends Resource {
   }
 
   /** Aims at an entity's likeliest path, or with a `radius` of 0 at its expected one. */
+  aim(id: number, now: number, radius: number, request: Given<AimRequest>, into?: Partial<Shot>): Required<Shot>;
+  /** Aims at an entity's likeliest path, or with a `radius` of 0 at its expected one. */
+  aim(id: number, now: number, radius: number, request: Given<AimRequest>): Required<Shot>;
   aim(id: number, now: number, radius: number, request: Given<AimRequest>, into?: Shot): Shot {
     const { runtime } = this, { heap } = runtime;
     if (typeof now !== 'number') check.failNumber(0, 'now');
     if (typeof radius !== 'number') check.failNumber(0, 'radius');
+    check.absent(request?.targetPath, 'request.targetPath');
     const frame = heap.enter(808);
     try {
       heap.reset(frame, 1104, 632);
@@ -760,12 +788,12 @@ export class Tracker extends Resource {
    * Writes what the learned model knows, in under 5 MB that load on every platform. With another model it is
    * `bad_option`.
    */
-  saveModel(): Uint8Array;
+  saveModel(into: Uint8Array): number;
   /**
    * Writes what the learned model knows, in under 5 MB that load on every platform. With another model it is
    * `bad_option`.
    */
-  saveModel(into: Uint8Array): number;
+  saveModel(): Uint8Array;
   saveModel(into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -780,7 +808,7 @@ export class Tracker extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint8s(heap, bytesAt, count, into);
+        if (lists.takes(into, Uint8Array, count)) layout.copyUint8s(heap, bytesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.bytes.slice(bytesAt / 1, bytesAt / 1 + count);
       } finally {
@@ -811,6 +839,7 @@ export class Tracker extends Resource {
   }
 
   /** How much `Model.learned` has seen and learned from. */
+  learningProgress(into?: Partial<LearningProgress>): LearningProgress;
   learningProgress(into?: LearningProgress): LearningProgress {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(64);
@@ -825,6 +854,9 @@ export class Tracker extends Resource {
   }
 
   /** The sender's clock, and the moment on show in group 0. */
+  clock(into?: Partial<ClockEstimate>): Required<ClockEstimate>;
+  /** The sender's clock, and the moment on show in group 0. */
+  clock(): Required<ClockEstimate>;
   clock(into?: ClockEstimate): ClockEstimate {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(80);
@@ -839,6 +871,7 @@ export class Tracker extends Resource {
   }
 
   /** The sender's clock, and the moment on show in one group. */
+  clockOf(group: number, into?: Partial<ClockEstimate>): Required<ClockEstimate>;
   clockOf(group: number, into?: ClockEstimate): ClockEstimate {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(80);
@@ -885,9 +918,9 @@ export class Tracker extends Resource {
   }
 
   /** The ids of all that it follows. `full` if they do not fit. */
-  entities(): Uint32Array;
-  /** The ids of all that it follows. `full` if they do not fit. */
   entities(into: Uint32Array): number;
+  /** The ids of all that it follows. `full` if they do not fit. */
+  entities(): Uint32Array;
   entities(into?: Uint32Array): Uint32Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -902,7 +935,7 @@ export class Tracker extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint32s(heap, idsAt, count, into);
+        if (lists.takes(into, Uint32Array, count)) layout.copyUint32s(heap, idsAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.words.slice(idsAt / 4, idsAt / 4 + count);
       } finally {
@@ -917,10 +950,7 @@ export class Tracker extends Resource {
  * snapshots that a client received give the very positions that it displayed.
  */
 export class History extends Resource {
-  /**
-   * Snapshots of one entity must come in order of time. `values`: One number for each of the game's values, in their
-   * order. They are copied, and ignored where none are declared.
-   */
+  /** Snapshots of one entity must come in order of time. */
   record(id: number, snapshot: Given<Snapshot>): void {
     const { runtime } = this, { heap } = runtime;
     const valuesItems = snapshot?.values;
@@ -957,6 +987,12 @@ export class History extends Resource {
    * The entity at `time`, or as near to it as the cap, its last teleport and its snapshots allow. The view's own time
    * tells which moment that was.
    */
+  rewind(id: number, time: number, into?: Partial<View>): Required<View>;
+  /**
+   * The entity at `time`, or as near to it as the cap, its last teleport and its snapshots allow. The view's own time
+   * tells which moment that was.
+   */
+  rewind(id: number, time: number): Required<View>;
   rewind(id: number, time: number, into?: View): View {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -972,9 +1008,9 @@ export class History extends Resource {
   }
 
   /** The game's values at the moment that `rewind` gives. */
-  rewindValues(id: number, time: number): Float64Array;
-  /** The game's values at the moment that `rewind` gives. */
   rewindValues(id: number, time: number, into: Float64Array): number;
+  /** The game's values at the moment that `rewind` gives. */
+  rewindValues(id: number, time: number): Float64Array;
   rewindValues(id: number, time: number, into?: Float64Array): Float64Array | number {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -990,7 +1026,7 @@ export class History extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyDoubles(heap, valuesAt, count, into);
+        if (lists.takes(into, Float64Array, count)) layout.copyDoubles(heap, valuesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.doubles.slice(valuesAt / 8, valuesAt / 8 + count);
       } finally {
@@ -1003,6 +1039,7 @@ export class History extends Resource {
 /** A checked definition, with copies of its lists. */
 export class Weapon extends Resource {
   /** What it was created from, without its lists. */
+  getDefinition(into?: Partial<WeaponDefinition>): WeaponDefinition;
   getDefinition(into?: WeaponDefinition): WeaponDefinition {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(296);
@@ -1017,6 +1054,9 @@ export class Weapon extends Resource {
   }
 
   /** A full magazine, and the weapon's reserve. */
+  initialState(into?: Partial<WeaponState>): WeaponState;
+  /** A full magazine, and the weapon's reserve. */
+  initialState(): WeaponState;
   initialState(into?: WeaponState): WeaponState {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(112);
@@ -1034,12 +1074,12 @@ export class Weapon extends Resource {
    * Runs the weapon through a tick, and writes what it did in order of time. If that does not fit, the status is `full`
    * and the state is as it was. `inputs`: In order of time. One from before the tick counts at its start.
    */
-  operate(state: Given<WeaponState>, tick: Given<WeaponTick>, inputs?: ArrayLike<Given<WeaponInput>>): WeaponEvent[];
+  operate(state: Given<WeaponState>, tick: Given<WeaponTick>, inputs: ArrayLike<Given<WeaponInput>> | undefined, into: WeaponEvent[]): number;
   /**
    * Runs the weapon through a tick, and writes what it did in order of time. If that does not fit, the status is `full`
    * and the state is as it was. `inputs`: In order of time. One from before the tick counts at its start.
    */
-  operate(state: Given<WeaponState>, tick: Given<WeaponTick>, inputs: ArrayLike<Given<WeaponInput>> | undefined, into: WeaponEvent[]): number;
+  operate(state: Given<WeaponState>, tick: Given<WeaponTick>, inputs?: ArrayLike<Given<WeaponInput>>): WeaponEvent[];
   operate(state: Given<WeaponState>, tick: Given<WeaponTick>, inputs?: ArrayLike<Given<WeaponInput>>, into?: WeaponEvent[]): WeaponEvent[] | number {
     const { runtime } = this, { heap } = runtime;
     const inputsItems = inputs;
@@ -1050,7 +1090,6 @@ export class Weapon extends Resource {
         heap.reset(frame, 4104, 104);
         trail[0] = 'state';
         layout.writeWeaponState(heap, frame, state ?? nothing, 1);
-        heap.wasm.bridge_copy(frame + 104, frame, 104);
         heap.reset(frame + 208, 4344, 328);
         trail[0] = 'tick';
         layout.writeWeaponTick(heap, frame + 208, tick ?? nothing, 1);
@@ -1066,7 +1105,7 @@ export class Weapon extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (heap.differ(frame, frame + 104, 104)) layout.readWeaponState(heap, frame, state as WeaponState);
+        layout.readWeaponState(heap, frame, state as WeaponState);
         const items = layout.readWeaponEventList(heap, eventsAt, count, Array.isArray(into) ? into : []);
         if (runtime.failure) runtime.rethrow();
         return items === into ? count : items;
@@ -1077,6 +1116,9 @@ export class Weapon extends Resource {
   }
 
   /** One pellet of a shot, ready for `World.spawn`, or from an `instant` weapon for `World.hitscan`. */
+  pellet(shot: Given<WeaponEvent>, index: number, into?: Partial<Projectile>): Projectile;
+  /** One pellet of a shot, ready for `World.spawn`, or from an `instant` weapon for `World.hitscan`. */
+  pellet(shot: Given<WeaponEvent>, index: number): Projectile;
   pellet(shot: Given<WeaponEvent>, index: number, into?: Projectile): Projectile {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(392);
@@ -1135,6 +1177,7 @@ export class Mesh extends Resource {
   }
 
   /** The lowest corner of the axis-aligned box around it. */
+  low(into?: Partial<Vec3>): Vec3;
   low(into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(32);
@@ -1149,6 +1192,7 @@ export class Mesh extends Resource {
   }
 
   /** The highest corner of the axis-aligned box around it. */
+  high(into?: Partial<Vec3>): Vec3;
   high(into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(32);
@@ -1194,6 +1238,7 @@ export class Mesh extends Resource {
 /** What a Scene and a World have in common. */
 export abstract class SceneBase extends Resource {
   /** What is added exists from now on. What is added before the first tick has always been there. */
+  addCollider(collider: Given<Collider>, into?: Partial<ColliderHandle>): ColliderHandle;
   addCollider(collider: Given<Collider>, into?: ColliderHandle): ColliderHandle {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(184);
@@ -1249,6 +1294,7 @@ export abstract class SceneBase extends Resource {
   }
 
   /** A collider as it is now. */
+  collider(handle: Given<ColliderHandle>, into?: Partial<Collider>): Required<Collider>;
   collider(handle: Given<ColliderHandle>, into?: Collider): Collider {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(184);
@@ -1265,11 +1311,8 @@ export abstract class SceneBase extends Resource {
     }
   }
 
-  /**
-   * Adds a target with many hit boxes. It needs one bone for each part. `parts`: Copied. A hit gives the index of its
-   * part in here. `bones`: One for each part, relative to the root. With the default root they are in the world's
-   * frame.
-   */
+  /** Adds a target with many hit boxes. It needs one bone for each part. */
+  addRig(rig: Given<Rig>, pose: Given<Pose>, into?: Partial<ColliderHandle>): ColliderHandle;
   addRig(rig: Given<Rig>, pose: Given<Pose>, into?: ColliderHandle): ColliderHandle {
     const { runtime } = this, { heap } = runtime;
     const partsItems = rig?.parts;
@@ -1303,10 +1346,7 @@ export abstract class SceneBase extends Resource {
     }
   }
 
-  /**
-   * Poses all of a rig's parts as of now. `bones`: One for each part, relative to the root. With the default root they
-   * are in the world's frame.
-   */
+  /** Poses all of a rig's parts as of now. */
   pose(handle: Given<ColliderHandle>, pose: Given<Pose>, teleport?: boolean): void {
     const { runtime } = this, { heap } = runtime;
     const bonesItems = pose?.bones;
@@ -1356,6 +1396,7 @@ export abstract class SceneBase extends Resource {
   }
 
   /** Places a mesh. The scene shares it, so the caller need not keep it. */
+  addMesh(mesh: Mesh, placement?: Given<Placement>, into?: Partial<ColliderHandle>): ColliderHandle;
   addMesh(mesh: Mesh, placement?: Given<Placement>, into?: ColliderHandle): ColliderHandle {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(144);
@@ -1393,8 +1434,9 @@ export abstract class SceneBase extends Resource {
 
   /**
    * The handle of something that has this id, or `unknown_id`: for a world that was loaded from another's bytes. It
-   * looks through all there is, so keep the answer.
+   * looks through all there is, so keep the answer. Here, `unknown_id` comes as `undefined`.
    */
+  find(id: number, into?: Partial<ColliderHandle>): ColliderHandle | undefined;
   find(id: number, into?: ColliderHandle): ColliderHandle | undefined {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
@@ -1438,10 +1480,10 @@ export abstract class SceneBase extends Resource {
   }
 
   /**
-   * The first contact, or `no_contact`. Of two at once, a wall comes first, and then the lower handle index.
-   * `layerTimes`: A target is met at the time of the first of these that has one of its layers, and at `time` if none
-   * has.
+   * The first contact, or `no_contact`. Of two at once, a wall comes first, and then the lower handle index. Here,
+   * `no_contact` comes as `undefined`.
    */
+  cast(cast: Given<Cast>, into?: Partial<Contact>): Contact | undefined;
   cast(cast: Given<Cast>, into?: Contact): Contact | undefined {
     const { runtime } = this, { heap } = runtime;
     const layerTimesItems = cast?.layerTimes;
@@ -1465,9 +1507,10 @@ export abstract class SceneBase extends Resource {
   }
 
   /**
-   * Whichever contact is found soonest, or `no_contact`. It is for asking whether there is one. `layerTimes`: A target
-   * is met at the time of the first of these that has one of its layers, and at `time` if none has.
+   * Whichever contact is found soonest, or `no_contact`. It is for asking whether there is one. Here, `no_contact`
+   * comes as `undefined`.
    */
+  castAny(cast: Given<Cast>, into?: Partial<Contact>): Contact | undefined;
   castAny(cast: Given<Cast>, into?: Contact): Contact | undefined {
     const { runtime } = this, { heap } = runtime;
     const layerTimesItems = cast?.layerTimes;
@@ -1490,16 +1533,10 @@ export abstract class SceneBase extends Resource {
     }
   }
 
-  /**
-   * Every contact in order, through walls too. `full` if they do not fit. `layerTimes`: A target is met at the time of
-   * the first of these that has one of its layers, and at `time` if none has.
-   */
-  castAll(cast: Given<Cast>): Contact[];
-  /**
-   * Every contact in order, through walls too. `full` if they do not fit. `layerTimes`: A target is met at the time of
-   * the first of these that has one of its layers, and at `time` if none has.
-   */
+  /** Every contact in order, through walls too. `full` if they do not fit. */
   castAll(cast: Given<Cast>, into: Contact[]): number;
+  /** Every contact in order, through walls too. `full` if they do not fit. */
+  castAll(cast: Given<Cast>): Contact[];
   castAll(cast: Given<Cast>, into?: Contact[]): Contact[] | number {
     const { runtime } = this, { heap } = runtime;
     const layerTimesItems = cast?.layerTimes;
@@ -1535,12 +1572,12 @@ export abstract class SceneBase extends Resource {
    * The first contact of each cast that has one, in order; its `cast` says which. It needs room for one contact a cast.
    * With a status for each cast, a bad one fails alone, and with none it fails them all.
    */
-  castMany(casts: ArrayLike<Given<Cast>>, statuses?: Int32Array, layerTimes?: ArrayLike<Given<LayerTime>>): Contact[];
+  castMany(casts: ArrayLike<Given<Cast>>, statuses: Int32Array | undefined, layerTimes: ArrayLike<Given<LayerTime>> | undefined, into: Contact[]): number;
   /**
    * The first contact of each cast that has one, in order; its `cast` says which. It needs room for one contact a cast.
    * With a status for each cast, a bad one fails alone, and with none it fails them all.
    */
-  castMany(casts: ArrayLike<Given<Cast>>, statuses: Int32Array | undefined, layerTimes: ArrayLike<Given<LayerTime>> | undefined, into: Contact[]): number;
+  castMany(casts: ArrayLike<Given<Cast>>, statuses?: Int32Array, layerTimes?: ArrayLike<Given<LayerTime>>): Contact[];
   castMany(casts: ArrayLike<Given<Cast>>, statuses?: Int32Array, layerTimes?: ArrayLike<Given<LayerTime>>, into?: Contact[]): Contact[] | number {
     const { runtime } = this, { heap } = runtime;
     const castsItems = casts;
@@ -1579,9 +1616,9 @@ export abstract class SceneBase extends Resource {
   }
 
   /** As `castMany`, with whichever contact is found soonest. */
-  castAnyMany(casts: ArrayLike<Given<Cast>>, statuses?: Int32Array, layerTimes?: ArrayLike<Given<LayerTime>>): Contact[];
-  /** As `castMany`, with whichever contact is found soonest. */
   castAnyMany(casts: ArrayLike<Given<Cast>>, statuses: Int32Array | undefined, layerTimes: ArrayLike<Given<LayerTime>> | undefined, into: Contact[]): number;
+  /** As `castMany`, with whichever contact is found soonest. */
+  castAnyMany(casts: ArrayLike<Given<Cast>>, statuses?: Int32Array, layerTimes?: ArrayLike<Given<LayerTime>>): Contact[];
   castAnyMany(casts: ArrayLike<Given<Cast>>, statuses?: Int32Array, layerTimes?: ArrayLike<Given<LayerTime>>, into?: Contact[]): Contact[] | number {
     const { runtime } = this, { heap } = runtime;
     const castsItems = casts;
@@ -1620,9 +1657,9 @@ export abstract class SceneBase extends Resource {
   }
 
   /** The first cast's contacts, then the second's, and so on. A bad cast fails them all. */
-  castAllMany(casts: ArrayLike<Given<Cast>>, layerTimes?: ArrayLike<Given<LayerTime>>): Contact[];
-  /** The first cast's contacts, then the second's, and so on. A bad cast fails them all. */
   castAllMany(casts: ArrayLike<Given<Cast>>, layerTimes: ArrayLike<Given<LayerTime>> | undefined, into: Contact[]): number;
+  /** The first cast's contacts, then the second's, and so on. A bad cast fails them all. */
+  castAllMany(casts: ArrayLike<Given<Cast>>, layerTimes?: ArrayLike<Given<LayerTime>>): Contact[];
   castAllMany(casts: ArrayLike<Given<Cast>>, layerTimes?: ArrayLike<Given<LayerTime>>, into?: Contact[]): Contact[] | number {
     const { runtime } = this, { heap } = runtime;
     const castsItems = casts;
@@ -1671,7 +1708,7 @@ export abstract class SceneBase extends Resource {
         if (typeof time !== 'number') check.failNumber(0, 'time');
         heap.view.setFloat64(frame + 48, time, true);
       }
-      const status = heap.wasm[C.scene_line_of_sight](this.addressAs('scene'), frame, frame + 24, time === undefined ? 0 : frame + 48, check.whole(mask, 0, 0xffffffff, 0, 'mask'), frame + 56);
+      const status = heap.wasm[C.scene_line_of_sight](this.addressAs('scene'), frame, frame + 24, time !== undefined ? frame + 48 : 0, check.whole(mask, 0, 0xffffffff, 0, 'mask'), frame + 56);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return heap.view.getUint32(frame + 56, true) !== 0;
@@ -1681,9 +1718,9 @@ export abstract class SceneBase extends Resource {
   }
 
   /** The targets that a blast reaches, nearest first, and each rig once. `full` if they do not fit. */
-  splash(splash: Given<Splash>): Victim[];
-  /** The targets that a blast reaches, nearest first, and each rig once. `full` if they do not fit. */
   splash(splash: Given<Splash>, into: Victim[]): number;
+  /** The targets that a blast reaches, nearest first, and each rig once. `full` if they do not fit. */
+  splash(splash: Given<Splash>): Victim[];
   splash(splash: Given<Splash>, into?: Victim[]): Victim[] | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -1712,10 +1749,9 @@ export abstract class SceneBase extends Resource {
 
   /**
    * As `aim`, but the shot is clear of the scene, in which everything keeps its velocity. It tries the other arc, the
-   * speeds that are allowed, and other points of the target, all within the request's `maxTrials`. `parts`: The parts
-   * of that rig to aim at in place of the request's point, best first. A part counts only if the shot meets no other
-   * part before it.
+   * speeds that are allowed, and other points of the target, all within the request's `maxTrials`.
    */
+  aimClear(request: Given<AimRequest>, line?: Given<LineOfFire>, into?: Partial<ClearShot>): ClearShot;
   aimClear(request: Given<AimRequest>, line?: Given<LineOfFire>, into?: ClearShot): ClearShot {
     const { runtime } = this, { heap } = runtime;
     const partsItems = line?.parts;
@@ -1742,9 +1778,9 @@ export abstract class SceneBase extends Resource {
 
   /**
    * The clear shot that is most likely to catch the request's target in its blast: at the floor under it, a wall beside
-   * it, a place round a corner from it, or the target itself. `parts`: The parts of that rig to aim at in place of the
-   * request's point, best first. A part counts only if the shot meets no other part before it.
+   * it, a place round a corner from it, or the target itself.
    */
+  aimSplash(request: Given<AimRequest>, splash: Given<SplashAim>, into?: Partial<SplashShot>): SplashShot;
   aimSplash(request: Given<AimRequest>, splash: Given<SplashAim>, into?: SplashShot): SplashShot {
     const { runtime } = this, { heap } = runtime;
     const partsItems = splash?.line?.parts;
@@ -1824,6 +1860,9 @@ export class Scene extends SceneBase {
  */
 export class World extends SceneBase {
   /** Launches a projectile. Its launch time may be up to 60 s either side of the present. */
+  spawn(projectile: Given<Projectile>, into?: Partial<ProjectileHandle>): ProjectileHandle;
+  /** Launches a projectile. Its launch time may be up to 60 s either side of the present. */
+  spawn(projectile: Given<Projectile>): ProjectileHandle;
   spawn(projectile: Given<Projectile>, into?: ProjectileHandle): ProjectileHandle {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(208);
@@ -1875,9 +1914,9 @@ export class World extends SceneBase {
   }
 
   /** As `fire`, and gives the pellets' handles in order. If they do not fit, none is spawned. */
-  fireWithHandles(weapon: Weapon, shot: Given<WeaponEvent>): ProjectileHandle[];
-  /** As `fire`, and gives the pellets' handles in order. If they do not fit, none is spawned. */
   fireWithHandles(weapon: Weapon, shot: Given<WeaponEvent>, into: ProjectileHandle[]): number;
+  /** As `fire`, and gives the pellets' handles in order. If they do not fit, none is spawned. */
+  fireWithHandles(weapon: Weapon, shot: Given<WeaponEvent>): ProjectileHandle[];
   fireWithHandles(weapon: Weapon, shot: Given<WeaponEvent>, into?: ProjectileHandle[]): ProjectileHandle[] | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -1982,6 +2021,9 @@ export class World extends SceneBase {
   }
 
   /** A projectile's position and velocity now. */
+  body(handle: Given<ProjectileHandle>, into?: Partial<Body>): Body;
+  /** A projectile's position and velocity now. */
+  body(handle: Given<ProjectileHandle>): Body;
   body(handle: Given<ProjectileHandle>, into?: Body): Body {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(64);
@@ -1999,6 +2041,7 @@ export class World extends SceneBase {
   }
 
   /** All about a live projectile but its body. */
+  info(handle: Given<ProjectileHandle>, into?: Partial<ProjectileInfo>): ProjectileInfo;
   info(handle: Given<ProjectileHandle>, into?: ProjectileInfo): ProjectileInfo {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(136);
@@ -2030,9 +2073,9 @@ export class World extends SceneBase {
   }
 
   /** The x, y and z of each live projectile in turn, for a renderer. Any change to the world may reorder them. */
-  positions(): Float32Array;
-  /** The x, y and z of each live projectile in turn, for a renderer. Any change to the world may reorder them. */
   positions(into: Float32Array): number;
+  /** The x, y and z of each live projectile in turn, for a renderer. Any change to the world may reorder them. */
+  positions(): Float32Array;
   positions(into?: Float32Array): Float32Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2047,7 +2090,7 @@ export class World extends SceneBase {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyFloats(heap, positionsAt, count, into);
+        if (lists.takes(into, Float32Array, count)) layout.copyFloats(heap, positionsAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.floats.slice(positionsAt / 4, positionsAt / 4 + count);
       } finally {
@@ -2057,9 +2100,9 @@ export class World extends SceneBase {
   }
 
   /** Their velocities, in the form and order of `positions`. */
-  velocities(): Float32Array;
-  /** Their velocities, in the form and order of `positions`. */
   velocities(into: Float32Array): number;
+  /** Their velocities, in the form and order of `positions`. */
+  velocities(): Float32Array;
   velocities(into?: Float32Array): Float32Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2074,7 +2117,7 @@ export class World extends SceneBase {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyFloats(heap, velocitiesAt, count, into);
+        if (lists.takes(into, Float32Array, count)) layout.copyFloats(heap, velocitiesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.floats.slice(velocitiesAt / 4, velocitiesAt / 4 + count);
       } finally {
@@ -2084,9 +2127,9 @@ export class World extends SceneBase {
   }
 
   /** Their labels, in the order of `positions`. */
-  labels(): Label[];
-  /** Their labels, in the order of `positions`. */
   labels(into: Label[]): number;
+  /** Their labels, in the order of `positions`. */
+  labels(): Label[];
   labels(into?: Label[]): Label[] | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2111,9 +2154,9 @@ export class World extends SceneBase {
   }
 
   /** Their handles, in the order of `positions`. */
-  handles(): ProjectileHandle[];
-  /** Their handles, in the order of `positions`. */
   handles(into: ProjectileHandle[]): number;
+  /** Their handles, in the order of `positions`. */
+  handles(): ProjectileHandle[];
   handles(into?: ProjectileHandle[]): ProjectileHandle[] | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2141,12 +2184,12 @@ export class World extends SceneBase {
    * Runs one tick, of up to 60 s, to the clock time `end`, and gives its events in order of time. If they do not fit,
    * the status is `full`, and the world has not moved.
    */
-  advance(end: number): Event[];
+  advance(end: number, into: Event[]): number;
   /**
    * Runs one tick, of up to 60 s, to the clock time `end`, and gives its events in order of time. If they do not fit,
    * the status is `full`, and the world has not moved.
    */
-  advance(end: number, into: Event[]): number;
+  advance(end: number): Required<Event>[];
   advance(end: number, into?: Event[]): Event[] | number {
     const { runtime } = this, { heap } = runtime;
     if (typeof end !== 'number') check.failNumber(0, 'end');
@@ -2177,18 +2220,18 @@ export class World extends SceneBase {
    * type's radius, mask, piercing, penetration and ricochets, but not `bounces`, and stops where a projectile would
    * stick. The range is along its whole path, and may be infinite. Events and `full` are as for `advance`.
    */
-  hitscan(shot: Given<Projectile>, range: number, layerTimes?: ArrayLike<Given<LayerTime>>): Event[];
+  hitscan(shot: Given<Projectile>, range: number, into: Event[]): number;
   /**
    * Judges an instant shot along `shot.velocity`, against the targets as they were at `shot.time`. It follows its
    * type's radius, mask, piercing, penetration and ricochets, but not `bounces`, and stops where a projectile would
    * stick. The range is along its whole path, and may be infinite. Events and `full` are as for `advance`.
    */
-  hitscan(shot: Given<Projectile>, range: number, layerTimes: ArrayLike<Given<LayerTime>> | undefined, into: Event[]): number;
-  hitscan(shot: Given<Projectile>, range: number, layerTimes?: ArrayLike<Given<LayerTime>>, into?: Event[]): Event[] | number {
+  hitscan(shot: Given<Projectile>, range: number): Required<Event>[];
+  hitscan(shot: Given<Projectile>, range: number, into?: Event[]): Event[] | number {
     const { runtime } = this, { heap } = runtime;
     if (typeof range !== 'number') check.failNumber(0, 'range');
-    const layerTimesItems = layerTimes;
-    const layerTimesCount = lists.countOf(layerTimesItems, 0, 'layerTimes');
+    const layerTimesItems = shot?.layerTimes;
+    const layerTimesCount = lists.countOf(layerTimesItems, 0, 'shot.layerTimes');
     for (let more = 0; ; ) {
       const frame = heap.enter(200 + lists.room(layerTimesCount, 16) + more);
       try {
@@ -2196,7 +2239,7 @@ export class World extends SceneBase {
         trail[0] = 'shot';
         layout.writeProjectile(heap, frame, shot ?? nothing, 1);
         const layerTimesAt = frame + 200;
-        trail[0] = 'layerTimes';
+        trail[0] = 'shot.layerTimes';
         layout.writeLayerTimeList(heap, layerTimesAt, layerTimesItems, layerTimesCount, 1);
         const eventsAt = frame + 200 + lists.room(layerTimesCount, 16);
         const capacity = Math.floor((heap.end - eventsAt) / 160);
@@ -2220,12 +2263,12 @@ export class World extends SceneBase {
    * Where a projectile would be at even times from its launch to `duration` later, if colliders keep their velocities.
    * It bounces as the real one would, and stays where it stops.
    */
-  preview(projectile: Given<Projectile>, duration: number, pointsCount: number): Vec3[];
+  preview(projectile: Given<Projectile>, duration: number, points: Float32Array | Float64Array): void;
   /**
    * Where a projectile would be at even times from its launch to `duration` later, if colliders keep their velocities.
    * It bounces as the real one would, and stays where it stops.
    */
-  preview(projectile: Given<Projectile>, duration: number, points: Float32Array | Float64Array): void;
+  preview(projectile: Given<Projectile>, duration: number, pointsCount: number): Vec3[];
   preview(projectile: Given<Projectile>, duration: number, points: number | Float32Array | Float64Array): Vec3[] | void {
     const { runtime } = this, { heap } = runtime;
     if (typeof duration !== 'number') check.failNumber(0, 'duration');
@@ -2247,9 +2290,9 @@ export class World extends SceneBase {
   }
 
   /** The events of the flight that `preview` follows: where a grenade will land, or whether a wall is in the way. */
-  previewEvents(projectile: Given<Projectile>, duration: number): Event[];
-  /** The events of the flight that `preview` follows: where a grenade will land, or whether a wall is in the way. */
   previewEvents(projectile: Given<Projectile>, duration: number, into: Event[]): number;
+  /** The events of the flight that `preview` follows: where a grenade will land, or whether a wall is in the way. */
+  previewEvents(projectile: Given<Projectile>, duration: number): Required<Event>[];
   previewEvents(projectile: Given<Projectile>, duration: number, into?: Event[]): Event[] | number {
     const { runtime } = this, { heap } = runtime;
     if (typeof duration !== 'number') check.failNumber(0, 'duration');
@@ -2281,12 +2324,12 @@ export class World extends SceneBase {
    * The targets that have one of the `mask` layers and are within `radius` of a point now, nearest first: for grazing
    * or a tower's range. Walls neither count nor shield, as they do for the scene's `splash`. `full` if they do not fit.
    */
-  neighbors(point: Given<Vec3>, radius: number, mask?: number): Neighbor[];
+  neighbors(point: Given<Vec3>, radius: number, mask: number | undefined, into: Neighbor[]): number;
   /**
    * The targets that have one of the `mask` layers and are within `radius` of a point now, nearest first: for grazing
    * or a tower's range. Walls neither count nor shield, as they do for the scene's `splash`. `full` if they do not fit.
    */
-  neighbors(point: Given<Vec3>, radius: number, mask: number | undefined, into: Neighbor[]): number;
+  neighbors(point: Given<Vec3>, radius: number, mask?: number): Required<Neighbor>[];
   neighbors(point: Given<Vec3>, radius: number, mask: number = allLayers, into?: Neighbor[]): Neighbor[] | number {
     const { runtime } = this, { heap } = runtime;
     if (typeof radius !== 'number') check.failNumber(0, 'radius');
@@ -2319,6 +2362,7 @@ export class World extends SceneBase {
    * flown by the world's own rules, so spawning it now gives those bounces while colliders keep their velocities. A
    * hit's `bounce` events are written to `bounces`, as far as they fit. The answer is the same on every platform.
    */
+  aimBank(request: Given<BankRequest>, bounces?: Event[], into?: Partial<BankShot>): BankShot;
   aimBank(request: Given<BankRequest>, bounces?: Event[], into?: BankShot): BankShot {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(496);
@@ -2331,7 +2375,7 @@ export class World extends SceneBase {
       const status = heap.wasm[C.world_aim_bank](this.addressAs('world'), frame, (request?.targetPath ?? null) === null ? 0 : runtime.addressOf(request?.targetPath, TargetPath, 'targetPath'), frame + 296, bouncesAt, capacity, frame + 488);
       const count = heap.view.getUint32(frame + 488, true);
       if (status !== 0 && !isOutcome(status)) runtime.refuse(status);
-      if (bounces) layout.readEventList(heap, bouncesAt, count, bounces).length = count;
+      if (bounces) layout.readEventList(heap, bouncesAt, count, bounces);
       if (runtime.failure) runtime.rethrow();
       return layout.readBankShot(heap, frame + 296, into);
     } finally {
@@ -2373,12 +2417,12 @@ export class World extends SceneBase {
    * Writes all that `copyFrom` copies, as bytes that any platform can load. Meshes are only named, by their content. If
    * the bytes do not fit, the status is `full`, with the number needed.
    */
-  save(): Uint8Array;
+  save(into: Uint8Array): number;
   /**
    * Writes all that `copyFrom` copies, as bytes that any platform can load. Meshes are only named, by their content. If
    * the bytes do not fit, the status is `full`, with the number needed.
    */
-  save(into: Uint8Array): number;
+  save(): Uint8Array;
   save(into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2393,7 +2437,7 @@ export class World extends SceneBase {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint8s(heap, bytesAt, count, into);
+        if (lists.takes(into, Uint8Array, count)) layout.copyUint8s(heap, bytesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.bytes.slice(bytesAt / 1, bytesAt / 1 + count);
       } finally {
@@ -2406,12 +2450,12 @@ export class World extends SceneBase {
    * As `save`, without the history, which is most of the bytes: for a client that joins late. The world that loads them
    * must have a `history` of 0.
    */
-  savePresent(): Uint8Array;
+  savePresent(into: Uint8Array): number;
   /**
    * As `save`, without the history, which is most of the bytes: for a client that joins late. The world that loads them
    * must have a `history` of 0.
    */
-  savePresent(into: Uint8Array): number;
+  savePresent(): Uint8Array;
   savePresent(into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2426,7 +2470,7 @@ export class World extends SceneBase {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint8s(heap, bytesAt, count, into);
+        if (lists.takes(into, Uint8Array, count)) layout.copyUint8s(heap, bytesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.bytes.slice(bytesAt / 1, bytesAt / 1 + count);
       } finally {
@@ -2477,6 +2521,9 @@ export class Protocol extends Resource {
   }
 
   /** What was agreed. */
+  agreedOptions(into?: Partial<ProtocolOptions>): Required<ProtocolOptions>;
+  /** What was agreed. */
+  agreedOptions(): Required<ProtocolOptions>;
   agreedOptions(into?: ProtocolOptions): ProtocolOptions {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(136);
@@ -2519,9 +2566,9 @@ export class Protocol extends Resource {
   }
 
   /** All that the other side must agree on: the bounds, the seed and the weapons. */
-  encodeHandshake(): Uint8Array;
-  /** All that the other side must agree on: the bounds, the seed and the weapons. */
   encodeHandshake(into: Uint8Array): number;
+  /** All that the other side must agree on: the bounds, the seed and the weapons. */
+  encodeHandshake(): Uint8Array;
   encodeHandshake(into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2536,7 +2583,7 @@ export class Protocol extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint8s(heap, bytesAt, count, into);
+        if (lists.takes(into, Uint8Array, count)) layout.copyUint8s(heap, bytesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.bytes.slice(bytesAt / 1, bytesAt / 1 + count);
       } finally {
@@ -2566,12 +2613,12 @@ export class Protocol extends Resource {
    * One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its group and the
    * game's values are left out. A StreamSender carries them all, in a third of the bytes.
    */
-  encodeSnapshot(message: Given<SnapshotMessage>): Uint8Array;
+  encodeSnapshot(message: Given<SnapshotMessage>, into: Uint8Array): number;
   /**
    * One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its group and the
    * game's values are left out. A StreamSender carries them all, in a third of the bytes.
    */
-  encodeSnapshot(message: Given<SnapshotMessage>, into: Uint8Array): number;
+  encodeSnapshot(message: Given<SnapshotMessage>): Uint8Array;
   encodeSnapshot(message: Given<SnapshotMessage>, into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2589,7 +2636,7 @@ export class Protocol extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint8s(heap, bytesAt, count, into);
+        if (lists.takes(into, Uint8Array, count)) layout.copyUint8s(heap, bytesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.bytes.slice(bytesAt / 1, bytesAt / 1 + count);
       } finally {
@@ -2599,6 +2646,9 @@ export class Protocol extends Resource {
   }
 
   /** Reads one snapshot from the front of the bytes. */
+  decodeSnapshot(bytes: Bytes, into?: Partial<SnapshotMessage>): SnapshotMessage;
+  /** Reads one snapshot from the front of the bytes. */
+  decodeSnapshot(bytes: Bytes): SnapshotMessage;
   decodeSnapshot(bytes: Bytes, into?: SnapshotMessage): SnapshotMessage {
     const { runtime } = this, { heap } = runtime;
     const bytesItems = lists.bytesOf(bytes);
@@ -2617,9 +2667,9 @@ export class Protocol extends Resource {
   }
 
   /** One shot, in `shotBytes` bytes. */
-  encodeShot(message: Given<ShotMessage>): Uint8Array;
-  /** One shot, in `shotBytes` bytes. */
   encodeShot(message: Given<ShotMessage>, into: Uint8Array): number;
+  /** One shot, in `shotBytes` bytes. */
+  encodeShot(message: Given<ShotMessage>): Uint8Array;
   encodeShot(message: Given<ShotMessage>, into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2637,7 +2687,7 @@ export class Protocol extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint8s(heap, bytesAt, count, into);
+        if (lists.takes(into, Uint8Array, count)) layout.copyUint8s(heap, bytesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.bytes.slice(bytesAt / 1, bytesAt / 1 + count);
       } finally {
@@ -2650,6 +2700,12 @@ export class Protocol extends Resource {
    * Reads one shot, to fire from the protocol's weapon. The sender decodes its own bytes too, and fires from that, so
    * that both sides fly the same pellets.
    */
+  decodeShot(bytes: Bytes, flat?: boolean, into?: Partial<ShotMessage>): ShotMessage;
+  /**
+   * Reads one shot, to fire from the protocol's weapon. The sender decodes its own bytes too, and fires from that, so
+   * that both sides fly the same pellets.
+   */
+  decodeShot(bytes: Bytes, flat?: boolean): ShotMessage;
   decodeShot(bytes: Bytes, flat?: boolean, into?: ShotMessage): ShotMessage {
     const { runtime } = this, { heap } = runtime;
     const bytesItems = lists.bytesOf(bytes);
@@ -2667,16 +2723,10 @@ export class Protocol extends Resource {
     }
   }
 
-  /**
-   * A Reconciler and a Referee do this for you. The precision is that of `encodeShot`. `groups`: A tracker's groups
-   * from 1 on. The rest is in group 0.
-   */
-  encodeClaim(rules: Given<ShotRules>, claim: Given<ShotClaim>): Uint8Array;
-  /**
-   * A Reconciler and a Referee do this for you. The precision is that of `encodeShot`. `groups`: A tracker's groups
-   * from 1 on. The rest is in group 0.
-   */
+  /** A Reconciler and a Referee do this for you. The precision is that of `encodeShot`. */
   encodeClaim(rules: Given<ShotRules>, claim: Given<ShotClaim>, into: Uint8Array): number;
+  /** A Reconciler and a Referee do this for you. The precision is that of `encodeShot`. */
+  encodeClaim(rules: Given<ShotRules>, claim: Given<ShotClaim>): Uint8Array;
   encodeClaim(rules: Given<ShotRules>, claim: Given<ShotClaim>, into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     const groupsItems = rules?.groups;
@@ -2702,7 +2752,7 @@ export class Protocol extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint8s(heap, bytesAt, count, into);
+        if (lists.takes(into, Uint8Array, count)) layout.copyUint8s(heap, bytesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.bytes.slice(bytesAt / 1, bytesAt / 1 + count);
       } finally {
@@ -2711,10 +2761,8 @@ export class Protocol extends Resource {
     }
   }
 
-  /**
-   * Reads one claim from the front of the bytes. It is safe on any. `groups`: A tracker's groups from 1 on. The rest is
-   * in group 0.
-   */
+  /** Reads one claim from the front of the bytes. It is safe on any. */
+  decodeClaim(rules: Given<ShotRules>, bytes: Bytes, flat?: boolean, into?: Partial<ShotClaim>): ShotClaim;
   decodeClaim(rules: Given<ShotRules>, bytes: Bytes, flat?: boolean, into?: ShotClaim): ShotClaim {
     const { runtime } = this, { heap } = runtime;
     const bytesItems = lists.bytesOf(bytes);
@@ -2778,8 +2826,7 @@ export class StreamSender extends Resource {
 
   /**
    * Says which entities there are at `time`. One that is left out has gone. A snapshot's own time is usually `time`,
-   * and may be up to 30 s before it. `values`: One number for each of the game's values, in their order. They are
-   * copied, and ignored where none are declared. Those of each entity in turn.
+   * and may be up to 30 s before it.
    */
   publish(time: number, entities: ArrayLike<Given<SnapshotMessage>>): void {
     const { runtime } = this, { heap } = runtime;
@@ -2827,8 +2874,8 @@ export class StreamSender extends Resource {
 
   /**
    * Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives the time of the
-   * newest snapshots that the client had then, for `Referee.acknowledged`; or `empty`, if the packet acknowledges
-   * nothing within the history.
+   * newest snapshots that the client had then, for `Referee.acknowledged`; or `size`, if the packet acknowledges
+   * nothing within the history. Here, `empty` comes as `undefined`.
    */
   acknowledge(client: number, packet: Bytes): number | undefined {
     const { runtime } = this, { heap } = runtime;
@@ -2854,9 +2901,10 @@ export class StreamReceiver extends Resource {
   /**
    * Reads the stream's message in a packet that arrived at local time `arrival`, and passes over its other messages.
    * The tracker gets each snapshot, and retires each entity that has gone. It is safe on any bytes, and a packet that
-   * is refused changes nothing. `empty` if it has no such message. `missing_baseline` for one that was overtaken by too
-   * many others, which does no harm.
+   * is refused changes nothing. `size` if it has no such message. `missing_baseline` for one that was overtaken by too
+   * many others, which does no harm. Here, `empty` comes as `undefined`. Here, `missing_baseline` comes as `undefined`.
    */
+  read(packet: Bytes, arrival: number, tracker?: Tracker, into?: Partial<StreamDelivery>): StreamDelivery | undefined;
   read(packet: Bytes, arrival: number, tracker?: Tracker, into?: StreamDelivery): StreamDelivery | undefined {
     const { runtime } = this, { heap } = runtime;
     const packetItems = lists.bytesOf(packet);
@@ -2877,9 +2925,9 @@ export class StreamReceiver extends Resource {
   }
 
   /** Writes what has arrived, for `StreamSender.acknowledge`. Put it in every packet to the server. */
-  acknowledge(): Uint8Array;
-  /** Writes what has arrived, for `StreamSender.acknowledge`. Put it in every packet to the server. */
   acknowledge(into: Uint8Array): number;
+  /** Writes what has arrived, for `StreamSender.acknowledge`. Put it in every packet to the server. */
+  acknowledge(): Uint8Array;
   acknowledge(into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2894,7 +2942,7 @@ export class StreamReceiver extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint8s(heap, bytesAt, count, into);
+        if (lists.takes(into, Uint8Array, count)) layout.copyUint8s(heap, bytesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.bytes.slice(bytesAt / 1, bytesAt / 1 + count);
       } finally {
@@ -2904,9 +2952,9 @@ export class StreamReceiver extends Resource {
   }
 
   /** The ids of the entities that there are, as of the newest packet. `full` if they do not fit. */
-  entities(): Uint32Array;
-  /** The ids of the entities that there are, as of the newest packet. `full` if they do not fit. */
   entities(into: Uint32Array): number;
+  /** The ids of the entities that there are, as of the newest packet. `full` if they do not fit. */
+  entities(): Uint32Array;
   entities(into?: Uint32Array): Uint32Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2921,7 +2969,7 @@ export class StreamReceiver extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint32s(heap, idsAt, count, into);
+        if (lists.takes(into, Uint32Array, count)) layout.copyUint32s(heap, idsAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.words.slice(idsAt / 4, idsAt / 4 + count);
       } finally {
@@ -2931,6 +2979,7 @@ export class StreamReceiver extends Resource {
   }
 
   /** The newest snapshot of an entity. */
+  latest(id: number, into?: Partial<Snapshot>): Snapshot;
   latest(id: number, into?: Snapshot): Snapshot {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(200);
@@ -2945,9 +2994,9 @@ export class StreamReceiver extends Resource {
   }
 
   /** The game's values in the newest snapshot of an entity. */
-  latestValues(id: number): Float64Array;
-  /** The game's values in the newest snapshot of an entity. */
   latestValues(id: number, into: Float64Array): number;
+  /** The game's values in the newest snapshot of an entity. */
+  latestValues(id: number): Float64Array;
   latestValues(id: number, into?: Float64Array): Float64Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -2962,7 +3011,7 @@ export class StreamReceiver extends Resource {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyDoubles(heap, valuesAt, count, into);
+        if (lists.takes(into, Float64Array, count)) layout.copyDoubles(heap, valuesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.doubles.slice(valuesAt / 8, valuesAt / 8 + count);
       } finally {
@@ -3018,7 +3067,7 @@ export class Referee extends Resource {
       if (rounds !== undefined) {
         heap.view.setUint32(frame, check.whole(rounds, 0, 0xffffffff, 0, 'rounds'), true);
       }
-      const status = heap.wasm[C.referee_arm](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'), check.whole(weapon, 0, 0xff, 0, 'weapon'), rounds === undefined ? 0 : frame);
+      const status = heap.wasm[C.referee_arm](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), check.whole(slot, 0, 0xff, 0, 'slot'), check.whole(weapon, 0, 0xff, 0, 'weapon'), rounds !== undefined ? frame : 0);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3199,13 +3248,13 @@ export class Reconciler extends Resource {
    * through a wall is drawn back towards the `eye`. A hitscan's `events` are written, pellet by pellet, and projectiles
    * go into the world. `full` if the events do not fit, or `maxShots` are waiting.
    */
-  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World): Event[];
+  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World, into: Event[]): number;
   /**
    * Fires a shot from `operate`, of one of the protocol's weapons, exactly as the server will. A muzzle that has poked
    * through a wall is drawn back towards the `eye`. A hitscan's `events` are written, pellet by pellet, and projectiles
    * go into the world. `full` if the events do not fit, or `maxShots` are waiting.
    */
-  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World, into: Event[]): number;
+  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World): Required<Event>[];
   fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World, into?: Event[]): Event[] | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -3393,6 +3442,9 @@ export class Deadeye {
   }
 
   /** A vector at length 1, or zero if it is zero or not finite. */
+  normalized(vector: Given<Vec3>, into?: Partial<Vec3>): Vec3;
+  /** A vector at length 1, or zero if it is zero or not finite. */
+  normalized(vector: Given<Vec3>): Vec3;
   normalized(vector: Given<Vec3>, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(56);
@@ -3413,6 +3465,12 @@ export class Deadeye {
    * The direction `from`, turned towards `to` by at most `maxAngle` radians, as a Turret turns. The inputs may have any
    * length, and the result has length 1. It is zero if either has no direction, or the angle is negative or NaN.
    */
+  turnTowards(from: Given<Vec3>, to: Given<Vec3>, maxAngle: number, into?: Partial<Vec3>): Vec3;
+  /**
+   * The direction `from`, turned towards `to` by at most `maxAngle` radians, as a Turret turns. The inputs may have any
+   * length, and the result has length 1. It is zero if either has no direction, or the angle is negative or NaN.
+   */
+  turnTowards(from: Given<Vec3>, to: Given<Vec3>, maxAngle: number): Vec3;
   turnTowards(from: Given<Vec3>, to: Given<Vec3>, maxAngle: number, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     if (typeof maxAngle !== 'number') check.failNumber(0, 'maxAngle');
@@ -3434,6 +3492,9 @@ export class Deadeye {
   }
 
   /** A vector, turned by a rotation. It is zero if the rotation is zero or not finite. */
+  rotated(vector: Given<Vec3>, rotation: Given<Quat>, into?: Partial<Vec3>): Vec3;
+  /** A vector, turned by a rotation. It is zero if the rotation is zero or not finite. */
+  rotated(vector: Given<Vec3>, rotation: Given<Quat>): Vec3;
   rotated(vector: Given<Vec3>, rotation: Given<Quat>, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(88);
@@ -3454,6 +3515,7 @@ export class Deadeye {
   }
 
   /** For 2D: the rotation by so many radians about z, with the bits that C++ makes of that angle. */
+  flatRotation(angle: number, into?: Partial<Quat>): Quat;
   flatRotation(angle: number, into?: Quat): Quat {
     const { runtime } = this, { heap } = runtime;
     if (typeof angle !== 'number') check.failNumber(0, 'angle');
@@ -3510,7 +3572,16 @@ export class Deadeye {
     }
   }
 
-  /** Where a straight shot meets a target that keeps its velocity; `unreachable` if it never does. */
+  /**
+   * Where a straight shot meets a target that keeps its velocity; `unreachable` if it never does. Here, `unreachable`
+   * comes as `undefined`.
+   */
+  interceptPoint(shooter: Given<Vec3>, speed: number, target: Given<Vec3>, targetVelocity: Given<Vec3>, into?: Partial<Vec3>): Vec3 | undefined;
+  /**
+   * Where a straight shot meets a target that keeps its velocity; `unreachable` if it never does. Here, `unreachable`
+   * comes as `undefined`.
+   */
+  interceptPoint(shooter: Given<Vec3>, speed: number, target: Given<Vec3>, targetVelocity: Given<Vec3>): Vec3 | undefined;
   interceptPoint(shooter: Given<Vec3>, speed: number, target: Given<Vec3>, targetVelocity: Given<Vec3>, into?: Vec3): Vec3 | undefined {
     const { runtime } = this, { heap } = runtime;
     if (typeof speed !== 'number') check.failNumber(0, 'speed');
@@ -3536,6 +3607,9 @@ export class Deadeye {
   }
 
   /** p + v t + a t^2 / 2. The time may be negative. */
+  positionAfter(motion: Given<Motion>, time: number, into?: Partial<Vec3>): Vec3;
+  /** p + v t + a t^2 / 2. The time may be negative. */
+  positionAfter(motion: Given<Motion>, time: number): Vec3;
   positionAfter(motion: Given<Motion>, time: number, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -3555,7 +3629,14 @@ export class Deadeye {
 
   /**
    * The highest point from now on: the start, for a body that is already falling. `unreachable` without acceleration.
+   * Here, `unreachable` comes as `undefined`.
    */
+  apexOf(motion: Given<Motion>, into?: Partial<Apex>): Apex | undefined;
+  /**
+   * The highest point from now on: the start, for a body that is already falling. `unreachable` without acceleration.
+   * Here, `unreachable` comes as `undefined`.
+   */
+  apexOf(motion: Given<Motion>): Apex | undefined;
   apexOf(motion: Given<Motion>, into?: Apex): Apex | undefined {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(120);
@@ -3576,7 +3657,7 @@ export class Deadeye {
   /**
    * Seconds until the body next crosses the plane (in 2D, the line) through `point`, with a `normal` of any length. A
    * body that starts on the plane gives the time of its return, or 0 if there is none. `unreachable` if it never
-   * crosses.
+   * crosses. Here, `unreachable` comes as `undefined`.
    */
   timeToPlane(motion: Given<Motion>, point: Given<Vec3>, normal: Given<Vec3>): number | undefined {
     const { runtime } = this, { heap } = runtime;
@@ -3606,6 +3687,13 @@ export class Deadeye {
    * with a stepped preset it is constant over each tick. With drag, thrust or a cap, `too_long` past about 4 million
    * steps.
    */
+  fly(flight: Given<Flight>, launch: Given<Body>, time: number, into?: Partial<Body>): Body;
+  /**
+   * The body `time` seconds after it was launched at the start of a tick. The velocity is that of the path itself, so
+   * with a stepped preset it is constant over each tick. With drag, thrust or a cap, `too_long` past about 4 million
+   * steps.
+   */
+  fly(flight: Given<Flight>, launch: Given<Body>, time: number): Body;
   fly(flight: Given<Flight>, launch: Given<Body>, time: number, into?: Body): Body {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -3627,9 +3715,9 @@ export class Deadeye {
   }
 
   /** Positions at even times from the launch to `duration`, both included, for a preview line. */
-  sampleFlight(flight: Given<Flight>, launch: Given<Body>, duration: number, pointsCount: number): Vec3[];
-  /** Positions at even times from the launch to `duration`, both included, for a preview line. */
   sampleFlight(flight: Given<Flight>, launch: Given<Body>, duration: number, points: Float32Array | Float64Array): void;
+  /** Positions at even times from the launch to `duration`, both included, for a preview line. */
+  sampleFlight(flight: Given<Flight>, launch: Given<Body>, duration: number, pointsCount: number): Vec3[];
   sampleFlight(flight: Given<Flight>, launch: Given<Body>, duration: number, points: number | Float32Array | Float64Array): Vec3[] | void {
     const { runtime } = this, { heap } = runtime;
     if (typeof duration !== 'number') check.failNumber(0, 'duration');
@@ -3657,6 +3745,7 @@ export class Deadeye {
    * The position on a segment; outside it, on the straight line along the nearer end's velocity. In double these are
    * the bits of `Trajectory.position`.
    */
+  segmentPosition(segment: Given<Segment>, time: number, into?: Partial<Vec3>): Vec3;
   segmentPosition(segment: Given<Segment>, time: number, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -3675,6 +3764,9 @@ export class Deadeye {
   }
 
   /** Finds the shot that hits. Its status is the shot's. */
+  aim(request: Given<AimRequest>, into?: Partial<Shot>): Required<Shot>;
+  /** Finds the shot that hits. Its status is the shot's. */
+  aim(request: Given<AimRequest>): Required<Shot>;
   aim(request: Given<AimRequest>, into?: Shot): Shot {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(808);
@@ -3695,8 +3787,15 @@ export class Deadeye {
    * Aims at a walker on a polyline, who has `travelled` so far along it, and stops at its last point. `route`: The
    * corners, in order. They are not copied.
    */
+  aimAlongRoute(request: Given<AimRequest>, route: ArrayLike<Given<Vec3>> | Float32Array | Float64Array, speed: number, travelled: number, into?: Partial<Shot>): Required<Shot>;
+  /**
+   * Aims at a walker on a polyline, who has `travelled` so far along it, and stops at its last point. `route`: The
+   * corners, in order. They are not copied.
+   */
+  aimAlongRoute(request: Given<AimRequest>, route: ArrayLike<Given<Vec3>> | Float32Array | Float64Array, speed: number, travelled: number): Required<Shot>;
   aimAlongRoute(request: Given<AimRequest>, route: ArrayLike<Given<Vec3>> | Float32Array | Float64Array, speed: number, travelled: number, into?: Shot): Shot {
     const { runtime } = this, { heap } = runtime;
+    check.absent(request?.targetPath, 'request.targetPath');
     const routeItems = route;
     const routeCount = lists.countOfPacked(routeItems, 3, 0, 'route');
     if (typeof speed !== 'number') check.failNumber(0, 'speed');
@@ -3726,12 +3825,12 @@ export class Deadeye {
    * Every shot that hits, earliest first, as far as they fit in `shots`. A target with constant acceleration has at
    * most four on a parabola. A turret's turn rate is not applied.
    */
-  aimAll(request: Given<AimRequest>): Shot[];
+  aimAll(request: Given<AimRequest>, into: Shot[]): number;
   /**
    * Every shot that hits, earliest first, as far as they fit in `shots`. A target with constant acceleration has at
    * most four on a parabola. A turret's turn rate is not applied.
    */
-  aimAll(request: Given<AimRequest>, into: Shot[]): number;
+  aimAll(request: Given<AimRequest>): Required<Shot>[];
   aimAll(request: Given<AimRequest>, into?: Shot[]): Shot[] | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -3760,7 +3859,14 @@ export class Deadeye {
 
   /**
    * The farthest that a still shooter can land a shot. `unreachable` if none gets to the plane within `longestHorizon`.
+   * Here, `unreachable` comes as `undefined`.
    */
+  maxRange(request: Given<RangeRequest>, into?: Partial<Range>): Range | undefined;
+  /**
+   * The farthest that a still shooter can land a shot. `unreachable` if none gets to the plane within `longestHorizon`.
+   * Here, `unreachable` comes as `undefined`.
+   */
+  maxRange(request: Given<RangeRequest>): Range | undefined;
   maxRange(request: Given<RangeRequest>, into?: Range): Range | undefined {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(240);
@@ -3820,7 +3926,8 @@ export class Deadeye {
    * Where a turret's barrel points after it has turned towards a direction for some seconds, by the way and at the
    * rates that `aim` allows for. It stops at its limits. Give it the flight's `gravity` if the turret has no `up`.
    */
-  turnTurret(turret: Given<Turret>, towards: Given<Vec3>, seconds: number, gravity?: Given<Vec3>, flat?: boolean, into?: Vec3): Vec3 {
+  turnTurret(turret: Given<Turret>, towards: Given<Vec3>, seconds: number, gravity: Given<Vec3>, flat?: boolean, into?: Partial<Vec3>): Vec3;
+  turnTurret(turret: Given<Turret>, towards: Given<Vec3>, seconds: number, gravity: Given<Vec3>, flat?: boolean, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     if (typeof seconds !== 'number') check.failNumber(0, 'seconds');
     const frame = heap.enter(328);
@@ -3833,7 +3940,7 @@ export class Deadeye {
       layout.writeVec3(heap, frame + 248, towards, 1);
       heap.reset(frame + 272, 16, 24);
       trail[0] = 'gravity';
-      layout.writeVec3(heap, frame + 272, gravity ?? nothing, 1);
+      layout.writeVec3(heap, frame + 272, gravity, 1);
       const status = heap.wasm[C.turn_turret](frame, frame + 248, seconds, frame + 272, flat ? 1 : 0, frame + 296);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -3860,6 +3967,9 @@ export class Deadeye {
   }
 
   /** The same facing as three unit axes at right angles, which patterns are laid out along. */
+  unitAxes(facing: Given<Facing>, into?: Partial<Facing>): Facing;
+  /** The same facing as three unit axes at right angles, which patterns are laid out along. */
+  unitAxes(facing: Given<Facing>): Facing;
   unitAxes(facing: Given<Facing>, into?: Facing): Facing {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(152);
@@ -3880,6 +3990,12 @@ export class Deadeye {
    * The unit direction of one pellet. `points`: For `fixed`: (right, up) of each pellet, as shares of the half-angles,
    * inside the unit circle. Used in a cycle.
    */
+  spreadDirection(spread: Given<Spread>, facing: Given<Facing>, pellet: Given<Pellet>, flat?: boolean, points?: ArrayLike<Given<Vec2>> | Float32Array | Float64Array, into?: Partial<Vec3>): Vec3;
+  /**
+   * The unit direction of one pellet. `points`: For `fixed`: (right, up) of each pellet, as shares of the half-angles,
+   * inside the unit circle. Used in a cycle.
+   */
+  spreadDirection(spread: Given<Spread>, facing: Given<Facing>, pellet: Given<Pellet>, flat?: boolean, points?: ArrayLike<Given<Vec2>> | Float32Array | Float64Array): Vec3;
   spreadDirection(spread: Given<Spread>, facing: Given<Facing>, pellet: Given<Pellet>, flat?: boolean, points?: ArrayLike<Given<Vec2>> | Float32Array | Float64Array, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
     const pointsItems = points;
@@ -3915,6 +4031,12 @@ export class Deadeye {
    * A projectile's first state: at the muzzle, moving at `direction * speed + muzzle.velocity * inherit`. The direction
    * may have any length. An `instant` shot inherits nothing, and its velocity is its unit direction.
    */
+  launch(muzzle: Given<Body>, direction: Given<Vec3>, speed: number, inherit?: number, into?: Partial<Body>): Body;
+  /**
+   * A projectile's first state: at the muzzle, moving at `direction * speed + muzzle.velocity * inherit`. The direction
+   * may have any length. An `instant` shot inherits nothing, and its velocity is its unit direction.
+   */
+  launch(muzzle: Given<Body>, direction: Given<Vec3>, speed: number, inherit?: number): Body;
   launch(muzzle: Given<Body>, direction: Given<Vec3>, speed: number, inherit: number = 1, into?: Body): Body {
     const { runtime } = this, { heap } = runtime;
     if (typeof speed !== 'number') check.failNumber(0, 'speed');
@@ -4093,6 +4215,13 @@ export class Deadeye {
    * of vectors holds all the x, then all the y, then all the z. An input may instead hold one value or one vector for
    * all items, or nothing for zero.
    */
+  aimMany(batch: Given<AimBatch>, shooter: ArrayLike<number>, shooterVelocity: ArrayLike<number>, target: ArrayLike<number>, targetVelocity: ArrayLike<number>, targetAcceleration: ArrayLike<number>, speed: ArrayLike<number>, statuses: Int32Array, times?: Float64Array, directions?: Float64Array, points?: Float64Array, velocities?: Float64Array): void;
+  /**
+   * Many calls of `aim` under one flight. There is a shot for each status, and the other outputs may be empty. An array
+   * of vectors holds all the x, then all the y, then all the z. An input may instead hold one value or one vector for
+   * all items, or nothing for zero.
+   */
+  aimMany(batch: Given<AimBatch>, shooter: ArrayLike<number>, shooterVelocity: ArrayLike<number>, target: ArrayLike<number>, targetVelocity: ArrayLike<number>, targetAcceleration: ArrayLike<number>, speed: ArrayLike<number>, statuses: Int32Array, times?: Float64Array, directions?: Float64Array): void;
   aimMany(batch: Given<AimBatch>, shooter: ArrayLike<number>, shooterVelocity: ArrayLike<number>, target: ArrayLike<number>, targetVelocity: ArrayLike<number>, targetAcceleration: ArrayLike<number>, speed: ArrayLike<number>, statuses: Int32Array, times?: Float64Array, directions?: Float64Array, points?: Float64Array, velocities?: Float64Array): void {
     const { runtime } = this, { heap } = runtime;
     const shooterItems = shooter;
@@ -4157,6 +4286,13 @@ export class Deadeye {
    * of vectors holds all the x, then all the y, then all the z. An input may instead hold one value or one vector for
    * all items, or nothing for zero.
    */
+  aimManyF(batch: Given<AimBatch>, shooter: ArrayLike<number>, shooterVelocity: ArrayLike<number>, target: ArrayLike<number>, targetVelocity: ArrayLike<number>, targetAcceleration: ArrayLike<number>, speed: ArrayLike<number>, statuses: Int32Array, times?: Float32Array, directions?: Float32Array, points?: Float32Array, velocities?: Float32Array): void;
+  /**
+   * Many calls of `aim` under one flight. There is a shot for each status, and the other outputs may be empty. An array
+   * of vectors holds all the x, then all the y, then all the z. An input may instead hold one value or one vector for
+   * all items, or nothing for zero.
+   */
+  aimManyF(batch: Given<AimBatch>, shooter: ArrayLike<number>, shooterVelocity: ArrayLike<number>, target: ArrayLike<number>, targetVelocity: ArrayLike<number>, targetAcceleration: ArrayLike<number>, speed: ArrayLike<number>, statuses: Int32Array, times?: Float32Array, directions?: Float32Array): void;
   aimManyF(batch: Given<AimBatch>, shooter: ArrayLike<number>, shooterVelocity: ArrayLike<number>, target: ArrayLike<number>, targetVelocity: ArrayLike<number>, targetAcceleration: ArrayLike<number>, speed: ArrayLike<number>, statuses: Int32Array, times?: Float32Array, directions?: Float32Array, points?: Float32Array, velocities?: Float32Array): void {
     const { runtime } = this, { heap } = runtime;
     const shooterItems = shooter;
@@ -4337,6 +4473,9 @@ export class Deadeye {
   }
 
   /** A weapon that fires a fan of bullets, in the plane across its muzzle's up. They inherit no velocity. */
+  fanEmitter(bullets: number, halfAngle: number, speed: number, interval: number, into?: Partial<WeaponDefinition>): WeaponDefinition;
+  /** A weapon that fires a fan of bullets, in the plane across its muzzle's up. They inherit no velocity. */
+  fanEmitter(bullets: number, halfAngle: number, speed: number, interval: number): WeaponDefinition;
   fanEmitter(bullets: number, halfAngle: number, speed: number, interval: number, into?: WeaponDefinition): WeaponDefinition {
     const { runtime } = this, { heap } = runtime;
     if (typeof halfAngle !== 'number') check.failNumber(0, 'halfAngle');
@@ -4354,6 +4493,7 @@ export class Deadeye {
   }
 
   /** A weapon that fires a full circle of bullets, with one straight ahead. */
+  ringEmitter(bullets: number, speed: number, interval: number, into?: Partial<WeaponDefinition>): WeaponDefinition;
   ringEmitter(bullets: number, speed: number, interval: number, into?: WeaponDefinition): WeaponDefinition {
     const { runtime } = this, { heap } = runtime;
     if (typeof speed !== 'number') check.failNumber(0, 'speed');
@@ -4370,6 +4510,9 @@ export class Deadeye {
   }
 
   /** A ring that is turned by so many radians at each shot. */
+  spiralEmitter(bullets: number, turnPerShot: number, speed: number, interval: number, into?: Partial<WeaponDefinition>): WeaponDefinition;
+  /** A ring that is turned by so many radians at each shot. */
+  spiralEmitter(bullets: number, turnPerShot: number, speed: number, interval: number): WeaponDefinition;
   spiralEmitter(bullets: number, turnPerShot: number, speed: number, interval: number, into?: WeaponDefinition): WeaponDefinition {
     const { runtime } = this, { heap } = runtime;
     if (typeof turnPerShot !== 'number') check.failNumber(0, 'turnPerShot');
@@ -4390,12 +4533,12 @@ export class Deadeye {
    * Writes a state as bytes that any platform can load. If they do not fit, the status is `full`, with the number
    * needed.
    */
-  saveWeaponState(state: Given<WeaponState>): Uint8Array;
+  saveWeaponState(state: Given<WeaponState>, into: Uint8Array): number;
   /**
    * Writes a state as bytes that any platform can load. If they do not fit, the status is `full`, with the number
    * needed.
    */
-  saveWeaponState(state: Given<WeaponState>, into: Uint8Array): number;
+  saveWeaponState(state: Given<WeaponState>): Uint8Array;
   saveWeaponState(state: Given<WeaponState>, into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
@@ -4413,7 +4556,7 @@ export class Deadeye {
           continue;
         }
         if (status !== 0) runtime.refuse(status);
-        if (lists.takes(into, count)) layout.copyUint8s(heap, bytesAt, count, into);
+        if (lists.takes(into, Uint8Array, count)) layout.copyUint8s(heap, bytesAt, count, into);
         if (runtime.failure) runtime.rethrow();
         return typeof into === 'object' ? count : heap.bytes.slice(bytesAt / 1, bytesAt / 1 + count);
       } finally {
@@ -4423,6 +4566,7 @@ export class Deadeye {
   }
 
   /** Reads a saved state. It is safe on untrusted bytes. */
+  loadWeaponState(bytes: Bytes, into?: Partial<WeaponState>): WeaponState;
   loadWeaponState(bytes: Bytes, into?: WeaponState): WeaponState {
     const { runtime } = this, { heap } = runtime;
     const bytesItems = lists.bytesOf(bytes);
@@ -4441,6 +4585,7 @@ export class Deadeye {
   }
 
   /** A wall between two corners. */
+  boxWall(min: Given<Vec3>, max: Given<Vec3>, into?: Partial<Collider>): Required<Collider>;
   boxWall(min: Given<Vec3>, max: Given<Vec3>, into?: Collider): Collider {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(224);
@@ -4461,6 +4606,7 @@ export class Deadeye {
   }
 
   /** A wall that fills all the space behind a plane. */
+  planeWall(point: Given<Vec3>, normal: Given<Vec3>, into?: Partial<Collider>): Required<Collider>;
   planeWall(point: Given<Vec3>, normal: Given<Vec3>, into?: Collider): Collider {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(224);
@@ -4481,6 +4627,9 @@ export class Deadeye {
   }
 
   /** The kind and size of the message at the front of a packet. The size is never more than there are bytes. */
+  peekMessage(bytes: Bytes, into?: Partial<MessageHeader>): MessageHeader;
+  /** The kind and size of the message at the front of a packet. The size is never more than there are bytes. */
+  peekMessage(bytes: Bytes): MessageHeader;
   peekMessage(bytes: Bytes, into?: MessageHeader): MessageHeader {
     const { runtime } = this, { heap } = runtime;
     const bytesItems = lists.bytesOf(bytes);
@@ -4529,9 +4678,7 @@ export class Deadeye {
     }
   }
 
-  /**
-   * Takes all the memory that the tracker will use. `values`: Copied. Every snapshot must then have a number for each.
-   */
+  /** Takes all the memory that the tracker will use. */
   createTracker(options?: Given<TrackerOptions>): Tracker {
     const { runtime } = this, { heap } = runtime;
     const valuesItems = options?.values;
@@ -4553,9 +4700,7 @@ export class Deadeye {
     }
   }
 
-  /**
-   * Takes all the memory that the history will use. `values`: Copied. Every snapshot must then have a number for each.
-   */
+  /** Takes all the memory that the history will use. */
   createHistory(options?: Given<HistoryOptions>): History {
     const { runtime } = this, { heap } = runtime;
     const valuesItems = options?.values;
@@ -4619,7 +4764,6 @@ export class Deadeye {
   /**
    * Builds a mesh from the x, y and z of each vertex in turn, and three `indices` for each triangle, or two for each
    * segment of a flat one. The arrays are not kept. Faces without area are left out, and the others keep their numbers.
-   * `materials`: One for each face, or one for all. When empty, every face has material 0.
    */
   createMesh(vertices: ArrayLike<number>, indices: ArrayLike<number>, options?: Given<MeshOptions>): Mesh {
     if (vertices instanceof Float32Array) return this.createMeshF(vertices, indices, options);
@@ -4699,10 +4843,7 @@ export class Deadeye {
     }
   }
 
-  /**
-   * Takes all the memory that the world will use. `types`: Copied. When empty, there is one default type. `materials`:
-   * Copied. A surface whose `MaterialId` is past the end is a default Material.
-   */
+  /** Takes all the memory that the world will use. `types`: Copied. When empty, there is one default type. */
   createWorld(options?: Given<WorldOptions>, types?: ArrayLike<Given<ProjectileType>>): World {
     const { runtime } = this, { heap } = runtime;
     const typesItems = types;
@@ -4748,9 +4889,7 @@ export class Deadeye {
     }
   }
 
-  /**
-   * Takes all the memory that the sender will use. `values`: Copied. Every snapshot must then have a number for each.
-   */
+  /** Takes all the memory that the sender will use. */
   createStreamSender(options?: Given<StreamOptions>): StreamSender {
     const { runtime } = this, { heap } = runtime;
     const valuesItems = options?.format?.values;
@@ -4774,10 +4913,7 @@ export class Deadeye {
     }
   }
 
-  /**
-   * Takes all the memory that the receiver will use. The format must be the sender's. `values`: Copied. Every snapshot
-   * must then have a number for each.
-   */
+  /** Takes all the memory that the receiver will use. The format must be the sender's. */
   createStreamReceiver(format?: Given<StreamFormat>): StreamReceiver {
     const { runtime } = this, { heap } = runtime;
     const valuesItems = format?.values;
@@ -4799,10 +4935,7 @@ export class Deadeye {
     }
   }
 
-  /**
-   * Takes all the memory that the referee will use, and a copy of the protocol. `groups`: A tracker's groups from 1 on.
-   * The rest is in group 0.
-   */
+  /** Takes all the memory that the referee will use, and a copy of the protocol. */
   createReferee(protocol: Protocol, options?: Given<RefereeOptions>): Referee {
     const { runtime } = this, { heap } = runtime;
     const groupsItems = options?.rules?.groups;
@@ -4826,10 +4959,7 @@ export class Deadeye {
     }
   }
 
-  /**
-   * Takes all the memory that the reconciler will use, and a copy of the protocol. `groups`: A tracker's groups from 1
-   * on. The rest is in group 0.
-   */
+  /** Takes all the memory that the reconciler will use, and a copy of the protocol. */
   createReconciler(protocol: Protocol, options: Given<ReconcilerOptions>): Reconciler {
     const { runtime } = this, { heap } = runtime;
     const groupsItems = options?.rules?.groups;

@@ -34,7 +34,7 @@ export function callbacksFor(runtime: Runtime) {
       const { heap } = runtime;
       const owner = runtime.ownerOf(user);
       try {
-        return (owner.holder as { lineOfFire: (shot: Shot) => boolean }).lineOfFire(layout.readShot(heap, shot >>> 0)) ? 1 : 0;
+        return (owner.holder as { lineOfFire: (shot: Required<Shot>) => boolean }).lineOfFire(layout.readShot(heap, shot >>> 0) as never) ? 1 : 0;
       } catch (error) {
         runtime.fail(error, owner);
         return 0;
@@ -47,7 +47,7 @@ export function callbacksFor(runtime: Runtime) {
       const { heap } = runtime;
       const owner = runtime.ownerOf(user);
       try {
-        return (owner.holder as { mayThrow: (direction: Vec3) => boolean }).mayThrow((owner.reused.direction = layout.readVec3(heap, direction >>> 0, owner.reused.direction as never))) ? 1 : 0;
+        return (owner.holder as { mayThrow: (direction: Vec3) => boolean }).mayThrow((heap.reused.direction = layout.readVec3(heap, direction >>> 0, heap.reused.direction as never))) ? 1 : 0;
       } catch (error) {
         runtime.fail(error, owner);
         return 0;
@@ -61,7 +61,7 @@ export function callbacksFor(runtime: Runtime) {
       const { heap } = runtime;
       const owner = runtime.ownerOf(user);
       try {
-        answerRays(heap, rays >>> 0, raysCount, owner);
+        answerRays(heap, rays >>> 0, raysCount, owner.holder);
       } catch (error) {
         runtime.fail(error, owner);
         blockRays(runtime.heap, rays >>> 0, raysCount);
@@ -74,7 +74,7 @@ export function callbacksFor(runtime: Runtime) {
       const { heap } = runtime;
       const owner = runtime.ownerOf(user);
       try {
-        const result = (owner.holder as { contactRule: (contact: Event, usual: Reaction) => Given<Reaction> }).contactRule((owner.reused.contact = layout.readEvent(heap, contact >>> 0, owner.reused.contact as never)), (owner.reused.usual = layout.readReaction(heap, usual >>> 0, owner.reused.usual as never)));
+        const result = (owner.holder as { contactRule: (contact: Required<Event>, usual: Reaction) => Given<Reaction> }).contactRule((heap.reused.contact = layout.readEvent(heap, contact >>> 0, heap.reused.contact as never)) as never, (heap.reused.usual = layout.readReaction(heap, usual >>> 0, heap.reused.usual as never)));
         trail[0] = 'the result of contactRule';
         layout.writeReaction(heap, reaction >>> 0, result, 1);
       } catch (error) {
@@ -99,7 +99,7 @@ export function callbacksFor(runtime: Runtime) {
       const { heap } = runtime;
       const owner = runtime.ownerOf(user);
       try {
-        (owner.holder as { onRuling: (ruling: Ruling, events: Event[], projectiles: ProjectileHandle[]) => void }).onRuling(layout.readRuling(heap, ruling >>> 0), layout.readEventList(heap, events >>> 0, eventsCount, []), layout.readProjectileHandleList(heap, projectiles >>> 0, projectilesCount, []));
+        (owner.holder as { onRuling: (ruling: Ruling, events: Required<Event>[], projectiles: ProjectileHandle[]) => void }).onRuling(layout.readRuling(heap, ruling >>> 0), layout.readEventList(heap, events >>> 0, eventsCount, []) as never, layout.readProjectileHandleList(heap, projectiles >>> 0, projectilesCount, []));
       } catch (error) {
         runtime.fail(error, owner);
       }

@@ -17,7 +17,7 @@ export const statusNames: readonly T.Status[] = ['ok', 'unreachable', 'blocked',
 'wrong_kind', 'no_pellets', 'bad_index', 'no_faces', 'too_many_faces', 'bad_part_count', 'bad_pose_count',
 'too_many_parts', 'history_too_short', 'bad_thrust', 'bad_penetration', 'bad_guidance', 'bad_speed_curve', 'damaged',
 'missing_mesh', 'does_not_fit', 'bad_game_value', 'bad_group', 'bad_step', 'duplicate_id', 'wrong_format',
-'missing_baseline', 'outside_yaw_limits', 'undecided', 'cancelled', 'wrong_dimensions'];
+'missing_baseline', 'outside_yaw_limits', 'undecided', 'cancelled', 'wrong_dimensions', 'busy'];
 export const statusCodes = check.codesOf(statusNames);
 export const engineNames: readonly T.Engine[] = ['exact', 'godot', 'physx', 'unity', 'jolt', 'box2d2', 'box2d3',
 'bullet', 'torque', 'rapier', 'havok', 'phaser', 'unreal', 'source'];
@@ -117,8 +117,8 @@ export const statusDescriptions = [
   'restitution must be 0 to 1, and friction finite and not negative',
   'the world has no projectile type with that index',
   'the handle names nothing, or something that is gone',
-  'the world is full; raise max_projectiles',
-  'the world is full; raise max_colliders',
+  'the world is full; raise maxProjectiles',
+  'the world is full; raise maxColliders',
   'the bytes end before the message does',
   'the bytes are not a message of this kind, or go on past its end',
   'the other side has another format, or a newer simulation version',
@@ -135,8 +135,8 @@ export const statusDescriptions = [
   'a mesh holds at most 33,554,432 faces',
   'a rig has 1 to 1,024 parts, and keeps the number that it was added with',
   'a pose needs exactly one transform for each part of the rig',
-  'there is no room for the rig; raise max_parts',
-  'the history does not reach back to that time; raise history or lower max_rewind',
+  'there is no room for the rig; raise maxParts',
+  'the history does not reach back to that time; raise history or lower maxRewind',
   'thrust must be finite and not negative',
   'penetration and sheet thickness must be finite, and neither they nor resistance negative',
   'the guidance law is unknown',
@@ -154,6 +154,7 @@ export const statusDescriptions = [
   'the search ended before it found a shot or ruled one out',
   'a callback cancelled the tick, and the world has not moved',
   'one of the two is flat, and the other is not',
+  'a callback may not change the object that is asking it; do that after the call',
 ];
 
 /** The block that holds every struct's defaults: its size, and the words in it that are not zero. */
@@ -275,7 +276,7 @@ export function writeVec3List(heap: Heap, at: number, items: unknown, count: num
 }
 
 export function readVec3(heap: Heap, at: number, into?: T.Vec3): T.Vec3 {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Vec3 = {
       x: heap.view.getFloat64(at, true),
       y: heap.view.getFloat64(at + 8, true),
@@ -289,8 +290,10 @@ export function readVec3(heap: Heap, at: number, into?: T.Vec3): T.Vec3 {
   return into;
 }
 
+const spareVec3s: T.Vec3[] = [];
 export function readVec3List(heap: Heap, at: number, count: number, into: T.Vec3[]): T.Vec3[] {
-  for (let i = 0; i < count; i++) into[i] = readVec3(heap, at + i * 24, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareVec3s.push(into.pop() as T.Vec3);
+  for (let i = 0; i < count; i++) into[i] = readVec3(heap, at + i * 24, i < into.length ? into[i] : spareVec3s.pop());
   return into;
 }
 
@@ -321,7 +324,7 @@ export function writeQuat(heap: Heap, at: number, given: unknown, depth: number)
 }
 
 export function readQuat(heap: Heap, at: number, into?: T.Quat): T.Quat {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Quat = {
       x: heap.view.getFloat64(at, true),
       y: heap.view.getFloat64(at + 8, true),
@@ -361,7 +364,7 @@ export function writeBody(heap: Heap, at: number, given: unknown, depth: number)
 }
 
 export function readBody(heap: Heap, at: number, into?: T.Body): T.Body {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Body = {
       position: readVec3(heap, at),
       velocity: readVec3(heap, at + 24),
@@ -402,7 +405,7 @@ export function writeMotion(heap: Heap, at: number, given: unknown, depth: numbe
 }
 
 export function readApex(heap: Heap, at: number, into?: T.Apex): T.Apex {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Apex = {
       time: heap.view.getFloat64(at, true),
       height: heap.view.getFloat64(at + 8, true),
@@ -516,7 +519,7 @@ export function writeSpread(heap: Heap, at: number, given: unknown, depth: numbe
 }
 
 export function readSpread(heap: Heap, at: number, into?: T.Spread): T.Spread {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Spread = {
       pattern: patternNames[heap.view.getUint32(at, true)],
       halfAngle: heap.view.getFloat64(at + 8, true),
@@ -559,7 +562,7 @@ export function writeFacing(heap: Heap, at: number, given: unknown, depth: numbe
 }
 
 export function readFacing(heap: Heap, at: number, into?: T.Facing): T.Facing {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Facing = {
       forward: readVec3(heap, at),
       up: readVec3(heap, at + 24),
@@ -864,7 +867,7 @@ export function writeShotList(heap: Heap, at: number, items: unknown, count: num
 }
 
 export function readShot(heap: Heap, at: number, into?: T.Shot): T.Shot {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Shot = {
       status: statusNames[heap.view.getUint32(at, true)],
       time: heap.view.getFloat64(at + 8, true),
@@ -892,8 +895,10 @@ export function readShot(heap: Heap, at: number, into?: T.Shot): T.Shot {
   return into;
 }
 
+const spareShots: T.Shot[] = [];
 export function readShotList(heap: Heap, at: number, count: number, into: T.Shot[]): T.Shot[] {
-  for (let i = 0; i < count; i++) into[i] = readShot(heap, at + i * 168, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareShots.push(into.pop() as T.Shot);
+  for (let i = 0; i < count; i++) into[i] = readShot(heap, at + i * 168, i < into.length ? into[i] : spareShots.pop());
   return into;
 }
 
@@ -1070,7 +1075,7 @@ export function writeRangeRequest(heap: Heap, at: number, given: unknown, depth:
 }
 
 export function readRange(heap: Heap, at: number, into?: T.Range): T.Range {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Range = {
       distance: heap.view.getFloat64(at, true),
       time: heap.view.getFloat64(at + 8, true),
@@ -1134,7 +1139,7 @@ export function writeState(heap: Heap, at: number, given: unknown, depth: number
 }
 
 export function readState(heap: Heap, at: number, into?: T.State): T.State {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.State = {
       position: readVec3(heap, at),
       velocity: readVec3(heap, at + 24),
@@ -1194,7 +1199,7 @@ export function writeTrajectoryOptions(heap: Heap, at: number, given: unknown, d
 }
 
 export function readSample(heap: Heap, at: number, into?: T.Sample): T.Sample {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Sample = {
       state: readState(heap, at),
       phase: phaseNames[heap.view.getUint32(at + 176, true)],
@@ -1224,7 +1229,7 @@ export function writeCursor(heap: Heap, at: number, given: unknown, depth: numbe
 }
 
 export function readCursor(heap: Heap, at: number, into?: T.Cursor): T.Cursor {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Cursor = {
       segment: heap.view.getUint32(at, true),
     };
@@ -1372,7 +1377,7 @@ export function writeSnapshot(heap: Heap, at: number, given: unknown, depth: num
 }
 
 export function readSnapshot(heap: Heap, at: number, into?: T.Snapshot): T.Snapshot {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Snapshot = {
       time: heap.view.getFloat64(at, true),
       position: readVec3(heap, at + 8),
@@ -1397,7 +1402,7 @@ export function readSnapshot(heap: Heap, at: number, into?: T.Snapshot): T.Snaps
 }
 
 export function readView(heap: Heap, at: number, into?: T.View): T.View {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.View = {
       time: heap.view.getFloat64(at, true),
       position: readVec3(heap, at + 8),
@@ -1547,7 +1552,7 @@ export function writeTrackerOptions(heap: Heap, at: number, given: unknown, dept
 }
 
 export function readClockEstimate(heap: Heap, at: number, into?: T.ClockEstimate): T.ClockEstimate {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.ClockEstimate = {
       offset: heap.view.getFloat64(at, true),
       drift: heap.view.getFloat64(at + 8, true),
@@ -1566,7 +1571,7 @@ export function readClockEstimate(heap: Heap, at: number, into?: T.ClockEstimate
 }
 
 export function readLearningProgress(heap: Heap, at: number, into?: T.LearningProgress): T.LearningProgress {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.LearningProgress = {
       snapshots: heap.readBig(at),
       rationed: heap.readBig(at + 8),
@@ -1581,7 +1586,7 @@ export function readLearningProgress(heap: Heap, at: number, into?: T.LearningPr
 }
 
 export function readEstimate(heap: Heap, at: number, into?: T.Estimate): T.Estimate {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Estimate = {
       position: readVec3(heap, at),
       error: heap.view.getFloat64(at + 24, true),
@@ -1669,7 +1674,7 @@ export function writeSendFilter(heap: Heap, at: number, given: unknown, depth: n
 }
 
 export function readSendFilter(heap: Heap, at: number, into?: T.SendFilter): T.SendFilter {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.SendFilter = {
       positionThreshold: heap.view.getFloat64(at, true),
       angleThreshold: heap.view.getFloat64(at + 8, true),
@@ -1848,7 +1853,7 @@ export function writeWeaponDefinition(heap: Heap, at: number, given: unknown, de
 }
 
 export function readWeaponDefinition(heap: Heap, at: number, into?: T.WeaponDefinition): T.WeaponDefinition {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.WeaponDefinition = {
       mode: fireModeNames[heap.view.getUint32(at, true)],
       burstCount: heap.view.getUint32(at + 4, true),
@@ -1986,7 +1991,7 @@ export function writeWeaponState(heap: Heap, at: number, given: unknown, depth: 
 }
 
 export function readWeaponState(heap: Heap, at: number, into?: T.WeaponState): T.WeaponState {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.WeaponState = {
       loaded: heap.view.getUint32(at, true),
       reserve: heap.view.getUint32(at + 4, true),
@@ -2081,7 +2086,7 @@ export function writeMuzzle(heap: Heap, at: number, given: unknown, depth: numbe
 }
 
 export function readMuzzle(heap: Heap, at: number, into?: T.Muzzle): T.Muzzle {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Muzzle = {
       position: readVec3(heap, at),
       velocity: readVec3(heap, at + 24),
@@ -2227,7 +2232,7 @@ export function writeWeaponEventList(heap: Heap, at: number, items: unknown, cou
 }
 
 export function readWeaponEvent(heap: Heap, at: number, into?: T.WeaponEvent): T.WeaponEvent {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.WeaponEvent = {
       kind: weaponEventKindNames[heap.view.getUint32(at, true)],
       flat: heap.view.getUint32(at + 4, true) !== 0,
@@ -2255,8 +2260,10 @@ export function readWeaponEvent(heap: Heap, at: number, into?: T.WeaponEvent): T
   return into;
 }
 
+const spareWeaponEvents: T.WeaponEvent[] = [];
 export function readWeaponEventList(heap: Heap, at: number, count: number, into: T.WeaponEvent[]): T.WeaponEvent[] {
-  for (let i = 0; i < count; i++) into[i] = readWeaponEvent(heap, at + i * 192, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareWeaponEvents.push(into.pop() as T.WeaponEvent);
+  for (let i = 0; i < count; i++) into[i] = readWeaponEvent(heap, at + i * 192, i < into.length ? into[i] : spareWeaponEvents.pop());
   return into;
 }
 
@@ -2290,7 +2297,7 @@ export function writeProjectileHandleList(heap: Heap, at: number, items: unknown
 }
 
 export function readProjectileHandle(heap: Heap, at: number, into?: T.ProjectileHandle): T.ProjectileHandle {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.ProjectileHandle = {
       index: heap.view.getUint32(at, true),
       generation: heap.view.getUint32(at + 4, true),
@@ -2302,8 +2309,10 @@ export function readProjectileHandle(heap: Heap, at: number, into?: T.Projectile
   return into;
 }
 
+const spareProjectileHandles: T.ProjectileHandle[] = [];
 export function readProjectileHandleList(heap: Heap, at: number, count: number, into: T.ProjectileHandle[]): T.ProjectileHandle[] {
-  for (let i = 0; i < count; i++) into[i] = readProjectileHandle(heap, at + i * 8, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareProjectileHandles.push(into.pop() as T.ProjectileHandle);
+  for (let i = 0; i < count; i++) into[i] = readProjectileHandle(heap, at + i * 8, i < into.length ? into[i] : spareProjectileHandles.pop());
   return into;
 }
 
@@ -2329,7 +2338,7 @@ export function writeColliderHandle(heap: Heap, at: number, given: unknown, dept
 }
 
 export function readColliderHandle(heap: Heap, at: number, into?: T.ColliderHandle): T.ColliderHandle {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.ColliderHandle = {
       index: heap.view.getUint32(at, true),
       generation: heap.view.getUint32(at + 4, true),
@@ -2387,7 +2396,7 @@ export function writeLabelList(heap: Heap, at: number, items: unknown, count: nu
 }
 
 export function readLabel(heap: Heap, at: number, into?: T.Label): T.Label {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Label = {
       user: heap.readBig(at),
       owner: heap.view.getUint32(at + 8, true),
@@ -2407,8 +2416,10 @@ export function readLabel(heap: Heap, at: number, into?: T.Label): T.Label {
   return into;
 }
 
+const spareLabels: T.Label[] = [];
 export function readLabelList(heap: Heap, at: number, count: number, into: T.Label[]): T.Label[] {
-  for (let i = 0; i < count; i++) into[i] = readLabel(heap, at + i * 32, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareLabels.push(into.pop() as T.Label);
+  for (let i = 0; i < count; i++) into[i] = readLabel(heap, at + i * 32, i < into.length ? into[i] : spareLabels.pop());
   return into;
 }
 
@@ -2467,8 +2478,11 @@ export function writeProjectile(heap: Heap, at: number, given: unknown, depth: n
       case 'position': case 'velocity': case 'time': case 'label': case 'eye': case 'homingTarget': case 'lifetime':
       case 'mask':
         break;
+      case 'layerTimes':
+        check.notInList(key, depth);
+        break;
       default:
-        check.strayKey(value, key, depth, 'position, velocity, time, label, eye, homingTarget, lifetime, mask');
+        check.strayKey(value, key, depth, 'position, velocity, time, label, eye, homingTarget, lifetime, mask, layerTimes');
     }
   }
 }
@@ -2482,7 +2496,7 @@ export function writeProjectileList(heap: Heap, at: number, items: unknown, coun
 }
 
 export function readProjectile(heap: Heap, at: number, into?: T.Projectile): T.Projectile {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Projectile = {
       position: readVec3(heap, at),
       velocity: readVec3(heap, at + 24),
@@ -2506,8 +2520,10 @@ export function readProjectile(heap: Heap, at: number, into?: T.Projectile): T.P
   return into;
 }
 
+const spareProjectiles: T.Projectile[] = [];
 export function readProjectileList(heap: Heap, at: number, count: number, into: T.Projectile[]): T.Projectile[] {
-  for (let i = 0; i < count; i++) into[i] = readProjectile(heap, at + i * 192, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareProjectiles.push(into.pop() as T.Projectile);
+  for (let i = 0; i < count; i++) into[i] = readProjectile(heap, at + i * 192, i < into.length ? into[i] : spareProjectiles.pop());
   return into;
 }
 
@@ -2577,7 +2593,7 @@ export function writeCollider(heap: Heap, at: number, given: unknown, depth: num
 }
 
 export function readCollider(heap: Heap, at: number, into?: T.Collider): T.Collider {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Collider = {
       shape: shapeNames[heap.view.getUint32(at, true)],
       position: readVec3(heap, at + 8),
@@ -2899,7 +2915,7 @@ export function writeReaction(heap: Heap, at: number, given: unknown, depth: num
 }
 
 export function readReaction(heap: Heap, at: number, into?: T.Reaction): T.Reaction {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Reaction = {
       kind: reactionKindNames[heap.view.getUint32(at, true)],
       restitution: heap.view.getFloat64(at + 8, true),
@@ -2997,7 +3013,7 @@ export function writeEventList(heap: Heap, at: number, items: unknown, count: nu
 }
 
 export function readEvent(heap: Heap, at: number, into?: T.Event): T.Event {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Event = {
       kind: eventKindNames[heap.view.getUint32(at, true)],
       isFinal: heap.view.getUint32(at + 4, true) !== 0,
@@ -3031,13 +3047,15 @@ export function readEvent(heap: Heap, at: number, into?: T.Event): T.Event {
   return into;
 }
 
+const spareEvents: T.Event[] = [];
 export function readEventList(heap: Heap, at: number, count: number, into: T.Event[]): T.Event[] {
-  for (let i = 0; i < count; i++) into[i] = readEvent(heap, at + i * 160, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareEvents.push(into.pop() as T.Event);
+  for (let i = 0; i < count; i++) into[i] = readEvent(heap, at + i * 160, i < into.length ? into[i] : spareEvents.pop());
   return into;
 }
 
 export function readNeighbor(heap: Heap, at: number, into?: T.Neighbor): T.Neighbor {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Neighbor = {
       collider: readColliderHandle(heap, at),
       id: heap.view.getUint32(at + 8, true),
@@ -3055,8 +3073,10 @@ export function readNeighbor(heap: Heap, at: number, into?: T.Neighbor): T.Neigh
   return into;
 }
 
+const spareNeighbors: T.Neighbor[] = [];
 export function readNeighborList(heap: Heap, at: number, count: number, into: T.Neighbor[]): T.Neighbor[] {
-  for (let i = 0; i < count; i++) into[i] = readNeighbor(heap, at + i * 64, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareNeighbors.push(into.pop() as T.Neighbor);
+  for (let i = 0; i < count; i++) into[i] = readNeighbor(heap, at + i * 64, i < into.length ? into[i] : spareNeighbors.pop());
   return into;
 }
 
@@ -3119,7 +3139,7 @@ export function writeLevelRayList(heap: Heap, at: number, items: unknown, count:
 }
 
 export function readLevelRay(heap: Heap, at: number, into?: T.LevelRay): T.LevelRay {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.LevelRay = {
       from: readVec3(heap, at),
       to: readVec3(heap, at + 24),
@@ -3141,8 +3161,10 @@ export function readLevelRay(heap: Heap, at: number, into?: T.LevelRay): T.Level
   return into;
 }
 
+const spareLevelRays: T.LevelRay[] = [];
 export function readLevelRayList(heap: Heap, at: number, count: number, into: T.LevelRay[]): T.LevelRay[] {
-  for (let i = 0; i < count; i++) into[i] = readLevelRay(heap, at + i * 104, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareLevelRays.push(into.pop() as T.LevelRay);
+  for (let i = 0; i < count; i++) into[i] = readLevelRay(heap, at + i * 104, i < into.length ? into[i] : spareLevelRays.pop());
   return into;
 }
 
@@ -3218,7 +3240,7 @@ export function writeWorldOptions(heap: Heap, at: number, given: unknown, depth:
 }
 
 export function readProjectileInfo(heap: Heap, at: number, into?: T.ProjectileInfo): T.ProjectileInfo {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.ProjectileInfo = {
       phase: projectilePhaseNames[heap.view.getUint32(at, true)],
       launchTime: heap.view.getFloat64(at + 8, true),
@@ -3654,7 +3676,7 @@ export function writeCastList(heap: Heap, at: number, items: unknown, count: num
 }
 
 export function readContact(heap: Heap, at: number, into?: T.Contact): T.Contact {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Contact = {
       entry: heap.view.getFloat64(at, true),
       exit: heap.view.getFloat64(at + 8, true),
@@ -3684,8 +3706,10 @@ export function readContact(heap: Heap, at: number, into?: T.Contact): T.Contact
   return into;
 }
 
+const spareContacts: T.Contact[] = [];
 export function readContactList(heap: Heap, at: number, count: number, into: T.Contact[]): T.Contact[] {
-  for (let i = 0; i < count; i++) into[i] = readContact(heap, at + i * 128, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareContacts.push(into.pop() as T.Contact);
+  for (let i = 0; i < count; i++) into[i] = readContact(heap, at + i * 128, i < into.length ? into[i] : spareContacts.pop());
   return into;
 }
 
@@ -3736,7 +3760,7 @@ export function writeSplash(heap: Heap, at: number, given: unknown, depth: numbe
 }
 
 export function readVictim(heap: Heap, at: number, into?: T.Victim): T.Victim {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Victim = {
       collider: readColliderHandle(heap, at),
       id: heap.view.getUint32(at + 8, true),
@@ -3756,8 +3780,10 @@ export function readVictim(heap: Heap, at: number, into?: T.Victim): T.Victim {
   return into;
 }
 
+const spareVictims: T.Victim[] = [];
 export function readVictimList(heap: Heap, at: number, count: number, into: T.Victim[]): T.Victim[] {
-  for (let i = 0; i < count; i++) into[i] = readVictim(heap, at + i * 88, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareVictims.push(into.pop() as T.Victim);
+  for (let i = 0; i < count; i++) into[i] = readVictim(heap, at + i * 88, i < into.length ? into[i] : spareVictims.pop());
   return into;
 }
 
@@ -3823,7 +3849,7 @@ export function writeLineOfFire(heap: Heap, at: number, given: unknown, depth: n
 }
 
 export function readClearShot(heap: Heap, at: number, into?: T.ClearShot): T.ClearShot {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.ClearShot = {
       shot: readShot(heap, at),
       blocker: readContact(heap, at + 168),
@@ -3890,7 +3916,7 @@ export function writeSplashAim(heap: Heap, at: number, given: unknown, depth: nu
 }
 
 export function readSplashShot(heap: Heap, at: number, into?: T.SplashShot): T.SplashShot {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.SplashShot = {
       shot: readShot(heap, at),
       blocker: readContact(heap, at + 168),
@@ -4006,7 +4032,7 @@ export function writeBankRequest(heap: Heap, at: number, given: unknown, depth: 
 }
 
 export function readBankShot(heap: Heap, at: number, into?: T.BankShot): T.BankShot {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.BankShot = {
       shot: readShot(heap, at),
       bounces: heap.view.getUint32(at + 168, true),
@@ -4072,7 +4098,7 @@ export function writeProtocolOptions(heap: Heap, at: number, given: unknown, dep
 }
 
 export function readProtocolOptions(heap: Heap, at: number, into?: T.ProtocolOptions): T.ProtocolOptions {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.ProtocolOptions = {
       min: readVec3(heap, at),
       max: readVec3(heap, at + 24),
@@ -4095,7 +4121,7 @@ export function readProtocolOptions(heap: Heap, at: number, into?: T.ProtocolOpt
 }
 
 export function readMessageHeader(heap: Heap, at: number, into?: T.MessageHeader): T.MessageHeader {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.MessageHeader = {
       kind: messageKindNames[heap.view.getUint32(at, true)],
       size: heap.view.getUint32(at + 4, true),
@@ -4138,7 +4164,7 @@ export function writeSnapshotMessageList(heap: Heap, at: number, items: unknown,
 }
 
 export function readSnapshotMessage(heap: Heap, at: number, into?: T.SnapshotMessage): T.SnapshotMessage {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.SnapshotMessage = {
       id: heap.view.getUint32(at, true),
       snapshot: readSnapshot(heap, at + 8),
@@ -4150,8 +4176,10 @@ export function readSnapshotMessage(heap: Heap, at: number, into?: T.SnapshotMes
   return into;
 }
 
+const spareSnapshotMessages: T.SnapshotMessage[] = [];
 export function readSnapshotMessageList(heap: Heap, at: number, count: number, into: T.SnapshotMessage[]): T.SnapshotMessage[] {
-  for (let i = 0; i < count; i++) into[i] = readSnapshotMessage(heap, at + i * 200, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareSnapshotMessages.push(into.pop() as T.SnapshotMessage);
+  for (let i = 0; i < count; i++) into[i] = readSnapshotMessage(heap, at + i * 200, i < into.length ? into[i] : spareSnapshotMessages.pop());
   return into;
 }
 
@@ -4185,7 +4213,7 @@ export function writeShotMessage(heap: Heap, at: number, given: unknown, depth: 
 }
 
 export function readShotMessage(heap: Heap, at: number, into?: T.ShotMessage): T.ShotMessage {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.ShotMessage = {
       weapon: heap.view.getUint32(at, true),
       event: readWeaponEvent(heap, at + 8),
@@ -4292,7 +4320,7 @@ export function writeStreamOptions(heap: Heap, at: number, given: unknown, depth
 }
 
 export function readStreamDelivery(heap: Heap, at: number, into?: T.StreamDelivery): T.StreamDelivery {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.StreamDelivery = {
       time: heap.view.getFloat64(at, true),
       entities: heap.view.getUint32(at + 8, true),
@@ -4403,7 +4431,7 @@ export function writeSeenHitList(heap: Heap, at: number, items: unknown, count: 
 }
 
 export function readSeenHit(heap: Heap, at: number, into?: T.SeenHit): T.SeenHit {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.SeenHit = {
       pellet: heap.view.getUint32(at, true),
       id: heap.view.getUint32(at + 4, true),
@@ -4417,8 +4445,10 @@ export function readSeenHit(heap: Heap, at: number, into?: T.SeenHit): T.SeenHit
   return into;
 }
 
+const spareSeenHits: T.SeenHit[] = [];
 export function readSeenHitList(heap: Heap, at: number, count: number, into: T.SeenHit[]): T.SeenHit[] {
-  for (let i = 0; i < count; i++) into[i] = readSeenHit(heap, at + i * 12, i < into.length ? into[i] : undefined);
+  while (into.length > count) spareSeenHits.push(into.pop() as T.SeenHit);
+  for (let i = 0; i < count; i++) into[i] = readSeenHit(heap, at + i * 12, i < into.length ? into[i] : spareSeenHits.pop());
   return into;
 }
 
@@ -4465,7 +4495,7 @@ export function writeShotClaim(heap: Heap, at: number, given: unknown, depth: nu
 }
 
 export function readShotClaim(heap: Heap, at: number, into?: T.ShotClaim): T.ShotClaim {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.ShotClaim = {
       weapon: heap.view.getUint32(at, true),
       event: readWeaponEvent(heap, at + 8),
@@ -4623,7 +4653,7 @@ export function writeShooterState(heap: Heap, at: number, given: unknown, depth:
 }
 
 export function readRuling(heap: Heap, at: number, into?: T.Ruling): T.Ruling {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.Ruling = {
       shooter: heap.view.getUint32(at, true),
       refusal: refusalNames[heap.view.getUint32(at + 4, true)],
@@ -4638,7 +4668,7 @@ export function readRuling(heap: Heap, at: number, into?: T.Ruling): T.Ruling {
 }
 
 export function readRefereeNotice(heap: Heap, at: number, into?: T.RefereeNotice): T.RefereeNotice {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.RefereeNotice = {
       to: heap.view.getUint32(at, true),
       about: heap.view.getUint32(at + 4, true),
@@ -4703,7 +4733,7 @@ export function writeRefereeOptions(heap: Heap, at: number, given: unknown, dept
 }
 
 export function readShotUpdate(heap: Heap, at: number, into?: T.ShotUpdate): T.ShotUpdate {
-  if (typeof into !== 'object' || into === null) {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
     const value: T.ShotUpdate = {
       kind: shotUpdateKindNames[heap.view.getUint32(at, true)],
       label: readLabel(heap, at + 8),

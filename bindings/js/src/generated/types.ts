@@ -87,6 +87,7 @@ import type { TargetPath } from './api.js';
  * - `undecided`: The search ended before it found a shot or ruled one out.
  * - `cancelled`: A callback cancelled the tick, and the world has not moved.
  * - `wrong_dimensions`: One of the two is flat, and the other is not.
+ * - `busy`: A callback may not change the object that is asking it; do that after the call.
  */
 export type Status =
   | 'ok'
@@ -170,7 +171,8 @@ export type Status =
   | 'outside_yaw_limits'
   | 'undecided'
   | 'cancelled'
-  | 'wrong_dimensions';
+  | 'wrong_dimensions'
+  | 'busy';
 
 /**
  * Whose stepping a flight follows. With step h, damping c and acceleration g, each sets v as below, then x += h v. A preset chooses the formula only: pass your project's damping, tick rate and speed cap beside it.
@@ -242,7 +244,7 @@ export type Pattern =
 /**
  * Which meeting to choose.
  * - `low`: The earliest.
- * - `high`: The latest within `max_time`.
+ * - `high`: The latest within `maxTime`.
  */
 export type Arc =
   | 'low'
@@ -357,7 +359,7 @@ export type Guidance =
  * What holding the trigger does.
  * - `automatic`: For as long as the trigger is held.
  * - `semi_automatic`: Once a press. A press that comes too soon fires when it can, if it is still held.
- * - `burst`: `burst_count` shots a press, finished even if it is released.
+ * - `burst`: `burstCount` shots a press, finished even if it is released.
  */
 export type FireMode =
   | 'automatic'
@@ -418,9 +420,9 @@ export type Arrival =
 
 /**
  * Which decoder a message needs.
- * - `handshake`: From `encode_handshake`.
- * - `snapshot`: From `encode_snapshot`.
- * - `shot`: From `encode_shot`.
+ * - `handshake`: From `encodeHandshake`.
+ * - `snapshot`: From `encodeSnapshot`.
+ * - `shot`: From `encodeShot`.
  * - `stream`: From a StreamSender. It runs to the end of its packet.
  * - `acknowledgement`: From a StreamReceiver.
  * - `claim`: From a Reconciler.
@@ -452,7 +454,7 @@ export type MessageKind =
  * - `velocity`: The muzzle did not move like that then.
  * - `reach`: The muzzle is too far from the eye.
  * - `muzzle_blocked`: A wall is between the eye and the muzzle.
- * - `no_room`: It was honest, but the server's world or `max_events` could not take it.
+ * - `no_room`: It was honest, but `maxEvents`, or the server world's room or `history`, fell short.
  * - `unanswered`: No verdict came in time. Only a client says this.
  */
 export type Refusal =
@@ -525,7 +527,7 @@ export type Phase =
  * How orientation is given and interpolated.
  * - `wrapped_angles`: By the number of whole turns that best fits the angular velocities.
  * - `plain_angles`: As plain numbers.
- * - `quaternion`: By `State::rotation`. 3D only.
+ * - `quaternion`: By `State.rotation`. 3D only.
  */
 export type Orientation =
   | 'wrapped_angles'
@@ -776,7 +778,7 @@ export interface AimRequest {
   /** Gives the target's position so many seconds from now, in place of `target`. It must be pure. */
   path?: (ahead: number) => Given<Vec3>;
   /** Returns false to refuse an arc, such as one that a wall blocks. The next one is then tried. */
-  lineOfFire?: (shot: Shot) => boolean;
+  lineOfFire?: (shot: Required<Shot>) => boolean;
   /**
    * The bound on its work: the most flights that it tries, each of which is a formula if there is no drag or thrust. If
    * they run out before it has an answer, the status is `undecided`. Default: 2048.
@@ -822,7 +824,7 @@ export interface Range {
   direction: Vec3;
 }
 
-/** The same in a plane, where one angle is enough. */
+/** Everything about a body at one moment. Angles are radians. */
 export interface State {
   /** Where it is. */
   position: Vec3;
@@ -927,7 +929,7 @@ export interface View {
   /** Snapshots have stopped for longer than extrapolation may last. */
   stale: boolean;
   /** It has not arrived by this moment, or has left. Do not draw it or shoot at it. */
-  absent: boolean;
+  absent?: boolean;
 }
 
 /**
@@ -1008,7 +1010,7 @@ export interface ClockEstimate {
   /** The delayed view's moment on the sender's clock. Send it with a shot, for rewinding. */
   shownTime: number;
   /** The sender's present. */
-  senderTime: number;
+  senderTime?: number;
 }
 
 /** What `Model.learned` has done since its tracker was created. */
@@ -1055,7 +1057,7 @@ export interface SendFilter {
   heartbeat: number;
   /** The receiver's. Not `learned`, which the sender cannot follow. Default: `linear`. */
   model: Model;
-  /** The snapshot that it last let through. `offer` keeps it. */
+  /** The snapshot that it last let through. `shouldSend` keeps it. */
   lastSent?: Snapshot;
 }
 
@@ -1263,6 +1265,8 @@ export interface Projectile {
   lifetime?: number;
   /** The layers that it meets, in place of its type's. */
   mask?: number;
+  /** A target is met at the time of the first of these that has one of its layers, and at `time` if none has. */
+  layerTimes?: ArrayLike<Given<LayerTime>>;
 }
 
 /** Something to hit: a target, or a wall. */
@@ -1425,9 +1429,9 @@ export interface Event {
   /** Counts this projectile's events within the tick. */
   sequence: number;
   /** The index of a rig's part or of a mesh's face; 0 for anything else. */
-  part: number;
+  part?: number;
   /** Of that part, face or collider. */
-  material: number;
+  material?: number;
 }
 
 /** A target near a point. */
@@ -1441,7 +1445,7 @@ export interface Neighbor {
   /** The nearest on that surface. */
   point: Vec3;
   /** The nearest part of a rig, or face of a mesh. */
-  part: number;
+  part?: number;
 }
 
 /** One question to the host's level, and its answer. In 2D, z is 0. */
@@ -1496,7 +1500,7 @@ export interface WorldOptions {
    * reached. What it ignores is asked about again for as long as the two overlap, so decide by ids, materials and the
    * velocity, and not by the normal.
    */
-  contactRule?: (contact: Event, usual: Reaction) => Given<Reaction>;
+  contactRule?: (contact: Required<Event>, usual: Reaction) => Given<Reaction>;
   /** Copied. A surface whose `MaterialId` is past the end is a default Material. */
   materials?: ArrayLike<Given<Material>>;
 }
@@ -2113,7 +2117,7 @@ export interface RefereeOptions {
    * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`
    * and `supply`.
    */
-  onRuling?: (ruling: Ruling, events: Event[], projectiles: ProjectileHandle[]) => void;
+  onRuling?: (ruling: Ruling, events: Required<Event>[], projectiles: ProjectileHandle[]) => void;
   /** Is given each notice for a client, to send reliably and in order. It must not call the referee. */
   send?: (notice: RefereeNotice, bytes: Uint8Array) => void;
 }
@@ -2138,7 +2142,7 @@ export interface ShotUpdate {
   normal: Vec3;
   /** How a projectile ended. */
   ending: EventKind;
-  /** A remote one. `pelletOf` gives its tracers. */
+  /** A remote one. `pellet` gives its tracers. */
   shot: ShotMessage;
 }
 

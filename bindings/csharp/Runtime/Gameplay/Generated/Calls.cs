@@ -429,14 +429,13 @@ namespace Deadeye.Gameplay
         /// <summary>Where a turret's barrel points after it has turned towards a direction for some seconds, by the way
         /// and at the rates that <c>Aim</c> allows for. It stops at its limits. Give it the flight's <c>gravity</c> if
         /// the turret has no <c>Up</c>.</summary>
-        public static Status TurnTurret(Turret turret, Vec3 towards, double seconds, out Vec3 direction, Vec3? gravity = null, bool flat = false)
+        public static Status TurnTurret(Turret turret, Vec3 towards, double seconds, Vec3 gravity, out Vec3 direction, bool flat = false)
         {
-            var gravityValue = gravity ?? default(Vec3);
             direction = default(Vec3);
             Status result;
             fixed (Vec3* directionPinned = &direction)
             {
-                result = Raw.TurnTurret(&turret, &towards, seconds, &gravityValue, flat ? 1 : 0, directionPinned);
+                result = Raw.TurnTurret(&turret, &towards, seconds, &gravity, flat ? 1 : 0, directionPinned);
             }
             return result;
         }
@@ -1180,7 +1179,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Where the target is so many seconds ahead. Only a learned prediction has an error. <c>Empty</c> if
+        /// <summary>Where the target is so many seconds ahead. Only a learned prediction has an error. <c>Size</c> if
         /// it follows nothing.</summary>
         public Status Estimate(double ahead, out Estimate estimate)
         {
@@ -1194,7 +1193,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>The local time of the snapshot that a prediction starts from. <c>Empty</c> if it follows
+        /// <summary>The local time of the snapshot that a prediction starts from. <c>Size</c> if it follows
         /// none.</summary>
         public Status StartTime(out double time)
         {
@@ -2481,7 +2480,8 @@ namespace Deadeye.Gameplay
         /// <summary>Judges an instant shot along <c>shot.Velocity</c>, against the targets as they were at
         /// <c>shot.Time</c>. It follows its type's radius, mask, piercing, penetration and ricochets, but not
         /// <c>Bounces</c>, and stops where a projectile would stick. The range is along its whole path, and may be
-        /// infinite. Events and <c>Full</c> are as for <c>Advance</c>.</summary>
+        /// infinite. Events and <c>Full</c> are as for <c>Advance</c>. <c>layerTimes</c>: A target is met at the time
+        /// of the first of these that has one of its layers, and at <c>Time</c> if none has.</summary>
         public Status Hitscan(Projectile shot, double range, Span<ShotEvent> events, out int count, ReadOnlySpan<LayerTime> layerTimes = default(ReadOnlySpan<LayerTime>))
         {
             var written = UIntPtr.Zero;
@@ -2917,7 +2917,7 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives
-        /// the time of the newest snapshots that the client had then, for <c>Referee.Acknowledged</c>; or <c>Empty</c>,
+        /// the time of the newest snapshots that the client had then, for <c>Referee.Acknowledged</c>; or <c>Size</c>,
         /// if the packet acknowledges nothing within the history.</summary>
         public Status Acknowledge(uint client, ReadOnlySpan<byte> packet, out double time)
         {
@@ -2958,7 +2958,7 @@ namespace Deadeye.Gameplay
 
         /// <summary>Reads the stream's message in a packet that arrived at local time <c>arrival</c>, and passes over
         /// its other messages. The tracker gets each snapshot, and retires each entity that has gone. It is safe on any
-        /// bytes, and a packet that is refused changes nothing. <c>Empty</c> if it has no such message.
+        /// bytes, and a packet that is refused changes nothing. <c>Size</c> if it has no such message.
         /// <c>MissingBaseline</c> for one that was overtaken by too many others, which does no harm.</summary>
         public Status Read(ReadOnlySpan<byte> packet, double arrival, out StreamDelivery delivery, Tracker tracker = null)
         {

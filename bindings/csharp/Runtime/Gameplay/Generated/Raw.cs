@@ -384,12 +384,12 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_target_path_follow_likeliest", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TargetPathFollowLikeliest(IntPtr self, IntPtr tracker, uint id, double now, double at, double radius);
 
-        /// <summary>Where the target is so many seconds ahead. Only a learned prediction has an error. <c>Empty</c> if
+        /// <summary>Where the target is so many seconds ahead. Only a learned prediction has an error. <c>Size</c> if
         /// it follows nothing.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_target_path_estimate", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TargetPathEstimate(IntPtr self, double ahead, Estimate* estimate);
 
-        /// <summary>The local time of the snapshot that a prediction starts from. <c>Empty</c> if it follows
+        /// <summary>The local time of the snapshot that a prediction starts from. <c>Size</c> if it follows
         /// none.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_target_path_start_time", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TargetPathStartTime(IntPtr self, double* time);
@@ -808,7 +808,8 @@ namespace Deadeye.Gameplay
         /// <summary>Judges an instant shot along <c>shot.Velocity</c>, against the targets as they were at
         /// <c>shot.Time</c>. It follows its type's radius, mask, piercing, penetration and ricochets, but not
         /// <c>Bounces</c>, and stops where a projectile would stick. The range is along its whole path, and may be
-        /// infinite. Events and <c>Full</c> are as for <c>Advance</c>.</summary>
+        /// infinite. Events and <c>Full</c> are as for <c>Advance</c>. <c>layerTimes</c>: A target is met at the time
+        /// of the first of these that has one of its layers, and at <c>Time</c> if none has.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_hitscan_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldHitscan(IntPtr self, Projectile* shot, double range, LayerTime* layerTimes, UIntPtr layerTimesLength, ShotEvent* events, UIntPtr eventsLength, UIntPtr* count);
 
@@ -945,7 +946,7 @@ namespace Deadeye.Gameplay
         public static extern Status StreamSenderWrite(IntPtr self, uint client, byte* bytes, UIntPtr bytesLength, UIntPtr* count);
 
         /// <summary>Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives
-        /// the time of the newest snapshots that the client had then, for <c>Referee.Acknowledged</c>; or <c>Empty</c>,
+        /// the time of the newest snapshots that the client had then, for <c>Referee.Acknowledged</c>; or <c>Size</c>,
         /// if the packet acknowledges nothing within the history.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_stream_sender_acknowledge", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status StreamSenderAcknowledge(IntPtr self, uint client, byte* packet, UIntPtr packetLength, double* time);
@@ -957,7 +958,7 @@ namespace Deadeye.Gameplay
 
         /// <summary>Reads the stream's message in a packet that arrived at local time <c>arrival</c>, and passes over
         /// its other messages. The tracker gets each snapshot, and retires each entity that has gone. It is safe on any
-        /// bytes, and a packet that is refused changes nothing. <c>Empty</c> if it has no such message.
+        /// bytes, and a packet that is refused changes nothing. <c>Size</c> if it has no such message.
         /// <c>MissingBaseline</c> for one that was overtaken by too many others, which does no harm.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_stream_receiver_read", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status StreamReceiverRead(IntPtr self, byte* packet, UIntPtr packetLength, double arrival, IntPtr tracker, StreamDelivery* delivery);

@@ -182,6 +182,8 @@ namespace Deadeye.Gameplay
         Cancelled,
         /// <summary>One of the two is flat, and the other is not.</summary>
         WrongDimensions,
+        /// <summary>A callback may not change the object that is asking it; do that after the call.</summary>
+        Busy,
     }
 
     /// <summary>Whose stepping a flight follows. With step h, damping c and acceleration g, each sets v as below,
@@ -491,7 +493,8 @@ namespace Deadeye.Gameplay
         Reach,
         /// <summary>A wall is between the eye and the muzzle.</summary>
         MuzzleBlocked,
-        /// <summary>It was honest, but the server's world or <c>MaxEvents</c> could not take it.</summary>
+        /// <summary>It was honest, but <c>MaxEvents</c>, or the server world's room or <c>History</c>, fell
+        /// short.</summary>
         NoRoom,
         /// <summary>No verdict came in time. Only a client says this.</summary>
         Unanswered,
@@ -1125,7 +1128,7 @@ namespace Deadeye.Gameplay
         public Vec3 Direction;
     }
 
-    /// <summary>The same in a plane, where one angle is enough.</summary>
+    /// <summary>Everything about a body at one moment. Angles are radians.</summary>
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BodyState
     {
@@ -1221,6 +1224,16 @@ namespace Deadeye.Gameplay
         /// <summary>The index of that segment.</summary>
         [Tooltip("The index of that segment.")]
         public uint Segment;
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static TrajectoryCursor Default
+        {
+            get
+            {
+                var value = default(TrajectoryCursor);
+                return value;
+            }
+        }
     }
 
     /// <summary>One Hermite segment, for callers who keep their own states.</summary>
@@ -1512,6 +1525,16 @@ namespace Deadeye.Gameplay
         [Tooltip("The sender's present.")]
         public double SenderTime;
         private fixed ulong reserved[4];
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static ClockEstimate Default
+        {
+            get
+            {
+                var value = default(ClockEstimate);
+                return value;
+            }
+        }
     }
 
     /// <summary>What <c>Model.Learned</c> has done since its tracker was created.</summary>
@@ -1528,6 +1551,16 @@ namespace Deadeye.Gameplay
         [Tooltip("Those whose outcome has been learned from, which takes 1.25 s to know.")]
         public ulong Lessons;
         private fixed ulong reserved[4];
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static LearningProgress Default
+        {
+            get
+            {
+                var value = default(LearningProgress);
+                return value;
+            }
+        }
     }
 
     /// <summary>A predicted position, and its likely error.</summary>
@@ -1593,9 +1626,9 @@ namespace Deadeye.Gameplay
         [Tooltip("The receiver's. Not Learned, which the sender cannot follow. Default: Linear.")]
         public Model Model;
         [SerializeField] private Bool hasLastSent;
-        [SerializeField, Tooltip("The snapshot that it last let through. Offer keeps it.")]
+        [SerializeField, Tooltip("The snapshot that it last let through. ShouldSend keeps it.")]
         private Snapshot lastSent;
-        /// <summary>The snapshot that it last let through. <c>Offer</c> keeps it.</summary>
+        /// <summary>The snapshot that it last let through. <c>ShouldSend</c> keeps it.</summary>
         public Snapshot? LastSent
         {
             get { return hasLastSent ? lastSent : default(Snapshot?); }
@@ -2532,6 +2565,16 @@ namespace Deadeye.Gameplay
             set { hasOwner = value.HasValue; if (value.HasValue) owner = value.Value; }
         }
         private fixed ulong reserved[4];
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static ProjectileChange Default
+        {
+            get
+            {
+                var value = default(ProjectileChange);
+                return value;
+            }
+        }
     }
 
     /// <summary>A scene's capacities, and how much of the past it keeps.</summary>
@@ -2605,6 +2648,16 @@ namespace Deadeye.Gameplay
         [Tooltip("Whether it is 2D. Then z is ignored, and a face is a segment of two indices.")]
         public Bool Flat;
         private fixed ulong reserved[4];
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static MeshOptions Default
+        {
+            get
+            {
+                var value = default(MeshOptions);
+                return value;
+            }
+        }
     }
 
     /// <summary>Where a mesh stands in a scene, and what it counts as. The fields mean what a collider's
@@ -2700,6 +2753,16 @@ namespace Deadeye.Gameplay
         [Tooltip("What its contacts and events carry. A shot passes through a rig with its owner's id.")]
         public uint Id;
         private fixed ulong reserved[4];
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static HitRig Default
+        {
+            get
+            {
+                var value = default(HitRig);
+                return value;
+            }
+        }
     }
 
     /// <summary>Where a bone is, and how it is turned.</summary>
@@ -2793,6 +2856,16 @@ namespace Deadeye.Gameplay
         /// <summary>When those targets are met, on the scene's clock.</summary>
         [Tooltip("When those targets are met, on the scene's clock.")]
         public double Time;
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static LayerTime Default
+        {
+            get
+            {
+                var value = default(LayerTime);
+                return value;
+            }
+        }
     }
 
     /// <summary>A ray, or a sphere that moves in a straight line, at one instant.</summary>
@@ -3474,6 +3547,16 @@ namespace Deadeye.Gameplay
         [Tooltip("The tracker's first refusal of one of them, such as Full. The stream has taken the packet all the same.")]
         public Status TrackerStatus;
         private fixed ulong reserved[4];
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static StreamDelivery Default
+        {
+            get
+            {
+                var value = default(StreamDelivery);
+                return value;
+            }
+        }
     }
 
     /// <summary>Targets that clients show with a delay of their own: one of a tracker's groups.</summary>
@@ -3486,6 +3569,16 @@ namespace Deadeye.Gameplay
         /// <summary>Seconds between its snapshots.</summary>
         [Tooltip("Seconds between its snapshots.")]
         public double Interval;
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static TargetGroup Default
+        {
+            get
+            {
+                var value = default(TargetGroup);
+                return value;
+            }
+        }
     }
 
     /// <summary>What the server and its clients must have the same, besides the protocol.</summary>
@@ -3834,8 +3927,8 @@ namespace Deadeye.Gameplay
         /// <summary>How a projectile ended.</summary>
         [Tooltip("How a projectile ended.")]
         public EventKind Ending;
-        /// <summary>A remote one. <c>PelletOf</c> gives its tracers.</summary>
-        [Tooltip("A remote one. PelletOf gives its tracers.")]
+        /// <summary>A remote one. <c>Pellet</c> gives its tracers.</summary>
+        [Tooltip("A remote one. Pellet gives its tracers.")]
         public ShotMessage Shot;
         private fixed ulong reserved[4];
 
