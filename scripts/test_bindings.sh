@@ -21,11 +21,12 @@ npm install --offline --no-audit --no-fund --silent "./$(npm pack --silent "$roo
 size=$(wc -c <node_modules/deadeye/dist/deadeye.wasm)
 echo "deadeye.wasm is $size bytes"
 [ "$size" -lt 460800 ]
-for tool in esbuild playwright-core three vite vite7 webpack; do ln -s "$root/node_modules/$tool" node_modules/; done
+for tool in @types esbuild playwright-core three vite vite7 webpack; do ln -s "$root/node_modules/$tool" node_modules/; done
 cp "$root"/tests/compat/*.mts "$root/tests/scenario/scenario.mts" "$root"/tests/js/* "$root/benchmarks/js/frame_calls.mjs" .
-"$root/node_modules/.bin/tsc" --strict --module nodenext --target es2022 ./*.mts
+"$root/node_modules/.bin/tsc" --strict --types three --module nodenext --target es2022 ./*.mts
 node tour.mjs | diff - "$root/tests/compat/tour.expected"
 node habits.mjs
+node types.mjs
 node scenario.mjs | diff - "$root/tests/scenario/expected.txt"
 python3 "$root/scripts/samples.py" js quick_start.mjs
 node quick_start.mjs

@@ -122,8 +122,10 @@ struct [[nodiscard]] BasicShot {
     V velocity{};                ///< To launch with: speed * direction + what is inherited. Zero for an instant shot.
     V muzzle{};                  ///< To launch from.
     ScalarOf<V> speed{};         ///< The muzzle speed. Zero for an instant shot.
-    ScalarOf<V> fire_time{};     ///< Seconds until a turret should pull the trigger. The shot leaves `delay` later.
-    ScalarOf<V> miss{};          ///< How far the closest shot stays from an unreachable target.
+    /// Seconds until a turret should pull the trigger. The shot leaves `delay` later. One that follows a moving target
+    /// is always a little behind it, so fire when this is less than a tick.
+    ScalarOf<V> fire_time{};
+    ScalarOf<V> miss{};  ///< How far the closest shot stays from an unreachable target.
     /// The flights that were tried for it. It is 0 where a formula or a quick refinement gave the answer.
     std::uint32_t trials = 0;
 

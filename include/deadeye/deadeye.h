@@ -148,7 +148,7 @@ enum {
     DEADEYE_STATUS_BAD_GOAL = 30,
     /**
      * A turret needs a delay, barrel and tolerance of 0 or more, rates above 0 with a direction, ordered pitch limits,
-     * and no yaw limit or two that are ordered and at most a turn apart.
+     * and no yaw limit or two that are ordered and at most a turn apart; angles are radians.
      */
     DEADEYE_STATUS_BAD_TURRET = 31,
     /** The pattern is unknown, or is fixed and needs points inside the unit circle. */
@@ -163,7 +163,7 @@ enum {
     DEADEYE_STATUS_NOT_CREATED = 36,
     /** There is no room left; pass a larger array, or raise the capacity that it was created with. */
     DEADEYE_STATUS_FULL = 37,
-    /** No entity has that id. */
+    /** No entity has that id, or a shooter or an owner was not set. */
     DEADEYE_STATUS_UNKNOWN_ID = 38,
     /** The fire mode is unknown, or a burst has no shots. */
     DEADEYE_STATUS_BAD_FIRE_MODE = 39,
@@ -203,7 +203,7 @@ enum {
     DEADEYE_STATUS_WRONG_KIND = 56,
     /** The weapon has no pellets to fire. */
     DEADEYE_STATUS_NO_PELLETS = 57,
-    /** An index names no vertex, or the indices do not make whole faces. */
+    /** An index names no vertex, or the indices do not make whole faces: of three, or two if flat. */
     DEADEYE_STATUS_BAD_INDEX = 58,
     /** The mesh has no face with any area. */
     DEADEYE_STATUS_NO_FACES = 59,
@@ -893,7 +893,10 @@ typedef struct deadeye_shot {
     deadeye_vec3 muzzle;
     /** The muzzle speed. Zero for an instant shot. */
     double speed;
-    /** Seconds until a turret should pull the trigger. The shot leaves `delay` later. */
+    /**
+     * Seconds until a turret should pull the trigger. The shot leaves `delay` later. One that follows a moving target
+     * is always a little behind it, so fire when this is less than a tick.
+     */
     double fire_time;
     /** How far the closest shot stays from an unreachable target. */
     double miss;

@@ -48,7 +48,8 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_goal, "the goal is out of range, or needs gravity")
         DEADEYE_STATUS(bad_turret,
                        "a turret needs a delay, barrel and tolerance of 0 or more, rates above 0 with a direction, "
-                       "ordered pitch limits, and no yaw limit or two that are ordered and at most a turn apart")
+                       "ordered pitch limits, and no yaw limit or two that are ordered and at most a turn apart; "
+                       "angles are radians")
         DEADEYE_STATUS(bad_pattern, "the pattern is unknown, or is fixed and needs points inside the unit circle")
         DEADEYE_STATUS(bad_pellet, "the pellet count is out of range, or the index is not below it")
         DEADEYE_STATUS(bad_option, "an option is out of range, or does not suit this call")
@@ -56,7 +57,7 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(not_created, "the object was not made by create, or was moved from")
         DEADEYE_STATUS(full,
                        "there is no room left; pass a larger array, or raise the capacity that it was created with")
-        DEADEYE_STATUS(unknown_id, "no entity has that id")
+        DEADEYE_STATUS(unknown_id, "no entity has that id, or a shooter or an owner was not set")
         DEADEYE_STATUS(bad_fire_mode, "the fire mode is unknown, or a burst has no shots")
         DEADEYE_STATUS(bad_ammunition, "a shot needs more ammunition than the magazine holds")
         DEADEYE_STATUS(bad_shape, "the shape is unknown, its extent is not finite, or a plane has no normal")
@@ -76,7 +77,8 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(no_contact, "the cast met nothing")
         DEADEYE_STATUS(wrong_kind, "the handle names another kind of thing: a collider, a rig, a mesh or a world")
         DEADEYE_STATUS(no_pellets, "the weapon has no pellets to fire")
-        DEADEYE_STATUS(bad_index, "an index names no vertex, or the indices do not make whole faces")
+        DEADEYE_STATUS(bad_index,
+                       "an index names no vertex, or the indices do not make whole faces: of three, or two if flat")
         DEADEYE_STATUS(no_faces, "the mesh has no face with any area")
         DEADEYE_STATUS(too_many_faces, "a mesh holds at most 33,554,432 faces")
         DEADEYE_STATUS(bad_part_count, "a rig has 1 to 1,024 parts, and keeps the number that it was added with")

@@ -65,6 +65,7 @@ test("a geometry's groups are its materials, and meshes can be chosen", () => {
   assert.deepEqual([contact.material, contact.point.y], [7, 0.5]);
   assert.throws(() => meshFromThree(de, new three.Group()), { status: 'no_faces' });
   assert.throws(() => meshFromThree(de, geometry, { materialsOf() {} }), /has no field materialsOf/);
+  assert.throws(() => de.createScene().addCollider({ rotation: crate.rotation }), /must be a quaternion, not Euler/);
   assert.throws(() => meshFromThree(de, {}), /BufferGeometry or Object3D/);
 });
 

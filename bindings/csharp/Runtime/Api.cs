@@ -72,7 +72,8 @@ namespace Deadeye
         /// <summary>The goal is out of range, or needs gravity.</summary>
         BadGoal,
         /// <summary>A turret needs a delay, barrel and tolerance of 0 or more, rates above 0 with a direction, ordered
-        /// pitch limits, and no yaw limit or two that are ordered and at most a turn apart.</summary>
+        /// pitch limits, and no yaw limit or two that are ordered and at most a turn apart; angles are
+        /// radians.</summary>
         BadTurret,
         /// <summary>The pattern is unknown, or is fixed and needs points inside the unit circle.</summary>
         BadPattern,
@@ -87,7 +88,7 @@ namespace Deadeye
         /// <summary>There is no room left; pass a larger array, or raise the capacity that it was created
         /// with.</summary>
         Full,
-        /// <summary>No entity has that id.</summary>
+        /// <summary>No entity has that id, or a shooter or an owner was not set.</summary>
         UnknownId,
         /// <summary>The fire mode is unknown, or a burst has no shots.</summary>
         BadFireMode,
@@ -127,7 +128,8 @@ namespace Deadeye
         WrongKind,
         /// <summary>The weapon has no pellets to fire.</summary>
         NoPellets,
-        /// <summary>An index names no vertex, or the indices do not make whole faces.</summary>
+        /// <summary>An index names no vertex, or the indices do not make whole faces: of three, or two if
+        /// flat.</summary>
         BadIndex,
         /// <summary>The mesh has no face with any area.</summary>
         NoFaces,
@@ -680,7 +682,8 @@ namespace Deadeye
         public Vec3 Muzzle;
         /// <summary>The muzzle speed. Zero for an instant shot.</summary>
         public double Speed;
-        /// <summary>Seconds until a turret should pull the trigger. The shot leaves <c>Delay</c> later.</summary>
+        /// <summary>Seconds until a turret should pull the trigger. The shot leaves <c>Delay</c> later. One that
+        /// follows a moving target is always a little behind it, so fire when this is less than a tick.</summary>
         public double FireTime;
         /// <summary>How far the closest shot stays from an unreachable target.</summary>
         public double Miss;

@@ -36,14 +36,14 @@ import type { TargetPath } from './api.js';
  * - `bad_max_speed`: The speed cap must be above 0.
  * - `bad_tolerance`: A tolerance is not a number, or is out of range.
  * - `bad_goal`: The goal is out of range, or needs gravity.
- * - `bad_turret`: A turret needs a delay, barrel and tolerance of 0 or more, rates above 0 with a direction, ordered pitch limits, and no yaw limit or two that are ordered and at most a turn apart.
+ * - `bad_turret`: A turret needs a delay, barrel and tolerance of 0 or more, rates above 0 with a direction, ordered pitch limits, and no yaw limit or two that are ordered and at most a turn apart; angles are radians.
  * - `bad_pattern`: The pattern is unknown, or is fixed and needs points inside the unit circle.
  * - `bad_pellet`: The pellet count is out of range, or the index is not below it.
  * - `bad_option`: An option is out of range, or does not suit this call.
  * - `bad_capacity`: A capacity or history length is out of range.
  * - `not_created`: The object was not made by create, or was moved from.
  * - `full`: There is no room left; pass a larger array, or raise the capacity that it was created with.
- * - `unknown_id`: No entity has that id.
+ * - `unknown_id`: No entity has that id, or a shooter or an owner was not set.
  * - `bad_fire_mode`: The fire mode is unknown, or a burst has no shots.
  * - `bad_ammunition`: A shot needs more ammunition than the magazine holds.
  * - `bad_shape`: The shape is unknown, its extent is not finite, or a plane has no normal.
@@ -63,7 +63,7 @@ import type { TargetPath } from './api.js';
  * - `no_contact`: The cast met nothing.
  * - `wrong_kind`: The handle names another kind of thing: a collider, a rig, a mesh or a world.
  * - `no_pellets`: The weapon has no pellets to fire.
- * - `bad_index`: An index names no vertex, or the indices do not make whole faces.
+ * - `bad_index`: An index names no vertex, or the indices do not make whole faces: of three, or two if flat.
  * - `no_faces`: The mesh has no face with any area.
  * - `too_many_faces`: A mesh holds at most 33,554,432 faces.
  * - `bad_part_count`: A rig has 1 to 1,024 parts, and keeps the number that it was added with.
@@ -740,7 +740,10 @@ export interface Shot {
   muzzle: Vec3;
   /** The muzzle speed. Zero for an instant shot. */
   speed: number;
-  /** Seconds until a turret should pull the trigger. The shot leaves `delay` later. */
+  /**
+   * Seconds until a turret should pull the trigger. The shot leaves `delay` later. One that follows a moving target is
+   * always a little behind it, so fire when this is less than a tick.
+   */
   fireTime: number;
   /** How far the closest shot stays from an unreachable target. */
   miss: number;

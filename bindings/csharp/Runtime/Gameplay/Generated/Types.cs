@@ -76,7 +76,8 @@ namespace Deadeye.Gameplay
         /// <summary>The goal is out of range, or needs gravity.</summary>
         BadGoal,
         /// <summary>A turret needs a delay, barrel and tolerance of 0 or more, rates above 0 with a direction, ordered
-        /// pitch limits, and no yaw limit or two that are ordered and at most a turn apart.</summary>
+        /// pitch limits, and no yaw limit or two that are ordered and at most a turn apart; angles are
+        /// radians.</summary>
         BadTurret,
         /// <summary>The pattern is unknown, or is fixed and needs points inside the unit circle.</summary>
         BadPattern,
@@ -91,7 +92,7 @@ namespace Deadeye.Gameplay
         /// <summary>There is no room left; pass a larger array, or raise the capacity that it was created
         /// with.</summary>
         Full,
-        /// <summary>No entity has that id.</summary>
+        /// <summary>No entity has that id, or a shooter or an owner was not set.</summary>
         UnknownId,
         /// <summary>The fire mode is unknown, or a burst has no shots.</summary>
         BadFireMode,
@@ -131,7 +132,8 @@ namespace Deadeye.Gameplay
         WrongKind,
         /// <summary>The weapon has no pellets to fire.</summary>
         NoPellets,
-        /// <summary>An index names no vertex, or the indices do not make whole faces.</summary>
+        /// <summary>An index names no vertex, or the indices do not make whole faces: of three, or two if
+        /// flat.</summary>
         BadIndex,
         /// <summary>The mesh has no face with any area.</summary>
         NoFaces,
@@ -945,8 +947,9 @@ namespace Deadeye.Gameplay
         /// <summary>The muzzle speed. Zero for an instant shot.</summary>
         [Tooltip("The muzzle speed. Zero for an instant shot.")]
         public double Speed;
-        /// <summary>Seconds until a turret should pull the trigger. The shot leaves <c>Delay</c> later.</summary>
-        [Tooltip("Seconds until a turret should pull the trigger. The shot leaves Delay later.")]
+        /// <summary>Seconds until a turret should pull the trigger. The shot leaves <c>Delay</c> later. One that
+        /// follows a moving target is always a little behind it, so fire when this is less than a tick.</summary>
+        [Tooltip("Seconds until a turret should pull the trigger. The shot leaves Delay later. One that follows a moving target is always a little behind it, so fire when this is less than a tick.")]
         public double FireTime;
         /// <summary>How far the closest shot stays from an unreachable target.</summary>
         [Tooltip("How far the closest shot stays from an unreachable target.")]
