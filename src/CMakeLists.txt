@@ -18,6 +18,14 @@ endfunction()
 deadeye_library(deadeye STATIC ${sources})
 add_library(deadeye::deadeye ALIAS deadeye)
 
+# A project that has not enabled C++ links with its C compiler, which must be told of the C++ runtime.
+set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM cxx_runtime "" ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_DUPLICATES cxx_runtime)
+foreach(library ${cxx_runtime})
+  target_link_libraries(deadeye INTERFACE $<$<NOT:$<BOOL:$<CXX_COMPILER_ID>>>:${library}>)
+endforeach()
+
 # The shared library exports the C API alone, which is the only one whose ABI can be kept across compilers.
 if(DEADEYE_BUILD_SHARED)
   deadeye_library(deadeye_shared SHARED ${c_api})

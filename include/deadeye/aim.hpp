@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <numbers>
 #include <optional>
 #include <span>
@@ -90,7 +89,7 @@ struct BasicTurret {
     V direction{};                             ///< Where the barrel points now. Needed with any rate of turn.
     /// Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that keeps within
     /// its pitch limits.
-    double turn_rate = std::numeric_limits<double>::infinity();
+    double turn_rate = detail::infinity;
     /// It may fire when the barrel is within this angle of the solution: on each axis, if they turn apart.
     double turn_tolerance = 0;
     /// Where the yaw is 0. When zero it is +x, or +y if up is along x. Yaw grows anticlockwise about `up`; in 2D it is
@@ -98,7 +97,7 @@ struct BasicTurret {
     V forward{};
     /// Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and
     /// pi are a mast straight behind it.
-    double min_yaw = -std::numeric_limits<double>::infinity(), max_yaw = std::numeric_limits<double>::infinity();
+    double min_yaw = -detail::infinity, max_yaw = detail::infinity;
     /// Radians a second, each in place of `turn_rate`. With either, or with yaw limits, yaw and pitch turn apart and at
     /// the same time. In 2D there is only yaw.
     std::optional<double> yaw_rate{}, pitch_rate{};
@@ -139,11 +138,11 @@ struct BasicAimRequest {
     BasicTarget<V> target{};  ///< What to hit.
     /// The muzzle speed, or `instant`. With a goal it is the most allowed, and 0 sets no limit.
     ScalarOf<V> speed{};
-    BasicFlight<V> flight{};  ///< How the shot flies. By default it is a straight line.
-    ScalarOf<V> inherit = 1;  ///< The share of the shooter's velocity that the shot gains.
-    Arc arc = Arc::low;       ///< Which meeting to choose, when there are several.
-    double max_time = std::numeric_limits<double>::infinity();  ///< The longest flight accepted.
-    Goal goal{};  ///< What to achieve by choosing the speed. By default the speed is fixed.
+    BasicFlight<V> flight{};             ///< How the shot flies. By default it is a straight line.
+    ScalarOf<V> inherit = 1;             ///< The share of the shooter's velocity that the shot gains.
+    Arc arc = Arc::low;                  ///< Which meeting to choose, when there are several.
+    double max_time = detail::infinity;  ///< The longest flight accepted.
+    Goal goal{};                         ///< What to achieve by choosing the speed. By default the speed is fixed.
     /// The mount that fires it, if it has limits, a barrel or a delay.
     const BasicTurret<V>* turret = nullptr;
     /// Returns false to refuse an arc, such as one that a wall blocks. The next one is then tried.
@@ -180,13 +179,13 @@ struct AimBatch {
     BasicFlight<BasicVec3<T>> flight{};      ///< How they all fly.
     T inherit = 1;                           ///< The share of its shooter's velocity that each shot gains.
     Arc arc = Arc::low;                      ///< Which meeting to choose.
-    double max_time = std::numeric_limits<double>::infinity();  ///< The longest flight accepted, in seconds.
-    std::span<Status> status{};                                 ///< Output. Its length is the number of shots.
-    std::span<T> time{};                                        ///< Output, as are the three below.
-    Columns<T> point{};                                         ///< Where each target is met.
-    Columns<T> direction{};                                     ///< Each barrel's unit direction.
-    Columns<T> velocity{};                                      ///< To launch each shot with.
-    Simd simd = Simd::automatic;                                ///< The instructions to run on.
+    double max_time = detail::infinity;      ///< The longest flight accepted, in seconds.
+    std::span<Status> status{};              ///< Output. Its length is the number of shots.
+    std::span<T> time{};                     ///< Output, as are the three below.
+    Columns<T> point{};                      ///< Where each target is met.
+    Columns<T> direction{};                  ///< Each barrel's unit direction.
+    Columns<T> velocity{};                   ///< To launch each shot with.
+    Simd simd = Simd::automatic;             ///< The instructions to run on.
 };
 
 /// Fills the outputs with the bits that `aim` gives. A bad shot has its own status; a bad batch writes nothing.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
 
@@ -36,7 +35,7 @@ struct BasicBankRequest {
     /// shape is around the target's position, or whose first bone is there.
     ColliderHandle collider{};
     /// Seconds. The type's lifetime limits it too, and so does 60.
-    double max_time = std::numeric_limits<double>::infinity();
+    double max_time = detail::infinity;
     /// Returns false for a unit direction that cannot be thrown in, such as one outside a turret's limits.
     Callback<bool(const V&)> may_throw{};
     /// The bound on its work: the most flights that it follows through the world. It stops early if none has come near

@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 
 #include "deadeye/cast.hpp"
@@ -21,10 +20,10 @@ struct TargetGroup {
 
 /// What the server and its clients must have the same. What the spans refer to must outlast all that is given these.
 struct ShotRules {
-    Protocol protocol{};                                     ///< As agreed in the handshake.
-    double range = std::numeric_limits<double>::infinity();  ///< Of hitscans.
-    std::uint32_t wall_mask = all_layers;                    ///< The walls that a muzzle may not poke through.
-    std::span<const TargetGroup> groups{};                   ///< A tracker's groups from 1 on. The rest is in group 0.
+    Protocol protocol{};                    ///< As agreed in the handshake.
+    double range = detail::infinity;        ///< Of hitscans.
+    std::uint32_t wall_mask = all_layers;   ///< The walls that a muzzle may not poke through.
+    std::span<const TargetGroup> groups{};  ///< A tracker's groups from 1 on. The rest is in group 0.
     /// Whether the server launches a projectile at the moment that its shooter was shown, so that it meets targets as
     /// the shooter sees it do. If not, it leaves at the time of the shot, and victims have longer to dodge.
     bool rewinds_projectiles = true;

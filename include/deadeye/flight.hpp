@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <string_view>
 
@@ -44,7 +43,7 @@ struct BasicFlight {
     Engine engine = Engine::exact;  ///< Whose stepping it follows.
     double tick_rate = 60;          ///< Ticks a second, up to 10,000. Between ticks the body is on a straight line.
     std::int32_t substeps = 1;      ///< Steps a tick, 1 to 64. For `rapier` and `havok`, 1 means the engine's own.
-    double max_speed = std::numeric_limits<double>::infinity();  ///< The engine's cap, applied at each step.
+    double max_speed = detail::infinity;  ///< The engine's cap, applied at each step.
     /// A rocket's acceleration along its velocity, up to `max_speed`. It does nothing to a body that stands still.
     double thrust = 0;
 };

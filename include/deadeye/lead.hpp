@@ -13,6 +13,8 @@ namespace deadeye {
 ///
 /// The earlier of two meetings; 0 if the target is at the shooter; NaN if they never meet, or for a negative speed or
 /// an input that is not finite. The verdict is exact, and the time is within 1e-9 of itself (float: 1e-4).
+///
+/// Code that is compiled with fast-math cannot test for NaN. There, use `intercept_point`, or `aim` for the time too.
 template <class V = Vec3>
 ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity);
 
@@ -31,7 +33,7 @@ struct InterceptBatch {
     Simd simd = Simd::automatic;
 };
 
-/// Fills `batch.time` with the bits that `intercept_time` gives.
+/// Fills `batch.time` with the bits that `intercept_time` gives. Under fast-math use `aim_batch`, which has statuses.
 template <class T = double>
 Status intercept_times(const InterceptBatch<T>& batch);
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <numbers>
 #include <optional>
+
+#include "deadeye/vec.hpp"
 
 namespace deadeye {
 
@@ -12,7 +13,7 @@ struct Material {
     std::optional<double> restitution{};  ///< 0 to 1, in place of the projectile type's.
     std::optional<double> friction{};     ///< Coulomb's coefficient, in place of the projectile type's.
     /// The penetration that a shot uses up for each unit of thickness. Nothing goes through if it is infinite.
-    double resistance = std::numeric_limits<double>::infinity();
+    double resistance = detail::infinity;
     /// The thickness that a lone face of a mesh counts as, such as a pane or a fence with nothing behind it.
     double sheet_thickness = 0;
     /// Radians from the surface, up to a right angle. No shot ricochets that comes in more steeply, so use 0 for sand

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
 
@@ -93,7 +92,7 @@ template <class T = double>
 Status spread_directions(const SpreadBatch<T>& batch);
 
 /// The muzzle speed of a hitscan weapon.
-inline constexpr double instant = std::numeric_limits<double>::infinity();
+inline constexpr double instant = detail::infinity;
 
 /// A projectile's first state: at the muzzle, moving at `direction * speed + muzzle.velocity * inherit`.
 /// The direction may have any length. An `instant` shot inherits nothing, and its velocity is its unit direction.

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <span>
 
@@ -85,8 +84,8 @@ namespace detail {
 
 /// What walls have done to a predicted path. Not part of the API.
 struct Confinement {
-    std::uint8_t straight = 0;  ///< A bit for each stretch between horizons that has no room to curve.
-    double halt = std::numeric_limits<double>::infinity();  ///< Seconds from its start until it ends at a wall.
+    std::uint8_t straight = 0;       ///< A bit for each stretch between horizons that has no room to curve.
+    double halt = detail::infinity;  ///< Seconds from its start until it ends at a wall.
 };
 
 /// What a Prediction holds. Not part of the API.

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <type_traits>
 
@@ -56,7 +55,7 @@ struct TrajectoryOptions {
     /// Shortens tangents so that, on each axis, the curve stays between the two ends of its segment.
     bool limit_overshoot = false;
     /// Seconds of dead reckoning past either end. From then on the body stands still.
-    double max_extrapolation = std::numeric_limits<double>::infinity();
+    double max_extrapolation = detail::infinity;
     /// Replaces the given velocities with those of the parabola through each waypoint and its neighbours.
     bool estimate_velocity = false;
     /// The same for angular velocities, turning the short way between waypoints.
@@ -140,7 +139,7 @@ public:
     [[nodiscard]] auto path_from(double now) const {
         return [this, now](double ahead) {
             const Result<V> at = position(now + ahead);
-            return at ? *at : V{std::numeric_limits<double>::quiet_NaN()};
+            return at ? *at : V{detail::not_a_number};
         };
     }
 

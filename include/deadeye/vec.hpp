@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <limits>
 #include <span>
 #include <type_traits>
 
@@ -14,6 +15,13 @@
 #endif
 
 namespace deadeye {
+
+namespace detail {
+// Not part of the API. Under fast-math, Clang makes garbage of these values when a call returns them, as it would in a
+// struct's default. It keeps a constant.
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+}  // namespace detail
 
 /// A point or direction in a plane. No unit, up axis or handedness is implied.
 template <class T>
@@ -146,7 +154,8 @@ V turn_towards(const V& from, const V& to, double max_angle);
 Vec3 rotated(const Vec3& v, const Quat& rotation);
 
 /// Converts between any two vector types that have `x`, `y` and perhaps `z`, as members (GLM, most engines) or as
-/// functions (Eigen, Bullet). A missing `z` is 0 and a spare one is dropped: `vec_cast<glm::vec3>(shot.velocity)`.
+/// functions (Eigen, Bullet), or members `X`, `Y` and perhaps `Z` (Unreal). A missing `z` is 0 and a spare one is
+/// dropped: `vec_cast<glm::vec3>(shot.velocity)`.
 template <class To, class From>
 DEADEYE_INLINE constexpr To vec_cast(const From& from) {
     Vec3 v;
@@ -154,9 +163,12 @@ DEADEYE_INLINE constexpr To vec_cast(const From& from) {
         v = {static_cast<double>(from.x()), static_cast<double>(from.y()), 0};
         // Eigen declares z() on its 2D vectors too, and refuses it only when it is instantiated.
         if constexpr (sizeof(From) > 2 * sizeof(from.x())) v.z = static_cast<double>(from.z());
-    } else {
+    } else if constexpr (requires { from.x; }) {
         v = {static_cast<double>(from.x), static_cast<double>(from.y), 0};
         if constexpr (requires { from.z; }) v.z = static_cast<double>(from.z);
+    } else {
+        v = {static_cast<double>(from.X), static_cast<double>(from.Y), 0};
+        if constexpr (requires { from.Z; }) v.z = static_cast<double>(from.Z);
     }
     if constexpr (requires(To to) { to.x(); }) {
         using T = std::remove_cvref_t<decltype(std::declval<To>().x())>;
@@ -164,12 +176,19 @@ DEADEYE_INLINE constexpr To vec_cast(const From& from) {
             return To(static_cast<T>(v.x), static_cast<T>(v.y), static_cast<T>(v.z));
         else
             return To(static_cast<T>(v.x), static_cast<T>(v.y));
-    } else {
+    } else if constexpr (requires(To to) { to.x; }) {
         To to{};
         to.x = static_cast<decltype(to.x)>(v.x);
         to.y = static_cast<decltype(to.y)>(v.y);
         if constexpr (requires { to.z; }) to.z = static_cast<decltype(to.z)>(v.z);
         return to;
+    } else {
+        // Unreal's default constructors set nothing, so the vector is made from its parts.
+        using T = decltype(To::X);
+        if constexpr (requires(To to) { to.Z; })
+            return To{static_cast<T>(v.x), static_cast<T>(v.y), static_cast<T>(v.z)};
+        else
+            return To{static_cast<T>(v.x), static_cast<T>(v.y)};
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 
 #include "deadeye/projectile.hpp"
@@ -28,7 +27,7 @@ struct Weapon {
     std::uint32_t burst_count = 3;  ///< Shots in a burst. At least 1.
     double burst_pause = 0;         ///< Added to the interval after a burst.
     /// After a stall, shots are made up for only this far back from the end of the tick.
-    double max_catch_up = std::numeric_limits<double>::infinity();
+    double max_catch_up = detail::infinity;
 
     double speed = 100;                 ///< At the muzzle, or `instant` for a hitscan weapon.
     double inherit = 1;                 ///< The share of the muzzle's velocity that pellets gain.
@@ -41,13 +40,13 @@ struct Weapon {
     double reload_time = 0;             ///< Seconds.
     bool auto_reload = true;            ///< Whether an empty magazine starts a reload by itself.
 
-    Spread spread{};            ///< The base cone. The terms below add to its half-angle.
-    std::uint64_t seed = 0;     ///< For its spread. Machines that must agree need the same one.
-    double bloom_per_shot = 0;  ///< Radians that each shot adds to the half-angle.
-    double max_bloom = std::numeric_limits<double>::infinity();  ///< The most that those add up to.
-    double bloom_recovery = 0;                                   ///< Radians a second.
-    double recovery_delay = 0;                                   ///< After a shot, before the bloom starts to recover.
-    double spread_per_speed = 0;                                 ///< Per unit of the muzzle's speed.
+    Spread spread{};                      ///< The base cone. The terms below add to its half-angle.
+    std::uint64_t seed = 0;               ///< For its spread. Machines that must agree need the same one.
+    double bloom_per_shot = 0;            ///< Radians that each shot adds to the half-angle.
+    double max_bloom = detail::infinity;  ///< The most that those add up to.
+    double bloom_recovery = 0;            ///< Radians a second.
+    double recovery_delay = 0;            ///< After a shot, before the bloom starts to recover.
+    double spread_per_speed = 0;          ///< Per unit of the muzzle's speed.
     /// The first shot of a string has no spread.
     bool accurate_first_shot = false;
     /// (right, up) angles of each shot of a string. The last one repeats.
@@ -75,9 +74,9 @@ struct WeaponState {
     std::uint32_t burst_left = 0;     ///< Shots still to come in this burst.
     /// The next shot is ready at `beat_start + beats * interval`, which unlike a running sum does not drift.
     std::uint32_t beats = 0;
-    double beat_start = -std::numeric_limits<double>::infinity();  ///< Seconds: what `beats` counts from.
+    double beat_start = -detail::infinity;  ///< Seconds: what `beats` counts from.
     /// Seconds; minus infinity before the first shot.
-    double last_shot_time = -std::numeric_limits<double>::infinity();
+    double last_shot_time = -detail::infinity;
     double reloaded_at = 0;      ///< While `reloading`.
     double bloom = 0;            ///< Just after the last shot.
     bool held = false;           ///< Whether the trigger is down.

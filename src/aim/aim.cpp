@@ -4,6 +4,7 @@
 #include "aim/lifted.hpp"
 #include "aim/mount.hpp"
 #include "math/simd/dispatch.hpp"
+#include "math/traps.hpp"
 
 namespace deadeye {
 namespace detail {
@@ -50,6 +51,7 @@ DEADEYE_NOINLINE BasicShot<V> aim_carefully(const BasicAimRequest<V>& request) {
 
 Result<Vec3> turn_turret_in_general(const Turret& turret, const Vec3& towards, double seconds, const Vec3& gravity,
                                     bool flat) {
+    DEADEYE_MASK_TRAPS(turn_turret_in_general(turret, towards, seconds, gravity, flat));
     DEADEYE_TRY(check(turret));
     DEADEYE_TRY(require(is_finite(gravity), Status::bad_gravity));
     DEADEYE_TRY(require(is_finite(towards) && towards != Vec3{}, Status::bad_direction));
@@ -82,6 +84,7 @@ template struct jobs::AimJob<double>;
 
 template <class V>
 BasicShot<V> aim(const BasicAimRequest<V>& request) {
+    DEADEYE_MASK_TRAPS(aim(request));
     using T = ScalarOf<V>;
     const bool plain = !request.target.path && !request.turret && !request.line_of_fire &&
                        request.goal.kind == GoalKind::fixed_speed && request.tolerance == 0;
@@ -112,6 +115,7 @@ BasicShot<V> aim(const BasicAimRequest<V>& request) {
 
 template <class V>
 Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots) {
+    DEADEYE_MASK_TRAPS(aim_all(request, shots));
     DEADEYE_TRY(require(!shots.empty(), Status::bad_length));
     std::size_t count = 0;
     const Result<std::size_t> found = aim_all_in_general(LiftedRequest(request).general(), [&](const Shot& shot) {
@@ -124,6 +128,7 @@ Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_ident
 
 template <class V>
 Result<V> turn_turret(const BasicTurret<V>& turret, const V& towards, double seconds, const V& gravity) {
+    DEADEYE_MASK_TRAPS(turn_turret(turret, towards, seconds, gravity));
     const Result<Vec3> turned =
         turn_turret_in_general(lift(turret), lift(towards), seconds, lift(gravity), V::dimensions == 2);
     return {turned.status, vec_cast<V>(*turned)};
@@ -131,6 +136,7 @@ Result<V> turn_turret(const BasicTurret<V>& turret, const V& towards, double sec
 
 template <class T>
 Status aim_batch(const AimBatch<T>& batch) {
+    DEADEYE_MASK_TRAPS(aim_batch(batch));
     DEADEYE_TRY(check_lengths(batch.status.size(), batch.shooter, batch.shooter_velocity, batch.target,
                               batch.target_velocity, batch.target_acceleration, batch.speed, batch.time, batch.point,
                               batch.direction, batch.velocity));

@@ -3,6 +3,8 @@
 
 #include "aim/clear_aim.hpp"
 
+#include "math/traps.hpp"
+
 namespace deadeye {
 namespace detail {
 namespace {
@@ -156,7 +158,7 @@ Status check(const SceneCore& scene, const LineOfFire& line, bool is_flat) {
     DEADEYE_TRY(require(target || !line.target, Status::stale_handle));
     if (line.parts.empty()) return Status::ok;
     DEADEYE_TRY(require(target && target->kind == ObjectKind::rig, Status::wrong_kind));
-    return require(std::ranges::max(line.parts) < target->parts.count, Status::bad_index);
+    return require(*std::max_element(line.parts.begin(), line.parts.end()) < target->parts.count, Status::bad_index);
 }
 
 ClearShot aim_clear_in(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line,
@@ -166,6 +168,7 @@ ClearShot aim_clear_in(const SceneCore& scene, const GeneralRequest& general, co
 }
 
 ClearShot aim_clear_in_general(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line) {
+    DEADEYE_MASK_TRAPS(aim_clear_in_general(scene, general, line));
     for (const Status status : {check(general.request), check(scene, line, general.flat)}) {
         if (status != Status::ok) return {{status}};
     }
@@ -179,6 +182,7 @@ using namespace detail;
 template <class V>
 BasicClearShot<V> aim_clear(const BasicScene<V>& scene, const std::type_identity_t<BasicAimRequest<V>>& request,
                             const LineOfFire& line) {
+    DEADEYE_MASK_TRAPS(aim_clear(scene, request, line));
     if (!scene.core()) return {{Status::not_created}};
     return lower<V>(aim_clear_in_general(*scene.core(), LiftedRequest(request).general(), line));
 }

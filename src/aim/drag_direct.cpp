@@ -70,7 +70,7 @@ bool is_first(const Problem& problem, const Meeting& meeting, const Response<dou
     const double outrun = (problem.speed - norm(problem.inherited - dynamics.wind)) * response.keep;
     if (target_speed + norm(dynamics.air_gravity) * response.gain < outrun) return true;
     DragIntegrator<double> flight = rough_flight(problem, meeting.direction, size);
-    return std::ranges::all_of(std::array{0.05, 0.25, 0.5, 0.75}, [&](double share) {
+    return all_of(std::array{0.05, 0.25, 0.5, 0.75}, [&](double share) {
         const RoughGap gap = rough_gap(problem, flight.at(share * meeting.time), share * meeting.time);
         return gap.value > 0 && gap.slope < 0;
     });

@@ -2,6 +2,7 @@
 
 #include "aim/gunner.hpp"
 #include "aim/route.hpp"
+#include "math/traps.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -145,6 +146,7 @@ Status check(const AimRequest& request) {
 }
 
 Shot aim_in_general(const GeneralRequest& general) {
+    DEADEYE_MASK_TRAPS(aim_in_general(general));
     if (const auto* const route = general.request.target.path.stored<Route>())
         return along_route(general, *route, aim_in_general);
     const Status status = check(general.request);
@@ -152,6 +154,7 @@ Shot aim_in_general(const GeneralRequest& general) {
 }
 
 Result<std::size_t> aim_all_in_general(const GeneralRequest& general, FunctionRef<bool(const Shot&)> sink) {
+    DEADEYE_MASK_TRAPS(aim_all_in_general(general, sink));
     if (const auto* const route = general.request.target.path.stored<Route>())
         return along_route(general, *route,
                            [&](const GeneralRequest& walked) { return aim_all_in_general(walked, sink); });

@@ -1,4 +1,5 @@
 #include "aim/lifted.hpp"
+#include "math/traps.hpp"
 #include "motion/flyer.hpp"
 #include "spread/cone.hpp"
 
@@ -40,6 +41,7 @@ Sensitivity sensitivity(const GeneralRequest& general, const Shot& shot) {
 
 Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot, const Spread& spread, double radius,
                                  std::uint32_t pellets) {
+    DEADEYE_MASK_TRAPS(chance_in_general(general, shot, spread, radius, pellets));
     DEADEYE_TRY(check(general.request));
     DEADEYE_TRY(check(spread, spread.half_angle));
     DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
@@ -86,6 +88,7 @@ using namespace detail;
 template <class V>
 Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread,
                           double radius, std::uint32_t pellets) {
+    DEADEYE_MASK_TRAPS(hit_chance(request, shot, spread, radius, pellets));
     return chance_in_general(LiftedRequest(request).general(), convert_shot<Vec3>(shot), spread, radius, pellets);
 }
 

@@ -4,6 +4,7 @@
 #include "math/expansion.hpp"
 #include "math/scalar.hpp"
 #include "math/simd/dispatch.hpp"
+#include "math/traps.hpp"
 
 namespace deadeye {
 namespace detail {
@@ -69,6 +70,7 @@ template struct jobs::LeadJob<double>;
 
 template <class V>
 ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
+    DEADEYE_MASK_TRAPS(intercept_time(shooter, speed, target, target_velocity));
     using T = ScalarOf<V>;
     const Xyz<T> offset = splat<T>(target) - splat<T>(shooter), velocity = splat<T>(target_velocity);
     // In a SIMD register the kernel's choices are selects. As branches, varied shots would mispredict them.
@@ -84,13 +86,15 @@ ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target,
 
 template <class V>
 std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
+    DEADEYE_MASK_TRAPS(intercept_point(shooter, speed, target, target_velocity));
     const ScalarOf<V> time = intercept_time(shooter, speed, target, target_velocity);
-    if (std::isnan(time)) return std::nullopt;
+    if (is_nan(time)) return std::nullopt;
     return target + target_velocity * time;
 }
 
 template <class T>
 Status intercept_times(const InterceptBatch<T>& batch) {
+    DEADEYE_MASK_TRAPS(intercept_times(batch));
     DEADEYE_TRY(check_lengths(batch.time.size(), batch.shooter, batch.speed, batch.target, batch.target_velocity));
     jobs::LeadJob<T> job{Column3(batch.shooter), Column(batch.speed), Column3(batch.target),
                          Column3(batch.target_velocity), batch.time};

@@ -61,7 +61,7 @@ void Gunner::find_slowest(Finding& finding, const TimeSpan& span) {
     const auto is_as_good = [&](const Attempt& other) {
         return other.speed <= slowest_sample.speed && shortfall_of(other) <= other.allowed;
     };
-    if (slowest_sample.speed < infinity && std::ranges::none_of(slowest.all(), is_as_good))
+    if (slowest_sample.speed < infinity && !any_of(slowest.all(), is_as_good))
         slowest.offer(launcher_.at(slowest_sample.place, Launcher::Care::exact, slowest_sample.measure));
 
     for (const Attempt& attempt : slowest.all()) {

@@ -172,7 +172,10 @@ Mount::Detour Mount::way_to(const Vec3& direction) const {
         const double limit = side > 0 ? turret_.max_pitch : -turret_.min_pitch;
         if (!(limit > 0 && limit < pi / 2)) continue;
         // The great circle goes no higher than its two ends together allow.
-        const auto [sin_limit, cos_limit] = sincos(limit);
+        // Before Clang 16, a lambda cannot capture a structured binding.
+        const auto of_limit = sincos(limit);
+        const double sin_limit = of_limit.sin;
+        const double cos_limit = of_limit.cos;
         const double from = std::clamp(side * dot(start_, up_), -sin_limit, sin_limit);
         const double to = std::clamp(side * dot(direction, up_), -sin_limit, sin_limit);
         const Vec3 pole = cross(start_, direction);

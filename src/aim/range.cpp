@@ -1,4 +1,5 @@
 #include "aim/problem.hpp"
+#include "math/traps.hpp"
 #include "motion/flyer.hpp"
 
 namespace deadeye {
@@ -60,6 +61,7 @@ using namespace detail;
 
 template <class V>
 Result<BasicRange<V>> max_range(const BasicRangeRequest<V>& request) {
+    DEADEYE_MASK_TRAPS(max_range(request));
     const Result<Range> range = farthest({request.speed, lift(request.flight), lift(request.heading), request.height});
     return {range.status, {range->distance, range->time, vec_cast<V>(range->direction)}};
 }

@@ -1,11 +1,14 @@
 #include "aim/route.hpp"
 
+#include "math/traps.hpp"
+
 namespace deadeye {
 
 using namespace detail;
 
 template <Vector V>
 V BasicRoute<V>::operator()(double ahead) const {
+    DEADEYE_MASK_TRAPS((*this)(ahead));
     return RouteWalker<V>(*this)(ahead);
 }
 

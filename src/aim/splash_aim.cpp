@@ -3,6 +3,7 @@
 // catches.
 
 #include "aim/clear_aim.hpp"
+#include "math/traps.hpp"
 #include "scene/casts.hpp"
 
 namespace deadeye {
@@ -220,6 +221,7 @@ Status check_splash(const SceneCore& scene, const GeneralRequest& general, const
 }  // namespace
 
 SplashShot aim_splash_in_general(const SceneCore& scene, const GeneralRequest& general, const SplashAim& splash) {
+    DEADEYE_MASK_TRAPS(aim_splash_in_general(scene, general, splash));
     if (const Status status = check_splash(scene, general, splash); status != Status::ok) return {{{status}}};
     return SplashSearch(scene, general, splash).choose();
 }
@@ -231,6 +233,7 @@ using namespace detail;
 template <class V>
 BasicSplashShot<V> aim_splash(const BasicScene<V>& scene, const std::type_identity_t<BasicAimRequest<V>>& request,
                               const std::type_identity_t<BasicSplashAim<V>>& splash) {
+    DEADEYE_MASK_TRAPS(aim_splash(scene, request, splash));
     if (!scene.core()) return {{{Status::not_created}}};
     const SplashAim wide{.blast_radius = splash.blast_radius,
                          .body_radius = splash.body_radius,

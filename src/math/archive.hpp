@@ -73,7 +73,7 @@ private:
     void one(T& value) {
         if constexpr (std::is_floating_point_v<T>) {
             using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
-            keep(value, std::bit_cast<T>(static_cast<Bits>(fixed(std::bit_cast<Bits>(value), sizeof(T)))));
+            keep(value, bits_as<T>(static_cast<Bits>(fixed(bits_as<Bits>(value), sizeof(T)))));
         } else if constexpr (std::is_enum_v<T>) {
             auto number = static_cast<std::underlying_type_t<T>>(value);
             one(number);

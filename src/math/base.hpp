@@ -21,9 +21,11 @@
 #include "deadeye/simd.hpp"
 #include "deadeye/status.hpp"
 #include "deadeye/vec.hpp"
+#include "math/algorithms.hpp"
 
 #if defined(__FAST_MATH__) || defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "Deadeye needs IEEE arithmetic: compile it without -ffast-math, -ffinite-math-only or /fp:fast."
+#error "Deadeye needs IEEE arithmetic: compile it with -fno-fast-math (GCC, Clang) or /fp:precise (MSVC)."
+#error "In Unreal, put `FPSemantics = FPSemanticsMode.Precise;` in the Build.cs of the module that holds deadeye.cpp."
 #endif
 #if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD > 0 && FLT_EVAL_METHOD < 16
 #error "Deadeye needs IEEE arithmetic: x87 excess precision changes results, so compile with -msse2 -mfpmath=sse."
@@ -104,8 +106,6 @@ inline constexpr bool favours_small_code = false;
 #endif
 
 inline constexpr double pi = std::numbers::pi;
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
-inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 /// A hint that this memory is about to be read.
 DEADEYE_INLINE void prefetch([[maybe_unused]] const void* address) {
@@ -122,6 +122,9 @@ template <class T>
 Written<T> written(std::span<T> room, std::size_t count) {
     return count <= room.size() ? Written<T>{Status::ok, room.first(count)} : Written<T>{Status::full, {}, count};
 }
+
+/// Unoptimised, std::isnan is a function that the linker may take from a host built with fast-math, where it is false.
+constexpr bool is_nan(double x) { return x != x; }  // NOLINT(misc-redundant-expression)
 
 /// False for NaN too.
 constexpr bool within(double x, double low, double high) { return x >= low && x <= high; }

@@ -17,7 +17,8 @@ private:
     template <class T>
     void add_one(const T& value) {
         if constexpr (std::is_floating_point_v<T>) {
-            add_one(std::isnan(value) ? ~std::uint64_t{0} : std::bit_cast<std::uint64_t>(static_cast<double>(value)));
+            add_one(is_nan(static_cast<double>(value)) ? ~std::uint64_t{0}
+                                                       : bits_as<std::uint64_t>(static_cast<double>(value)));
         } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
             state_ = (state_ ^ static_cast<std::uint64_t>(value)) * 0x9E3779B97F4A7C15ULL;
             state_ ^= state_ >> 29U;

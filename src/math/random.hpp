@@ -47,9 +47,9 @@ DEADEYE_INLINE N word_cosine(const std::uint32_t* words, std::uint32_t shift) {
     for (std::size_t i = 0; i < width_of<N>; ++i) {
         const auto angle = static_cast<std::int32_t>(words[i] + shift);
         if constexpr (is_single_precision<N>)
-            folded[i] = std::bit_cast<float>(std::bit_cast<std::int32_t>(4.F) - abs(angle >> 8));
+            folded[i] = detail::bits_as<float>(detail::bits_as<std::int32_t>(4.F) - abs(angle >> 8));
         else
-            folded[i] = std::bit_cast<double>(std::bit_cast<std::int64_t>(4.) - (abs(std::int64_t{angle}) << 21));
+            folded[i] = detail::bits_as<double>(detail::bits_as<std::int64_t>(4.) - (abs(std::int64_t{angle}) << 21));
     }
     return quarter_sine(load<N>(folded) - N(3));
 }

@@ -15,7 +15,7 @@ double exp_remainder(double x) {
                         x4 * (1. / 87178291200 + x * (1. / 1307674368000)));
 }
 
-double power_of_two(int exponent) { return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52U); }
+double power_of_two(int exponent) { return bits_as<double>(static_cast<std::uint64_t>(exponent + 1023) << 52U); }
 
 /// Arc tangent for x in [0, 1], from the nearest quarter c: atan x = atan c + atan((x - c) / (1 + x c)).
 double atan_of_fraction(double x) {

@@ -17,10 +17,10 @@ template <class T, class Key>
 void sort_by(std::span<T> items, Key key) {
     if constexpr (favours_small_code) {
         // A heap sort is a fifth of the code.
-        std::ranges::make_heap(items, {}, key);
-        std::ranges::sort_heap(items, {}, key);
+        std::make_heap(items.begin(), items.end(), by_rising(key));
+        std::sort_heap(items.begin(), items.end(), by_rising(key));
     } else {
-        std::ranges::sort(items, {}, key);
+        std::sort(items.begin(), items.end(), by_rising(key));
     }
 }
 

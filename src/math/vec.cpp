@@ -1,4 +1,5 @@
 #include "math/quat.hpp"
+#include "math/traps.hpp"
 
 namespace deadeye {
 
@@ -6,6 +7,7 @@ using namespace detail;
 
 template <class V>
 ScalarOf<V> length(const V& v) {
+    DEADEYE_MASK_TRAPS_UNLESS(is_tame(v), length(v));
     const Vec3 wide = lift(v);
     const double largest = largest_part(wide);
     const bool extreme = is_positive(largest) && !within(largest, 1e-140, 1e140);
@@ -14,17 +16,20 @@ ScalarOf<V> length(const V& v) {
 
 template <class V>
 V normalized(const V& v) {
+    DEADEYE_MASK_TRAPS_UNLESS(is_tame(v), normalized(v));
     return vec_cast<V>(unit_or(lift(v), {}));
 }
 
 template <class V>
 V turn_towards(const V& from, const V& to, double max_angle) {
+    DEADEYE_MASK_TRAPS(turn_towards(from, to, max_angle));
     const Vec3 start = unit_or(lift(from), {}), end = unit_or(lift(to), {});
     if (start == Vec3{} || end == Vec3{} || !(max_angle >= 0)) return {};
     return vec_cast<V>(turn_unit_towards(start, end, max_angle));
 }
 
 Vec3 rotated(const Vec3& v, const Quat& rotation) {
+    DEADEYE_MASK_TRAPS(rotated(v, rotation));
     return is_rotation(rotation) ? rotated_by_unit(v, unit_rotation(rotation)) : Vec3{};
 }
 

@@ -1,5 +1,6 @@
 #include "deadeye/flight.hpp"
 
+#include "math/traps.hpp"
 #include "motion/flyer.hpp"
 
 namespace deadeye {
@@ -30,13 +31,14 @@ const char* to_string(Engine engine) {
 
 Result<Engine> engine_named(std::string_view name) {
     const std::span names(engine_names);
-    const auto found = std::ranges::find(names, name);
+    const auto found = std::find(names.begin(), names.end(), name);
     if (found == names.end()) return {Status::bad_engine};
     return {Status::ok, static_cast<Engine>(found - names.begin())};
 }
 
 template <class V>
 Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launch, double time) {
+    DEADEYE_MASK_TRAPS(fly(flight, launch, time));
     const Result<Body> body = fly_checked(lift(flight), lift(launch), time);
     return {body.status, lower<V>(*body)};
 }
@@ -44,6 +46,7 @@ Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launc
 template <class V>
 Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, double duration,
                      std::type_identity_t<std::span<V>> points) {
+    DEADEYE_MASK_TRAPS(sample_flight(flight, launch, duration, points));
     // Flying to the end first means that a refusal leaves the points as they were.
     DEADEYE_TRY(fly_checked(lift(flight), lift(launch), duration).status);
     const Dynamics dynamics(lift(flight));

@@ -1,6 +1,7 @@
 #include "deadeye/kinematics.hpp"
 
 #include "math/roots.hpp"
+#include "math/traps.hpp"
 #include "motion/body.hpp"
 
 namespace deadeye {
@@ -9,6 +10,9 @@ using namespace detail;
 
 template <class V>
 Result<V> position_after(const BasicMotion<V>& motion, ScalarOf<V> time) {
+    DEADEYE_MASK_TRAPS_UNLESS(
+        is_tame(motion.position) && is_tame(motion.velocity) && is_tame(motion.acceleration) && is_tame(time),
+        position_after(motion, time));
     DEADEYE_TRY(check(lift(motion)));
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
     return {Status::ok, vec_cast<V>(after(lift(motion), time).position)};
@@ -16,6 +20,7 @@ Result<V> position_after(const BasicMotion<V>& motion, ScalarOf<V> time) {
 
 template <class V>
 Result<BasicApex<V>> apex(const BasicMotion<V>& motion) {
+    DEADEYE_MASK_TRAPS(apex(motion));
     const Motion wide = lift(motion);
     DEADEYE_TRY(check(wide));
     if (wide.acceleration == Vec3{}) return {Status::unreachable};
@@ -28,6 +33,7 @@ Result<BasicApex<V>> apex(const BasicMotion<V>& motion) {
 
 template <class V>
 Result<ScalarOf<V>> time_to_plane(const BasicMotion<V>& motion, const V& point, const V& normal) {
+    DEADEYE_MASK_TRAPS(time_to_plane(motion, point, normal));
     const Motion wide = lift(motion);
     DEADEYE_TRY(check(wide));
     DEADEYE_TRY(require(is_finite(point), Status::bad_position));

@@ -1,5 +1,6 @@
 #include "deadeye/trajectory.hpp"
 #include "math/simd/dispatch.hpp"
+#include "math/traps.hpp"
 #include "motion/body.hpp"
 #include "motion/segment_kernel.hpp"
 
@@ -9,6 +10,7 @@ using namespace detail;
 
 template <class V>
 Result<V> segment_position(const BasicSegment<V>& segment, double time) {
+    DEADEYE_MASK_TRAPS(segment_position(segment, time));
     using T = ScalarOf<V>;
     const auto duration = static_cast<T>(segment.end_time - segment.start_time),
                elapsed = static_cast<T>(time - segment.start_time);
@@ -25,6 +27,7 @@ Result<V> segment_position(const BasicSegment<V>& segment, double time) {
 
 template <class T>
 Status segment_positions(const SegmentBatch<T>& batch) {
+    DEADEYE_MASK_TRAPS(segment_positions(batch));
     const std::size_t count = batch.position.x.size();
     DEADEYE_TRY(check_lengths(count, batch.start_time, batch.end_time, batch.time, batch.start_position,
                               batch.start_velocity, batch.end_position, batch.end_velocity, batch.position));

@@ -1,5 +1,6 @@
 #include "deadeye/trajectory.hpp"
 
+#include "math/traps.hpp"
 #include "motion/waypoints.hpp"
 
 namespace deadeye {
@@ -110,16 +111,19 @@ BasicTrajectory<V>& BasicTrajectory<V>::operator=(BasicTrajectory&& other) noexc
 
 template <Vector V>
 Status BasicTrajectory<V>::set_start(double time, const BasicState<V>& state) {
+    DEADEYE_MASK_TRAPS(set_start(time, state));
     return Access::put(*this, 0, time, state);
 }
 
 template <Vector V>
 Status BasicTrajectory<V>::set_end(double time, const BasicState<V>& state) {
+    DEADEYE_MASK_TRAPS(set_end(time, state));
     return Access::put(*this, size_ < 2 ? size_ : size_ - 1, time, state);
 }
 
 template <Vector V>
 Status BasicTrajectory<V>::add(double time, const BasicState<V>& state) {
+    DEADEYE_MASK_TRAPS(add(time, state));
     return Access::put(*this, size_, time, state);
 }
 
@@ -131,6 +135,7 @@ Status BasicTrajectory<V>::update(double time, const BasicState<V>& state) {
 
 template <Vector V>
 Status BasicTrajectory<V>::drop_before(double time) {
+    DEADEYE_MASK_TRAPS(drop_before(time));
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
     const Waypoints path = Access::view(*this);
     if (size_ < 3 || time < path.times[0]) return Status::ok;
@@ -172,6 +177,7 @@ std::span<const double> BasicTrajectory<V>::times() const {
 
 template <Vector V>
 Result<BasicSample<V>> BasicTrajectory<V>::sample(double time, Cursor* cursor) const {
+    DEADEYE_MASK_TRAPS(sample(time, cursor));
     const Waypoints path = Access::view(*this);
     DEADEYE_TRY(path.check_query(time));
     Cursor own;
@@ -198,6 +204,8 @@ Result<BasicSample<V>> BasicTrajectory<V>::sample(double time, Cursor* cursor) c
 
 template <Vector V>
 Result<V> BasicTrajectory<V>::position(double time, Cursor* cursor) const {
+    // Between two waypoints, the arithmetic is safe unless the position itself overflows.
+    DEADEYE_MASK_TRAPS_UNLESS(is_tame(time), position(time, cursor));
     const Waypoints path = Access::view(*this);
     if (path.interpolates(time) && !options_.limit_overshoot) {
         const std::size_t i = path.segment_at(time, cursor);
@@ -209,24 +217,28 @@ Result<V> BasicTrajectory<V>::position(double time, Cursor* cursor) const {
                 return {Status::ok, vec_cast<V>(curve.position_inside(elapsed))};
         }
     }
+    DEADEYE_MASK_TRAPS(position(time, cursor));
     DEADEYE_TRY(path.check_query(time));
     return {Status::ok, vec_cast<V>(path.motion(time, cursor).position)};
 }
 
 template <Vector V>
 Result<V> BasicTrajectory<V>::velocity(double time, Cursor* cursor) const {
+    DEADEYE_MASK_TRAPS(velocity(time, cursor));
     DEADEYE_TRY(Access::view(*this).check_query(time));
     return {Status::ok, vec_cast<V>(Access::view(*this).motion(time, cursor).velocity)};
 }
 
 template <Vector V>
 Result<V> BasicTrajectory<V>::acceleration(double time, Cursor* cursor) const {
+    DEADEYE_MASK_TRAPS(acceleration(time, cursor));
     DEADEYE_TRY(Access::view(*this).check_query(time));
     return {Status::ok, vec_cast<V>(Access::view(*this).motion(time, cursor).acceleration)};
 }
 
 template <Vector V>
 auto BasicTrajectory<V>::angles(double time, Cursor* cursor) const -> Result<Angles> {
+    DEADEYE_MASK_TRAPS(angles(time, cursor));
     DEADEYE_TRY(Access::view(*this).check_query(time));
     DEADEYE_TRY(require(options_.orientation != Orientation::quaternion, Status::bad_option));
     return {Status::ok, lower_angles<V>(Access::view(*this).angles(time, cursor).position)};
@@ -234,6 +246,7 @@ auto BasicTrajectory<V>::angles(double time, Cursor* cursor) const -> Result<Ang
 
 template <Vector V>
 Result<Quat> BasicTrajectory<V>::rotation(double time, Cursor* cursor) const {
+    DEADEYE_MASK_TRAPS(rotation(time, cursor));
     DEADEYE_TRY(Access::view(*this).check_query(time));
     DEADEYE_TRY(require(options_.orientation == Orientation::quaternion, Status::bad_option));
     return {Status::ok, Access::view(*this).spin(time, cursor).rotation};
@@ -241,6 +254,7 @@ Result<Quat> BasicTrajectory<V>::rotation(double time, Cursor* cursor) const {
 
 template <Vector V>
 Result<double> BasicTrajectory<V>::chord_distance(double from, double to, std::size_t chords) const {
+    DEADEYE_MASK_TRAPS(chord_distance(from, to, chords));
     DEADEYE_TRY(Access::view(*this).check_query(to - from));
     DEADEYE_TRY(require(chords <= 1'000'000'000, Status::bad_length));
     chords = std::max<std::size_t>(chords, 1);
@@ -258,12 +272,14 @@ Result<double> BasicTrajectory<V>::chord_distance(double from, double to, std::s
 
 template <Vector V>
 Result<double> BasicTrajectory<V>::distance(double from, double to, double tolerance) const {
+    DEADEYE_MASK_TRAPS(distance(from, to, tolerance));
     DEADEYE_TRY(check_distance_query(Access::view(*this), from, to, tolerance));
     return {Status::ok, Access::view(*this).distance(smaller(from, to), larger(from, to), tolerance)};
 }
 
 template <Vector V>
 Result<double> BasicTrajectory<V>::time_at_distance(double from, double distance, double tolerance) const {
+    DEADEYE_MASK_TRAPS(time_at_distance(from, distance, tolerance));
     DEADEYE_TRY(check_distance_query(Access::view(*this), from, from, tolerance));
     DEADEYE_TRY(require(is_size(distance), Status::bad_radius));
     return Access::view(*this).time_at_distance(from, distance, tolerance);

@@ -2,6 +2,7 @@
 
 #include "deadeye/codec.hpp"
 #include "math/scalar.hpp"
+#include "math/traps.hpp"
 
 namespace deadeye::detail {
 
@@ -57,12 +58,12 @@ template <class Stream, class T>
 void field(Stream& stream, T& value, unsigned bits = 8 * sizeof(T)) {
     std::uint64_t word = 0;
     if constexpr (std::is_same_v<T, double>)
-        word = std::bit_cast<std::uint64_t>(value);
+        word = bits_as<std::uint64_t>(value);
     else
         word = static_cast<std::uint64_t>(value);
     stream.whole(word, bits);
     if constexpr (std::is_same_v<T, double>)
-        value = std::bit_cast<double>(word);
+        value = bits_as<double>(word);
     else
         value = static_cast<T>(word);
 }
@@ -121,6 +122,7 @@ Written<std::uint8_t> encode(std::span<std::uint8_t> bytes, const Layout& lay_ou
 Result<std::size_t> measure_handshake(std::span<const std::uint8_t> bytes);
 
 inline Status check(const Protocol& p) {
+    DEADEYE_MASK_TRAPS(check(p));
     const Vec3 size = p.max - p.min;
     DEADEYE_TRY(require(
         largest_part(p.min) < 1e15 && within(size.x, 0, 1e15) && within(size.y, 0, 1e15) && within(size.z, 0, 1e15),

@@ -1,5 +1,7 @@
 #include "net/claims.hpp"
 
+#include "math/traps.hpp"
+
 namespace deadeye {
 namespace detail {
 namespace {
@@ -36,6 +38,7 @@ Status check(const ShotRules& rules) {
 template <class V>
 Written<std::uint8_t> encode_claim_in(bool is_flat, const ShotRules& rules, const BasicShotClaim<V>& claim,
                                       std::span<std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(encode_claim_in(is_flat, rules, claim, bytes));
     DEADEYE_TRY(check(rules));
     for (const double time : claim.shown_times) DEADEYE_TRY(require(is_finite(time), Status::bad_time));
     ShotBytes shot{};
@@ -51,6 +54,7 @@ Written<std::uint8_t> encode_claim_in(bool is_flat, const ShotRules& rules, cons
 
 template <class V>
 Result<BasicShotClaim<V>> decode_claim_in(bool is_flat, const ShotRules& rules, Bytes bytes) {
+    DEADEYE_MASK_TRAPS(decode_claim_in<V>(is_flat, rules, bytes));
     DEADEYE_TRY(check(rules));
     BasicShotClaim<V> claim;
     DEADEYE_TRY(decode_framed(MessageKind::claim, bytes, [&](BitReader& reader) {

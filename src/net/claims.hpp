@@ -62,8 +62,7 @@ Result<std::span<const ProjectileHandle>> launch_pellets(BasicWorld<V>& world, c
 /// The first target in a pellet's events, or null.
 template <Vector V>
 const BasicEvent<V>* first_hit(std::span<const BasicEvent<V>> events) {
-    const auto hit = std::ranges::find(events, EventKind::hit, &BasicEvent<V>::kind);
-    return hit != events.end() ? &*hit : nullptr;
+    return first_where(events, [](const BasicEvent<V>& event) { return event.kind == EventKind::hit; });
 }
 
 }  // namespace deadeye::detail

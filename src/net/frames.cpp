@@ -40,7 +40,7 @@ Status Frames::publish(double time, std::size_t count, Source entity) {
         if (slot == Roster::none) slot = roster_.add(id);
         is_used_[slot] = true;
         slot_count_ = std::max(slot_count_, slot + 1);
-        std::ranges::copy(offered_[i], row(newest_, slot).begin());
+        copy_to(offered_[i], row(newest_, slot).begin());
     }
     return Status::ok;
 }

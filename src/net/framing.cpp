@@ -1,5 +1,7 @@
 #include "net/framing.hpp"
 
+#include "math/traps.hpp"
+
 namespace deadeye {
 namespace detail {
 namespace {
@@ -55,6 +57,7 @@ Result<Bytes> find_message(Bytes packet, MessageKind kind) {
 using namespace detail;
 
 Result<MessageHeader> peek_message(std::span<const std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(peek_message(bytes));
     DEADEYE_TRY(require(!bytes.empty(), Status::truncated));
     const Result<MessageHeader> header = peek_unchecked(bytes);
     DEADEYE_TRY(header.status);

@@ -1,3 +1,4 @@
+#include "math/traps.hpp"
 #include "net/bits.hpp"
 #include "weapon/rules.hpp"
 
@@ -82,6 +83,7 @@ Result<std::size_t> measure_handshake(std::span<const std::uint8_t> bytes) {
 using namespace detail;
 
 Written<std::uint8_t> encode_handshake(const Protocol& protocol, std::span<std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(encode_handshake(protocol, bytes));
     DEADEYE_TRY(check(protocol));
     HandshakeRoom no_room;
     return encode(bytes, [&](BitWriter& writer) { lay_out_handshake(writer, protocol, no_room); });
@@ -89,6 +91,7 @@ Written<std::uint8_t> encode_handshake(const Protocol& protocol, std::span<std::
 
 Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons,
                                   std::span<Vec2> points) {
+    DEADEYE_MASK_TRAPS(decode_handshake(bytes, weapons, points));
     // A trial without room comes first, so that a refusal leaves the caller's arrays alone.
     HandshakeRoom needed, room{weapons, points};
     BitReader trial(bytes), reader(bytes);

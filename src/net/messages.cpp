@@ -1,3 +1,4 @@
+#include "math/traps.hpp"
 #include "net/claims.hpp"
 #include "spread/spread_job.hpp"
 #include "track/timeline.hpp"
@@ -28,8 +29,8 @@ template <class Stream>
 void lay_out_rotation(Stream& stream, Quat& rotation) {
     const Quat q = unit_rotation(rotation);
     std::array parts{q.x, q.y, q.z, q.w};
-    auto largest = static_cast<std::size_t>(std::ranges::max_element(parts, {}, [](double part) { return abs(part); }) -
-                                            parts.begin());
+    const auto by_size = by_rising([](double part) { return abs(part); });
+    auto largest = static_cast<std::size_t>(std::max_element(parts.begin(), parts.end(), by_size) - parts.begin());
     const double sign = parts[largest] < 0 ? -1 : 1;
     field(stream, largest, 2);
     double rest = 1;
@@ -117,6 +118,7 @@ BasicShotMessage<To> convert_message(const BasicShotMessage<From>& message) {
 template <class V>
 Written<std::uint8_t> encode_shot_in(bool is_flat, const Protocol& protocol, const BasicShotMessage<V>& message,
                                      std::span<std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(encode_shot_in(is_flat, protocol, message, bytes));
     ShotMessage wide = convert_message<Vec3>(message);
     wide.event = on_plane(is_flat, wide.event);
     DEADEYE_TRY(check(protocol));
@@ -136,6 +138,7 @@ using namespace detail;
 template <class V>
 Written<std::uint8_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
                                       std::span<std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(encode_snapshot(protocol, message, bytes));
     const SnapshotMessage wide{message.id, lift(message.snapshot)};
     DEADEYE_TRY(check(protocol));
     DEADEYE_TRY(check(wide.snapshot));
@@ -144,6 +147,7 @@ Written<std::uint8_t> encode_snapshot(const Protocol& protocol, const BasicSnaps
 
 template <class V>
 Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::span<const std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(decode_snapshot<V>(protocol, bytes));
     DEADEYE_TRY(check(protocol));
     BitReader reader(bytes);
     const SnapshotMessage message = lay_out_snapshot(reader, protocol, {});
@@ -159,6 +163,7 @@ Written<std::uint8_t> encode_shot(const Protocol& protocol, const BasicShotMessa
 
 template <class V>
 Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<const std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(decode_shot<V>(protocol, bytes));
     DEADEYE_TRY(check(protocol));
     BitReader reader(bytes);
     const ShotMessage message = lay_out_shot(reader, protocol, {}, false);

@@ -1,5 +1,6 @@
 #include "deadeye/reconciler.hpp"
 
+#include "math/traps.hpp"
 #include "net/notices.hpp"
 #include "net/removals.hpp"
 
@@ -251,6 +252,7 @@ using namespace detail;
 
 template <Vector V>
 Result<BasicReconciler<V>> BasicReconciler<V>::create(const BasicReconcilerOptions<V>& options) {
+    DEADEYE_MASK_TRAPS(create(options));
     DEADEYE_TRY(check(options.rules));
     for (const Weapon& weapon : options.rules.protocol.weapons) DEADEYE_TRY(check(weapon));
     DEADEYE_TRY(require(options.shooter != no_entity, Status::unknown_id));
@@ -263,6 +265,7 @@ Result<BasicReconciler<V>> BasicReconciler<V>::create(const BasicReconcilerOptio
 
 template <Vector V>
 Status BasicReconciler<V>::adopt(BasicWorld<V>& world) const {
+    DEADEYE_MASK_TRAPS(adopt(world));
     const auto* core = core_of<ReconcilerCore<V>>(memory_);
     return core ? core->adopt(world) : Status::not_created;
 }
@@ -271,6 +274,7 @@ template <Vector V>
 Written<BasicEvent<V>> BasicReconciler<V>::fire(std::uint8_t weapon, const BasicWeaponEvent<V>& shot, const V& eye,
                                                 const BasicTracker<V>& tracker, BasicWorld<V>& world,
                                                 std::span<BasicEvent<V>> events) {
+    DEADEYE_MASK_TRAPS(fire(weapon, shot, eye, tracker, world, events));
     auto* core = core_of<ReconcilerCore<V>>(memory_);
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
     return core->fire({.weapon = weapon, .event = shot, .eye = eye}, tracker, world, events);
@@ -278,6 +282,7 @@ Written<BasicEvent<V>> BasicReconciler<V>::fire(std::uint8_t weapon, const Basic
 
 template <Vector V>
 Status BasicReconciler<V>::report(std::span<const BasicEvent<V>> events, BasicWorld<V>& world) {
+    DEADEYE_MASK_TRAPS(report(events, world));
     auto* core = core_of<ReconcilerCore<V>>(memory_);
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
     core->report(events, world);
@@ -286,12 +291,14 @@ Status BasicReconciler<V>::report(std::span<const BasicEvent<V>> events, BasicWo
 
 template <Vector V>
 Written<std::uint8_t> BasicReconciler<V>::write(std::span<std::uint8_t> bytes) const {
+    DEADEYE_MASK_TRAPS(write(bytes));
     const auto* core = core_of<ReconcilerCore<V>>(memory_);
     return core ? core->write(bytes) : Written<std::uint8_t>{Status::not_created};
 }
 
 template <Vector V>
 Status BasicReconciler<V>::read(std::span<const std::uint8_t> packet, BasicWorld<V>& world) {
+    DEADEYE_MASK_TRAPS(read(packet, world));
     auto* core = core_of<ReconcilerCore<V>>(memory_);
     return core ? core->read(packet, world) : Status::not_created;
 }

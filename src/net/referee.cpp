@@ -1,5 +1,6 @@
 #include "deadeye/referee.hpp"
 
+#include "math/traps.hpp"
 #include "motion/body.hpp"
 #include "net/notices.hpp"
 #include "net/seen_hits.hpp"
@@ -111,7 +112,7 @@ private:
         DEADEYE_TRY(require(weapon.pellets <= options_.max_events, Status::full));
         const auto handles = launch_pellets(world, weapon, claim.event, launch_time(claim));
         // The world's own list would not outlast a change that the callback makes.
-        std::ranges::copy(*handles, handles_);
+        copy_to(*handles, handles_);
         ruling.projectiles = {handles_, handles->size()};
         return handles.status;
     }
@@ -133,9 +134,8 @@ private:
             Result<BasicProjectile<V>> pellet = pellet_in(is_2d, weapon, claim.event, i);
             DEADEYE_TRY(pellet.status);
             pellet->time = claim.shown_times[0];
-            const auto seen = std::ranges::find(seen_hits, i, &SeenHit::pellet);
-            const Written<BasicEvent<V>> events = judge_as_seen(
-                is_2d, *pellet, seen != seen_hits.end() ? &*seen : nullptr, options_.tolerances.hit, hitscan);
+            const SeenHit* const seen = first_where(seen_hits, [i](const SeenHit& hit) { return hit.pellet == i; });
+            const Written<BasicEvent<V>> events = judge_as_seen(is_2d, *pellet, seen, options_.tolerances.hit, hitscan);
             DEADEYE_TRY(events.status);
             count += events.size();
         }
@@ -195,6 +195,7 @@ using namespace detail;
 
 template <Vector V>
 Result<BasicReferee<V>> BasicReferee<V>::create(const BasicRefereeOptions<V>& options) {
+    DEADEYE_MASK_TRAPS(create(options));
     DEADEYE_TRY(check(options.rules));
     for (const Weapon& weapon : options.rules.protocol.weapons) DEADEYE_TRY(check(weapon));
     DEADEYE_TRY(check_tolerances(options.tolerances));
@@ -222,6 +223,7 @@ Status BasicReferee<V>::remove_shooter(EntityId shooter) {
 template <Vector V>
 Status BasicReferee<V>::arm(EntityId shooter, std::uint8_t slot, std::uint8_t weapon,
                             std::optional<std::uint32_t> rounds) {
+    DEADEYE_MASK_TRAPS(arm(shooter, slot, weapon, rounds));
     DEADEYE_GUN;
     const std::span<const Weapon> weapons = core->rules().protocol.weapons;
     DEADEYE_TRY(require(weapon < weapons.size(), Status::out_of_bounds));
@@ -254,6 +256,7 @@ Result<std::uint32_t> BasicReferee<V>::ammunition(EntityId shooter, std::uint8_t
 
 template <Vector V>
 Status BasicReferee<V>::record(EntityId shooter, const BasicShooterState<V>& state) {
+    DEADEYE_MASK_TRAPS(record(shooter, state));
     DEADEYE_SHOOTER;
     return found->record({.time = state.time,
                           .eye = lift(state.eye),
@@ -265,6 +268,7 @@ Status BasicReferee<V>::record(EntityId shooter, const BasicShooterState<V>& sta
 
 template <Vector V>
 Status BasicReferee<V>::acknowledged(EntityId shooter, double snapshot_time, double now) {
+    DEADEYE_MASK_TRAPS(acknowledged(shooter, snapshot_time, now));
     DEADEYE_SHOOTER;
     DEADEYE_TRY(require(abs(snapshot_time) < 1e12 && abs(now) < 1e12, Status::bad_time));
     found->round_trips.observe(snapshot_time, now);
@@ -273,6 +277,7 @@ Status BasicReferee<V>::acknowledged(EntityId shooter, double snapshot_time, dou
 
 template <Vector V>
 Status BasicReferee<V>::receive(EntityId shooter, std::span<const std::uint8_t> packet, BasicWorld<V>& world) {
+    DEADEYE_MASK_TRAPS(receive(shooter, packet, world));
     DEADEYE_SHOOTER;
     DEADEYE_TRY(for_each_message(packet, MessageKind::claim,
                                  [&](Bytes message) { return decode_claim<V>(core->rules(), message).status; }));
@@ -284,12 +289,14 @@ Status BasicReferee<V>::receive(EntityId shooter, std::span<const std::uint8_t> 
 
 template <Vector V>
 Status BasicReferee<V>::fire(std::uint8_t weapon, const BasicWeaponEvent<V>& shot, BasicWorld<V>& world) {
+    DEADEYE_MASK_TRAPS(fire(weapon, shot, world));
     DEADEYE_REFEREE;
     return core->fire_own(weapon, shot, world);
 }
 
 template <Vector V>
 Status BasicReferee<V>::report(std::span<const BasicEvent<V>> events) {
+    DEADEYE_MASK_TRAPS(report(events));
     DEADEYE_REFEREE;
     for (const BasicEvent<V>& event : events) {
         DEADEYE_TRY(require(is_finite(event.point) && is_finite(event.normal), Status::bad_position));
@@ -301,6 +308,7 @@ Status BasicReferee<V>::report(std::span<const BasicEvent<V>> events) {
 
 template <Vector V>
 Result<Refusal> BasicReferee<V>::judge(EntityId shooter, const BasicShotClaim<V>& claim, const BasicScene<V>& scene) {
+    DEADEYE_MASK_TRAPS(judge(shooter, claim, scene));
     DEADEYE_SHOOTER;
     DEADEYE_TRY(check_claim(core->rules(), lift_claim(claim)));
     return {Status::ok, core->judge(*found, claim, scene)};

@@ -42,7 +42,7 @@ private:
     [[nodiscard]] bool is_listed(const Label& label) const {
         const std::size_t bit = filter_bit(label);
         if ((filter_[bit / 64] >> bit % 64 & 1U) == 0) return false;
-        return std::ranges::any_of(std::span(entries_).first(count_), [&](const Entry& entry) {
+        return any_of(std::span(entries_).first(count_), [&](const Entry& entry) {
             return entry.is_whole_shot ? is_same_shot(entry.label, label) : is_same_pellet(entry.label, label);
         });
     }

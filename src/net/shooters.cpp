@@ -23,7 +23,7 @@ Status Shooters::add(EntityId id) {
                         .is_live = true,
                         .trail = ShooterTrail({states_ + place * capacities_.history, capacities_.history}),
                         .guns = {guns_ + place * capacities_.weapon_slots, capacities_.weapon_slots}};
-    std::ranges::fill(shooters_[place].guns, GunLedger{});
+    fill_with(shooters_[place].guns, GunLedger{});
     return Status::ok;
 }
 

@@ -1,5 +1,6 @@
 #include "deadeye/stream.hpp"
 
+#include "math/traps.hpp"
 #include "net/stream_reader.hpp"
 #include "net/stream_writer.hpp"
 #include "track/tracker_core.hpp"
@@ -15,6 +16,7 @@ Result<BasicStreamSender<V>> BasicStreamSender<V>::create(const StreamOptions& o
 
 template <Vector V>
 Result<BasicStreamSender<V>> BasicStreamSender<V>::create_as(bool is_flat, const StreamOptions& options) {
+    DEADEYE_MASK_TRAPS(create_as(is_flat, options));
     DEADEYE_TRY(check(options.format));
     DEADEYE_TRY(require(within(options.max_clients, 1, 0xFFFF), Status::bad_capacity));
     Result<BasicStreamSender> made;
@@ -37,6 +39,7 @@ Status BasicStreamSender<V>::remove_client(EntityId client) {
 
 template <Vector V>
 Status BasicStreamSender<V>::publish(double time, std::span<const BasicSnapshotMessage<V>> entities) {
+    DEADEYE_MASK_TRAPS(publish(time, entities));
     auto* writer = core_of<StreamWriter>(memory_);
     const auto entity = [&](std::size_t i) { return SnapshotMessage{entities[i].id, lift(entities[i].snapshot)}; };
     return writer ? writer->frames().publish(time, entities.size(), entity) : Status::not_created;
@@ -45,12 +48,14 @@ Status BasicStreamSender<V>::publish(double time, std::span<const BasicSnapshotM
 template <Vector V>
 Written<std::uint8_t> BasicStreamSender<V>::write(EntityId client, std::span<std::uint8_t> bytes,
                                                   const StreamPriority& priority) {
+    DEADEYE_MASK_TRAPS(write(client, bytes, priority));
     auto* writer = core_of<StreamWriter>(memory_);
     return writer ? writer->write(client, bytes, priority) : Written<std::uint8_t>{Status::not_created};
 }
 
 template <Vector V>
 Result<double> BasicStreamSender<V>::acknowledge(EntityId client, std::span<const std::uint8_t> packet) {
+    DEADEYE_MASK_TRAPS(acknowledge(client, packet));
     auto* writer = core_of<StreamWriter>(memory_);
     return writer ? writer->acknowledge(client, packet) : Result<double>{Status::not_created};
 }
@@ -63,6 +68,7 @@ Result<BasicStreamReceiver<V>> BasicStreamReceiver<V>::create(const StreamFormat
 template <Vector V>
 Result<BasicStreamReceiver<V>> BasicStreamReceiver<V>::create_as(bool is_flat, const StreamFormat& format,
                                                                  const Allocator& allocator) {
+    DEADEYE_MASK_TRAPS(create_as(is_flat, format, allocator));
     DEADEYE_TRY(check(format));
     Result<BasicStreamReceiver> made;
     made.status = create_in_block(made->memory_, allocator, StreamReader(RowFormat(format, is_flat ? 2 : 3)));
@@ -72,6 +78,7 @@ Result<BasicStreamReceiver<V>> BasicStreamReceiver<V>::create_as(bool is_flat, c
 template <Vector V>
 Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t> packet, double arrival,
                                                     BasicTracker<V>& tracker) {
+    DEADEYE_MASK_TRAPS(read(packet, arrival, tracker));
     auto* reader = core_of<StreamReader>(memory_);
     DEADEYE_TRY(require(reader != nullptr, Status::not_created));
     DEADEYE_TRY(require(abs(arrival) < 1e12, Status::bad_time));
@@ -92,6 +99,7 @@ Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t
 
 template <Vector V>
 Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t> packet) {
+    DEADEYE_MASK_TRAPS(read(packet));
     auto* reader = core_of<StreamReader>(memory_);
     const auto ignore = [](const auto&...) {};
     return reader ? reader->read(packet, {ignore, ignore, ignore, ignore})
@@ -112,6 +120,7 @@ Written<EntityId> BasicStreamReceiver<V>::entities(std::span<EntityId> ids) cons
 
 template <Vector V>
 Result<BasicSnapshot<V>> BasicStreamReceiver<V>::latest(EntityId id, std::span<double> values) const {
+    DEADEYE_MASK_TRAPS(latest(id, values));
     const auto* reader = core_of<StreamReader>(memory_);
     DEADEYE_TRY(require(reader != nullptr, Status::not_created));
     const Result<Snapshot> snapshot = reader->latest(id, values);

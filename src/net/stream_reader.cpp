@@ -35,9 +35,9 @@ Result<StreamDelivery> StreamReader::read(Bytes packet, const StreamListener& li
     const Result<PacketHead> baseline = find_baseline(*message);
     DEADEYE_TRY(baseline.status);
     if (baseline->sequence != 0)
-        std::ranges::copy(kept_odds_[baseline->sequence % format_.history()], read_odds_[0].begin());
+        copy_to(kept_odds_[baseline->sequence % format_.history()], read_odds_[0].begin());
     else
-        std::ranges::fill(read_odds_[0], Odds{});
+        fill_with(read_odds_[0], Odds{});
 
     RangeReader reader(message->subspan(StreamPrefix::size));
     PacketHead head{};
@@ -112,7 +112,7 @@ Status StreamReader::read_row(RangeReader& reader, const RecordForm& form, std::
         base = kept_rows_[place_of(from, slot)];
         elapsed = time - kept_head(from)->time;
     }
-    std::ranges::copy(base, row.begin());
+    copy_to(base, row.begin());
     RowCoder(reader, read_odds_[0], format_, base, row).lay_out(form, elapsed);
     return reader.status;
 }
@@ -122,7 +122,7 @@ void StreamReader::keep(const PacketHead& head, std::span<Record> records) {
     const std::uint64_t earlier = std::uint64_t{arrived_.earlier} << 1U | (arrived_.newest != 0 ? 1U : 0U);
     arrived_ = {head.sequence, gain > 32 ? 0 : static_cast<std::uint32_t>(earlier << (gain - 1))};
     heads_[head.sequence % format_.history()] = head;
-    std::ranges::copy(read_odds_[0], kept_odds_[head.sequence % format_.history()].begin());
+    copy_to(read_odds_[0], kept_odds_[head.sequence % format_.history()].begin());
 
     for (std::size_t i = 0; i < records.size(); ++i) {
         Record& record = records[i];
@@ -142,8 +142,8 @@ void StreamReader::keep(const PacketHead& head, std::span<Record> records) {
             records[i].has_come = true;
         }
         held_[slot] = {.is_used = true, .time = head.time};
-        std::ranges::copy(row, held_rows_[slot].begin());
-        std::ranges::copy(row, kept_rows_[place_of(head.sequence, slot)].begin());
+        copy_to(row, held_rows_[slot].begin());
+        copy_to(row, kept_rows_[place_of(head.sequence, slot)].begin());
         kept_in_[place_of(head.sequence, slot)] = head.sequence;
     }
 }

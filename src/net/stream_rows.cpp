@@ -82,7 +82,7 @@ Status RowFormat::quantize(EntityId id, const Snapshot& s, std::int64_t time, Ro
     const double age = static_cast<double>(time) - nearest_whole(s.time * time_steps_per_second);
     DEADEYE_TRY(require(within(age, 0, most_age), Status::bad_time));
 
-    std::ranges::fill(row, 0);
+    fill_with(row, 0);
     row[Cell::id] = static_cast<std::int32_t>(id);
     row[Cell::parts] = (s.velocity ? Cell::has_velocity : 0) + (s.acceleration ? Cell::has_acceleration : 0) +
                        (s.rotation ? Cell::has_rotation : 0) + (s.angular_velocity ? Cell::has_spin : 0) +

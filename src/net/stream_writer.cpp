@@ -121,9 +121,9 @@ StreamWriter::Draft StreamWriter::start_draft(const Stream& stream) const {
     const PacketOdds odds = work_odds_[OddsFor::draft];
     if (const SentPacket* const base = baseline(stream, stream.client.acknowledged)) {
         draft.baseline = base->head;
-        std::ranges::copy(sent_odds_[stream.first_packet + base->head.sequence % format().history()], odds.begin());
+        copy_to(sent_odds_[stream.first_packet + base->head.sequence % format().history()], odds.begin());
     } else {
-        std::ranges::fill(odds, Odds{});
+        fill_with(odds, Odds{});
     }
     lay_out_head(draft.writer, odds, draft.baseline, draft.head);
     return draft;
@@ -167,12 +167,12 @@ StreamWriter::Draft StreamWriter::draft_of(const Stream& stream, std::span<Candi
         candidate.is_sent = false;
         if (misfits == most_misfits) continue;
         const RangeWriter before = writer;
-        if (!has_room(most_record_bits(format()))) std::ranges::copy(odds, undoing.begin());
+        if (!has_room(most_record_bits(format()))) copy_to(odds, undoing.begin());
         lay_out_slot(writer, odds, format(), draft.baseline, draft.head.end, candidate.slot);
         write_record(writer, stream, candidate);
         if (!has_room(0)) {
             writer = before;
-            std::ranges::copy(undoing, odds.begin());
+            copy_to(undoing, odds.begin());
             ++misfits;
             continue;
         }
@@ -199,8 +199,7 @@ void StreamWriter::finish(Draft& draft, std::span<std::uint8_t> bytes) const {
 void StreamWriter::commit(const Stream& stream, const PacketHead& head, std::span<const Candidate> candidates) const {
     stream.client.sent = head.sequence;
     stream.packets[head.sequence % format().history()] = {.head = head, .frame = frames_.newest()};
-    std::ranges::copy(work_odds_[OddsFor::draft],
-                      sent_odds_[stream.first_packet + head.sequence % format().history()].begin());
+    copy_to(work_odds_[OddsFor::draft], sent_odds_[stream.first_packet + head.sequence % format().history()].begin());
     std::uint64_t* const sets = slot_sets_of(stream, head.sequence);
     std::fill_n(sets, 2 * set_words(), 0);
     for (const Candidate& candidate : candidates) {

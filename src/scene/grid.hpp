@@ -58,7 +58,7 @@ public:
 
     [[nodiscard]] std::uint32_t bucket_of(double key, double scale) const {
         constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-        const std::uint64_t name = std::bit_cast<std::uint64_t>(key) + (std::bit_cast<std::uint64_t>(scale) >> 12U);
+        const std::uint64_t name = bits_as<std::uint64_t>(key) + (bits_as<std::uint64_t>(scale) >> 12U);
         return static_cast<std::uint32_t>(name * golden_ratio >> shift_);
     }
     /// Group 0 is empty, and ends every chain.

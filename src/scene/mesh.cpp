@@ -4,6 +4,7 @@
 #include "math/hasher.hpp"
 #include "math/roots.hpp"
 #include "math/sort.hpp"
+#include "math/traps.hpp"
 #include "scene/limits.hpp"
 #include "scene/mesh_arrays.hpp"
 #include "scene/mesh_core.hpp"
@@ -163,6 +164,7 @@ Status build_from(SharedMesh& mesh, std::span<const V> vertices, std::span<const
 }  // namespace
 
 Status build_mesh(SharedMesh& mesh, const MeshArrays& arrays) {
+    DEADEYE_MASK_TRAPS(build_mesh(mesh, arrays));
     Result<SharedMesh> built = build_core(MeshSource{arrays});
     mesh = std::move(*built);
     return built.status;
@@ -200,6 +202,7 @@ SharedMesh::~SharedMesh() {
 template <Vector V>
 Result<BasicMesh<V>> BasicMesh<V>::create(std::span<const V> vertices, std::span<const std::uint32_t> indices,
                                           const MeshOptions& options) {
+    DEADEYE_MASK_TRAPS(create(vertices, indices, options));
     Result<BasicMesh> mesh;
     mesh.status = detail::build_from(mesh->shared_, vertices, indices, options);
     return mesh;
@@ -208,6 +211,7 @@ Result<BasicMesh<V>> BasicMesh<V>::create(std::span<const V> vertices, std::span
 template <Vector V>
 Result<BasicMesh<V>> BasicMesh<V>::create(std::span<const FloatVector> vertices, std::span<const std::uint32_t> indices,
                                           const MeshOptions& options) {
+    DEADEYE_MASK_TRAPS(create(vertices, indices, options));
     Result<BasicMesh> mesh;
     mesh.status = detail::build_from(mesh->shared_, vertices, indices, options);
     return mesh;

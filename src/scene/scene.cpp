@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "math/sort.hpp"
+#include "math/traps.hpp"
 #include "scene/casts.hpp"
 #include "scene/flat.hpp"
 #include "scene/splash.hpp"
@@ -144,11 +145,13 @@ using namespace detail;
 
 template <class V>
 BasicCollider<V> box_wall(const V& min, const V& max) {
+    DEADEYE_MASK_TRAPS(box_wall(min, max));
     return {.shape = Shape::box, .position = (min + max) / 2, .extent = (max - min) / 2, .id = no_entity, .wall = true};
 }
 
 template <class V>
 BasicCollider<V> plane_wall(const V& point, const V& normal) {
+    DEADEYE_MASK_TRAPS(plane_wall(point, normal));
     return {.shape = Shape::plane, .position = point, .extent = normal, .id = no_entity, .wall = true};
 }
 
@@ -159,6 +162,7 @@ Result<BasicScene<V>> BasicScene<V>::create(const SceneOptions& options) {
 
 template <Vector V>
 Result<BasicScene<V>> BasicScene<V>::create_as(bool is_flat, const SceneOptions& options) {
+    DEADEYE_MASK_TRAPS(create_as(is_flat, options));
     DEADEYE_TRY(SceneCore::validate(options));
     Result<BasicScene> scene;
     scene.status = create_in_block(scene->memory_, options.allocator, SceneCore(options, is_flat));
@@ -179,18 +183,21 @@ BasicScene<V>::~BasicScene() {
 
 template <Vector V>
 Result<ColliderHandle> BasicScene<V>::add(const BasicCollider<V>& collider) {
+    DEADEYE_MASK_TRAPS(add(collider));
     DEADEYE_SCENE;
     return core->add(lift_collider(collider));
 }
 
 template <Vector V>
 Status BasicScene<V>::update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport) {
+    DEADEYE_MASK_TRAPS(update(handle, collider, teleport));
     DEADEYE_SCENE;
     return core->update(handle, lift_collider(collider), teleport);
 }
 
 template <Vector V>
 Result<BasicCollider<V>> BasicScene<V>::collider(ColliderHandle handle) const {
+    DEADEYE_MASK_TRAPS(collider(handle));
     DEADEYE_SCENE;
     const Result<Slot> slot = core->slot_of(handle, ObjectKind::collider);
     DEADEYE_TRY(slot.status);
@@ -211,6 +218,7 @@ Result<ColliderHandle> BasicScene<V>::find(EntityId id) const {
 
 template <Vector V>
 Result<ColliderHandle> BasicScene<V>::add_rig(const BasicRig<V>& rig, const BasicPose<V>& pose) {
+    DEADEYE_MASK_TRAPS(add_rig(rig, pose));
     DEADEYE_SCENE;
     return core->add_rig(
         {rig.parts.size(), part_lifter(rig.parts)}, rig.id,
@@ -219,6 +227,7 @@ Result<ColliderHandle> BasicScene<V>::add_rig(const BasicRig<V>& rig, const Basi
 
 template <Vector V>
 Status BasicScene<V>::pose(ColliderHandle handle, const BasicPose<V>& pose, bool teleport) {
+    DEADEYE_MASK_TRAPS(this->pose(handle, pose, teleport));
     DEADEYE_SCENE;
     return core->pose(handle,
                       {{pose.bones.size(), bone_lifter(pose.bones)}, lift_transform(pose.root), lift(pose.velocity)},
@@ -227,30 +236,35 @@ Status BasicScene<V>::pose(ColliderHandle handle, const BasicPose<V>& pose, bool
 
 template <Vector V>
 Status BasicScene<V>::reshape(ColliderHandle handle, std::span<const BasicPart<V>> parts) {
+    DEADEYE_MASK_TRAPS(reshape(handle, parts));
     DEADEYE_SCENE;
     return core->reshape(handle, {parts.size(), part_lifter(parts)});
 }
 
 template <Vector V>
 Result<ColliderHandle> BasicScene<V>::add_mesh(const BasicMesh<V>& mesh, const BasicPlacement<V>& placement) {
+    DEADEYE_MASK_TRAPS(add_mesh(mesh, placement));
     DEADEYE_SCENE;
     return core->add_mesh(mesh.core(), lift_placement(placement));
 }
 
 template <Vector V>
 Status BasicScene<V>::place(ColliderHandle handle, const BasicPlacement<V>& placement, bool teleport) {
+    DEADEYE_MASK_TRAPS(place(handle, placement, teleport));
     DEADEYE_SCENE;
     return core->place(handle, lift_placement(placement), teleport);
 }
 
 template <Vector V>
 Status BasicScene<V>::remove(ColliderHandle handle) {
+    DEADEYE_MASK_TRAPS(remove(handle));
     DEADEYE_SCENE;
     return core->remove(handle);
 }
 
 template <Vector V>
 Status BasicScene<V>::advance(double end) {
+    DEADEYE_MASK_TRAPS(advance(end));
     DEADEYE_SCENE;
     DEADEYE_TRY(core->validate_advance(end));
     core->advance(end);
@@ -271,12 +285,14 @@ double BasicScene<V>::earliest_time() const {
 
 template <Vector V>
 Result<BasicContact<V>> BasicScene<V>::cast(const BasicCast<V>& cast) const {
+    DEADEYE_MASK_TRAPS(this->cast(cast));
     DEADEYE_SCENE;
     return one_contact(*core, cast, Wanted::first, 0);
 }
 
 template <Vector V>
 Result<BasicContact<V>> BasicScene<V>::cast_any(const BasicCast<V>& cast) const {
+    DEADEYE_MASK_TRAPS(cast_any(cast));
     DEADEYE_SCENE;
     return one_contact(*core, cast, Wanted::any, 0);
 }
@@ -288,12 +304,14 @@ Written<BasicContact<V>> BasicScene<V>::cast_all(const BasicCast<V>& cast, std::
 
 template <Vector V>
 Status BasicScene<V>::cast(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const {
+    DEADEYE_MASK_TRAPS(cast(casts, results));
     DEADEYE_SCENE;
     return one_contact_each(*core, casts, Wanted::first, results);
 }
 
 template <Vector V>
 Status BasicScene<V>::cast_any(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const {
+    DEADEYE_MASK_TRAPS(cast_any(casts, results));
     DEADEYE_SCENE;
     return one_contact_each(*core, casts, Wanted::any, results);
 }
@@ -301,6 +319,7 @@ Status BasicScene<V>::cast_any(std::span<const BasicCast<V>> casts, std::span<Re
 template <Vector V>
 Written<BasicContact<V>> BasicScene<V>::cast_all(std::span<const BasicCast<V>> casts,
                                                  std::span<BasicContact<V>> contacts) const {
+    DEADEYE_MASK_TRAPS(cast_all(casts, contacts));
     DEADEYE_SCENE;
     std::size_t count = 0;
     for (std::size_t i = 0; i < casts.size(); ++i) {
@@ -322,12 +341,14 @@ Written<BasicContact<V>> BasicScene<V>::cast_all(std::span<const BasicCast<V>> c
 
 template <Vector V>
 Status BasicScene<V>::line_of_sight(const V& from, const V& to, std::optional<double> time, std::uint32_t mask) const {
+    DEADEYE_MASK_TRAPS(line_of_sight(from, to, time, mask));
     DEADEYE_SCENE;
     return detail::line_of_sight(*core, lift(from), lift(to), time, mask);
 }
 
 template <Vector V>
 Written<BasicVictim<V>> BasicScene<V>::splash(const BasicSplash<V>& splash, std::span<BasicVictim<V>> victims) const {
+    DEADEYE_MASK_TRAPS(this->splash(splash, victims));
     DEADEYE_SCENE;
     const Splash lifted{.centre = lift(splash.centre),
                         .radius = splash.radius,
@@ -360,6 +381,7 @@ Status BasicScene<V>::copy_from(const BasicScene& other) {
 
 template <Vector V>
 std::uint64_t BasicScene<V>::hash() const {
+    DEADEYE_MASK_TRAPS(hash());
     auto* core = core_of<SceneCore>(memory_);
     return core ? Archive::hash([&](Archive& archive) { core->transfer(archive, &no_mesh); }) : 0;
 }

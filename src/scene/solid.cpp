@@ -45,7 +45,8 @@ Solid::Nearest nearest_on_box(const Vec3& point, const Vec3& half) {
     Vec3 out{larger(beyond.x, 0.0), larger(beyond.y, 0.0), larger(beyond.z, 0.0)};
     double distance = norm(out);
     if (distance == 0) {
-        const auto face = *std::ranges::max_element(coordinates, {}, [&](auto axis) { return beyond.*axis; });
+        const auto by_nearness = by_rising([&](auto axis) { return beyond.*axis; });
+        const auto face = *std::max_element(coordinates.begin(), coordinates.end(), by_nearness);
         distance = beyond.*face;
         out.*face = 1;
     }

@@ -1,6 +1,7 @@
 #include "deadeye/selfcheck.hpp"
 
 #include "deadeye/deadeye.hpp"
+#include "math/traps.hpp"
 #include "selfcheck/bench.hpp"
 
 namespace deadeye {
@@ -14,9 +15,9 @@ struct Sheet {
     std::array<std::array<T, length>, 10> in{}, out{};
 
     explicit Sheet(Bench& bench) {
-        for (auto& column : in)
-            std::ranges::generate(column,
-                                  [&] { return static_cast<T>(bench.number(&column == &in.back() ? 10 : -50, 50)); });
+        for (auto& column : in) {
+            for (T& value : column) value = static_cast<T>(bench.number(&column == &in.back() ? 10 : -50, 50));
+        }
     }
     [[nodiscard]] Columns<const T> input(std::size_t i) const { return {in[3 * i], in[3 * i + 1], in[3 * i + 2]}; }
     Columns<T> output(std::size_t i) { return {out[3 * i], out[3 * i + 1], out[3 * i + 2]}; }
@@ -215,6 +216,7 @@ constexpr std::array<Module, 10> modules{{
 using namespace detail;
 
 Selfcheck selfcheck(Simd simd, const Allocator& allocator) {
+    DEADEYE_MASK_TRAPS(selfcheck(simd, allocator));
     DEADEYE_TRY(require(is_supported(simd), Status::unsupported_simd));
     Selfcheck report{check_environment()};
     for (std::size_t i = 0; i < modules.size(); ++i) {

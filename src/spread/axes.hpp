@@ -21,9 +21,9 @@ struct QuickAxes {
 template <Vector V>
 DEADEYE_INLINE bool has_hints(const BasicFacing<V>& facing) {
     using Word = std::conditional_t<is_single_precision<ScalarOf<V>>, std::uint32_t, std::uint64_t>;
-    Word all = std::bit_cast<Word>(facing.up.x) | std::bit_cast<Word>(facing.up.y) |
-               std::bit_cast<Word>(facing.right.x) | std::bit_cast<Word>(facing.right.y);
-    if constexpr (V::dimensions == 3) all |= std::bit_cast<Word>(facing.up.z) | std::bit_cast<Word>(facing.right.z);
+    Word all = detail::bits_as<Word>(facing.up.x) | detail::bits_as<Word>(facing.up.y) |
+               detail::bits_as<Word>(facing.right.x) | detail::bits_as<Word>(facing.right.y);
+    if constexpr (V::dimensions == 3) all |= detail::bits_as<Word>(facing.up.z) | detail::bits_as<Word>(facing.right.z);
     return all << 1U != 0;  // Without the signs.
 }
 

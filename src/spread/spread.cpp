@@ -2,6 +2,7 @@
 
 #include "math/scalar.hpp"
 #include "math/simd/dispatch.hpp"
+#include "math/traps.hpp"
 #include "spread/spread_kernel.hpp"
 
 namespace deadeye {
@@ -30,7 +31,7 @@ Status check(const Spread& spread, double half_angle) {
                         Status::bad_angle));
     if (spread.pattern != Pattern::fixed) return require(is_up_to(spread.pattern, Pattern::fixed), Status::bad_pattern);
     auto is_inside = [](const Vec2& point) { return dot(point, point) <= 1 + 1e-6; };
-    return require(!spread.points.empty() && std::ranges::all_of(spread.points, is_inside), Status::bad_pattern);
+    return require(!spread.points.empty() && all_of(spread.points, is_inside), Status::bad_pattern);
 }
 
 namespace {
@@ -60,9 +61,10 @@ DEADEYE_NOINLINE Status any_direction(const Spread& spread, const BasicFacing<V>
 // The usual cone gets its own copy of the kernel, free of the other patterns' branches.
 template <class V>
 Status write_spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet, V& direction) {
+    DEADEYE_MASK_TRAPS(write_spread_direction(spread, facing, pellet, direction));
     using T = ScalarOf<V>;
     // As integers, negative numbers and NaNs lie above pi.
-    const bool is_in_range = std::bit_cast<std::uint64_t>(spread.half_angle) <= std::bit_cast<std::uint64_t>(pi);
+    const bool is_in_range = bits_as<std::uint64_t>(spread.half_angle) <= bits_as<std::uint64_t>(pi);
     if (!is_plain_cone(spread, V::dimensions == 2) || !is_in_range || has_hints(facing))
         return any_direction(spread, facing, pellet, direction);
     RandomWords words = random_words(pellet.seed, pellet.shot, pellet.index);
@@ -78,11 +80,13 @@ Status write_spread_direction(const Spread& spread, const BasicFacing<V>& facing
 using namespace detail;
 
 double half_angle_at(double radius, double range) {
+    DEADEYE_MASK_TRAPS(half_angle_at(radius, range));
     return is_size(radius) && is_positive(range) ? detail::atan2(radius, range) : not_a_number;
 }
 
 template <class V>
 Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing) {
+    DEADEYE_MASK_TRAPS(unit_axes(facing));
     const auto [right, up, forward] =
         careful_axes({lift(facing.forward), lift(facing.up), lift(facing.right)}, V::dimensions == 2);
     return {require(forward != Vec3{}, Status::bad_direction),
@@ -91,6 +95,7 @@ Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing) {
 
 template <class T>
 Status spread_directions(const SpreadBatch<T>& given) {
+    DEADEYE_MASK_TRAPS(spread_directions(given));
     SpreadBatch<T> batch = given;
     const std::size_t count = batch.direction.x.size();
     const bool flat = batch.direction.z.empty();
@@ -119,6 +124,7 @@ Status spread_directions(const SpreadBatch<T>& given) {
 
 template <class V>
 Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, ScalarOf<V> speed, ScalarOf<V> inherit) {
+    DEADEYE_MASK_TRAPS(launch(muzzle, direction, speed, inherit));
     const Vec3 unit = unit_or(lift(direction), {});
     DEADEYE_TRY(require(is_finite(muzzle.position), Status::bad_position));
     DEADEYE_TRY(require(is_finite(muzzle.velocity), Status::bad_velocity));

@@ -19,7 +19,7 @@ public:
     void lay_out(Arena& arena) {
         auto* const copy = arena.take<GameValue>(values_.size());
         if (!copy) return;
-        std::ranges::copy(values_, copy);
+        copy_to(values_, copy);
         values_ = {copy, values_.size()};
     }
 

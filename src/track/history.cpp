@@ -1,5 +1,6 @@
 #include "deadeye/history.hpp"
 
+#include "math/traps.hpp"
 #include "track/roster.hpp"
 #include "track/timeline.hpp"
 
@@ -41,6 +42,7 @@ auto read_rewound(const Block& memory, EntityId id, double time, const Read& rea
 
 template <Vector V>
 Result<BasicHistory<V>> BasicHistory<V>::create(const HistoryOptions& options) {
+    DEADEYE_MASK_TRAPS(create(options));
     DEADEYE_TRY(require(within(options.max_entities, 1, Roster::most) && Timelines::is_valid_length(options.history),
                         Status::bad_capacity));
     DEADEYE_TRY(require(options.max_rewind >= 0, Status::bad_time));
@@ -57,6 +59,7 @@ Result<BasicHistory<V>> BasicHistory<V>::create(const HistoryOptions& options) {
 
 template <Vector V>
 Status BasicHistory<V>::record(EntityId id, const BasicSnapshot<V>& given) {
+    DEADEYE_MASK_TRAPS(record(id, given));
     auto* core = core_of<HistoryCore>(memory_);
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
     const Snapshot& snapshot = lift(given);
@@ -82,6 +85,7 @@ Status BasicHistory<V>::remove(EntityId id) {
 
 template <Vector V>
 Result<BasicView<V>> BasicHistory<V>::rewind(EntityId id, double time) const {
+    DEADEYE_MASK_TRAPS(rewind(id, time));
     return read_rewound(memory_, id, time, [](const HistoryCore&, const Timeline& timeline, double then) {
         return Result<BasicView<V>>{Status::ok, lower<V>(timeline.view(then, {}))};
     });
@@ -89,6 +93,7 @@ Result<BasicView<V>> BasicHistory<V>::rewind(EntityId id, double time) const {
 
 template <Vector V>
 Written<double> BasicHistory<V>::rewind_values(EntityId id, double time, std::span<double> values) const {
+    DEADEYE_MASK_TRAPS(rewind_values(id, time, values));
     return read_rewound(memory_, id, time, [&](const HistoryCore& core, const Timeline& timeline, double then) {
         return timeline.values_at(then, {}, core.values, values);
     });

@@ -1,5 +1,6 @@
 #include "deadeye/send_filter.hpp"
 
+#include "math/traps.hpp"
 #include "track/timeline.hpp"
 
 namespace deadeye {
@@ -8,6 +9,7 @@ using namespace detail;
 
 template <Vector V>
 Result<bool> BasicSendFilter<V>::offer(const BasicSnapshot<V>& snapshot) {
+    DEADEYE_MASK_TRAPS(offer(snapshot));
     DEADEYE_TRY(require(position_threshold >= 0 && angle_threshold >= 0, Status::bad_tolerance));
     DEADEYE_TRY(
         require(heartbeat >= 0 && is_up_to(model, Model::turning) && model != Model::learned, Status::bad_option));

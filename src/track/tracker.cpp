@@ -1,5 +1,6 @@
 #include "deadeye/tracker.hpp"
 
+#include "math/traps.hpp"
 #include "track/learn/model_file.hpp"
 #include "track/tracker_core.hpp"
 
@@ -49,6 +50,7 @@ DEADEYE_INLINE auto read_entity(const Block& memory, EntityId id, const Read& re
 
 template <Vector V>
 V BasicPrediction<V>::position(double at) const {
+    DEADEYE_MASK_TRAPS(position(at));
     const double elapsed = (at - course_.time) * course_.time_scale;
     const auto& [position, velocity] = course_.start;
     if (const std::optional<Vec3>& acceleration = course_.turning_acceleration)
@@ -59,6 +61,7 @@ V BasicPrediction<V>::position(double at) const {
 
 template <Vector V>
 double BasicPrediction<V>::error(double at) const {
+    DEADEYE_MASK_TRAPS(error(at));
     const double elapsed = larger((at - course_.time) * course_.time_scale, 0.0);
     const auto [k, share] = HorizonSpan(elapsed);
     const double before = k > 0 ? course_.errors[k - 1] : 0;
@@ -72,6 +75,7 @@ Result<BasicTracker<V>> BasicTracker<V>::create(const TrackerOptions& options) {
 
 template <Vector V>
 Result<BasicTracker<V>> BasicTracker<V>::create_as(bool is_flat, const TrackerOptions& options) {
+    DEADEYE_MASK_TRAPS(create_as(is_flat, options));
     DEADEYE_TRY(check_options(options));
     Result<BasicTracker> made;
     made.status = create_in_block(made->memory_, options.allocator, TrackerCore(options, is_flat));
@@ -80,30 +84,35 @@ Result<BasicTracker<V>> BasicTracker<V>::create_as(bool is_flat, const TrackerOp
 
 template <Vector V>
 Status BasicTracker<V>::receive(EntityId id, const BasicSnapshot<V>& snapshot, double arrival) {
+    DEADEYE_MASK_TRAPS(receive(id, snapshot, arrival));
     auto* core = core_of<TrackerCore>(memory_);
     return core ? core->receive(id, lift(snapshot), arrival) : Status::not_created;
 }
 
 template <Vector V>
 Status BasicTracker<V>::receive_time(double time, double arrival) {
+    DEADEYE_MASK_TRAPS(receive_time(time, arrival));
     auto* core = core_of<TrackerCore>(memory_);
     return core ? core->receive_time(time, arrival) : Status::not_created;
 }
 
 template <Vector V>
 Status BasicTracker<V>::remove(EntityId id) {
+    DEADEYE_MASK_TRAPS(remove(id));
     auto* core = core_of<TrackerCore>(memory_);
     return core ? core->remove(id) : Status::not_created;
 }
 
 template <Vector V>
 Status BasicTracker<V>::retire(EntityId id, double time) {
+    DEADEYE_MASK_TRAPS(retire(id, time));
     auto* core = core_of<TrackerCore>(memory_);
     return core ? core->retire(id, time) : Status::not_created;
 }
 
 template <Vector V>
 Status BasicTracker<V>::set_time_scale(double scale) {
+    DEADEYE_MASK_TRAPS(set_time_scale(scale));
     auto* core = core_of<TrackerCore>(memory_);
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
     DEADEYE_TRY(check_time_scale(scale));
@@ -113,24 +122,28 @@ Status BasicTracker<V>::set_time_scale(double scale) {
 
 template <Vector V>
 Status BasicTracker<V>::advance(double now) {
+    DEADEYE_MASK_TRAPS(advance(now));
     auto* core = core_of<TrackerCore>(memory_);
     return core ? core->advance(now) : Status::not_created;
 }
 
 template <Vector V>
 Result<BasicView<V>> BasicTracker<V>::delayed(EntityId id) const {
+    DEADEYE_MASK_TRAPS(delayed(id));
     return read_entity(memory_, id,
                        [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.delayed(slot)); });
 }
 
 template <Vector V>
 Result<BasicView<V>> BasicTracker<V>::present(EntityId id) const {
+    DEADEYE_MASK_TRAPS(present(id));
     return read_entity(memory_, id,
                        [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.present(slot)); });
 }
 
 template <Vector V>
 Written<double> BasicTracker<V>::delayed_values(EntityId id, std::span<double> values) const {
+    DEADEYE_MASK_TRAPS(delayed_values(id, values));
     const Result<Written<double>> found = read_entity(
         memory_, id, [&](const TrackerCore& core, std::uint32_t slot) { return core.delayed_values(slot, values); });
     return found ? *found : Written<double>{found.status};
@@ -138,6 +151,7 @@ Written<double> BasicTracker<V>::delayed_values(EntityId id, std::span<double> v
 
 template <Vector V>
 Written<double> BasicTracker<V>::present_values(EntityId id, std::span<double> values) const {
+    DEADEYE_MASK_TRAPS(present_values(id, values));
     const Result<Written<double>> found = read_entity(
         memory_, id, [&](const TrackerCore& core, std::uint32_t slot) { return core.present_values(slot, values); });
     return found ? *found : Written<double>{found.status};
@@ -145,6 +159,7 @@ Written<double> BasicTracker<V>::present_values(EntityId id, std::span<double> v
 
 template <Vector V>
 Result<BasicPrediction<V>> BasicTracker<V>::expected(EntityId id) const {
+    DEADEYE_MASK_TRAPS(expected(id));
     return read_entity(memory_, id, [](const TrackerCore& core, std::uint32_t slot) {
         return BasicPrediction<V>(core.predict(slot, 0, std::nullopt));
     });
@@ -152,6 +167,7 @@ Result<BasicPrediction<V>> BasicTracker<V>::expected(EntityId id) const {
 
 template <Vector V>
 Result<BasicPrediction<V>> BasicTracker<V>::likeliest(EntityId id, double at, double radius) const {
+    DEADEYE_MASK_TRAPS(likeliest(id, at, radius));
     DEADEYE_TRY(require(is_finite(at), Status::bad_time));
     DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
     return read_entity(memory_, id, [&](const TrackerCore& core, std::uint32_t slot) {
@@ -161,6 +177,7 @@ Result<BasicPrediction<V>> BasicTracker<V>::likeliest(EntityId id, double at, do
 
 template <Vector V>
 Status BasicTracker<V>::set_level(const BasicScene<V>* scene, std::uint32_t mask) {
+    DEADEYE_MASK_TRAPS(set_level(scene, mask));
     DEADEYE_TRY(check_learns(memory_));
     if (scene) DEADEYE_TRY(require(scene->cast({}).status != Status::not_created, Status::not_created));
     core_of<TrackerCore>(memory_)->learner().set_level(level_of(scene, mask));
@@ -169,6 +186,7 @@ Status BasicTracker<V>::set_level(const BasicScene<V>* scene, std::uint32_t mask
 
 template <Vector V>
 Written<std::uint8_t> BasicTracker<V>::save_model(std::span<std::uint8_t> bytes) const {
+    DEADEYE_MASK_TRAPS(save_model(bytes));
     DEADEYE_TRY(check_learns(memory_));
     auto* core = core_of<TrackerCore>(memory_);
     return ModelFile::save(core->learner(), core->dimensions(), bytes);
@@ -176,6 +194,7 @@ Written<std::uint8_t> BasicTracker<V>::save_model(std::span<std::uint8_t> bytes)
 
 template <Vector V>
 Status BasicTracker<V>::load_model(std::span<const std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(load_model(bytes));
     DEADEYE_TRY(check_learns(memory_));
     auto* core = core_of<TrackerCore>(memory_);
     return ModelFile::load(core->learner(), core->dimensions(), bytes);
@@ -189,12 +208,14 @@ LearningProgress BasicTracker<V>::learning_progress() const {
 
 template <Vector V>
 ClockEstimate BasicTracker<V>::clock() const {
+    DEADEYE_MASK_TRAPS(clock());
     const auto* core = core_of<TrackerCore>(memory_);
     return core ? core->clock(0) : ClockEstimate{};
 }
 
 template <Vector V>
 Result<ClockEstimate> BasicTracker<V>::clock_of(std::uint32_t group) const {
+    DEADEYE_MASK_TRAPS(clock_of(group));
     const auto* core = core_of<TrackerCore>(memory_);
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
     DEADEYE_TRY(require(group < core->groups(), Status::bad_group));

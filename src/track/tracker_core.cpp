@@ -108,7 +108,7 @@ void TrackerCore::follow_clock(SenderClock::Verdict verdict) {
     departures_.clear();
     for (Entity& entity : std::span(entities_, options_.max_entities)) entity.is_live = entity.is_retired = false;
     retired_ = 0;
-    std::ranges::fill(playouts, Playout{});
+    fill_with(playouts, Playout{});
     game_time_ = -infinity;
 }
 

@@ -1,4 +1,5 @@
 #include "math/roots.hpp"
+#include "math/traps.hpp"
 #include "motion/body.hpp"
 #include "spread/spread_job.hpp"
 #include "weapon/rules.hpp"
@@ -216,6 +217,7 @@ private:
 
 Status operate_in_general(const Weapon& weapon, WeaponState& state, const WeaponTick& tick, bool flat,
                           FunctionRef<bool(const WeaponEvent&)> sink) {
+    DEADEYE_MASK_TRAPS(operate_in_general(weapon, state, tick, flat, sink));
     DEADEYE_TRY(check(weapon));
     DEADEYE_TRY(check_tick(tick, flat));
     DEADEYE_TRY(check(state));
@@ -232,6 +234,7 @@ using namespace detail;
 template <class V>
 Written<BasicWeaponEvent<V>> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& given,
                                      std::type_identity_t<std::span<BasicWeaponEvent<V>>> events) {
+    DEADEYE_MASK_TRAPS(operate(weapon, state, given, events));
     WeaponTick tick{given.start,  given.end,   lift(given.muzzle), {},        given.inputs,
                     given.stance, given.owner, given.slot,         given.user};
     if (given.muzzle_at_end) tick.muzzle_at_end = lift(*given.muzzle_at_end);

@@ -1,11 +1,13 @@
 #include "weapon/rules.hpp"
 
+#include "math/traps.hpp"
 #include "spread/spread_job.hpp"
 
 namespace deadeye {
 namespace detail {
 
 Status check(const Weapon& w) {
+    DEADEYE_MASK_TRAPS(check(w));
     DEADEYE_TRY(require(is_up_to(w.mode, FireMode::burst) && w.burst_count > 0, Status::bad_fire_mode));
     DEADEYE_TRY(require(within(w.interval, 1e-6, 1e12) && is_size(w.burst_pause) && w.max_catch_up > 0 &&
                             is_size(w.reload_time) && is_size(w.recovery_delay) && w.string_gap >= 0,
@@ -18,7 +20,7 @@ Status check(const Weapon& w) {
     const bool sized =
         is_size(w.bloom_per_shot) && w.max_bloom >= 0 && is_size(w.bloom_recovery) && is_size(w.spread_per_speed);
     const bool turns = abs(w.turn) < 1e3 && abs(w.turn_per_shot) < 1e3 &&
-                       std::ranges::all_of(w.recoil, [](const Vec2& kick) { return dot(kick, kick) < 1e6; });
+                       all_of(w.recoil, [](const Vec2& kick) { return dot(kick, kick) < 1e6; });
     return require(sized && turns, Status::bad_angle);
 }
 
@@ -45,6 +47,7 @@ Weapon fan_emitter(std::uint32_t bullets, double half_angle, double speed, doubl
 }
 
 Weapon ring_emitter(std::uint32_t bullets, double speed, double interval) {
+    DEADEYE_MASK_TRAPS(ring_emitter(bullets, speed, interval));
     const double spacing = 2 * pi / std::max(bullets, 1U);
     Weapon weapon = fan_emitter(bullets, pi - spacing / 2, speed, interval);
     if (bullets % 2 == 0) weapon.turn = spacing / 2;
@@ -61,6 +64,7 @@ WeaponState initial_state(const Weapon& weapon) { return {.loaded = weapon.magaz
 
 Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed,
                                   double stance) {
+    DEADEYE_MASK_TRAPS(present_half_angle(weapon, state, time, muzzle_speed, stance));
     DEADEYE_TRY(check(weapon));
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
     DEADEYE_TRY(require(is_size(muzzle_speed), Status::bad_speed));
@@ -70,6 +74,7 @@ Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state
 
 template <class V>
 Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index) {
+    DEADEYE_MASK_TRAPS(pellet_of(weapon, shot, index));
     DEADEYE_TRY(require(shot.kind == WeaponEventKind::shot, Status::bad_option));
     DEADEYE_TRY(require(index < weapon.pellets && index <= 0xFFFF, Status::bad_pellet));
     Spread spread = weapon.spread;

@@ -1,4 +1,5 @@
 #include "math/archive.hpp"
+#include "math/traps.hpp"
 #include "weapon/rules.hpp"
 
 namespace deadeye {
@@ -25,12 +26,14 @@ Status check(const WeaponState& state) {
 using namespace detail;
 
 Written<std::uint8_t> save_weapon_state(const WeaponState& state, std::span<std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(save_weapon_state(state, bytes));
     DEADEYE_TRY(check(state));
     WeaponState copy = state;
     return Archive::save(saved_weapon_state, bytes, [&](Archive& archive) { archive(copy); });
 }
 
 Result<WeaponState> load_weapon_state(std::span<const std::uint8_t> bytes) {
+    DEADEYE_MASK_TRAPS(load_weapon_state(bytes));
     const Result<std::span<const std::uint8_t>> payload = Archive::open(saved_weapon_state, bytes);
     DEADEYE_TRY(payload.status);
     WeaponState state;

@@ -12,6 +12,7 @@
 #include "aim/lifted.hpp"
 #include "math/hasher.hpp"
 #include "math/sort.hpp"
+#include "math/traps.hpp"
 #include "world/thrower.hpp"
 
 namespace deadeye {
@@ -138,8 +139,7 @@ private:
 
     /// Whether a rough throw has as good as hit, so that there is no use in making more before it is refined.
     [[nodiscard]] bool has_good_lead() const {
-        return std::ranges::any_of(leads_,
-                                   [&](const Lead& lead) { return !lead.is_tried && lead.doubt <= rough_hit(); });
+        return any_of(leads_, [&](const Lead& lead) { return !lead.is_tried && lead.doubt <= rough_hit(); });
     }
     /// A rough throw that misses by no more than this may be a true hit.
     [[nodiscard]] double rough_hit() const { return request_.within + 4 * thrower_.rough_tolerance(); }
@@ -285,6 +285,7 @@ using namespace detail;
 template <class V>
 BasicBankShot<V> aim_bank(const BasicWorld<V>& world, const std::type_identity_t<BasicBankRequest<V>>& request,
                           std::type_identity_t<std::span<BasicEvent<V>>> bounces) {
+    DEADEYE_MASK_TRAPS(aim_bank(world, request, bounces));
     const WorldCore* const core = WorldCore::of(world.scene().core());
     if (!core) return {{Status::not_created}};
     const BasicTarget<V>& target = request.target;

@@ -109,8 +109,9 @@ void fly_freely(const WorldCore& world, std::uint32_t first, std::uint32_t last,
         const std::uint16_t type = all.stage[left[0]].type;
         const auto others =
             std::partition(left.begin(), left.end(), [&](std::uint32_t i) { return all.stage[i].type == type; });
-        fly_gathered(world, {left.begin(), others}, end);
-        left = {others, left.end()};
+        const auto alike = static_cast<std::size_t>(others - left.begin());
+        fly_gathered(world, left.first(alike), end);
+        left = left.subspan(alike);
     }
 }
 

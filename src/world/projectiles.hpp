@@ -124,12 +124,12 @@ struct Projectiles {
     }
     /// The first projectile after `i`, up to `last`, whose stage differs from that of `i`.
     [[nodiscard]] std::uint32_t end_of_alike(std::uint32_t i, std::uint32_t last) const {
-        const std::uint64_t one = std::bit_cast<std::uint32_t>(stage[i]), two = one << 32U | one;
+        const std::uint64_t one = bits_as<std::uint32_t>(stage[i]), two = one << 32U | one;
         for (std::array<std::uint64_t, 2> four{}; i + 4 <= last; i += 4) {
             std::memcpy(four.data(), stage + i, sizeof(four));
             if (((four[0] ^ two) | (four[1] ^ two)) != 0) break;
         }
-        while (i < last && std::bit_cast<std::uint32_t>(stage[i]) == one) ++i;
+        while (i < last && bits_as<std::uint32_t>(stage[i]) == one) ++i;
         return i;
     }
     [[nodiscard]] DEADEYE_INLINE ProjectileState get(std::size_t i) const {

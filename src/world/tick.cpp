@@ -3,6 +3,7 @@
 // The plan screens every projectile, and walks the few that may touch something. The commit flies all the others on
 // SIMD lanes, and puts the walks' outcomes in place.
 
+#include "math/traps.hpp"
 #include "world/free_flight.hpp"
 #include "world/level_screening.hpp"
 #include "world/screening.hpp"
@@ -13,13 +14,18 @@ namespace {
 
 constexpr std::uint32_t job_size = 8 * run_size;
 
+void run_on_hosts_thread(const Callback<void(std::size_t)>& job, std::size_t index) {
+    DEADEYE_MASK_TRAPS(run_on_hosts_thread(job, index));
+    job(index);
+}
+
 void for_each_run(std::uint32_t count, const ParallelFor& jobs, FunctionRef<void(std::uint32_t, std::uint32_t)> run) {
     const Callback<void(std::size_t)> job = [&](std::size_t index) {
         const auto start = static_cast<std::uint32_t>(index * job_size), end = std::min(start + job_size, count);
         for (std::uint32_t first = start; first < end; first += run_size) run(first, std::min(first + run_size, end));
     };
     const std::size_t job_count = (count + job_size - 1) / job_size;
-    if (jobs && job_count > 1) return jobs(job_count, job);
+    if (jobs && job_count > 1) return jobs(job_count, [&](std::size_t index) { run_on_hosts_thread(job, index); });
     for (std::size_t i = 0; i < job_count; ++i) job(i);
 }
 

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "math/sort.hpp"
+#include "math/traps.hpp"
 #include "scene/limits.hpp"
 #include "scene/splash.hpp"
 #include "world/hitscan.hpp"
@@ -98,6 +99,7 @@ Result<BasicWorld<V>> BasicWorld<V>::create(const BasicWorldOptions<V>& options)
 
 template <Vector V>
 Result<BasicWorld<V>> BasicWorld<V>::create_as(bool is_flat, const BasicWorldOptions<V>& options) {
+    DEADEYE_MASK_TRAPS(create_as(is_flat, options));
     const Result<WorldSettings> settings = settings_of(options, is_flat);
     DEADEYE_TRY(settings.status);
     BasicWorld world;
@@ -163,6 +165,7 @@ Status BasicWorld<V>::remove(ColliderHandle handle) {
 
 template <Vector V>
 Result<ProjectileHandle> BasicWorld<V>::spawn(const BasicProjectile<V>& projectile) {
+    DEADEYE_MASK_TRAPS(spawn(projectile));
     DEADEYE_CORE;
     return core->spawn(lift_projectile(projectile));
 }
@@ -170,6 +173,7 @@ Result<ProjectileHandle> BasicWorld<V>::spawn(const BasicProjectile<V>& projecti
 template <Vector V>
 Status BasicWorld<V>::spawn_all(std::uint32_t count,
                                 const Callback<Result<BasicProjectile<V>>(std::uint32_t)>& projectile) {
+    DEADEYE_MASK_TRAPS(spawn_all(count, projectile));
     DEADEYE_CORE;
     DEADEYE_TRY(require(static_cast<bool>(projectile), Status::null_pointer));
     DEADEYE_TRY(require(count <= core->projectiles.capacity - core->projectiles.count, Status::too_many_projectiles));
@@ -183,6 +187,7 @@ Status BasicWorld<V>::spawn_all(std::uint32_t count,
 
 template <Vector V>
 Status BasicWorld<V>::fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot) {
+    DEADEYE_MASK_TRAPS(fire(weapon, shot));
     DEADEYE_TRY(require(weapon.speed != instant, Status::bad_speed));
     DEADEYE_TRY(require(weapon.pellets > 0, Status::no_pellets));
     return spawn_all(weapon.pellets, [&](std::uint32_t i) { return pellet_of(weapon, shot, i); });
@@ -193,18 +198,20 @@ Written<ProjectileHandle> BasicWorld<V>::fire(const Weapon& weapon, const BasicW
                                               std::span<ProjectileHandle> handles) {
     if (weapon.pellets > handles.size()) return written(handles, weapon.pellets);
     DEADEYE_TRY(fire(weapon, shot));
-    std::ranges::copy(projectiles().handle.last(weapon.pellets), handles.begin());
+    copy_to(projectiles().handle.last(weapon.pellets), handles.begin());
     return written(handles, weapon.pellets);
 }
 
 template <Vector V>
 Status BasicWorld<V>::update(ProjectileHandle handle, const BasicBody<V>& body) {
+    DEADEYE_MASK_TRAPS(update(handle, body));
     DEADEYE_CORE;
     return core->redirect(handle, lift(body));
 }
 
 template <Vector V>
 Status BasicWorld<V>::change(ProjectileHandle handle, const ProjectileChange& change) {
+    DEADEYE_MASK_TRAPS(this->change(handle, change));
     DEADEYE_CORE;
     return core->change(handle, change);
 }
@@ -219,6 +226,7 @@ Status BasicWorld<V>::remove(ProjectileHandle handle) {
 
 template <Vector V>
 Status BasicWorld<V>::home_on(ProjectileHandle handle, ColliderHandle target) {
+    DEADEYE_MASK_TRAPS(home_on(handle, target));
     DEADEYE_CORE;
     return core->home_on(handle, target);
 }
@@ -257,6 +265,7 @@ Written<BasicEvent<V>> BasicWorld<V>::advance(double end, std::span<BasicEvent<V
 template <Vector V>
 Written<BasicEvent<V>> BasicWorld<V>::advance_unless(const Callback<bool()>& is_cancelled, double end,
                                                      std::span<BasicEvent<V>> events, const ParallelFor& jobs) {
+    DEADEYE_MASK_TRAPS(advance_unless(is_cancelled, end, events, jobs));
     DEADEYE_CORE;
     DEADEYE_TRY(core->scene.validate_advance(end));
     const EventBuffer<V, std::atomic<std::size_t>> buffer(events);
@@ -280,6 +289,7 @@ template <Vector V>
 Written<BasicEvent<V>> BasicWorld<V>::hitscan_as_seen(const BasicProjectile<V>& shot, double range,
                                                       std::span<const LayerTime> layer_times,
                                                       std::span<BasicEvent<V>> events) const {
+    DEADEYE_MASK_TRAPS(hitscan_as_seen(shot, range, layer_times, events));
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
     DEADEYE_TRY(judge_hitscan(*core, lift_projectile(shot), range, layer_times, buffer));
@@ -288,6 +298,7 @@ Written<BasicEvent<V>> BasicWorld<V>::hitscan_as_seen(const BasicProjectile<V>& 
 
 template <Vector V>
 Status BasicWorld<V>::preview(const BasicProjectile<V>& projectile, double duration, std::span<V> points) const {
+    DEADEYE_MASK_TRAPS(preview(projectile, duration, points));
     DEADEYE_CORE;
     return core->preview(
         lift_projectile(projectile), duration, points.size(),
@@ -297,6 +308,7 @@ Status BasicWorld<V>::preview(const BasicProjectile<V>& projectile, double durat
 template <Vector V>
 Written<BasicEvent<V>> BasicWorld<V>::preview_events(const BasicProjectile<V>& projectile, double duration,
                                                      std::span<BasicEvent<V>> events) const {
+    DEADEYE_MASK_TRAPS(preview_events(projectile, duration, events));
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
     DEADEYE_TRY(core->preview(lift_projectile(projectile), duration, 2, [](std::size_t, const Vec3&) {}, buffer));
@@ -306,6 +318,7 @@ Written<BasicEvent<V>> BasicWorld<V>::preview_events(const BasicProjectile<V>& p
 template <Vector V>
 Written<BasicNeighbor<V>> BasicWorld<V>::neighbors(const V& point, double radius, std::span<BasicNeighbor<V>> found,
                                                    std::uint32_t mask) const {
+    DEADEYE_MASK_TRAPS(neighbors(point, radius, found, mask));
     DEADEYE_CORE;
     std::size_t count = 0;
     const auto take = [&](const Victim& victim) {
@@ -329,18 +342,21 @@ Status BasicWorld<V>::copy_from(const BasicWorld& other) {
 
 template <Vector V>
 std::uint64_t BasicWorld<V>::hash() const {
+    DEADEYE_MASK_TRAPS(hash());
     auto* const core = core_of<WorldCore>(scene_.memory_);
     return core ? Archive::hash([&](Archive& archive) { core->transfer(archive, &no_mesh); }) : 0;
 }
 
 template <Vector V>
 Written<std::uint8_t> BasicWorld<V>::save(std::span<std::uint8_t> bytes) const {
+    DEADEYE_MASK_TRAPS(save(bytes));
     DEADEYE_CORE;
     return Archive::save(saved_world, bytes, [&](Archive& archive) { core->transfer(archive, &no_mesh); });
 }
 
 template <Vector V>
 Written<std::uint8_t> BasicWorld<V>::save_present(std::span<std::uint8_t> bytes) const {
+    DEADEYE_MASK_TRAPS(save_present(bytes));
     DEADEYE_CORE;
     return Archive::save(saved_world, bytes,
                          [&](Archive& archive) { core->transfer(archive, &no_mesh, Past::left_out); });
@@ -348,12 +364,13 @@ Written<std::uint8_t> BasicWorld<V>::save_present(std::span<std::uint8_t> bytes)
 
 template <Vector V>
 Status BasicWorld<V>::load(std::span<const std::uint8_t> bytes, std::span<const BasicMesh<V>> meshes) {
+    DEADEYE_MASK_TRAPS(load(bytes, meshes));
     DEADEYE_CORE;
     const Result<std::span<const std::uint8_t>> payload = Archive::open(saved_world, bytes);
     DEADEYE_TRY(payload.status);
     const auto find_mesh = [&](std::uint64_t hash) {
-        const auto given = std::ranges::find_if(meshes, [&](const BasicMesh<V>& m) { return m && m.hash() == hash; });
-        return given != meshes.end() ? given->core() : core->scene.mesh_named(hash);
+        const auto* const given = first_where(meshes, [&](const BasicMesh<V>& m) { return m && m.hash() == hash; });
+        return given ? given->core() : core->scene.mesh_named(hash);
     };
     BasicWorld loaded;
     DEADEYE_TRY(create_in_block(loaded.scene_.memory_, core->settings.scene.allocator, WorldCore(core->settings)));

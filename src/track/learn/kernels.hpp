@@ -125,8 +125,8 @@ DEADEYE_INLINE void rank_block(jobs::KeySearch& job, std::uint32_t page_number, 
         const auto place = static_cast<std::uint32_t>(block * jobs::learner_block + lane);
         const std::uint32_t first = page_number * jobs::KeyPage::size;
         if (first + place >= job.size) return;
-        const std::uint32_t distance = std::bit_cast<std::uint32_t>(distances[lane]) & ~jobs::rank_index_mask;
-        insert_rank<N>(job.ranks.data(), std::bit_cast<float>(distance | (first + page.episodes[place])));
+        const std::uint32_t distance = detail::bits_as<std::uint32_t>(distances[lane]) & ~jobs::rank_index_mask;
+        insert_rank<N>(job.ranks.data(), detail::bits_as<float>(distance | (first + page.episodes[place])));
     }
 }
 

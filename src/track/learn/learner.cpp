@@ -32,8 +32,8 @@ std::uint32_t room_for(std::uint32_t entities, double per_second) {
 
 template <class Numbers>
 bool is_within(const Numbers& numbers, float limit) {
-    const auto row = std::bit_cast<std::array<float, sizeof(Numbers) / sizeof(float)>>(numbers);
-    return std::ranges::all_of(row, [&](float number) { return abs(number) <= limit; });
+    const auto row = bits_as<std::array<float, sizeof(Numbers) / sizeof(float)>>(numbers);
+    return all_of(row, [&](float number) { return abs(number) <= limit; });
 }
 
 }  // namespace

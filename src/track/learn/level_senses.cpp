@@ -181,7 +181,7 @@ void sense_level(const LevelWalls& level, const Vec3& position, const Vec3f& gaz
     const Vec3f deflection = inputs.deflections[half_a_second] * walls_weight;
     const std::array parts{inputs.opening_side * walls_weight, deflection.x, deflection.y, deflection.z,
                            inputs.whiskers[0]};
-    std::ranges::copy(parts, situation.move_key.end() - parts.size());
+    copy_to(parts, situation.move_key.end() - parts.size());
 }
 
 void measure_physique(const LevelWalls& level, const Vec3& position, const Situation& situation, Physique& physique) {

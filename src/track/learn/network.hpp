@@ -27,7 +27,7 @@ private:
     static constexpr std::size_t layer_count = 3;
     /// The units before and after each layer. The last of each but the outputs is held at 1, as the next one's bias.
     static constexpr std::array<std::size_t, layer_count + 1> widths{input_count, 64, 48, padded_outcome_size};
-    static constexpr std::size_t widest = std::ranges::max(widths);
+    static constexpr std::size_t widest = *std::max_element(widths.begin(), widths.end());
     /// Where each layer's weights start. They are stored with a row for each unit before it.
     static constexpr std::array<std::size_t, layer_count + 1> starts{
         0, widths[0] * widths[1], (widths[0] + widths[2]) * widths[1],

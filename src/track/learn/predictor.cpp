@@ -22,7 +22,7 @@ Analysis Predictor::analyse(const Situation& situation) const {
     Analysis analysis{};
     Opinions& opinions = analysis.opinions;
     auto& corrections = opinions.corrections;
-    const auto inputs = std::bit_cast<InputRow>(situation.inputs);
+    const auto inputs = bits_as<InputRow>(situation.inputs);
     const Outcome change = regression_(inputs);
     opinions.regressed = steady(situation.velocity());
     add_to(opinions.regressed, change, 1);
@@ -176,7 +176,7 @@ void Predictor::record(const InputRow& inputs, const Sequel& sequel, Episode& ep
 }
 
 std::uint32_t Predictor::memorise(const Situation& situation, const Sequel& sequel) {
-    const auto inputs = std::bit_cast<InputRow>(situation.inputs);
+    const auto inputs = bits_as<InputRow>(situation.inputs);
     const std::uint32_t index = recall_.add(situation.move_key, situation.place_key);
     Episode& episode = recall_[index];
     episode.forward = situation.heading.forward;
@@ -203,7 +203,7 @@ void Predictor::learn(const Situation& situation, const Sequel& sequel, std::uin
     Episode& episode = recall_[index];
     // With thousands of lessons a second, its room may already be another's.
     if (episode.place != situation.place || episode.velocity != situation.velocity()) return;
-    const auto inputs = std::bit_cast<InputRow>(situation.inputs);
+    const auto inputs = bits_as<InputRow>(situation.inputs);
     record(inputs, sequel, episode);
     const Outcome change = change_in(episode);
     double weight = 1;

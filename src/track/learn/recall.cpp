@@ -78,7 +78,7 @@ void open_page(KeyPage& page) {
 
 void PackedInputs::pack(const Inputs& inputs) {
     constexpr float most_steps = 127;
-    const auto row = std::bit_cast<InputRow>(inputs);
+    const auto row = bits_as<InputRow>(inputs);
     float largest = 1e-30F;
     for (const float input : row) largest = larger(abs(input), largest);
     step = largest / (most_steps * most_steps);
@@ -116,7 +116,8 @@ float* Recall::key_of(Index index, std::uint32_t episode) {
     KeyPage& page = keys_[index][episode / KeyPage::size];
     std::size_t place = episode % KeyPage::size;
     if (page.is_sorted)
-        place = static_cast<std::size_t>(std::ranges::find(page.episodes, place) - page.episodes.begin());
+        place = static_cast<std::size_t>(std::find(page.episodes.begin(), page.episodes.end(), place) -
+                                         page.episodes.begin());
     return &page.at(place, 0);
 }
 
@@ -142,11 +143,11 @@ Neighbours Recall::nearest(Index index, const Key& key) const {
                            .key = key.data(),
                            .parts = key_sizes[index]};
     const std::span ranks = std::span(search.ranks).subspan(1);
-    std::ranges::fill(ranks, unranked);
+    fill_with(ranks, unranked);
     run_job(search);
     Neighbours found;
     for (const float rank : ranks) {
-        if (rank < unranked) found.push({rank, std::bit_cast<std::uint32_t>(rank) & jobs::rank_index_mask});
+        if (rank < unranked) found.push({rank, bits_as<std::uint32_t>(rank) & jobs::rank_index_mask});
     }
     return found;
 }

@@ -48,8 +48,8 @@ Outcome Regression::from_motion(const MotionInputs& inputs) const {
 
 void Regression::add(const InputRow& inputs, const Outcome& change, double weight, std::uint32_t episodes) {
     Fit::Sample sample;
-    std::ranges::copy(inputs, sample.begin());
-    std::ranges::copy(std::bit_cast<std::array<float, outcome_size>>(change), &sample[input_count]);
+    copy_to(inputs, sample.begin());
+    copy_to(bits_as<std::array<float, outcome_size>>(change), &sample[input_count]);
     fit_.add(sample, weight);
     // A fit changes little once it rests on many episodes, so it is made less and less often.
     constexpr std::uint32_t least_between_refits = 16, episodes_per_delay = 32;

@@ -101,14 +101,14 @@ constexpr float key_distance = 8;
 void add_keys(Situation& situation, const Vec3& velocity, const PastMotion& past) {
     const MotionInputs& inputs = situation.inputs.motion;
     const Heading& heading = situation.heading;
-    situation.move_key = std::bit_cast<Key>(KeyParts{{
+    situation.move_key = bits_as<Key>(KeyParts{{
         Vec3f{inputs.velocity.x * key_speed, inputs.velocity.z, inputs.airborne * key_airborne},
         inputs.changes[0] * key_last_change,
         (inputs.changes[1] + inputs.changes[2]) * key_earlier_changes,
         heading.local(past.means[Span::stride] - velocity) * key_stride,
         heading.local(past.means[Span::second] - velocity) * key_second,
     }});
-    situation.place_key = std::bit_cast<Key>(KeyParts{{situation.place * key_distance, vec_cast<Vec3f>(velocity)}});
+    situation.place_key = bits_as<Key>(KeyParts{{situation.place * key_distance, vec_cast<Vec3f>(velocity)}});
 }
 
 }  // namespace
