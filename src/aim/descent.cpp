@@ -4,8 +4,6 @@
 
 #include "aim/descent.hpp"
 
-#include <numeric>
-
 namespace deadeye::detail {
 namespace {
 
@@ -142,7 +140,9 @@ LeastSquares::Row Descent::step_from(const Trial& trial, double damping) const {
     for (int round = 0; round < most_rounds; ++round) {
         bool has_more = false;
         for (std::size_t i = 0; i < error_count; ++i) {
-            const double after = std::inner_product(step.begin(), step.end(), slopes[i].begin(), trial.errors[i]);
+            // Not std::inner_product: a host may have included that where fused multiply-adds are allowed.
+            double after = trial.errors[i];
+            for (std::size_t k = 0; k < step.size(); ++k) after += step[k] * slopes[i][k];
             if (is_held[i] || (i > goal && after <= 0)) continue;
             equations.add(slopes[i], trial.errors[i]);
             is_held[i] = true;
