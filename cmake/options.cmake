@@ -1,6 +1,7 @@
 # Warnings, and the floating-point rules that keep results the same everywhere. They come after the host's own flags.
 function(deadeye_set_options target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  # CMake refuses a C++ feature for a target in a folder that has not enabled C++.
+  target_compile_features(${target} PRIVATE cxx_std_20 INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /fp:precise $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)

@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Write the manual's code samples in one language as a program. Usage: samples.py LANGUAGE FILE"""
+"""Write the code samples that have one fence label as a program. Usage: samples.py LANGUAGE FILE [PAGE...]
+
+Without pages, it reads the whole manual.
+"""
 
 import re
 import sys
@@ -8,8 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 
 
-def program(language: str) -> str:
-    pages = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+def program(language: str, pages: list[Path]) -> str:
     samples = [s for page in pages for s in re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)]
     if language != "cpp":
         (only,) = samples
@@ -22,4 +24,5 @@ def program(language: str) -> str:
 
 
 if __name__ == "__main__":
-    Path(sys.argv[2]).write_text(program(sys.argv[1]))
+    manual = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+    Path(sys.argv[2]).write_text(program(sys.argv[1], [Path(page) for page in sys.argv[3:]] or manual))

@@ -1,5 +1,6 @@
 """The library as another project gets it: installed, or fetched from a git URL."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -12,6 +13,11 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("DEADEYE_BUILD", ROOT / "build"))
 
 
+def program(source):
+    name = Path(source).stem
+    return f"add_executable({name} {source})\ntarget_link_libraries({name} deadeye::deadeye)\n"
+
+
 class Package(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -22,16 +28,31 @@ class Package(unittest.TestCase):
         return result.stdout
 
     def build_game(self, finding, flags):
-        shutil.copy(ROOT / "examples/tower_defence.cpp", self.folder)
+        """The top folder enables only C. The programs in C++ have a project of their own below it."""
+        cpp = self.folder / "cpp"
+        cpp.mkdir()
+        shutil.copy(ROOT / "tests/hosts/c_project/game.c", self.folder)
+        shutil.copy(ROOT / "examples/tower_defence.cpp", cpp)
+        self.shell(f"'{sys.executable}' '{ROOT}/scripts/samples.py' cpp cpp/readme.cpp '{ROOT}/README.md'")
+        (cpp / "CMakeLists.txt").write_text("project(in_cpp CXX)\n" + program("tower_defence.cpp") + program("readme.cpp"))
         (self.folder / "CMakeLists.txt").write_text(
-            f"cmake_minimum_required(VERSION 3.21)\nproject(game CXX)\n{finding}\n"
-            "add_executable(game tower_defence.cpp)\ntarget_link_libraries(game deadeye::deadeye)\n"
+            f"cmake_minimum_required(VERSION 3.21)\nproject(game C)\n{finding}\n{program('game.c')}add_subdirectory(cpp)\n"
         )
-        self.assertIn("0 creeps got through", self.shell(f"cmake -G Ninja -B out {flags} && cmake --build out && out/game"))
+        self.shell(f"cmake -G Ninja -B out {flags} && cmake --build out && out/game")
+        self.assertIn("0 creeps got through", self.shell("out/cpp/tower_defence"))
+
+        # The README's shot leaves at 25, and leads a target that is ahead and running towards +y.
+        x, y, z = map(float, self.shell("out/cpp/readme").removeprefix("Launch at ").split())
+        self.assertAlmostEqual(math.hypot(x, y, z), 25, places=3)
+        self.assertTrue(x > 0 and y / x > 5 / 30 and z > 0, (x, y, z))
 
     def test_installed(self):
         self.shell(f"cmake --install '{BUILD}' --prefix prefix && prefix/bin/deadeye selfcheck")
         self.build_game("find_package(deadeye 1.0 REQUIRED)", "-DCMAKE_PREFIX_PATH=prefix")
+
+        # In this project C++ is never enabled at all.
+        shutil.copytree(ROOT / "tests/hosts/c_project", self.folder / "c_project")
+        self.shell("cmake -G Ninja -S c_project -B c_out -DCMAKE_PREFIX_PATH=$PWD/prefix && cmake --build c_out && c_out/game")
 
         self.shell(f"'{sys.executable}' '{ROOT}/scripts/samples.py' c quick.c")
         (library,) = self.folder.glob("prefix/**/libdeadeye.so")
