@@ -7,8 +7,8 @@ FUZZ_SECONDS ?= 600
 # Debian's libclang module is for Debian's own Python.
 GENERATE := $(firstword $(wildcard /usr/bin/python3) python3) -B bindings/generate/main.py
 
-.PHONY: all demo test test-full test-sanitizers test-portability test-windows test-bindings test-playground \
-        bench fuzz lint format dist bindings npm-package playground playground-build docs clean
+.PHONY: all demo test test-full test-sanitizers test-portability test-windows test-hosts test-conan test-bindings \
+        test-playground bench fuzz lint format dist bindings npm-package playground playground-build docs clean
 
 all:
 	@$(NEED) build
@@ -37,7 +37,7 @@ test-sanitizers:
 	sed 's/^duration.*/duration = 0.1/' scenarios/crowd.toml | build-tsan/deadeye run - --threads 4 -o /dev/null
 	build-tsan/deadeye run tests/compat/everything.toml --threads 4 -o /dev/null
 
-test-portability: all dist test-bindings
+test-portability: all dist test-bindings test-hosts
 	@$(NEED) clang arm
 	for simd in scalar auto; do build/deadeye selfcheck --simd $$simd >/dev/null || exit 1; done
 	@$(SUBMAKE) scripts/portability.mk
@@ -48,6 +48,20 @@ test-portability: all dist test-bindings
 test-windows: dist
 	@$(NEED) windows
 	@$(SUBMAKE) scripts/portability.mk windows
+
+test-hosts: all dist
+	@$(NEED) hosts
+	@$(SUBMAKE) scripts/hosts.mk
+
+# Conan's cache is kept in build/, and no remote is asked.
+test-conan: build/conda/conan/bin/conan
+	@$(NEED) build
+	export CONAN_HOME=$(CURDIR)/build/conan CMAKE_GENERATOR=Ninja && $< profile detect --force >/dev/null 2>&1 && \
+		$< create . --no-remote -s compiler.cppstd=20 -c tools.build:jobs=$(JOBS) $(CONAN_FLAGS)
+
+build/conda/conan/bin/conan:
+	@command -v micromamba >/dev/null || { echo "This needs micromamba, to install Conan 2 from conda-forge." >&2; exit 1; }
+	micromamba create -y -p $(CURDIR)/build/conda/conan -c conda-forge conan
 
 test-bindings: all npm-package
 	@$(NEED) csharp

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Usage: packages.sh GROUP... Installs what the groups need on Debian; elsewhere it names what is missing.
+#        packages.sh --unpack FOLDER GROUP... Unpacks them there instead, for packages that conflict with one another.
 set -eu
 
 group() {
@@ -14,6 +15,10 @@ group() {
         csharp) echo mono-mcs ;;
         arm) echo g++-aarch64-linux-gnu qemu-user ;;
         windows) echo g++-mingw-w64-x86-64-posix wine wine64 ;;
+        hosts) echo clang-13 clang-14 clang-15 clang-19 llvm-19 g++-mingw-w64-x86-64-posix ;;
+        libc++-13) echo libc++-13-dev libc++abi-13-dev ;;
+        libc++-14) echo libc++-14-dev libc++abi-14-dev ;;
+        libc++-15) echo libc++-15-dev libc++abi-15-dev ;;
         browser) echo chromium fonts-dejavu-core ;;
         lint) echo clang-format-19 clang-tidy-19 mypy flake8 shellcheck ;;
         docs) echo doxygen ;;
@@ -22,15 +27,27 @@ group() {
     esac
 }
 
+folder=
+if [ "${1:-}" = --unpack ]; then
+    folder=$2
+    shift 2
+fi
 wanted=$(for name in "$@"; do group "$name"; done | xargs)
 if ! command -v apt-get >/dev/null; then
     echo "This needs your system's equivalents of these Debian packages: $wanted" >&2
     exit 0
 fi
+as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+if [ -n "$folder" ]; then
+    mkdir -p "$folder" && cd "$folder"
+    # shellcheck disable=SC2086
+    apt-get download -qq $wanted 2>/dev/null || { $as_root apt-get update -qq && apt-get download -qq $wanted; }
+    for package in ./*.deb; do dpkg -x "$package" . && rm "$package"; done
+    exit 0
+fi
 missing=$(for package in $wanted; do dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q ' installed' || echo "$package"; done | xargs)
 [ -n "$missing" ] || exit 0
 echo "Installing $missing" >&2
-as_root=$([ "$(id -u)" = 0 ] || echo sudo)
 $as_root apt-get update -qq
 # shellcheck disable=SC2086
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null

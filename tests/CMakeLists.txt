@@ -38,6 +38,17 @@ foreach(tour tour_cpp tour_c)
   add_test(NAME compat.${tour} COMMAND sh -c "'$<TARGET_FILE:${tour}>' | diff - '${CMAKE_CURRENT_SOURCE_DIR}/compat/tour.expected'")
 endforeach()
 
+# The tours again, with floating-point traps on from start to end.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT DEADEYE_SANITIZED)
+  foreach(tour tour_cpp tour_c)
+    add_executable(${tour}_trapping $<TARGET_OBJECTS:${tour}> hosts/traps_on.c)
+    add_dependencies(${tour}_trapping ${tour})
+    target_link_libraries(${tour}_trapping PRIVATE deadeye)
+    add_test(NAME hosts.${tour}_trapping
+             COMMAND bash -o pipefail -c "'$<TARGET_FILE:${tour}_trapping>' | diff - '${CMAKE_CURRENT_SOURCE_DIR}/compat/tour.expected'")
+  endforeach()
+endif()
+
 foreach(program resume packets)
   add_executable(${program} saved/${program}.cpp)
   deadeye_set_options(${program})
