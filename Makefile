@@ -56,7 +56,7 @@ test-hosts: all dist
 # Conan's cache is kept in build/, and no remote is asked.
 test-conan: build/conda/conan/bin/conan
 	@$(NEED) build
-	export CONAN_HOME=$(CURDIR)/build/conan CMAKE_GENERATOR=Ninja && $< profile detect --force >/dev/null 2>&1 && \
+	export CONAN_HOME=$(CURDIR)/build/conan && $< profile detect --force >/dev/null 2>&1 && \
 		$< create . --no-remote -s compiler.cppstd=20 -c tools.build:jobs=$(JOBS) $(CONAN_FLAGS)
 
 build/conda/conan/bin/conan:

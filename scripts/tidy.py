@@ -23,6 +23,7 @@ GROUPS = {
     "network": ["examples/network/*.cpp"],
 }
 ALONE = ["examples/*.cpp", "tests/fuzz/*.cpp", "tests/compat/tour.c*", "tests/selfcheck/main.cpp", "src/**/avx2.cpp"]
+ALONE += ["tests/hosts/**/*.c", "tests/hosts/installed_headers.cpp"]
 
 
 def files(patterns: list[str]) -> list[Path]:
