@@ -22,7 +22,8 @@ GROUPS = {
     "support": ["cli/support/*.cpp", "lab/*.cpp"],
     "network": ["examples/network/*.cpp"],
 }
-ALONE = ["examples/*.cpp", "tests/fuzz/*.cpp", "tests/compat/tour.c*", "tests/scenario/scenario.c*", "tests/selfcheck/main.cpp", "src/**/avx2.cpp"]
+ALONE = ["examples/*.cpp", "tests/fuzz/*.cpp", "tests/compat/tour.c*", "tests/selfcheck/main.cpp", "src/**/avx2.cpp"]
+ALONE += ["tests/hosts/**/*.c", "tests/hosts/installed_headers.cpp", "tests/scenario/scenario.c*"]
 
 
 def files(patterns: list[str]) -> list[Path]:

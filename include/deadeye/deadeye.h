@@ -2841,7 +2841,8 @@ DEADEYE_API deadeye_status deadeye_flat_angle(const deadeye_quat* rotation, doub
 /**
  * Seconds until a straight shot meets a target that keeps its velocity. The earlier of two meetings; 0 if the target is
  * at the shooter; NaN if they never meet, or for a negative speed or an input that is not finite. The verdict is exact,
- * and the time is within 1e-9 of itself (float: 1e-4).
+ * and the time is within 1e-9 of itself (float: 1e-4). Code that is compiled with fast-math cannot test for NaN. There,
+ * use `intercept_point`, or `aim` for the time too.
  */
 DEADEYE_API double deadeye_intercept_time(const deadeye_vec3* shooter, double speed, const deadeye_vec3* target,
                                           const deadeye_vec3* target_velocity);

@@ -1631,7 +1631,9 @@ namespace Deadeye
 
         /// <summary>Seconds until a straight shot meets a target that keeps its velocity. The earlier of two meetings;
         /// 0 if the target is at the shooter; NaN if they never meet, or for a negative speed or an input that is not
-        /// finite. The verdict is exact, and the time is within 1e-9 of itself (float: 1e-4).</summary>
+        /// finite. The verdict is exact, and the time is within 1e-9 of itself (float: 1e-4). Code that is compiled
+        /// with fast-math cannot test for NaN. There, use <c>InterceptPoint</c>, or <c>Aim</c> for the time
+        /// too.</summary>
         public static double InterceptTime(Vec3 shooter, double speed, Vec3 target, Vec3 targetVelocity)
         {
             double result;

@@ -3550,7 +3550,8 @@ export class Deadeye {
   /**
    * Seconds until a straight shot meets a target that keeps its velocity. The earlier of two meetings; 0 if the target
    * is at the shooter; NaN if they never meet, or for a negative speed or an input that is not finite. The verdict is
-   * exact, and the time is within 1e-9 of itself (float: 1e-4).
+   * exact, and the time is within 1e-9 of itself (float: 1e-4). Code that is compiled with fast-math cannot test for
+   * NaN. There, use `interceptPoint`, or `aim` for the time too.
    */
   interceptTime(shooter: Given<Vec3>, speed: number, target: Given<Vec3>, targetVelocity: Given<Vec3>): number {
     const { runtime } = this, { heap } = runtime;
