@@ -23,7 +23,7 @@ set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(REMOVE_ITEM cxx_runtime "" ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
 list(REMOVE_DUPLICATES cxx_runtime)
 foreach(library ${cxx_runtime})
-  target_link_libraries(deadeye INTERFACE $<$<NOT:$<BOOL:$<CXX_COMPILER_ID>>>:${library}>)
+  target_link_libraries(deadeye INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
 endforeach()
 
 # The shared library exports the C API alone, which is the only one whose ABI can be kept across compilers.
