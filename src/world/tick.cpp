@@ -14,18 +14,19 @@ namespace {
 
 constexpr std::uint32_t job_size = 8 * run_size;
 
-void run_on_hosts_thread(const Callback<void(std::size_t)>& job, std::size_t index) {
-    DEADEYE_MASK_TRAPS(run_on_hosts_thread(job, index));
-    job(index);
+using RunVisitor = FunctionRef<void(std::uint32_t, std::uint32_t)>;
+
+/// The host may call this on any of its threads.
+void visit_runs_of_job(std::size_t index, std::uint32_t count, const RunVisitor& run) {
+    DEADEYE_MASK_TRAPS(visit_runs_of_job(index, count, run));
+    const auto start = static_cast<std::uint32_t>(index * job_size), end = std::min(start + job_size, count);
+    for (std::uint32_t first = start; first < end; first += run_size) run(first, std::min(first + run_size, end));
 }
 
-void for_each_run(std::uint32_t count, const ParallelFor& jobs, FunctionRef<void(std::uint32_t, std::uint32_t)> run) {
-    const Callback<void(std::size_t)> job = [&](std::size_t index) {
-        const auto start = static_cast<std::uint32_t>(index * job_size), end = std::min(start + job_size, count);
-        for (std::uint32_t first = start; first < end; first += run_size) run(first, std::min(first + run_size, end));
-    };
+void for_each_run(std::uint32_t count, const ParallelFor& jobs, RunVisitor run) {
+    const Callback<void(std::size_t)> job = [&](std::size_t index) { visit_runs_of_job(index, count, run); };
     const std::size_t job_count = (count + job_size - 1) / job_size;
-    if (jobs && job_count > 1) return jobs(job_count, [&](std::size_t index) { run_on_hosts_thread(job, index); });
+    if (jobs && job_count > 1) return jobs(job_count, job);
     for (std::size_t i = 0; i < job_count; ++i) job(i);
 }
 
