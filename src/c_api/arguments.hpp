@@ -8,10 +8,14 @@
 namespace deadeye::c {
 
 /// An array argument, which may be null only when it is empty.
-struct Array {
-    const void* items;
-    std::size_t length;
-    explicit operator bool() const { return items != nullptr || length == 0; }
+class Array {
+public:
+    template <class T>
+    Array(const T* items, std::size_t length) : is_given_(items != nullptr || length == 0) {}
+    explicit operator bool() const { return is_given_; }
+
+private:
+    bool is_given_;
 };
 
 /// The npm package's module is only called by its own JavaScript, which makes these checks itself.
