@@ -38,7 +38,7 @@ test-sanitizers:
 	build-tsan/deadeye run tests/compat/everything.toml --threads 4 -o /dev/null
 
 test-portability: all dist test-bindings test-hosts
-	@$(NEED) clang arm
+	@$(NEED) test clang arm
 	for simd in scalar auto; do build/deadeye selfcheck --simd $$simd >/dev/null || exit 1; done
 	@$(SUBMAKE) scripts/portability.mk
 	@$(SUBMAKE) scripts/wasm.mk build/wasm/resume.wasm build/wasm/packets.wasm

@@ -25,6 +25,7 @@ function(deadeye_set_core_options target)
                                              -fno-strict-aliasing -ffunction-sections)
     # Left alone, compilers load a caller's freshly stored x and y as one pair, which stalls. SIMD here is explicit.
     target_compile_options(${target} PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-fno-tree-slp-vectorize,-fno-slp-vectorize>)
+    target_compile_definitions(${target} PRIVATE DEADEYE_NO_SLP)
     # Otherwise GCC copies structs of registers through the stack in halves, and reading them back whole stalls.
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048>)
     # With this analysis, GCC 12 can forget that a function reads a struct which it passes on by value, and then drops the

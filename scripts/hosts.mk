@@ -35,8 +35,9 @@ traps: $(OUT)/drop_in_15.o
 	@python3 -B $(HOSTS)/unmasked_arithmetic.py $<
 
 # A project that enables only C, as a unity build: in batches of the default size, and in one batch.
+# As for the web, inlining is not forced, which also shortens the build.
 c_project = cmake -G Ninja -S $(HOSTS)/c_project -B $(OUT)/$@ --log-level=WARNING -DDEADEYE_FOLDER=$(CURDIR) -DDEADEYE_WERROR=ON \
-	-DCMAKE_C_COMPILER=clang-$(1) -DCMAKE_CXX_COMPILER=clang++-$(1) -DCMAKE_CXX_FLAGS='$(call old_flags,$(1))' \
+	-DCMAKE_C_COMPILER=clang-$(1) -DCMAKE_CXX_COMPILER=clang++-$(1) -DCMAKE_CXX_FLAGS='$(call old_flags,$(1)) -DDEADEYE_SMALL_CODE' \
 	-DCMAKE_C_STANDARD_LIBRARIES='$(call old_archives,$(1))' -DCMAKE_UNITY_BUILD=ON $(2) >/dev/null && \
 	cmake --build $(OUT)/$@ -j1 && $(OUT)/$@/game
 

@@ -3,6 +3,7 @@
 OUT := build/portability
 CCACHE := $(shell command -v ccache)
 PLATFORMS := gcc-haswell clang-haswell aarch64 gcc-O0 clang-O0 clang-O2
+TRAPPING := gcc-haswell clang-haswell clang-O2
 
 gcc-O0: COMPILE := g++ -O0
 clang-O0: COMPILE := clang++-19 -O0
@@ -35,3 +36,10 @@ $(PLATFORMS) windows:
 	@$(COMPILE) -std=c++20 -Ibuild/dist tests/selfcheck/main.cpp $(OUT)/$@.o -o $(OUT)/$@.exe
 	@$(if $(findstring haswell,$@),$(FUSED) | diff - tests/hosts/fused.expected)
 	@echo "$@:" && $(RUN) $(OUT)/$@.exe
+	@$(if $(filter $@,$(TRAPPING)),g++ $(OUT)/traps_test.o $(OUT)/$@.o -lgtest_main -lgtest -o $(OUT)/$@.exe && $(OUT)/$@.exe --gtest_brief=1)
+
+# The shortest calls mask no traps, so an optimiser must not add arithmetic that raises one.
+$(TRAPPING): $(OUT)/traps_test.o
+$(OUT)/traps_test.o: tests/hosts/traps_test.cpp build/dist/deadeye.h
+	@mkdir -p $(OUT)
+	@$(CCACHE) g++ -std=c++20 -Iinclude -Isrc -Itests -c $< -o $@

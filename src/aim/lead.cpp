@@ -14,6 +14,7 @@ namespace {
 // powers of two, which changes no digit.
 DEADEYE_NOINLINE double careful_intercept_time(const Vec3& shooter, double speed, const Vec3& target,
                                                const Vec3& velocity) {
+    DEADEYE_MASK_TRAPS(careful_intercept_time(shooter, speed, target, velocity));
     if (!is_finite(shooter) || !is_size(speed) || !is_finite(target) || !is_finite(velocity)) return not_a_number;
     if (target == shooter) return 0;
     if (speed == 0) return not_a_number;
@@ -46,6 +47,7 @@ DEADEYE_NOINLINE double careful_intercept_time(const Vec3& shooter, double speed
 }
 
 float careful_intercept_time(const Vec3f& shooter, float speed, const Vec3f& target, const Vec3f& velocity) {
+    DEADEYE_MASK_TRAPS(careful_intercept_time(shooter, speed, target, velocity));
     return static_cast<float>(intercept_time(lift(shooter), speed, lift(target), lift(velocity)));
 }
 
@@ -70,15 +72,16 @@ template struct jobs::LeadJob<double>;
 
 template <class V>
 ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
-    DEADEYE_MASK_TRAPS(intercept_time(shooter, speed, target, target_velocity));
+    DEADEYE_MASK_TRAPS_UNLESS(is_tame(shooter) && is_tame(speed) && is_tame(target) && is_tame(target_velocity),
+                              intercept_time(shooter, speed, target, target_velocity));
     using T = ScalarOf<V>;
     const Xyz<T> offset = splat<T>(target) - splat<T>(shooter), velocity = splat<T>(target_velocity);
     // In a SIMD register the kernel's choices are selects. As branches, varied shots would mispredict them.
     using N = Pack<T>;
-    const Lead<N> found =
-        lead_from(N(dot(velocity, velocity)), N(dot(offset, velocity)), N(dot(offset, offset)), N(speed));
-    if (any(found.trusted)) [[likely]]
-        return first_lane(found.time);
+    LeadTerms<N> terms{N(dot(offset, velocity)), N(dot(offset, offset))};
+    const auto is_sound = terms.template prepare<DEADEYE_CAN_TRAP>(N(dot(velocity, velocity)), N(speed));
+    if (any(is_sound && !terms.is_grazing())) [[likely]]
+        return first_lane(terms.time());
     using Wide = BasicVec3<T>;
     return careful_intercept_time(vec_cast<Wide>(shooter), speed, vec_cast<Wide>(target),
                                   vec_cast<Wide>(target_velocity));
@@ -86,9 +89,10 @@ ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target,
 
 template <class V>
 std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
-    DEADEYE_MASK_TRAPS(intercept_point(shooter, speed, target, target_velocity));
     const ScalarOf<V> time = intercept_time(shooter, speed, target, target_velocity);
     if (is_nan(time)) return std::nullopt;
+    DEADEYE_MASK_TRAPS_UNLESS(is_tame(time) && is_tame(target) && is_tame(target_velocity),
+                              intercept_point(shooter, speed, target, target_velocity));
     return target + target_velocity * time;
 }
 

@@ -23,6 +23,8 @@ struct LeadTerms {
     N b, c, minus_a, root, doubt;
 
     /// Goes on from b and c as far as the square root. The answer is trusted only where this gives true.
+    /// With `avoids_traps` and tame inputs nothing here can trap, nor can `time` where the answer is trusted.
+    template <bool avoids_traps = false>
     DEADEYE_INLINE MaskOf<N> prepare(const N& vv, const N& speed) {
         constexpr bool single = is_single_precision<N>;
         N ss = speed * speed, m = ss + vv, size = c * m, excess = ss - vv, discriminant = b * b + excess * c;
@@ -30,7 +32,15 @@ struct LeadTerms {
         auto is_sound = abs(discriminant) > size * N(single ? 0x1p-18 : 0x1p-46) &&
                         (b < N(0) || abs(excess) > m * N(single ? 0x1p-8 : 0x1p-20)) &&
                         c > N(single ? 0x1p-50 : 0x1p-400) && speed > N(single ? 0x1p-25 : 0x1p-200);
-        minus_a = excess, root = sqrt(discriminant), doubt = size * N(single ? 0x1p-6 : 0x1p-18);
+        minus_a = excess;
+        root = sqrt(avoids_traps ? abs(discriminant) : discriminant);
+        if constexpr (avoids_traps) {
+            // Without a real root, a is positive. With c at 0, neither quotient is, and there is no doubt.
+            auto has_root = discriminant > N(0);
+            c = select(has_root, c, N(0));
+            size = select(has_root, size, N(0));
+        }
+        doubt = size * N(single ? 0x1p-6 : 0x1p-18);
         return is_sound;
     }
 

@@ -17,6 +17,7 @@
 #endif
 
 #if defined(DEADEYE_TRAPS_IN_MXCSR) || defined(DEADEYE_NEON)
+#define DEADEYE_CAN_TRAP true
 
 namespace deadeye::detail {
 
@@ -50,9 +51,24 @@ DEADEYE_INLINE FloatMode without_traps(FloatMode mode) { return mode & ~FloatMod
 
 #endif
 
-/// Whether a number is under 2^40, so that a product of three fits a float. It reads bits, as comparing a NaN traps.
-DEADEYE_INLINE bool is_tame(double x) { return bits_as<std::uint64_t>(x) << 1U < bits_as<std::uint64_t>(0x1p40) << 1U; }
-DEADEYE_INLINE bool is_tame(float x) { return bits_as<std::uint32_t>(x) << 1U < bits_as<std::uint32_t>(0x1p40F) << 1U; }
+/// Bits that order as the size does, with NaN above all. Comparing a NaN itself would trap.
+DEADEYE_INLINE std::uint64_t magnitude_bits(double x) { return bits_as<std::uint64_t>(x) << 1U; }
+DEADEYE_INLINE std::uint32_t magnitude_bits(float x) { return bits_as<std::uint32_t>(x) << 1U; }
+
+/// Whether a number is small enough that sums of products of four fit a float.
+DEADEYE_INLINE bool is_tame(double x) { return magnitude_bits(x) < magnitude_bits(0x1p28); }
+#if defined(DEADEYE_NO_SLP) || (defined(__GNUC__) && !defined(__clang__))
+DEADEYE_INLINE bool is_tame(float x) { return magnitude_bits(x) < magnitude_bits(0x1p28F); }
+#else
+// Unless it is told not to, Clang divides two floats in a register of four, and the idle lanes trap.
+DEADEYE_INLINE bool is_tame(float) { return false; }
+#endif
+
+/// Whether a number's square is well clear of zero, even in float.
+template <class T>
+DEADEYE_INLINE bool is_sizable(T x) {
+    return magnitude_bits(x) > magnitude_bits(T{0x1p-40});
+}
 
 template <Vector V>
 DEADEYE_INLINE bool is_tame(const V& v) {
@@ -76,24 +92,28 @@ private:
 
 }  // namespace deadeye::detail
 
-// For calls so short that reading the mode would slow them, as it does on AMD's processors. While `is_safe` holds,
-// their arithmetic must be free of invalid operations, division by zero and overflow. A long call has no need of this.
-#define DEADEYE_MASK_TRAPS_UNLESS(is_safe, ...)                                        \
-    if (!(is_safe)) {                                                                  \
-        const auto hosts_mode = ::deadeye::detail::float_mode();                       \
-        if (hosts_mode != ::deadeye::detail::without_traps(hosts_mode)) [[unlikely]] { \
-            const ::deadeye::detail::MaskedTraps masked(hosts_mode);                   \
-            return __VA_ARGS__;                                                        \
-        }                                                                              \
-    }                                                                                  \
+// The first statement of a function that a host's thread enters. Its argument calls that function again.
+#define DEADEYE_MASK_TRAPS(...)                                                    \
+    if (const auto hosts_mode = ::deadeye::detail::float_mode();                   \
+        hosts_mode != ::deadeye::detail::without_traps(hosts_mode)) [[unlikely]] { \
+        const ::deadeye::detail::MaskedTraps masked(hosts_mode);                   \
+        return __VA_ARGS__;                                                        \
+    }                                                                              \
+    static_assert(true)
+
+// For calls so short that reading the mode would slow them: on AMD's processors it has cost up to 10 ns. While
+// `is_safe` holds, their arithmetic must be free of invalid operations, division by zero and overflow.
+#define DEADEYE_MASK_TRAPS_UNLESS(is_safe, ...) \
+    if (!(is_safe)) [[unlikely]] {              \
+        DEADEYE_MASK_TRAPS(__VA_ARGS__);        \
+    }                                           \
     static_assert(true)
 
 #else
 
 // WebAssembly has no traps, and those of other processors are left alone.
+#define DEADEYE_CAN_TRAP false
+#define DEADEYE_MASK_TRAPS(...) static_assert(true)
 #define DEADEYE_MASK_TRAPS_UNLESS(is_safe, ...) static_assert(true)
 
 #endif
-
-// The first statement of a function that a host's thread enters. Its argument calls that function again.
-#define DEADEYE_MASK_TRAPS(...) DEADEYE_MASK_TRAPS_UNLESS(false, __VA_ARGS__)

@@ -39,6 +39,7 @@ namespace {
 template <class V>
 DEADEYE_NOINLINE Status any_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet,
                                       V& direction) {
+    DEADEYE_MASK_TRAPS(any_direction(spread, facing, pellet, direction));
     using T = ScalarOf<V>;
     constexpr bool flat = V::dimensions == 2;
     const Pattern pattern = spread.pattern;
@@ -61,7 +62,9 @@ DEADEYE_NOINLINE Status any_direction(const Spread& spread, const BasicFacing<V>
 // The usual cone gets its own copy of the kernel, free of the other patterns' branches.
 template <class V>
 Status write_spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet, V& direction) {
-    DEADEYE_MASK_TRAPS(write_spread_direction(spread, facing, pellet, direction));
+    // The axes divide by the length of the aim's level part.
+    DEADEYE_MASK_TRAPS_UNLESS(is_tame(facing.forward) && (is_sizable(facing.forward.x) || is_sizable(facing.forward.y)),
+                              write_spread_direction(spread, facing, pellet, direction));
     using T = ScalarOf<V>;
     // As integers, negative numbers and NaNs lie above pi.
     const bool is_in_range = bits_as<std::uint64_t>(spread.half_angle) <= bits_as<std::uint64_t>(pi);

@@ -47,6 +47,17 @@ void try_short_calls(std::initializer_list<T> numbers) {
             EXPECT_TRUE(same_bits(with_usual_traps(calls).first, calls().first));
             EXPECT_TRUE(same_bits(with_usual_traps(calls).second, calls().second));
             EXPECT_TRUE(same_bits(with_usual_traps(after), after()));
+            for (const T c : numbers) {
+                const BasicVec3<T> w{c, a, b};
+                const auto lead = [&] { return intercept_time({}, std::abs(c), v, w); };
+                const auto head_on = [&] { return intercept_time({}, std::abs(c), {a}, BasicVec3<T>{b}); };
+                const auto point = [&] { return intercept_point(w, std::abs(c), v, w).value_or(v); };
+                const auto pellet = [&] { return *spread_direction<BasicVec3<T>>({.half_angle = 0.5}, {w}, {}); };
+                EXPECT_TRUE(same_bits(with_usual_traps(lead), lead()));
+                EXPECT_TRUE(same_bits(with_usual_traps(head_on), head_on()));
+                EXPECT_TRUE(same_bits(with_usual_traps(point), point()));
+                EXPECT_TRUE(same_bits(with_usual_traps(pellet), pellet()));
+            }
         }
     }
 }
@@ -54,8 +65,10 @@ void try_short_calls(std::initializer_list<T> numbers) {
 // These mask traps only for numbers that need it.
 TEST(Traps, TheShortestCallsSurviveAtEveryScale) {
     constexpr float float_inf = std::numeric_limits<float>::infinity();
-    try_short_calls<double>({0, DBL_TRUE_MIN, 1e-200, -1, 1e12, -1e13, 1e160, DBL_MAX, inf, nan});
-    try_short_calls<float>({0, FLT_TRUE_MIN, 1e-30F, -1, 1e12F, -1e13F, 1e20F, FLT_MAX, float_inf, std::nanf("")});
+    try_short_calls<double>(
+        {0, DBL_TRUE_MIN, 1e-200, 1e-60, 1e-12, -1, 1, 2.6e8, -2.6e8, 1e13, 1e160, DBL_MAX, inf, nan});
+    try_short_calls<float>({0, FLT_TRUE_MIN, 1e-30F, 1e-12F, 1e-7F, -1, 1, 2.6e8F, -2.6e8F, 1e13F, 1e20F, FLT_MAX,
+                            float_inf, std::nanf("")});
 
     for (const double spacing : {DBL_MIN, 1e-9, 1.0, 1e200}) {
         Trajectory path;
@@ -77,7 +90,7 @@ TEST(Traps, LeadsKeepTheirBitsWhetherOrNotTheyMeet) {
     for (int i = 0; i < 1000; ++i) {
         const Vec3 target = random.in_box(100), velocity = random.in_box(60);
         const auto lead = [&] { return intercept_time({}, 50, target, velocity); };
-        EXPECT_TRUE(same_bits(with_every_trap(lead), lead()));
+        EXPECT_TRUE(same_bits(with_usual_traps(lead), lead()));
         misses += std::isnan(lead());
     }
     EXPECT_GT(misses, 100);
