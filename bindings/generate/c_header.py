@@ -36,6 +36,13 @@ PROLOGUE = f"""/* {NOTICE} */
 #define DEADEYE_API
 #endif
 
+/* Infinity, without <math.h>. */
+#if defined(__GNUC__) || defined(__clang__)
+#define DEADEYE_INFINITY __builtin_inf()
+#else
+#define DEADEYE_INFINITY (1e300 * 1e300)
+#endif
+
 #ifdef __cplusplus
 extern "C" {{
 #endif
@@ -83,8 +90,7 @@ def destroy_signature(o: Object) -> str:
 
 
 def constant(c: Constant) -> list[str]:
-    # This product is how <math.h> spells infinity where it has no built-in, and needs no header.
-    real = "(1e300 * 1e300)" if c.value == math.inf else repr(c.value)
+    real = "DEADEYE_INFINITY" if c.value == math.inf else repr(c.value)
     whole = "" if c.type == "double" else f"{int(c.value):#X}U".replace("0X", "0x") if c.value > 1e9 else f"{int(c.value)}U"
     return [*doc_comment(c.doc), f"#define DEADEYE_{c.name.upper()} {whole or real}"]
 

@@ -29,6 +29,13 @@
 #define DEADEYE_API
 #endif
 
+/* Infinity, without <math.h>. */
+#if defined(__GNUC__) || defined(__clang__)
+#define DEADEYE_INFINITY __builtin_inf()
+#else
+#define DEADEYE_INFINITY (1e300 * 1e300)
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -36,7 +43,7 @@ extern "C" {
 typedef int32_t deadeye_bool;
 
 /** The muzzle speed of a hitscan weapon. */
-#define DEADEYE_INSTANT (1e300 * 1e300)
+#define DEADEYE_INSTANT DEADEYE_INFINITY
 /** Seconds of flight searched when `max_time` is not set, by every solve that has no closed form. */
 #define DEADEYE_DEFAULT_HORIZON 128.0
 /** The most that such a solve searches, whatever `max_time` is. */

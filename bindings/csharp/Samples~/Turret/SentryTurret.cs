@@ -127,7 +127,7 @@ namespace DeadeyeSamples
             shot = clear.Shot;
             if (status != Status.Ok) return false;
 
-            Api.TurnTurret(turret, shot.Direction, step, out Vec3 direction).OrThrow();
+            Api.TurnTurret(turret, shot.Direction, step, request.Flight.Gravity, out Vec3 direction).OrThrow();
             transform.rotation = Quaternion.LookRotation((Vector3)direction);
             return shot.FireTime <= step;
         }
