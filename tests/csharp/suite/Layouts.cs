@@ -103,9 +103,11 @@ static class Layouts
         {
             string expected = Lines(type, "default").SingleOrDefault()?[2];
             PropertyInfo property = type.GetProperty("Default");
-            Check.Equal(expected != null, property != null, $"{type} has a Default:");
+            Check.True(expected == null || property != null, $"{type} has a Default");
             if (property == null) continue;
             byte[] actual = BytesOf(property.GetValue(null));
+            // What C has no function for starts from zeros.
+            expected = expected ?? new string('0', 2 * actual.Length);
             foreach (int i in UsedBytes(type)) Check.Equal(expected.Substring(2 * i, 2), actual[i].ToString("X2"), $"{type}, byte {i}:");
         }
     }
