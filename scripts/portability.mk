@@ -2,7 +2,8 @@
 # path that it has gives the pinned hashes.
 OUT := build/portability
 CCACHE := $(shell command -v ccache)
-PLATFORMS := gcc-haswell clang-haswell aarch64 gcc-O0 clang-O0 clang-O2
+# CI has no time for the last two. There, hosts.mk has Clang unoptimised, and clang-haswell has it optimised.
+PLATFORMS := gcc-haswell clang-haswell aarch64 gcc-O0 $(if $(CI),,clang-O0 clang-O2)
 TRAPPING := gcc-haswell clang-haswell clang-O2
 
 gcc-O0: COMPILE := g++ -O0

@@ -1,7 +1,8 @@
 // Usage: main.mjs <module.wat >shorter.wat
 //
-// Shortens the npm package's module where that costs little speed. It is first put to work on the self-check, on loading
-// a game, and on the calls that a game makes in each frame. Code that repeats is then moved into functions only where it seldom ran.
+// Shortens the npm package's module where that costs little speed. It is first put to work on the self-check, on
+// loading a game, and on the calls that a game makes in each frame. Code that repeats is then moved into functions only
+// where it seldom ran.
 
 import { readFileSync } from 'node:fs';
 import { frameCalls } from '../../benchmarks/js/frame_calls.mjs';

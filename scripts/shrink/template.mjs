@@ -50,8 +50,8 @@ export class Template {
 
   /**
    * @param scope Gives `typeOf(code)`, the `stackPointer`'s name, and `frame`: the local that equals it here, if any.
-   * @param variant Whether it `passesConstants`, `passesStored` values, and `passesOffsets` from locals other than the frame; and the `reach`
-   *   within which addresses are taken for parts of one value.
+   * @param variant Whether it `passesConstants`, `passesStored` values, and `passesOffsets` from locals other than the
+   *   frame; and the `reach` within which addresses are taken for parts of one value.
    */
   constructor(pieces, scope, variant) {
     this.scope = scope;
