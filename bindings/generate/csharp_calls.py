@@ -60,14 +60,12 @@ class Method:
 
     def declare(self, p: Parameter, declaration: str, default: str) -> None:
         """What may be left out goes last, but for a struct or a list that reads better in its place."""
-        stays = (self.creates and p.default == "{}") or (p.is_array and not p.is_added and not p.inside and self.was_released())
+        is_released_array = p.is_array and not p.is_added and not p.inside and self.api.was_released(self.f)
+        stays = (self.creates and p.default == "{}") or is_released_array
         if p.is_optional and not stays:
             self.optional.append(f"{declaration} = {default}")
         else:
             self.required.append(declaration)
-
-    def was_released(self) -> bool:
-        return any(g.is_released and (g.owner, g.name) == (self.f.owner, self.f.name) for g in self.api.functions)
 
     def add(self, p: Parameter) -> None:
         name, kind = camel(p.name), type_of(self.api, p.type)

@@ -1,14 +1,12 @@
 """The one description of the API: the C++ headers, with what bindings/api adds to them."""
 
 import re
-import subprocess
-import tempfile
 import tomllib
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from headers import ROOT, Headers, evaluate, plain_name, read_headers
+from headers import ROOT, Headers, evaluate, plain_name, printed_by, read_headers
 from model import Api, Callback, Constant, Enum, Function, Object, Parameter, Role, pascal
 from structs import Spec, StructBuilder, cpp_names, find_defaults
 
@@ -48,10 +46,7 @@ def status_descriptions(count: int) -> list[str]:
     """What `describe` says of each status."""
     loop = f"for (int i = 0; i < {count}; ++i) std::puts(describe(deadeye::Status(i)));"
     source = f'#include <cstdio>\n#include "{ROOT}/src/math/status.cpp"\nint main() {{ {loop} }}\n'
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["clang++-19", "-std=c++20", f"-I{ROOT}/include", "-x", "c++", "-", "-o", f"{folder}/describe"]
-        subprocess.run(command, input=source, text=True, check=True)
-        return subprocess.check_output([f"{folder}/describe"], text=True).splitlines()
+    return printed_by(source)
 
 
 def bound_by(owner: str, name: str, spec: Spec, objects: Spec) -> list[str]:

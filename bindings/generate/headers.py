@@ -186,11 +186,16 @@ def read_headers(wanted: list[str]) -> Headers:
     return headers
 
 
+def printed_by(source: str, *flags: str) -> list[str]:
+    """The lines that a C++ program prints."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["clang++-19", "-std=c++20", *flags, f"-I{ROOT}/include", "-x", "c++", "-", "-o", f"{folder}/program"]
+        subprocess.run(command, input=source, text=True, check=True)
+        return subprocess.check_output([f"{folder}/program"], text=True).splitlines()
+
+
 def evaluate(expressions: list[str]) -> list[float]:
     """The values of C++ expressions, such as `Flight{}.tick_rate`. The headers alone must be enough to link them."""
     prints = "".join(f'std::printf("%a\\n", static_cast<double>({expression}));\n' for expression in expressions)
     source = f"#include <cstdio>\n#include <deadeye/deadeye.hpp>\nusing namespace deadeye;\nint main() {{\n{prints}}}\n"
-    with tempfile.TemporaryDirectory() as folder:
-        command = ["clang++-19", "-std=c++20", "-w", f"-I{ROOT}/include", "-x", "c++", "-", "-o", f"{folder}/values"]
-        subprocess.run(command, input=source, text=True, check=True)
-        return [float.fromhex(line) for line in subprocess.check_output([f"{folder}/values"], text=True).split()]
+    return [float.fromhex(line) for line in printed_by(source, "-w")]

@@ -187,6 +187,10 @@ class Api:
     functions: list[Function] = field(default_factory=list)
     status_descriptions: list[str] = field(default_factory=list)
 
+    def was_released(self, function: Function) -> bool:
+        """Whether some form of the function was released, as it is or before it gained an `_ex`."""
+        return any(f.is_released and (f.owner, f.name) == (function.owner, function.name) for f in self.functions)
+
     def needs_flattening(self, name: str) -> bool:
         fields = self.structs[name].fields if name in self.structs else []
         return name == "vec3" or any(f.flattening or (f.cpp and f.type != "vec3" and self.needs_flattening(f.type)) for f in fields)

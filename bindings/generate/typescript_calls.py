@@ -278,7 +278,7 @@ class Method:
         """A method of 1.0 ends with the signature that it had, which is the one that `ReturnType` and `map` see."""
         overloads, whole = self.usual_forms()
         has_grown = any(p.is_added for p in self.given) or any("into?" in text for form in overloads for text in form.last)
-        if has_grown and any(g.is_released and (g.owner, g.name) == (self.f.owner, self.f.name) for g in self.api.functions):
+        if has_grown and self.api.was_released(self.f):
             overloads = overloads or [whole]
             overloads.append(Form(overloads[-1].returns, [], is_released=True))
         return overloads, whole
