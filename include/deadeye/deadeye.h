@@ -210,7 +210,7 @@ enum {
     DEADEYE_STATUS_WRONG_KIND = 56,
     /** The weapon has no pellets to fire. */
     DEADEYE_STATUS_NO_PELLETS = 57,
-    /** An index names no vertex, or the indices do not make whole faces: of three, or two if flat. */
+    /** An index names no vertex or material, or the indices do not make whole faces: of three, or two if flat. */
     DEADEYE_STATUS_BAD_INDEX = 58,
     /** The mesh has no face with any area. */
     DEADEYE_STATUS_NO_FACES = 59,
@@ -264,7 +264,10 @@ enum {
     DEADEYE_STATUS_CANCELLED = 80,
     /** One of the two is flat, and the other is not. */
     DEADEYE_STATUS_WRONG_DIMENSIONS = 81,
-    /** A callback may not change the object that is asking it; do that after the call. */
+    /**
+     * It is in use: a callback may not change the object that is asking it, and a projectile type cannot be replaced
+     * while a projectile of that type is live.
+     */
     DEADEYE_STATUS_BUSY = 82
 };
 
@@ -3561,6 +3564,18 @@ DEADEYE_API deadeye_status deadeye_world_collider(const deadeye_world* self, con
                                                   deadeye_collider* out_collider);
 /** The present, in seconds. */
 DEADEYE_API deadeye_status deadeye_world_time(const deadeye_world* self, double* out_time);
+/**
+ * Replaces one of the types that the world was created with. It is `busy` while a projectile of that type is live, and
+ * `bad_projectile_type` for an index past the end. The type is copied, with its speed curve.
+ */
+DEADEYE_API deadeye_status deadeye_world_set_type(deadeye_world* self, uint16_t index,
+                                                  const deadeye_projectile_type_ex* type);
+/**
+ * Replaces one of the materials that the world was created with, for all later contacts. What already rests or is stuck
+ * stays so. It is `bad_index` for an index past the end.
+ */
+DEADEYE_API deadeye_status deadeye_world_set_material(deadeye_world* self, uint16_t index,
+                                                      const deadeye_material* material);
 /** As deadeye_world_spawn_ex, with what version 1.0 had. */
 DEADEYE_API deadeye_status deadeye_world_spawn(deadeye_world* self, const deadeye_projectile* projectile,
                                                deadeye_projectile_handle* out_handle);

@@ -145,6 +145,13 @@ public:
     Status remove(ColliderHandle handle);
     /// @}
 
+    /// Replaces one of the types that the world was created with. It is `busy` while a projectile of that type is live,
+    /// and `bad_projectile_type` for an index past the end. The type is copied, with its speed curve.
+    Status set_type(std::uint16_t index, const BasicProjectileType<V>& type);
+    /// Replaces one of the materials that the world was created with, for all later contacts. What already rests or is
+    /// stuck stays so. It is `bad_index` for an index past the end.
+    Status set_material(MaterialId index, const Material& material);
+
     /// The launch time may be up to 60 s either side of the present.
     Result<ProjectileHandle> spawn(const BasicProjectile<V>& projectile);
     /// Spawns `projectile(i)` for each i below `count`, or none if any would be refused. Each is asked for twice.

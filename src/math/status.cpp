@@ -78,7 +78,8 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(wrong_kind, "the handle names another kind of thing: a collider, a rig, a mesh or a world")
         DEADEYE_STATUS(no_pellets, "the weapon has no pellets to fire")
         DEADEYE_STATUS(bad_index,
-                       "an index names no vertex, or the indices do not make whole faces: of three, or two if flat")
+                       "an index names no vertex or material, or the indices do not make whole faces: of three, or "
+                       "two if flat")
         DEADEYE_STATUS(no_faces, "the mesh has no face with any area")
         DEADEYE_STATUS(too_many_faces, "a mesh holds at most 33,554,432 faces")
         DEADEYE_STATUS(bad_part_count, "a rig has 1 to 1,024 parts, and keeps the number that it was added with")
@@ -109,7 +110,9 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(undecided, "the search ended before it found a shot or ruled one out")
         DEADEYE_STATUS(cancelled, "a callback cancelled the tick, and the world has not moved")
         DEADEYE_STATUS(wrong_dimensions, "one of the two is flat, and the other is not")
-        DEADEYE_STATUS(busy, "a callback may not change the object that is asking it; do that after the call")
+        DEADEYE_STATUS(busy,
+                       "it is in use: a callback may not change the object that is asking it, and a projectile type "
+                       "cannot be replaced while a projectile of that type is live")
     }
 #undef DEADEYE_STATUS
     return {"unknown", "an unknown status"};

@@ -105,17 +105,25 @@ Result<BasicWorld<V>> BasicWorld<V>::create_as(bool is_flat, const BasicWorldOpt
     BasicWorld world;
     DEADEYE_TRY(create_in_block(world.scene_.memory_, options.allocator, WorldCore(*settings)));
     auto* const core = core_of<WorldCore>(world.scene_.memory_);
-    for (std::uint32_t i = 0; i < settings->type_count; ++i) {
-        const Result<PreparedType> type =
-            PreparedType::of(options.types.empty() ? ProjectileType{} : lift_type(options.types[i]));
-        DEADEYE_TRY(type.status);
-        core->types[i] = *type;
-    }
-    for (std::uint32_t i = 0; i < settings->material_count; ++i) {
-        DEADEYE_TRY(validate(options.materials[i]));
-        core->materials[i] = options.materials[i];
-    }
+    for (std::uint32_t i = 0; i < settings->type_count; ++i)
+        DEADEYE_TRY(core->set_type(i, options.types.empty() ? ProjectileType{} : lift_type(options.types[i])));
+    for (std::uint32_t i = 0; i < settings->material_count; ++i)
+        DEADEYE_TRY(core->set_material(i, options.materials[i]));
     return {Status::ok, std::move(world)};
+}
+
+template <Vector V>
+Status BasicWorld<V>::set_type(std::uint16_t index, const BasicProjectileType<V>& type) {
+    DEADEYE_MASK_TRAPS(set_type(index, type));
+    DEADEYE_CORE;
+    return core->set_type(index, lift_type(type));
+}
+
+template <Vector V>
+Status BasicWorld<V>::set_material(MaterialId index, const Material& material) {
+    DEADEYE_MASK_TRAPS(set_material(index, material));
+    DEADEYE_CORE;
+    return core->set_material(index, material);
 }
 
 template <Vector V>

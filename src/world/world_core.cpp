@@ -1,4 +1,4 @@
-// Launching projectiles, and changing them between ticks.
+// Launching projectiles, and changing them, their types and the materials between ticks.
 
 #include "world/world_core.hpp"
 
@@ -39,6 +39,24 @@ void WorldCore::lay_out(Arena& arena) {
     grid.lay_out(arena);
     outcomes.lay_out(arena);
     any_dies = arena.take<bool>(projectiles.capacity / run_size + 1);
+}
+
+Status WorldCore::set_type(std::uint32_t index, const ProjectileType& type) {
+    DEADEYE_TRY(require(index < settings.type_count, Status::bad_projectile_type));
+    const Result<PreparedType> prepared = PreparedType::of(type);
+    DEADEYE_TRY(prepared.status);
+    // A count for each type would spare this search, but every spawn and removal would pay for it.
+    for (const Stage& stage : std::span(projectiles.stage, projectiles.count))
+        DEADEYE_TRY(require(stage.type != index, Status::busy));
+    types[index] = *prepared;
+    return Status::ok;
+}
+
+Status WorldCore::set_material(std::uint32_t index, const Material& material) {
+    DEADEYE_TRY(require(index < settings.material_count, Status::bad_index));
+    DEADEYE_TRY(detail::validate(material));
+    materials[index] = material;
+    return Status::ok;
 }
 
 DEADEYE_INLINE ProjectileState WorldCore::at_muzzle(const Projectile& projectile) const {

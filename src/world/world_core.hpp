@@ -66,6 +66,10 @@ struct WorldCore {
         return materials[std::min<std::uint32_t>(id, settings.material_count)];
     }
 
+    /// Creation goes through these too, so nothing else may be derived from the types or the materials and kept.
+    Status set_type(std::uint32_t index, const ProjectileType& type);
+    Status set_material(std::uint32_t index, const Material& material);
+
     [[nodiscard]] DEADEYE_INLINE Status validate(const Projectile& projectile) const {
         DEADEYE_TRY(require(projectile.label.type < settings.type_count, Status::bad_projectile_type));
         DEADEYE_TRY(check_in_range({projectile.position, projectile.velocity}));

@@ -128,7 +128,7 @@ namespace Deadeye
         WrongKind,
         /// <summary>The weapon has no pellets to fire.</summary>
         NoPellets,
-        /// <summary>An index names no vertex, or the indices do not make whole faces: of three, or two if
+        /// <summary>An index names no vertex or material, or the indices do not make whole faces: of three, or two if
         /// flat.</summary>
         BadIndex,
         /// <summary>The mesh has no face with any area.</summary>
@@ -180,7 +180,8 @@ namespace Deadeye
         Cancelled,
         /// <summary>One of the two is flat, and the other is not.</summary>
         WrongDimensions,
-        /// <summary>A callback may not change the object that is asking it; do that after the call.</summary>
+        /// <summary>It is in use: a callback may not change the object that is asking it, and a projectile type cannot
+        /// be replaced while a projectile of that type is live.</summary>
         Busy,
     }
 

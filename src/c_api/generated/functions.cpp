@@ -1477,6 +1477,20 @@ DEADEYE_API deadeye_status deadeye_world_time(const deadeye_world* self, double*
     return give(out_time, value_of(*self).time());
 }
 
+DEADEYE_API deadeye_status deadeye_world_set_type(deadeye_world* self, uint16_t index,
+                                                  const deadeye_projectile_type_ex* type) {
+    if (!all_given(self, type)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
+    return code(value_of(*self).set_type(index, in(type, self->is_flat)));
+}
+
+DEADEYE_API deadeye_status deadeye_world_set_material(deadeye_world* self, uint16_t index,
+                                                      const deadeye_material* material) {
+    if (!all_given(self, material)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
+    return code(value_of(*self).set_material(index, in(material)));
+}
+
 DEADEYE_API deadeye_status deadeye_world_spawn(deadeye_world* self, const deadeye_projectile* projectile,
                                                deadeye_projectile_handle* out_handle) {
     if (!all_given(self, projectile, out_handle)) return DEADEYE_STATUS_NULL_POINTER;

@@ -8,7 +8,7 @@ import { isOutcome, Resource, type Runtime } from '../runtime.js';
 import { allLayers } from './constants.js';
 import { C } from './exports.js';
 import * as layout from './layout.js';
-import type { Status, Simd, Refusal, Vec2, Vec3, Quat, Body, Motion, Apex, Flight, Spread, Facing, Pellet, SpreadBatch, Turret, Shot, AimRequest, AimBatch, RangeRequest, Range, State, TrajectoryOptions, Sample, Cursor, Segment, Snapshot, View, TrackerOptions, ClockEstimate, LearningProgress, Estimate, HistoryOptions, SendFilter, WeaponDefinition, WeaponState, WeaponInput, WeaponTick, WeaponEvent, ProjectileHandle, ColliderHandle, Label, Projectile, Collider, ProjectileType, Event, Neighbor, WorldOptions, ProjectileInfo, ProjectileChange, SceneOptions, MeshOptions, Placement, Part, Rig, Pose, LayerTime, Cast, Contact, Splash, Victim, LineOfFire, ClearShot, SplashAim, SplashShot, BankRequest, BankShot, ProtocolOptions, MessageHeader, SnapshotMessage, ShotMessage, StreamFormat, StreamOptions, StreamDelivery, ShotRules, ShotClaim, ShooterState, RefereeOptions, ReconcilerOptions } from './types.js';
+import type { Status, Simd, Refusal, Vec2, Vec3, Quat, Body, Motion, Apex, Flight, Spread, Facing, Pellet, SpreadBatch, Turret, Shot, AimRequest, AimBatch, RangeRequest, Range, State, TrajectoryOptions, Sample, Cursor, Segment, Snapshot, View, TrackerOptions, ClockEstimate, LearningProgress, Estimate, HistoryOptions, SendFilter, WeaponDefinition, WeaponState, WeaponInput, WeaponTick, WeaponEvent, ProjectileHandle, ColliderHandle, Label, Projectile, Collider, ProjectileType, Material, Event, Neighbor, WorldOptions, ProjectileInfo, ProjectileChange, SceneOptions, MeshOptions, Placement, Part, Rig, Pose, LayerTime, Cast, Contact, Splash, Victim, LineOfFire, ClearShot, SplashAim, SplashShot, BankRequest, BankShot, ProtocolOptions, MessageHeader, SnapshotMessage, ShotMessage, StreamFormat, StreamOptions, StreamDelivery, ShotRules, ShotClaim, ShooterState, RefereeOptions, ReconcilerOptions } from './types.js';
 
 /**
  * An ordered list of timed states: Hermite cubics between them, and quadratic dead reckoning outside. Queries take
@@ -1859,6 +1859,44 @@ export class Scene extends SceneBase {
  * nothing.
  */
 export class World extends SceneBase {
+  /**
+   * Replaces one of the types that the world was created with. It is `busy` while a projectile of that type is live,
+   * and `bad_projectile_type` for an index past the end. The type is copied, with its speed curve.
+   */
+  setType(index: number, type: Given<ProjectileType>): void {
+    const { runtime } = this, { heap } = runtime;
+    const frame = heap.enter(624);
+    try {
+      heap.reset(frame, 5288, 616);
+      trail[0] = 'type';
+      layout.writeProjectileType(heap, frame, type, 1);
+      const status = heap.wasm[C.world_set_type](this.addressAs('world'), check.whole(index, 0, 0xffff, 0, 'index'), frame);
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+    } finally {
+      runtime.leave();
+    }
+  }
+
+  /**
+   * Replaces one of the materials that the world was created with, for all later contacts. What already rests or is
+   * stuck stays so. It is `bad_index` for an index past the end.
+   */
+  setMaterial(index: number, material: Given<Material>): void {
+    const { runtime } = this, { heap } = runtime;
+    const frame = heap.enter(136);
+    try {
+      heap.reset(frame, 5904, 128);
+      trail[0] = 'material';
+      layout.writeMaterial(heap, frame, material, 1);
+      const status = heap.wasm[C.world_set_material](this.addressAs('world'), check.whole(index, 0, 0xffff, 0, 'index'), frame);
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+    } finally {
+      runtime.leave();
+    }
+  }
+
   /** Launches a projectile. Its launch time may be up to 60 s either side of the present. */
   spawn(projectile: Given<Projectile>, into?: Partial<ProjectileHandle>): ProjectileHandle;
   /** Launches a projectile. Its launch time may be up to 60 s either side of the present. */

@@ -130,7 +130,7 @@ export const statusDescriptions = [
   'the cast met nothing',
   'the handle names another kind of thing: a collider, a rig, a mesh or a world',
   'the weapon has no pellets to fire',
-  'an index names no vertex, or the indices do not make whole faces: of three, or two if flat',
+  'an index names no vertex or material, or the indices do not make whole faces: of three, or two if flat',
   'the mesh has no face with any area',
   'a mesh holds at most 33,554,432 faces',
   'a rig has 1 to 1,024 parts, and keeps the number that it was added with',
@@ -154,7 +154,7 @@ export const statusDescriptions = [
   'the search ended before it found a shot or ruled one out',
   'a callback cancelled the tick, and the world has not moved',
   'one of the two is flat, and the other is not',
-  'a callback may not change the object that is asking it; do that after the call',
+  'it is in use: a callback may not change the object that is asking it, and a projectile type cannot be replaced while a projectile of that type is live',
 ];
 
 /** The block that holds every struct's defaults: its size, and the words in it that are not zero. */

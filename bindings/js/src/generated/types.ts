@@ -63,7 +63,7 @@ import type { TargetPath } from './api.js';
  * - `no_contact`: The cast met nothing.
  * - `wrong_kind`: The handle names another kind of thing: a collider, a rig, a mesh or a world.
  * - `no_pellets`: The weapon has no pellets to fire.
- * - `bad_index`: An index names no vertex, or the indices do not make whole faces: of three, or two if flat.
+ * - `bad_index`: An index names no vertex or material, or the indices do not make whole faces: of three, or two if flat.
  * - `no_faces`: The mesh has no face with any area.
  * - `too_many_faces`: A mesh holds at most 33,554,432 faces.
  * - `bad_part_count`: A rig has 1 to 1,024 parts, and keeps the number that it was added with.
@@ -87,7 +87,7 @@ import type { TargetPath } from './api.js';
  * - `undecided`: The search ended before it found a shot or ruled one out.
  * - `cancelled`: A callback cancelled the tick, and the world has not moved.
  * - `wrong_dimensions`: One of the two is flat, and the other is not.
- * - `busy`: A callback may not change the object that is asking it; do that after the call.
+ * - `busy`: It is in use: a callback may not change the object that is asking it, and a projectile type cannot be replaced while a projectile of that type is live.
  */
 export type Status =
   | 'ok'

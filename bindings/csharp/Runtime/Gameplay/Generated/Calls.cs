@@ -2250,6 +2250,33 @@ namespace Deadeye.Gameplay
             return result;
         }
 
+        /// <summary>Replaces one of the types that the world was created with. It is <c>Busy</c> while a projectile of
+        /// that type is live, and <c>BadProjectileType</c> for an index past the end. The type is copied, with its
+        /// speed curve.</summary>
+        public Status SetType(ushort index, ProjectileType type)
+        {
+            Status result;
+            using (var self = Lease.Of(this, "this"))
+            {
+                result = Raw.WorldSetType(self.Pointer, index, &type);
+            }
+            Failures.Rethrow();
+            return result;
+        }
+
+        /// <summary>Replaces one of the materials that the world was created with, for all later contacts. What already
+        /// rests or is stuck stays so. It is <c>BadIndex</c> for an index past the end.</summary>
+        public Status SetMaterial(ushort index, SurfaceMaterial material)
+        {
+            Status result;
+            using (var self = Lease.Of(this, "this"))
+            {
+                result = Raw.WorldSetMaterial(self.Pointer, index, &material);
+            }
+            Failures.Rethrow();
+            return result;
+        }
+
         /// <summary>Launches a projectile. Its launch time may be up to 60 s either side of the present.</summary>
         public Status Spawn(Projectile projectile, out ProjectileHandle handle)
         {

@@ -732,6 +732,17 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_world_create_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldCreate(WorldOptions* options, ProjectileType* types, UIntPtr typesLength, SurfaceMaterial* materials, UIntPtr materialsLength, IntPtr* self);
 
+        /// <summary>Replaces one of the types that the world was created with. It is <c>Busy</c> while a projectile of
+        /// that type is live, and <c>BadProjectileType</c> for an index past the end. The type is copied, with its
+        /// speed curve.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_world_set_type", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status WorldSetType(IntPtr self, ushort index, ProjectileType* type);
+
+        /// <summary>Replaces one of the materials that the world was created with, for all later contacts. What already
+        /// rests or is stuck stays so. It is <c>BadIndex</c> for an index past the end.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_world_set_material", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status WorldSetMaterial(IntPtr self, ushort index, SurfaceMaterial* material);
+
         /// <summary>Launches a projectile. Its launch time may be up to 60 s either side of the present.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_spawn_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldSpawn(IntPtr self, Projectile* projectile, ProjectileHandle* handle);
