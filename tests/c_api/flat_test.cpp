@@ -136,6 +136,16 @@ TEST(FlatCApi, AimsInALevelAsCppDoes) {
     EXPECT_EQ(bounces[0].point.x, expected[0].point.x);
 }
 
+TEST(FlatCApi, ReplacesATypeAsCppDoes) {
+    FlatWorlds worlds;
+    auto type = c_default(deadeye_projectile_type_ex_default);
+    type.flight.gravity = with_junk({1, -4});
+    type.curve = {5, 5, 0.3};
+    EXPECT_C_OK(deadeye_world_set_type(worlds.c, 0, &type));
+    EXPECT_OK(worlds.cpp.set_type(0, {.flight = {.gravity = {1, -4}}, .curve = 0.3}));
+    worlds.expect_alike();
+}
+
 TEST(FlatCApi, StreamsAndSavesWhatCppReads) {
     auto options = c_default(deadeye_stream_options_default);
     options.format.flat = 1;

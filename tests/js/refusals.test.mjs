@@ -14,6 +14,18 @@ test('wrong arguments are named', () => {
   assert.throws(() => de.createWorld().fire(null, {}), /the weapon is missing/);
 });
 
+test('types and materials are replaced, but not a type that is in flight', () => {
+  const type = { radius: 0.5, speedCurve: [{ time: 1, factor: 2 }] };
+  const world = de.createWorld({ materials: [{}] });
+  world.setType(0, type);
+  world.setMaterial(0, { friction: 0.25 });
+  assert.equal(world.hash(), de.createWorld({ materials: [{ friction: 0.25 }] }, [type]).hash());
+  world.spawn({});
+  assert.throws(() => world.setType(0, {}), { status: 'busy' });
+  assert.throws(() => world.setType(1, {}), { status: 'bad_projectile_type' });
+  assert.throws(() => world.setMaterial(1, {}), { status: 'bad_index' });
+});
+
 test('a disposed object says so, and can be disposed of twice', () => {
   const world = de.createWorld();
   world.dispose();

@@ -22,25 +22,27 @@ public:
     /// An empty world that suits the game.
     [[nodiscard]] World empty_world(std::uint32_t max_projectiles = 8000, Simd simd = Simd::automatic,
                                     std::uint32_t history = 16) const {
-        const std::vector<Material> materials{{},
-                                              {.resistance = 2, .sheet_thickness = 0.05},
-                                              {.restitution = 0.9, .friction = 0.8},
-                                              {.sticks = true},
-                                              {.friction = 0.05, .ricochet_angle = 0.3, .sticks = false}};
+        return *World::create(options(types(), materials(), max_projectiles, simd, history));
+    }
+
+    /// What that world is created with. It points into the two lists.
+    [[nodiscard]] WorldOptions options(std::span<const ProjectileType> its_types,
+                                       std::span<const Material> its_materials, std::uint32_t max_projectiles = 8000,
+                                       Simd simd = Simd::automatic, std::uint32_t history = 16) const {
         const ContactRule rule = [](const Event& contact, Reaction usual) {
             if (contact.material == ghost)
                 usual.kind = contact.velocity.x > 0 ? ReactionKind::ignore : ReactionKind::bounce;
             return usual;
         };
-        return *World::create({.types = types(),
-                               .max_projectiles = max_projectiles,
-                               .max_colliders = 64,
-                               .history = history,
-                               .max_rewind = 0.2,
-                               .max_parts = 48,
-                               .materials = materials,
-                               .contact_rule = seed_ % 2 == 0 ? rule : ContactRule{},
-                               .simd = simd});
+        return {.types = its_types,
+                .max_projectiles = max_projectiles,
+                .max_colliders = 64,
+                .history = history,
+                .max_rewind = 0.2,
+                .max_parts = 48,
+                .materials = its_materials,
+                .contact_rule = seed_ % 2 == 0 ? rule : ContactRule{},
+                .simd = simd};
     }
 
     void furnish(World& world) const {
@@ -68,9 +70,13 @@ public:
         meddle(world, random);
     }
 
-private:
-    static constexpr int type_count = 16;
-    static constexpr EntityId collider_count = 40, rig_count = 4;
+    static std::vector<Material> materials() {
+        return {{},
+                {.resistance = 2, .sheet_thickness = 0.05},
+                {.restitution = 0.9, .friction = 0.8},
+                {.sticks = true},
+                {.friction = 0.05, .ricochet_angle = 0.3, .sticks = false}};
+    }
 
     static std::vector<ProjectileType> types() {
         static constexpr std::array<SpeedKey, 3> stop_and_go{{{0.1, 1}, {0.3, 0}, {0.6, 2}}};
@@ -114,6 +120,10 @@ private:
         for (ProjectileType& type : all) type.lifetime = type.bounces == always ? 5 : 1.5;
         return all;
     }
+
+private:
+    static constexpr int type_count = 16;
+    static constexpr EntityId collider_count = 40, rig_count = 4;
 
     static std::vector<Mesh> make_meshes(Random random) {
         Triangles ground;
