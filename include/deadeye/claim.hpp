@@ -81,8 +81,10 @@ enum class Refusal : std::int32_t {
     velocity,        ///< The muzzle did not move like that then.
     reach,           ///< The muzzle is too far from the eye.
     muzzle_blocked,  ///< A wall is between the eye and the muzzle.
-    no_room,         ///< It was honest, but `max_events`, or the server world's room or `history`, fell short.
+    no_room,         ///< It was honest, but `max_events`, or the server world's room, fell short.
     unanswered,      ///< No verdict came in time. Only a client says this.
+    /// It was honest, but the server world's `history` does not reach back to it. Make that span `max_rewind`.
+    history_too_short,
 };
 
 /// The name as written above.

@@ -574,10 +574,12 @@ enum {
     DEADEYE_REFUSAL_REACH = 13,
     /** A wall is between the eye and the muzzle. */
     DEADEYE_REFUSAL_MUZZLE_BLOCKED = 14,
-    /** It was honest, but `max_events`, or the server world's room or `history`, fell short. */
+    /** It was honest, but `max_events`, or the server world's room, fell short. */
     DEADEYE_REFUSAL_NO_ROOM = 15,
     /** No verdict came in time. Only a client says this. */
-    DEADEYE_REFUSAL_UNANSWERED = 16
+    DEADEYE_REFUSAL_UNANSWERED = 16,
+    /** It was honest, but the server world's `history` does not reach back to it. Make that span `max_rewind`. */
+    DEADEYE_REFUSAL_HISTORY_TOO_SHORT = 17
 };
 
 /** How the present view moves from what it was showing to a corrected prediction. */

@@ -114,6 +114,7 @@ const char* to_string(Refusal refusal) {
         case Refusal::muzzle_blocked: return "muzzle_blocked";
         case Refusal::no_room: return "no_room";
         case Refusal::unanswered: return "unanswered";
+        case Refusal::history_too_short: return "history_too_short";
     }
     return "unknown";
 }

@@ -10,6 +10,13 @@ void lay_out_choice(Stream& stream, Enum& value, Enum last) {
 }
 
 template <class Stream>
+void lay_out_refusal(Stream& stream, Refusal& refusal) {
+    lay_out_choice(stream, refusal, Refusal::history_too_short);
+    // Only a client says this, and only to itself.
+    if (refusal == Refusal::unanswered) stream.fail(Status::malformed);
+}
+
+template <class Stream>
 void lay_out_bounded(Stream& stream, Vec3& v, const Vec3& low, const Vec3& high, unsigned bits) {
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) v.*axis = std::clamp(v.*axis, low.*axis, high.*axis);
     quantized(stream, v, low, high, bits);
@@ -40,7 +47,7 @@ void lay_out_notice(Stream& stream, const Protocol& protocol, Notice& notice) {
     field(stream, notice.label.slot);
     field(stream, notice.label.shot);
     if (notice.kind == Notice::Kind::verdict)
-        lay_out_choice(stream, notice.refusal, Refusal::no_room);
+        lay_out_refusal(stream, notice.refusal);
     else
         lay_out_contact(stream, protocol, notice);
 }

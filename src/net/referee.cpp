@@ -38,6 +38,12 @@ Status check_claim(const ShotRules& rules, const ShotClaim& claim) {
     return require(within(shot.half_angle, 0, pi), Status::bad_angle);
 }
 
+/// The verdict on an honest shot, from how firing it ended.
+Refusal refusal_for(Status fired) {
+    if (fired == Status::ok) return Refusal::none;
+    return fired == Status::history_too_short ? Refusal::history_too_short : Refusal::no_room;
+}
+
 /// Fires the shots that count, and tells the clients.
 template <Vector V>
 class RefereeCore {
@@ -71,7 +77,7 @@ public:
         std::array<double, max_groups>& shown = ruling.claim.shown_times;
         for (std::size_t group = 1; group <= rules().groups.size(); ++group)
             shown[group] = shooters.shown_time(shooter, group, shown[group], world.time());
-        if (ruling.refusal == Refusal::none && fire(ruling, world) != Status::ok) ruling.refusal = Refusal::no_room;
+        if (ruling.refusal == Refusal::none) ruling.refusal = refusal_for(fire(ruling, world));
         announce(ruling, shot_bytes_of(message));
     }
 

@@ -188,6 +188,25 @@ TEST_F(Reconciling, AMuzzleThatPokesThroughAWallIsDrawnBack) {
     EXPECT_EQ(kinds(), Kinds{shot_confirmed});
 }
 
+TEST_F(Reconciling, TheClientIsToldOfAShortHistory) {
+    server.world = *World2::create({.history = 4});
+    wait(0.5);
+    fire(rifle);
+    wait(0.125);
+    send_claims();
+    // A verdict ends with its refusal, and no server may send the value that comes before this one.
+    ASSERT_EQ(notices.back(), static_cast<std::uint8_t>(Refusal::history_too_short));
+    for (const int wrong : {static_cast<int>(Refusal::unanswered), notices.back() + 1}) {
+        std::vector<std::uint8_t> spoilt = notices;
+        spoilt.back() = static_cast<std::uint8_t>(wrong);
+        EXPECT_EQ(reconciler.read(spoilt, client.world), Status::malformed);
+    }
+    send_notices();
+    ASSERT_FALSE(updates.empty());
+    EXPECT_EQ(updates.back().kind, shot_withdrawn);
+    EXPECT_EQ(updates.back().refusal, Refusal::history_too_short);
+}
+
 TEST_F(Reconciling, APacketThatIsCutShortChangesNothing) {
     start(0, 0);
     fire(rifle);

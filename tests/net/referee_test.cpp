@@ -340,6 +340,14 @@ TEST_F(Refereeing, AFullWorldIsNotTheShootersFault) {
     EXPECT_EQ(rule_on(claim_of(launcher)), Refusal::no_room);
 }
 
+TEST_F(Refereeing, AShortHistoryHasARefusalOfItsOwn) {
+    world = *World::create({.history = 4, .start_time = world.time()});
+    wait(1);
+    EXPECT_EQ(rule_on(claim_of(rifle)), Refusal::history_too_short);
+    EXPECT_EQ(rule_on(claim_of(launcher)), Refusal::history_too_short);
+    EXPECT_STREQ(to_string(Refusal::history_too_short), "history_too_short");
+}
+
 TEST_F(Refereeing, APacketWithOneBadClaimChangesNothing) {
     std::array<std::uint8_t, 2 * max_claim_bytes> bytes{};
     const ShotClaim claim = claim_of(rifle);

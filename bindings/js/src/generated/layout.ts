@@ -60,7 +60,7 @@ export const messageKindNames: readonly T.MessageKind[] = ['handshake', 'snapsho
 export const messageKindCodes = check.codesOf(messageKindNames);
 export const refusalNames: readonly T.Refusal[] = ['none', 'repeat', 'wrong_owner', 'wrong_weapon', 'too_early',
 'too_late', 'view_delay', 'cannot_fire', 'fire_rate', 'ammunition', 'cone', 'position', 'velocity', 'reach',
-'muzzle_blocked', 'no_room', 'unanswered'];
+'muzzle_blocked', 'no_room', 'unanswered', 'history_too_short'];
 export const refusalCodes = check.codesOf(refusalNames);
 export const blendNames: readonly T.Blend[] = ['fade', 'projective', 'hermite', 'snap'];
 export const blendCodes = check.codesOf(blendNames);

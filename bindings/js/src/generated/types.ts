@@ -454,8 +454,9 @@ export type MessageKind =
  * - `velocity`: The muzzle did not move like that then.
  * - `reach`: The muzzle is too far from the eye.
  * - `muzzle_blocked`: A wall is between the eye and the muzzle.
- * - `no_room`: It was honest, but `maxEvents`, or the server world's room or `history`, fell short.
+ * - `no_room`: It was honest, but `maxEvents`, or the server world's room, fell short.
  * - `unanswered`: No verdict came in time. Only a client says this.
+ * - `history_too_short`: It was honest, but the server world's `history` does not reach back to it. Make that span `maxRewind`.
  */
 export type Refusal =
   | 'none'
@@ -474,7 +475,8 @@ export type Refusal =
   | 'reach'
   | 'muzzle_blocked'
   | 'no_room'
-  | 'unanswered';
+  | 'unanswered'
+  | 'history_too_short';
 
 /**
  * How the present view moves from what it was showing to a corrected prediction.

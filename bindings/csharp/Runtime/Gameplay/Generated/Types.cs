@@ -496,11 +496,13 @@ namespace Deadeye.Gameplay
         Reach,
         /// <summary>A wall is between the eye and the muzzle.</summary>
         MuzzleBlocked,
-        /// <summary>It was honest, but <c>MaxEvents</c>, or the server world's room or <c>History</c>, fell
-        /// short.</summary>
+        /// <summary>It was honest, but <c>MaxEvents</c>, or the server world's room, fell short.</summary>
         NoRoom,
         /// <summary>No verdict came in time. Only a client says this.</summary>
         Unanswered,
+        /// <summary>It was honest, but the server world's <c>History</c> does not reach back to it. Make that span
+        /// <c>MaxRewind</c>.</summary>
+        HistoryTooShort,
     }
 
     /// <summary>How the present view moves from what it was showing to a corrected prediction.</summary>
