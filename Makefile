@@ -93,6 +93,29 @@ test-release: release
 	@$(NEED) csharp windows
 	scripts/test_release.sh
 
+.PHONY: godot-addon test-godot bench-godot godot-demo godot-pictures
+GODOT_MAKE := $(MAKE) --no-print-directory JOBS=$(JOBS) -f scripts/godot.mk
+
+godot-addon:
+	@$(NEED) build mingw
+	@$(GODOT_MAKE) addon
+
+test-godot:
+	@$(NEED) build screen
+	@$(GODOT_MAKE) test
+
+bench-godot:
+	@$(NEED) build
+	@$(GODOT_MAKE) bench
+
+godot-demo:
+	@$(NEED) build screen
+	@$(GODOT_MAKE) demo
+
+godot-pictures:
+	@$(NEED) build screen
+	@$(GODOT_MAKE) pictures
+
 bench:
 	@$(NEED) build bench
 	$(call PRESET,bench)
@@ -108,6 +131,7 @@ fuzz:
 
 lint: npm-package dist
 	@$(NEED) build test bench clang lint
+	@$(GODOT_MAKE) header
 	scripts/lint.sh
 
 format: node_modules

@@ -21,6 +21,7 @@ group() {
         libc++-14) echo libc++-14-dev libc++abi-14-dev ;;
         libc++-15) echo libc++-15-dev libc++abi-15-dev ;;
         browser) echo chromium fonts-dejavu-core ;;
+        screen) echo xvfb xauth libgl1 libgl1-mesa-dri ;;
         lint) echo clang-format-19 clang-tidy-19 mypy flake8 shellcheck ;;
         docs) echo doxygen ;;
         cache) echo ccache ;;

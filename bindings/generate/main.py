@@ -11,6 +11,7 @@ import csharp_callbacks
 import csharp_calls
 import csharp_released
 import csharp_types
+import godot_properties
 import typescript_callbacks
 import typescript_calls
 import typescript_layout
@@ -29,6 +30,7 @@ def generated_files() -> dict[str, str]:
     api = describe()
     native = {
         "include/deadeye/deadeye.h": c_header.generate(api),
+        "bindings/godot/src/generated/properties.hpp": godot_properties.generate(api),
         "src/c_api/generated/conversions.hpp": c_conversions.generate(api),
         "src/c_api/generated/functions.cpp": c_functions.generate(api),
         "src/world/lift_type.hpp": c_conversions.generate_lift(read_headers(["ProjectileType"]).records["ProjectileType"]),

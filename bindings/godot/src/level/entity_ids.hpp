@@ -1,0 +1,29 @@
+#pragma once
+
+#include <deadeye/snapshot.hpp>
+#include <unordered_map>
+
+#include "engine/object.hpp"
+
+namespace deadeye::godot {
+
+/// The core's ids for nodes. An id is a hash of the node's path, so a server and its clients agree on those of walls
+/// and props with no message. Its top bit is set, which that of a peer's id never is.
+class EntityIds {
+public:
+    /// Paths are taken from this viewport.
+    explicit EntityIds(Object viewport) : viewport_(std::move(viewport)) {}
+
+    /// The hash alone. Two nodes may have the same.
+    [[nodiscard]] EntityId from_path(const Object& node) const;
+    /// No other node has it, and it stays until the node is forgotten.
+    EntityId of(const Object& node);
+    void forget(ObjectId node);
+
+private:
+    Object viewport_;
+    std::unordered_map<ObjectId, EntityId> ids_;
+    std::unordered_map<EntityId, ObjectId> nodes_;
+};
+
+}  // namespace deadeye::godot

@@ -1,0 +1,308 @@
+#include "level/tracked_body.hpp"
+
+#include <algorithm>
+
+#include "engine/tree.hpp"
+
+namespace deadeye::godot {
+namespace {
+
+/// The core's round shapes stay round, so one takes the mean of its scales.
+template <Vector V>
+double mean_scale(const Frame<V>& stretch) {
+    double sum = 0;
+    for (const V& axis : stretch.axes) sum += std::sqrt(dot(axis, axis));
+    return sum / V::dimensions;
+}
+
+template <Vector V>
+bool keeps_its_shape(Shape shape, const Frame<V>& stretch) {
+    constexpr double noticeable = 0.01;
+    const double mean = mean_scale(stretch);
+    for (std::size_t i = 0; i < stretch.axes.size(); ++i) {
+        const double scale = std::sqrt(dot(stretch.axes[i], stretch.axes[i]));
+        const bool is_sheared =
+            std::abs(dot(stretch.axes[i], world_axes<V>[i])) < (1 - noticeable * noticeable) * scale;
+        const bool is_squashed = std::abs(scale - mean) > noticeable * mean;
+        if (shape != Shape::plane && (is_sheared || (is_squashed && shape != Shape::box))) return false;
+    }
+    return true;
+}
+
+/// A primitive at its size in the world, but not yet turned or moved.
+template <Vector V>
+Primitive<V> stretched(Primitive<V> primitive, const Frame<V>& stretch) {
+    if (stretch == Frame<V>{}) return primitive;
+    primitive.position = stretch.vector(primitive.position);
+    if (primitive.shape == Shape::plane) {
+        primitive.extent = inverse(stretch).components(primitive.extent);
+    } else if (primitive.shape == Shape::box) {
+        Frame<V> sizes;
+        for (std::size_t i = 0; i < sizes.axes.size(); ++i) sizes.axes[i] = sizes.axes[i] * length(stretch.axes[i]);
+        primitive.extent = sizes.vector(primitive.extent);
+    } else {
+        primitive.radius *= mean_scale(stretch);
+        primitive.extent = primitive.extent * mean_scale(stretch);
+    }
+    return primitive;
+}
+
+}  // namespace
+
+template <Vector V>
+bool TrackedBody<V>::has_same_structure(const std::vector<Solid<V>>& solids, const Traits& traits) const {
+    const auto shape_of = [](const Solid<V>& solid) {
+        return solid.form->primitive() ? std::optional(solid.form->primitive()->shape) : std::nullopt;
+    };
+    const auto is_alike = [&](const Solid<V>& solid, const Piece& piece) {
+        return solid.part == piece.solid.part && shape_of(solid) == shape_of(piece.solid);
+    };
+    return traits == traits_ && std::equal(solids.begin(), solids.end(), pieces_.begin(), pieces_.end(), is_alike);
+}
+
+template <Vector V>
+void TrackedBody<V>::set_solids(std::vector<Solid<V>> solids, const Traits& traits) {
+    const bool is_same = has_same_structure(solids, traits);
+    if (!is_same) {
+        remove_from_core();
+        traits_ = traits;
+        pieces_.assign(solids.size(), {});
+    }
+
+    rig_pieces_.clear();
+    has_hit_boxes_ = false;
+    for (std::size_t i = 0; i < solids.size(); ++i) {
+        Piece& piece = pieces_[i];
+        if (solids[i].form != piece.solid.form || solids[i].material != piece.solid.material)
+            piece.is_mesh_outdated = true;
+        piece.solid = std::move(solids[i]);
+        has_hit_boxes_ = has_hit_boxes_ || piece.solid.is_hit_box;
+        const std::optional<Primitive<V>>& primitive = piece.solid.form->primitive();
+        if (!traits.is_wall && primitive && primitive->shape != Shape::plane) rig_pieces_.push_back(i);
+    }
+    if (rig_pieces_.size() < 2 || rig_pieces_.size() > max_rig_parts) rig_pieces_.clear();
+
+    has_new_solids_ = true;
+    if (!is_same) settle();
+}
+
+template <Vector V>
+bool TrackedBody<V>::read_place_of(Piece& piece) {
+    const Solid<V>& solid = piece.solid;
+    const Frame<V> frame = solid.is_hit_box ? global_frame<V>(solid.part) : frame_ * solid.frame;
+    std::optional<SplitFrame<V>> place = split(frame);
+    const bool was_collapsed = std::exchange(piece.is_collapsed, !place);
+    if (!place) {
+        if (!std::isfinite(frame.determinant() + dot(frame.origin, frame.origin)))
+            warn_once(node_, "its transform is not finite, so shots pass through it.");
+        return !was_collapsed;
+    }
+
+    if (is_same_stretch(place->stretch, piece.place.stretch)) {
+        place->stretch = piece.place.stretch;
+    } else if (solid.form->primitive() && !keeps_its_shape(solid.form->primitive()->shape, place->stretch)) {
+        warn_once(solid.part,
+                  "its shape is sheared, or round and scaled unevenly, which is not supported. Shots meet it "
+                  "with no shear and at its mean scale.");
+    }
+    piece.next_place = *place;
+    return was_collapsed || place->rigid.position != piece.place.rigid.position ||
+           place->rigid.rotation != piece.place.rigid.rotation || place->stretch != piece.place.stretch;
+}
+
+template <Vector V>
+bool TrackedBody<V>::read_place() {
+    const Frame<V> frame = global_frame<V>(node_);
+    bool has_changed = has_new_solids_ || has_velocity_;
+    if (frame != frame_ || has_hit_boxes_ || has_new_solids_) {
+        frame_ = frame;
+        for (Piece& piece : pieces_) has_changed = read_place_of(piece) || has_changed;
+    }
+    has_new_solids_ = false;
+    if (!has_changed) is_teleporting_ = false;
+    return has_changed;
+}
+
+template <Vector V>
+void TrackedBody<V>::start_move(double seconds, double teleport_speed) {
+    velocity_ = (frame_.origin - origin_) / seconds;
+    is_teleporting_ = is_teleporting_ || !(length(velocity_) <= teleport_speed);
+    if (is_teleporting_) velocity_ = {};
+    has_velocity_ = velocity_ != V{};
+    for (Piece& piece : pieces_) {
+        const V move = piece.next_place.rigid.position - piece.place.rigid.position;
+        piece.velocity = is_teleporting_ ? V{} : move / seconds;
+        has_velocity_ = has_velocity_ || piece.velocity != V{};
+    }
+    if (is_teleporting_)
+        finish_move();
+    else
+        send(false);
+}
+
+template <Vector V>
+void TrackedBody<V>::finish_move() {
+    if (std::isfinite(dot(frame_.origin, frame_.origin))) origin_ = frame_.origin;
+    for (Piece& piece : pieces_) {
+        if (piece.next_place.stretch != piece.place.stretch) piece.is_mesh_outdated = true;
+        piece.place = piece.next_place;
+    }
+    send(std::exchange(is_teleporting_, false));
+}
+
+template <Vector V>
+void TrackedBody<V>::settle() {
+    if (is_teleporting_) {
+        velocity_ = {};
+        for (Piece& piece : pieces_) piece.velocity = {};
+    }
+    if (read_place()) finish_move();
+}
+
+template <Vector V>
+void TrackedBody<V>::send(bool teleport) {
+    const auto check = [](Status status, const Object& about) {
+        if (status != Status::ok) warn_once(about, std::string("shots pass through it: ") + describe(status) + ".");
+    };
+    if (!rig_pieces_.empty()) check(send_rig(teleport), node_);
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+        if (std::ranges::binary_search(rig_pieces_, i)) continue;
+        const Solid<V>& solid = pieces_[i].solid;
+        check(solid.form->primitive() ? send_collider(i, teleport) : send_mesh(i, teleport), solid.part);
+    }
+}
+
+template <Vector V>
+Status TrackedBody<V>::keep_handle(const Result<ColliderHandle>& added, ColliderHandle& handle, std::size_t piece) {
+    if (!added) return added.status;
+    handle = *added;
+    if (owners_.size() <= handle.index) owners_.resize(handle.index + 1);
+    owners_[handle.index] = {node_.id(), piece};
+    return Status::ok;
+}
+
+template <Vector V>
+Status TrackedBody<V>::send_collider(std::size_t index, bool teleport) {
+    Piece& piece = pieces_[index];
+    const Primitive<V> primitive = stretched(*piece.solid.form->primitive(), piece.place.stretch);
+    const BasicTransform<V>& pose = piece.place.rigid;
+    const BasicCollider<V> collider{
+        .shape = primitive.shape,
+        .position = primitive.position == V{} ? pose.position : frame_of(pose).point(primitive.position),
+        .velocity = piece.velocity,
+        .radius = primitive.radius,
+        .extent = primitive.extent,
+        .rotation = pose.rotation,
+        .id = traits_.id,
+        .layers = piece.layers(),
+        .wall = traits_.is_wall,
+        .rewinds = traits_.rewinds,
+        .material = piece.solid.material};
+    if (piece.handle) return simulation_.world().update(piece.handle, collider, teleport);
+    return keep_handle(simulation_.add(collider), piece.handle, index);
+}
+
+template <Vector V>
+Status TrackedBody<V>::send_mesh(std::size_t index, bool teleport) {
+    Piece& piece = pieces_[index];
+    const BasicPlacement<V> placement{.position = piece.place.rigid.position,
+                                      .velocity = piece.velocity,
+                                      .rotation = piece.place.rigid.rotation,
+                                      .id = traits_.id,
+                                      .layers = piece.layers(),
+                                      .wall = traits_.is_wall,
+                                      .rewinds = traits_.rewinds};
+    if (!std::exchange(piece.is_mesh_outdated, false))
+        return piece.handle ? simulation_.world().place(piece.handle, placement, teleport) : Status::ok;
+
+    simulation_.remove(std::exchange(piece.handle, {}));
+    const Result<BasicMesh<V>> mesh = piece.solid.form->mesh(piece.place.stretch, piece.solid.material);
+    if (!mesh) return mesh.status;
+    piece.mesh = *mesh;
+    return keep_handle(simulation_.add_mesh(*mesh, placement), piece.handle, index);
+}
+
+template <Vector V>
+Status TrackedBody<V>::send_rig(bool teleport) {
+    bool is_reshaped = false;
+    rig_parts_.resize(rig_pieces_.size());
+    rig_bones_.resize(rig_pieces_.size());
+    for (std::size_t i = 0; i < rig_pieces_.size(); ++i) {
+        const Piece& piece = pieces_[rig_pieces_[i]];
+        const Primitive<V> primitive = stretched(*piece.solid.form->primitive(), piece.place.stretch);
+        const BasicPart<V> part{.shape = primitive.shape,
+                                .radius = primitive.radius,
+                                .extent = primitive.extent,
+                                .layers = piece.layers(),
+                                .material = piece.solid.material};
+        is_reshaped = is_reshaped || part != rig_parts_[i];
+        rig_parts_[i] = part;
+        rig_bones_[i] = {piece.place.rigid.position - origin_, piece.place.rigid.rotation};
+    }
+
+    const BasicPose<V> pose{.bones = rig_bones_, .root = {origin_}, .velocity = velocity_};
+    if (!rig_) return keep_handle(simulation_.add_rig({rig_parts_, traits_.id}, pose), rig_, 0);
+    const Status status = is_reshaped ? simulation_.world().reshape(rig_, rig_parts_) : Status::ok;
+    return status == Status::ok ? simulation_.world().pose(rig_, pose, teleport) : status;
+}
+
+template <Vector V>
+void TrackedBody<V>::remove_from_core() {
+    simulation_.remove(std::exchange(rig_, {}));
+    for (Piece& piece : pieces_) simulation_.remove(std::exchange(piece.handle, {}));
+}
+
+template <Vector V>
+bool TrackedBody<V>::has_moved() const {
+    return global_frame<V>(node_) != frame_;
+}
+
+template <Vector V>
+bool TrackedBody<V>::has_stale_form() const {
+    return std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.solid.form->is_stale; });
+}
+
+template <Vector V>
+std::optional<Mark<V>> TrackedBody<V>::mark() const {
+    std::optional<Mark<V>> best;
+    double best_size = -1;
+    for (const Piece& piece : pieces_) {
+        const ColliderHandle handle = piece.handle ? piece.handle : rig_;
+        if (piece.layers() == 0 || !handle) continue;
+        V centre = piece.place.rigid.position;
+        double size = 0;  // Thickness counts for more than length, so that a chest beats a leg.
+        if (const std::optional<Primitive<V>>& primitive = piece.solid.form->primitive()) {
+            const Primitive<V> scaled = stretched(*primitive, piece.place.stretch);
+            size = scaled.shape == Shape::box ? length(scaled.extent) : 2 * scaled.radius + length(scaled.extent) / 2;
+        } else {
+            centre = frame_of(piece.place.rigid).point((piece.mesh.low() + piece.mesh.high()) / 2);
+            size = length(piece.mesh.high() - piece.mesh.low()) / 2;
+        }
+        if (size <= best_size) continue;
+        best = {centre, handle};
+        best_size = size;
+    }
+    return best;
+}
+
+template <Vector V>
+Touch<V> TrackedBody<V>::touch(ColliderHandle handle, std::uint32_t part) const {
+    Touch<V> touched{.node = node_, .is_wall = traits_.is_wall};
+    std::size_t index = handle ? owners_[handle.index].piece : 0;
+    const bool is_of_rig = rig_ && (!handle || handle == rig_);
+    if (is_of_rig) index = part < rig_pieces_.size() ? rig_pieces_[part] : pieces_.size();
+    if (index >= pieces_.size()) return touched;
+
+    // A shot that is rewound may meet a shape that the node has since lost.
+    const Piece& piece = pieces_[index];
+    if (handle && !is_of_rig && handle != piece.handle) return touched;
+    const auto& cells = piece.solid.form->faces().cells;
+    touched.part = piece.solid.part;
+    touched.cell = part < cells.size() ? cells[part] : piece.solid.cell;
+    return touched;
+}
+
+template class TrackedBody<Vec2>;
+template class TrackedBody<Vec3>;
+
+}  // namespace deadeye::godot

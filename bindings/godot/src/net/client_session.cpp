@@ -1,0 +1,370 @@
+// A client's side: it shows the streamed entities, fires at once, and puts right what the server rules otherwise.
+
+#include <deadeye/reconciler.hpp>
+
+#include "net/shared_session.hpp"
+
+namespace deadeye::godot {
+namespace {
+
+template <Vector V>
+class ClientSession final : public SharedSession<V> {
+    using Base = SharedSession<V>;
+    using Base::actors_, Base::check, Base::network_, Base::rules_, Base::settings_, Base::stage, Base::weapons_,
+        Base::world_;
+
+public:
+    ClientSession(NetworkNode<V>& network, WorldNode<V>& world, PeerId own_id) : Base(network, world, own_id) {}
+
+    [[nodiscard]] bool is_server() const override { return false; }
+
+    void start_frame(double /*delta*/) override {
+        const double now = network_.link().now();
+        for (Message& message : network_.link().take_received()) {
+            if (message.peer == server_peer) take_message(std::move(message), now);
+        }
+        if (phase_ == Phase::pinging && now >= next_ping_) {
+            constexpr double ping_interval = 0.05;
+            next_ping_ = now + ping_interval;
+            network_.send({server_peer, MessageType::ping, {}, {now}});
+        }
+        if (phase_ == Phase::listening || phase_ == Phase::playing) {
+            tracker_.advance(now);
+            follow_server_clock();
+        }
+        this->update_actors();
+        for (const Actor<V>& actor : actors_) {
+            if (actor.is_there()) show(actor);
+        }
+    }
+
+    double tick_end(double delta) override {
+        this->update_actors();
+        return phase_ == Phase::playing ? tracker_.game_time() : stage().world().time() + delta;
+    }
+
+    void take_events(std::span<const BasicEvent<V>> events) override {
+        if (phase_ != Phase::playing) return;
+        reconciler_.report(events, stage().world());
+        // The server says where each projectile ends.
+        for (const BasicEvent<V>& event : events) {
+            if (!event.is_final) stage().reporter.report(event, this->origin_of(event.label.owner, event.label.slot));
+        }
+        for (const std::vector<std::uint8_t>& packet : std::exchange(notices_, {})) {
+            constexpr std::size_t room_for_a_packet = 4096;
+            world_.make_spare_room(room_for_a_packet);
+            check(reconciler_.read(packet, stage().world()), "a packet from the server");
+        }
+        if (const Actor<V>* const own = own_actor())
+            own->sync->measure(stage().world().time(), world_.teleport_speed());
+        number_new_guns();
+    }
+
+    [[nodiscard]] Control control_of(const GunNode<V>& gun) const override {
+        const Control control = Base::control_of(gun);
+        return control == Control::networked && phase_ != Phase::playing ? Control::remote : control;
+    }
+
+    void fire(GunNode<V>& gun, BasicWeaponEvent<V> shot) override {
+        const std::uint8_t index = *this->index_of(gun.weapon());
+        const Weapon& weapon = weapons_[index];
+        const auto [actor, slot] = this->place_of(gun);
+        shot.owner = actor->id;
+        shot.slot = slot;
+        shot.user = 0;
+        next_shots_[slot] = shot.shot + 1;
+        const std::optional<Frame<V>> frame = global_rigid_frame<V>(actor->node);
+        if (!frame || (weapon.speed != instant && !world_.make_room(weapon.pellets))) return;
+
+        const V eye = frame->point(actor->local_eye()) + shot.muzzle.velocity * (shot.time - stage().world().time());
+        if (length(shot.muzzle.position - eye) > settings_.tolerances.reach)
+            warn_once(gun.self(),
+                      "the server will refuse its shots, because its muzzle is further from the shooter's eye than the "
+                      "network's reach.");
+        const auto events = written_into(stage().event_room, [&](auto room) {
+            return reconciler_.fire(index, shot, eye, tracker_, stage().world(), room);
+        });
+        if (check(events.status, "a shot"))
+            stage().reporter.report_shot(this->origin_of(actor->id, slot), weapon, this->range_of(index), shot,
+                                         events.items, {});
+    }
+
+    void finish_tick() override {
+        if (phase_ == Phase::listening || phase_ == Phase::playing) send_input();
+        network_.link().flush(network_.self());
+    }
+
+    bool supply(GunNode<V>& gun, std::optional<std::uint32_t>) override { return this->place_of(gun).actor == nullptr; }
+
+private:
+    enum class Phase {
+        pinging,    ///< To learn the latency, and that the server's node is there.
+        joining,    ///< It waits for the handshake.
+        listening,  ///< It waits for a first snapshot, which sets its clock.
+        playing,
+        refused,
+    };
+
+    [[nodiscard]] EntityId shooter() const { return static_cast<EntityId>(this->own_id_); }
+
+    [[nodiscard]] const Actor<V>* own_actor() const { return this->player_of(this->own_id_); }
+
+    void start_again() {
+        phase_ = Phase::pinging;
+        pongs_ = 0;
+        best_round_trip_ = detail::infinity;
+        network_.figures = {};
+    }
+
+    void take_message(Message message, double now) {
+        const bool is_in = phase_ == Phase::listening || phase_ == Phase::playing;
+        if (message.type == MessageType::pong && phase_ == Phase::pinging && message.numbers.size() == 1) {
+            take_pong(now - message.numbers[0]);
+        } else if (message.type == MessageType::welcome && phase_ == Phase::joining) {
+            phase_ = agrees_with(message.bytes) && open() ? Phase::listening : Phase::refused;
+        } else if (message.type == MessageType::stranger && phase_ == Phase::playing) {
+            start_again();
+        } else if (message.type == MessageType::snapshots && is_in) {
+            if (receiver_.read(message.bytes, now, tracker_).status == Status::wrong_format)
+                warn_once(network_.self(),
+                          "it cannot read the server's snapshots. Its max_entities must be the same on every peer.");
+        } else if (message.type == MessageType::notices && is_in) {
+            notices_.push_back(std::move(message.bytes));
+        } else if (message.type == MessageType::supply && message.bytes.size() == 1) {
+            take_supply(message.bytes[0], message.numbers);
+        }
+    }
+
+    void take_pong(double round_trip) {
+        // The best of a few is seldom one that a loading screen held up.
+        constexpr int pongs_wanted = 4;
+        if (round_trip >= 0) best_round_trip_ = std::min(best_round_trip_, round_trip);
+        if (++pongs_ < pongs_wanted) return;
+        phase_ = Phase::joining;
+        network_.send({server_peer, MessageType::join});
+    }
+
+    void take_supply(std::uint8_t slot, const std::vector<double>& numbers) {
+        const Ref<GunNode<V>> gun = this->origin_of(shooter(), slot).gun;
+        if (!gun) return;
+        if (numbers.empty())
+            gun->take_supply(std::nullopt);
+        else if (numbers[0] >= 0 && numbers[0] < unlimited)
+            gun->take_supply(static_cast<std::uint32_t>(numbers[0]));
+    }
+
+    /// Each world numbers its projectile types in its own way. All else in the handshake must be the same.
+    bool agrees_with(const std::vector<std::uint8_t>& handshake) {
+        if (handshake.empty()) {
+            warn(network_.self(), "the server has turned this client away, because it is full.");
+            return false;
+        }
+        std::vector<Weapon> theirs(256);
+        std::vector<Vec2> points(handshake.size());
+        const Result<Protocol> decoded = decode_handshake(handshake, theirs, points);
+        if (!check(decoded.status, "the server's handshake")) return false;
+
+        std::vector<Weapon> ours = weapons_;
+        weapon_of_server_type_.clear();
+        for (std::size_t i = 0; i < std::min(ours.size(), decoded->weapons.size()); ++i) {
+            ours[i].projectile_type = theirs[i].projectile_type;
+            weapon_of_server_type_[theirs[i].projectile_type] = i;
+        }
+        Protocol expected = rules_.protocol;
+        expected.weapons = ours;
+        std::vector<std::uint8_t> bytes(encode_handshake(expected, {}).needed);
+        encode_handshake(expected, bytes);
+        if (bytes != handshake)
+            warn(
+                network_.self(),
+                "it cannot join, because the server has other weapons, another extent, or another version of Deadeye.");
+        return bytes == handshake;
+    }
+
+    bool open() {
+        auto receiver = BasicStreamReceiver<V>::create(this->format_);
+        // Those that have gone are shown for a moment beside those that take their places.
+        auto tracker = BasicTracker<V>::create({.max_entities = 2 * settings_.max_entities,
+                                                .history = 32,
+                                                .model = settings_.prediction,
+                                                .estimate_clock = true,
+                                                .least_latency = std::min(best_round_trip_ / 2, 0.5),
+                                                .values = this->value_kinds_});
+        if (!check(receiver.status, "its stream") || !check(tracker.status, "its tracker")) return false;
+        receiver_ = *std::move(receiver);
+        tracker_ = *std::move(tracker);
+        notices_.clear();
+        next_shots_ = {};
+        numbered_guns_ = {};
+        return true;
+    }
+
+    /// The world runs on the server's clock. So it starts again when that is first known, and if it ever jumps.
+    void follow_server_clock() {
+        constexpr double largest_step = 30;
+        constexpr double largest_step_back = 1;
+        const double time = tracker_.game_time();
+        const double step = time - stage().world().time();
+        const bool is_in_step = phase_ == Phase::playing && step < largest_step && step > -largest_step_back;
+        network_.figures.view_delay = tracker_.clock().delay;
+        if (!std::isfinite(time) || is_in_step) return;
+
+        // Other players' projectiles are in the present, so they pass the targets, which are shown in the past.
+        const auto rule = [own = shooter()](const BasicEvent<V>& contact, const Reaction& usual) {
+            const bool is_remote = is_networked(contact.label) && contact.label.owner != own;
+            return is_remote && contact.kind != EventKind::wall ? Reaction{ReactionKind::ignore} : usual;
+        };
+        world_.restart(time - 1 / ticks_per_second(), 0, rule);
+        this->pin_types();
+        if (settings_.prediction == Model::learned) tracker_.set_level(&stage().world().scene());
+        auto reconciler = BasicReconciler<V>::create(
+            {.rules = rules_, .shooter = shooter(), .on_update = [this](const BasicShotUpdate<V>& update) {
+                 take_update(update);
+             }});
+        phase_ = check(reconciler.status, "its reconciler") ? Phase::playing : Phase::refused;
+        reconciler_ = *std::move(reconciler);
+        if (phase_ == Phase::playing && !std::exchange(network_.figures.has_joined, true))
+            stage().reporter.announce(network_.self(), "joined"_name);
+    }
+
+    void show(const Actor<V>& actor) {
+        const bool is_own = actor.peer == this->own_id_ && &actor == own_actor();
+        const Result<BasicView<V>> view =
+            phase_ == Phase::playing ? tracker_.delayed(actor.stream_id) : Result<BasicView<V>>{Status::empty};
+        const bool is_present = is_own || (view && !view->absent);
+        if (actor.sync->set_present(is_present)) {
+            stage().level.set_identity(actor.node, {actor.id, !is_present});
+            stage().reporter.announce(actor.sync, "presence_changed"_name, is_present);
+        }
+        if (!is_present || !view || !actor.is_there()) return;
+
+        Values values{};
+        tracker_.delayed_values(actor.stream_id, values);
+        if (is_own ? show_own(actor, values) : actor.sync->show(*view, values)) stage().level.teleport(actor.node);
+    }
+
+    /// True for a jump.
+    bool show_own(const Actor<V>& actor, Values& room) {
+        const Movement movement = actor.sync->movement();
+        if (movement == Movement::server) return actor.sync->show_position(*tracker_.present(actor.stream_id));
+        // Only a teleport of the server's overrules the owner.
+        const Result<BasicSnapshot<V>> latest = receiver_.latest(actor.stream_id, room);
+        if (movement == Movement::game || !latest || latest->epoch == actor.sync->epoch()) return false;
+        return actor.sync->show_position({.position = latest->position, .epoch = latest->epoch});
+    }
+
+    /// The referee numbers a slot's shots on through all the guns that it ever holds.
+    void number_new_guns() {
+        const Actor<V>* const own = this->actor_of(shooter());
+        for (std::size_t slot = 0; own != nullptr && slot < own->guns.size(); ++slot) {
+            const Ref<GunNode<V>>& gun = own->guns[slot];
+            if (gun && std::exchange(numbered_guns_[slot], gun.id()) != gun.id())
+                gun->number_shots_from(next_shots_[slot]);
+        }
+    }
+
+    void send_input() {
+        Message message{server_peer, MessageType::input, std::vector<std::uint8_t>(packet_budget)};
+        std::span<std::uint8_t> room = message.bytes;
+        const auto keep = [&](const Written<std::uint8_t>& written) { room = room.subspan(written.size()); };
+        if (const Actor<V>* const own = phase_ == Phase::playing ? own_actor() : nullptr) {
+            const Written<std::uint8_t> snapshot =
+                encode_snapshot<V>(rules_.protocol, {0, own->sync->snapshot()}, room);
+            if (snapshot.status == Status::out_of_bounds && std::isfinite(own->sync->snapshot().time))
+                warn_once(own->sync, "it is not sent while it is outside the network's extent.");
+            keep(snapshot);
+            if (own->sync->movement() == Movement::owner) {
+                const Values values = own->sync->read_values();
+                for (const std::size_t slot : own->sync->used_slots()) message.numbers.push_back(values[slot]);
+            }
+        }
+        keep(receiver_.acknowledge(room));
+        if (phase_ == Phase::playing) keep(reconciler_.write(room));
+        message.bytes.resize(packet_budget - room.size());
+        network_.send(std::move(message));
+    }
+
+    [[nodiscard]] BasicEvent<V> event_of(const BasicShotUpdate<V>& update, bool is_from_server) const {
+        BasicEvent<V> event{.kind = update.ending,
+                            .is_final = update.kind == ShotUpdateKind::projectile_ended,
+                            .time = stage().world().time(),
+                            .point = update.point,
+                            .normal = update.normal,
+                            .label = update.label,
+                            .id = update.id,
+                            .part = update.part};
+        if (is_from_server) {
+            const auto weapon = weapon_of_server_type_.find(update.label.type);
+            event.label.type = weapon != weapon_of_server_type_.end() ? weapons_[weapon->second].projectile_type : 0;
+        }
+        return event;
+    }
+
+    void announce_hit(const Name& signal, const BasicShotUpdate<V>& update, bool is_from_server) {
+        const Origin origin = this->origin_of(update.label.owner, update.label.slot);
+        // The rules have one range for all hitscans, which is the longest.
+        const Ref<GunNode<V>> gun = origin.gun;
+        const bool has_range = is_in_tree(gun) && gun->weapon() && gun->weapon()->is_hitscan();
+        if (has_range && length(update.point - global_frame<V>(gun).origin) > gun->weapon()->range()) return;
+        if (!is_connected(network_.self(), signal)) return;
+        stage().reporter.announce(network_.self(), signal,
+                                  stage().reporter.impact_of(event_of(update, is_from_server), origin));
+    }
+
+    /// A hitscan is traced here too, for its tracers and sparks.
+    void show_remote_shot(const BasicShotMessage<V>& shot) {
+        const Weapon& weapon = weapons_[shot.weapon];
+        std::vector<BasicEvent<V>> events;
+        for (std::uint32_t i = 0; weapon.speed == instant && i < weapon.pellets; ++i) {
+            BasicProjectile<V> pellet = *pellet_of(weapon, shot.event, i);
+            pellet.time.reset();
+            pellet.label.user = network_.self().id();  // So that it meets targets.
+            const Written<BasicEvent<V>> met = stage().hitscan(pellet, this->range_of(shot.weapon));
+            events.insert(events.end(), met.begin(), met.end());
+        }
+        stage().reporter.report_shot(this->origin_of(shot.event.owner, shot.event.slot), weapon,
+                                     this->range_of(shot.weapon), shot.event, events, {});
+    }
+
+    void take_update(const BasicShotUpdate<V>& update) {
+        const Origin origin = this->origin_of(update.label.owner, update.label.slot);
+        switch (update.kind) {
+            case ShotUpdateKind::shot_confirmed: break;
+            case ShotUpdateKind::shot_withdrawn:
+                stage().reporter.announce(network_.self(), "shot_refused"_name, origin.gun, update.refusal);
+                break;
+            case ShotUpdateKind::hit_predicted: announce_hit("hit_predicted"_name, update, false); break;
+            case ShotUpdateKind::hit_withdrawn: announce_hit("hit_withdrawn"_name, update, false); break;
+            case ShotUpdateKind::hit_confirmed:
+            case ShotUpdateKind::hit_corrected:
+            case ShotUpdateKind::hit_added: announce_hit("hit_confirmed"_name, update, true); break;
+            case ShotUpdateKind::remote_shot: show_remote_shot(update.shot); break;
+            case ShotUpdateKind::projectile_ended: stage().reporter.report(event_of(update, true), origin); break;
+        }
+    }
+
+    Phase phase_ = Phase::pinging;
+    double next_ping_ = 0;
+    int pongs_ = 0;
+    double best_round_trip_ = detail::infinity;
+
+    BasicStreamReceiver<V> receiver_;
+    BasicTracker<V> tracker_;
+    BasicReconciler<V> reconciler_;
+    std::unordered_map<std::uint16_t, std::size_t> weapon_of_server_type_;
+    std::vector<std::vector<std::uint8_t>> notices_;  ///< They wait for the tick.
+    std::array<std::uint32_t, gun_slots> next_shots_{};
+    std::array<ObjectId, gun_slots> numbered_guns_{};
+};
+
+}  // namespace
+
+template <Vector V>
+std::unique_ptr<Session<V>> start_client(NetworkNode<V>& network, WorldNode<V>& world, PeerId own_id) {
+    return std::make_unique<ClientSession<V>>(network, world, own_id);
+}
+
+template std::unique_ptr<Session<Vec2>> start_client(NetworkNode<Vec2>&, WorldNode<Vec2>&, PeerId);
+template std::unique_ptr<Session<Vec3>> start_client(NetworkNode<Vec3>&, WorldNode<Vec3>&, PeerId);
+
+}  // namespace deadeye::godot

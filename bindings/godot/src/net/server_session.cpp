@@ -1,0 +1,325 @@
+// The server's side: it streams the entities, takes the players' movement, and has the referee rule on their shots.
+
+#include <map>
+
+#include "net/shared_session.hpp"
+
+namespace deadeye::godot {
+namespace {
+
+template <Vector V>
+class ServerSession final : public SharedSession<V> {
+    using Base = SharedSession<V>;
+    using Base::actors_, Base::check, Base::network_, Base::player_of, Base::rules_, Base::settings_, Base::stage,
+        Base::world_;
+
+public:
+    ServerSession(NetworkNode<V>& network, WorldNode<V>& world) : Base(network, world, server_peer) {}
+
+    bool open() {
+        RefereeTolerances tolerances = settings_.tolerances;
+        tolerances.max_rewind = world_.max_rewind();
+        auto stream = BasicStreamSender<V>::create({.format = this->format_, .max_clients = settings_.max_clients});
+        auto referee =
+            BasicReferee<V>::create({.rules = rules_,
+                                     .tolerances = tolerances,
+                                     .max_shooters = settings_.max_clients,
+                                     .weapon_slots = gun_slots,
+                                     .history = 256,
+                                     .on_ruling = [this](const BasicRuling<V>& ruling) { take_ruling(ruling); },
+                                     .send = [this](const RefereeNotice& notice) { take_notice(notice); }});
+        if (!check(stream.status, "its stream") || !check(referee.status, "its referee")) return false;
+        stream_ = *std::move(stream);
+        referee_ = *std::move(referee);
+        return true;
+    }
+
+    [[nodiscard]] bool is_server() const override { return true; }
+
+    void start_frame(double delta) override {
+        this->update_actors();
+        drop_absent_clients();
+        const double frame_end = stage().world().time() + delta;
+        for (Message& message : network_.link().take_received()) take_message(std::move(message), frame_end);
+        for (auto& entry : clients_) entry.second.movement.advance(frame_end);
+        for (const Actor<V>& actor : actors_) follow_owner(actor);
+    }
+
+    double tick_end(double delta) override {
+        this->update_actors();
+        return stage().world().time() + delta;
+    }
+
+    void take_events(std::span<const BasicEvent<V>> events) override {
+        referee_.report(events);
+        for (const BasicEvent<V>& event : events)
+            stage().reporter.report(event, this->origin_of(event.label.owner, event.label.slot));
+
+        for (const Actor<V>& actor : actors_) {
+            if (actor.is_there()) actor.sync->measure(stage().world().time(), world_.teleport_speed());
+        }
+        for (auto& [peer, client] : clients_) judge(peer, client);
+    }
+
+    void fire(GunNode<V>& gun, BasicWeaponEvent<V> shot) override {
+        const std::uint8_t weapon = *this->index_of(gun.weapon());
+        const auto [actor, slot] = this->place_of(gun);
+        shot.owner = actor->id;
+        shot.slot = slot;
+        shot.user = 0;
+        if (this->weapons_[weapon].speed == instant)
+            shot.time = stage().world().time();
+        else if (!world_.make_room(this->weapons_[weapon].pellets))
+            return;
+        check(referee_.fire(weapon, shot, stage().world()), "a shot of the server's");
+    }
+
+    void finish_tick() override {
+        const double ticks_apart = std::max(std::round(ticks_per_second() / settings_.send_rate), 1.0);
+        if (++ticks_since_snapshots_ >= ticks_apart) {
+            ticks_since_snapshots_ = 0;
+            send_snapshots();
+        }
+        for (auto& [peer, client] : clients_) {
+            if (!client.notices.empty()) network_.send({peer, MessageType::notices, std::exchange(client.notices, {})});
+        }
+        network_.link().flush(network_.self());
+    }
+
+    bool supply(GunNode<V>& gun, std::optional<std::uint32_t> rounds) override {
+        const auto [actor, slot] = this->place_of(gun);
+        const auto client = actor != nullptr ? clients_.find(actor->peer) : clients_.end();
+        if (client == clients_.end()) return true;
+        Message message{actor->peer, MessageType::supply, {slot}};
+        if (rounds) {
+            referee_.supply(actor->id, slot, *rounds);
+            message.numbers = {static_cast<double>(*rounds)};
+        } else {
+            client->second.armed[slot] = {};
+        }
+        network_.send(std::move(message));
+        return true;
+    }
+
+private:
+    /// A gun, and the weapon that the referee has for it.
+    using Arming = std::pair<ObjectId, ObjectId>;
+
+    struct Client {
+        /// Smooths the snapshots that it sends of its own entity.
+        BasicTracker<V> movement;
+        ObjectId moved_node = 0;
+        std::uint32_t moved_epoch = 0;
+        std::array<Arming, gun_slots> armed{};
+        std::vector<std::vector<std::uint8_t>> packets{};  ///< Of this frame.
+        std::vector<std::uint8_t> notices{};
+    };
+
+    void drop_absent_clients() {
+        const Object multiplayer(network_.self().get("multiplayer"_name));
+        const auto peers = multiplayer.call<std::vector<PeerId>>("get_peers"_name);
+        std::vector<PeerId> gone;
+        for (const auto& entry : clients_) {
+            if (std::ranges::count(peers, entry.first) == 0) gone.push_back(entry.first);
+        }
+        for (const PeerId peer : gone) drop(peer);
+    }
+
+    void drop(PeerId peer) {
+        if (clients_.erase(peer) == 0) return;
+        stream_.remove_client(static_cast<EntityId>(peer));
+        referee_.remove_shooter(static_cast<EntityId>(peer));
+    }
+
+    void welcome(PeerId peer) {
+        drop(peer);
+        auto movement = BasicTracker<V>::create({.max_entities = 1, .history = 64, .values = this->value_kinds_});
+        if (peer <= server_peer || !movement || stream_.add_client(static_cast<EntityId>(peer)) != Status::ok) {
+            warn_once(network_.self(), "a client was turned away, because max_clients are in the game.");
+            network_.send({peer, MessageType::welcome});
+            return;
+        }
+        referee_.add_shooter(static_cast<EntityId>(peer));
+        clients_.emplace(peer, Client{*std::move(movement)});
+        std::vector<std::uint8_t> handshake(encode_handshake(rules_.protocol, {}).needed);
+        encode_handshake(rules_.protocol, handshake);
+        network_.send({peer, MessageType::welcome, std::move(handshake)});
+    }
+
+    void take_message(Message message, double arrival) {
+        // What a client sends is no longer than this, so more is not worth keeping or echoing.
+        if (message.bytes.size() > packet_budget || message.numbers.size() > value_slot::count) return;
+        const auto client = clients_.find(message.peer);
+        if (message.type == MessageType::ping) {
+            network_.send({message.peer, MessageType::pong, {}, std::move(message.numbers)});
+        } else if (message.type == MessageType::join) {
+            welcome(message.peer);
+        } else if (message.type == MessageType::leave) {
+            drop(message.peer);
+        } else if (message.type == MessageType::input && client == clients_.end()) {
+            network_.send({message.peer, MessageType::stranger});
+        } else if (message.type == MessageType::input) {
+            take_own_snapshot(client->second, message, arrival);
+            client->second.packets.push_back(std::move(message.bytes));
+        }
+    }
+
+    /// A client with an entity puts its snapshot first in each packet.
+    void take_own_snapshot(Client& client, const Message& message, double arrival) {
+        const Actor<V>* const actor = player_of(message.peer);
+        const auto decoded = decode_snapshot<V>(rules_.protocol, message.bytes);
+        if (actor == nullptr || !decoded || actor->sync->movement() == Movement::server) return;
+        BasicSnapshot<V> snapshot = decoded->snapshot;
+        // A time in the future would shut out the states that follow it.
+        if (snapshot.time > arrival + settings_.tolerances.early) return;
+        if (actor->sync->movement() == Movement::game) {
+            record(*actor, snapshot.time, actor->sync->snapshot());
+            return;
+        }
+
+        // Until the client has heard of a teleport, it goes on from the old place.
+        constexpr std::uint32_t epochs_on_the_wire = 1024;
+        if (snapshot.epoch != actor->sync->epoch() % epochs_on_the_wire) return;
+        snapshot.epoch = actor->sync->epoch();
+        if (client.moved_node != actor->node.id() || client.moved_epoch != snapshot.epoch) client.movement.remove(0);
+        client.moved_node = actor->node.id();
+        client.moved_epoch = snapshot.epoch;
+
+        Values values{};
+        const std::vector<std::size_t> slots = actor->sync->used_slots();
+        for (std::size_t i = 0; i < std::min(slots.size(), message.numbers.size()); ++i)
+            values[slots[i]] = message.numbers[i];
+        snapshot.values = values;
+        client.movement.receive(0, snapshot, arrival);
+        record(*actor, snapshot.time, snapshot);
+    }
+
+    void follow_owner(const Actor<V>& actor) {
+        const auto client = clients_.find(actor.peer);
+        if (client == clients_.end() || !actor.is_there() || client->second.moved_node != actor.node.id()) return;
+        const Result<BasicView<V>> view = client->second.movement.delayed(0);
+        if (!view || view->epoch != actor.sync->epoch() || actor.sync->movement() != Movement::owner) return;
+        Values values{};
+        client->second.movement.delayed_values(0, values);
+        if (actor.sync->show(*view, values)) stage().level.teleport(actor.node);
+    }
+
+    void record(const Actor<V>& actor, double time, const BasicSnapshot<V>& state) {
+        const Frame<V> frame = frame_of(BasicTransform<V>{state.position, state.rotation.value_or(RotationOf<V>{})});
+        // The referee has one stance for a shooter, so it gets the kindest.
+        double stance = detail::infinity;
+        for (const Ref<GunNode<V>>& gun : actor.guns) stance = std::min(stance, gun ? gun->stance() : 1);
+        // One that arrives out of order is refused, and is not missed.
+        referee_.record(actor.id, {.time = time,
+                                   .eye = frame.point(actor.local_eye()),
+                                   .velocity = state.velocity.value_or(V{}),
+                                   .stance = stance,
+                                   .can_fire = actor.sync->can_fire()});
+    }
+
+    void arm(EntityId shooter, Client& client, const Actor<V>* actor) {
+        for (std::uint8_t slot = 0; slot < gun_slots; ++slot) {
+            const Ref<GunNode<V>> gun =
+                actor != nullptr && slot < actor->guns.size() ? actor->guns[slot] : Ref<GunNode<V>>();
+            const Arming arming = gun ? Arming{gun.id(), gun->weapon().id()} : Arming{};
+            if (std::exchange(client.armed[slot], arming) == arming) continue;
+            if (const std::optional<std::uint8_t> weapon = gun ? this->index_of(gun->weapon()) : std::nullopt)
+                referee_.arm(shooter, slot, *weapon);
+            else
+                referee_.disarm(shooter, slot);
+        }
+    }
+
+    void judge(PeerId peer, Client& client) {
+        const auto shooter = static_cast<EntityId>(peer);
+        const double now = stage().world().time();
+        const Actor<V>* const actor = this->actor_of(shooter);
+        if (actor != nullptr && actor->sync->movement() == Movement::server)
+            record(*actor, now, actor->sync->snapshot());
+        arm(shooter, client, actor);
+        for (const std::vector<std::uint8_t>& packet : std::exchange(client.packets, {})) {
+            constexpr std::size_t room_for_a_packet = 1024;  // As many pellets as the referee takes of one shot.
+            world_.make_spare_room(room_for_a_packet);
+            if (const Result<double> seen = stream_.acknowledge(shooter, packet))
+                referee_.acknowledged(shooter, *seen, now);
+            referee_.receive(shooter, packet, stage().world());
+        }
+    }
+
+    void take_ruling(const BasicRuling<V>& ruling) {
+        const BasicShotClaim<V>& claim = ruling.claim;
+        const Origin origin = this->origin_of(ruling.shooter, claim.event.slot);
+        if (ruling.refusal != Refusal::none) {
+            stage().reporter.announce(network_.self(), "shot_refused"_name, origin.gun, ruling.refusal);
+            return;
+        }
+        stage().reporter.report_shot(origin, this->weapons_[claim.weapon], this->range_of(claim.weapon), claim.event,
+                                     ruling.events, ruling.projectiles);
+    }
+
+    [[nodiscard]] std::optional<V> viewpoint_of(PeerId peer) const {
+        const Actor<V>* const actor = player_of(peer);
+        return actor != nullptr ? std::optional(actor->sync->snapshot().position) : std::nullopt;
+    }
+
+    void take_notice(const RefereeNotice& notice) {
+        const auto peer = static_cast<PeerId>(notice.to);
+        const Actor<V>* const shooter = notice.about != notice.to ? this->actor_of(notice.about) : nullptr;
+        if (shooter != nullptr && shooter->sync->priority_for(peer, viewpoint_of(peer)) == 0) return;
+        std::vector<std::uint8_t>& notices = clients_.at(peer).notices;
+        notices.insert(notices.end(), notice.bytes.begin(), notice.bytes.end());
+    }
+
+    void send_snapshots() {
+        if (clients_.empty()) return;
+        std::vector<Values> values;
+        values.reserve(actors_.size());
+        std::vector<BasicSnapshotMessage<V>> snapshots;
+        std::unordered_map<EntityId, std::pair<PeerId, const SyncNode<V>*>> syncs;
+        for (const Actor<V>& actor : actors_) {
+            if (!actor.is_there()) continue;
+            BasicSnapshot<V> snapshot = actor.sync->snapshot();
+            const Vec3 place = vec_cast<Vec3>(snapshot.position);
+            if (std::max({std::abs(place.x), std::abs(place.y), std::abs(place.z)}) > settings_.extent) {
+                warn_once(actor.sync, "it is not sent while it is outside the network's extent.");
+                continue;
+            }
+            snapshot.values = values.emplace_back(actor.sync->read_values());
+            snapshots.push_back({actor.stream_id, snapshot});
+            syncs[actor.stream_id] = {actor.peer, actor.sync.get_native()};
+        }
+        if (!check(stream_.publish(stage().world().time(), snapshots), "a snapshot")) return;
+
+        for (const auto& entry : clients_) {
+            const PeerId peer = entry.first;
+            const std::optional<V> viewpoint = viewpoint_of(peer);
+            const auto priority = [&](EntityId id) {
+                const auto found = syncs.find(id);
+                if (found == syncs.end()) return 1.0;
+                const auto [owner, sync] = found->second;
+                return owner == peer ? 1.0 : sync->priority_for(peer, viewpoint);
+            };
+            std::vector<std::uint8_t> packet(packet_budget);
+            packet.resize(stream_.write(static_cast<EntityId>(peer), packet, priority).size());
+            network_.send({peer, MessageType::snapshots, std::move(packet)});
+        }
+    }
+
+    BasicStreamSender<V> stream_;
+    BasicReferee<V> referee_;
+    std::map<PeerId, Client> clients_;
+    double ticks_since_snapshots_ = 0;
+};
+
+}  // namespace
+
+template <Vector V>
+std::unique_ptr<Session<V>> start_server(NetworkNode<V>& network, WorldNode<V>& world) {
+    auto session = std::make_unique<ServerSession<V>>(network, world);
+    return session->open() ? std::move(session) : nullptr;
+}
+
+template std::unique_ptr<Session<Vec2>> start_server(NetworkNode<Vec2>&, WorldNode<Vec2>&);
+template std::unique_ptr<Session<Vec3>> start_server(NetworkNode<Vec3>&, WorldNode<Vec3>&);
+
+}  // namespace deadeye::godot

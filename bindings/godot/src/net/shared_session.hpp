@@ -1,0 +1,90 @@
+#pragma once
+
+// What a server and a client have in common: the rules that they agree on, and the networked entities of the scene.
+//
+// No message names a node. The stream's id for an entity is the hash of its path. A client's player is known to the
+// referee by that client's peer id, which outlasts the node, and its guns by their order in the tree.
+
+#include <deadeye/stream.hpp>
+
+#include "net/network_node.hpp"
+#include "net/sync_node.hpp"
+#include "nodes/gun.hpp"
+
+namespace deadeye::godot {
+
+/// The guns that the referee keeps for one client.
+inline constexpr std::uint32_t gun_slots = 16;
+/// With the engine's own headers, a packet of this size is still under the usual MTU.
+inline constexpr std::size_t packet_budget = 1150;
+
+template <Vector V>
+struct Actor {
+    Ref<SyncNode<V>> sync{};
+    Object node{};
+    EntityId stream_id = no_entity;
+    EntityId id = no_entity;  ///< In the world.
+    PeerId peer = server_peer;
+    std::vector<Ref<GunNode<V>>> guns{};  ///< By slot.
+
+    /// False once the game has taken it out of the tree.
+    [[nodiscard]] bool is_there() const { return sync && sync->entity(); }
+    /// Where its shots must be in reach of, in the node's own frame.
+    [[nodiscard]] V local_eye() const;
+};
+
+template <Vector V>
+class SharedSession : public Session<V> {
+public:
+    ~SharedSession() override;
+
+    [[nodiscard]] Control control_of(const GunNode<V>& gun) const override;
+    [[nodiscard]] const Weapon* weapon_of(const GunNode<V>& gun) const override;
+
+protected:
+    struct Place {
+        const Actor<V>* actor = nullptr;
+        std::uint8_t slot = 0;
+    };
+
+    SharedSession(NetworkNode<V>& network, WorldNode<V>& world, PeerId own_id);
+
+    /// Gives the weapons their types in the present stage, and keeps those as they are.
+    void pin_types();
+    void update_actors();
+    [[nodiscard]] Stage<V>& stage() const { return *world_.stage_if_any(); }
+
+    /// Its actor is null for a gun that is not networked.
+    [[nodiscard]] Place place_of(const GunNode<V>& gun) const;
+    /// By its id in the world. Null if there is none.
+    [[nodiscard]] const Actor<V>* actor_of(EntityId id) const;
+    /// The entity that a client moves: the one with its guns, or else its first. Null if it has none.
+    [[nodiscard]] const Actor<V>* player_of(PeerId peer) const;
+    [[nodiscard]] Origin origin_of(EntityId owner, std::uint8_t slot) const;
+    [[nodiscard]] std::optional<std::uint8_t> index_of(const Object& weapon) const;
+    /// The weapon's own, where the rules have the longest of all.
+    [[nodiscard]] double range_of(std::uint8_t weapon) const { return ranges_[weapon]; }
+    /// Warns, once, unless the status is `ok`.
+    bool check(Status status, const char* what) const;
+
+    NetworkNode<V>& network_;
+    WorldNode<V>& world_;
+    const NetworkSettings<V> settings_;
+    const PeerId own_id_;
+    const std::array<GameValue, value_slot::count> value_kinds_ = value_kinds();
+    std::vector<Weapon> weapons_;
+    ShotRules rules_;
+    StreamFormat format_;
+    std::vector<Actor<V>> actors_;
+
+private:
+    void find_actors();
+
+    std::vector<std::vector<Vec2>> weapon_points_;  ///< What the weapons' spans refer to.
+    std::vector<double> ranges_;
+    std::unordered_map<ObjectId, Place> places_;
+    std::unordered_map<EntityId, const Actor<V>*> actors_by_id_;
+    std::optional<std::uint64_t> found_at_revision_;
+};
+
+}  // namespace deadeye::godot

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "nodes/ballistics.hpp"
+#include "nodes/world_node.hpp"
+#include "resources/weapon_resource.hpp"
+
+namespace deadeye::godot {
+
+/// The core's handle for a node that is to be homed on. With a warning about `asker`, none if it cannot be hit.
+template <Vector V>
+ColliderHandle homing_handle(const Object& asker, const SceneLevel<V>& level, const Object& target) {
+    if (target.was_freed()) warn_once(asker, "its homing target was freed, so its shots fly straight on.");
+    if (!target) return {};
+    const TrackedBody<V>* const body = level.body_for(target);
+    const std::optional<Mark<V>> mark = body != nullptr ? body->mark() : std::nullopt;
+    if (!mark)
+        warn_once(asker, "it cannot home on " + name_in_messages(target) + ", which has no shape that shots can meet.");
+    return mark ? mark->collider : ColliderHandle{};
+}
+
+/// The way that a node faces, and its right and up. In 2D its +y is its right, as the screen shows it.
+template <Vector V>
+BasicFacing<V> facing_of(const Frame<V>& frame) {
+    if constexpr (is_3d<V>)
+        return {.forward = frame.forward(), .up = frame.axes[1], .right = frame.axes[0]};
+    else
+        return {.forward = frame.forward(), .right = frame.axes[1]};
+}
+
+template <Vector V>
+class GunNode : public Listed<GunNode<V>, V> {
+public:
+    static constexpr const char* class_name = GunName<V>::class_name;
+    static void describe();
+
+    using Instance::self;
+
+    /// Of a projectile whose label names this node, which may be a gun or a shooter.
+    static Origin origin_of(const Object& node);
+
+    [[nodiscard]] const Ref<WeaponResource>& weapon() const { return weapon_; }
+    [[nodiscard]] const Object& eye() const { return eye_; }
+    [[nodiscard]] double stance() const { return stance_; }
+    [[nodiscard]] Object shooter() const;
+    /// Absent, with a warning outside the editor, if it cannot fire. Without a stage the type has no index.
+    [[nodiscard]] std::optional<Ballistics<V>> ballistics(Stage<V>* stage) const;
+
+    /// Seconds from the world's time until it could fire. Infinite if it is empty.
+    [[nodiscard]] double wait(WorldNode<V>& world);
+    /// Pulls the trigger for the next tick alone. A turret says what its projectiles home on.
+    void pull(const Object& homing_target);
+    [[nodiscard]] bool has_work() const;
+    /// Runs the weapon through the tick that starts at the world's time.
+    void run(WorldNode<V>& world, double delta);
+
+    /// More rounds, or without a number a weapon that is as new. It does not check who may.
+    void take_supply(std::optional<std::uint32_t> rounds);
+    void number_shots_from(std::uint32_t first) { state().next_shot = first; }
+
+    void notify(Notification what) override;
+    [[nodiscard]] std::vector<std::string> configuration_warnings() const override;
+
+private:
+    WeaponState& state();
+    void keep_time_with(const WorldNode<V>& world);
+    void forget_inputs();
+    std::vector<WeaponInput> take_inputs(double time, FireMode mode);
+    void fire_here(WorldNode<V>& world, const Ballistics<V>& found, BasicWeaponEvent<V> shot);
+
+    // For scripts.
+    void set_weapon(const Ref<WeaponResource>& weapon);
+    void set_trigger(bool is_held);
+    void fire();
+    void reload() { reload_input_ = WeaponInputKind::reload; }
+    void cancel_reload() { reload_input_ = WeaponInputKind::cancel_reload; }
+    void add_ammo(std::int64_t rounds);
+    void refill() { supply(std::nullopt); }
+    void supply(std::optional<std::uint32_t> rounds);
+    bool is_ready();
+    [[nodiscard]] bool is_reloading() const { return state_ && state_->reloading; }
+    [[nodiscard]] double get_reload_progress() const;
+    double get_spread_angle();
+
+    Ref<WeaponResource> weapon_;
+    Connection on_weapon_change_;
+    NodeRef shooter_;
+    SpatialRef<V> eye_;
+    NodeRef homing_target_;
+    double stance_ = 1;
+    double rewind_ = 0;
+
+    bool is_held_ = false;
+    bool is_pulled_ = false;
+    Object turret_target_;
+    std::optional<WeaponInputKind> reload_input_;
+
+    /// Made when it is first needed, so that a script may set the weapon up after it has given it to the gun.
+    std::optional<WeaponState> state_;
+    std::uint32_t first_shot_ = 0;
+    std::uint64_t stage_number_ = 0;
+    double run_until_ = -detail::infinity;
+};
+
+/// The gun's methods that solve a shot, in gun_aiming.cpp.
+template <Vector V>
+void add_aiming_methods(Class<GunNode<V>>& to);
+
+}  // namespace deadeye::godot

@@ -1,0 +1,237 @@
+#include "simulation/drawing.hpp"
+
+#include <bit>
+
+#include "engine/overlay.hpp"
+
+namespace deadeye::godot {
+namespace {
+
+/// A point must be drawn at some size.
+template <Vector V>
+constexpr double least_drawn_radius = by_dimension<V>(4.0, 0.06);
+
+/// The floats of one instance in a MultiMesh's buffer: its transform by rows, and then its custom data if it has any.
+template <Vector V>
+constexpr std::size_t transform_floats = by_dimension<V>(8U, 12U);
+constexpr std::size_t custom_floats = 4;
+
+template <Vector V>
+FloatVector<V> item_of(const Columns<const double>& columns, std::size_t i) {
+    FloatVector<V> item{static_cast<float>(columns.x[i]), static_cast<float>(columns.y[i])};
+    if constexpr (is_3d<V>) item.z = static_cast<float>(columns.z[i]);
+    return item;
+}
+
+/// -z points along the heading, and +y is as near to up as it can be.
+void write_transform(float* out, const Vec3f& position, const Vec3f& heading, float scale) {
+    const Vec3f z = heading * -scale;
+    const float level = std::sqrt(heading.x * heading.x + heading.z * heading.z);
+    const Vec3f across = level > 1e-6F ? Vec3f{-heading.z, 0, heading.x} * (1 / level) : Vec3f{1, 0, 0};
+    const Vec3f x = across * scale;
+    const Vec3f y = cross(z, across);
+    const std::array rows{x.x, y.x, z.x, position.x, x.y, y.y, z.y, position.y, x.z, y.z, z.z, position.z};
+    std::memcpy(out, rows.data(), sizeof rows);
+}
+
+/// +x points along the heading. A QuadMesh has +y at the top of its texture, so that axis is turned over.
+void write_transform(float* out, const Vec2f& position, const Vec2f& heading, float scale) {
+    const Vec2f x = heading * scale;
+    const std::array rows{x.x, x.y, 0.0F, position.x, x.y, -x.x, 0.0F, position.y};
+    std::memcpy(out, rows.data(), sizeof rows);
+}
+
+/// A number from 0 to 1 that neighbouring handles spread evenly over: the golden ratio's multiples.
+float variety_of(ProjectileHandle handle) {
+    constexpr std::uint32_t golden = 0x9E3779B9;
+    return static_cast<float>((handle.index + 31 * handle.generation) * golden) * 0x1p-32F;
+}
+
+Object ball_mesh(double radius, const Color& color) {
+    Object ball = Object::create("SphereMesh");
+    ball.set("radius"_name, radius);
+    ball.set("height"_name, 2 * radius);
+    ball.set("radial_segments"_name, 8);
+    ball.set("rings"_name, 4);
+    ball.set("material"_name, plain_material(color));
+    return ball;
+}
+
+Object dot_texture() {
+    constexpr int radial_fill = 1;  // GradientTexture2D.FILL_RADIAL
+    const Object gradient = Object::create("Gradient");
+    gradient.set("offsets"_name, std::vector{0.8F, 1.0F});
+    gradient.call("set_color"_name, 0, Color{});
+    gradient.call("set_color"_name, 1, Color{.alpha = 0});
+    Object texture = Object::create("GradientTexture2D");
+    texture.set("gradient"_name, gradient);
+    texture.set("fill"_name, radial_fill);
+    texture.set("fill_from"_name, Vec2{0.5, 0.5});
+    texture.set("fill_to"_name, Vec2{1, 0.5});
+    return texture;
+}
+
+/// Without bounds, the engine would work them out from every instance's corners.
+void set_bounds(const Object& multimesh, const Vec3f& low, const Vec3f& high, float scale) {
+    const auto of_one = multimesh.get<Object>("mesh"_name).call<Aabb>("get_aabb"_name);
+    const float reach = (length(of_one.position) + length(of_one.size)) * scale;
+    const Vec3f margin{reach, reach, reach};
+    multimesh.set("custom_aabb"_name, Aabb{low - margin, high - low + margin * 2});
+}
+
+}  // namespace
+
+template <Vector V>
+Drawing<V>::~Drawing() {
+    for (auto& entry : batches_) {
+        entry.second.instance.set("visible"_name, false);
+        entry.second.instance.call("queue_free"_name);
+    }
+}
+
+template <Vector V>
+void Drawing<V>::start_tick() {
+    const auto last_tick = static_cast<float>(world_.time() - std::exchange(tick_start_, world_.time()));
+    const ProjectileArrays live = world_.projectiles();
+    for (std::size_t i = 0; i < live.handle.size(); ++i) {
+        const ProjectileHandle handle = live.handle[i];
+        if (handle.index >= trails_.size()) trails_.resize(std::bit_ceil(handle.index + std::size_t{1}));
+        Trail& trail = trails_[handle.index];
+        if (trail.generation == handle.generation)
+            trail.age += last_tick;
+        else
+            trail = {.generation = handle.generation};
+        trail.last_position = item_of<V>(live.position, i);
+        if (trail.is_stuck) trail.is_stuck = world_.info(handle)->phase == ProjectilePhase::stuck;
+    }
+}
+
+template <Vector V>
+void Drawing<V>::note_stuck(const BasicEvent<V>& event) {
+    if (event.projectile.index >= trails_.size() || event.velocity == V{}) return;
+    Trail& trail = trails_[event.projectile.index];
+    trail.is_stuck = true;
+    trail.heading = vec_cast<FloatVector<V>>(normalized(event.velocity));
+}
+
+template <Vector V>
+void Drawing<V>::draw(double share) {
+    for (auto& entry : batches_) entry.second.members.clear();
+    const ProjectileArrays live = world_.projectiles();
+    std::array<Batch*, Simulation<V>::type_slots> batch_of_type{};
+    for (std::uint32_t i = 0; i < live.handle.size(); ++i) {
+        // One that has been fired since the last tick has not flown yet.
+        const ProjectileHandle handle = live.handle[i];
+        if (handle.index >= trails_.size() || trails_[handle.index].generation != handle.generation) continue;
+        Batch*& batch = batch_of_type[live.label[i].type];
+        if (batch == nullptr) batch = &batch_of(catalog_.resource_of(live.label[i].type));
+        batch->members.push_back(i);
+    }
+
+    for (auto& entry : batches_) fill(entry.second, live, static_cast<float>(share));
+    // A game may make a type for each shot. Only this and the catalog then hold it, and the catalog lets go in time.
+    std::erase_if(batches_, [](const auto& entry) {
+        const Batch& batch = entry.second;
+        const bool is_abandoned = batch.shown == 0 && batch.type.template call<int>("get_reference_count"_name) == 1;
+        if (is_abandoned) batch.instance.call("queue_free"_name);
+        return is_abandoned;
+    });
+}
+
+template <Vector V>
+typename Drawing<V>::Batch& Drawing<V>::batch_of(const Ref<ProjectileResource<V>>& type) {
+    Batch& batch = batches_[type.id()];
+    if (!batch.instance) {
+        batch = {.type = type,
+                 .instance = add_overlay(world_node_, by_dimension<V>("MultiMeshInstance2D", "MultiMeshInstance3D"))};
+    }
+    if (type && batch.revision != type->revision()) dress(batch);
+    return batch;
+}
+
+template <Vector V>
+void Drawing<V>::dress(Batch& batch) {
+    batch.revision = batch.type->revision();
+    batch.look = batch.type->look();
+    const Look<V>& look = batch.look;
+    const Object& model = look.model;
+    const double radius = std::max(batch.type->radius(), least_drawn_radius<V>);
+
+    // Its format cannot change once it has instances.
+    batch.capacity = 0;
+    batch.multimesh = Object::create("MultiMesh");
+    batch.multimesh.set("transform_format"_name, by_dimension<V>(0, 1));
+    batch.multimesh.set("use_custom_data"_name, static_cast<bool>(look.material));
+    if constexpr (is_3d<V>) {
+        batch.multimesh.set("mesh"_name, model ? model : ball_mesh(radius, look.color));
+        batch.instance.set("material_override"_name, look.material);
+        batch.instance.set("cast_shadow"_name, look.casts_shadow ? 1 : 0);
+    } else {
+        const Object quad = Object::create("QuadMesh");
+        quad.set("size"_name, model ? model.call<Vec2>("get_size"_name) : Vec2{2 * radius, 2 * radius});
+        batch.multimesh.set("mesh"_name, quad);
+        // A canvas item keeps the bounds that it first had, so these hold any level.
+        constexpr float far_away = 1e7F;
+        batch.multimesh.set("custom_aabb"_name, Aabb{{-far_away, -far_away, -1}, {2 * far_away, 2 * far_away, 2}});
+        batch.instance.set("texture"_name, model ? model : dot_texture());
+        batch.instance.set("material"_name, look.material);
+        batch.instance.set("self_modulate"_name, look.color);
+    }
+    batch.instance.set("multimesh"_name, batch.multimesh);
+}
+
+template <Vector V>
+void Drawing<V>::resize(Batch& batch, std::size_t count) {
+    if (count == 0 && batch.shown == 0) return;
+    batch.shown = count;
+    // The whole buffer goes to the engine each frame, so it is kept to about the size that is needed.
+    constexpr std::size_t least_capacity = 64;
+    if (count > batch.capacity || batch.capacity > least_capacity + 4 * count) {
+        batch.capacity = least_capacity + count + count / 4;
+        batch.multimesh.set("visible_instance_count"_name, 0);
+        batch.multimesh.set("instance_count"_name, batch.capacity);
+    }
+    batch.multimesh.set("visible_instance_count"_name, count);
+}
+
+template <Vector V>
+void Drawing<V>::fill(Batch& batch, const ProjectileArrays& live, float share) {
+    const Look<V>& look = batch.look;
+    resize(batch, look.is_visible ? batch.members.size() : 0);
+    if (batch.shown == 0) return;
+
+    const bool has_custom_data = static_cast<bool>(look.material);
+    const std::size_t stride = transform_floats<V> + (has_custom_data ? custom_floats : 0);
+    float* out = resize_packed<float>(batch.buffer, batch.capacity * stride).data();
+    const auto scale = static_cast<float>(look.scale);
+    const auto into_tick = static_cast<float>(world_.time() - tick_start_) * share;
+    const auto unturned = vec_cast<FloatVector<V>>(Frame<V>{}.forward());
+    constexpr float huge = std::numeric_limits<float>::max();
+    Vec3f low{huge, huge, huge};
+    Vec3f high = -low;
+    for (const std::uint32_t i : batch.members) {
+        Trail& trail = trails_[live.handle[i].index];
+        const FloatVector<V> position =
+            trail.last_position + (item_of<V>(live.position, i) - trail.last_position) * share;
+        const FloatVector<V> velocity = item_of<V>(live.velocity, i);
+        const float speed_squared = dot(velocity, velocity);
+        if (speed_squared > 0 && !trail.is_stuck) trail.heading = velocity * (1 / std::sqrt(speed_squared));
+        write_transform(out, position, look.faces_velocity ? trail.heading : unturned, scale);
+        if (has_custom_data) {
+            out[transform_floats<V>] = trail.age + into_tick;
+            out[transform_floats<V> + 1] = variety_of(live.handle[i]);
+        }
+        out += stride;
+        if constexpr (is_3d<V>) {
+            low = {std::min(low.x, position.x), std::min(low.y, position.y), std::min(low.z, position.z)};
+            high = {std::max(high.x, position.x), std::max(high.y, position.y), std::max(high.z, position.z)};
+        }
+    }
+    if (is_3d<V>) set_bounds(batch.multimesh, low, high, scale);
+    batch.multimesh.set("buffer"_name, batch.buffer);
+}
+
+template class Drawing<Vec2>;
+template class Drawing<Vec3>;
+
+}  // namespace deadeye::godot

@@ -1,0 +1,66 @@
+#pragma once
+
+// Draws a world's projectiles, with one MultiMesh and one buffer for each type.
+
+#include <unordered_map>
+#include <vector>
+
+#include "simulation/catalog.hpp"
+
+namespace deadeye::godot {
+
+template <Vector V>
+class Drawing {
+public:
+    Drawing(Object world_node, const BasicWorld<V>& world, const Catalog<V>& catalog)
+        : world_node_(std::move(world_node)), world_(world), catalog_(catalog) {}
+    Drawing(const Drawing&) = delete;
+    Drawing& operator=(const Drawing&) = delete;
+    ~Drawing();
+
+    /// Notes where each projectile is, before a tick.
+    void start_tick();
+    /// One that has stuck keeps the heading that it came with.
+    void note_stuck(const BasicEvent<V>& event);
+    /// Shows them so far through the last tick, from 0 to 1.
+    void draw(double share);
+
+    /// The MultiMeshInstance2D or MultiMeshInstance3D of a type.
+    Object instance_of(const Ref<ProjectileResource<V>>& type) { return batch_of(type).instance; }
+
+private:
+    /// What is remembered of a projectile, by the index of its handle.
+    struct Trail {
+        FloatVector<V> last_position{};
+        FloatVector<V> heading{1};
+        std::uint32_t generation = 0;
+        float age = 0;  ///< At `last_position`.
+        bool is_stuck = false;
+    };
+
+    struct Batch {
+        Ref<ProjectileResource<V>> type{};
+        std::optional<std::uint64_t> revision{};
+        Look<V> look{};
+        Object instance{};
+        Object multimesh{};
+        Variant buffer{};
+        std::size_t capacity = 0;
+        std::size_t shown = 0;
+        std::vector<std::uint32_t> members{};  ///< Into the world's arrays, for the present frame.
+    };
+
+    Batch& batch_of(const Ref<ProjectileResource<V>>& type);
+    void dress(Batch& batch);
+    void resize(Batch& batch, std::size_t count);
+    void fill(Batch& batch, const ProjectileArrays& live, float share);
+
+    Object world_node_;
+    const BasicWorld<V>& world_;
+    const Catalog<V>& catalog_;
+    std::vector<Trail> trails_;
+    double tick_start_ = 0;
+    std::unordered_map<ObjectId, Batch> batches_;
+};
+
+}  // namespace deadeye::godot

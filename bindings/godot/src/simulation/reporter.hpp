@@ -1,0 +1,87 @@
+#pragma once
+
+// Turns the core's events into signals.
+//
+// A handler may do anything, such as free the gun or change the scene. So no signal is emitted while a tick is at work:
+// they wait in an outbox, which refers to nothing of the world's. Nothing is made for a signal that has no connection.
+
+#include <deadeye/weapon.hpp>
+
+#include "engine/class.hpp"
+#include "level/scene_level.hpp"
+#include "simulation/results.hpp"
+
+namespace deadeye::godot {
+
+struct Announcement {
+    Object emitter;
+    std::vector<Variant> signal_and_arguments;
+};
+using Outbox = std::vector<Announcement>;
+void emit_all(const Outbox& outbox);
+
+inline bool is_connected(const Object& emitter, const Name& signal) {
+    return emitter.call<bool>("has_connections"_name, signal);
+}
+
+/// Who fired a shot. Either may be none.
+struct Origin {
+    Object gun{};
+    Object shooter{};
+};
+
+template <Vector V>
+class Reporter {
+public:
+    using Victims = std::vector<Ref<BlastVictim<V>>>;
+
+    Reporter(Object world_node, const BasicWorld<V>& world, const Catalog<V>& catalog, const SceneLevel<V>& level)
+        : world_node_(std::move(world_node)), world_(world), catalog_(catalog), level_(level) {}
+
+    template <class... Arguments>
+    void announce(const Object& emitter, const Name& signal, const Arguments&... arguments) {
+        if (is_connected(emitter, signal)) outbox_.push_back({emitter, {signal, arguments...}});
+    }
+    /// Has the gun and the world each emit the event's signal, and that of its blast if it has one.
+    void report(const BasicEvent<V>& event, const Origin& origin);
+    /// A hitscan's events come pellet by pellet. Those beyond `range` are left out.
+    void report_shot(const Origin& origin, const Weapon& weapon, double range, const BasicWeaponEvent<V>& shot,
+                     std::span<const BasicEvent<V>> events, std::span<const ProjectileHandle> projectiles);
+    Outbox take_outbox() { return std::exchange(outbox_, {}); }
+
+    [[nodiscard]] Ref<Impact<V>> impact_of(const BasicEvent<V>& event, const Origin& origin) const;
+    /// Each node once, nearest first.
+    Result<Victims> victims_of(const BasicSplash<V>& splash);
+
+private:
+    /// Gives both the arguments that `make` gives, if either has a connection.
+    template <class Make>
+    void announce_to_both(const Object& gun, const Name& signal, const Make& make);
+    void report_blast(const BasicEvent<V>& event, const Origin& origin);
+
+    Object world_node_;
+    const BasicWorld<V>& world_;
+    const Catalog<V>& catalog_;
+    const SceneLevel<V>& level_;
+    Outbox outbox_;
+    std::vector<BasicVictim<V>> victims_;
+};
+
+/// The signals that a gun has for its own projectiles, and a world for all.
+template <Vector V, class T>
+void add_impact_signals(Class<T>& to) {
+    using ImpactRef = Ref<Impact<V>>;
+    to.template signal<ImpactRef>("hit", {"impact"},
+                                  "A shot met a target, or stopped in, stuck to or went into a wall, or its proximity "
+                                  "fuse went off. On a network, deal damage on the server alone.")
+        .template signal<ImpactRef>("bounced", {"impact"}, "A shot bounced or ricocheted.")
+        .template signal<ImpactRef>("came_out", {"impact"}, "A shot came out of the far side of a wall.")
+        .template signal<ImpactRef>("settled", {"impact"}, "A projectile came to rest, or stuck to something.")
+        .template signal<ImpactRef>("expired", {"impact"}, "A projectile's lifetime ended.")
+        .template signal<ImpactRef, typename Reporter<V>::Victims>(
+            "exploded", {"impact", "victims"},
+            "A projectile that has a blast radius ended, in any way. The [param victims] are the targets of its "
+            "collision mask that the blast reaches, its shooter too, nearest first.");
+}
+
+}  // namespace deadeye::godot

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deadeye/weapon.hpp>
+
+#include "simulation/reporter.hpp"
+
+namespace deadeye::godot {
+
+template <Vector V>
+class GunNode;
+
+/// Who works a gun's trigger, and who judges its shots.
+enum class Control {
+    local,      ///< This machine does both, and tells nobody.
+    networked,  ///< This machine works it, and the server judges.
+    remote,     ///< Another machine works it.
+};
+
+/// A world's part in a networked game, as the server or as a client. Each tick calls these in this order.
+template <Vector V>
+class Session {
+public:
+    Session() = default;
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    virtual ~Session() = default;
+
+    /// Before the game's own `_physics_process`.
+    virtual void start_frame(double delta) = 0;
+    /// The time that the tick runs to. If that is not later than the world's, only `finish_tick` follows.
+    virtual double tick_end(double delta) = 0;
+    /// Takes the tick's events of the projectiles that went through `fire` on any machine.
+    virtual void take_events(std::span<const BasicEvent<V>> events) = 0;
+    [[nodiscard]] virtual Control control_of(const GunNode<V>& gun) const = 0;
+    /// For a networked gun: its weapon as the session began with it. Null, with a warning, if that is not listed.
+    [[nodiscard]] virtual const Weapon* weapon_of(const GunNode<V>& gun) const = 0;
+    virtual void fire(GunNode<V>& gun, BasicWeaponEvent<V> shot) = 0;
+    virtual void finish_tick() = 0;
+
+    /// At any time: tells whoever works a gun that it has more rounds, or without a number that it is as new. False on
+    /// a client, which may not.
+    virtual bool supply(GunNode<V>& gun, std::optional<std::uint32_t> rounds) = 0;
+    [[nodiscard]] virtual bool is_server() const = 0;
+};
+
+/// The network does not carry a label's `user`. Every other projectile that has an owner has a node's id there.
+inline bool is_networked(const Label& label) { return label.user == 0 && label.owner != no_entity; }
+
+}  // namespace deadeye::godot
