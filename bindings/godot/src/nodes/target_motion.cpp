@@ -1,6 +1,15 @@
 #include "nodes/target_motion.hpp"
 
 namespace deadeye::godot {
+namespace {
+
+template <Vector V>
+Object follower_of(const Object& target) {
+    return nearest_upwards(
+        target, [](const Object& node) { return node.is_a(by_dimension<V>("PathFollow2D", "PathFollow3D")); });
+}
+
+}  // namespace
 
 template <Vector V>
 void TargetMotion<V>::add(double time, const V& position, double teleport_speed) {
@@ -64,11 +73,28 @@ std::optional<BasicMotion<V>> TargetMotion<V>::motion() const {
 }
 
 template <Vector V>
-std::vector<V> route_ahead(const Object& target, const V& point, const V& velocity) {
-    const auto is_follower = [](const Object& node) {
-        return node.is_a(by_dimension<V>("PathFollow2D", "PathFollow3D"));
-    };
-    const Object follower = velocity != V{} ? nearest_upwards(target, is_follower) : Object();
+void PathProgress<V>::add(double time, const Object& target, double teleport_speed) {
+    const Object follower = follower_of<V>(target);
+    const auto curve = parent_of(follower).get<Object>("curve"_name);
+    const double lap = curve ? curve.call<double>("get_baked_length"_name) : 0;
+    if (!(lap > 0)) {
+        motion_.clear();
+        return;
+    }
+    travelled_ += std::remainder(follower.get<double>("progress"_name) - travelled_, lap);
+    motion_.add(time, {travelled_, 0}, teleport_speed);
+}
+
+template <Vector V>
+std::optional<double> PathProgress<V>::rate() const {
+    const std::optional<BasicMotion<Vec2>> motion = motion_.motion();
+    return motion ? std::optional(motion->velocity.x) : std::nullopt;
+}
+
+template <Vector V>
+RouteAhead<V> route_ahead(const Object& target, const V& point, const V& velocity,
+                          std::optional<double> progress_rate) {
+    const Object follower = follower_of<V>(target);
     const Object path = parent_of(follower);
     const auto curve = path.get<Object>("curve"_name);
     const auto baked = curve.call<std::vector<V>>("get_baked_points"_name);
@@ -82,25 +108,26 @@ std::vector<V> route_ahead(const Object& target, const V& point, const V& veloci
     const V leg = baked[next] - baked[next - 1];
     const V here = baked[next - 1] + normalized(leg) * left;
     const Frame<V> frame = global_frame<V>(path);
-    const double agreement = dot(normalized(frame.vector(leg)), normalized(velocity));
-    // Just after a corner, the velocity is still partly that of the last leg.
-    constexpr double least_agreement = 0.05;
-    if (std::abs(agreement) < least_agreement) return {};
+    const V heading = frame.vector(normalized(leg));
+    const double speed = progress_rate ? *progress_rate * length(heading) : dot(normalized(heading), velocity);
+    if (std::abs(speed) < 1e-3 * metre<V>) return {};
 
     const bool is_lap = follower.get<bool>("loop"_name) && length(baked.back() - baked.front()) < 0.01 * metre<V>;
     const std::size_t count = baked.size();
-    const std::size_t to_the_end = agreement > 0 ? count - next : next;
+    const std::size_t to_the_end = speed > 0 ? count - next : next;
     std::vector<V> route{point};
     for (std::size_t i = 0; i < (is_lap ? count : to_the_end); ++i) {
-        const std::size_t corner = agreement > 0 ? next + i : count + next - 1 - i;
+        const std::size_t corner = speed > 0 ? next + i : count + next - 1 - i;
         route.push_back(point + frame.vector(baked[corner % count] - here));
     }
-    return route;
+    return {std::move(route), std::abs(speed)};
 }
 
 template class TargetMotion<Vec2>;
 template class TargetMotion<Vec3>;
-template std::vector<Vec2> route_ahead(const Object&, const Vec2&, const Vec2&);
-template std::vector<Vec3> route_ahead(const Object&, const Vec3&, const Vec3&);
+template class PathProgress<Vec2>;
+template class PathProgress<Vec3>;
+template RouteAhead<Vec2> route_ahead(const Object&, const Vec2&, const Vec2&, std::optional<double>);
+template RouteAhead<Vec3> route_ahead(const Object&, const Vec3&, const Vec3&, std::optional<double>);
 
 }  // namespace deadeye::godot

@@ -36,9 +36,29 @@ private:
     std::deque<Sample> samples_;
 };
 
-/// The corners that a point will pass if it rides on a PathFollow node, starting with the point. Empty if the target is
-/// not on one, or does not move along it.
+/// Follows the `progress` of the PathFollow node that a target rides on. Unlike its velocity, that is steady at
+/// corners.
 template <Vector V>
-std::vector<V> route_ahead(const Object& target, const V& point, const V& velocity);
+class PathProgress {
+public:
+    void add(double time, const Object& target, double teleport_speed);
+    /// Negative if it goes backwards. Absent if it is on no path, or until there have been three readings.
+    [[nodiscard]] std::optional<double> rate() const;
+
+private:
+    double travelled_ = 0;       ///< The progress, with whole laps added.
+    TargetMotion<Vec2> motion_;  ///< Of that, along x.
+};
+
+template <Vector V>
+struct RouteAhead {
+    std::vector<V> corners{};  ///< Empty if the target is not on a path, or does not move along it.
+    double speed = 0;
+};
+
+/// Where a point will go if it rides on a PathFollow node, starting with the point. Without a `progress_rate`, the
+/// share of the velocity that is along the path serves.
+template <Vector V>
+RouteAhead<V> route_ahead(const Object& target, const V& point, const V& velocity, std::optional<double> progress_rate);
 
 }  // namespace deadeye::godot

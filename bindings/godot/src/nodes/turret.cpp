@@ -15,6 +15,41 @@ Frame<Vec3> looking_along(const Vec3& direction, const Vec3& up, const Vec3& rig
     return {.axes = {x, cross(x, direction), -direction}};
 }
 
+/// Axes of length 1, at right angles and not mirrored, that face as a frame does and have its up as nearly as they can.
+Frame<Vec3> squared_up(const Frame<Vec3>& frame) {
+    return looking_along(normalized(frame.forward()), normalized(frame.axes[1]), frame.axes[0]);
+}
+
+Frame<Vec2> squared_up(const Frame<Vec2>& frame) {
+    const Vec2 x = normalized(frame.forward());
+    return {.axes = {x, perpendicular(x)}};
+}
+
+/// Turns `node` until `pointer`, which is that node or is below it, faces as the global axes `wanted` do. The turn is
+/// worked out in the frame of the node's parent, where it is a plain rotation however that is stretched or mirrored.
+template <Vector V>
+void point_along(const Object& node, const Object& pointer, const Frame<V>& wanted) {
+    const auto local = node.call<Frame<V>>("get_transform"_name);
+    const Frame<V> global = global_frame<V>(node);
+    if (local.determinant() == 0 || global.determinant() == 0) return;
+    const Frame<V> to_parent = local * inverse(global);
+    const Frame<V> turn = squared_up(to_parent * wanted) * inverse(squared_up(to_parent * global_frame<V>(pointer)));
+
+    // Only the rotation is set. Setting the transform would round the scale anew at every tick.
+    if constexpr (is_3d<V>) {
+        const auto scale = node.call<V>("get_scale"_name);
+        const Frame<V> rotation{.axes = {local.axes[0] / scale.x, local.axes[1] / scale.y, local.axes[2] / scale.z}};
+        const std::optional<SplitFrame<V>> turned = split(turn * rotation);
+        if (!turned) return;
+        const Quat& q = turned->rigid.rotation;
+        const std::array<Variant, 4> parts{q.x, q.y, q.z, q.w};
+        node.set("quaternion"_name, Variant::construct(GDEXTENSION_VARIANT_TYPE_QUATERNION, parts));
+    } else {
+        const double angle = node.call<double>("get_rotation"_name) + std::atan2(turn.axes[0].y, turn.axes[0].x);
+        node.call("set_rotation"_name, std::remainder(angle, 2 * std::numbers::pi));
+    }
+}
+
 }  // namespace
 
 template <>
@@ -51,8 +86,8 @@ BasicTurret<V> TurretNode<V>::limits_on(const Frame<V>& mount) const {
     BasicTurret<V> turret{.forward = normalized(mount.forward()), .yaw_rate = yaw_speed_};
     constexpr double whole_turn = 2 * std::numbers::pi - 1e-4;
     if (max_yaw_ - min_yaw_ < whole_turn) {
-        // A 2D sprite that is flipped takes its limits with it.
-        const bool is_mirrored = !is_3d<V> && mount.determinant() < 0;
+        // A mount that is flipped takes its limits with it.
+        const bool is_mirrored = mount.determinant() < 0;
         turret.min_yaw = is_mirrored ? -max_yaw_ : min_yaw_;
         turret.max_yaw = is_mirrored ? -min_yaw_ : max_yaw_;
     }
@@ -74,10 +109,13 @@ std::optional<typename TurretNode<V>::Stance> TurretNode<V>::stance_of(Stage<V>&
     if (!ballistics) return std::nullopt;
 
     const Frame<V> mount = global_frame<V>(self());
-    Stance stance{*ballistics, mount, *global_rigid_frame<V>(its_gun), global_frame<V>(pivot).origin, limits_on(mount)};
+    const Frame<V> muzzle = global_frame<V>(its_gun);
+    Stance stance{*ballistics, squared_up(muzzle), global_frame<V>(pivot).origin, limits_on(mount)};
     BasicTurret<V>& turret = stance.turret;
     turret.direction = stance.gun.forward();
-    const V offset = stance.gun.components(stance.gun.origin - stance.pivot);
+    // The solver takes no muzzle that is behind its pivot, so for one of those it is given a pivot further back.
+    stance.pivot += turret.direction * std::min(dot(muzzle.origin - stance.pivot, turret.direction), 0.0);
+    const V offset = stance.gun.components(muzzle.origin - stance.pivot);
     // What is left of 0 after Godot's rounding would only make the solve slower.
     const auto rounded = [](double x) { return std::abs(x) < 1e-4 * metre<V> ? 0 : x; };
     turret.barrel_up = rounded(offset.y);
@@ -93,7 +131,8 @@ std::optional<typename TurretNode<V>::Stance> TurretNode<V>::stance_of(Stage<V>&
 
 template <Vector V>
 BasicClearShot<V> TurretNode<V>::solve(Stage<V>& stage, const Stance& stance, const Object& node,
-                                       const BasicMotion<V>& motion, double delay) const {
+                                       const BasicMotion<V>& motion, std::optional<double> progress_rate,
+                                       double delay) const {
     const TrackedBody<V>* const body = stage.level.body_for(node);
     const std::optional<Mark<V>> mark = body != nullptr ? body->mark() : std::nullopt;
     const bool is_instant = stance.ballistics.weapon.speed == instant;
@@ -102,12 +141,12 @@ BasicClearShot<V> TurretNode<V>::solve(Stage<V>& stage, const Stance& stance, co
     request.shooter.position = stance.pivot;
     request.arc = prefers_high_arc_ ? Arc::high : Arc::low;
     request.target.position = mark ? mark->position : motion.position;
-    std::vector<V> route;
+    RouteAhead<V> route;
     if (lead_ != Lead::none && !is_instant) {
         request.target.velocity = motion.velocity;
         if (lead_ == Lead::acceleration) request.target.acceleration = motion.acceleration;
-        route = route_ahead(node, request.target.position, motion.velocity);
-        if (!route.empty()) request.target.path = BasicRoute<V>{route, length(motion.velocity)};
+        route = route_ahead(node, request.target.position, motion.velocity, progress_rate);
+        if (!route.corners.empty()) request.target.path = BasicRoute<V>{route.corners, route.speed};
     }
     BasicTurret<V> unhurried = stance.turret;
     unhurried.delay = delay;
@@ -130,22 +169,27 @@ BasicClearShot<V> TurretNode<V>::solve(Stage<V>& stage, const Stance& stance, co
 template <Vector V>
 bool TurretNode<V>::turn(const Stance& stance, const V& towards, double delta) const {
     const Result<V> direction = turn_turret(stance.turret, towards, delta);
-    const Object pivot = barrel();
-    const std::optional<Frame<V>> pivot_frame = global_rigid_frame<V>(pivot);
-    if (!direction || !pivot_frame) return false;
+    if (!direction) return false;
 
     Frame<V> gun_axes;
     if constexpr (is_3d<V>) {
         gun_axes = looking_along(*direction, stance.turret.up, stance.gun.axes[0]);
         const V level = cross(stance.turret.up, gun_axes.axes[0]);
         if (is_in_tree(base_))
-            set_global_axes(base_, looking_along(normalized(level), stance.turret.up, gun_axes.axes[0]));
+            point_along(base_, base_, looking_along(normalized(level), stance.turret.up, gun_axes.axes[0]));
     } else {
         gun_axes.axes = {*direction, perpendicular(*direction)};
     }
     // The gun may sit turned on the barrel, as it does on a cylinder mesh that was laid on its side.
-    set_global_axes(pivot, gun_axes * inverse(stance.gun) * *pivot_frame);
+    point_along(barrel(), gun(), gun_axes);
     return length(*direction - towards) < 1e-6;
+}
+
+template <Vector V>
+double TurretNode<V>::Stance::shift_from(const Stance& other) const {
+    return length(pivot - other.pivot) + std::abs(turret.barrel_length - other.turret.barrel_length) +
+           std::abs(turret.barrel_up - other.turret.barrel_up) +
+           std::abs(turret.barrel_right - other.turret.barrel_right);
 }
 
 template <Vector V>
@@ -155,7 +199,10 @@ bool TurretNode<V>::is_in_range(const Object& node, const V& pivot) const {
 
 template <Vector V>
 void TurretNode<V>::set_target(const SpatialRef<V>& node) {
-    if (node != target_) motion_.clear();
+    if (node != target_) {
+        motion_.clear();
+        progress_ = {};
+    }
     target_ = node;
     is_target_from_group_ = false;
 }
@@ -210,7 +257,7 @@ void TurretNode<V>::search(Stage<V>& stage, const Stance& stance) {
         const Object& node = candidates[candidates_passed_over_++ % candidates.size()].second;
         const TrackedBody<V>* const body = stage.level.body_for(node);
         const BasicMotion<V> motion{global_frame<V>(node).origin, body != nullptr ? body->velocity() : V{}};
-        if (!solve(stage, stance, node, motion, 0)) continue;
+        if (!solve(stage, stance, node, motion, std::nullopt, 0)) continue;
         candidates_passed_over_ = 0;
         take_target(stage, node);
         return;
@@ -235,17 +282,23 @@ void TurretNode<V>::run(WorldNode<V>& world, double delta) {
                               group::targets + ".");
 
     motion_.add(stage.world().time(), global_frame<V>(target_).origin, world.teleport_speed());
+    progress_.add(stage.world().time(), target_, world.teleport_speed());
     const std::optional<BasicMotion<V>> motion = motion_.motion();
     if (!motion || !is_in_range(target_, stance->pivot)) return;
 
     const double wait = gun()->wait(world);
     const double delay = wait < delta ? wait : 0;
-    BasicClearShot<V> shot = solve(stage, *stance, target_, *motion, delay);
+    BasicClearShot<V> shot = solve(stage, *stance, target_, *motion, progress_.rate(), delay);
     is_on_target_ = turn(*stance, shot.direction, delta) && shot;
-    // A barrel that is off the base's axis has just been carried to another place.
-    const bool has_pivot_moved = length(global_frame<V>(barrel()).origin - stance->pivot) > 1e-3 * metre<V>;
-    if (is_on_target_ && wait < delta && has_pivot_moved && (stance = stance_of(stage))) {
-        shot = solve(stage, *stance, target_, *motion, delay);
+    // Turning carries a barrel that is off its base's axis to another place, and a stretched mount changes its length.
+    constexpr int most_corrections = 3;
+    for (int i = 0; i < most_corrections && is_on_target_ && wait < delta; ++i) {
+        std::optional<Stance> turned = stance_of(stage);
+        if (!turned || turned->shift_from(*stance) < 1e-3 * metre<V>) break;
+        // Its speeds count from where it pointed at the start of the tick.
+        turned->turret.direction = stance->turret.direction;
+        stance = turned;
+        shot = solve(stage, *stance, target_, *motion, progress_.rate(), delay);
         is_on_target_ = turn(*stance, shot.direction, delta) && shot;
     }
     last_shot_ = shot;
@@ -293,8 +346,7 @@ void TurretNode<V>::describe() {
         std::string(
             "Add a [DeadeyeGun{D}] below it, and give it a [member target] or a [member target_group]. "
             "It allows for the projectile's gravity, drag and thrust, and for the length of the barrel, and holds its "
-            "fire "
-            "while a wall is in the way. If the middle of the target is hidden, it aims at a part that is not.\n"
+            "fire while a wall is in the way. If the middle of the target is hidden, it aims at a part that is not.\n"
             "This node is the mount, and does not turn. A yaw of 0 is along its ") +
         by_dimension<V>("+X", "-Z") + " axis.";
     Class<Self> to(spatial_class<V>, "Turns a gun to lead a moving target, and fires when the shot will hit.",

@@ -29,10 +29,12 @@ private:
     /// The turret as it stands at one moment.
     struct Stance {
         Ballistics<V> ballistics;
-        Frame<V> mount;
-        Frame<V> gun;
+        Frame<V> gun;  ///< Only its axes, without scale or mirroring.
         V pivot;
         BasicTurret<V> turret;
+
+        /// The most by which the two put the muzzle apart, when they point the same way.
+        [[nodiscard]] double shift_from(const Stance& other) const;
     };
 
     [[nodiscard]] Ref<GunNode<V>> gun() const;
@@ -48,7 +50,7 @@ private:
 
     /// For a shot that leaves after `delay`. The motion is that of the node's origin.
     BasicClearShot<V> solve(Stage<V>& stage, const Stance& stance, const Object& node, const BasicMotion<V>& motion,
-                            double delay) const;
+                            std::optional<double> progress_rate, double delay) const;
     /// True if the barrel got there.
     bool turn(const Stance& stance, const V& towards, double delta) const;
 
@@ -75,6 +77,7 @@ private:
     double next_search_ = -detail::infinity;
     std::size_t candidates_passed_over_ = 0;
     TargetMotion<V> motion_;
+    PathProgress<V> progress_;
     BasicShot<V> last_shot_{.status = Status::empty};
     Object blocker_;
     bool is_on_target_ = false;
