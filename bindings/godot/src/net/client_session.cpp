@@ -20,14 +20,11 @@ public:
 
     void start_frame(double /*delta*/) override {
         const double now = network_.link().now();
+        this->update_actors();
         for (Message& message : network_.link().take_received()) {
             if (message.peer == server_peer) take_message(std::move(message), now);
         }
-        if (phase_ == Phase::pinging && now >= next_ping_) {
-            constexpr double ping_interval = 0.05;
-            next_ping_ = now + ping_interval;
-            network_.send({server_peer, MessageType::ping, {}, {now}});
-        }
+        try_to_join(now);
         if (phase_ == Phase::listening || phase_ == Phase::playing) {
             tracker_.advance(now);
             follow_server_clock();
@@ -109,7 +106,23 @@ private:
 
     [[nodiscard]] const Actor<V>* own_actor() const { return this->player_of(this->own_id_); }
 
+    void try_to_join(double now) {
+        constexpr double ping_interval = 0.05;
+        constexpr double longest_wait =
+            3;  // For a handshake. The server's node may have gone since it answered the pings.
+        constexpr double suspicious_silence = 20;
+        if (phase_ == Phase::joining && now > asked_at_ + best_round_trip_ + longest_wait) start_again();
+        if (phase_ != Phase::pinging || now < next_ping_) return;
+        next_ping_ = now + ping_interval;
+        network_.send({server_peer, MessageType::ping, {}, {now}});
+        if (pongs_ == 0 && now > asked_at_ + suspicious_silence)
+            warn_once(
+                network_.self(),
+                "it has not joined yet, because the server has no such node at the same path, or does not run it.");
+    }
+
     void start_again() {
+        asked_at_ = network_.link().now();
         phase_ = Phase::pinging;
         pongs_ = 0;
         best_round_trip_ = detail::infinity;
@@ -120,9 +133,10 @@ private:
         const bool is_in = phase_ == Phase::listening || phase_ == Phase::playing;
         if (message.type == MessageType::pong && phase_ == Phase::pinging && message.numbers.size() == 1) {
             take_pong(now - message.numbers[0]);
-        } else if (message.type == MessageType::welcome && phase_ == Phase::joining) {
+        } else if (message.type == MessageType::welcome && phase_ == Phase::joining &&
+                   message.numbers == std::vector{asked_at_}) {
             phase_ = agrees_with(message.bytes) && open() ? Phase::listening : Phase::refused;
-        } else if (message.type == MessageType::stranger && phase_ == Phase::playing) {
+        } else if (message.type == MessageType::stranger && is_in) {
             start_again();
         } else if (message.type == MessageType::snapshots && is_in) {
             if (receiver_.read(message.bytes, now, tracker_).status == Status::wrong_format)
@@ -141,7 +155,8 @@ private:
         if (round_trip >= 0) best_round_trip_ = std::min(best_round_trip_, round_trip);
         if (++pongs_ < pongs_wanted) return;
         phase_ = Phase::joining;
-        network_.send({server_peer, MessageType::join});
+        asked_at_ = network_.link().now();
+        network_.send({server_peer, MessageType::join, {}, {asked_at_}});
     }
 
     void take_supply(std::uint8_t slot, const std::vector<double>& numbers) {
@@ -196,6 +211,8 @@ private:
         notices_.clear();
         next_shots_ = {};
         numbered_guns_ = {};
+        // As the referee has them.
+        for (std::uint8_t slot = 0; slot < gun_slots; ++slot) take_supply(slot, {});
         return true;
     }
 
@@ -344,6 +361,7 @@ private:
     }
 
     Phase phase_ = Phase::pinging;
+    double asked_at_ = network_.link().now();  ///< When the pings began, or it asked to join.
     double next_ping_ = 0;
     int pongs_ = 0;
     double best_round_trip_ = detail::infinity;

@@ -1,5 +1,10 @@
 #include "net/link.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
 namespace deadeye::godot {
 namespace {
 
@@ -8,21 +13,31 @@ bool is_reliable(MessageType type) {
            type == MessageType::notices || type == MessageType::supply;
 }
 
-}  // namespace
+constexpr std::array<std::uint8_t, 4> magic{'D', 'e', 'a', 'd'};
 
-void Link::configure(const Object& node) {
-    // Of MultiplayerAPI.RPCMode and MultiplayerPeer.TransferMode.
-    constexpr int any_peer = 1;
-    constexpr int unreliable = 0;
-    constexpr int reliable = 2;
-    for (const auto& [method, mode] :
-         {std::pair{"_receive_reliable", reliable}, std::pair{"_receive_unreliable", unreliable}}) {
-        const Variant settings = Variant::construct(GDEXTENSION_VARIANT_TYPE_DICTIONARY);
-        settings.call("set"_name, "rpc_mode", any_peer);
-        settings.call("set"_name, "transfer_mode", mode);
-        node.call("rpc_config"_name, method, settings);
-    }
+struct Header {
+    std::array<std::uint8_t, 4> magic;
+    std::array<std::uint8_t, 4> address;
+    MessageType type;
+    std::uint8_t number_count;
+};
+static_assert(sizeof(Header) == 10 && std::endian::native == std::endian::little);
+
+auto bytes_of(std::uint32_t address) { return std::bit_cast<std::array<std::uint8_t, 4>>(address); }
+
+std::vector<std::uint8_t> packet_of(const Message& message, std::uint32_t address) {
+    std::vector<std::uint8_t> packet;
+    const auto append = [&](const auto& item) {
+        for (const std::uint8_t byte : std::bit_cast<std::array<std::uint8_t, sizeof item>>(item))
+            packet.push_back(byte);
+    };
+    append(Header{magic, bytes_of(address), message.type, static_cast<std::uint8_t>(message.numbers.size())});
+    for (const double number : message.numbers) append(number);
+    packet.insert(packet.end(), message.bytes.begin(), message.bytes.end());
+    return packet;
 }
+
+}  // namespace
 
 void Link::send(Message message, const Conditions& conditions) {
     std::uniform_real_distribution<double> chance;
@@ -36,7 +51,11 @@ void Link::send(Message message, const Conditions& conditions) {
 }
 
 void Link::flush(const Object& node) {
-    const auto peers = node.get<Object>("multiplayer"_name).call<std::vector<PeerId>>("get_peers"_name);
+    // Of MultiplayerPeer.TransferMode.
+    constexpr int unreliable = 0;
+    constexpr int reliable = 2;
+    const auto multiplayer = node.get<Object>("multiplayer"_name);
+    const auto peers = multiplayer.call<std::vector<PeerId>>("get_peers"_name);
     bool is_reliable_held_up = false;
     for (Waiting& waiting : std::exchange(waiting_, {})) {
         const Message& message = waiting.message;
@@ -45,13 +64,28 @@ void Link::flush(const Object& node) {
             is_reliable_held_up = is_reliable_held_up || must_arrive;
             waiting_.push_back(std::move(waiting));
         } else if (std::ranges::count(peers, message.peer) > 0) {
-            node.call("rpc_id"_name, message.peer, must_arrive ? "_receive_reliable"_name : "_receive_unreliable"_name,
-                      static_cast<std::int32_t>(message.type), message.bytes, message.numbers);
+            multiplayer.call("send_bytes"_name, packet_of(message, address_), message.peer,
+                             must_arrive ? reliable : unreliable);
         }
     }
 }
 
-void Link::receive(Message message) {
+void Link::receive(PeerId sender, std::span<const std::uint8_t> packet) {
+    Header header{};
+    if (packet.size() < sizeof header) return;
+    std::memcpy(&header, packet.data(), sizeof header);
+    packet = packet.subspan(sizeof header);
+    if (header.magic != magic || header.address != bytes_of(address_) ||
+        packet.size() < header.number_count * sizeof(double))
+        return;
+
+    Message message{.peer = sender, .type = header.type, .numbers = std::vector<double>(header.number_count)};
+    for (double& number : message.numbers) {
+        std::memcpy(&number, packet.data(), sizeof number);
+        packet = packet.subspan(sizeof number);
+    }
+    message.bytes.assign(packet.begin(), packet.end());
+
     // Nothing reads them while the game is paused. Reliable ones may go on for longer, as they cannot be lost.
     const std::size_t most_kept = is_reliable(message.type) ? 65536 : 4096;
     if (received_.size() < most_kept) received_.push_back(std::move(message));

@@ -1,6 +1,10 @@
 #pragma once
 
-// Carries messages between the copies of a network node, as its RPCs. So it works over any MultiplayerPeer.
+// Carries messages between the copies of a network node, as a SceneMultiplayer's raw packets. So it works over any
+// MultiplayerPeer. They are not RPCs, as the engine logs an error for each RPC whose node is missing, and at every
+// change of scene some are on their way.
+//
+// A packet is the bytes "Dead", the hash of the node's path, a type, a count of numbers, those numbers, and the rest.
 
 #include <cstdint>
 #include <deque>
@@ -17,11 +21,11 @@ inline constexpr PeerId server_peer = 1;
 
 /// Both ends have the same add-on, or the handshake fails. So these may change between versions, but for the first
 /// four.
-enum class MessageType : std::int32_t {
+enum class MessageType : std::uint8_t {
     ping,      ///< To the server, with the client's clock.
     pong,      ///< Its answer, with that same time.
-    join,      ///< To the server, reliably.
-    welcome,   ///< Its answer, reliably: the handshake, or no bytes if it is full.
+    join,      ///< To the server, reliably, with the client's clock.
+    welcome,   ///< Its answer, reliably: that time, and the handshake, or no bytes if it is full.
     leave,     ///< To the server, reliably.
     stranger,  ///< To a client that the server does not know, which must join again.
     input,  ///< To the server: an acknowledgement, a snapshot of the client's own entity with its values, and claims.
@@ -46,13 +50,14 @@ struct Conditions {
 
 class Link {
 public:
-    /// Lets a node's two receiving methods be called by any peer.
-    static void configure(const Object& node);
+    /// Only links with the same address hear each other.
+    void set_address(std::uint32_t address) { address_ = address; }
 
     void send(Message message, const Conditions& conditions);
     /// Sends what is due, to those peers that are still there.
     void flush(const Object& node);
-    void receive(Message message);
+    /// Any bytes are safe. It passes over those that are not a message to this address.
+    void receive(PeerId sender, std::span<const std::uint8_t> packet);
     std::vector<Message> take_received() { return std::exchange(received_, {}); }
 
     /// Seconds of physics time, which is this machine's clock.
@@ -66,6 +71,7 @@ private:
         Message message;
     };
 
+    std::uint32_t address_ = 0;
     double now_ = 0;
     std::deque<Waiting> waiting_;
     std::vector<Message> received_;

@@ -10,6 +10,10 @@ Object NetworkNode<V>::connected_peer() const {
     const Object multiplayer(self().get("multiplayer"_name));
     auto peer = multiplayer.get<Object>("multiplayer_peer"_name);
     if (peer.is_a("OfflineMultiplayerPeer") || peer.call<int>("get_connection_status"_name) != connected) return {};
+    if (!multiplayer.is_a("SceneMultiplayer")) {
+        warn_once(self(), "it plays offline, because the multiplayer API is not a SceneMultiplayer.");
+        return {};
+    }
     return peer;
 }
 
@@ -33,6 +37,7 @@ void NetworkNode<V>::start_frame() {
         if (session_peer_ != 0 || world == nullptr) link_.clear();
         end_session();
     }
+    listen_to(world != nullptr ? Object(self().get("multiplayer"_name)) : Object());
     if (world == nullptr) return;
 
     if (world->session() == nullptr) {
@@ -57,13 +62,14 @@ void NetworkNode<V>::notify(Notification what) {
         }
         end_session();
         link_.clear();
+        listen_to({});
     }
     Listed<NetworkNode, V>::notify(what);
 
     if (what == Notification::enter_tree && !is_in_editor()) {
         // Before every script, so that they aim at what this tick shows.
         constexpr int first_of_all = -1'000'000;
-        Link::configure(self());
+        link_.set_address(EntityIds(Object(self().call("get_viewport"_name))).from_path(self()));
         self().set("process_physics_priority"_name, first_of_all);
         self().call("set_physics_process_internal"_name, true);
     } else if (what == Notification::internal_physics_process) {
@@ -72,11 +78,12 @@ void NetworkNode<V>::notify(Notification what) {
 }
 
 template <Vector V>
-void NetworkNode<V>::receive(std::int32_t type, const std::vector<std::uint8_t>& bytes,
-                             const std::vector<double>& numbers) {
-    const Object multiplayer(self().get("multiplayer"_name));
-    link_.receive(
-        {multiplayer.call<PeerId>("get_remote_sender_id"_name), static_cast<MessageType>(type), bytes, numbers});
+void NetworkNode<V>::listen_to(const Object& multiplayer) {
+    if (multiplayer.id() == heard_multiplayer_.id()) return;
+    const Variant receiver = self().get("_receive"_name);
+    if (heard_multiplayer_) heard_multiplayer_.call("disconnect"_name, "peer_packet"_name, receiver);
+    heard_multiplayer_ = multiplayer;
+    if (multiplayer) multiplayer.call("connect"_name, "peer_packet"_name, receiver);
 }
 
 template <Vector V>
@@ -112,7 +119,9 @@ void NetworkNode<V>::describe() {
                    "that client "
                    "saw, and tells everyone. Guns emit their signals on every peer, so deal damage only if "
                    "[method MultiplayerAPI.is_server]. On a client, a projectile's last signal and its blast come from "
-                   "the server.");
+                   "the server.\n"
+                   "It sends with [method SceneMultiplayer.send_bytes]. If your game does too, pass over the packets "
+                   "that begin with the letters [code]Dead[/code].");
     const auto setting = [](auto field) { return [field](Self& self) -> auto& { return self.settings_.*field; }; };
     const auto condition = [](auto field) {
         return [field](Self& self) -> double& { return self.conditions_.*field; };
@@ -134,9 +143,9 @@ void NetworkNode<V>::describe() {
                   "More are turned away, with a warning.")
         .property("max_entities", setting(&Settings::max_entities), hint::range("1,4096,1"),
                   "The most [DeadeyeSync{D}] nodes.")
-        .property(
-            "extent", setting(&Settings::extent), hint::range("1,1000000,1,suffix:{m}"),
-            "Networked nodes must stay within this of the origin on each axis. Shots are sent to a 8-millionth of it.");
+        .property("extent", setting(&Settings::extent), hint::range("1,1000000,1,suffix:{m}"),
+                  "Networked nodes must stay within this of the origin on each axis. Shots are sent to an 8-millionth "
+                  "of it.");
     add_referee_tolerances_properties(to, [](Self& self) -> auto& { return self.settings_.tolerances; });
     using ImpactRef = Ref<Impact<V>>;
     using GunRef = Ref<GunName<V>>;
@@ -155,9 +164,9 @@ void NetworkNode<V>::describe() {
         .read_only(
             "view_delay", [](Self& self) { return self.figures.view_delay; },
             "On a client, how many seconds in the past it shows the others. It follows the connection.")
-        .method("_receive_reliable", &Self::receive, {"type", "bytes", "numbers"}, "")
-        .method("_receive_unreliable", &Self::receive, {"type", "bytes", "numbers"}, "")
-        .template signal<>("joined", {}, "On a client: it is in the game, and its guns work from now on.")
+        .method("_receive", &Self::receive, {"sender", "packet"}, "")
+        .template signal<>("joined", {},
+                           "On a client: it is in the game, and its guns, which have been refilled, work from now on.")
         .template signal<ImpactRef>(
             "hit_predicted", {"impact"},
             "On a client: an own shot has met a target here. One of the next two signals follows.")

@@ -52,11 +52,14 @@ private:
     void start_frame();
     void end_session();
     void settings_changed();
-    void receive(std::int32_t type, const std::vector<std::uint8_t>& bytes, const std::vector<double>& numbers);
+    /// Takes the raw packets of this multiplayer API, in place of the last one's.
+    void listen_to(const Object& multiplayer);
+    void receive(PeerId sender, const std::vector<std::uint8_t>& packet) { link_.receive(sender, packet); }
 
     NetworkSettings<V> settings_;
     Conditions conditions_;
     Link link_;
+    Object heard_multiplayer_;
     ObjectId session_peer_ = 0;
 };
 

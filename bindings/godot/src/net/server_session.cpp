@@ -55,10 +55,12 @@ public:
         for (const BasicEvent<V>& event : events)
             stage().reporter.report(event, this->origin_of(event.label.owner, event.label.slot));
 
-        for (const Actor<V>& actor : actors_) {
-            if (actor.is_there()) actor.sync->measure(stage().world().time(), world_.teleport_speed());
-        }
+        measure_actors();
         for (auto& [peer, client] : clients_) judge(peer, client);
+        std::erase_if(supplies_, [this](const auto& entry) {
+            const GunNode<V>* const gun = Object::from_id(entry.first).template native<GunNode<V>>();
+            return gun == nullptr || this->control_of(*gun) != Control::remote;
+        });
     }
 
     void fire(GunNode<V>& gun, BasicWeaponEvent<V> shot) override {
@@ -87,23 +89,30 @@ public:
     }
 
     bool supply(GunNode<V>& gun, std::optional<std::uint32_t> rounds) override {
-        const auto [actor, slot] = this->place_of(gun);
-        const auto client = actor != nullptr ? clients_.find(actor->peer) : clients_.end();
-        if (client == clients_.end()) return true;
-        Message message{actor->peer, MessageType::supply, {slot}};
-        if (rounds) {
-            referee_.supply(actor->id, slot, *rounds);
-            message.numbers = {static_cast<double>(*rounds)};
-        } else {
-            client->second.armed[slot] = {};
-        }
-        network_.send(std::move(message));
+        Supply& owed = supplies_[gun.self().id()];
+        if (rounds)
+            owed.rounds += std::min(*rounds, unlimited - 1 - owed.rounds);
+        else
+            owed = {.is_refill = true};
         return true;
     }
 
 private:
     /// A gun, and the weapon that the referee has for it.
     using Arming = std::pair<ObjectId, ObjectId>;
+
+    /// It waits until the gun's client is in the game, and the referee has the gun.
+    struct Supply {
+        bool is_refill = false;
+        std::uint32_t rounds = 0;  ///< On top of that.
+    };
+
+    /// The node that last had a path.
+    struct Holder {
+        ObjectId node = 0;
+        std::uint32_t epoch = 0;
+        double seen_at = 0;
+    };
 
     struct Client {
         /// Smooths the snapshots that it sends of its own entity.
@@ -114,6 +123,20 @@ private:
         std::vector<std::vector<std::uint8_t>> packets{};  ///< Of this frame.
         std::vector<std::uint8_t> notices{};
     };
+
+    /// A new node at an old path is the same entity to the stream, so it counts as a jump.
+    void measure_actors() {
+        const double now = stage().world().time();
+        for (const Actor<V>& actor : actors_) {
+            if (!actor.is_there()) continue;
+            Holder& holder = holders_[actor.stream_id];
+            if (holder.node != 0 && holder.node != actor.node.id()) actor.sync->set_epoch(holder.epoch + 1);
+            actor.sync->measure(now, world_.teleport_speed());
+            holder = {actor.node.id(), actor.sync->epoch(), now};
+        }
+        constexpr double longest_memory = 10;  // By then every client has heard that it has gone.
+        std::erase_if(holders_, [&](const auto& entry) { return entry.second.seen_at < now - longest_memory; });
+    }
 
     void drop_absent_clients() {
         const Object multiplayer(network_.self().get("multiplayer"_name));
@@ -131,19 +154,20 @@ private:
         referee_.remove_shooter(static_cast<EntityId>(peer));
     }
 
-    void welcome(PeerId peer) {
+    void welcome(const Message& request) {
+        const PeerId peer = request.peer;
         drop(peer);
         auto movement = BasicTracker<V>::create({.max_entities = 1, .history = 64, .values = this->value_kinds_});
         if (peer <= server_peer || !movement || stream_.add_client(static_cast<EntityId>(peer)) != Status::ok) {
             warn_once(network_.self(), "a client was turned away, because max_clients are in the game.");
-            network_.send({peer, MessageType::welcome});
+            network_.send({peer, MessageType::welcome, {}, request.numbers});
             return;
         }
         referee_.add_shooter(static_cast<EntityId>(peer));
         clients_.emplace(peer, Client{*std::move(movement)});
         std::vector<std::uint8_t> handshake(encode_handshake(rules_.protocol, {}).needed);
         encode_handshake(rules_.protocol, handshake);
-        network_.send({peer, MessageType::welcome, std::move(handshake)});
+        network_.send({peer, MessageType::welcome, std::move(handshake), request.numbers});
     }
 
     void take_message(Message message, double arrival) {
@@ -153,7 +177,7 @@ private:
         if (message.type == MessageType::ping) {
             network_.send({message.peer, MessageType::pong, {}, std::move(message.numbers)});
         } else if (message.type == MessageType::join) {
-            welcome(message.peer);
+            welcome(message);
         } else if (message.type == MessageType::leave) {
             drop(message.peer);
         } else if (message.type == MessageType::input && client == clients_.end()) {
@@ -222,11 +246,19 @@ private:
             const Ref<GunNode<V>> gun =
                 actor != nullptr && slot < actor->guns.size() ? actor->guns[slot] : Ref<GunNode<V>>();
             const Arming arming = gun ? Arming{gun.id(), gun->weapon().id()} : Arming{};
-            if (std::exchange(client.armed[slot], arming) == arming) continue;
-            if (const std::optional<std::uint8_t> weapon = gun ? this->index_of(gun->weapon()) : std::nullopt)
-                referee_.arm(shooter, slot, *weapon);
-            else
-                referee_.disarm(shooter, slot);
+            const auto owed = supplies_.extract(arming.first);
+            const Supply supply = owed ? owed.mapped() : Supply{};
+            if (std::exchange(client.armed[slot], arming) != arming || supply.is_refill) {
+                if (const std::optional<std::uint8_t> weapon = gun ? this->index_of(gun->weapon()) : std::nullopt)
+                    referee_.arm(shooter, slot, *weapon);
+                else
+                    referee_.disarm(shooter, slot);
+            }
+            if (supply.is_refill) network_.send({actor->peer, MessageType::supply, {slot}});
+            if (supply.rounds > 0) {
+                referee_.supply(shooter, slot, supply.rounds);
+                network_.send({actor->peer, MessageType::supply, {slot}, {static_cast<double>(supply.rounds)}});
+            }
         }
     }
 
@@ -308,6 +340,8 @@ private:
     BasicStreamSender<V> stream_;
     BasicReferee<V> referee_;
     std::map<PeerId, Client> clients_;
+    std::unordered_map<ObjectId, Supply> supplies_;  ///< By gun.
+    std::unordered_map<EntityId, Holder> holders_;   ///< By stream id.
     double ticks_since_snapshots_ = 0;
 };
 

@@ -42,6 +42,7 @@ public:
     [[nodiscard]] bool can_fire() const { return can_fire_; }
     [[nodiscard]] bool is_present() const { return is_present_; }
     [[nodiscard]] std::uint32_t epoch() const { return epoch_; }
+    void set_epoch(std::uint32_t epoch) { epoch_ = epoch; }
     /// How much a client needs it, whose own entity is at `viewer` if it has one.
     [[nodiscard]] double priority_for(PeerId client, const std::optional<V>& viewer) const;
 
