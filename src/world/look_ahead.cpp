@@ -70,6 +70,12 @@ double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const
     };
     const double shortest = smaller(horizon, fewest_ticks * tick);
 
+    if (prospect.has_bounced) {
+        const double span = smaller(horizon, (ticks_after_a_bounce + overrun_share) * tick);
+        const double clear = clear_along(envelope(prepared, prospect, span), span, Detail::faces);
+        return clear > 0 ? clear : clear_along(envelope(prepared, prospect, shortest), shortest, Detail::faces);
+    }
+
     // Most of a flight is far from any face, and a mesh's boxes can show that without reading one.
     const Sweep sweep = envelope(prepared, prospect, horizon);
     double clear = clear_along(sweep, horizon, Detail::boxes);

@@ -9,7 +9,14 @@ struct Prospect {
     Body body;
     Vec3f pending;
     std::uint32_t mask;
+    /// One that has bounced is near faces, where a mesh's boxes show nothing. So it looks at faces, and not far.
+    bool has_bounced = false;
 };
+
+/// How many ticks ahead that is. A longer sweep is too wide to leave the wall that it starts by.
+inline constexpr double ticks_after_a_bounce = 14;
+/// Such a look runs this share of a tick over. So a clearance that ends later in a tick than that was ended by a face.
+inline constexpr double overrun_share = 0x1p-6;
 
 /// For how many seconds a flying projectile meets no still object, up to `horizon`. `tick` is the length of a tick.
 double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const Prospect& prospect, double horizon,

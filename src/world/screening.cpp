@@ -150,7 +150,10 @@ private:
         if (has_still_objects_ || prepared.stepping != Stepping::parabola) {
             const Vec3f pending = may_hide_speed(prepared) ? all_.cadence(i).pending : Vec3f{};
             const std::uint32_t mask = has_still_objects_ ? all_.progress[i].mask : 0;
-            clear = clear_seconds(world_.scene, prepared, {all_.body(i), pending, mask}, clear, duration_);
+            const bool has_bounced = has_still_objects_ && all_.progress[i].bounce_count > 0;
+            // Another look would only find the face that ended the last one.
+            if (has_bounced && all_.clear_until[i] > now + 2 * overrun_share * duration_) return false;
+            clear = clear_seconds(world_.scene, prepared, {all_.body(i), pending, mask, has_bounced}, clear, duration_);
         }
         all_.clear_until[i] = smaller(end_of_clearance(now, clear), deadline);
         return all_.clear_until[i] >= end;

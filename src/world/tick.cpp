@@ -12,7 +12,7 @@
 namespace deadeye::detail {
 namespace {
 
-constexpr std::uint32_t job_size = 8 * run_size;
+constexpr std::uint32_t job_size = 4 * run_size;
 
 using RunVisitor = FunctionRef<void(std::uint32_t, std::uint32_t)>;
 
