@@ -47,23 +47,14 @@ private:
 
 GDExtensionObjectPtr create_object(void* class_record, GDExtensionBool wants_post_initialize) {
     const ClassRecord& record = *static_cast<const ClassRecord*>(class_record);
-    Strings strings;
-    GDExtensionObjectPtr const object = api.classdb_construct_object2(strings.name(record.engine_parent));
+    constexpr Type name = GDEXTENSION_VARIANT_TYPE_STRING_NAME;
+    GDExtensionObjectPtr const object = api.classdb_construct_object2(record.engine_parent_name.contents(name));
     Instance* const instance = record.create();
     instance->attach(object);
-    api.object_set_instance(object, strings.name(record.name), instance);
+    api.object_set_instance(object, record.own_name.contents(name), instance);
     static constexpr GDExtensionInstanceBindingCallbacks no_callbacks{};
     api.object_set_instance_binding(object, api.library, instance, &no_callbacks);
-    if (wants_post_initialize == 0) return object;
-
-    // Not through a Variant, which would take the first reference to a resource, and free it on letting go.
-    constexpr GDExtensionInt signature_hash = 4023243586;
-    static const GDExtensionMethodBindPtr notification =
-        api.classdb_get_method_bind(("Object"_name).raw(), ("notification"_name).raw(), signature_hash);
-    const auto what = static_cast<std::int64_t>(Notification::post_initialize);
-    const bool is_reversed = false;
-    const std::array<GDExtensionConstTypePtr, 2> arguments{&what, &is_reversed};
-    api.object_method_bind_ptrcall(notification, object, arguments.data(), nullptr);
+    if (wants_post_initialize != 0) finish_construction(object);
     return object;
 }
 
@@ -208,6 +199,8 @@ std::string ClassRecord::filled_in(const std::string& text) const {
 
 void register_class(ClassRecord given) {
     ClassRecord& record = registered.emplace_back(std::move(given));
+    record.own_name = Variant(record.name).converted(GDEXTENSION_VARIANT_TYPE_STRING_NAME);
+    record.engine_parent_name = Variant(record.engine_parent).converted(GDEXTENSION_VARIANT_TYPE_STRING_NAME);
     for (const PropertyRecord& property : record.properties) {
         record.methods.push_back(getter_of(property));
         if (property.set) record.methods.push_back(setter_of(property));

@@ -93,6 +93,9 @@ struct ClassRecord {
     std::vector<PropertyRecord> properties{};
     std::vector<MethodRecord> methods{};
     std::vector<SignalRecord> signals{};
+    /// As StringNames, from its registration on, because an object is made for every impact.
+    Variant own_name{};
+    Variant engine_parent_name{};
 
     [[nodiscard]] std::string filled_in(const std::string& text) const;
 };

@@ -61,7 +61,8 @@
     X(variant_hash, VariantHash)                                                                       \
     X(variant_new_copy, VariantNewCopy)                                                                \
     X(variant_set_named, VariantSetNamed)                                                              \
-    X(variant_stringify, VariantStringify)
+    X(variant_stringify, VariantStringify)                                                             \
+    X(worker_thread_pool_add_native_group_task, WorkerThreadPoolAddNativeGroupTask)
 
 namespace deadeye::godot {
 

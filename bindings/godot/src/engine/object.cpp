@@ -3,6 +3,8 @@
 #include <mutex>
 #include <set>
 
+#include "engine/instance.hpp"
+
 namespace deadeye::godot {
 
 Object::Object(Variant variant) {
@@ -20,6 +22,23 @@ Object Object::from_id(ObjectId id) { return from_pointer(id != 0 ? api.object_g
 
 Object Object::create(const char* class_name) {
     return singleton("ClassDB"_name).call<Object>("instantiate"_name, class_name);
+}
+
+Object Object::create(const Name& class_name) {
+    GDExtensionObjectPtr const object = api.classdb_construct_object2(class_name.raw());
+    finish_construction(object);
+    return from_pointer(object);
+}
+
+// Not through a Variant, which would take the first reference to a resource, and free it on letting go.
+void finish_construction(GDExtensionObjectPtr object) {
+    constexpr GDExtensionInt signature_hash = 4023243586;
+    static const GDExtensionMethodBindPtr notification =
+        api.classdb_get_method_bind(("Object"_name).raw(), ("notification"_name).raw(), signature_hash);
+    const auto what = static_cast<std::int64_t>(Notification::post_initialize);
+    const bool is_reversed = false;
+    const std::array<GDExtensionConstTypePtr, 2> arguments{&what, &is_reversed};
+    api.object_method_bind_ptrcall(notification, object, arguments.data(), nullptr);
 }
 
 Object Object::singleton(const Name& name) { return from_pointer(api.global_get_singleton(name.raw())); }

@@ -23,6 +23,7 @@ public:
     static Object from_id(ObjectId id);
     /// A new one of a class.
     static Object create(const char* class_name);
+    static Object create(const Name& class_name);
     /// Such as `Engine`.
     static Object singleton(const Name& name);
 
@@ -68,6 +69,9 @@ struct Convert<Object> {
     static Object unwrap(const Variant& variant) { return Object(variant); }
 };
 
+/// Sends a new object the notification that the engine leaves to whoever made it.
+void finish_construction(GDExtensionObjectPtr object);
+
 /// Stands for one of the engine's own classes, in a Ref.
 template <Literal name>
 struct Builtin {
@@ -79,7 +83,10 @@ template <class Class>
 struct Ref : Object {
     Ref() = default;
     Ref(const Object& object) : Object(object) {}
-    static Ref create() { return Object::create(Class::class_name); }
+    static Ref create() {
+        static const Name name(Class::class_name);
+        return Object::create(name);
+    }
 
     /// Null for none.
     [[nodiscard]] Class* get_native() const { return native<Class>(); }

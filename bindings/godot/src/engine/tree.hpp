@@ -17,7 +17,10 @@ inline constexpr const char* spatial_class = by_dimension<V>("Node2D", "Node3D")
 template <Vector V>
 inline constexpr const char* collision_object_class = by_dimension<V>("CollisionObject2D", "CollisionObject3D");
 
-inline bool is_in_editor() { return Object::singleton("Engine"_name).call<bool>("is_editor_hint"_name); }
+inline bool is_in_editor() {
+    static const bool answer = Object::singleton("Engine"_name).call<bool>("is_editor_hint"_name);
+    return answer;
+}
 inline double ticks_per_second() {
     return Object::singleton("Engine"_name).call<double>("get_physics_ticks_per_second"_name);
 }

@@ -46,13 +46,17 @@ struct Convert;
 class Variant {
 public:
     Variant() = default;
-    Variant(const Variant& other) { api.variant_new_copy(this, &other); }
+    Variant(const Variant& other) {
+        if (!other.is_untouched()) api.variant_new_copy(this, &other);
+    }
     Variant(Variant&& other) noexcept : bytes_(std::exchange(other.bytes_, {})) {}
     Variant& operator=(Variant other) noexcept {
         std::swap(bytes_, other.bytes_);
         return *this;
     }
-    ~Variant() { api.variant_destroy(this); }
+    ~Variant() {
+        if (!is_untouched()) api.variant_destroy(this);
+    }
 
     template <class T>
         requires requires(const T& value) { Convert<T>::wrap(value); }
@@ -96,8 +100,11 @@ public:
     Variant operator[](std::size_t index) const;
 
 private:
-    /// Its size where a `real_t` is a float. All zeros are nil.
-    alignas(8) std::array<std::byte, 24> bytes_{};
+    /// Whether it is nil as it was made or moved from, which needs no call to the engine.
+    [[nodiscard]] bool is_untouched() const { return (bytes_[0] | bytes_[1] | bytes_[2]) == 0; }
+
+    /// It has 24 bytes where a `real_t` is a float. All zeros are nil.
+    std::array<std::uint64_t, 3> bytes_{};
 };
 
 /// Puts a value where the engine wants it, in place of the valid one that is there.

@@ -1,5 +1,6 @@
 #include "nodes/world_node.hpp"
 
+#include "engine/workers.hpp"
 #include "nodes/gun.hpp"
 #include "nodes/turret.hpp"
 
@@ -126,11 +127,19 @@ void WorldNode<V>::advance(double delta) {
 }
 
 template <Vector V>
+ParallelFor WorldNode<V>::jobs() const {
+    // For fewer, waking a thread takes about as long as it saves.
+    constexpr std::size_t fewest_projectiles = 4096;
+    const bool is_worth_it = uses_threads_ && stage_->simulation.projectile_count() >= fewest_projectiles;
+    return is_worth_it ? ParallelFor(run_on_workers) : ParallelFor();
+}
+
+template <Vector V>
 void WorldNode<V>::fly(double end) {
     Stage<V>& current = *stage_;
     current.level.start_tick(end - current.world().time());
     current.drawing.start_tick();
-    const Written<BasicEvent<V>> events = current.simulation.advance(end);
+    const Written<BasicEvent<V>> events = current.simulation.advance(end, jobs());
     current.level.finish_tick();
     if (!events) warn_once(self(), std::string("a tick was refused: ") + deadeye::describe(events.status) + ".");
 
@@ -208,6 +217,9 @@ void WorldNode<V>::describe() {
     const auto option = [](auto field) { return [field](Self& self) -> auto& { return self.level_options_.*field; }; };
     to.property("max_projectiles", &Self::max_projectiles_, hint::range("1,4194304,1,exp"),
                 "The most that may be in flight. Memory is only taken as it is needed.")
+        .property("use_threads", &Self::uses_threads_, hint::plain,
+                  "Whether the [WorkerThreadPool] shares the work when there are thousands of projectiles. The results "
+                  "are the same.")
         .property("auto_advance", &Self::advances_itself_, hint::plain,
                   "Whether it runs and draws by itself. If not, call [method advance] and [method draw_projectiles].")
         .read_only(

@@ -46,6 +46,7 @@ private:
     void take_max_rewind();
     [[nodiscard]] bool may_advance(double delta) const;
     void advance(double delta);
+    [[nodiscard]] ParallelFor jobs() const;
     void fly(double end);
     void run_guns(double delta);
     void draw(double share);
@@ -53,6 +54,7 @@ private:
     LevelOptions level_options_{.teleport_speed = 300 * metre<V>};
     double max_rewind_ = 0.4;
     std::uint32_t max_projectiles_ = 100'000;
+    bool uses_threads_ = true;
     bool advances_itself_ = true;
     bool is_at_work_ = false;
     std::uint64_t last_editor_frame_ = 0;

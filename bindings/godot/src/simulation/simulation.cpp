@@ -97,11 +97,11 @@ Status Simulation<V>::reserve_projectiles(std::size_t more) {
 }
 
 template <Vector V>
-Written<BasicEvent<V>> Simulation<V>::advance(double end) {
+Written<BasicEvent<V>> Simulation<V>::advance(double end, const ParallelFor& jobs) {
     ++ticks_;
     while (!removed_meshes_.empty() && removed_meshes_.front().tick + options_.history + 2 < ticks_)
         removed_meshes_.pop_front();
-    return written_into(events_, [&](std::span<BasicEvent<V>> room) { return world_.advance(end, room); });
+    return written_into(events_, [&](std::span<BasicEvent<V>> room) { return world_.advance(end, room, jobs); });
 }
 
 template class Simulation<Vec2>;

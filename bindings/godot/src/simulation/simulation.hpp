@@ -40,7 +40,7 @@ public:
     Status reserve_projectiles(std::size_t more);
 
     /// Runs one tick. The events last until the next.
-    Written<BasicEvent<V>> advance(double end);
+    Written<BasicEvent<V>> advance(double end, const ParallelFor& jobs = {});
 
 private:
     struct RemovedMesh {
