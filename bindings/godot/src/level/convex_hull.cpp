@@ -117,8 +117,8 @@ private:
 
 Faces<Vec3> convex_hull(std::span<const Vec3> points) {
     const bool is_finite = std::ranges::all_of(points, [](const Vec3& p) { return std::isfinite(dot(p, p)); });
-    if (points.empty() || !is_finite) return {};
     Faces<Vec3> faces{.vertices = {points.begin(), points.end()}};
+    if (points.empty() || !is_finite) return faces;
     const Hull hull(points);
     for (const Triangle& face : hull.faces()) faces.indices.insert(faces.indices.end(), face.begin(), face.end());
     return faces;

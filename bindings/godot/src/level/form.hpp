@@ -2,6 +2,7 @@
 
 // Geometry as it is read from a Godot resource or node, in its own frame and before any scale.
 
+#include <algorithm>
 #include <deadeye/mesh.hpp>
 #include <memory>
 #include <optional>
@@ -34,7 +35,8 @@ struct Faces {
     void append(const Faces& other, const Frame<V>& frame);
 };
 
-/// Either a primitive or faces. Many solids may share one.
+/// Either a primitive or faces. Many solids may share one. One with no vertices is waiting to be filled, and one with
+/// vertices but no faces is degenerate.
 template <Vector V>
 class Form {
 public:
@@ -48,8 +50,13 @@ public:
     /// have none.
     Result<BasicMesh<V>> mesh(const Frame<V>& stretch, MaterialId material) const;
 
-    /// Set when the resource that it was read from changes.
-    bool is_stale = false;
+    /// Whether a resource that it was read from has changed since.
+    [[nodiscard]] bool is_stale() const {
+        return is_stale_ || std::ranges::any_of(sources_, [](const auto& source) { return source->is_stale(); });
+    }
+    void mark_stale() { is_stale_ = true; }
+    /// It is stale whenever that one is.
+    void depend_on(std::shared_ptr<const Form> source) { sources_.push_back(std::move(source)); }
 
 private:
     struct Built {
@@ -61,6 +68,8 @@ private:
     std::optional<Primitive<V>> primitive_;
     Faces<V> faces_;
     mutable std::vector<Built> recent_;
+    bool is_stale_ = false;
+    std::vector<std::shared_ptr<const Form>> sources_;
 };
 
 /// One shape of a body.

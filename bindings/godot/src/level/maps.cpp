@@ -26,17 +26,20 @@ Frame<Vec2> flips_of(std::int64_t alternative) {
     return frame;
 }
 
-Tile read_tile(const Object& data, std::int64_t alternative, std::int64_t layer, Catalog<Vec2>& catalog) {
+Tile read_tile(const Object& map, const Object& data, std::int64_t alternative, std::int64_t layer,
+               Catalog<Vec2>& catalog) {
     Tile tile;
     const auto polygons = data.call<std::int64_t>("get_collision_polygons_count"_name, layer);
     for (std::int64_t i = 0; i < polygons; ++i) {
         auto corners = data.call<std::vector<Vec2>>("get_collision_polygon_points"_name, layer, i);
         tile.faces.append(outline(std::move(corners)), flips_of(alternative));
     }
-    if (data.call<bool>("has_custom_data"_name, material_key)) {
-        const auto material = data.call<Object>("get_custom_data"_name, material_key);
-        if (material.native<MaterialResource>() != nullptr) tile.material = catalog.material_id(material);
-    }
+    if (!data.call<bool>("has_custom_data"_name, material_key)) return tile;
+    const Variant custom = data.call("get_custom_data"_name, material_key);
+    if (const Object material(custom); material.native<MaterialResource>() != nullptr)
+        tile.material = catalog.material_id(material);
+    else if (custom.is_true())
+        warn_once(map, std::string("a tile's ") + material_key + " data is not a DeadeyeMaterial, so it is ignored.");
     return tile;
 }
 
@@ -50,7 +53,7 @@ Faces<Vec2> tile_faces(const Object& map, std::int64_t layer, Catalog<Vec2>& cat
         const auto alternative = map.call<std::int64_t>("get_cell_alternative_tile"_name, cell);
         const auto [entry, is_new] = tiles.try_emplace({data.id(), alternative});
         Tile& tile = entry->second;
-        if (is_new) tile = read_tile(data, alternative, layer, catalog);
+        if (is_new) tile = read_tile(map, data, alternative, layer, catalog);
         if (tile.faces.indices.empty()) continue;
 
         faces.append(tile.faces, {.origin = map.call<Vec2>("map_to_local"_name, cell)});
@@ -76,8 +79,11 @@ std::vector<ItemShape> read_item(const Object& map, std::int64_t item, Shapes<Ve
     for (std::size_t i = 0; i + 1 < list.size(); i += 2) {
         std::shared_ptr<const Form<Vec3>> form = shapes.form_of(list[i].as<Object>(), map);
         if (!form) continue;
-        if (form->primitive() && form->primitive()->shape == Shape::box)
-            form = std::make_shared<Form<Vec3>>(box_faces(form->primitive()->extent));
+        if (form->primitive() && form->primitive()->shape == Shape::box) {
+            const auto as_faces = std::make_shared<Form<Vec3>>(box_faces(form->primitive()->extent));
+            as_faces->depend_on(form);
+            form = as_faces;
+        }
         read.push_back({form, list[i + 1].as<Frame<Vec3>>()});
     }
     return read;
@@ -126,7 +132,11 @@ std::vector<Solid<Vec3>> grid_map_solids(const Object& map, Shapes<Vec3>& shapes
         }
         faces.cells.resize(faces.count(), cell);
     }
-    solids.push_back({.form = std::make_shared<Form<Vec3>>(std::move(faces)), .part = map, .layers = layers});
+    const auto joined = std::make_shared<Form<Vec3>>(std::move(faces));
+    for (const auto& item : items) {
+        for (const ItemShape& shape : item.second) joined->depend_on(shape.form);
+    }
+    solids.push_back({.form = joined, .part = map, .layers = layers});
     return solids;
 }
 

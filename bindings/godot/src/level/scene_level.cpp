@@ -157,7 +157,7 @@ typename SceneLevel<V>::Entry* SceneLevel<V>::read(const Object& node) {
     if (moves_by_nature(source) || identity || !hit_boxes.empty()) join(lively_, entry);
     if (entry.rota == nullptr) join(still_, entry);
     entry.source = source;
-    entry.fingerprint = fingerprint_of<V>(node, source);
+    entry.fingerprint = fingerprint_of<V>(node, source, !hit_boxes.empty());
 
     // An area or a ragdoll's bone is a part of the body above it, whose own shots must pass through it.
     const auto is_moving_body = [](const Object& above) { return source_of<V>(above) == Source::moving_body; };
@@ -212,7 +212,9 @@ void SceneLevel<V>::poll(Rota& rota) {
         const bool is_polled = entry.fingerprint.cost <= most_polled_cost || entry.source != Source::map;
         rota.credit -= is_polled ? static_cast<std::int64_t>(entry.fingerprint.cost) : 1;
 
-        const bool has_other_shapes = is_polled && fingerprint_of<V>(node, entry.source).hash != entry.fingerprint.hash;
+        const bool has_other_shapes =
+            is_polled &&
+            fingerprint_of<V>(node, entry.source, entry.body.has_hit_boxes()).hash != entry.fingerprint.hash;
         if (has_other_shapes || entry.body.has_stale_form()) mark(node);
         if (&rota == &still_ && (has_other_shapes || entry.body.has_moved())) changed.push_back(&entry);
     }

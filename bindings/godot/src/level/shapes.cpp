@@ -138,7 +138,50 @@ Faces<Vec3> surface_faces(const Object& mesh, std::int64_t surface) {
     return from_clockwise(std::move(vertices), std::move(indices));
 }
 
+/// The material that a mesh instance draws a surface in, in place of the mesh's own; or none.
+template <Vector V>
+Object overriding_material(const Object& instance, std::int64_t surface) {
+    if constexpr (!is_3d<V>) return instance.get<Object>("material"_name);
+    const auto for_all = instance.get<Object>("material_override"_name);
+    return for_all ? for_all : instance.call<Object>("get_surface_override_material"_name, surface);
+}
+
+template <Vector V>
+bool is_sound(const Primitive<V>& primitive) {
+    const double sum = primitive.radius + length(primitive.extent) + length(primitive.position);
+    return std::isfinite(sum) && primitive.radius >= 0;
+}
+
 }  // namespace
+
+template <>
+Faces<Vec2> collision_polygon_faces(const Object& node) {
+    return outline(node.get<std::vector<Vec2>>("polygon"_name));
+}
+
+template <>
+Faces<Vec3> collision_polygon_faces(const Object& node) {
+    const std::vector<Vec2> corners = collision_polygon_faces<Vec2>(node).vertices;
+    const auto half_depth = node.get<double>("depth"_name) / 2;
+    // The corners of the front, and then those of the back.
+    Faces<Vec3> faces;
+    for (const double z : {half_depth, -half_depth}) {
+        for (const Vec2& corner : corners) faces.vertices.push_back({corner.x, corner.y, z});
+    }
+    const auto back = static_cast<std::uint32_t>(corners.size());
+    for (std::uint32_t i = 0; i < back; ++i) {
+        const std::uint32_t next = (i + 1) % back;
+        faces.indices.insert(faces.indices.end(), {i, back + i, back + next, i, back + next, next});
+    }
+
+    // These run the same way round as the corners.
+    const auto given =
+        Object::singleton("Geometry2D"_name).call<std::vector<std::int32_t>>("triangulate_polygon"_name, corners);
+    const std::vector<std::uint32_t> cap(given.begin(), given.end());
+    faces.indices.insert(faces.indices.end(), cap.begin(), cap.end());
+    for (auto index = cap.rbegin(); index != cap.rend(); ++index) faces.indices.push_back(back + *index);
+    return faces;
+}
 
 Faces<Vec3> box_faces(const Vec3& half_sizes) {
     std::vector<Vec3> corners;
@@ -163,7 +206,7 @@ bool is_supported_shape(const Object& shape) {
 }
 
 template <Vector V>
-Faces<V> Shapes<V>::read_mesh(const Object& mesh) {
+Faces<V> Shapes<V>::read_mesh(const Object& mesh, const Object& instance) {
     Faces<V> faces;
     const auto surfaces = mesh.call<std::int64_t>("get_surface_count"_name);
     for (std::int64_t surface = 0; surface < surfaces; ++surface) {
@@ -176,7 +219,8 @@ Faces<V> Shapes<V>::read_mesh(const Object& mesh) {
                 faces.append(outline({corner(0), corner(1), corner(2)}), {});
             }
         }
-        const auto own = material_in_metadata(mesh.call<Object>("surface_get_material"_name, surface));
+        auto own = material_in_metadata(overriding_material<V>(instance, surface));
+        if (!own) own = material_in_metadata(mesh.call<Object>("surface_get_material"_name, surface));
         faces.materials.resize(faces.count(), own ? std::optional(catalog_.material_id(own)) : std::nullopt);
     }
     if constexpr (!is_3d<V>) remove_inner_edges(faces);
@@ -185,7 +229,25 @@ Faces<V> Shapes<V>::read_mesh(const Object& mesh) {
 
 template <Vector V>
 std::optional<Form<V>> Shapes<V>::read(const Object& resource) {
-    return resource.is_a("Mesh") ? Form<V>(read_mesh(resource)) : read_shape<V>(resource);
+    if (resource.is_a("Mesh")) return Form<V>(read_mesh(resource, {}));
+    std::optional<Form<V>> form = read_shape<V>(resource);
+    // As degenerate faces, since the core would refuse a whole rig for one such part.
+    if (form && form->primitive() && !is_sound(*form->primitive())) return Form<V>(Faces<V>{.vertices = {V{}}});
+    return form;
+}
+
+template <Vector V>
+std::shared_ptr<const Form<V>> Shapes<V>::form_of_instance(const Object& instance) {
+    const auto mesh = instance.get<Object>("mesh"_name);
+    std::shared_ptr<const Form<V>> shared = form_of(mesh, instance);
+    const auto surfaces = mesh.call<std::int64_t>("get_surface_count"_name);
+    for (std::int64_t surface = 0; surface < surfaces; ++surface) {
+        if (!material_in_metadata(overriding_material<V>(instance, surface))) continue;
+        const auto own = std::make_shared<Form<V>>(read_mesh(mesh, instance));
+        own->depend_on(shared);
+        return own;
+    }
+    return shared;
 }
 
 template <Vector V>
@@ -193,7 +255,7 @@ std::shared_ptr<const Form<V>> Shapes<V>::form_of(const Object& resource, const 
     if (!resource) return nullptr;
     if (const auto known = entries_.find(resource.id()); known != entries_.end()) {
         const std::shared_ptr<Form<V>> form = known->second.form.lock();
-        if (form && !form->is_stale) return form;
+        if (form && !form->is_stale()) return form;
     }
 
     std::optional<Form<V>> fresh = read(resource);
@@ -208,7 +270,7 @@ std::shared_ptr<const Form<V>> Shapes<V>::form_of(const Object& resource, const 
     }
     const auto form = std::make_shared<Form<V>>(std::move(*fresh));
     const auto mark_stale = [weak = std::weak_ptr(form)](const Variant&) {
-        if (const auto alive = weak.lock()) alive->is_stale = true;
+        if (const auto alive = weak.lock()) alive->mark_stale();
     };
     entries_[resource.id()] = {form, Connection(resource, "changed"_name, mark_stale)};
     return form;

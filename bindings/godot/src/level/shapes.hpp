@@ -25,6 +25,8 @@ public:
 
     /// Null for a kind that is not supported, with a warning about the node that has it.
     std::shared_ptr<const Form<V>> form_of(const Object& resource, const Object& user);
+    /// A mesh instance's mesh, with the materials that the instance draws it in.
+    std::shared_ptr<const Form<V>> form_of_instance(const Object& instance);
 
 private:
     struct Entry {
@@ -33,12 +35,16 @@ private:
     };
 
     std::optional<Form<V>> read(const Object& resource);
-    Faces<V> read_mesh(const Object& mesh);
+    Faces<V> read_mesh(const Object& mesh, const Object& instance);
 
     Catalog<V>& catalog_;
     std::unordered_map<ObjectId, Entry> entries_;
     std::size_t size_after_pruning_ = 0;
 };
+
+/// A CollisionPolygon2D or 3D as one solid. The engine cuts it into convex shapes, each of which would count as a hit.
+template <Vector V>
+Faces<V> collision_polygon_faces(const Object& node);
 
 /// The faces of a box about the origin.
 Faces<Vec3> box_faces(const Vec3& half_sizes);

@@ -46,12 +46,19 @@ std::vector<ClassSource> class_sources() {
 
 bool is_collision_object(Source source) { return source >= Source::static_body && source <= Source::area; }
 
-/// A body whose process mode is disabled has left its space, as one that waits in a pool has.
+/// Whether a node's process mode is disabled, as it is for one that waits in a pool. A body may choose to stay in its
+/// space all the same.
 template <Vector V>
-std::uint32_t layers_of_collision_object(const Object& node, Source source) {
-    const Name& get_space = source == Source::area ? "area_get_space"_name : "body_get_space"_name;
-    const bool is_in_a_space = physics_server<V>().call(get_space, node.call("get_rid"_name)).is_true();
-    return is_in_a_space ? node.call<std::uint32_t>("get_collision_layer"_name) : 0;
+bool is_put_away(const Object& node, Source source) {
+    if (is_collision_object(source)) {
+        const Name& get_space = source == Source::area ? "area_get_space"_name : "body_get_space"_name;
+        return !physics_server<V>().call(get_space, node.call("get_rid"_name)).is_true();
+    }
+    // Of Node.ProcessMode.
+    constexpr int inherited = 0;
+    constexpr int disabled = 4;
+    const auto mode_of = [](const Object& one) { return one.call<int>("get_process_mode"_name); };
+    return mode_of(nearest_upwards(node, [&](const Object& above) { return mode_of(above) != inherited; })) == disabled;
 }
 
 /// Calls `visit(owner, shape)` for each shape of a collision object. An owner is the engine's number for a shape node.
@@ -77,6 +84,11 @@ Object material_of(const Object& node) {
     }
     const auto has_one = [](const Object& holder) { return static_cast<bool>(material_in_metadata(holder)); };
     return material_in_metadata(nearest_upwards(node, has_one));
+}
+
+Object material_of_part(const Object& part, const Object& shape) {
+    const Object own = material_in_metadata(part);
+    return own ? own : material_in_metadata(shape);
 }
 
 }  // namespace
@@ -122,7 +134,7 @@ Role role_of(const Object& node, Source source, bool has_hit_boxes, const LevelO
 }
 
 template <Vector V>
-Fingerprint fingerprint_of(const Object& node, Source source) {
+Fingerprint fingerprint_of(const Object& node, Source source, bool has_hit_boxes) {
     Fingerprint print;
     const auto mix = [&](std::uint64_t value) {
         constexpr std::uint64_t odd_multiplier = 0x9E3779B97F4A7C15;
@@ -133,7 +145,8 @@ Fingerprint fingerprint_of(const Object& node, Source source) {
     };
 
     if (is_collision_object(source)) {
-        mix(layers_of_collision_object<V>(node, source));
+        mix(is_put_away<V>(node, source) ? 1 : 0);
+        mix(node.call<std::uint32_t>("get_collision_layer"_name));
         print.cost = 0;
         for_each_shape(node, [&](std::int32_t owner, const Object& shape) {
             mix(shape.id());
@@ -144,18 +157,31 @@ Fingerprint fingerprint_of(const Object& node, Source source) {
         print.cost = std::max<std::size_t>(print.cost, 1);
     } else if (source == Source::csg && has_csg_collision(node)) {
         mix_properties({&"collision_layer"_name});
-        mix(node.call("get_meshes"_name).hash());  // Each rebuild makes a new mesh.
+        // Each rebuild makes a new mesh, but often at the same address, which is all that its hash tells.
+        for (const Object& mesh : items_of<Object>(node.call("get_meshes"_name))) mix(mesh.id());
     } else if (source == Source::map) {
-        mix_properties({&"collision_layer"_name, &"mesh_library"_name, &"cell_size"_name, &"cell_scale"_name,
-                        &"enabled"_name, &"collision_enabled"_name, &"tile_set"_name});
+        if constexpr (is_3d<V>) {
+            mix_properties({&"collision_layer"_name, &"cell_size"_name, &"cell_scale"_name, &"cell_center_x"_name,
+                            &"cell_center_y"_name, &"cell_center_z"_name});
+            mix(node.get<Object>("mesh_library"_name).id());
+        } else {
+            mix_properties({&"enabled"_name, &"collision_enabled"_name});
+            const auto tile_set = node.get<Object>("tile_set"_name);
+            mix(tile_set.id());
+            const auto layers = tile_set.call<std::int64_t>("get_physics_layers_count"_name);
+            for (std::int64_t layer = 0; layer < layers; ++layer)
+                mix(tile_set.call<std::uint32_t>("get_physics_layer_collision_layer"_name, layer));
+        }
         const Variant cells =
             is_3d<V> ? node.get("data"_name).call("get"_name, "cells") : node.get("tile_map_data"_name);
         mix(cells.hash());
         // A GridMap has 3 numbers for a cell, and a TileMapLayer 12 bytes. Eight cells take as long as a shape.
         print.cost += cells.size() / by_dimension<V>(12U, 3U) / 8;
     } else if (source == Source::mesh) {
-        mix_properties({&"mesh"_name, &"polygon"_name, &"offset"_name});
+        mix(node.get<Object>("mesh"_name).id());
+        mix_properties({&"polygon"_name, &"offset"_name});
     }
+    if (has_hit_boxes && !is_collision_object(source)) mix(is_put_away<V>(node, source) ? 1 : 0);
     return print;
 }
 
@@ -164,9 +190,7 @@ std::vector<Solid<V>> SolidReader<V>::read(const Object& node, Source source, st
                                            const LevelOptions& options) {
     std::vector<Solid<V>> solids =
         hit_boxes.empty() ? read_shapes(node, source, options.mesh_layer) : read_hit_boxes(node, source, hit_boxes);
-    std::erase_if(solids, [](const Solid<V>& solid) {
-        return !solid.form || (!solid.form->primitive() && solid.form->faces().count() == 0);
-    });
+    std::erase_if(solids, [](const Solid<V>& solid) { return !solid.form; });
     const MaterialId material = solids.empty() ? 0 : catalog_.material_id(material_of(node));
     for (Solid<V>& solid : solids) {
         solid.layers &= options.collision_mask;
@@ -200,16 +224,19 @@ std::vector<Solid<V>> SolidReader<V>::read_shapes(const Object& node, Source sou
 
 template <Vector V>
 std::vector<Solid<V>> SolidReader<V>::read_collision_object(const Object& node, Source source) {
-    const std::uint32_t layers = layers_of_collision_object<V>(node, source);
+    const auto layers = is_put_away<V>(node, source) ? 0 : node.call<std::uint32_t>("get_collision_layer"_name);
     std::vector<Solid<V>> solids;
     for_each_shape(node, [&](std::int32_t owner, const Object& shape) {
         const auto part = node.call<Object>("shape_owner_get_owner"_name, owner);
         if (part.call<bool>("is_in_group"_name, group::ignored)) return;
-        solids.push_back({.form = shapes_.form_of(shape, part),
+        const bool is_polygon = part.is_a(by_dimension<V>("CollisionPolygon2D", "CollisionPolygon3D"));
+        if (is_polygon && !solids.empty() && solids.back().part == part) return;
+        solids.push_back({.form = is_polygon ? std::make_shared<Form<V>>(collision_polygon_faces<V>(part))
+                                             : shapes_.form_of(shape, part),
                           .frame = node.call<Frame<V>>("shape_owner_get_transform"_name, owner),
                           .part = part,
                           .layers = node.call<bool>("is_shape_owner_disabled"_name, owner) ? 0 : layers,
-                          .material = catalog_.material_id(material_in_metadata(part))});
+                          .material = catalog_.material_id(material_of_part(part, shape))});
     });
     return solids;
 }
@@ -217,7 +244,8 @@ std::vector<Solid<V>> SolidReader<V>::read_collision_object(const Object& node, 
 template <Vector V>
 std::vector<Solid<V>> SolidReader<V>::read_hit_boxes(const Object& node, Source source,
                                                      std::span<const Object> hit_boxes) {
-    const std::uint32_t body_layers = is_collision_object(source) ? layers_of_collision_object<V>(node, source) : 1;
+    const auto body_layers = is_collision_object(source) ? node.call<std::uint32_t>("get_collision_layer"_name) : 1;
+    const bool is_away = is_put_away<V>(node, source);
     std::vector<Solid<V>> solids;
     for (const Object& part : hit_boxes) {
         const HitBoxNode<V>* const box = part.native<HitBoxNode<V>>();
@@ -226,8 +254,9 @@ std::vector<Solid<V>> SolidReader<V>::read_hit_boxes(const Object& node, Source 
         solids.push_back({.form = box->is_usable() ? shapes_.form_of(box->shape(), part) : nullptr,
                           .part = part,
                           .is_hit_box = true,
-                          .layers = box->layers(body_layers),
-                          .material = catalog_.material_id(box->material())});
+                          .layers = is_away ? 0 : box->layers(body_layers),
+                          .material = catalog_.material_id(box->material() ? box->material()
+                                                                           : material_of_part(part, box->shape()))});
     }
     return solids;
 }
@@ -244,13 +273,13 @@ std::shared_ptr<const Form<V>> SolidReader<V>::read_mesh(const Object& node) {
             return std::make_shared<Form<V>>(std::move(faces));
         }
     }
-    return shapes_.form_of(node.get<Object>("mesh"_name), node);
+    return shapes_.form_of_instance(node);
 }
 
 template Source source_of<Vec2>(const Object&);
 template Source source_of<Vec3>(const Object&);
-template Fingerprint fingerprint_of<Vec2>(const Object&, Source);
-template Fingerprint fingerprint_of<Vec3>(const Object&, Source);
+template Fingerprint fingerprint_of<Vec2>(const Object&, Source, bool);
+template Fingerprint fingerprint_of<Vec3>(const Object&, Source, bool);
 template class SolidReader<Vec2>;
 template class SolidReader<Vec3>;
 

@@ -55,7 +55,7 @@ struct Fingerprint {
 };
 
 template <Vector V>
-Fingerprint fingerprint_of(const Object& node, Source source);
+Fingerprint fingerprint_of(const Object& node, Source source, bool has_hit_boxes);
 
 /// Reads the solids of nodes.
 template <Vector V>

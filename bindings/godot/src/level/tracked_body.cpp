@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/tree.hpp"
+#include "nodes/hit_box.hpp"
 
 namespace deadeye::godot {
 namespace {
@@ -47,6 +48,10 @@ Primitive<V> stretched(Primitive<V> primitive, const Frame<V>& stretch) {
     return primitive;
 }
 
+void warn_of_refusal(const Object& about, Status status) {
+    warn_once(about, std::string("shots pass through it: ") + describe(status) + ".");
+}
+
 }  // namespace
 
 template <Vector V>
@@ -63,6 +68,11 @@ bool TrackedBody<V>::has_same_structure(const std::vector<Solid<V>>& solids, con
 template <Vector V>
 void TrackedBody<V>::set_solids(std::vector<Solid<V>> solids, const Traits& traits) {
     const bool is_same = has_same_structure(solids, traits);
+    // One that comes back from a pool has not crossed the space between.
+    const auto is_on_a_layer = [](const Solid<V>& solid) { return solid.layers != 0; };
+    if (is_same && std::ranges::none_of(pieces_, is_on_a_layer, &Piece::solid) &&
+        std::ranges::any_of(solids, is_on_a_layer))
+        is_teleporting_ = true;
     if (!is_same) {
         remove_from_core();
         traits_ = traits;
@@ -89,12 +99,15 @@ void TrackedBody<V>::set_solids(std::vector<Solid<V>> solids, const Traits& trai
 template <Vector V>
 bool TrackedBody<V>::read_place_of(Piece& piece) {
     const Solid<V>& solid = piece.solid;
-    const Frame<V> frame = solid.is_hit_box ? global_frame<V>(solid.part) : frame_ * solid.frame;
+    const HitBoxNode<V>* const hit_box = solid.is_hit_box ? solid.part.template native<HitBoxNode<V>>() : nullptr;
+    const Frame<V> frame = hit_box != nullptr ? hit_box->frame() : frame_ * solid.frame;
     std::optional<SplitFrame<V>> place = split(frame);
     const bool was_collapsed = std::exchange(piece.is_collapsed, !place);
     if (!place) {
-        if (!std::isfinite(frame.determinant() + dot(frame.origin, frame.origin)))
-            warn_once(node_, "its transform is not finite, so shots pass through it.");
+        const bool is_finite = std::isfinite(frame.determinant() + dot(frame.origin, frame.origin));
+        warn_once(split(frame_) ? solid.part : node_, is_finite
+                                                          ? "its scale is 0, so shots pass through it."
+                                                          : "its transform is not finite, so shots pass through it.");
         return !was_collapsed;
     }
 
@@ -161,14 +174,18 @@ void TrackedBody<V>::settle() {
 
 template <Vector V>
 void TrackedBody<V>::send(bool teleport) {
-    const auto check = [](Status status, const Object& about) {
-        if (status != Status::ok) warn_once(about, std::string("shots pass through it: ") + describe(status) + ".");
+    // What the core refuses to move must not stay where it was. The next move adds it again.
+    const auto check = [this](Status status, const Object& about, ColliderHandle& handle) {
+        if (status == Status::ok) return;
+        warn_of_refusal(about, status);
+        simulation_.remove(std::exchange(handle, {}));
     };
-    if (!rig_pieces_.empty()) check(send_rig(teleport), node_);
+    if (!rig_pieces_.empty()) check(send_rig(teleport), node_, rig_);
     for (std::size_t i = 0; i < pieces_.size(); ++i) {
         if (std::ranges::binary_search(rig_pieces_, i)) continue;
         const Solid<V>& solid = pieces_[i].solid;
-        check(solid.form->primitive() ? send_collider(i, teleport) : send_mesh(i, teleport), solid.part);
+        check(solid.form->primitive() ? send_collider(i, teleport) : send_mesh(i, teleport), solid.part,
+              pieces_[i].handle);
     }
 }
 
@@ -212,14 +229,25 @@ Status TrackedBody<V>::send_mesh(std::size_t index, bool teleport) {
                                       .layers = piece.layers(),
                                       .wall = traits_.is_wall,
                                       .rewinds = traits_.rewinds};
-    if (!std::exchange(piece.is_mesh_outdated, false))
-        return piece.handle ? simulation_.world().place(piece.handle, placement, teleport) : Status::ok;
+    if (std::exchange(piece.is_mesh_outdated, false)) build_mesh(piece);
+    if (piece.handle) return simulation_.world().place(piece.handle, placement, teleport);
+    return piece.mesh ? keep_handle(simulation_.add_mesh(piece.mesh, placement), piece.handle, index) : Status::ok;
+}
 
+template <Vector V>
+void TrackedBody<V>::build_mesh(Piece& piece) {
     simulation_.remove(std::exchange(piece.handle, {}));
-    const Result<BasicMesh<V>> mesh = piece.solid.form->mesh(piece.place.stretch, piece.solid.material);
-    if (!mesh) return mesh.status;
-    piece.mesh = *mesh;
-    return keep_handle(simulation_.add_mesh(*mesh, placement), piece.handle, index);
+    piece.mesh = {};
+    const Form<V>& form = *piece.solid.form;
+    if (form.faces().vertices.empty()) return;
+
+    const Result<BasicMesh<V>> mesh = form.mesh(piece.place.stretch, piece.solid.material);
+    if (!mesh && form.faces().count() > 0)
+        warn_of_refusal(piece.solid.part, mesh.status);
+    else if (!mesh || mesh->face_count() == 0)
+        warn_once(piece.solid.part, "its shape has no area or is not finite, so shots pass through it.");
+    else
+        piece.mesh = *mesh;
 }
 
 template <Vector V>
@@ -259,7 +287,7 @@ bool TrackedBody<V>::has_moved() const {
 
 template <Vector V>
 bool TrackedBody<V>::has_stale_form() const {
-    return std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.solid.form->is_stale; });
+    return std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.solid.form->is_stale(); });
 }
 
 template <Vector V>
@@ -267,7 +295,7 @@ std::optional<Mark<V>> TrackedBody<V>::mark() const {
     std::optional<Mark<V>> best;
     double best_size = -1;
     for (const Piece& piece : pieces_) {
-        const ColliderHandle handle = piece.handle ? piece.handle : rig_;
+        const ColliderHandle handle = piece.handle || !piece.solid.form->primitive() ? piece.handle : rig_;
         if (piece.layers() == 0 || !handle) continue;
         V centre = piece.place.rigid.position;
         double size = 0;  // Thickness counts for more than length, so that a chest beats a leg.

@@ -66,6 +66,7 @@ public:
     [[nodiscard]] const Object& node() const { return node_; }
     [[nodiscard]] const Traits& traits() const { return traits_; }
     [[nodiscard]] const V& velocity() const { return velocity_; }
+    [[nodiscard]] bool has_hit_boxes() const { return has_hit_boxes_; }
     [[nodiscard]] bool has_moved() const;
     [[nodiscard]] bool has_stale_form() const;
     /// The centre of its largest part. Absent if nothing of it can be hit.
@@ -92,6 +93,7 @@ private:
     void send(bool teleport);
     Status send_collider(std::size_t index, bool teleport);
     Status send_mesh(std::size_t index, bool teleport);
+    void build_mesh(Piece& piece);
     Status send_rig(bool teleport);
     Status keep_handle(const Result<ColliderHandle>& added, ColliderHandle& handle, std::size_t piece);
     void remove_from_core();

@@ -9,6 +9,8 @@ namespace {
 
 constexpr Color hit_box_color{1, 0.45F, 0.2F, 0.6F};
 
+std::string missing_bone_problem(const std::string& bone) { return "Its skeleton has no bone named \"" + bone + "\"."; }
+
 }  // namespace
 
 template <Vector V>
@@ -20,6 +22,12 @@ Object HitBoxNode<V>::body() const {
         if (Object found = nearest_upwards(parent, [&](const Object& above) { return above.is_a(kind); })) return found;
     }
     return self();
+}
+
+template <Vector V>
+Frame<V> HitBoxNode<V>::frame() const {
+    if (bone_index_ < 0 || is_child_of_skeleton_ || !is_in_tree(followed_skeleton_)) return global_frame<V>(self());
+    return global_frame<V>(followed_skeleton_) * bone_pose_ * offset_;
 }
 
 template <Vector V>
@@ -91,33 +99,52 @@ Object HitBoxNode<V>::skeleton() const {
 // A skeleton has the pose that is drawn, with its modifiers' work, only while it emits this signal.
 template <Vector V>
 void HitBoxNode<V>::attach_to_bone() {
-    on_pose_ = {};
-    followed_skeleton_ = bone_.empty() ? Object() : skeleton();
-    bone_index_ = followed_skeleton_ ? followed_skeleton_.call<std::int64_t>("find_bone"_name, bone_) : -1;
-    if (bone_index_ < 0) return;
-    is_child_of_skeleton_ = parent_of(self()) == followed_skeleton_;
-    on_pose_ = Connection(followed_skeleton_, "skeleton_updated"_name, [this](const Variant&) { follow_bone(); });
-    self().call("set_notify_local_transform"_name, is_in_editor());
-    follow_bone();
+    const Object found = bone_.empty() ? Object() : skeleton();
+    if (found.id() != on_pose_.source() || bone_ != followed_bone_) {
+        on_pose_ = {};
+        followed_skeleton_ = found;
+        followed_bone_ = bone_;
+        skeleton_version_ = -1;
+        bone_index_ = -1;
+        if (!found) return;
+        is_child_of_skeleton_ = parent_of(self()) == found;
+        on_pose_ = Connection(found, "skeleton_updated"_name, [this](const Variant&) {
+            read_bone_pose();
+            move_to_bone();
+        });
+        self().call("set_notify_local_transform"_name, is_in_editor());
+        read_bone_pose();
+    }
+    move_to_bone();
 }
 
 template <Vector V>
-void HitBoxNode<V>::follow_bone() {
-    if (!is_child_of_skeleton_ && !is_in_tree(followed_skeleton_)) return;
-    const Frame<V> in_skeleton = followed_skeleton_.call<Frame<V>>("get_bone_global_pose"_name, bone_index_) * offset_;
+void HitBoxNode<V>::read_bone_pose() {
+    const auto version = followed_skeleton_.call<std::int64_t>("get_version"_name);
+    if (std::exchange(skeleton_version_, version) != version) {
+        const bool had_bone = bone_index_ >= 0;
+        bone_index_ = followed_skeleton_.call<std::int64_t>("find_bone"_name, bone_);
+        if (had_bone && bone_index_ < 0 && !is_in_editor()) warn_once(self(), missing_bone_problem(bone_));
+    }
+    if (bone_index_ >= 0) bone_pose_ = followed_skeleton_.call<Frame<V>>("get_bone_global_pose"_name, bone_index_);
+}
+
+template <Vector V>
+void HitBoxNode<V>::move_to_bone() {
+    if (bone_index_ < 0 || (!is_child_of_skeleton_ && !is_in_tree(followed_skeleton_))) return;
     is_moving_itself_ = true;
     if (is_child_of_skeleton_)
-        self().call("set_transform"_name, in_skeleton);
+        self().call("set_transform"_name, bone_pose_ * offset_);
     else
-        self().call("set_global_transform"_name, global_frame<V>(followed_skeleton_) * in_skeleton);
+        self().call("set_global_transform"_name, frame());
     is_moving_itself_ = false;
 }
 
 template <Vector V>
 void HitBoxNode<V>::take_offset_from_editor() {
-    if (is_moving_itself_ || on_pose_.source() == 0 || !is_in_editor() || !is_in_tree(followed_skeleton_)) return;
-    const Frame<V> bone = global_frame<V>(followed_skeleton_) *
-                          followed_skeleton_.call<Frame<V>>("get_bone_global_pose"_name, bone_index_);
+    if (is_moving_itself_ || on_pose_.source() == 0 || bone_index_ < 0) return;
+    if (!is_in_editor() || !is_in_tree(followed_skeleton_)) return;
+    const Frame<V> bone = global_frame<V>(followed_skeleton_) * bone_pose_;
     if (bone.determinant() != 0) offset_ = inverse(bone) * global_frame<V>(self());
 }
 
@@ -133,7 +160,7 @@ std::vector<std::string> HitBoxNode<V>::configuration_warnings() const {
     if (!found)
         problems.emplace_back("It names a bone, but has no skeleton. Put it under a Skeleton3D, or choose one.");
     else if (found.call<std::int64_t>("find_bone"_name, bone_) < 0)
-        problems.push_back("Its skeleton has no bone named \"" + bone_ + "\".");
+        problems.push_back(missing_bone_problem(bone_));
     return problems;
 }
 

@@ -14,6 +14,8 @@ public:
 
     /// The node that it is a part of.
     [[nodiscard]] Object body() const;
+    /// Where it is in the world. Unless it is the skeleton's child, the node only gets there with the next pose.
+    [[nodiscard]] Frame<V> frame() const;
     [[nodiscard]] const Object& shape() const { return shape_; }
     [[nodiscard]] bool is_usable() const;
     [[nodiscard]] const Object& material() const { return material_; }
@@ -30,7 +32,8 @@ private:
 
     [[nodiscard]] Object skeleton() const;
     void attach_to_bone();
-    void follow_bone();
+    void read_bone_pose();
+    void move_to_bone();
     void take_offset_from_editor();
 
     Ref<std::conditional_t<is_3d<V>, Builtin<"Shape3D">, Builtin<"Shape2D">>> shape_;
@@ -45,7 +48,10 @@ private:
     Frame<V> offset_;
     Ref<Builtin<"Skeleton3D">> chosen_skeleton_;
     Object followed_skeleton_;
+    std::string followed_bone_;
+    std::int64_t skeleton_version_ = -1;  ///< That `bone_index_` was found in.
     std::int64_t bone_index_ = -1;
+    Frame<V> bone_pose_;  ///< In the skeleton, as it was last drawn.
     bool is_child_of_skeleton_ = false;
     bool is_moving_itself_ = false;
     Connection on_pose_;

@@ -36,6 +36,9 @@ struct PlainCalls : Instance {
                                  (body ? ", which " + name_in_messages(body) + " is not" : ""));
             return std::nullopt;
         }
+        if (body.get<bool>("custom_integrator"_name))
+            warn_once(body, std::string(method) +
+                                "() cannot know how a body with a custom_integrator flies, and takes it to have none.");
         const Atmosphere<V> atmosphere = atmosphere_at<V>(body);
         const bool adds_to_default = body.get<int>("linear_damp_mode"_name) == 0;  // DAMP_MODE_COMBINE
         const V push = body.get<V>("constant_force"_name) / body.get<double>("mass"_name);
@@ -65,10 +68,17 @@ struct PlainCalls : Instance {
                      value);
     }
 
+    /// The core answers bad input as it does a target that gets away.
+    static void check_lead(const char* method, const V& from, double speed, const V& target, const V& target_velocity) {
+        if (!(speed >= 0) || !std::isfinite(length(target - from) + length(target_velocity)))
+            complain(method, "needs finite vectors, and a speed of 0 or more");
+    }
     static double lead_time(const V& from, double speed, const V& target, const V& target_velocity) {
+        check_lead("lead_time", from, speed, target, target_velocity);
         return intercept_time(from, speed, target, target_velocity);
     }
     static Variant lead(const V& from, double speed, const V& target, const V& target_velocity) {
+        check_lead("lead", from, speed, target, target_velocity);
         const std::optional<V> point = intercept_point(from, speed, target, target_velocity);
         return point ? Variant(*point) : Variant();
     }

@@ -31,8 +31,9 @@ void MaterialResource::describe() {
     using Self = MaterialResource;
     Class<Self>("PhysicsMaterial", "What a surface does to the shots that meet it.",
                 "Put it wherever Godot takes a [PhysicsMaterial]: on a body, a [GridMap] or a [TileSet]'s physics "
-                "layer. For anything else, put it in metadata named [code]deadeye_material[/code] on the shape, on its "
-                "body or an ancestor, or on a mesh's material; or in a tile's custom data of that name.\n"
+                "layer. For anything else, put it in metadata named [code]deadeye_material[/code] on a shape or its "
+                "node, on its body or an ancestor, or on the material that a mesh is drawn in; or in a tile's custom "
+                "data of that name. The nearest to the surface counts.\n"
                 "Each impact names the material that it met, so a script that extends this can hold sounds and decals.")
         .enumeration<Sticking>()
         .on_change(&Self::changed)
