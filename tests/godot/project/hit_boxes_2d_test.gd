@@ -1,0 +1,5 @@
+extends "hit_boxes_3d_test.gd"
+
+
+func _init():
+	is_3d = false
