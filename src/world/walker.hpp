@@ -139,7 +139,9 @@ private:
     void be_shoved(const Impact& impact, const Vec3& stood_at);
     void dig_out(Impact impact, const Reaction& reaction);
     void be_pinned();
+    [[nodiscard]] Impact obstacle_to_push(const Vec3& to, const SceneObject& pusher) const;
     [[nodiscard]] bool can_be_pushed(const Vec3& to, const SceneObject& pusher) const;
+    [[nodiscard]] std::optional<Vec3> place_of_push(const Vec3& wanted, const Impact& push) const;
     [[nodiscard]] bool crosses(const SceneObject& wall, const Vec3& from, const Vec3& to, double radius) const;
 
     const WorldCore& world_;

@@ -115,13 +115,14 @@ void Walker::be_shoved(const Impact& impact, const Vec3& stood_at) {
     const Vec3 caught = chord_.at(larger(impact.fraction - 16 * skin(impact) / length, 0.0));
     // The wall slides past it, and so pushes it straight out, unless the wall is concave and that is in the way.
     const Vec3 pushed = position + impact.normal * (dot(caught - position, impact.normal) + skin(impact));
-    const Vec3 place = crosses(wall, caught, pushed, type().radius) ? caught : pushed;
-    if (!can_be_pushed(place, wall)) return;
+    const std::optional<Vec3> place =
+        place_of_push(crosses(wall, caught, pushed, type().radius) ? caught : pushed, impact);
+    if (!place) return;
 
     note_turn();
     come_loose();
-    state_.body.position = place;
-    chord_ = {time_, 0, place, place};
+    state_.body.position = *place;
+    chord_ = {time_, 0, *place, *place};
     const Vec3 relative = state_.body.velocity - impact.surface_velocity - jump_velocity_at(impact);
     if (dot(relative, impact.normal) < 0) react_to_wall(impact);
 }
@@ -129,13 +130,13 @@ void Walker::be_shoved(const Impact& impact, const Vec3& stood_at) {
 /// For one that is inside a wall, because that has grown or teleported, or has pinned it.
 void Walker::dig_out(Impact impact, const Reaction& reaction) {
     const Vec3 position = state_.body.position;
-    const Vec3 place = position + impact.normal * (impact.depth + skin(impact));
-    const bool is_own_face_in_the_way = impact.object->mesh && crosses(*impact.object, position, place, 0);
-    if (--contacts_left_ < 0 || is_own_face_in_the_way || !can_be_pushed(place, *impact.object)) return be_pinned();
+    const std::optional<Vec3> place = place_of_push(position + impact.normal * (impact.depth + skin(impact)), impact);
+    const bool is_own_face_in_the_way = place && impact.object->mesh && crosses(*impact.object, position, *place, 0);
+    if (--contacts_left_ < 0 || is_own_face_in_the_way || !place) return be_pinned();
 
     state_.stage.phase = Phase::flying;
-    state_.body.position = place;
-    chord_ = {time_, 0, place, place};
+    state_.body.position = *place;
+    chord_ = {time_, 0, *place, *place};
     impact.is_buried = false;
     if (dot(state_.body.velocity - impact.surface_velocity, impact.normal) < 0) bounce(impact, reaction);
 }
@@ -150,11 +151,33 @@ void Walker::be_pinned() {
     come_loose();
 }
 
-/// Whether no other wall is in the way of a push.
-bool Walker::can_be_pushed(const Vec3& to, const SceneObject& pusher) const {
+/// The first other wall that is in the way of a push.
+Impact Walker::obstacle_to_push(const Vec3& to, const SceneObject& pusher) const {
     Question question(*this, {time_, 0, state_.body.position, to});
     question.of_walls_ahead().pass_through(tag_of(pusher.handle));
-    return is_in_range(to) && !question.first();
+    return question.first();
+}
+
+bool Walker::can_be_pushed(const Vec3& to, const SceneObject& pusher) const {
+    return is_in_range(to) && !obstacle_to_push(to, pusher);
+}
+
+/// Where a push takes it: to `wanted`, or else as far out of the pusher along the wall that is in the way, such as a
+/// floor that rises. Absent if the two pinch it.
+std::optional<Vec3> Walker::place_of_push(const Vec3& wanted, const Impact& push) const {
+    // The square of the cosine of 45 degrees. A steeper obstacle would squirt it out faster than it is pushed.
+    constexpr double least_share = 0.5;
+    if (!is_in_range(wanted)) return std::nullopt;
+    const Impact obstacle = obstacle_to_push(wanted, *push.object);
+    if (!obstacle) return wanted;
+
+    const Vec3 along = push.normal - obstacle.normal * dot(push.normal, obstacle.normal);
+    const double share = dot(along, push.normal);
+    if (share < least_share) return std::nullopt;
+    const Vec3& position = state_.body.position;
+    const Vec3 aside =
+        position + along * (dot(wanted - position, push.normal) / share) + obstacle.normal * skin(obstacle);
+    return can_be_pushed(aside, *push.object) ? std::optional(aside) : std::nullopt;
 }
 
 bool Walker::crosses(const SceneObject& wall, const Vec3& from, const Vec3& to, double radius) const {

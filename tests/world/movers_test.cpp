@@ -164,6 +164,18 @@ TEST_P(Movers, APushedWallSweepsARestingGrenadeAlong) {
     }
 }
 
+TEST_P(Movers, AWallThatOverhangsSweepsItAlongTheFloorToo) {
+    for (const double lean : {1e-5, 0.01, 0.3}) {
+        for (const bool is_mesh : {false, true}) {
+            settle_on_floor(true);
+            add_wall({0.01, 2, 1}, {{}, turn_about({0, 1, 0}, lean)}, is_mesh);
+            play_to(3.5, [&](double time) { move_wall({{1.8 * (time - 2)}, turn_about({0, 1, 0}, lean)}); });
+            EXPECT_GT(position().x, 2.6) << lean;
+            EXPECT_GT(position().z, 0.049) << lean;
+        }
+    }
+}
+
 TEST_P(Movers, ASlopeThatFrictionCannotHoldGivesCoulombsAcceleration) {
     const Vec3 normal{0.5, 0, std::sqrt(0.75)};
     const Vec3 uphill{-normal.z, 0, normal.x};
