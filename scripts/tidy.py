@@ -13,9 +13,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 OUT = ROOT / "build/tidy"
 FLAGS = ["-std=c++20", "-I.", "-Iinclude", "-Isrc", "-Itests", "-Ibuild/dist", '-DDEADEYE_SOURCE_DIR="."']
-FLAGS += ["-isystem/usr/include/bullet", "-isystem/usr/include/eigen3"]
+FLAGS += ["-isystem/usr/include/bullet", "-isystem/usr/include/eigen3", "-Ibindings/godot/src", "-isystembuild/godot"]
 GROUPS = {
     "tests": ["tests/*/*_test.cpp"],
+    "godot": ["bindings/godot/src/**/*.cpp"],
     "benchmarks": ["benchmarks/*.cpp"],
     "cli": ["cli/*.cpp"],
     "core": ["src/**/*.cpp"],

@@ -17,6 +17,7 @@ GODOT = os.environ["DEADEYE_GODOT"]
 SCRATCH = tempfile.TemporaryDirectory(prefix="deadeye godot ")
 HEADLESS = ["--headless", "--fixed-fps", "60"]
 ON_A_SCREEN = ["--rendering-driver", "opengl3", "--audio-driver", "Dummy"]
+os.environ["DEADEYE_ROOT"] = str(ROOT)
 # The editor's settings and caches stay out of the user's own.
 os.environ |= {f"XDG_{kind}_HOME": f"{SCRATCH.name}/{kind.lower()}" for kind in ("CONFIG", "DATA", "CACHE")}
 

@@ -111,6 +111,11 @@ void declare_enum(const ClassRecord& record, const EnumInfo& info) {
     }
 }
 
+bool is_node(const Parameter& parameter) {
+    return parameter.type.type == GDEXTENSION_VARIANT_TYPE_OBJECT &&
+           Object::singleton("ClassDB"_name).call<bool>("is_parent_class"_name, parameter.type.class_name, "Node");
+}
+
 void declare_method(const ClassRecord& record, MethodRecord& method) {
     Strings strings;
     std::vector<GDExtensionPropertyInfo> parameters = strings.parameters(method.parameters);
@@ -129,6 +134,8 @@ void declare_method(const ClassRecord& record, MethodRecord& method) {
     info.method_flags = GDEXTENSION_METHOD_FLAG_NORMAL;
     if (method.is_static) info.method_flags |= GDEXTENSION_METHOD_FLAG_STATIC;
     if (method.is_const) info.method_flags |= GDEXTENSION_METHOD_FLAG_CONST;
+    // Typed GDScript would pass a node that has been freed as a bare pointer. This makes it pass Variants, which know.
+    if (std::ranges::any_of(method.parameters, is_node)) info.method_flags |= GDEXTENSION_METHOD_FLAG_VARARG;
     info.has_return_value = method.result.has_value();
     info.return_value_info = &result;
     info.argument_count = static_cast<std::uint32_t>(parameters.size());

@@ -6,6 +6,16 @@
 #include "engine/instance.hpp"
 
 namespace deadeye::godot {
+namespace {
+
+/// In the editor, a whole path would start with a dozen of the editor's own nodes.
+std::string path_in_messages(const Object& node) {
+    const auto edited = node.call<Object>("get_tree"_name).get<Object>("edited_scene_root"_name);
+    if (!edited) return node.call<std::string>("get_path"_name);
+    return edited.call<Object>("get_parent"_name).call<std::string>("get_path_to"_name, node);
+}
+
+}  // namespace
 
 Object::Object(Variant variant) {
     if (variant.type() != GDEXTENSION_VARIANT_TYPE_OBJECT) return;
@@ -115,7 +125,7 @@ std::string name_in_messages(const Object& object) {
     if (object.is_a("Resource"))
         name = object.get<std::string>("resource_path"_name);
     else if (object.call<bool>("is_inside_tree"_name))
-        name = object.call<std::string>("get_path"_name);
+        name = path_in_messages(object);
     else
         name = object.get<std::string>("name"_name);
     return name.empty() ? class_name : name + " (" + class_name + ")";

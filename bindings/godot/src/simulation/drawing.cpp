@@ -144,6 +144,8 @@ typename Drawing<V>::Batch& Drawing<V>::batch_of(const Ref<ProjectileResource<V>
     if (!batch.instance) {
         batch = {.type = type,
                  .instance = add_overlay(world_node_, by_dimension<V>("MultiMeshInstance2D", "MultiMeshInstance3D"))};
+        // A top-level canvas item would be drawn over all else, and not in the world node's turn.
+        if (!is_3d<V>) batch.instance.set("top_level"_name, false);
     }
     if (type && batch.revision != type->revision()) dress(batch);
     return batch;
@@ -227,7 +229,10 @@ void Drawing<V>::fill(Batch& batch, const ProjectileArrays& live, float share) {
             high = {std::max(high.x, position.x), std::max(high.y, position.y), std::max(high.z, position.z)};
         }
     }
-    if (is_3d<V>) set_bounds(batch.multimesh, low, high, scale);
+    if constexpr (is_3d<V>)
+        set_bounds(batch.multimesh, low, high, scale);
+    else if (const Frame<V> above = global_frame<V>(world_node_); above.determinant() != 0)
+        batch.instance.set("transform"_name, inverse(above));
     batch.multimesh.set("buffer"_name, batch.buffer);
 }
 
