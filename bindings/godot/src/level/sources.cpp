@@ -250,7 +250,10 @@ std::vector<Solid<V>> SolidReader<V>::read_hit_boxes(const Object& node, Source 
     for (const Object& part : hit_boxes) {
         const HitBoxNode<V>* const box = part.native<HitBoxNode<V>>();
         if (box == nullptr) continue;
-        for (const std::string& problem : box->configuration_warnings()) warn_once(part, problem);
+        // The editor shows these in its scene dock.
+        if (!is_in_editor()) {
+            for (const std::string& problem : box->configuration_warnings()) warn_once(part, problem);
+        }
         solids.push_back({.form = box->is_usable() ? shapes_.form_of(box->shape(), part) : nullptr,
                           .part = part,
                           .is_hit_box = true,
