@@ -4,7 +4,7 @@ extends "support/network_case.gd"
 
 ## A client that strafes at 5 m/s fires at the limbs of two acrobats, who run in circles at 8 m/s.
 ## The control is a ray on the server, from the same muzzle as the shot arrives, with no rewinding.
-func shoot_acrobats(client, seconds, scatter):
+func shoot_acrobats(client, seconds, has_lag = true):
 	for machine in machines:
 		machine.add_entity("Player", Vector3.ZERO, client.id, [rifle])
 		for index in 2:
@@ -18,7 +18,7 @@ func shoot_acrobats(client, seconds, scatter):
 		client.at("Player").position.x = 2.5 * sin(2 * time)
 		var skeleton = client.at("Acrobat%d/Skeleton" % random.randi_range(0, 1))
 		var limb = skeleton.global_transform * skeleton.get_bone_global_pose(random.randi_range(1, 4)).origin
-		client.at("Player/Gun0").look_at(limb + Vector3(random.randf_range(-1, 1), random.randf_range(-1, 1), 0) * scatter)
+		client.at("Player/Gun0").look_at(limb + Vector3(random.randf_range(-1, 1), random.randf_range(-1, 1), 0) * 0.2)
 	client.each_tick(client.game, aim)
 	var outcomes = {client: {}, server: {}}
 	var unrewound = {}
@@ -53,7 +53,7 @@ func shoot_acrobats(client, seconds, scatter):
 	expect_equal(server.refusals + client.refusals, [])
 	expect_equal(client.confirmed, server.hits, "hit markers")
 	expect(figures.seen > 0.6 * figures.shots)
-	expect(figures.unrewound < 0.1 * figures.seen, "the control must fail")
+	expect(figures.unrewound < 0.1 * figures.seen or not has_lag, "the control must fail")
 	return figures
 
 
@@ -62,7 +62,7 @@ func test_hits_agree_through_a_relay():
 	start_server()
 	var relay = add(Relay.new())
 	var client = await joined_client(relay.open(server.peer.host.get_local_port(), 1))
-	var figures = await shoot_acrobats(client, 100, 0.2)
+	var figures = await shoot_acrobats(client, 100)
 	expect(figures.same >= 0.99 * figures.seen)
 	expect(figures.added <= 0.02 * figures.shots)
 	expect_near(float(relay.lost) / relay.carried, 0.05, 0.015, "loss")
@@ -71,8 +71,15 @@ func test_hits_agree_through_a_relay():
 func test_hits_agree_with_no_tolerance():
 	settings = BAD_LINK.merged({hit_tolerance = 0.0})
 	start_server()
-	var figures = await shoot_acrobats(await joined_client(), 40, 0.2)
+	var figures = await shoot_acrobats(await joined_client(), 40)
 	expect(figures.same >= 0.97 * figures.seen)
+
+
+func test_hits_agree_on_a_perfect_link():
+	settings = {}
+	start_server()
+	var figures = await shoot_acrobats(await joined_client(), 20, false)
+	expect(figures.same >= 0.99 * figures.seen)
 
 
 func test_hits_agree_in_2d():

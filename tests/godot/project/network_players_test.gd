@@ -241,3 +241,55 @@ func test_values_reach_the_server_and_other_clients():
 	server.at("Target/Sync").numbers = ["no_such_thing"]
 	await ticks(5)
 	expect_warning(["Target/Sync", "no_such_thing"])
+
+
+func test_a_player_who_stands_still_or_jumps_about():
+	var client = await start_duel()
+	await ticks(600)
+	for distance in [0.0, 30.0, 0.0]:
+		client.at("Player").position.z = distance
+		await hold_trigger(client.at("Player/Gun0"), 1)
+	expect_all_hit(client, 3)
+
+
+func test_a_player_who_fires_through_a_teleport_and_a_stun():
+	rifle.magazine = 20
+	rifle.reload_time = 0.5
+	rifle.auto_reload = true
+	var client = await start_duel()
+	client.at("Player/Gun0").trigger = true
+	await ticks(30)
+	server.at("Player/Sync").teleport(Vector3(0, 0, 5))
+	server.at("Player/Sync").can_fire = false
+	await ticks(30)
+	server.at("Player/Sync").can_fire = true
+	await ticks(30)
+	expect_near(server.refusals.count(Deadeye.REFUSAL_CANNOT_FIRE), 5, 1, "shots in half a second")
+	expect_equal(server.refusals.count(Deadeye.REFUSAL_CANNOT_FIRE), server.refusals.size())
+	server.refusals.clear()
+	await hold_trigger(client.at("Player/Gun0"), 300)
+	expect_equal(server.refusals, [], "a refusal is not held against later shots")
+
+
+func test_a_moving_shooter_with_bloom_and_inherited_velocity():
+	with(rifle, {spread = with(DeadeyeSpread.new(), {half_angle = 0.001}), spread_per_speed = 0.002, bloom_per_shot = 0.002})
+	with(rifle, {max_bloom = 0.01, bloom_recovery = 0.01})
+	var dart = with(DeadeyeProjectileType3D.new(), {lifetime = 0.5})
+	weapons.append(with(rifle.duplicate(), {hitscan = false, speed = 30.0, inherit = 1.0, projectile = dart}))
+	var client = await start_duel()
+	var player = client.at("Player")
+	client.each_tick(player, func(time): player.position.x = pingpong(6 * time, 2.3))
+	client.at("Player/Gun1").trigger = true
+	await hold_trigger(client.at("Player/Gun0"), 600)
+	await hold_trigger(client.at("Player/Gun1"), 1)
+	expect(server.shots.size() > 200)
+	expect_equal(server.refusals, [])
+
+
+func test_changing_stance_while_firing():
+	rifle.spread = with(DeadeyeSpread.new(), {half_angle = 0.02})
+	var client = await start_duel({numbers = ["Gun0:stance"]})
+	var gun = client.at("Player/Gun0")
+	client.each_tick(gun, func(time): gun.stance = 0.3 if fmod(time, 0.9) > 0.45 else 1.0)
+	await hold_trigger(gun, 297)
+	expect_all_hit(client, 50)

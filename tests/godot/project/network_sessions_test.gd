@@ -158,3 +158,36 @@ func test_other_packets_do_no_harm():
 	for size in range(1, last.packet.size()):
 		client.api.send_bytes(last.packet.slice(0, size), 1)
 	await expect_it_plays(client)
+
+
+func test_either_side_may_stall():
+	var client = await start_duel()
+	for machine in machines:
+		for count in [20, 300]:
+			machine.game.process_mode = PROCESS_MODE_DISABLED
+			await ticks(count)
+			machine.game.process_mode = PROCESS_MODE_INHERIT
+			await ticks(3 * SETTLED)
+			await expect_it_plays(client)
+
+
+func test_the_link_changes_during_a_game():
+	settings = {}
+	var client = await start_duel()
+	for delay in [0.1, 0.0]:
+		for machine in machines:
+			machine.network.simulated_delay = delay
+		await ticks(3 * SETTLED)
+		server.hits.clear()
+		await hold_trigger(client.at("Player/Gun0"), 15)
+		expect_equal([server.hits.size(), server.refusals], [3, []])
+
+
+func test_the_server_changes_scene_within_a_tick():
+	var client = await start_fight()
+	client.at("Player/Gun0").trigger = false
+	server.unload_scene()
+	server.load_scene()
+	add_duel([server], client)
+	await until(func(): return client.joins == 2)
+	await expect_it_plays(client)

@@ -201,7 +201,8 @@ private:
             return;
         }
 
-        // Until the client has heard of a teleport, it goes on from the old place.
+        record(*actor, snapshot.time, snapshot);
+        // Until the client has heard of a teleport, it goes on from the old place. Its shots from there still count.
         constexpr std::uint32_t epochs_on_the_wire = 1024;
         if (snapshot.epoch != actor->sync->epoch() % epochs_on_the_wire) return;
         snapshot.epoch = actor->sync->epoch();
@@ -215,7 +216,6 @@ private:
             values[slots[i]] = message.numbers[i];
         snapshot.values = values;
         client.movement.receive(0, snapshot, arrival);
-        record(*actor, snapshot.time, snapshot);
     }
 
     void follow_owner(const Actor<V>& actor) {
@@ -266,8 +266,10 @@ private:
         const auto shooter = static_cast<EntityId>(peer);
         const double now = stage().world().time();
         const Actor<V>* const actor = this->actor_of(shooter);
-        if (actor != nullptr && actor->sync->movement() == Movement::server)
-            record(*actor, now, actor->sync->snapshot());
+        // A client's own states are newer than this, unless it sends none. That must not keep an old `can_fire` alive.
+        if (actor != nullptr)
+            record(*actor, actor->sync->movement() == Movement::server ? now : now - world_.max_rewind(),
+                   actor->sync->snapshot());
         arm(shooter, client, actor);
         for (const std::vector<std::uint8_t>& packet : std::exchange(client.packets, {})) {
             constexpr std::size_t room_for_a_packet = 1024;  // As many pellets as the referee takes of one shot.
