@@ -6,6 +6,7 @@
 #include <cmath>
 #include <deadeye/rig.hpp>
 #include <optional>
+#include <utility>
 
 namespace deadeye::godot {
 
@@ -14,7 +15,7 @@ inline constexpr bool is_3d = V::dimensions == 3;
 
 template <Vector V, class T>
 constexpr T by_dimension(T in_2d, T in_3d) {
-    return is_3d<V> ? in_3d : in_2d;
+    return is_3d<V> ? std::move(in_3d) : std::move(in_2d);
 }
 
 /// Godot's lengths in a metre. Its default gravity in 2D is 980 pixels a second squared.

@@ -26,7 +26,9 @@ struct Literal {
 /// A StringName that lasts as long as the engine. Write one as `"get_parent"_name`.
 class Name {
 public:
-    explicit Name(const char* literal) { api.string_name_new_with_latin1_chars(&name_, literal, true); }
+    explicit Name(const char* literal) {
+        api.string_name_new_with_latin1_chars(static_cast<void*>(&name_), literal, true);
+    }
     [[nodiscard]] GDExtensionConstStringNamePtr raw() const { return static_cast<const void*>(&name_); }
 
 private:

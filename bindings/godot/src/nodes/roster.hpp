@@ -56,6 +56,9 @@ protected:
     }
 
 private:
+    friend T;
+    Listed() = default;
+
     ObjectId space_ = 0;
     static inline std::unordered_map<ObjectId, std::vector<Ref<T>>> roster_;
     static inline std::uint64_t revision_ = 0;
