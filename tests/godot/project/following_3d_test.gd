@@ -375,3 +375,22 @@ func test_a_material_with_a_bad_bounce():
 	body("StaticBody", box(), {physics_material_override = material})
 	expect_face_at(-0.5)
 	expect_warning(["DeadeyeMaterial", "ignored"])
+
+
+func test_hurt_boxes_are_the_parts_of_their_body():
+	var enemy = body("CharacterBody", box(3, 9, 3))
+	var areas = [0, 2].map(func(y): return body("Area", box(), {position = at(0, y)}, enemy))
+	var behind = body("Area", box(), {position = at(1.2)}, enemy)
+	for area in areas + [behind]:
+		area.add_to_group("deadeye_targets")
+	expect_equal([across().node, across().part, across(2).part, across(4)], [enemy, areas[0], areas[1], null])
+	expect_equal(world.splash(at(0), 9 * metre).size(), 1)
+	expect_equal(world.hitscan(projectile({pierce = 5}), at(-9), at(9)).size(), 1)
+	areas[1].position = at(-1, 2)
+	areas[0].get_child(0).disabled = true
+	await ticks(1)
+	expect_face_at(-1.5, 2)
+	expect_equal(across().part, behind)
+	for area in areas + [behind]:
+		area.free()
+	expect_equal(across(4).part, enemy.get_child(0))

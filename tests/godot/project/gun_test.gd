@@ -293,3 +293,17 @@ func test_a_2d_gun_fires_along_x_and_a_ring_goes_all_round():
 		for quarter in 4:
 			var wanted = Vector2.from_angle(0.3 + 0.1 * number + quarter * PI / 2) * 100
 			expect(velocities.any(func(velocity): return velocity.distance_to(wanted) < 0.01), "%s is not in %s" % [wanted, velocities])
+
+
+func test_a_grenade_may_bounce_off_targets():
+	var gun = new_gun({speed = 10.0}, {restitution = 0.25})
+	var target = new_body(CharacterBody3D, Vector3(0, 0, -3))
+	var hits = record(gun.hit)
+	var bounces = record(gun.bounced)
+	gun.fire()
+	await ticks(8)
+	gun.weapon.projectile.bounces_off_targets = true
+	gun.fire()
+	await ticks(30)
+	expect_equal([hits.size(), bounces.size(), bounces[0].node], [1, 1, target])
+	expect_near(world.get_projectile_velocity(bounces[0].projectile), Vector3(0, 0, 2.5), 1e-5)

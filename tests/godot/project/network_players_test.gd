@@ -293,3 +293,19 @@ func test_changing_stance_while_firing():
 	client.each_tick(gun, func(time): gun.stance = 0.3 if fmod(time, 0.9) > 0.45 else 1.0)
 	await hold_trigger(gun, 297)
 	expect_all_hit(client, 50)
+
+
+func test_a_2d_player_that_flips_is_flipped_everywhere_and_never_spins():
+	is_2d = true
+	start_server()
+	var clients = [await joined_client(), await joined_client()]
+	add_everywhere("Player", Vector2.ZERO, clients[0].id, [rifle])
+	await ticks(SETTLED)
+	for facing in [-1.0, 1.0]:
+		clients[0].at("Player").transform = Transform2D(Vector2(facing, 0), Vector2.DOWN, Vector2.ZERO)
+		for tick in SETTLED:
+			await ticks(1)
+			for machine in machines:
+				expect_near(machine.at("Player").transform.y, Vector2.DOWN, 0.05)
+		for machine in machines:
+			expect_near(machine.at("Player").transform.x, Vector2(facing, 0), 0.01)

@@ -263,3 +263,25 @@ func test_warns_of_no_gun_and_of_no_world():
 		build({name = "Lonely", target = ball(at(10.0))})
 		await ticks(5)
 		expect_warning(["Lonely", "DeadeyeWorld"]))
+
+
+func test_passes_over_what_waits_in_a_pool():
+	await in_both(func():
+		var pooled = with(ball(at(5.0, 2.0), 0.3), {process_mode = PROCESS_MODE_DISABLED})
+		var live = ball(at(12.0), 0.3)
+		for enemy in [pooled, live]:
+			enemy.add_to_group("enemies")
+		build({target_group = "enemies"})
+		await ticks(60)
+		expect(turret.target == live and not impacts.is_empty())
+		live.process_mode = PROCESS_MODE_DISABLED
+		await ticks(20)
+		expect_equal([turret.target, turret.aim.status], [null, Deadeye.STATUS_EMPTY]))
+
+
+func test_says_why_it_takes_none_of_its_group():
+	await in_both(func():
+		ball(at(900.0), 0.3).add_to_group("enemies")
+		build({target_group = "enemies"})
+		await ticks(20)
+		expect_equal([turret.target, turret.aim.status], [null, Deadeye.STATUS_UNREACHABLE]))

@@ -79,7 +79,7 @@ struct Solid {
     Frame<V> frame{};  ///< In the body's.
     /// The node that an impact names as the part.
     Object part{};
-    /// Whether `frame` is unused, because the part's own place is read at every tick.
+    /// Whether `frame` is in the part's instead, whose place is read at every tick.
     bool is_hit_box = false;
     std::uint32_t layers = 1;  ///< None while it is disabled, so that the other parts keep their numbers.
     MaterialId material = 0;

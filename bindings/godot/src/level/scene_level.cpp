@@ -1,7 +1,6 @@
 #include "level/scene_level.hpp"
 
 #include "engine/tree.hpp"
-#include "nodes/hit_box.hpp"
 
 namespace deadeye::godot {
 namespace {
@@ -56,7 +55,7 @@ template <Vector V>
 void SceneLevel<V>::note_departure(const Object& node) {
     const Source source = source_of<V>(node);
     if (source == Source::shape) mark(parent_of(node));
-    if (source == Source::hit_box) detach_hit_box(node);
+    detach_hit_box(node);
     forget(node.id());
     ids_.forget(node.id());
     identities_.erase(node.id());
@@ -90,7 +89,8 @@ void SceneLevel<V>::set_identity(const Object& node, const Identity& identity) {
 
 template <Vector V>
 void SceneLevel<V>::attach_hit_box(const Object& box) {
-    const Object body = box.native<HitBoxNode<V>>()->body();
+    const Object body = body_of_hit_box<V>(box);
+    if (!body) return detach_hit_box(box);
     const auto known = body_of_hit_box_.find(box.id());
     if (known == body_of_hit_box_.end() || known->second != body) {
         detach_hit_box(box);
@@ -112,6 +112,12 @@ void SceneLevel<V>::detach_hit_box(const Object& box) {
 }
 
 template <Vector V>
+std::span<const Object> SceneLevel<V>::hit_boxes_of(const Object& body) const {
+    const auto found = hit_boxes_of_body_.find(body.id());
+    return found != hit_boxes_of_body_.end() ? found->second : std::span<const Object>();
+}
+
+template <Vector V>
 void SceneLevel<V>::take_pending(bool is_in_tick) {
     if (pending_.empty()) return;
     const auto is_here = [&](const Object& node) {
@@ -119,7 +125,8 @@ void SceneLevel<V>::take_pending(bool is_in_tick) {
     };
     // Hit boxes go first, as each marks its body.
     for (const Object& node : std::vector(pending_)) {
-        if (node.native<HitBoxNode<V>>() != nullptr && is_here(node)) attach_hit_box(node);
+        const Source source = is_in_tree(node) ? source_of<V>(node) : Source::none;
+        if ((source == Source::hit_box || source == Source::area) && is_here(node)) attach_hit_box(node);
     }
 
     is_pending_.clear();
@@ -143,11 +150,9 @@ std::optional<typename SceneLevel<V>::Identity> SceneLevel<V>::identity_above(co
 template <Vector V>
 typename SceneLevel<V>::Entry* SceneLevel<V>::read(const Object& node) {
     const Source source = source_of<V>(node);
-    const auto boxes = hit_boxes_of_body_.find(node.id());
-    const std::span<const Object> hit_boxes =
-        boxes != hit_boxes_of_body_.end() ? boxes->second : std::span<const Object>();
+    const std::span<const Object> hit_boxes = hit_boxes_of(node);
     const Role role = role_of(node, source, !hit_boxes.empty(), options_);
-    if (role == Role::left_out) {
+    if (role == Role::left_out || (hit_boxes.empty() && body_of_hit_box_.contains(node.id()))) {
         forget(node.id());
         return nullptr;
     }
@@ -157,7 +162,7 @@ typename SceneLevel<V>::Entry* SceneLevel<V>::read(const Object& node) {
     if (moves_by_nature(source) || identity || !hit_boxes.empty()) join(lively_, entry);
     if (entry.rota == nullptr) join(still_, entry);
     entry.source = source;
-    entry.fingerprint = fingerprint_of<V>(node, source, !hit_boxes.empty());
+    entry.fingerprint = fingerprint_of<V>(node, source, hit_boxes);
 
     // An area or a ragdoll's bone is a part of the body above it, whose own shots must pass through it.
     const auto is_moving_body = [](const Object& above) { return source_of<V>(above) == Source::moving_body; };
@@ -213,8 +218,7 @@ void SceneLevel<V>::poll(Rota& rota) {
         rota.credit -= is_polled ? static_cast<std::int64_t>(entry.fingerprint.cost) : 1;
 
         const bool has_other_shapes =
-            is_polled &&
-            fingerprint_of<V>(node, entry.source, entry.body.has_hit_boxes()).hash != entry.fingerprint.hash;
+            is_polled && fingerprint_of<V>(node, entry.source, hit_boxes_of(node)).hash != entry.fingerprint.hash;
         if (has_other_shapes || entry.body.has_stale_form()) mark(node);
         if (&rota == &still_ && (has_other_shapes || entry.body.has_moved())) changed.push_back(&entry);
     }

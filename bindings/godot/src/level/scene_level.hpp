@@ -80,6 +80,7 @@ private:
     void take_pending(bool is_in_tick);
     void attach_hit_box(const Object& box);
     void detach_hit_box(const Object& box);
+    [[nodiscard]] std::span<const Object> hit_boxes_of(const Object& body) const;
     Entry* read(const Object& node);
     void forget(ObjectId node);
     [[nodiscard]] std::optional<Identity> identity_above(const Object& node) const;

@@ -134,7 +134,14 @@ Role role_of(const Object& node, Source source, bool has_hit_boxes, const LevelO
 }
 
 template <Vector V>
-Fingerprint fingerprint_of(const Object& node, Source source, bool has_hit_boxes) {
+Object body_of_hit_box(const Object& node) {
+    if (const HitBoxNode<V>* const box = node.native<HitBoxNode<V>>()) return box->body();
+    if (source_of<V>(node) != Source::area || role_of(node, Source::area, false, {}) != Role::target) return {};
+    return nearest_upwards(node, [](const Object& above) { return source_of<V>(above) == Source::moving_body; });
+}
+
+template <Vector V>
+Fingerprint fingerprint_of(const Object& node, Source source, std::span<const Object> hit_boxes) {
     Fingerprint print;
     const auto mix = [&](std::uint64_t value) {
         constexpr std::uint64_t odd_multiplier = 0x9E3779B97F4A7C15;
@@ -181,7 +188,14 @@ Fingerprint fingerprint_of(const Object& node, Source source, bool has_hit_boxes
         mix(node.get<Object>("mesh"_name).id());
         mix_properties({&"polygon"_name, &"offset"_name});
     }
-    if (has_hit_boxes && !is_collision_object(source)) mix(is_put_away<V>(node, source) ? 1 : 0);
+    if (!hit_boxes.empty() && !is_collision_object(source)) mix(is_put_away<V>(node, source) ? 1 : 0);
+    // The add-on's own hit boxes tell of their changes.
+    for (const Object& box : hit_boxes) {
+        if (box.native<HitBoxNode<V>>() != nullptr) continue;
+        const Fingerprint of_area = fingerprint_of<V>(box, Source::area, {});
+        mix(of_area.hash);
+        print.cost += of_area.cost;
+    }
     return print;
 }
 
@@ -249,7 +263,15 @@ std::vector<Solid<V>> SolidReader<V>::read_hit_boxes(const Object& node, Source 
     std::vector<Solid<V>> solids;
     for (const Object& part : hit_boxes) {
         const HitBoxNode<V>* const box = part.native<HitBoxNode<V>>();
-        if (box == nullptr) continue;
+        if (box == nullptr) {
+            for (Solid<V>& solid : read_collision_object(part, Source::area)) {
+                solid.part = part;
+                solid.is_hit_box = true;
+                if (solid.material == 0) solid.material = catalog_.material_id(material_in_metadata(part));
+                solids.push_back(std::move(solid));
+            }
+            continue;
+        }
         // The editor shows these in its scene dock.
         if (!is_in_editor()) {
             for (const std::string& problem : box->configuration_warnings()) warn_once(part, problem);
@@ -281,8 +303,10 @@ std::shared_ptr<const Form<V>> SolidReader<V>::read_mesh(const Object& node) {
 
 template Source source_of<Vec2>(const Object&);
 template Source source_of<Vec3>(const Object&);
-template Fingerprint fingerprint_of<Vec2>(const Object&, Source, bool);
-template Fingerprint fingerprint_of<Vec3>(const Object&, Source, bool);
+template Fingerprint fingerprint_of<Vec2>(const Object&, Source, std::span<const Object>);
+template Fingerprint fingerprint_of<Vec3>(const Object&, Source, std::span<const Object>);
+template Object body_of_hit_box<Vec2>(const Object&);
+template Object body_of_hit_box<Vec3>(const Object&);
 template class SolidReader<Vec2>;
 template class SolidReader<Vec3>;
 

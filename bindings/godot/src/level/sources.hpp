@@ -48,6 +48,11 @@ struct LevelOptions {
 enum class Role { left_out, wall, target };
 Role role_of(const Object& node, Source source, bool has_hit_boxes, const LevelOptions& options);
 
+/// The body that a node is a hit box of; or none. Beside the add-on's own, that is an area in the group of targets
+/// below a character or a rigid body: the "hurt box" of many games.
+template <Vector V>
+Object body_of_hit_box(const Object& node);
+
 /// A cheap sign of a node's shapes and layers. The engine has no signal for most changes to them.
 struct Fingerprint {
     std::uint64_t hash = 0;
@@ -55,7 +60,7 @@ struct Fingerprint {
 };
 
 template <Vector V>
-Fingerprint fingerprint_of(const Object& node, Source source, bool has_hit_boxes);
+Fingerprint fingerprint_of(const Object& node, Source source, std::span<const Object> hit_boxes);
 
 /// Reads the solids of nodes.
 template <Vector V>

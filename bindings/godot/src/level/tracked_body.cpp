@@ -100,7 +100,8 @@ template <Vector V>
 bool TrackedBody<V>::read_place_of(Piece& piece) {
     const Solid<V>& solid = piece.solid;
     const HitBoxNode<V>* const hit_box = solid.is_hit_box ? solid.part.template native<HitBoxNode<V>>() : nullptr;
-    const Frame<V> frame = hit_box != nullptr ? hit_box->frame() : frame_ * solid.frame;
+    const Frame<V> frame =
+        hit_box != nullptr ? hit_box->frame() : (solid.is_hit_box ? global_frame<V>(solid.part) : frame_) * solid.frame;
     std::optional<SplitFrame<V>> place = split(frame);
     const bool was_collapsed = std::exchange(piece.is_collapsed, !place);
     if (!place) {

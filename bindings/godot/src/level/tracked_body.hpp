@@ -66,7 +66,6 @@ public:
     [[nodiscard]] const Object& node() const { return node_; }
     [[nodiscard]] const Traits& traits() const { return traits_; }
     [[nodiscard]] const V& velocity() const { return velocity_; }
-    [[nodiscard]] bool has_hit_boxes() const { return has_hit_boxes_; }
     [[nodiscard]] bool has_moved() const;
     [[nodiscard]] bool has_stale_form() const;
     /// The centre of its largest part. Absent if nothing of it can be hit.

@@ -226,12 +226,7 @@ private:
         network_.figures.view_delay = tracker_.clock().delay;
         if (!std::isfinite(time) || is_in_step) return;
 
-        // Other players' projectiles are in the present, so they pass the targets, which are shown in the past.
-        const auto rule = [own = shooter()](const BasicEvent<V>& contact, const Reaction& usual) {
-            const bool is_remote = is_networked(contact.label) && contact.label.owner != own;
-            return is_remote && contact.kind != EventKind::wall ? Reaction{ReactionKind::ignore} : usual;
-        };
-        world_.restart(time - 1 / ticks_per_second(), 0, rule);
+        world_.restart(time - 1 / ticks_per_second(), 0, shooter());
         this->pin_types();
         if (settings_.prediction == Model::learned) tracker_.set_level(&stage().world().scene());
         auto reconciler = BasicReconciler<V>::create(

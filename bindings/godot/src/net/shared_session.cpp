@@ -185,8 +185,9 @@ std::optional<std::uint8_t> SharedSession<V>::index_of(const Object& weapon) con
 template <Vector V>
 const Weapon* SharedSession<V>::weapon_of(const GunNode<V>& gun) const {
     if (const std::optional<std::uint8_t> index = index_of(gun.weapon())) return &weapons_[*index];
-    warn_once(gun.self(), "it cannot fire, because its weapon is not among the weapons of " +
-                              name_in_messages(network_.self()) + ".");
+    warn_once(gun.self(),
+              "it cannot fire, because its weapon (that very resource, and not a copy) is not among the weapons of " +
+                  name_in_messages(network_.self()) + ".");
     return nullptr;
 }
 

@@ -96,6 +96,7 @@ void SyncNode<V>::measure(double time, double teleport_speed) {
 template <Vector V>
 Values SyncNode<V>::read_values() const {
     Values values{};
+    values[value_slot::is_mirrored] = global_frame<V>(entity_).determinant() < 0 ? 1 : 0;
     for (const auto& [slot, node, property] : bindings()) {
         const auto number =
             node.call("get_indexed"_name, property).converted(GDEXTENSION_VARIANT_TYPE_FLOAT).template as<double>();
@@ -120,7 +121,7 @@ Values SyncNode<V>::read_values() const {
 
 template <Vector V>
 std::vector<std::size_t> SyncNode<V>::used_slots() const {
-    std::vector<std::size_t> slots;
+    std::vector<std::size_t> slots{value_slot::is_mirrored};
     for (const Binding& binding : bindings()) slots.push_back(binding.slot);
     if (animation_player_) slots.insert(slots.end(), {value_slot::animation, value_slot::animation_phase});
     return slots;
@@ -141,7 +142,7 @@ bool SyncNode<V>::show(const BasicView<V>& view, const Values& values) {
     // The physics engine would move it too.
     if (!has_been_shown_ && entity_.is_a(by_dimension<V>("RigidBody2D", "RigidBody3D")))
         entity_.set("freeze"_name, true);
-    set_global_axes(entity_, frame_of(BasicTransform<V>{.rotation = view.rotation}));
+    show_turn(view.rotation, values[value_slot::is_mirrored]);
     const bool is_jump = show_position(view);
     show_animation(values);
     // A setter of the game's may change the lists.
@@ -151,6 +152,20 @@ bool SyncNode<V>::show(const BasicView<V>& view, const Values& values) {
         node.call("set_indexed"_name, property, Variant(number).converted(type));
     }
     return is_jump;
+}
+
+// A sprite that is flipped in x reads back as one that is turned half round and flipped in y. So between the two
+// snapshots of a flip it keeps its turn, or it would be seen to spin.
+template <Vector V>
+void SyncNode<V>::show_turn(const RotationOf<V>& rotation, double mirroring) {
+    if constexpr (!is_3d<V>) {
+        constexpr double rounding = 0.01;
+        if (std::abs(mirroring - std::round(mirroring)) > rounding) return;
+        const auto scale = entity_.get<Vec2>("scale"_name);
+        const bool is_mirrored_now = global_frame<V>(entity_).determinant() < 0;
+        if ((mirroring > rounding) != is_mirrored_now) entity_.set("scale"_name, Vec2{scale.x, -scale.y});
+    }
+    set_global_axes(entity_, frame_of(BasicTransform<V>{.rotation = rotation}));
 }
 
 template <Vector V>

@@ -22,7 +22,8 @@ inline constexpr std::size_t angles = 8;
 inline constexpr std::size_t states = 12;
 inline constexpr std::size_t animation = 16;
 inline constexpr std::size_t animation_phase = 17;
-inline constexpr std::size_t count = 18;
+inline constexpr std::size_t is_mirrored = 18;
+inline constexpr std::size_t count = 19;
 }  // namespace value_slot
 using Values = std::array<double, value_slot::count>;
 std::array<GameValue, value_slot::count> value_kinds();
@@ -74,6 +75,7 @@ private:
     const std::vector<Binding>& bindings() const;
     std::vector<Binding> bind(std::vector<std::string>& problems) const;
     void changed();
+    void show_turn(const RotationOf<V>& rotation, double mirroring);
     void show_animation(const Values& values);
     void teleport(const V& position);
     void set_visibility_for(PeerId client, bool is_visible);

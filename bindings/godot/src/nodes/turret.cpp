@@ -50,6 +50,13 @@ void point_along(const Object& node, const Object& pointer, const Frame<V>& want
     }
 }
 
+/// Whether a node has shapes, but none that can be hit now: it is dead, or waits in a pool.
+template <Vector V>
+bool is_out_of_play(const SceneLevel<V>& level, const Object& node) {
+    const TrackedBody<V>* const body = level.body_for(node);
+    return body != nullptr && !body->mark();
+}
+
 }  // namespace
 
 template <>
@@ -198,6 +205,16 @@ bool TurretNode<V>::is_in_range(const Object& node, const V& pivot) const {
 }
 
 template <Vector V>
+void TurretNode<V>::keep_answer(const Stage<V>& stage, const BasicClearShot<V>& shot) {
+    last_shot_ = shot;
+    const Touch<V> blocker = stage.level.touch(shot.blocker.collider, no_entity, 0);
+    blocker_ = blocker.node;
+    if (blocker.is_wall && shot.blocker.started_inside)
+        warn_once(self(), "it has no shot, because its projectile would start inside " + name_in_messages(blocker_) +
+                              ". Move its gun clear of that.");
+}
+
+template <Vector V>
 void TurretNode<V>::set_target(const SpatialRef<V>& node) {
     if (node != target_) {
         motion_.clear();
@@ -224,7 +241,7 @@ void TurretNode<V>::check_target(Stage<V>& stage, const Stance& stance) {
     }
     if (is_target_from_group_ && target_) {
         const bool still_counts = is_in_tree(target_) && target_.call("is_in_group"_name, target_group_).is_true() &&
-                                  is_in_range(target_, stance.pivot);
+                                  is_in_range(target_, stance.pivot) && !is_out_of_play(stage.level, target_);
         if (!still_counts) take_target(stage, {});
     }
     const bool has_no_shot =
@@ -253,11 +270,15 @@ void TurretNode<V>::search(Stage<V>& stage, const Stance& stance) {
     std::sort(candidates.begin(), candidates.end(),
               [&](const auto& a, const auto& b) { return nearness(a) < nearness(b); });
 
-    for (std::size_t tried = 0; tried < std::min(most_tried, candidates.size()); ++tried) {
+    keep_answer(stage, {{.status = Status::empty}});
+    for (std::size_t seen = 0, tried = 0; seen < candidates.size() && tried < most_tried; ++seen) {
         const Object& node = candidates[candidates_passed_over_++ % candidates.size()].second;
+        if (is_out_of_play(stage.level, node)) continue;
+        ++tried;
         const TrackedBody<V>* const body = stage.level.body_for(node);
         const BasicMotion<V> motion{global_frame<V>(node).origin, body != nullptr ? body->velocity() : V{}};
-        if (!solve(stage, stance, node, motion, std::nullopt, 0)) continue;
+        keep_answer(stage, solve(stage, stance, node, motion, std::nullopt, 0));
+        if (!last_shot_) continue;
         candidates_passed_over_ = 0;
         take_target(stage, node);
         return;
@@ -274,9 +295,10 @@ void TurretNode<V>::run(WorldNode<V>& world, double delta) {
     Stage<V>& stage = world.stage();
     std::optional<Stance> stance = target_.id() != 0 || !target_group_.empty() ? stance_of(stage) : std::nullopt;
     if (stance) check_target(stage, *stance);
-    last_shot_ = {.status = Status::empty};
-    blocker_ = {};
-    if (!stance || !is_in_tree(target_)) return;
+    // With no target, it keeps the refusal from its last search.
+    if (stance && !target_ && !target_group_.empty()) return;
+    keep_answer(stage, {{.status = Status::empty}});
+    if (!stance || !is_in_tree(target_) || is_out_of_play(stage.level, target_)) return;
     if (stage.level.body_for(target_) == nullptr && target_.is_a(by_dimension<V>("Area2D", "Area3D")))
         warn_once(self(), "shots pass through its target, " + name_in_messages(target_) + ". Put that in the group " +
                               group::targets + ".");
@@ -301,11 +323,7 @@ void TurretNode<V>::run(WorldNode<V>& world, double delta) {
         shot = solve(stage, *stance, target_, *motion, progress_.rate(), delay);
         is_on_target_ = turn(*stance, shot.direction, delta) && shot;
     }
-    last_shot_ = shot;
-    blocker_ = stage.level.touch(shot.blocker.collider, no_entity, 0).node;
-    if (blocker_ && blocker_.call<bool>("is_ancestor_of"_name, self()) && shot.blocker.started_inside)
-        warn_once(self(),
-                  "its muzzle is inside " + name_in_messages(blocker_) + ", which is a wall, so it has no shot.");
+    keep_answer(stage, shot);
     if (fires_itself_ && is_on_target_ && wait < delta) gun()->pull(target_);
 }
 

@@ -43,6 +43,7 @@ private:
     [[nodiscard]] BasicTurret<V> limits_on(const Frame<V>& mount) const;
 
     [[nodiscard]] bool is_in_range(const Object& node, const V& pivot) const;
+    void keep_answer(const Stage<V>& stage, const BasicClearShot<V>& shot);
     void check_target(Stage<V>& stage, const Stance& stance);
     void search(Stage<V>& stage, const Stance& stance);
     void take_target(Stage<V>& stage, const Object& node);

@@ -7,11 +7,11 @@
 namespace deadeye::godot {
 
 template <Vector V>
-void WorldNode<V>::restart(double start_time, double max_rewind, const BasicContactRule<V>& contact_rule) {
+void WorldNode<V>::restart(double start_time, double max_rewind, std::optional<EntityId> local_player) {
     static std::uint64_t stages_made = 0;
     stage_number_ = ++stages_made;
     stage_.reset();
-    const typename Simulation<V>::Options options{start_time, max_rewind, ticks_per_second(), contact_rule};
+    const typename Simulation<V>::Options options{start_time, max_rewind, ticks_per_second(), local_player};
     stage_ = std::make_unique<Stage<V>>(self(), options, level_options_);
     stage_->catalog.update(atmosphere_at<V>(self()).gravity, ticks_per_second());
 }

@@ -23,7 +23,7 @@ public:
     /// Differs for each stage that there has ever been, and so for each clock.
     [[nodiscard]] std::uint64_t stage_number() const { return stage_number_; }
     /// Starts again with no projectiles, on another clock.
-    void restart(double start_time, double max_rewind, const BasicContactRule<V>& contact_rule);
+    void restart(double start_time, double max_rewind, std::optional<EntityId> local_player);
     void mark_changed(const Object& node);
 
     [[nodiscard]] Session<V>* session() const { return session_.get(); }
@@ -51,7 +51,7 @@ private:
     void run_guns(double delta);
     void draw(double share);
 
-    LevelOptions level_options_{.teleport_speed = 300 * metre<V>};
+    LevelOptions level_options_{.teleport_speed = by_dimension<V>(6000.0, 300.0)};
     double max_rewind_ = 0.4;
     std::uint32_t max_projectiles_ = 100'000;
     bool uses_threads_ = true;

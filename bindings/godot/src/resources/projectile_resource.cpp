@@ -58,7 +58,10 @@ void ProjectileResource<V>::describe() {
     to.engine_parent("Resource");
 
     const auto look = [](auto field) { return [field](Self& self) -> auto& { return self.look_.*field; }; };
-    to.on_change(&Self::changed)
+    to.on_change(&Self::type_changed)
+        .property("bounces_off_targets", &Self::bounces_off_targets_, hint::plain,
+                  "Whether it bounces off targets and does not hit them, as a grenade with a fuse does.")
+        .on_change(&Self::changed)
         .property("blast_radius", &Self::blast_radius_, hint::range("0,20,0.01,or_greater,suffix:{m}"),
                   "If above 0, it explodes wherever it ends. See [signal DeadeyeGun{D}.exploded].")
         .group("Look")

@@ -18,7 +18,8 @@ BasicProjectileType<V> Catalog<V>::type_of(const TypeRef& resource) const {
 template <Vector V>
 Status Catalog<V>::put_type(std::uint16_t index, const TypeRef& resource) {
     TypeSlot& slot = types_[index];
-    const Status status = slot.is_pinned ? Status::busy : world_.set_type(index, type_of(resource));
+    const Status status =
+        slot.is_pinned ? Status::busy : simulation_.set_type(index, type_of(resource), resource->bounces_off_targets());
     if (status != Status::ok) return status;
     const auto evicted = newest_type_of_.find(slot.resource.id());
     if (evicted != newest_type_of_.end() && evicted->second == index) newest_type_of_.erase(evicted);
@@ -56,7 +57,7 @@ void Catalog<V>::unpin_all() {
 template <Vector V>
 void Catalog<V>::put_material(MaterialId id) {
     const Ref<MaterialResource>& resource = materials_[id].resource;
-    const Status status = world_.set_material(id, resource->material());
+    const Status status = simulation_.world().set_material(id, resource->material());
     if (status != Status::ok) warn_once(resource, std::string("its values are ignored: ") + describe(status) + ".");
 }
 

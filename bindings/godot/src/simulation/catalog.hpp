@@ -16,7 +16,7 @@ class Catalog {
 public:
     using TypeRef = Ref<ProjectileResource<V>>;
 
-    explicit Catalog(BasicWorld<V>& world) : world_(world) {}
+    explicit Catalog(Simulation<V>& simulation) : simulation_(simulation) {}
 
     /// Takes up the project's settings, for shots from now on, and any changes to materials.
     void update(const V& gravity, double tick_rate);
@@ -48,7 +48,7 @@ private:
     Status put_type(std::uint16_t index, const TypeRef& resource);
     void put_material(MaterialId id);
 
-    BasicWorld<V>& world_;
+    Simulation<V>& simulation_;
     V gravity_{};
     double tick_rate_ = 0;
 

@@ -5,6 +5,16 @@
 namespace deadeye::godot {
 namespace {
 
+/// The core's own words for these speak of its C++ callers.
+std::string reason_for(Status status) {
+    switch (status) {
+        case Status::ok: return "it hits";
+        case Status::empty: return "there is no target in range that can be hit";
+        case Status::blocked: return "something is in the way of every arc";
+        default: return describe(status);
+    }
+}
+
 template <Vector V, class T>
 void add_touch_properties(Class<T>& to) {
     to.read_only(
@@ -12,7 +22,8 @@ void add_touch_properties(Class<T>& to) {
           "The body, area, map or mesh. It is null if nothing was met, or the node has been freed.")
         .read_only(
             "part", [](T& self) { return SpatialRef<V>(self.touch.part); },
-            "The hit box or the collision shape of that [member node]. For a map or a mesh it is the node itself.");
+            "The hit box, the hurt box area or the collision shape of that [member node]. For a map or a mesh it is "
+            "the node itself.");
 }
 
 }  // namespace
@@ -115,8 +126,7 @@ void AimResult<V>::describe() {
             "status", [](Self& self) { return self.shot.status; },
             "Such as [constant Deadeye.STATUS_UNREACHABLE] or [constant Deadeye.STATUS_BLOCKED].")
         .read_only(
-            "reason", [](Self& self) { return std::string(deadeye::describe(self.shot.status)); },
-            "The [member status] in words.")
+            "reason", [](Self& self) { return reason_for(self.shot.status); }, "The [member status] in words.")
         .read_only(
             "velocity", [](Self& self) { return self.shot.velocity; }, "To launch with. Zero for a hitscan.")
         .read_only(

@@ -43,7 +43,4 @@ public:
     [[nodiscard]] virtual bool is_server() const = 0;
 };
 
-/// The network does not carry a label's `user`. Every other projectile that has an owner has a node's id there.
-inline bool is_networked(const Label& label) { return label.user == 0 && label.owner != no_entity; }
-
 }  // namespace deadeye::godot

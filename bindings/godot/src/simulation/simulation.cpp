@@ -7,7 +7,7 @@
 namespace deadeye::godot {
 
 template <Vector V>
-Simulation<V>::Simulation(const Options& options) : events_(1024) {
+Simulation<V>::Simulation(const Options& options) : local_player_(options.local_player), events_(1024) {
     // The core's bounds on a history. A few ticks more than the rewind cover its two ends.
     const double ticks = std::clamp(std::ceil(options.max_rewind * options.tick_rate) + 4, 4.0, 4096.0);
     options_ = {.max_projectiles = 4096,
@@ -16,7 +16,7 @@ Simulation<V>::Simulation(const Options& options) : events_(1024) {
                 .max_rewind = options.max_rewind,
                 .start_time = options.start_time,
                 .max_parts = 256,
-                .contact_rule = options.contact_rule};
+                .contact_rule = local_player_ ? contact_rule() : BasicContactRule<V>()};
     // If there is no memory for it, every later call says `not_created`.
     world_ = *create(options_);
 }
@@ -85,6 +85,29 @@ template <Vector V>
 void Simulation<V>::remove(ColliderHandle handle) {
     if (world_.remove(handle) != Status::ok) return;
     if (auto placed = placed_meshes_.extract(handle.index)) removed_meshes_.push_back({placed.mapped(), ticks_});
+}
+
+template <Vector V>
+BasicContactRule<V> Simulation<V>::contact_rule() const {
+    return [this](const BasicEvent<V>& contact, const Reaction& usual) {
+        if (contact.kind == EventKind::wall) return usual;
+        if (local_player_ && is_networked(contact.label) && contact.label.owner != *local_player_)
+            return Reaction{ReactionKind::ignore};
+        return contact.kind == EventKind::hit ? reactions_to_targets_[contact.label.type].value_or(usual) : usual;
+    };
+}
+
+template <Vector V>
+Status Simulation<V>::set_type(std::uint16_t index, const BasicProjectileType<V>& type, bool bounces_off_targets) {
+    if (bounces_off_targets && !options_.contact_rule) {
+        BasicWorldOptions<V> with_rule = options_;
+        with_rule.contact_rule = contact_rule();
+        if (const Status status = grow_to(with_rule); status != Status::ok) return status;
+    }
+    const Status status = world_.set_type(index, type);
+    const Reaction bounce{ReactionKind::bounce, type.restitution, type.friction};
+    if (status == Status::ok) reactions_to_targets_[index] = bounces_off_targets ? std::optional(bounce) : std::nullopt;
+    return status;
 }
 
 template <Vector V>

@@ -9,6 +9,9 @@
 
 namespace deadeye::godot {
 
+/// The network does not carry a label's `user`. Every other projectile that has an owner has a node's id there.
+inline bool is_networked(const Label& label) { return label.user == 0 && label.owner != no_entity; }
+
 /// A core World that grows as the scene does, so that nobody has to guess its capacities. It grows by loading its
 /// saved state into a larger one, which keeps every handle and the history.
 template <Vector V>
@@ -22,10 +25,14 @@ public:
         double start_time = 0;
         double max_rewind = 0;
         double tick_rate = 0;
-        BasicContactRule<V> contact_rule{};
+        /// On a network's client, its own player. Others' projectiles are in the present, so they pass through the
+        /// targets, which are shown in the past.
+        std::optional<EntityId> local_player{};
     };
 
     explicit Simulation(const Options& options);
+    Simulation(const Simulation&) = delete;
+    Simulation& operator=(const Simulation&) = delete;
 
     [[nodiscard]] BasicWorld<V>& world() { return world_; }
     [[nodiscard]] const BasicWorld<V>& world() const { return world_; }
@@ -35,6 +42,9 @@ public:
     Result<ColliderHandle> add_rig(const BasicRig<V>& rig, const BasicPose<V>& pose);
     Result<ColliderHandle> add_mesh(const BasicMesh<V>& mesh, const BasicPlacement<V>& placement);
     void remove(ColliderHandle handle);
+
+    /// As the world's. It is `busy` while a projectile of that type is live.
+    Status set_type(std::uint16_t index, const BasicProjectileType<V>& type, bool bounces_off_targets);
 
     /// Makes room for so many more projectiles.
     Status reserve_projectiles(std::size_t more);
@@ -53,6 +63,11 @@ private:
     Result<BasicWorld<V>> create(BasicWorldOptions<V> options) const;
     Status grow_to(const BasicWorldOptions<V>& options);
 
+    /// A rule slows every contact a little, so the world only gets one once it is needed.
+    [[nodiscard]] BasicContactRule<V> contact_rule() const;
+
+    std::optional<EntityId> local_player_;
+    std::array<std::optional<Reaction>, type_slots> reactions_to_targets_{};
     BasicWorldOptions<V> options_;
     BasicWorld<V> world_;
     std::vector<BasicEvent<V>> events_;

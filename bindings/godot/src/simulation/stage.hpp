@@ -10,7 +10,7 @@ template <Vector V>
 struct Stage {
     Stage(const Object& world_node, const typename Simulation<V>::Options& options, const LevelOptions& level_options)
         : simulation(options),
-          catalog(simulation.world()),
+          catalog(simulation),
           level(world_node, level_options, simulation, catalog),
           reporter(world_node, simulation.world(), catalog, level),
           drawing(world_node, simulation.world(), catalog) {}
