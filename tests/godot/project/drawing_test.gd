@@ -90,3 +90,20 @@ func test_a_new_look_and_hiding_take_effect_at_once():
 	type.visible = false
 	await ticks(1)
 	expect_equal(world.get_multimesh_instance(type).multimesh.instance_count, 0)
+
+
+func test_a_bullet_stands_still_while_time_does():
+	Engine.physics_ticks_per_second = 25
+	var world = add(DeadeyeWorld3D.new())
+	var type = DeadeyeProjectileType3D.new()
+	world.spawn(type, Vector3.ZERO, Vector3(60, 0, 0))
+	await ticks(5)
+	Engine.time_scale = 0.0
+	await ticks(3)
+	var places = {}
+	for frame in 12:
+		await get_tree().process_frame
+		places[drawn(world, type)[3]] = true
+	Engine.time_scale = 1.0
+	Engine.physics_ticks_per_second = 60
+	expect_equal(places.size(), 1)

@@ -216,3 +216,60 @@ func test_a_freed_node_as_a_typed_argument():
 		add(Node3D.new())
 	world.teleport(gone)
 	expect_warning(["World", "freed"])
+
+
+func test_a_shooter_is_the_node_and_not_its_path():
+	var world = add(DeadeyeWorld3D.new())
+	var type = new_weapon().projectile
+	var player = with(new_target(self, 0.0), {name = "Player"})
+	var hits = record(world.hit)
+	world.spawn(type, Vector3.ZERO, Vector3.FORWARD * 10, player)
+	player.reparent(add(Node3D.new()))
+	player.position.z = -1.5
+	await ticks(15)
+	expect_equal(hits, [])
+	player.free()
+	var heir = with(new_target(), {name = "Player"})
+	await ticks(20)
+	expect_equal(hits.map(func(hit): return hit.node), [heir])
+
+
+func test_a_shooter_with_several_bodies_below_it_spares_none():
+	var world = add(DeadeyeWorld3D.new())
+	var first = new_target()
+	new_target(self, 9.0)
+	expect_equal(world.cast(Vector3.ZERO, Vector3(0, 0, -20), 0.0, 1, self).node, first)
+	expect_warning(["Test", "several below it"])
+
+
+func test_a_muzzle_inside_a_hit_box_with_no_body():
+	add(DeadeyeWorld3D.new())
+	var figure = add(Node3D.new(), {name = "Figure"})
+	add(DeadeyeHitBox3D.new(), {shape = SphereShape3D.new()}, add(Skeleton3D.new(), {}, figure))
+	add(DeadeyeGun3D.new(), {name = "Gun", weapon = new_weapon()}, figure).fire()
+	await ticks(3)
+	expect_warning(["Figure/Gun", "inside a hit box", "shooter"])
+
+
+func test_a_pull_is_not_kept_for_later():
+	var world = add(DeadeyeWorld3D.new())
+	var guns = [0, 1].map(func(_i): return add(DeadeyeGun3D.new(), {weapon = new_weapon()}))
+	guns.map(func(gun): gun.fire())
+	remove_child(guns[0])
+	guns[1].process_mode = PROCESS_MODE_DISABLED
+	await ticks(5)
+	add_child(guns[0])
+	guns[1].process_mode = PROCESS_MODE_INHERIT
+	await ticks(5)
+	expect_equal(world.projectile_count, 0)
+
+
+func test_materials_that_have_gone_make_room():
+	var world = add(DeadeyeWorld3D.new())
+	var named = 0
+	for i in 1100:
+		var target = new_target()
+		target.set_meta("deadeye_material", DeadeyeMaterial.new())
+		named += int(world.cast(Vector3.ZERO, Vector3(0, 0, -9)).material == target.get_meta("deadeye_material"))
+		target.free()
+	expect_equal(named, 1100)

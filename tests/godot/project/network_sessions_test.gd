@@ -191,3 +191,42 @@ func test_the_server_changes_scene_within_a_tick():
 	add_duel([server], client)
 	await until(func(): return client.joins == 2)
 	await expect_it_plays(client)
+
+
+func test_joining_again_is_no_way_to_reload():
+	with(rifle, {magazine = 3, reserve = 2, reload_time = 0.1})
+	var client = await start_duel()
+	for visit in 3:
+		await hold_trigger(client.at("Player/Gun0"), 10)
+		client.game.remove_child(client.network)
+		await ticks(20)
+		client.game.add_child(client.network)
+		await until(func(): return client.network.has_joined)
+		await ticks(SETTLED)
+	expect_equal([server.hits.size(), server.refusals], [5, []])
+
+
+func test_a_setter_of_a_synced_value_may_free_the_scene():
+	var script = with(GDScript.new(), {source_code = "extends Node\nvar level := 0.0:\n\tset(new):\n\t\tlevel = new\n\t\tif new > 0.5 and not multiplayer.is_server():\n\t\t\tget_node('../../Network').free()\n\t\t\tget_node('../../World').free()\n\t\t\tget_node('../Sync').free()\n"})
+	script.reload()
+	var client = await start_duel()
+	for machine in machines:
+		add(script.new(), {name = "Dial"}, machine.at("Target"))
+		machine.at("Target/Sync").numbers = ["Dial:level"]
+		machine.add_entity("Later", Vector3.ONE)
+	server.at("Target/Dial").level = 1.0
+	await ticks(SETTLED)
+	expect(not is_instance_valid(client.world))
+
+
+func test_what_is_local_stays_so_on_a_client():
+	start_server()
+	var client = await start_client()
+	var type = with(DeadeyeProjectileType3D.new(), {gravity_scale = 0.0})
+	client.world.get_multimesh_instance(type).layers = 4
+	await until(func(): return client.network.has_joined)
+	add_duel(machines, client)
+	await ticks(SETTLED)
+	client.world.redirect_projectile(client.world.spawn(type, Vector3.ZERO, Vector3.UP), Vector3(0, 0, -60), client.at("Player"))
+	await ticks(SETTLED)
+	expect_equal([client.hits.size(), server.hits.size(), client.world.get_multimesh_instance(type).layers], [1, 0, 4])

@@ -285,3 +285,13 @@ func test_says_why_it_takes_none_of_its_group():
 		build({target_group = "enemies"})
 		await ticks(20)
 		expect_equal([turret.target, turret.aim.status], [null, Deadeye.STATUS_UNREACHABLE]))
+
+
+func test_a_teleport_is_not_led():
+	await in_both(func():
+		build({target = ball(at(12.0), 0.1), yaw_speed = 0.0})
+		await ticks(30)
+		turret.target.position = at(12.0, 0.5)
+		world.teleport(turret.target)
+		await ticks(4)
+		expect_near(turret.aim.position, turret.target.position, at(0.001).length()))

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <deadeye/snapshot.hpp>
+#include <deque>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "engine/object.hpp"
 
@@ -18,12 +20,16 @@ public:
     [[nodiscard]] EntityId from_path(const Object& node) const;
     /// No other node has it, and it stays until the node is forgotten.
     EntityId of(const Object& node);
+    /// Its shots may outlast its time in the tree. So it keeps its id, and a new node at its path gets another.
+    void note_shooter(EntityId id) { shooters_.insert(id); }
     void forget(ObjectId node);
 
 private:
     Object viewport_;
     std::unordered_map<ObjectId, EntityId> ids_;
     std::unordered_map<EntityId, ObjectId> nodes_;
+    std::unordered_set<EntityId> shooters_;
+    std::deque<ObjectId> departed_shooters_;
 };
 
 }  // namespace deadeye::godot

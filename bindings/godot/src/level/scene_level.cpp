@@ -261,26 +261,39 @@ Object SceneLevel<V>::holder_of(const Object& node) const {
 }
 
 template <Vector V>
-const TrackedBody<V>* SceneLevel<V>::body_for(const Object& node) const {
-    const auto body_of = [&](const Object& one) -> const TrackedBody<V>* {
-        const auto entry = entries_.find(one.id());
-        return entry != entries_.end() ? &entry->second.body : nullptr;
-    };
-    const TrackedBody<V>* found = body_of(node);
-    if (found != nullptr) return found;
-    for_each_below(node, [&](const Object& below) {
-        if (found == nullptr) found = body_of(below);
-    });
-    if (found != nullptr) return found;
-    const TrackedBody<V>* const above = body_of(holder_of(node));
-    return above != nullptr && !above->traits().is_wall ? above : nullptr;
+void SceneLevel<V>::find_bodies(const Object& node, std::vector<const TrackedBody<V>*>& found) const {
+    if (const auto entry = entries_.find(node.id()); entry != entries_.end()) {
+        const TrackedBody<V>& body = entry->second.body;
+        if (found.empty() || found.front()->traits().id != body.traits().id) found.push_back(&body);
+        return;
+    }
+    const auto count = node.call<std::int64_t>("get_child_count"_name);
+    for (std::int64_t i = 0; i < count && found.size() < 2; ++i)
+        find_bodies(node.call<Object>("get_child"_name, i), found);
 }
 
 template <Vector V>
-EntityId SceneLevel<V>::id_of(const Object& node) const {
+const TrackedBody<V>* SceneLevel<V>::body_for(const Object& node) const {
+    std::vector<const TrackedBody<V>*> below;
+    find_bodies(node, below);
+    if (!below.empty()) return below.front();
+    const auto above = entries_.find(holder_of(node).id());
+    return above != entries_.end() && !above->second.body.traits().is_wall ? &above->second.body : nullptr;
+}
+
+template <Vector V>
+EntityId SceneLevel<V>::id_of(const Object& node) {
     if (const std::optional<Identity> identity = identity_above(node)) return identity->id;
+    std::vector<const TrackedBody<V>*> below;
+    find_bodies(node, below);
+    if (below.size() > 1) {
+        warn_once(node, "as a shooter or an exclusion it stands for no body, because there are several below it.");
+        return no_entity;
+    }
     const TrackedBody<V>* const body = body_for(node);
-    return body != nullptr ? body->traits().id : no_entity;
+    if (body == nullptr) return no_entity;
+    ids_.note_shooter(body->traits().id);
+    return body->traits().id;
 }
 
 template <Vector V>

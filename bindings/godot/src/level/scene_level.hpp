@@ -50,7 +50,7 @@ public:
     /// The nearest body or networked node at or above a node; or none.
     [[nodiscard]] Object holder_of(const Object& node) const;
     /// The id that makes shots pass through a node.
-    [[nodiscard]] EntityId id_of(const Object& node) const;
+    EntityId id_of(const Object& node);
     [[nodiscard]] const EntityIds& ids() const { return ids_; }
 
     /// The handle may be a default one, for news from the network.
@@ -83,6 +83,8 @@ private:
     [[nodiscard]] std::span<const Object> hit_boxes_of(const Object& body) const;
     Entry* read(const Object& node);
     void forget(ObjectId node);
+    /// Adds the bodies at and below a node, and stops once two of them are different entities.
+    void find_bodies(const Object& node, std::vector<const TrackedBody<V>*>& found) const;
     [[nodiscard]] std::optional<Identity> identity_above(const Object& node) const;
 
     void poll(Rota& rota);

@@ -161,6 +161,7 @@ void TrackedBody<V>::finish_move() {
         if (piece.next_place.stretch != piece.place.stretch) piece.is_mesh_outdated = true;
         piece.place = piece.next_place;
     }
+    if (is_teleporting_) ++jump_count_;
     send(std::exchange(is_teleporting_, false));
 }
 

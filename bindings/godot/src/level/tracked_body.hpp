@@ -66,6 +66,8 @@ public:
     [[nodiscard]] const Object& node() const { return node_; }
     [[nodiscard]] const Traits& traits() const { return traits_; }
     [[nodiscard]] const V& velocity() const { return velocity_; }
+    /// Rises at each teleport.
+    [[nodiscard]] std::uint32_t jump_count() const { return jump_count_; }
     [[nodiscard]] bool has_moved() const;
     [[nodiscard]] bool has_stale_form() const;
     /// The centre of its largest part. Absent if nothing of it can be hit.
@@ -116,6 +118,7 @@ private:
     bool has_new_solids_ = false;
     bool has_velocity_ = false;
     bool is_teleporting_ = false;
+    std::uint32_t jump_count_ = 0;
 };
 
 }  // namespace deadeye::godot

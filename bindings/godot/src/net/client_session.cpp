@@ -18,7 +18,7 @@ public:
 
     [[nodiscard]] bool is_server() const override { return false; }
 
-    void start_frame(double /*delta*/) override {
+    void start_frame(double /*delta*/, Chores& chores) override {
         const double now = network_.link().now();
         this->update_actors();
         for (Message& message : network_.link().take_received()) {
@@ -31,7 +31,7 @@ public:
         }
         this->update_actors();
         for (const Actor<V>& actor : actors_) {
-            if (actor.is_there()) show(actor);
+            if (actor.is_there()) show(actor, chores);
         }
     }
 
@@ -144,6 +144,10 @@ private:
                           "it cannot read the server's snapshots. Its max_entities must be the same on every peer.");
         } else if (message.type == MessageType::notices && is_in) {
             notices_.push_back(std::move(message.bytes));
+        } else if (message.type == MessageType::leftover && message.bytes.size() == 1 && message.numbers.size() == 1) {
+            const Ref<GunNode<V>> gun = this->origin_of(shooter(), message.bytes[0]).gun;
+            if (gun && message.numbers[0] >= 0 && message.numbers[0] < unlimited)
+                gun->start_with(static_cast<std::uint32_t>(message.numbers[0]));
         } else if (message.type == MessageType::supply && message.bytes.size() == 1) {
             take_supply(message.bytes[0], message.numbers);
         }
@@ -239,12 +243,12 @@ private:
             stage().reporter.announce(network_.self(), "joined"_name);
     }
 
-    void show(const Actor<V>& actor) {
+    void show(const Actor<V>& actor, Chores& chores) {
         const bool is_own = actor.peer == this->own_id_ && &actor == own_actor();
         const Result<BasicView<V>> view =
             phase_ == Phase::playing ? tracker_.delayed(actor.stream_id) : Result<BasicView<V>>{Status::empty};
         const bool is_present = is_own || (view && !view->absent);
-        if (actor.sync->set_present(is_present)) {
+        if (actor.sync->set_present(is_present, chores)) {
             stage().level.set_identity(actor.node, {actor.id, !is_present});
             stage().reporter.announce(actor.sync, "presence_changed"_name, is_present);
         }
@@ -252,17 +256,18 @@ private:
 
         Values values{};
         tracker_.delayed_values(actor.stream_id, values);
-        if (is_own ? show_own(actor, values) : actor.sync->show(*view, values)) stage().level.teleport(actor.node);
+        if (is_own ? show_own(actor, values, chores) : actor.sync->show(*view, values, chores))
+            stage().level.teleport(actor.node);
     }
 
     /// True for a jump.
-    bool show_own(const Actor<V>& actor, Values& room) {
+    bool show_own(const Actor<V>& actor, Values& room, Chores& chores) {
         const Movement movement = actor.sync->movement();
-        if (movement == Movement::server) return actor.sync->show_position(*tracker_.present(actor.stream_id));
+        if (movement == Movement::server) return actor.sync->show_position(*tracker_.present(actor.stream_id), chores);
         // Only a teleport of the server's overrules the owner.
         const Result<BasicSnapshot<V>> latest = receiver_.latest(actor.stream_id, room);
         if (movement == Movement::game || !latest || latest->epoch == actor.sync->epoch()) return false;
-        return actor.sync->show_position({.position = latest->position, .epoch = latest->epoch});
+        return actor.sync->show_position({.position = latest->position, .epoch = latest->epoch}, chores);
     }
 
     /// The referee numbers a slot's shots on through all the guns that it ever holds.
@@ -330,7 +335,7 @@ private:
         for (std::uint32_t i = 0; weapon.speed == instant && i < weapon.pellets; ++i) {
             BasicProjectile<V> pellet = *pellet_of(weapon, shot.event, i);
             pellet.time.reset();
-            pellet.label.user = network_.self().id();  // So that it meets targets.
+            pellet.label.user = fired_by_no_node;  // So that it meets targets.
             const Written<BasicEvent<V>> met = stage().hitscan(pellet, this->range_of(shot.weapon));
             events.insert(events.end(), met.begin(), met.end());
         }

@@ -10,7 +10,7 @@ namespace {
 
 bool is_reliable(MessageType type) {
     return type == MessageType::join || type == MessageType::welcome || type == MessageType::leave ||
-           type == MessageType::notices || type == MessageType::supply;
+           type == MessageType::notices || type == MessageType::supply || type == MessageType::leftover;
 }
 
 constexpr std::array<std::uint8_t, 4> magic{'D', 'e', 'a', 'd'};
@@ -86,14 +86,23 @@ void Link::receive(PeerId sender, std::span<const std::uint8_t> packet) {
     }
     message.bytes.assign(packet.begin(), packet.end());
 
-    // Nothing reads them while the game is paused. Reliable ones may go on for longer, as they cannot be lost.
-    const std::size_t most_kept = is_reliable(message.type) ? 65536 : 4096;
-    if (received_.size() < most_kept) received_.push_back(std::move(message));
+    // Nothing reads them while the game is paused. The server's reliable ones must not be lost, and a client's are
+    // small.
+    const bool is_from_server = sender == server_peer;
+    const std::size_t most_kept = is_from_server && is_reliable(message.type) ? 65536 : 256;
+    constexpr std::size_t largest_from_a_client = 2048;
+    if (!is_from_server && message.bytes.size() > largest_from_a_client) return;
+    if (++received_from_[sender] <= most_kept) received_.push_back(std::move(message));
+}
+
+std::vector<Message> Link::take_received() {
+    received_from_.clear();
+    return std::exchange(received_, {});
 }
 
 void Link::clear() {
     waiting_.clear();
-    received_.clear();
+    take_received();
 }
 
 }  // namespace deadeye::godot

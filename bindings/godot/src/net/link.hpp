@@ -10,6 +10,7 @@
 #include <deque>
 #include <random>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/object.hpp"
@@ -32,6 +33,7 @@ enum class MessageType : std::uint8_t {
     snapshots,  ///< To a client: the stream.
     notices,    ///< To a client, reliably: the referee's.
     supply,     ///< To a client, reliably: a slot, and its new rounds unless it is refilled.
+    leftover,   ///< To a client that joins again, reliably: a slot, and all the rounds that it had.
 };
 
 struct Message {
@@ -58,7 +60,7 @@ public:
     void flush(const Object& node);
     /// Any bytes are safe. It passes over those that are not a message to this address.
     void receive(PeerId sender, std::span<const std::uint8_t> packet);
-    std::vector<Message> take_received() { return std::exchange(received_, {}); }
+    std::vector<Message> take_received();
 
     /// Seconds of physics time, which is this machine's clock.
     [[nodiscard]] double now() const { return now_; }
@@ -75,6 +77,7 @@ private:
     double now_ = 0;
     std::deque<Waiting> waiting_;
     std::vector<Message> received_;
+    std::unordered_map<PeerId, std::size_t> received_from_;
     std::minstd_rand random_;
 };
 

@@ -48,7 +48,11 @@ void NetworkNode<V>::start_frame() {
     }
     const Variant delta = self().call("get_physics_process_delta_time"_name);
     link_.pass_time(delta.as<double>());
-    if (world->session() != nullptr) world->session()->start_frame(delta.as<double>());
+    Chores chores;
+    if (world->session() != nullptr) world->session()->start_frame(delta.as<double>(), chores);
+    link_.flush(self());
+    // One of these may free this node, so nothing follows.
+    for (const auto& chore : chores) chore();
 }
 
 template <Vector V>
@@ -165,8 +169,7 @@ void NetworkNode<V>::describe() {
             "view_delay", [](Self& self) { return self.figures.view_delay; },
             "On a client, how many seconds in the past it shows the others. It follows the connection.")
         .method("_receive", &Self::receive, {"sender", "packet"}, "")
-        .template signal<>("joined", {},
-                           "On a client: it is in the game, and its guns, which have been refilled, work from now on.")
+        .template signal<>("joined", {}, "On a client: it is in the game, and its guns work from now on.")
         .template signal<ImpactRef>(
             "hit_predicted", {"impact"},
             "On a client: an own shot has met a target here. One of the next two signals follows.")

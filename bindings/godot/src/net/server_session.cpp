@@ -36,13 +36,13 @@ public:
 
     [[nodiscard]] bool is_server() const override { return true; }
 
-    void start_frame(double delta) override {
+    void start_frame(double delta, Chores& chores) override {
         this->update_actors();
         drop_absent_clients();
         const double frame_end = stage().world().time() + delta;
         for (Message& message : network_.link().take_received()) take_message(std::move(message), frame_end);
         for (auto& entry : clients_) entry.second.movement.advance(frame_end);
-        for (const Actor<V>& actor : actors_) follow_owner(actor);
+        for (const Actor<V>& actor : actors_) follow_owner(actor, chores);
     }
 
     double tick_end(double delta) override {
@@ -105,6 +105,8 @@ private:
     struct Supply {
         bool is_refill = false;
         std::uint32_t rounds = 0;  ///< On top of that.
+        /// The weapon that the gun held when its client last left, and the rounds that it had.
+        std::pair<ObjectId, std::uint32_t> leftover{};
     };
 
     /// The node that last had a path.
@@ -149,13 +151,25 @@ private:
     }
 
     void drop(PeerId peer) {
-        if (clients_.erase(peer) == 0) return;
+        const auto client = clients_.extract(peer);
+        if (!client) return;
+        // So that joining again is no way to reload.
+        for (std::uint8_t slot = 0; slot < gun_slots; ++slot) {
+            const auto [gun, weapon] = client.mapped().armed[slot];
+            const Result<std::uint32_t> rounds = referee_.ammunition(static_cast<EntityId>(peer), slot);
+            if (gun != 0 && rounds && *rounds != unlimited) supplies_[gun].leftover = {weapon, *rounds};
+        }
         stream_.remove_client(static_cast<EntityId>(peer));
         referee_.remove_shooter(static_cast<EntityId>(peer));
     }
 
     void welcome(const Message& request) {
         const PeerId peer = request.peer;
+        // An honest client pings for longer than this first, and asks again if it hears nothing.
+        constexpr double least_interval = 0.15;
+        const double now = network_.link().now();
+        std::erase_if(joined_at_, [&](const auto& entry) { return entry.second < now - least_interval; });
+        if (!joined_at_.try_emplace(peer, now).second) return;
         drop(peer);
         auto movement = BasicTracker<V>::create({.max_entities = 1, .history = 64, .values = this->value_kinds_});
         if (peer <= server_peer || !movement || stream_.add_client(static_cast<EntityId>(peer)) != Status::ok) {
@@ -184,7 +198,11 @@ private:
             network_.send({message.peer, MessageType::stranger});
         } else if (message.type == MessageType::input) {
             take_own_snapshot(client->second, message, arrival);
-            client->second.packets.push_back(std::move(message.bytes));
+            // They pile up while the world does not tick, and the newest repeat all that still matters.
+            constexpr std::size_t most_kept = 64;
+            std::vector<std::vector<std::uint8_t>>& packets = client->second.packets;
+            if (packets.size() == most_kept) packets.erase(packets.begin());
+            packets.push_back(std::move(message.bytes));
         }
     }
 
@@ -218,24 +236,29 @@ private:
         client.movement.receive(0, snapshot, arrival);
     }
 
-    void follow_owner(const Actor<V>& actor) {
+    void follow_owner(const Actor<V>& actor, Chores& chores) {
         const auto client = clients_.find(actor.peer);
         if (client == clients_.end() || !actor.is_there() || client->second.moved_node != actor.node.id()) return;
         const Result<BasicView<V>> view = client->second.movement.delayed(0);
         if (!view || view->epoch != actor.sync->epoch() || actor.sync->movement() != Movement::owner) return;
         Values values{};
         client->second.movement.delayed_values(0, values);
-        if (actor.sync->show(*view, values)) stage().level.teleport(actor.node);
+        if (actor.sync->show(*view, values, chores)) stage().level.teleport(actor.node);
     }
 
     void record(const Actor<V>& actor, double time, const BasicSnapshot<V>& state) {
-        const Frame<V> frame = frame_of(BasicTransform<V>{state.position, state.rotation.value_or(RotationOf<V>{})});
+        const auto frame_in = [](const BasicSnapshot<V>& snapshot) {
+            return frame_of(BasicTransform<V>{snapshot.position, snapshot.rotation.value_or(RotationOf<V>{})});
+        };
+        // A snapshot's rotation is not the node's own while that is flipped.
+        const V to_eye = global_rigid_frame<V>(actor.node).value_or(Frame<V>{}).vector(actor.local_eye());
+        const V eye = frame_in(state).point(frame_in(actor.sync->snapshot()).components(to_eye));
         // The referee has one stance for a shooter, so it gets the kindest.
         double stance = detail::infinity;
         for (const Ref<GunNode<V>>& gun : actor.guns) stance = std::min(stance, gun ? gun->stance() : 1);
         // One that arrives out of order is refused, and is not missed.
         referee_.record(actor.id, {.time = time,
-                                   .eye = frame.point(actor.local_eye()),
+                                   .eye = eye,
                                    .velocity = state.velocity.value_or(V{}),
                                    .stance = stance,
                                    .can_fire = actor.sync->can_fire()});
@@ -248,12 +271,16 @@ private:
             const Arming arming = gun ? Arming{gun.id(), gun->weapon().id()} : Arming{};
             const auto owed = supplies_.extract(arming.first);
             const Supply supply = owed ? owed.mapped() : Supply{};
+            const bool goes_on =
+                !supply.is_refill && supply.leftover.first != 0 && supply.leftover.first == arming.second;
+            const std::optional<std::uint32_t> rounds = goes_on ? std::optional(supply.leftover.second) : std::nullopt;
             if (std::exchange(client.armed[slot], arming) != arming || supply.is_refill) {
                 if (const std::optional<std::uint8_t> weapon = gun ? this->index_of(gun->weapon()) : std::nullopt)
-                    referee_.arm(shooter, slot, *weapon);
+                    referee_.arm(shooter, slot, *weapon, rounds);
                 else
                     referee_.disarm(shooter, slot);
             }
+            if (rounds) network_.send({actor->peer, MessageType::leftover, {slot}, {static_cast<double>(*rounds)}});
             if (supply.is_refill) network_.send({actor->peer, MessageType::supply, {slot}});
             if (supply.rounds > 0) {
                 referee_.supply(shooter, slot, supply.rounds);
@@ -342,6 +369,7 @@ private:
     BasicStreamSender<V> stream_;
     BasicReferee<V> referee_;
     std::map<PeerId, Client> clients_;
+    std::map<PeerId, double> joined_at_;             ///< Of late.
     std::unordered_map<ObjectId, Supply> supplies_;  ///< By gun.
     std::unordered_map<EntityId, Holder> holders_;   ///< By stream id.
     double ticks_since_snapshots_ = 0;

@@ -56,11 +56,18 @@ SharedSession<V>::SharedSession(NetworkNode<V>& network, WorldNode<V>& world, Pe
 template <Vector V>
 SharedSession<V>::~SharedSession() {
     stage().catalog.unpin_all();
+    Chores chores;
     for (const Actor<V>& actor : actors_) {
         if (!actor.is_there()) continue;
         stage().level.set_identity(actor.node, {});
-        actor.sync->set_present(true);
+        actor.sync->set_present(true, chores);
     }
+    // The tree may be in the middle of taking the scene away.
+    const auto do_chores = [chores](const Variant&) {
+        for (const auto& chore : chores) chore();
+    };
+    const auto entity = std::ranges::find_if(actors_, &Actor<V>::is_there);
+    if (!chores.empty()) callable(entity->node, do_chores).call("call_deferred"_name);
 }
 
 template <Vector V>

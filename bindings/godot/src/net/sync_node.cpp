@@ -4,6 +4,35 @@
 #include "nodes/world_node.hpp"
 
 namespace deadeye::godot {
+namespace {
+
+void show_turn(const Object& entity, const Quat& rotation, const Values&) {
+    set_global_axes(entity, frame_of(Transform{.rotation = rotation}));
+}
+
+void show_turn(const Object& entity, double rotation, const Values& values) {
+    const auto is = [&](Flip flip) { return values[value_slot::flip] == static_cast<double>(flip); };
+    if (is(Flip::none) == (global_frame<Vec2>(entity).determinant() < 0)) {
+        const auto scale = entity.get<Vec2>("scale"_name);
+        entity.set("scale"_name, Vec2{scale.x, -scale.y});
+    }
+    set_global_axes(entity, frame_of(Transform2{.rotation = rotation + (is(Flip::in_x) ? std::numbers::pi : 0)}));
+}
+
+void show_animation(const Object& player, const Values& values) {
+    const Variant names = player.call("get_animation_list"_name);
+    const double number = values[value_slot::animation];
+    if (!(number >= 1 && number <= static_cast<double>(names.size()))) return;
+    const Variant name = names[static_cast<std::size_t>(number) - 1];
+    if (player.call<bool>("is_playing"_name)) player.call("pause"_name);
+    if (player.get<std::string>("assigned_animation"_name) != name.text()) player.set("assigned_animation"_name, name);
+    const auto duration = player.call<Object>("get_animation"_name, name).get<double>("length"_name);
+    const bool applies_at_once = true;
+    const bool skips_calls_and_sounds = true;
+    player.call("seek"_name, values[value_slot::animation_phase] * duration, applies_at_once, skips_calls_and_sounds);
+}
+
+}  // namespace
 
 template <>
 const EnumInfo& enum_info<Movement>() {
@@ -25,6 +54,7 @@ std::array<GameValue, value_slot::count> value_kinds() {
     for (std::size_t i = value_slot::angles; i < value_slot::states; ++i) kinds[i].kind = ValueKind::angle;
     for (std::size_t i = value_slot::states; i <= value_slot::animation; ++i) kinds[i].kind = ValueKind::state;
     kinds[value_slot::animation_phase] = {.kind = ValueKind::cycle, .step = 1. / 4096, .period = 1};
+    kinds[value_slot::flip].kind = ValueKind::state;
     return kinds;
 }
 
@@ -79,9 +109,23 @@ double SyncNode<V>::priority_for(PeerId client, const std::optional<V>& viewer) 
 }
 
 template <Vector V>
+RotationOf<V> SyncNode<V>::rotation_to_send(const SplitFrame<V>& place) {
+    if constexpr (!is_3d<V>) {
+        const bool has_turned_round = std::cos(place.rigid.rotation - snapshot_.rotation.value_or(0)) < 0;
+        if (place.stretch.determinant() > 0)
+            flip_ = Flip::none;
+        else if (flip_ == Flip::none)
+            flip_ = has_turned_round ? Flip::in_x : Flip::in_y;
+        if (flip_ == Flip::in_x) return place.rigid.rotation - std::numbers::pi;
+    }
+    return place.rigid.rotation;
+}
+
+template <Vector V>
 void SyncNode<V>::measure(double time, double teleport_speed) {
     const std::optional<SplitFrame<V>> place = split(global_frame<V>(entity_));
-    const BasicTransform<V> pose = place ? place->rigid : BasicTransform<V>{snapshot_.position};
+    const BasicTransform<V> pose = place ? BasicTransform<V>{place->rigid.position, rotation_to_send(*place)}
+                                         : BasicTransform<V>{snapshot_.position};
     const bool follows_on = snapshot_.epoch == epoch_ && time > snapshot_.time && std::isfinite(snapshot_.time);
     velocity_ = follows_on ? (pose.position - snapshot_.position) / (time - snapshot_.time) : V{};
     if (length(velocity_) > teleport_speed) {
@@ -96,7 +140,7 @@ void SyncNode<V>::measure(double time, double teleport_speed) {
 template <Vector V>
 Values SyncNode<V>::read_values() const {
     Values values{};
-    values[value_slot::is_mirrored] = global_frame<V>(entity_).determinant() < 0 ? 1 : 0;
+    values[value_slot::flip] = static_cast<double>(flip_);
     for (const auto& [slot, node, property] : bindings()) {
         const auto number =
             node.call("get_indexed"_name, property).converted(GDEXTENSION_VARIANT_TYPE_FLOAT).template as<double>();
@@ -121,75 +165,52 @@ Values SyncNode<V>::read_values() const {
 
 template <Vector V>
 std::vector<std::size_t> SyncNode<V>::used_slots() const {
-    std::vector<std::size_t> slots{value_slot::is_mirrored};
+    std::vector<std::size_t> slots{value_slot::flip};
     for (const Binding& binding : bindings()) slots.push_back(binding.slot);
     if (animation_player_) slots.insert(slots.end(), {value_slot::animation, value_slot::animation_phase});
     return slots;
 }
 
 template <Vector V>
-bool SyncNode<V>::show_position(const BasicView<V>& view) {
+bool SyncNode<V>::show_position(const BasicView<V>& view, Chores& chores) {
     const bool is_jump = std::exchange(epoch_, view.epoch) != view.epoch || !has_been_shown_;
     has_been_shown_ = true;
     velocity_ = view.velocity;
-    entity_.call("set_global_position"_name, view.position);
-    if (is_jump) entity_.call("reset_physics_interpolation"_name);
+    chores.emplace_back([entity = entity_, position = view.position, is_jump] {
+        if (!is_in_tree(entity)) return;
+        entity.call("set_global_position"_name, position);
+        if (is_jump) entity.call("reset_physics_interpolation"_name);
+    });
     return is_jump;
 }
 
 template <Vector V>
-bool SyncNode<V>::show(const BasicView<V>& view, const Values& values) {
+bool SyncNode<V>::show(const BasicView<V>& view, const Values& values, Chores& chores) {
     // The physics engine would move it too.
     if (!has_been_shown_ && entity_.is_a(by_dimension<V>("RigidBody2D", "RigidBody3D")))
         entity_.set("freeze"_name, true);
-    show_turn(view.rotation, values[value_slot::is_mirrored]);
-    const bool is_jump = show_position(view);
-    show_animation(values);
-    // A setter of the game's may change the lists.
-    for (const auto& [slot, node, property] : std::vector(bindings())) {
-        const Type type = node.call("get_indexed"_name, property).type();
-        const double number = type == GDEXTENSION_VARIANT_TYPE_FLOAT ? values[slot] : std::round(values[slot]);
-        node.call("set_indexed"_name, property, Variant(number).converted(type));
-    }
-    return is_jump;
-}
-
-// A sprite that is flipped in x reads back as one that is turned half round and flipped in y. So between the two
-// snapshots of a flip it keeps its turn, or it would be seen to spin.
-template <Vector V>
-void SyncNode<V>::show_turn(const RotationOf<V>& rotation, double mirroring) {
-    if constexpr (!is_3d<V>) {
-        constexpr double rounding = 0.01;
-        if (std::abs(mirroring - std::round(mirroring)) > rounding) return;
-        const auto scale = entity_.get<Vec2>("scale"_name);
-        const bool is_mirrored_now = global_frame<V>(entity_).determinant() < 0;
-        if ((mirroring > rounding) != is_mirrored_now) entity_.set("scale"_name, Vec2{scale.x, -scale.y});
-    }
-    set_global_axes(entity_, frame_of(BasicTransform<V>{.rotation = rotation}));
+    chores.emplace_back(
+        [entity = entity_, player = Object(animation_player_), bound = bindings(), rotation = view.rotation, values] {
+            if (!is_in_tree(entity)) return;
+            show_turn(entity, rotation, values);
+            show_animation(player, values);
+            for (const auto& [slot, node, property] : bound) {
+                const Type type = node.call("get_indexed"_name, property).type();
+                const double number = type == GDEXTENSION_VARIANT_TYPE_FLOAT ? values[slot] : std::round(values[slot]);
+                node.call("set_indexed"_name, property, Variant(number).converted(type));
+            }
+        });
+    return show_position(view, chores);
 }
 
 template <Vector V>
-void SyncNode<V>::show_animation(const Values& values) {
-    const Object& player = animation_player_;
-    const Variant names = player.call("get_animation_list"_name);
-    const double number = values[value_slot::animation];
-    if (!(number >= 1 && number <= static_cast<double>(names.size()))) return;
-    const Variant name = names[static_cast<std::size_t>(number) - 1];
-    if (player.call<bool>("is_playing"_name)) player.call("pause"_name);
-    if (player.get<std::string>("assigned_animation"_name) != name.text()) player.set("assigned_animation"_name, name);
-    const auto duration = player.call<Object>("get_animation"_name, name).get<double>("length"_name);
-    const bool applies_at_once = true;
-    const bool skips_calls_and_sounds = true;
-    player.call("seek"_name, values[value_slot::animation_phase] * duration, applies_at_once, skips_calls_and_sounds);
-}
-
-template <Vector V>
-bool SyncNode<V>::set_present(bool is_present) {
+bool SyncNode<V>::set_present(bool is_present, Chores& chores) {
     if (std::exchange(is_present_, is_present) == is_present) return false;
     has_been_shown_ = false;
     if (!hides_when_absent_) return true;
     if (!is_present) was_visible_ = entity_.get<bool>("visible"_name);
-    entity_.set("visible"_name, is_present && was_visible_);
+    chores.emplace_back(
+        [entity = entity_, is_visible = is_present && was_visible_] { entity.set("visible"_name, is_visible); });
     return true;
 }
 

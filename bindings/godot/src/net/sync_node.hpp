@@ -6,6 +6,7 @@
 
 #include "net/link.hpp"
 #include "nodes/roster.hpp"
+#include "simulation/session.hpp"
 
 namespace deadeye::godot {
 
@@ -13,6 +14,10 @@ namespace deadeye::godot {
 enum class Movement { owner, server, game };
 template <>
 const EnumInfo& enum_info<Movement>();
+
+/// How a 2D entity is mirrored. Flipped in x is the same as flipped in y and turned half round, so the one is chosen
+/// that keeps its rotation as it was. Otherwise it would be seen to spin.
+enum class Flip { none, in_y, in_x };
 
 /// A stream has the same values for all its entities, so each gets this many of each kind. Those that an entity does
 /// not use stay 0, and cost next to nothing.
@@ -22,7 +27,7 @@ inline constexpr std::size_t angles = 8;
 inline constexpr std::size_t states = 12;
 inline constexpr std::size_t animation = 16;
 inline constexpr std::size_t animation_phase = 17;
-inline constexpr std::size_t is_mirrored = 18;
+inline constexpr std::size_t flip = 18;
 inline constexpr std::size_t count = 19;
 }  // namespace value_slot
 using Values = std::array<double, value_slot::count>;
@@ -55,11 +60,11 @@ public:
     /// Which of the values it has, in order.
     [[nodiscard]] std::vector<std::size_t> used_slots() const;
 
-    /// These put the entity as another machine has it. They give true if that is a jump.
-    bool show_position(const BasicView<V>& view);
-    bool show(const BasicView<V>& view, const Values& values);
+    /// These have the entity put as another machine has it. They give true if that is a jump.
+    bool show_position(const BasicView<V>& view, Chores& chores);
+    bool show(const BasicView<V>& view, const Values& values, Chores& chores);
     /// True if that is a change.
-    bool set_present(bool is_present);
+    bool set_present(bool is_present, Chores& chores);
 
     void notify(Notification what) override;
     [[nodiscard]] std::vector<std::string> configuration_warnings() const override;
@@ -75,8 +80,7 @@ private:
     const std::vector<Binding>& bindings() const;
     std::vector<Binding> bind(std::vector<std::string>& problems) const;
     void changed();
-    void show_turn(const RotationOf<V>& rotation, double mirroring);
-    void show_animation(const Values& values);
+    RotationOf<V> rotation_to_send(const SplitFrame<V>& place);
     void teleport(const V& position);
     void set_visibility_for(PeerId client, bool is_visible);
 
@@ -95,6 +99,7 @@ private:
     std::unordered_set<PeerId> hidden_from_;
     BasicSnapshot<V> snapshot_{.time = -detail::infinity};
     V velocity_{};
+    Flip flip_ = Flip::none;
     std::uint32_t epoch_ = 0;
     bool is_present_ = true;
     bool was_visible_ = true;

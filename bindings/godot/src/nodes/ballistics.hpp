@@ -4,6 +4,8 @@
 #include <deadeye/projectile_type.hpp>
 #include <deadeye/weapon.hpp>
 
+#include "simulation/simulation.hpp"
+
 namespace deadeye::godot {
 
 /// What a gun would fire now, for those who aim it or preview it.
@@ -36,7 +38,7 @@ struct Ballistics {
         const BasicBody<V> body = *launch<V>(request().shooter, muzzle.facing.forward, weapon.speed, weapon.inherit);
         return {.position = body.position,
                 .velocity = body.velocity,
-                .label = {.owner = owner, .type = weapon.projectile_type}};
+                .label = {.user = fired_by_no_node, .owner = owner, .type = weapon.projectile_type}};
     }
 };
 

@@ -237,6 +237,14 @@ void GunNode<V>::take_supply(std::optional<std::uint32_t> rounds) {
 }
 
 template <Vector V>
+void GunNode<V>::start_with(std::uint32_t rounds) {
+    take_supply(std::nullopt);
+    WeaponState& fresh = state();
+    fresh.loaded = std::min(fresh.loaded, rounds);
+    fresh.reserve = rounds - fresh.loaded;
+}
+
+template <Vector V>
 void GunNode<V>::supply(std::optional<std::uint32_t> rounds) {
     const WorldNode<V>* const world = WorldNode<V>::first_in(this->space());
     Session<V>* const session = world != nullptr ? world->session() : nullptr;
@@ -284,6 +292,8 @@ void GunNode<V>::notify(Notification what) {
     Listed<GunNode, V>::notify(what);
     if (what == Notification::enter_tree && has_work() && !is_in_editor()) {
         self().call("set_physics_process_internal"_name, true);
+    } else if (what == Notification::exit_tree) {
+        forget_inputs();
     } else if (what == Notification::internal_physics_process) {
         // The world runs the gun, so this only looks that there is one.
         if (world_for<V>(self(), this->space()) == nullptr) forget_inputs();

@@ -50,11 +50,15 @@ public:
     /// Pulls the trigger for the next tick alone. A turret says what its projectiles home on.
     void pull(const Object& homing_target);
     [[nodiscard]] bool has_work() const;
+    /// Drops a pull or a reload that no tick has taken.
+    void forget_inputs();
     /// Runs the weapon through the tick that starts at the world's time.
     void run(WorldNode<V>& world, double delta);
 
     /// More rounds, or without a number a weapon that is as new. It does not check who may.
     void take_supply(std::optional<std::uint32_t> rounds);
+    /// As new, but with so many rounds in the magazine and the reserve together.
+    void start_with(std::uint32_t rounds);
     void number_shots_from(std::uint32_t first) { state().next_shot = first; }
 
     void notify(Notification what) override;
@@ -63,7 +67,6 @@ public:
 private:
     WeaponState& state();
     void keep_time_with(const WorldNode<V>& world);
-    void forget_inputs();
     std::vector<WeaponInput> take_inputs(double time, FireMode mode);
     void fire_here(WorldNode<V>& world, const Ballistics<V>& found, BasicWeaponEvent<V> shot);
 

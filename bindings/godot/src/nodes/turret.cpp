@@ -299,7 +299,12 @@ void TurretNode<V>::run(WorldNode<V>& world, double delta) {
     if (stance && !target_ && !target_group_.empty()) return;
     keep_answer(stage, {{.status = Status::empty}});
     if (!stance || !is_in_tree(target_) || is_out_of_play(stage.level, target_)) return;
-    if (stage.level.body_for(target_) == nullptr && target_.is_a(by_dimension<V>("Area2D", "Area3D")))
+    const TrackedBody<V>* const body = stage.level.body_for(target_);
+    if (body != nullptr && std::exchange(target_jumps_, body->jump_count()) != body->jump_count()) {
+        motion_.clear();
+        progress_ = {};
+    }
+    if (body == nullptr && target_.is_a(by_dimension<V>("Area2D", "Area3D")))
         warn_once(self(), "shots pass through its target, " + name_in_messages(target_) + ". Put that in the group " +
                               group::targets + ".");
 

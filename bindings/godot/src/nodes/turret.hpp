@@ -75,6 +75,7 @@ private:
 
     mutable Ref<GunNode<V>> found_gun_;
     bool is_target_from_group_ = false;
+    std::uint32_t target_jumps_ = 0;
     double next_search_ = -detail::infinity;
     std::size_t candidates_passed_over_ = 0;
     TargetMotion<V> motion_;

@@ -10,9 +10,10 @@ template <Vector V>
 void WorldNode<V>::restart(double start_time, double max_rewind, std::optional<EntityId> local_player) {
     static std::uint64_t stages_made = 0;
     stage_number_ = ++stages_made;
-    stage_.reset();
+    const std::unique_ptr<Stage<V>> earlier = std::move(stage_);
     const typename Simulation<V>::Options options{start_time, max_rewind, ticks_per_second(), local_player};
     stage_ = std::make_unique<Stage<V>>(self(), options, level_options_);
+    if (earlier) stage_->drawing.take_nodes_of(earlier->drawing);
     stage_->catalog.update(atmosphere_at<V>(self()).gravity, ticks_per_second());
 }
 
@@ -72,7 +73,8 @@ void WorldNode<V>::notify(Notification what) {
         };
         callable(node, tick).call("call_deferred"_name);
     } else if (what == Notification::internal_process && advances_itself_) {
-        draw(Object::singleton("Engine"_name).call<double>("get_physics_interpolation_fraction"_name));
+        // The engine's fraction goes on cycling while time stands still.
+        draw(has_flown_ ? Object::singleton("Engine"_name).call<double>("get_physics_interpolation_fraction"_name) : 1);
     }
 }
 
@@ -109,6 +111,7 @@ bool WorldNode<V>::may_advance(double delta) const {
 
 template <Vector V>
 void WorldNode<V>::advance(double delta) {
+    has_flown_ = false;
     if (!may_advance(delta)) return;
     is_at_work_ = true;
     // Not `stage()`, which would put the bodies that have changed in their new places with no move.
@@ -116,6 +119,7 @@ void WorldNode<V>::advance(double delta) {
     stage_->catalog.update(atmosphere_at<V>(self()).gravity, ticks_per_second());
     const double end = session_ ? session_->tick_end(delta) : stage_->world().time() + delta;
     if (end > stage_->world().time()) {
+        has_flown_ = true;
         fly(end);
         run_guns(delta);
     }
@@ -152,7 +156,8 @@ void WorldNode<V>::fly(double end) {
             continue;
         }
         const auto [origin, is_new] = origins.try_emplace(event.label.user);
-        if (is_new) origin->second = GunNode<V>::origin_of(Object::from_id(event.label.user));
+        if (is_new && event.label.user != fired_by_no_node)
+            origin->second = GunNode<V>::origin_of(Object::from_id(event.label.user));
         current.reporter.report(event, origin->second);
     }
     if (session_) session_->take_events(networked);
@@ -165,7 +170,11 @@ void WorldNode<V>::run_guns(double delta) {
         if (can_process(turret)) turret->run(*this, delta);
     }
     for (const Ref<GunNode<V>>& gun : GunNode<V>::all_in(this->space())) {
-        if (gun && gun->has_work() && can_process(gun)) gun->run(*this, delta);
+        if (!gun || !gun->has_work()) continue;
+        if (can_process(gun))
+            gun->run(*this, delta);
+        else
+            gun->forget_inputs();
     }
 }
 

@@ -57,6 +57,7 @@ private:
     bool uses_threads_ = true;
     bool advances_itself_ = true;
     bool is_at_work_ = false;
+    bool has_flown_ = false;  ///< In the last tick.
     std::uint64_t last_editor_frame_ = 0;
 
     std::uint64_t stage_number_ = 0;

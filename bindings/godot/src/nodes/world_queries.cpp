@@ -71,7 +71,8 @@ struct QueryMethods {
             .position = from,
             .velocity = normalized(to - from),
             .time = stage->time_ago(rewind),
-            .label = {.owner = shooter ? stage->level.id_of(shooter) : no_entity, .type = *index}};
+            .label = {
+                .user = fired_by_no_node, .owner = shooter ? stage->level.id_of(shooter) : no_entity, .type = *index}};
         const Written<BasicEvent<V>> events = stage->hitscan(shot, length(to - from));
         succeeded(self, "hitscan", events.status);
         Impacts impacts;

@@ -65,15 +65,22 @@ template <Vector V>
 MaterialId Catalog<V>::material_id(const Object& resource) {
     if (resource.native<MaterialResource>() == nullptr) return 0;
     if (const auto known = material_ids_.find(resource.id()); known != material_ids_.end()) return known->second;
-    if (materials_.size() == Simulation<V>::material_slots) {
-        warn_once(resource, "it is ignored, because a world holds 1,023 materials. Let nodes share them.");
+    // When all slots are taken, one whose resource nothing else holds is used again.
+    const auto is_abandoned = [](const MaterialSlot& slot) {
+        return slot.resource.call("get_reference_count"_name).template as<int>() == 1;
+    };
+    const bool has_room = materials_.size() < Simulation<V>::material_slots;
+    const auto slot = has_room ? materials_.emplace(materials_.end()) : std::ranges::find_if(materials_, is_abandoned);
+    if (slot == materials_.end()) {
+        warn_once(resource, "it is ignored, because a world holds 1,023 materials at once. Let nodes share them.");
         return 0;
     }
-    const auto id = static_cast<MaterialId>(materials_.size());
+    const auto id = static_cast<MaterialId>(slot - materials_.begin());
+    material_ids_.erase(slot->resource.id());
     const auto note_change = [this, id](const Variant&) {
         if (std::ranges::count(changed_materials_, id) == 0) changed_materials_.push_back(id);
     };
-    materials_.push_back({resource, Connection(resource, "changed"_name, note_change)});
+    *slot = {resource, Connection(resource, "changed"_name, note_change)};
     material_ids_[resource.id()] = id;
     put_material(id);
     return id;

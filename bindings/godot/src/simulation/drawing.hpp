@@ -18,6 +18,9 @@ public:
     Drawing& operator=(const Drawing&) = delete;
     ~Drawing();
 
+    /// So that what a script has set on them outlasts a new start of the world.
+    void take_nodes_of(Drawing& earlier) { batches_ = std::exchange(earlier.batches_, {}); }
+
     /// Notes where each projectile is, before a tick.
     void start_tick();
     /// One that has stuck keeps the heading that it came with.

@@ -61,14 +61,25 @@ void Reporter<V>::report(const BasicEvent<V>& event, const Origin& origin) {
         announce_to_both(origin.gun, "hit"_name, impact);
     announce_to_both(origin.gun, signal_of(event.kind), impact);
     if (event.is_final) report_blast(event, origin);
+    if (origin.gun) check_muzzle(event, origin);
+}
 
-    // Such a shot has no length, so it is still at the muzzle.
-    const bool is_in_own_wall = event.kind == EventKind::wall && event.id == event.label.owner && origin.gun;
-    if (is_in_own_wall && is_in_tree(origin.gun) &&
-        length(event.point - global_frame<V>(origin.gun).origin) < 0.01 * metre<V>) {
-        warn_once(origin.gun, "its muzzle is inside its shooter, " + name_in_messages(origin.shooter) +
+/// Warns of a gun that sits inside whoever seems to hold it, and so shoots that.
+template <Vector V>
+void Reporter<V>::check_muzzle(const BasicEvent<V>& event, const Origin& origin) const {
+    const bool is_own_wall = event.kind == EventKind::wall && event.id == event.label.owner;
+    const bool is_ownerless_hit = event.kind == EventKind::hit && event.label.owner == no_entity;
+    if ((!is_own_wall && !is_ownerless_hit) || !is_in_tree(origin.gun)) return;
+    if (length(event.point - global_frame<V>(origin.gun).origin) > 0.01 * metre<V>) return;
+
+    const Object node = level_.touch(event.collider, event.id, event.part).node;
+    if (is_own_wall) {
+        warn_once(origin.gun, "its muzzle is inside its shooter, " + name_in_messages(node) +
                                   ", which is a wall. Move the gun out, or put the shooter in the group " +
                                   group::targets + ".");
+    } else if (node && !node.is_a(collision_object_class<V>)) {
+        warn_once(origin.gun, "its muzzle is inside a hit box of " + name_in_messages(node) +
+                                  ". If that holds the gun, make it the gun's shooter.");
     }
 }
 

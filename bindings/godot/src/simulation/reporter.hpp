@@ -58,6 +58,7 @@ private:
     template <class Make>
     void announce_to_both(const Object& gun, const Name& signal, const Make& make);
     void report_blast(const BasicEvent<V>& event, const Origin& origin);
+    void check_muzzle(const BasicEvent<V>& event, const Origin& origin) const;
 
     Object world_node_;
     const BasicWorld<V>& world_;

@@ -16,6 +16,10 @@ enum class Control {
     remote,     ///< Another machine works it.
 };
 
+/// Changes to the scene that may run the game's own code, which may in turn free anything. So they refer to nothing of
+/// the add-on's, and wait until none of it is at work.
+using Chores = std::vector<std::function<void()>>;
+
 /// A world's part in a networked game, as the server or as a client. Each tick calls these in this order.
 template <Vector V>
 class Session {
@@ -26,7 +30,7 @@ public:
     virtual ~Session() = default;
 
     /// Before the game's own `_physics_process`.
-    virtual void start_frame(double delta) = 0;
+    virtual void start_frame(double delta, Chores& chores) = 0;
     /// The time that the tick runs to. If that is not later than the world's, only `finish_tick` follows.
     virtual double tick_end(double delta) = 0;
     /// Takes the tick's events of the projectiles that went through `fire` on any machine.

@@ -9,8 +9,9 @@
 
 namespace deadeye::godot {
 
-/// The network does not carry a label's `user`. Every other projectile that has an owner has a node's id there.
-inline bool is_networked(const Label& label) { return label.user == 0 && label.owner != no_entity; }
+/// A label's `user` is the id of the gun or the shooter, or this for neither. The network does not carry it.
+inline constexpr std::uint64_t fired_by_no_node = 1;
+inline bool is_networked(const Label& label) { return label.user == 0; }
 
 /// A core World that grows as the scene does, so that nobody has to guess its capacities. It grows by loading its
 /// saved state into a larger one, which keeps every handle and the history.
