@@ -29,19 +29,21 @@ EntityId EntityIds::of(const Object& node) {
 void EntityIds::forget(ObjectId node) {
     const auto known = ids_.find(node);
     if (known == ids_.end()) return;
-    if (shooters_.erase(known->second) == 0) {
-        nodes_.erase(known->second);
-        ids_.erase(known);
-        return;
-    }
+    if (!shooters_.contains(known->second)) return release(node);
 
     // Far more than have shots in the air. One that has come back into the tree keeps its id.
     constexpr std::size_t most_remembered = 1024;
     departed_shooters_.push_back(node);
     if (departed_shooters_.size() <= most_remembered) return;
-    const ObjectId oldest = departed_shooters_.front();
+    if (!is_in_tree(Object::from_id(departed_shooters_.front()))) release(departed_shooters_.front());
     departed_shooters_.pop_front();
-    if (!is_in_tree(Object::from_id(oldest))) forget(oldest);
+}
+
+void EntityIds::release(ObjectId node) {
+    const auto known = ids_.extract(node);
+    if (!known) return;
+    nodes_.erase(known.mapped());
+    shooters_.erase(known.mapped());
 }
 
 }  // namespace deadeye::godot

@@ -25,6 +25,8 @@ public:
     void forget(ObjectId node);
 
 private:
+    void release(ObjectId node);
+
     Object viewport_;
     std::unordered_map<ObjectId, EntityId> ids_;
     std::unordered_map<EntityId, ObjectId> nodes_;

@@ -92,6 +92,7 @@ void WorldNode<V>::leave_tree() {
     }
     session_.reset();
     stage_.reset();
+    collect_workers();
 }
 
 template <Vector V>
@@ -180,7 +181,7 @@ void WorldNode<V>::run_guns(double delta) {
 
 template <Vector V>
 void WorldNode<V>::draw(double share) {
-    if (stage_) stage_->drawing.draw(share >= 0 ? std::min(share, 1.0) : 0);
+    if (stage_) stage_->drawing.draw(share >= 0 ? std::min(share, 1.0) : 0, jobs());
 }
 
 template <Vector V>

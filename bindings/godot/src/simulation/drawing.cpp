@@ -72,11 +72,16 @@ Object dot_texture() {
 }
 
 /// Without bounds, the engine would work them out from every instance's corners.
-void set_bounds(const Object& multimesh, const Vec3f& low, const Vec3f& high, float scale) {
+void set_bounds(const Object& multimesh, std::span<const DrawnBounds> parts, float scale) {
+    DrawnBounds whole;
+    for (const DrawnBounds& part : parts) {
+        whole.include(part.low);
+        whole.include(part.high);
+    }
     const auto of_one = multimesh.get<Object>("mesh"_name).call<Aabb>("get_aabb"_name);
     const float reach = (length(of_one.position) + length(of_one.size)) * scale;
     const Vec3f margin{reach, reach, reach};
-    multimesh.set("custom_aabb"_name, Aabb{low - margin, high - low + margin * 2});
+    multimesh.set("custom_aabb"_name, Aabb{whole.low - margin, whole.high - whole.low + margin * 2});
 }
 
 }  // namespace
@@ -115,7 +120,7 @@ void Drawing<V>::note_stuck(const BasicEvent<V>& event) {
 }
 
 template <Vector V>
-void Drawing<V>::draw(double share) {
+void Drawing<V>::draw(double share, const ParallelFor& jobs) {
     for (auto& entry : batches_) entry.second.members.clear();
     const ProjectileArrays live = world_.projectiles();
     std::array<Batch*, Simulation<V>::type_slots> batch_of_type{};
@@ -128,7 +133,7 @@ void Drawing<V>::draw(double share) {
         batch->members.push_back(i);
     }
 
-    for (auto& entry : batches_) fill(entry.second, live, static_cast<float>(share));
+    for (auto& entry : batches_) fill(entry.second, live, static_cast<float>(share), jobs);
     // A game may make a type for each shot. Only this and the catalog then hold it, and the catalog lets go in time.
     std::erase_if(batches_, [](const auto& entry) {
         const Batch& batch = entry.second;
@@ -189,7 +194,7 @@ void Drawing<V>::resize(Batch& batch, std::size_t count) {
     // The whole buffer goes to the engine each frame, so it is kept to about the size that is needed.
     constexpr std::size_t least_capacity = 64;
     if (count > batch.capacity || batch.capacity > least_capacity + 4 * count) {
-        batch.capacity = least_capacity + count + count / 4;
+        batch.capacity = least_capacity + count + count / 8;
         batch.multimesh.set("visible_instance_count"_name, 0);
         batch.multimesh.set("instance_count"_name, batch.capacity);
     }
@@ -197,21 +202,13 @@ void Drawing<V>::resize(Batch& batch, std::size_t count) {
 }
 
 template <Vector V>
-void Drawing<V>::fill(Batch& batch, const ProjectileArrays& live, float share) {
-    const Look<V>& look = batch.look;
-    resize(batch, look.is_visible ? batch.members.size() : 0);
-    if (batch.shown == 0) return;
-
-    const bool has_custom_data = static_cast<bool>(look.material);
-    const std::size_t stride = transform_floats<V> + (has_custom_data ? custom_floats : 0);
-    float* out = resize_packed<float>(batch.buffer, batch.capacity * stride).data();
+DrawnBounds Drawing<V>::write_instances(const Look<V>& look, std::span<const std::uint32_t> members,
+                                        const ProjectileArrays& live, float share, float* out, std::size_t stride) {
     const auto scale = static_cast<float>(look.scale);
     const auto into_tick = static_cast<float>(world_.time() - tick_start_) * share;
     const auto unturned = vec_cast<FloatVector<V>>(Frame<V>{}.forward());
-    constexpr float huge = std::numeric_limits<float>::max();
-    Vec3f low{huge, huge, huge};
-    Vec3f high = -low;
-    for (const std::uint32_t i : batch.members) {
+    DrawnBounds bounds;
+    for (const std::uint32_t i : members) {
         Trail& trail = trails_[live.handle[i].index];
         const FloatVector<V> position =
             trail.last_position + (item_of<V>(live.position, i) - trail.last_position) * share;
@@ -219,18 +216,38 @@ void Drawing<V>::fill(Batch& batch, const ProjectileArrays& live, float share) {
         const float speed_squared = dot(velocity, velocity);
         if (speed_squared > 0 && !trail.is_stuck) trail.heading = velocity * (1 / std::sqrt(speed_squared));
         write_transform(out, position, look.faces_velocity ? trail.heading : unturned, scale);
-        if (has_custom_data) {
+        if (stride > transform_floats<V>) {
             out[transform_floats<V>] = trail.age + into_tick;
             out[transform_floats<V> + 1] = variety_of(live.handle[i]);
         }
         out += stride;
-        if constexpr (is_3d<V>) {
-            low = {std::min(low.x, position.x), std::min(low.y, position.y), std::min(low.z, position.z)};
-            high = {std::max(high.x, position.x), std::max(high.y, position.y), std::max(high.z, position.z)};
-        }
+        if constexpr (is_3d<V>) bounds.include(position);
     }
+    return bounds;
+}
+
+template <Vector V>
+void Drawing<V>::fill(Batch& batch, const ProjectileArrays& live, float share, const ParallelFor& jobs) {
+    resize(batch, batch.look.is_visible ? batch.members.size() : 0);
+    if (batch.shown == 0) return;
+    const std::size_t stride = transform_floats<V> + (batch.look.material ? custom_floats : 0);
+    float* const buffer = resize_packed<float>(batch.buffer, batch.capacity * stride).data();
+
+    constexpr std::size_t job_size = 1024;
+    std::vector<DrawnBounds> bounds((batch.shown + job_size - 1) / job_size);
+    const auto write_job = [&](std::size_t job) {
+        const std::size_t first = job * job_size;
+        const auto members = std::span(batch.members).subspan(first, std::min(job_size, batch.shown - first));
+        bounds[job] = write_instances(batch.look, members, live, share, buffer + first * stride, stride);
+    };
+    if (jobs) {
+        jobs(bounds.size(), std::cref(write_job));
+    } else {
+        for (std::size_t job = 0; job < bounds.size(); ++job) write_job(job);
+    }
+
     if constexpr (is_3d<V>)
-        set_bounds(batch.multimesh, low, high, scale);
+        set_bounds(batch.multimesh, bounds, static_cast<float>(batch.look.scale));
     else if (const Frame<V> above = global_frame<V>(world_node_); above.determinant() != 0)
         batch.instance.set("transform"_name, inverse(above));
     batch.multimesh.set("buffer"_name, batch.buffer);

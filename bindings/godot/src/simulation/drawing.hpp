@@ -9,6 +9,18 @@
 
 namespace deadeye::godot {
 
+/// The box around some points. It starts empty.
+struct DrawnBounds {
+    static constexpr float huge = std::numeric_limits<float>::max();
+    Vec3f low{huge, huge, huge};
+    Vec3f high = -low;
+
+    void include(const Vec3f& point) {
+        low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
+        high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
+    }
+};
+
 template <Vector V>
 class Drawing {
 public:
@@ -26,7 +38,7 @@ public:
     /// One that has stuck keeps the heading that it came with.
     void note_stuck(const BasicEvent<V>& event);
     /// Shows them so far through the last tick, from 0 to 1.
-    void draw(double share);
+    void draw(double share, const ParallelFor& jobs);
 
     /// The MultiMeshInstance2D or MultiMeshInstance3D of a type.
     Object instance_of(const Ref<ProjectileResource<V>>& type) { return batch_of(type).instance; }
@@ -56,7 +68,10 @@ private:
     Batch& batch_of(const Ref<ProjectileResource<V>>& type);
     void dress(Batch& batch);
     void resize(Batch& batch, std::size_t count);
-    void fill(Batch& batch, const ProjectileArrays& live, float share);
+    void fill(Batch& batch, const ProjectileArrays& live, float share, const ParallelFor& jobs);
+    /// Writes some projectiles' instances, `stride` floats apart. It touches nothing of the engine's.
+    DrawnBounds write_instances(const Look<V>& look, std::span<const std::uint32_t> members,
+                                const ProjectileArrays& live, float share, float* out, std::size_t stride);
 
     Object world_node_;
     const BasicWorld<V>& world_;
