@@ -74,7 +74,7 @@ static class Exceptions
     public static void InAJobSystemOrFromItsMistakes()
     {
         CheckJobs<Planted>((count, job) => { job.Run(0); throw new Planted(); }, "");
-        CheckJobs<InvalidOperationException>((count, job) => job.Run(1), "2 of 3 pieces");
+        CheckJobs<InvalidOperationException>((count, job) => job.Run(1), "4 of 5 pieces");
         CheckJobs<InvalidOperationException>((count, job) => { job.Run(1); job.Run(1); }, "Piece 1");
         CheckJobs<ArgumentOutOfRangeException>((count, job) => job.Run(count), "index");
     }

@@ -6,7 +6,7 @@ static class Given
 {
     public const uint TargetId = 2;
 
-    /// <summary>Enough projectiles for a tick to be split into three pieces.</summary>
+    /// <summary>Enough projectiles for a tick to be split into five pieces.</summary>
     public const int Crowd = 5000;
 
     /// <summary>It has a target whose near side is at x = 9.</summary>
