@@ -1,4 +1,4 @@
-extends SceneTree
+extends "driver.gd"
 ## Goes from the menu into each demo and out again, and plays with the mouse and keys as a player would.
 @warning_ignore_start("untyped_declaration", "unsafe_property_access", "unsafe_method_access", "unsafe_call_argument")
 
@@ -62,16 +62,6 @@ func play_bullet_hell():
 	press(KEY_SPACE)
 	await ticks(30)
 	expect(near.call() == 0, "the bomb clears them")
-
-
-func expect(condition, what):
-	if not condition:
-		push_error("It is not so that " + what)
-
-
-func ticks(count):
-	for tick in count:
-		await physics_frame
 
 
 func click(position):

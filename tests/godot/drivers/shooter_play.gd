@@ -1,4 +1,4 @@
-extends SceneTree
+extends "driver.gd"
 ## Hosts the shooter with its button, and plays it with the keys and the mouse.
 @warning_ignore_start("untyped_declaration", "unsafe_property_access", "unsafe_method_access", "unsafe_call_argument")
 
@@ -34,16 +34,6 @@ func _initialize():
 	expect(current_scene.name == "Menu" and get_multiplayer().multiplayer_peer is OfflineMultiplayerPeer, "Escape ends the game")
 	print("play ended")
 	quit()
-
-
-func expect(condition, what):
-	if not condition:
-		push_error("It is not so that " + what)
-
-
-func ticks(count):
-	for tick in count:
-		await physics_frame
 
 
 func key(code):

@@ -72,6 +72,13 @@ struct Color {
 template <>
 struct Convert<Color> : ConvertBytes<Color, GDEXTENSION_VARIANT_TYPE_COLOR> {};
 
+/// Of Mesh.ArrayType and Mesh.PrimitiveType.
+namespace mesh_format {
+inline constexpr std::size_t vertex_array = 0;
+inline constexpr std::size_t index_array = 12;
+inline constexpr std::int64_t triangles = 3;
+}  // namespace mesh_format
+
 struct Aabb {
     Vec3f position{};
     Vec3f size{};

@@ -27,6 +27,11 @@ inline constexpr std::array<Vec2, 2> world_axes{{{1, 0}, {0, 1}}};
 template <>
 inline constexpr std::array<Vec3, 3> world_axes<Vec3>{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
+template <Vector V>
+bool is_finite_vector(const V& v) {
+    return std::isfinite(dot(v, v));
+}
+
 /// A quarter turn from +x towards +y, which is clockwise on Godot's screen.
 constexpr Vec2 perpendicular(const Vec2& v) { return {-v.y, v.x}; }
 

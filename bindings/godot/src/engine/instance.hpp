@@ -45,4 +45,10 @@ private:
     GDExtensionObjectPtr object_ = nullptr;
 };
 
+/// Warns unless the status of a script's call is `ok`.
+inline bool succeeded(const Instance& instance, const char* method, Status status) {
+    if (status != Status::ok) warn(instance.self(), refusal_of(std::string(method) + "()", status));
+    return status == Status::ok;
+}
+
 }  // namespace deadeye::godot

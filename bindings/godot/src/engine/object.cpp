@@ -136,6 +136,10 @@ void warn(const Object& about, const std::string& problem) {
     api.print_warning(message.c_str(), "Deadeye", "addons/deadeye", 0, false);
 }
 
+std::string refusal_of(const std::string& what, Status status) {
+    return what + " was refused: " + describe(status) + ".";
+}
+
 void warn_once(const Object& about, const std::string& problem) {
     static std::mutex mutex;
     static std::set<std::pair<ObjectId, std::size_t>> said;

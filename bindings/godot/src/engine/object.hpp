@@ -2,6 +2,7 @@
 
 // Godot's objects, held so that one which has been freed is never touched.
 
+#include <deadeye/status.hpp>
 #include <functional>
 #include <string>
 #include <vector>
@@ -146,5 +147,7 @@ std::string name_in_messages(const Object& object);
 void warn(const Object& about, const std::string& problem);
 /// The same, unless that has been said of that object before: for a fault that would come up at every tick.
 void warn_once(const Object& about, const std::string& problem);
+/// "<what> was refused: <why>.", as the problem of a warning.
+std::string refusal_of(const std::string& what, Status status);
 
 }  // namespace deadeye::godot

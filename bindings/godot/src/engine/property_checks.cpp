@@ -8,11 +8,6 @@
 namespace deadeye::godot {
 namespace {
 
-template <Vector V>
-bool is_finite_vector(const V& v) {
-    return std::isfinite(dot(v, v));
-}
-
 bool is_finite_value(const Variant& value) {
     switch (value.type()) {
         case GDEXTENSION_VARIANT_TYPE_FLOAT: return std::isfinite(value.as<double>());

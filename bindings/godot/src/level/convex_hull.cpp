@@ -116,7 +116,7 @@ private:
 }  // namespace
 
 Faces<Vec3> convex_hull(std::span<const Vec3> points) {
-    const bool is_finite = std::ranges::all_of(points, [](const Vec3& p) { return std::isfinite(dot(p, p)); });
+    const bool is_finite = std::ranges::all_of(points, is_finite_vector<Vec3>);
     Faces<Vec3> faces{.vertices = {points.begin(), points.end()}};
     if (points.empty() || !is_finite) return faces;
     const Hull hull(points);

@@ -276,7 +276,11 @@ template <Vector V>
 const TrackedBody<V>* SceneLevel<V>::body_for(const Object& node) const {
     std::vector<const TrackedBody<V>*> below;
     find_bodies(node, below);
-    if (!below.empty()) return below.front();
+    return below.empty() ? target_above(node) : below.front();
+}
+
+template <Vector V>
+const TrackedBody<V>* SceneLevel<V>::target_above(const Object& node) const {
     const auto above = entries_.find(holder_of(node).id());
     return above != entries_.end() && !above->second.body.traits().is_wall ? &above->second.body : nullptr;
 }
@@ -290,7 +294,7 @@ EntityId SceneLevel<V>::id_of(const Object& node) {
         warn_once(node, "as a shooter or an exclusion it stands for no body, because there are several below it.");
         return no_entity;
     }
-    const TrackedBody<V>* const body = body_for(node);
+    const TrackedBody<V>* const body = below.empty() ? target_above(node) : below.front();
     if (body == nullptr) return no_entity;
     ids_.note_shooter(body->traits().id);
     return body->traits().id;

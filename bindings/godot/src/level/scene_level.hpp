@@ -85,6 +85,7 @@ private:
     void forget(ObjectId node);
     /// Adds the bodies at and below a node, and stops once two of them are different entities.
     void find_bodies(const Object& node, std::vector<const TrackedBody<V>*>& found) const;
+    [[nodiscard]] const TrackedBody<V>* target_above(const Object& node) const;
     [[nodiscard]] std::optional<Identity> identity_above(const Object& node) const;
 
     void poll(Rota& rota);

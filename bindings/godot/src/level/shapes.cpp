@@ -121,10 +121,7 @@ std::optional<Form<Vec2>> read_shape(const Object& shape) {
 
 /// The triangles of one surface of a Mesh. `Mesh.get_faces` would round them to a tenth of a millimetre.
 Faces<Vec3> surface_faces(const Object& mesh, std::int64_t surface) {
-    // Of Mesh.ArrayType and Mesh.PrimitiveType.
-    constexpr std::size_t vertex_array = 0;
-    constexpr std::size_t index_array = 12;
-    constexpr std::int64_t triangles = 3;
+    using mesh_format::index_array, mesh_format::triangles, mesh_format::vertex_array;
     const Variant kind = mesh.call("surface_get_primitive_type"_name, surface);  // Only an ArrayMesh says.
     if (!kind.is_nil() && kind.as<std::int64_t>() != triangles) return {};
 

@@ -156,7 +156,7 @@ void TrackedBody<V>::start_move(double seconds, double teleport_speed) {
 
 template <Vector V>
 void TrackedBody<V>::finish_move() {
-    if (std::isfinite(dot(frame_.origin, frame_.origin))) origin_ = frame_.origin;
+    if (is_finite_vector(frame_.origin)) origin_ = frame_.origin;
     for (Piece& piece : pieces_) {
         if (piece.next_place.stretch != piece.place.stretch) piece.is_mesh_outdated = true;
         piece.place = piece.next_place;

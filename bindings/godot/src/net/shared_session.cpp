@@ -200,7 +200,7 @@ const Weapon* SharedSession<V>::weapon_of(const GunNode<V>& gun) const {
 
 template <Vector V>
 bool SharedSession<V>::check(Status status, const char* what) const {
-    if (status != Status::ok) warn_once(network_.self(), std::string(what) + " was refused: " + describe(status) + ".");
+    if (status != Status::ok) warn_once(network_.self(), refusal_of(what, status));
     return status == Status::ok;
 }
 

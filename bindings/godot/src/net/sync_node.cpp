@@ -217,7 +217,7 @@ bool SyncNode<V>::set_present(bool is_present, Chores& chores) {
 template <Vector V>
 void SyncNode<V>::teleport(const V& position) {
     WorldNode<V>* const world = WorldNode<V>::first_in(this->space());
-    if (!entity_ || !std::isfinite(dot(position, position))) {
+    if (!entity_ || !is_finite_vector(position)) {
         warn(self(),
              entity_ ? "teleport() needs a finite position." : "teleport() needs a spatial parent in the scene tree.");
     } else if (world != nullptr && world->session() != nullptr && !world->session()->is_server()) {

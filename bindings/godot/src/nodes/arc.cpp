@@ -24,10 +24,7 @@ Object tube_mesh(const std::vector<Vec3>& line, double radius) {
         }
     }
 
-    // Of Mesh.ArrayType and Mesh.PrimitiveType.
-    constexpr int vertex_array = 0;
-    constexpr int index_array = 12;
-    constexpr int triangles = 3;
+    using mesh_format::index_array, mesh_format::triangles, mesh_format::vertex_array;
     const Variant arrays = Variant::construct(GDEXTENSION_VARIANT_TYPE_ARRAY);
     arrays.call("resize"_name, index_array + 1);
     arrays.call("set"_name, vertex_array, vertices);

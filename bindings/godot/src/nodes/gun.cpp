@@ -196,8 +196,7 @@ void GunNode<V>::fire_here(WorldNode<V>& world, const Ballistics<V>& found, Basi
             if (handle) projectiles.push_back(*handle);
             status = handle.status;
         }
-        if (status != Status::ok)
-            warn_once(self(), std::string("its shot was refused: ") + deadeye::describe(status) + ".");
+        if (status != Status::ok) warn_once(self(), refusal_of("its shot", status));
     }
     stage.reporter.report_shot(origin_of(self()), weapon, found.range, shot, events, projectiles);
 }

@@ -50,10 +50,9 @@ void point_along(const Object& node, const Object& pointer, const Frame<V>& want
     }
 }
 
-/// Whether a node has shapes, but none that can be hit now: it is dead, or waits in a pool.
+/// Whether a node's body has shapes, but none that can be hit now: it is dead, or waits in a pool.
 template <Vector V>
-bool is_out_of_play(const SceneLevel<V>& level, const Object& node) {
-    const TrackedBody<V>* const body = level.body_for(node);
+bool is_out_of_play(const TrackedBody<V>* body) {
     return body != nullptr && !body->mark();
 }
 
@@ -241,7 +240,7 @@ void TurretNode<V>::check_target(Stage<V>& stage, const Stance& stance) {
     }
     if (is_target_from_group_ && target_) {
         const bool still_counts = is_in_tree(target_) && target_.call("is_in_group"_name, target_group_).is_true() &&
-                                  is_in_range(target_, stance.pivot) && !is_out_of_play(stage.level, target_);
+                                  is_in_range(target_, stance.pivot) && !is_out_of_play(stage.level.body_for(target_));
         if (!still_counts) take_target(stage, {});
     }
     const bool has_no_shot =
@@ -273,9 +272,9 @@ void TurretNode<V>::search(Stage<V>& stage, const Stance& stance) {
     keep_answer(stage, {{.status = Status::empty}});
     for (std::size_t seen = 0, tried = 0; seen < candidates.size() && tried < most_tried; ++seen) {
         const Object& node = candidates[candidates_passed_over_++ % candidates.size()].second;
-        if (is_out_of_play(stage.level, node)) continue;
-        ++tried;
         const TrackedBody<V>* const body = stage.level.body_for(node);
+        if (is_out_of_play(body)) continue;
+        ++tried;
         const BasicMotion<V> motion{global_frame<V>(node).origin, body != nullptr ? body->velocity() : V{}};
         keep_answer(stage, solve(stage, stance, node, motion, std::nullopt, 0));
         if (!last_shot_) continue;
@@ -298,8 +297,9 @@ void TurretNode<V>::run(WorldNode<V>& world, double delta) {
     // With no target, it keeps the refusal from its last search.
     if (stance && !target_ && !target_group_.empty()) return;
     keep_answer(stage, {{.status = Status::empty}});
-    if (!stance || !is_in_tree(target_) || is_out_of_play(stage.level, target_)) return;
+    if (!stance || !is_in_tree(target_)) return;
     const TrackedBody<V>* const body = stage.level.body_for(target_);
+    if (is_out_of_play(body)) return;
     if (body != nullptr && std::exchange(target_jumps_, body->jump_count()) != body->jump_count()) {
         motion_.clear();
         progress_ = {};

@@ -146,7 +146,7 @@ void WorldNode<V>::fly(double end) {
     current.drawing.start_tick();
     const Written<BasicEvent<V>> events = current.simulation.advance(end, jobs());
     current.level.finish_tick();
-    if (!events) warn_once(self(), std::string("a tick was refused: ") + deadeye::describe(events.status) + ".");
+    if (!events) warn_once(self(), refusal_of("a tick", events.status));
 
     std::vector<BasicEvent<V>> networked;
     std::unordered_map<ObjectId, Origin> origins;

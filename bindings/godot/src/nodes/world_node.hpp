@@ -79,12 +79,6 @@ Stage<V>* stage_for(WorldNode<V>& world, const char* method) {
     return nullptr;
 }
 
-/// Warns unless the status of a script's call is `ok`.
-inline bool succeeded(const Instance& node, const char* method, Status status) {
-    if (status != Status::ok) warn(node.self(), std::string(method) + "() was refused: " + describe(status) + ".");
-    return status == Status::ok;
-}
-
 /// The world of a node that needs one. Null, with a warning, if there is none.
 template <Vector V>
 WorldNode<V>* world_for(const Object& node, ObjectId space) {

@@ -12,9 +12,11 @@ public:
     static constexpr const char* class_name = by_dimension<V>("DeadeyePath2D", "DeadeyePath3D");
 
     void add_point(double time, const V& position, const V& velocity) {
-        check("add_point", path_.add(time, {.position = position, .velocity = velocity}));
+        succeeded(*this, "add_point", path_.add(time, {.position = position, .velocity = velocity}));
     }
-    void drop_before(double time) { check("drop_before", path_.empty() ? Status::ok : path_.drop_before(time)); }
+    void drop_before(double time) {
+        succeeded(*this, "drop_before", path_.empty() ? Status::ok : path_.drop_before(time));
+    }
     void clear() { path_.clear(); }
     [[nodiscard]] std::size_t get_point_count() const { return path_.size(); }
 
@@ -27,12 +29,9 @@ public:
     }
 
 private:
-    void check(const char* method, Status status) const {
-        if (status != Status::ok) warn(self(), std::string(method) + "() was refused: " + describe(status) + ".");
-    }
     template <class T>
     T checked(const char* method, const Result<T>& result) const {
-        check(method, result.status);
+        succeeded(*this, method, result.status);
         return *result;
     }
 

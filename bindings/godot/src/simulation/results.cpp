@@ -103,8 +103,7 @@ void warn_of_bad_input(const Object& about, const char* call, Status status) {
     constexpr std::array answers{
         Status::ok,           Status::unreachable,          Status::undecided,         Status::blocked,
         Status::speed_capped, Status::outside_pitch_limits, Status::outside_yaw_limits};
-    if (std::ranges::count(answers, status) == 0)
-        warn_once(about, std::string(call) + " was refused: " + describe(status) + ".");
+    if (std::ranges::count(answers, status) == 0) warn_once(about, refusal_of(call, status));
 }
 
 template <Vector V>
