@@ -64,12 +64,12 @@ def generate(api: Api) -> str:
     return "\n".join([*lines, "}  // namespace deadeye::c", ""])
 
 
-def generate_lift(record: CppRecord) -> str:
+def generate_widening(record: CppRecord) -> str:
     """The core's own conversion of a projectile type from 2D, so that a new field cannot be left out of it."""
 
-    def lifted(name: str) -> str:
+    def widened(name: str) -> str:
         wide, flat = record.fields[name].type, record.flat_fields[name].type
-        return f"type.{name}" if wide == flat else f"{{0, 0, type.{name}}}" if flat == "double" else f"lift(type.{name})"
+        return f"type.{name}" if wide == flat else f"{{0, 0, type.{name}}}" if flat == "double" else f"widen(type.{name})"
 
     return f"""// {NOTICE}
 
@@ -80,10 +80,10 @@ def generate_lift(record: CppRecord) -> str:
 
 namespace deadeye::detail {{
 
-inline ProjectileType lift_type(const ProjectileType& type) {{ return type; }}
+inline ProjectileType widen_type(const ProjectileType& type) {{ return type; }}
 
-inline ProjectileType lift_type(const ProjectileType2& type) {{
-    return {{{", ".join(f".{name} = {lifted(name)}" for name in record.fields)}}};
+inline ProjectileType widen_type(const ProjectileType2& type) {{
+    return {{{", ".join(f".{name} = {widened(name)}" for name in record.fields)}}};
 }}
 
 }}  // namespace deadeye::detail

@@ -33,7 +33,7 @@ def generated_files() -> dict[str, str]:
         "bindings/godot/src/generated/properties.hpp": godot_properties.generate(api),
         "src/c_api/generated/conversions.hpp": c_conversions.generate(api),
         "src/c_api/generated/functions.cpp": c_functions.generate(api),
-        "src/world/lift_type.hpp": c_conversions.generate_lift(read_headers(["ProjectileType"]).records["ProjectileType"]),
+        "src/world/widen_type.hpp": c_conversions.generate_widening(read_headers(["ProjectileType"]).records["ProjectileType"]),
     }
     native["bindings/js/native/bridges.cpp"] = typescript_callbacks.generate_bridges(api)
     files = {name: formatted(source, name) for name, source in native.items()}

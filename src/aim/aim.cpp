@@ -1,8 +1,8 @@
 #include "deadeye/aim.hpp"
 
 #include "aim/arc_batch_kernel.hpp"
-#include "aim/lifted.hpp"
 #include "aim/mount.hpp"
+#include "aim/widened.hpp"
 #include "math/simd/dispatch.hpp"
 #include "math/traps.hpp"
 
@@ -44,7 +44,7 @@ DEADEYE_INLINE ArcAnswer<T> closest_arc(const Chase<T>& chase, T max_time) {
 
 template <class V>
 DEADEYE_NOINLINE BasicShot<V> aim_carefully(const BasicAimRequest<V>& request) {
-    return convert_shot<V>(aim_in_general(LiftedRequest(request).general()));
+    return convert_shot<V>(aim_in_general(WidenedRequest(request).general()));
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ Result<Vec3> turn_turret_in_general(const Turret& turret, const Vec3& towards, d
     DEADEYE_TRY(check(turret));
     DEADEYE_TRY(require(is_finite(gravity), Status::bad_gravity));
     DEADEYE_TRY(require(is_finite(towards) && towards != Vec3{}, Status::bad_direction));
-    DEADEYE_TRY(require(is_size(seconds), Status::bad_time));
+    DEADEYE_TRY(require(is_non_negative(seconds), Status::bad_time));
     return {Status::ok, Mount(&turret, gravity, flat).swung_towards(unit_or(towards, {}), seconds)};
 }
 
@@ -118,7 +118,7 @@ Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_ident
     DEADEYE_MASK_TRAPS(aim_all(request, shots));
     DEADEYE_TRY(require(!shots.empty(), Status::bad_length));
     std::size_t count = 0;
-    const Result<std::size_t> found = aim_all_in_general(LiftedRequest(request).general(), [&](const Shot& shot) {
+    const Result<std::size_t> found = aim_all_in_general(WidenedRequest(request).general(), [&](const Shot& shot) {
         shots[count++] = convert_shot<V>(shot);
         return count < shots.size();
     });
@@ -130,7 +130,7 @@ template <class V>
 Result<V> turn_turret(const BasicTurret<V>& turret, const V& towards, double seconds, const V& gravity) {
     DEADEYE_MASK_TRAPS(turn_turret(turret, towards, seconds, gravity));
     const Result<Vec3> turned =
-        turn_turret_in_general(lift(turret), lift(towards), seconds, lift(gravity), V::dimensions == 2);
+        turn_turret_in_general(widen(turret), widen(towards), seconds, widen(gravity), V::dimensions == 2);
     return {turned.status, vec_cast<V>(*turned)};
 }
 
@@ -141,7 +141,7 @@ Status aim_batch(const AimBatch<T>& batch) {
                               batch.target_velocity, batch.target_acceleration, batch.speed, batch.time, batch.point,
                               batch.direction, batch.velocity));
     DEADEYE_TRY(check(AimRequest{
-        .flight = lift(batch.flight), .inherit = batch.inherit, .arc = batch.arc, .max_time = batch.max_time}));
+        .flight = widen(batch.flight), .inherit = batch.inherit, .arc = batch.arc, .max_time = batch.max_time}));
     DEADEYE_TRY(require(is_supported(batch.simd), Status::unsupported_simd));
     jobs::AimJob<T> job{batch,
                         Column3(batch.shooter),

@@ -159,11 +159,11 @@ public:
         N p = (c0 + c1 * t) + tt * ((c2 + third) + fourth), inverse = N(1) / p;
         N along = (c1 * N(0.5) + t * (c2 + N(1.5) * third + N(2) * fourth)) * inverse;
         N falling = speed * inverse * sqrt(p) - along;
-        N curving = larger((c2 + N(3) * third + N(6) * fourth) * inverse - along * along, fourth * N(0x1p-6) * inverse);
+        N curving = max((c2 + N(3) * third + N(6) * fourth) * inverse - along * along, fourth * N(0x1p-6) * inverse);
         N half_jerk = N(1.5) * ((c3 + N(4) * c4 * t) * inverse - along * curving), square = curving * curving;
         // Far from the minimum, the step is kept within twice and half of Newton's.
-        N change = falling * curving / smaller(larger(square + falling * half_jerk, square * N(0.5)), square + square);
-        time_ = select(active_, t + larger(smaller(change, t), t * N(-0.5)), t);
+        N change = falling * curving / min(max(square + falling * half_jerk, square * N(0.5)), square + square);
+        time_ = select(active_, t + max(min(change, t), t * N(-0.5)), t);
         active_ = active_ && !(abs(falling) < curving * (t * N(0x1p-5)));
     }
 

@@ -149,9 +149,9 @@ private:
 }  // namespace
 
 Status check(const SceneCore& scene, const LineOfFire& line, bool is_flat) {
-    DEADEYE_TRY(require(within(line.radius, 0, largest_size) && is_size(line.reach), Status::bad_radius));
+    DEADEYE_TRY(require(within(line.radius, 0, largest_size) && is_non_negative(line.reach), Status::bad_radius));
     DEADEYE_TRY(require(within(line.tolerance, DBL_MIN, largest_size), Status::bad_tolerance));
-    DEADEYE_TRY(require(is_size(line.min_speed.value_or(0)), Status::bad_speed));
+    DEADEYE_TRY(require(is_non_negative(line.min_speed.value_or(0)), Status::bad_speed));
     const Vec3 shown = line.shown_at.value_or(Vec3{});
     DEADEYE_TRY(require(is_in_range(shown) && (!is_flat || shown.z == 0), Status::bad_position));
     const SceneObject* const target = scene.find(line.target);
@@ -184,7 +184,7 @@ BasicClearShot<V> aim_clear(const BasicScene<V>& scene, const std::type_identity
                             const LineOfFire& line) {
     DEADEYE_MASK_TRAPS(aim_clear(scene, request, line));
     if (!scene.core()) return {{Status::not_created}};
-    return lower<V>(aim_clear_in_general(*scene.core(), LiftedRequest(request).general(), line));
+    return narrow<V>(aim_clear_in_general(*scene.core(), WidenedRequest(request).general(), line));
 }
 
 template ClearShot aim_clear(const Scene&, const AimRequest&, const LineOfFire&);

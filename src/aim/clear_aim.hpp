@@ -1,7 +1,7 @@
 #pragma once
 
 #include "aim/flight_sweep.hpp"
-#include "aim/lifted.hpp"
+#include "aim/widened.hpp"
 
 namespace deadeye::detail {
 
@@ -16,7 +16,7 @@ ClearShot aim_clear_in_general(const SceneCore& scene, const GeneralRequest& gen
 SplashShot aim_splash_in_general(const SceneCore& scene, const GeneralRequest& general, const SplashAim& splash);
 
 template <Vector V>
-BasicClearShot<V> lower(const ClearShot& shot) {
+BasicClearShot<V> narrow(const ClearShot& shot) {
     const Contact& c = shot.blocker;
     const BasicContact<V> blocker{.entry = c.entry,
                                   .exit = c.exit,

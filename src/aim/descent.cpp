@@ -42,7 +42,7 @@ Meeting Descent::moved(const Meeting& shot, const LeastSquares::Row& step) const
             .direction = direction / norm(direction),
             .speed =
                 shot.speed * (1 + step[speed]) / (is_free(speed) && problem_.dynamics.thrust == 0 ? 1 + step[time] : 1),
-            .wait = larger(shot.wait + mount_.longest_swing() * step[wait], 0.0)};
+            .wait = max(shot.wait + mount_.longest_swing() * step[wait], 0.0)};
 }
 
 Descent::Trial Descent::fly(const Meeting& shot, bool is_exact) {
@@ -63,14 +63,14 @@ Descent::Trial Descent::fly(const Meeting& shot, bool is_exact) {
     trial.errors = errors_near(trial, shot);
     double squares = 0;
     for (std::size_t i = 0; i < error_count; ++i)
-        squares += square(i <= goal ? trial.errors[i] : larger(trial.errors[i], 0.0));
+        squares += square(i <= goal ? trial.errors[i] : max(trial.errors[i], 0.0));
     trial.error = sqrt(squares);
     return trial;
 }
 
 double Descent::goal_error(const Trial& trial, const Meeting& shot, const Vec3& change) const {
     const double value = problem_.goal.value;
-    const double level = norm(without_part_along(shot.direction, up_));
+    const double level = norm(project_on_plane(shot.direction, up_));
     switch (problem_.goal.kind) {
         case GoalKind::launch_angle: return (atan2(dot(shot.direction, up_), level) - value) * size_;
         case GoalKind::horizontal_speed: return (level - value / shot.speed) * size_;
@@ -78,7 +78,7 @@ double Descent::goal_error(const Trial& trial, const Meeting& shot, const Vec3& 
             const double climb = trial.summit.climb + dot(trial.climb_by_velocity, change);
             const double height = climb * abs(climb) / (2 * summit_pull(problem_.dynamics));
             // A top barely above the muzzle hardly changes from shot to shot, so a fall counts by its speed too.
-            return height + smaller(climb, 0.0) * shot.time + dot(mount_.muzzle(shot.direction), up_) - value;
+            return height + min(climb, 0.0) * shot.time + dot(mount_.muzzle(shot.direction), up_) - value;
         }
         default: return 0;
     }
@@ -109,8 +109,8 @@ Descent::Errors Descent::errors_near(const Trial& trial, const Meeting& shot) co
     if (const double longest = mount_.longest_swing(); longest > 0) {
         // These need no margin, and the only shot may be just on them.
         const Vec2 swings = mount_.swing_times(shot.direction);
-        errors[yaw_swing] = larger((swings.x - shot.wait) / longest, -1.0) * size_;
-        errors[pitch_swing] = larger((swings.y - shot.wait) / longest, -1.0) * size_;
+        errors[yaw_swing] = max((swings.x - shot.wait) / longest, -1.0) * size_;
+        errors[pitch_swing] = max((swings.y - shot.wait) / longest, -1.0) * size_;
         if (is_free(wait)) errors[late] = beyond((shot.wait - setting_.wait) / longest);
     }
     if (is_free(speed)) {
@@ -156,9 +156,9 @@ LeastSquares::Row Descent::step_from(const Trial& trial, double damping) const {
 
 bool Descent::is_met(const Trial& trial) const {
     const Errors& errors = trial.errors;
-    const double allowed = larger(smaller(problem_.allowed_miss(size_), problem_.usual_miss(size_)), 1e-12 * size_);
+    const double allowed = max(min(problem_.allowed_miss(size_), problem_.usual_miss(size_)), 1e-12 * size_);
     const auto is_kept = [&](double excess) { return excess <= limit_margin * size_; };
-    return norm({errors[x], errors[y], errors[z]}) <= allowed && abs(errors[goal]) <= larger(allowed, 1e-8 * size_) &&
+    return norm({errors[x], errors[y], errors[z]}) <= allowed && abs(errors[goal]) <= max(allowed, 1e-8 * size_) &&
            std::all_of(errors.begin() + pitch, errors.end(), is_kept);
 }
 
@@ -166,8 +166,8 @@ std::optional<Meeting> Descent::from(const Meeting& start) {
     if (launcher_.is_spent()) return {};
     goal_weight_ = 1;
     Meeting first = start;
-    first.speed = std::clamp(start.speed, launcher_.least_speed(), larger(setting_.speed, launcher_.least_speed()));
-    first.wait = smaller(start.wait, setting_.wait);
+    first.speed = std::clamp(start.speed, launcher_.least_speed(), max(setting_.speed, launcher_.least_speed()));
+    first.wait = min(start.wait, setting_.wait);
     if (!is_free(speed)) first.speed = setting_.speed;
     if (problem_.goal.kind == GoalKind::flight_time) first.time = problem_.goal.value;
     size_ = norm(problem_.target_position(first.time, first.wait)) + problem_.barrel +
@@ -186,7 +186,7 @@ std::optional<Meeting> Descent::from(const Meeting& start) {
         if (!is_exact && setting_.is_exact && best.error < (is_stuck ? near_enough : 1e-3) * size_) {
             is_exact = true;
             best = fly(best.shot, true);
-            damping = smaller(damping, 1e-4);
+            damping = min(damping, 1e-4);
             slow_steps = 0;
             continue;
         }
@@ -203,11 +203,10 @@ std::optional<Meeting> Descent::from(const Meeting& start) {
         Trial next = fly(moved(best.shot, step_from(best, damping)), is_exact);
         // A step along a bent valley ends up its side. A second, short one shows whether it has gained all the same.
         if (next.error > best.error && best.error < near_enough * size_ && !launcher_.is_spent())
-            next = fly(moved(next.shot, step_from(next, larger(damping, next.error / size_ / 16))), is_exact);
+            next = fly(moved(next.shot, step_from(next, max(damping, next.error / size_ / 16))), is_exact);
         const bool is_better = next.error < best.error;
         slow_steps = next.error < 0.85 * best.error ? 0 : slow_steps + 1;
-        damping =
-            is_better ? larger(damping / 8, 1e-12) : larger(damping * 16, square(smaller(best.error / size_, 1.0)));
+        damping = is_better ? max(damping / 8, 1e-12) : max(damping * 16, square(min(best.error / size_, 1.0)));
         if (is_better) best = next;
     }
     if (best.error / size_ < nearest_.share) nearest_ = {best.shot, best.error / size_};

@@ -36,12 +36,12 @@ Guess guess_low(const Problem& problem) {
     const double air_speed =
         norm(unit_or(problem.target.position, {}) * problem.speed + problem.inherited - dynamics.wind);
     const double pace = dynamics.drag * air_speed + dynamics.decay, distance = norm(problem.target.position);
-    Guess guess{(exp(smaller(pace * distance / problem.speed, 8.0)) - 1) / pace, {}};
+    Guess guess{(exp(min(pace * distance / problem.speed, 8.0)) - 1) / pace, {}};
     for (int i = 0; i < 2; ++i) {
         const double t = guess.time, slowing = 1 + pace * t, reach = log(slowing) / pace;
         const RoughGap gap = rough_gap(
             problem, {1 / slowing, t * (1 + slowing) / (2 * slowing), reach, t * t / 4 + (t - reach) / (2 * pace)}, t);
-        guess = {gap.slope < 0 ? smaller(larger(t - gap.value / gap.slope, t / 3), t * 1.5) : t * 0.7, gap.direction};
+        guess = {gap.slope < 0 ? min(max(t - gap.value / gap.slope, t / 3), t * 1.5) : t * 0.7, gap.direction};
     }
     return guess;
 }
@@ -51,11 +51,11 @@ Guess guess_high(const Problem& problem, double size) {
     const double gravity = norm(problem.dynamics.air_gravity);
     const Vec3 steep = unit_or(problem.target.position, {}) * 0.5 - problem.dynamics.air_gravity / gravity;
     DragIntegrator<double> flight = rough_flight(problem, unit_or(steep, {}), size);
-    double time = 0.8 * smaller(problem.speed / gravity, 1 / sqrt(gravity * problem.dynamics.drag));
+    double time = 0.8 * min(problem.speed / gravity, 1 / sqrt(gravity * problem.dynamics.drag));
     for (; time < problem.horizon(); time *= 1.4) {
         const RoughGap gap = rough_gap(problem, flight.at(time), time);
         if (gap.value > 0 && gap.slope > 0) {
-            const double exit = larger(time - gap.value / gap.slope, time / 1.4);
+            const double exit = max(time - gap.value / gap.slope, time / 1.4);
             return {exit, rough_gap(problem, rough_flight(problem, unit_or(steep, {}), size).at(exit), exit).direction};
         }
     }
@@ -80,7 +80,7 @@ bool is_first(const Problem& problem, const Meeting& meeting, const Response<dou
 bool is_last(const Problem& problem, const Meeting& meeting, double size) {
     DragIntegrator<double> flight = rough_flight(problem, meeting.direction, size);
     for (double time = meeting.time; time < problem.horizon();) {
-        time = smaller(time * 1.3, problem.horizon());
+        time = min(time * 1.3, problem.horizon());
         const Response<double> response = flight.at(time);
         const RoughGap gap = rough_gap(problem, response, time);
         if (!(gap.value > 0 && gap.slope > 0.2 * norm(problem.dynamics.air_gravity) * response.gain)) return false;
@@ -102,7 +102,7 @@ std::optional<Meeting> solve_drag_directly(const Problem& problem) {
         const Body target = problem.target_body(time);
         const double size = flight_size(problem, target.position, speed, time), allowed = problem.allowed_miss(size);
         const Vec3 m = direction * (speed + problem.barrel / reach);
-        const DragTrial trial(problem, m, speed, time, rough ? 1e-3 * size : smaller(allowed / 4, 1e-5 * size), rough);
+        const DragTrial trial(problem, m, speed, time, rough ? 1e-3 * size : min(allowed / 4, 1e-5 * size), rough);
         const Response<double>& response = trial.response();
         reach = response.reach;
         // What to add to the aim to reach the target at this time, and how that changes each second.
@@ -118,8 +118,8 @@ std::optional<Meeting> solve_drag_directly(const Problem& problem) {
             direction = unit_or(m + correction, {});
             continue;
         }
-        const Vec3 turn = without_part_along(correction + drift * wait, direction) / (speed + problem.barrel / reach);
-        const double change = larger(norm(turn), abs(wait) / time), share = smaller(1.0, 0.4 / change);
+        const Vec3 turn = project_on_plane(correction + drift * wait, direction) / (speed + problem.barrel / reach);
+        const double change = max(norm(turn), abs(wait) / time), share = min(1.0, 0.4 / change);
         time += wait * share;
         direction = unit_or(direction + turn * share, {});
 

@@ -11,7 +11,7 @@ DragTrial::DragTrial(const Problem& problem, const Vec3& m, double speed, double
 
     // Three lanes: the launch itself, and one each with u . u and u . g nudged.
     const double uu = dot(u, u), ug = dot(u, g), gg = dot(g, g), pace = uu + gg * time * time;
-    const double uu_nudge = 0x1p-24 * pace + DBL_MIN, ug_nudge = uu_nudge / larger(time, DBL_MIN);
+    const double uu_nudge = 0x1p-24 * pace + DBL_MIN, ug_nudge = uu_nudge / max(time, DBL_MIN);
     const std::array<double, 4> uu_lanes{uu, uu + uu_nudge, uu, uu}, ug_lanes{ug, ug, ug + ug_nudge, ug};
     const Response<FourDoubles> flown =
         DragIntegrator<FourDoubles>(dynamics, load<FourDoubles>(uu_lanes.data()), load<FourDoubles>(ug_lanes.data()),
@@ -26,7 +26,7 @@ DragTrial::DragTrial(const Problem& problem, const Vec3& m, double speed, double
     by_uu_ = (carried * (reach[1] - reach[0]) + g * (drop[1] - drop[0])) * (1 / uu_nudge);
     by_ug_ = (carried * (reach[2] - reach[0]) + g * (drop[2] - drop[0])) * (1 / ug_nudge);
     const auto row = [&](const Vec3& v) {
-        return cut ? without_part_along(v, direction) * (aim_length > 0 ? speed / aim_length : 0) : v;
+        return cut ? project_on_plane(v, direction) * (aim_length > 0 ? speed / aim_length : 0) : v;
     };
     row_uu_ = row(u * 2);
     row_ug_ = row(g);

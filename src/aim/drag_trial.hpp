@@ -43,7 +43,7 @@ inline Body from_centre(const Problem& problem, const Body& target, const Respon
 
 /// About how far a shot flies, as the scale for tolerances.
 inline double flight_size(const Problem& problem, const Vec3& target, double speed, double time) {
-    return norm(target) + smaller(speed * time, 1 / problem.dynamics.drag);
+    return norm(target) + min(speed * time, 1 / problem.dynamics.drag);
 }
 
 }  // namespace deadeye::detail

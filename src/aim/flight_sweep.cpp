@@ -41,15 +41,15 @@ double FlightSweep::launch_time(const Shot& shot) const {
 
 Query FlightSweep::query_along(const Shot& shot, const Stretch& stretch, double radius) const {
     // The scene does not look further ahead than this.
-    const double start = smaller(launch_time(shot) + stretch.start, longest_tick);
-    const double stop = smaller(launch_time(shot) + stretch.stop, longest_tick);
+    const double start = min(launch_time(shot) + stretch.start, longest_tick);
+    const double stop = min(launch_time(shot) + stretch.stop, longest_tick);
     const Sweep sweep{stretch.from, stretch.to - stretch.from, radius};
     return {.sweep = sweep,
             .time = scene_.clock().now() + start,
             .duration = stop - start,
             .filter = line_.filter,
             .hits_targets_from_inside = false,
-            .surface_depth = on_surface(sweep) + smaller(radius, 2 * line_.tolerance),
+            .surface_depth = on_surface(sweep) + min(radius, 2 * line_.tolerance),
             .passed = {&passed_, 1}};
 }
 
@@ -66,8 +66,8 @@ Touch FlightSweep::on_target(const Shot& shot, const Stretch& stretch, double ra
 
 double FlightSweep::first_near(const Shot& shot, const Stretch& stretch, double sag) const {
     const double radius = line_.radius + sag + 2 * line_.tolerance;
-    return smaller(detail::first_near(scene_, query_along(shot, stretch, radius)),
-                   on_target(shot, stretch, radius).fraction);
+    return min(detail::first_near(scene_, query_along(shot, stretch, radius)),
+               on_target(shot, stretch, radius).fraction);
 }
 
 std::optional<FlightSweep::End> FlightSweep::end_within(const Shot& shot, const Stretch& stretch, double margin) const {
@@ -87,8 +87,7 @@ std::optional<FlightSweep::End> FlightSweep::end_within(const Shot& shot, const 
     const Vec3 centre = query.sweep.at(touch.fraction);
     const double time = stretch.start + (stretch.stop - stretch.start) * touch.fraction;
     const double whole = norm(shot.point - shot.muzzle);
-    const double share =
-        shot.time > 0 ? time / shot.time : smaller(norm(centre - shot.muzzle) / larger(whole, DBL_MIN), 1.0);
+    const double share = shot.time > 0 ? time / shot.time : min(norm(centre - shot.muzzle) / max(whole, DBL_MIN), 1.0);
     const bool has_arrived =
         meets_target || norm(centre - shot.point) <= line_.radius + line_.reach + line_.tolerance + 0x1p-20 * whole;
     if (has_arrived && !meets_target) return End{};
@@ -116,26 +115,26 @@ FlightSweep::End FlightSweep::follow_curve(const Shot& shot) const {
     Body from{shot.muzzle, shot.velocity};
     std::optional<Flyer> reached(std::in_place, dynamics_, from, shot.time);
     for (double start = 0, length = shot.time; start < shot.time;) {
-        const double stop = smaller(start + length, shot.time);
+        const double stop = min(start + length, shot.time);
         Flyer flyer = *reached;
         const Body to = flyer.at(stop);
         const Stretch stretch{start, stop, from.position, to.position};
         const Vec3 move = to.position - from.position;
         const double sag =
-            sag_share * larger(norm(from.velocity * (stop - start) - move), norm(to.velocity * (stop - start) - move));
+            sag_share * max(norm(from.velocity * (stop - start) - move), norm(to.velocity * (stop - start) - move));
         if (!is_finite(sag) || !is_in_range(to.position)) break;
 
         if (sag <= line_.tolerance || length <= shortest) {
             // The margin fades out at both ends, which may be on a surface.
-            const double from_ends = smaller(norm(from.position - shot.muzzle), norm(to.position - shot.point));
-            if (const std::optional<End> end = end_within(shot, stretch, smaller(2 * line_.tolerance, from_ends / 64)))
+            const double from_ends = min(norm(from.position - shot.muzzle), norm(to.position - shot.point));
+            if (const std::optional<End> end = end_within(shot, stretch, min(2 * line_.tolerance, from_ends / 64)))
                 return *end;
         } else if (const double fraction = first_near(shot, stretch, sag); fraction <= 1) {
             const double straight_share = sqrt(line_.tolerance / sag);
-            length = larger((stop - start) * 0.9 * larger(std::clamp(fraction, 0.25, 0.75), straight_share), shortest);
+            length = max((stop - start) * 0.9 * max(std::clamp(fraction, 0.25, 0.75), straight_share), shortest);
             continue;
         }
-        length = larger(2 * (stop - start), shortest);
+        length = max(2 * (stop - start), shortest);
         start = stop;
         from = to;
         reached.emplace(flyer);
@@ -148,7 +147,7 @@ FlightSweep::End FlightSweep::follow(const Shot& shot, std::optional<std::uint32
     // A barrel may poke through a wall.
     const Vec3 pivot = request_.shooter.position + request_.shooter.velocity * launch_time(shot);
     if (request_.turret &&
-        is_hidden(scene_, pivot, shot.muzzle, scene_.clock().now() + smaller(launch_time(shot), longest_tick),
+        is_hidden(scene_, pivot, shot.muzzle, scene_.clock().now() + min(launch_time(shot), longest_tick),
                   line_.filter.walls ? line_.filter.mask : 0)) {
         if (const std::optional<End> end = end_within(shot, {0, 0, pivot, shot.muzzle}, -line_.radius)) return *end;
     }

@@ -9,7 +9,7 @@ Attempt Launcher::attempt_of(const LocalFlight& flight, const Solution& solution
     const Dynamics& dynamics = problem_.dynamics;
     const Vec3& direction = solution.laying.direction;
     const double yield = has_formula_ ? 1 : std::clamp(dot(direction, flight.corrected(direction)), 1.0, 256.0);
-    const double allowed = larger(problem_.allowed_miss(size), 1e-12 * size);
+    const double allowed = max(problem_.allowed_miss(size), 1e-12 * size);
     // A loose tolerance saves trial flights, but a goal's own value is kept to all the same.
     const bool may_be_loose = !has_formula_ && problem_.goal.kind == GoalKind::fixed_speed;
     Attempt attempt{.place = flight.time,
@@ -18,26 +18,26 @@ Attempt Launcher::attempt_of(const LocalFlight& flight, const Solution& solution
                     .direction = direction,
                     .speed = solution.speed,
                     .allowed = allowed,
-                    .precision = (may_be_loose ? allowed : smaller(allowed, problem_.usual_miss(size))) / 4,
+                    .precision = (may_be_loose ? allowed : min(allowed, problem_.usual_miss(size))) / 4,
                     .distance = abs(solution.laying.distance) + problem_.barrel,
                     .stiffness = flight.reach / yield,
                     .flaw = solution.laying.blind,
                     .is_overturned = solution.laying.is_overturned};
     if (dynamics.stepped) {
-        const double speed = norm(flight.centre.velocity) + smaller(abs(solution.speed), most_speed_) * flight.keep;
+        const double speed = norm(flight.centre.velocity) + min(abs(solution.speed), most_speed_) * flight.keep;
         const double acceleration =
             norm(dynamics.gravity) + dynamics.thrust + (dynamics.decay + dynamics.drag * speed) * speed;
         attempt.ripple = acceleration * square(dynamics.tick) / 4;
     }
     measure_gap(attempt, flight.roughness == 0);
-    if (is_swing_due_) attempt.flaw = larger(attempt.flaw, excess_of(attempt) * attempt.distance);
+    if (is_swing_due_) attempt.flaw = max(attempt.flaw, excess_of(attempt) * attempt.distance);
     return attempt;
 }
 
 double Launcher::excess_of(const Attempt& attempt) const {
-    const double outside = larger(mount_.pitch_excess(attempt.direction), mount_.yaw_excess(attempt.direction));
+    const double outside = max(mount_.pitch_excess(attempt.direction), mount_.yaw_excess(attempt.direction));
     if (!is_swing_due_) return outside;
-    return larger(outside, (mount_.swing_time(attempt.direction) - attempt.wait) / mount_.longest_swing());
+    return max(outside, (mount_.swing_time(attempt.direction) - attempt.wait) / mount_.longest_swing());
 }
 
 void Launcher::measure_gap(Attempt& attempt, bool is_exact) const {
@@ -48,8 +48,8 @@ void Launcher::measure_gap(Attempt& attempt, bool is_exact) const {
         return;
     }
     const double too_slow = (least_speed_ - attempt.speed) * attempt.stiffness;
-    attempt.flaw = larger(attempt.flaw, larger(too_fast, too_slow));
-    const double level = norm(without_part_along(attempt.direction, up_));
+    attempt.flaw = max(attempt.flaw, max(too_fast, too_slow));
+    const double level = norm(project_on_plane(attempt.direction, up_));
     switch (problem_.goal.kind) {
         case GoalKind::launch_angle:
             attempt.gap = (dot(attempt.direction, up_) * goal_angle_.x - level * goal_angle_.y) * attempt.distance;
@@ -61,22 +61,22 @@ void Launcher::measure_gap(Attempt& attempt, bool is_exact) const {
             constexpr double slowest_share = 1. / 64;
             attempt.gap = excess_of(attempt) * attempt.distance + 2 * attempt.precision;
             if (least_speed_ == 0)
-                attempt.gap = larger(attempt.gap, too_slow + slowest_share * problem_.barrel + 2 * attempt.precision);
+                attempt.gap = max(attempt.gap, too_slow + slowest_share * problem_.barrel + 2 * attempt.precision);
             break;
         }
         case GoalKind::apex_height: {
             const double flown = std::clamp(attempt.speed, least_speed_, most_flown_speed_);
             const Summit summit =
                 summit_of(problem_.dynamics, attempt.direction * flown + problem_.inherited, attempt.time, is_exact);
-            const double unflown = larger(attempt.speed - flown, 0.0) * dot(attempt.direction, up_);
+            const double unflown = max(attempt.speed - flown, 0.0) * dot(attempt.direction, up_);
             const double height = value - dot(mount_.muzzle(attempt.direction), up_);
-            const double needed = sqrt(2 * summit_pull(problem_.dynamics) * larger(height, 0.0));
+            const double needed = sqrt(2 * summit_pull(problem_.dynamics) * max(height, 0.0));
             // Where drag leaves the speed little say over the distance, the gap is a difference of heights.
             const double rise_time =
-                smaller((abs(summit.climb) + needed) / (2 * summit_pull(problem_.dynamics)), attempt.time);
-            attempt.gap = (summit.climb + unflown - needed) *
-                          larger(attempt.stiffness, problem_.dynamics.drag > 0 ? rise_time : 0);
-            attempt.flaw = larger(attempt.flaw, larger(summit.excess, -height));
+                min((abs(summit.climb) + needed) / (2 * summit_pull(problem_.dynamics)), attempt.time);
+            attempt.gap =
+                (summit.climb + unflown - needed) * max(attempt.stiffness, problem_.dynamics.drag > 0 ? rise_time : 0);
+            attempt.flaw = max(attempt.flaw, max(summit.excess, -height));
             break;
         }
         default: attempt.gap = (attempt.time - value) / value * attempt.distance;

@@ -13,7 +13,7 @@ Status check_goal(const Goal& goal, bool has_gravity) {
         case GoalKind::least_speed: return Status::ok;
         case GoalKind::flight_time: return require(is_positive(goal.value), Status::bad_goal);
         case GoalKind::horizontal_speed: return require(is_positive(goal.value) && has_gravity, Status::bad_goal);
-        case GoalKind::apex_height: return require(is_size(goal.value) && has_gravity, Status::bad_goal);
+        case GoalKind::apex_height: return require(is_non_negative(goal.value) && has_gravity, Status::bad_goal);
         case GoalKind::launch_angle: return require(abs(goal.value) < pi / 2 && has_gravity, Status::bad_goal);
     }
     return Status::bad_goal;
@@ -140,7 +140,7 @@ Status check(const AimRequest& request) {
     DEADEYE_TRY(require(is_finite(request.inherit), Status::bad_inherit));
     DEADEYE_TRY(require(is_up_to(request.arc, Arc::high), Status::bad_option));
     DEADEYE_TRY(require(request.max_time >= 0, Status::bad_time));
-    DEADEYE_TRY(require(is_size(request.tolerance), Status::bad_tolerance));
+    DEADEYE_TRY(require(is_non_negative(request.tolerance), Status::bad_tolerance));
     DEADEYE_TRY(check_goal(request.goal, request.flight.gravity != Vec3{}));
     return request.turret ? check(*request.turret) : Status::ok;
 }

@@ -62,7 +62,7 @@ void Gunner::search_each_time(const TimeSpan& span, const TimeListener& listener
         listener.on_root(only);
     else if (problem_.dynamics.thrust > 0)
         is_settled_ =
-            search_times(launcher_, {span_.from, larger(span_.until, 2 * time), span_.scale}, listener) && is_settled_;
+            search_times(launcher_, {span_.from, max(span_.until, 2 * time), span_.scale}, listener) && is_settled_;
     else
         is_settled_ = false;
 }
@@ -112,11 +112,11 @@ void Gunner::note(Finding& finding, const Attempt& before, const Attempt& sample
 
     // Between two samples the gap keeps at least half of the smaller. Nothing watches the flaw, so it gets more room.
     const bool has_gap = problem_.goal.kind != GoalKind::least_speed && (before.gap > 0) == (sample.gap > 0);
-    const double least_gap = has_gap ? smaller(abs(before.gap), abs(sample.gap)) / 2 : 0;
-    const double least_flaw = smaller(before.flaw, sample.flaw) - smaller(before.distance, sample.distance) / 4;
-    const double drift = larger(drift_of(before), drift_of(sample));
-    if (drift > 0 && (larger(least_gap, least_flaw) <= drift || !before.is_sure() || !sample.is_sure())) {
-        finding.hopeful = {smaller(finding.hopeful.from, before.time), sample.time, span_.scale};
+    const double least_gap = has_gap ? min(abs(before.gap), abs(sample.gap)) / 2 : 0;
+    const double least_flaw = min(before.flaw, sample.flaw) - min(before.distance, sample.distance) / 4;
+    const double drift = max(drift_of(before), drift_of(sample));
+    if (drift > 0 && (max(least_gap, least_flaw) <= drift || !before.is_sure() || !sample.is_sure())) {
+        finding.hopeful = {min(finding.hopeful.from, before.time), sample.time, span_.scale};
     }
 }
 
@@ -126,13 +126,13 @@ double Gunner::drift_of(const Attempt& attempt) const {
     const int looks = problem_.path ? 4 : 1;
     double most = 0;
     for (int i = 0; i <= looks; ++i)
-        most = larger(most, norm(problem_.target_position(attempt.time, mount_.longest_swing() * i / looks) - place));
+        most = max(most, norm(problem_.target_position(attempt.time, mount_.longest_swing() * i / looks) - place));
     return most + norm(problem_.target.acceleration) * square(mount_.longest_swing()) / 8;
 }
 
 double Gunner::shortfall_of(const Attempt& attempt) const {
     const double gap = problem_.goal.kind == GoalKind::least_speed ? 0 : abs(attempt.gap);
-    return larger(larger(gap, attempt.flaw), launcher_.excess_of(attempt) * attempt.distance);
+    return max(max(gap, attempt.flaw), launcher_.excess_of(attempt) * attempt.distance);
 }
 
 /// It is `unreachable` if it is no meeting at all.
@@ -157,7 +157,7 @@ Shot Gunner::closest_miss(const Finding& finding) {
         const double precision = launcher_.has_formula() ? 1e-3 : 0.2;
         if (finding.before_closest < finding.after_closest && !launcher_.is_spent())
             find_minimum(miss_at, finding.before_closest, finding.after_closest, precision);
-        Meeting nearest{closest.time, closest.direction, problem_.speed, larger(abs(closest.gap), closest.flaw),
+        Meeting nearest{closest.time, closest.direction, problem_.speed, max(abs(closest.gap), closest.flaw),
                         closest.wait};
         if (!launcher_.has_formula() && closest.flaw <= 0)
             nearest.miss = length(flyer_of(nearest).at(nearest.time).position -

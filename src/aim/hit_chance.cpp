@@ -1,4 +1,4 @@
-#include "aim/lifted.hpp"
+#include "aim/widened.hpp"
 #include "math/traps.hpp"
 #include "motion/flyer.hpp"
 #include "spread/cone.hpp"
@@ -31,8 +31,7 @@ Sensitivity sensitivity(const GeneralRequest& general, const Shot& shot) {
     const Vec3 approach = unit_or(arrival({}).velocity - target_velocity, {});
     const auto miss_along = [&](const Vec3& axis) {
         constexpr double turn = 0x1p-10;
-        return without_part_along(arrival(axis * turn).position - arrival(axis * -turn).position, approach) /
-               (2 * turn);
+        return project_on_plane(arrival(axis * turn).position - arrival(axis * -turn).position, approach) / (2 * turn);
     };
     return {miss_along(axes.right), miss_along(axes.up), distance};
 }
@@ -44,11 +43,11 @@ Result<double> chance_in_general(const GeneralRequest& general, const Shot& shot
     DEADEYE_MASK_TRAPS(chance_in_general(general, shot, spread, radius, pellets));
     DEADEYE_TRY(check(general.request));
     DEADEYE_TRY(check(spread, spread.half_angle));
-    DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
+    DEADEYE_TRY(require(is_non_negative(radius), Status::bad_radius));
     DEADEYE_TRY(require(pellets > 0 && pellets <= 1U << 16U, Status::bad_pellet));
     if (!shot) return {};
     DEADEYE_TRY(check(Body{shot.point - shot.muzzle, shot.velocity * shot.speed}));
-    DEADEYE_TRY(require(is_size(shot.time) && is_size(shot.fire_time), Status::bad_time));
+    DEADEYE_TRY(require(is_non_negative(shot.time) && is_non_negative(shot.fire_time), Status::bad_time));
 
     const Sensitivity per = sensitivity(general, shot);
     if (per.distance <= radius) return {Status::ok, 1};
@@ -89,7 +88,7 @@ template <class V>
 Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread,
                           double radius, std::uint32_t pellets) {
     DEADEYE_MASK_TRAPS(hit_chance(request, shot, spread, radius, pellets));
-    return chance_in_general(LiftedRequest(request).general(), convert_shot<Vec3>(shot), spread, radius, pellets);
+    return chance_in_general(WidenedRequest(request).general(), convert_shot<Vec3>(shot), spread, radius, pellets);
 }
 
 #define DEADEYE_INSTANTIATE(V)                                                                                \

@@ -22,8 +22,8 @@ double speed_ceiling(const Problem& problem) {
     // Past this, one tick's drag takes so much that a faster shot goes less far.
     if (dynamics.drag > 0 && dynamics.stepped) most = 0.5 / (dynamics.drag * dynamics.tick);
     // Past this, drag halves the speed within a millisecond. Searching there would be slow, and of no use.
-    if (dynamics.drag > 0 && problem.goal.kind != GoalKind::flight_time) most = smaller(most, 1000 / dynamics.drag);
-    if (dynamics.thrust > 0) most = smaller(most, dynamics.max_speed + norm(problem.inherited));
+    if (dynamics.drag > 0 && problem.goal.kind != GoalKind::flight_time) most = min(most, 1000 / dynamics.drag);
+    if (dynamics.thrust > 0) most = min(most, dynamics.max_speed + norm(problem.inherited));
     return most;
 }
 
@@ -33,14 +33,14 @@ double speed_floor(const Problem& problem) {
     const double thrust = problem.dynamics.thrust, gravity = norm(problem.dynamics.gravity);
     // Any speed reaches in the end, so the least is one that is still well in charge of the heading.
     if (problem.goal.kind == GoalKind::least_speed)
-        return larger(larger(thrust / 8, gravity / 2), 1.5 * norm(problem.inherited));
-    return larger(thrust / 64, gravity / 4);
+        return max(max(thrust / 8, gravity / 2), 1.5 * norm(problem.inherited));
+    return max(thrust / 64, gravity / 4);
 }
 
 /// Newton's step, shortened where the flight is too far from linear: drag makes distance about logarithmic in speed.
 Vec3 damped_step(const Vec3& from, const Vec3& to, double floor_speed, double top_speed, int iteration) {
     // Far beyond the fastest launch, an aim's length changes nothing in the flight.
-    if (smaller(norm(from), norm(to)) > 4 * top_speed) return to;
+    if (min(norm(from), norm(to)) > 4 * top_speed) return to;
     const Vec3 step = to - from;
     const double size = norm(from) + floor_speed, length = norm(step);
     const bool is_faster = dot(from, step) > 0.9 * norm(from) * length;
@@ -61,7 +61,7 @@ Launcher::Launcher(const Problem& problem, const Mount& mount, std::uint32_t max
     limit_speed(infinity);
     if (problem.dynamics.thrust > 0) {
         const bool is_fixed = problem.goal.kind == GoalKind::fixed_speed;
-        least_speed_ = is_fixed ? most_speed_ : smaller(speed_floor(problem), most_speed_);
+        least_speed_ = is_fixed ? most_speed_ : min(speed_floor(problem), most_speed_);
     }
     if (problem.goal.kind == GoalKind::launch_angle) {
         const auto [sin, cos] = sincos(problem.goal.value);
@@ -75,17 +75,17 @@ void Launcher::limit_speed(double most) {
         most_flown_speed_ = problem_.speed;
         return;
     }
-    const double limit = problem_.speed > 0 ? smaller(problem_.speed, most) : most;
-    most_speed_ = smaller(limit, speed_ceiling(problem_));
+    const double limit = problem_.speed > 0 ? min(problem_.speed, most) : most;
+    most_speed_ = min(limit, speed_ceiling(problem_));
     // Where flights stop getting faster, the gap has a corner. That is put well beyond the speeds that matter.
-    most_flown_speed_ = has_formula_ ? infinity : smaller(2 * limit, speed_ceiling(problem_));
+    most_flown_speed_ = has_formula_ ? infinity : min(2 * limit, speed_ceiling(problem_));
 }
 
 Launcher::Solution Launcher::solve_after(const LocalFlight& flight, double wait) const {
     const Vec3 target = problem_.target_position(flight.time, wait);
     Laying laying = mount_.lay(target - flight.centre.position, leans_back_);
     double speed = flight.reach > 0 ? laying.distance / flight.reach : 0;
-    const Vec3 off = laying.direction * larger(laying.distance, 0.0) - flight.aim * flight.reach;
+    const Vec3 off = laying.direction * max(laying.distance, 0.0) - flight.aim * flight.reach;
     if (!has_formula_ && flight.aim != Vec3{} && speed > 0) {
         const Vec3 aim = flight.aim + flight.corrected(laying.direction * speed - flight.aim);
         speed = norm(aim);
@@ -100,7 +100,7 @@ Launcher::Solution Launcher::solve(const LocalFlight& flight, bool is_exact, dou
     if (wait_) return solution;
     const double longest = mount_.longest_swing();
     const double enough = (is_exact ? 1e-11 : 4e-3) * longest;
-    const auto lag_of = [&](const Solution& s) { return larger(mount_.swing_time(s.laying.direction), 0.0) - s.wait; };
+    const auto lag_of = [&](const Solution& s) { return max(mount_.swing_time(s.laying.direction), 0.0) - s.wait; };
 
     double lag = lag_of(solution);
     double step = near_wait == 0 ? lag / 2 : lag;
@@ -109,12 +109,12 @@ Launcher::Solution Launcher::solve(const LocalFlight& flight, bool is_exact, dou
         (lag > 0 ? early : late) = solution.wait;
         const bool is_useful = step * lag > 0 && within(solution.wait + step, early, late);
         const double next = is_useful ? solution.wait + step
-                            : lag > 0 ? smaller(solution.wait + 2 * lag, late)
+                            : lag > 0 ? min(solution.wait + 2 * lag, late)
                                       : (early + late) / 2;
         if (guess == most_guesses_of_a_wait || next == solution.wait) {
             // The direction leaps past the barrel.
             solution.laying.blind =
-                larger(solution.laying.blind, lag / longest * (abs(solution.laying.distance) + problem_.barrel));
+                max(solution.laying.blind, lag / longest * (abs(solution.laying.distance) + problem_.barrel));
             return solution;
         }
         const double span = next - solution.wait;
@@ -123,7 +123,7 @@ Launcher::Solution Launcher::solve(const LocalFlight& flight, bool is_exact, dou
         step = lag * span / (lag_before - lag);
     }
     if (!is_exact) {
-        const double error = larger(2 * abs(lag), smaller(abs(step), 8 * enough));
+        const double error = max(2 * abs(lag), min(abs(step), 8 * enough));
         solution.lateness = norm(problem_.target_position(flight.time, solution.wait + error) - solution.target);
     }
     return solution;
@@ -134,11 +134,10 @@ void Launcher::count_trial(double steps) {
     constexpr double steps_in_a_trial = 128;
     // Under drag alone, a flight of minutes must still leave enough trials to find its meeting with.
     constexpr double most_under_drag = 8;
-    const double weight =
-        smaller(1 + steps / steps_in_a_trial, problem_.dynamics.thrust > 0 ? infinity : most_under_drag);
+    const double weight = min(1 + steps / steps_in_a_trial, problem_.dynamics.thrust > 0 ? infinity : most_under_drag);
     // Its apex takes another flight to find.
     const double flights = problem_.goal.kind == GoalKind::apex_height && !has_formula_ ? 2 : 1;
-    trials_ = static_cast<std::uint32_t>(smaller(trials_ + weight * flights, 1.0 * max_trials_));
+    trials_ = static_cast<std::uint32_t>(min(trials_ + weight * flights, 1.0 * max_trials_));
 }
 
 void Launcher::start_from(const Attempt& attempt) {
@@ -195,14 +194,13 @@ double Launcher::hold_speed(const LocalFlight& flight, Solution& solution, doubl
         flight.corrected((problem_.target_body(flight.time + solution.wait).velocity - shot_velocity) / flight.reach);
     const Vec3 change = solution.aim() - flight.aim;
     const double later = -dot(change, direction) / dot(drift, direction);
-    const Vec3 turn = without_part_along(change + drift * later, direction) / speed;
+    const Vec3 turn = project_on_plane(change + drift * later, direction) / speed;
     // Where gravity has time to bend it, all depends on how far from upright it leaves.
     const Vec3 velocity = flight.aim + problem_.inherited;
     const bool is_bent = norm(problem_.dynamics.gravity) * flight.time > speed && dot(velocity, up_) > 0;
     const double most_turn =
-        is_bent ? smaller(0.75 * norm(cross(velocity, up_)) / speed + 1e-3, largest_turn) : largest_turn;
-    const double share =
-        smaller(smaller(most_turn / norm(turn), largest_share_of_time * flight.time / abs(later)), 1.0);
+        is_bent ? min(0.75 * norm(cross(velocity, up_)) / speed + 1e-3, largest_turn) : largest_turn;
+    const double share = min(min(most_turn / norm(turn), largest_share_of_time * flight.time / abs(later)), 1.0);
     solution.laying.direction = unit_or(direction + turn * share, direction);
     solution.speed = speed;
     return later * share;
@@ -225,12 +223,12 @@ Attempt Launcher::by_trials(Guess guess, Care care, std::optional<double> speed)
     Attempt attempt{.place = guess.time, .time = guess.time, .gap = not_a_number};
     for (int iteration = 0; iteration < most_trials && true_flights < most_true_flights && !is_spent(); ++iteration) {
         const auto [aim, time, wait] = guess;
-        const double travel = (smaller(norm(aim), most_flown_speed_) + (gravity + dynamics.thrust) * time) * time;
-        const double size = target_distance + smaller(travel, is_rocket ? target_distance : 1 / dynamics.drag);
+        const double travel = (min(norm(aim), most_flown_speed_) + (gravity + dynamics.thrust) * time) * time;
+        const double size = target_distance + min(travel, is_rocket ? target_distance : 1 / dynamics.drag);
         const TrialSetting setting{.least_speed = speed.value_or(least_speed_),
                                    .most_speed = speed.value_or(most_flown_speed_),
                                    .size = size,
-                                   .tolerance = is_exact ? smaller(problem_.allowed_miss(size) / 32, 1e-6 * size) : 0};
+                                   .tolerance = is_exact ? min(problem_.allowed_miss(size) / 32, 1e-6 * size) : 0};
         const LocalFlight flight = (is_rocket ? under_thrust : under_drag)(problem_, aim, time, setting);
         count_trial(flight.steps);
         true_flights += is_exact && !is_rocket ? 1 : 0;
@@ -247,12 +245,11 @@ Attempt Launcher::by_trials(Guess guess, Care care, std::optional<double> speed)
         target_distance = norm(solution.target);
 
         // The step leaves an error of second order in itself.
-        const double floor_speed = 0.1 * (smaller(gravity * time, sqrt(gravity / dynamics.drag)) + least_speed_ +
-                                          target_distance / (time + flight.reach) * smaller(flight.keep, 1.0));
+        const double floor_speed = 0.1 * (min(gravity * time, sqrt(gravity / dynamics.drag)) + least_speed_ +
+                                          target_distance / (time + flight.reach) * min(flight.keep, 1.0));
         const double step = norm(solution.aim() - aim);
         const double moved = speed ? sqrt(last_miss) : step * flight.reach;
-        const double error =
-            moved * smaller(2 * step / (norm(aim) + floor_speed) + 2 * abs(later) / time + neglected, 2.0);
+        const double error = moved * min(2 * step / (norm(aim) + floor_speed) + 2 * abs(later) / time + neglected, 2.0);
         guess = {speed ? solution.aim() : damped_step(aim, solution.aim(), floor_speed, most_flown_speed_, iteration),
                  time + later, solution.wait};
         if (error > size && iteration + 1 < most_trials) continue;
@@ -268,7 +265,7 @@ Attempt Launcher::by_trials(Guess guess, Care care, std::optional<double> speed)
             if (was_exact_) return attempt;
         } else if (care == Care::rough) {
             if (error <= 2e-3 * size) return attempt;
-        } else if (larger(gap, care == Care::exact ? 0 : attempt.flaw - doubt) > doubt + attempt.allowed + 8 * error) {
+        } else if (max(gap, care == Care::exact ? 0 : attempt.flaw - doubt) > doubt + attempt.allowed + 8 * error) {
             // A rocket's next guess, and the search for the least speed, rely on more than the gap.
             if (error <= (speed || problem_.goal.kind == GoalKind::least_speed ? 0.01 : 1) * size) return attempt;
         } else {

@@ -91,7 +91,7 @@ private:
         double squared_miss;  ///< Of the trial shot.
         double lateness = 0;  ///< How far the target may move in the error of the wait.
 
-        [[nodiscard]] Vec3 aim() const { return laying.direction * larger(speed, 0.0); }
+        [[nodiscard]] Vec3 aim() const { return laying.direction * max(speed, 0.0); }
     };
     /// Where Newton's method has got to.
     struct Guess {

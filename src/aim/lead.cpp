@@ -15,14 +15,15 @@ namespace {
 DEADEYE_NOINLINE double careful_intercept_time(const Vec3& shooter, double speed, const Vec3& target,
                                                const Vec3& velocity) {
     DEADEYE_MASK_TRAPS(careful_intercept_time(shooter, speed, target, velocity));
-    if (!is_finite(shooter) || !is_size(speed) || !is_finite(target) || !is_finite(velocity)) return not_a_number;
+    if (!is_finite(shooter) || !is_non_negative(speed) || !is_finite(target) || !is_finite(velocity))
+        return not_a_number;
     if (target == shooter) return 0;
     if (speed == 0) return not_a_number;
 
     const double halving = is_finite(target - shooter) ? 1 : 0.5;
     int length_exponent = 0, speed_exponent = 0;
-    std::frexp(largest_part(target * halving - shooter * halving), &length_exponent);
-    std::frexp(larger(largest_part(velocity), speed), &speed_exponent);
+    std::frexp(max_norm(target * halving - shooter * halving), &length_exponent);
+    std::frexp(max(max_norm(velocity), speed), &speed_exponent);
 
     Expansion a, b, c, discriminant;
     const Expansion s(std::ldexp(speed, -speed_exponent));
@@ -48,7 +49,7 @@ DEADEYE_NOINLINE double careful_intercept_time(const Vec3& shooter, double speed
 
 float careful_intercept_time(const Vec3f& shooter, float speed, const Vec3f& target, const Vec3f& velocity) {
     DEADEYE_MASK_TRAPS(careful_intercept_time(shooter, speed, target, velocity));
-    return static_cast<float>(intercept_time(lift(shooter), speed, lift(target), lift(velocity)));
+    return static_cast<float>(intercept_time(widen(shooter), speed, widen(target), widen(velocity)));
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ void Gunner::find_slowest(Finding& finding, const TimeSpan& span) {
             // Much faster shots are now of no use, and under drag they are the slowest to solve.
             if (problem_.dynamics.thrust == 0 && sample.speed > 0) launcher_.limit_speed(4 * sample.speed);
         }
-        if (sample.gap <= 0 && sample.flaw > sample.allowed) slowest_flawed = smaller(slowest_flawed, sample.speed);
+        if (sample.gap <= 0 && sample.flaw > sample.allowed) slowest_flawed = min(slowest_flawed, sample.speed);
         is_slowing = !is_same_measure || sample.speed < before->speed;
         if (before) time_before_that = before->time;
         before = sample;
@@ -70,10 +70,8 @@ void Gunner::find_slowest(Finding& finding, const TimeSpan& span) {
         const Shot shot = verdict_on(attempt);
         if (shot || finding.shot.status == Status::unreachable) finding.shot = shot;
         // A slower one was seen. The edge of a barrel's blind spot, for one, is a limit that the gap does not show.
-        const double slowest_blind =
-            mount_.is_offset() ? smaller(slowest_flawed, slowest.all().front().speed) : infinity;
-        if (shot && attempt.speed > smaller(slowest_blind, 1.05 * slowest_sample.speed))
-            finding.shot = slowest_like(shot);
+        const double slowest_blind = mount_.is_offset() ? min(slowest_flawed, slowest.all().front().speed) : infinity;
+        if (shot && attempt.speed > min(slowest_blind, 1.05 * slowest_sample.speed)) finding.shot = slowest_like(shot);
         if (shot.status == Status::blocked) find_slowest_clear(finding, attempt, span_);
         if (finding.shot || shot.status == Status::blocked) return;
     }

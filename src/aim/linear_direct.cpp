@@ -100,8 +100,8 @@ private:
         const double squared = dot(d, d);
         const double start = dot(d, target_.position), bend = dot(d, target_.acceleration) * time * time / 2;
         const double slope = dot(d, then.parting) - then.growth;
-        const double by_tangents = -slope * time, target_sag = larger(bend, 0.0);
-        const double bound = smaller(start - problem_.barrel - target_sag, by_tangents + bend - target_sag);
+        const double by_tangents = -slope * time, target_sag = max(bend, 0.0);
+        const double bound = min(start - problem_.barrel - target_sag, by_tangents + bend - target_sag);
         if (!(abs(squared - 1) <= 2e-12 && bound > 1e-6 * then.radius && time > 0 && time <= problem_.horizon()))
             return std::nullopt;
         return Meeting{time, d * (1.5 - squared / 2), problem_.speed, 0};
@@ -118,12 +118,11 @@ private:
                          along = dot(now.apart, now.parting) * inverse;
             const double slope = along - now.growth,
                          bend = dot(now.apart, smooth_bend(now).apart) * inverse - smooth_bend(now).radius;
-            const double step =
-                -slope / (larger(bend, 0.0) + (dot(now.parting, now.parting) - along * along) * inverse);
-            const double miss = distance - now.radius, left = larger(abs(step), dynamics_.tick);
+            const double step = -slope / (max(bend, 0.0) + (dot(now.parting, now.parting) - along * along) * inverse);
+            const double miss = distance - now.radius, left = max(abs(step), dynamics_.tick);
             // The guess gave up on a long shot that can be made after all.
             if (miss < 0) return refined_from(time);
-            if (!(left <= larger(dynamics_.tick, 0x1p-8 * time) && abs(slope) * left < 0x1p-10 * miss)) {
+            if (!(left <= max(dynamics_.tick, 0x1p-8 * time) && abs(slope) * left < 0x1p-10 * miss)) {
                 time += std::clamp(step, -time / 2, time);
                 continue;
             }
@@ -134,7 +133,7 @@ private:
             const bool is_convex = dot(d, target_.acceleration) >= 0 &&
                                    shot_bend > 2 * dynamics_.decay * dynamics_.tick * norm(dynamics_.gravity);
             if (!(is_convex && dynamics_.decay * turn < 0.25 &&
-                  miss - abs(slope) * larger(time, turn) > problem_.allowed_miss(distance) + 1e-6 * distance))
+                  miss - abs(slope) * max(time, turn) > problem_.allowed_miss(distance) + 1e-6 * distance))
                 break;
             return Meeting{time, d, problem_.speed, miss};
         }

@@ -40,8 +40,8 @@ public:
             const double pushing = gravity + (is_held_ ? 0 : dynamics_.thrust / 2);
             const double turning = dynamics_.thrust > 0 ? pushing / (speed + gravity / 64) : 0;
             double seconds = largest_change / (turning + settling + dynamics_.drag * speed);
-            if (!is_held_ && gain > 0) seconds = smaller(seconds, (cap - speed) / gain);
-            seconds = steps < most_steps ? smaller(seconds, time) : time;
+            if (!is_held_ && gain > 0) seconds = min(seconds, (cap - speed) / gain);
+            seconds = steps < most_steps ? min(seconds, time) : time;
             step(seconds, is_held_ ? acceleration_at(body_.velocity) : acceleration);
             time -= seconds;
         }
@@ -103,9 +103,9 @@ LocalFlight LocalFlight::carried_to(double other_time, const Vec3& gravity) cons
     LocalFlight other = *this;
     other.time = other_time;
     // Under drag the reach grows ever more slowly, and gravity counts for as much less as the launch does.
-    const double fading = keep < 1 && time > 0 ? smaller(keep * time / reach, 1.0) : 1;
-    other.reach = larger(reach + keep * since / (1 + (1 - fading) * abs(since) / other_time), reach / 4);
-    other.centre.position += (centre.velocity + gravity * (smaller(keep, 1.0) * since / 2)) * since;
+    const double fading = keep < 1 && time > 0 ? min(keep * time / reach, 1.0) : 1;
+    other.reach = max(reach + keep * since / (1 + (1 - fading) * abs(since) / other_time), reach / 4);
+    other.centre.position += (centre.velocity + gravity * (min(keep, 1.0) * since / 2)) * since;
     return other;
 }
 
@@ -132,7 +132,7 @@ LocalFlight under_drag(const Problem& problem, const Vec3& aim, double time, con
     for (std::size_t i = 0; i < three_axes.size(); ++i)
         flight.correction[i] = trial.change_of_aim(three_axes[i] * response.reach);
     if (is_rough) {
-        const double air_speed = smaller(norm(aim), setting.most_speed) + norm(problem.inherited - dynamics.wind);
+        const double air_speed = min(norm(aim), setting.most_speed) + norm(problem.inherited - dynamics.wind);
         const double change_of_speed = air_speed * (1 - response.keep) + norm(dynamics.gravity) * response.gain;
         flight.roughness = 2 * rough_share * setting.size + tick_error(dynamics, change_of_speed, setting.size);
     }
@@ -196,20 +196,20 @@ LocalFlight under_thrust(const Problem& problem, const Vec3& aim, double time, c
 
     // The shots lie about on a sphere, whose radius is as far as thrust and the launch have carried this one.
     const double distance = bundle.distance;
-    const double radius = larger(distance * (speed + dynamics.thrust * time / 2) /
-                                     (speed + norm(problem.inherited) + dynamics.thrust * time / 2),
-                                 DBL_MIN);
+    const double radius = max(distance * (speed + dynamics.thrust * time / 2) /
+                                  (speed + norm(problem.inherited) + dynamics.thrust * time / 2),
+                              DBL_MIN);
     const double reach = radius / speed;
 
     // Beyond the gun's speeds an aim carries on in a straight line, and near a cap more speed gains next to nothing.
     const bool is_cut = !(norm(aim) > setting.least_speed && norm(aim) < setting.most_speed);
-    const double flown_share = smaller(speed / norm(aim), 2.0);
+    const double flown_share = min(speed / norm(aim), 2.0);
     const Vec3 forwards = is_cut ? direction * reach : along(direction);
-    const double least_gain = larger(reach / 256 - norm(forwards), 0.0);
+    const double least_gain = max(reach / 256 - norm(forwards), 0.0);
     std::array<Vec3, 3> columns;
     for (std::size_t i = 0; i < three_axes.size(); ++i) {
-        const Vec3 across = without_part_along(three_axes[i], direction);
-        columns[i] = along(across) * flown_share + across * (reach * larger(1 - flown_share, 0.0)) +
+        const Vec3 across = project_on_plane(three_axes[i], direction);
+        columns[i] = along(across) * flown_share + across * (reach * max(1 - flown_share, 0.0)) +
                      (forwards + direction * least_gain) * dot(three_axes[i], direction);
     }
     const double keep = norm(end.velocity) * radius / (distance * speed);
@@ -236,28 +236,27 @@ Summit find_summit(const Dynamics& dynamics, double time, double tolerance, bool
     // given.
     const double unit = is_stepped ? dynamics.tick : 1;
     const double last = is_stepped ? dynamics.ticks_before(time) + 1 : time;
-    const auto body_after = [&](double moment) { return body_at(smaller(moment * unit * (1 - 1e-14), time)); };
+    const auto body_after = [&](double moment) { return body_at(min(moment * unit * (1 - 1e-14), time)); };
 
     double now = is_stepped ? 1 : 0, rising = 0, falling = infinity;
     Body body = body_after(now);
     if (const double climb = dot(body.velocity, up); climb <= 0) return {climb, -climb * time};
     const double gravity = summit_pull(dynamics);
-    const auto climb_to = [&](double height) { return sqrt(2 * gravity * larger(height, 0.0)); };
+    const auto climb_to = [&](double height) { return sqrt(2 * gravity * max(height, 0.0)); };
     double highest = 0;
     for (int step = 0; step < most_steps; ++step) {
         const double climb = dot(body.velocity, up), height = dot(body.position, up);
         if (climb >= 0 && now == last) return {climb_to(height + square(climb) / (2 * gravity)), climb * time};
         (climb > 0 ? rising : falling) = now;
         if (climb > 0) highest = height;
-        const double braking =
-            larger(-dot(dynamics.force(body.velocity) - body.velocity * dynamics.decay, up), DBL_MIN);
+        const double braking = max(-dot(dynamics.force(body.velocity) - body.velocity * dynamics.decay, up), DBL_MIN);
         const double ahead = climb / braking / unit;
         if (is_stepped && falling - rising == 1) break;
         if (!is_stepped && abs(climb * ahead) <= tolerance * height && now + ahead <= last)
             return {climb_to(height + climb * ahead / 2), 0, now + ahead};
 
-        now = within(now + ahead, rising, falling) ? smaller(now + ahead, last) : (rising + smaller(falling, last)) / 2;
-        if (is_stepped) now = std::clamp(whole_below(now), rising + 1, falling - 1);
+        now = within(now + ahead, rising, falling) ? min(now + ahead, last) : (rising + min(falling, last)) / 2;
+        if (is_stepped) now = std::clamp(round_down(now), rising + 1, falling - 1);
         body = body_after(now);
     }
     return {climb_to(highest), 0, rising * unit};

@@ -54,7 +54,7 @@ Bundle fly_bundle(const Dynamics& dynamics, const Vec3& velocity, double time, b
 
 /// The gravity that a climb is measured by. Where there is next to none, it may be the wind that brings a shot down.
 inline double summit_pull(const Dynamics& dynamics) {
-    return larger(norm(dynamics.gravity), dynamics.drag * dot(dynamics.wind, dynamics.wind));
+    return max(norm(dynamics.gravity), dynamics.drag * dot(dynamics.wind, dynamics.wind));
 }
 
 /// The top of a shot's flight.

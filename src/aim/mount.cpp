@@ -6,8 +6,8 @@ namespace {
 
 constexpr Turret bare_muzzle{};
 
-double wrapped(double angle) { return angle - 2 * pi * whole_below(angle / (2 * pi) + 0.5); }
-double angle_of_cosine(double cosine) { return atan2(sqrt(larger(1 - square(cosine), 0.0)), cosine); }
+double wrapped(double angle) { return angle - 2 * pi * round_down(angle / (2 * pi) + 0.5); }
+double angle_of_cosine(double cosine) { return atan2(sqrt(max(1 - square(cosine), 0.0)), cosine); }
 
 /// A swing of no length takes no time, whatever the rate.
 double time_for(double angle, double rate) { return rate < infinity ? angle / rate : -infinity; }
@@ -18,8 +18,9 @@ double turned(double change, double rate, double seconds) {
 }  // namespace
 
 Status check(const Turret& turret) {
-    const bool is_sized = is_size(turret.delay) && is_size(turret.barrel_length) && is_finite(turret.barrel_right) &&
-                          is_finite(turret.barrel_up) && is_size(turret.turn_tolerance);
+    const bool is_sized = is_non_negative(turret.delay) && is_non_negative(turret.barrel_length) &&
+                          is_finite(turret.barrel_right) && is_finite(turret.barrel_up) &&
+                          is_non_negative(turret.turn_tolerance);
     const bool has_free_yaw = turret.min_yaw == -infinity && turret.max_yaw == infinity;
     const bool has_limits = turret.min_pitch <= turret.max_pitch &&
                             (has_free_yaw || within(turret.max_yaw - turret.min_yaw, 0, 2 * pi * (1 + 1e-7)));
@@ -43,18 +44,17 @@ Mount::Mount(const Turret* turret, const Vec3& gravity, bool flat)
     if (yaw_rate_ == infinity && pitch_rate_ == infinity) return;
 
     start_angles_ = {yaw_of(start_), pitch_of(start_)};
-    const double widest_yaw = limits_yaw() ? larger(max_yaw_ - start_angles_.yaw, start_angles_.yaw - min_yaw_) : pi;
-    const double widest_pitch = larger(smaller(turret_.max_pitch, pi / 2) - start_angles_.pitch,
-                                       start_angles_.pitch - larger(turret_.min_pitch, -pi / 2));
-    longest_swing_ =
-        has_two_axes_ ? larger(widest_yaw / yaw_rate_, widest_pitch / pitch_rate_) : pi / turret_.turn_rate;
+    const double widest_yaw = limits_yaw() ? max(max_yaw_ - start_angles_.yaw, start_angles_.yaw - min_yaw_) : pi;
+    const double widest_pitch = max(min(turret_.max_pitch, pi / 2) - start_angles_.pitch,
+                                    start_angles_.pitch - max(turret_.min_pitch, -pi / 2));
+    longest_swing_ = has_two_axes_ ? max(widest_yaw / yaw_rate_, widest_pitch / pitch_rate_) : pi / turret_.turn_rate;
 }
 
 void Mount::choose_axes(const Vec3& gravity) {
     up_ = unit_or(turret_.up, unit_or(-gravity, flat_ ? Vec3{0, 1, 0} : Vec3{0, 0, 1}));
     const Vec3 yaw_axis = flat_ ? Vec3{0, 0, 1} : up_;
-    const Vec3 usual = unit_or(without_part_along({1, 0, 0}, yaw_axis), {0, 1, 0});
-    forward_ = unit_or(without_part_along(turret_.forward, yaw_axis), usual);
+    const Vec3 usual = unit_or(project_on_plane({1, 0, 0}, yaw_axis), {0, 1, 0});
+    forward_ = unit_or(project_on_plane(turret_.forward, yaw_axis), usual);
     left_ = cross(yaw_axis, forward_);
 }
 
@@ -92,19 +92,19 @@ Laying Mount::lay(const Vec3& place, bool leans_back) const {
     const double height = dot(place, up_);
     const Vec3 level = place - up_ * height;
     const double range = norm(level);
-    const double ahead = sqrt(larger(square(range) - square(right_), 0.0)) * (leans_back ? -1 : 1);
+    const double ahead = sqrt(max(square(range) - square(right_), 0.0)) * (leans_back ? -1 : 1);
     const Vec3 towards = unit_or(level, flat_ ? cross(up_, {0, 0, 1}) : forward_);
     const Vec3 heading = unit_or(towards * ahead - cross(towards, up_) * right_, towards);
 
     const double in_plane = sqrt(square(ahead) + square(height));
-    const double along = sqrt(larger(square(in_plane) - square(above), 0.0));
+    const double along = sqrt(max(square(in_plane) - square(above), 0.0));
     const double cosine = along * ahead + above * height;
     const double sine = along * height - above * ahead;
     const double past_vertical = in_plane > 0 ? -cosine / in_plane : 0;
     // Near it, the least error in a direction changes the barrel's yaw, which swings the muzzle round.
     constexpr double all_but_vertical = 1e-5;
     return {unit_or(heading * cosine + up_ * sine, heading), along - turret_.barrel_length,
-            larger(larger(abs(right_) - range, abs(above) - in_plane), past_vertical + 2 * all_but_vertical),
+            max(max(abs(right_) - range, abs(above) - in_plane), past_vertical + 2 * all_but_vertical),
             past_vertical > -all_but_vertical};
 }
 
@@ -137,7 +137,7 @@ Vec3 Mount::direction_of(const Angles& angles) const {
 double Mount::pitch_excess(const Vec3& direction) const {
     if (turret_.min_pitch <= -pi / 2 && turret_.max_pitch >= pi / 2) return -pi;
     const double pitch = pitch_of(direction);
-    return larger(turret_.min_pitch - pitch, pitch - turret_.max_pitch);
+    return max(turret_.min_pitch - pitch, pitch - turret_.max_pitch);
 }
 
 double Mount::yaw_excess(const Vec3& direction) const {
@@ -146,7 +146,7 @@ double Mount::yaw_excess(const Vec3& direction) const {
     const double yaw = yaw_of(direction);
     // A steep barrel is only a small turn from any yaw. The floor keeps the vertical itself from seeming a limit.
     constexpr double least_share = 0.125;
-    return larger(min_yaw_ - yaw, yaw - max_yaw_) * larger(norm(cross(direction, up_)), least_share);
+    return max(min_yaw_ - yaw, yaw - max_yaw_) * max(norm(cross(direction, up_)), least_share);
 }
 
 Mount::Angles Mount::within_limits(const Vec3& direction) const {
@@ -154,7 +154,7 @@ Mount::Angles Mount::within_limits(const Vec3& direction) const {
     Vec3 pitched = direction;
     if (flat_ && pitch_excess(direction) > 0) {
         const auto [sin, cos] = sincos(pitch);
-        pitched = unit_or(without_part_along(direction, up_), cross(up_, {0, 0, 1})) * cos + up_ * sin;
+        pitched = unit_or(project_on_plane(direction, up_), cross(up_, {0, 0, 1})) * cos + up_ * sin;
     }
     return {std::clamp(yaw_of(pitched), min_yaw_, max_yaw_), pitch};
 }
@@ -190,7 +190,7 @@ Mount::Detour Mount::way_to(const Vec3& direction) const {
         if (yaw_on_limit <= 0) continue;
         const double to_limit = angle_of_cosine(from / sin_limit);
         const double on_limit = yaw_on_limit * cos_limit;
-        return {.length = larger(to_limit + on_limit + angle_of_cosine(to / sin_limit), straight.length),
+        return {.length = max(to_limit + on_limit + angle_of_cosine(to / sin_limit), straight.length),
                 .to_limit = to_limit,
                 .on_limit = on_limit,
                 .joins = {start_angles_.yaw + sense * yaw_to_limit(from), side * limit},
@@ -202,7 +202,7 @@ Mount::Detour Mount::way_to(const Vec3& direction) const {
 Vec2 Mount::swing_times(const Vec3& direction) const {
     const double tolerance = turret_.turn_tolerance;
     if (!has_two_axes_)
-        return {smaller(time_for(way_to(direction).length - tolerance, turret_.turn_rate), longest_swing_), -infinity};
+        return {min(time_for(way_to(direction).length - tolerance, turret_.turn_rate), longest_swing_), -infinity};
     const Angles to = within_limits(direction);
     return {time_for(abs(yaw_change_to(to.yaw)) - tolerance, yaw_rate_),
             time_for(abs(to.pitch - start_angles_.pitch) - tolerance, pitch_rate_)};
@@ -221,9 +221,9 @@ Vec3 Mount::swung_towards(const Vec3& direction, double seconds) const {
     const Detour way = way_to(goal);
     if (way.on_limit == 0) return turn_unit_towards(start_, goal, angle);
     if (angle <= way.to_limit) return turn_unit_towards(start_, direction_of(way.joins), angle);
-    const double share = smaller((angle - way.to_limit) / way.on_limit, 1.0);
+    const double share = min((angle - way.to_limit) / way.on_limit, 1.0);
     const Vec3 on_limit = direction_of({way.joins.yaw + way.yaw_on_limit * share, way.joins.pitch});
-    return turn_unit_towards(on_limit, goal, larger(angle - way.to_limit - way.on_limit, 0.0));
+    return turn_unit_towards(on_limit, goal, max(angle - way.to_limit - way.on_limit, 0.0));
 }
 
 }  // namespace detail

@@ -40,7 +40,7 @@ public:
     /// The seconds until the barrel is within its tolerance of a direction. It is negative if it is so already.
     [[nodiscard]] double swing_time(const Vec3& direction) const {
         const Vec2 times = swing_times(direction);
-        return larger(times.x, times.y);
+        return max(times.x, times.y);
     }
     /// The same for the yaw and for the pitch. If they do not turn apart, the first is for both.
     [[nodiscard]] Vec2 swing_times(const Vec3& direction) const;

@@ -16,7 +16,7 @@ struct Parabola {
     /// A time after which the gap keeps its sign and its trend.
     [[nodiscard]] double settled() const {
         const double size = length(r) + barrel, pace = length(v) + speed, bend = length(h);
-        if (bend > 0) return smaller(4 * (pace / bend + sqrt(size / bend)), 1e50 * size / pace);
+        if (bend > 0) return min(4 * (pace / bend + sqrt(size / bend)), 1e50 * size / pace);
         return pace > 0 ? 1e9 * size / pace : 0;
     }
 };
@@ -70,7 +70,7 @@ Meeting solve_parabola(const Problem& problem, MeetingSink sink) {
                      (problem.target.acceleration - problem.dynamics.gravity) / 2, problem.speed, problem.barrel};
     if (p.h == Vec3{} && p.barrel == 0) return solve_straight(p, problem, sink);
 
-    const double end = smaller(problem.max_time, p.settled());
+    const double end = min(problem.max_time, p.settled());
     const std::array slope{2 * (dot(p.r, p.v) - p.barrel * p.speed),
                            2 * (dot(p.v, p.v) - square(p.speed) + 2 * dot(p.r, p.h)), 6 * dot(p.v, p.h),
                            4 * dot(p.h, p.h)};

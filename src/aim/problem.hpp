@@ -62,13 +62,13 @@ struct Problem {
     [[nodiscard]] Body target_body(double time) const {
         if (!path) return {after(target, time).position, after(target, time).velocity};
         // A wide difference, because the path may be in float.
-        const double step = 0x1p-11 * std::clamp(time, 0.25, 8.0), before = larger(time - step, 0.0);
+        const double step = 0x1p-11 * std::clamp(time, 0.25, 8.0), before = max(time - step, 0.0);
         return {target_position(time),
                 (target_position(time + step) - target_position(before)) / (time + step - before)};
     }
 
     [[nodiscard]] double horizon() const {
-        return max_time == infinity ? default_horizon : smaller(max_time, longest_horizon);
+        return max_time == infinity ? default_horizon : min(max_time, longest_horizon);
     }
     [[nodiscard]] double usual_miss(double distance) const { return relative_tolerance * distance + path_rounding; }
     [[nodiscard]] double allowed_miss(double distance) const {

@@ -16,9 +16,9 @@ Range landing(const Dynamics& dynamics, const RangeRequest& request, const Vec3&
     const auto climb = [&](double time) { return dot(body_at(time).velocity, up); };
 
     const double gravity = norm(dynamics.gravity);
-    double late = smaller((request.speed / gravity + sqrt(abs(request.height) / gravity)) / 4, longest_horizon);
+    double late = min((request.speed / gravity + sqrt(abs(request.height) / gravity)) / 4, longest_horizon);
     while (late > 0 && late < longest_horizon && (climb(late) > 0 || height(late) > 0))
-        late = smaller(2 * late, longest_horizon);
+        late = min(2 * late, longest_horizon);
     const double top =
         climb(0) > 0 && climb(late) <= 0 ? find_root(climb, {0, climb(0)}, {late, climb(late)}, 0, 1e-9) : 0;
     if (!(height(top) >= 0 && height(late) <= 0)) return {-infinity};
@@ -27,12 +27,11 @@ Range landing(const Dynamics& dynamics, const RangeRequest& request, const Vec3&
 }
 
 Result<Range> farthest(const RangeRequest& request) {
-    DEADEYE_TRY(require(is_size(request.speed), Status::bad_speed));
+    DEADEYE_TRY(require(is_non_negative(request.speed), Status::bad_speed));
     DEADEYE_TRY(check(request.flight));
     DEADEYE_TRY(require(request.flight.gravity != Vec3{}, Status::bad_goal));
     DEADEYE_TRY(require(is_finite(request.height), Status::bad_position));
-    const Vec3 up = -unit_or(request.flight.gravity, {}),
-               heading = unit_or(without_part_along(request.heading, up), {});
+    const Vec3 up = -unit_or(request.flight.gravity, {}), heading = unit_or(project_on_plane(request.heading, up), {});
     DEADEYE_TRY(require(heading != Vec3{}, Status::bad_direction));
 
     const Dynamics dynamics(request.flight);
@@ -48,9 +47,9 @@ Result<Range> farthest(const RangeRequest& request) {
     if (best.y == infinity) return {Status::unreachable};
     // Where no shot lands, a steep slope leads back to the best so far.
     const auto guided = [&](double elevation) {
-        return smaller(shortness(elevation), 1e300 * (1 + abs(elevation - best.x)));
+        return min(shortness(elevation), 1e300 * (1 + abs(elevation - best.x)));
     };
-    const CurvePoint refined = find_minimum(guided, best.x - spacing, smaller(best.x + spacing, pi / 2), 1e-7);
+    const CurvePoint refined = find_minimum(guided, best.x - spacing, min(best.x + spacing, pi / 2), 1e-7);
     return {Status::ok, landing(dynamics, request, up, heading, refined.y < best.y ? refined.x : best.x)};
 }
 
@@ -62,7 +61,8 @@ using namespace detail;
 template <class V>
 Result<BasicRange<V>> max_range(const BasicRangeRequest<V>& request) {
     DEADEYE_MASK_TRAPS(max_range(request));
-    const Result<Range> range = farthest({request.speed, lift(request.flight), lift(request.heading), request.height});
+    const Result<Range> range =
+        farthest({request.speed, widen(request.flight), widen(request.heading), request.height});
     return {range.status, {range->distance, range->time, vec_cast<V>(range->direction)}};
 }
 

@@ -15,14 +15,14 @@ public:
     V operator()(double ahead) const {
         const std::span<const V> points = route_.points;
         const double distance = route_.travelled + route_.speed * ahead;
-        if (points.empty() || !is_size(route_.speed) || !is_finite(distance))
+        if (points.empty() || !is_non_negative(route_.speed) || !is_finite(distance))
             return {std::numeric_limits<ScalarOf<V>>::quiet_NaN()};
         if (distance <= 0) return points.front();
         // Going back starts from where the walker is now, so that each leg always starts at the same bits.
         if (distance < leg_.start) leg_ = distance < present_.start ? Leg{} : present_;
         for (; leg_.index + 1 < points.size(); ++leg_.index) {
             if (leg_.start <= route_.travelled) present_ = leg_;
-            const Vec3 from = lift(points[leg_.index]), along = lift(points[leg_.index + 1]) - from;
+            const Vec3 from = widen(points[leg_.index]), along = widen(points[leg_.index + 1]) - from;
             const double length = norm(along);
             if (!(distance >= leg_.start + length))
                 return vec_cast<V>(from + along * ((distance - leg_.start) / length));

@@ -48,7 +48,7 @@ Shot Gunner::descend_from_near_misses() {
     if (share > very_close) return {Status::unreachable};
     for (const double factor : {2.0, 0.5}) {
         // It may meet the target at the same moment after another wait, or have the same apex at another speed.
-        const double wait = larger(close.wait + close.time * (1 - factor), 0.0);
+        const double wait = max(close.wait + close.time * (1 - factor), 0.0);
         Shot shot{Status::unreachable};
         if (mount_.longest_swing() > 0) shot = shot_from({close.time * factor, close.direction, close.speed, 0, wait});
         if (!shot && problem_.goal.kind == GoalKind::apex_height)
@@ -62,7 +62,7 @@ Shot Gunner::descend_from_near_misses() {
 }
 
 std::array<Meeting, 5> Gunner::roundabout_starts(const Meeting& shot) const {
-    const double speed = smaller(launcher_.most_speed(), 2 * (shot.speed + norm(problem_.inherited)));
+    const double speed = min(launcher_.most_speed(), 2 * (shot.speed + norm(problem_.inherited)));
     const auto start = [&](double times_as_long, double upwards, double onwards) {
         const double time = shot.time * times_as_long;
         const Vec3 heading = unit_or(problem_.target_position(time, shot.wait), {1});
@@ -83,7 +83,7 @@ Shot Gunner::least_like(const Shot& shot, double Meeting::* measure, double leas
     const auto with_at_most = [&](double most, const Meeting& start, bool is_exact) {
         Meeting limits{.speed = launcher_.most_speed(), .wait = mount_.longest_swing()};
         // A slowest shot does not buy time with speed.
-        if (problem_.goal.kind == GoalKind::least_speed) limits.speed = smaller(limits.speed, given.speed);
+        if (problem_.goal.kind == GoalKind::least_speed) limits.speed = min(limits.speed, given.speed);
         limits.*measure = most;
         return Descent(launcher_, mount_, {limits.speed, limits.wait, is_exact}).from(start);
     };
@@ -92,7 +92,7 @@ Shot Gunner::least_like(const Shot& shot, double Meeting::* measure, double leas
         const double middle = (too_little + rough.*measure) / 2;
         if (const std::optional<Meeting> found = with_at_most(middle, rough, false)) {
             rough = *found;
-            rough.*measure = smaller(rough.*measure, middle);
+            rough.*measure = min(rough.*measure, middle);
         } else {
             too_little = middle;
         }
@@ -105,7 +105,7 @@ Shot Gunner::least_like(const Shot& shot, double Meeting::* measure, double leas
     double step = precision / 2;
     for (int i = 0; i < most_true_descents && enough - too_little > precision; ++i, step *= 6) {
         Meeting start = rough;
-        start.*measure = smaller(too_little + step, (too_little + enough) / 2);
+        start.*measure = min(too_little + step, (too_little + enough) / 2);
         const std::optional<Meeting> found = with_at_most(start.*measure, start, true);
         const Shot better = found ? judge_.verdict_on(*found) : Shot{Status::unreachable};
         if (better) least_found = better;

@@ -48,7 +48,7 @@ private:
     [[nodiscard]] double arrival_of(const Shot& shot) const {
         return shot.fire_time + (request_.turret ? request_.turret->delay : 0) + shot.time;
     }
-    [[nodiscard]] double clock_at(double time) const { return scene_.clock().now() + smaller(time, longest_tick); }
+    [[nodiscard]] double clock_at(double time) const { return scene_.clock().now() + min(time, longest_tick); }
     [[nodiscard]] double blast_reach() const { return splash_.blast_radius + splash_.body_radius; }
     [[nodiscard]] bool is_too_near(const Vec3& blast, double time) const {
         return norm(blast - request_.shooter.position - request_.shooter.velocity * time) < splash_.safe_distance;
@@ -77,13 +77,13 @@ private:
 
     /// Where the target ends a move, if it slides along the first wall that it meets and stops at the second.
     [[nodiscard]] Vec3 held_in(Vec3 from, Vec3 move, double time) const {
-        const double standoff = larger(splash_.body_radius, splash_.blast_radius / 1024);
+        const double standoff = max(splash_.body_radius, splash_.blast_radius / 1024);
         for (int walls = 0; walls < 2; ++walls) {
             const std::optional<Surface> wall = first_wall(from, move, time);
             if (!wall) return from + move;
             const double height = dot(from - wall->point, wall->normal);
             const Vec3 stop = from + (wall->point - from) * (height > standoff ? 1 - standoff / height : 0);
-            move = without_part_along(from + move - stop, wall->normal);
+            move = project_on_plane(from + move - stop, wall->normal);
             from = stop;
         }
         return from;
@@ -127,23 +127,23 @@ private:
         const Vec3 eye = shot.point + shot.normal * (splash_.blast_radius / 1024);
         // A sample stands for the places about it, so one near the edge counts in part.
         const auto share_within = [&](double radius, double distance) {
-            return std::clamp(0.5 + (radius - distance) / (smaller(deviation_ / 2, radius) + DBL_MIN), 0.0, 1.0);
+            return std::clamp(0.5 + (radius - distance) / (min(deviation_ / 2, radius) + DBL_MIN), 0.0, 1.0);
         };
         Catch caught;
         for (const Vec3& place : places_) {
             const Vec3 apart = place - shot.point;
             // A direct shot that misses flies on.
-            const Vec3 off_line = is_direct || dot(apart, heading) < 0 ? without_part_along(apart, heading) : apart;
+            const Vec3 off_line = is_direct || dot(apart, heading) < 0 ? project_on_plane(apart, heading) : apart;
             const double struck =
                 share_within(splash_.body_radius + splash_.line.radius + splash_.line.tolerance, norm(off_line));
             const double blasted = is_direct ? 0 : share_within(blast_reach(), norm(apart));
-            const double share = larger(struck, blasted);
+            const double share = max(struck, blasted);
             const Vec3 source = struck > blasted ? place - off_line : eye;
             if (share == 0 ||
                 (minds_cover && is_hidden(scene_, source, place, clock_at(time), splash_.line.filter.mask)))
                 continue;
             caught.chance += share / stray_samples;
-            caught.nearness += larger(struck, blasted * (1 - norm(apart) / blast_reach())) / stray_samples;
+            caught.nearness += max(struck, blasted * (1 - norm(apart) / blast_reach())) / stray_samples;
         }
         return caught;
     }
@@ -211,7 +211,7 @@ Status check_splash(const SceneCore& scene, const GeneralRequest& general, const
     DEADEYE_TRY(check(request));
     DEADEYE_TRY(check(scene, splash.line, general.flat));
     DEADEYE_TRY(require(within(splash.blast_radius, DBL_MIN, largest_size) &&
-                            within(splash.body_radius, 0, largest_size) && is_size(splash.safe_distance),
+                            within(splash.body_radius, 0, largest_size) && is_non_negative(splash.safe_distance),
                         Status::bad_radius));
     DEADEYE_TRY(require(within(splash.stray_speed.value_or(0), 0, largest_size), Status::bad_speed));
     DEADEYE_TRY(require(is_finite(position_of(request.target, 0)), Status::bad_position));
@@ -239,10 +239,10 @@ BasicSplashShot<V> aim_splash(const BasicScene<V>& scene, const std::type_identi
                          .body_radius = splash.body_radius,
                          .stray_speed = splash.stray_speed,
                          .safe_distance = splash.safe_distance,
-                         .up = lift(splash.up),
+                         .up = widen(splash.up),
                          .line = splash.line};
-    const SplashShot shot = aim_splash_in_general(*scene.core(), LiftedRequest(request).general(), wide);
-    return {lower<V>(shot), vec_cast<V>(shot.normal), shot.chance};
+    const SplashShot shot = aim_splash_in_general(*scene.core(), WidenedRequest(request).general(), wide);
+    return {narrow<V>(shot), vec_cast<V>(shot.normal), shot.chance};
 }
 
 template SplashShot aim_splash(const Scene&, const AimRequest&, const SplashAim&);

@@ -24,7 +24,7 @@ constexpr double path_looks = 128;
 double time_scale(const Problem& problem, const Mount& mount) {
     const Dynamics& dynamics = problem.dynamics;
     const Body target = problem.target_body(0);
-    const double distance = larger(norm(target.position), mount.turret().barrel_length);
+    const double distance = max(norm(target.position), mount.turret().barrel_length);
     const double own_speed = problem.goal.kind == GoalKind::fixed_speed        ? problem.speed
                              : problem.goal.kind == GoalKind::horizontal_speed ? problem.goal.value
                                                                                : 0;
@@ -75,7 +75,7 @@ private:
             }
             // A bend that changes its side within this stretch shows in the one before.
             const double own_bend = bend_of(from, middle, to);
-            examine(from, middle, larger(own_bend, bend / 4), 0);
+            examine(from, middle, max(own_bend, bend / 4), 0);
             examine(middle, to, own_bend, 0);
             bend = own_bend;
         }
@@ -92,7 +92,7 @@ private:
     /// Whether thrust will count for more than a free launch speed by the end of the next stretch.
     [[nodiscard]] bool is_past_launch(const Attempt& from, double end) const {
         return may_switch_ && problem_.goal.kind != GoalKind::fixed_speed && from.speed > 0 &&
-               from.speed < smaller(problem_.dynamics.thrust * end, 2 * launcher_.most_speed());
+               from.speed < min(problem_.dynamics.thrust * end, 2 * launcher_.most_speed());
     }
     /// Whether a rocket's attempt is of no use, so that the sweep cannot go on.
     [[nodiscard]] bool is_lost(const Attempt& attempt) const {
@@ -104,7 +104,7 @@ private:
     /// Goes on by launch speed. If that stops falling before the slowest launch, it goes on by flight time again.
     void follow_rocket(const TimeSpan& span) {
         may_switch_ = false;
-        const double fastest = smaller(last_.speed, launcher_.most_speed());
+        const double fastest = min(last_.speed, launcher_.most_speed());
         if (fastest < launcher_.least_speed()) return;
         const bool is_fixed = problem_.goal.kind == GoalKind::fixed_speed;
         launcher_.start_from(last_);
@@ -129,14 +129,14 @@ private:
 
     /// Whether the target has passed close to the shots' centre, or to its vertical, which puts a corner in the gap.
     [[nodiscard]] bool has_turned(const Attempt& a, const Attempt& b) const {
-        const double nearest = smaller(abs(a.gap), abs(b.gap));
+        const double nearest = min(abs(a.gap), abs(b.gap));
         const auto differ = [&](const Vec3& from, const Vec3& to) {
             const double from_length = norm(from), to_length = norm(to);
             return dot(from, to) < least_cosine * from_length * to_length && nearest < from_length + to_length;
         };
         const Vec3 from = a.direction * a.distance, to = b.direction * b.distance;
         if (problem_.goal.kind == GoalKind::fixed_speed) return (a.gap > 0 || b.gap > 0) && differ(from, to);
-        return differ(from, to) || differ(without_part_along(from, up_), without_part_along(to, up_));
+        return differ(from, to) || differ(project_on_plane(from, up_), project_on_plane(to, up_));
     }
 
     /// At a fixed speed, whether a target on a straight line between two attempts would come much nearer than either.
@@ -156,21 +156,21 @@ private:
         constexpr double sag_share = 0.12;
         const double spacing = (b.place - a.place) / b.place;
         const double room =
-            (norm(b.direction - a.direction) + sag_share * smaller(2 * spacing, 1.0)) * larger(a.distance, b.distance);
-        return smaller(a.flaw, b.flaw) > room / 2 + abs(b.flaw - a.flaw) / 8 + abs(a.allowed);
+            (norm(b.direction - a.direction) + sag_share * min(2 * spacing, 1.0)) * max(a.distance, b.distance);
+        return min(a.flaw, b.flaw) > room / 2 + abs(b.flaw - a.flaw) / 8 + abs(a.allowed);
     }
 
     /// How far the target's path strays from a straight line between two attempts.
     [[nodiscard]] double path_sag(const Attempt& a, const Attempt& b) const {
         const double start = a.time + a.wait, length = b.time + b.wait - start;
-        const double count = smaller(whole_below(abs(length) * path_looks / larger(a.time, 1.0)), 4 * path_looks);
+        const double count = min(round_down(abs(length) * path_looks / max(a.time, 1.0)), 4 * path_looks);
         if (!problem_.path || count < 2) return 0;
         const Vec3 first = problem_.target_position(start);
         const Vec3 step = (problem_.target_position(start + length) - first) / count;
         double most = 0;
         for (double i = 1; i < count; ++i) {
             const Vec3 off = problem_.target_position(start + length * (i / count)) - first - step * i;
-            most = larger(most, dot(off, off));
+            most = max(most, dot(off, off));
         }
         return sqrt(most);
     }
@@ -185,7 +185,7 @@ private:
     [[nodiscard]] double ripple_between(const Attempt& a, const Attempt& b) const {
         if (measure_ != Measure::flight_time) return 0;
         const double share_of_tick = has_tick_between(a, b) ? 1 : (b.time - a.time) * problem_.dynamics.tick_rate;
-        return larger(a.ripple, b.ripple) * square(share_of_tick);
+        return max(a.ripple, b.ripple) * square(share_of_tick);
     }
 
     [[nodiscard]] bool needs_halving(const Attempt& a, const Attempt& b, double bend, int halvings) const {
@@ -196,8 +196,8 @@ private:
         // Where the flight cannot be solved, more samples would only fail more slowly.
         if (!a.is_sure() || !b.is_sure() || is_useless(a, b)) return false;
         if (halvings < most_halvings_for_a_turn ? has_turned(a, b) : dips_between(a, b)) return true;
-        const double nearest = smaller(abs(a.gap), abs(b.gap));
-        if (halvings == 0 && nearest < near_share * smaller(a.distance, b.distance) && (a.gap > 0) == (b.gap > 0))
+        const double nearest = min(abs(a.gap), abs(b.gap));
+        if (halvings == 0 && nearest < near_share * min(a.distance, b.distance) && (a.gap > 0) == (b.gap > 0))
             return true;
 
         // Between a turret's limits there may be only a narrow way, which the direction cannot cross without turning.
@@ -226,11 +226,11 @@ private:
         // Ticks put corners in the gap, so a sample goes on one if there is one.
         double place = (a.place + b.place) / 2;
         if (has_tick_between(a, b)) {
-            const double corner = nearest_whole(place * problem_.dynamics.tick_rate) * problem_.dynamics.tick;
+            const double corner = round_to_nearest(place * problem_.dynamics.tick_rate) * problem_.dynamics.tick;
             if (corner > a.time && corner < b.time) place = corner;
         }
         const Attempt middle = at(place);
-        const double inner_bend = larger(bend_of(a, middle, b), bend / 3);
+        const double inner_bend = max(bend_of(a, middle, b), bend / 3);
         examine(a, middle, inner_bend, halvings + 1);
         examine(middle, b, inner_bend, halvings + 1);
     }
@@ -248,7 +248,7 @@ private:
             if (abs(attempt.gap) < abs(best.gap) || !best.is_sure()) best = attempt;
             // Where a path or a swing jumps, the sign changes with no root.
             const bool is_jump =
-                smaller(abs(low.gap), abs(high.gap)) > 256 * (steepness * (high.place - low.place) + abs(best.allowed));
+                min(abs(low.gap), abs(high.gap)) > 256 * (steepness * (high.place - low.place) + abs(best.allowed));
             const bool is_done = abs(best.gap) <= best.precision || is_jump || !attempt.is_sure() || can_give_up();
             return is_done ? 0 : attempt.gap;
         };
@@ -258,7 +258,7 @@ private:
         if (high.place - low.place <= 1e-14 * high.place) best.allowed *= 1e3;
         if (!best.is_hit() && can_give_up()) {
             // It is passed on as a root with a flaw, so that nobody takes it for a shot.
-            best.flaw = larger(best.flaw, smaller(abs(best.gap), 4 * abs(best.allowed)));
+            best.flaw = max(best.flaw, min(abs(best.gap), 4 * abs(best.allowed)));
             best.gap = 0;
         }
         if (best.is_hit())
@@ -280,7 +280,7 @@ private:
         const bool has_crossed = (sample.gap > 0) != (last_.gap > 0);
         if (is_falling_ && !is_nearer && !has_crossed) offer_graze();
         // Where any time would do, the gap has no one root.
-        if (larger(abs(last_.gap), abs(sample.gap)) <= sample.precision * 4 && sample.place > 1.1 * last_.place)
+        if (max(abs(last_.gap), abs(sample.gap)) <= sample.precision * 4 && sample.place > 1.1 * last_.place)
             offer(sample);
         take_first(sample);
         is_falling_ = is_nearer && !has_crossed;
@@ -316,11 +316,10 @@ TimeSpan whole_span(const Problem& problem, const Mount& mount) {
         const double bend = norm(problem.target.acceleration - problem.dynamics.gravity);
         const double speed = problem.speed + norm(problem.target.velocity - problem.inherited) +
                              norm(problem.target.acceleration) * mount.longest_swing();
-        until = smaller(
-            problem.max_time,
-            larger(bend > 0 ? smaller(8 * speed / bend + 8 * scale, 1e6 * scale) : 1e6 * scale, default_horizon));
+        until = min(problem.max_time,
+                    max(bend > 0 ? min(8 * speed / bend + 8 * scale, 1e6 * scale) : 1e6 * scale, default_horizon));
     }
-    return {smaller(scale, until) * 0x1p-30, until, smaller(scale, until)};
+    return {min(scale, until) * 0x1p-30, until, min(scale, until)};
 }
 
 bool search_times(Launcher& launcher, const TimeSpan& span, const TimeListener& listener) {

@@ -40,9 +40,9 @@ double Gunner::wait_after(double wait) const {
     const double longest = mount_.longest_swing();
     const Vec3 start = problem_.target_position(0, wait);
     for (int step = 1;; ++step) {
-        const double next = smaller(wait + longest * step / steps_in_the_longest, longest);
+        const double next = min(wait + longest * step / steps_in_the_longest, longest);
         const Vec3 place = problem_.target_position(0, next);
-        const double nearest = larger(smaller(norm(start), norm(place)), problem_.barrel);
+        const double nearest = max(min(norm(start), norm(place)), problem_.barrel);
         if (next == longest || step == most_steps || norm(place - start) > share_of_distance * nearest) return next;
     }
 }

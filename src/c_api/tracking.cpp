@@ -40,7 +40,7 @@ deadeye_status create_target_path(const Allocator& allocator, deadeye_target_pat
 
 Status follow_route(deadeye_target_path& self, std::span<const Vec3> points, double speed, double travelled) {
     DEADEYE_TRY(require(!points.empty(), Status::bad_length));
-    DEADEYE_TRY(require(detail::is_size(speed), Status::bad_speed));
+    DEADEYE_TRY(require(detail::is_non_negative(speed), Status::bad_speed));
     DEADEYE_TRY(require(detail::is_finite(travelled), Status::bad_position));
     const Result<std::span<Vec3>> copies = self.points.take<Vec3>(points.size());
     DEADEYE_TRY(copies.status);

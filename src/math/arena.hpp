@@ -41,21 +41,21 @@ Core* core_of(const Block& block) {
 
 /// Points the core's arrays into its own block.
 template <class Core>
-void lay_out(Core& core, Arena& arena) {
+void allocate(Core& core, Arena& arena) {
     arena.take<Core>(1);
-    core.lay_out(arena);
+    core.allocate(arena);
 }
 
-/// One allocation that holds a copy of `core` and then the arrays that its `lay_out(Arena&)` takes.
+/// One allocation that holds a copy of `core` and then the arrays that its `allocate(Arena&)` takes.
 template <class Core>
 Status create_in_block(Block& block, const Allocator& allocator, Core core) {
     Arena sizes;
-    lay_out(core, sizes);
+    allocate(core, sizes);
     DEADEYE_TRY(require(sizes.used() <= std::numeric_limits<std::size_t>::max() / 2, Status::out_of_memory));
     block = Block(allocator).another(static_cast<std::size_t>(sizes.used()));
     DEADEYE_TRY(require(block.data() != nullptr, Status::out_of_memory));
     Arena arena(block.data());
-    lay_out(*::new (block.data()) Core(core), arena);
+    allocate(*::new (block.data()) Core(core), arena);
     return Status::ok;
 }
 

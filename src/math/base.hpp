@@ -129,7 +129,7 @@ constexpr bool is_nan(double x) { return x != x; }  // NOLINT(misc-redundant-exp
 /// False for NaN too.
 constexpr bool within(double x, double low, double high) { return x >= low && x <= high; }
 constexpr bool is_finite(double x) { return within(x, -DBL_MAX, DBL_MAX); }
-constexpr bool is_size(double x) { return within(x, 0, DBL_MAX); }
+constexpr bool is_non_negative(double x) { return within(x, 0, DBL_MAX); }
 constexpr bool is_positive(double x) { return x > 0 && x <= DBL_MAX; }
 
 template <class Enum>
@@ -139,7 +139,7 @@ constexpr bool is_up_to(Enum value, Enum last) {
 
 /// 2D runs on the 3D code with z = 0, and float on the double code wherever speed allows.
 template <Vector V>
-DEADEYE_INLINE constexpr Vec3 lift(const V& v) {
+DEADEYE_INLINE constexpr Vec3 widen(const V& v) {
     return vec_cast<Vec3>(v);
 }
 

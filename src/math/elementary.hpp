@@ -22,7 +22,7 @@ DEADEYE_INLINE N horner(const N& x, double c0, Rest... rest) {
 
 /// The nearest whole number, for |x| < 2^22 (double: 2^51). The sum is too large to hold a fraction.
 template <class N>
-DEADEYE_INLINE N nearest_whole(const N& x) {
+DEADEYE_INLINE N round_to_nearest(const N& x) {
     N shift(is_single_precision<N> ? 0x1.8p23 : 0x1.8p52);
     return (x + shift) - shift;
 }
@@ -65,7 +65,7 @@ DEADEYE_INLINE SinCos<N> sincos_reduced(const N& x, const N& quarters) {
         c = horner(xx, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320, -1. / 3628800, 1. / 479001600, -1. / 87178291200,
                    1. / 20922789888000);
     // q is -2 to 2. These give the cosine and sine of q right angles without a branch that random angles would defeat.
-    N q = quarters - N(4) * nearest_whole(quarters * N(0.25));
+    N q = quarters - N(4) * round_to_nearest(quarters * N(0.25));
     N turn_cos = N(1) - abs(q), turn_sin = q * (N(2) - abs(q));
     return {s * turn_cos + c * turn_sin, c * turn_cos - s * turn_sin};
 }
@@ -73,7 +73,7 @@ DEADEYE_INLINE SinCos<N> sincos_reduced(const N& x, const N& quarters) {
 /// Sine and cosine of an angle in whole turns.
 template <class N>
 DEADEYE_INLINE SinCos<N> sincos_turns(const N& turns) {
-    N exact = turns * N(4), quarters = nearest_whole(exact);
+    N exact = turns * N(4), quarters = round_to_nearest(exact);
     return sincos_reduced((exact - quarters) * N(detail::pi / 2), quarters);
 }
 
@@ -83,7 +83,7 @@ DEADEYE_INLINE SinCos<N> sincos(const N& radians) {
     // pi / 2 in two parts; the first has so few bits that its multiples are exact.
     constexpr double head = is_single_precision<N> ? 0x1.921fp0 : 0x1.921fb544p0;
     constexpr double tail = is_single_precision<N> ? detail::pi / 2 - head : 6.07710050650619224932e-11;
-    N quarters = nearest_whole(radians * N(2 / detail::pi));
+    N quarters = round_to_nearest(radians * N(2 / detail::pi));
     return sincos_reduced((radians - quarters * N(head)) - quarters * N(tail), quarters);
 }
 

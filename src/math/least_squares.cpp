@@ -26,7 +26,7 @@ LeastSquares::Row LeastSquares::step(double damping, double longest) const {
         result[i] /= matrix[i][i];
     }
     double largest = 0;
-    for (const double change : result) largest = larger(largest, abs(change));
+    for (const double change : result) largest = max(largest, abs(change));
     const double share = largest > longest ? longest / largest : 1;
     for (double& change : result) change = is_finite(change) ? change * share : 0;
     return result;

@@ -46,7 +46,7 @@ inline Vec3 turn_between(const Quat& from, const Quat& to) { return turn_of(then
 
 /// `angle`, plus the whole turns that bring it nearest to `expected`.
 inline double wrap_near(double angle, double expected) {
-    return angle + 2 * pi * whole_below((expected - angle) / (2 * pi) + 0.5);
+    return angle + 2 * pi * round_down((expected - angle) / (2 * pi) + 0.5);
 }
 
 }  // namespace deadeye::detail

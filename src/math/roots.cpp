@@ -8,10 +8,10 @@ double find_root(Curve f, CurvePoint low, CurvePoint high, double enough, double
     double share = std::clamp(low.y / (low.y - high.y), 0.01, 0.99);
     for (int calls = 0;; ++calls) {
         const CurvePoint best = abs(newest.y) < abs(across.y) ? newest : across;
-        const double near = smaller(newest.x, across.x), far = larger(newest.x, across.x);
-        const double least_share = 0.5 * precision * larger(best.x, DBL_MIN) / (far - near);
+        const double near = min(newest.x, across.x), far = max(newest.x, across.x);
+        const double least_share = 0.5 * precision * max(best.x, DBL_MIN) / (far - near);
         if (abs(best.y) <= enough || !(least_share < 0.5) || calls == 200) return best.x;
-        double x = newest.x + smaller(1 - least_share, larger(share, least_share)) * (across.x - newest.x);
+        double x = newest.x + min(1 - least_share, max(share, least_share)) * (across.x - newest.x);
         // A bracket over many orders of magnitude is halved in its logarithm.
         if (calls > 2 && share == 0.5 && far > 64 * near) x = near > 0 ? sqrt(near) * sqrt(far) : far * 0x1p-12;
         if (!(x > near && x < far)) x = near + (far - near) / 2;
@@ -61,7 +61,7 @@ Few<double, 2> quadratic_roots(double a, double b, double c) {
     // The two roots multiply to c / a, so the small one comes from the large one without cancellation.
     const double q = -(b + (b < 0 ? -sqrt(discriminant) : sqrt(discriminant))) / 2;
     const double large = q / a, small = q == 0 ? 0 : c / q;
-    return {{smaller(large, small), larger(large, small)}, 2};
+    return {{min(large, small), max(large, small)}, 2};
 }
 
 // A polynomial is monotonic between the roots of its derivative, so each piece holds one root at most.

@@ -20,7 +20,7 @@ double power_of_two(int exponent) { return bits_as<double>(static_cast<std::uint
 /// Arc tangent for x in [0, 1], from the nearest quarter c: atan x = atan c + atan((x - c) / (1 + x c)).
 double atan_of_fraction(double x) {
     constexpr std::array at_quarters{0.0, 0.24497866312686414, 0.4636476090008061, 0.6435011087932844, pi / 4};
-    const double quarters = nearest_whole(4 * x), c = quarters / 4, r = (x - c) / (1 + x * c);
+    const double quarters = round_to_nearest(4 * x), c = quarters / 4, r = (x - c) / (1 + x * c);
     return at_quarters[static_cast<std::size_t>(quarters)] +
            r * horner(r * r, 1, -1. / 3, 1. / 5, -1. / 7, 1. / 9, -1. / 11, 1. / 13, -1. / 15, 1. / 17);
 }
@@ -30,7 +30,7 @@ double atan_of_fraction(double x) {
 double exp(double x) {
     if (!(x > -708)) return x < 0 ? 0 : not_a_number;
     if (x > 709) return infinity;
-    const double doublings = nearest_whole(x * std::numbers::log2e);
+    const double doublings = round_to_nearest(x * std::numbers::log2e);
     const double r = (x - doublings * ln2_head) - doublings * ln2_tail;
     return (1 + (r + r * r * exp_remainder(r))) * power_of_two(static_cast<int>(doublings));
 }
@@ -60,7 +60,7 @@ Vec3 unit_or(const Vec3& v, const Vec3& fallback) {
     const double squared = dot(v, v);
     if (within(squared, 1e-280, 1e280)) return v / sqrt(squared);
     if (!is_finite(v) || v == Vec3{}) return fallback;
-    const Vec3 scaled = v / largest_part(v);
+    const Vec3 scaled = v / max_norm(v);
     return scaled / norm(scaled);
 }
 

@@ -15,16 +15,16 @@ double atan2(double y, double x);
 double decay_excess(double x);
 
 /// The largest whole number that is not above x, for any x, without a call into the C library.
-inline double whole_below(double x) {
+inline double round_down(double x) {
     if (!(abs(x) < 0x1p51)) return x;
-    const double nearest = nearest_whole(x);
+    const double nearest = round_to_nearest(x);
     return nearest - static_cast<double>(nearest > x);
 }
 
-inline double whole_above(double x) { return -whole_below(-x); }
+inline double round_up(double x) { return -round_down(-x); }
 
 inline double square(double x) { return x * x; }
-inline double largest_part(const Vec3& v) { return larger(abs(v.x), larger(abs(v.y), abs(v.z))); }
+inline double max_norm(const Vec3& v) { return max(abs(v.x), max(abs(v.y), abs(v.z))); }
 
 /// The length, for vectors whose squares neither overflow nor underflow.
 inline double norm(const Vec3& v) { return sqrt(dot(v, v)); }
@@ -35,7 +35,7 @@ Vec3 unit_or(const Vec3& v, const Vec3& fallback);
 /// A unit vector at right angles to the unit vector `v`.
 Vec3 perpendicular(const Vec3& v);
 
-inline Vec3 without_part_along(const Vec3& v, const Vec3& unit) { return v - unit * dot(v, unit); }
+inline Vec3 project_on_plane(const Vec3& v, const Vec3& unit) { return v - unit * dot(v, unit); }
 inline double angle_between(const Vec3& a, const Vec3& b) { return atan2(norm(cross(a, b)), dot(a, b)); }
 
 /// The unit vector `from`, turned towards the unit vector `to` by at most `max_angle`.

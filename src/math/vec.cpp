@@ -8,8 +8,8 @@ using namespace detail;
 template <class V>
 ScalarOf<V> length(const V& v) {
     DEADEYE_MASK_TRAPS_UNLESS(is_tame(v), length(v));
-    const Vec3 wide = lift(v);
-    const double largest = largest_part(wide);
+    const Vec3 wide = widen(v);
+    const double largest = max_norm(wide);
     const bool extreme = is_positive(largest) && !within(largest, 1e-140, 1e140);
     return static_cast<ScalarOf<V>>(extreme ? largest * norm(wide / largest) : norm(wide));
 }
@@ -17,13 +17,13 @@ ScalarOf<V> length(const V& v) {
 template <class V>
 V normalized(const V& v) {
     DEADEYE_MASK_TRAPS_UNLESS(is_tame(v), normalized(v));
-    return vec_cast<V>(unit_or(lift(v), {}));
+    return vec_cast<V>(unit_or(widen(v), {}));
 }
 
 template <class V>
 V turn_towards(const V& from, const V& to, double max_angle) {
     DEADEYE_MASK_TRAPS(turn_towards(from, to, max_angle));
-    const Vec3 start = unit_or(lift(from), {}), end = unit_or(lift(to), {});
+    const Vec3 start = unit_or(widen(from), {}), end = unit_or(widen(to), {});
     if (start == Vec3{} || end == Vec3{} || !(max_angle >= 0)) return {};
     return vec_cast<V>(turn_unit_towards(start, end, max_angle));
 }

@@ -22,7 +22,7 @@ struct Piece {
 
     [[nodiscard]] double refine(double from, double to, double coarse, double allowed, int depth) const {
         const double middle = from + (to - from) / 2, left = estimate(from, middle), right = estimate(middle, to);
-        if (!(abs(left + right - coarse) > larger(allowed, 1e-15 * coarse)) || depth == 0) return left + right;
+        if (!(abs(left + right - coarse) > max(allowed, 1e-15 * coarse)) || depth == 0) return left + right;
         return refine(from, middle, left, allowed / 2, depth - 1) + refine(middle, to, right, allowed / 2, depth - 1);
     }
 
@@ -63,7 +63,7 @@ double Waypoints::distance(double from, double to, double tolerance) const {
     double sum = 0;
     while (from < to) {
         const Piece piece = piece_after(*this, from, cursor);
-        sum += piece.distance(from - piece.origin, smaller(piece.end, to) - piece.origin, tolerance);
+        sum += piece.distance(from - piece.origin, min(piece.end, to) - piece.origin, tolerance);
         from = piece.end;
     }
     return sum;

@@ -6,17 +6,17 @@
 namespace deadeye::detail {
 
 template <Vector V>
-Body lift(const BasicBody<V>& body) {
-    return {lift(body.position), lift(body.velocity)};
+Body widen(const BasicBody<V>& body) {
+    return {widen(body.position), widen(body.velocity)};
 }
 
 template <Vector V>
-Motion lift(const BasicMotion<V>& motion) {
-    return {lift(motion.position), lift(motion.velocity), lift(motion.acceleration)};
+Motion widen(const BasicMotion<V>& motion) {
+    return {widen(motion.position), widen(motion.velocity), widen(motion.acceleration)};
 }
 
 template <Vector V>
-BasicBody<V> lower(const Body& body) {
+BasicBody<V> narrow(const Body& body) {
     return {vec_cast<V>(body.position), vec_cast<V>(body.velocity)};
 }
 

@@ -89,16 +89,16 @@ private:
                                   k5 * (-17253. / 339200) + k6 * (22. / 525) + k7 * (-1. / 40);
 
             // An error in velocity goes on moving the body for the rest of the flight, or for about as long again.
-            const N lasting(smaller(left, progress_ + 3 * h));
+            const N lasting(min(left, progress_ + 3 * h));
             const double error = h * first_lane((abs(e.reach) + abs(e.keep) * lasting) * N(speed) +
                                                 (abs(e.drop) + abs(e.gain) * lasting) * N(gravity));
-            const double growth = error == 0 ? 4 : smaller(4.0, 0.9 * sqrt(sqrt(tolerance_ / error)));
+            const double growth = error == 0 ? 4 : min(4.0, 0.9 * sqrt(sqrt(tolerance_ / error)));
             if (error <= tolerance_) {
                 y = next, k1 = k7;
                 progress_ = h == left ? time : progress_ + h;
-                step_ = h == left ? larger(step_, h * growth) : h * growth;
+                step_ = h == left ? max(step_, h * growth) : h * growth;
             } else {
-                step_ = h * larger(growth * 0.9, 0.2);
+                step_ = h * max(growth * 0.9, 0.2);
                 if (!(step_ > 1e-18 * time)) return failure();
             }
         }

@@ -36,7 +36,7 @@ int substeps_of(const Flight& flight) {
     constexpr double havok_steps_a_second = 240, most_havok_substeps = 8;
     if (flight.substeps > 1) return flight.substeps;
     if (flight.engine == Engine::havok)
-        return static_cast<int>(smaller(whole_above(havok_steps_a_second / flight.tick_rate), most_havok_substeps));
+        return static_cast<int>(min(round_up(havok_steps_a_second / flight.tick_rate), most_havok_substeps));
     return flight.engine == Engine::rapier ? rapier_substeps : 1;
 }
 
@@ -45,14 +45,14 @@ int substeps_of(const Flight& flight) {
 Status check(const Flight& flight) {
     DEADEYE_TRY(require(is_finite(flight.gravity), Status::bad_gravity));
     DEADEYE_TRY(require(is_finite(flight.wind), Status::bad_wind));
-    DEADEYE_TRY(require(is_size(flight.drag), Status::bad_drag));
+    DEADEYE_TRY(require(is_non_negative(flight.drag), Status::bad_drag));
     DEADEYE_TRY(require(is_up_to(flight.engine, last_engine), Status::bad_engine));
     DEADEYE_TRY(require(within(flight.tick_rate, DBL_MIN, max_tick_rate), Status::bad_tick_rate));
     DEADEYE_TRY(require(flight.substeps >= 1 && flight.substeps <= max_substeps, Status::bad_substeps));
     DEADEYE_TRY(require(flight.max_speed > 0, Status::bad_max_speed));
-    DEADEYE_TRY(require(is_size(flight.thrust), Status::bad_thrust));
-    if (within(flight.damping, 0, smaller(flight.tick_rate, 1.0) / 2)) return Status::ok;
-    DEADEYE_TRY(require(is_size(flight.damping), Status::bad_damping));
+    DEADEYE_TRY(require(is_non_negative(flight.thrust), Status::bad_thrust));
+    if (within(flight.damping, 0, min(flight.tick_rate, 1.0) / 2)) return Status::ok;
+    DEADEYE_TRY(require(is_non_negative(flight.damping), Status::bad_damping));
     const double step_keep = step_keep_of(flight, 1 / (flight.tick_rate * flight.substeps));
     return require(step_keep > 0 && tick_keep_of(flight) > 0, Status::bad_damping);
 }

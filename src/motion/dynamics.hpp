@@ -8,11 +8,11 @@
 namespace deadeye::detail {
 
 template <Vector V>
-Flight lift(const BasicFlight<V>& f) {
-    return {.gravity = lift(f.gravity),
+Flight widen(const BasicFlight<V>& f) {
+    return {.gravity = widen(f.gravity),
             .damping = f.damping,
             .drag = f.drag,
-            .wind = lift(f.wind),
+            .wind = widen(f.wind),
             .engine = f.engine,
             .tick_rate = f.tick_rate,
             .substeps = f.substeps,
@@ -38,7 +38,7 @@ struct Dynamics : Forces {
     [[nodiscard]] bool is_parabolic() const { return !stepped && decay == 0 && drag == 0; }
 
     /// Whole ticks before the one that `time` falls in. A tick's end belongs to it.
-    [[nodiscard]] double ticks_before(double time) const { return larger(whole_above(time * tick_rate) - 1, 0.0); }
+    [[nodiscard]] double ticks_before(double time) const { return max(round_up(time * tick_rate) - 1, 0.0); }
 
     /// The response without drag, in closed form.
     [[nodiscard]] Response<double> linear_response(double time) const;

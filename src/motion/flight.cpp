@@ -16,7 +16,7 @@ static_assert(engine_names.size() == static_cast<std::size_t>(last_engine) + 1);
 Result<Body> fly_checked(const Flight& flight, const Body& launch, double time) {
     DEADEYE_TRY(check(flight));
     DEADEYE_TRY(check(launch));
-    DEADEYE_TRY(require(is_size(time), Status::bad_time));
+    DEADEYE_TRY(require(is_non_negative(time), Status::bad_time));
     const Dynamics dynamics(flight);
     const Body body = Flyer(dynamics, launch, time).at(time);
     DEADEYE_TRY(require(check(body) == Status::ok, Status::too_long));
@@ -39,8 +39,8 @@ Result<Engine> engine_named(std::string_view name) {
 template <class V>
 Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launch, double time) {
     DEADEYE_MASK_TRAPS(fly(flight, launch, time));
-    const Result<Body> body = fly_checked(lift(flight), lift(launch), time);
-    return {body.status, lower<V>(*body)};
+    const Result<Body> body = fly_checked(widen(flight), widen(launch), time);
+    return {body.status, narrow<V>(*body)};
 }
 
 template <class V>
@@ -48,9 +48,9 @@ Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, d
                      std::type_identity_t<std::span<V>> points) {
     DEADEYE_MASK_TRAPS(sample_flight(flight, launch, duration, points));
     // Flying to the end first means that a refusal leaves the points as they were.
-    DEADEYE_TRY(fly_checked(lift(flight), lift(launch), duration).status);
-    const Dynamics dynamics(lift(flight));
-    Flyer flyer(dynamics, lift(launch), duration);
+    DEADEYE_TRY(fly_checked(widen(flight), widen(launch), duration).status);
+    const Dynamics dynamics(widen(flight));
+    Flyer flyer(dynamics, widen(launch), duration);
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double share = i == 0 ? 0 : static_cast<double>(i) / static_cast<double>(points.size() - 1);
         points[i] = vec_cast<V>(flyer.at(duration * share).position);

@@ -25,7 +25,7 @@ DEADEYE_INLINE Body body_of(const BodyLanes<double>& lanes) {
 /// `a / b` for b >= 0, without dividing by zero. Nothing that is in range overflows.
 template <class N>
 DEADEYE_INLINE N safe_ratio(const N& a, const N& b) {
-    return a / larger(b, N(1e-140));
+    return a / max(b, N(1e-140));
 }
 
 template <class N>
@@ -83,7 +83,7 @@ public:
         if (has_cap()) {
             N gain = dot(velocity, acceleration(velocity));
             N to_cap = safe_ratio((N(flight_.max_speed) - speed) * speed, gain);
-            step = select(is_at_cap(velocity) || gain <= N(0), step, smaller(step, to_cap));
+            step = select(is_at_cap(velocity) || gain <= N(0), step, min(step, to_cap));
         }
         return within_limits(step, longest);
     }
@@ -115,14 +115,14 @@ private:
         return dot(velocity, velocity) >= N(flight_.max_speed * flight_.max_speed * (1 - 1e-9));
     }
     static DEADEYE_INLINE N within_limits(const N& step, double longest) {
-        return larger(smaller(step, N(longest)), N(detail::shortest_step));
+        return max(min(step, N(longest)), N(detail::shortest_step));
     }
 
     /// In a step that starts at the cap, only the part of the acceleration that turns or slows the body acts.
     [[nodiscard]] DEADEYE_INLINE Xyz<N> held_acceleration(const Xyz<N>& velocity, const Xyz<N>& at_start) const {
         Xyz<N> whole = acceleration(velocity);
         if (!has_cap() || !any(is_at_cap(at_start))) return whole;
-        N gain = safe_ratio(larger(dot(velocity, whole), N(0)), dot(velocity, velocity));
+        N gain = safe_ratio(max(dot(velocity, whole), N(0)), dot(velocity, velocity));
         return select(is_at_cap(at_start), whole - velocity * gain, whole);
     }
 

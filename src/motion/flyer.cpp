@@ -11,7 +11,7 @@ DragIntegrator<double> integrator_for(const Dynamics& dynamics, const Vec3& velo
     const Vec3 u = velocity - dynamics.wind;
     const double size = (norm(u) + norm(dynamics.air_gravity) * span) * span;
     // Drag keeps a long flight far shorter than that.
-    return {dynamics, dot(u, u), dot(u, dynamics.air_gravity), 1e-11 * smaller(size, 10 / dynamics.drag)};
+    return {dynamics, dot(u, u), dot(u, dynamics.air_gravity), 1e-11 * min(size, 10 / dynamics.drag)};
 }
 
 /// False when the cap certainly has no effect within `span`.
@@ -19,7 +19,7 @@ bool may_reach_cap(const Dynamics& dynamics, const Vec3& velocity, double span) 
     if (dynamics.max_speed == infinity) return false;
     if (dynamics.is_too_fast(velocity)) return true;
     if (dynamics.drag > 0)
-        return larger(norm(velocity), norm(dynamics.wind) + norm(velocity - dynamics.wind)) +
+        return max(norm(velocity), norm(dynamics.wind) + norm(velocity - dynamics.wind)) +
                    norm(dynamics.gravity) * (span + dynamics.tick) >
                dynamics.max_speed;
     // Without drag the velocity moves along a straight line, so it is fastest at one end.
@@ -96,8 +96,8 @@ Body Flyer::smooth_under_thrust(double time) {
 // Meeting the cap is a corner in the motion, which fixed short steps handle better than adaptive ones.
 Body Flyer::smooth_under_cap(double time) {
     const double pace =
-        dynamics_.decay + dynamics_.drag * smaller(dynamics_.max_speed, 2 * norm(launch_.velocity - dynamics_.wind));
-    const double step = smaller(1. / 512, 0.05 / pace), steps = whole_below(time / step);
+        dynamics_.decay + dynamics_.drag * min(dynamics_.max_speed, 2 * norm(launch_.velocity - dynamics_.wind));
+    const double step = min(1. / 512, 0.05 / pace), steps = round_down(time / step);
     if (!(steps <= most_capped_steps)) return {{not_a_number}};
     const auto advance = [&](double by) {
         const Body next = smooth_step(dynamics_, reached_, by);

@@ -50,7 +50,7 @@ struct Hermite {
     [[nodiscard]] Hermite without_overshoot() const {
         const Vec3 most = (end.position - start.position) * (3 / duration);
         const auto limit = [](double slope, double bound) {
-            return std::clamp(slope, smaller(bound, 0.0), larger(bound, 0.0));
+            return std::clamp(slope, min(bound, 0.0), max(bound, 0.0));
         };
         const auto limited = [&](const Vec3& v) {
             return Vec3{limit(v.x, most.x), limit(v.y, most.y), limit(v.z, most.z)};

@@ -13,18 +13,18 @@ Result<V> position_after(const BasicMotion<V>& motion, ScalarOf<V> time) {
     DEADEYE_MASK_TRAPS_UNLESS(
         is_tame(motion.position) && is_tame(motion.velocity) && is_tame(motion.acceleration) && is_tame(time),
         position_after(motion, time));
-    DEADEYE_TRY(check(lift(motion)));
+    DEADEYE_TRY(check(widen(motion)));
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
-    return {Status::ok, vec_cast<V>(after(lift(motion), time).position)};
+    return {Status::ok, vec_cast<V>(after(widen(motion), time).position)};
 }
 
 template <class V>
 Result<BasicApex<V>> apex(const BasicMotion<V>& motion) {
     DEADEYE_MASK_TRAPS(apex(motion));
-    const Motion wide = lift(motion);
+    const Motion wide = widen(motion);
     DEADEYE_TRY(check(wide));
     if (wide.acceleration == Vec3{}) return {Status::unreachable};
-    const double climb = larger(-dot(wide.velocity, unit_or(wide.acceleration, {})), 0.0);
+    const double climb = max(-dot(wide.velocity, unit_or(wide.acceleration, {})), 0.0);
     const double time = climb / length(wide.acceleration);
     using T = ScalarOf<V>;
     return {Status::ok,
@@ -34,12 +34,12 @@ Result<BasicApex<V>> apex(const BasicMotion<V>& motion) {
 template <class V>
 Result<ScalarOf<V>> time_to_plane(const BasicMotion<V>& motion, const V& point, const V& normal) {
     DEADEYE_MASK_TRAPS(time_to_plane(motion, point, normal));
-    const Motion wide = lift(motion);
+    const Motion wide = widen(motion);
     DEADEYE_TRY(check(wide));
     DEADEYE_TRY(require(is_finite(point), Status::bad_position));
-    const Vec3 up = unit_or(lift(normal), {});
+    const Vec3 up = unit_or(widen(normal), {});
     DEADEYE_TRY(require(up != Vec3{}, Status::bad_direction));
-    const double height = dot(wide.position - lift(point), up);
+    const double height = dot(wide.position - widen(point), up);
     for (const double time : quadratic_roots(dot(wide.acceleration, up) / 2, dot(wide.velocity, up), height)) {
         if (time > 0) return {Status::ok, static_cast<ScalarOf<V>>(time)};
     }

@@ -16,8 +16,8 @@ Result<V> segment_position(const BasicSegment<V>& segment, double time) {
                elapsed = static_cast<T>(time - segment.start_time);
     DEADEYE_TRY(require(is_finite(duration) && is_finite(elapsed), Status::bad_time));
     DEADEYE_TRY(require(duration > 0, Status::time_not_later));
-    DEADEYE_TRY(check(lift(segment.start)));
-    DEADEYE_TRY(check(lift(segment.end)));
+    DEADEYE_TRY(check(widen(segment.start)));
+    DEADEYE_TRY(check(widen(segment.end)));
     const V position = vec_cast<V>(hermite_position(splat<T>(segment.start.position), splat<T>(segment.start.velocity),
                                                     splat<T>(segment.end.position), splat<T>(segment.end.velocity),
                                                     elapsed, duration));

@@ -27,7 +27,7 @@ template <class N>
 DEADEYE_INLINE Xyz<N> hermite_position(const Xyz<N>& p0, const Xyz<N>& v0, const Xyz<N>& p1, const Xyz<N>& v1,
                                        const N& elapsed, const N& duration) {
     auto past_end = elapsed >= duration;
-    HermiteWeights<N> weights(elapsed, select(past_end, N(1), larger(elapsed / duration, N(0))));
+    HermiteWeights<N> weights(elapsed, select(past_end, N(1), max(elapsed / duration, N(0))));
     weights.chord = select(past_end, N(0), weights.chord);
     weights.end = select(past_end, elapsed - duration, weights.end);
     return select(past_end, p1, p0) + weights.offset(p0, v0, p1, v1);

@@ -11,10 +11,10 @@ namespace {
 
 constexpr std::size_t waypoint_bytes = sizeof(double) + sizeof(Body) + sizeof(WaypointExtras);
 
-State lift_state(const State& state) { return state; }
-State lift_state(const State2& state) {
-    return {lift(state.position), lift(state.velocity),     lift(state.acceleration),
-            {state.angles},       {state.angular_velocity}, {state.angular_acceleration}};
+State widen_state(const State& state) { return state; }
+State widen_state(const State2& state) {
+    return {widen(state.position), widen(state.velocity),    widen(state.acceleration),
+            {state.angles},        {state.angular_velocity}, {state.angular_acceleration}};
 }
 
 template <class V>
@@ -65,7 +65,7 @@ struct BasicTrajectory<V>::Access {
 
     /// Writes waypoint i, which is one past the last to append.
     static Status put(BasicTrajectory& self, std::size_t i, double time, const BasicState<V>& given) {
-        const State state = lift_state(given);
+        const State state = widen_state(given);
         DEADEYE_TRY(check_change(self.options_, time, state));
         const double* times = view(self).times;
         DEADEYE_TRY(require((i == 0 || time > times[i - 1]) && (i + 1 >= self.size_ || time < times[i + 1]),
@@ -139,7 +139,7 @@ Status BasicTrajectory<V>::drop_before(double time) {
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
     const Waypoints path = Access::view(*this);
     if (size_ < 3 || time < path.times[0]) return Status::ok;
-    const std::size_t dropped = path.segment_at(smaller(time, path.times[size_ - 1]), nullptr);
+    const std::size_t dropped = path.segment_at(min(time, path.times[size_ - 1]), nullptr);
     first_ += dropped;
     size_ -= dropped;
     return Status::ok;
@@ -274,14 +274,14 @@ template <Vector V>
 Result<double> BasicTrajectory<V>::distance(double from, double to, double tolerance) const {
     DEADEYE_MASK_TRAPS(distance(from, to, tolerance));
     DEADEYE_TRY(check_distance_query(Access::view(*this), from, to, tolerance));
-    return {Status::ok, Access::view(*this).distance(smaller(from, to), larger(from, to), tolerance)};
+    return {Status::ok, Access::view(*this).distance(min(from, to), max(from, to), tolerance)};
 }
 
 template <Vector V>
 Result<double> BasicTrajectory<V>::time_at_distance(double from, double distance, double tolerance) const {
     DEADEYE_MASK_TRAPS(time_at_distance(from, distance, tolerance));
     DEADEYE_TRY(check_distance_query(Access::view(*this), from, from, tolerance));
-    DEADEYE_TRY(require(is_size(distance), Status::bad_radius));
+    DEADEYE_TRY(require(is_non_negative(distance), Status::bad_radius));
     return Access::view(*this).time_at_distance(from, distance, tolerance);
 }
 

@@ -38,7 +38,7 @@ std::size_t Waypoints::search(double time) const {
     constexpr std::size_t window = 32;
     std::size_t first = 0, count = size - 1;
     if (count > 2 * window) {
-        const double share = smaller((time - times[0]) / (times[count] - times[0]), 1.0);
+        const double share = min((time - times[0]) / (times[count] - times[0]), 1.0);
         const auto guess = static_cast<std::size_t>(static_cast<std::ptrdiff_t>(share * static_cast<double>(count)));
         const std::size_t near = std::clamp(guess, window / 2, count - window / 2) - window / 2;
         if (times[near] <= time && time < times[near + window]) first = near, count = window;

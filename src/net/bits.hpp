@@ -85,11 +85,12 @@ void quantized(Stream& stream, double& value, double low, double high, unsigned 
         if (!within(value, low, high))
             stream.fail(Status::out_of_bounds);
         else if (high > low)
-            word = static_cast<std::uint64_t>(nearest_whole((value - low) / (high - low) * static_cast<double>(steps)));
+            word =
+                static_cast<std::uint64_t>(round_to_nearest((value - low) / (high - low) * static_cast<double>(steps)));
     }
     stream.whole(word, bits);
     if (word > steps) stream.fail(Status::malformed);
-    value = smaller(low + (high - low) * (static_cast<double>(word) / static_cast<double>(steps)), high);
+    value = min(low + (high - low) * (static_cast<double>(word) / static_cast<double>(steps)), high);
 }
 
 template <class Stream>
@@ -105,15 +106,15 @@ void presence(Stream& stream, std::optional<T>& value) {
     if (present && !value) value.emplace();
 }
 
-/// Runs `lay_out` once to check and measure, and only then to write.
+/// Runs `layout` once to check and measure, and only then to write.
 template <class Layout>
-Written<std::uint8_t> encode(std::span<std::uint8_t> bytes, const Layout& lay_out) {
+Written<std::uint8_t> encode(std::span<std::uint8_t> bytes, const Layout& layout) {
     BitWriter trial({});
-    lay_out(trial);
+    layout(trial);
     DEADEYE_TRY(trial.status);
     if (trial.size() <= bytes.size()) {
         BitWriter writer(bytes);
-        lay_out(writer);
+        layout(writer);
     }
     return written(bytes, trial.size());
 }
@@ -124,9 +125,9 @@ Result<std::size_t> measure_handshake(std::span<const std::uint8_t> bytes);
 inline Status check(const Protocol& p) {
     DEADEYE_MASK_TRAPS(check(p));
     const Vec3 size = p.max - p.min;
-    DEADEYE_TRY(require(
-        largest_part(p.min) < 1e15 && within(size.x, 0, 1e15) && within(size.y, 0, 1e15) && within(size.z, 0, 1e15),
-        Status::bad_position));
+    DEADEYE_TRY(
+        require(max_norm(p.min) < 1e15 && within(size.x, 0, 1e15) && within(size.y, 0, 1e15) && within(size.z, 0, 1e15),
+                Status::bad_position));
     DEADEYE_TRY(require(within(p.max_speed, 0, 1e14) && within(p.max_acceleration, 0, 1e14), Status::bad_speed));
     DEADEYE_TRY(require(abs(p.start_time) < 1e11, Status::bad_time));
     return require(p.weapons.size() <= 256, Status::bad_length);

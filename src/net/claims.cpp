@@ -8,12 +8,12 @@ namespace {
 
 /// All of a claim but its shot, which it must already have as decoded.
 template <class Stream, Vector V>
-void lay_out_claim(Stream& stream, const ShotRules& rules, BasicShotClaim<V>& claim) {
-    Vec3 eye = lift(claim.eye);
+void serialize_claim(Stream& stream, const ShotRules& rules, BasicShotClaim<V>& claim) {
+    Vec3 eye = widen(claim.eye);
     quantized(stream, eye, rules.protocol.min, rules.protocol.max, 24);
     claim.eye = vec_cast<V>(eye);
     for (std::size_t group = 0; group <= rules.groups.size(); ++group)
-        lay_out_time_near(stream, claim.event.time, claim.shown_times[group]);
+        serialize_time_near(stream, claim.event.time, claim.shown_times[group]);
 
     const Status failure = Stream::reads ? Status::malformed : Status::out_of_bounds;
     field(stream, claim.hit_count, 8);
@@ -31,7 +31,8 @@ Status check(const ShotRules& rules) {
     DEADEYE_TRY(check(rules.protocol));
     DEADEYE_TRY(require(rules.range >= 0, Status::bad_radius));
     DEADEYE_TRY(require(rules.groups.size() < max_groups, Status::bad_group));
-    for (const TargetGroup& group : rules.groups) DEADEYE_TRY(require(is_size(group.interval), Status::bad_time));
+    for (const TargetGroup& group : rules.groups)
+        DEADEYE_TRY(require(is_non_negative(group.interval), Status::bad_time));
     return Status::ok;
 }
 
@@ -47,8 +48,8 @@ Written<std::uint8_t> encode_claim_in(bool is_flat, const ShotRules& rules, cons
     return encode_framed(MessageKind::claim, bytes, [&](BitWriter& writer) {
         BasicShotClaim<V> copy = claim;
         copy.event.time = rounded_time;
-        lay_out_shot_bytes(writer, shot);
-        lay_out_claim(writer, rules, copy);
+        serialize_shot_bytes(writer, shot);
+        serialize_claim(writer, rules, copy);
     });
 }
 
@@ -59,12 +60,12 @@ Result<BasicShotClaim<V>> decode_claim_in(bool is_flat, const ShotRules& rules, 
     BasicShotClaim<V> claim;
     DEADEYE_TRY(decode_framed(MessageKind::claim, bytes, [&](BitReader& reader) {
         ShotBytes shot{};
-        lay_out_shot_bytes(reader, shot);
+        serialize_shot_bytes(reader, shot);
         const Result<BasicShotMessage<V>> message = decode_shot<V>(rules.protocol, shot);
         reader.fail(message.status);
         claim.weapon = message->weapon;
         claim.event = on_plane(is_flat, message->event);
-        lay_out_claim(reader, rules, claim);
+        serialize_claim(reader, rules, claim);
     }));
     claim.eye = on_plane(is_flat, claim.eye);
     return {Status::ok, claim};

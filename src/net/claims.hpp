@@ -24,16 +24,16 @@ Result<BasicShotClaim<V>> decode_claim_in(bool is_flat, const ShotRules& rules, 
 
 /// Reads or writes the bytes of a shot, which must start at a whole byte.
 template <class Stream>
-void lay_out_shot_bytes(Stream& stream, ShotBytes& shot) {
+void serialize_shot_bytes(Stream& stream, ShotBytes& shot) {
     for (std::uint8_t& byte : shot) field(stream, byte);
 }
 
 /// A time near a shot's, exact to one time step. One that is too far from it is sent as the nearest that can be.
 template <class Stream>
-void lay_out_time_near(Stream& stream, double shot_time, double& time) {
+void serialize_time_near(Stream& stream, double shot_time, double& time) {
     constexpr double latest = 1, most_steps = 0xFFFF;
     const double back = Stream::reads ? 0 : (shot_time + latest - time) * time_steps_per_second;
-    auto steps = static_cast<std::uint16_t>(nearest_whole(std::clamp(back, 0.0, most_steps)));
+    auto steps = static_cast<std::uint16_t>(round_to_nearest(std::clamp(back, 0.0, most_steps)));
     field(stream, steps);
     time = shot_time + (latest - steps / time_steps_per_second);
 }

@@ -5,19 +5,19 @@ namespace deadeye::detail {
 Frames::Frames(const RowFormat& format)
     : format_(format), roster_(format.max_entities()), offered_ids_(format.max_entities()) {}
 
-void Frames::lay_out(Arena& arena) {
-    format_.lay_out(arena);
-    roster_.lay_out(arena);
-    rows_.lay_out(arena, std::uint64_t{format_.history()} * format_.max_entities(), format_);
+void Frames::allocate(Arena& arena) {
+    format_.allocate(arena);
+    roster_.allocate(arena);
+    rows_.allocate(arena, std::uint64_t{format_.history()} * format_.max_entities(), format_);
     is_used_ = arena.take<bool>(format_.max_entities());
-    offered_ids_.lay_out(arena);
-    offered_.lay_out(arena, format_.max_entities(), format_);
+    offered_ids_.allocate(arena);
+    offered_.allocate(arena, format_.max_entities(), format_);
 }
 
 Status Frames::publish(double time, std::size_t count, Source entity) {
     DEADEYE_TRY(require(abs(time * time_steps_per_second) < latest_stream_time, Status::bad_time));
     DEADEYE_TRY(require(count <= format_.max_entities(), Status::full));
-    const auto time_steps = static_cast<std::int64_t>(nearest_whole(time * time_steps_per_second));
+    const auto time_steps = static_cast<std::int64_t>(round_to_nearest(time * time_steps_per_second));
     offered_ids_.clear();
     for (std::size_t i = 0; i < count; ++i) {
         const auto [id, snapshot] = entity(i);

@@ -14,7 +14,7 @@ public:
     using Source = FunctionRef<SnapshotMessage(std::size_t)>;
 
     explicit Frames(const RowFormat& format);
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     Status publish(double time, std::size_t count, Source entity);
 

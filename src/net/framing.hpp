@@ -22,27 +22,27 @@ constexpr std::uint64_t framed_kind(MessageKind kind) {
     return framed_tag | (static_cast<std::uint64_t>(kind) - static_cast<std::uint64_t>(MessageKind::shot)) << 2U;
 }
 
-/// Writes a framed message, whose body is what `lay_out(BitWriter&)` writes.
+/// Writes a framed message, whose body is what `layout(BitWriter&)` writes.
 template <class Layout>
-Written<std::uint8_t> encode_framed(MessageKind kind, std::span<std::uint8_t> bytes, const Layout& lay_out) {
+Written<std::uint8_t> encode_framed(MessageKind kind, std::span<std::uint8_t> bytes, const Layout& layout) {
     BitWriter body({});
-    lay_out(body);
+    layout(body);
     return encode(bytes, [&](BitWriter& writer) {
         constant(writer, framed_kind(kind), kind_bits);
         constant(writer, frame_bytes + body.size(), size_bits);
-        lay_out(writer);
+        layout(writer);
     });
 }
 
-/// Reads one from the front of `bytes`. Its body must be just what `lay_out(BitReader&)` reads.
+/// Reads one from the front of `bytes`. Its body must be just what `layout(BitReader&)` reads.
 template <class Layout>
-Status decode_framed(MessageKind kind, Bytes bytes, const Layout& lay_out) {
+Status decode_framed(MessageKind kind, Bytes bytes, const Layout& layout) {
     const Result<MessageHeader> header = peek_message(bytes);
     DEADEYE_TRY(header.status);
     DEADEYE_TRY(require(header->kind == kind, Status::malformed));
     const Bytes body = bytes.subspan(frame_bytes, header->size - frame_bytes);
     BitReader reader(body);
-    lay_out(reader);
+    layout(reader);
     DEADEYE_TRY(reader.status);
     return require(reader.size() == body.size(), Status::malformed);
 }

@@ -13,10 +13,10 @@ std::uint32_t shots_in_magazine(const Weapon& weapon) {
 /// The least time from one shot to another that is `steps` shots later.
 double least_time_for(const Weapon& weapon, double haste, std::uint32_t steps) {
     const double interval = weapon.interval / haste;
-    const double reload_wait = larger(weapon.reload_time - interval, 0.0);
+    const double reload_wait = max(weapon.reload_time - interval, 0.0);
     const std::uint32_t reloads = steps / shots_in_magazine(weapon);
     // A reload ends a burst, in place of its pause.
-    const double pause = weapon.magazine > 0 ? smaller(weapon.burst_pause, reload_wait) : weapon.burst_pause;
+    const double pause = weapon.magazine > 0 ? min(weapon.burst_pause, reload_wait) : weapon.burst_pause;
     const std::uint32_t bursts = weapon.mode == FireMode::burst ? steps / weapon.burst_count : 0;
     const std::uint32_t pauses = bursts - std::min(bursts, reloads);
     return steps * interval + reloads * reload_wait + pauses * pause;
@@ -55,7 +55,7 @@ bool GunAccount::keeps_the_pace(const Weapon& weapon, const GunClaim& claim, dou
         // A claim that fills a gap has had the haste of the shot that ended the gap.
         double haste = last == place && place < size_ ? entries_[place].haste : 0;
         for (std::size_t first = last; first-- > 0;) {
-            haste = larger(haste, shot(first + 1).haste);
+            haste = max(haste, shot(first + 1).haste);
             if (first > place) continue;
             const double least = least_time_for(weapon, haste, static_cast<std::uint32_t>(last - first));
             if (shot(last).time - shot(first).time + slack < least) return false;
@@ -106,7 +106,7 @@ void GunAccount::count(const Weapon& weapon, const GunClaim& claim, const Refere
     entries_[place] = {.number = claim.number,
                        .time = claim.time,
                        .haste = claim.haste,
-                       .bloom = smaller(bloom, smaller(weapon.max_bloom, pi))};
+                       .bloom = min(bloom, min(weapon.max_bloom, pi))};
     if (size_ > shot_window) forget_oldest(weapon.reload_time - tolerances.fire_time);
 }
 

@@ -14,7 +14,7 @@ struct HandshakeRoom {
 };
 
 template <class Stream>
-void lay_out_points(Stream& stream, std::span<const Vec2>& points, HandshakeRoom& room, double largest_square) {
+void serialize_points(Stream& stream, std::span<const Vec2>& points, HandshakeRoom& room, double largest_square) {
     std::size_t count = points.size();
     field(stream, count, 16);
     for (std::size_t i = 0; i < count && stream.status == Status::ok; ++i) {
@@ -33,7 +33,7 @@ void lay_out_points(Stream& stream, std::span<const Vec2>& points, HandshakeRoom
 }
 
 template <class Stream>
-void lay_out_weapon(Stream& stream, Weapon w, HandshakeRoom& room) {
+void serialize_weapon(Stream& stream, Weapon w, HandshakeRoom& room) {
     const auto fields = [&](auto&... values) { (field(stream, values), ...); };
     field(stream, w.mode, 2), field(stream, w.spread.pattern, 3), field(stream, w.auto_reload, 1),
         field(stream, w.accurate_first_shot, 1);
@@ -43,15 +43,15 @@ void lay_out_weapon(Stream& stream, Weapon w, HandshakeRoom& room) {
            w.magazine, w.reserve, w.ammo_per_shot, w.reload_time);
     fields(w.spread.half_angle, w.seed, w.bloom_per_shot, w.max_bloom, w.bloom_recovery, w.recovery_delay,
            w.spread_per_speed, w.string_gap, w.turn, w.turn_per_shot);
-    lay_out_points(stream, w.spread.points, room, 1 + 1e-6);
-    lay_out_points(stream, w.recoil, room, 9e5);
+    serialize_points(stream, w.spread.points, room, 1 + 1e-6);
+    serialize_points(stream, w.recoil, room, 9e5);
     if (const Status status = check(w); status != Status::ok) stream.fail(Stream::reads ? Status::malformed : status);
     if (room.weapons_used < room.weapons.size()) room.weapons[room.weapons_used] = w;
     ++room.weapons_used;
 }
 
 template <class Stream>
-Protocol lay_out_handshake(Stream& stream, Protocol p, HandshakeRoom& room) {
+Protocol serialize_handshake(Stream& stream, Protocol p, HandshakeRoom& room) {
     constant(stream, 0x45594544, 32);  // "DEYE"
     constant(stream, format_version, 16, Status::wrong_version);
     p.sender_simulation = simulation_version;
@@ -65,7 +65,7 @@ Protocol lay_out_handshake(Stream& stream, Protocol p, HandshakeRoom& room) {
     field(stream, count, 16);
     if (count > 256 || check(p) != Status::ok) stream.fail(Status::malformed);
     for (std::size_t i = 0; i < count && stream.status == Status::ok; ++i)
-        lay_out_weapon(stream, Stream::reads ? Weapon{} : p.weapons[i], room);
+        serialize_weapon(stream, Stream::reads ? Weapon{} : p.weapons[i], room);
     return p;
 }
 
@@ -74,7 +74,7 @@ Protocol lay_out_handshake(Stream& stream, Protocol p, HandshakeRoom& room) {
 Result<std::size_t> measure_handshake(std::span<const std::uint8_t> bytes) {
     HandshakeRoom no_room;
     BitReader reader(bytes);
-    lay_out_handshake(reader, {}, no_room);
+    serialize_handshake(reader, {}, no_room);
     return {reader.status, reader.size()};
 }
 
@@ -86,7 +86,7 @@ Written<std::uint8_t> encode_handshake(const Protocol& protocol, std::span<std::
     DEADEYE_MASK_TRAPS(encode_handshake(protocol, bytes));
     DEADEYE_TRY(check(protocol));
     HandshakeRoom no_room;
-    return encode(bytes, [&](BitWriter& writer) { lay_out_handshake(writer, protocol, no_room); });
+    return encode(bytes, [&](BitWriter& writer) { serialize_handshake(writer, protocol, no_room); });
 }
 
 Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons,
@@ -95,10 +95,10 @@ Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span
     // A trial without room comes first, so that a refusal leaves the caller's arrays alone.
     HandshakeRoom needed, room{weapons, points};
     BitReader trial(bytes), reader(bytes);
-    lay_out_handshake(trial, {}, needed);
+    serialize_handshake(trial, {}, needed);
     DEADEYE_TRY(trial.status);
     DEADEYE_TRY(require(needed.weapons_used <= weapons.size() && needed.points_used <= points.size(), Status::full));
-    Protocol protocol = lay_out_handshake(reader, {}, room);
+    Protocol protocol = serialize_handshake(reader, {}, room);
     protocol.weapons = weapons.first(room.weapons_used);
     return {Status::ok, protocol};
 }

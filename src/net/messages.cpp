@@ -11,8 +11,8 @@ namespace {
 constexpr double most_spin = 128;
 
 template <class Stream>
-void lay_out_time(Stream& stream, double& time, const Protocol& protocol) {
-    const double steps = nearest_whole((time - protocol.start_time) * time_steps_per_second);
+void serialize_time(Stream& stream, double& time, const Protocol& protocol) {
+    const double steps = round_to_nearest((time - protocol.start_time) * time_steps_per_second);
     if (!Stream::reads && !within(steps, 0, 0x1p40)) stream.fail(Status::out_of_bounds);
     std::uint64_t word = within(steps, 0, 0x1p40) ? static_cast<std::uint64_t>(steps) : 0;
     stream.whole(word, 40);
@@ -20,13 +20,13 @@ void lay_out_time(Stream& stream, double& time, const Protocol& protocol) {
 }
 
 template <class Stream>
-void lay_out_rate(Stream& stream, Vec3& rate, double most) {
+void serialize_rate(Stream& stream, Vec3& rate, double most) {
     quantized(stream, rate, {-most, -most, -most}, {most, most, most}, 16);
 }
 
 /// The three smallest parts, and which one is left out.
 template <class Stream>
-void lay_out_rotation(Stream& stream, Quat& rotation) {
+void serialize_rotation(Stream& stream, Quat& rotation) {
     const Quat q = unit_rotation(rotation);
     std::array parts{q.x, q.y, q.z, q.w};
     const auto by_size = by_rising([](double part) { return abs(part); });
@@ -46,19 +46,19 @@ void lay_out_rotation(Stream& stream, Quat& rotation) {
 }
 
 template <class Stream>
-SnapshotMessage lay_out_snapshot(Stream& stream, const Protocol& protocol, SnapshotMessage message) {
+SnapshotMessage serialize_snapshot(Stream& stream, const Protocol& protocol, SnapshotMessage message) {
     Snapshot& s = message.snapshot;
     constant(stream, snapshot_tag, 2);
     presence(stream, s.velocity), presence(stream, s.acceleration), presence(stream, s.rotation),
         presence(stream, s.angular_velocity);
     field(stream, s.epoch %= 1024, 10);
     field(stream, message.id, 16);
-    lay_out_time(stream, s.time, protocol);
+    serialize_time(stream, s.time, protocol);
     quantized(stream, s.position, protocol.min, protocol.max, 24);
-    if (s.velocity) lay_out_rate(stream, *s.velocity, protocol.max_speed);
-    if (s.acceleration) lay_out_rate(stream, *s.acceleration, protocol.max_acceleration);
-    if (s.rotation) lay_out_rotation(stream, *s.rotation);
-    if (s.angular_velocity) lay_out_rate(stream, *s.angular_velocity, most_spin);
+    if (s.velocity) serialize_rate(stream, *s.velocity, protocol.max_speed);
+    if (s.acceleration) serialize_rate(stream, *s.acceleration, protocol.max_acceleration);
+    if (s.rotation) serialize_rotation(stream, *s.rotation);
+    if (s.angular_velocity) serialize_rate(stream, *s.angular_velocity, most_spin);
     return message;
 }
 
@@ -71,7 +71,7 @@ Vec3 fold_octahedron(const Vec3& v) {
 
 /// The direction, then the roll from that direction's default axes, and the handedness.
 template <class Stream>
-void lay_out_facing(Stream& stream, Facing& facing, bool flat) {
+void serialize_facing(Stream& stream, Facing& facing, bool flat) {
     const MuzzleAxes<double> given = careful_axes(facing, flat);
     Vec3 point = fold_octahedron(given.forward / (abs(given.forward.x) + abs(given.forward.y) + abs(given.forward.z)));
     quantized(stream, point.x, -1, 1, 20), quantized(stream, point.y, -1, 1, 20);
@@ -87,24 +87,23 @@ void lay_out_facing(Stream& stream, Facing& facing, bool flat) {
 }
 
 template <class Stream>
-ShotMessage lay_out_shot(Stream& stream, const Protocol& protocol, ShotMessage message, bool flat) {
+ShotMessage serialize_shot(Stream& stream, const Protocol& protocol, ShotMessage message, bool flat) {
     WeaponEvent& shot = message.event;
     shot.seed = protocol.seed;
     constant(stream, shot_tag, 2);
     field(stream, message.weapon), field(stream, shot.slot), field(stream, shot.owner), field(stream, shot.shot);
-    lay_out_time(stream, shot.time, protocol);
+    serialize_time(stream, shot.time, protocol);
     quantized(stream, message.view_delay, 0, 2, 12);
     quantized(stream, shot.muzzle.position, protocol.min, protocol.max, 24);
-    lay_out_rate(stream, shot.muzzle.velocity, protocol.max_speed);
-    lay_out_facing(stream, shot.muzzle.facing, flat);
+    serialize_rate(stream, shot.muzzle.velocity, protocol.max_speed);
+    serialize_facing(stream, shot.muzzle.facing, flat);
     // By its square root, so that narrow cones keep their precision.
     double width = sqrt(shot.half_angle / pi);
     quantized(stream, width, 0, 1, 16);
     if (message.weapon >= protocol.weapons.size())
         stream.fail(Stream::reads ? Status::malformed : Status::out_of_bounds);
     else
-        shot.half_angle =
-            smaller(width * width * pi, widest_half_angle(protocol.weapons[message.weapon].spread.pattern));
+        shot.half_angle = min(width * width * pi, widest_half_angle(protocol.weapons[message.weapon].spread.pattern));
     return message;
 }
 
@@ -123,9 +122,9 @@ Written<std::uint8_t> encode_shot_in(bool is_flat, const Protocol& protocol, con
     wide.event = on_plane(is_flat, wide.event);
     DEADEYE_TRY(check(protocol));
     DEADEYE_TRY(require(wide.event.kind == WeaponEventKind::shot, Status::bad_option));
-    DEADEYE_TRY(is_flat ? unit_axes(lower<Vec2>(wide.event.muzzle).facing).status
+    DEADEYE_TRY(is_flat ? unit_axes(narrow<Vec2>(wide.event.muzzle).facing).status
                         : unit_axes(wide.event.muzzle.facing).status);
-    return encode(bytes, [&](BitWriter& writer) { lay_out_shot(writer, protocol, wide, is_flat); });
+    return encode(bytes, [&](BitWriter& writer) { serialize_shot(writer, protocol, wide, is_flat); });
 }
 
 template Written<std::uint8_t> encode_shot_in(bool, const Protocol&, const ShotMessage&, std::span<std::uint8_t>);
@@ -139,10 +138,10 @@ template <class V>
 Written<std::uint8_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
                                       std::span<std::uint8_t> bytes) {
     DEADEYE_MASK_TRAPS(encode_snapshot(protocol, message, bytes));
-    const SnapshotMessage wide{message.id, lift(message.snapshot)};
+    const SnapshotMessage wide{message.id, widen(message.snapshot)};
     DEADEYE_TRY(check(protocol));
     DEADEYE_TRY(check(wide.snapshot));
-    return encode(bytes, [&](BitWriter& writer) { lay_out_snapshot(writer, protocol, wide); });
+    return encode(bytes, [&](BitWriter& writer) { serialize_snapshot(writer, protocol, wide); });
 }
 
 template <class V>
@@ -150,9 +149,9 @@ Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::s
     DEADEYE_MASK_TRAPS(decode_snapshot<V>(protocol, bytes));
     DEADEYE_TRY(check(protocol));
     BitReader reader(bytes);
-    const SnapshotMessage message = lay_out_snapshot(reader, protocol, {});
+    const SnapshotMessage message = serialize_snapshot(reader, protocol, {});
     DEADEYE_TRY(reader.status);
-    return {Status::ok, {message.id, lower<V>(message.snapshot)}};
+    return {Status::ok, {message.id, narrow<V>(message.snapshot)}};
 }
 
 template <class V>
@@ -166,7 +165,7 @@ Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<cons
     DEADEYE_MASK_TRAPS(decode_shot<V>(protocol, bytes));
     DEADEYE_TRY(check(protocol));
     BitReader reader(bytes);
-    const ShotMessage message = lay_out_shot(reader, protocol, {}, false);
+    const ShotMessage message = serialize_shot(reader, protocol, {}, false);
     DEADEYE_TRY(reader.status);
     return {Status::ok, convert_message<V>(message)};
 }

@@ -31,8 +31,8 @@ struct Notice {
                 .ending = event.kind,
                 .id = event.id,
                 .part = event.part,
-                .point = lift(event.point),
-                .normal = lift(event.normal)};
+                .point = widen(event.point),
+                .normal = widen(event.normal)};
     }
 };
 using NoticeBytes = std::array<std::uint8_t, 48>;

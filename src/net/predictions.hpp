@@ -13,7 +13,7 @@ template <class T>
 class Pending {
 public:
     explicit Pending(std::uint32_t capacity) : capacity_(capacity) {}
-    void lay_out(Arena& arena) { items_ = arena.take<T>(capacity_); }
+    void allocate(Arena& arena) { items_ = arena.take<T>(capacity_); }
 
     [[nodiscard]] std::span<T> all() const { return {items_, size_}; }
     [[nodiscard]] bool is_full() const { return size_ == capacity_; }

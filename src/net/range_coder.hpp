@@ -206,8 +206,8 @@ inline constexpr unsigned longest_integer = 55, most_integer_bits = 4 * (Odds::t
 /// An integer, as a symbol for its length in bits, and then its sign and all but the top bit as they are. A long one
 /// takes further symbols, with the `longer` odds. The last symbol stands for one value that is often wanted.
 template <class Coder>
-DEADEYE_INLINE void lay_out_integer(Coder& coder, Odds& odds, Odds& longer, std::int64_t& value,
-                                    std::int64_t shortcut = 0) {
+DEADEYE_INLINE void serialize_integer(Coder& coder, Odds& odds, Odds& longer, std::int64_t& value,
+                                      std::int64_t shortcut = 0) {
     constexpr unsigned goes_on = 14, is_shortcut = 15;
     const auto magnitude = static_cast<std::uint64_t>(value < 0 ? -value : value);
     const auto full_length = static_cast<unsigned>(std::bit_width(magnitude));

@@ -17,9 +17,9 @@ public:
     explicit ReconcilerCore(const BasicReconcilerOptions<V>& options)
         : options_(options), shots_(options.max_shots), hits_(options.max_hits) {}
 
-    void lay_out(Arena& arena) {
-        shots_.lay_out(arena);
-        hits_.lay_out(arena);
+    void allocate(Arena& arena) {
+        shots_.allocate(arena);
+        hits_.allocate(arena);
     }
 
     Status adopt(BasicWorld<V>& world) const {
@@ -151,8 +151,8 @@ private:
                              .time = now,
                              .id = event.id,
                              .part = event.part,
-                             .point = lift(event.point),
-                             .normal = lift(event.normal)};
+                             .point = widen(event.point),
+                             .normal = widen(event.normal)};
         hits_.add(hit);
         tell(update_of(ShotUpdateKind::hit_predicted, hit));
     }

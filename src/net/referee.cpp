@@ -15,14 +15,14 @@ Status check_tolerances(const RefereeTolerances& t) {
     for (const double tolerance : {t.max_rewind, t.early, t.view_behind, t.view_ahead, t.fire_time, t.cone, t.position,
                                    t.velocity, t.shooter_time, t.reach})
         DEADEYE_TRY(require(tolerance >= 0, Status::bad_tolerance));
-    return require(is_size(t.hit) && t.cone <= 1, Status::bad_tolerance);
+    return require(is_non_negative(t.hit) && t.cone <= 1, Status::bad_tolerance);
 }
 
 template <Vector V>
-ShotClaim lift_claim(const BasicShotClaim<V>& claim) {
+ShotClaim widen_claim(const BasicShotClaim<V>& claim) {
     return {.weapon = claim.weapon,
             .event = convert_event<Vec3>(claim.event),
-            .eye = lift(claim.eye),
+            .eye = widen(claim.eye),
             .shown_times = claim.shown_times,
             .hits = claim.hits,
             .hit_count = claim.hit_count};
@@ -52,8 +52,8 @@ public:
         : shooters(options.rules, options.tolerances, {options.max_shooters, options.weapon_slots, options.history}),
           options_(options) {}
 
-    void lay_out(Arena& arena) {
-        shooters.lay_out(arena);
+    void allocate(Arena& arena) {
+        shooters.allocate(arena);
         events_ = arena.take<BasicEvent<V>>(options_.max_events);
         handles_ = arena.take<ProjectileHandle>(options_.max_events);
     }
@@ -63,10 +63,10 @@ public:
 
     Refusal judge(Shooter& shooter, const BasicShotClaim<V>& claim, const BasicScene<V>& scene) const {
         const auto is_clear = [&](const Vec3& from, const Vec3& to, double time) {
-            const double then = larger(time, scene.earliest_time());
+            const double then = max(time, scene.earliest_time());
             return scene.line_of_sight(vec_cast<V>(from), vec_cast<V>(to), then, rules().wall_mask) == Status::ok;
         };
-        return shooters.judge(shooter, lift_claim(claim), scene.time(), is_clear);
+        return shooters.judge(shooter, widen_claim(claim), scene.time(), is_clear);
     }
 
     void rule_on(Shooter& shooter, Bytes message, BasicWorld<V>& world) const {
@@ -265,8 +265,8 @@ Status BasicReferee<V>::record(EntityId shooter, const BasicShooterState<V>& sta
     DEADEYE_MASK_TRAPS(record(shooter, state));
     DEADEYE_SHOOTER;
     return found->record({.time = state.time,
-                          .eye = lift(state.eye),
-                          .velocity = lift(state.velocity),
+                          .eye = widen(state.eye),
+                          .velocity = widen(state.velocity),
                           .stance = state.stance,
                           .haste = state.haste,
                           .can_fire = state.can_fire});
@@ -316,7 +316,7 @@ template <Vector V>
 Result<Refusal> BasicReferee<V>::judge(EntityId shooter, const BasicShotClaim<V>& claim, const BasicScene<V>& scene) {
     DEADEYE_MASK_TRAPS(judge(shooter, claim, scene));
     DEADEYE_SHOOTER;
-    DEADEYE_TRY(check_claim(core->rules(), lift_claim(claim)));
+    DEADEYE_TRY(check_claim(core->rules(), widen_claim(claim)));
     return {Status::ok, core->judge(*found, claim, scene)};
 }
 

@@ -10,12 +10,12 @@ class RoundTrips {
 public:
     void observe(double snapshot_time, double now) {
         if (is_known()) {
-            const double second = whole_below(now);
-            Peak& peak = peaks_[static_cast<std::size_t>(second - seconds * whole_below(second / seconds))];
-            peak = {second, larger(peak.second == second ? peak.age : 0, now - newest_)};
+            const double second = round_down(now);
+            Peak& peak = peaks_[static_cast<std::size_t>(second - seconds * round_down(second / seconds))];
+            peak = {second, max(peak.second == second ? peak.age : 0, now - newest_)};
         }
-        newest_ = larger(newest_, snapshot_time);
-        fastest_ = smaller(fastest_, now - snapshot_time);
+        newest_ = max(newest_, snapshot_time);
+        fastest_ = min(fastest_, now - snapshot_time);
     }
 
     [[nodiscard]] bool is_known() const { return newest_ > -infinity; }
@@ -23,7 +23,7 @@ public:
     /// Of the last five seconds or so, which is as long as a tracker's delay takes to forget a spike.
     [[nodiscard]] double slowest(double now) const {
         double most = now - newest_;
-        for (const Peak& peak : peaks_) most = now - peak.second < seconds ? larger(most, peak.age) : most;
+        for (const Peak& peak : peaks_) most = now - peak.second < seconds ? max(most, peak.age) : most;
         return most;
     }
 

@@ -33,21 +33,21 @@ public:
         : coder_(coder), odds_(odds), format_(format), base_(base), row_(row) {}
 
     /// `elapsed` is from the base's packet to this one, in time steps.
-    DEADEYE_INLINE void lay_out(const RecordForm& form, std::int64_t elapsed) {
+    DEADEYE_INLINE void serialize(const RecordForm& form, std::int64_t elapsed) {
         is_whole_ = form.kind == RecordForm::Kind::whole;
-        if (form.kind != RecordForm::Kind::same_age) lay_out_identity(form.kind, elapsed);
+        if (form.kind != RecordForm::Kind::same_age) serialize_identity(form.kind, elapsed);
         if (!form.has_changed) return;
         const std::int64_t between_snapshots = is_whole_ ? 0 : elapsed - row_[Cell::age] + base_[Cell::age];
-        lay_out_motion(static_cast<double>(between_snapshots) * format_.travel());
-        lay_out_rest();
+        serialize_motion(static_cast<double>(between_snapshots) * format_.travel());
+        serialize_rest();
     }
 
 private:
-    DEADEYE_INLINE void lay_out_identity(RecordForm::Kind kind, std::int64_t elapsed) {
+    DEADEYE_INLINE void serialize_identity(RecordForm::Kind kind, std::int64_t elapsed) {
         if (kind != RecordForm::Kind::same_time) {
-            if (is_whole_) lay_out_cell(OddsOf::whole, Cell::id, 0);
+            if (is_whole_) serialize_cell(OddsOf::whole, Cell::id, 0);
             for (const std::size_t cell : {Cell::parts, Cell::epoch, Cell::age})
-                lay_out_cell(cell == Cell::age ? OddsOf::age : OddsOf::identity, cell, base_[cell]);
+                serialize_cell(cell == Cell::age ? OddsOf::age : OddsOf::identity, cell, base_[cell]);
         } else if constexpr (Coder::reads) {
             row_[Cell::age] = static_cast<std::int32_t>(base_[Cell::age] + elapsed);
         }
@@ -56,30 +56,30 @@ private:
     }
 
     /// `reach` is the position steps that one velocity step has gone since the base.
-    DEADEYE_INLINE void lay_out_motion(double reach) {
+    DEADEYE_INLINE void serialize_motion(double reach) {
         constexpr double farthest = 0x1p31;
         constexpr unsigned doubt_bits_per_class = 3;
         const bool has_velocity = (row_[Cell::parts] & Cell::has_velocity) != 0;
         for (std::size_t axis = 0; axis < format_.dimensions(); ++axis) {
             const std::int32_t before = base_[Cell::velocity + axis];
             if (has_velocity)
-                lay_out_cell((before == 0 ? OddsOf::velocity_from_rest : OddsOf::velocity) + axis,
-                             Cell::velocity + axis, before);
+                serialize_cell((before == 0 ? OddsOf::velocity_from_rest : OddsOf::velocity) + axis,
+                               Cell::velocity + axis, before);
             else if constexpr (Coder::reads)
                 row_[Cell::velocity + axis] = 0;
 
             // The more the velocity has changed, the less is known of the way between.
             const double after = row_[Cell::velocity + axis];
-            const double travel = nearest_whole(std::clamp((before + after) / 2 * reach, -farthest, farthest));
-            const auto doubt = static_cast<std::uint32_t>(smaller(abs((after - before) * reach), farthest));
+            const double travel = round_to_nearest(std::clamp((before + after) / 2 * reach, -farthest, farthest));
+            const auto doubt = static_cast<std::uint32_t>(min(abs((after - before) * reach), farthest));
             const std::size_t moving = OddsOf::position + std::min<std::size_t>(bits_for(doubt) / doubt_bits_per_class,
                                                                                 OddsOf::position_classes - 1);
-            lay_out_cell(before == 0 && after == 0 ? OddsOf::position_at_rest : moving, Cell::position + axis,
-                         base_[Cell::position + axis] + static_cast<std::int64_t>(travel));
+            serialize_cell(before == 0 && after == 0 ? OddsOf::position_at_rest : moving, Cell::position + axis,
+                           base_[Cell::position + axis] + static_cast<std::int64_t>(travel));
         }
     }
 
-    DEADEYE_INLINE void lay_out_rest() {
+    DEADEYE_INLINE void serialize_rest() {
         struct Run {
             std::int32_t flag;
             std::size_t odds, first, count;
@@ -90,28 +90,29 @@ private:
             for (const Run run :
                  {Run{Cell::has_acceleration, OddsOf::acceleration, Cell::acceleration, is_flat ? 2U : 3U},
                   Run{Cell::has_rotation, OddsOf::rotation, Cell::rotation, is_flat ? 1U : 3U},
-                  Run{Cell::has_rotation, OddsOf::largest_part, Cell::rotation + 3, is_flat ? 0U : 1U},
+                  Run{Cell::has_rotation, OddsOf::max_norm, Cell::rotation + 3, is_flat ? 0U : 1U},
                   Run{Cell::has_spin, OddsOf::spin, Cell::spin + (is_flat ? 2 : 0), is_flat ? 1U : 3U}}) {
                 for (std::size_t cell = run.first; cell < run.first + run.count; ++cell) {
                     if (row_[Cell::parts] & run.flag)
-                        lay_out_cell(run.odds, cell, base_[cell]);
+                        serialize_cell(run.odds, cell, base_[cell]);
                     else if constexpr (Coder::reads)
                         row_[cell] = 0;
                 }
             }
         }
         for (std::size_t i = 0; i < format_.value_count(); ++i)
-            lay_out_cell(OddsOf::values + i, Cell::values + i, base_[Cell::values + i]);
+            serialize_cell(OddsOf::values + i, Cell::values + i, base_[Cell::values + i]);
     }
 
     /// Differences go the short way round: for most cells, round the 32 bits. Much comes back to 0, such as the upward
     /// speed of whoever lands, so that has the shortcut.
-    DEADEYE_INLINE void lay_out_cell(std::size_t odds, std::size_t cell, std::int64_t expected) {
+    DEADEYE_INLINE void serialize_cell(std::size_t odds, std::size_t cell, std::int64_t expected) {
         const std::int64_t modulus = format_.modulus(cell);
         std::int64_t difference = static_cast<std::int32_t>(row_[cell] - expected);
         if (2 * difference >= modulus) difference -= modulus;
         if (2 * difference < -modulus) difference += modulus;
-        lay_out_integer(coder_, odds_[is_whole_ ? OddsOf::whole : odds], odds_[OddsOf::longer], difference, -expected);
+        serialize_integer(coder_, odds_[is_whole_ ? OddsOf::whole : odds], odds_[OddsOf::longer], difference,
+                          -expected);
         if constexpr (Coder::reads) {
             const std::int64_t sum = expected + difference;
             row_[cell] = static_cast<std::int32_t>(modulus > 0 ? (sum % modulus + modulus) % modulus : sum);

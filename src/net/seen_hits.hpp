@@ -33,7 +33,7 @@ Written<BasicEvent<V>> judge_as_seen(bool is_flat, const BasicProjectile<V>& pel
     const Written<BasicEvent<V>> straight = hitscan(pellet);
     if (!straight || !seen || tolerance == 0 || agrees(straight)) return straight;
 
-    const MuzzleAxes<double> axes = careful_axes({lift(pellet.velocity)}, is_flat);
+    const MuzzleAxes<double> axes = careful_axes({widen(pellet.velocity)}, is_flat);
     BasicProjectile<V> moved = pellet;
     moved.eye = pellet.position;
     for (int i = 0; i < sideways_tries; ++i) {

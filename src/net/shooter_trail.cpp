@@ -7,7 +7,7 @@ namespace {
 Vec3 nearest_along(const Vec3& start, const Vec3& direction, double first, double last, const Vec3& point) {
     const double length_squared = dot(direction, direction);
     const double best = length_squared > 0 ? dot(point - start, direction) / length_squared : 0;
-    return start + direction * smaller(larger(best, first), last);
+    return start + direction * min(max(best, first), last);
 }
 
 }  // namespace
@@ -16,7 +16,7 @@ Status ShooterTrail::record(const ShooterState& state) {
     DEADEYE_TRY(require(abs(state.time) < 1e12, Status::bad_time));
     DEADEYE_TRY(require(norm(state.eye) < 1e15, Status::bad_position));
     DEADEYE_TRY(require(norm(state.velocity) < 1e15, Status::bad_velocity));
-    DEADEYE_TRY(require(is_size(state.stance) && is_positive(state.haste), Status::bad_option));
+    DEADEYE_TRY(require(is_non_negative(state.stance) && is_positive(state.haste), Status::bad_option));
     DEADEYE_TRY(require(state.time >= newest_time(), Status::time_not_later));
     ring_[static_cast<std::size_t>(count_++ % ring_.size())] = state;
     return Status::ok;
@@ -27,8 +27,8 @@ Alibi ShooterTrail::alibi(double time, double slack, const Body& claimed) const 
     for (std::uint64_t i = oldest(); i < count_; ++i) {
         const ShooterState& state = at(i);
         const bool is_newest = i + 1 == count_;
-        const double from = larger(time - slack, state.time);
-        const double until = is_newest ? time + slack : smaller(time + slack, at(i + 1).time);
+        const double from = max(time - slack, state.time);
+        const double until = is_newest ? time + slack : min(time + slack, at(i + 1).time);
         if (from > until) continue;
 
         const Vec3 eye =
@@ -40,8 +40,8 @@ Alibi ShooterTrail::alibi(double time, double slack, const Body& claimed) const 
         // A shot between two ticks has a velocity between theirs.
         const Vec3 change = is_newest ? Vec3{} : at(i + 1).velocity - state.velocity;
         const Vec3 velocity = nearest_along(state.velocity, change, 0, 1, claimed.velocity);
-        best.velocity_error = smaller(best.velocity_error, norm(velocity - claimed.velocity));
-        best.stance = smaller(best.stance, state.stance);
+        best.velocity_error = min(best.velocity_error, norm(velocity - claimed.velocity));
+        best.stance = min(best.stance, state.stance);
         best.can_fire = best.can_fire || state.can_fire;
         best.is_known = true;
     }
@@ -52,7 +52,7 @@ double ShooterTrail::greatest_haste_since(double time) const {
     double greatest = 0;
     for (std::uint64_t i = count_; i > oldest(); --i) {
         const ShooterState& state = at(i - 1);
-        greatest = larger(greatest, state.haste);
+        greatest = max(greatest, state.haste);
         if (state.time < time) break;
     }
     return greatest;

@@ -4,12 +4,12 @@ namespace deadeye::detail {
 
 Status Shooter::record(const ShooterState& state) {
     DEADEYE_TRY(trail.record(state));
-    for (GunLedger& gun : guns) gun.peak_haste = larger(gun.peak_haste, state.haste);
+    for (GunLedger& gun : guns) gun.peak_haste = max(gun.peak_haste, state.haste);
     return Status::ok;
 }
 
-void Shooters::lay_out(Arena& arena) {
-    roster_.lay_out(arena);
+void Shooters::allocate(Arena& arena) {
+    roster_.allocate(arena);
     shooters_ = arena.take<Shooter>(capacities_.shooters);
     states_ = arena.take<ShooterState>(std::uint64_t{capacities_.shooters} * capacities_.history);
     guns_ = arena.take<GunLedger>(std::uint64_t{capacities_.shooters} * capacities_.weapon_slots);
@@ -65,13 +65,12 @@ Refusal Shooters::judge_new(const Shooter& shooter, const ShotClaim& claim, doub
     if (const Refusal refusal = check_place(claim, alibi, is_clear); refusal != Refusal::none) return refusal;
 
     const double haste_from_then_on = shooter.trail.greatest_haste_since(shot.time - tolerances_.shooter_time);
-    const GunClaim gun_claim{
-        .number = shot.shot,
-        .time = shot.time,
-        .half_angle = shot.half_angle,
-        .muzzle_speed = larger(norm(shot.muzzle.velocity) - rules_.protocol.max_speed * 0x1p-15, 0.0),
-        .stance = alibi.stance,
-        .haste = larger(gun.peak_haste, haste_from_then_on)};
+    const GunClaim gun_claim{.number = shot.shot,
+                             .time = shot.time,
+                             .half_angle = shot.half_angle,
+                             .muzzle_speed = max(norm(shot.muzzle.velocity) - rules_.protocol.max_speed * 0x1p-15, 0.0),
+                             .stance = alibi.stance,
+                             .haste = max(gun.peak_haste, haste_from_then_on)};
     const Refusal refusal = gun.enter(rules_.protocol.weapons[claim.weapon], gun_claim, tolerances_);
     if (refusal == Refusal::none) gun.peak_haste = haste_from_then_on;
     return refusal;
@@ -81,14 +80,14 @@ Refusal Shooters::judge_new(const Shooter& shooter, const ShotClaim& claim, doub
 Shooters::Ages Shooters::view_ages(const Shooter& shooter, double now) const {
     const RoundTrips& trips = shooter.round_trips;
     if (!trips.is_known()) return {-tolerances_.early, infinity};
-    return {larger(trips.fastest() - tolerances_.view_ahead, -tolerances_.early),
+    return {max(trips.fastest() - tolerances_.view_ahead, -tolerances_.early),
             trips.slowest(now) + tolerances_.view_behind};
 }
 
 // A shot that is dated back would gain as much as a view that is, so the older of the two is checked.
 Refusal Shooters::check_times(const Shooter& shooter, const ShotClaim& claim, double now) const {
     if (claim.event.time > now + tolerances_.early) return Refusal::too_early;
-    const double oldest = now - smaller(claim.event.time, claim.shown_times[0]);
+    const double oldest = now - min(claim.event.time, claim.shown_times[0]);
     if (oldest > tolerances_.max_rewind) return Refusal::too_late;
     const Ages ages = view_ages(shooter, now);
     return oldest > ages.most || now - claim.shown_times[0] < ages.least ? Refusal::view_delay : Refusal::none;
@@ -97,8 +96,8 @@ Refusal Shooters::check_times(const Shooter& shooter, const ShotClaim& claim, do
 // These are not refused: the delay of a group that is seldom sent takes many seconds to follow the link.
 double Shooters::shown_time(const Shooter& shooter, std::size_t group, double claimed, double now) const {
     const Ages ages = view_ages(shooter, now);
-    const double oldest = smaller(ages.most + 2 * rules_.groups[group - 1].interval, tolerances_.max_rewind);
-    return smaller(larger(claimed, now - oldest), now - ages.least);
+    const double oldest = min(ages.most + 2 * rules_.groups[group - 1].interval, tolerances_.max_rewind);
+    return min(max(claimed, now - oldest), now - ages.least);
 }
 
 Refusal Shooters::check_place(const ShotClaim& claim, const Alibi& alibi, Sight is_clear) const {

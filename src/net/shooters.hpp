@@ -30,7 +30,7 @@ public:
 
     Shooters(const ShotRules& rules, const RefereeTolerances& tolerances, const Capacities& capacities)
         : rules_(rules), tolerances_(tolerances), capacities_(capacities), roster_(capacities.shooters) {}
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     Status add(EntityId id);
     Status remove(EntityId id);

@@ -41,7 +41,7 @@ template <Vector V>
 Status BasicStreamSender<V>::publish(double time, std::span<const BasicSnapshotMessage<V>> entities) {
     DEADEYE_MASK_TRAPS(publish(time, entities));
     auto* writer = core_of<StreamWriter>(memory_);
-    const auto entity = [&](std::size_t i) { return SnapshotMessage{entities[i].id, lift(entities[i].snapshot)}; };
+    const auto entity = [&](std::size_t i) { return SnapshotMessage{entities[i].id, widen(entities[i].snapshot)}; };
     return writer ? writer->frames().publish(time, entities.size(), entity) : Status::not_created;
 }
 
@@ -89,7 +89,7 @@ Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t
         if (auto* core = core_of<TrackerCore>(tracker.memory_)) core->expect_back(id, snapshot);
     };
     const auto on_snapshot = [&](EntityId id, const Snapshot& snapshot) {
-        note(tracker.receive(id, lower<V>(snapshot), arrival));
+        note(tracker.receive(id, narrow<V>(snapshot), arrival));
     };
     const auto on_gone = [&](EntityId id, double time) { tracker.retire(id, time); };
     Result<StreamDelivery> delivery = reader->read(packet, {on_packet, on_come, on_snapshot, on_gone});
@@ -124,7 +124,7 @@ Result<BasicSnapshot<V>> BasicStreamReceiver<V>::latest(EntityId id, std::span<d
     const auto* reader = core_of<StreamReader>(memory_);
     DEADEYE_TRY(require(reader != nullptr, Status::not_created));
     const Result<Snapshot> snapshot = reader->latest(id, values);
-    return {snapshot.status, lower<V>(*snapshot)};
+    return {snapshot.status, narrow<V>(*snapshot)};
 }
 
 template class BasicStreamSender<Vec2>;

@@ -23,7 +23,7 @@ struct OddsOf {
     static constexpr std::size_t velocity = 10, velocity_from_rest = 13;  ///< One for each axis.
     static constexpr std::size_t position_at_rest = 16;
     static constexpr std::size_t position = 17, position_classes = 5;  ///< By how much the velocity has changed.
-    static constexpr std::size_t acceleration = 22, rotation = 23, largest_part = 24, spin = 25;
+    static constexpr std::size_t acceleration = 22, rotation = 23, max_norm = 24, spin = 25;
     static constexpr std::size_t values = 26;  ///< One for each.
 };
 using PacketOdds = std::span<Odds>;
@@ -31,7 +31,7 @@ using PacketOdds = std::span<Odds>;
 /// The odds of many packets, in one array.
 class OddsStore {
 public:
-    void lay_out(Arena& arena, std::uint64_t packets, const RowFormat& format) {
+    void allocate(Arena& arena, std::uint64_t packets, const RowFormat& format) {
         size_ = OddsOf::values + format.value_count();
         odds_ = arena.take<Odds>(packets * size_);
     }
@@ -62,7 +62,7 @@ struct StreamPrefix {
 };
 
 template <class Stream>
-void lay_out_prefix(Stream& stream, StreamPrefix& prefix) {
+void serialize_prefix(Stream& stream, StreamPrefix& prefix) {
     constant(stream, framed_kind(MessageKind::stream), kind_bits);
     field(stream, prefix.has_baseline, 1);
     field(stream, prefix.mark, StreamPrefix::mark_bits);
@@ -70,17 +70,17 @@ void lay_out_prefix(Stream& stream, StreamPrefix& prefix) {
 
 /// A head's sequence, time and interval. A packet without a baseline builds on a zeroed one.
 template <class Coder>
-void lay_out_head(Coder& coder, PacketOdds odds, const PacketHead& baseline, PacketHead& head) {
+void serialize_head(Coder& coder, PacketOdds odds, const PacketHead& baseline, PacketHead& head) {
     constexpr std::int64_t longest_interval = most_age;
     std::int64_t packets = std::int64_t{head.sequence} - baseline.sequence;
-    lay_out_integer(coder, odds[OddsOf::sequence], odds[OddsOf::longer], packets);
+    serialize_integer(coder, odds[OddsOf::sequence], odds[OddsOf::longer], packets);
     if (!within(packets, 1, std::numeric_limits<Sequence>::max() - baseline.sequence))
         return coder.fail(Status::malformed);
     head.sequence = baseline.sequence + static_cast<Sequence>(packets);
 
     const std::int64_t expected = baseline.time + packets * baseline.interval;
     std::int64_t lateness = head.time - expected;
-    lay_out_integer(coder, odds[OddsOf::time], odds[OddsOf::longer], lateness);
+    serialize_integer(coder, odds[OddsOf::time], odds[OddsOf::longer], lateness);
     head.time = expected + lateness;
     if (abs(static_cast<double>(head.time)) > latest_stream_time) return coder.fail(Status::malformed);
     const std::int64_t interval = baseline.sequence != 0 ? (head.time - baseline.time + packets / 2) / packets : 0;
@@ -94,8 +94,8 @@ inline unsigned bits_for(std::uint32_t highest) { return static_cast<unsigned>(s
 
 /// Slots mostly come in order with few left out, and end where they did in the baseline.
 template <class Coder>
-DEADEYE_INLINE void lay_out_slot(Coder& coder, PacketOdds odds, const RowFormat& format, const PacketHead& baseline,
-                                 std::uint32_t next, std::uint32_t& slot) {
+DEADEYE_INLINE void serialize_slot(Coder& coder, PacketOdds odds, const RowFormat& format, const PacketHead& baseline,
+                                   std::uint32_t next, std::uint32_t& slot) {
     constexpr unsigned is_far = 14, is_end = 15;
     unsigned skipped = slot == end_mark ? is_end : std::min<unsigned>(slot - next, is_far);
     coder.symbol(odds[next == baseline.end ? OddsOf::last_slot : OddsOf::slot], skipped);
@@ -123,7 +123,7 @@ struct RecordForm {
 };
 
 template <class Coder>
-DEADEYE_INLINE void lay_out_form(Coder& coder, PacketOdds odds, RecordForm& form) {
+DEADEYE_INLINE void serialize_form(Coder& coder, PacketOdds odds, RecordForm& form) {
     using Kind = RecordForm::Kind;
     // Each kind that has a base takes four symbols, for these two flags.
     constexpr unsigned changed = 1, names_base = 2, flags = 4, is_whole = 12, is_gone = 13;
@@ -139,7 +139,7 @@ DEADEYE_INLINE void lay_out_form(Coder& coder, PacketOdds odds, RecordForm& form
     }
     form.kind = static_cast<Kind>(symbol / flags);
     form.has_changed = (symbol & changed) != 0;
-    if (symbol & names_base) lay_out_integer(coder, odds[OddsOf::baseline], odds[OddsOf::longer], form.older);
+    if (symbol & names_base) serialize_integer(coder, odds[OddsOf::baseline], odds[OddsOf::longer], form.older);
 }
 
 /// No end mark takes more bits, no head, and no record with its slot.
@@ -153,7 +153,7 @@ struct Acknowledgement {
 };
 
 template <class Stream>
-void lay_out_acknowledgement(Stream& stream, Acknowledgement& acknowledgement) {
+void serialize_acknowledgement(Stream& stream, Acknowledgement& acknowledgement) {
     field(stream, acknowledgement.newest);
     field(stream, acknowledgement.earlier);
 }

@@ -7,20 +7,20 @@ namespace deadeye::detail {
 
 StreamReader::StreamReader(const RowFormat& format) : format_(format), roster_(format.max_entities()) {}
 
-void StreamReader::lay_out(Arena& arena) {
-    format_.lay_out(arena);
+void StreamReader::allocate(Arena& arena) {
+    format_.allocate(arena);
     const std::uint64_t entities = format_.max_entities();
     heads_ = arena.take<PacketHead>(format_.history());
-    kept_odds_.lay_out(arena, format_.history(), format_);
-    kept_rows_.lay_out(arena, entities * format_.history(), format_);
+    kept_odds_.allocate(arena, format_.history(), format_);
+    kept_rows_.allocate(arena, entities * format_.history(), format_);
     kept_in_ = arena.take<Sequence>(entities * format_.history());
     held_ = arena.take<Held>(entities);
-    held_rows_.lay_out(arena, entities, format_);
-    roster_.lay_out(arena);
+    held_rows_.allocate(arena, entities, format_);
+    roster_.allocate(arena);
     slots_ = arena.take<std::uint32_t>(entities);
     records_ = arena.take<Record>(entities);
-    read_odds_.lay_out(arena, 1, format_);
-    read_rows_.lay_out(arena, entities, format_);
+    read_odds_.allocate(arena, 1, format_);
+    read_rows_.allocate(arena, entities, format_);
     is_read_ = arena.take<bool>(entities);
 }
 
@@ -41,7 +41,7 @@ Result<StreamDelivery> StreamReader::read(Bytes packet, const StreamListener& li
 
     RangeReader reader(message->subspan(StreamPrefix::size));
     PacketHead head{};
-    lay_out_head(reader, read_odds_[0], *baseline, head);
+    serialize_head(reader, read_odds_[0], *baseline, head);
     const Result<std::span<Record>> records = read_records(reader, *baseline, head);
     reader.fail(records.status);
     reader.finish();
@@ -72,7 +72,7 @@ Result<StreamDelivery> StreamReader::read(Bytes packet, const StreamListener& li
 Result<PacketHead> StreamReader::find_baseline(Bytes message) const {
     BitReader plain(message);
     StreamPrefix prefix;
-    lay_out_prefix(plain, prefix);
+    serialize_prefix(plain, prefix);
     DEADEYE_TRY(plain.status);
     if (!prefix.has_baseline) return {require(prefix.mark == format_.fingerprint(), Status::wrong_format), {}};
     const Sequence before_newest = (arrived_.newest - prefix.mark) % (1U << StreamPrefix::mark_bits);
@@ -86,7 +86,7 @@ auto StreamReader::read_records(RangeReader& reader, const PacketHead& baseline,
     std::fill_n(is_read_, format_.max_entities(), false);
     for (std::size_t count = 0;; ++count) {
         std::uint32_t slot = 0;
-        lay_out_slot(reader, read_odds_[0], format_, baseline, head.end, slot);
+        serialize_slot(reader, read_odds_[0], format_, baseline, head.end, slot);
         DEADEYE_TRY(reader.status);
         if (slot == end_mark) return {Status::ok, {records_, count}};
         DEADEYE_TRY(require(slot < format_.max_entities() && !is_read_[slot], Status::malformed));
@@ -94,7 +94,7 @@ auto StreamReader::read_records(RangeReader& reader, const PacketHead& baseline,
         head.end = slot + 1;
 
         RecordForm form;
-        lay_out_form(reader, read_odds_[0], form);
+        serialize_form(reader, read_odds_[0], form);
         records_[count] = {.slot = slot, .is_gone = form.kind == RecordForm::Kind::gone};
         if (!records_[count].is_gone)
             DEADEYE_TRY(read_row(reader, form, slot, baseline.sequence, head.time, read_rows_[count]));
@@ -113,7 +113,7 @@ Status StreamReader::read_row(RangeReader& reader, const RecordForm& form, std::
         elapsed = time - kept_head(from)->time;
     }
     copy_to(base, row.begin());
-    RowCoder(reader, read_odds_[0], format_, base, row).lay_out(form, elapsed);
+    RowCoder(reader, read_odds_[0], format_, base, row).serialize(form, elapsed);
     return reader.status;
 }
 
@@ -156,7 +156,7 @@ void StreamReader::vacate(std::uint32_t slot) {
 Written<std::uint8_t> StreamReader::acknowledge(std::span<std::uint8_t> bytes) const {
     Acknowledgement copy = arrived_;
     return encode_framed(MessageKind::acknowledgement, bytes,
-                         [&](BitWriter& writer) { lay_out_acknowledgement(writer, copy); });
+                         [&](BitWriter& writer) { serialize_acknowledgement(writer, copy); });
 }
 
 Written<EntityId> StreamReader::entities(std::span<EntityId> ids) const {

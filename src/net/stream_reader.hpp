@@ -17,7 +17,7 @@ struct StreamListener {
 class StreamReader {
 public:
     explicit StreamReader(const RowFormat& format);
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     Result<StreamDelivery> read(Bytes packet, const StreamListener& listener);
     [[nodiscard]] Written<std::uint8_t> acknowledge(std::span<std::uint8_t> bytes) const;

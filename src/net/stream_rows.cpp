@@ -13,14 +13,12 @@ bool is_step(double step) { return within(step, 1e-12, 1e5); }
 bool divides(double step, double period) { return is_step(step) && within(period / step, 2, most_steps_in_period); }
 
 /// The fewest steps to a period that are no longer than `step`, give or take rounding.
-std::int32_t steps_in(double period, double step) {
-    return static_cast<std::int32_t>(whole_above(period / step - 1e-6));
-}
+std::int32_t steps_in(double period, double step) { return static_cast<std::int32_t>(round_up(period / step - 1e-6)); }
 
 bool round_to_steps(double number, double step, std::int32_t& cell) {
     const double steps = number / step;
     if (!(abs(steps) <= most_steps)) return false;
-    cell = static_cast<std::int32_t>(nearest_whole(steps));
+    cell = static_cast<std::int32_t>(round_to_nearest(steps));
     return true;
 }
 
@@ -32,7 +30,7 @@ bool round_to_steps(const Vec3& v, double step, std::int32_t* cells) {
 /// From 0 up to the modulus.
 std::int32_t round_within_period(double number, double period, std::int32_t modulus) {
     const double turns = number / period;
-    return static_cast<std::int32_t>(nearest_whole((turns - whole_below(turns)) * modulus)) % modulus;
+    return static_cast<std::int32_t>(round_to_nearest((turns - round_down(turns)) * modulus)) % modulus;
 }
 
 double number_within_period(std::int32_t cell, double period, std::int32_t modulus, bool is_centred) {
@@ -79,7 +77,7 @@ RowFormat::RowFormat(const StreamFormat& format, unsigned dimensions)
 Status RowFormat::quantize(EntityId id, const Snapshot& s, std::int64_t time, Row row) const {
     DEADEYE_TRY(check(s));
     DEADEYE_TRY(require(s.group < max_groups, Status::bad_group));
-    const double age = static_cast<double>(time) - nearest_whole(s.time * time_steps_per_second);
+    const double age = static_cast<double>(time) - round_to_nearest(s.time * time_steps_per_second);
     DEADEYE_TRY(require(within(age, 0, most_age), Status::bad_time));
 
     fill_with(row, 0);
@@ -99,7 +97,7 @@ Status RowFormat::quantize(EntityId id, const Snapshot& s, std::int64_t time, Ro
     for (std::size_t i = 0; i < value_count(); ++i) {
         const auto [kind, step, period] = values_.list()[i];
         const bool is_state = kind == ValueKind::state;
-        DEADEYE_TRY(require(!is_state || s.values[i] == whole_below(s.values[i]), Status::bad_game_value));
+        DEADEYE_TRY(require(!is_state || s.values[i] == round_down(s.values[i]), Status::bad_game_value));
         if (wraps(kind))
             row[Cell::values + i] = round_within_period(s.values[i], period, moduli_[Cell::values + i]);
         else
@@ -127,7 +125,7 @@ Quat RowFormat::rotation_of(ConstRow row) const {
     if (dimensions_ == 2)
         return rotation_by({0, 0, number_within_period(row[Cell::rotation], 2 * pi, moduli_[Cell::rotation], true)});
     const Vec3 rest = vector_of(&row[Cell::rotation], steps_.angle_step / quaternion_steps_per_angle_step);
-    const double largest = sqrt(larger(1 - dot(rest, rest), 0.0));
+    const double largest = sqrt(max(1 - dot(rest, rest), 0.0));
     switch (row[Cell::rotation + 3]) {
         case 0: return {largest, rest.x, rest.y, rest.z};
         case 1: return {rest.x, largest, rest.y, rest.z};

@@ -41,7 +41,7 @@ Status check(const StreamFormat& format);
 class RowFormat {
 public:
     RowFormat(const StreamFormat& format, unsigned dimensions);
-    void lay_out(Arena& arena) { values_.lay_out(arena); }
+    void allocate(Arena& arena) { values_.allocate(arena); }
 
     [[nodiscard]] std::uint32_t max_entities() const { return steps_.max_entities; }
     [[nodiscard]] std::uint32_t history() const { return steps_.history; }
@@ -75,7 +75,7 @@ private:
 /// Rows of one size, in one array.
 class Rows {
 public:
-    void lay_out(Arena& arena, std::uint64_t count, const RowFormat& format) {
+    void allocate(Arena& arena, std::uint64_t count, const RowFormat& format) {
         size_ = format.row_size();
         cells_ = arena.take<std::int32_t>(count * size_);
     }

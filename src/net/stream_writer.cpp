@@ -28,17 +28,17 @@ void for_each_slot_in(const std::uint64_t* set, std::size_t words, const Visit& 
 StreamWriter::StreamWriter(const RowFormat& format, std::uint32_t max_clients)
     : frames_(format), max_clients_(max_clients), roster_(max_clients) {}
 
-void StreamWriter::lay_out(Arena& arena) {
-    frames_.lay_out(arena);
-    roster_.lay_out(arena);
+void StreamWriter::allocate(Arena& arena) {
+    frames_.allocate(arena);
+    roster_.allocate(arena);
     const std::uint64_t entities = format().max_entities(), packets = std::uint64_t{max_clients_} * format().history();
     clients_ = arena.take<Client>(max_clients_);
     known_ = arena.take<Known>(max_clients_ * entities);
     packets_ = arena.take<SentPacket>(packets);
     slot_sets_ = arena.take<std::uint64_t>(packets * 2 * set_words());
     candidates_ = arena.take<Candidate>(entities);
-    sent_odds_.lay_out(arena, packets, format());
-    work_odds_.lay_out(arena, OddsFor::count, format());
+    sent_odds_.allocate(arena, packets, format());
+    work_odds_.allocate(arena, OddsFor::count, format());
     const std::uint64_t most_bits = most_head_bits + entities * most_record_bits(format()) + most_end_bits;
     words_ = arena.take<std::uint64_t>(RangeWriter::words_for(most_bits));
 }
@@ -108,7 +108,7 @@ std::span<StreamWriter::Candidate> StreamWriter::gather(const Stream& stream, co
         if (is_gone && known.last_sent == 0) continue;
         const double weight = is_gone ? known.priority : std::clamp(given, least_priority, highest_priority);
         const bool is_news = is_gone != known.has_gone || known.last_sent == 0 || (!is_gone && id != known.id);
-        const double urgency = larger(known.urgency, is_news ? head_start * weight : 0.0) + weight;
+        const double urgency = max(known.urgency, is_news ? head_start * weight : 0.0) + weight;
         candidates_[count++] = {
             .slot = slot, .priority = static_cast<float>(weight), .urgency = urgency, .is_gone = is_gone};
     }
@@ -125,7 +125,7 @@ StreamWriter::Draft StreamWriter::start_draft(const Stream& stream) const {
     } else {
         fill_with(odds, Odds{});
     }
-    lay_out_head(draft.writer, odds, draft.baseline, draft.head);
+    serialize_head(draft.writer, odds, draft.baseline, draft.head);
     return draft;
 }
 
@@ -148,8 +148,8 @@ DEADEYE_INLINE void StreamWriter::write_record(RangeWriter& writer, const Stream
         form.older = stream.client.acknowledged - acknowledged;
     }
     const PacketOdds odds = work_odds_[OddsFor::draft];
-    lay_out_form(writer, odds, form);
-    if (!candidate.is_gone) RowCoder(writer, odds, format(), base, row).lay_out(form, elapsed);
+    serialize_form(writer, odds, form);
+    if (!candidate.is_gone) RowCoder(writer, odds, format(), base, row).serialize(form, elapsed);
 }
 
 /// Codes the candidates that fit, in their order, and marks them.
@@ -168,7 +168,7 @@ StreamWriter::Draft StreamWriter::draft_of(const Stream& stream, std::span<Candi
         if (misfits == most_misfits) continue;
         const RangeWriter before = writer;
         if (!has_room(most_record_bits(format()))) copy_to(odds, undoing.begin());
-        lay_out_slot(writer, odds, format(), draft.baseline, draft.head.end, candidate.slot);
+        serialize_slot(writer, odds, format(), draft.baseline, draft.head.end, candidate.slot);
         write_record(writer, stream, candidate);
         if (!has_room(0)) {
             writer = before;
@@ -182,7 +182,7 @@ StreamWriter::Draft StreamWriter::draft_of(const Stream& stream, std::span<Candi
         misfits = 0;
     }
     std::uint32_t end = end_mark;
-    lay_out_slot(writer, odds, format(), draft.baseline, draft.head.end, end);
+    serialize_slot(writer, odds, format(), draft.baseline, draft.head.end, end);
     draft.writer = writer;
     return draft;
 }
@@ -192,7 +192,7 @@ void StreamWriter::finish(Draft& draft, std::span<std::uint8_t> bytes) const {
     StreamPrefix prefix{.has_baseline = base != 0,
                         .mark = base != 0 ? base % (1U << StreamPrefix::mark_bits) : format().fingerprint()};
     BitWriter plain(bytes);
-    lay_out_prefix(plain, prefix);
+    serialize_prefix(plain, prefix);
     draft.writer.finish(bytes.subspan(StreamPrefix::size));
 }
 
@@ -222,7 +222,7 @@ Result<double> StreamWriter::acknowledge(EntityId id, Bytes packet) {
     DEADEYE_TRY(message.status);
     Acknowledgement got;
     DEADEYE_TRY(decode_framed(MessageKind::acknowledgement, *message,
-                              [&](BitReader& reader) { lay_out_acknowledgement(reader, got); }));
+                              [&](BitReader& reader) { serialize_acknowledgement(reader, got); }));
 
     const Stream stream = stream_of(place);
     DEADEYE_TRY(require(got.newest <= stream.client.sent, Status::malformed));

@@ -9,7 +9,7 @@ namespace deadeye::detail {
 class StreamWriter {
 public:
     StreamWriter(const RowFormat& format, std::uint32_t max_clients);
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     Frames& frames() { return frames_; }
     Status add_client(EntityId id);

@@ -11,12 +11,8 @@ inline constexpr std::array coordinates{&Vec3::x, &Vec3::y, &Vec3::z};
 
 DEADEYE_INLINE Vec3 magnitudes(const Vec3& v) { return {abs(v.x), abs(v.y), abs(v.z)}; }
 DEADEYE_INLINE Vec3 all_axes(double size) { return {size, size, size}; }
-DEADEYE_INLINE Vec3 lowest(const Vec3& a, const Vec3& b) {
-    return {smaller(a.x, b.x), smaller(a.y, b.y), smaller(a.z, b.z)};
-}
-DEADEYE_INLINE Vec3 highest(const Vec3& a, const Vec3& b) {
-    return {larger(a.x, b.x), larger(a.y, b.y), larger(a.z, b.z)};
-}
+DEADEYE_INLINE Vec3 lowest(const Vec3& a, const Vec3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
+DEADEYE_INLINE Vec3 highest(const Vec3& a, const Vec3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 
 /// A default one is empty.
 struct Box {
@@ -59,8 +55,8 @@ struct FloatBox {
     }
 
     DEADEYE_INLINE void include(const Corner& other_low, const Corner& other_high) {
-        store(low.data(), smaller(load<Corner>(low.data()), other_low));
-        store(high.data(), larger(load<Corner>(high.data()), other_high));
+        store(low.data(), min(load<Corner>(low.data()), other_low));
+        store(high.data(), max(load<Corner>(high.data()), other_high));
     }
     DEADEYE_INLINE void include(const FloatBox& other) {
         include(load<Corner>(other.low.data()), load<Corner>(other.high.data()));

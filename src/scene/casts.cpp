@@ -7,7 +7,7 @@ namespace {
 Vec3 sight_margin(const Vec3& from, const Vec3& to) {
     constexpr double share = 0x1p-20;
     const double length = norm(to - from);
-    const double margin = share * length + 0x1p-36 * larger(largest_part(from), largest_part(to));
+    const double margin = share * length + 0x1p-36 * max(max_norm(from), max_norm(to));
     return length > 2 * margin ? (to - from) * (margin / length) : (to - from) * 0.5;
 }
 

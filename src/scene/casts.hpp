@@ -10,9 +10,7 @@ namespace deadeye::detail {
 enum class Wanted : std::uint8_t { first, any, all };
 
 /// A sweep that was put on a surface is within this of it, whichever side rounding left it on.
-inline double on_surface(const Sweep& sweep) {
-    return 256 * relative_rounding * (largest_part(sweep.from) + sweep.radius);
-}
+inline double on_surface(const Sweep& sweep) { return 256 * relative_rounding * (max_norm(sweep.from) + sweep.radius); }
 
 Status validate_times(const SceneCore& scene, std::span<const LayerTime> layer_times);
 Status validate_cast(const SceneCore& scene, const Cast& cast);

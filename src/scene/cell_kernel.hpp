@@ -8,7 +8,7 @@ namespace deadeye::DEADEYE_ISA {
 /// The cell of the grid that a place is in, both in units of cells.
 template <class N>
 DEADEYE_INLINE Xyz<N> cell_of(const Xyz<N>& place) {
-    return {nearest_whole(place.x), nearest_whole(place.y), nearest_whole(place.z)};
+    return {round_to_nearest(place.x), round_to_nearest(place.y), round_to_nearest(place.z)};
 }
 
 /// One number for a cell, with a whole number in its low bits.

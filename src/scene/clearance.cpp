@@ -8,8 +8,8 @@ namespace {
 
 /// Wider than all the allowances for rounding that an exact test makes.
 double rounding_near(const SceneObject& object, const Sweep& sweep) {
-    const double frame = largest_part(object.collider.position) + largest_part(object.offset) + object.bound;
-    return 1024 * relative_rounding * (frame + largest_part(sweep.from) + largest_part(sweep.move));
+    const double frame = max_norm(object.collider.position) + max_norm(object.offset) + object.bound;
+    return 1024 * relative_rounding * (frame + max_norm(sweep.from) + max_norm(sweep.move));
 }
 
 /// The sweep is relative to the object's position. A rig counts as the box around it.
@@ -18,7 +18,7 @@ double first_touch(const SceneObject& object, const Sweep& sweep, double limit, 
     const Sweep wider{sweep.from, sweep.move, sweep.radius + rounding_near(object, sweep)};
     if (const MeshCore* const mesh = object.mesh) {
         const Sweep local{solid.to_local(sweep.from), solid.to_local(sweep.move), wider.radius + 4 * mesh->most_seam};
-        const MeshSweep in_mesh(*mesh, local, largest_part(object.collider.position));
+        const MeshSweep in_mesh(*mesh, local, max_norm(object.collider.position));
         return detail == Detail::faces ? in_mesh.first_near(limit) : in_mesh.first_near_box(limit);
     }
     if (solid.nearest(sweep.from).distance <= wider.radius) return 0;
@@ -65,7 +65,7 @@ double first_near(const SceneCore& scene, const Query& query) {
         const Stance stance(scene, object, moment);
         if ((stance.layers() & query.filter.mask) == 0) return;
         Sweep relative = stance.relative(query.sweep);
-        relative.radius += largest_part(relative.move) * 2 * smaller(query.slack(), 1.0);
+        relative.radius += max_norm(relative.move) * 2 * min(query.slack(), 1.0);
         earliest.take(first_touch(object, relative, earliest.limit));
     });
     return earliest.fraction;

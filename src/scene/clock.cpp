@@ -5,7 +5,7 @@ namespace deadeye::detail {
 DEADEYE_INLINE Tick TickClock::tick_at(double time) const {
     // Ticks are mostly of one length, so a guess by proportion is at most a step or two out.
     assert(time >= earliest_ && time < now_);
-    const auto ticks_back = static_cast<std::uint32_t>(smaller((now_ - time) * mean_rate_, 1.0 * history_));
+    const auto ticks_back = static_cast<std::uint32_t>(min((now_ - time) * mean_rate_, 1.0 * history_));
     Tick tick = tick_ - std::min<Tick>(ticks_back + 1, tick_ - oldest_);
     while (time_of(tick) > time) --tick;
     while (time_of(tick + 1) <= time) ++tick;
@@ -19,10 +19,10 @@ double TickClock::next_boundary(double time) const {
 Moment TickClock::past_moment(double time, double duration) const {
     const double earliest = earliest_time();
     if (earliest == now_) return {false, tick_, 0, 0, 0, duration};
-    const Tick tick = tick_at(larger(time, earliest));
+    const Tick tick = tick_at(max(time, earliest));
     const double start = time_of(tick);
     const double length = time_of(tick + 1) - start;
-    const auto share_at = [&](double when) { return smaller((larger(when, earliest) - start) / length, 1.0); };
+    const auto share_at = [&](double when) { return min((max(when, earliest) - start) / length, 1.0); };
     const double share = share_at(time);
     return {true, tick, share, duration > 0 ? share_at(time + duration) : share, length, duration};
 }
@@ -41,7 +41,7 @@ void TickClock::advance(double end) {
 }
 
 void TickClock::measure_past() {
-    earliest_ = larger(time_of(oldest_), now_ - max_rewind_);
+    earliest_ = max(time_of(oldest_), now_ - max_rewind_);
     mean_rate_ = oldest_ < tick_ ? static_cast<std::uint32_t>(tick_ - oldest_) / (now_ - time_of(oldest_)) : 0;
 }
 

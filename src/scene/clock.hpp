@@ -27,7 +27,7 @@ class TickClock {
 public:
     TickClock(std::uint32_t history, double max_rewind, double now)
         : history_(history), max_rewind_(max_rewind), now_(now) {}
-    void lay_out(Arena& arena) { times_ = arena.take<double>(history_); }
+    void allocate(Arena& arena) { times_ = arena.take<double>(history_); }
 
     [[nodiscard]] double now() const { return now_; }
     [[nodiscard]] Tick tick() const { return tick_; }
@@ -49,7 +49,7 @@ public:
 
     /// Whether `max_rewind` allows a time that the history has already let go of.
     [[nodiscard]] bool has_forgotten(double time) const {
-        return larger(time, now_ - max_rewind_) < earliest_ - time_slack && history_ > 0 && oldest_ > 0;
+        return max(time, now_ - max_rewind_) < earliest_ - time_slack && history_ > 0 && oldest_ > 0;
     }
     /// When the tick that a past time is in ends; or `earliest_time`, for a time before that.
     [[nodiscard]] double next_boundary(double time) const;

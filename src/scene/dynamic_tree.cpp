@@ -21,7 +21,7 @@ bool holds(const FloatBox& outer, const FloatBox& inner) {
 
 }  // namespace
 
-void DynamicTree::lay_out(Arena& arena) {
+void DynamicTree::allocate(Arena& arena) {
     const std::uint32_t most = capacity_ / 2 + 4;
     nodes_ = arena.take_on_cache_line<TreeNode>(most);
     infos_ = arena.take<NodeInfo>(most);
@@ -85,7 +85,7 @@ std::uint32_t DynamicTree::best_node(const FloatBox& box, std::uint32_t height) 
             child.include(box);
             const float cost = child.area() - before * (1 - weight_of_size);
             best_lane = cost < least_cost ? lane : best_lane;
-            least_cost = smaller(cost, least_cost);
+            least_cost = min(cost, least_cost);
         }
         node = nodes_[node].children[best_lane];
     }
@@ -157,7 +157,7 @@ void DynamicTree::unhang(Hook hook) {
 // built again about those.
 void DynamicTree::keep_origin_near(const Vec3& place) {
     constexpr double far_ratio = 1024;
-    const bool is_far = largest_part(place - origin_) > far_ratio * largest_part(place - last_place_);
+    const bool is_far = max_norm(place - origin_) > far_ratio * max_norm(place - last_place_);
     last_place_ = place;
     if (is_far)
         ++far_inserts_;

@@ -9,7 +9,7 @@ namespace deadeye::detail {
 class DynamicTree {
 public:
     explicit DynamicTree(std::uint32_t capacity) : capacity_(capacity) {}
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     [[nodiscard]] bool is_empty() const { return count_ == 0; }
     [[nodiscard]] std::uint32_t size() const { return count_; }

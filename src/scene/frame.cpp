@@ -38,12 +38,12 @@ Form Form::of(const Solid& solid) {
 }
 
 Solid blend(Shape shape, const Form& from, const Form& to, double share) {
-    const Vec3 first = magnitudes(lift(from.sizes));
-    const Vec3 sizes = first + (magnitudes(lift(to.sizes)) - first) * share;
+    const Vec3 first = magnitudes(widen(from.sizes));
+    const Vec3 sizes = first + (magnitudes(widen(to.sizes)) - first) * share;
     if (shape == Shape::sphere) return {shape, false, sizes.x};
 
-    const Vec3 start = lift(from.turn);
-    const Vec3 end = lift(to.turn);
+    const Vec3 start = widen(from.turn);
+    const Vec3 end = widen(to.turn);
     if (shape == Shape::box) {
         const Quat rotation = blend_rotations(unpack_rotation(start), unpack_rotation(end), share);
         return {shape, rotation != Quat{}, 0, sizes, rotation};
@@ -54,12 +54,12 @@ Solid blend(Shape shape, const Form& from, const Form& to, double share) {
 }
 
 Vec3 position_between(const Frame& from, const Frame& to, double duration, double share) {
-    if (to.is_teleport()) return from.position + lift(from.velocity) * (duration * share);
+    if (to.is_teleport()) return from.position + widen(from.velocity) * (duration * share);
     const Vec3 step = to.position - from.position;
     const Vec3 straight = from.position + step * share;
     if (from.velocity == Vec3f{} && to.velocity == Vec3f{}) return straight;
-    const Vec3 leaving = limited_tangent(lift(from.velocity) * duration, step) - step;
-    const Vec3 arriving = limited_tangent(lift(to.velocity) * duration, step) - step;
+    const Vec3 leaving = limited_tangent(widen(from.velocity) * duration, step) - step;
+    const Vec3 arriving = limited_tangent(widen(to.velocity) * duration, step) - step;
     return straight + (leaving * (1 - share) - arriving * share) * (share * (1 - share));
 }
 

@@ -13,7 +13,7 @@ constexpr double farthest_cell = 0x1p38;
 
 }  // namespace
 
-void Grid::lay_out(Arena& arena) {
+void Grid::allocate(Arena& arena) {
     const std::uint64_t most_groups = 8 * std::uint64_t{capacity_} + 1;
     entries_ = arena.take<Entry>(capacity_);
     buckets_ = arena.take<std::uint32_t>(bucket_count(capacity_));
@@ -40,7 +40,7 @@ void Grid::gather(const SceneCore& scene, double duration) {
 double Grid::usual_size() const {
     Few<double, 32> sizes;
     for (std::size_t i = 0; i < entry_count_; i += entry_count_ / sizes.items.size() + 1)
-        sizes.push(largest_part(entries_[i].reach));
+        sizes.push(max_norm(entries_[i].reach));
     insertion_sort(std::span(sizes.items).first(sizes.count), std::less());
     return 1.5 * sizes.items[sizes.count * 3 / 4];
 }
@@ -55,11 +55,10 @@ void Grid::build(const SceneCore& scene, double duration, double reach) {
     constexpr double to_spare = 1.02;
     double largest = 0;
     for (const Entry& entry : std::span(entries_, entry_count_)) {
-        if (const double size = largest_part(entry.reach); size <= widest_spread * usual)
-            largest = larger(largest, size);
+        if (const double size = max_norm(entry.reach); size <= widest_spread * usual) largest = max(largest, size);
     }
     most_pieces_ = 16;
-    if (largest * to_spare > usual && fill(largest * to_spare, larger(reach, largest / 2), 1)) return;
+    if (largest * to_spare > usual && fill(largest * to_spare, max(reach, largest / 2), 1)) return;
 
     // Cells that suit fast projectiles may each hold a whole crowd of small objects. Then they are made smaller, and
     // those projectiles look in many.
@@ -69,13 +68,13 @@ void Grid::build(const SceneCore& scene, double duration, double reach) {
         if (fill(usual, reach, crowded_chain)) return;
         most_pieces_ = entry_count_;
     }
-    fill(usual, larger(reach, usual / 2), std::numeric_limits<std::uint32_t>::max());
+    fill(usual, max(reach, usual / 2), std::numeric_limits<std::uint32_t>::max());
 }
 
 /// Enters every object, with the finest tier made for those up to `size`. False if many chains grow too long.
 bool Grid::fill(double size, double probe_reach, std::uint32_t longest_wanted) {
     constexpr double least_reach = 1e-30;
-    reach_ = larger(probe_reach, least_reach);
+    reach_ = max(probe_reach, least_reach);
     shift_ = 64 - static_cast<unsigned>(std::countr_zero(bucket_count(entry_count_)));
     std::fill_n(buckets_, bucket_count(entry_count_), 0);
     group_count_ = 1;
@@ -87,9 +86,9 @@ bool Grid::fill(double size, double probe_reach, std::uint32_t longest_wanted) {
 
     const double finest = (0.5 - 4 * cell_margin) / (reach_ + size);
     for (const Entry& entry : std::span(entries_, entry_count_)) {
-        const double grown = largest_part(entry.reach) + reach_;
+        const double grown = max_norm(entry.reach) + reach_;
         double scale = finest;
-        while (grown * scale > 0.5 - 2 * cell_margin || largest_part(entry.middle) * scale > farthest_cell)
+        while (grown * scale > 0.5 - 2 * cell_margin || max_norm(entry.middle) * scale > farthest_cell)
             scale /= tier_ratio;
         // A tier costs more than testing every projectile against a few large boxes.
         if (scale != finest && giants_.count < giants_.items.size()) {
@@ -143,10 +142,10 @@ void Grid::enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& cen
 bool Grid::for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) const {
     for (const Slot slot : giants_) visit(slot);
     const double room = reach_ - probe.padding;
-    if (largest_part(probe.half) <= room) return visit_cells(probe, visit);
+    if (max_norm(probe.half) <= room) return visit_cells(probe, visit);
 
     // The part of a long probe that is among the objects is cut into pieces that fit.
-    const double rounding = 64 * relative_rounding * (largest_part(probe.middle) + largest_part(probe.half));
+    const double rounding = 64 * relative_rounding * (max_norm(probe.middle) + max_norm(probe.half));
     const Box among = bounds_.grown(probe.padding + rounding);
     double first = -1;
     double last = 1;
@@ -154,11 +153,11 @@ bool Grid::for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) cons
         if (probe.half.*axis == 0) continue;
         const double low = (among.low.*axis - probe.middle.*axis) / probe.half.*axis;
         const double high = (among.high.*axis - probe.middle.*axis) / probe.half.*axis;
-        first = larger(first, smaller(low, high));
-        last = smaller(last, larger(low, high));
+        first = max(first, min(low, high));
+        last = min(last, max(low, high));
     }
     if (scales_.count == 0 || first > last) return true;
-    const double length = largest_part(probe.half) * (last - first) / 2;
+    const double length = max_norm(probe.half) * (last - first) / 2;
     if (length >= (room - rounding) * most_pieces_) return false;
     const auto pieces = static_cast<std::uint32_t>(length / (room - rounding)) + 1;
     const double half_share = (last - first) / (2 * pieces);

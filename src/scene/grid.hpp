@@ -46,7 +46,7 @@ public:
     };
 
     explicit Grid(std::uint32_t capacity) : capacity_(capacity) {}
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
     /// `reach` is the size of a usual probe.
     void build(const SceneCore& scene, double duration, double reach);
 

@@ -12,7 +12,7 @@ class HandleTable {
 public:
     static constexpr std::uint32_t none = 0xFFFFFFFF;
 
-    void lay_out(Arena& arena, std::uint32_t capacity) { slots_ = arena.take<Slot>(capacity); }
+    void allocate(Arena& arena, std::uint32_t capacity) { slots_ = arena.take<Slot>(capacity); }
 
     [[nodiscard]] std::uint32_t find(H handle) const {
         return handle.index < used_ && slots_[handle.index].generation == handle.generation &&

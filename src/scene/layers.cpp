@@ -10,9 +10,9 @@ Passage through_mesh(const Stance& wall, const Sweep& line, double reached) {
     const MeshCore& mesh = *wall.object().mesh;
     const Solid& frame = wall.solid();
     const MeshSweep sweep(mesh, {frame.to_local(line.from), frame.to_local(line.move), line.radius},
-                          largest_part(wall.position()));
+                          max_norm(wall.position()));
     const auto side_of = [&](const FaceTouch& face) {
-        return Layer::Side{larger(face.fraction, reached), frame.to_world(face.normal), mesh.faces[face.place]};
+        return Layer::Side{max(face.fraction, reached), frame.to_world(face.normal), mesh.faces[face.place]};
     };
     Passage passage{{}, sweep.exit(reached)};
     sweep.for_each_layer(reached, passage.clear, [&](const FaceTouch& in, const FaceTouch& out) {
@@ -29,7 +29,7 @@ Passage through_solid(const Stance& wall, const Sweep& line, double reached) {
     const double entry = solid.entry(centre);
     if (entry == never || passage.clear == never) return passage;
     const auto side_at = [&](double distance) {
-        return Layer::Side{larger(distance, reached), solid.nearest(centre.at(distance)).normal, 0};
+        return Layer::Side{max(distance, reached), solid.nearest(centre.at(distance)).normal, 0};
     };
     passage.layers.push({side_at(entry), side_at(solid.exit(centre, entry)), wall.object().collider.material});
     return passage;
@@ -45,8 +45,8 @@ Passage passage_through(const SceneCore& scene, double time, const Sweep& line, 
         touch.object->mesh ? through_mesh(wall, relative, reached) : through_solid(wall, relative, reached);
     // Only a sphere's side meets the wall. It pays for as far as that scrapes along.
     if (passage.layers.count == 0 && passage.clear < never) {
-        const double start = smaller(reached + line.radius, (reached + passage.clear) / 2);
-        const double end = larger(passage.clear - line.radius, start);
+        const double start = min(reached + line.radius, (reached + passage.clear) / 2);
+        const double end = max(passage.clear - line.radius, start);
         passage.layers.push({{start, touch.normal, touch.part}, {end, -touch.normal, touch.part}, touch.material});
     }
     return passage;

@@ -24,7 +24,7 @@ struct MeshSource : MeshArrays {
         const Vec3 second = vertex(corners[1]);
         if (corners_per_face == 3) return Triangle::of(first, second, vertex(corners[2]));
         // This triangle's section at z = 0 is the segment, and so is all of it that is nearest to any point there.
-        const Vec3 up{0, 0, largest_part(second - first) / 2};
+        const Vec3 up{0, 0, max_norm(second - first) / 2};
         return Triangle::of(first - up, second, first + up);
     }
 
@@ -59,8 +59,8 @@ struct MeshSource : MeshArrays {
 void measure_mesh(const MeshSource& source, MeshCore& core) {
     for (const std::uint32_t index : source.indices) core.bounds.include(source.vertex(index));
     core.origin = source.middle();
-    core.magnitude = larger(largest_part(core.bounds.low), largest_part(core.bounds.high));
-    const double size = largest_part(core.bounds.high - core.bounds.low);
+    core.magnitude = max(max_norm(core.bounds.low), max_norm(core.bounds.high));
+    const double size = max_norm(core.bounds.high - core.bounds.low);
     core.least_seam = source.options.seam.value_or(0);
     core.most_seam = source.options.seam.value_or(size * (source.is_float ? 0x1p-16 : 0x1p-22));
     core.most_seam = core.seam(core.magnitude);
@@ -84,7 +84,7 @@ void list_faces(const MeshSource& source, MeshCore& core, TreeItem* items) {
     core.hash = hasher.value();
 }
 
-void lay_out_mesh(MeshCore& core, std::uint32_t node_count, Arena& arena) {
+void allocate_mesh(MeshCore& core, std::uint32_t node_count, Arena& arena) {
     // A leaf is read four lanes at a time, which may run past the last one's end.
     constexpr std::size_t spare_numbers = 3;
     arena.take<std::byte>(sizeof(MeshCore));
@@ -134,12 +134,12 @@ Result<SharedMesh> build_core(const MeshSource& source) {
     const std::uint32_t node_count = build_tree({items, plan.face_count}, nodes);
 
     Arena sizes;
-    lay_out_mesh(plan, node_count, sizes);
+    allocate_mesh(plan, node_count, sizes);
     Result<Block> memory = allocate_for_mesh(source, sizes.used());
     DEADEYE_TRY(memory.status);
     auto* const core = ::new (memory->data()) MeshCore(std::move(plan));
     Arena arena(memory->data());
-    lay_out_mesh(*core, node_count, arena);
+    allocate_mesh(*core, node_count, arena);
     ::new (core->owners) std::atomic<std::uint32_t>(0);
     core->memory = std::move(*memory);
 
@@ -156,7 +156,7 @@ Result<SharedMesh> build_core(const MeshSource& source) {
 template <Vector V>
 Status build_from(SharedMesh& mesh, std::span<const V> vertices, std::span<const std::uint32_t> indices,
                   const MeshOptions& options) {
-    const auto vertex = [vertices](std::size_t i) { return lift(vertices[i]); };
+    const auto vertex = [vertices](std::size_t i) { return widen(vertices[i]); };
     return build_mesh(mesh,
                       {vertices.size(), vertex, indices, V::dimensions, std::is_same_v<ScalarOf<V>, float>, options});
 }

@@ -38,7 +38,7 @@ struct MeshCore {
     [[nodiscard]] DEADEYE_INLINE double seam(double face_magnitude) const {
         // A T-junction opens by the rounding of both its vertex and the edge that it should lie on.
         constexpr double widest_float_crack = 0x1p-22;
-        return smaller(larger(face_magnitude * widest_float_crack, least_seam), most_seam);
+        return min(max(face_magnitude * widest_float_crack, least_seam), most_seam);
     }
 
     void retain() const { owners->fetch_add(1, std::memory_order_relaxed); }

@@ -42,14 +42,14 @@ public:
         N bc = side(b, c);
         N ca = side(c, a);
         // Positive inside, whichever way round the face is seen.
-        N inside = larger(smaller(smaller(ab, bc), ca), -larger(larger(ab, bc), ca));
-        Point low{smaller(smaller(a.x, b.x), c.x), smaller(smaller(a.y, b.y), c.y)};
-        Point high{larger(larger(a.x, b.x), c.x), larger(larger(a.y, b.y), c.y)};
+        N inside = max(min(min(ab, bc), ca), -max(max(ab, bc), ca));
+        Point low{min(min(a.x, b.x), c.x), min(min(a.y, b.y), c.y)};
+        Point high{max(max(a.x, b.x), c.x), max(max(a.y, b.y), c.y)};
         // A side test is a distance times an edge's length, and no edge is longer than this.
         N padding(padding_);
         N room = (high.x - low.x + (high.y - low.y)) * padding;
         // The edges of a sliver, or of a face seen edge on, fence in far more than the face. Its box cuts that off.
-        N outside = larger(larger(low.x, low.y), -smaller(high.x, high.y));
+        N outside = max(max(low.x, low.y), -min(high.x, high.y));
         const unsigned is_near = bits(inside >= -room && outside <= padding);
         if (is_near == 0) return {};
         return {is_near, bits(inside >= N(0) && outside <= N(0)), bits(inside > room)};

@@ -59,7 +59,7 @@ public:
     [[nodiscard]] Vec3 just_inside(double fraction) const {
         const Vec3 on_rim = sweep_.at(fraction) - triangle_.offset_to(sweep_.at(fraction), normal_);
         const Vec3 to_middle = (triangle_.a + triangle_.b + triangle_.c) / 3 - on_rim;
-        return on_rim + to_middle * smaller(64 * seam_ / norm(to_middle), 1.0);
+        return on_rim + to_middle * min(64 * seam_ / norm(to_middle), 1.0);
     }
 
     /// How far in it the sphere starts, as a touch at 0, if it does. The depth is down to minus the rounding.
@@ -85,10 +85,10 @@ public:
     /// One that starts in it has the depth set. One that only starts on it touches it if it is moving in.
     [[nodiscard]] FaceTouch sphere_touch(double limit) const {
         const double nearest_height = height_ > 0 ? height_ + rate_ * limit : -height_ - rate_ * limit;
-        const double lowest = smaller(abs(height_), height_ > 0 ? height_ + rate_ : -height_ - rate_);
+        const double lowest = min(abs(height_), height_ > 0 ? height_ + rate_ : -height_ - rate_);
         // One that only slides along the plane, give or take the rounding, does not touch it.
         const bool slides = lowest >= sweep_.radius - 2 * end_rounding() && abs(rate_) <= 4 * end_rounding();
-        if (slides && abs(height_) >= sweep_.radius - larger(graze(), 2 * rounding_)) return {};
+        if (slides && abs(height_) >= sweep_.radius - max(graze(), 2 * rounding_)) return {};
         if (FaceTouch start = overlap()) {
             if (start.depth > graze()) return start;
             start.depth = 0;
@@ -102,15 +102,13 @@ public:
     /// Where the sphere's whole line leaves it, if the sphere is touching it at `fraction`; or else that fraction.
     [[nodiscard]] double end_of_touch(double fraction) const {
         if (norm(triangle_.offset_to(sweep_.at(fraction), normal_)) > sweep_.radius + seam_) return fraction;
-        return larger(fraction, -triangle_.entry(sweep_.reversed(), normal_).fraction);
+        return max(fraction, -triangle_.entry(sweep_.reversed(), normal_).fraction);
     }
 
 private:
-    [[nodiscard]] double end_rounding() const {
-        return relative_rounding * largest_part(sweep_.move) * 0x1p-2 + rounding_;
-    }
+    [[nodiscard]] double end_rounding() const { return relative_rounding * max_norm(sweep_.move) * 0x1p-2 + rounding_; }
     /// A cut that is shallower than this is no touch.
-    [[nodiscard]] double graze() const { return smaller(seam_, sweep_.radius / 4); }
+    [[nodiscard]] double graze() const { return min(seam_, sweep_.radius / 4); }
     [[nodiscard]] bool is_on_face(double fraction) const {
         return norm(triangle_.offset_to(sweep_.at(fraction), normal_)) <= seam_;
     }
@@ -150,7 +148,7 @@ FaceTouch MeshSweep::earliest(double start, double limit, const Judge& judge) co
         if (counts_ && !(*counts_)(touch)) return;
         best = touch;
         limit = touch.fraction;
-        remaining = larger(limit - start, 0.0);
+        remaining = max(limit - start, 0.0);
     });
     return best;
 }
@@ -179,7 +177,7 @@ FaceTouch MeshSweep::first_of_ray(double limit) const {
     FaceTouch best;
     double reach = limit;
     double first_doubt = never;
-    const double rounding = 8 * relative_rounding * (mesh_.magnitude + start_magnitude_ + largest_part(sweep_.move));
+    const double rounding = 8 * relative_rounding * (mesh_.magnitude + start_magnitude_ + max_norm(sweep_.move));
     for_each_near_face(sweep_.from, reach, [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
         const Triangle triangle = mesh_.triangle(run, lane);
         const Vec3 outwards = triangle.outwards();
@@ -187,9 +185,9 @@ FaceTouch MeshSweep::first_of_ray(double limit) const {
         const double rate = dot(sweep_.move, outwards);
         const std::uint32_t place = run.first + lane;
         const double blur = rounding * (abs(outwards.x) + abs(outwards.y) + abs(outwards.z));
-        if (!crossing.is_central || smaller(abs(height), abs(height + rate)) <= blur) {
+        if (!crossing.is_central || min(abs(height), abs(height + rate)) <= blur) {
             const FaceTouch touch = Face(*this, run, lane, crossing).ray_touch();
-            if (touch.fraction <= limit) first_doubt = smaller(first_doubt, touch.fraction);
+            if (touch.fraction <= limit) first_doubt = min(first_doubt, touch.fraction);
             return;
         }
         const double fraction = rate != 0 ? -height / rate : never;
@@ -216,7 +214,7 @@ FaceTouch MeshSweep::first_at_an_edge(double limit) const {
         return face.is_pierced() && touch.fraction > 0 ? touch : FaceTouch{};
     });
     if (seen.fraction > pierced.fraction + same_place()) return pierced;
-    seen.fraction = smaller(seen.fraction, pierced.fraction);
+    seen.fraction = min(seen.fraction, pierced.fraction);
     return seen.fraction <= limit ? seen : FaceTouch{};
 }
 
@@ -226,7 +224,7 @@ FaceTouch MeshSweep::first_of_sphere(double limit, double free_depth) const {
     if (touch.depth == 0 || touch.depth > free_depth) return touch;
     // Nothing is deeper than this, so the smaller sphere starts in nothing.
     const FaceTouch sunk = with_radius(sweep_.radius - touch.depth).first(limit, 0);
-    const FaceTouch ahead = earliest(0, smaller(sunk.fraction, limit), [](const Face& face, double so_far) {
+    const FaceTouch ahead = earliest(0, min(sunk.fraction, limit), [](const Face& face, double so_far) {
         return face.starts_clear_of_plane() ? face.sphere_touch(so_far) : FaceTouch{};
     });
     return ahead ? ahead : sunk;
@@ -242,7 +240,7 @@ double MeshSweep::first_near_box(double limit) const {
     const TreeRay ray(sweep_.from - mesh_.origin, sweep_.move, padding());
     jobs::LeafSearch search{mesh_.nodes, ray, limit};
     run_on_widest(search, mesh_.uses_avx2);
-    return search.is_met ? larger(search.limit, 0.0) : never;
+    return search.is_met ? max(search.limit, 0.0) : never;
 }
 
 // A face that is near the line cannot be touched before the sphere has reached both its plane and its nearest corner.
@@ -259,8 +257,8 @@ double MeshSweep::first_near(double limit) const {
         double fraction = gap > 0 ? gap / closing : 0;
         if (length > 0) {
             const auto ahead = [&](const Vec3& corner) { return dot(corner - sweep_.from, sweep_.move); };
-            const double nearest = smaller(ahead(face.a), smaller(ahead(face.b), ahead(face.c)));
-            fraction = larger(fraction, (nearest / length - sweep_.radius) / length);
+            const double nearest = min(ahead(face.a), min(ahead(face.b), ahead(face.c)));
+            fraction = max(fraction, (nearest / length - sweep_.radius) / length);
         }
         if (fraction > limit) return;
         first = fraction;
@@ -295,7 +293,7 @@ double MeshSweep::end_of_touch(double fraction) const {
     if (is_ray()) return fraction;
     for (double end = fraction;; fraction = end) {
         earliest(fraction, fraction, [&](const Face& face, double) {
-            end = larger(end, face.end_of_touch(fraction));
+            end = max(end, face.end_of_touch(fraction));
             return FaceTouch{};
         });
         if (end <= fraction + same_place()) return end;
@@ -312,14 +310,14 @@ double MeshSweep::end_of_solid(double entry) const {
     FaceTouch front = crossing_after(entry + gap, far_side, Side::front);
     double searched = entry - gap;
     for (int depth = 1; depth <= deepest_nesting;) {
-        if (const FaceTouch back = crossing_after(searched, smaller(front.fraction - gap, far_side), Side::back)) {
-            if (--depth == 0) return larger(entry, back.fraction);
+        if (const FaceTouch back = crossing_after(searched, min(front.fraction - gap, far_side), Side::back)) {
+            if (--depth == 0) return max(entry, back.fraction);
             searched = back.fraction + gap;
             continue;
         }
         if (!front) break;
         ++depth;
-        searched = larger(searched, front.fraction - gap);
+        searched = max(searched, front.fraction - gap);
         front = crossing_after(front.fraction + gap, far_side, Side::front);
     }
     return entry;

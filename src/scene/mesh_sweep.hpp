@@ -22,10 +22,10 @@ class MeshSweep {
 public:
     /// `frame_magnitude` is the size of any coordinates that the sweep was brought into this frame from.
     MeshSweep(const MeshCore& mesh, const Sweep& sweep, double frame_magnitude)
-        : mesh_(mesh), sweep_(sweep), start_magnitude_(largest_part(sweep.from) + frame_magnitude) {
+        : mesh_(mesh), sweep_(sweep), start_magnitude_(max_norm(sweep.from) + frame_magnitude) {
         // The length of a shorter move could be lost when it is squared.
         constexpr double shortest_move = 1e-100;
-        if (largest_part(sweep.move) < shortest_move) sweep_.move = {};
+        if (max_norm(sweep.move) < shortest_move) sweep_.move = {};
     }
 
     /// The first touch up to the fraction `limit`, which is at most 1.

@@ -14,7 +14,7 @@ DEADEYE_INLINE void for_each_near(const DynamicTree& tree, const Sweep& sweep, c
     if (tree.is_empty() || limit < 0) return;
     // A lone level is the usual case, and its own tree will test its box.
     if (tree.size() == 1) return visit(tree.only_item());
-    const double rounding = 16 * relative_rounding * largest_part(sweep.from);
+    const double rounding = 16 * relative_rounding * max_norm(sweep.from);
     walk_tree(tree.nodes(), tree.root(), TreeRay(sweep.from - tree.origin(), sweep.move, sweep.radius + rounding),
               limit, visit);
 }
@@ -28,7 +28,7 @@ inline Sweep allowing_for_drift(const ObjectIndex& index, Sweep sweep, const Mom
 /// Calls `visit(slot)` once for each object that may be within `radius` of a point.
 inline void for_each_around(const ObjectIndex& index, const Vec3& point, double radius, const Moment& moment,
                             FunctionRef<void(Slot)> visit) {
-    const Sweep ball{point, {}, smaller(radius, 4 * largest_size)};
+    const Sweep ball{point, {}, min(radius, 4 * largest_size)};
     constexpr double no_distance = 0;
     for (const Slot slot : index.planes()) visit(slot);
     for (const DynamicTree* tree : {&index.still_tree(), &index.moving_tree()})

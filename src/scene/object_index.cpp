@@ -7,7 +7,7 @@ namespace {
 
 /// A box that also holds whatever rounding an exact test may bring.
 Box with_rounding(const Box& box) {
-    return box.grown(16 * relative_rounding * larger(largest_part(box.low), largest_part(box.high)));
+    return box.grown(16 * relative_rounding * max(max_norm(box.low), max_norm(box.high)));
 }
 
 Box swept_box(const SceneObject& object, double duration) {
@@ -18,11 +18,11 @@ Box swept_box(const SceneObject& object, double duration) {
 
 }  // namespace
 
-void ObjectIndex::lay_out(Arena& arena) {
-    still_.lay_out(arena);
-    moving_.lay_out(arena);
-    past_.lay_out(arena);
-    for (SlotSet* set : {&planes_, &movers_, &settling_}) set->lay_out(arena, capacity_);
+void ObjectIndex::allocate(Arena& arena) {
+    still_.allocate(arena);
+    moving_.allocate(arena);
+    past_.allocate(arena);
+    for (SlotSet* set : {&planes_, &movers_, &settling_}) set->allocate(arena, capacity_);
     leases_ = arena.take<Lease>(capacity_);
     trails_ = arena.take<Trail>(capacity_);
 }
@@ -56,7 +56,7 @@ void ObjectIndex::wake(Slot slot, const SceneObject& object, const Box& past, co
 void ObjectIndex::moved(Slot slot, const SceneObject& object, const Box& passed, const TickClock& clock) {
     assert(movers_.contains(slot));
     if (object.is_plane()) return;
-    fastest_ = larger(fastest_, largest_part(object.collider.velocity));
+    fastest_ = max(fastest_, max_norm(object.collider.velocity));
     covered_ = 0;
     if (!leases_[slot].claim.contains(passed)) renew(slot, object, passed, clock);
     if (clock.oldest_tick() < clock.tick()) past_.widen(slot, clock.row_of(clock.tick() - 1), with_rounding(passed));
@@ -66,8 +66,7 @@ void ObjectIndex::record(Slot slot, const SceneObject& object, std::uint32_t row
     if (object.is_plane() || !past_.has_lane(slot)) return;
     // History's sizes, turns and velocities are floats.
     const Box swept = swept_box(object, duration);
-    past_.set(slot, row,
-              with_rounding(swept.grown(0x1p-20 * (largest_part(swept.reach()) + largest_part(object.offset)))));
+    past_.set(slot, row, with_rounding(swept.grown(0x1p-20 * (max_norm(swept.reach()) + max_norm(object.offset)))));
 }
 
 void ObjectIndex::rest(Slot slot, const SceneObject& object, const TickClock& clock) {
@@ -106,7 +105,7 @@ void ObjectIndex::renew(Slot slot, const SceneObject& object, const Box& needed,
     const double term = usual_term * (0.75 + 0.5 * (slot % terms) / terms);
     Box wanted = swept_box(object, term);
     wanted.include(needed);
-    lease.claim.include(wanted.grown(leeway * largest_part(wanted.reach())));
+    lease.claim.include(wanted.grown(leeway * max_norm(wanted.reach())));
     lease.expiry = clock.now() + 2 * term;
 
     Box box = lease.claim;
@@ -123,7 +122,7 @@ void ObjectIndex::cover(const SceneObject* objects, double duration, const TickC
     for (const Slot slot : movers_.all()) {
         const SceneObject& object = objects[slot];
         if (object.is_plane()) continue;
-        fastest_ = larger(fastest_, largest_part(object.collider.velocity));
+        fastest_ = max(fastest_, max_norm(object.collider.velocity));
         const Box needed = swept_box(object, duration);
         if (!leases_[slot].claim.contains(needed) || clock.now() > leases_[slot].expiry)
             renew(slot, object, needed, clock);

@@ -17,7 +17,7 @@ public:
 
     ObjectIndex(std::uint32_t capacity, std::uint32_t history)
         : capacity_(capacity), still_(capacity), moving_(capacity), past_(capacity, history) {}
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     [[nodiscard]] const DynamicTree& still_tree() const { return still_; }
     [[nodiscard]] const DynamicTree& moving_tree() const { return moving_; }
@@ -32,7 +32,7 @@ public:
     /// No mover is faster on any one axis.
     [[nodiscard]] double fastest() const { return fastest_; }
     /// How far outside its box a mover may be, this many seconds from now.
-    [[nodiscard]] double drift(double ahead) const { return fastest_ * larger(ahead - covered_, 0.0); }
+    [[nodiscard]] double drift(double ahead) const { return fastest_ * max(ahead - covered_, 0.0); }
 
     /// Enters an object as a still one.
     void add(Slot slot, const SceneObject& object, const TickClock& clock);

@@ -2,7 +2,7 @@
 
 namespace deadeye::detail {
 
-void PartStore::lay_out(Arena& arena) {
+void PartStore::allocate(Arena& arena) {
     // Spheres are read four lanes at a time, which may run past the last one's end.
     constexpr std::size_t spare_numbers = 3;
     const std::uint64_t frame_count = std::uint64_t{capacity_} * (history_ + 1);

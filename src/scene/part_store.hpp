@@ -23,7 +23,7 @@ struct PartRow {
 class PartStore {
 public:
     PartStore(std::uint32_t capacity, std::uint32_t history) : capacity_(capacity), history_(history) {}
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
     [[nodiscard]] std::uint32_t room() const { return capacity_ - taken_; }

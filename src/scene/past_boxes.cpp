@@ -12,7 +12,7 @@ PastBoxes::PastBoxes(std::uint32_t capacity, std::uint32_t history)
       row_length_(history == 0 ? 0 : (std::min(capacity, most_lanes) + TreeNode::width - 1) / TreeNode::width),
       uses_avx2_(best_simd() == Simd::avx2) {}
 
-void PastBoxes::lay_out(Arena& arena) {
+void PastBoxes::allocate(Arena& arena) {
     nodes_ = arena.take_on_cache_line<TreeNode>(std::uint64_t{row_length_} * (history_ + 1));
     lanes_ = arena.take<std::uint8_t>(capacity_);
 }
@@ -62,8 +62,7 @@ void PastBoxes::widen(Slot slot, std::uint32_t row, const Box& box) {
 }
 
 PastBoxes::LaneSet PastBoxes::scan(std::uint32_t row, const Sweep& sweep, double limit) const {
-    const TreeRay ray(sweep.from - origin_, sweep.move,
-                      sweep.radius + 16 * relative_rounding * largest_part(sweep.from));
+    const TreeRay ray(sweep.from - origin_, sweep.move, sweep.radius + 16 * relative_rounding * max_norm(sweep.from));
     const auto scan_row = [&](std::uint32_t scanned, const LaneSet& wanted) {
         jobs::NodeScan job{{&node_of(scanned, 0), nodes_used_}, ray, static_cast<float>(limit)};
         run_on_widest(job, uses_avx2_);

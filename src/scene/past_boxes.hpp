@@ -12,7 +12,7 @@ public:
     static constexpr std::uint32_t most_lanes = jobs::NodeScan::most_nodes * TreeNode::width;
 
     PastBoxes(std::uint32_t capacity, std::uint32_t history);
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     /// Whether every mover has a lane. If not, ask the tree.
     [[nodiscard]] bool is_complete() const { return left_out_ == 0; }

@@ -79,7 +79,7 @@ DEADEYE_INLINE void for_each_candidate(const SceneCore& scene, const Query& quer
         return index.past_boxes().for_each_near(scene.clock().row_of(moment.tick), rest, limit, visit);
     if (query.grid && !moment.is_past) {
         const Sweep& whole = query.sweep;
-        const Probe probe{whole.at(0.5), whole.move * (0.5 + smaller(query.slack(), 1.0)), whole.radius};
+        const Probe probe{whole.at(0.5), whole.move * (0.5 + min(query.slack(), 1.0)), whole.radius};
         if (query.grid->for_each_near(probe, visit)) return;
     }
     for_each_near(index.moving_tree(), allowing_for_drift(index, rest, moment), limit, visit);

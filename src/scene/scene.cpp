@@ -14,20 +14,20 @@ namespace deadeye {
 namespace detail {
 namespace {
 
-Quat lift_rotation(const Quat& rotation) { return rotation; }
-Quat lift_rotation(double angle) { return rotation_by({0, 0, angle}); }
+Quat widen_rotation(const Quat& rotation) { return rotation; }
+Quat widen_rotation(double angle) { return rotation_by({0, 0, angle}); }
 
-Vec3 lift_extent(Shape, const Vec3& extent) { return extent; }
-Vec3 lift_extent(Shape shape, const Vec2& extent) { return solid_extent(shape, extent); }
+Vec3 widen_extent(Shape, const Vec3& extent) { return extent; }
+Vec3 widen_extent(Shape shape, const Vec2& extent) { return solid_extent(shape, extent); }
 
 template <Vector V>
-Collider lift_collider(const BasicCollider<V>& c) {
+Collider widen_collider(const BasicCollider<V>& c) {
     return {.shape = c.shape,
-            .position = lift(c.position),
-            .velocity = lift(c.velocity),
+            .position = widen(c.position),
+            .velocity = widen(c.velocity),
             .radius = c.radius,
-            .extent = lift_extent(c.shape, c.extent),
-            .rotation = lift_rotation(c.rotation),
+            .extent = widen_extent(c.shape, c.extent),
+            .rotation = widen_rotation(c.rotation),
             .id = c.id,
             .layers = c.layers,
             .wall = c.wall,
@@ -50,10 +50,10 @@ Collider2 flatten_collider(const Collider& c) {
 }
 
 template <Vector V>
-Placement lift_placement(const BasicPlacement<V>& p) {
-    return {.position = lift(p.position),
-            .velocity = lift(p.velocity),
-            .rotation = lift_rotation(p.rotation),
+Placement widen_placement(const BasicPlacement<V>& p) {
+    return {.position = widen(p.position),
+            .velocity = widen(p.velocity),
+            .rotation = widen_rotation(p.rotation),
             .id = p.id,
             .layers = p.layers,
             .wall = p.wall,
@@ -61,8 +61,8 @@ Placement lift_placement(const BasicPlacement<V>& p) {
 }
 
 template <Vector V>
-Transform lift_transform(const BasicTransform<V>& t) {
-    return {.position = lift(t.position), .rotation = lift_rotation(t.rotation)};
+Transform widen_transform(const BasicTransform<V>& t) {
+    return {.position = widen(t.position), .rotation = widen_rotation(t.rotation)};
 }
 
 template <Vector V>
@@ -70,10 +70,10 @@ auto part_lifter(std::span<const BasicPart<V>> parts) {
     return [parts](std::size_t i) {
         const BasicPart<V>& p = parts[i];
         return Part{.shape = p.shape,
-                    .position = lift(p.position),
+                    .position = widen(p.position),
                     .radius = p.radius,
-                    .extent = lift_extent(p.shape, p.extent),
-                    .rotation = lift_rotation(p.rotation),
+                    .extent = widen_extent(p.shape, p.extent),
+                    .rotation = widen_rotation(p.rotation),
                     .layers = p.layers,
                     .material = p.material};
     };
@@ -81,14 +81,14 @@ auto part_lifter(std::span<const BasicPart<V>> parts) {
 
 template <Vector V>
 auto bone_lifter(std::span<const BasicTransform<V>> bones) {
-    return [bones](std::size_t i) { return lift_transform(bones[i]); };
+    return [bones](std::size_t i) { return widen_transform(bones[i]); };
 }
 
 // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is never given a temporary, and a copy is slow.
-const Cast& lift_cast(const Cast& cast) { return cast; }
-Cast lift_cast(const Cast2& c) {
-    return {.from = lift(c.from),
-            .to = lift(c.to),
+const Cast& widen_cast(const Cast& cast) { return cast; }
+Cast widen_cast(const Cast2& c) {
+    return {.from = widen(c.from),
+            .to = widen(c.to),
             .radius = c.radius,
             .time = c.time,
             .filter = c.filter,
@@ -117,7 +117,7 @@ DEADEYE_INLINE BasicContact<V> contact_of(const Touch& touch, const Sweep& sweep
 template <Vector V>
 Result<BasicContact<V>> one_contact(const SceneCore& scene, const BasicCast<V>& cast, Wanted wanted,
                                     std::size_t index) {
-    const Cast& lifted = lift_cast(cast);
+    const Cast& lifted = widen_cast(cast);
     DEADEYE_TRY(validate_cast(scene, lifted));
     const Query query = query_for(scene, lifted, wanted);
     Search search(scene, query);
@@ -185,14 +185,14 @@ template <Vector V>
 Result<ColliderHandle> BasicScene<V>::add(const BasicCollider<V>& collider) {
     DEADEYE_MASK_TRAPS(add(collider));
     DEADEYE_SCENE;
-    return core->add(lift_collider(collider));
+    return core->add(widen_collider(collider));
 }
 
 template <Vector V>
 Status BasicScene<V>::update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport) {
     DEADEYE_MASK_TRAPS(update(handle, collider, teleport));
     DEADEYE_SCENE;
-    return core->update(handle, lift_collider(collider), teleport);
+    return core->update(handle, widen_collider(collider), teleport);
 }
 
 template <Vector V>
@@ -222,7 +222,7 @@ Result<ColliderHandle> BasicScene<V>::add_rig(const BasicRig<V>& rig, const Basi
     DEADEYE_SCENE;
     return core->add_rig(
         {rig.parts.size(), part_lifter(rig.parts)}, rig.id,
-        {{pose.bones.size(), bone_lifter(pose.bones)}, lift_transform(pose.root), lift(pose.velocity)});
+        {{pose.bones.size(), bone_lifter(pose.bones)}, widen_transform(pose.root), widen(pose.velocity)});
 }
 
 template <Vector V>
@@ -230,7 +230,7 @@ Status BasicScene<V>::pose(ColliderHandle handle, const BasicPose<V>& pose, bool
     DEADEYE_MASK_TRAPS(this->pose(handle, pose, teleport));
     DEADEYE_SCENE;
     return core->pose(handle,
-                      {{pose.bones.size(), bone_lifter(pose.bones)}, lift_transform(pose.root), lift(pose.velocity)},
+                      {{pose.bones.size(), bone_lifter(pose.bones)}, widen_transform(pose.root), widen(pose.velocity)},
                       teleport);
 }
 
@@ -245,14 +245,14 @@ template <Vector V>
 Result<ColliderHandle> BasicScene<V>::add_mesh(const BasicMesh<V>& mesh, const BasicPlacement<V>& placement) {
     DEADEYE_MASK_TRAPS(add_mesh(mesh, placement));
     DEADEYE_SCENE;
-    return core->add_mesh(mesh.core(), lift_placement(placement));
+    return core->add_mesh(mesh.core(), widen_placement(placement));
 }
 
 template <Vector V>
 Status BasicScene<V>::place(ColliderHandle handle, const BasicPlacement<V>& placement, bool teleport) {
     DEADEYE_MASK_TRAPS(place(handle, placement, teleport));
     DEADEYE_SCENE;
-    return core->place(handle, lift_placement(placement), teleport);
+    return core->place(handle, widen_placement(placement), teleport);
 }
 
 template <Vector V>
@@ -323,7 +323,7 @@ Written<BasicContact<V>> BasicScene<V>::cast_all(std::span<const BasicCast<V>> c
     DEADEYE_SCENE;
     std::size_t count = 0;
     for (std::size_t i = 0; i < casts.size(); ++i) {
-        const Cast& lifted = lift_cast(casts[i]);
+        const Cast& lifted = widen_cast(casts[i]);
         DEADEYE_TRY(validate_cast(*core, lifted));
         const Query query = query_for(*core, lifted, Wanted::all);
         const std::size_t first = count;
@@ -343,17 +343,17 @@ template <Vector V>
 Status BasicScene<V>::line_of_sight(const V& from, const V& to, std::optional<double> time, std::uint32_t mask) const {
     DEADEYE_MASK_TRAPS(line_of_sight(from, to, time, mask));
     DEADEYE_SCENE;
-    return detail::line_of_sight(*core, lift(from), lift(to), time, mask);
+    return detail::line_of_sight(*core, widen(from), widen(to), time, mask);
 }
 
 template <Vector V>
 Written<BasicVictim<V>> BasicScene<V>::splash(const BasicSplash<V>& splash, std::span<BasicVictim<V>> victims) const {
     DEADEYE_MASK_TRAPS(this->splash(splash, victims));
     DEADEYE_SCENE;
-    const Splash lifted{.centre = lift(splash.centre),
+    const Splash lifted{.centre = widen(splash.centre),
                         .radius = splash.radius,
                         .time = splash.time,
-                        .normal = lift(splash.normal),
+                        .normal = widen(splash.normal),
                         .mask = splash.mask,
                         .cover_mask = splash.cover_mask};
     std::size_t count = 0;

@@ -39,12 +39,12 @@ SceneCore::SceneCore(const SceneOptions& options, bool is_flat)
       index_(capacity_, options.history),
       parts_(options.max_parts, options.history) {}
 
-void SceneCore::lay_out(Arena& arena) {
-    clock_.lay_out(arena);
-    index_.lay_out(arena);
-    parts_.lay_out(arena);
-    handles_.lay_out(arena, capacity_);
-    free_slots_.lay_out(arena, capacity_);
+void SceneCore::allocate(Arena& arena) {
+    clock_.allocate(arena);
+    index_.allocate(arena);
+    parts_.allocate(arena);
+    handles_.allocate(arena, capacity_);
+    free_slots_.allocate(arena, capacity_);
     removed_ = arena.take<Slot>(capacity_);
     objects_ = arena.take<SceneObject>(capacity_);
     frames_ = arena.take_on_cache_line<Frame>(std::uint64_t{capacity_} * clock_.history());
@@ -175,14 +175,14 @@ void SceneCore::after_change(Slot slot, bool teleport) {
         const Vec3 step = object.collider.position - last.position;
         Box shape = Box::around(object.offset, object.reach);
         if (object.kind == ObjectKind::rig) {
-            shape = Box::around({}, highest(object.reach, magnitudes(lift(last.form.sizes))));
+            shape = Box::around({}, highest(object.reach, magnitudes(widen(last.form.sizes))));
         } else if (last.form != object.form) {
             // Whichever way it turns and however it is resized on the way, it stays within this of its position.
             const double last_bound = blend(object.collider.shape, last.form, last.form, 0).bound();
-            shape = Box::around({}, all_axes(norm(object.offset) + larger(object.bound, last_bound)));
+            shape = Box::around({}, all_axes(norm(object.offset) + max(object.bound, last_bound)));
         }
         // A float's rounding of the form is covered too.
-        const double stray = farthest_stray * norm(step) + 0x1p-20 * largest_part(shape.reach());
+        const double stray = farthest_stray * norm(step) + 0x1p-20 * max_norm(shape.reach());
         passed = Box{lowest(last.position, object.collider.position) + shape.low,
                      highest(last.position, object.collider.position) + shape.high}
                      .grown(stray);

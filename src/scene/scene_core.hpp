@@ -9,13 +9,13 @@ namespace deadeye::detail {
 
 /// A caller's array, lifted to 3D one item at a time.
 template <class T>
-struct Lifted {
+struct Widened {
     std::size_t count;
     FunctionRef<T(std::size_t)> at;
 };
 
 struct RigPose {
-    Lifted<Transform> bones;
+    Widened<Transform> bones;
     Transform root;
     Vec3 velocity;
 };
@@ -30,15 +30,15 @@ class SceneCore {
 public:
     static Status validate(const SceneOptions& options);
     SceneCore(const SceneOptions& options, bool is_flat);
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
     /// Lets go of its meshes. Nothing else may be called after it.
     void release_meshes();
 
     Result<ColliderHandle> add(const Collider& collider);
     Status update(ColliderHandle handle, const Collider& collider, bool teleport);
-    Result<ColliderHandle> add_rig(const Lifted<Part>& parts, EntityId id, const RigPose& pose);
+    Result<ColliderHandle> add_rig(const Widened<Part>& parts, EntityId id, const RigPose& pose);
     Status pose(ColliderHandle handle, const RigPose& pose, bool teleport);
-    Status reshape(ColliderHandle handle, const Lifted<Part>& parts);
+    Status reshape(ColliderHandle handle, const Widened<Part>& parts);
     Result<ColliderHandle> add_mesh(MeshCore* mesh, const Placement& placement);
     Status place(ColliderHandle handle, const Placement& placement, bool teleport);
     Status remove(ColliderHandle handle);

@@ -26,7 +26,7 @@ Result<Collider> box_around(const MeshCore& mesh, const Placement& placement) {
                     .rewinds = placement.rewinds});
 }
 
-Status validate_parts(const Lifted<Part>& parts) {
+Status validate_parts(const Widened<Part>& parts) {
     DEADEYE_TRY(require(parts.count > 0 && parts.count <= max_rig_parts, Status::bad_part_count));
     for (std::size_t i = 0; i < parts.count; ++i) DEADEYE_TRY(validate_part(parts.at(i)));
     return Status::ok;
@@ -71,7 +71,7 @@ Part with_unit_rotation(Part part) {
     return part;
 }
 
-bool are_same_parts(const Lifted<Part>& given, std::span<const Part> kept) {
+bool are_same_parts(const Widened<Part>& given, std::span<const Part> kept) {
     for (std::size_t i = 0; i < kept.size(); ++i) {
         if (with_unit_rotation(given.at(i)) != kept[i]) return false;
     }
@@ -172,7 +172,7 @@ void SceneCore::replace(Slot slot, const Collider& fields, bool teleport) {
     after_change(successor, false);
 }
 
-Result<ColliderHandle> SceneCore::add_rig(const Lifted<Part>& parts, EntityId id, const RigPose& pose) {
+Result<ColliderHandle> SceneCore::add_rig(const Widened<Part>& parts, EntityId id, const RigPose& pose) {
     DEADEYE_TRY(validate_parts(parts));
     DEADEYE_TRY(validate_pose(pose, parts.count));
     const Result<Slot> slot = open_slot(static_cast<std::uint32_t>(parts.count));
@@ -200,7 +200,7 @@ Status SceneCore::pose(ColliderHandle handle, const RigPose& pose, bool teleport
     return Status::ok;
 }
 
-Status SceneCore::reshape(ColliderHandle handle, const Lifted<Part>& parts) {
+Status SceneCore::reshape(ColliderHandle handle, const Widened<Part>& parts) {
     const Result<Slot> slot = slot_of(handle, ObjectKind::rig);
     DEADEYE_TRY(slot.status);
     SceneObject& rig = objects_[*slot];

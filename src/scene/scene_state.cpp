@@ -30,8 +30,8 @@ namespace {
 bool is_unit_rotation(const Quat& rotation) { return abs(squared_norm(rotation) - 1) < 1e-9; }
 
 bool is_sound(const Transform& t) { return is_in_range(t.position) && is_unit_rotation(t.rotation); }
-bool is_sound(const Form& f) { return is_in_range(lift(f.sizes)) && is_in_range(lift(f.turn)); }
-bool is_sound(const Frame& f) { return is_in_range(f.position) && is_in_range(lift(f.velocity)) && is_sound(f.form); }
+bool is_sound(const Form& f) { return is_in_range(widen(f.sizes)) && is_in_range(widen(f.turn)); }
+bool is_sound(const Frame& f) { return is_in_range(f.position) && is_in_range(widen(f.velocity)) && is_sound(f.form); }
 
 bool is_sound(const SceneObject& object, Tick now) {
     const Collider& c = object.collider;
@@ -213,10 +213,10 @@ Box SceneCore::box_of_past(const SceneObject& object) const {
     for (auto [tick, end] = recorded_ticks(object); tick < end; ++tick) {
         const Frame frame = frame_at(object, tick);
         const double step = norm(frame_at(object, tick + 1).position - frame.position);
-        const double coasted = norm(lift(frame.velocity)) * (clock_.time_of(tick + 1) - clock_.time_of(tick));
+        const double coasted = norm(widen(frame.velocity)) * (clock_.time_of(tick + 1) - clock_.time_of(tick));
         path.include(frame.position);
-        bound = larger(bound, blend(object.collider.shape, frame.form, frame.form, 0).bound());
-        stray = larger(stray, larger(farthest_stray * step, coasted));
+        bound = max(bound, blend(object.collider.shape, frame.form, frame.form, 0).bound());
+        stray = max(stray, max(farthest_stray * step, coasted));
     }
     // A blend of two boxes may take its longest side from one, and its other sides from the other.
     return path.grown(norm(object.offset) * (1 + 0x1p-20) + 1.5 * bound + stray);

@@ -25,8 +25,8 @@ DEADEYE_INLINE void for_each_near_part(const Stance::Rows& rows, const Sweep& sw
     // Floats serve once the line is given by its point nearest to the rig.
     const double length = norm(sweep.move);
     const Vec3 heading = length > 0 ? sweep.move * (1 / length) : Vec3{};
-    const Vec3 nearest = without_part_along(sweep.from, heading);
-    const double rounding = 0x1p-18 * (rig_bound + sweep.radius) + 16 * relative_rounding * largest_part(sweep.from);
+    const Vec3 nearest = project_on_plane(sweep.from, heading);
+    const double rounding = 0x1p-18 * (rig_bound + sweep.radius) + 16 * relative_rounding * max_norm(sweep.from);
 
     const Xyz<N> point = splat<N>(nearest);
     const Xyz<N> along = splat<N>(heading);
@@ -43,7 +43,7 @@ DEADEYE_INLINE void for_each_near_part(const Stance::Rows& rows, const Sweep& sw
         const Xyz<N> step = centres(to) - centres(from);
         const Xyz<N> apart = centres(from) + step * middle - point;
         const Xyz<N> miss = apart - along * dot(apart, along);
-        const N bound = larger(load<N>(from + 3 * std::size_t{count}), load<N>(to + 3 * std::size_t{count}));
+        const N bound = max(load<N>(from + 3 * std::size_t{count}), load<N>(to + 3 * std::size_t{count}));
         const N reach = bound + padding + (abs(step.x) + abs(step.y) + abs(step.z)) * half_span;
         for (unsigned lanes = bits(dot(miss, miss) <= reach * reach); lanes != 0; lanes &= lanes - 1) {
             const std::uint32_t index = first + static_cast<std::uint32_t>(std::countr_zero(lanes));
@@ -54,7 +54,7 @@ DEADEYE_INLINE void for_each_near_part(const Stance::Rows& rows, const Sweep& sw
 
 /// False if the sweep certainly misses a box about the origin.
 DEADEYE_INLINE bool may_meet_box(const Sweep& sweep, const Vec3& reach) {
-    const double rounding = 16 * relative_rounding * largest_part(sweep.from);
+    const double rounding = 16 * relative_rounding * max_norm(sweep.from);
     const Vec3 room = reach * (1 + 0x1p-20) + all_axes(sweep.radius + rounding);
     const Vec3 pace = magnitudes(sweep.move);
     const Vec3 turn = magnitudes(cross(sweep.from, sweep.move));
@@ -67,7 +67,7 @@ DEADEYE_INLINE bool may_meet_box(const Sweep& sweep, const Vec3& reach) {
 const Touch& Search::next() {
     if (best_) last_ = std::exchange(best_, {});
     // Nothing that ends before the last touch can come after it. The walk starts a little early, for rounding.
-    walk_start_ = last_ ? last_.fraction * (1 - 0x1p-20) : -smaller(slack_, 1.0);
+    walk_start_ = last_ ? last_.fraction * (1 - 0x1p-20) : -min(slack_, 1.0);
     walk_limit_ = 1 - walk_start_;
     const Sweep& whole = query_.sweep;
     const Sweep rest{walk_start_ == 0 ? whole.from : whole.at(walk_start_), whole.move, whole.radius};
@@ -149,8 +149,8 @@ Touch Search::touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, 
             return {.fraction = 0, .normal = start.normal, .is_buried = !is_on_surface, .depth = depth};
     }
     const double entry = solid.entry(sweep);
-    if (entry < (is_wall ? 0 : -slack_) || entry > smaller(last, best_.fraction)) return {};
-    const double fraction = larger(entry, 0.0);
+    if (entry < (is_wall ? 0 : -slack_) || entry > min(last, best_.fraction)) return {};
+    const double fraction = max(entry, 0.0);
     return {.fraction = fraction, .normal = solid.nearest(sweep.at(fraction)).normal};
 }
 
@@ -172,8 +172,8 @@ void Search::visit_collider(const Stance& stance) {
 
 Touch Search::touch_box_wall(const Stance& stance, const Sweep& sweep) const {
     const Solid& box = stance.solid();
-    const double rounding = relative_rounding * (largest_part(query_.sweep.from) + largest_part(stance.position()) +
-                                                 largest_part(box.extent));
+    const double rounding =
+        relative_rounding * (max_norm(query_.sweep.from) + max_norm(stance.position()) + max_norm(box.extent));
     const Touch touch = touch_flush_box(stance, sweep, rounding);
     if (!touch || touch.fraction <= 1 - slack_) return touch;
     // A touch this late is the next stretch's, if that will find it: not at an edge, or through a box this thin.
@@ -203,11 +203,11 @@ Touch Search::touch_flush_box(const Stance& stance, const Sweep& sweep, double r
         larger_box.extent += all_axes(rounding);
         const Sweep ray{sweep.from, sweep.move, 0};
         const double entry = larger_box.entry(ray);
-        if (entry > smaller(1.0, best_.fraction) || (entry < 0 && larger_box.exit(ray, entry) <= 0)) return {};
-        touch.fraction = larger(entry, 0.0);
+        if (entry > min(1.0, best_.fraction) || (entry < 0 && larger_box.exit(ray, entry) <= 0)) return {};
+        touch.fraction = max(entry, 0.0);
     }
     const Vec3 point = sweep.at(touch.fraction);
-    const double depth = larger(-box.nearest(point).distance, 0.0);
+    const double depth = max(-box.nearest(point).distance, 0.0);
     if (touch.fraction == 0 && depth > query_.surface_depth) return {};
     const BoxTouch on_box{stance, point, sweep.move, depth + 8 * rounding};
     if (!is_on_edge(on_box)) return touch.normal == Vec3{} ? Touch{} : touch;
@@ -257,11 +257,11 @@ void Search::visit_mesh(const Stance& stance) {
     const Solid& frame = stance.solid();
     const Sweep relative = stance.relative(query_.sweep);
     const MeshSweep sweep(mesh, {frame.to_local(relative.from), frame.to_local(relative.move), relative.radius},
-                          largest_part(stance.position()));
+                          max_norm(stance.position()));
     const bool is_wall = object.collider.wall;
     const bool hits_from_inside = is_wall ? query_.hits_walls_from_inside : query_.hits_targets_from_inside;
     const double free_depth = !hits_from_inside ? infinity : is_wall ? query_.surface_depth : 0;
-    const double limit = smaller(best_.fraction, 1.0);
+    const double limit = min(best_.fraction, 1.0);
 
     // Only `for_each` goes on in a mesh. Each touch after the first begins beyond the last one's exit.
     if (last_.object == &object) return;

@@ -7,7 +7,7 @@ namespace deadeye::detail {
 /// Some of the scene's slots, densely and in no particular order.
 class SlotSet {
 public:
-    void lay_out(Arena& arena, std::uint32_t capacity) {
+    void allocate(Arena& arena, std::uint32_t capacity) {
         slots_ = arena.take<Slot>(capacity);
         places_ = arena.take<std::uint32_t>(capacity);
     }

@@ -11,8 +11,8 @@ double box_entry(const Vec3& from, const Vec3& move, const Vec3& half) {
             continue;
         }
         const double one = (-(half.*axis) - from.*axis) / move.*axis, other = (half.*axis - from.*axis) / move.*axis;
-        enter = larger(enter, smaller(one, other));
-        leave = smaller(leave, larger(one, other));
+        enter = max(enter, min(one, other));
+        leave = min(leave, max(one, other));
     }
     return enter <= leave ? enter : never;
 }
@@ -29,12 +29,12 @@ double padded_box_entry(const Vec3& from, const Vec3& move, const Vec3& half, do
         Vec3 grown = half, edge;
         grown.*coordinates[i] += padding;
         edge.*coordinates[i] = half.*coordinates[i];
-        first = smaller(first, box_entry(from, move, grown));
+        first = min(first, box_entry(from, move, grown));
         for (unsigned corner = 0; corner < 4; ++corner) {
             Vec3 centre = half - edge;
             if (corner & 1U) centre.*coordinates[(i + 1) % 3] *= -1;
             if (corner & 2U) centre.*coordinates[(i + 2) % 3] *= -1;
-            first = smaller(first, capsule_entry(from - centre, move, edge, padding));
+            first = min(first, capsule_entry(from - centre, move, edge, padding));
         }
     }
     return first;
@@ -42,7 +42,7 @@ double padded_box_entry(const Vec3& from, const Vec3& move, const Vec3& half, do
 
 Solid::Nearest nearest_on_box(const Vec3& point, const Vec3& half) {
     const Vec3 beyond = magnitudes(point) - half;
-    Vec3 out{larger(beyond.x, 0.0), larger(beyond.y, 0.0), larger(beyond.z, 0.0)};
+    Vec3 out{max(beyond.x, 0.0), max(beyond.y, 0.0), max(beyond.z, 0.0)};
     double distance = norm(out);
     if (distance == 0) {
         const auto by_nearness = by_rising([&](auto axis) { return beyond.*axis; });
@@ -96,7 +96,7 @@ double Solid::entry(const Sweep& sweep) const {
 
 double Solid::exit(const Sweep& sweep, double entry) const {
     const double backwards = this->entry(sweep.reversed());
-    if (backwards < never) return larger(-backwards, entry);
+    if (backwards < never) return max(-backwards, entry);
     return shape == Shape::plane && sweep.move != Vec3{} ? never : entry;
 }
 

@@ -26,16 +26,16 @@ Vec3 point_in_solid(const Solid& solid, Vec3 in_cube, bool is_flat) {
     if (is_flat) in_cube.z = 0;
     if (solid.shape == Shape::box)
         return solid.to_world({in_cube.x * solid.extent.x, in_cube.y * solid.extent.y, in_cube.z * solid.extent.z});
-    const Vec3 in_ball = in_cube * (largest_part(in_cube) / norm(in_cube));
+    const Vec3 in_ball = in_cube * (max_norm(in_cube) / norm(in_cube));
     if (solid.extent == Vec3{}) return in_ball * solid.radius;
     // A capsule's points run evenly from end to end, and narrow towards its tips.
     const double length = norm(solid.extent);
     const Vec3 axis = solid.extent / length;
     const double height = along_axis * (length + solid.radius);
-    const double girth = sqrt(square(solid.radius) - square(larger(abs(height) - length, 0.0)));
+    const double girth = sqrt(square(solid.radius) - square(max(abs(height) - length, 0.0)));
     const Vec3 across = is_flat ? Vec3{-axis.y, axis.x, 0} : perpendicular(axis);
     const Vec3 aside = across * in_cube.x + cross(axis, across) * (is_flat ? 0 : in_cube.y);
-    return axis * height + aside * (girth * larger(abs(in_cube.x), is_flat ? 0 : abs(in_cube.y)) / norm(aside));
+    return axis * height + aside * (girth * max(abs(in_cube.x), is_flat ? 0 : abs(in_cube.y)) / norm(aside));
 }
 
 /// Its mean area as seen from all sides, which is a quarter of its surface; in 2D, its perimeter.
@@ -48,10 +48,10 @@ double outline_of(const Solid& solid, bool is_flat) {
 /// Where cover is judged from: off the surface by the rounding of a float, as far as the blast's size allows.
 Vec3 eye_of(const Splash& splash) {
     constexpr double float_rounding = 0x1p-20, share_of_radius = 0x1p-10;
-    const double place = largest_part(splash.centre);
-    const double wanted = float_rounding * (place + smaller(splash.radius, 1.0));
+    const double place = max_norm(splash.centre);
+    const double wanted = float_rounding * (place + min(splash.radius, 1.0));
     const double most = share_of_radius * splash.radius + 1024 * relative_rounding * place;
-    return splash.centre + unit_or(splash.normal, {}) * smaller(wanted, most);
+    return splash.centre + unit_or(splash.normal, {}) * min(wanted, most);
 }
 
 class Blast {
@@ -107,8 +107,8 @@ private:
     void measure_mesh(const Stance& stance, Victim& victim) const {
         const MeshCore& mesh = *stance.object().mesh;
         const Vec3 centre = stance.solid().to_local(splash_.centre - stance.position());
-        const double radius = smaller(splash_.radius, norm(centre - mesh.bounds.centre()) + norm(mesh.bounds.reach()));
-        if (const FaceTouch face = MeshSweep(mesh, {centre, {}, radius}, largest_part(stance.position())).nearest())
+        const double radius = min(splash_.radius, norm(centre - mesh.bounds.centre()) + norm(mesh.bounds.reach()));
+        if (const FaceTouch face = MeshSweep(mesh, {centre, {}, radius}, max_norm(stance.position())).nearest())
             set_nearest(victim, mesh.faces[face.place], radius - face.depth, stance.solid().to_world(face.normal));
     }
 

@@ -23,7 +23,7 @@ void Stance::rewind() {
 
     const Form& last_form = ends_in_teleport_ ? from.form : to.form;
     if (is_rig) {
-        const Vec3 reach = highest(magnitudes(lift(from.form.sizes)), magnitudes(lift(last_form.sizes)));
+        const Vec3 reach = highest(magnitudes(widen(from.form.sizes)), magnitudes(widen(last_form.sizes)));
         blended_ = Solid{Shape::box, false, 0, reach};
     } else if (from.form != object_.form || last_form != object_.form) {
         // While the form is as it is now, the present's exact solid serves.

@@ -40,7 +40,7 @@ inline double capsule_entry(const Vec3& from, const Vec3& move, const Vec3& exte
     const double tube = sphere_entry(off_axis, move - extent * rate, radius);
     if (tube < never && abs(along + rate * tube) <= 1) return tube;
     if (tube == never && dot(off_axis, off_axis) > radius * radius) return never;
-    return smaller(sphere_entry(from - extent, move, radius), sphere_entry(from + extent, move, radius));
+    return min(sphere_entry(from - extent, move, radius), sphere_entry(from + extent, move, radius));
 }
 
 }  // namespace deadeye::detail

@@ -109,7 +109,7 @@ private:
     [[nodiscard]] SplitPlane cheapest_plane(const ItemGroup& group) const {
         const std::uint32_t bin_count = std::min(most_bins, 3 + group.count / 8);
         const Corner start = load<Corner>(group.centres.low.data());
-        const Corner span = larger(load<Corner>(group.centres.high.data()) - start, Corner(1e-30));
+        const Corner span = max(load<Corner>(group.centres.high.data()) - start, Corner(1e-30));
         const Corner bins_per_unit = Corner(bin_count * 0.9999) / span;
 
         std::array<std::array<Bin, 3>, most_bins> bins;

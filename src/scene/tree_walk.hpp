@@ -16,8 +16,8 @@ public:
 
     /// A bit for each child that the ray meets by `limit`. `entries` gets the fractions at which it does.
     DEADEYE_INLINE unsigned meets(const detail::TreeNode& node, const N& limit, float* entries) const {
-        N first = larger(larger(x_.enter(node), y_.enter(node)), larger(z_.enter(node), N(0)));
-        N last = smaller(smaller(x_.leave(node), y_.leave(node)), smaller(z_.leave(node), limit));
+        N first = max(max(x_.enter(node), y_.enter(node)), max(z_.enter(node), N(0)));
+        N last = min(min(x_.leave(node), y_.leave(node)), min(z_.leave(node), limit));
         store(entries, first);
         return bits(first <= last);
     }

@@ -57,7 +57,7 @@ Triangle::Entry Triangle::entry(const Sweep& sweep, const Vec3& normal) const {
         const double fraction = (touching_height - dot(sweep.from - a, normal)) / rate;
         if (is_under(sweep.at(fraction), normal)) return {fraction, false};
     }
-    return {smaller(edge_entry(a, b, sweep), smaller(edge_entry(b, c, sweep), edge_entry(c, a, sweep))), true};
+    return {min(edge_entry(a, b, sweep), min(edge_entry(b, c, sweep), edge_entry(c, a, sweep))), true};
 }
 
 }  // namespace deadeye::detail

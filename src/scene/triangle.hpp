@@ -16,7 +16,7 @@ struct Triangle {
     [[nodiscard]] bool has_area() const;
     /// No coordinate of it is larger.
     [[nodiscard]] DEADEYE_INLINE double magnitude() const {
-        return largest_part(highest(highest(magnitudes(a), magnitudes(b)), magnitudes(c)));
+        return max_norm(highest(highest(magnitudes(a), magnitudes(b)), magnitudes(c)));
     }
 
     /// Points out of its front, at no particular length.

@@ -78,7 +78,7 @@ DEADEYE_INLINE Axes<N> muzzle_axes(const Xyz<N>& forward, const BasicFacing<V>& 
     QuickAxes<N> quick = has_hints(facing) ? hinted_axes(forward, facing, flat) : upright_axes(forward);
     if (const unsigned doubtful = bits(!quick.trusted)) {
         Axes<N> mended = quick.axes;
-        mend_axes(mended, doubtful, forward, {{}, detail::lift(facing.up), detail::lift(facing.right)}, flat);
+        mend_axes(mended, doubtful, forward, {{}, detail::widen(facing.up), detail::widen(facing.right)}, flat);
         return mended;
     }
     return quick.axes;

@@ -14,7 +14,7 @@ template <class N>
 DEADEYE_INLINE N cone_extent(Pattern pattern, bool flat, const N& half_angle) {
     if (pattern == Pattern::centered) {
         SinCos<N> edge = sincos(half_angle);
-        return abs(edge.sin / larger(edge.cos, N(1e-18F)));
+        return abs(edge.sin / max(edge.cos, N(1e-18F)));
     }
     if (pattern != Pattern::uniform || flat) return half_angle;
     return quarter_sine(half_angle * N(static_cast<LaneOf<N>>(1 / detail::pi)));
@@ -28,14 +28,14 @@ DEADEYE_INLINE N radius_at(Pattern pattern, bool flat, const N& chance) {
     if (pattern != Pattern::gaussian) return chance;
     // The edge is at 3 deviations. In a plane that holds 1 - e^-4.5 of the pellets, and the inverse is Rayleigh's.
     if (!flat)
-        return smaller(sqrt(abs(log_of_fraction(N(1) - chance * N(static_cast<LaneOf<N>>(1 - 0.011108996538242306)))) *
-                            N(static_cast<LaneOf<N>>(2. / 9))),
-                       N(1));
+        return min(sqrt(abs(log_of_fraction(N(1) - chance * N(static_cast<LaneOf<N>>(1 - 0.011108996538242306)))) *
+                        N(static_cast<LaneOf<N>>(2. / 9))),
+                   N(1));
     // On a line it holds erf(3 / sqrt 2). The inverse over y is smooth in -log(1 - y^2); this fit is within 1e-6.
     N y = chance * N(static_cast<LaneOf<N>>(0.9973002039367398));
-    return smaller(y * horner(-log_of_fraction(N(1) - y * y), 0.4177711688, 0.1093781086, 0.005417914387,
-                              -0.001054087196, -0.0001014835764, 4.193859424e-05, -4.380166963e-06, 1.650401452e-07),
-                   N(1));
+    return min(y * horner(-log_of_fraction(N(1) - y * y), 0.4177711688, 0.1093781086, 0.005417914387, -0.001054087196,
+                          -0.0001014835764, 4.193859424e-05, -4.380166963e-06, 1.650401452e-07),
+               N(1));
 }
 
 /// The direction for the point (x, y) of the pattern's plane.

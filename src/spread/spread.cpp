@@ -14,7 +14,7 @@ MuzzleAxes<double> careful_axes(const Facing& facing, bool flat) {
     // A hint along the barrel, to within rounding, says nothing.
     auto across = [&](const Vec3& hint) {
         const Vec3 side = cross(forward, unit_or(hint, {}));
-        return norm(side) > 1e-7 ? unit_or(without_part_along(side, forward), {}) : Vec3{};
+        return norm(side) > 1e-7 ? unit_or(project_on_plane(side, forward), {}) : Vec3{};
     };
     Vec3 right = cross(across(facing.right), forward);
     for (const Vec3& hint : {flat ? Vec3{} : facing.up, Vec3{0, 0, 1}, Vec3{0, 1, 0}}) {
@@ -84,14 +84,14 @@ using namespace detail;
 
 double half_angle_at(double radius, double range) {
     DEADEYE_MASK_TRAPS(half_angle_at(radius, range));
-    return is_size(radius) && is_positive(range) ? detail::atan2(radius, range) : not_a_number;
+    return is_non_negative(radius) && is_positive(range) ? detail::atan2(radius, range) : not_a_number;
 }
 
 template <class V>
 Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing) {
     DEADEYE_MASK_TRAPS(unit_axes(facing));
     const auto [right, up, forward] =
-        careful_axes({lift(facing.forward), lift(facing.up), lift(facing.right)}, V::dimensions == 2);
+        careful_axes({widen(facing.forward), widen(facing.up), widen(facing.right)}, V::dimensions == 2);
     return {require(forward != Vec3{}, Status::bad_direction),
             {vec_cast<V>(forward), vec_cast<V>(up), vec_cast<V>(right)}};
 }
@@ -109,7 +109,7 @@ Status spread_directions(const SpreadBatch<T>& given) {
     T widest = 0;
     for (const T half_angle : batch.half_angle) {
         DEADEYE_TRY(require(half_angle >= 0, Status::bad_angle));
-        widest = larger(widest, half_angle);
+        widest = max(widest, half_angle);
     }
     DEADEYE_TRY(check(batch.spread, batch.half_angle.empty() ? batch.spread.half_angle : widest));
 
@@ -128,13 +128,13 @@ Status spread_directions(const SpreadBatch<T>& given) {
 template <class V>
 Result<BasicBody<V>> launch(const BasicBody<V>& muzzle, const V& direction, ScalarOf<V> speed, ScalarOf<V> inherit) {
     DEADEYE_MASK_TRAPS(launch(muzzle, direction, speed, inherit));
-    const Vec3 unit = unit_or(lift(direction), {});
+    const Vec3 unit = unit_or(widen(direction), {});
     DEADEYE_TRY(require(is_finite(muzzle.position), Status::bad_position));
     DEADEYE_TRY(require(is_finite(muzzle.velocity), Status::bad_velocity));
     DEADEYE_TRY(require(unit != Vec3{}, Status::bad_direction));
     DEADEYE_TRY(require(speed >= 0, Status::bad_speed));
     DEADEYE_TRY(require(is_finite(inherit), Status::bad_inherit));
-    const Vec3 velocity = speed == instant ? unit : unit * speed + lift(muzzle.velocity) * inherit;
+    const Vec3 velocity = speed == instant ? unit : unit * speed + widen(muzzle.velocity) * inherit;
     return {Status::ok, {muzzle.position, vec_cast<V>(velocity)}};
 }
 

@@ -16,8 +16,8 @@ public:
 
     explicit Departures(std::uint32_t capacity) : capacity_(capacity), roster_(capacity) {}
 
-    void lay_out(Arena& arena) {
-        roster_.lay_out(arena);
+    void allocate(Arena& arena) {
+        roster_.allocate(arena);
         departures_ = arena.take<Departure>(capacity_);
     }
 

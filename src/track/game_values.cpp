@@ -10,7 +10,7 @@ constexpr double largest_game_value = 1e15;
 
 /// `number`, plus the whole periods that bring it to `low` or within one period above.
 double wrapped(double number, double low, double period) {
-    const double result = number - period * whole_below((number - low) / period);
+    const double result = number - period * round_down((number - low) / period);
     return result >= low && result < low + period ? result : low;
 }
 

@@ -13,10 +13,10 @@ inline bool wraps(ValueKind kind) { return kind == ValueKind::angle || kind == V
 /// A copy of the list of the game's own values, and the rules for them.
 class GameValues {
 public:
-    /// The list must last until `lay_out` has been given a block.
+    /// The list must last until `allocate` has been given a block.
     explicit GameValues(std::span<const GameValue> values) : values_(values) {}
 
-    void lay_out(Arena& arena) {
+    void allocate(Arena& arena) {
         auto* const copy = arena.take<GameValue>(values_.size());
         if (!copy) return;
         copy_to(values_, copy);

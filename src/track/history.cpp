@@ -16,10 +16,10 @@ struct HistoryCore {
     Timelines timelines;
     double max_rewind, newest = -infinity;
 
-    void lay_out(Arena& arena) {
-        values.lay_out(arena);
-        roster.lay_out(arena);
-        timelines.lay_out(arena);
+    void allocate(Arena& arena) {
+        values.allocate(arena);
+        roster.allocate(arena);
+        timelines.allocate(arena);
     }
 };
 
@@ -34,8 +34,8 @@ auto read_rewound(const Block& memory, EntityId id, double time, const Read& rea
     const std::uint32_t slot = core->roster.find(id);
     DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
     const Timeline timeline = core->timelines[slot];
-    const double earliest = larger(core->newest - core->max_rewind, timeline.epoch_start());
-    return read(*core, timeline, smaller(larger(time, earliest), timeline.newest().time));
+    const double earliest = max(core->newest - core->max_rewind, timeline.epoch_start());
+    return read(*core, timeline, min(max(time, earliest), timeline.newest().time));
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ Status BasicHistory<V>::record(EntityId id, const BasicSnapshot<V>& given) {
     DEADEYE_MASK_TRAPS(record(id, given));
     auto* core = core_of<HistoryCore>(memory_);
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
-    const Snapshot& snapshot = lift(given);
+    const Snapshot& snapshot = widen(given);
     DEADEYE_TRY(check(snapshot));
     if (core->values.size() > 0) DEADEYE_TRY(core->values.check(snapshot.values));
     std::uint32_t slot = core->roster.find(id);
@@ -73,7 +73,7 @@ Status BasicHistory<V>::record(EntityId id, const BasicSnapshot<V>& given) {
     Timeline timeline = core->timelines[slot];
     DEADEYE_TRY(require((timeline.size() == 0 || snapshot.time >= timeline.newest().time) && timeline.insert(snapshot),
                         Status::time_not_later));
-    core->newest = larger(core->newest, snapshot.time);
+    core->newest = max(core->newest, snapshot.time);
     return Status::ok;
 }
 
@@ -87,7 +87,7 @@ template <Vector V>
 Result<BasicView<V>> BasicHistory<V>::rewind(EntityId id, double time) const {
     DEADEYE_MASK_TRAPS(rewind(id, time));
     return read_rewound(memory_, id, time, [](const HistoryCore&, const Timeline& timeline, double then) {
-        return Result<BasicView<V>>{Status::ok, lower<V>(timeline.view(then, {}))};
+        return Result<BasicView<V>>{Status::ok, narrow<V>(timeline.view(then, {}))};
     });
 }
 

@@ -32,7 +32,7 @@ void Playout::observe(std::uint32_t slot, SendRate& send_rate, double gap, doubl
     // It is judged by the earlier gaps, or the long ones after a loss would never count.
     if (send_rate.gaps == 0) send_rate.interval = static_cast<float>(gap);
     if (keeps_pace(slot, send_rate, now)) add(needed_delay, now);
-    const double counted_gap = smaller(gap, 4.0 * send_rate.interval);
+    const double counted_gap = min(gap, 4.0 * send_rate.interval);
     const bool has_sped_up = 4 * gap < send_rate.interval;
     send_rate.interval += static_cast<float>((counted_gap - send_rate.interval) * (has_sped_up ? 0.5 : 0.25));
     send_rate.gaps = std::min(send_rate.gaps + 1, trusted_gaps);
@@ -66,7 +66,7 @@ void Playout::add(double needed_delay, double now) {
     insertion_sort(std::span(recent).first(size), std::less());
     // For a normal distribution this is one deviation above the median.
     const double median = recent[(size - 1) / 2], spread = recent[size * 4 / 5] - recent[size / 5];
-    wanted_ = median + smaller(0.6 * spread, most_margin);
+    wanted_ = median + min(0.6 * spread, most_margin);
 }
 
 void Playout::wait_for_sender() {
@@ -76,7 +76,7 @@ void Playout::wait_for_sender() {
 
 void Playout::advance(double now, double elapsed, double ceiling) {
     if (!has_started_) return;
-    const double highest = larger(shown_, ceiling);
+    const double highest = max(shown_, ceiling);
     const double behind = (now - wanted_) - (shown_ + elapsed);
     if (is_waiting_ && count_ > 0) {
         if (within(behind, -longest_wait, -elapsed)) return;
@@ -87,9 +87,9 @@ void Playout::advance(double now, double elapsed, double ceiling) {
         shown_ = now - wanted_;
     } else {
         const double most = elapsed * (behind < -far_off ? 0.5 : most_pace_change);
-        shown_ += elapsed + std::clamp(behind * smaller(elapsed / steering_time, 1.0), -most, most);
+        shown_ += elapsed + std::clamp(behind * min(elapsed / steering_time, 1.0), -most, most);
     }
-    shown_ = smaller(shown_, highest);
+    shown_ = min(shown_, highest);
 }
 
 }  // namespace deadeye::detail

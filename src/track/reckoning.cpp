@@ -18,7 +18,7 @@ Body reckon_quadratic(const Motion& from, double elapsed) {
 Body reckon_turning(const Motion& from, double elapsed) {
     const double speed = norm(from.velocity);
     const Vec3 ahead = unit_or(from.velocity, {});
-    const Vec3 across = without_part_along(from.acceleration, ahead);
+    const Vec3 across = project_on_plane(from.acceleration, ahead);
     const double gain = dot(from.acceleration, ahead);
     const double time = gain * elapsed < -speed ? -speed / gain : elapsed;
     const double rate = norm(across) / speed;
@@ -38,7 +38,7 @@ Body reckon_turning(const Motion& from, double elapsed) {
 // The cubic from the limit at full pace to 0 at rest.
 void Coasting::settle(double age, double limit) {
     constexpr double duration = Extrapolation::settling_time;
-    const double share = smaller((age - limit) / duration, 1.0);
+    const double share = min((age - limit) / duration, 1.0);
     left = 1 - share;
     elapsed = left * left * (limit * (1 + 2 * share) + duration * share);
     pace = left * (1 - 3 * share - 6 * share * limit / duration);
@@ -57,7 +57,7 @@ Motion steady_turn(const Vec3& before, const Vec3& after, double duration, doubl
     const Vec3 spin = unit_or(cross(before, after), {}) * (angle_between(before, after) / duration);
     const double gain = (norm(after) - norm(before)) / duration;
     const Vec3 ahead = rotated_by_unit(unit_or(after, {}), rotation_by(spin * since));
-    const Vec3 velocity = ahead * larger(norm(after) + gain * since, 0.0);
+    const Vec3 velocity = ahead * max(norm(after) + gain * since, 0.0);
     return {{}, velocity, cross(spin, velocity) + ahead * gain};
 }
 

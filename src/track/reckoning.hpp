@@ -28,7 +28,7 @@ struct Coasting {
     Coasting(double age, const Extrapolation& extrapolation) {
         const double braking = std::clamp(age - extrapolation.limit, 0.0, Extrapolation::braking_time);
         pace = left = 1 - braking / Extrapolation::braking_time;
-        elapsed = smaller(age, extrapolation.limit) + braking * (1 + pace) / 2;
+        elapsed = min(age, extrapolation.limit) + braking * (1 + pace) / 2;
         if (extrapolation.settles && age > extrapolation.limit) settle(age, extrapolation.limit);
     }
 

@@ -12,7 +12,7 @@ public:
 
     explicit Roster(std::uint32_t capacity) : capacity_(capacity), mask_(std::bit_ceil(2 * capacity) - 1) {}
 
-    void lay_out(Arena& arena) {
+    void allocate(Arena& arena) {
         entries_ = arena.take<Entry>(mask_ + 1);
         free_ = arena.take<std::uint32_t>(capacity_);
     }

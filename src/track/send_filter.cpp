@@ -13,10 +13,10 @@ Result<bool> BasicSendFilter<V>::offer(const BasicSnapshot<V>& snapshot) {
     DEADEYE_TRY(require(position_threshold >= 0 && angle_threshold >= 0, Status::bad_tolerance));
     DEADEYE_TRY(
         require(heartbeat >= 0 && is_up_to(model, Model::turning) && model != Model::learned, Status::bad_option));
-    const Snapshot& now = lift(snapshot);
+    const Snapshot& now = widen(snapshot);
     DEADEYE_TRY(check(now));
     if (last_sent && last_sent->epoch == now.epoch) {
-        const Snapshot& sent = lift(*last_sent);
+        const Snapshot& sent = widen(*last_sent);
         const double age = now.time - sent.time;
         DEADEYE_TRY(require(age > 0, Status::time_not_later));
         const Vec3 position =

@@ -39,13 +39,13 @@ SenderClock::Verdict SenderClock::observe(double time, double arrival) {
     }
     // A repeat of an old snapshot says nothing for the estimate.
     if (time > newest_time_) refused_ = 0;
-    newest_time_ = larger(newest_time_, time);
+    newest_time_ = max(newest_time_, time);
     return verdict;
 }
 
 bool SenderClock::is_plausible(const CurvePoint& packet) const {
     const double floor = least_transit(packet.x);
-    const double lowest = packet.x < former_floor_.x ? smaller(floor, former_floor_.y) : floor;
+    const double lowest = packet.x < former_floor_.x ? min(floor, former_floor_.y) : floor;
     return within(packet.y, lowest - most_early, floor + most_late);
 }
 
@@ -111,7 +111,7 @@ SenderClock::Verdict SenderClock::follow_late_run(const CurvePoint& packet) {
         restart(fastest);
         return Verdict::restarted;
     }
-    former_floor_ = {packet.x + most_late, packet.x < former_floor_.x ? smaller(floor, former_floor_.y) : floor};
+    former_floor_ = {packet.x + most_late, packet.x < former_floor_.x ? min(floor, former_floor_.y) : floor};
     usual_excess_ = run_.usual_excess;
     start_from(fastest, packet.x);
     return fastest.y - floor > largest_eased_error ? Verdict::fell_behind : Verdict::accepted;

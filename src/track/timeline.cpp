@@ -2,14 +2,14 @@
 
 namespace deadeye::detail {
 
-Snapshot lift(const Snapshot2& flat) {
+Snapshot widen(const Snapshot2& flat) {
     Snapshot snapshot{.time = flat.time,
-                      .position = lift(flat.position),
+                      .position = widen(flat.position),
                       .epoch = flat.epoch,
                       .group = flat.group,
                       .values = flat.values};
-    if (flat.velocity) snapshot.velocity = lift(*flat.velocity);
-    if (flat.acceleration) snapshot.acceleration = lift(*flat.acceleration);
+    if (flat.velocity) snapshot.velocity = widen(*flat.velocity);
+    if (flat.acceleration) snapshot.acceleration = widen(*flat.acceleration);
     if (flat.rotation) snapshot.rotation = rotation_by({0, 0, *flat.rotation});
     if (flat.angular_velocity) snapshot.angular_velocity = Vec3{0, 0, *flat.angular_velocity};
     return snapshot;
@@ -30,7 +30,7 @@ Status check(const Snapshot& snapshot) {
 Spin Timeline::spin(std::uint32_t i) const {
     if (!(*this)[i].has_rotation) return {};
     const auto& [q, velocity] = spins_[place(i)];
-    return {unit_rotation({q[0], q[1], q[2], q[3]}), lift(velocity)};
+    return {unit_rotation({q[0], q[1], q[2], q[3]}), widen(velocity)};
 }
 
 double Timeline::epoch_start() const {

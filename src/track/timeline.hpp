@@ -5,12 +5,12 @@
 
 namespace deadeye::detail {
 
-inline const Snapshot& lift(const Snapshot& snapshot) { return snapshot; }
-Snapshot lift(const Snapshot2& snapshot);
+inline const Snapshot& widen(const Snapshot& snapshot) { return snapshot; }
+Snapshot widen(const Snapshot2& snapshot);
 Status check(const Snapshot& snapshot);
 
 template <Vector V>
-BasicSnapshot<V> lower(const Snapshot& s) {
+BasicSnapshot<V> narrow(const Snapshot& s) {
     if constexpr (V::dimensions == 3) {
         return s;
     } else {
@@ -28,7 +28,7 @@ BasicSnapshot<V> lower(const Snapshot& s) {
 }
 
 template <Vector V>
-BasicView<V> lower(const View& view) {
+BasicView<V> narrow(const View& view) {
     if constexpr (V::dimensions == 3)
         return view;
     else
@@ -129,7 +129,7 @@ public:
     Timelines(std::uint32_t count, std::uint32_t length, bool with_spins, std::uint32_t value_count = 0)
         : count_(count), length_(length), value_count_(value_count), with_spins_(with_spins) {}
 
-    void lay_out(Arena& arena) {
+    void allocate(Arena& arena) {
         rings_ = arena.take<Timeline::Ring>(count_);
         knots_ = arena.take_on_cache_line<Knot>(std::uint64_t{count_} * knot_stride());
         spins_ = arena.take<KnotSpin>(with_spins_ ? std::uint64_t{count_} * length_ : 0);

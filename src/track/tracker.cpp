@@ -62,10 +62,10 @@ V BasicPrediction<V>::position(double at) const {
 template <Vector V>
 double BasicPrediction<V>::error(double at) const {
     DEADEYE_MASK_TRAPS(error(at));
-    const double elapsed = larger((at - course_.time) * course_.time_scale, 0.0);
+    const double elapsed = max((at - course_.time) * course_.time_scale, 0.0);
     const auto [k, share] = HorizonSpan(elapsed);
     const double before = k > 0 ? course_.errors[k - 1] : 0;
-    return before + larger(course_.errors[k] - before, share > 1 ? 0 : -infinity) * share;
+    return before + max(course_.errors[k] - before, share > 1 ? 0 : -infinity) * share;
 }
 
 template <Vector V>
@@ -86,7 +86,7 @@ template <Vector V>
 Status BasicTracker<V>::receive(EntityId id, const BasicSnapshot<V>& snapshot, double arrival) {
     DEADEYE_MASK_TRAPS(receive(id, snapshot, arrival));
     auto* core = core_of<TrackerCore>(memory_);
-    return core ? core->receive(id, lift(snapshot), arrival) : Status::not_created;
+    return core ? core->receive(id, widen(snapshot), arrival) : Status::not_created;
 }
 
 template <Vector V>
@@ -131,14 +131,14 @@ template <Vector V>
 Result<BasicView<V>> BasicTracker<V>::delayed(EntityId id) const {
     DEADEYE_MASK_TRAPS(delayed(id));
     return read_entity(memory_, id,
-                       [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.delayed(slot)); });
+                       [](const TrackerCore& core, std::uint32_t slot) { return narrow<V>(core.delayed(slot)); });
 }
 
 template <Vector V>
 Result<BasicView<V>> BasicTracker<V>::present(EntityId id) const {
     DEADEYE_MASK_TRAPS(present(id));
     return read_entity(memory_, id,
-                       [](const TrackerCore& core, std::uint32_t slot) { return lower<V>(core.present(slot)); });
+                       [](const TrackerCore& core, std::uint32_t slot) { return narrow<V>(core.present(slot)); });
 }
 
 template <Vector V>
@@ -169,7 +169,7 @@ template <Vector V>
 Result<BasicPrediction<V>> BasicTracker<V>::likeliest(EntityId id, double at, double radius) const {
     DEADEYE_MASK_TRAPS(likeliest(id, at, radius));
     DEADEYE_TRY(require(is_finite(at), Status::bad_time));
-    DEADEYE_TRY(require(is_size(radius), Status::bad_radius));
+    DEADEYE_TRY(require(is_non_negative(radius), Status::bad_radius));
     return read_entity(memory_, id, [&](const TrackerCore& core, std::uint32_t slot) {
         return BasicPrediction<V>(core.predict(slot, at, radius));
     });

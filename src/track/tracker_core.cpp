@@ -36,15 +36,15 @@ TrackerCore::TrackerCore(const TrackerOptions& options, bool is_flat)
       clock_(options.estimate_clock, options.least_latency * options.time_scale),
       learner_(options) {}
 
-void TrackerCore::lay_out(Arena& arena) {
-    values_.lay_out(arena);
-    roster_.lay_out(arena);
-    departures_.lay_out(arena);
-    timelines_.lay_out(arena);
+void TrackerCore::allocate(Arena& arena) {
+    values_.allocate(arena);
+    roster_.allocate(arena);
+    departures_.allocate(arena);
+    timelines_.allocate(arena);
     entities_ = arena.take<Entity>(options_.max_entities);
     playouts_ = arena.take<Playout>(options_.groups);
     if (playouts_) std::fill_n(playouts_, options_.groups, Playout{});
-    learner_.lay_out(arena);
+    learner_.allocate(arena);
 }
 
 Status TrackerCore::receive(EntityId id, const Snapshot& snapshot, double local_arrival) {
@@ -142,7 +142,7 @@ void TrackerCore::take_newest(std::uint32_t slot, const Snapshot& snapshot, doub
         playout.observe(slot, entity.send_rate, snapshot.time - previous_time, arrival - previous_time, arrival);
 
     const double sender_arrival = arrival - clock_.offset();
-    entity.transit = larger(sender_arrival - snapshot.time, 0.0);
+    entity.transit = max(sender_arrival - snapshot.time, 0.0);
     estimate_motion(slot, snapshot);
     if (learns())
         learner_.observe(slot, timeline.newest(), snapshot.values, continues, sender_arrival,
@@ -182,7 +182,7 @@ void TrackerCore::estimate_motion(std::uint32_t slot, const Snapshot& snapshot) 
 Status TrackerCore::remove(EntityId id) {
     const std::uint32_t slot = roster_.find(id);
     DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
-    release(slot, larger(now_, last_arrival_) - clock_.offset());
+    release(slot, max(now_, last_arrival_) - clock_.offset());
     return Status::ok;
 }
 
@@ -194,7 +194,7 @@ Status TrackerCore::retire(EntityId id, double time) {
     if (entity.is_retired) return Status::ok;
     Timeline timeline = timelines_[slot];
     // After the sender's clock was set back, a time could come before its snapshots, and it must go all the same.
-    const double end = larger(time, timeline.newest().time);
+    const double end = max(time, timeline.newest().time);
     timeline.end(end, timeline.view(end, extrapolation(0)).position);
     entity.velocity = entity.acceleration = {};
     entity.correction = {};
@@ -237,7 +237,7 @@ Status TrackerCore::advance(double local_now) {
     DEADEYE_TRY(require(abs(local_now) < 1e12, Status::bad_time));
     DEADEYE_TRY(require(!has_advanced_ || local_now >= local_now_, Status::time_not_later));
     const double now = pace_.paced(local_now);
-    const double elapsed = larger(now - now_, 0.0);
+    const double elapsed = max(now - now_, 0.0);
     local_now_ = local_now;
     now_ = now;
     has_advanced_ = true;
@@ -246,12 +246,12 @@ Status TrackerCore::advance(double local_now) {
     // A silence may be a pause of the sender's clock. The shown time cannot go back, so it stops once all is at rest.
     const double ceiling = options_.estimate_clock ? clock_.newest_time() + extrapolation(1e-3).duration() : infinity;
     for (Playout& playout : std::span(playouts_, options_.groups)) playout.advance(now, elapsed, ceiling);
-    game_time_ = larger(game_time_, smaller(sender_now(), ceiling + clock_.least_latency()));
+    game_time_ = max(game_time_, min(sender_now(), ceiling + clock_.least_latency()));
 
     for (std::uint32_t slot = 0; retired_ > 0 && slot < options_.max_entities; ++slot) {
         if (!entities_[slot].is_retired) continue;
         const double end = timelines_[slot].newest().time;
-        if (smaller(end, ceiling) <= shown_time(slot)) release(slot, end);
+        if (min(end, ceiling) <= shown_time(slot)) release(slot, end);
     }
     return Status::ok;
 }
@@ -293,7 +293,7 @@ View TrackerCore::unblended(std::uint32_t slot, double time) const {
 View TrackerCore::present(std::uint32_t slot) const {
     View view = unblended(slot, sender_now());
     const auto& [time, offset, turn] = entities_[slot].correction;
-    const Remainder left = remainder_of(options_.blend, options_.blend_time, larger(view.time - time, 0.0));
+    const Remainder left = remainder_of(options_.blend, options_.blend_time, max(view.time - time, 0.0));
     const Vec3 blended = view.position + (offset.position * left.offset + offset.velocity * left.velocity);
     view.position = learner_.reach(view.position, blended);
     view.velocity += offset.position * left.offset_rate + offset.velocity * left.velocity_rate;

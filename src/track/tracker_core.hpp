@@ -12,7 +12,7 @@ namespace deadeye::detail {
 class TrackerCore {
 public:
     TrackerCore(const TrackerOptions& options, bool is_flat);
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     Status receive(EntityId id, const Snapshot& snapshot, double arrival);
     Status receive_time(double time, double arrival);
@@ -41,7 +41,7 @@ public:
     }
     [[nodiscard]] Written<double> present_values(std::uint32_t slot, std::span<double> room) const {
         const Timeline timeline = timelines_[slot];
-        return timeline.values_at(larger(sender_now(), timeline.newest().time), present_extrapolation(slot), values_,
+        return timeline.values_at(max(sender_now(), timeline.newest().time), present_extrapolation(slot), values_,
                                   room);
     }
     [[nodiscard]] double shown_time(std::uint32_t slot) const { return playouts_[entities_[slot].group].shown_time(); }
@@ -80,7 +80,7 @@ private:
     }
     /// After a stall the transit is seconds long, and that is no licence to extrapolate for as long.
     [[nodiscard]] Extrapolation present_extrapolation(std::uint32_t slot) const {
-        return extrapolation(smaller(entities_[slot].transit, 1.0));
+        return extrapolation(min(entities_[slot].transit, 1.0));
     }
     [[nodiscard]] Body learned_body(std::uint32_t slot, const Coasting& coasting) const;
     [[nodiscard]] View unblended(std::uint32_t slot, double time) const;

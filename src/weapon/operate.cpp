@@ -15,7 +15,7 @@ Status check_muzzle(const Muzzle& muzzle, bool flat) {
 
 Status check_tick(const WeaponTick& tick, bool flat) {
     DEADEYE_TRY(require(abs(tick.start) < 1e12 && within(tick.end, tick.start, 1e12), Status::bad_time));
-    DEADEYE_TRY(require(is_size(tick.stance), Status::bad_option));
+    DEADEYE_TRY(require(is_non_negative(tick.stance), Status::bad_option));
     DEADEYE_TRY(check_muzzle(tick.muzzle, flat));
     DEADEYE_TRY(tick.muzzle_at_end ? check_muzzle(*tick.muzzle_at_end, flat) : Status::ok);
     double earliest = -DBL_MAX;
@@ -36,14 +36,14 @@ public:
           tick_(tick),
           flat_(flat),
           sink_(sink),
-          now_(larger(tick.start, tick.end - weapon.max_catch_up)),
-          rounding_(0x1p-49 * larger(abs(tick.start), abs(tick.end))) {}
+          now_(max(tick.start, tick.end - weapon.max_catch_up)),
+          rounding_(0x1p-49 * max(abs(tick.start), abs(tick.end))) {}
 
     Result<WeaponState> play() {
         follow_change_of_interval();
         for (const WeaponInput& input : tick_.inputs) {
             run_until(input.time);
-            now_ = larger(now_, input.time);
+            now_ = max(now_, input.time);
             take(input.kind);
         }
         run_until(tick_.end);
@@ -53,7 +53,7 @@ public:
 private:
     [[nodiscard]] double beat_time() const { return state_.beat_start + state_.beats * weapon_.interval; }
     [[nodiscard]] double ready_time() const {
-        return state_.reloading ? larger(beat_time(), state_.reloaded_at) : beat_time();
+        return state_.reloading ? max(beat_time(), state_.reloaded_at) : beat_time();
     }
     std::uint32_t& ammunition() { return weapon_.magazine > 0 ? state_.loaded : state_.reserve; }
 
@@ -92,15 +92,15 @@ private:
     /// Does the next thing that is due before `limit`, if there is one.
     bool step(double limit) {
         if (state_.reloading) {
-            if (!(larger(state_.reloaded_at, now_) < limit)) return false;
+            if (!(max(state_.reloaded_at, now_) < limit)) return false;
             finish_reload();
         }
         const bool has_ammunition = ammunition() >= weapon_.ammo_per_shot;
         const bool wants = state_.press_pending || state_.burst_left > 0 ||
                            (state_.held && weapon_.mode == FireMode::automatic && has_ammunition);
-        if (!wants || !(larger(beat_time(), now_) < limit)) return false;
+        if (!wants || !(max(beat_time(), now_) < limit)) return false;
         if (now_ > beat_time() + rounding_) state_.beat_start = now_, state_.beats = 0;
-        now_ = larger(now_, beat_time());
+        now_ = max(now_, beat_time());
         if (has_ammunition)
             shoot();
         else if (!(weapon_.auto_reload && start_reload()))
@@ -115,8 +115,7 @@ private:
         event.muzzle.facing = kicked(event.muzzle.facing);
         has_room_ = sink_(event);
 
-        state_.bloom =
-            smaller(bloom_at(weapon_, state_, now_) + weapon_.bloom_per_shot, smaller(weapon_.max_bloom, pi));
+        state_.bloom = min(bloom_at(weapon_, state_, now_) + weapon_.bloom_per_shot, min(weapon_.max_bloom, pi));
         state_.last_shot_time = now_;
         ++state_.next_shot, ++state_.string_length, ++state_.beats;
         if (weapon_.magazine > 0 || state_.reserve != unlimited) ammunition() -= weapon_.ammo_per_shot;
@@ -164,7 +163,7 @@ private:
     }
 
     void finish_reload() {
-        now_ = larger(now_, state_.reloaded_at);
+        now_ = max(now_, state_.reloaded_at);
         const std::uint32_t moved =
             std::min(weapon_.magazine - std::min(state_.loaded, weapon_.magazine), state_.reserve);
         state_.loaded += moved;
@@ -235,9 +234,9 @@ template <class V>
 Written<BasicWeaponEvent<V>> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& given,
                                      std::type_identity_t<std::span<BasicWeaponEvent<V>>> events) {
     DEADEYE_MASK_TRAPS(operate(weapon, state, given, events));
-    WeaponTick tick{given.start,  given.end,   lift(given.muzzle), {},        given.inputs,
-                    given.stance, given.owner, given.slot,         given.user};
-    if (given.muzzle_at_end) tick.muzzle_at_end = lift(*given.muzzle_at_end);
+    WeaponTick tick{given.start,  given.end,   widen(given.muzzle), {},        given.inputs,
+                    given.stance, given.owner, given.slot,          given.user};
+    if (given.muzzle_at_end) tick.muzzle_at_end = widen(*given.muzzle_at_end);
     std::size_t count = 0;
     const auto keep = [&](const WeaponEvent& e) {
         if (count == events.size()) return false;

@@ -9,12 +9,12 @@ Status check(const Weapon& weapon);
 Status check(const WeaponState& state);
 
 template <Vector V>
-Muzzle lift(const BasicMuzzle<V>& m) {
-    return {lift(m.position), lift(m.velocity), {lift(m.facing.forward), lift(m.facing.up), lift(m.facing.right)}};
+Muzzle widen(const BasicMuzzle<V>& m) {
+    return {widen(m.position), widen(m.velocity), {widen(m.facing.forward), widen(m.facing.up), widen(m.facing.right)}};
 }
 
 template <Vector V>
-BasicMuzzle<V> lower(const Muzzle& m) {
+BasicMuzzle<V> narrow(const Muzzle& m) {
     return {vec_cast<V>(m.position),
             vec_cast<V>(m.velocity),
             {vec_cast<V>(m.facing.forward), vec_cast<V>(m.facing.up), vec_cast<V>(m.facing.right)}};
@@ -22,7 +22,7 @@ BasicMuzzle<V> lower(const Muzzle& m) {
 
 template <Vector To, Vector From>
 BasicWeaponEvent<To> convert_event(const BasicWeaponEvent<From>& e) {
-    return {e.kind, e.time, lower<To>(lift(e.muzzle)), e.half_angle, e.shot, e.owner, e.slot, e.user, e.seed};
+    return {e.kind, e.time, narrow<To>(widen(e.muzzle)), e.half_angle, e.shot, e.owner, e.slot, e.user, e.seed};
 }
 
 // The bindings run 2D on the 3D types, so these take it as a flag. It is always set for `Vec2`.

@@ -9,16 +9,16 @@ namespace detail {
 Status check(const Weapon& w) {
     DEADEYE_MASK_TRAPS(check(w));
     DEADEYE_TRY(require(is_up_to(w.mode, FireMode::burst) && w.burst_count > 0, Status::bad_fire_mode));
-    DEADEYE_TRY(require(within(w.interval, 1e-6, 1e12) && is_size(w.burst_pause) && w.max_catch_up > 0 &&
-                            is_size(w.reload_time) && is_size(w.recovery_delay) && w.string_gap >= 0,
+    DEADEYE_TRY(require(within(w.interval, 1e-6, 1e12) && is_non_negative(w.burst_pause) && w.max_catch_up > 0 &&
+                            is_non_negative(w.reload_time) && is_non_negative(w.recovery_delay) && w.string_gap >= 0,
                         Status::bad_time));
     DEADEYE_TRY(require(w.speed >= 0, Status::bad_speed));
     DEADEYE_TRY(require(is_finite(w.inherit), Status::bad_inherit));
     DEADEYE_TRY(require(within(w.pellets, 1, 0xFFFF), Status::bad_pellet));
     DEADEYE_TRY(require(w.magazine == 0 || w.ammo_per_shot <= w.magazine, Status::bad_ammunition));
     DEADEYE_TRY(check(w.spread, w.spread.half_angle));
-    const bool sized =
-        is_size(w.bloom_per_shot) && w.max_bloom >= 0 && is_size(w.bloom_recovery) && is_size(w.spread_per_speed);
+    const bool sized = is_non_negative(w.bloom_per_shot) && w.max_bloom >= 0 && is_non_negative(w.bloom_recovery) &&
+                       is_non_negative(w.spread_per_speed);
     const bool turns = abs(w.turn) < 1e3 && abs(w.turn_per_shot) < 1e3 &&
                        all_of(w.recoil, [](const Vec2& kick) { return dot(kick, kick) < 1e6; });
     return require(sized && turns, Status::bad_angle);
@@ -26,13 +26,13 @@ Status check(const Weapon& w) {
 
 double bloom_at(const Weapon& weapon, const WeaponState& state, double time) {
     const double resting = time - state.last_shot_time - weapon.recovery_delay;
-    return resting > 0 && weapon.bloom_recovery > 0 ? larger(state.bloom - weapon.bloom_recovery * resting, 0.0)
+    return resting > 0 && weapon.bloom_recovery > 0 ? max(state.bloom - weapon.bloom_recovery * resting, 0.0)
                                                     : state.bloom;
 }
 
 double half_angle_of(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed, double stance) {
     if (weapon.accurate_first_shot && starts_string(weapon, state, time)) return 0;
-    return smaller(
+    return min(
         (weapon.spread.half_angle + bloom_at(weapon, state, time) + weapon.spread_per_speed * muzzle_speed) * stance,
         widest_half_angle(weapon.spread.pattern));
 }
@@ -67,8 +67,8 @@ Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state
     DEADEYE_MASK_TRAPS(present_half_angle(weapon, state, time, muzzle_speed, stance));
     DEADEYE_TRY(check(weapon));
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
-    DEADEYE_TRY(require(is_size(muzzle_speed), Status::bad_speed));
-    DEADEYE_TRY(require(is_size(stance), Status::bad_option));
+    DEADEYE_TRY(require(is_non_negative(muzzle_speed), Status::bad_speed));
+    DEADEYE_TRY(require(is_non_negative(stance), Status::bad_option));
     return {Status::ok, half_angle_of(weapon, state, time, muzzle_speed, stance)};
 }
 
@@ -80,8 +80,8 @@ Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEven
     Spread spread = weapon.spread;
     // An ellipse keeps its proportions as it grows.
     if (spread.vertical_half_angle && spread.half_angle > 0) {
-        spread.vertical_half_angle = smaller(*spread.vertical_half_angle * (shot.half_angle / spread.half_angle),
-                                             widest_half_angle(spread.pattern));
+        spread.vertical_half_angle =
+            min(*spread.vertical_half_angle * (shot.half_angle / spread.half_angle), widest_half_angle(spread.pattern));
     }
     spread.half_angle = shot.half_angle;
     // Two shooters, or one's two weapons, must not fire the same pattern.

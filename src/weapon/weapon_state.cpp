@@ -17,7 +17,7 @@ void fields(Archive& archive, WeaponState& s) {
 
 Status check(const WeaponState& state) {
     return require(state.beat_start < infinity && state.last_shot_time < infinity && is_finite(state.reloaded_at) &&
-                       is_size(state.bloom),
+                       is_non_negative(state.bloom),
                    Status::bad_time);
 }
 

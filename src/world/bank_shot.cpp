@@ -9,7 +9,7 @@
 #include <bitset>
 
 #include "aim/flight_sweep.hpp"
-#include "aim/lifted.hpp"
+#include "aim/widened.hpp"
 #include "math/hasher.hpp"
 #include "math/sort.hpp"
 #include "math/traps.hpp"
@@ -74,7 +74,7 @@ private:
     [[nodiscard]] bool is_worth_going_on() const {
         // A lead within this share of the distance gets all of it, as does a target within this share of the range.
         constexpr double promising_miss = 0.1, promising_distance = 0.45;
-        const double doubt = smaller(leads_.front().doubt - request_.within, walled_off_factor * distance_);
+        const double doubt = min(leads_.front().doubt - request_.within, walled_off_factor * distance_);
         const double spent = static_cast<double>(thrower_.throws()) / request_.max_throws;
         return thrower_.throws_left() > 0 &&
                (spent * doubt <= promising_miss * distance_ ||
@@ -107,7 +107,7 @@ private:
 
     /// The `index`th of a sequence that fills a cube evenly, however many of it are taken.
     static Vec3 in_unit_cube(std::uint32_t index) {
-        const auto part = [&](double step) { return index * step + 0.5 - whole_below(index * step + 0.5); };
+        const auto part = [&](double step) { return index * step + 0.5 - round_down(index * step + 0.5); };
         // Powers of the plastic number for the direction, and the golden ratio for the speed.
         return {part(0.7548776662466927), part(0.5698402909980532), part(0.6180339887498949)};
     }
@@ -162,12 +162,12 @@ private:
         // A run of mirrors may have a low answer and a high one, so each band of pitch has its own try.
         constexpr double pitch_bands = 2, plane_cells = 32;
         Hasher name;
-        name.add(whole_below(pitch_bands * dot(release.direction, unit_or(type.flight.gravity, {}))));
+        name.add(round_down(pitch_bands * dot(release.direction, unit_or(type.flight.gravity, {}))));
         for (std::size_t count = 1; count <= mirrors.count && !has_good_lead(); ++count) {
             const Mirror& last = mirrors.items[count - 1];
             const double offset = dot(last.point - request_.shooter.position, last.normal) / distance_;
             for (const double part : {last.normal.x, last.normal.y, last.normal.z, offset})
-                name.add(whole_below(plane_cells * part + 0.5));
+                name.add(round_down(plane_cells * part + 0.5));
             const std::size_t slot = name.value() % solved_.size();
             if (solved_[slot]) continue;
             solved_[slot] = true;
@@ -211,7 +211,7 @@ private:
             if (const std::optional<Throw> found = thrower_.arrives(exact) ? confirmed(exact) : std::nullopt)
                 return found;
             // The rough throw cut a corner, so it must not keep the search about itself.
-            lead.doubt = larger(lead.doubt, smaller(exact.miss, distance_));
+            lead.doubt = max(lead.doubt, min(exact.miss, distance_));
         }
         sort_leads();
         return {};
@@ -272,7 +272,7 @@ Status check_bank(const WorldCore& world, const BankRequest& request) {
     DEADEYE_TRY(require(is_in_range(request.shooter.velocity * request.inherit * 2), Status::bad_inherit));
     DEADEYE_TRY(require(request.label.type < world.settings.type_count, Status::bad_projectile_type));
     DEADEYE_TRY(require(is_up_to(request.arrival, Arrival::ends), Status::bad_option));
-    DEADEYE_TRY(require(is_size(request.within), Status::bad_radius));
+    DEADEYE_TRY(require(is_non_negative(request.within), Status::bad_radius));
     DEADEYE_TRY(require(!request.collider || world.scene.find(request.collider), Status::stale_handle));
     return require(request.max_time >= 0, Status::bad_time);
 }
@@ -289,8 +289,8 @@ BasicBankShot<V> aim_bank(const BasicWorld<V>& world, const std::type_identity_t
     const WorldCore* const core = WorldCore::of(world.scene().core());
     if (!core) return {{Status::not_created}};
     const BasicTarget<V>& target = request.target;
-    BankRequest lifted{.shooter = lift(request.shooter),
-                       .target = {lift(target.position), lift(target.velocity), lift(target.acceleration)},
+    BankRequest lifted{.shooter = widen(request.shooter),
+                       .target = {widen(target.position), widen(target.velocity), widen(target.acceleration)},
                        .speed = request.speed,
                        .min_speed = request.min_speed,
                        .inherit = request.inherit,
@@ -304,7 +304,7 @@ BasicBankShot<V> aim_bank(const BasicWorld<V>& world, const std::type_identity_t
     bool is_path_sound = true;
     if (target.path) {
         lifted.target.path = [&](double time) {
-            const Vec3 place = lift(target.path(time));
+            const Vec3 place = widen(target.path(time));
             is_path_sound = is_path_sound && is_finite(place);
             return place;
         };
@@ -315,7 +315,7 @@ BasicBankShot<V> aim_bank(const BasicWorld<V>& world, const std::type_identity_t
 
     std::size_t count = 0;
     const auto write = [&](const Event& bounce) {
-        if (count < bounces.size()) bounces[count++] = lower<V>(bounce);
+        if (count < bounces.size()) bounces[count++] = narrow<V>(bounce);
     };
     const BankShot shot = BankSearch(*core, lifted, write).run();
     if (!is_path_sound) return {{Status::bad_position}};

@@ -29,14 +29,14 @@ DEADEYE_INLINE Query query_along(const Chord& chord, const ProjectileType& type,
                                  bool is_first) {
     // A chord may stray into a wall by the tolerance. A launch is on a wall only if its centre is not in it.
     const double strayed = 2 * type.tolerance;
-    const double launched = 0x1p-39 * largest_part(chord.from) + type.radius;
+    const double launched = 0x1p-39 * max_norm(chord.from) + type.radius;
     return {.sweep = {chord.from, chord.move(), type.radius},
             .time = chord.start,
             .duration = chord.duration,
             .filter = {.mask = mask, .owner = type.hits_owner ? no_entity : owner},
             .hits_walls_from_inside = type.hits_from_inside,
             .hits_targets_from_inside = type.hits_from_inside,
-            .surface_depth = is_first ? smaller(strayed, launched) : strayed};
+            .surface_depth = is_first ? min(strayed, launched) : strayed};
 }
 
 /// The ray runs on a little past the chord. Otherwise a surface right at the joint of two could be missed by both.

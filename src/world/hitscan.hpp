@@ -16,7 +16,7 @@ DEADEYE_INLINE Status judge_hitscan(const WorldCore& world, const Projectile& sh
     DEADEYE_TRY(require(direction != Vec3{}, Status::bad_direction));
     DEADEYE_TRY(require(range >= 0, Status::bad_radius));
     // No two places that are in range are further apart.
-    range = smaller(range, 2 * largest_size);
+    range = min(range, 2 * largest_size);
 
     const WorldSettings& settings = world.settings;
     const ProjectileType& type = world.types[shot.label.type].type;

@@ -38,7 +38,7 @@ bool add_flight(const WorldCore& world, std::uint32_t place, double end, RayBatc
     ProjectileState state = world.projectiles.get(place);
     const ProjectileType& type = world.types[state.stage.type].type;
     double time = state.stage.phase == ProjectilePhase::waiting ? state.launched : world.now();
-    for (end = smaller(end, state.expiry + time_slack); time < end;) {
+    for (end = min(end, state.expiry + time_slack); time < end;) {
         const Stride stride = take_stride(world, state, time, end);
         if (check_in_range(stride.to) != Status::ok) return false;
         // The level stands still, so when a projectile gets somewhere does not matter to it.

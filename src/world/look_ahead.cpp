@@ -49,13 +49,13 @@ Sweep envelope(const PreparedType& prepared, const Prospect& prospect, double du
         sweep = {body.position, body.velocity * duration, Stray(prepared, duration).at(speed)};
     }
     // Each tick's step adds its own rounding to the position.
-    const double rounding = 0x1p-36 * (largest_part(sweep.from) + largest_part(sweep.move));
+    const double rounding = 0x1p-36 * (max_norm(sweep.from) + max_norm(sweep.move));
     sweep.radius += prepared.reach + rounding;
     return sweep;
 }
 
 bool stays_in_range(const Sweep& sweep) {
-    return largest_part(sweep.from) + largest_part(sweep.move) + sweep.radius < largest_size / 2;
+    return max_norm(sweep.from) + max_norm(sweep.move) + sweep.radius < largest_size / 2;
 }
 
 }  // namespace
@@ -66,12 +66,12 @@ double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const
     constexpr double fewest_ticks = 8;
 
     const auto clear_along = [&](const Sweep& sweep, double span, Detail detail) {
-        return stays_in_range(sweep) ? span * smaller(first_still(scene, sweep, prospect.mask, detail), 1.0) : 0;
+        return stays_in_range(sweep) ? span * min(first_still(scene, sweep, prospect.mask, detail), 1.0) : 0;
     };
-    const double shortest = smaller(horizon, fewest_ticks * tick);
+    const double shortest = min(horizon, fewest_ticks * tick);
 
     if (prospect.has_bounced) {
-        const double span = smaller(horizon, (ticks_after_a_bounce + overrun_share) * tick);
+        const double span = min(horizon, (ticks_after_a_bounce + overrun_share) * tick);
         const double clear = clear_along(envelope(prepared, prospect, span), span, Detail::faces);
         return clear > 0 ? clear : clear_along(envelope(prepared, prospect, shortest), shortest, Detail::faces);
     }
@@ -82,10 +82,10 @@ double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const
     if (clear >= shortest) return clear;
     if (sweep.radius - prepared.reach < prepared.type.tolerance) return clear_along(sweep, horizon, Detail::faces);
     if (horizon > 3 * shortest) {
-        clear = larger(clear, clear_along(envelope(prepared, prospect, horizon / 3), horizon / 3, Detail::boxes));
+        clear = max(clear, clear_along(envelope(prepared, prospect, horizon / 3), horizon / 3, Detail::boxes));
         if (clear >= shortest) return clear;
     }
-    return larger(clear, clear_along(envelope(prepared, prospect, shortest), shortest, Detail::faces));
+    return max(clear, clear_along(envelope(prepared, prospect, shortest), shortest, Detail::faces));
 }
 
 }  // namespace deadeye::detail

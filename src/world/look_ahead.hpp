@@ -27,7 +27,7 @@ inline double horizon_of(std::uint32_t place, double tick) {
     constexpr std::uint32_t horizons = 32;
     const double share = 0.5 + (place % horizons) * (0.5 / horizons);
     // What is added later is screened against only while it settles, so no look goes past that, unless one tick does.
-    return larger(tick * (1 + 0x1p-10) + 4 * time_slack, share * ObjectIndex::settling_time);
+    return max(tick * (1 + 0x1p-10) + 4 * time_slack, share * ObjectIndex::settling_time);
 }
 
 /// A time that is safely within some clear seconds from another.
@@ -38,7 +38,7 @@ inline double end_of_clearance(double time, double seconds) {
 /// When a projectile next arms or expires, after `time`.
 inline double next_deadline(const PreparedType& prepared, double launched, double expiry, double time) {
     const double armed = launched + prepared.type.arming_delay;
-    return time < armed - time_slack ? smaller(armed, expiry) : expiry;
+    return time < armed - time_slack ? min(armed, expiry) : expiry;
 }
 
 }  // namespace deadeye::detail

@@ -22,7 +22,7 @@ public:
         constexpr std::uint32_t first = 1000, projectiles_for_each_more = 40;
         capacity_ = std::min(projectiles, first) + projectiles / projectiles_for_each_more;
     }
-    void lay_out(Arena& arena) {
+    void allocate(Arena& arena) {
         items_ = arena.take<WalkOutcome>(capacity_);
         count_ = arena.take<std::atomic<std::uint32_t>>(1);
     }

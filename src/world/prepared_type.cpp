@@ -20,12 +20,12 @@ Status validate_type(const ProjectileType& type) {
     DEADEYE_TRY(require(within(type.radius, 0, largest_size), Status::bad_radius));
     DEADEYE_TRY(require(within(type.fuse_radius, 0, largest_size), Status::bad_radius));
     DEADEYE_TRY(require(type.lifetime >= 0 && type.arming_delay >= 0 && type.homing_delay >= 0, Status::bad_time));
-    DEADEYE_TRY(require(within(type.restitution, 0, 1) && is_size(type.friction), Status::bad_bounce));
+    DEADEYE_TRY(require(within(type.restitution, 0, 1) && is_non_negative(type.friction), Status::bad_bounce));
     DEADEYE_TRY(require(type.turn_rate >= 0 && within(type.ricochet_angle, 0, pi / 2) && within(type.lock_cone, 0, pi),
                         Status::bad_angle));
     DEADEYE_TRY(require(is_in_range(type.curve), Status::bad_angle));
     DEADEYE_TRY(require(is_positive(type.tolerance), Status::bad_tolerance));
-    DEADEYE_TRY(require(is_size(type.penetration), Status::bad_penetration));
+    DEADEYE_TRY(require(is_non_negative(type.penetration), Status::bad_penetration));
     DEADEYE_TRY(require(is_up_to(type.guidance, Guidance::lead), Status::bad_guidance));
     return validate_speed_curve(type.speed_curve);
 }
@@ -49,14 +49,14 @@ void prepare_ticks(PreparedType& prepared) {
     const double tick = 1 / type.flight.tick_rate;
     prepared.own_tick = tick;
     prepared.own_response = prepared.dynamics.linear_response(tick);
-    prepared.most_turn = turn_by(smaller(type.turn_rate * tick, pi));
+    prepared.most_turn = turn_by(min(type.turn_rate * tick, pi));
     prepared.lock_cosine = sincos(type.lock_cone).cos;
-    prepared.turning = smaller(type.turn_rate, pi / tick) + norm(type.curve);
-    if (const double angle = smaller(norm(type.curve) * tick, 1e6); angle > 0) {
+    prepared.turning = min(type.turn_rate, pi / tick) + norm(type.curve);
+    if (const double angle = min(norm(type.curve) * tick, 1e6); angle > 0) {
         prepared.curve_turn = turn_by(angle);
         prepared.mean_curve_turn = {2 * square(sincos(angle / 2).sin) / angle, prepared.curve_turn.sin / angle};
     }
-    for (const SpeedKey& key : prepared.speed_keys) prepared.top_factor = larger(prepared.top_factor, key.factor);
+    for (const SpeedKey& key : prepared.speed_keys) prepared.top_factor = max(prepared.top_factor, key.factor);
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ Result<PreparedType> PreparedType::of(const ProjectileType& type) {
     prepared.type.speed_curve = {};
     for (const SpeedKey& key : type.speed_curve) prepared.speed_keys[prepared.speed_key_count++] = key;
     prepared.gravity = norm(prepared.dynamics.gravity);
-    prepared.reach = larger(type.radius, type.fuse_radius);
+    prepared.reach = max(type.radius, type.fuse_radius);
     if (norm(type.curve) > 0) prepared.curve_axis = unit_or(type.curve, {});
     prepared.stepping = stepping_of(prepared);
     if (prepared.stepping == Stepping::ticks) prepare_ticks(prepared);
@@ -88,9 +88,11 @@ Result<PreparedType> PreparedType::of(const ProjectileType& type) {
 }
 
 Status validate(const Material& material) {
-    DEADEYE_TRY(require(within(material.restitution.value_or(0), 0, 1) && is_size(material.friction.value_or(0)),
-                        Status::bad_bounce));
-    DEADEYE_TRY(require(material.resistance >= 0 && is_size(material.sheet_thickness), Status::bad_penetration));
+    DEADEYE_TRY(
+        require(within(material.restitution.value_or(0), 0, 1) && is_non_negative(material.friction.value_or(0)),
+                Status::bad_bounce));
+    DEADEYE_TRY(
+        require(material.resistance >= 0 && is_non_negative(material.sheet_thickness), Status::bad_penetration));
     return require(within(material.ricochet_angle, 0, pi / 2), Status::bad_angle);
 }
 

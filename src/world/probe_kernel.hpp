@@ -39,8 +39,7 @@ DEADEYE_INLINE void measure_probes(jobs::Probes& job) {
         Xyz<N> half{load<N>(&job.halves[0][i]), load<N>(&job.halves[1][i]), load<N>(&job.halves[2][i])};
         N padding = load<N>(&job.paddings[i]) * to_cells;
         store(&job.reaches[i], sqrt(dot(half, half)) + padding);
-        const std::uint64_t is_too_long =
-            bits(larger(larger(abs(half.x), abs(half.y)), abs(half.z)) + padding > longest);
+        const std::uint64_t is_too_long = bits(max(max(abs(half.x), abs(half.y)), abs(half.z)) + padding > longest);
         job.too_long[i / 64] |= is_too_long << i % 64;
     }
 }

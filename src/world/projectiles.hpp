@@ -20,7 +20,7 @@ struct Pierced {
     void remember(Tag tag, double until_age) {
         std::copy_backward(tags.begin(), tags.end() - 1, tags.end());
         tags[0] = tag;
-        last_age = static_cast<float>(smaller(until_age, 1e30));
+        last_age = static_cast<float>(min(until_age, 1e30));
     }
     [[nodiscard]] std::span<const Tag> at_age(double age) const {
         return {tags.begin(), age <= last_age ? std::find(tags.begin(), tags.end(), 0) : tags.begin()};
@@ -113,9 +113,9 @@ struct Projectiles {
         each(&P::clear_until, &P::stage, &P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz);
     }
 
-    void lay_out(Arena& arena) {
+    void allocate(Arena& arena) {
         for_each_array([&]<class T>(T* Projectiles::* array) { this->*array = arena.take<T>(capacity); });
-        handles.lay_out(arena, capacity);
+        handles.allocate(arena, capacity);
     }
 
     [[nodiscard]] Body body(std::size_t i) const { return {{x[i], y[i], z[i]}, {vx[i], vy[i], vz[i]}}; }

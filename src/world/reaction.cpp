@@ -4,7 +4,7 @@ namespace deadeye::detail {
 namespace {
 
 bool ricochets(const Encounter& e) {
-    const double most = smaller(e.type.ricochet_angle, e.material.ricochet_angle);
+    const double most = min(e.type.ricochet_angle, e.material.ricochet_angle);
     if (most == 0 || e.impact.is_buried || e.progress.bounce_count >= e.type.ricochets) return false;
     const Vec3 relative = e.velocity - e.impact.surface_velocity;
     return atan2(-dot(relative, e.impact.normal), norm(cross(relative, e.impact.normal))) < most;
@@ -43,10 +43,10 @@ ReactionKind when_blocked(const Encounter& e) {
 }
 
 Rebound rebound_of(const Vec3& relative_velocity, const Vec3& normal, const Reaction& reaction, double least) {
-    const double closing = larger(-dot(relative_velocity, normal), 0.0);
+    const double closing = max(-dot(relative_velocity, normal), 0.0);
     return {.closing = closing,
-            .along = without_part_along(relative_velocity, normal),
-            .leaving = larger(reaction.restitution * closing, least),
+            .along = project_on_plane(relative_velocity, normal),
+            .leaving = max(reaction.restitution * closing, least),
             .least = least,
             .friction = reaction.friction};
 }
@@ -54,7 +54,7 @@ Rebound rebound_of(const Vec3& relative_velocity, const Vec3& normal, const Reac
 bool friction_holds(const Vec3& acceleration, const Vec3& normal, double friction) {
     // A floor that was meant to be level may be off by the rounding of floats.
     constexpr double level = 1e-6;
-    return norm(without_part_along(acceleration, normal)) <= (friction + level) * -dot(acceleration, normal);
+    return norm(project_on_plane(acceleration, normal)) <= (friction + level) * -dot(acceleration, normal);
 }
 
 }  // namespace deadeye::detail

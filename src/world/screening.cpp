@@ -39,7 +39,7 @@ DEADEYE_INLINE bool may_touch(const Probe& probe, const SceneObject& object, dou
     const Vec3 apart = probe.middle - object.centre() - shift;
     const Vec3 half = probe.half - shift;
     const double padding = probe.padding + 0x1p-20 * (abs(half.x) + abs(half.y) + abs(half.z)) +
-                           16 * relative_rounding * largest_part(probe.middle);
+                           16 * relative_rounding * max_norm(probe.middle);
     if (object.is_plane()) {
         const Vec3& normal = object.solid.extent;
         return dot(apart, normal) <= abs(dot(half, normal)) + padding;
@@ -99,7 +99,7 @@ private:
         float* const paddings = probes_.paddings.data();
         if (stray.is_constant() || all_.stage[i].is_held()) {
             const double padding = prepared.reach + (all_.stage[i].is_held() ? 0 : stray.at(0.0));
-            std::fill_n(paddings + (i - first_), stop - i, static_cast<float>(smaller(padding * rounding, most)));
+            std::fill_n(paddings + (i - first_), stop - i, static_cast<float>(min(padding * rounding, most)));
             return;
         }
         const std::uint32_t start = i;
@@ -113,9 +113,9 @@ private:
         const Stray in_registers = stray;
         const N reach(prepared.reach);
         for (float* squared = paddings + (start - first_); squared != paddings + (i - first_); squared += width_of<N>)
-            store(squared, smaller((reach + in_registers.at(sqrt(load<N>(squared)))) * N(rounding), N(most)));
+            store(squared, min((reach + in_registers.at(sqrt(load<N>(squared)))) * N(rounding), N(most)));
         for (; i < stop; ++i)
-            paddings[i - first_] = static_cast<float>(smaller(padding_of(world_, i, stray) * rounding, most));
+            paddings[i - first_] = static_cast<float>(min(padding_of(world_, i, stray) * rounding, most));
     }
 
     /// Sets the first fates of such projectiles.
@@ -155,7 +155,7 @@ private:
             if (has_bounced && all_.clear_until[i] > now + 2 * overrun_share * duration_) return false;
             clear = clear_seconds(world_.scene, prepared, {all_.body(i), pending, mask, has_bounced}, clear, duration_);
         }
-        all_.clear_until[i] = smaller(end_of_clearance(now, clear), deadline);
+        all_.clear_until[i] = min(end_of_clearance(now, clear), deadline);
         return all_.clear_until[i] >= end;
     }
 
@@ -263,7 +263,7 @@ double usual_probe_reach(const WorldCore& world, double duration) {
     // With few objects larger cells cost nothing, so they are made to suit the fastest shots too.
     const double usual = sizes.items[sizes.count * 7 / 8];
     const bool is_sparse = world.scene.index().movers().all().size() < all.count / 128;
-    return 1.15 * (is_sparse ? smaller(1.25 * sizes.items[sizes.count - 1], 3 * usual) : usual);
+    return 1.15 * (is_sparse ? min(1.25 * sizes.items[sizes.count - 1], 3 * usual) : usual);
 }
 
 void screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end) {

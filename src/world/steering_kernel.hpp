@@ -61,20 +61,19 @@ public:
         for (const SpeedKey* key = first; key != last; ++key) {
             N from = between(key[0].time, age, end);
             N to = between(key[1].time, age, end);
-            N share =
-                smaller(safe_ratio(abs((from + to) * N(0.5) - N(key[0].time)), N(key[1].time - key[0].time)), N(1));
+            N share = min(safe_ratio(abs((from + to) * N(0.5) - N(key[0].time)), N(key[1].time - key[0].time)), N(1));
             area = area + (to - from) * (N(key[0].factor) + N(key[1].factor - key[0].factor) * share);
         }
         return safe_ratio(area, end - age);
     }
 
 private:
-    static DEADEYE_INLINE N between(double x, const N& low, const N& high) { return larger(low, smaller(N(x), high)); }
+    static DEADEYE_INLINE N between(double x, const N& low, const N& high) { return max(low, min(N(x), high)); }
 
     static DEADEYE_INLINE Xyz<N> unit(const Xyz<N>& v, const Xyz<N>& fallback) {
         constexpr double least_squared = 1e-280;
         N squared = dot(v, v);
-        return select(squared >= N(least_squared), v / sqrt(larger(squared, N(least_squared))), fallback);
+        return select(squared >= N(least_squared), v / sqrt(max(squared, N(least_squared))), fallback);
     }
 
     /// Seconds until a straight shot would meet the target, or 0 if it never would.
@@ -84,8 +83,8 @@ private:
         N squared = dot(offset, offset);
         N receding = dot(offset, velocity);
         N discriminant = receding * receding + (speed * speed - dot(velocity, velocity)) * squared;
-        N closing = sqrt(larger(discriminant, N(0))) - receding;
-        return select(discriminant >= N(0) && closing > N(0), smaller(safe_ratio(squared, closing), N(latest)), N(0));
+        N closing = sqrt(max(discriminant, N(0))) - receding;
+        return select(discriminant >= N(0) && closing > N(0), min(safe_ratio(squared, closing), N(latest)), N(0));
     }
 
     /// Whether the tightest turn would go round the goal. `sine` is of the angle between the heading and the offset.

@@ -23,7 +23,7 @@ Stray::Stray(const PreparedType& prepared, double duration) : duration_(duration
     // No speed is more than `spare * speed + gained`, and none through the air more than `wind` above that.
     const double gained = 2 * wind + push * (duration + 2 * tick);
     const double rate = flight.decay + prepared.turning;
-    const double whole_ticks = tick > 0 ? whole_below(duration / tick) : 0;
+    const double whole_ticks = tick > 0 ? round_down(duration / tick) : 0;
     const double by_ticks = tick * (whole_ticks + 1) * (duration - tick * whole_ticks / 2);
     const double weight = spare * prepared.top_factor * (tick > 0 ? by_ticks : square(duration) / 2);
     constant_ = weight * (push + rate * gained + flight.drag * square(gained + wind));

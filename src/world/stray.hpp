@@ -16,7 +16,7 @@ public:
     /// `speed` is as `speed_of` gives it. The bound is infinite where the flight's steps may be unstable.
     template <class N>
     [[nodiscard]] DEADEYE_INLINE N at(const N& speed) const {
-        const N over_cap = larger(speed - N(cap_), N(0));
+        const N over_cap = max(speed - N(cap_), N(0));
         const N bound = N(constant_) + speed * (N(linear_) + speed * N(squared_)) + over_cap * N(duration_);
         return select(speed <= N(stable_speed_), bound, N(infinity));
     }
@@ -31,7 +31,7 @@ private:
 inline bool may_hide_speed(const PreparedType& prepared) { return prepared.curves() || prepared.has_speed_curve(); }
 
 inline double speed_of(const PreparedType& prepared, const Vec3& velocity, const Vec3f& pending) {
-    return may_hide_speed(prepared) ? larger(norm(velocity), norm(velocity + lift(pending))) : norm(velocity);
+    return may_hide_speed(prepared) ? max(norm(velocity), norm(velocity + widen(pending))) : norm(velocity);
 }
 
 }  // namespace deadeye::detail

@@ -24,7 +24,7 @@ Stride tick_stride(const WorldCore& world, ProjectileState& state, double time, 
                               state.launched};
     const double stop = Strider<double>(prepared).tick_stride(lanes, goal_of(world, state, time), time, limit);
     const Body to = body_of(lanes.body);
-    state.cadence = {static_cast<std::uint32_t>(smaller(lanes.ticks, most_own_ticks)), vec_cast<Vec3f>(lanes.pending)};
+    state.cadence = {static_cast<std::uint32_t>(min(lanes.ticks, most_own_ticks)), vec_cast<Vec3f>(lanes.pending)};
     return {&prepared, Stride::Curve::line, time, stop, {state.body.position, to.velocity}, to};
 }
 
@@ -75,15 +75,15 @@ double Stride::bend_across() const {
     const bool keeps_going = dot(from.velocity, move) > 0 && dot(to.velocity, move) > 0;
     if (whole == 0 || curve != Curve::cubic || !keeps_going) return whole;
     const Vec3 heading = unit_or(move, {});
-    const Vec3 leaving = without_part_along(from.velocity, heading);
-    const Vec3 arriving = without_part_along(to.velocity, heading);
-    return 2 * larger(norm(leaving * 2 + arriving), norm(leaving + arriving * 2)) / duration();
+    const Vec3 leaving = project_on_plane(from.velocity, heading);
+    const Vec3 arriving = project_on_plane(to.velocity, heading);
+    return 2 * max(norm(leaving * 2 + arriving), norm(leaving + arriving * 2)) / duration();
 }
 
 std::uint32_t Stride::chord_count(double bend) const {
     const double sag = bend * square(duration()) / 8;
     if (!(sag >= prepared->type.tolerance)) return 1;
-    return static_cast<std::uint32_t>(smaller(sqrt(sag / prepared->type.tolerance), duration() / shortest_step)) + 1;
+    return static_cast<std::uint32_t>(min(sqrt(sag / prepared->type.tolerance), duration() / shortest_step)) + 1;
 }
 
 Stride take_stride(const WorldCore& world, ProjectileState& state, double time, double limit) {
@@ -122,7 +122,7 @@ void set_loose(const WorldCore& world, ProjectileState& state, double time) {
     // Its own ticks went by unused while it was held.
     if (const PreparedType& prepared = world.types[state.stage.type];
         prepared.stepping == Stepping::ticks && state.stage.is_held()) {
-        const double begun = whole_above((time - (state.launched + time_slack)) * prepared.type.flight.tick_rate);
+        const double begun = round_up((time - (state.launched + time_slack)) * prepared.type.flight.tick_rate);
         state.cadence.ticks = static_cast<std::uint32_t>(std::clamp(begun, 0.0, most_own_ticks));
     }
     state.progress.supports = {};

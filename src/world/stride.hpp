@@ -40,7 +40,7 @@ void set_loose(const WorldCore& world, ProjectileState& state, double time);
 /// How near its centre a homing projectile must pass to hit a target for sure. Pursuit has no use for it.
 inline double homing_size(const SceneObject& target, const PreparedType& prepared) {
     if (prepared.type.guidance == Guidance::pursuit) return 0;
-    return (smaller(target.reach.x, smaller(target.reach.y, target.reach.z)) + prepared.reach) / 2;
+    return (min(target.reach.x, min(target.reach.y, target.reach.z)) + prepared.reach) / 2;
 }
 
 }  // namespace deadeye::detail

@@ -37,7 +37,7 @@ public:
     /// One stride of `Stepping::smooth`, which ends by `limit`. Returns when it ends.
     DEADEYE_INLINE N smooth_stride(BodyLanes<N>& body, const N& time, const N& limit) const {
         body.velocity = flight_.capped(body.velocity);
-        N stop = smaller(time + flight_.longest_step(body.velocity), limit);
+        N stop = min(time + flight_.longest_step(body.velocity), limit);
         body = flight_.after_step(body, stop - time);
         return stop;
     }
@@ -52,7 +52,7 @@ public:
             begin_tick(state, goal, time, age, is_due);
             tick_end = state.launched + state.ticks / rate;
         }
-        N stop = select(tick_end < limit - N(detail::time_slack), larger(tick_end, time), limit);
+        N stop = select(tick_end < limit - N(detail::time_slack), max(tick_end, time), limit);
         state.body.position =
             select(stop > time, state.body.position + state.body.velocity * (stop - time), state.body.position);
         return stop;
@@ -163,7 +163,7 @@ private:
             store_narrowed(job_.pending[1] + i, state.pending.y);
             store_narrowed(job_.pending[2] + i, state.pending.z);
             std::array<double, width_of<N>> ticks;
-            store(ticks.data(), smaller(state.ticks, N(detail::most_own_ticks)));
+            store(ticks.data(), min(state.ticks, N(detail::most_own_ticks)));
             for (std::size_t k = 0; k < ticks.size(); ++k) job_.ticks[i + k] = static_cast<std::uint32_t>(ticks[k]);
         }
     }

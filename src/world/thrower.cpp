@@ -55,14 +55,14 @@ private:
     void pass(double time, const Vec3& position) {
         const Vec3 offset = position - position_of(request_.target, time);
         const Vec3 move = offset - last_offset_;
-        const double share = std::clamp(-dot(last_offset_, move) / larger(dot(move, move), DBL_MIN), 0.0, 1.0);
+        const double share = std::clamp(-dot(last_offset_, move) / max(dot(move, move), DBL_MIN), 0.0, 1.0);
         const Vec3 nearest = last_offset_ + move * share;
         if (request_.arrival == Arrival::passes && dot(nearest, nearest) < square(nearest_.miss))
             nearest_ = at(last_time_ + (time - last_time_) * share, nearest);
         last_offset_ = offset;
         last_time_ = time;
         const Vec3 travel = position - request_.shooter.position;
-        farthest_squared_ = larger(farthest_squared_, dot(travel, travel));
+        farthest_squared_ = max(farthest_squared_, dot(travel, travel));
     }
 
     void take(const Event& event) {
@@ -83,7 +83,7 @@ private:
                                  : met && is_around(scene_, *met, position_of(request_.target, last_time_), last_time_);
         if (has_hit && (has_stopped || request_.arrival == Arrival::passes)) {
             // Its offset is the one that it was heading for, so that the search can still make for the middle.
-            nearest_ = at(last_time_, without_part_along(last_offset_, unit_or(event.velocity, {})));
+            nearest_ = at(last_time_, project_on_plane(last_offset_, unit_or(event.velocity, {})));
             nearest_.has_hit = true;
             is_over_ = true;
         } else if (has_stopped) {
@@ -110,8 +110,8 @@ Thrower::Thrower(const WorldCore& world, const BankRequest& request)
     : world_(world),
       request_(request),
       rough_type_(type()),
-      duration_(smaller(smaller(request.max_time, type().type.lifetime), longest_tick)),
-      within_(larger(request.within, type().type.tolerance)) {
+      duration_(min(min(request.max_time, type().type.lifetime), longest_tick)),
+      within_(max(request.within, type().type.tolerance)) {
     // A rough chord strays by this share of the distance. Much more, and rough throws meet other walls than true ones.
     constexpr double rough_share = 1. / 2048;
 
@@ -119,18 +119,18 @@ Thrower::Thrower(const WorldCore& world, const BankRequest& request)
     constexpr double fewest_steps = 8, most_steps = 256;
     const double distance = norm(position_of(request.target, 0) - request.shooter.position);
     double& tolerance = rough_type_.type.tolerance;
-    tolerance = larger(tolerance, rough_share * distance);
+    tolerance = max(tolerance, rough_share * distance);
     const double pull = type().gravity + type().turning * request.speed;
     rough_step_ =
-        std::clamp(sqrt(7.9 * tolerance / larger(pull, DBL_MIN)), duration_ / most_steps, duration_ / fewest_steps);
-    rough_step_ = larger(rough_step_, DBL_MIN);
+        std::clamp(sqrt(7.9 * tolerance / max(pull, DBL_MIN)), duration_ / most_steps, duration_ / fewest_steps);
+    rough_step_ = max(rough_step_, DBL_MIN);
 }
 
 /// No wall that stands still gives a projectile more speed than it came with.
 double Thrower::farthest_in(double seconds, double speed) const {
     const Dynamics& dynamics = type().dynamics;
     const double pushed = (type().gravity + dynamics.thrust) * (seconds / 2 + dynamics.tick) + 2 * norm(dynamics.wind);
-    return (speed + pushed) * seconds * larger(type().top_factor, 1.0);
+    return (speed + pushed) * seconds * max(type().top_factor, 1.0);
 }
 
 bool Thrower::is_out_of_range() const {
@@ -151,7 +151,7 @@ bool Thrower::is_walled_off(const Throw& thrown) const {
 Throw Thrower::roughly(const Release& release, const EventSink* sink) {
     Course course(*this, release, rough_type_, sink);
     for (double time = 0; time < duration_ && !course.is_over();) {
-        time = smaller(time + rough_step_, duration_);
+        time = min(time + rough_step_, duration_);
         course.fly_to(time);
     }
     // A lifetime that ends just now has not been noticed yet.
@@ -173,7 +173,7 @@ Throw Thrower::truly(const Release& release, double time) {
     Throw thrown = course.latest();
     const Vec3 closing = course.body().velocity -
                          (position_of(request_.target, time + moment) - position_of(request_.target, time)) / moment;
-    const double later = -dot(thrown.offset, closing) / larger(dot(closing, closing), DBL_MIN);
+    const double later = -dot(thrown.offset, closing) / max(dot(closing, closing), DBL_MIN);
     thrown.time = std::clamp(time + std::clamp(later, -rough_step_, rough_step_), 0.0, duration_);
     thrown.offset += closing * (thrown.time - time);
     thrown.miss = norm(thrown.offset);
@@ -187,7 +187,7 @@ std::optional<Throw> Thrower::confirmed(const Throw& thrown, EventSink sink) {
     const bool runs_out = request_.arrival == Arrival::ends || thrown.has_hit;
     const double end = runs_out ? duration_ : thrown.time;
     for (double ticks = 1, time = 0; time < end && !course.is_over(); ++ticks) {
-        time = smaller(ticks * usual_tick, end);
+        time = min(ticks * usual_tick, end);
         course.fly_to(time);
     }
     const bool may_end_in_flight = request_.arrival == Arrival::passes || duration_ == type().type.lifetime;

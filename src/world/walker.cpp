@@ -32,7 +32,7 @@ Walker::Walker(const WorldCore& world, const ProjectileState& state, double time
 void Walker::tick(double end) {
     end_ = end;
     knows_jumps_ = true;
-    limit_ = smaller(end, larger(state_.expiry, time_));
+    limit_ = min(end, max(state_.expiry, time_));
     if (state_.stage.phase != Phase::waiting) {
         const Vec3 stood_at = state_.body.position;
         if (state_.stage.is_held()) follow_support(end);
@@ -42,14 +42,14 @@ void Walker::tick(double end) {
         const Prospect prospect{state_.body, state_.cadence.pending, state_.progress.mask};
         const double horizon = horizon_of(state_.handle.index, length);
         nothing_still_until_ = end_of_clearance(time_, clear_seconds(scene(), prepared_, prospect, horizon, length));
-        clear_until_ = smaller(nothing_still_until_, next_deadline(prepared_, state_.launched, state_.expiry, end));
+        clear_until_ = min(nothing_still_until_, next_deadline(prepared_, state_.launched, state_.expiry, end));
     }
     walk(end);
 }
 
 void Walker::walk(double end) {
     end_ = end;
-    contacts_left_ = larger(contacts_left_, 0.0) + most_contacts_per_second * larger(end - time_, 0.0);
+    contacts_left_ = max(contacts_left_, 0.0) + most_contacts_per_second * max(end - time_, 0.0);
     for (std::uint32_t stalls = 0; !is_gone_ && time_ < end_;) {
         const double start = time_;
         if (time_ >= state_.expiry - time_slack) return emit(EventKind::expire, {}, true);
@@ -68,10 +68,10 @@ void Walker::walk(double end) {
 
 double Walker::next_limit() const {
     double limit = state_.expiry < end_ - time_slack ? state_.expiry : end_;
-    if (!is_armed()) limit = smaller(limit, state_.launched + type().arming_delay);
+    if (!is_armed()) limit = min(limit, state_.launched + type().arming_delay);
     // While catching up, each stride lies within one of the ticks that the past was kept at.
-    if (time_ < world_.now()) limit = smaller(limit, scene().clock().next_boundary(time_));
-    return time_ < approach_end_ ? smaller(limit, approach_end_) : limit;
+    if (time_ < world_.now()) limit = min(limit, scene().clock().next_boundary(time_));
+    return time_ < approach_end_ ? min(limit, approach_end_) : limit;
 }
 
 void Walker::fly() {
@@ -189,7 +189,7 @@ Vec3 Walker::clear_muzzle(const Vec3& eye) {
     Question barrel(*this, {time_, 0, eye, state_.body.position});
     barrel.query.filter.targets = type().arming_delay == 0;
     const Impact impact = barrel.first();
-    return impact ? barrel.chord.at(larger(impact.fraction - short_by, 0.0)) : state_.body.position;
+    return impact ? barrel.chord.at(max(impact.fraction - short_by, 0.0)) : state_.body.position;
 }
 
 }  // namespace deadeye::detail

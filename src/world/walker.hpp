@@ -174,7 +174,7 @@ inline constexpr double level_probe_interval = 0.125;
 
 /// When the next such ray is due.
 inline double next_level_probe(const ProjectileState& state, double time) {
-    return state.launched + (whole_below((time - state.launched) / level_probe_interval) + 1) * level_probe_interval;
+    return state.launched + (round_down((time - state.launched) / level_probe_interval) + 1) * level_probe_interval;
 }
 
 }  // namespace deadeye::detail

@@ -26,11 +26,10 @@ struct Slide {
     [[nodiscard]] double steady_time(double tolerance) const {
         constexpr double largest_turn = 0.125;
         const double speed = norm(velocity);
-        const double aside = norm(without_part_along(drive, heading()));
+        const double aside = norm(project_on_plane(drive, heading()));
         const double braking = -dot(acceleration(), heading());
         double time = braking > 0 ? speed / braking : infinity;
-        if (aside > 0 && speed > 0)
-            time = smaller(time, smaller(sqrt(8 * tolerance / aside), largest_turn * speed / aside));
+        if (aside > 0 && speed > 0) time = min(time, min(sqrt(8 * tolerance / aside), largest_turn * speed / aside));
         return time;
     }
 };
@@ -43,7 +42,7 @@ Vec3 Walker::acceleration_at(const Vec3& velocity) const {
 
 /// The first wall within a distance of the projectile, if it were at a place.
 Impact Walker::feel(const Vec3& from, const Vec3& direction, double distance, double time) const {
-    const double rounding = 4096 * relative_rounding * largest_part(from);
+    const double rounding = 4096 * relative_rounding * max_norm(from);
     return Question(*this, {time, 0, from, from + direction * (distance + rounding)}).of_walls_ahead().first();
 }
 
@@ -64,7 +63,7 @@ bool Walker::try_to_settle(const Impact& impact, const Rebound& rebound) {
         return false;
     state_.stage.phase = Phase::sliding;
     state_.body.position = leaving_place(impact);
-    const Vec3 jump = without_part_along(jump_velocity_at(impact), impact.normal);
+    const Vec3 jump = project_on_plane(jump_velocity_at(impact), impact.normal);
     state_.body.velocity = impact.surface_velocity + jump + rebound.slowed(0);
     footing_ = impact;
     if (leans_on) come_to_rest(impact, *leans_on);
@@ -73,13 +72,13 @@ bool Walker::try_to_settle(const Impact& impact, const Rebound& rebound) {
 
 /// Hops keep it about this far from the bottom of a groove.
 double Walker::groove_reach(const Rebound& rebound) const {
-    return 8 * larger(type().tolerance, square(rebound.least) / (2 * prepared_.gravity));
+    return 8 * max(type().tolerance, square(rebound.least) / (2 * prepared_.gravity));
 }
 
 /// A second wall that is right beside it, the way that it is pulled along the first.
 Impact Walker::wall_downhill(const Impact& impact, const Rebound& rebound) const {
     const Vec3 pull = acceleration_at(impact.surface_velocity + rebound.along);
-    const Vec3 along = without_part_along(pull, impact.normal);
+    const Vec3 along = project_on_plane(pull, impact.normal);
     if (friction_holds(pull, impact.normal, 0)) return {};
     return feel(state_.body.position + impact.normal * skin(impact), unit_or(along, {}), groove_reach(rebound), time_);
 }
@@ -89,7 +88,7 @@ std::optional<Tag> Walker::wedge_with(const Impact& impact, const Rebound& rebou
     const Vec3 pull = acceleration_at({});
     const Vec3 place = state_.body.position + impact.normal * skin(impact);
     const auto stops = [&](const Impact& wall, const Vec3& way_there) {
-        return wall && (dot(without_part_along(pull, wall.normal), way_there) <= 0 ||
+        return wall && (dot(project_on_plane(pull, wall.normal), way_there) <= 0 ||
                         friction_holds(pull, wall.normal, rebound.friction));
     };
 
@@ -98,7 +97,7 @@ std::optional<Tag> Walker::wedge_with(const Impact& impact, const Rebound& rebou
     Vec3 groove = unit_or(cross(impact.normal, other.normal), {});
     if (dot(groove, pull) < 0) groove = -groove;
     if (abs(dot(rebound.along, groove)) > rebound.grip(rebound.leaving) + rebound.least / 2) return {};
-    const bool is_held = friction_holds(pull, -unit_or(without_part_along(pull, groove), {}), rebound.friction) ||
+    const bool is_held = friction_holds(pull, -unit_or(project_on_plane(pull, groove), {}), rebound.friction) ||
                          stops(feel(place + other.normal * skin(other), groove, groove_reach(rebound), time_), groove);
     return is_held ? std::optional(other.tag()) : std::nullopt;
 }
@@ -128,8 +127,7 @@ void Walker::slide() {
     const Reaction reaction = ground ? reaction_to(ground, EventKind::wall, time_, state_.body) : Reaction{};
     const auto slide_at = [&](const Vec3& velocity) {
         const Vec3 acceleration = acceleration_at(ground.surface_velocity + velocity);
-        return Slide{velocity, without_part_along(acceleration, normal),
-                     reaction.friction * -dot(acceleration, normal)};
+        return Slide{velocity, project_on_plane(acceleration, normal), reaction.friction * -dot(acceleration, normal)};
     };
     const Vec3 relative = state_.body.velocity - ground.surface_velocity;
     const double pull = -dot(acceleration_at(state_.body.velocity), normal);
@@ -142,17 +140,17 @@ void Walker::slide() {
         return;
     }
 
-    const Slide start = slide_at(without_part_along(relative, normal));
+    const Slide start = slide_at(project_on_plane(relative, normal));
     const double speed = norm(start.velocity);
     if (speed <= least / 1024 && friction_holds(acceleration_at(ground.surface_velocity), normal, reaction.friction))
         return come_to_rest(ground, 0);
 
     // It could not fall into a gap that is narrower than itself, or that it is over sooner than a hop.
     const double radius = type().radius;
-    const double over_a_gap = larger(2 * least / pull, radius / (speed + sqrt(pull * radius) + least));
+    const double over_a_gap = max(2 * least / pull, radius / (speed + sqrt(pull * radius) + least));
     const double through_air = 0.1 / (prepared_.dynamics.decay + prepared_.dynamics.drag * speed + 0.1);
-    const double steady = smaller(smaller(start.steady_time(tolerance), over_a_gap), smaller(through_air, longest));
-    const double stop = smaller(time_ + larger(steady, shortest_step), limit_);
+    const double steady = min(min(start.steady_time(tolerance), over_a_gap), min(through_air, longest));
+    const double stop = min(time_ + max(steady, shortest_step), limit_);
     const double duration = stop - time_;
     const Slide middle = slide_at(start.velocity + start.acceleration() * (duration / 2));
     Vec3 velocity = start.velocity + middle.acceleration() * duration;
@@ -254,7 +252,7 @@ void Walker::stay() {
                        ? next_deadline(prepared_, state_.launched, state_.expiry, time_)
                        : among_walls;
     if (!support && world_.settings.level && state_.stage.phase == Phase::resting)
-        clear_until_ = smaller(clear_until_, next_level_probe(state_, time_) - time_slack);
+        clear_until_ = min(clear_until_, next_level_probe(state_, time_) - time_slack);
 }
 
 }  // namespace deadeye::detail

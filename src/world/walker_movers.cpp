@@ -58,7 +58,7 @@ bool Walker::drops_away(const Vec3& velocity) const {
     // Games start their lifts at full speed, and a grenade should not rattle on those. This is 2.5 m/s on Earth.
     constexpr double seconds_of_falling = 0.25;
     const Vec3& gravity = prepared_.dynamics.gravity;
-    const double gained = dot(velocity, gravity) - larger(dot(state_.body.velocity, gravity), 0.0);
+    const double gained = dot(velocity, gravity) - max(dot(state_.body.velocity, gravity), 0.0);
     return gained > seconds_of_falling * dot(gravity, gravity);
 }
 
@@ -92,7 +92,7 @@ Impact Walker::touch_of_jump(const SceneObject& wall, const Vec3& stood_at) cons
     const Vec3 beyond = magnitudes(stood_at - wall.centre()) - wall.reach - wall.leeway;
     const double distance =
         norm(stood_at - wall.centre()) - wall.bound - norm(wall.carried(wall.centre()) - wall.centre());
-    if (!wall.is_plane() && larger(larger(beyond.x, beyond.y), larger(beyond.z, distance)) > type().radius) return {};
+    if (!wall.is_plane() && max(max(beyond.x, beyond.y), max(beyond.z, distance)) > type().radius) return {};
 
     Question question(*this, {time_, 0, wall.carried(stood_at), state_.body.position});
     question.of_walls_ahead().pass_through(state_.progress.supports[0]);
@@ -112,7 +112,7 @@ void Walker::be_shoved(const Impact& impact, const Vec3& stood_at) {
     const Vec3 position = state_.body.position;
     chord_ = {time_, 0, wall.carried(stood_at), position};
     const double length = norm(chord_.move());
-    const Vec3 caught = chord_.at(larger(impact.fraction - 16 * skin(impact) / length, 0.0));
+    const Vec3 caught = chord_.at(max(impact.fraction - 16 * skin(impact) / length, 0.0));
     // The wall slides past it, and so pushes it straight out, unless the wall is concave and that is in the way.
     const Vec3 pushed = position + impact.normal * (dot(caught - position, impact.normal) + skin(impact));
     const std::optional<Vec3> place =
@@ -143,7 +143,7 @@ void Walker::dig_out(Impact impact, const Reaction& reaction) {
 
 /// It has no room to move, so it waits where it is for the next tick.
 void Walker::be_pinned() {
-    time_ = larger(time_, limit_);
+    time_ = max(time_, limit_);
     set_velocity(prepared_, state_, {});
     if (state_.stage.phase == Phase::resting) return;
     // This is a moment's rest, in which its own ticks go by.

@@ -48,7 +48,7 @@ bool Walker::go_through(const Impact& first) {
 /// Moves it along the line, through the targets on the way. False if one of them ends the passage.
 bool Walker::go_on_to(Way& way, double distance) {
     const bool is_out_of_range = distance > way.range;
-    distance = smaller(distance, way.range);
+    distance = min(distance, way.range);
     if (distance > way.done) {
         const Chord stretch{time_, 0, way.line.at(way.done), way.line.at(distance)};
         chord_ = stretch;
@@ -110,12 +110,12 @@ bool Walker::cross_wall(Way& way, const Impact& impact, double reached) {
         const double slowing = sqrt(after / before);
         state_.progress.penetration = after;
         state_.body.velocity = state_.body.velocity * slowing;
-        state_.cadence.pending = vec_cast<Vec3f>(lift(state_.cadence.pending) * slowing);
+        state_.cadence.pending = vec_cast<Vec3f>(widen(state_.cadence.pending) * slowing);
         emit(EventKind::exit, impact_on(layer.out));
     }
     const double clear = passage.clear + skin(impact) + 256 * relative_rounding * passage.clear;
     way.walls.push({impact.tag(), clear});
-    way.clear = larger(way.clear, clear);
+    way.clear = max(way.clear, clear);
     return true;
 }
 

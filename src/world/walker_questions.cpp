@@ -63,11 +63,11 @@ Reaction Walker::reaction_to(const Impact& impact, EventKind kind, double time, 
 
     Event contact = event_at(kind, time, body, impact, state_.label, type().radius);
     contact.projectile = state_.handle;
-    Reaction chosen = settings.rule ? settings.rule(contact, usual) : settings.flat_rule(lower<Vec2>(contact), usual);
+    Reaction chosen = settings.rule ? settings.rule(contact, usual) : settings.flat_rule(narrow<Vec2>(contact), usual);
     // Nothing can be refused in the middle of a tick, so what is out of range is as usual.
     if (!is_up_to(chosen.kind, ReactionKind::stick)) chosen.kind = usual.kind;
     if (!within(chosen.restitution, 0, 1)) chosen.restitution = usual.restitution;
-    if (!is_size(chosen.friction)) chosen.friction = usual.friction;
+    if (!is_non_negative(chosen.friction)) chosen.friction = usual.friction;
     if (is_hitscan_ && chosen.kind == ReactionKind::stick) chosen.kind = ReactionKind::stop;
     return chosen;
 }

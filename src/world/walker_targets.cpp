@@ -64,7 +64,7 @@ void Walker::remember_pierced(Tag tag) {
     const bool can_turn = turning > 0 && !state_.stage.is_held();
     Pierced& pierced = state_.progress.pierced;
     if (pierced.at_age(age).empty()) pierced = {};
-    pierced.remember(tag, can_turn ? age + larger(pi / 2 / turning, least_seconds) : infinity);
+    pierced.remember(tag, can_turn ? age + max(pi / 2 / turning, least_seconds) : infinity);
 }
 
 }  // namespace deadeye::detail

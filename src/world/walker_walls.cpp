@@ -34,7 +34,7 @@ bool Walker::arrive_on_curve(const Impact& impact) {
 
     const double bend = dot(chord_.move() - start_velocity_ * chord_.duration, normal) / square(chord_.duration);
     const double rate = dot(start_velocity_ - impact.surface_velocity, normal);
-    const double height = larger(dot(chord_.from - plane_start, normal), 0.0);
+    const double height = max(dot(chord_.from - plane_start, normal), 0.0);
     double elapsed = reached;
     for (const double root : quadratic_roots(bend, rate, height)) {
         const bool is_near = impact.is_flat || abs(root - elapsed) * speed < 8 * tolerance || impact.fraction == 0;
@@ -53,7 +53,7 @@ bool Walker::arrive_on_curve(const Impact& impact) {
 
     const Vec3 on_curve = curve_at(elapsed).position;
     const Vec3 on_plane = on_curve - normal * dot(on_curve - plane_start - impact.surface_velocity * elapsed, normal);
-    const bool can_get_there = largest_part(on_plane - on_chord) <= skin(impact) / 4 ||
+    const bool can_get_there = max_norm(on_plane - on_chord) <= skin(impact) / 4 ||
                                is_way_clear(on_plane + normal * skin(impact), elapsed, Barriers::meshes_and_boxes);
     if (!can_get_there) elapsed = reached;
     state_.body = {can_get_there ? on_plane : on_chord, curve_at(elapsed).velocity};
@@ -80,11 +80,11 @@ void Walker::react_to_wall(const Impact& impact) {
 /// The speed of a bounce that is as high as the tolerance, or that lasts a few ticks of its own.
 double Walker::least_rebound(const Impact& impact) const {
     if (is_hitscan_) return 0;
-    const double pull = larger(-dot(prepared_.dynamics.gravity, impact.normal), 0.0);
+    const double pull = max(-dot(prepared_.dynamics.gravity, impact.normal), 0.0);
     const double for_ticks = prepared_.stepping == Stepping::ticks ? 1.5 * pull / type().flight.tick_rate : 0;
     // A wall that moves by jumps is up to a tick behind, and must not shake it for ever.
     const double for_jumps = jump_velocity_at(impact) != Vec3{} ? pull * scene().clock().last_tick_length() : 0;
-    return larger(sqrt(2 * pull * type().tolerance), larger(for_ticks, for_jumps));
+    return max(sqrt(2 * pull * type().tolerance), max(for_ticks, for_jumps));
 }
 
 void Walker::bounce(const Impact& impact, const Reaction& reaction) {
@@ -98,12 +98,12 @@ void Walker::bounce(const Impact& impact, const Reaction& reaction) {
                                  least_rebound(impact));
     if (rebound.leaving + dot(jump, impact.normal) < rebound.least) {
         rebound.leaving = rebound.least;
-        jump = without_part_along(jump, impact.normal);
+        jump = project_on_plane(jump, impact.normal);
     }
     // Friction or drag keeps bringing it back to a wall that pushes it, so those bounces need a least speed too.
     if (!is_hitscan_ && dot(impact.surface_velocity, impact.normal) > 0) {
         const double holding_back = norm(acceleration_at(impact.surface_velocity));
-        rebound.leaving = larger(rebound.leaving, sqrt(holding_back * type().tolerance / 2));
+        rebound.leaving = max(rebound.leaving, sqrt(holding_back * type().tolerance / 2));
     }
     const bool is_ricochet = is_hitscan_ || (type().ricochet_angle > 0 && !has_bounces_left(type(), progress));
     const bool may_settle = !is_ricochet;
@@ -128,7 +128,7 @@ void Walker::bounce(const Impact& impact, const Reaction& reaction) {
 
     must_hop_ = false;
     state_.body.position = leaving_place(impact);
-    const Vec3 unscaled = state_.body.velocity + lift(state_.cadence.pending);
+    const Vec3 unscaled = state_.body.velocity + widen(state_.cadence.pending);
     set_velocity(prepared_, state_,
                  impact.surface_velocity + jump + impact.normal * rebound.leaving + rebound.slowed(rebound.leaving));
     if (prepared_.has_speed_curve()) reflect_hidden_velocity(unscaled, impact, reaction);
@@ -157,9 +157,9 @@ bool Walker::is_way_clear(const Vec3& to, double elapsed, Barriers barriers) con
 /// A distance from a surface at which no rounding can confuse its two sides.
 double Walker::skin(const Impact& impact) const {
     const SceneObject* const wall = impact.object;
-    const double frame = wall ? largest_part(wall->centre()) + largest_part(wall->offset) + wall->bound : 0;
+    const double frame = wall ? max_norm(wall->centre()) + max_norm(wall->offset) + wall->bound : 0;
     const Vec3& far_end = is_hitscan_ ? state_.body.position : chord_.to;
-    return 256 * relative_rounding * (largest_part(chord_.from) + largest_part(far_end) + frame);
+    return 256 * relative_rounding * (max_norm(chord_.from) + max_norm(far_end) + frame);
 }
 
 // A face has no inside that would show a projectile which side it belongs on. So a bounce leaves from a place that is
@@ -172,7 +172,7 @@ Vec3 Walker::leaving_place(const Impact& impact) const {
     Vec3 lifted = point;
     if (!wall) {
         // The host's level is likely in float, so leave its surface by more than that rounds to.
-        lifted += impact.normal * smaller(type().tolerance, 0x1p-20 * (largest_part(point) + type().tolerance));
+        lifted += impact.normal * min(type().tolerance, 0x1p-20 * (max_norm(point) + type().tolerance));
     } else if (!wall->mesh && wall->collider.wall && wall->collider.shape == Shape::box &&
                type().radius < skin(impact)) {
         const Moment moment = scene().clock().moment(time_, 0);

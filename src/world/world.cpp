@@ -8,7 +8,7 @@
 #include "scene/limits.hpp"
 #include "scene/splash.hpp"
 #include "world/hitscan.hpp"
-#include "world/lift_type.hpp"
+#include "world/widen_type.hpp"
 
 namespace deadeye {
 
@@ -17,13 +17,13 @@ using namespace detail;
 namespace {
 
 // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is never given a temporary, and a copy is slow.
-const Projectile& lift_projectile(const Projectile& p) { return p; }
-Projectile lift_projectile(const Projectile2& p) {
-    return {.position = lift(p.position),
-            .velocity = lift(p.velocity),
+const Projectile& widen_projectile(const Projectile& p) { return p; }
+Projectile widen_projectile(const Projectile2& p) {
+    return {.position = widen(p.position),
+            .velocity = widen(p.velocity),
             .time = p.time,
             .label = p.label,
-            .eye = p.eye ? std::optional(lift(*p.eye)) : std::nullopt,
+            .eye = p.eye ? std::optional(widen(*p.eye)) : std::nullopt,
             .homing_target = p.homing_target,
             .lifetime = p.lifetime,
             .mask = p.mask};
@@ -65,7 +65,7 @@ public:
 
     DEADEYE_INLINE void operator()(const Event& e) const {
         const std::size_t i = count_++;
-        if (i < events_.size()) events_[i] = lower<V>(e);
+        if (i < events_.size()) events_[i] = narrow<V>(e);
     }
 
     [[nodiscard]] Written<BasicEvent<V>> sorted() const {
@@ -106,7 +106,7 @@ Result<BasicWorld<V>> BasicWorld<V>::create_as(bool is_flat, const BasicWorldOpt
     DEADEYE_TRY(create_in_block(world.scene_.memory_, options.allocator, WorldCore(*settings)));
     auto* const core = core_of<WorldCore>(world.scene_.memory_);
     for (std::uint32_t i = 0; i < settings->type_count; ++i)
-        DEADEYE_TRY(core->set_type(i, options.types.empty() ? ProjectileType{} : lift_type(options.types[i])));
+        DEADEYE_TRY(core->set_type(i, options.types.empty() ? ProjectileType{} : widen_type(options.types[i])));
     for (std::uint32_t i = 0; i < settings->material_count; ++i)
         DEADEYE_TRY(core->set_material(i, options.materials[i]));
     return {Status::ok, std::move(world)};
@@ -116,7 +116,7 @@ template <Vector V>
 Status BasicWorld<V>::set_type(std::uint16_t index, const BasicProjectileType<V>& type) {
     DEADEYE_MASK_TRAPS(set_type(index, type));
     DEADEYE_CORE;
-    return core->set_type(index, lift_type(type));
+    return core->set_type(index, widen_type(type));
 }
 
 template <Vector V>
@@ -175,7 +175,7 @@ template <Vector V>
 Result<ProjectileHandle> BasicWorld<V>::spawn(const BasicProjectile<V>& projectile) {
     DEADEYE_MASK_TRAPS(spawn(projectile));
     DEADEYE_CORE;
-    return core->spawn(lift_projectile(projectile));
+    return core->spawn(widen_projectile(projectile));
 }
 
 template <Vector V>
@@ -187,7 +187,7 @@ Status BasicWorld<V>::spawn_all(std::uint32_t count,
     DEADEYE_TRY(require(count <= core->projectiles.capacity - core->projectiles.count, Status::too_many_projectiles));
     for (std::uint32_t i = 0; i < count; ++i) {
         const Result<BasicProjectile<V>> one = projectile(i);
-        DEADEYE_TRY(one ? core->validate(lift_projectile(*one)) : one.status);
+        DEADEYE_TRY(one ? core->validate(widen_projectile(*one)) : one.status);
     }
     for (std::uint32_t i = 0; i < count; ++i) DEADEYE_TRY(spawn(*projectile(i)).status);
     return Status::ok;
@@ -214,7 +214,7 @@ template <Vector V>
 Status BasicWorld<V>::update(ProjectileHandle handle, const BasicBody<V>& body) {
     DEADEYE_MASK_TRAPS(update(handle, body));
     DEADEYE_CORE;
-    return core->redirect(handle, lift(body));
+    return core->redirect(handle, widen(body));
 }
 
 template <Vector V>
@@ -244,7 +244,7 @@ Result<BasicBody<V>> BasicWorld<V>::body(ProjectileHandle handle) const {
     DEADEYE_CORE;
     const Result<std::uint32_t> place = core->place_of(handle);
     DEADEYE_TRY(place.status);
-    return {Status::ok, lower<V>(core->projectiles.body(*place))};
+    return {Status::ok, narrow<V>(core->projectiles.body(*place))};
 }
 
 template <Vector V>
@@ -300,7 +300,7 @@ Written<BasicEvent<V>> BasicWorld<V>::hitscan_as_seen(const BasicProjectile<V>& 
     DEADEYE_MASK_TRAPS(hitscan_as_seen(shot, range, layer_times, events));
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
-    DEADEYE_TRY(judge_hitscan(*core, lift_projectile(shot), range, layer_times, buffer));
+    DEADEYE_TRY(judge_hitscan(*core, widen_projectile(shot), range, layer_times, buffer));
     return buffer.sorted();
 }
 
@@ -309,7 +309,7 @@ Status BasicWorld<V>::preview(const BasicProjectile<V>& projectile, double durat
     DEADEYE_MASK_TRAPS(preview(projectile, duration, points));
     DEADEYE_CORE;
     return core->preview(
-        lift_projectile(projectile), duration, points.size(),
+        widen_projectile(projectile), duration, points.size(),
         [&](std::size_t i, const Vec3& point) { points[i] = vec_cast<V>(point); }, [](const Event&) {});
 }
 
@@ -319,7 +319,7 @@ Written<BasicEvent<V>> BasicWorld<V>::preview_events(const BasicProjectile<V>& p
     DEADEYE_MASK_TRAPS(preview_events(projectile, duration, events));
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
-    DEADEYE_TRY(core->preview(lift_projectile(projectile), duration, 2, [](std::size_t, const Vec3&) {}, buffer));
+    DEADEYE_TRY(core->preview(widen_projectile(projectile), duration, 2, [](std::size_t, const Vec3&) {}, buffer));
     return buffer.sorted();
 }
 
@@ -335,7 +335,7 @@ Written<BasicNeighbor<V>> BasicWorld<V>::neighbors(const V& point, double radius
         ++count;
     };
     DEADEYE_TRY(
-        find_victims(core->scene, {.centre = lift(point), .radius = radius, .mask = mask, .cover_mask = 0}, take));
+        find_victims(core->scene, {.centre = widen(point), .radius = radius, .mask = mask, .cover_mask = 0}, take));
     const Written<BasicNeighbor<V>> nearby = written(found, count);
     sort_by(nearby.items, [](const BasicNeighbor<V>& n) { return std::pair(n.distance, n.collider.index); });
     return nearby;

@@ -9,7 +9,7 @@ namespace {
 
 double expiry_of(const PreparedType& prepared, double launched, double lifetime) {
     const bool counts_ticks = prepared.stepping == Stepping::ticks;
-    return launched + (counts_ticks ? smaller(lifetime, (most_own_ticks - 1) * prepared.own_tick) : lifetime);
+    return launched + (counts_ticks ? min(lifetime, (most_own_ticks - 1) * prepared.own_tick) : lifetime);
 }
 
 /// Whether it may still be in a target that it passes through.
@@ -30,14 +30,14 @@ WorldCore::WorldCore(const WorldSettings& given)
       grid(given.scene.max_colliders),
       outcomes(given.max_projectiles) {}
 
-void WorldCore::lay_out(Arena& arena) {
-    scene.lay_out(arena);
+void WorldCore::allocate(Arena& arena) {
+    scene.allocate(arena);
     types = arena.take<PreparedType>(settings.type_count);
     materials = arena.take<Material>(settings.material_count + 1);
     if (materials) std::fill_n(materials, settings.material_count + 1, Material{});
-    projectiles.lay_out(arena);
-    grid.lay_out(arena);
-    outcomes.lay_out(arena);
+    projectiles.allocate(arena);
+    grid.allocate(arena);
+    outcomes.allocate(arena);
     any_dies = arena.take<bool>(projectiles.capacity / run_size + 1);
 }
 

@@ -14,7 +14,7 @@ inline constexpr std::uint32_t run_size = 256;
 using EventSink = FunctionRef<void(const Event&)>;
 
 template <Vector V>
-DEADEYE_INLINE BasicEvent<V> lower(const Event& e) {
+DEADEYE_INLINE BasicEvent<V> narrow(const Event& e) {
     return {.kind = e.kind,
             .is_final = e.is_final,
             .time = e.time,
@@ -57,7 +57,7 @@ struct WorldCore {
     bool* any_dies = nullptr;  ///< A flag for each run of projectiles.
 
     explicit WorldCore(const WorldSettings& given);
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
     /// From the scene of a world.
     static const WorldCore* of(const SceneCore* own) { return reinterpret_cast<const WorldCore*>(own); }
 

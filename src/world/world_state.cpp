@@ -27,7 +27,7 @@ void transfer_type(Archive& archive, PreparedType& prepared) {
 
 void transfer_progress(Archive& archive, Progress& progress, ProjectilePhase phase) {
     archive(progress.penetration, progress.mask, progress.pierce_count, progress.bounce_count, progress.supports);
-    archive.expect(is_size(progress.penetration));
+    archive.expect(is_non_negative(progress.penetration));
     if (phase != ProjectilePhase::stuck) return archive(progress.pierced.tags, progress.pierced.last_age);
     if (archive.is_loading()) progress.anchor = {};
     archive(progress.anchor.offset, progress.anchor.part);

@@ -38,7 +38,7 @@ class Generator(unittest.TestCase):
         expected = {
             "include/deadeye/deadeye.h": "/** Wobbles a second. Default: 2.5. */\n    double wobble_rate;",
             "src/c_api/generated/conversions.hpp": "carry_in(c.wobble_rate, p.wobble_rate);",
-            "src/world/lift_type.hpp": ".wobble_rate = type.wobble_rate",
+            "src/world/widen_type.hpp": ".wobble_rate = type.wobble_rate",
             "bindings/csharp/Runtime/Gameplay/Generated/Types.cs": "value.WobbleRate = 2.5;",
             "bindings/js/src/generated/types.ts": "/** Wobbles a second. Default: 2.5. */\n  wobbleRate?: number;",
         }

@@ -18,7 +18,7 @@ C_HELPERS = "aim_at_entity aim_many copy_vectors create_mesh fire_shot flat_angl
 C_HELPERS += " follow_trajectory give_estimate spread_many"
 MAY_COMPUTE = re.compile("_ZN7deadeye1c(" + "|".join(f"{len(name)}{name}" for name in C_HELPERS.split()) + ")")
 # What they do it with. A Callback only stores its callable, for a call that masks traps to run.
-THEIR_TOOLS = re.compile(r"_ZN7deadeye6detail(7is_size|9is_finite|11rotation_by|7turn_of|11FunctionRef)")
+THEIR_TOOLS = re.compile(r"_ZN7deadeye6detail(15is_non_negative|9is_finite|11rotation_by|7turn_of|11FunctionRef)")
 HARMLESS = re.compile(r"_ZN7deadeye(8Callback|6detail12solid_extent)")
 
 

@@ -26,8 +26,8 @@ TEST(Codec, SnapshotsKeepTheirStatedPrecision) {
         ASSERT_EQ(id, i);
         ASSERT_EQ(got.epoch, i % 1024);
         ASSERT_NEAR(got.time, sent.time, 0.5 / 8192 + 1e-6);
-        ASSERT_LE(detail::largest_part(got.position - sent.position), 8192 / 33'554'428.0);
-        ASSERT_LE(detail::largest_part(got.velocity.value_or(Vec3{nan}) - velocity), i % 9 ? 256 / 65'534.0 : 0);
+        ASSERT_LE(detail::max_norm(got.position - sent.position), 8192 / 33'554'428.0);
+        ASSERT_LE(detail::max_norm(got.velocity.value_or(Vec3{nan}) - velocity), i % 9 ? 256 / 65'534.0 : 0);
         ASSERT_LE(length(detail::turn_between(got.rotation.value_or(Quat{}), rotation)), 0.01 * degree);
     }
 }

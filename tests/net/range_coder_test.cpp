@@ -9,15 +9,15 @@ using detail::Odds;
 using Bytes = std::vector<std::uint8_t>;
 
 template <class Coder>
-void lay_out_all(Coder& coder, std::vector<std::int64_t>& values) {
+void serialize_all(Coder& coder, std::vector<std::int64_t>& values) {
     Odds odds, longer;
-    for (std::int64_t& value : values) lay_out_integer(coder, odds, longer, value, -77);
+    for (std::int64_t& value : values) serialize_integer(coder, odds, longer, value, -77);
 }
 
 Bytes encoded(std::vector<std::int64_t> values) {
     std::vector<std::uint64_t> room(detail::RangeWriter::words_for(values.size() * detail::most_integer_bits));
     detail::RangeWriter writer(room.data());
-    lay_out_all(writer, values);
+    serialize_all(writer, values);
     Bytes bytes(writer.size());
     writer.finish(bytes);
     return bytes;
@@ -26,7 +26,7 @@ Bytes encoded(std::vector<std::int64_t> values) {
 Result<std::vector<std::int64_t>> decoded(const Bytes& bytes, std::size_t count) {
     detail::RangeReader reader(bytes);
     std::vector<std::int64_t> values(count);
-    lay_out_all(reader, values);
+    serialize_all(reader, values);
     reader.finish();
     return {reader.status, values};
 }

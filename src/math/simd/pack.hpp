@@ -110,9 +110,9 @@ DEADEYE_PACK_OP(Pack, operator+, Pack, add)
 DEADEYE_PACK_OP(Pack, operator-, Pack, sub)
 DEADEYE_PACK_OP(Pack, operator*, Pack, mul)
 DEADEYE_PACK_OP(Pack, operator/, Pack, div)
-DEADEYE_PACK_OP(Pack, operator^, Pack, differ)
-DEADEYE_PACK_OP(Pack, smaller, Pack, smaller)
-DEADEYE_PACK_OP(Pack, larger, Pack, larger)
+DEADEYE_PACK_OP(Pack, operator^, Pack, bit_xor)
+DEADEYE_PACK_OP(Pack, min, Pack, min)
+DEADEYE_PACK_OP(Pack, max, Pack, max)
 DEADEYE_PACK_OP(Mask, operator<, Pack, less)
 DEADEYE_PACK_OP(Mask, operator<=, Pack, at_most)
 DEADEYE_PACK_OP(Mask, operator==, Pack, equal)
@@ -220,32 +220,32 @@ DEADEYE_INLINE bool any(const M& mask) {
     return bits(mask) != 0;
 }
 template <class N>
-DEADEYE_INLINE N smaller(const N& a, const N& b) {
+DEADEYE_INLINE N min(const N& a, const N& b) {
     return select(a < b, a, b);
 }
 template <class N>
-DEADEYE_INLINE N larger(const N& a, const N& b) {
+DEADEYE_INLINE N max(const N& a, const N& b) {
     return select(a > b, a, b);
 }
 template <class N>
-DEADEYE_INLINE Twin<N> smaller(const Twin<N>& a, const Twin<N>& b) {
-    return {smaller(a.low, b.low), smaller(a.high, b.high)};
+DEADEYE_INLINE Twin<N> min(const Twin<N>& a, const Twin<N>& b) {
+    return {min(a.low, b.low), min(a.high, b.high)};
 }
 template <class N>
-DEADEYE_INLINE Twin<N> larger(const Twin<N>& a, const Twin<N>& b) {
-    return {larger(a.low, b.low), larger(a.high, b.high)};
+DEADEYE_INLINE Twin<N> max(const Twin<N>& a, const Twin<N>& b) {
+    return {max(a.low, b.low), max(a.high, b.high)};
 }
 
 template <class N, std::size_t width, bool is_wide_enough = (width_of<N> >= width)>
-struct Widened {
+struct WideEnough {
     using Type = N;
 };
 template <class N, std::size_t width>
-struct Widened<N, width, false> : Widened<Twin<N>, width> {};
+struct WideEnough<N, width, false> : WideEnough<Twin<N>, width> {};
 
 /// `width` lanes of T, in as many registers as that takes.
 template <class T, std::size_t width>
-using Lanes = typename Widened<Pack<T>, width>::Type;
+using Lanes = typename WideEnough<Pack<T>, width>::Type;
 
 template <class N>
 DEADEYE_INLINE LaneOf<N> first_lane(const N& value) {

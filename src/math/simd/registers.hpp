@@ -33,8 +33,8 @@ struct Registers;
     DEADEYE_OP(Reg, load, (const T* from), mm##_loadu_##p(from))                                          \
     DEADEYE_OP(void, store, (T * to, Reg a), mm##_storeu_##p(to, a))                                      \
     DEADEYE_OP(Reg, sqrt, (Reg a), mm##_sqrt_##p(a))                                                      \
-    DEADEYE_OP(Reg, smaller, (Reg a, Reg b), mm##_min_##p(a, b))                                          \
-    DEADEYE_OP(Reg, larger, (Reg a, Reg b), mm##_max_##p(a, b))                                           \
+    DEADEYE_OP(Reg, min, (Reg a, Reg b), mm##_min_##p(a, b))                                              \
+    DEADEYE_OP(Reg, max, (Reg a, Reg b), mm##_max_##p(a, b))                                              \
     DEADEYE_OP(Reg, abs, (Reg a), mm##_andnot_##p(splat(-T(0)), a))                                       \
     DEADEYE_OP(Reg, negate, (Reg a), mm##_xor_##p(splat(-T(0)), a))                                       \
     DEADEYE_OP(unsigned, bits, (Flags m), static_cast<unsigned>(mm##_movemask_##p(m)))                    \
@@ -46,7 +46,7 @@ struct Registers;
     DEADEYE_OP(Reg, load, (const std::uint32_t* from), mm##_loadu_##si(reinterpret_cast<const R*>(from))) \
     DEADEYE_OP(void, store, (std::uint32_t* to, Reg a), mm##_storeu_##si(reinterpret_cast<R*>(to), a))    \
     DEADEYE_OP(Reg, add, (Reg a, Reg b), mm##_add_epi32(a, b))                                            \
-    DEADEYE_OP(Reg, differ, (Reg a, Reg b), mm##_xor_##si(a, b))                                          \
+    DEADEYE_OP(Reg, bit_xor, (Reg a, Reg b), mm##_xor_##si(a, b))                                         \
     template <int n>                                                                                      \
     DEADEYE_OP(Reg, rotate, (Reg a), mm##_or_##si(mm##_slli_epi32(a, n), mm##_srli_epi32(a, 32 - n)))
 
@@ -112,8 +112,8 @@ struct Registers<std::uint32_t> {
     DEADEYE_OP(Flags, at_most, (Reg a, Reg b), vcleq_##f(a, b))                          \
     DEADEYE_OP(Flags, equal, (Reg a, Reg b), vceqq_##f(a, b))                            \
     DEADEYE_OP(Reg, select, (Flags m, Reg a, Reg b), vbslq_##f(m, a, b))                 \
-    DEADEYE_OP(Reg, smaller, (Reg a, Reg b), select(less(a, b), a, b))                   \
-    DEADEYE_OP(Reg, larger, (Reg a, Reg b), select(less(b, a), a, b))                    \
+    DEADEYE_OP(Reg, min, (Reg a, Reg b), select(less(a, b), a, b))                       \
+    DEADEYE_OP(Reg, max, (Reg a, Reg b), select(less(b, a), a, b))                       \
     DEADEYE_OP(Flags, invert, (Flags m), vceqzq_##u(m))                                  \
     DEADEYE_OP(unsigned, bits, (Flags m), static_cast<unsigned>(vaddvq_##u(both(m, vld1q_##u(lane_bits)))))
 
@@ -134,7 +134,7 @@ struct Registers<std::uint32_t> {
     DEADEYE_OP(Reg, load, (const std::uint32_t* from), vld1q_u32(from))
     DEADEYE_OP(void, store, (std::uint32_t* to, Reg a), vst1q_u32(to, a))
     DEADEYE_OP(Reg, add, (Reg a, Reg b), vaddq_u32(a, b))
-    DEADEYE_OP(Reg, differ, (Reg a, Reg b), veorq_u32(a, b))
+    DEADEYE_OP(Reg, bit_xor, (Reg a, Reg b), veorq_u32(a, b))
     template <int n>
     DEADEYE_OP(Reg, rotate, (Reg a), vorrq_u32(vshlq_n_u32(a, n), vshrq_n_u32(a, 32 - n)))
 };
@@ -155,8 +155,8 @@ struct Registers<std::uint32_t> {
     DEADEYE_OP(Flags, at_most, (Reg a, Reg b), f##_le(a, b))                            \
     DEADEYE_OP(Flags, equal, (Reg a, Reg b), f##_eq(a, b))                              \
     DEADEYE_OP(Reg, select, (Flags m, Reg a, Reg b), wasm_v128_bitselect(a, b, m))      \
-    DEADEYE_OP(Reg, smaller, (Reg a, Reg b), f##_pmin(b, a))                            \
-    DEADEYE_OP(Reg, larger, (Reg a, Reg b), f##_pmax(b, a))                             \
+    DEADEYE_OP(Reg, min, (Reg a, Reg b), f##_pmin(b, a))                                \
+    DEADEYE_OP(Reg, max, (Reg a, Reg b), f##_pmax(b, a))                                \
     DEADEYE_OP(Flags, invert, (Flags m), wasm_v128_not(m))                              \
     DEADEYE_OP(unsigned, bits, (Flags m), i##_bitmask(m))
 
@@ -175,7 +175,7 @@ struct Registers<std::uint32_t> {
     DEADEYE_OP(Reg, load, (const std::uint32_t* from), wasm_v128_load(from))
     DEADEYE_OP(void, store, (std::uint32_t* to, Reg a), wasm_v128_store(to, a))
     DEADEYE_OP(Reg, add, (Reg a, Reg b), wasm_i32x4_add(a, b))
-    DEADEYE_OP(Reg, differ, (Reg a, Reg b), wasm_v128_xor(a, b))
+    DEADEYE_OP(Reg, bit_xor, (Reg a, Reg b), wasm_v128_xor(a, b))
     template <int n>
     DEADEYE_OP(Reg, rotate, (Reg a), wasm_v128_or(wasm_i32x4_shl(a, n), wasm_u32x4_shr(a, 32 - n)))
 };

@@ -78,20 +78,20 @@ void confine_path(const LevelWalls& level, const Bearings& bearings, const Body&
     for (std::size_t k = 0; k < horizon_count; ++k) {
         const double before = k > 0 ? horizons[k - 1] : 0;
         if (before >= duration) return;
-        const Vec3 to = start.position + lift(path[k]) * horizons[k];
+        const Vec3 to = start.position + widen(path[k]) * horizons[k];
         // A stretch is a parabola, which is farthest from its chord half way.
-        const double bulge = norm(lift(path[k]) - mean) * (horizons[k] - before) / 4;
+        const double bulge = norm(widen(path[k]) - mean) * (horizons[k] - before) / 4;
         if (level.cast(level, from, to, bulge + skin / 2)) {
             confinement.straight |= static_cast<std::uint8_t>(1U << k);
             path[k] = vec_cast<Vec3f>((slide_towards(level, from, to, skin) - start.position) / horizons[k]);
         }
-        mean = lift(path[k]);
+        mean = widen(path[k]);
         from = start.position + mean * horizons[k];
     }
 
     // Past the last horizon it keeps its velocity up to the first wall, or for as long as anything is aimed ahead.
     constexpr double longest_run = 600;
-    const auto mean_velocity = [&](std::size_t k) { return lift(path[k]); };
+    const auto mean_velocity = [&](std::size_t k) { return widen(path[k]); };
     const Vec3 run = follow(start, mean_velocity, confinement, 2 * horizons.back()).velocity * longest_run;
     const Result<Contact> wall = level.cast(level, from, from + run, 0);
     if (wall) confinement.halt = horizons.back() + longest_run * share_short_of(*wall, run, skin);

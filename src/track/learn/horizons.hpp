@@ -42,7 +42,7 @@ Body follow(const Body& start, const MeanVelocity& mean_velocity, const Confinem
     const Vec3 last = mean_velocity(k);
     if (share > 1 || (confinement.straight >> k & 1U) != 0) {
         const Vec3 velocity = (last * horizons[k] - first * before) / span;
-        const double beyond = smaller(elapsed, confinement.halt) - horizons[k];
+        const double beyond = min(elapsed, confinement.halt) - horizons[k];
         return {start.position + last * horizons[k] + velocity * beyond,
                 elapsed > confinement.halt ? Vec3{} : velocity};
     }

@@ -88,7 +88,7 @@ template <class N>
 DEADEYE_INLINE void insert_rank(float* ranks, float rank) {
     for (std::size_t end = jobs::neighbour_count; end > 0; end -= width_of<N>) {
         float* before = ranks + end - width_of<N>;
-        store(before + 1, larger(load<N>(before), smaller(load<N>(before + 1), N(rank))));
+        store(before + 1, max(load<N>(before), min(load<N>(before + 1), N(rank))));
     }
 }
 
@@ -99,8 +99,8 @@ DEADEYE_INLINE unsigned blocks_in_reach(const jobs::KeySearch& job, const jobs::
     Wide sum(0);
     for (std::size_t part = 0; part < jobs::key_head_size; ++part) {
         Wide key(job.key[part]);
-        Wide gap = larger(load<Wide>(page.lows[part].data()) - key, key - load<Wide>(page.highs[part].data()));
-        gap = larger(gap, Wide(0));
+        Wide gap = max(load<Wide>(page.lows[part].data()) - key, key - load<Wide>(page.highs[part].data()));
+        gap = max(gap, Wide(0));
         sum = sum + gap * gap;
     }
     return bits(sum < Wide(job.ranks.back()));
@@ -132,7 +132,7 @@ DEADEYE_INLINE void rank_block(jobs::KeySearch& job, std::uint32_t page_number, 
 
 template <class N>
 void run_lanes(On<N> /*lanes*/, jobs::KeySearch& job) {
-    using Wide = typename Widened<N, jobs::learner_block>::Type;
+    using Wide = typename WideEnough<N, jobs::learner_block>::Type;
     // Newest first: those are the likeliest to be near, and so the limit soon falls.
     for (std::uint32_t age = 0; age < job.pages; ++age) {
         const std::uint32_t number = (job.newest_page - age) % jobs::key_page_count;
@@ -148,7 +148,7 @@ void run_lanes(On<N> /*lanes*/, jobs::PointDensity& job) {
         N sum(0);
         for (std::size_t i = 0; i < job.count; ++i) {
             N dx = x - N(job.x[i]), dy = y - N(job.y[i]), dz = z - N(job.z[i]);
-            N inside = larger(N(1) - (dx * dx + dy * dy + dz * dz), N(0));
+            N inside = max(N(1) - (dx * dx + dy * dy + dz * dz), N(0));
             sum = sum + inside * inside * N(job.weights[i]);
         }
         store(job.densities + first, sum);

@@ -25,9 +25,8 @@ constexpr float wildest_speed = 20;
 std::uint32_t room_for(std::uint32_t entities, double per_second) {
     // A few entities may be sent seldom, and then their lessons wait for longer.
     constexpr double spare = 32;
-    return entities > 0
-               ? static_cast<std::uint32_t>(smaller(entities / trail_spacing, per_second) * longest_lesson + spare)
-               : 0;
+    return entities > 0 ? static_cast<std::uint32_t>(min(entities / trail_spacing, per_second) * longest_lesson + spare)
+                        : 0;
 }
 
 template <class Numbers>
@@ -49,8 +48,8 @@ Learner::Learner(const TrackerOptions& options)
       is_up_given_(options.up != Vec3{}),
       guesses_up_(!is_up_given_) {}
 
-void Learner::lay_out(Arena& arena) {
-    trails_.lay_out(arena);
+void Learner::allocate(Arena& arena) {
+    trails_.allocate(arena);
     subjects_ = arena.take<Subject>(entities_);
     sightings_ = arena.take<Sighting>(entities_);
     lessons_ = arena.take<Lesson>(lesson_room_);
@@ -61,16 +60,16 @@ void Learner::lay_out(Arena& arena) {
 
 bool Learner::Budget::take(double now, double per_second, bool overdue) {
     // What is saved up covers a burst of two or three packets.
-    const double most = larger(per_second / 8, 1.0);
-    left = smaller(left + larger(now - time, 0.0) * per_second, most);
+    const double most = max(per_second / 8, 1.0);
+    left = min(left + max(now - time, 0.0) * per_second, most);
     time = now;
-    if (left < (overdue ? 1 : larger(most / 2, 1.0)) || per_second == 0) return false;
+    if (left < (overdue ? 1 : max(most / 2, 1.0)) || per_second == 0) return false;
     --left;
     return true;
 }
 
 bool Learner::Sampler::picks(double now, double per_second, std::uint64_t seed) {
-    rate = rate / (1 + larger(now - time, 0.0)) + 1;
+    rate = rate / (1 + max(now - time, 0.0)) + 1;
     time = now;
     const std::uint32_t word = random_words(seed, offers++, 0U).first;
     return unit_interval<double>(&word) * rate < per_second;
@@ -125,8 +124,8 @@ void Learner::measure_speed(const Body& body) {
     if (mean_square_speed_ == 0)
         origin_ = body.position;
     else
-        speed_squared = smaller(speed_squared, square(wildest_speed) * mean_square_speed_);
-    speeds_ = smaller(speeds_ + 1, most_speeds);
+        speed_squared = min(speed_squared, square(wildest_speed) * mean_square_speed_);
+    speeds_ = min(speeds_ + 1, most_speeds);
     mean_square_speed_ += (speed_squared - mean_square_speed_) / speeds_;
 }
 
@@ -149,13 +148,13 @@ void Learner::follow_gaze(Subject& subject, std::span<const double> values, doub
     if (view_.pitch) gaze.pitch = static_cast<float>(sincos(values[*view_.pitch]).sin);
     if (!view_.yaw) return;
     const Vec3 fallback = perpendicular(up_);
-    const Vec3 ahead = unit_or(without_part_along(view_.forward, up_), fallback);
+    const Vec3 ahead = unit_or(project_on_plane(view_.forward, up_), fallback);
     const auto [sin, cos] = sincos(view_.clockwise ? -values[*view_.yaw] : values[*view_.yaw]);
     const Vec3 direction = ahead * cos + cross(up_, ahead) * sin;
     if (interval > 0) {
-        const Vec3 before = lift(gaze.direction);
+        const Vec3 before = widen(gaze.direction);
         const double turn =
-            atan2(dot(cross(before, direction), up_), dot(before, direction)) / larger(interval, least_interval);
+            atan2(dot(cross(before, direction), up_), dot(before, direction)) / max(interval, least_interval);
         gaze.turn = static_cast<float>(turn);
         gaze.earlier_turn += static_cast<float>((turn - gaze.earlier_turn) * interval / (interval + smoothing_time));
     }
@@ -171,7 +170,7 @@ void Learner::look_around(std::uint32_t slot, Situation& situation) const {
     Vec3f velocity;
     float least = FLT_MAX;
     for (const Sighting& other : std::span(sightings_, slots_used_)) {
-        const auto age = static_cast<float>(smaller(own.time - other.time, longest_silence));
+        const auto age = static_cast<float>(min(own.time - other.time, longest_silence));
         const Vec3f apart = other.place + other.velocity * age - own.place;
         if (&other == &own || !(abs(age) < longest_silence && dot(apart, apart) < least)) continue;
         least = dot(apart, apart);
@@ -232,7 +231,7 @@ void Learner::finish(const Lesson& lesson, const Situation& situation, const Seq
         predictor_->judge(situation, trials_[lesson.trial % trial_room_], sequel);
     predictor_->learn(situation, sequel, lesson.episode.value_or(0), lesson.trains);
     ++progress_.lessons;
-    if (guesses_up_) guess_up(lift(situation.heading.world(sequel.outcome[sequel.known - 1])));
+    if (guesses_up_) guess_up(widen(situation.heading.world(sequel.outcome[sequel.known - 1])));
 }
 
 Learner::Path Learner::path_of(const Outcome& outcome, const Heading& heading, const Body& start,
@@ -284,13 +283,13 @@ void Learner::fill_in(std::uint32_t slot, const Snapshot& snapshot) {
 
 Body Learner::start_of(std::uint32_t slot) const {
     const Body& body = trails_[slot].newest().body;
-    return level_ ? Body{body.position + lift(subjects_[slot].footing.nudge), body.velocity} : body;
+    return level_ ? Body{body.position + widen(subjects_[slot].footing.nudge), body.velocity} : body;
 }
 
 Body Learner::present(std::uint32_t slot, double elapsed) const {
     const Path& path = subjects_[slot].path;
     const Body start = start_of(slot);
-    Body body = follow(start, [&](std::size_t k) { return lift(path.means[k]); }, path.confinement, elapsed);
+    Body body = follow(start, [&](std::size_t k) { return widen(path.means[k]); }, path.confinement, elapsed);
     if (elapsed < 0) body.position = reach(start.position, body.position);
     return body;
 }
@@ -304,7 +303,7 @@ void Learner::predict(std::uint32_t slot, double elapsed, std::optional<double> 
     course.start = start_of(slot);
     const Path path = path_of(forecast.outcome, situation.heading, course.start, infinity);
     for (std::size_t k = 0; k < horizon_count; ++k) {
-        course.mean_velocities[k] = lift(path.means[k]);
+        course.mean_velocities[k] = widen(path.means[k]);
         course.errors[k] = is_finite(forecast.errors[k]) ? forecast.errors[k] : 0;
     }
     course.confinement = path.confinement;

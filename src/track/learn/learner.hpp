@@ -14,7 +14,7 @@ class Learner {
 public:
     /// Unless the model is `learned`, it takes no memory.
     explicit Learner(const TrackerOptions& options);
-    void lay_out(Arena& arena);
+    void allocate(Arena& arena);
 
     void set_level(const LevelWalls& level) { level_ = level; }
 

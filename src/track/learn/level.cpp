@@ -18,8 +18,8 @@ Result<Contact> cast_at_walls(const LevelWalls& level, const Vec3& from, const V
     const Result<BasicContact<V>> contact = radius > 0 ? scene.cast_any(cast) : scene.cast(cast);
     return {contact.status,
             {.entry = contact->entry,
-             .point = on_plane(is_2d, lift(contact->point)),
-             .normal = on_plane(is_2d, lift(contact->normal))}};
+             .point = on_plane(is_2d, widen(contact->point)),
+             .normal = on_plane(is_2d, widen(contact->normal))}};
 }
 
 }  // namespace

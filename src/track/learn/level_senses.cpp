@@ -43,7 +43,7 @@ double room_along(const LevelWalls& level, const Vec3& from, const Vec3& directi
 /// Moves a running estimate of the value that `share` of all samples are below. Steps start at `scale`, and shrink.
 void follow_quantile(Physique::Quantile& quantile, double sample, double share, double scale) {
     constexpr float most_samples = 400;
-    quantile.samples = smaller(quantile.samples + 1, most_samples);
+    quantile.samples = min(quantile.samples + 1, most_samples);
     const double step = scale / quantile.samples;
     const double gap = sample - quantile.value;
     quantile.value += static_cast<float>(std::clamp(gap, (share - 1) * step, share * step));
@@ -55,10 +55,10 @@ public:
     Surveyor(const LevelWalls& level, const Vec3& position, const Physique& physique, const Situation& situation)
         : level_(level),
           heading_(situation.heading),
-          up_(lift(heading_.up)),
-          velocity_(lift(heading_.world(situation.velocity()))),
+          up_(widen(heading_.up)),
+          velocity_(widen(heading_.world(situation.velocity()))),
           usual_(situation.usual_speed),
-          height_(larger(static_cast<double>(physique.stand_height.value), knee_height * usual_)),
+          height_(max(static_cast<double>(physique.stand_height.value), knee_height * usual_)),
           radius_(physique.radius.value),
           gravity_(physique.gravity.value),
           eye_(position + up_ * (height_ - physique.stand_height.value)) {}
@@ -68,7 +68,7 @@ public:
         double total = DBL_MIN;
         for (std::size_t i = 0; i < whisker_count; ++i) {
             const auto direction = vec_cast<Vec2>(whisker_directions[i]);
-            const double room = seconds_free(eye_, lift(heading_.world(vec_cast<Vec3f>(direction))));
+            const double room = seconds_free(eye_, widen(heading_.world(vec_cast<Vec3f>(direction))));
             inputs.whiskers[i] = as_input(nearness_of(room) - 0.5);
             // A way appeals by its room, and far more the less of a turn it takes.
             const double appeal = square(room * square(1 + direction.x));
@@ -81,7 +81,7 @@ public:
 
     void look(const Vec3f& gaze, LevelInputs& inputs) const {
         if (gaze == Vec3f{}) return;
-        const Vec3f open_gaze = heading_.local(gaze) * as_input(1 - nearness_of(seconds_free(eye_, lift(gaze))));
+        const Vec3f open_gaze = heading_.local(gaze) * as_input(1 - nearness_of(seconds_free(eye_, widen(gaze))));
         inputs.gaze_forward = open_gaze.x;
         inputs.gaze_side = open_gaze.y;
     }
@@ -110,7 +110,7 @@ private:
     [[nodiscard]] float as_input(double number) const { return static_cast<float>(number * usual_); }
     static double nearness_of(double seconds) { return half_nearness / (half_nearness + seconds); }
     [[nodiscard]] double seconds_free(const Vec3& from, const Vec3& direction) const {
-        return larger(room_along(level_, from, direction, sight_range * usual_) - radius_, 0.0) / usual_;
+        return max(room_along(level_, from, direction, sight_range * usual_) - radius_, 0.0) / usual_;
     }
     /// How far a body there could fall. It is negative where it would step up.
     [[nodiscard]] double drop_below(const Vec3& point) const {
@@ -122,14 +122,14 @@ private:
     void slide(Body& body, double duration) const {
         // A ray stands in for the body, so it goes on by this many radii to find a wall that is met at a slant.
         constexpr double overshoot = 3;
-        Vec3 move = without_part_along(body.velocity, up_) * duration;
+        Vec3 move = project_on_plane(body.velocity, up_) * duration;
         for (int wall = 0; wall < 2 && move != Vec3{}; ++wall) {
             const Vec3 ray = move + unit_or(move, {}) * (overshoot * radius_);
             const Result<Contact> contact = level_.cast(level_, body.position, body.position + ray, 0);
             if (!contact) break;
-            const Vec3 normal = unit_or(without_part_along(contact->normal, up_), {});
+            const Vec3 normal = unit_or(project_on_plane(contact->normal, up_), {});
             const bool is_ramp = dot(contact->normal, up_) > least_floor_rise;
-            const double gap = larger(-dot(ray, normal) * contact->entry - radius_, 0.0);
+            const double gap = max(-dot(ray, normal) * contact->entry - radius_, 0.0);
             const double excess = -dot(move, normal) - gap;
             if (excess <= 0) break;
             if (is_ramp) {
@@ -137,7 +137,7 @@ private:
                 break;
             }
             move += normal * excess;
-            body.velocity = without_part_along(body.velocity, normal);
+            body.velocity = project_on_plane(body.velocity, normal);
         }
         body.position += move;
     }
@@ -189,7 +189,7 @@ void measure_physique(const LevelWalls& level, const Vec3& position, const Situa
     // Players brush along walls about this often, so the gap to one side that is so rare is their radius.
     constexpr double brushing_share = 0.05;
     const double usual = situation.usual_speed;
-    const Vec3 up = lift(situation.heading.up);
+    const Vec3 up = widen(situation.heading.up);
     const double knee = knee_height * usual;
     // No character is this large, so what is farther off says nothing of its size.
     const double range = 0.5 * usual;
@@ -200,12 +200,12 @@ void measure_physique(const LevelWalls& level, const Vec3& position, const Situa
         // From a little higher, since a position may be right on the floor.
         const double rise = knee / 8;
         const double depth = room_along(level, position + up * rise, -up, range);
-        if (depth < range) follow_quantile(physique.stand_height, larger(depth - rise, 0.0), median, range);
+        if (depth < range) follow_quantile(physique.stand_height, max(depth - rise, 0.0), median, range);
     } else if (const double pull = -situation.acceleration().z; pull > 0) {
         follow_quantile(physique.gravity, pull, median, strongest_pull);
     }
-    const Vec3 eye = position + up * larger(knee - physique.stand_height.value, 0.0);
-    const double gap = room_along(level, eye, lift(situation.heading.side), range);
+    const Vec3 eye = position + up * max(knee - physique.stand_height.value, 0.0);
+    const double gap = room_along(level, eye, widen(situation.heading.side), range);
     if (gap < range) follow_quantile(physique.radius, gap, brushing_share, range);
 }
 

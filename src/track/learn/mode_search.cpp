@@ -69,7 +69,7 @@ Outcome& ModeSearch::add(const Outcome& outcome, float weight) {
 void ModeSearch::weigh_simple_methods(std::size_t horizon, float scale) {
     const auto per_tolerance = static_cast<float>(scale * kernel_reach);
     const auto nearness = [&](const Vec3f& miss) {
-        return larger(1 - dot(miss, miss) * per_tolerance * per_tolerance, 0.0F);
+        return max(1 - dot(miss, miss) * per_tolerance * per_tolerance, 0.0F);
     };
     weights_[standing] = standing_weight;
     weights_[linear] = 0;
@@ -79,14 +79,14 @@ void ModeSearch::weigh_simple_methods(std::size_t horizon, float scale) {
         const float vote = dead_reckoning_votes * memory.broad;
         const float straight = nearness(change);
         const float curved = nearness(change - memory.acceleration * static_cast<float>(horizons[horizon] / 2));
-        weights_[curved > straight ? quadratic : linear] += vote * larger(straight, curved);
+        weights_[curved > straight ? quadratic : linear] += vote * max(straight, curved);
         weights_[standing] += standing_votes * memory.broad * nearness(memory.outcome[horizon]);
     }
 }
 
 Outcome ModeSearch::mode(const HorizonSpan& moment, double tolerance) {
     // The points are in units of the kernel's reach.
-    const auto scale = static_cast<float>(1 / larger(kernel_reach * tolerance, least_reach * usual_speed_));
+    const auto scale = static_cast<float>(1 / max(kernel_reach * tolerance, least_reach * usual_speed_));
     weigh_simple_methods(moment.k, scale);
     const auto share = static_cast<float>(moment.share);
     std::array<float, capacity> x{}, y{}, z{}, densities{};

@@ -36,7 +36,7 @@ void Network::reset() {
 }
 
 void Network::measure(const InputRow& inputs, const Outcome& change) {
-    measured_ = smaller(measured_ + 1, most_measured);
+    measured_ = min(measured_ + 1, most_measured);
     const float share = 1 / measured_;
     // Every input is a speed. One that hardly varies is not blown up to the size of the rest.
     constexpr float least_share_of_speed = 1e-3F;
@@ -56,7 +56,7 @@ void Network::standardise(const InputRow& inputs, float* units) const {
     for (std::size_t i = 0; i < input_count; i += width_of<Floats>) {
         const Floats unit =
             (load<Floats>(&inputs[i]) - load<Floats>(&input_means_[i])) * load<Floats>(&input_scales_[i]);
-        store(units + i, larger(smaller(unit, Floats(widest_input)), Floats(-widest_input)));
+        store(units + i, max(min(unit, Floats(widest_input)), Floats(-widest_input)));
     }
     units[offsetof(MotionInputs, constant) / sizeof(float)] = 1;
 }
@@ -74,7 +74,7 @@ void Network::run_layer(const Weights& weights, std::size_t layer, const float* 
                                 .columns = width});
     if (layer + 1 == layer_count) return;
     for (std::size_t i = 0; i < rows * width; i += width_of<Floats>)
-        store(after + i, larger(load<Floats>(after + i), Floats(0)));
+        store(after + i, max(load<Floats>(after + i), Floats(0)));
     for (std::size_t row = 1; row <= rows; ++row) after[row * width - 1] = 1;
 }
 
@@ -144,8 +144,8 @@ void Network::train(const Batch& batch) {
     for (std::size_t layer = layer_count; layer-- > 0;) pass_back(layer);
 
     constexpr float most_steps = 1e6;
-    steps_ = smaller(steps_ + 1, most_steps);
-    age_ = smaller(age_ + 1, most_steps);
+    steps_ = min(steps_ + 1, most_steps);
+    age_ = min(age_ + 1, most_steps);
     const float decay = weight_decay + early_decay_episodes / (measured_ + early_decay_episodes / most_early_decay);
     run_job(jobs::AdamStep{.gradient = gradient_.data(),
                            .weights = weights_.data(),
@@ -155,7 +155,7 @@ void Network::train(const Batch& batch) {
                            .count = weights_.size(),
                            .rate = learning_rate,
                            .kept = 1 - learning_rate * decay,
-                           .energy_share = larger(1 / steps_, 1 / averaged_steps),
+                           .energy_share = max(1 / steps_, 1 / averaged_steps),
                            .average_share = std::clamp(young_average_rate / age_, 1 / averaged_steps, 1.0F)});
 }
 

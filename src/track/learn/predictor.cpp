@@ -116,7 +116,7 @@ Predictor::Forecast Predictor::likeliest(const Situation& situation, const Analy
     if (radius == 0) return forecast;
     const double time = std::clamp(elapsed, horizons.front(), horizons.back());
     const HorizonSpan moment(time);
-    const double tolerance = radius / larger(elapsed, time);
+    const double tolerance = radius / max(elapsed, time);
     const std::size_t nearest = moment.share < 0.5 && moment.k > 0 ? moment.k - 1 : moment.k;
     const Contender best = scoreboard_.most_hitting(nearest, tolerance * time / horizons[nearest]);
     if (best == Contender::mode) forecast.outcome = ModeSearch(situation, analysis).mode(moment, tolerance);
@@ -208,8 +208,8 @@ void Predictor::learn(const Situation& situation, const Sequel& sequel, std::uin
     const Outcome change = change_in(episode);
     double weight = 1;
     for (std::size_t k = 0; k < sequel.known; ++k) {
-        weight = smaller(weight, weight_of(episode.surprise[k], k));
-        widest_squared_change_ = larger(widest_squared_change_, dot(change[k], change[k]));
+        weight = min(weight, weight_of(episode.surprise[k], k));
+        widest_squared_change_ = max(widest_squared_change_, dot(change[k], change[k]));
     }
     if (trains) regression_.add(inputs, change, weight, recall_.size());
 }

@@ -26,7 +26,7 @@ struct KeyRange {
 KeyRange range_of(KeyPage& page, std::span<const std::uint8_t> places, std::size_t part) {
     KeyRange range;
     for (const std::uint8_t place : places)
-        range = {smaller(range.low, page.at(place, part)), larger(range.high, page.at(place, part))};
+        range = {min(range.low, page.at(place, part)), max(range.high, page.at(place, part))};
     return range;
 }
 
@@ -37,7 +37,7 @@ void sort_by_widest_part(KeyPage& page, std::span<std::uint8_t> places) {
     for (std::size_t part = 0; part < jobs::key_head_size; ++part) {
         const auto [low, high] = range_of(page, places, part);
         if (high - low > most) widest = part;
-        most = larger(most, high - low);
+        most = max(most, high - low);
     }
     std::array<float, KeyPage::size> values;
     for (const std::uint8_t place : places) values[place] = page.at(place, widest);
@@ -80,7 +80,7 @@ void PackedInputs::pack(const Inputs& inputs) {
     constexpr float most_steps = 127;
     const auto row = bits_as<InputRow>(inputs);
     float largest = 1e-30F;
-    for (const float input : row) largest = larger(abs(input), largest);
+    for (const float input : row) largest = max(abs(input), largest);
     step = largest / (most_steps * most_steps);
     for (std::size_t i = 0; i < input_count; ++i) {
         const float size = sqrt(abs(row[i]) / step) + 0.5F;

@@ -44,7 +44,7 @@ struct Ridge {
         // Inputs that depend on one another exactly still need some penalty.
         constexpr double least_penalty = 1e-6;
         const NormalEquations upper{room.data(), inputs, outputs};
-        for (double& prior : priors) prior = prior / larger(samples, 1.0) + least_penalty;
+        for (double& prior : priors) prior = prior / max(samples, 1.0) + least_penalty;
         NormalEquations{sums.data(), inputs, outputs}.eliminate(upper, priors.data(), kept);
         samples *= kept;
         return upper;

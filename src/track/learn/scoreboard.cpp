@@ -17,7 +17,7 @@ constexpr double easy_share = 0.9, mode_allowance = 1.25;
 }  // namespace
 
 void Scoreboard::add(const Misses& misses, std::size_t rung) {
-    const double kept = 1 - 1 / smaller(least_error_span + error_span_growth * scored_, error_span);
+    const double kept = 1 - 1 / min(least_error_span + error_span_growth * scored_, error_span);
     scored_ = scored_ * kept + 1;
     for (std::size_t k = 0; k < horizon_count; ++k) {
         for (std::size_t c = 0; c < contender_count; ++c)

@@ -30,7 +30,7 @@ PastMotion past_of(const Timeline& trail) {
     // With many entities the trail is out of cache, and the walk below would wait for each knot in turn.
     for (std::uint32_t j = last; j-- > 0;) prefetch(&trail[j]);
     for (std::uint32_t k = 0, j = last - 1; k < past_spans.size(); ++k) {
-        const double span = smaller(past_spans[k], knot.time - trail[0].time);
+        const double span = min(past_spans[k], knot.time - trail[0].time);
         const double time = knot.time - span;
         while (j > 0 && trail[j].time > time) --j;
         const Hermite segment = trail.segment(j);
@@ -45,7 +45,7 @@ PastMotion past_of(const Timeline& trail) {
 Heading heading_of(const Vec3& velocity, const PastMotion& past, const Vec3& up) {
     // One that has stopped still faces the way that it came.
     constexpr double past_share = 0.01;
-    const Vec3 way = without_part_along(velocity + past.means[Span::jump] * past_share, up);
+    const Vec3 way = project_on_plane(velocity + past.means[Span::jump] * past_share, up);
     const double speed = norm(way);
     const Vec3 forward = speed > 1e-100 ? way * (1 / speed) : perpendicular(up);
     const Vec3 left = cross(up, forward);

@@ -21,18 +21,18 @@ BasicShot<To> convert_shot(const BasicShot<From>& shot) {
 }
 
 template <Vector V>
-Turret lift(const BasicTurret<V>& t) {
+Turret widen(const BasicTurret<V>& t) {
     return {.delay = t.delay,
             .barrel_length = t.barrel_length,
             .barrel_right = t.barrel_right,
             .barrel_up = t.barrel_up,
-            .up = lift(t.up),
+            .up = widen(t.up),
             .min_pitch = t.min_pitch,
             .max_pitch = t.max_pitch,
-            .direction = lift(t.direction),
+            .direction = widen(t.direction),
             .turn_rate = t.turn_rate,
             .turn_tolerance = t.turn_tolerance,
-            .forward = lift(t.forward),
+            .forward = widen(t.forward),
             .min_yaw = t.min_yaw,
             .max_yaw = t.max_yaw,
             .yaw_rate = t.yaw_rate,
@@ -41,13 +41,13 @@ Turret lift(const BasicTurret<V>& t) {
 
 /// A request in double and 3D. It refers to the original's callbacks and to its own turret, so it stays where it is.
 template <Vector V>
-class LiftedRequest {
+class WidenedRequest {
 public:
-    explicit LiftedRequest(const BasicAimRequest<V>& r)
-        : request_{.shooter = lift(r.shooter),
-                   .target = {lift(r.target.position), lift(r.target.velocity), lift(r.target.acceleration)},
+    explicit WidenedRequest(const BasicAimRequest<V>& r)
+        : request_{.shooter = widen(r.shooter),
+                   .target = {widen(r.target.position), widen(r.target.velocity), widen(r.target.acceleration)},
                    .speed = r.speed,
-                   .flight = lift(r.flight),
+                   .flight = widen(r.flight),
                    .inherit = r.inherit,
                    .arc = r.arc,
                    .max_time = r.max_time,
@@ -55,15 +55,15 @@ public:
                    .tolerance = r.tolerance,
                    .max_trials = r.max_trials} {
         if (const auto* const route = r.target.path.template stored<BasicRoute<V>>())
-            request_.target.path = [&walker = walker_.emplace(*route)](double time) { return lift(walker(time)); };
+            request_.target.path = [&walker = walker_.emplace(*route)](double time) { return widen(walker(time)); };
         else if (r.target.path)
-            request_.target.path = [&r](double time) { return lift(r.target.path(time)); };
+            request_.target.path = [&r](double time) { return widen(r.target.path(time)); };
         if (r.line_of_fire)
             request_.line_of_fire = [&r](const Shot& shot) { return r.line_of_fire(convert_shot<V>(shot)); };
-        if (r.turret) request_.turret = &turret_.emplace(lift(*r.turret));
+        if (r.turret) request_.turret = &turret_.emplace(widen(*r.turret));
     }
-    LiftedRequest(const LiftedRequest&) = delete;
-    LiftedRequest& operator=(const LiftedRequest&) = delete;
+    WidenedRequest(const WidenedRequest&) = delete;
+    WidenedRequest& operator=(const WidenedRequest&) = delete;
 
     [[nodiscard]] GeneralRequest general() const {
         return {request_, V::dimensions == 2, std::is_same_v<ScalarOf<V>, float>};
@@ -77,9 +77,9 @@ private:
 
 /// Already so.
 template <>
-class LiftedRequest<Vec3> {
+class WidenedRequest<Vec3> {
 public:
-    explicit LiftedRequest(const AimRequest& request) : request_(request) {}
+    explicit WidenedRequest(const AimRequest& request) : request_(request) {}
     [[nodiscard]] GeneralRequest general() const { return {request_, false, false}; }
 
 private:

@@ -7,10 +7,10 @@
 
 namespace deadeye::detail {
 
-inline ProjectileType lift_type(const ProjectileType& type) { return type; }
+inline ProjectileType widen_type(const ProjectileType& type) { return type; }
 
-inline ProjectileType lift_type(const ProjectileType2& type) {
-    return {.flight = lift(type.flight),
+inline ProjectileType widen_type(const ProjectileType2& type) {
+    return {.flight = widen(type.flight),
             .radius = type.radius,
             .lifetime = type.lifetime,
             .arming_delay = type.arming_delay,
