@@ -74,7 +74,7 @@ test-bindings: all npm-package
 
 test-playground: all playground-build
 	@$(NEED) browser csharp
-	node --test playground/test/views.test.mjs
+	node --test --test-concurrency=1 playground/test/*.test.mjs
 
 .PHONY: test-dotnet release test-release
 

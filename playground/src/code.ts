@@ -1,7 +1,8 @@
 // Writes one description of settings as an initialiser in each language.
 
 export const languages = ['C++', 'C#', 'JavaScript'] as const;
-export type Code = Record<(typeof languages)[number], string>;
+export type Language = (typeof languages)[number];
+export type Code = Record<Language, string>;
 
 const pascal = (name: string) => name.replace(/(^|_)(\w)/g, (_all, _gap, letter: string) => letter.toUpperCase());
 const snake = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);

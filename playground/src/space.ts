@@ -23,7 +23,7 @@ export class Space {
   readonly orbit: OrbitControls;
   private readonly renderer: three.WebGLRenderer;
 
-  constructor(stage: HTMLElement, description: string, eye: Vec3, focus: Vec3, signal: AbortSignal) {
+  constructor(stage: HTMLElement, description: string, eye: Vec3, focus: Vec3) {
     this.canvas = stage.appendChild(
       element('canvas', { className: 'tall', role: 'img', ariaLabel: description, tabIndex: 0 }),
     );
@@ -35,11 +35,6 @@ export class Space {
     this.orbit.target.copy(focus);
     this.orbit.listenToKeyEvents(this.canvas);
     this.scene.add(groundGrid(), new three.HemisphereLight('#ffffff', '#8890a8', 3).translateZ(9));
-    signal.addEventListener('abort', () => {
-      this.orbit.dispose();
-      this.renderer.dispose();
-      this.renderer.forceContextLoss();
-    });
   }
 
   solid(geometry: three.BufferGeometry, color: string): three.Mesh {

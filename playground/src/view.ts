@@ -1,5 +1,6 @@
 import type { Deadeye } from 'deadeye';
 import type { Code } from './code';
+import type { FileOpener } from './files';
 import type { Lab } from './lab';
 import type { Schema, Values } from './settings';
 
@@ -28,31 +29,43 @@ export interface Readout {
   colour?: string;
 }
 
+/** What the page gives a view when it starts. */
 export interface Context<S extends Schema> {
   de: Deadeye;
   lab: Lab;
+  /** The view's own element. It is out of the document while another view is shown. */
   stage: HTMLElement;
   values: Values<S>;
-  /** Aborted when the view is left. */
   signal: AbortSignal;
-  /** Tells the page that the view has changed `values` itself. */
+  /** Tells the page that the view has changed `values`, or something else that its code depends on. */
   changed(): void;
+  /** Asks for one more frame. A paused page otherwise draws only after the user's input. */
+  redraw(): void;
+  /** Shows a message that stays on screen until it is dismissed. An empty one clears it. */
   notify(text: string): void;
+  /** Makes a button that opens files, for the view to place. Files dropped on the page go the same way. */
+  filePicker(reader: FileOpener): HTMLElement;
 }
 
+/** A running view. It lasts as long as the page, and is neither stepped nor drawn while another view is shown. */
 export interface Simulation {
-  /** Takes in changed values. */
+  /** Takes in changed values. It is also called once, before the first step. */
   apply(): void;
+  /** Moves on by one tick. */
   step(): void;
   draw(): void;
   readouts(): Readout[];
+  /** Replaces the view's code, where that depends on more than the settings. */
+  code?(): Code;
 }
 
 export interface View<S extends Schema = Schema> {
   name: string;
   hint: string;
   schema: S;
+  /** Each gives the values that differ from the schema's. The view opens with the first, unless a link names it. */
   presets: Record<string, Partial<Values<S>>>;
+  /** Called once, when the view is first shown. The message of an error that it throws takes the view's place. */
   start(context: Context<S>): Simulation;
   code(values: Values<S>): Code;
 }
@@ -65,6 +78,15 @@ export function element<K extends keyof HTMLElementTagNameMap>(
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
   return made;
+}
+
+/** An element of index.html. */
+export function byId(id: string): HTMLElement {
+  return document.getElementById(id) as HTMLElement;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }
 
 export function distance(a: { x: number; y: number; z: number }, b: { x: number; y: number; z: number }): number {

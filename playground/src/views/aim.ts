@@ -98,7 +98,6 @@ function start(context: Context<typeof schema>): Simulation {
     'Arcs from the shooter to the moving target',
     { x: 14, y: -47, z: 20 },
     { x: 0, y: 0, z: 6.5 },
-    context.signal,
   );
   const handles = {
     shooter: space.solid(new three.BoxGeometry(1.5, 1.5, 1.5), colours.white),

@@ -1,14 +1,14 @@
 import type { Weapon, WeaponState } from 'deadeye';
 import { cpp, csharp, javascript, programs } from '../code';
-import { choice, slider, type Values } from '../settings';
+import { choice, count, slider, type Values } from '../settings';
 import { Sketch, type Point } from '../sketch';
 import { colours, degree, element, tick, type Context, type Simulation, type View } from '../view';
 
 const schema = {
   pattern: choice('Cone', 'Pattern', ['uniform', 'centered', 'gaussian', 'ring', 'fan']),
   halfAngle: slider('Cone', 'Half-angle (°)', 1, 0, 15, 0.05),
-  pellets: slider('Cone', 'Pellets', 1, 1, 32, 1),
-  seed: slider('Cone', 'Seed', 1, 0, 999, 1),
+  pellets: count('Cone', 'Pellets', 1, 1, 32),
+  seed: count('Cone', 'Seed', 1, 0, 999),
   rate: slider('Weapon', 'Shots a second', 12, 1, 40, 0.5),
   bloom: slider('Weapon', 'Growth a shot (°)', 0.15, 0, 2, 0.01),
   maxBloom: slider('Weapon', 'Most growth (°)', 2, 0, 10, 0.1),

@@ -1,16 +1,16 @@
 import type { ColliderHandle, Weapon, WeaponState, World } from 'deadeye';
 import * as three from 'three';
 import { programs } from '../code';
-import { slider, type Values } from '../settings';
+import { count, slider, type Values } from '../settings';
 import { Space } from '../space';
 import { colours, degree, tick, type Context, type Simulation, type View } from '../view';
 
 const schema = {
-  emitters: slider('Emitters', 'Emitters', 5, 1, 8, 1),
-  arms: slider('Emitters', 'Bullets a ring', 50, 1, 100, 1),
+  emitters: count('Emitters', 'Emitters', 5, 1, 8),
+  arms: count('Emitters', 'Bullets a ring', 50, 1, 100),
   twist: slider('Emitters', 'Turn a shot (°)', 0.5, -10, 10, 0.1),
   speed: slider('Emitters', 'Speed (m/s)', 9, 2, 30, 0.5),
-  targets: slider('Targets', 'Targets', 60, 0, 400, 1),
+  targets: count('Targets', 'Targets', 60, 0, 400),
   radius: slider('Targets', 'Radius (m)', 1, 0.2, 3, 0.1),
 };
 const [interval, lifetime, most] = [0.025, 5, 170_000];
@@ -28,7 +28,6 @@ function start({ de, stage, values, signal }: Context<typeof schema>): Simulatio
     'Spirals of projectiles among moving targets',
     { x: 0, y: -88, z: 92 },
     { x: 0, y: -6, z: 0 },
-    signal,
   );
   const buffer = new three.BufferAttribute(new Float32Array(3 * most), 3);
   const bullets = new three.Points(
