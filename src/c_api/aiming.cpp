@@ -26,6 +26,7 @@ Callback<bool(const Shot&)> line_of_fire_by(deadeye_line_of_fire_fn is_clear, vo
 
 // The likeliest path depends on when the shot arrives, which a first shot at the expected path tells.
 Shot aim_at_entity(const Tracker& tracker, EntityId id, double now, double radius, Request&& request) {
+    DEADEYE_MASK_TRAPS(aim_at_entity(tracker, id, now, radius, std::move(request)));
     Result<Prediction> prediction = tracker.expected(id);
     if (prediction && radius != 0) {
         const Shot first = request.aim_along(prediction->path_from(now));

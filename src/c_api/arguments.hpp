@@ -3,6 +3,7 @@
 // How the generated C functions take their arguments, and hand back their results.
 
 #include "c_api/generated/conversions.hpp"
+#include "math/traps.hpp"
 #include "scene/flat.hpp"
 
 namespace deadeye::c {

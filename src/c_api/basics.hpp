@@ -6,8 +6,16 @@
 
 namespace deadeye::c {
 
-inline Quat flat_rotation(double angle) { return detail::rotation_by({0, 0, angle}); }
-inline double flat_angle(const Quat& rotation) { return detail::turn_of(rotation).z; }
+/// The rotation of a 2D angle, which is about z.
+inline Quat flat_rotation(double angle) {
+    DEADEYE_MASK_TRAPS(flat_rotation(angle));
+    return detail::rotation_by({0, 0, angle});
+}
+
+inline double flat_angle(const Quat& rotation) {
+    DEADEYE_MASK_TRAPS(flat_angle(rotation));
+    return detail::turn_of(rotation).z;
+}
 
 /// The hash is written whatever the status.
 inline deadeye_status check_self(Simd simd, std::uint64_t* out_hash) {

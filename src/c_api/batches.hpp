@@ -37,6 +37,7 @@ Status lead_many(Input<T> shooter, Input<T> speed, Input<T> target, Input<T> tar
 template <class T>
 Status spread_many(const deadeye_spread_batch* given, std::span<T> directions, Input<T> forward, Input<T> half_angle,
                    Input<Vec2> points) {
+    DEADEYE_MASK_TRAPS(spread_many<T>(given, directions, forward, half_angle, points));
     using V = BasicVec3<T>;
     const SpreadBatch<double> wide = in(given);
     Planes planes;
@@ -53,7 +54,7 @@ Status spread_many(const deadeye_spread_batch* given, std::span<T> directions, I
     batch.spread.points = points;
     const std::span<T> depth = given->flat ? std::exchange(batch.direction.z, {}) : std::span<T>();
     DEADEYE_TRY(planes.is_sound ? spread_directions(batch) : Status::bad_length);
-    std::fill(depth.begin(), depth.end(), T{0});
+    detail::fill_with(depth, T{0});
     return Status::ok;
 }
 
@@ -61,6 +62,8 @@ template <class T>
 Status aim_many(const deadeye_aim_batch* given, Input<T> shooter, Input<T> shooter_velocity, Input<T> target,
                 Input<T> target_velocity, Input<T> target_acceleration, Input<T> speed, std::span<Status> statuses,
                 std::span<T> times, std::span<T> directions, std::span<T> points, std::span<T> velocities) {
+    DEADEYE_MASK_TRAPS(aim_many<T>(given, shooter, shooter_velocity, target, target_velocity, target_acceleration,
+                                   speed, statuses, times, directions, points, velocities));
     const AimBatch<double> wide = in(given);
     const Flight& flight = wide.flight;
     Planes planes;

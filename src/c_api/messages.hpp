@@ -5,6 +5,7 @@
 #include "c_api/weapons.hpp"
 #include "net/claims.hpp"
 
+/// It has room for a fixed number of weapons and of their points, so adding one allocates nothing.
 struct deadeye_protocol : deadeye::c::Opaque {
     deadeye::Protocol value;
     deadeye::Allocator allocator;

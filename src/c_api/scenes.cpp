@@ -10,6 +10,7 @@ template <class Real>
 deadeye_status create_mesh(std::span<const Real> coordinates, std::span<const std::uint32_t> indices,
                            const deadeye_mesh_options* options, std::span<const MaterialId> materials,
                            deadeye_mesh** out) {
+    DEADEYE_MASK_TRAPS(create_mesh(coordinates, indices, options, materials, out));
     const bool is_2d = is_flat(options);
     MeshOptions twin = in(options);
     twin.materials = materials;

@@ -14,8 +14,8 @@ void keep_rules(ShotRules& rules, void* room) {
     const std::span groups(static_cast<TargetGroup*>(room), rules.groups.size());
     const std::span weapons(reinterpret_cast<Weapon*>(groups.data() + groups.size()), rules.protocol.weapons.size());
     auto* points = reinterpret_cast<Vec2*>(weapons.data() + weapons.size());
-    std::copy_n(rules.groups.begin(), groups.size(), groups.begin());
-    std::copy_n(rules.protocol.weapons.begin(), weapons.size(), weapons.begin());
+    detail::copy_to(rules.groups, groups.begin());
+    detail::copy_to(rules.protocol.weapons, weapons.begin());
     for (Weapon& weapon : weapons) {
         keep_lists(weapon, points);
         points += points_of(weapon);

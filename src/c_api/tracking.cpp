@@ -25,6 +25,7 @@ Status set_level(deadeye_tracker& self, const deadeye_scene* scene, std::uint32_
 }
 
 deadeye_status give_estimate(deadeye_estimate* out, const Result<Prediction>& prediction, double at) {
+    DEADEYE_MASK_TRAPS(give_estimate(out, prediction, at));
     if (!prediction) return code(prediction.status);
     if (!detail::is_finite(at)) return DEADEYE_STATUS_BAD_TIME;
     *out = {vec_cast<deadeye_vec3>(prediction->position(at)), prediction->error(at)};
@@ -39,12 +40,13 @@ deadeye_status create_target_path(const Allocator& allocator, deadeye_target_pat
 }
 
 Status follow_route(deadeye_target_path& self, std::span<const Vec3> points, double speed, double travelled) {
+    DEADEYE_MASK_TRAPS(follow_route(self, points, speed, travelled));
     DEADEYE_TRY(require(!points.empty(), Status::bad_length));
     DEADEYE_TRY(require(detail::is_non_negative(speed), Status::bad_speed));
     DEADEYE_TRY(require(detail::is_finite(travelled), Status::bad_position));
     const Result<std::span<Vec3>> copies = self.points.take<Vec3>(points.size());
     DEADEYE_TRY(copies.status);
-    std::copy(points.begin(), points.end(), copies->begin());
+    detail::copy_to(points, copies->begin());
     self.kind = PathKind::route;
     self.route = {.points = *copies, .speed = speed, .travelled = travelled};
     self.trajectory.reset(nullptr);
@@ -52,6 +54,7 @@ Status follow_route(deadeye_target_path& self, std::span<const Vec3> points, dou
 }
 
 Status follow_trajectory(deadeye_target_path& self, const deadeye_trajectory& trajectory, double now) {
+    DEADEYE_MASK_TRAPS(follow_trajectory(self, trajectory, now));
     DEADEYE_TRY(require(detail::is_finite(now), Status::bad_time));
     self.kind = PathKind::trajectory;
     self.now = now;
@@ -60,6 +63,7 @@ Status follow_trajectory(deadeye_target_path& self, const deadeye_trajectory& tr
 }
 
 Status follow_prediction(deadeye_target_path& self, const Result<Prediction>& prediction, double now) {
+    DEADEYE_MASK_TRAPS(follow_prediction(self, prediction, now));
     DEADEYE_TRY(prediction.status);
     DEADEYE_TRY(require(detail::is_finite(now), Status::bad_time));
     self.kind = PathKind::prediction;
@@ -76,6 +80,7 @@ Callback<Vec3(double)> path_of(const deadeye_target_path& self) {
 }
 
 deadeye_status give_estimate(deadeye_estimate* out, const deadeye_target_path& self, double ahead) {
+    DEADEYE_MASK_TRAPS(give_estimate(out, self, ahead));
     if (!detail::is_finite(ahead)) return DEADEYE_STATUS_BAD_TIME;
     if (self.kind == PathKind::prediction) return give_estimate(out, {Status::ok, self.prediction}, self.now + ahead);
     const Vec3 position = path_of(self)(ahead);

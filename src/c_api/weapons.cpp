@@ -11,7 +11,7 @@ Result<Vec3> direction_of(const Spread& spread, const Facing& facing, const Pell
 
 void keep_lists(Weapon& weapon, Vec2* room) {
     for (std::span<const Vec2>* list : {&weapon.spread.points, &weapon.recoil}) {
-        std::copy(list->begin(), list->end(), room);
+        detail::copy_to(*list, room);
         *list = {room, list->size()};
         room += list->size();
     }
@@ -20,7 +20,9 @@ void keep_lists(Weapon& weapon, Vec2* room) {
 deadeye_status create_weapon(Weapon weapon, std::span<const Vec2> points, std::span<const Vec2> recoil,
                              const Allocator& allocator, deadeye_weapon** out) {
     *out = nullptr;
-    if (points.size() > 0xFFFF || recoil.size() > 0xFFFF) return DEADEYE_STATUS_BAD_LENGTH;
+    // Far more than any pattern needs, and few enough that the size of the copy cannot overflow.
+    constexpr std::size_t longest_list = 0xFFFF;
+    if (points.size() > longest_list || recoil.size() > longest_list) return DEADEYE_STATUS_BAD_LENGTH;
     weapon.spread.points = points;
     weapon.recoil = recoil;
     if (const Status status = detail::check(weapon); status != Status::ok) return code(status);

@@ -45,7 +45,8 @@ template <class Options, class Type>
 deadeye_status create_world(const Options* options, std::span<const Type> types,
                             std::span<const deadeye_material> materials, deadeye_world** out) {
     *out = nullptr;
-    if (types.size() > 0xFFFF) return DEADEYE_STATUS_BAD_LENGTH;
+    // A label names its type in 16 bits.
+    if (types.size() > std::numeric_limits<std::uint16_t>::max()) return DEADEYE_STATUS_BAD_LENGTH;
     WorldOptions twin = in(options);
     Scratch type_room(twin.allocator), material_room(twin.allocator);
     const auto type_twins = type_room.twins_of(types, is_flat(options));
@@ -78,6 +79,7 @@ Status spawn_all(deadeye_world& self, std::span<const deadeye_projectile_ex> pro
 }
 
 Status fire_shot(deadeye_world& self, const Weapon& weapon, const deadeye_weapon_event* shot) {
+    DEADEYE_MASK_TRAPS(fire_shot(self, weapon, shot));
     DEADEYE_TRY(require(weapon.speed != instant, Status::bad_speed));
     DEADEYE_TRY(require(weapon.pellets > 0, Status::no_pellets));
     const WeaponEvent twin = in(shot);
@@ -91,7 +93,7 @@ Written<ProjectileHandle> fire_shot(deadeye_world& self, const Weapon& weapon, c
     if (weapon.pellets <= handles.size()) {
         DEADEYE_TRY(fire_shot(self, weapon, shot));
         const std::span<const ProjectileHandle> newest = self.world.projectiles().handle.last(weapon.pellets);
-        std::copy(newest.begin(), newest.end(), handles.begin());
+        detail::copy_to(newest, handles.begin());
     }
     return detail::written(handles, weapon.pellets);
 }
@@ -122,6 +124,7 @@ Status load_world(deadeye_world& self, std::span<const std::uint8_t> bytes,
 }
 
 Written<float> copy_vectors(const Columns<const double>& from, std::span<float> to) {
+    DEADEYE_MASK_TRAPS(copy_vectors(from, to));
     const Written<float> room = detail::written(to, 3 * from.x.size());
     for (std::size_t i = 0; i < room.size() / 3; ++i) {
         to[3 * i] = static_cast<float>(from.x[i]);

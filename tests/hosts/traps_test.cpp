@@ -107,6 +107,17 @@ TEST(Traps, TheCApisOwnArithmeticSurvives) {
     }
 }
 
+TEST(Traps, TheCApiRefusesWhatIsNotANumber) {
+    deadeye_target_path* path = nullptr;
+    ASSERT_EQ(deadeye_target_path_create(nullptr, &path), DEADEYE_STATUS_OK);
+    const deadeye_vec3 point{};
+    EXPECT_EQ(with_every_trap([&] { return deadeye_target_path_follow_route(path, &point, 1, nan, 0); }),
+              DEADEYE_STATUS_BAD_SPEED);
+    EXPECT_EQ(with_every_trap([&] { return deadeye_target_path_follow_route(path, &point, 1, 1, nan); }),
+              DEADEYE_STATUS_BAD_POSITION);
+    deadeye_target_path_destroy(path);
+}
+
 TEST(Traps, BadInputIsStillAStatus) {
     EXPECT_EQ(with_every_trap([] { return aim({.target = {.position = {nan}}, .speed = 1}).status; }),
               Status::bad_position);

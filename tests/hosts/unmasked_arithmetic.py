@@ -13,12 +13,7 @@ ARITHMETIC = re.compile(r"\tv?((add|sub|mul|div|sqrt|min|max|round|u?comi|cmp\w*
 LIBM = {"sqrt", "sqrtf", "frexp", "ldexp"}
 # The C API, and the C++ one without its private namespaces, `Access` and `operator==`.
 PUBLIC = re.compile(r"deadeye_|_ZNK?7deadeye(?!6detail|4jobs|4avx2|1c|12_GLOBAL__N|.*6Access|.*eqERKS)")
-# These helpers of the C API only check, add or convert their arguments, which cannot trap on valid ones.
-C_HELPERS = "aim_at_entity aim_many copy_vectors create_mesh fire_shot flat_angle flat_rotation follow_prediction follow_route"
-C_HELPERS += " follow_trajectory give_estimate spread_many"
-MAY_COMPUTE = re.compile("_ZN7deadeye1c(" + "|".join(f"{len(name)}{name}" for name in C_HELPERS.split()) + ")")
-# What they do it with. A Callback only stores its callable, for a call that masks traps to run.
-THEIR_TOOLS = re.compile(r"_ZN7deadeye6detail(15is_non_negative|9is_finite|11rotation_by|7turn_of|11FunctionRef)")
+# A Callback only stores its callable, for a call that masks traps to run.
 HARMLESS = re.compile(r"_ZN7deadeye(8Callback|6detail12solid_extent)")
 
 
@@ -41,12 +36,9 @@ def way_to_arithmetic(name, bodies, seen):
     if name in seen or HARMLESS.match(name) or "stmxcsr" in body:
         return None
     seen.add(name)
-    is_excused = MAY_COMPUTE.match(name)
-    if ARITHMETIC.search(body) and not is_excused:
+    if ARITHMETIC.search(body):
         return [name]
     for callee in re.findall(r"R_X86_64_\w+\s+(?:\.text\.)?([\w$]+)", body):
-        if is_excused and THEIR_TOOLS.match(callee):
-            continue
         if way := way_to_arithmetic(callee, bodies, seen):
             return [name, *way]
     return None
