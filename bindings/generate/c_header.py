@@ -102,8 +102,12 @@ def enum(e: Enum) -> list[str]:
     return [*doc_comment(e.doc), f"typedef int32_t deadeye_{e.name};", "enum {", *indented(lines), "};", ""]
 
 
+def callback_parameters(c: Callback) -> str:
+    return ", ".join([*(text for p in c.parameters for text in declared(p)), "void* user"])
+
+
 def callback(c: Callback) -> list[str]:
-    listed = ", ".join([*(text for p in c.parameters for text in declared(p)), "void* user"])
+    listed = callback_parameters(c)
     return [*doc_comment(c.doc), f"typedef {c_type(c.returns)} (*deadeye_{c.name}_fn)({listed});", ""]
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from c_header import c_type, declared
+from c_header import c_type, callback_parameters
 from model import Api, Callback, Parameter, camel
 from text import NOTICE, indented
 from typescript_layout import block
@@ -10,7 +10,7 @@ from typescript_types import callback_type, callbacks_of, functions_of, result_t
 from wasm_layout import Layout
 
 # These must be pure, so they keep nothing, and can be given the same objects each time.
-REUSING = ("level", "contact_rule", "may_throw")
+REUSING = ("contact_rule", "may_throw")
 
 
 def argument(callback: Callback, p: Parameter) -> str:
@@ -52,8 +52,9 @@ def imported(api: Api, callback: Callback) -> list[str]:
     nothing = "return;" if callback.returns == "void" else "return 0;"
     unanswered = ["blockRays(runtime.heap, rays >>> 0, raysCount);"] * (callback.name == "level")
     lines = block("if (runtime.hasFailed())", [*unanswered, nothing]) * (not callback.tells)
-    lines += ["const { heap } = runtime;"] * any("heap" in step for step in steps(api, callback))
-    lines += ["const owner = runtime.ownerOf(user);", "try {", *indented(steps(api, callback), 2)]
+    body = steps(api, callback)
+    lines += ["const { heap } = runtime;"] * any("heap" in step for step in body)
+    lines += ["const owner = runtime.ownerOf(user);", "try {", *indented(body, 2)]
     lines += block("} catch (error)", ["runtime.fail(error, owner);", *unanswered, *[nothing] * (callback.returns != "void")])
     head = f"{callback.name}_fn({', '.join(f'{name}: number' for name in [*names, 'user'])})"
     return [*block(head, lines)[:-1], "},"]
@@ -88,7 +89,7 @@ def generate_bridges(api: Api) -> str:
     lines += ['#include "deadeye/deadeye.h"', ""]
     for callback in callbacks_of(api):
         name = f"{callback.name}_fn"
-        listed = ", ".join([*(text for p in callback.parameters for text in declared(p)), "void* user"])
+        listed = callback_parameters(callback)
         lines.append(f'__attribute__((import_module("host"), import_name("{name}"))) {c_type(callback.returns)} host_{name}({listed});')
         lines += [f'__attribute__((export_name("bridge_{name}"))) deadeye_{name} bridge_{name}() {{ return host_{name}; }}', ""]
     return "\n".join(lines)

@@ -67,6 +67,9 @@ class Method:
         """The depth and the key for an error message."""
         return f"0, '{self.source(p).replace('?', '') if '[]' not in (p.inside or '') else p.name}'"
 
+    def checked(self, p: Parameter) -> str:
+        return checked(self.api, p.type, camel(p.name), self.label(p), prefix="layout.")
+
     def add(self, p: Parameter) -> None:
         if p.type == "allocator":
             self.passed.append("0")
@@ -88,16 +91,17 @@ class Method:
             self.before.append(f"if (typeof {name} !== 'number') check.failNumber({self.label(p)});")
             self.passed.append(name)
         else:
-            self.passed.append(checked(self.api, p.type, name, self.label(p)))
+            self.passed.append(self.checked(p))
 
     def add_pointer(self, p: Parameter) -> None:
         name, slot = camel(p.name), self.slots[p.name]
         if p.type == "double":
             writes = [f"if (typeof {name} !== 'number') check.failNumber({self.label(p)});", f"heap.view.setFloat64({slot}, {name}, true);"]
         elif p.type not in self.api.structs:
-            writes = [f"heap.view.setUint32({slot}, {checked(self.api, p.type, name, self.label(p))}, true);"]
+            writes = [f"heap.view.setUint32({slot}, {self.checked(p)}, true);"]
         else:
-            # 1.0 took any struct that was left out as its defaults.
+            # 1.0 took any struct that was left out as its defaults. The owner is not compared, since a world
+            # now inherits some of its released methods from a scene.
             may_be_absent = p.default is not None or any(g.is_released and g.name == self.f.name for g in self.api.functions)
             value = f"{name} ?? nothing" if may_be_absent and not p.is_nullable else name
             writes = [
@@ -120,7 +124,7 @@ class Method:
         """The structs in one that is changed may be shared, so they are replaced, but only if anything has changed."""
         name, slot, read = camel(p.name), self.slots[p.name], f"layout.read{type_of(p.type)}"
         if not any(field.type in self.api.structs for field in self.api.structs[p.type].fields):
-            self.after.append(f"{condition}{read}(heap, {slot}, {name} as T.{type_of(p.type)});")
+            self.after.append(f"{condition}{read}(heap, {slot}, {name} as {type_of(p.type)});")
             return []
         size = aligned(self.layout.size(p.type))
         self.after.append(f"if (heap.differ({slot}, {slot} + {size}, {size})) Object.assign({name}, {read}(heap, {slot}));")
@@ -322,10 +326,10 @@ def generate(api: Api, layout: Layout) -> str:
     lines = [line for o in api.objects.values() for line in classes_of(api, layout, o)]
     free = class_of(api, layout, "export class Deadeye", "The library.", [f for f in functions_of(api) if not f.has_self])
     lines += [*free[:2], "  /** @internal */", "  constructor(private readonly runtime: Runtime) {}", "", *free[2:]]
-    text = re.sub(r"\b(\w+Codes)\b", r"layout.\1", "\n".join(lines))
+    text = "\n".join(lines)
     names = [type_of(name) for name in [*api.enums, *(s.name for s in api.structs.values() if s.is_current)]]
     code = re.sub(r"/\*\*.*?\*/", "", text, flags=re.S)
-    used = ", ".join(name for name in names if re.search(rf"(?<![.\w]){name}\b", code) or f"T.{name})" in code)
+    used = ", ".join(name for name in names if re.search(rf"(?<![.\w]){name}\b", code))
     imports = [
         "import * as check from '../checks.js';",
         "import { nothing, trail } from '../checks.js';",
@@ -337,4 +341,4 @@ def generate(api: Api, layout: Layout) -> str:
         "import * as layout from './layout.js';",
         f"import type {{ {used} }} from './types.js';",
     ]
-    return "\n".join([f"// {NOTICE}", "", *imports, "", text.replace(" as T.", " as ")])
+    return "\n".join([f"// {NOTICE}", "", *imports, "", text])

@@ -24,10 +24,13 @@ def plus(address: str, offset: int) -> str:
     return f"{address} + {offset}" if offset else address
 
 
-def checked(api: Api, kind: str, value: str, place: str, largest: int | None = None) -> str:
-    """A value that is no double or struct, as the number that the module takes. `place` is the depth and the key."""
+def checked(api: Api, kind: str, value: str, place: str, largest: int | None = None, prefix: str = "") -> str:
+    """A value that is no double or struct, as the number that the module takes.
+
+    `place` is the depth and the key. `prefix` reaches the enums' codes from outside layout.ts.
+    """
     if kind in api.enums:
-        return f"check.choice({value}, {camel(kind)}Codes, {place})"
+        return f"check.choice({value}, {prefix}{camel(kind)}Codes, {place})"
     if kind == "bool":
         return f"{value} ? 1 : 0"
     if kind == "int32_t":

@@ -25,7 +25,7 @@ struct PlainCalls : Instance {
         warn({}, std::string(class_name) + "." + method + "() " + problem + ".");
     }
     static bool check(const char* method, Status status) {
-        if (status != Status::ok) complain(method, std::string("was refused: ") + deadeye::describe(status));
+        if (status != Status::ok) warn({}, refusal_of(std::string(class_name) + "." + method + "()", status));
         return status == Status::ok;
     }
 
