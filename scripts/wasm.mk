@@ -45,7 +45,7 @@ $(OUT)/core.a: $(CORE)
 
 $(CORE): FLAGS += -Isrc -DDEADEYE_EXPORTS
 # Size comes first, but for the loops that run for every projectile or snapshot.
-$(filter-out $(addprefix %/,screening.o jobs.o),$(CORE)) $(LAB) $(BRIDGES): FLAGS += -Oz
+$(filter-out $(addprefix %/,broad_phase.o jobs.o),$(CORE)) $(LAB) $(BRIDGES): FLAGS += -Oz
 $(LAB): FLAGS += -I. -isystem $(OUT)/include -DFMT_HEADER_ONLY
 $(LAB): | $(OUT)/include
 

@@ -44,18 +44,18 @@ private:
 
     [[nodiscard]] Spot spot_on(std::uint32_t part, int index) const {
         constexpr double share_to_the_edge = 0.75;
-        const Moment now = scene_.clock().moment(scene_.clock().now(), 0);
-        const Stance stance(scene_, *target_, now);
-        const PartStance shape = target_->kind == ObjectKind::rig ? Stance::part(stance.rows(), part)
-                                                                  : PartStance{target_->offset, {}, stance.solid(), 0};
-        Vec3 place = stance.position() + shape.centre;
+        const TimeSlice now = scene_.clock().slice(scene_.clock().now(), 0);
+        const PosedObject posed(scene_, *target_, now);
+        const PosedPart shape = target_->kind == ObjectKind::rig ? PosedObject::part(posed.rows(), part)
+                                                                 : PosedPart{target_->offset, {}, posed.solid(), 0};
+        Vec3 place = posed.position() + shape.centre;
         if (index > 0) {
             const Vec3 sight = unit_or(place - request_.shooter.position, {1});
             const Vec3 up = general_.flat ? Vec3{0, 0, 1} : unit_or(-request_.flight.gravity, {0, 0, 1});
             const Vec3 right = unit_or(cross(sight, up), perpendicular(sight));
             const Vec3 above = general_.flat ? right : cross(right, sight);
             const std::array ways{above, general_.flat ? -above : right, -right, -above};
-            const Vec3 outside = ways[index - 1] * (2 * shape.solid.bound());
+            const Vec3 outside = ways[index - 1] * (2 * shape.solid.bounding_radius());
             const double entry = shape.solid.entry({outside, -outside, 0});
             if (within(entry, 0, 1)) place += outside * ((1 - entry) * share_to_the_edge);
         }
@@ -65,7 +65,7 @@ private:
     [[nodiscard]] bool may_another_spot_serve(const Shot& refused) const {
         if (!target_ || refused.status == Status::bad_position) return false;
         const bool is_out_of_reach = refused.status == Status::unreachable || refused.status == Status::undecided;
-        return !is_out_of_reach || refused.miss < 2 * target_->bound;
+        return !is_out_of_reach || refused.miss < 2 * target_->bounding_radius;
     }
 
     std::optional<ClearShot> shot_at_another_spot() {

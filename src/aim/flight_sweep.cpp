@@ -14,11 +14,11 @@ bool is_around(const SceneCore& scene, const SceneObject& object, const Vec3& po
     const Vec3 local = point - object.collider.position - object.collider.velocity * time;
     if (object.kind != ObjectKind::rig) return object.solid.nearest(local - object.offset).distance <= 0;
     constexpr double bone_share = 1. / 64;
-    if (norm(local) <= bone_share * object.bound) return true;
-    const Moment now = scene.clock().moment(scene.clock().now(), 0);
-    const Stance::Rows rows = Stance(scene, object, now).rows();
+    if (norm(local) <= bone_share * object.bounding_radius) return true;
+    const TimeSlice now = scene.clock().slice(scene.clock().now(), 0);
+    const PosedObject::Rows rows = PosedObject(scene, object, now).rows();
     for (std::uint32_t i = 0; i < object.parts.count; ++i) {
-        const PartStance part = Stance::part(rows, i);
+        const PosedPart part = PosedObject::part(rows, i);
         if (part.solid.nearest(local - part.centre).distance <= 0) return true;
     }
     return false;
@@ -31,7 +31,7 @@ FlightSweep::FlightSweep(const SceneCore& scene, const AimRequest& request, cons
       line_(line),
       dynamics_(request.flight),
       target_(scene.find(line.target)),
-      passed_(passed ? tag_of(passed) : 0) {}
+      passed_(passed ? object_key(passed) : 0) {}
 
 Vec3 FlightSweep::anchor() const { return line_.shown_at.value_or(position_of(request_.target, 0)); }
 
@@ -94,7 +94,7 @@ std::optional<FlightSweep::End> FlightSweep::end_within(const Shot& shot, const 
     return End{.is_blocked = !has_arrived,
                .contact = {.entry = share,
                            .exit = share,
-                           .point = touch.is_buried
+                           .point = touch.starts_inside
                                         ? centre
                                         : centre - touch.normal * (meets_target ? line_.radius : query.sweep.radius),
                            .normal = touch.normal,
@@ -103,7 +103,7 @@ std::optional<FlightSweep::End> FlightSweep::end_within(const Shot& shot, const 
                            .part = touch.part,
                            .material = touch.material,
                            .wall = touch.object->collider.wall,
-                           .started_inside = touch.is_buried}};
+                           .started_inside = touch.starts_inside}};
 }
 
 FlightSweep::End FlightSweep::follow_curve(const Shot& shot) const {

@@ -52,7 +52,7 @@ private:
     const LineOfFire& line_;
     Dynamics dynamics_;
     const SceneObject* target_;
-    Tag passed_;
+    ObjectKey passed_;
 };
 
 }  // namespace deadeye::detail

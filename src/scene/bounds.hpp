@@ -9,48 +9,48 @@ namespace deadeye::detail {
 
 inline constexpr std::array coordinates{&Vec3::x, &Vec3::y, &Vec3::z};
 
-DEADEYE_INLINE Vec3 magnitudes(const Vec3& v) { return {abs(v.x), abs(v.y), abs(v.z)}; }
+DEADEYE_INLINE Vec3 abs_per_axis(const Vec3& v) { return {abs(v.x), abs(v.y), abs(v.z)}; }
 DEADEYE_INLINE Vec3 all_axes(double size) { return {size, size, size}; }
-DEADEYE_INLINE Vec3 lowest(const Vec3& a, const Vec3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
-DEADEYE_INLINE Vec3 highest(const Vec3& a, const Vec3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
+DEADEYE_INLINE Vec3 min_per_axis(const Vec3& a, const Vec3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
+DEADEYE_INLINE Vec3 max_per_axis(const Vec3& a, const Vec3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 
 /// A default one is empty.
-struct Box {
+struct Aabb {
     Vec3 low = all_axes(infinity);
     Vec3 high = all_axes(-infinity);
 
-    static Box around(const Vec3& centre, const Vec3& reach) { return {centre - reach, centre + reach}; }
+    static Aabb around(const Vec3& centre, const Vec3& half_size) { return {centre - half_size, centre + half_size}; }
 
-    void include(const Vec3& point) { include(Box{point, point}); }
-    void include(const Box& other) {
-        low = lowest(low, other.low);
-        high = highest(high, other.high);
+    void include(const Vec3& point) { include(Aabb{point, point}); }
+    void include(const Aabb& other) {
+        low = min_per_axis(low, other.low);
+        high = max_per_axis(high, other.high);
     }
-    [[nodiscard]] Box grown(double margin) const { return {low - all_axes(margin), high + all_axes(margin)}; }
+    [[nodiscard]] Aabb grown(double margin) const { return {low - all_axes(margin), high + all_axes(margin)}; }
     [[nodiscard]] Vec3 centre() const { return (low + high) * 0.5; }
     /// Half its sizes.
-    [[nodiscard]] Vec3 reach() const { return (high - low) * 0.5; }
-    [[nodiscard]] bool contains(const Box& other) const {
+    [[nodiscard]] Vec3 half_size() const { return (high - low) * 0.5; }
+    [[nodiscard]] bool contains(const Aabb& other) const {
         return low.x <= other.low.x && low.y <= other.low.y && low.z <= other.low.z && high.x >= other.high.x &&
                high.y >= other.high.y && high.z >= other.high.z;
     }
 };
 
 /// A box relative to a tree's origin. The fourth lanes are unused, and let one register hold a corner.
-struct FloatBox {
+struct FloatAabb {
     using Corner = Lanes<float, 4>;
-    static constexpr float endless = std::numeric_limits<float>::infinity();
+    static constexpr float unbounded = std::numeric_limits<float>::infinity();
 
-    std::array<float, 4> low{endless, endless, endless, 0};
-    std::array<float, 4> high{-endless, -endless, -endless, 0};
+    std::array<float, 4> low{unbounded, unbounded, unbounded, 0};
+    std::array<float, 4> high{-unbounded, -unbounded, -unbounded, 0};
 
     /// One that holds all of `box`, whatever the rounding.
-    static DEADEYE_INLINE FloatBox around(const Box& box, const Vec3& origin) {
+    static DEADEYE_INLINE FloatAabb around(const Aabb& box, const Vec3& origin) {
         constexpr double two_roundings = 0x1p-22;
         const Vec3 from = box.low - origin;
         const Vec3 to = box.high - origin;
-        const auto down = vec_cast<Vec3f>(from - magnitudes(from) * two_roundings);
-        const auto up = vec_cast<Vec3f>(to + magnitudes(to) * two_roundings);
+        const auto down = vec_cast<Vec3f>(from - abs_per_axis(from) * two_roundings);
+        const auto up = vec_cast<Vec3f>(to + abs_per_axis(to) * two_roundings);
         return {{down.x, down.y, down.z, 0}, {up.x, up.y, up.z, 0}};
     }
 
@@ -58,7 +58,7 @@ struct FloatBox {
         store(low.data(), min(load<Corner>(low.data()), other_low));
         store(high.data(), max(load<Corner>(high.data()), other_high));
     }
-    DEADEYE_INLINE void include(const FloatBox& other) {
+    DEADEYE_INLINE void include(const FloatAabb& other) {
         include(load<Corner>(other.low.data()), load<Corner>(other.high.data()));
     }
     /// Twice its centre, which sorts as well and saves a product.
@@ -74,13 +74,13 @@ struct FloatBox {
     }
 };
 
-inline FloatBox box_of_child(const TreeNode& node, std::size_t lane) {
+inline FloatAabb box_of_child(const TreeNode& node, std::size_t lane) {
     const auto& planes = node.planes;
     return {{planes[0][lane], planes[1][lane], planes[2][lane], 0},
             {planes[3][lane], planes[4][lane], planes[5][lane], 0}};
 }
 
-inline void set_child(TreeNode& node, std::size_t lane, const FloatBox& box, std::uint32_t child) {
+inline void set_child(TreeNode& node, std::size_t lane, const FloatAabb& box, std::uint32_t child) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         node.planes[axis][lane] = box.low[axis];
         node.planes[axis + 3][lane] = box.high[axis];

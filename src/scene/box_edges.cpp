@@ -20,14 +20,14 @@ Vec3 touched_faces(const BoxTouch& touch) {
     return faces;
 }
 
-bool is_in_another_wall(const SceneCore& scene, const Moment& moment, std::uint32_t mask, const SceneObject& own,
+bool is_in_another_wall(const SceneCore& scene, const TimeSlice& slice, std::uint32_t mask, const SceneObject& own,
                         const Vec3& point) {
     bool is_inside = false;
-    for_each_around(scene.index(), point, 0, moment, [&](Slot slot) {
+    for_each_around(scene.index(), point, 0, slice, [&](Slot slot) {
         const SceneObject& other = scene.object(slot);
         if (&other == &own || !other.collider.wall || other.kind != ObjectKind::collider) return;
-        const Stance stance(scene, other, moment);
-        if ((stance.layers() & mask) != 0 && stance.solid().nearest(point - stance.position()).distance < 0)
+        const PosedObject posed(scene, other, slice);
+        if ((posed.layers() & mask) != 0 && posed.solid().nearest(point - posed.position()).distance < 0)
             is_inside = true;
     });
     return is_inside;
@@ -40,7 +40,8 @@ bool is_on_edge(const BoxTouch& touch) {
     return dot(faces, faces) > 1;
 }
 
-std::optional<Vec3> open_face(const SceneCore& scene, const Moment& moment, std::uint32_t mask, const BoxTouch& touch) {
+std::optional<Vec3> open_face(const SceneCore& scene, const TimeSlice& slice, std::uint32_t mask,
+                              const BoxTouch& touch) {
     const Solid& box = touch.wall.solid();
     const Vec3 faces = touched_faces(touch);
     std::optional<Vec3> squarest;
@@ -51,13 +52,13 @@ std::optional<Vec3> open_face(const SceneCore& scene, const Moment& moment, std:
         if (dot(touch.move, normal) >= (squarest ? dot(touch.move, *squarest) : 0)) continue;
         // Just off this face, and just in from its edges.
         const Vec3 beside = touch.point + box.to_world(face * 2 - faces) * (2 * touch.margin);
-        if (!is_in_another_wall(scene, moment, mask, touch.wall.object(), touch.wall.position() + beside))
+        if (!is_in_another_wall(scene, slice, mask, touch.wall.object(), touch.wall.position() + beside))
             squarest = normal;
     }
     return squarest;
 }
 
-Vec3 clear_of_edges(const Stance& wall, const Vec3& point, const Vec3& normal, double skin) {
+Vec3 clear_of_edges(const PosedObject& wall, const Vec3& point, const Vec3& normal, double skin) {
     const Solid& box = wall.solid();
     const Vec3 local = box.to_local(point - wall.position());
     const Vec3 face = box.to_local(normal);

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "scene/stance.hpp"
+#include "scene/posed_object.hpp"
 
 namespace deadeye::detail {
 
 /// A ray's touch on a wall that is a box.
 struct BoxTouch {
-    const Stance& wall;
+    const PosedObject& wall;
     Vec3 point;     ///< Relative to the wall's position.
     Vec3 move;      ///< Relative to the wall.
     double margin;  ///< A face this near the point counts as touched.
@@ -17,10 +17,11 @@ bool is_on_edge(const BoxTouch& touch);
 
 /// The normal of the face that a ray on an edge goes in by. A face that lies against another wall of the `mask` layers
 /// is no surface, so flush boxes act as one. There is none if the ray goes in by no face that is open to the air.
-std::optional<Vec3> open_face(const SceneCore& scene, const Moment& moment, std::uint32_t mask, const BoxTouch& touch);
+std::optional<Vec3> open_face(const SceneCore& scene, const TimeSlice& slice, std::uint32_t mask,
+                              const BoxTouch& touch);
 
 /// A point on a box's face, moved in from any edge that it is within `skin` of, and off the face. Right on an edge that
 /// two boxes share, nothing would tell the inside of a room from the outside.
-Vec3 clear_of_edges(const Stance& wall, const Vec3& point, const Vec3& normal, double skin);
+Vec3 clear_of_edges(const PosedObject& wall, const Vec3& point, const Vec3& normal, double skin);
 
 }  // namespace deadeye::detail

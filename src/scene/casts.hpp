@@ -7,7 +7,7 @@
 
 namespace deadeye::detail {
 
-enum class Wanted : std::uint8_t { first, any, all };
+enum class CastMode : std::uint8_t { first, any, all };
 
 /// A sweep that was put on a surface is within this of it, whichever side rounding left it on.
 inline double on_surface(const Sweep& sweep) { return 256 * relative_rounding * (max_norm(sweep.from) + sweep.radius); }
@@ -15,7 +15,7 @@ inline double on_surface(const Sweep& sweep) { return 256 * relative_rounding * 
 Status validate_times(const SceneCore& scene, std::span<const LayerTime> layer_times);
 Status validate_cast(const SceneCore& scene, const Cast& cast);
 
-DEADEYE_INLINE Query query_for(const SceneCore& scene, const Cast& cast, Wanted wanted) {
+DEADEYE_INLINE Query query_for(const SceneCore& scene, const Cast& cast, CastMode mode) {
     const Sweep sweep{cast.from, cast.to - cast.from, cast.radius};
     return {.sweep = sweep,
             .time = cast.time.value_or(scene.clock().now()),
@@ -24,10 +24,10 @@ DEADEYE_INLINE Query query_for(const SceneCore& scene, const Cast& cast, Wanted 
             .hits_targets_from_inside = cast.hits_from_inside,
             .surface_depth = on_surface(sweep),
             .layer_times = cast.layer_times,
-            .every_part = cast.every_part && wanted == Wanted::all,
+            .every_part = cast.every_part && mode == CastMode::all,
             .finds_shape_exits = true,
-            .finds_mesh_exits = cast.through_meshes || wanted == Wanted::all,
-            .takes_any = wanted == Wanted::any};
+            .finds_mesh_exits = cast.through_meshes || mode == CastMode::all,
+            .takes_any = mode == CastMode::any};
 }
 
 /// Whether a wall of the `mask` layers lies between two points. The end may be on one. The start may be on one that the

@@ -1,25 +1,25 @@
 #include "scene/clearance.hpp"
 
 #include "scene/mesh_sweep.hpp"
-#include "scene/stance.hpp"
+#include "scene/posed_object.hpp"
 
 namespace deadeye::detail {
 namespace {
 
 /// Wider than all the allowances for rounding that an exact test makes.
 double rounding_near(const SceneObject& object, const Sweep& sweep) {
-    const double frame = max_norm(object.collider.position) + max_norm(object.offset) + object.bound;
-    return 1024 * relative_rounding * (frame + max_norm(sweep.from) + max_norm(sweep.move));
+    const double magnitude = max_norm(object.collider.position) + max_norm(object.offset) + object.bounding_radius;
+    return 1024 * relative_rounding * (magnitude + max_norm(sweep.from) + max_norm(sweep.move));
 }
 
 /// The sweep is relative to the object's position. A rig counts as the box around it.
-double first_touch(const SceneObject& object, const Sweep& sweep, double limit, Detail detail = Detail::faces) {
+double first_touch(const SceneObject& object, const Sweep& sweep, double limit, MeshDetail detail = MeshDetail::faces) {
     const Solid& solid = object.solid;
     const Sweep wider{sweep.from, sweep.move, sweep.radius + rounding_near(object, sweep)};
     if (const MeshCore* const mesh = object.mesh) {
         const Sweep local{solid.to_local(sweep.from), solid.to_local(sweep.move), wider.radius + 4 * mesh->most_seam};
         const MeshSweep in_mesh(*mesh, local, max_norm(object.collider.position));
-        return detail == Detail::faces ? in_mesh.first_near(limit) : in_mesh.first_near_box(limit);
+        return detail == MeshDetail::faces ? in_mesh.first_near(limit) : in_mesh.first_near_box(limit);
     }
     if (solid.nearest(sweep.from).distance <= wider.radius) return 0;
     const double entry = solid.entry(wider);
@@ -41,7 +41,7 @@ struct Earliest {
 }  // namespace
 
 // Removed objects count too, because a late projectile may still meet them.
-double first_still(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask, Detail detail) {
+double first_still(const SceneCore& scene, const Sweep& sweep, std::uint32_t mask, MeshDetail detail) {
     Earliest earliest;
     const auto visit = [&](Slot slot) {
         const SceneObject& object = scene.object(slot);
@@ -55,16 +55,16 @@ double first_still(const SceneCore& scene, const Sweep& sweep, std::uint32_t mas
 }
 
 double first_near(const SceneCore& scene, const Query& query) {
-    const Moment moment = scene.clock().moment(query.time, query.duration);
+    const TimeSlice slice = scene.clock().slice(query.time, query.duration);
     Earliest earliest;
-    for_each_candidate(scene, query, moment, query.sweep, earliest.limit, [&](Slot slot) {
+    for_each_candidate(scene, query, slice, query.sweep, earliest.limit, [&](Slot slot) {
         const SceneObject& object = scene.object(slot);
         if (earliest.limit < 0 || query.leaves_out(object)) return;
         // Within a past tick it may turn, swerve and change its size, so no one stance holds it.
-        if (moment.is_past && object.is_rewound() && object.has_moved_lately()) return earliest.take(0);
-        const Stance stance(scene, object, moment);
-        if ((stance.layers() & query.filter.mask) == 0) return;
-        Sweep relative = stance.relative(query.sweep);
+        if (slice.is_past && object.is_rewound() && object.has_moved_lately()) return earliest.take(0);
+        const PosedObject posed(scene, object, slice);
+        if ((posed.layers() & query.filter.mask) == 0) return;
+        Sweep relative = posed.relative(query.sweep);
         relative.radius += max_norm(relative.move) * 2 * min(query.slack(), 1.0);
         earliest.take(first_touch(object, relative, earliest.limit));
     });

@@ -16,7 +16,7 @@ double TickClock::next_boundary(double time) const {
     return time < earliest_time() ? earliest_time() : time_of(tick_at(time) + 1);
 }
 
-Moment TickClock::past_moment(double time, double duration) const {
+TimeSlice TickClock::past_slice(double time, double duration) const {
     const double earliest = earliest_time();
     if (earliest == now_) return {false, tick_, 0, 0, 0, duration};
     const Tick tick = tick_at(max(time, earliest));

@@ -14,7 +14,7 @@ using Tick = std::uint64_t;
 enum class Past : std::uint8_t { kept, left_out };
 
 /// A stretch of time, as history is looked up by. One in the past lies within a single tick.
-struct Moment {
+struct TimeSlice {
     bool is_past = false;
     Tick tick = 0;              ///< That it starts in.
     double start = 0, end = 0;  ///< In the past, shares of that tick. Otherwise, seconds from now.
@@ -53,9 +53,9 @@ public:
     }
     /// When the tick that a past time is in ends; or `earliest_time`, for a time before that.
     [[nodiscard]] double next_boundary(double time) const;
-    [[nodiscard]] DEADEYE_INLINE Moment moment(double time, double duration) const {
-        return time >= now_ ? Moment{false, tick_, time - now_, time - now_ + duration, 0, duration}
-                            : past_moment(time, duration);
+    [[nodiscard]] DEADEYE_INLINE TimeSlice slice(double time, double duration) const {
+        return time >= now_ ? TimeSlice{false, tick_, time - now_, time - now_ + duration, 0, duration}
+                            : past_slice(time, duration);
     }
 
     void advance(double end);
@@ -66,7 +66,7 @@ public:
 private:
     void measure_past();
     [[nodiscard]] Tick tick_at(double time) const;
-    [[nodiscard]] Moment past_moment(double time, double duration) const;
+    [[nodiscard]] TimeSlice past_slice(double time, double duration) const;
 
     std::uint32_t history_, next_row_ = 0;
     double max_rewind_, now_;

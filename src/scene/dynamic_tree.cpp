@@ -13,8 +13,8 @@ namespace {
 /// In any node but the root. So there are at most half as many nodes as items, and a few more during a change.
 constexpr std::uint32_t fewest_children = 3;
 
-bool holds(const FloatBox& outer, const FloatBox& inner) {
-    FloatBox both = outer;
+bool holds(const FloatAabb& outer, const FloatAabb& inner) {
+    FloatAabb both = outer;
     both.include(inner);
     return both.low == outer.low && both.high == outer.high;
 }
@@ -29,7 +29,7 @@ void DynamicTree::allocate(Arena& arena) {
 }
 
 DynamicTree::Entry DynamicTree::entry_of_item(std::uint32_t item) const {
-    return {FloatBox::around(items_[item].box, origin_), TreeNode::leaf_flag | item};
+    return {FloatAabb::around(items_[item].box, origin_), TreeNode::leaf_flag | item};
 }
 
 DynamicTree::Entry DynamicTree::entry_of_node(std::uint32_t node) const {
@@ -43,44 +43,44 @@ std::uint32_t DynamicTree::new_node(std::uint32_t height) {
     if (node == none)
         node = nodes_used_++;
     else
-        first_free_ = infos_[node].hook.node;
+        first_free_ = infos_[node].parent.node;
     assert(node < capacity_ / 2 + 4);
     clear_children(nodes_[node]);
     infos_[node] = {{}, 0, height};
     return node;
 }
 
-void DynamicTree::free_node(std::uint32_t node) { infos_[node].hook.node = std::exchange(first_free_, node); }
+void DynamicTree::free_node(std::uint32_t node) { infos_[node].parent.node = std::exchange(first_free_, node); }
 
-void DynamicTree::hang(const Hook& hook, const Entry& entry) {
-    set_child(nodes_[hook.node], hook.lane, entry.box, entry.child);
+void DynamicTree::attach(const ParentLink& parent, const Entry& entry) {
+    set_child(nodes_[parent.node], parent.lane, entry.box, entry.child);
     if ((entry.child & TreeNode::leaf_flag) != 0)
-        items_[entry.child & ~TreeNode::leaf_flag].hook = hook;
+        items_[entry.child & ~TreeNode::leaf_flag].parent = parent;
     else
-        infos_[entry.child].hook = hook;
+        infos_[entry.child].parent = parent;
 }
 
-void DynamicTree::append(std::uint32_t node, const Entry& entry) { hang({node, infos_[node].count++}, entry); }
+void DynamicTree::append(std::uint32_t node, const Entry& entry) { attach({node, infos_[node].count++}, entry); }
 
 void DynamicTree::refit(std::uint32_t node) {
-    for (; node != root_; node = infos_[node].hook.node) {
-        const Hook hook = infos_[node].hook;
-        const FloatBox before = box_of_child(nodes_[hook.node], hook.lane);
-        const FloatBox after = entry_of_node(node).box;
+    for (; node != root_; node = infos_[node].parent.node) {
+        const ParentLink parent = infos_[node].parent;
+        const FloatAabb before = box_of_child(nodes_[parent.node], parent.lane);
+        const FloatAabb after = entry_of_node(node).box;
         if (after.low == before.low && after.high == before.high) return;
-        set_child(nodes_[hook.node], hook.lane, after, node);
+        set_child(nodes_[parent.node], parent.lane, after, node);
     }
 }
 
-std::uint32_t DynamicTree::best_node(const FloatBox& box, std::uint32_t height) const {
+std::uint32_t DynamicTree::best_node(const FloatAabb& box, std::uint32_t height) const {
     // Of children that all hold the box already, this much of their size picks the smallest.
     constexpr float weight_of_size = 0x1p-6F;
     std::uint32_t node = root_;
     while (infos_[node].height > height) {
         std::uint32_t best_lane = 0;
-        float least_cost = FloatBox::endless;
+        float least_cost = FloatAabb::unbounded;
         for (std::uint32_t lane = 0; lane < infos_[node].count; ++lane) {
-            FloatBox child = box_of_child(nodes_[node], lane);
+            FloatAabb child = box_of_child(nodes_[node], lane);
             const float before = child.area();
             child.include(box);
             const float cost = child.area() - before * (1 - weight_of_size);
@@ -106,13 +106,13 @@ void DynamicTree::split(std::uint32_t node, const Entry& extra) {
 
     std::array<Entry, count> best_order = entries;
     std::uint32_t best_cut = count / 2;
-    float least_cost = FloatBox::endless;
+    float least_cost = FloatAabb::unbounded;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         insertion_sort(std::span(entries), [axis](const Entry& a, const Entry& b) {
             return a.box.low[axis] + a.box.high[axis] < b.box.low[axis] + b.box.high[axis];
         });
         for (std::uint32_t cut = fewest_children; cut <= count - fewest_children; ++cut) {
-            std::array<FloatBox, 2> halves;
+            std::array<FloatAabb, 2> halves;
             for (std::uint32_t i = 0; i < count; ++i) halves[i < cut ? 0 : 1].include(entries[i].box);
             const float cost =
                 halves[0].area() * static_cast<float>(cut) + halves[1].area() * static_cast<float>(count - cut);
@@ -131,54 +131,54 @@ void DynamicTree::split(std::uint32_t node, const Entry& extra) {
         root_ = new_node(infos_[node].height + 1);
         append(root_, entry_of_node(node));
     } else {
-        hang(infos_[node].hook, entry_of_node(node));
+        attach(infos_[node].parent, entry_of_node(node));
     }
-    add_to(infos_[node].hook.node, entry_of_node(sibling));
+    add_to(infos_[node].parent.node, entry_of_node(sibling));
 }
 
-void DynamicTree::unhang(Hook hook) {
-    const std::uint32_t node = hook.node;
+void DynamicTree::detach(ParentLink parent) {
+    const std::uint32_t node = parent.node;
     const std::uint32_t left = --infos_[node].count;
     const auto entry_in = [&](std::uint32_t lane) {
         return Entry{box_of_child(nodes_[node], lane), nodes_[node].children[lane]};
     };
-    hang(hook, entry_in(left));
+    attach(parent, entry_in(left));
     set_child(nodes_[node], left, {}, 0);
     if (node == root_ || left >= fewest_children) return refit(node);
 
     const std::array<Entry, fewest_children - 1> orphans{entry_in(0), entry_in(1)};
     const NodeInfo dissolved = infos_[node];
-    unhang(dissolved.hook);
+    detach(dissolved.parent);
     free_node(node);
     for (const Entry& orphan : orphans) add_to(best_node(orphan.box, dissolved.height), orphan);
 }
 
 // Floats are coarse far from their origin. When most of what comes in is far from it, but near its fellows, the tree is
 // built again about those.
-void DynamicTree::keep_origin_near(const Vec3& place) {
+void DynamicTree::keep_origin_near(const Vec3& position) {
     constexpr double far_ratio = 1024;
-    const bool is_far = max_norm(place - origin_) > far_ratio * max_norm(place - last_place_);
-    last_place_ = place;
+    const bool is_far = max_norm(position - origin_) > far_ratio * max_norm(position - last_position_);
+    last_position_ = position;
     if (is_far)
         ++far_inserts_;
     else if (far_inserts_ > 0)
         --far_inserts_;
     if (count_ > 0 && far_inserts_ <= count_ / 4 + TreeNode::width) return;
 
-    origin_ = place;
+    origin_ = position;
     far_inserts_ = nodes_used_ = 0;
     first_free_ = none;
     root_ = new_node(0);
     for (std::uint32_t item = 0; count_ > 0 && item < items_used_; ++item) {
-        if (items_[item].hook.node == none) continue;
+        if (items_[item].parent.node == none) continue;
         const Entry entry = entry_of_item(item);
         add_to(best_node(entry.box, 0), entry);
     }
 }
 
-void DynamicTree::insert(std::uint32_t item, const Box& box) {
-    for (; items_used_ <= item; ++items_used_) items_[items_used_].hook = {};
-    assert(items_[item].hook.node == none);
+void DynamicTree::insert(std::uint32_t item, const Aabb& box) {
+    for (; items_used_ <= item; ++items_used_) items_[items_used_].parent = {};
+    assert(items_[item].parent.node == none);
     keep_origin_near(box.centre());
     items_[item].box = box;
     const Entry entry = entry_of_item(item);
@@ -187,8 +187,8 @@ void DynamicTree::insert(std::uint32_t item, const Box& box) {
 }
 
 void DynamicTree::erase(std::uint32_t item) {
-    unhang(items_[item].hook);
-    items_[item].hook = {};
+    detach(items_[item].parent);
+    items_[item].parent = {};
     --count_;
     while (infos_[root_].height > 0 && infos_[root_].count == 1) {
         const std::uint32_t only_child = nodes_[root_].children[0];
@@ -196,14 +196,14 @@ void DynamicTree::erase(std::uint32_t item) {
     }
 }
 
-void DynamicTree::move(std::uint32_t item, const Box& box) {
+void DynamicTree::move(std::uint32_t item, const Aabb& box) {
     items_[item].box = box;
-    const Hook hook = items_[item].hook;
+    const ParentLink parent = items_[item].parent;
     const Entry entry = entry_of_item(item);
-    const Hook above = infos_[hook.node].hook;
-    if (hook.node != root_ && holds(box_of_child(nodes_[above.node], above.lane), entry.box)) {
-        hang(hook, entry);
-        return refit(hook.node);
+    const ParentLink above = infos_[parent.node].parent;
+    if (parent.node != root_ && holds(box_of_child(nodes_[above.node], above.lane), entry.box)) {
+        attach(parent, entry);
+        return refit(parent.node);
     }
     erase(item);
     insert(item, box);

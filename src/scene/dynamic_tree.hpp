@@ -20,10 +20,10 @@ public:
     [[nodiscard]] std::uint32_t root() const { return root_; }
     [[nodiscard]] const Vec3& origin() const { return origin_; }
 
-    void insert(std::uint32_t item, const Box& box);
+    void insert(std::uint32_t item, const Aabb& box);
     void erase(std::uint32_t item);
     /// Gives an item in the tree another box.
-    void move(std::uint32_t item, const Box& box);
+    void move(std::uint32_t item, const Aabb& box);
 
     void copy_from(const DynamicTree& other);
 
@@ -32,41 +32,41 @@ private:
 
     /// A child, and the box around it.
     struct Entry {
-        FloatBox box;
+        FloatAabb box;
         std::uint32_t child;
     };
     /// Where a child hangs.
-    struct Hook {
+    struct ParentLink {
         std::uint32_t node = none;
         std::uint32_t lane = 0;
     };
     struct NodeInfo {
-        Hook hook;             ///< A free node's names the next free one.
+        ParentLink parent;     ///< A free node's names the next free one.
         std::uint32_t count;   ///< Its children fill the first lanes.
         std::uint32_t height;  ///< 0 if its children are items.
     };
     struct ItemInfo {
-        Hook hook;
-        Box box;
+        ParentLink parent;
+        Aabb box;
     };
 
     [[nodiscard]] Entry entry_of_item(std::uint32_t item) const;
     [[nodiscard]] Entry entry_of_node(std::uint32_t node) const;
-    [[nodiscard]] std::uint32_t best_node(const FloatBox& box, std::uint32_t height) const;
+    [[nodiscard]] std::uint32_t best_node(const FloatAabb& box, std::uint32_t height) const;
     std::uint32_t new_node(std::uint32_t height);
     void free_node(std::uint32_t node);
-    void hang(const Hook& hook, const Entry& entry);
+    void attach(const ParentLink& parent, const Entry& entry);
     void append(std::uint32_t node, const Entry& entry);
     void add_to(std::uint32_t node, const Entry& entry);
     void split(std::uint32_t node, const Entry& extra);
-    void unhang(Hook hook);
+    void detach(ParentLink parent);
     void refit(std::uint32_t node);
-    void keep_origin_near(const Vec3& place);
+    void keep_origin_near(const Vec3& position);
 
     std::uint32_t capacity_, count_ = 0, items_used_ = 0, nodes_used_ = 0;
     std::uint32_t root_ = 0, first_free_ = none;
     std::uint32_t far_inserts_ = 0;
-    Vec3 origin_{}, last_place_{};
+    Vec3 origin_{}, last_position_{};
     TreeNode* nodes_ = nullptr;
     NodeInfo* infos_ = nullptr;
     ItemInfo* items_ = nullptr;

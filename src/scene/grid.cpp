@@ -28,10 +28,11 @@ void Grid::gather(const SceneCore& scene, double duration) {
             const SceneObject& object = scene.object(slot);
             if (object.is_plane()) continue;
             const Vec3& velocity = object.collider.velocity;
-            const Vec3 stray = velocity * (duration / 2 + time_slack);
+            const Vec3 deviation = velocity * (duration / 2 + time_slack);
             entries_[entry_count_++] = {object.centre() + velocity * (duration / 2),
-                                        object.reach + object.leeway + magnitudes(stray),
-                                        object.bound + norm(object.leeway + magnitudes(stray)), slot};
+                                        object.half_size + object.jump_margin + abs_per_axis(deviation),
+                                        object.bounding_radius + norm(object.jump_margin + abs_per_axis(deviation)),
+                                        slot};
         }
     }
 }
@@ -40,12 +41,12 @@ void Grid::gather(const SceneCore& scene, double duration) {
 double Grid::usual_size() const {
     Few<double, 32> sizes;
     for (std::size_t i = 0; i < entry_count_; i += entry_count_ / sizes.items.size() + 1)
-        sizes.push(max_norm(entries_[i].reach));
+        sizes.push(max_norm(entries_[i].half_size));
     insertion_sort(std::span(sizes.items).first(sizes.count), std::less());
     return 1.5 * sizes.items[sizes.count * 3 / 4];
 }
 
-void Grid::build(const SceneCore& scene, double duration, double reach) {
+void Grid::build(const SceneCore& scene, double duration, double probe_size) {
     gather(scene, duration);
     const double usual = usual_size();
 
@@ -55,26 +56,26 @@ void Grid::build(const SceneCore& scene, double duration, double reach) {
     constexpr double to_spare = 1.02;
     double largest = 0;
     for (const Entry& entry : std::span(entries_, entry_count_)) {
-        if (const double size = max_norm(entry.reach); size <= widest_spread * usual) largest = max(largest, size);
+        if (const double size = max_norm(entry.half_size); size <= widest_spread * usual) largest = max(largest, size);
     }
     most_pieces_ = 16;
-    if (largest * to_spare > usual && fill(largest * to_spare, max(reach, largest / 2), 1)) return;
+    if (largest * to_spare > usual && fill(largest * to_spare, max(probe_size, largest / 2), 1)) return;
 
     // Cells that suit fast projectiles may each hold a whole crowd of small objects. Then they are made smaller, and
     // those projectiles look in many.
     constexpr std::uint32_t crowded_chain = 32;
     constexpr int most_tries = 6;
-    for (int tries = 0; tries < most_tries && reach > usual / 2; ++tries, reach /= 4) {
-        if (fill(usual, reach, crowded_chain)) return;
+    for (int tries = 0; tries < most_tries && probe_size > usual / 2; ++tries, probe_size /= 4) {
+        if (fill(usual, probe_size, crowded_chain)) return;
         most_pieces_ = entry_count_;
     }
-    fill(usual, max(reach, usual / 2), std::numeric_limits<std::uint32_t>::max());
+    fill(usual, max(probe_size, usual / 2), std::numeric_limits<std::uint32_t>::max());
 }
 
 /// Enters every object, with the finest tier made for those up to `size`. False if many chains grow too long.
-bool Grid::fill(double size, double probe_reach, std::uint32_t longest_wanted) {
-    constexpr double least_reach = 1e-30;
-    reach_ = max(probe_reach, least_reach);
+bool Grid::fill(double size, double probe_size, std::uint32_t longest_wanted) {
+    constexpr double least_probe_size = 1e-30;
+    probe_size_ = max(probe_size, least_probe_size);
     shift_ = 64 - static_cast<unsigned>(std::countr_zero(bucket_count(entry_count_)));
     std::fill_n(buckets_, bucket_count(entry_count_), 0);
     group_count_ = 1;
@@ -82,22 +83,22 @@ bool Grid::fill(double size, double probe_reach, std::uint32_t longest_wanted) {
     excess_ = 0;
     bounds_ = {};
     scales_.count = 0;
-    giants_.count = 0;
+    oversized_.count = 0;
 
-    const double finest = (0.5 - 4 * cell_margin) / (reach_ + size);
+    const double finest = (0.5 - 4 * cell_margin) / (probe_size_ + size);
     for (const Entry& entry : std::span(entries_, entry_count_)) {
-        const double grown = max_norm(entry.reach) + reach_;
+        const double grown = max_norm(entry.half_size) + probe_size_;
         double scale = finest;
         while (grown * scale > 0.5 - 2 * cell_margin || max_norm(entry.middle) * scale > farthest_cell)
             scale /= tier_ratio;
         // A tier costs more than testing every projectile against a few large boxes.
-        if (scale != finest && giants_.count < giants_.items.size()) {
-            giants_.push(entry.slot);
+        if (scale != finest && oversized_.count < oversized_.items.size()) {
+            oversized_.push(entry.slot);
             continue;
         }
         if (std::find(scales_.begin(), scales_.end(), scale) == scales_.end()) scales_.push(scale);
         enter(entry, scale);
-        bounds_.include(Box::around(entry.middle, entry.reach));
+        bounds_.include(Aabb::around(entry.middle, entry.half_size));
         if (excess_ > entry_count_ / 4) return false;
     }
     return true;
@@ -105,7 +106,7 @@ bool Grid::fill(double size, double probe_reach, std::uint32_t longest_wanted) {
 
 void Grid::enter(const Entry& entry, double scale) {
     const Vec3 centre = entry.middle * scale;
-    const Vec3 half = (entry.reach + all_axes(reach_)) * scale + all_axes(cell_margin);
+    const Vec3 half = (entry.half_size + all_axes(probe_size_)) * scale + all_axes(cell_margin);
     const auto low = vec_cast<Vec3>(cell_of(splat<double>(centre - half)));
     const auto high = vec_cast<Vec3>(cell_of(splat<double>(centre + half)));
     // Counting down through the subsets of the axes on which the box spans two cells.
@@ -113,12 +114,12 @@ void Grid::enter(const Entry& entry, double scale) {
     for (unsigned after = spans + 1; after != 0;) {
         after = (after - 1) & spans;
         const Vec3 cell = low + Vec3{1.0 * (after & 1U), 1.0 * (after >> 1U & 1U), 1.0 * (after >> 2U)};
-        enter_cell(entry.slot, cell, scale, centre, entry.bound * scale + cell_margin);
+        enter_cell(entry.slot, cell, scale, centre, entry.bounding_radius * scale + cell_margin);
     }
 }
 
 void Grid::enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& centre, double radius) {
-    std::uint32_t& first = buckets_[bucket_of(key_of(splat<double>(cell)), scale)];
+    std::uint32_t& first = buckets_[bucket_of(cell_key(splat<double>(cell)), scale)];
     std::uint32_t at = first == 0 ? 0 : members_[first].last;
     if (at == 0 || members_[at].count == width_of<Four>) {
         constexpr float none = std::numeric_limits<float>::quiet_NaN();
@@ -140,13 +141,13 @@ void Grid::enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& cen
 }
 
 bool Grid::for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) const {
-    for (const Slot slot : giants_) visit(slot);
-    const double room = reach_ - probe.padding;
+    for (const Slot slot : oversized_) visit(slot);
+    const double room = probe_size_ - probe.padding;
     if (max_norm(probe.half) <= room) return visit_cells(probe, visit);
 
     // The part of a long probe that is among the objects is cut into pieces that fit.
     const double rounding = 64 * relative_rounding * (max_norm(probe.middle) + max_norm(probe.half));
-    const Box among = bounds_.grown(probe.padding + rounding);
+    const Aabb among = bounds_.grown(probe.padding + rounding);
     double first = -1;
     double last = 1;
     for (const auto axis : coordinates) {
@@ -171,12 +172,12 @@ bool Grid::for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) cons
 
 bool Grid::visit_cells(const Probe& probe, FunctionRef<void(Slot)> visit) const {
     for (const double scale : scales_) {
-        const Xyz<double> place = splat<double>(probe.middle * scale);
-        const Xyz<double> cell = cell_of(place);
-        const LocalProbe here{vec_cast<Vec3f>(place - cell), vec_cast<Vec3f>(probe.half * scale),
+        const Xyz<double> position = splat<double>(probe.middle * scale);
+        const Xyz<double> cell = cell_of(position);
+        const LocalProbe here{vec_cast<Vec3f>(position - cell), vec_cast<Vec3f>(probe.half * scale),
                               static_cast<float>(probe.padding * scale)};
         std::uint32_t length = 0;
-        for (std::uint32_t at = first_group(bucket_of(key_of(cell), scale)); at != 0; at = members_[at].next) {
+        for (std::uint32_t at = first_group(bucket_of(cell_key(cell), scale)); at != 0; at = members_[at].next) {
             if (++length > longest_chain) return false;
             for (unsigned lanes = touches(here, groups_[at]); lanes != 0; lanes &= lanes - 1)
                 visit(members_[at].slots[static_cast<std::size_t>(std::countr_zero(lanes))]);

@@ -16,8 +16,8 @@ struct Probe {
 /// The index for one tick's many short flights, over the objects that are moving or have only just settled. It is
 /// rebuilt each tick: hashed grids, so that the world has no bounds, with a tier for each size.
 ///
-/// Each object's swept box is grown by `reach` and entered in every cell that it touches, eight at most. A probe no
-/// longer than that then needs only the one cell at its middle. A cell's objects are spheres in groups of four, in
+/// Each object's swept box is grown by `probe_size` and entered in every cell that it touches, eight at most. A probe
+/// no longer than that then needs only the one cell at its middle. A cell's objects are spheres in groups of four, in
 /// float and relative to the cell, which one SIMD test rules out together. Cells that share a bucket add only false
 /// alarms.
 class Grid {
@@ -47,14 +47,14 @@ public:
 
     explicit Grid(std::uint32_t capacity) : capacity_(capacity) {}
     void allocate(Arena& arena);
-    /// `reach` is the size of a usual probe.
-    void build(const SceneCore& scene, double duration, double reach);
+    /// `probe_size` is the size of a usual probe.
+    void build(const SceneCore& scene, double duration, double probe_size);
 
-    [[nodiscard]] double reach() const { return reach_; }
+    [[nodiscard]] double probe_size() const { return probe_size_; }
     /// A tier is named by its scale, in cells per unit.
     [[nodiscard]] std::span<const double> tiers() const { return {scales_.begin(), scales_.end()}; }
     /// The objects that no tier holds, because they dwarf the rest.
-    [[nodiscard]] std::span<const Slot> giants() const { return {giants_.begin(), giants_.end()}; }
+    [[nodiscard]] std::span<const Slot> oversized() const { return {oversized_.begin(), oversized_.end()}; }
 
     [[nodiscard]] std::uint32_t bucket_of(double key, double scale) const {
         constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
@@ -66,7 +66,7 @@ public:
     [[nodiscard]] const Group& group(std::uint32_t i) const { return groups_[i]; }
     [[nodiscard]] const Members& members(std::uint32_t i) const { return members_[i]; }
 
-    /// Whether any of the group's spheres comes within `reach` of a point.
+    /// Whether any of the group's spheres comes within `probe_size` of a point.
     [[nodiscard]] static DEADEYE_INLINE bool is_within(const Vec3f& point, float reach, const Group& group) {
         const Xyz<Four> apart = centres_of(group) - splat<Four>(point);
         const Four limit = load<Four>(group.radius.data()) + Four(reach);
@@ -94,8 +94,8 @@ public:
 private:
     /// An object over the tick.
     struct Entry {
-        Vec3 middle, reach;
-        double bound;
+        Vec3 middle, half_size;
+        double bounding_radius;
         Slot slot;
     };
 
@@ -107,7 +107,7 @@ private:
     }
     void gather(const SceneCore& scene, double duration);
     [[nodiscard]] double usual_size() const;
-    bool fill(double size, double probe_reach, std::uint32_t longest_wanted);
+    bool fill(double size, double probe_size, std::uint32_t longest_wanted);
     [[nodiscard]] bool visit_cells(const Probe& probe, FunctionRef<void(Slot)> visit) const;
     void enter(const Entry& entry, double scale);
     void enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& centre, double radius);
@@ -115,11 +115,11 @@ private:
     std::uint32_t capacity_, entry_count_ = 0, group_count_ = 0;
     std::uint32_t longest_wanted_ = 0, excess_ = 0;  ///< Of a chain, and the groups that are beyond that.
     std::uint32_t most_pieces_ = 0;                  ///< That a long probe is cut into.
-    Box bounds_;                                     ///< Of all that the tiers hold.
+    Aabb bounds_;                                    ///< Of all that the tiers hold.
     unsigned shift_ = 63;
-    double reach_ = 0;
+    double probe_size_ = 0;
     Few<double, 64> scales_;  ///< Enough to span every size that is in range.
-    Few<Slot, 2> giants_;
+    Few<Slot, 2> oversized_;
     Entry* entries_ = nullptr;
     std::uint32_t* buckets_ = nullptr;
     Group* groups_ = nullptr;

@@ -24,16 +24,16 @@ public:
     /// The handle that has an index now, which need not be live.
     [[nodiscard]] H latest(std::uint32_t index) const { return {index, index < used_ ? slots_[index].generation : 0}; }
 
-    H open(std::uint32_t place) {
+    H open(std::uint32_t dense_index) {
         if (first_free_ == none) slots_[first_free_ = used_++] = {none, 0};
         const std::uint32_t index = first_free_;
-        first_free_ = std::exchange(slots_[index].link, place);
+        first_free_ = std::exchange(slots_[index].link, dense_index);
         return {index, ++slots_[index].generation};
     }
 
     DEADEYE_INLINE void prefetch_slot(H handle) const { prefetch(slots_ + handle.index); }
     void close(H handle) { slots_[handle.index] = {std::exchange(first_free_, handle.index), handle.generation + 1}; }
-    void move(H handle, std::uint32_t place) { slots_[handle.index].link = place; }
+    void move(H handle, std::uint32_t dense_index) { slots_[handle.index].link = dense_index; }
 
     void copy_from(const HandleTable& other) {
         used_ = other.used_, first_free_ = other.first_free_;
@@ -59,9 +59,9 @@ public:
     }
 
     /// For a load: gives a live handle its place. False if it is not live, or has one already.
-    bool claim(H handle, std::uint32_t place) {
+    bool claim(H handle, std::uint32_t dense_index) {
         if (handle.generation % 2 == 0 || latest(handle.index) != handle || find(handle) != none) return false;
-        move(handle, place);
+        move(handle, dense_index);
         return true;
     }
 

@@ -74,8 +74,8 @@ void list_faces(const MeshSource& source, MeshCore& core, TreeItem* items) {
         const Triangle triangle = source.triangle(face);
         if (!triangle.has_area()) continue;
         const auto& [a, b, c] = triangle;
-        const Box box{lowest(lowest(a, b), c), highest(highest(a, b), c)};
-        items[core.face_count++] = {FloatBox::around(box.grown(core.seam(triangle.magnitude())), core.origin), face};
+        const Aabb box{min_per_axis(min_per_axis(a, b), c), max_per_axis(max_per_axis(a, b), c)};
+        items[core.face_count++] = {FloatAabb::around(box.grown(core.seam(triangle.magnitude())), core.origin), face};
         // A hash for each face keeps the chain of dependent steps short.
         Hasher one_face;
         one_face.add(a, b, c, face, source.material(face));
@@ -97,16 +97,16 @@ void allocate_mesh(MeshCore& core, std::uint32_t node_count, Arena& arena) {
 
 void fill_leaf(const MeshSource& source, const TreeItem* items, const LeafRun& run, MeshCore& core) {
     for (std::uint32_t lane = 0; lane < run.count; ++lane) {
-        const std::uint32_t place = run.first + lane;
-        const std::uint32_t face = items[place].id;
+        const std::uint32_t index = run.first + lane;
+        const std::uint32_t face = items[index].id;
         const auto [a, b, c] = source.triangle(face);
         double* number = core.rows_of(run) + lane;
         for (const double value : {a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z}) {
             *number = value;
             number += run.count;
         }
-        core.faces[place] = face;
-        core.materials[place] = source.material(face);
+        core.faces[index] = face;
+        core.materials[index] = source.material(face);
     }
 }
 

@@ -14,7 +14,7 @@ struct MeshCore {
     std::atomic<std::uint32_t>* owners = nullptr;
     std::uint32_t face_count = 0;
     std::uint64_t hash = 0;
-    Box bounds{};
+    Aabb bounds{};
     Vec3 origin{};  ///< Of the tree's floats.
     double least_seam = 0, most_seam = 0;
     double magnitude = 0;  ///< Of its largest coordinate.

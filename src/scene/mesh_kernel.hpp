@@ -14,7 +14,7 @@ namespace deadeye::DEADEYE_ISA {
 class PathView {
 public:
     using N = Lanes<double, 4>;
-    struct Verdict {
+    struct FaceMasks {
         unsigned is_near, is_pierced, is_central;  ///< A bit for each face.
     };
 
@@ -34,7 +34,7 @@ public:
     }
 
     /// Judges the four faces from `rows` on, whose rows are `stride` apart.
-    [[nodiscard]] DEADEYE_INLINE Verdict judge(const double* rows, std::size_t stride) const {
+    [[nodiscard]] DEADEYE_INLINE FaceMasks classify(const double* rows, std::size_t stride) const {
         Point a = project(rows, stride);
         Point b = project(rows + 3 * stride, stride);
         Point c = project(rows + 6 * stride, stride);
@@ -84,7 +84,7 @@ struct LeafVisitor {
     PathView view;
 
     DEADEYE_INLINE void prefetch(std::uint32_t child) const {
-        if (!job.is_beyond_caches) return;
+        if (!job.prefetches) return;
         if ((child & detail::TreeNode::leaf_flag) == 0)
             return prefetch_bytes(job.nodes + child, sizeof(detail::TreeNode));
         const auto run = detail::LeafRun::of(child & ~detail::TreeNode::leaf_flag);
@@ -96,12 +96,12 @@ struct LeafVisitor {
         const auto run = detail::LeafRun::of(leaf);
         const double* const rows = job.corners + run.first * detail::numbers_per_face;
         for (std::uint32_t first = 0; first < run.count; first += width_of<PathView::N>) {
-            const PathView::Verdict verdict = view.judge(rows + first, run.count);
+            const PathView::FaceMasks masks = view.classify(rows + first, run.count);
             const unsigned in_run = (1U << (run.count - first)) - 1;
-            for (unsigned lanes = verdict.is_near & in_run; lanes != 0; lanes &= lanes - 1) {
+            for (unsigned lanes = masks.is_near & in_run; lanes != 0; lanes &= lanes - 1) {
                 const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
                 job.visit(run, first + lane,
-                          {(verdict.is_pierced >> lane & 1U) != 0, (verdict.is_central >> lane & 1U) != 0});
+                          {(masks.is_pierced >> lane & 1U) != 0, (masks.is_central >> lane & 1U) != 0});
             }
         }
     }

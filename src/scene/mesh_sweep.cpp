@@ -21,7 +21,7 @@ public:
     DEADEYE_INLINE Face(const MeshSweep& owner, const LeafRun& run, std::uint32_t lane, Crossing crossing)
         : sweep_(owner.sweep_),
           triangle_(owner.mesh_.triangle(run, lane)),
-          place_(run.first + lane),
+          index_(run.first + lane),
           crossing_(crossing),
           normal_(triangle_.outwards() / norm(triangle_.outwards())),
           height_(dot(sweep_.from - triangle_.a, normal_)),
@@ -68,7 +68,7 @@ public:
         const Vec3 offset = triangle_.offset_to(sweep_.from, normal_);
         const double distance = norm(offset);
         if (distance > sweep_.radius + rounding_) return {};
-        return {0, distance > rounding_ ? offset / distance : normal_, place_, sweep_.radius - distance};
+        return {0, distance > rounding_ ? offset / distance : normal_, index_, sweep_.radius - distance};
     }
 
     /// Where the sphere's whole line first cuts into it.
@@ -79,15 +79,15 @@ public:
         const Sweep thinner{sweep_.from, sweep_.move, sweep_.radius - graze()};
         if (triangle_.entry(thinner, normal_).fraction == never) return {};
         const Vec3 offset = triangle_.offset_to(sweep_.at(entry.fraction), normal_);
-        return {entry.fraction, unit_or(offset, normal_), place_};
+        return {entry.fraction, unit_or(offset, normal_), index_};
     }
 
     /// One that starts in it has the depth set. One that only starts on it touches it if it is moving in.
     [[nodiscard]] FaceTouch sphere_touch(double limit) const {
         const double nearest_height = height_ > 0 ? height_ + rate_ * limit : -height_ - rate_ * limit;
-        const double lowest = min(abs(height_), height_ > 0 ? height_ + rate_ : -height_ - rate_);
+        const double least_height = min(abs(height_), height_ > 0 ? height_ + rate_ : -height_ - rate_);
         // One that only slides along the plane, give or take the rounding, does not touch it.
-        const bool slides = lowest >= sweep_.radius - 2 * end_rounding() && abs(rate_) <= 4 * end_rounding();
+        const bool slides = least_height >= sweep_.radius - 2 * end_rounding() && abs(rate_) <= 4 * end_rounding();
         if (slides && abs(height_) >= sweep_.radius - max(graze(), 2 * rounding_)) return {};
         if (FaceTouch start = overlap()) {
             if (start.depth > graze()) return start;
@@ -113,12 +113,12 @@ private:
         return norm(triangle_.offset_to(sweep_.at(fraction), normal_)) <= seam_;
     }
     [[nodiscard]] FaceTouch flat_touch(double fraction) const {
-        return {fraction, rate_ < 0 ? normal_ : -normal_, place_};
+        return {fraction, rate_ < 0 ? normal_ : -normal_, index_};
     }
 
     const Sweep& sweep_;
     Triangle triangle_;
-    std::uint32_t place_;
+    std::uint32_t index_;
     Crossing crossing_;
     Vec3 normal_;
     double height_;  ///< Of the start, above the front.
@@ -134,18 +134,18 @@ DEADEYE_INLINE void MeshSweep::for_each_near_face(const Vec3& from, const double
     run_on_widest(walk, mesh_.uses_avx2);
 }
 
-template <class Judge>
-FaceTouch MeshSweep::earliest(double start, double limit, const Judge& judge) const {
+template <class Test>
+FaceTouch MeshSweep::earliest(double start, double limit, const Test& test) const {
     FaceTouch best;
     double remaining = limit - start;
     for_each_near_face(sweep_.at(start), remaining, [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
-        const FaceTouch touch = judge(Face(*this, run, lane, crossing), limit);
+        const FaceTouch touch = test(Face(*this, run, lane, crossing), limit);
         if (touch.fraction > limit) return;
         // A tie goes to the deeper, and then to the caller's first face, so that the tree's order plays no part.
         if (touch.fraction == best.fraction &&
-            (touch.depth == best.depth ? mesh_.faces[touch.place] > mesh_.faces[best.place] : touch.depth < best.depth))
+            (touch.depth == best.depth ? mesh_.faces[touch.index] > mesh_.faces[best.index] : touch.depth < best.depth))
             return;
-        if (counts_ && !(*counts_)(touch)) return;
+        if (accepts_ && !(*accepts_)(touch)) return;
         best = touch;
         limit = touch.fraction;
         remaining = max(limit - start, 0.0);
@@ -153,7 +153,7 @@ FaceTouch MeshSweep::earliest(double start, double limit, const Judge& judge) co
     return best;
 }
 
-double MeshSweep::same_place() const {
+double MeshSweep::merge_distance() const {
     const double rounding = 64 * relative_rounding * (mesh_.magnitude + start_magnitude_);
     return (2 * mesh_.most_seam + rounding) / norm(sweep_.move);
 }
@@ -168,38 +168,38 @@ MeshSweep MeshSweep::with_radius(double radius) const {
 bool MeshSweep::is_hidden(const Vec3& point) const {
     MeshSweep look = *this;
     look.sweep_ = {sweep_.from, point - sweep_.from, 0};
-    const auto judge = [](const Face& face, double) { return face.ends_on_plane() ? FaceTouch{} : face.ray_touch(); };
-    return static_cast<bool>(look.earliest(0, 1, judge));
+    const auto test = [](const Face& face, double) { return face.ends_on_plane() ? FaceTouch{} : face.ray_touch(); };
+    return static_cast<bool>(look.earliest(0, 1, test));
 }
 
 // Most rays go through the middle of a face, well away from their own ends, and then one division settles it.
 FaceTouch MeshSweep::first_of_ray(double limit) const {
     FaceTouch best;
     double reach = limit;
-    double first_doubt = never;
+    double first_uncertain = never;
     const double rounding = 8 * relative_rounding * (mesh_.magnitude + start_magnitude_ + max_norm(sweep_.move));
     for_each_near_face(sweep_.from, reach, [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
         const Triangle triangle = mesh_.triangle(run, lane);
         const Vec3 outwards = triangle.outwards();
         const double height = dot(sweep_.from - triangle.a, outwards);
         const double rate = dot(sweep_.move, outwards);
-        const std::uint32_t place = run.first + lane;
+        const std::uint32_t index = run.first + lane;
         const double blur = rounding * (abs(outwards.x) + abs(outwards.y) + abs(outwards.z));
         if (!crossing.is_central || min(abs(height), abs(height + rate)) <= blur) {
             const FaceTouch touch = Face(*this, run, lane, crossing).ray_touch();
-            if (touch.fraction <= limit) first_doubt = min(first_doubt, touch.fraction);
+            if (touch.fraction <= limit) first_uncertain = min(first_uncertain, touch.fraction);
             return;
         }
         const double fraction = rate != 0 ? -height / rate : never;
-        if (within(fraction, 0, reach) && (fraction < best.fraction || mesh_.faces[place] < mesh_.faces[best.place])) {
-            prefetch(mesh_.faces + place);
-            prefetch(mesh_.materials + place);
-            best = {fraction, outwards * std::copysign(1.0, -rate), place};
+        if (within(fraction, 0, reach) && (fraction < best.fraction || mesh_.faces[index] < mesh_.faces[best.index])) {
+            prefetch(mesh_.faces + index);
+            prefetch(mesh_.materials + index);
+            best = {fraction, outwards * std::copysign(1.0, -rate), index};
             reach = fraction;
         }
     });
-    if (first_doubt < never && first_doubt <= reach) return first_at_an_edge(limit);
-    return best ? FaceTouch{best.fraction, best.normal / norm(best.normal), best.place} : FaceTouch{};
+    if (first_uncertain < never && first_uncertain <= reach) return first_at_an_edge(limit);
+    return best ? FaceTouch{best.fraction, best.normal / norm(best.normal), best.index} : FaceTouch{};
 }
 
 FaceTouch MeshSweep::first_at_an_edge(double limit) const {
@@ -213,14 +213,14 @@ FaceTouch MeshSweep::first_at_an_edge(double limit) const {
         const FaceTouch touch = face.ray_touch();
         return face.is_pierced() && touch.fraction > 0 ? touch : FaceTouch{};
     });
-    if (seen.fraction > pierced.fraction + same_place()) return pierced;
+    if (seen.fraction > pierced.fraction + merge_distance()) return pierced;
     seen.fraction = min(seen.fraction, pierced.fraction);
     return seen.fraction <= limit ? seen : FaceTouch{};
 }
 
 FaceTouch MeshSweep::first_of_sphere(double limit, double free_depth) const {
-    const auto judge = [](const Face& face, double so_far) { return face.sphere_touch(so_far); };
-    const FaceTouch touch = earliest(0, limit, judge);
+    const auto test = [](const Face& face, double so_far) { return face.sphere_touch(so_far); };
+    const FaceTouch touch = earliest(0, limit, test);
     if (touch.depth == 0 || touch.depth > free_depth) return touch;
     // Nothing is deeper than this, so the smaller sphere starts in nothing.
     const FaceTouch sunk = with_radius(sweep_.radius - touch.depth).first(limit, 0);
@@ -230,10 +230,10 @@ FaceTouch MeshSweep::first_of_sphere(double limit, double free_depth) const {
     return ahead ? ahead : sunk;
 }
 
-FaceTouch MeshSweep::first_that(FaceFilter counts, double limit, double free_depth) const {
-    MeshSweep choosy = *this;
-    choosy.counts_ = &counts;
-    return choosy.first(limit, free_depth);
+FaceTouch MeshSweep::first_accepted(FaceFilter accepts, double limit, double free_depth) const {
+    MeshSweep filtered = *this;
+    filtered.accepts_ = &accepts;
+    return filtered.first(limit, free_depth);
 }
 
 double MeshSweep::first_near_box(double limit) const {
@@ -280,7 +280,7 @@ FaceTouch MeshSweep::crossing_after(double start, double limit, Side side) const
 
 FaceTouch MeshSweep::next(double start, double limit) const {
     if (sweep_.move == Vec3{}) return {};
-    start += same_place();
+    start += merge_distance();
     if (start > limit) return {};
     if (is_ray()) return crossing_after(start, limit, Side::either);
     return earliest(start, limit, [&](const Face& face, double so_far) {
@@ -296,7 +296,7 @@ double MeshSweep::end_of_touch(double fraction) const {
             end = max(end, face.end_of_touch(fraction));
             return FaceTouch{};
         });
-        if (end <= fraction + same_place()) return end;
+        if (end <= fraction + merge_distance()) return end;
     }
 }
 
@@ -305,8 +305,8 @@ double MeshSweep::end_of_solid(double entry) const {
     // More fronts than this in a row are sheets, such as leaves, and looking further would only cost time.
     constexpr int deepest_nesting = 8;
     const double far_side =
-        (norm(sweep_.from - mesh_.bounds.centre()) + 2 * norm(mesh_.bounds.reach())) / norm(sweep_.move);
-    const double gap = same_place();
+        (norm(sweep_.from - mesh_.bounds.centre()) + 2 * norm(mesh_.bounds.half_size())) / norm(sweep_.move);
+    const double gap = merge_distance();
     FaceTouch front = crossing_after(entry + gap, far_side, Side::front);
     double searched = entry - gap;
     for (int depth = 1; depth <= deepest_nesting;) {
@@ -323,9 +323,9 @@ double MeshSweep::end_of_solid(double entry) const {
     return entry;
 }
 
-void MeshSweep::for_each_layer(double start, double end,
-                               FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const {
-    const double gap = same_place();
+void MeshSweep::for_each_slab(double start, double end,
+                              FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const {
+    const double gap = merge_distance();
     const auto reversed = [](FaceTouch face) {
         face.normal = -face.normal;
         return face;
@@ -336,7 +336,7 @@ void MeshSweep::for_each_layer(double start, double end,
         const double far_side = end_of_solid(in.fraction);
         // Solids that are flush or overlap are one, but each of their materials is a layer.
         for (FaceTouch inner = in; (inner = crossing_after(inner.fraction + gap, far_side - gap, Side::front));) {
-            if (mesh_.materials[inner.place] == mesh_.materials[in.place]) continue;
+            if (mesh_.materials[inner.index] == mesh_.materials[in.index]) continue;
             visit(in, reversed(inner));
             in = inner;
         }
@@ -350,7 +350,7 @@ void MeshSweep::for_each_layer(double start, double end,
 
 double MeshSweep::exit(double entry) const {
     if (sweep_.move == Vec3{}) return entry;
-    const double gap = same_place();
+    const double gap = merge_distance();
     double end = end_of_touch(entry);
     for (double searched = entry - gap;;) {
         const FaceTouch front = crossing_after(searched, end + gap, Side::front);

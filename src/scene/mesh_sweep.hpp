@@ -9,7 +9,7 @@ namespace deadeye::detail {
 struct FaceTouch {
     double fraction = never;
     Vec3 normal{};            ///< Towards the sweep.
-    std::uint32_t place = 0;  ///< Of the face, in the tree's order.
+    std::uint32_t index = 0;  ///< Of the face, in the tree's order.
     double depth = 0;         ///< Of a sphere that starts in the face: how far in.
 
     explicit operator bool() const { return fraction < never; }
@@ -34,10 +34,10 @@ public:
     /// less far in counts as that much smaller in that plane, so that it can slide or leave but go no deeper.
     [[nodiscard]] FaceTouch first(double limit, double free_depth) const {
         if (!is_ray()) return first_of_sphere(limit, free_depth);
-        return counts_ ? first_at_an_edge(limit) : first_of_ray(limit);
+        return accepts_ ? first_at_an_edge(limit) : first_of_ray(limit);
     }
     /// The same, among the touches that count.
-    [[nodiscard]] FaceTouch first_that(FaceFilter counts, double limit, double free_depth) const;
+    [[nodiscard]] FaceTouch first_accepted(FaceFilter accepts, double limit, double free_depth) const;
     /// A fraction that is no later than the first touch, or `never`. It is quicker to find than the touch.
     [[nodiscard]] double first_near(double limit) const;
     /// Likewise, from the boxes around the faces. It is quicker still, and may be much too early.
@@ -48,7 +48,7 @@ public:
     [[nodiscard]] double exit(double entry) const;
     /// Calls `visit(in, out)` for each run of one material that the centre's line goes through, up to the fraction
     /// `end`. A lone sheet is a run of no length, from either side.
-    void for_each_layer(double start, double end, FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const;
+    void for_each_slab(double start, double end, FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const;
     /// The face nearest to the sweep's start, if one is within its radius. The distance is the radius less the depth.
     [[nodiscard]] FaceTouch nearest() const;
 
@@ -60,8 +60,8 @@ private:
     template <class Visit>
     void for_each_near_face(const Vec3& from, const double& limit, const Visit& visit) const;
     /// Calls `judge(face)` for the faces near the sweep from `start` to `limit`, and returns the earliest result.
-    template <class Judge>
-    FaceTouch earliest(double start, double limit, const Judge& judge) const;
+    template <class Test>
+    FaceTouch earliest(double start, double limit, const Test& test) const;
     [[nodiscard]] FaceTouch first_of_ray(double limit) const;
     [[nodiscard]] FaceTouch first_of_sphere(double limit, double free_depth) const;
     [[nodiscard]] FaceTouch first_at_an_edge(double limit) const;
@@ -79,13 +79,13 @@ private:
         return sweep_.radius + 16 * relative_rounding * (mesh_.magnitude + start_magnitude_);
     }
     /// Touches that are no more than this fraction apart are one, such as those on both sides of an edge.
-    [[nodiscard]] double same_place() const;
+    [[nodiscard]] double merge_distance() const;
     [[nodiscard]] MeshSweep with_radius(double radius) const;
 
     const MeshCore& mesh_;
     Sweep sweep_;
     double start_magnitude_;
-    const FaceFilter* counts_ = nullptr;
+    const FaceFilter* accepts_ = nullptr;
 };
 
 }  // namespace deadeye::detail

@@ -20,19 +20,19 @@ DEADEYE_INLINE void for_each_near(const DynamicTree& tree, const Sweep& sweep, c
 }
 
 /// The sweep, widened to meet the boxes of all the movers that it would meet during a moment.
-inline Sweep allowing_for_drift(const ObjectIndex& index, Sweep sweep, const Moment& moment) {
-    if (!moment.is_past) sweep.radius += index.drift(moment.end) + index.fastest() * time_slack;
+inline Sweep allowing_for_drift(const ObjectIndex& index, Sweep sweep, const TimeSlice& slice) {
+    if (!slice.is_past) sweep.radius += index.drift(slice.end) + index.fastest() * time_slack;
     return sweep;
 }
 
 /// Calls `visit(slot)` once for each object that may be within `radius` of a point.
-inline void for_each_around(const ObjectIndex& index, const Vec3& point, double radius, const Moment& moment,
+inline void for_each_around(const ObjectIndex& index, const Vec3& point, double radius, const TimeSlice& slice,
                             FunctionRef<void(Slot)> visit) {
     const Sweep ball{point, {}, min(radius, 4 * largest_size)};
     constexpr double no_distance = 0;
     for (const Slot slot : index.planes()) visit(slot);
     for (const DynamicTree* tree : {&index.still_tree(), &index.moving_tree()})
-        for_each_near(*tree, allowing_for_drift(index, ball, moment), no_distance, visit);
+        for_each_near(*tree, allowing_for_drift(index, ball, slice), no_distance, visit);
 }
 
 }  // namespace deadeye::detail

@@ -2,7 +2,7 @@
 
 #include "deadeye/rig.hpp"
 #include "scene/clock.hpp"
-#include "scene/frame.hpp"
+#include "scene/keyframe.hpp"
 #include "scene/mesh_core.hpp"
 
 namespace deadeye::detail {
@@ -20,15 +20,15 @@ struct PartRange {
 };
 
 /// A short name for a live handle, by which a projectile remembers what it has met. It is never 0.
-using Tag = std::uint32_t;
-inline constexpr unsigned tag_index_bits = 22;
-inline Tag tag_of(ColliderHandle handle) { return handle.generation << tag_index_bits | handle.index; }
+using ObjectKey = std::uint32_t;
+inline constexpr unsigned key_index_bits = 22;
+inline ObjectKey object_key(ColliderHandle handle) { return handle.generation << key_index_bits | handle.index; }
 
 /// How the game has changed a collider or a mesh since the last tick. Its velocity is no change.
 struct Edit {
-    bool has_jumped = false;  ///< It was moved or turned, and not by a teleport.
-    bool is_remade = false;   ///< It was teleported, or resized, or became another kind of thing.
-    Transform from{};         ///< Where it jumped from.
+    bool has_jumped = false;   ///< It was moved or turned, and not by a teleport.
+    bool is_replaced = false;  ///< It was teleported, or resized, or became another kind of thing.
+    Transform from{};          ///< Where it jumped from.
 };
 
 /// A collider, a rig or a placed mesh, as it is now; or as it last was, if it has been removed.
@@ -37,9 +37,9 @@ struct SceneObject {
     Collider collider{};
     /// From the position to the solid's centre. Only a mesh has any.
     Vec3 offset{};
-    Vec3 reach{};      ///< The solid's.
-    double bound = 0;  ///< The solid's.
-    Form form{};       ///< The solid's.
+    Vec3 half_size{};            ///< The solid's.
+    double bounding_radius = 0;  ///< The solid's.
+    PackedSolid packed{};        ///< The solid's.
     Solid solid{};
 
     ObjectKind kind = ObjectKind::collider;
@@ -51,17 +51,17 @@ struct SceneObject {
     /// It exists from the start of the one tick to the start of the other.
     Tick born = 0, removed = no_tick;
     /// History has its frames from this tick on, and it stood still before that. With none, it has always been as now.
-    Tick first_frame = no_tick;
+    Tick first_keyframe = no_tick;
     Tick last_change = 0;
     Edit edit{};
-    Vec3 leeway{};  ///< How far beyond its reach a jump may have swept.
+    Vec3 jump_margin{};  ///< How far beyond its reach a jump may have swept.
 
     [[nodiscard]] bool is_plane() const { return collider.shape == Shape::plane; }
     [[nodiscard]] bool is_removed() const { return removed != no_tick; }
-    [[nodiscard]] bool has_moved_lately() const { return first_frame != no_tick; }
+    [[nodiscard]] bool has_moved_lately() const { return first_keyframe != no_tick; }
     [[nodiscard]] bool is_rewound() const { return !collider.wall || collider.rewinds; }
     [[nodiscard]] Vec3 centre() const { return collider.position + offset; }
-    [[nodiscard]] Box box() const { return Box::around(centre(), reach); }
+    [[nodiscard]] Aabb box() const { return Aabb::around(centre(), half_size); }
 
     /// Where its jump would have taken a point that was fixed to it.
     [[nodiscard]] Vec3 carried(const Vec3& point) const {
@@ -70,24 +70,25 @@ struct SceneObject {
         return collider.position + rotated_by_unit(local, collider.rotation);
     }
 
-    [[nodiscard]] DEADEYE_INLINE Frame frame() const {
-        Frame now{collider.position, vec_cast<Vec3f>(collider.velocity), collider.layers, form};
+    [[nodiscard]] DEADEYE_INLINE Keyframe keyframe() const {
+        Keyframe now{collider.position, vec_cast<Vec3f>(collider.velocity), collider.layers, packed};
         if (is_teleported) now.mark_teleport();
         return now;
     }
 
     /// Takes on checked fields, and works out all that follows from them.
-    void become(const Collider& fields) {
+    void set_collider(const Collider& fields) {
         collider = fields;
         solid = Solid::of(fields.shape, fields.radius, fields.extent, fields.rotation);
-        reach = solid.reach();
-        bound = solid.bound();
-        form = Form::of(solid);
+        half_size = solid.half_size();
+        bounding_radius = solid.bounding_radius();
+        packed = PackedSolid::of(solid);
         if (mesh) offset = solid.to_world(mesh->bounds.centre());
-        leeway = {};
+        jump_margin = {};
         if (!edit.has_jumped || !collider.wall) return;
-        leeway = magnitudes(carried(centre()) - centre());
-        if (collider.rotation != edit.from.rotation) leeway = all_axes(norm(leeway) + bound) - reach;
+        jump_margin = abs_per_axis(carried(centre()) - centre());
+        if (collider.rotation != edit.from.rotation)
+            jump_margin = all_axes(norm(jump_margin) + bounding_radius) - half_size;
     }
 };
 

@@ -6,14 +6,14 @@ namespace deadeye::detail {
 namespace {
 
 /// A box that also holds whatever rounding an exact test may bring.
-Box with_rounding(const Box& box) {
+Aabb with_rounding(const Aabb& box) {
     return box.grown(16 * relative_rounding * max(max_norm(box.low), max_norm(box.high)));
 }
 
-Box swept_box(const SceneObject& object, double duration) {
-    const Box now = object.box();
+Aabb swept_box(const SceneObject& object, double duration) {
+    const Aabb now = object.box();
     const Vec3 move = object.collider.velocity * duration;
-    return {now.low + lowest(move, {}), now.high + highest(move, {})};
+    return {now.low + min_per_axis(move, {}), now.high + max_per_axis(move, {})};
 }
 
 }  // namespace
@@ -23,18 +23,18 @@ void ObjectIndex::allocate(Arena& arena) {
     moving_.allocate(arena);
     past_.allocate(arena);
     for (SlotSet* set : {&planes_, &movers_, &settling_}) set->allocate(arena, capacity_);
-    leases_ = arena.take<Lease>(capacity_);
-    trails_ = arena.take<Trail>(capacity_);
+    fat_boxes_ = arena.take<FatBox>(capacity_);
+    old_boxes_ = arena.take<OldBoxes>(capacity_);
 }
 
 void ObjectIndex::add(Slot slot, const SceneObject& object, const TickClock& clock) {
-    leases_[slot] = {{}, clock.now() + settling_time, false};
+    fat_boxes_[slot] = {{}, clock.now() + settling_time, false};
     if (clock.tick() > 0) settling_.insert(slot);
     if (object.is_plane()) return planes_.insert(slot);
     still_.insert(slot, with_rounding(object.box()));
 }
 
-void ObjectIndex::restore(Slot slot, const SceneObject& object, const Box& past, const TickClock& clock) {
+void ObjectIndex::restore(Slot slot, const SceneObject& object, const Aabb& past, const TickClock& clock) {
     add(slot, object, clock);
     if (object.has_moved_lately()) {
         wake(slot, object, past, clock);
@@ -43,30 +43,30 @@ void ObjectIndex::restore(Slot slot, const SceneObject& object, const Box& past,
     if (object.is_removed()) retire(slot);
 }
 
-void ObjectIndex::wake(Slot slot, const SceneObject& object, const Box& past, const TickClock& clock) {
+void ObjectIndex::wake(Slot slot, const SceneObject& object, const Aabb& past, const TickClock& clock) {
     erase(slot, object);
     movers_.insert(slot);
-    leases_[slot] = {past, clock.now(), true};
-    trails_[slot] = {};
+    fat_boxes_[slot] = {past, clock.now(), true};
+    old_boxes_[slot] = {};
     if (object.is_plane()) return planes_.insert(slot);
     moving_.insert(slot, with_rounding(past));
     past_.enter(slot, object, with_rounding(past));
 }
 
-void ObjectIndex::moved(Slot slot, const SceneObject& object, const Box& passed, const TickClock& clock) {
+void ObjectIndex::moved(Slot slot, const SceneObject& object, const Aabb& passed, const TickClock& clock) {
     assert(movers_.contains(slot));
     if (object.is_plane()) return;
     fastest_ = max(fastest_, max_norm(object.collider.velocity));
     covered_ = 0;
-    if (!leases_[slot].claim.contains(passed)) renew(slot, object, passed, clock);
+    if (!fat_boxes_[slot].box.contains(passed)) renew(slot, object, passed, clock);
     if (clock.oldest_tick() < clock.tick()) past_.widen(slot, clock.row_of(clock.tick() - 1), with_rounding(passed));
 }
 
 void ObjectIndex::record(Slot slot, const SceneObject& object, std::uint32_t row, double duration) {
     if (object.is_plane() || !past_.has_lane(slot)) return;
     // History's sizes, turns and velocities are floats.
-    const Box swept = swept_box(object, duration);
-    past_.set(slot, row, with_rounding(swept.grown(0x1p-20 * (max_norm(swept.reach()) + max_norm(object.offset)))));
+    const Aabb swept = swept_box(object, duration);
+    past_.set(slot, row, with_rounding(swept.grown(0x1p-20 * (max_norm(swept.half_size()) + max_norm(object.offset)))));
 }
 
 void ObjectIndex::rest(Slot slot, const SceneObject& object, const TickClock& clock) {
@@ -82,38 +82,38 @@ void ObjectIndex::retire(Slot slot) {
 void ObjectIndex::erase(Slot slot, const SceneObject& object) {
     retire(slot);
     if (object.is_plane()) return planes_.erase(slot);
-    if (!leases_[slot].is_moving) return still_.erase(slot);
+    if (!fat_boxes_[slot].is_moving) return still_.erase(slot);
     moving_.erase(slot);
     past_.erase(slot);
 }
 
-void ObjectIndex::renew(Slot slot, const SceneObject& object, const Box& needed, const TickClock& clock) {
+void ObjectIndex::renew(Slot slot, const SceneObject& object, const Aabb& needed, const TickClock& clock) {
     // Longer leases cost less to keep up, and their looser boxes cost more to cast against.
     constexpr double usual_term = 0.25;
     // Room to turn aside in, as a share of the object's size and of how far it is expected to go.
-    constexpr double leeway = 0.125;
+    constexpr double margin_share = 0.125;
     constexpr std::uint32_t terms = 8;
 
-    Lease& lease = leases_[slot];
-    Trail& trail = trails_[slot];
-    const auto is_wanted = [&](std::size_t i) { return trail.ends[i] > clock.oldest_tick(); };
+    FatBox& fat = fat_boxes_[slot];
+    OldBoxes& old = old_boxes_[slot];
+    const auto is_wanted = [&](std::size_t i) { return old.ends[i] > clock.oldest_tick(); };
     if (!is_wanted(0)) {
-        trail = {{trail.claims[1], lease.claim}, {trail.ends[1], clock.tick()}};
-        lease.claim = {};
+        old = {{old.boxes[1], fat.box}, {old.ends[1], clock.tick()}};
+        fat.box = {};
     }
     // Terms differ, so that things that were added together are not all renewed in one tick.
     const double term = usual_term * (0.75 + 0.5 * (slot % terms) / terms);
-    Box wanted = swept_box(object, term);
+    Aabb wanted = swept_box(object, term);
     wanted.include(needed);
-    lease.claim.include(wanted.grown(leeway * max_norm(wanted.reach())));
-    lease.expiry = clock.now() + 2 * term;
+    fat.box.include(wanted.grown(margin_share * max_norm(wanted.half_size())));
+    fat.expiry = clock.now() + 2 * term;
 
-    Box box = lease.claim;
-    for (std::size_t i = 0; i < trail.claims.size(); ++i) {
-        if (is_wanted(i)) box.include(trail.claims[i]);
+    Aabb box = fat.box;
+    for (std::size_t i = 0; i < old.boxes.size(); ++i) {
+        if (is_wanted(i)) box.include(old.boxes[i]);
     }
     moving_.move(slot, with_rounding(box));
-    past_.set_present(slot, with_rounding(lease.claim));
+    past_.set_present(slot, with_rounding(fat.box));
 }
 
 void ObjectIndex::cover(const SceneObject* objects, double duration, const TickClock& clock) {
@@ -123,8 +123,8 @@ void ObjectIndex::cover(const SceneObject* objects, double duration, const TickC
         const SceneObject& object = objects[slot];
         if (object.is_plane()) continue;
         fastest_ = max(fastest_, max_norm(object.collider.velocity));
-        const Box needed = swept_box(object, duration);
-        if (!leases_[slot].claim.contains(needed) || clock.now() > leases_[slot].expiry)
+        const Aabb needed = swept_box(object, duration);
+        if (!fat_boxes_[slot].box.contains(needed) || clock.now() > fat_boxes_[slot].expiry)
             renew(slot, object, needed, clock);
     }
     covered_ = duration;
@@ -133,7 +133,7 @@ void ObjectIndex::cover(const SceneObject* objects, double duration, const TickC
 void ObjectIndex::begin_tick(const TickClock& clock) {
     covered_ = 0;
     for (std::size_t i = settling().size(); i-- > 0;) {
-        if (const Slot slot = settling()[i]; clock.now() > leases_[slot].expiry) settling_.erase(slot);
+        if (const Slot slot = settling()[i]; clock.now() > fat_boxes_[slot].expiry) settling_.erase(slot);
     }
 }
 
@@ -144,8 +144,8 @@ void ObjectIndex::copy_from(const ObjectIndex& other, std::uint32_t slots_used) 
     planes_.copy_from(other.planes_);
     movers_.copy_from(other.movers_);
     settling_.copy_from(other.settling_);
-    std::copy_n(other.leases_, slots_used, leases_);
-    std::copy_n(other.trails_, slots_used, trails_);
+    std::copy_n(other.fat_boxes_, slots_used, fat_boxes_);
+    std::copy_n(other.old_boxes_, slots_used, old_boxes_);
     fastest_ = other.fastest_;
     covered_ = other.covered_;
 }

@@ -37,11 +37,11 @@ public:
     /// Enters an object as a still one.
     void add(Slot slot, const SceneObject& object, const TickClock& clock);
     /// Enters an object that was loaded. If it has moved lately, it has been within `past`.
-    void restore(Slot slot, const SceneObject& object, const Box& past, const TickClock& clock);
+    void restore(Slot slot, const SceneObject& object, const Aabb& past, const TickClock& clock);
     /// Call it before a still object changes. It has been within `past`.
-    void wake(Slot slot, const SceneObject& object, const Box& past, const TickClock& clock);
+    void wake(Slot slot, const SceneObject& object, const Aabb& past, const TickClock& clock);
     /// Notes that a mover has changed, and was somewhere in `passed` during the last tick.
-    void moved(Slot slot, const SceneObject& object, const Box& passed, const TickClock& clock);
+    void moved(Slot slot, const SceneObject& object, const Aabb& passed, const TickClock& clock);
     /// Notes that a mover is about to go on by its velocity for a tick, which is kept in a row of the history.
     void record(Slot slot, const SceneObject& object, std::uint32_t row, double duration);
     /// Makes a mover still. All the past that is kept must be as it is now.
@@ -60,25 +60,25 @@ public:
 
 private:
     /// The room that a mover has been given.
-    struct Lease {
-        Box claim;      ///< Holds it since the lease began.
+    struct FatBox {
+        Aabb box;       ///< Holds it since the lease began.
         double expiry;  ///< When the lease should be renewed; for a still object, when it has settled.
         bool is_moving;
     };
     /// A mover's last two claims, the older first, and the ticks that they ended in.
-    struct Trail {
-        std::array<Box, 2> claims;
+    struct OldBoxes {
+        std::array<Aabb, 2> boxes;
         std::array<Tick, 2> ends;
     };
 
-    void renew(Slot slot, const SceneObject& object, const Box& needed, const TickClock& clock);
+    void renew(Slot slot, const SceneObject& object, const Aabb& needed, const TickClock& clock);
 
     std::uint32_t capacity_;
     DynamicTree still_, moving_;
     PastBoxes past_;
     SlotSet planes_, movers_, settling_;
-    Lease* leases_ = nullptr;
-    Trail* trails_ = nullptr;
+    FatBox* fat_boxes_ = nullptr;
+    OldBoxes* old_boxes_ = nullptr;
     double fastest_ = 0;
     double covered_ = 0;  ///< Seconds from now.
 };

@@ -5,28 +5,28 @@ namespace deadeye::detail {
 void PartStore::allocate(Arena& arena) {
     // Spheres are read four lanes at a time, which may run past the last one's end.
     constexpr std::size_t spare_numbers = 3;
-    const std::uint64_t frame_count = std::uint64_t{capacity_} * (history_ + 1);
+    const std::uint64_t keyframe_count = std::uint64_t{capacity_} * (history_ + 1);
     rigs_ = arena.take<Slot>(capacity_);
     parts_ = arena.take<Part>(capacity_);
     bones_ = arena.take<Transform>(capacity_);
-    spheres_ = arena.take_on_cache_line<float>(numbers_per_sphere * frame_count + spare_numbers);
-    frames_ = arena.take_on_cache_line<PartFrame>(frame_count);
+    spheres_ = arena.take_on_cache_line<float>(numbers_per_sphere * keyframe_count + spare_numbers);
+    keyframes_ = arena.take_on_cache_line<PartKeyframe>(keyframe_count);
 }
 
 void PartStore::take(SceneObject* objects, Slot rig, std::uint32_t count) {
     assert(count > 0 && count <= room());
-    const auto end_before = [&](std::uint32_t place) {
-        return place == 0 ? 0 : objects[rigs_[place - 1]].parts.first + objects[rigs_[place - 1]].parts.count;
+    const auto end_before = [&](std::uint32_t index) {
+        return index == 0 ? 0 : objects[rigs_[index - 1]].parts.first + objects[rigs_[index - 1]].parts.count;
     };
-    std::uint32_t place = rig_count_;
-    if (end_before(place) + count > capacity_) {
-        place = 0;
-        while (place < rig_count_ && end_before(place) + count > objects[rigs_[place]].parts.first) ++place;
-        if (place == rig_count_) close_gaps(objects);
+    std::uint32_t index = rig_count_;
+    if (end_before(index) + count > capacity_) {
+        index = 0;
+        while (index < rig_count_ && end_before(index) + count > objects[rigs_[index]].parts.first) ++index;
+        if (index == rig_count_) close_gaps(objects);
     }
-    objects[rig].parts = {end_before(place), count};
-    std::copy_backward(rigs_ + place, rigs_ + rig_count_, rigs_ + rig_count_ + 1);
-    rigs_[place] = rig;
+    objects[rig].parts = {end_before(index), count};
+    std::copy_backward(rigs_ + index, rigs_ + rig_count_, rigs_ + rig_count_ + 1);
+    rigs_[index] = rig;
     ++rig_count_;
     taken_ += count;
 }
@@ -52,29 +52,30 @@ void PartStore::close_gaps(SceneObject* objects) const {
 
 void PartStore::copy_row(const PartRow& from, const PartRow& to) {
     std::memmove(to.spheres, from.spheres, numbers_per_sphere * from.count * sizeof(float));
-    std::memmove(to.frames, from.frames, from.count * sizeof(PartFrame));
+    std::memmove(to.keyframes, from.keyframes, from.count * sizeof(PartKeyframe));
 }
 
 Vec3 PartStore::assemble(const PartRange& range) const {
     // Enough to cover the rounding to float of a part's centre and sizes.
     constexpr double rounding = 0x1p-21;
     const PartRow present = row(present_row(), range);
-    Vec3 reach;
+    Vec3 half_size;
     for (std::uint32_t i = 0; i < range.count; ++i) {
         const Part& part = parts(range)[i];
         const Transform& bone = bones(range)[i];
         const Solid solid = Solid::of(part.shape, part.radius, part.extent, then(part.rotation, bone.rotation));
         const Vec3 centre = bone.position + rotated_by_unit(part.position, bone.rotation);
-        const double bound = solid.bound() * (1 + rounding);
-        present.frames[i] = {Form::of(solid), part.layers, part.material, static_cast<std::uint16_t>(part.shape)};
+        const double bounding_radius = solid.bounding_radius() * (1 + rounding);
+        present.keyframes[i] = {PackedSolid::of(solid), part.layers, part.material,
+                                static_cast<std::uint16_t>(part.shape)};
         float* number = present.spheres + i;
-        for (const double value : {centre.x, centre.y, centre.z, bound}) {
+        for (const double value : {centre.x, centre.y, centre.z, bounding_radius}) {
             *number = static_cast<float>(value);
             number += range.count;
         }
-        reach = highest(reach, magnitudes(centre) + all_axes(bound));
+        half_size = max_per_axis(half_size, abs_per_axis(centre) + all_axes(bounding_radius));
     }
-    return reach * (1 + rounding);
+    return half_size * (1 + rounding);
 }
 
 void PartStore::copy_runs_from(const PartStore& other) {

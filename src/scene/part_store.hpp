@@ -9,14 +9,14 @@ namespace deadeye::detail {
 struct PartRow {
     /// The spheres around the parts, relative to the rig's position: all the x, all the y, all the z, all the radii.
     float* spheres;
-    PartFrame* frames;
+    PartKeyframe* keyframes;
     std::uint32_t count;
 
     [[nodiscard]] Vec3 centre(std::uint32_t part) const {
         return {spheres[part], spheres[count + part], spheres[2 * count + part]};
     }
     [[nodiscard]] std::span<float> all_numbers() const { return {spheres, 4 * std::size_t{count}}; }
-    [[nodiscard]] double bound(std::uint32_t part) const { return spheres[3 * count + part]; }
+    [[nodiscard]] double bounding_radius(std::uint32_t part) const { return spheres[3 * count + part]; }
 };
 
 /// The parts of all rigs: how each is made, where its bone is, and a row of frames for now and for each past tick.
@@ -41,7 +41,7 @@ public:
     [[nodiscard]] std::uint32_t present_row() const { return history_; }
     [[nodiscard]] DEADEYE_INLINE PartRow row(std::uint32_t row, const PartRange& range) const {
         const std::size_t first = std::size_t{row} * capacity_ + range.first;
-        return {spheres_ + numbers_per_sphere * first, frames_ + first, range.count};
+        return {spheres_ + numbers_per_sphere * first, keyframes_ + first, range.count};
     }
     static void copy_row(const PartRow& from, const PartRow& to);
 
@@ -61,7 +61,7 @@ private:
     Part* parts_ = nullptr;
     Transform* bones_ = nullptr;
     float* spheres_ = nullptr;
-    PartFrame* frames_ = nullptr;
+    PartKeyframe* keyframes_ = nullptr;
 };
 
 }  // namespace deadeye::detail

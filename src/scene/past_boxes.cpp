@@ -17,7 +17,7 @@ void PastBoxes::allocate(Arena& arena) {
     lanes_ = arena.take<std::uint8_t>(capacity_);
 }
 
-void PastBoxes::enter(Slot slot, const SceneObject& object, const Box& box) {
+void PastBoxes::enter(Slot slot, const SceneObject& object, const Aabb& box) {
     const LaneSet taken{rewound_[0] | unrewound_[0], rewound_[1] | unrewound_[1]};
     const auto lane =
         static_cast<std::uint32_t>(~taken[0] != 0 ? std::countr_one(taken[0]) : 64 + std::countr_one(taken[1]));
@@ -34,7 +34,7 @@ void PastBoxes::enter(Slot slot, const SceneObject& object, const Box& box) {
     slots_[lane] = slot;
     (object.is_rewound() ? rewound_ : unrewound_)[lane / 64] |= std::uint64_t{1} << lane % 64;
     nodes_used_ = std::max<std::uint32_t>(nodes_used_, lane / TreeNode::width + 1);
-    const FloatBox standing = FloatBox::around(box, origin_);
+    const FloatAabb standing = FloatAabb::around(box, origin_);
     for (std::uint32_t row = 0; row <= history_; ++row)
         set_child(node_of(row, lane), lane % TreeNode::width, standing, 0);
 }
@@ -48,15 +48,15 @@ void PastBoxes::erase(Slot slot) {
     for (LaneSet* set : {&rewound_, &unrewound_}) (*set)[lane / 64] &= ~(std::uint64_t{1} << lane % 64);
 }
 
-void PastBoxes::set(Slot slot, std::uint32_t row, const Box& box) {
+void PastBoxes::set(Slot slot, std::uint32_t row, const Aabb& box) {
     if (const std::uint32_t lane = lanes_[slot]; lane != no_lane)
-        set_child(node_of(row, lane), lane % TreeNode::width, FloatBox::around(box, origin_), 0);
+        set_child(node_of(row, lane), lane % TreeNode::width, FloatAabb::around(box, origin_), 0);
 }
 
-void PastBoxes::widen(Slot slot, std::uint32_t row, const Box& box) {
+void PastBoxes::widen(Slot slot, std::uint32_t row, const Aabb& box) {
     const std::uint32_t lane = lanes_[slot];
     if (lane == no_lane) return;
-    FloatBox both = FloatBox::around(box, origin_);
+    FloatAabb both = FloatAabb::around(box, origin_);
     both.include(box_of_child(node_of(row, lane), lane % TreeNode::width));
     set_child(node_of(row, lane), lane % TreeNode::width, both, 0);
 }

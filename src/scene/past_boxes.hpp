@@ -20,13 +20,13 @@ public:
     [[nodiscard]] bool has_lane(Slot mover) const { return lanes_[mover] != no_lane; }
 
     /// Enters a mover that has stood in one box so far.
-    void enter(Slot slot, const SceneObject& object, const Box& box);
+    void enter(Slot slot, const SceneObject& object, const Aabb& box);
     void erase(Slot slot);
     /// Starts a tick's row for a mover that is rewound.
-    void set(Slot slot, std::uint32_t row, const Box& box);
-    void widen(Slot slot, std::uint32_t row, const Box& box);
+    void set(Slot slot, std::uint32_t row, const Aabb& box);
+    void widen(Slot slot, std::uint32_t row, const Aabb& box);
     /// A wall that is not rewound is met where it is now, whatever the tick.
-    void set_present(Slot slot, const Box& box) { set(slot, history_, box); }
+    void set_present(Slot slot, const Aabb& box) { set(slot, history_, box); }
 
     /// Visits the movers that a sweep may meet by the fraction `limit`, in the tick of a row.
     template <class Visit>

@@ -12,9 +12,9 @@ struct Touch {
     const SceneObject* object = nullptr;
     std::uint32_t part = 0;
     MaterialId material = 0;
-    bool is_flat = false;    ///< The surface is taken for a plane there.
-    bool is_buried = false;  ///< The sweep was inside from the start,
-    double depth = 0;        ///< and this far in.
+    bool is_planar = false;      ///< The surface is taken for a plane there.
+    bool starts_inside = false;  ///< The sweep was inside from the start,
+    double depth = 0;            ///< and this far in.
 
     explicit operator bool() const { return fraction < never; }
 };
@@ -40,7 +40,7 @@ struct Query {
     bool hits_walls_from_inside = true, hits_targets_from_inside = true;
     /// A sweep that starts no deeper than this in a wall is on its surface: it may leave, but not go further in.
     double surface_depth = 0;
-    std::span<const Tag> passed{};  ///< What to pass through.
+    std::span<const ObjectKey> passed{};  ///< What to pass through.
     const TouchFilter* accepts = nullptr;
     std::span<const LayerTime> layer_times{};  ///< As for a cast.
 
@@ -56,14 +56,14 @@ struct Query {
     [[nodiscard]] DEADEYE_INLINE bool leaves_out(const SceneObject& object) const {
         const bool is_own = object.collider.id == filter.owner && filter.owner != no_entity;
         if (object.collider.wall ? !filter.walls : !filter.targets || is_own) return true;
-        return !passed.empty() && std::find(passed.begin(), passed.end(), tag_of(object.handle)) != passed.end();
+        return !passed.empty() && std::find(passed.begin(), passed.end(), object_key(object.handle)) != passed.end();
     }
 };
 
 /// Calls `visit(slot)` for the objects that `rest` may meet by its fraction `limit`, which a visit may lower. `rest` is
 /// the query's sweep, from some place along it.
 template <class Visit>
-DEADEYE_INLINE void for_each_candidate(const SceneCore& scene, const Query& query, const Moment& moment,
+DEADEYE_INLINE void for_each_candidate(const SceneCore& scene, const Query& query, const TimeSlice& slice,
                                        const Sweep& rest, const double& limit, const Visit& visit) {
     if (query.candidates == Candidates::all) {
         for (const SceneObject& object : scene.objects()) {
@@ -75,14 +75,14 @@ DEADEYE_INLINE void for_each_candidate(const SceneCore& scene, const Query& quer
     for (const Slot slot : index.planes()) visit(slot);
     if (query.candidates == Candidates::near) for_each_near(index.still_tree(), rest, limit, visit);
     if (index.moving_tree().is_empty() || limit < 0) return;
-    if (moment.is_past && index.past_boxes().is_complete())
-        return index.past_boxes().for_each_near(scene.clock().row_of(moment.tick), rest, limit, visit);
-    if (query.grid && !moment.is_past) {
+    if (slice.is_past && index.past_boxes().is_complete())
+        return index.past_boxes().for_each_near(scene.clock().row_of(slice.tick), rest, limit, visit);
+    if (query.grid && !slice.is_past) {
         const Sweep& whole = query.sweep;
         const Probe probe{whole.at(0.5), whole.move * (0.5 + min(query.slack(), 1.0)), whole.radius};
         if (query.grid->for_each_near(probe, visit)) return;
     }
-    for_each_near(index.moving_tree(), allowing_for_drift(index, rest, moment), limit, visit);
+    for_each_near(index.moving_tree(), allowing_for_drift(index, rest, slice), limit, visit);
 }
 
 }  // namespace deadeye::detail

@@ -66,7 +66,7 @@ Transform widen_transform(const BasicTransform<V>& t) {
 }
 
 template <Vector V>
-auto part_lifter(std::span<const BasicPart<V>> parts) {
+auto part_widener(std::span<const BasicPart<V>> parts) {
     return [parts](std::size_t i) {
         const BasicPart<V>& p = parts[i];
         return Part{.shape = p.shape,
@@ -80,7 +80,7 @@ auto part_lifter(std::span<const BasicPart<V>> parts) {
 }
 
 template <Vector V>
-auto bone_lifter(std::span<const BasicTransform<V>> bones) {
+auto bone_widener(std::span<const BasicTransform<V>> bones) {
     return [bones](std::size_t i) { return widen_transform(bones[i]); };
 }
 
@@ -100,7 +100,7 @@ Cast widen_cast(const Cast2& c) {
 
 template <Vector V>
 DEADEYE_INLINE BasicContact<V> contact_of(const Touch& touch, const Sweep& sweep, std::size_t cast) {
-    const Vec3 point = sweep.at(touch.fraction) - touch.normal * (touch.is_buried ? 0 : sweep.radius);
+    const Vec3 point = sweep.at(touch.fraction) - touch.normal * (touch.starts_inside ? 0 : sweep.radius);
     return {.entry = touch.fraction,
             .exit = touch.exit,
             .point = vec_cast<V>(point),
@@ -110,16 +110,16 @@ DEADEYE_INLINE BasicContact<V> contact_of(const Touch& touch, const Sweep& sweep
             .part = touch.part,
             .material = touch.material,
             .wall = touch.object->collider.wall,
-            .started_inside = touch.is_buried,
+            .started_inside = touch.starts_inside,
             .cast = static_cast<std::uint32_t>(cast)};
 }
 
 template <Vector V>
-Result<BasicContact<V>> one_contact(const SceneCore& scene, const BasicCast<V>& cast, Wanted wanted,
+Result<BasicContact<V>> one_contact(const SceneCore& scene, const BasicCast<V>& cast, CastMode mode,
                                     std::size_t index) {
-    const Cast& lifted = widen_cast(cast);
-    DEADEYE_TRY(validate_cast(scene, lifted));
-    const Query query = query_for(scene, lifted, wanted);
+    const Cast& widened = widen_cast(cast);
+    DEADEYE_TRY(validate_cast(scene, widened));
+    const Query query = query_for(scene, widened, mode);
     Search search(scene, query);
     const Touch& touch = search.next();
     DEADEYE_TRY(require(static_cast<bool>(touch), Status::no_contact));
@@ -127,10 +127,10 @@ Result<BasicContact<V>> one_contact(const SceneCore& scene, const BasicCast<V>& 
 }
 
 template <Vector V>
-Status one_contact_each(const SceneCore& scene, std::span<const BasicCast<V>> casts, Wanted wanted,
+Status one_contact_each(const SceneCore& scene, std::span<const BasicCast<V>> casts, CastMode mode,
                         std::span<Result<BasicContact<V>>> results) {
     DEADEYE_TRY(require(casts.size() == results.size(), Status::bad_length));
-    for (std::size_t i = 0; i < casts.size(); ++i) results[i] = one_contact(scene, casts[i], wanted, i);
+    for (std::size_t i = 0; i < casts.size(); ++i) results[i] = one_contact(scene, casts[i], mode, i);
     return Status::ok;
 }
 
@@ -221,8 +221,8 @@ Result<ColliderHandle> BasicScene<V>::add_rig(const BasicRig<V>& rig, const Basi
     DEADEYE_MASK_TRAPS(add_rig(rig, pose));
     DEADEYE_SCENE;
     return core->add_rig(
-        {rig.parts.size(), part_lifter(rig.parts)}, rig.id,
-        {{pose.bones.size(), bone_lifter(pose.bones)}, widen_transform(pose.root), widen(pose.velocity)});
+        {rig.parts.size(), part_widener(rig.parts)}, rig.id,
+        {{pose.bones.size(), bone_widener(pose.bones)}, widen_transform(pose.root), widen(pose.velocity)});
 }
 
 template <Vector V>
@@ -230,7 +230,7 @@ Status BasicScene<V>::pose(ColliderHandle handle, const BasicPose<V>& pose, bool
     DEADEYE_MASK_TRAPS(this->pose(handle, pose, teleport));
     DEADEYE_SCENE;
     return core->pose(handle,
-                      {{pose.bones.size(), bone_lifter(pose.bones)}, widen_transform(pose.root), widen(pose.velocity)},
+                      {{pose.bones.size(), bone_widener(pose.bones)}, widen_transform(pose.root), widen(pose.velocity)},
                       teleport);
 }
 
@@ -238,7 +238,7 @@ template <Vector V>
 Status BasicScene<V>::reshape(ColliderHandle handle, std::span<const BasicPart<V>> parts) {
     DEADEYE_MASK_TRAPS(reshape(handle, parts));
     DEADEYE_SCENE;
-    return core->reshape(handle, {parts.size(), part_lifter(parts)});
+    return core->reshape(handle, {parts.size(), part_widener(parts)});
 }
 
 template <Vector V>
@@ -287,14 +287,14 @@ template <Vector V>
 Result<BasicContact<V>> BasicScene<V>::cast(const BasicCast<V>& cast) const {
     DEADEYE_MASK_TRAPS(this->cast(cast));
     DEADEYE_SCENE;
-    return one_contact(*core, cast, Wanted::first, 0);
+    return one_contact(*core, cast, CastMode::first, 0);
 }
 
 template <Vector V>
 Result<BasicContact<V>> BasicScene<V>::cast_any(const BasicCast<V>& cast) const {
     DEADEYE_MASK_TRAPS(cast_any(cast));
     DEADEYE_SCENE;
-    return one_contact(*core, cast, Wanted::any, 0);
+    return one_contact(*core, cast, CastMode::any, 0);
 }
 
 template <Vector V>
@@ -306,14 +306,14 @@ template <Vector V>
 Status BasicScene<V>::cast(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const {
     DEADEYE_MASK_TRAPS(cast(casts, results));
     DEADEYE_SCENE;
-    return one_contact_each(*core, casts, Wanted::first, results);
+    return one_contact_each(*core, casts, CastMode::first, results);
 }
 
 template <Vector V>
 Status BasicScene<V>::cast_any(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const {
     DEADEYE_MASK_TRAPS(cast_any(casts, results));
     DEADEYE_SCENE;
-    return one_contact_each(*core, casts, Wanted::any, results);
+    return one_contact_each(*core, casts, CastMode::any, results);
 }
 
 template <Vector V>
@@ -323,9 +323,9 @@ Written<BasicContact<V>> BasicScene<V>::cast_all(std::span<const BasicCast<V>> c
     DEADEYE_SCENE;
     std::size_t count = 0;
     for (std::size_t i = 0; i < casts.size(); ++i) {
-        const Cast& lifted = widen_cast(casts[i]);
-        DEADEYE_TRY(validate_cast(*core, lifted));
-        const Query query = query_for(*core, lifted, Wanted::all);
+        const Cast& widened = widen_cast(casts[i]);
+        DEADEYE_TRY(validate_cast(*core, widened));
+        const Query query = query_for(*core, widened, CastMode::all);
         const std::size_t first = count;
         Search(*core, query).for_each([&](const Touch& touch) {
             if (count < contacts.size()) contacts[count] = contact_of<V>(touch, query.sweep, i);
@@ -350,19 +350,19 @@ template <Vector V>
 Written<BasicVictim<V>> BasicScene<V>::splash(const BasicSplash<V>& splash, std::span<BasicVictim<V>> victims) const {
     DEADEYE_MASK_TRAPS(this->splash(splash, victims));
     DEADEYE_SCENE;
-    const Splash lifted{.centre = widen(splash.centre),
-                        .radius = splash.radius,
-                        .time = splash.time,
-                        .normal = widen(splash.normal),
-                        .mask = splash.mask,
-                        .cover_mask = splash.cover_mask};
+    const Splash widened{.centre = widen(splash.centre),
+                         .radius = splash.radius,
+                         .time = splash.time,
+                         .normal = widen(splash.normal),
+                         .mask = splash.mask,
+                         .cover_mask = splash.cover_mask};
     std::size_t count = 0;
     const auto take = [&](const Victim& v) {
         if (count < victims.size())
             victims[count] = {v.collider, v.id, v.part, v.distance, vec_cast<V>(v.point), v.cover};
         ++count;
     };
-    DEADEYE_TRY(find_victims(*core, lifted, take));
+    DEADEYE_TRY(find_victims(*core, widened, take));
     const Written<BasicVictim<V>> found = written(victims, count);
     sort_by(found.items,
             [](const BasicVictim<V>& v) { return std::tuple(v.distance, v.collider.index, v.collider.generation); });
@@ -374,7 +374,7 @@ Status BasicScene<V>::copy_from(const BasicScene& other) {
     DEADEYE_SCENE;
     const auto* source = core_of<SceneCore>(other.memory_);
     DEADEYE_TRY(require(source != nullptr, Status::not_created));
-    DEADEYE_TRY(require(core->is_like(*source), Status::bad_capacity));
+    DEADEYE_TRY(require(core->has_same_capacity(*source), Status::bad_capacity));
     if (source != core) core->copy_from(*source);
     return Status::ok;
 }

@@ -9,7 +9,7 @@
 namespace deadeye::detail {
 namespace {
 
-constexpr std::uint32_t most_objects = 1U << tag_index_bits;
+constexpr std::uint32_t most_objects = 1U << key_index_bits;
 constexpr std::uint32_t shortest_history = 4, longest_history = 4096;
 /// Without this wait, what changes every few ticks would go to and fro between the trees when the history is short.
 constexpr Tick ticks_before_rest = 16;
@@ -47,7 +47,7 @@ void SceneCore::allocate(Arena& arena) {
     free_slots_.allocate(arena, capacity_);
     removed_ = arena.take<Slot>(capacity_);
     objects_ = arena.take<SceneObject>(capacity_);
-    frames_ = arena.take_on_cache_line<Frame>(std::uint64_t{capacity_} * clock_.history());
+    keyframes_ = arena.take_on_cache_line<Keyframe>(std::uint64_t{capacity_} * clock_.history());
 }
 
 void SceneCore::release_meshes() {
@@ -56,9 +56,9 @@ void SceneCore::release_meshes() {
     }
 }
 
-const SceneObject* SceneCore::find(Tag tag) const {
-    const ColliderHandle handle = handles_.latest(tag % (1U << tag_index_bits));
-    return tag_of(handle) == tag ? find(handle) : nullptr;
+const SceneObject* SceneCore::find(ObjectKey key) const {
+    const ColliderHandle handle = handles_.latest(key % (1U << key_index_bits));
+    return object_key(handle) == key ? find(handle) : nullptr;
 }
 
 Result<Slot> SceneCore::slot_of(ColliderHandle handle, ObjectKind kind) const {
@@ -138,7 +138,7 @@ void SceneCore::free_slot(Slot slot) {
 
 void SceneCore::record(Slot slot, std::uint32_t row) {
     const SceneObject& object = objects_[slot];
-    frame_in(row, slot) = object.frame();
+    keyframe_in(row, slot) = object.keyframe();
     if (object.kind == ObjectKind::rig)
         PartStore::copy_row(parts_.row(parts_.present_row(), object.parts), parts_.row(row, object.parts));
 }
@@ -156,36 +156,36 @@ void SceneCore::end_past(SceneObject& object) const {
 void SceneCore::before_change(Slot slot) {
     SceneObject& object = objects_[slot];
     object.last_change = clock_.tick();
-    if (object.first_frame != no_tick) return;
+    if (object.first_keyframe != no_tick) return;
     is_disturbed_ = true;
     index_.wake(slot, object, object.box(), clock_);
-    object.first_frame = clock_.tick();
+    object.first_keyframe = clock_.tick();
     // One frame of how it stood serves for all the ticks before.
-    if (clock_.history() > 0 && object.born < clock_.tick()) record(slot, clock_.row_of(--object.first_frame));
+    if (clock_.history() > 0 && object.born < clock_.tick()) record(slot, clock_.row_of(--object.first_keyframe));
 }
 
 void SceneCore::after_change(Slot slot, bool teleport) {
     SceneObject& object = objects_[slot];
     if (teleport && object.born < clock_.tick()) object.is_teleported = true;
     if (object.edit.has_jumped && object.collider.wall) has_jumps_ = true;
-    Box passed = object.box();
+    Aabb passed = object.box();
     const bool has_last_tick = std::max(object.born, clock_.oldest_tick()) < clock_.tick();
     if (has_last_tick && !object.is_teleported && object.is_rewound()) {
-        const Frame last = frame_at(object, clock_.tick() - 1);
+        const Keyframe last = keyframe_at(object, clock_.tick() - 1);
         const Vec3 step = object.collider.position - last.position;
-        Box shape = Box::around(object.offset, object.reach);
+        Aabb shape = Aabb::around(object.offset, object.half_size);
         if (object.kind == ObjectKind::rig) {
-            shape = Box::around({}, highest(object.reach, magnitudes(widen(last.form.sizes))));
-        } else if (last.form != object.form) {
+            shape = Aabb::around({}, max_per_axis(object.half_size, abs_per_axis(widen(last.packed.sizes))));
+        } else if (last.packed != object.packed) {
             // Whichever way it turns and however it is resized on the way, it stays within this of its position.
-            const double last_bound = blend(object.collider.shape, last.form, last.form, 0).bound();
-            shape = Box::around({}, all_axes(norm(object.offset) + max(object.bound, last_bound)));
+            const double last_bound = blend(object.collider.shape, last.packed, last.packed, 0).bounding_radius();
+            shape = Aabb::around({}, all_axes(norm(object.offset) + max(object.bounding_radius, last_bound)));
         }
         // A float's rounding of the form is covered too.
-        const double stray = farthest_stray * norm(step) + 0x1p-20 * max_norm(shape.reach());
-        passed = Box{lowest(last.position, object.collider.position) + shape.low,
-                     highest(last.position, object.collider.position) + shape.high}
-                     .grown(stray);
+        const double deviation = max_curve_deviation * norm(step) + 0x1p-20 * max_norm(shape.half_size());
+        passed = Aabb{min_per_axis(last.position, object.collider.position) + shape.low,
+                      max_per_axis(last.position, object.collider.position) + shape.high}
+                     .grown(deviation);
     }
     index_.moved(slot, object, passed, clock_);
 }
@@ -212,13 +212,13 @@ void SceneCore::advance(double end) {
         index_.record(slot, object, row, duration);
         object.is_teleported = false;
         object.edit = {};
-        object.leeway = {};
+        object.jump_margin = {};
         if (object.collider.velocity != Vec3{}) {
             object.collider.position += object.collider.velocity * duration;
             object.last_change = clock_.tick();
         } else if (object.last_change < clock_.oldest_tick() &&
                    clock_.tick() - object.last_change > ticks_before_rest) {
-            object.first_frame = no_tick;
+            object.first_keyframe = no_tick;
             index_.rest(slot, object, clock_);
         }
     }
@@ -227,7 +227,7 @@ void SceneCore::advance(double end) {
 }
 
 std::pair<Tick, Tick> SceneCore::recorded_ticks(const SceneObject& object) const {
-    return {std::max(object.first_frame, clock_.oldest_tick()), std::min(object.removed, clock_.tick())};
+    return {std::max(object.first_keyframe, clock_.oldest_tick()), std::min(object.removed, clock_.tick())};
 }
 
 }  // namespace deadeye::detail

@@ -66,7 +66,7 @@ public:
         const Slot slot = handles_.find(handle);
         return slot < slots_used_ ? objects_ + slot : nullptr;
     }
-    [[nodiscard]] const SceneObject* find(Tag tag) const;
+    [[nodiscard]] const SceneObject* find(ObjectKey key) const;
     [[nodiscard]] Slot slot_of(const SceneObject& object) const { return static_cast<Slot>(&object - objects_); }
     [[nodiscard]] Result<Slot> slot_of(ColliderHandle handle, ObjectKind kind) const;
     /// Whether a cast can be judged at this time.
@@ -76,9 +76,9 @@ public:
     }
 
     /// An object at the start of a tick, from `oldest_tick` to the present one.
-    [[nodiscard]] DEADEYE_INLINE Frame frame_at(const SceneObject& object, Tick tick) const {
+    [[nodiscard]] DEADEYE_INLINE Keyframe keyframe_at(const SceneObject& object, Tick tick) const {
         const std::uint32_t row = row_of(object, tick);
-        return row == parts_.present_row() ? object.frame() : frame_in(row, slot_of(object));
+        return row == parts_.present_row() ? object.keyframe() : keyframe_in(row, slot_of(object));
     }
     [[nodiscard]] DEADEYE_INLINE PartRow parts_at(const SceneObject& rig, Tick tick) const {
         return parts_.row(row_of(rig, tick), rig.parts);
@@ -89,20 +89,20 @@ public:
         return parts_.bones(rig.parts)[part];
     }
 
-    [[nodiscard]] bool is_like(const SceneCore& other) const;
+    [[nodiscard]] bool has_same_capacity(const SceneCore& other) const;
     void copy_from(const SceneCore& other);
     /// A load needs a new scene, and leaves it fit only to be released if it fails.
     void transfer(Archive& archive, MeshFinder find_mesh, Past past = Past::kept);
     /// The mesh with this hash, if one is placed here.
-    [[nodiscard]] MeshCore* mesh_named(std::uint64_t hash) const;
+    [[nodiscard]] MeshCore* find_mesh_by_hash(std::uint64_t hash) const;
 
 private:
     [[nodiscard]] DEADEYE_INLINE std::uint32_t row_of(const SceneObject& object, Tick tick) const {
-        const Tick kept = std::max(tick, object.first_frame);
+        const Tick kept = std::max(tick, object.first_keyframe);
         return kept >= std::min(clock_.tick(), object.removed) ? parts_.present_row() : clock_.row_of(kept);
     }
-    [[nodiscard]] DEADEYE_INLINE Frame& frame_in(std::uint32_t row, Slot slot) const {
-        return frames_[std::size_t{row} * capacity_ + slot];
+    [[nodiscard]] DEADEYE_INLINE Keyframe& keyframe_in(std::uint32_t row, Slot slot) const {
+        return keyframes_[std::size_t{row} * capacity_ + slot];
     }
     /// The past ticks that an object has frames of its own for: the first, and the one after the last.
     [[nodiscard]] std::pair<Tick, Tick> recorded_ticks(const SceneObject& object) const;
@@ -126,7 +126,7 @@ private:
     void transfer_parts(Archive& archive, Slot slot);
     void transfer_past(Archive& archive, Slot slot);
     void transfer_spare_slots(Archive& archive, Past past);
-    [[nodiscard]] Box box_of_past(const SceneObject& object) const;
+    [[nodiscard]] Aabb box_of_past(const SceneObject& object) const;
 
     std::uint32_t most_live_;  ///< Of its objects.
     std::uint32_t capacity_;   ///< Of its slots.
@@ -140,7 +140,8 @@ private:
     std::uint32_t slots_used_ = 0;
     std::uint32_t mesh_count_ = 0;
     SceneObject* objects_ = nullptr;
-    Frame* frames_ = nullptr;  ///< A row for each past tick, with a frame for each slot. Only movers' are written.
+    Keyframe* keyframes_ =
+        nullptr;  ///< A row for each past tick, with a frame for each slot. Only movers' are written.
 
     /// The removed objects that are still in the history: a ring, oldest first.
     Slot* removed_ = nullptr;

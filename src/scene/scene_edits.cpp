@@ -18,7 +18,7 @@ Result<Collider> box_around(const MeshCore& mesh, const Placement& placement) {
     return checked({.shape = Shape::box,
                     .position = placement.position,
                     .velocity = placement.velocity,
-                    .extent = mesh.bounds.grown(mesh.most_seam + relative_rounding * mesh.magnitude).reach(),
+                    .extent = mesh.bounds.grown(mesh.most_seam + relative_rounding * mesh.magnitude).half_size(),
                     .rotation = placement.rotation,
                     .id = placement.id,
                     .layers = placement.layers,
@@ -95,7 +95,7 @@ Result<ColliderHandle> SceneCore::add(const Collider& collider) {
     DEADEYE_TRY(fields.status);
     const Result<Slot> slot = open_slot(0);
     DEADEYE_TRY(slot.status);
-    objects_[*slot].become(*fields);
+    objects_[*slot].set_collider(*fields);
     return {Status::ok, enter(*slot, {}, clock_.tick())};
 }
 
@@ -118,7 +118,7 @@ Result<ColliderHandle> SceneCore::add_mesh(MeshCore* mesh, const Placement& plac
     object.kind = ObjectKind::mesh;
     object.mesh = mesh;
     mesh->retain();
-    object.become(*fields);
+    object.set_collider(*fields);
     return {Status::ok, enter(*slot, {}, clock_.tick())};
 }
 
@@ -134,7 +134,7 @@ Status SceneCore::place(ColliderHandle handle, const Placement& placement, bool 
 Edit SceneCore::edit_of(const SceneObject& object, const Collider& fields, bool teleport) const {
     const Collider& old = object.collider;
     const bool is_resized = fields.radius != old.radius || fields.extent != old.extent;
-    Edit edit{.is_remade = object.edit.is_remade || teleport || is_resized || !is_same_thing(old, fields)};
+    Edit edit{.is_replaced = object.edit.is_replaced || teleport || is_resized || !is_same_thing(old, fields)};
     // What was added in this tick has not been anywhere else yet.
     if (teleport || (object.born == clock_.tick() && !object.edit.has_jumped)) return edit;
     const Transform from = object.edit.has_jumped ? object.edit.from : Transform{old.position, old.rotation};
@@ -143,7 +143,7 @@ Edit SceneCore::edit_of(const SceneObject& object, const Collider& fields, bool 
     const Vec3 centre = object.mesh ? object.mesh->bounds.centre() : Vec3{};
     const Vec3 move = fields.position + rotated_by_unit(centre, fields.rotation) - from.position -
                       rotated_by_unit(centre, from.rotation);
-    if (!object.is_plane() && norm(move) > object.bound) return {.is_remade = true};
+    if (!object.is_plane() && norm(move) > object.bounding_radius) return {.is_replaced = true};
     if (edit.has_jumped) edit.from = from;
     return edit;
 }
@@ -154,7 +154,7 @@ void SceneCore::replace(Slot slot, const Collider& fields, bool teleport) {
         if (is_same_state(objects_[slot].collider, fields)) return;
         before_change(slot);
         objects_[slot].edit = edit_of(objects_[slot], fields, teleport);
-        objects_[slot].become(fields);
+        objects_[slot].set_collider(fields);
         return after_change(slot, teleport);
     }
     // What it was stays in the past, and what it has become takes over the handle.
@@ -165,7 +165,7 @@ void SceneCore::replace(Slot slot, const Collider& fields, bool teleport) {
     objects_[successor].kind = old.kind;
     objects_[successor].mesh = old.mesh;
     objects_[successor].edit = edit_of(old, fields, teleport);
-    objects_[successor].become(fields);
+    objects_[successor].set_collider(fields);
     // A wall that was not rewound leaves no past of its own, so the new one stands in for it.
     enter(successor, old.handle, !old.is_rewound() && fields.wall ? old.born : clock_.tick());
     before_change(successor);
@@ -226,7 +226,7 @@ void SceneCore::assemble(SceneObject& rig) {
     box.extent = parts_.assemble(rig.parts);
     box.layers = 0;
     for (const Part& part : parts_.parts(rig.parts)) box.layers |= part.layers;
-    rig.become(box);
+    rig.set_collider(box);
 }
 
 }  // namespace deadeye::detail

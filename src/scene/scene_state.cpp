@@ -7,9 +7,9 @@
 namespace deadeye::detail {
 
 void fields(Archive& archive, Transform& t) { archive(t.position, t.rotation); }
-void fields(Archive& archive, Form& f) { archive(f.sizes, f.turn); }
-void fields(Archive& archive, Frame& f) { archive(f.position, f.velocity, f.layers, f.form); }
-void fields(Archive& archive, PartFrame& f) { archive(f.form, f.layers, f.material, f.shape); }
+void fields(Archive& archive, PackedSolid& f) { archive(f.sizes, f.orientation); }
+void fields(Archive& archive, Keyframe& f) { archive(f.position, f.velocity, f.layers, f.packed); }
+void fields(Archive& archive, PartKeyframe& f) { archive(f.packed, f.layers, f.material, f.shape); }
 
 void fields(Archive& archive, Collider& c) {
     archive(c.shape, c.position, c.velocity, c.radius, c.extent, c.rotation, c.id, c.layers, c.wall, c.rewinds,
@@ -21,7 +21,7 @@ void fields(Archive& archive, Part& p) {
 }
 
 void fields(Archive& archive, Edit& e) {
-    archive(e.has_jumped, e.is_remade);
+    archive(e.has_jumped, e.is_replaced);
     if (e.has_jumped) archive(e.from);
 }
 
@@ -29,30 +29,32 @@ namespace {
 
 bool is_unit_rotation(const Quat& rotation) { return abs(squared_norm(rotation) - 1) < 1e-9; }
 
-bool is_sound(const Transform& t) { return is_in_range(t.position) && is_unit_rotation(t.rotation); }
-bool is_sound(const Form& f) { return is_in_range(widen(f.sizes)) && is_in_range(widen(f.turn)); }
-bool is_sound(const Frame& f) { return is_in_range(f.position) && is_in_range(widen(f.velocity)) && is_sound(f.form); }
+bool is_valid(const Transform& t) { return is_in_range(t.position) && is_unit_rotation(t.rotation); }
+bool is_valid(const PackedSolid& f) { return is_in_range(widen(f.sizes)) && is_in_range(widen(f.orientation)); }
+bool is_valid(const Keyframe& f) {
+    return is_in_range(f.position) && is_in_range(widen(f.velocity)) && is_valid(f.packed);
+}
 
-bool is_sound(const SceneObject& object, Tick now) {
+bool is_valid(const SceneObject& object, Tick now) {
     const Collider& c = object.collider;
     const bool suits_kind =
         object.kind == ObjectKind::collider || (c.shape == Shape::box && (object.kind == ObjectKind::mesh || !c.wall));
-    const bool is_moving = c.velocity != Vec3{} || object.edit.has_jumped || object.edit.is_remade;
+    const bool is_moving = c.velocity != Vec3{} || object.edit.has_jumped || object.edit.is_replaced;
     return is_up_to(object.kind, ObjectKind::mesh) && suits_kind && validate_collider(c) == Status::ok &&
-           is_unit_rotation(c.rotation) && is_sound(object.edit.from) && object.born <= now &&
-           object.last_change <= now && (object.has_moved_lately() ? object.first_frame <= now : !is_moving) &&
+           is_unit_rotation(c.rotation) && is_valid(object.edit.from) && object.born <= now &&
+           object.last_change <= now && (object.has_moved_lately() ? object.first_keyframe <= now : !is_moving) &&
            (!object.is_removed() || object.removed <= now);
 }
 
 }  // namespace
 
-bool SceneCore::is_like(const SceneCore& other) const {
+bool SceneCore::has_same_capacity(const SceneCore& other) const {
     return capacity_ == other.capacity_ && parts_.capacity() == other.parts_.capacity() &&
            clock_.history() == other.clock_.history();
 }
 
 void SceneCore::copy_from(const SceneCore& other) {
-    assert(is_like(other) && this != &other);
+    assert(has_same_capacity(other) && this != &other);
     release_meshes();
     rewinds_across_teleports_ = other.rewinds_across_teleports_;
     is_disturbed_ = other.is_disturbed_;
@@ -82,13 +84,13 @@ void SceneCore::copy_from(const SceneCore& other) {
         copy_parts(parts_.present_row());
         for (auto [tick, end] = recorded_ticks(object); tick < end; ++tick) {
             const std::uint32_t row = clock_.row_of(tick);
-            frame_in(row, slot) = other.frame_in(row, slot);
+            keyframe_in(row, slot) = other.keyframe_in(row, slot);
             copy_parts(row);
         }
     }
 }
 
-MeshCore* SceneCore::mesh_named(std::uint64_t hash) const {
+MeshCore* SceneCore::find_mesh_by_hash(std::uint64_t hash) const {
     for (const SceneObject& object : objects()) {
         if (object.mesh && object.mesh->hash == hash) return object.mesh;
     }
@@ -119,10 +121,10 @@ void SceneCore::transfer_object(Archive& archive, Slot slot, MeshFinder find_mes
     if (ColliderHandle none; past == Past::left_out && object.is_removed()) return archive(none);
     archive(object.handle);
     if (!object.handle) return;
-    archive(object.kind, object.collider, object.born, object.removed, object.first_frame, object.last_change,
+    archive(object.kind, object.collider, object.born, object.removed, object.first_keyframe, object.last_change,
             object.is_teleported, object.edit);
     if (archive.is_loading()) {
-        if (!archive.expect(is_sound(object, clock_.tick()))) return;
+        if (!archive.expect(is_valid(object, clock_.tick()))) return;
         archive.expect(object.is_removed() ? object.is_rewound() : handles_.claim(object.handle, slot));
     }
     if (object.kind == ObjectKind::rig) transfer_parts(archive, slot);
@@ -137,7 +139,7 @@ void SceneCore::transfer_object(Archive& archive, Slot slot, MeshFinder find_mes
         }
     }
     if (!archive.is_ok()) return;
-    if (archive.is_loading()) object.kind == ObjectKind::rig ? assemble(object) : object.become(object.collider);
+    if (archive.is_loading()) object.kind == ObjectKind::rig ? assemble(object) : object.set_collider(object.collider);
     if (past == Past::kept) transfer_past(archive, slot);
 }
 
@@ -152,24 +154,24 @@ void SceneCore::transfer_parts(Archive& archive, Slot slot) {
     }
     for (Transform& bone : parts_.bones(objects_[slot].parts)) {
         archive(bone);
-        archive.expect(is_sound(bone));
+        archive.expect(is_valid(bone));
     }
 }
 
 void SceneCore::transfer_past(Archive& archive, Slot slot) {
     const SceneObject& object = objects_[slot];
     for (auto [tick, end] = recorded_ticks(object); tick < end && archive.is_ok(); ++tick) {
-        Frame& frame = frame_in(clock_.row_of(tick), slot);
-        archive(frame);
-        archive.expect(is_sound(frame));
+        Keyframe& keyframe = keyframe_in(clock_.row_of(tick), slot);
+        archive(keyframe);
+        archive.expect(is_valid(keyframe));
         const PartRow row = parts_.row(clock_.row_of(tick), object.parts);
         for (float& number : row.all_numbers()) {
             archive(number);
             archive.expect(abs(number) < largest_size);
         }
-        for (PartFrame& part : std::span(row.frames, row.count)) {
+        for (PartKeyframe& part : std::span(row.keyframes, row.count)) {
             archive(part);
-            archive.expect(is_sound(part.form) && is_up_to(static_cast<Shape>(part.shape), Shape::box));
+            archive.expect(is_valid(part.packed) && is_up_to(static_cast<Shape>(part.shape), Shape::box));
         }
     }
 }
@@ -206,20 +208,21 @@ void SceneCore::transfer_spare_slots(Archive& archive, Past past) {
 }
 
 /// Holds an object through all the past that is kept, however its frames are blended.
-Box SceneCore::box_of_past(const SceneObject& object) const {
-    Box path = Box::around(object.collider.position, {});
-    double bound = object.bound;
-    double stray = 0;
+Aabb SceneCore::box_of_past(const SceneObject& object) const {
+    Aabb path = Aabb::around(object.collider.position, {});
+    double bounding_radius = object.bounding_radius;
+    double deviation = 0;
     for (auto [tick, end] = recorded_ticks(object); tick < end; ++tick) {
-        const Frame frame = frame_at(object, tick);
-        const double step = norm(frame_at(object, tick + 1).position - frame.position);
-        const double coasted = norm(widen(frame.velocity)) * (clock_.time_of(tick + 1) - clock_.time_of(tick));
-        path.include(frame.position);
-        bound = max(bound, blend(object.collider.shape, frame.form, frame.form, 0).bound());
-        stray = max(stray, max(farthest_stray * step, coasted));
+        const Keyframe keyframe = keyframe_at(object, tick);
+        const double step = norm(keyframe_at(object, tick + 1).position - keyframe.position);
+        const double coasted = norm(widen(keyframe.velocity)) * (clock_.time_of(tick + 1) - clock_.time_of(tick));
+        path.include(keyframe.position);
+        bounding_radius =
+            max(bounding_radius, blend(object.collider.shape, keyframe.packed, keyframe.packed, 0).bounding_radius());
+        deviation = max(deviation, max(max_curve_deviation * step, coasted));
     }
     // A blend of two boxes may take its longest side from one, and its other sides from the other.
-    return path.grown(norm(object.offset) * (1 + 0x1p-20) + 1.5 * bound + stray);
+    return path.grown(norm(object.offset) * (1 + 0x1p-20) + 1.5 * bounding_radius + deviation);
 }
 
 }  // namespace deadeye::detail

@@ -19,14 +19,14 @@ auto rank_of(const SceneObject& object, std::uint32_t part) {
 
 /// Calls `visit(index)` for each of a rig's parts whose sphere the sweep's line may meet. Four are tested at a time.
 template <class Visit>
-DEADEYE_INLINE void for_each_near_part(const Stance::Rows& rows, const Sweep& sweep, double rig_bound,
+DEADEYE_INLINE void for_each_near_part(const PosedObject::Rows& rows, const Sweep& sweep, double rig_radius,
                                        const Visit& visit) {
     using N = Lanes<float, 4>;
     // Floats serve once the line is given by its point nearest to the rig.
     const double length = norm(sweep.move);
     const Vec3 heading = length > 0 ? sweep.move * (1 / length) : Vec3{};
     const Vec3 nearest = project_on_plane(sweep.from, heading);
-    const double rounding = 0x1p-18 * (rig_bound + sweep.radius) + 16 * relative_rounding * max_norm(sweep.from);
+    const double rounding = 0x1p-18 * (rig_radius + sweep.radius) + 16 * relative_rounding * max_norm(sweep.from);
 
     const Xyz<N> point = splat<N>(nearest);
     const Xyz<N> along = splat<N>(heading);
@@ -56,8 +56,8 @@ DEADEYE_INLINE void for_each_near_part(const Stance::Rows& rows, const Sweep& sw
 DEADEYE_INLINE bool may_meet_box(const Sweep& sweep, const Vec3& reach) {
     const double rounding = 16 * relative_rounding * max_norm(sweep.from);
     const Vec3 room = reach * (1 + 0x1p-20) + all_axes(sweep.radius + rounding);
-    const Vec3 pace = magnitudes(sweep.move);
-    const Vec3 turn = magnitudes(cross(sweep.from, sweep.move));
+    const Vec3 pace = abs_per_axis(sweep.move);
+    const Vec3 turn = abs_per_axis(cross(sweep.from, sweep.move));
     return turn.x <= room.y * pace.z + room.z * pace.y && turn.y <= room.x * pace.z + room.z * pace.x &&
            turn.z <= room.x * pace.y + room.y * pace.x;
 }
@@ -76,8 +76,8 @@ const Touch& Search::next() {
     const std::span<const LayerTime> times = query_.layer_times;
     for (walk_ = 0; walk_ <= times.size(); ++walk_) {
         if (!times.empty())
-            moment_ = scene_.clock().moment(walk_ < times.size() ? times[walk_].time : query_.time, query_.duration);
-        for_each_candidate(scene_, query_, moment_, rest, walk_limit_, [this](Slot slot) { visit(slot); });
+            slice_ = scene_.clock().slice(walk_ < times.size() ? times[walk_].time : query_.time, query_.duration);
+        for_each_candidate(scene_, query_, slice_, rest, walk_limit_, [this](Slot slot) { visit(slot); });
     }
     return best_;
 }
@@ -117,9 +117,9 @@ void Search::offer(const Touch& touch) {
     if (offer(touch.fraction, *touch.object, touch.part)) best_ = touch;
 }
 
-std::size_t Search::walk_of(const Stance& stance) const {
+std::size_t Search::walk_of(const PosedObject& posed) const {
     const std::span<const LayerTime> times = query_.layer_times;
-    const std::uint32_t layers = stance.object().collider.wall ? 0 : stance.layers();
+    const std::uint32_t layers = posed.object().collider.wall ? 0 : posed.layers();
     std::size_t walk = 0;
     while (walk < times.size() && (times[walk].layers & layers) == 0) ++walk;
     return walk;
@@ -128,13 +128,13 @@ std::size_t Search::walk_of(const Stance& stance) const {
 void Search::visit(Slot slot) {
     const SceneObject& object = scene_.object(slot);
     if (query_.leaves_out(object)) return;
-    const Stance stance(scene_, object, moment_);
-    if ((stance.layers() & query_.filter.mask) == 0) return;
-    if (!query_.layer_times.empty() && walk_of(stance) != walk_) return;
+    const PosedObject posed(scene_, object, slice_);
+    if ((posed.layers() & query_.filter.mask) == 0) return;
+    if (!query_.layer_times.empty() && walk_of(posed) != walk_) return;
     switch (object.kind) {
-        case ObjectKind::collider: return visit_collider(stance);
-        case ObjectKind::rig: return visit_rig(stance);
-        case ObjectKind::mesh: return visit_mesh(stance);
+        case ObjectKind::collider: return visit_collider(posed);
+        case ObjectKind::rig: return visit_rig(posed);
+        case ObjectKind::mesh: return visit_mesh(posed);
     }
 }
 
@@ -146,7 +146,7 @@ Touch Search::touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, 
         const bool is_on_surface = is_wall && depth <= query_.surface_depth;
         if (is_on_surface && dot(sweep.move, start.normal) >= 0) return {};
         if (is_on_surface || (is_wall ? query_.hits_walls_from_inside : query_.hits_targets_from_inside))
-            return {.fraction = 0, .normal = start.normal, .is_buried = !is_on_surface, .depth = depth};
+            return {.fraction = 0, .normal = start.normal, .starts_inside = !is_on_surface, .depth = depth};
     }
     const double entry = solid.entry(sweep);
     if (entry < (is_wall ? 0 : -slack_) || entry > min(last, best_.fraction)) return {};
@@ -154,40 +154,40 @@ Touch Search::touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, 
     return {.fraction = fraction, .normal = solid.nearest(sweep.at(fraction)).normal};
 }
 
-void Search::visit_collider(const Stance& stance) {
-    const SceneObject& object = stance.object();
-    const Solid& solid = stance.solid();
-    const Sweep sweep = stance.relative(query_.sweep);
+void Search::visit_collider(const PosedObject& posed) {
+    const SceneObject& object = posed.object();
+    const Solid& solid = posed.solid();
+    const Sweep sweep = posed.relative(query_.sweep);
     const bool is_box_wall = object.collider.wall && solid.shape == Shape::box;
     Touch touch =
-        is_box_wall ? touch_box_wall(stance, sweep) : touch_solid(solid, sweep, object.collider.wall, 1 - slack_);
+        is_box_wall ? touch_box_wall(posed, sweep) : touch_solid(solid, sweep, object.collider.wall, 1 - slack_);
     if (!touch) return;
-    touch.surface_velocity = stance.velocity();
+    touch.surface_velocity = posed.velocity();
     touch.object = &object;
     touch.material = object.collider.material;
-    touch.is_flat = solid.shape >= Shape::box;
+    touch.is_planar = solid.shape >= Shape::box;
     if (query_.finds_shape_exits) touch.exit = solid.exit(sweep, touch.fraction);
     if (accepts(touch)) offer(touch);
 }
 
-Touch Search::touch_box_wall(const Stance& stance, const Sweep& sweep) const {
-    const Solid& box = stance.solid();
+Touch Search::touch_box_wall(const PosedObject& posed, const Sweep& sweep) const {
+    const Solid& box = posed.solid();
     const double rounding =
-        relative_rounding * (max_norm(query_.sweep.from) + max_norm(stance.position()) + max_norm(box.extent));
-    const Touch touch = touch_flush_box(stance, sweep, rounding);
+        relative_rounding * (max_norm(query_.sweep.from) + max_norm(posed.position()) + max_norm(box.extent));
+    const Touch touch = touch_flush_box(posed, sweep, rounding);
     if (!touch || touch.fraction <= 1 - slack_) return touch;
     // A touch this late is the next stretch's, if that will find it: not at an edge, or through a box this thin.
     const Solid::Nearest end = box.nearest(sweep.at(1));
     const bool stays_on_face = dot(end.normal, touch.normal) > 0.5 && end.distance <= sweep.radius + 2 * rounding &&
-                               !is_on_edge({stance, sweep.at(1), sweep.move, slack_ * norm(sweep.move) + 8 * rounding});
+                               !is_on_edge({posed, sweep.at(1), sweep.move, slack_ * norm(sweep.move) + 8 * rounding});
     return stays_on_face && touch.fraction > 0 ? Touch{} : touch;
 }
 
 // Levels are built of boxes set flush. Rounding must open no crack between them, and their joints are no surface.
-Touch Search::touch_flush_box(const Stance& stance, const Sweep& sweep, double rounding) const {
-    const Solid& box = stance.solid();
+Touch Search::touch_flush_box(const PosedObject& posed, const Sweep& sweep, double rounding) const {
+    const Solid& box = posed.solid();
     Touch touch = touch_solid(box, sweep, true, 1);
-    if (touch.is_buried) return touch;
+    if (touch.starts_inside) return touch;
 
     if (sweep.radius > 4 * rounding) {
         // A sphere that slides over a joint only brushes the next box's edge.
@@ -209,26 +209,26 @@ Touch Search::touch_flush_box(const Stance& stance, const Sweep& sweep, double r
     const Vec3 point = sweep.at(touch.fraction);
     const double depth = max(-box.nearest(point).distance, 0.0);
     if (touch.fraction == 0 && depth > query_.surface_depth) return {};
-    const BoxTouch on_box{stance, point, sweep.move, depth + 8 * rounding};
+    const BoxTouch on_box{posed, point, sweep.move, depth + 8 * rounding};
     if (!is_on_edge(on_box)) return touch.normal == Vec3{} ? Touch{} : touch;
-    const std::optional<Vec3> normal = open_face(scene_, moment_, query_.filter.mask, on_box);
+    const std::optional<Vec3> normal = open_face(scene_, slice_, query_.filter.mask, on_box);
     return normal ? Touch{.fraction = touch.fraction, .normal = *normal} : Touch{};
 }
 
-void Search::visit_rig(const Stance& stance) {
-    const Sweep sweep = stance.relative(query_.sweep);
-    const Vec3& reach = stance.solid().extent;
+void Search::visit_rig(const PosedObject& posed) {
+    const Sweep sweep = posed.relative(query_.sweep);
+    const Vec3& reach = posed.solid().extent;
     if (!may_meet_box(sweep, reach)) return;
-    const Stance::Rows rows = stance.rows();
+    const PosedObject::Rows rows = posed.rows();
     Touch first;
     for_each_near_part(rows, sweep, reach.x + reach.y + reach.z, [&](std::uint32_t index) {
-        if ((rows.from.frames[index].layers & query_.filter.mask) == 0) return;
-        const PartStance part = Stance::part(rows, index);
+        if ((rows.from.keyframes[index].layers & query_.filter.mask) == 0) return;
+        const PosedPart part = PosedObject::part(rows, index);
         const Sweep local{sweep.from - part.centre, sweep.move - part.shift, sweep.radius};
         Touch touch = touch_solid(part.solid, local, false, 1 - slack_);
         if (!touch || (!query_.every_part && touch.fraction >= first.fraction)) return;
-        touch.surface_velocity = stance.velocity();
-        touch.object = &stance.object();
+        touch.surface_velocity = posed.velocity();
+        touch.object = &posed.object();
         touch.part = index;
         touch.material = part.material;
         if (query_.finds_shape_exits) touch.exit = part.solid.exit(local, touch.fraction);
@@ -241,23 +241,23 @@ void Search::visit_rig(const Stance& stance) {
     if (first) offer(first);
 }
 
-DEADEYE_INLINE void Search::describe(Touch& touch, const Stance& mesh, const FaceTouch& face, double exit) {
+DEADEYE_INLINE void Search::describe(Touch& touch, const PosedObject& mesh, const FaceTouch& face, double exit) {
     touch.exit = exit;
     touch.normal = mesh.solid().to_world(face.normal);
     touch.surface_velocity = mesh.velocity();
-    touch.material = mesh.object().mesh->materials[face.place];
-    touch.is_buried = face.depth > 0;
+    touch.material = mesh.object().mesh->materials[face.index];
+    touch.starts_inside = face.depth > 0;
     touch.depth = face.depth;
-    touch.is_flat = true;
+    touch.is_planar = true;
 }
 
-void Search::visit_mesh(const Stance& stance) {
-    const SceneObject& object = stance.object();
+void Search::visit_mesh(const PosedObject& posed) {
+    const SceneObject& object = posed.object();
     const MeshCore& mesh = *object.mesh;
-    const Solid& frame = stance.solid();
-    const Sweep relative = stance.relative(query_.sweep);
-    const MeshSweep sweep(mesh, {frame.to_local(relative.from), frame.to_local(relative.move), relative.radius},
-                          max_norm(stance.position()));
+    const Solid& mesh_box = posed.solid();
+    const Sweep relative = posed.relative(query_.sweep);
+    const MeshSweep sweep(mesh, {mesh_box.to_local(relative.from), mesh_box.to_local(relative.move), relative.radius},
+                          max_norm(posed.position()));
     const bool is_wall = object.collider.wall;
     const bool hits_from_inside = is_wall ? query_.hits_walls_from_inside : query_.hits_targets_from_inside;
     const double free_depth = !hits_from_inside ? infinity : is_wall ? query_.surface_depth : 0;
@@ -266,18 +266,18 @@ void Search::visit_mesh(const Stance& stance) {
     // Only `for_each` goes on in a mesh. Each touch after the first begins beyond the last one's exit.
     if (last_.object == &object) return;
     const auto touch_of = [&](const FaceTouch& face, double exit) {
-        Touch touch{.fraction = face.fraction, .object = &object, .part = mesh.faces[face.place]};
-        describe(touch, stance, face, exit);
+        Touch touch{.fraction = face.fraction, .object = &object, .part = mesh.faces[face.index]};
+        describe(touch, posed, face, exit);
         return touch;
     };
     const auto counts = [&](const FaceTouch& face) { return accepts(touch_of(face, face.fraction)); };
     FaceTouch face = sweep.first(limit, free_depth);
-    if (query_.accepts && face && !counts(face)) face = sweep.first_that(counts, limit, free_depth);
+    if (query_.accepts && face && !counts(face)) face = sweep.first_accepted(counts, limit, free_depth);
     while (face) {
         const double exit = query_.finds_mesh_exits ? sweep.exit(face.fraction) : face.fraction;
         if (!take_) {
-            if (Touch* const touch = offer(face.fraction, object, mesh.faces[face.place]))
-                describe(*touch, stance, face, exit);
+            if (Touch* const touch = offer(face.fraction, object, mesh.faces[face.index]))
+                describe(*touch, posed, face, exit);
             return;
         }
         (*take_)(touch_of(face, exit));

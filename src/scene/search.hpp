@@ -1,7 +1,7 @@
 #pragma once
 
+#include "scene/posed_object.hpp"
 #include "scene/query.hpp"
-#include "scene/stance.hpp"
 
 namespace deadeye::detail {
 
@@ -13,7 +13,7 @@ public:
     DEADEYE_INLINE Search(const SceneCore& scene, const Query& query)
         : scene_(scene),
           query_(query),
-          moment_(scene.clock().moment(query.time, query.duration)),
+          slice_(scene.clock().slice(query.time, query.duration)),
           slack_(query.slack()) {}
 
     /// False when there are no more, and then it must not be called again.
@@ -24,23 +24,23 @@ public:
     void for_each(FunctionRef<void(const Touch&)> take);
 
 private:
-    [[nodiscard]] std::size_t walk_of(const Stance& stance) const;
+    [[nodiscard]] std::size_t walk_of(const PosedObject& posed) const;
     void visit(Slot slot);
-    void visit_collider(const Stance& stance);
-    void visit_rig(const Stance& stance);
-    void visit_mesh(const Stance& stance);
-    static void describe(Touch& touch, const Stance& mesh, const FaceTouch& face, double exit);
+    void visit_collider(const PosedObject& posed);
+    void visit_rig(const PosedObject& posed);
+    void visit_mesh(const PosedObject& posed);
+    static void describe(Touch& touch, const PosedObject& mesh, const FaceTouch& face, double exit);
     [[nodiscard]] bool accepts(const Touch& touch) const { return !query_.accepts || (*query_.accepts)(touch); }
     [[nodiscard]] Touch touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, double last) const;
-    [[nodiscard]] Touch touch_box_wall(const Stance& stance, const Sweep& sweep) const;
-    [[nodiscard]] Touch touch_flush_box(const Stance& stance, const Sweep& sweep, double rounding) const;
+    [[nodiscard]] Touch touch_box_wall(const PosedObject& posed, const Sweep& sweep) const;
+    [[nodiscard]] Touch touch_flush_box(const PosedObject& posed, const Sweep& sweep, double rounding) const;
     [[nodiscard]] bool is_new(double fraction, const SceneObject& object, std::uint32_t part) const;
     Touch* offer(double fraction, const SceneObject& object, std::uint32_t part);
     void offer(const Touch& touch);
 
     const SceneCore& scene_;
     const Query& query_;
-    Moment moment_;
+    TimeSlice slice_;
     double slack_;  ///< `time_slack`, as a fraction.
     Touch last_, best_;
     const FunctionRef<void(const Touch&)>* take_ = nullptr;  ///< During `for_each`.

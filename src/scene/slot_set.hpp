@@ -9,23 +9,23 @@ class SlotSet {
 public:
     void allocate(Arena& arena, std::uint32_t capacity) {
         slots_ = arena.take<Slot>(capacity);
-        places_ = arena.take<std::uint32_t>(capacity);
+        indexes_ = arena.take<std::uint32_t>(capacity);
     }
 
     [[nodiscard]] std::span<const Slot> all() const { return {slots_, count_}; }
-    [[nodiscard]] bool contains(Slot slot) const { return places_[slot] < count_ && slots_[places_[slot]] == slot; }
+    [[nodiscard]] bool contains(Slot slot) const { return indexes_[slot] < count_ && slots_[indexes_[slot]] == slot; }
 
     void insert(Slot slot) {
         if (contains(slot)) return;
-        places_[slot] = count_;
+        indexes_[slot] = count_;
         slots_[count_++] = slot;
     }
     /// The last one takes its place, so a loop that goes backwards may erase the one that it has come to.
     void erase(Slot slot) {
         if (!contains(slot)) return;
         const Slot last = slots_[--count_];
-        slots_[places_[slot]] = last;
-        places_[last] = places_[slot];
+        slots_[indexes_[slot]] = last;
+        indexes_[last] = indexes_[slot];
     }
 
     void clear() { count_ = 0; }
@@ -37,7 +37,7 @@ public:
 
 private:
     Slot* slots_ = nullptr;
-    std::uint32_t* places_ = nullptr;
+    std::uint32_t* indexes_ = nullptr;
     std::uint32_t count_ = 0;
 };
 

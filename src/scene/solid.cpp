@@ -21,7 +21,7 @@ double box_entry(const Vec3& from, const Vec3& move, const Vec3& half) {
 double padded_box_entry(const Vec3& from, const Vec3& move, const Vec3& half, double padding) {
     const double outer = box_entry(from, move, half + Vec3{padding, padding, padding});
     if (outer == never || padding == 0) return outer;
-    const Vec3 beyond = magnitudes(from + move * outer) - half;
+    const Vec3 beyond = abs_per_axis(from + move * outer) - half;
     if ((beyond.x > 0 ? 1 : 0) + (beyond.y > 0 ? 1 : 0) + (beyond.z > 0 ? 1 : 0) < 2) return outer;
 
     double first = never;
@@ -41,7 +41,7 @@ double padded_box_entry(const Vec3& from, const Vec3& move, const Vec3& half, do
 }
 
 Solid::Nearest nearest_on_box(const Vec3& point, const Vec3& half) {
-    const Vec3 beyond = magnitudes(point) - half;
+    const Vec3 beyond = abs_per_axis(point) - half;
     Vec3 out{max(beyond.x, 0.0), max(beyond.y, 0.0), max(beyond.z, 0.0)};
     double distance = norm(out);
     if (distance == 0) {
@@ -58,15 +58,15 @@ Solid::Nearest nearest_on_box(const Vec3& point, const Vec3& half) {
 
 Solid Solid::of(Shape shape, double radius, const Vec3& extent, const Quat& rotation) {
     if (shape == Shape::sphere) return {shape, false, radius};
-    if (shape == Shape::box) return {shape, rotation != Quat{}, 0, magnitudes(extent), rotation};
+    if (shape == Shape::box) return {shape, rotation != Quat{}, 0, abs_per_axis(extent), rotation};
     if (shape == Shape::plane) return {shape, false, 0, rotated_by_unit(unit_or(extent, {}), rotation)};
     return {shape, false, radius, rotated_by_unit(extent, rotation)};
 }
 
-Vec3 Solid::reach() const {
-    if (!is_turned) return magnitudes(extent) + all_axes(radius);
-    return magnitudes(to_world({extent.x, 0, 0})) + magnitudes(to_world({0, extent.y, 0})) +
-           magnitudes(to_world({0, 0, extent.z}));
+Vec3 Solid::half_size() const {
+    if (!is_rotated) return abs_per_axis(extent) + all_axes(radius);
+    return abs_per_axis(to_world({extent.x, 0, 0})) + abs_per_axis(to_world({0, extent.y, 0})) +
+           abs_per_axis(to_world({0, 0, extent.z}));
 }
 
 Solid::Nearest Solid::nearest(const Vec3& point) const {

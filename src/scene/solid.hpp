@@ -10,7 +10,7 @@ namespace deadeye::detail {
 /// A sphere, capsule, box or plane, centred on the origin and ready for queries.
 struct Solid {
     Shape shape = Shape::sphere;
-    bool is_turned = false;
+    bool is_rotated = false;
     double radius = 0;
     Vec3 extent{};    ///< In the world's frame, but for a box. A plane's has length 1.
     Quat rotation{};  ///< Of a box.
@@ -19,13 +19,13 @@ struct Solid {
     static Solid of(Shape shape, double radius, const Vec3& extent, const Quat& rotation);
 
     /// Half the sizes of the axis-aligned box around it. Not for a plane.
-    [[nodiscard]] Vec3 reach() const;
+    [[nodiscard]] Vec3 half_size() const;
     /// The radius of the sphere around it. Not for a plane.
-    [[nodiscard]] double bound() const { return norm(extent) + radius; }
+    [[nodiscard]] double bounding_radius() const { return norm(extent) + radius; }
 
     /// Between the world's axes and a box's own.
-    [[nodiscard]] Vec3 to_local(const Vec3& v) const { return is_turned ? rotated_by_unit(v, inverse(rotation)) : v; }
-    [[nodiscard]] Vec3 to_world(const Vec3& v) const { return is_turned ? rotated_by_unit(v, rotation) : v; }
+    [[nodiscard]] Vec3 to_local(const Vec3& v) const { return is_rotated ? rotated_by_unit(v, inverse(rotation)) : v; }
+    [[nodiscard]] Vec3 to_world(const Vec3& v) const { return is_rotated ? rotated_by_unit(v, rotation) : v; }
 
     struct Nearest {
         double distance;  ///< To the surface; negative inside.

@@ -6,7 +6,7 @@
 #include "scene/casts.hpp"
 #include "scene/mesh_sweep.hpp"
 #include "scene/nearby.hpp"
-#include "scene/stance.hpp"
+#include "scene/posed_object.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -39,7 +39,7 @@ Vec3 point_in_solid(const Solid& solid, Vec3 in_cube, bool is_flat) {
 }
 
 /// Its mean area as seen from all sides, which is a quarter of its surface; in 2D, its perimeter.
-double outline_of(const Solid& solid, bool is_flat) {
+double mean_silhouette(const Solid& solid, bool is_flat) {
     const Vec3& e = solid.extent;
     if (solid.shape == Shape::box) return is_flat ? 4 * (e.x + e.y) : 2 * (e.x * e.y + e.y * e.z + e.z * e.x);
     return is_flat ? 2 * pi * solid.radius + 4 * norm(e) : pi * solid.radius * (solid.radius + norm(e));
@@ -48,9 +48,9 @@ double outline_of(const Solid& solid, bool is_flat) {
 /// Where cover is judged from: off the surface by the rounding of a float, as far as the blast's size allows.
 Vec3 eye_of(const Splash& splash) {
     constexpr double float_rounding = 0x1p-20, share_of_radius = 0x1p-10;
-    const double place = max_norm(splash.centre);
-    const double wanted = float_rounding * (place + min(splash.radius, 1.0));
-    const double most = share_of_radius * splash.radius + 1024 * relative_rounding * place;
+    const double magnitude = max_norm(splash.centre);
+    const double wanted = float_rounding * (magnitude + min(splash.radius, 1.0));
+    const double most = share_of_radius * splash.radius + 1024 * relative_rounding * magnitude;
     return splash.centre + unit_or(splash.normal, {}) * min(wanted, most);
 }
 
@@ -60,41 +60,42 @@ public:
         : scene_(scene),
           splash_(splash),
           time_(splash.time.value_or(scene.clock().now())),
-          moment_(scene.clock().moment(time_, 0)),
+          slice_(scene.clock().slice(time_, 0)),
           eye_(eye_of(splash)) {}
 
-    [[nodiscard]] const Moment& moment() const { return moment_; }
+    [[nodiscard]] const TimeSlice& slice() const { return slice_; }
 
     [[nodiscard]] std::optional<Victim> victim(const SceneObject& object) const {
         if (object.collider.wall) return {};
-        const Stance stance(scene_, object, moment_);
-        if ((stance.layers() & splash_.mask) == 0) return {};
+        const PosedObject posed(scene_, object, slice_);
+        if ((posed.layers() & splash_.mask) == 0) return {};
         Victim victim{object.handle, object.collider.id, 0, infinity};
         if (object.kind == ObjectKind::mesh)
-            measure_mesh(stance, victim);
+            measure_mesh(posed, victim);
         else
-            for_each_part(stance, [&](std::uint32_t part, const Vec3& centre, const Solid& solid) {
+            for_each_part(posed, [&](std::uint32_t part, const Vec3& centre, const Solid& solid) {
                 const auto [distance, normal] = solid.nearest(splash_.centre - centre);
                 if (distance < victim.distance) set_nearest(victim, part, distance, normal);
             });
         if (victim.distance > splash_.radius || victim.distance == infinity) return {};
-        if (splash_.cover_mask != 0) victim.cover = cover_of(stance, victim);
+        if (splash_.cover_mask != 0) victim.cover = cover_of(posed, victim);
         return victim;
     }
 
 private:
     /// A collider is its own one part, and a mesh is the box around it.
-    void for_each_part(const Stance& stance, FunctionRef<void(std::uint32_t, const Vec3&, const Solid&)> visit) const {
-        const SceneObject& object = stance.object();
+    void for_each_part(const PosedObject& posed,
+                       FunctionRef<void(std::uint32_t, const Vec3&, const Solid&)> visit) const {
+        const SceneObject& object = posed.object();
         if (object.kind != ObjectKind::rig) {
-            const Vec3 offset = object.mesh ? stance.solid().to_world(object.mesh->bounds.centre()) : Vec3{};
-            return visit(0, stance.position() + offset, stance.solid());
+            const Vec3 offset = object.mesh ? posed.solid().to_world(object.mesh->bounds.centre()) : Vec3{};
+            return visit(0, posed.position() + offset, posed.solid());
         }
-        const Stance::Rows rows = stance.rows();
+        const PosedObject::Rows rows = posed.rows();
         for (std::uint32_t i = 0; i < rows.from.count; ++i) {
-            if ((rows.from.frames[i].layers & splash_.mask) == 0) continue;
-            const PartStance part = Stance::part(rows, i);
-            visit(i, stance.position() + part.centre, part.solid);
+            if ((rows.from.keyframes[i].layers & splash_.mask) == 0) continue;
+            const PosedPart part = PosedObject::part(rows, i);
+            visit(i, posed.position() + part.centre, part.solid);
         }
     }
 
@@ -104,28 +105,28 @@ private:
         victim.point = splash_.centre - normal * distance;
     }
 
-    void measure_mesh(const Stance& stance, Victim& victim) const {
-        const MeshCore& mesh = *stance.object().mesh;
-        const Vec3 centre = stance.solid().to_local(splash_.centre - stance.position());
-        const double radius = min(splash_.radius, norm(centre - mesh.bounds.centre()) + norm(mesh.bounds.reach()));
-        if (const FaceTouch face = MeshSweep(mesh, {centre, {}, radius}, max_norm(stance.position())).nearest())
-            set_nearest(victim, mesh.faces[face.place], radius - face.depth, stance.solid().to_world(face.normal));
+    void measure_mesh(const PosedObject& posed, Victim& victim) const {
+        const MeshCore& mesh = *posed.object().mesh;
+        const Vec3 centre = posed.solid().to_local(splash_.centre - posed.position());
+        const double radius = min(splash_.radius, norm(centre - mesh.bounds.centre()) + norm(mesh.bounds.half_size()));
+        if (const FaceTouch face = MeshSweep(mesh, {centre, {}, radius}, max_norm(posed.position())).nearest())
+            set_nearest(victim, mesh.faces[face.index], radius - face.depth, posed.solid().to_world(face.normal));
     }
 
     [[nodiscard]] bool hides(const Vec3& point) const {
         return is_hidden(scene_, eye_, point, time_, splash_.cover_mask);
     }
 
-    [[nodiscard]] double cover_of(const Stance& stance, const Victim& victim) const {
-        if (stance.object().is_plane()) return hides(victim.point) ? 1 : 0;
-        const std::uint32_t samples = stance.object().parts.count < samples_per_target / fewest_samples_per_part
+    [[nodiscard]] double cover_of(const PosedObject& posed, const Victim& victim) const {
+        if (posed.object().is_plane()) return hides(victim.point) ? 1 : 0;
+        const std::uint32_t samples = posed.object().parts.count < samples_per_target / fewest_samples_per_part
                                           ? samples_per_target
                                           : fewest_samples_per_part;
         double hidden = 0;
         double whole = 0;
-        for_each_part(stance, [&](std::uint32_t, const Vec3& centre, const Solid& solid) {
+        for_each_part(posed, [&](std::uint32_t, const Vec3& centre, const Solid& solid) {
             // A part with no size still counts, when there is no other.
-            const double weight = outline_of(solid, scene_.is_flat()) + DBL_MIN;
+            const double weight = mean_silhouette(solid, scene_.is_flat()) + DBL_MIN;
             std::uint32_t hidden_samples = 0;
             for (std::uint32_t i = 0; i < samples; ++i) {
                 if (hides(centre + point_in_solid(solid, point_in_cube(i, samples), scene_.is_flat())))
@@ -140,7 +141,7 @@ private:
     const SceneCore& scene_;
     const Splash& splash_;
     double time_;
-    Moment moment_;
+    TimeSlice slice_;
     Vec3 eye_;  ///< Where sight lines start.
 };
 
@@ -152,7 +153,7 @@ Status find_victims(const SceneCore& scene, const Splash& splash, FunctionRef<vo
     DEADEYE_TRY(require(is_finite(splash.normal), Status::bad_direction));
     if (splash.time) DEADEYE_TRY(scene.validate_time(*splash.time));
     const Blast blast(scene, splash);
-    for_each_around(scene.index(), splash.centre, splash.radius, blast.moment(), [&](Slot slot) {
+    for_each_around(scene.index(), splash.centre, splash.radius, blast.slice(), [&](Slot slot) {
         if (const std::optional<Victim> victim = blast.victim(scene.object(slot))) take(*victim);
     });
     return Status::ok;

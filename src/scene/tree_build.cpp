@@ -15,14 +15,14 @@ constexpr std::uint32_t sample_size = 256;
 /// From here on groups are simply halved, which ends within nine more levels however the items lie.
 constexpr std::size_t deepest_chosen_split = TreeNode::max_depth - 10;
 
-using Corner = FloatBox::Corner;
+using Corner = FloatAabb::Corner;
 
 struct ItemGroup {
     std::uint32_t first = 0, count = 0;
-    FloatBox box{};
-    FloatBox centres{};  ///< Around twice each item's centre.
+    FloatAabb box{};
+    FloatAabb centres{};  ///< Around twice each item's centre.
 
-    DEADEYE_INLINE void include(const FloatBox& item) {
+    DEADEYE_INLINE void include(const FloatAabb& item) {
         const Corner centre = item.twice_centre();
         box.include(item);
         centres.include(centre, centre);
@@ -32,14 +32,14 @@ struct ItemGroup {
 /// Items whose doubled centre is below `position` on the axis go first.
 struct SplitPlane {
     std::size_t axis = 0;
-    float position = -FloatBox::endless;
+    float position = -FloatAabb::unbounded;
 };
 
 struct Bin {
-    FloatBox box{};
+    FloatAabb box{};
     std::uint32_t count = 0;
 
-    DEADEYE_INLINE void include(const FloatBox& other, std::uint32_t items) {
+    DEADEYE_INLINE void include(const FloatAabb& other, std::uint32_t items) {
         box.include(other);
         count += items;
     }
@@ -115,28 +115,28 @@ private:
         std::array<std::array<Bin, 3>, most_bins> bins;
         const std::uint32_t stride = group.count / sample_size | 1U;
         for (std::uint32_t i = 0; i < group.count; i += stride) {
-            const FloatBox& box = items_[group.first + i].box;
-            std::array<float, 4> place;
-            store(place.data(), (box.twice_centre() - start) * bins_per_unit);
+            const FloatAabb& box = items_[group.first + i].box;
+            std::array<float, 4> in_bins;
+            store(in_bins.data(), (box.twice_centre() - start) * bins_per_unit);
             for (std::size_t axis = 0; axis < 3; ++axis)
-                bins[static_cast<std::uint32_t>(place[axis])][axis].include(box, 1);
+                bins[static_cast<std::uint32_t>(in_bins[axis])][axis].include(box, 1);
         }
 
         std::array<float, 4> bin_size;
         store(bin_size.data(), Corner(1) / bins_per_unit);
         SplitPlane best;
-        float least_cost = FloatBox::endless;
+        float least_cost = FloatAabb::unbounded;
         for (std::size_t axis = 0; axis < 3; ++axis) {
             std::array<float, most_bins> cost_above;
             Bin above;
             for (std::uint32_t i = bin_count - 1; i > 0; --i) {
                 above.include(bins[i][axis].box, bins[i][axis].count);
-                cost_above[i] = above.count > 0 ? above.cost() : FloatBox::endless;
+                cost_above[i] = above.count > 0 ? above.cost() : FloatAabb::unbounded;
             }
             Bin below;
             for (std::uint32_t i = 1; i < bin_count; ++i) {
                 below.include(bins[i - 1][axis].box, bins[i - 1][axis].count);
-                const float cost = below.count > 0 ? below.cost() + cost_above[i] : FloatBox::endless;
+                const float cost = below.count > 0 ? below.cost() + cost_above[i] : FloatAabb::unbounded;
                 if (cost >= least_cost) continue;
                 least_cost = cost;
                 best = {axis, group.centres.low[axis] + bin_size[axis] * static_cast<float>(i)};

@@ -5,7 +5,7 @@
 namespace deadeye::detail {
 
 struct TreeItem {
-    FloatBox box;
+    FloatAabb box;
     std::uint32_t id;
 };
 

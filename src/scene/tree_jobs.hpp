@@ -30,7 +30,7 @@ struct MeshWalk {
     double padding, seam;
     const double& limit;  ///< The fraction of the move to go up to. A visit may lower it.
     detail::FunctionRef<void(detail::LeafRun run, std::uint32_t lane, detail::Crossing crossing)> visit;
-    bool is_beyond_caches;  ///< The mesh is so large that its nodes are worth fetching ahead.
+    bool prefetches;  ///< The mesh is so large that its nodes are worth fetching ahead.
 };
 
 /// Finds where a ray first meets the box of any leaf.

@@ -16,7 +16,7 @@ struct Triangle {
     [[nodiscard]] bool has_area() const;
     /// No coordinate of it is larger.
     [[nodiscard]] DEADEYE_INLINE double magnitude() const {
-        return max_norm(highest(highest(magnitudes(a), magnitudes(b)), magnitudes(c)));
+        return max_norm(max_per_axis(max_per_axis(abs_per_axis(a), abs_per_axis(b)), abs_per_axis(c)));
     }
 
     /// Points out of its front, at no particular length.

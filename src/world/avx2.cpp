@@ -5,7 +5,7 @@
 // clang-format off
 #include "math/simd/avx2_begin.inc"
 #include "world/probe_kernel.hpp"
-#include "world/stride_kernel.hpp"
+#include "world/step_kernel.hpp"
 #include "math/simd/avx2_end.inc"
 // clang-format on
 

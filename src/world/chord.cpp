@@ -13,7 +13,7 @@ Impact first_on_level(const Level& level, const Chord& chord, const ProjectileTy
     // A ray that starts on a surface and leaves it is not a hit, whatever the host's rounding says.
     if (dot(move, normal) >= 0) return {};
     const double fraction = ray.fraction * (1 + type.tolerance / 4 / norm(move));
-    return {{.fraction = min(fraction, 1.0), .normal = normal, .is_flat = true}, ray.id};
+    return {{.fraction = min(fraction, 1.0), .normal = normal, .is_planar = true}, ray.id};
 }
 
 }  // namespace

@@ -21,13 +21,13 @@ struct Impact : Touch {
     static Impact of(const Touch& touch) { return {touch, touch ? touch.object->collider.id : no_entity}; }
     [[nodiscard]] bool is_wall() const { return !object || object->collider.wall; }
     /// 0 for the host's level.
-    [[nodiscard]] Tag tag() const { return object ? tag_of(object->handle) : 0; }
+    [[nodiscard]] ObjectKey key() const { return object ? object_key(object->handle) : 0; }
 };
 
 /// What a projectile asks of the scene along a chord. `is_first` says that the chord starts at the launch.
 DEADEYE_INLINE Query query_along(const Chord& chord, const ProjectileType& type, std::uint32_t mask, EntityId owner,
                                  bool is_first) {
-    // A chord may stray into a wall by the tolerance. A launch is on a wall only if its centre is not in it.
+    // A chord may deviate into a wall by the tolerance. A launch is on a wall only if its centre is not in it.
     const double strayed = 2 * type.tolerance;
     const double launched = 0x1p-39 * max_norm(chord.from) + type.radius;
     return {.sweep = {chord.from, chord.move(), type.radius},
@@ -69,7 +69,7 @@ DEADEYE_INLINE Event event_at(EventKind kind, double time, const Body& body, con
                               double radius) {
     return {.kind = kind,
             .time = time,
-            .point = body.position - impact.normal * (impact.is_buried ? 0 : radius),
+            .point = body.position - impact.normal * (impact.starts_inside ? 0 : radius),
             .normal = impact.normal,
             .velocity = body.velocity,
             .label = label,

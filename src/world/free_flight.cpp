@@ -4,8 +4,8 @@
 #include "world/free_flight.hpp"
 
 #include "math/simd/dispatch.hpp"
-#include "world/stride.hpp"
-#include "world/stride_kernel.hpp"
+#include "world/flight_step.hpp"
+#include "world/step_kernel.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -64,23 +64,23 @@ DEADEYE_INLINE void for_each_flown_array(const PreparedType& prepared, const Vis
         each(&P::launched, &P::ticks, &P::pending_x, &P::pending_y, &P::pending_z, &P::homing_target);
 }
 
-void fly_gathered(const WorldCore& world, std::span<const std::uint32_t> places, double end) {
+void fly_gathered(const WorldCore& world, std::span<const std::uint32_t> indexes, double end) {
     constexpr std::size_t array_count = 12;
     const Projectiles& all = world.projectiles;
-    const PreparedType& prepared = world.types[all.stage[places[0]].type];
+    const PreparedType& prepared = world.types[all.header[indexes[0]].type];
     alignas(double) std::array<std::byte, array_count * run_size * sizeof(double)> memory;
     Arena arena(memory.data());
     Projectiles gathered = all;
     for_each_flown_array(prepared, [&]<class T>(T* Projectiles::* array) {
         T* const to = gathered.*array = arena.take<T>(run_size);
         const T* const from = all.*array;
-        for (std::size_t i = 0; i < places.size(); ++i) to[i] = from[places[i]];
+        for (std::size_t i = 0; i < indexes.size(); ++i) to[i] = from[indexes[i]];
     });
-    fly_side_by_side(world, gathered, 0, places.size(), prepared, end);
+    fly_side_by_side(world, gathered, 0, indexes.size(), prepared, end);
     for_each_flown_array(prepared, [&]<class T>(T* Projectiles::* array) {
         const T* const from = gathered.*array;
         T* const to = all.*array;
-        for (std::size_t i = 0; i < places.size(); ++i) to[places[i]] = from[i];
+        for (std::size_t i = 0; i < indexes.size(); ++i) to[indexes[i]] = from[i];
     });
 }
 
@@ -95,20 +95,21 @@ void fly_freely(const WorldCore& world, std::uint32_t first, std::uint32_t last,
     std::size_t scattered_count = 0;
     for (std::uint32_t i = first, stop = 0; i < last; i = stop) {
         stop = all.end_of_alike(i, last);
-        const Stage stage = all.stage[i];
-        if (stage.fate != Fate::flies) continue;
-        if (stage.phase == ProjectilePhase::waiting)
-            std::fill(all.stage + i, all.stage + stop, Stage{stage.type, ProjectilePhase::flying, Fate::flies});
+        const ProjectileHeader header = all.header[i];
+        if (header.action != TickAction::fly) continue;
+        if (header.phase == ProjectilePhase::waiting)
+            std::fill(all.header + i, all.header + stop,
+                      ProjectileHeader{header.type, ProjectilePhase::flying, TickAction::fly});
         if (stop - i >= fewest_neighbours) {
-            fly_side_by_side(world, all, i, stop - i, world.types[stage.type], end);
+            fly_side_by_side(world, all, i, stop - i, world.types[header.type], end);
             continue;
         }
         for (; i < stop; ++i) scattered[scattered_count++] = i;
     }
     for (std::span left(scattered.data(), scattered_count); !left.empty();) {
-        const std::uint16_t type = all.stage[left[0]].type;
+        const std::uint16_t type = all.header[left[0]].type;
         const auto others =
-            std::partition(left.begin(), left.end(), [&](std::uint32_t i) { return all.stage[i].type == type; });
+            std::partition(left.begin(), left.end(), [&](std::uint32_t i) { return all.header[i].type == type; });
         const auto alike = static_cast<std::size_t>(others - left.begin());
         fly_gathered(world, left.first(alike), end);
         left = left.subspan(alike);

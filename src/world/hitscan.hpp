@@ -1,14 +1,14 @@
 #pragma once
 
 #include "scene/casts.hpp"
-#include "world/walker.hpp"
+#include "world/contact_solver.hpp"
 
 namespace deadeye::detail {
 
 /// Judges an instant shot. It is inline so that each event is made where it is to go.
 template <class Sink>
-DEADEYE_INLINE Status judge_hitscan(const WorldCore& world, const Projectile& shot, double range,
-                                    std::span<const LayerTime> layer_times, const Sink& sink) {
+DEADEYE_INLINE Status run_hitscan(const WorldCore& world, const Projectile& shot, double range,
+                                  std::span<const LayerTime> layer_times, const Sink& sink) {
     DEADEYE_TRY(world.validate(shot));
     if (!layer_times.empty()) DEADEYE_TRY(validate_times(world.scene, layer_times));
     const double speed = norm(shot.velocity);
@@ -22,7 +22,7 @@ DEADEYE_INLINE Status judge_hitscan(const WorldCore& world, const Projectile& sh
     const ProjectileType& type = world.types[shot.label.type].type;
     const double time = shot.time.value_or(world.now());
     if (type.penetration > 0 || type.ricochet_angle > 0 || settings.has_rule()) {
-        Walker(world, world.launch(shot), time, sink, {}).scan(range, layer_times);
+        ContactSolver(world, world.launch(shot), time, sink, {}).hitscan(range, layer_times);
         return Status::ok;
     }
 

@@ -7,7 +7,7 @@
 #include "world/look_ahead.hpp"
 
 #include "scene/clearance.hpp"
-#include "world/stray.hpp"
+#include "world/deviation_bound.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -41,16 +41,16 @@ Sweep along_parabola(const PreparedType& prepared, const Body& body, double dura
 }
 
 /// A sweep that holds a flight. Where the flight is at a share of `duration`, the sweep has been by that share.
-Sweep envelope(const PreparedType& prepared, const Prospect& prospect, double duration) {
-    const Body& body = prospect.body;
+Sweep envelope(const PreparedType& prepared, const LookAheadInput& input, double duration) {
+    const Body& body = input.body;
     Sweep sweep = along_parabola(prepared, body, duration);
     if (sweep.radius == infinity) {
-        const double speed = speed_of(prepared, body.velocity, prospect.pending);
-        sweep = {body.position, body.velocity * duration, Stray(prepared, duration).at(speed)};
+        const double speed = speed_of(prepared, body.velocity, input.pending);
+        sweep = {body.position, body.velocity * duration, DeviationBound(prepared, duration).at(speed)};
     }
     // Each tick's step adds its own rounding to the position.
     const double rounding = 0x1p-36 * (max_norm(sweep.from) + max_norm(sweep.move));
-    sweep.radius += prepared.reach + rounding;
+    sweep.radius += prepared.contact_radius + rounding;
     return sweep;
 }
 
@@ -60,32 +60,33 @@ bool stays_in_range(const Sweep& sweep) {
 
 }  // namespace
 
-double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const Prospect& prospect, double horizon,
+double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const LookAheadInput& input, double horizon,
                      double tick) {
     // A sweep over this many ticks hugs its curve closely enough to skim a wall.
     constexpr double fewest_ticks = 8;
 
-    const auto clear_along = [&](const Sweep& sweep, double span, Detail detail) {
-        return stays_in_range(sweep) ? span * min(first_still(scene, sweep, prospect.mask, detail), 1.0) : 0;
+    const auto clear_along = [&](const Sweep& sweep, double span, MeshDetail detail) {
+        return stays_in_range(sweep) ? span * min(first_still(scene, sweep, input.mask, detail), 1.0) : 0;
     };
     const double shortest = min(horizon, fewest_ticks * tick);
 
-    if (prospect.has_bounced) {
+    if (input.has_bounced) {
         const double span = min(horizon, (ticks_after_a_bounce + overrun_share) * tick);
-        const double clear = clear_along(envelope(prepared, prospect, span), span, Detail::faces);
-        return clear > 0 ? clear : clear_along(envelope(prepared, prospect, shortest), shortest, Detail::faces);
+        const double clear = clear_along(envelope(prepared, input, span), span, MeshDetail::faces);
+        return clear > 0 ? clear : clear_along(envelope(prepared, input, shortest), shortest, MeshDetail::faces);
     }
 
     // Most of a flight is far from any face, and a mesh's boxes can show that without reading one.
-    const Sweep sweep = envelope(prepared, prospect, horizon);
-    double clear = clear_along(sweep, horizon, Detail::boxes);
+    const Sweep sweep = envelope(prepared, input, horizon);
+    double clear = clear_along(sweep, horizon, MeshDetail::boxes);
     if (clear >= shortest) return clear;
-    if (sweep.radius - prepared.reach < prepared.type.tolerance) return clear_along(sweep, horizon, Detail::faces);
+    if (sweep.radius - prepared.contact_radius < prepared.type.tolerance)
+        return clear_along(sweep, horizon, MeshDetail::faces);
     if (horizon > 3 * shortest) {
-        clear = max(clear, clear_along(envelope(prepared, prospect, horizon / 3), horizon / 3, Detail::boxes));
+        clear = max(clear, clear_along(envelope(prepared, input, horizon / 3), horizon / 3, MeshDetail::boxes));
         if (clear >= shortest) return clear;
     }
-    return max(clear, clear_along(envelope(prepared, prospect, shortest), shortest, Detail::faces));
+    return max(clear, clear_along(envelope(prepared, input, shortest), shortest, MeshDetail::faces));
 }
 
 }  // namespace deadeye::detail

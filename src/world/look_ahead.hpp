@@ -5,7 +5,7 @@
 namespace deadeye::detail {
 
 /// What looking ahead needs to know of a projectile.
-struct Prospect {
+struct LookAheadInput {
     Body body;
     Vec3f pending;
     std::uint32_t mask;
@@ -19,13 +19,13 @@ inline constexpr double ticks_after_a_bounce = 14;
 inline constexpr double overrun_share = 0x1p-6;
 
 /// For how many seconds a flying projectile meets no still object, up to `horizon`. `tick` is the length of a tick.
-double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const Prospect& prospect, double horizon,
+double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const LookAheadInput& input, double horizon,
                      double tick);
 
 /// How far a projectile looks ahead. Horizons differ, so that those that were fired together look again in turn.
-inline double horizon_of(std::uint32_t place, double tick) {
+inline double horizon_of(std::uint32_t index, double tick) {
     constexpr std::uint32_t horizons = 32;
-    const double share = 0.5 + (place % horizons) * (0.5 / horizons);
+    const double share = 0.5 + (index % horizons) * (0.5 / horizons);
     // What is added later is screened against only while it settles, so no look goes past that, unless one tick does.
     return max(tick * (1 + 0x1p-10) + 4 * time_slack, share * ObjectIndex::settling_time);
 }

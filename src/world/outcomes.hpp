@@ -7,41 +7,41 @@
 namespace deadeye::detail {
 
 /// Where a walk has left a projectile.
-struct WalkOutcome {
-    Changeable state;
-    std::uint32_t place;
+struct SolverOutcome {
+    MutableState state;
+    std::uint32_t index;
     double clear_until;
 };
 
 /// Keeps the outcomes of a tick's walks until the tick is known to succeed. There is not room for one for every
 /// projectile, so in a tick with a great many contacts the rest are walked a second time.
-class Outcomes {
+class SolverOutcomes {
 public:
-    explicit Outcomes(std::uint32_t projectiles) {
+    explicit SolverOutcomes(std::uint32_t projectiles) {
         // Beyond the first, this takes up what is left of a projectile's 192 bytes.
         constexpr std::uint32_t first = 1000, projectiles_for_each_more = 40;
         capacity_ = std::min(projectiles, first) + projectiles / projectiles_for_each_more;
     }
     void allocate(Arena& arena) {
-        items_ = arena.take<WalkOutcome>(capacity_);
+        items_ = arena.take<SolverOutcome>(capacity_);
         count_ = arena.take<std::atomic<std::uint32_t>>(1);
     }
 
     void clear() const { count_->store(0, std::memory_order_relaxed); }
     /// From any thread. False if there is no room.
-    [[nodiscard]] bool keep(const WalkOutcome& outcome) const {
+    [[nodiscard]] bool keep(const SolverOutcome& outcome) const {
         const std::uint32_t i = count_->fetch_add(1, std::memory_order_relaxed);
         if (i < capacity_) items_[i] = outcome;
         return i < capacity_;
     }
     [[nodiscard]] bool has_overflowed() const { return count_->load(std::memory_order_relaxed) > capacity_; }
-    [[nodiscard]] std::span<const WalkOutcome> all() const {
+    [[nodiscard]] std::span<const SolverOutcome> all() const {
         return {items_, std::min(count_->load(std::memory_order_relaxed), capacity_)};
     }
 
 private:
     std::uint32_t capacity_ = 0;
-    WalkOutcome* items_ = nullptr;
+    SolverOutcome* items_ = nullptr;
     std::atomic<std::uint32_t>* count_ = nullptr;
 };
 

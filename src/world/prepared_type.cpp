@@ -51,12 +51,13 @@ void prepare_ticks(PreparedType& prepared) {
     prepared.own_response = prepared.dynamics.linear_response(tick);
     prepared.most_turn = turn_by(min(type.turn_rate * tick, pi));
     prepared.lock_cosine = sincos(type.lock_cone).cos;
-    prepared.turning = min(type.turn_rate, pi / tick) + norm(type.curve);
+    prepared.total_turn_rate = min(type.turn_rate, pi / tick) + norm(type.curve);
     if (const double angle = min(norm(type.curve) * tick, 1e6); angle > 0) {
         prepared.curve_turn = turn_by(angle);
         prepared.mean_curve_turn = {2 * square(sincos(angle / 2).sin) / angle, prepared.curve_turn.sin / angle};
     }
-    for (const SpeedKey& key : prepared.speed_keys) prepared.top_factor = max(prepared.top_factor, key.factor);
+    for (const SpeedKey& key : prepared.speed_keys)
+        prepared.max_speed_factor = max(prepared.max_speed_factor, key.factor);
 }
 
 }  // namespace
@@ -80,7 +81,7 @@ Result<PreparedType> PreparedType::of(const ProjectileType& type) {
     prepared.type.speed_curve = {};
     for (const SpeedKey& key : type.speed_curve) prepared.speed_keys[prepared.speed_key_count++] = key;
     prepared.gravity = norm(prepared.dynamics.gravity);
-    prepared.reach = max(type.radius, type.fuse_radius);
+    prepared.contact_radius = max(type.radius, type.fuse_radius);
     if (norm(type.curve) > 0) prepared.curve_axis = unit_or(type.curve, {});
     prepared.stepping = stepping_of(prepared);
     if (prepared.stepping == Stepping::ticks) prepare_ticks(prepared);

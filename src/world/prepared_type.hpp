@@ -10,14 +10,16 @@ namespace deadeye::detail {
 /// A flight plan, with what screening and contacts need besides.
 struct PreparedType : FlightPlan {
     Dynamics dynamics;
-    double reach = 0;       ///< The larger of its radius and its fuse's.
-    double turning = 0;     ///< Radians a second, of homing and curving together.
-    double top_factor = 1;  ///< Of the speed curve.
+    double contact_radius = 0;    ///< The larger of its radius and its fuse's.
+    double total_turn_rate = 0;   ///< Radians a second, of homing and curving together.
+    double max_speed_factor = 1;  ///< Of the speed curve.
 
     static Result<PreparedType> of(const ProjectileType& type);
 
     /// Whether only gravity, drag and damping act on it.
-    [[nodiscard]] bool is_ballistic() const { return turning == 0 && !has_speed_curve() && dynamics.thrust == 0; }
+    [[nodiscard]] bool is_ballistic() const {
+        return total_turn_rate == 0 && !has_speed_curve() && dynamics.thrust == 0;
+    }
 };
 
 /// Lists a type's fields for hashing, saving and loading, all but its speed curve.

@@ -14,10 +14,10 @@ DEADEYE_INLINE std::size_t locate_probes(jobs::Probes& job, std::size_t i) {
     N to_half(job.scale * job.duration / 2);
     for (const std::size_t count = job.count; i + width_of<N> <= count; i += width_of<N>) {
         Xyz<N> half = Xyz<N>{load<N>(vx + i), load<N>(vy + i), load<N>(vz + i)} * to_half;
-        Xyz<N> place = Xyz<N>{load<N>(x + i), load<N>(y + i), load<N>(z + i)} * to_cells + half;
-        Xyz<N> cell = cell_of(place);
-        Xyz<N> local = place - cell;
-        store(&job.keys[i], key_of(cell));
+        Xyz<N> position = Xyz<N>{load<N>(x + i), load<N>(y + i), load<N>(z + i)} * to_cells + half;
+        Xyz<N> cell = cell_of(position);
+        Xyz<N> local = position - cell;
+        store(&job.keys[i], cell_key(cell));
         store_narrowed(&job.middles[0][i], local.x);
         store_narrowed(&job.middles[1][i], local.y);
         store_narrowed(&job.middles[2][i], local.z);

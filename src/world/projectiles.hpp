@@ -7,23 +7,23 @@
 namespace deadeye::detail {
 
 /// Where a projectile is among ticks of its own.
-struct Cadence {
+struct OwnClock {
     std::uint32_t ticks;  ///< That have begun since its launch.
     Vec3f pending;        ///< The velocity that the next will start from, less the one that it is moving at.
 };
 
 /// The last few targets that a projectile has pierced since it last bounced, the latest first.
-struct Pierced {
-    std::array<Tag, 5> tags;
+struct PiercedTargets {
+    std::array<ObjectKey, 5> keys;
     float last_age;  ///< At which it still remembers them.
 
-    void remember(Tag tag, double until_age) {
-        std::copy_backward(tags.begin(), tags.end() - 1, tags.end());
-        tags[0] = tag;
+    void remember(ObjectKey key, double until_age) {
+        std::copy_backward(keys.begin(), keys.end() - 1, keys.end());
+        keys[0] = key;
         last_age = static_cast<float>(min(until_age, 1e30));
     }
-    [[nodiscard]] std::span<const Tag> at_age(double age) const {
-        return {tags.begin(), age <= last_age ? std::find(tags.begin(), tags.end(), 0) : tags.begin()};
+    [[nodiscard]] std::span<const ObjectKey> at_age(double age) const {
+        return {keys.begin(), age <= last_age ? std::find(keys.begin(), keys.end(), 0) : keys.begin()};
     }
 };
 
@@ -34,48 +34,50 @@ struct Anchor {
 };
 
 /// What only contacts read and change.
-struct Progress {
+struct ContactState {
     double penetration;  ///< That is left.
     std::uint32_t mask;
     std::uint16_t pierce_count, bounce_count;
     /// What it rests on or is stuck to, and what else it leans on. Each is 0 for nothing, or for the host's level.
-    std::array<Tag, 2> supports;
+    std::array<ObjectKey, 2> supports;
     union {
-        Pierced pierced;
+        PiercedTargets pierced;
         Anchor anchor;  ///< While it is stuck.
     };
 };
 
 /// What a tick has decided to do with a projectile.
-enum class Fate : std::uint8_t {
-    flies,                 ///< Clear of everything.
-    stays,                 ///< At rest, and undisturbed.
-    walks,                 ///< It is near something, and the contact code must see it through.
-    walks_clear_of_level,  ///< Likewise, but its flight has been found clear of the host's level.
-    walked,                ///< And its outcome is kept.
-    dies,
+enum class TickAction : std::uint8_t {
+    fly,                   ///< Clear of everything.
+    stay,                  ///< At rest, and undisturbed.
+    solve,                 ///< It is near something, and the contact code must see it through.
+    solve_clear_of_level,  ///< Likewise, but its flight has been found clear of the host's level.
+    solved,                ///< And its outcome is kept.
+    remove,
 };
 
 /// What screening reads of every projectile, beside its position and velocity.
-struct Stage {
+struct ProjectileHeader {
     std::uint16_t type;
     ProjectilePhase phase;
-    Fate fate;  ///< Scratch for one tick.
+    TickAction action;  ///< Scratch for one tick.
 
     [[nodiscard]] bool is_held() const { return phase >= ProjectilePhase::resting; }
     [[nodiscard]] bool is_airborne() const { return phase <= ProjectilePhase::flying; }
-    [[nodiscard]] bool must_walk() const { return fate == Fate::walks || fate == Fate::walks_clear_of_level; }
+    [[nodiscard]] bool needs_solver() const {
+        return action == TickAction::solve || action == TickAction::solve_clear_of_level;
+    }
 };
 
 /// All that a tick can change about a projectile.
-struct Changeable {
+struct MutableState {
     Body body;
-    Progress progress;
-    Cadence cadence;
-    Stage stage;
+    ContactState contacts;
+    OwnClock own_clock;
+    ProjectileHeader header;
 };
 
-struct ProjectileState : Changeable {
+struct ProjectileState : MutableState {
     double launched, expiry;
     ColliderHandle homing_target;
     Label label;
@@ -93,11 +95,11 @@ struct Projectiles {
     /// Until then, if it is left alone, it neither expires, nor arms, nor meets a still object. No result depends on
     /// it.
     double* clear_until = nullptr;
-    Stage* stage = nullptr;
+    ProjectileHeader* header = nullptr;
     std::uint32_t* ticks = nullptr;
     float *pending_x = nullptr, *pending_y = nullptr, *pending_z = nullptr;
     ColliderHandle* homing_target = nullptr;
-    Progress* progress = nullptr;
+    ContactState* contacts = nullptr;
     Label* label = nullptr;
     ProjectileHandle* handle = nullptr;
     HandleTable<ProjectileHandle> handles{};
@@ -107,10 +109,10 @@ struct Projectiles {
     static DEADEYE_INLINE void for_each_array(const Visit& visit) {
         using P = Projectiles;
         const auto each = [&](auto... arrays) { (visit(arrays), ...); };
-        each(&P::progress, &P::label, &P::handle, &P::expiry, &P::homing_target, &P::launched, &P::ticks, &P::pending_x,
+        each(&P::contacts, &P::label, &P::handle, &P::expiry, &P::homing_target, &P::launched, &P::ticks, &P::pending_x,
              &P::pending_y, &P::pending_z);
         // What every tick reads comes last, so that a rollback leaves it in the cache.
-        each(&P::clear_until, &P::stage, &P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz);
+        each(&P::clear_until, &P::header, &P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz);
     }
 
     void allocate(Arena& arena) {
@@ -119,21 +121,21 @@ struct Projectiles {
     }
 
     [[nodiscard]] Body body(std::size_t i) const { return {{x[i], y[i], z[i]}, {vx[i], vy[i], vz[i]}}; }
-    [[nodiscard]] Cadence cadence(std::size_t i) const {
+    [[nodiscard]] OwnClock own_clock(std::size_t i) const {
         return {ticks[i], {pending_x[i], pending_y[i], pending_z[i]}};
     }
     /// The first projectile after `i`, up to `last`, whose stage differs from that of `i`.
     [[nodiscard]] std::uint32_t end_of_alike(std::uint32_t i, std::uint32_t last) const {
-        const std::uint64_t one = bits_as<std::uint32_t>(stage[i]), two = one << 32U | one;
+        const std::uint64_t one = bits_as<std::uint32_t>(header[i]), two = one << 32U | one;
         for (std::array<std::uint64_t, 2> four{}; i + 4 <= last; i += 4) {
-            std::memcpy(four.data(), stage + i, sizeof(four));
+            std::memcpy(four.data(), header + i, sizeof(four));
             if (((four[0] ^ two) | (four[1] ^ two)) != 0) break;
         }
-        while (i < last && bits_as<std::uint32_t>(stage[i]) == one) ++i;
+        while (i < last && bits_as<std::uint32_t>(header[i]) == one) ++i;
         return i;
     }
     [[nodiscard]] DEADEYE_INLINE ProjectileState get(std::size_t i) const {
-        return {{body(i), progress[i], cadence(i), stage[i]},
+        return {{body(i), contacts[i], own_clock(i), header[i]},
                 launched[i],
                 expiry[i],
                 homing_target[i],
@@ -143,7 +145,7 @@ struct Projectiles {
 
     DEADEYE_INLINE void prefetch_state(std::size_t i) const {
         // GCC drops a call that only prefetches, so this cannot go through `for_each_array`.
-        const std::array<const void*, 11> cold{progress + i,      &progress[i].pierced.last_age,
+        const std::array<const void*, 11> cold{contacts + i,      &contacts[i].pierced.last_age,
                                                label + i,         handle + i,
                                                launched + i,      expiry + i,
                                                homing_target + i, ticks + i,
@@ -152,24 +154,25 @@ struct Projectiles {
         for (const void* address : cold) prefetch(address);
     }
 
-    DEADEYE_INLINE void set_changeable(std::size_t i, const Changeable& state, double cleared) const {
+    DEADEYE_INLINE void set_mutable(std::size_t i, const MutableState& state, double cleared) const {
         x[i] = state.body.position.x;
         y[i] = state.body.position.y;
         z[i] = state.body.position.z;
         vx[i] = state.body.velocity.x;
         vy[i] = state.body.velocity.y;
         vz[i] = state.body.velocity.z;
-        ticks[i] = state.cadence.ticks;
-        pending_x[i] = state.cadence.pending.x;
-        pending_y[i] = state.cadence.pending.y;
-        pending_z[i] = state.cadence.pending.z;
-        progress[i] = state.progress;
-        stage[i] = {state.stage.type, state.stage.phase, state.stage.is_held() ? Fate::stays : Fate::flies};
+        ticks[i] = state.own_clock.ticks;
+        pending_x[i] = state.own_clock.pending.x;
+        pending_y[i] = state.own_clock.pending.y;
+        pending_z[i] = state.own_clock.pending.z;
+        contacts[i] = state.contacts;
+        header[i] = {state.header.type, state.header.phase,
+                     state.header.is_held() ? TickAction::stay : TickAction::fly};
         clear_until[i] = cleared;
     }
 
     DEADEYE_INLINE void set(std::size_t i, const ProjectileState& state) const {
-        set_changeable(i, state, not_cleared);
+        set_mutable(i, state, not_cleared);
         launched[i] = state.launched;
         expiry[i] = state.expiry;
         homing_target[i] = state.homing_target;

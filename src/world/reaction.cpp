@@ -3,43 +3,44 @@
 namespace deadeye::detail {
 namespace {
 
-bool ricochets(const Encounter& e) {
-    const double most = min(e.type.ricochet_angle, e.material.ricochet_angle);
-    if (most == 0 || e.impact.is_buried || e.progress.bounce_count >= e.type.ricochets) return false;
-    const Vec3 relative = e.velocity - e.impact.surface_velocity;
-    return atan2(-dot(relative, e.impact.normal), norm(cross(relative, e.impact.normal))) < most;
+bool ricochets(const ReactionInput& input) {
+    const double most = min(input.type.ricochet_angle, input.material.ricochet_angle);
+    if (most == 0 || input.impact.starts_inside || input.contacts.bounce_count >= input.type.ricochets) return false;
+    const Vec3 relative = input.velocity - input.impact.surface_velocity;
+    return atan2(-dot(relative, input.impact.normal), norm(cross(relative, input.impact.normal))) < most;
 }
 
 /// Whether it is a bouncing projectile that is no more than sliding or hopping along the wall.
-bool only_lies_on(const Encounter& e) {
-    const double closing = dot(e.velocity - e.impact.surface_velocity, e.impact.normal);
-    return !e.is_hitscan && has_bounces_left(e.type, e.progress) &&
-           square(closing) < -8 * dot(e.type.flight.gravity, e.impact.normal) * e.type.tolerance;
+bool only_lies_on(const ReactionInput& input) {
+    const double closing = dot(input.velocity - input.impact.surface_velocity, input.impact.normal);
+    return !input.is_hitscan && has_bounces_left(input.type, input.contacts) &&
+           square(closing) < -8 * dot(input.type.flight.gravity, input.impact.normal) * input.type.tolerance;
 }
 
-ReactionKind usual_kind(const Encounter& e) {
-    if (e.material.sticks.value_or(false)) return e.is_hitscan ? ReactionKind::stop : ReactionKind::stick;
-    if (!e.impact.is_wall()) {
-        const bool pierces = e.progress.pierce_count < e.type.pierce || e.type.pierce == no_limit;
-        return pierces ? ReactionKind::pass : when_blocked(e);
+ReactionKind usual_kind(const ReactionInput& input) {
+    if (input.material.sticks.value_or(false)) return input.is_hitscan ? ReactionKind::stop : ReactionKind::stick;
+    if (!input.impact.is_wall()) {
+        const bool pierces = input.contacts.pierce_count < input.type.pierce || input.type.pierce == no_limit;
+        return pierces ? ReactionKind::pass : when_blocked(input);
     }
-    if (ricochets(e)) return ReactionKind::bounce;
-    const bool may_penetrate = e.progress.penetration > 0 && e.material.resistance < infinity && e.impact.object;
-    return may_penetrate && !only_lies_on(e) ? ReactionKind::pass : when_blocked(e);
+    if (ricochets(input)) return ReactionKind::bounce;
+    const bool may_penetrate =
+        input.contacts.penetration > 0 && input.material.resistance < infinity && input.impact.object;
+    return may_penetrate && !only_lies_on(input) ? ReactionKind::pass : when_blocked(input);
 }
 
 }  // namespace
 
-Reaction usual_reaction(const Encounter& e) {
-    return {usual_kind(e), e.material.restitution.value_or(e.type.restitution),
-            e.material.friction.value_or(e.type.friction)};
+Reaction usual_reaction(const ReactionInput& input) {
+    return {usual_kind(input), input.material.restitution.value_or(input.type.restitution),
+            input.material.friction.value_or(input.type.friction)};
 }
 
-ReactionKind when_blocked(const Encounter& e) {
-    if (e.is_hitscan) return ReactionKind::stop;
-    if (e.impact.is_wall() && has_bounces_left(e.type, e.progress)) return ReactionKind::bounce;
-    const bool is_sticky = e.impact.is_wall() ? e.type.sticks_to_walls : e.type.sticks_to_targets;
-    return e.material.sticks.value_or(is_sticky) ? ReactionKind::stick : ReactionKind::stop;
+ReactionKind when_blocked(const ReactionInput& input) {
+    if (input.is_hitscan) return ReactionKind::stop;
+    if (input.impact.is_wall() && has_bounces_left(input.type, input.contacts)) return ReactionKind::bounce;
+    const bool is_sticky = input.impact.is_wall() ? input.type.sticks_to_walls : input.type.sticks_to_targets;
+    return input.material.sticks.value_or(is_sticky) ? ReactionKind::stick : ReactionKind::stop;
 }
 
 Rebound rebound_of(const Vec3& relative_velocity, const Vec3& normal, const Reaction& reaction, double least) {
@@ -53,8 +54,8 @@ Rebound rebound_of(const Vec3& relative_velocity, const Vec3& normal, const Reac
 
 bool friction_holds(const Vec3& acceleration, const Vec3& normal, double friction) {
     // A floor that was meant to be level may be off by the rounding of floats.
-    constexpr double level = 1e-6;
-    return norm(project_on_plane(acceleration, normal)) <= (friction + level) * -dot(acceleration, normal);
+    constexpr double slope_rounding = 1e-6;
+    return norm(project_on_plane(acceleration, normal)) <= (friction + slope_rounding) * -dot(acceleration, normal);
 }
 
 }  // namespace deadeye::detail

@@ -10,23 +10,23 @@ namespace deadeye::detail {
 inline constexpr std::uint16_t no_limit = 0xFFFF;
 
 /// A projectile at a contact.
-struct Encounter {
+struct ReactionInput {
     const ProjectileType& type;
     const Material& material;
-    const Progress& progress;
+    const ContactState& contacts;
     const Impact& impact;
     Vec3 velocity;
     bool is_hitscan;
 };
 
-inline bool has_bounces_left(const ProjectileType& type, const Progress& progress) {
-    return progress.bounce_count < type.bounces || type.bounces == no_limit;
+inline bool has_bounces_left(const ProjectileType& type, const ContactState& contacts) {
+    return contacts.bounce_count < type.bounces || type.bounces == no_limit;
 }
 
 /// What its type and the material make of it.
-Reaction usual_reaction(const Encounter& encounter);
+Reaction usual_reaction(const ReactionInput& reaction_input);
 /// What it does when it cannot go on: it bounces, sticks or stops.
-ReactionKind when_blocked(const Encounter& encounter);
+ReactionKind when_blocked(const ReactionInput& reaction_input);
 
 /// How a projectile leaves a surface. Velocities are relative to that.
 struct Rebound {

@@ -4,10 +4,10 @@
 // SIMD lanes, and puts the walks' outcomes in place.
 
 #include "math/traps.hpp"
+#include "world/broad_phase.hpp"
+#include "world/contact_solver.hpp"
 #include "world/free_flight.hpp"
-#include "world/level_screening.hpp"
-#include "world/screening.hpp"
-#include "world/walker.hpp"
+#include "world/level_broad_phase.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -31,21 +31,21 @@ void for_each_run(std::uint32_t count, const ParallelFor& jobs, RunVisitor run) 
 }
 
 /// Walks the projectiles in [first, last) that must be, and hands each to `done`: with no outcome if it is gone.
-void walk_run(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end, EventSink sink,
-              FunctionRef<void(std::uint32_t, const WalkOutcome*)> done) {
+void solve_run(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end, EventSink sink,
+               FunctionRef<void(std::uint32_t, const SolverOutcome*)> done) {
     const Projectiles& all = world.projectiles;
     for (std::uint32_t i = first; i < last;) {
-        if (!all.stage[i].must_walk()) {
+        if (!all.header[i].needs_solver()) {
             i = all.end_of_alike(i, last);
             continue;
         }
-        const Walker::Hints hints{.grid = &world.grid,
-                                  .clear_until = all.clear_until[i],
-                                  .is_clear_of_level = all.stage[i].fate == Fate::walks_clear_of_level};
-        Walker walker(world, all.get(i), world.now(), sink, hints);
-        walker.tick(end);
-        const WalkOutcome outcome{walker.state(), i, walker.clear_until()};
-        done(i, walker.is_gone() ? nullptr : &outcome);
+        const ContactSolver::Hints hints{.grid = &world.grid,
+                                         .clear_until = all.clear_until[i],
+                                         .is_clear_of_level = all.header[i].action == TickAction::solve_clear_of_level};
+        ContactSolver solver(world, all.get(i), world.now(), sink, hints);
+        solver.tick(end);
+        const SolverOutcome outcome{solver.state(), i, solver.clear_until()};
+        done(i, solver.is_gone() ? nullptr : &outcome);
         ++i;
     }
 }
@@ -67,18 +67,18 @@ void WorldCore::plan(double end, const ParallelFor& jobs, EventSink sink) {
     }
     if (projectiles.count == 0) return;
     scene.look_ahead_to(end);
-    grid.build(scene, end - now(), usual_probe_reach(*this, end - now()));
+    grid.build(scene, end - now(), usual_probe_size(*this, end - now()));
     for_each_run(projectiles.count, jobs, [&](std::uint32_t first, std::uint32_t last) {
-        screen(*this, first, last - first, end);
-        if (settings.level) screen_against_level(*this, first, last, end);
-        any_dies[first / run_size] = false;
-        walk_run(*this, first, last, end, sink, [&](std::uint32_t i, const WalkOutcome* outcome) {
+        run_broad_phase(*this, first, last - first, end);
+        if (settings.level) run_level_broad_phase(*this, first, last, end);
+        has_removals[first / run_size] = false;
+        solve_run(*this, first, last, end, sink, [&](std::uint32_t i, const SolverOutcome* outcome) {
             if (!outcome) {
-                projectiles.stage[i].fate = Fate::dies;
-                any_dies[first / run_size] = true;
+                projectiles.header[i].action = TickAction::remove;
+                has_removals[first / run_size] = true;
                 projectiles.handles.prefetch_slot(projectiles.handle[i]);
             } else if (outcomes.keep(*outcome)) {
-                projectiles.stage[i].fate = Fate::walked;
+                projectiles.header[i].action = TickAction::solved;
             }
         });
     });
@@ -89,19 +89,19 @@ void WorldCore::commit(double end, const ParallelFor& jobs) {
     for_each_run(projectiles.count, jobs, [&](std::uint32_t first, std::uint32_t last) {
         fly_freely(*this, first, last, end);
         if (!outcomes.has_overflowed()) return;
-        walk_run(*this, first, last, end, ignore, [&](std::uint32_t i, const WalkOutcome* outcome) {
+        solve_run(*this, first, last, end, ignore, [&](std::uint32_t i, const SolverOutcome* outcome) {
             // Only a callback that is not pure could make a second walk end otherwise.
-            if (outcome) projectiles.set_changeable(i, outcome->state, outcome->clear_until);
+            if (outcome) projectiles.set_mutable(i, outcome->state, outcome->clear_until);
         });
     });
-    for (const WalkOutcome& outcome : outcomes.all())
-        projectiles.set_changeable(outcome.place, outcome.state, outcome.clear_until);
+    for (const SolverOutcome& outcome : outcomes.all())
+        projectiles.set_mutable(outcome.index, outcome.state, outcome.clear_until);
 
     // Going backwards, each one that takes a dead one's place has been looked at already.
     for (std::uint32_t run = (projectiles.count + run_size - 1) / run_size; run-- > 0;) {
-        if (!any_dies[run]) continue;
+        if (!has_removals[run]) continue;
         for (std::uint32_t i = std::min((run + 1) * run_size, projectiles.count); i-- > run * run_size;) {
-            if (projectiles.stage[i].fate == Fate::dies) projectiles.remove(i);
+            if (projectiles.header[i].action == TickAction::remove) projectiles.remove(i);
         }
     }
     scene.advance(end);

@@ -227,9 +227,9 @@ Status BasicWorld<V>::change(ProjectileHandle handle, const ProjectileChange& ch
 template <Vector V>
 Status BasicWorld<V>::remove(ProjectileHandle handle) {
     DEADEYE_CORE;
-    const Result<std::uint32_t> place = core->place_of(handle);
-    if (place) core->projectiles.remove(*place);
-    return place.status;
+    const Result<std::uint32_t> index = core->index_of(handle);
+    if (index) core->projectiles.remove(*index);
+    return index.status;
 }
 
 template <Vector V>
@@ -242,9 +242,9 @@ Status BasicWorld<V>::home_on(ProjectileHandle handle, ColliderHandle target) {
 template <Vector V>
 Result<BasicBody<V>> BasicWorld<V>::body(ProjectileHandle handle) const {
     DEADEYE_CORE;
-    const Result<std::uint32_t> place = core->place_of(handle);
-    DEADEYE_TRY(place.status);
-    return {Status::ok, narrow<V>(core->projectiles.body(*place))};
+    const Result<std::uint32_t> index = core->index_of(handle);
+    DEADEYE_TRY(index.status);
+    return {Status::ok, narrow<V>(core->projectiles.body(*index))};
 }
 
 template <Vector V>
@@ -300,7 +300,7 @@ Written<BasicEvent<V>> BasicWorld<V>::hitscan_as_seen(const BasicProjectile<V>& 
     DEADEYE_MASK_TRAPS(hitscan_as_seen(shot, range, layer_times, events));
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
-    DEADEYE_TRY(judge_hitscan(*core, widen_projectile(shot), range, layer_times, buffer));
+    DEADEYE_TRY(run_hitscan(*core, widen_projectile(shot), range, layer_times, buffer));
     return buffer.sorted();
 }
 
@@ -378,7 +378,7 @@ Status BasicWorld<V>::load(std::span<const std::uint8_t> bytes, std::span<const 
     DEADEYE_TRY(payload.status);
     const auto find_mesh = [&](std::uint64_t hash) {
         const auto* const given = first_where(meshes, [&](const BasicMesh<V>& m) { return m && m.hash() == hash; });
-        return given ? given->core() : core->scene.mesh_named(hash);
+        return given ? given->core() : core->scene.find_mesh_by_hash(hash);
     };
     BasicWorld loaded;
     DEADEYE_TRY(create_in_block(loaded.scene_.memory_, core->settings.scene.allocator, WorldCore(core->settings)));

@@ -2,7 +2,7 @@
 
 #include "world/world_core.hpp"
 
-#include "world/walker.hpp"
+#include "world/contact_solver.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -14,10 +14,10 @@ double expiry_of(const PreparedType& prepared, double launched, double lifetime)
 
 /// Whether it may still be in a target that it passes through.
 bool is_among_pierced(const SceneCore& scene, const ProjectileState& state, double radius) {
-    const std::span<const Tag> tags = state.progress.pierced.at_age(0);
-    return std::any_of(tags.begin(), tags.end(), [&](Tag tag) {
-        const SceneObject* const target = scene.find(tag);
-        return target && norm(state.body.position - target->centre()) <= target->bound + radius;
+    const std::span<const ObjectKey> keys = state.contacts.pierced.at_age(0);
+    return std::any_of(keys.begin(), keys.end(), [&](ObjectKey key) {
+        const SceneObject* const target = scene.find(key);
+        return target && norm(state.body.position - target->centre()) <= target->bounding_radius + radius;
     });
 }
 
@@ -38,7 +38,7 @@ void WorldCore::allocate(Arena& arena) {
     projectiles.allocate(arena);
     grid.allocate(arena);
     outcomes.allocate(arena);
-    any_dies = arena.take<bool>(projectiles.capacity / run_size + 1);
+    has_removals = arena.take<bool>(projectiles.capacity / run_size + 1);
 }
 
 Status WorldCore::set_type(std::uint32_t index, const ProjectileType& type) {
@@ -46,8 +46,8 @@ Status WorldCore::set_type(std::uint32_t index, const ProjectileType& type) {
     const Result<PreparedType> prepared = PreparedType::of(type);
     DEADEYE_TRY(prepared.status);
     // A count for each type would spare this search, but every spawn and removal would pay for it.
-    for (const Stage& stage : std::span(projectiles.stage, projectiles.count))
-        DEADEYE_TRY(require(stage.type != index, Status::busy));
+    for (const ProjectileHeader& header : std::span(projectiles.header, projectiles.count))
+        DEADEYE_TRY(require(header.type != index, Status::busy));
     types[index] = *prepared;
     return Status::ok;
 }
@@ -64,8 +64,8 @@ DEADEYE_INLINE ProjectileState WorldCore::at_muzzle(const Projectile& projectile
     const ProjectileType& type = prepared.type;
     const double time = projectile.time.value_or(now());
     return {{.body = {projectile.position, projectile.velocity},
-             .progress = {.penetration = type.penetration, .mask = projectile.mask.value_or(type.mask)},
-             .stage = {projectile.label.type, ProjectilePhase::waiting, Fate::flies}},
+             .contacts = {.penetration = type.penetration, .mask = projectile.mask.value_or(type.mask)},
+             .header = {projectile.label.type, ProjectilePhase::waiting, TickAction::fly}},
             time,
             expiry_of(prepared, time, projectile.lifetime.value_or(type.lifetime)),
             projectile.homing_target,
@@ -76,7 +76,7 @@ ProjectileState WorldCore::launch(const Projectile& projectile) const {
     ProjectileState state = at_muzzle(projectile);
     if (projectile.eye) {
         const auto no_events = [](const Event&) {};
-        state.body.position = Walker(*this, state, state.launched, no_events, {}).clear_muzzle(*projectile.eye);
+        state.body.position = ContactSolver(*this, state, state.launched, no_events, {}).clear_muzzle(*projectile.eye);
     }
     return state;
 }
@@ -86,10 +86,11 @@ Status WorldCore::preview(const Projectile& projectile, double duration, std::si
     DEADEYE_TRY(validate(projectile));
     DEADEYE_TRY(require(within(duration, 0, longest_tick), Status::bad_time));
     const ProjectileState state = launch(projectile);
-    Walker walker(*this, state, state.launched, sink, {});
+    ContactSolver solver(*this, state, state.launched, sink, {});
     for (std::size_t i = 0; i < count; ++i) {
-        if (i > 0) walker.walk(state.launched + duration * (static_cast<double>(i) / static_cast<double>(count - 1)));
-        take_point(i, walker.state().body.position);
+        if (i > 0)
+            solver.advance_to(state.launched + duration * (static_cast<double>(i) / static_cast<double>(count - 1)));
+        take_point(i, solver.state().body.position);
     }
     return Status::ok;
 }
@@ -105,64 +106,64 @@ Result<ProjectileHandle> WorldCore::spawn(const Projectile& projectile) {
     return {Status::ok, state.handle};
 }
 
-Result<std::uint32_t> WorldCore::place_of(ProjectileHandle handle) const {
-    const std::uint32_t place = projectiles.handles.find(handle);
-    return {require(place < projectiles.count, Status::stale_handle), place};
+Result<std::uint32_t> WorldCore::index_of(ProjectileHandle handle) const {
+    const std::uint32_t index = projectiles.handles.find(handle);
+    return {require(index < projectiles.count, Status::stale_handle), index};
 }
 
 Status WorldCore::redirect(ProjectileHandle handle, const Body& body) {
-    const Result<std::uint32_t> place = place_of(handle);
-    DEADEYE_TRY(place.status);
+    const Result<std::uint32_t> index = index_of(handle);
+    DEADEYE_TRY(index.status);
     DEADEYE_TRY(check_in_range(body));
-    ProjectileState state = projectiles.get(*place);
-    if (state.stage.phase != ProjectilePhase::waiting) set_loose(*this, state, now());
+    ProjectileState state = projectiles.get(*index);
+    if (state.header.phase != ProjectilePhase::waiting) resume_flight(*this, state, now());
     state.body.position = body.position;
     // During a speed curve's pause, the velocity that was read says nothing of its heading.
-    const PreparedType& prepared = types[state.stage.type];
+    const PreparedType& prepared = types[state.header.type];
     if (!prepared.has_speed_curve() || body.velocity != state.body.velocity)
         set_velocity(prepared, state, body.velocity);
-    if (!is_among_pierced(scene, state, 2 * prepared.reach)) state.progress.pierced = {};
-    projectiles.set(*place, state);
+    if (!is_among_pierced(scene, state, 2 * prepared.contact_radius)) state.contacts.pierced = {};
+    projectiles.set(*index, state);
     return Status::ok;
 }
 
 Status WorldCore::change(ProjectileHandle handle, const ProjectileChange& change) {
-    const Result<std::uint32_t> place = place_of(handle);
-    DEADEYE_TRY(place.status);
+    const Result<std::uint32_t> index = index_of(handle);
+    DEADEYE_TRY(index.status);
     DEADEYE_TRY(require(change.lifetime.value_or(0) >= 0, Status::bad_time));
-    ProjectileState state = projectiles.get(*place);
-    if (change.lifetime) state.expiry = expiry_of(types[state.stage.type], state.launched, *change.lifetime);
-    if (change.mask) state.progress.mask = *change.mask;
+    ProjectileState state = projectiles.get(*index);
+    if (change.lifetime) state.expiry = expiry_of(types[state.header.type], state.launched, *change.lifetime);
+    if (change.mask) state.contacts.mask = *change.mask;
     if (change.owner && *change.owner != state.label.owner) {
         state.label.owner = *change.owner;
-        if (state.stage.phase != ProjectilePhase::stuck) state.progress.pierced = {};
+        if (state.header.phase != ProjectilePhase::stuck) state.contacts.pierced = {};
         const SceneObject* const target = scene.find(state.homing_target);
         if (target && !target->collider.wall && target->collider.id == *change.owner) state.homing_target = {};
     }
-    projectiles.set(*place, state);
+    projectiles.set(*index, state);
     return Status::ok;
 }
 
 Status WorldCore::home_on(ProjectileHandle handle, ColliderHandle target) {
-    const Result<std::uint32_t> place = place_of(handle);
-    DEADEYE_TRY(place.status);
+    const Result<std::uint32_t> index = index_of(handle);
+    DEADEYE_TRY(index.status);
     DEADEYE_TRY(require(!target || scene.find(target), Status::stale_handle));
-    projectiles.homing_target[*place] = target;
+    projectiles.homing_target[*index] = target;
     return Status::ok;
 }
 
 Result<ProjectileInfo> WorldCore::info(ProjectileHandle handle) const {
-    const Result<std::uint32_t> place = place_of(handle);
-    DEADEYE_TRY(place.status);
-    const ProjectileState state = projectiles.get(*place);
-    const SceneObject* const support = scene.find(state.progress.supports[0]);
+    const Result<std::uint32_t> index = index_of(handle);
+    DEADEYE_TRY(index.status);
+    const ProjectileState state = projectiles.get(*index);
+    const SceneObject* const support = scene.find(state.contacts.supports[0]);
     return {Status::ok,
-            {.phase = state.stage.phase,
+            {.phase = state.header.phase,
              .launch_time = state.launched,
              .expiry_time = state.expiry,
-             .mask = state.progress.mask,
+             .mask = state.contacts.mask,
              .label = state.label,
-             .penetration = state.progress.penetration,
+             .penetration = state.contacts.penetration,
              .homing_target = state.homing_target,
              .support = support ? support->handle : ColliderHandle{}}};
 }

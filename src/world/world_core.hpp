@@ -53,8 +53,8 @@ struct WorldCore {
 
     // Scratch for one tick.
     Grid grid;
-    Outcomes outcomes;
-    bool* any_dies = nullptr;  ///< A flag for each run of projectiles.
+    SolverOutcomes outcomes;
+    bool* has_removals = nullptr;  ///< A flag for each run of projectiles.
 
     explicit WorldCore(const WorldSettings& given);
     void allocate(Arena& arena);
@@ -90,7 +90,7 @@ struct WorldCore {
 
     Result<ProjectileHandle> spawn(const Projectile& projectile);
     /// Where a projectile is in the arrays.
-    [[nodiscard]] Result<std::uint32_t> place_of(ProjectileHandle handle) const;
+    [[nodiscard]] Result<std::uint32_t> index_of(ProjectileHandle handle) const;
     Status redirect(ProjectileHandle handle, const Body& body);
     Status change(ProjectileHandle handle, const ProjectileChange& change);
     Status home_on(ProjectileHandle handle, ColliderHandle target);

@@ -25,41 +25,41 @@ void transfer_type(Archive& archive, PreparedType& prepared) {
     if (archive.expect(static_cast<bool>(loaded))) prepared = *loaded;
 }
 
-void transfer_progress(Archive& archive, Progress& progress, ProjectilePhase phase) {
-    archive(progress.penetration, progress.mask, progress.pierce_count, progress.bounce_count, progress.supports);
-    archive.expect(is_non_negative(progress.penetration));
-    if (phase != ProjectilePhase::stuck) return archive(progress.pierced.tags, progress.pierced.last_age);
-    if (archive.is_loading()) progress.anchor = {};
-    archive(progress.anchor.offset, progress.anchor.part);
-    for (const float part : progress.anchor.offset) archive.expect(abs(part) < 4 * largest_size);
+void transfer_contacts(Archive& archive, ContactState& contacts, ProjectilePhase phase) {
+    archive(contacts.penetration, contacts.mask, contacts.pierce_count, contacts.bounce_count, contacts.supports);
+    archive.expect(is_non_negative(contacts.penetration));
+    if (phase != ProjectilePhase::stuck) return archive(contacts.pierced.keys, contacts.pierced.last_age);
+    if (archive.is_loading()) contacts.anchor = {};
+    archive(contacts.anchor.offset, contacts.anchor.part);
+    for (const float part : contacts.anchor.offset) archive.expect(abs(part) < 4 * largest_size);
 }
 
 /// A projectile's own ticks are worked through one by one, so they must not be far behind the clock.
 bool is_on_time(const PreparedType& prepared, const ProjectileState& state, double now) {
-    if (state.stage.phase == ProjectilePhase::waiting)
-        return abs(state.launched - now) <= longest_tick && state.cadence.ticks == 0;
+    if (state.header.phase == ProjectilePhase::waiting)
+        return abs(state.launched - now) <= longest_tick && state.own_clock.ticks == 0;
     if (!within(now - state.launched, 0, 2 * latest_time)) return false;
     if (prepared.stepping != Stepping::ticks) return true;
-    const double own_time = state.launched + state.cadence.ticks * prepared.own_tick;
+    const double own_time = state.launched + state.own_clock.ticks * prepared.own_tick;
     return state.expiry <= state.launched + most_own_ticks * prepared.own_tick &&
-           (state.stage.is_held() || own_time > now - longest_tick);
+           (state.header.is_held() || own_time > now - longest_tick);
 }
 
-void transfer_projectile(Archive& archive, WorldCore& world, std::uint32_t place) {
-    ProjectileState state = archive.is_loading() ? ProjectileState{} : world.projectiles.get(place);
-    archive(state.handle, state.label, state.stage.phase, state.body.position, state.body.velocity, state.launched,
+void transfer_projectile(Archive& archive, WorldCore& world, std::uint32_t index) {
+    ProjectileState state = archive.is_loading() ? ProjectileState{} : world.projectiles.get(index);
+    archive(state.handle, state.label, state.header.phase, state.body.position, state.body.velocity, state.launched,
             state.expiry, state.homing_target);
     if (!archive.expect(state.label.type < world.settings.type_count)) return;
     const PreparedType& prepared = world.types[state.label.type];
-    if (prepared.stepping == Stepping::ticks) archive(state.cadence.ticks, state.cadence.pending);
-    transfer_progress(archive, state.progress, state.stage.phase);
+    if (prepared.stepping == Stepping::ticks) archive(state.own_clock.ticks, state.own_clock.pending);
+    transfer_contacts(archive, state.contacts, state.header.phase);
     if (!archive.is_loading()) return;
 
-    archive.expect(is_up_to(state.stage.phase, ProjectilePhase::stuck) && check_in_range(state.body) == Status::ok);
-    archive.expect(is_finite(state.cadence.pending) && state.expiry >= state.launched);
-    archive.expect(is_on_time(prepared, state, world.now()) && world.projectiles.handles.claim(state.handle, place));
-    state.stage.type = state.label.type;
-    world.projectiles.set(place, state);
+    archive.expect(is_up_to(state.header.phase, ProjectilePhase::stuck) && check_in_range(state.body) == Status::ok);
+    archive.expect(is_finite(state.own_clock.pending) && state.expiry >= state.launched);
+    archive.expect(is_on_time(prepared, state, world.now()) && world.projectiles.handles.claim(state.handle, index));
+    state.header.type = state.label.type;
+    world.projectiles.set(index, state);
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ void transfer_projectile(Archive& archive, WorldCore& world, std::uint32_t place
 Status WorldCore::copy_from(const WorldCore& other) {
     DEADEYE_TRY(require(settings.type_count == other.settings.type_count &&
                             settings.material_count == other.settings.material_count &&
-                            projectiles.capacity == other.projectiles.capacity && scene.is_like(other.scene),
+                            projectiles.capacity == other.projectiles.capacity && scene.has_same_capacity(other.scene),
                         Status::bad_capacity));
     if (&other == this) return Status::ok;
     std::copy_n(other.types, settings.type_count, types);
@@ -88,7 +88,7 @@ void WorldCore::transfer(Archive& archive, MeshFinder find_mesh, Past past) {
     scene.transfer(archive, find_mesh, past);
     const std::uint32_t count = projectiles.handles.transfer(archive, projectiles.capacity);
     if (archive.is_loading()) projectiles.count = count;
-    for (std::uint32_t place = 0; place < count && archive.is_ok(); ++place) transfer_projectile(archive, *this, place);
+    for (std::uint32_t index = 0; index < count && archive.is_ok(); ++index) transfer_projectile(archive, *this, index);
 }
 
 }  // namespace deadeye::detail

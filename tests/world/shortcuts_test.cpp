@@ -1,12 +1,12 @@
-// The tick's shortcuts change nothing. The reference walks every projectile in every tick, one at a time, and tests
-// each chord against each object: no screening, grid, tree of objects, look ahead, skipped chord or SIMD.
+// The tick's shortcuts change nothing. The reference solves every projectile in every tick, one at a time, and tests
+// each chord against each object: no broad phase, grid, tree of objects, look ahead, skipped chord or SIMD.
 
 #include <map>
 
 #include "cli/support/thread_pool.hpp"
 #include "support/mixed_game.hpp"
 #include "support/test.hpp"
-#include "world/walker.hpp"
+#include "world/contact_solver.hpp"
 
 namespace deadeye::testing {
 namespace {
@@ -16,15 +16,15 @@ struct PlainTick {
     std::vector<detail::ProjectileState> survivors;
 };
 
-PlainTick walk_plainly(const World& world, double end) {
+PlainTick solve_plainly(const World& world, double end) {
     // A world is its block of memory, and that starts with its core.
     const auto& core = *detail::core_of<detail::WorldCore>(reinterpret_cast<const detail::Block&>(world));
     PlainTick tick;
     const auto keep = [&](const Event& event) { tick.events.push_back(event); };
     for (std::uint32_t i = 0; i < core.projectiles.count; ++i) {
-        detail::Walker walker(core, core.projectiles.get(i), world.time(), keep, {.is_plain = true});
-        walker.tick(end);
-        if (!walker.is_gone()) tick.survivors.push_back(walker.state());
+        detail::ContactSolver solver(core, core.projectiles.get(i), world.time(), keep, {.takes_no_shortcuts = true});
+        solver.tick(end);
+        if (!solver.is_gone()) tick.survivors.push_back(solver.state());
     }
     std::ranges::sort(tick.events, {},
                       [](const Event& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
@@ -48,7 +48,7 @@ TEST(Shortcuts, EveryEventAndBodyEqualsThatOfAPlainWalk) {
             SCOPED_TRACE(::testing::Message() << "seed " << seed << ", tick " << tick);
             game.prepare(world, tick);
             const double end = world.time() + MixedGame::tick_length * std::array{1.0, 1.0, 3.0, 0.4}[seed % 4];
-            const PlainTick expected = walk_plainly(world, end);
+            const PlainTick expected = solve_plainly(world, end);
             const Written<Event> events = world.advance(end, room);
             for (std::size_t i = 0; i < std::min(events.size(), expected.events.size()); ++i) {
                 ASSERT_EQ(fields_of(events[i]), fields_of(expected.events[i]));

@@ -1,8 +1,8 @@
-// A flight is a series of strides. For testing, each stride is cut into chords that keep within the tolerance of its
+// A flight is a series of steps. For testing, each step is cut into chords that keep within the tolerance of its
 // curve, and one wide sweep first rules out as many of them as it can. Chords never feed back into the flight, so one
 // that meets nothing ends exactly where it would have without a walk.
 
-#include "world/walker.hpp"
+#include "world/contact_solver.hpp"
 
 #include "scene/clearance.hpp"
 #include "world/look_ahead.hpp"
@@ -19,35 +19,36 @@ constexpr std::uint32_t most_chords_in_a_look = 16;
 
 }  // namespace
 
-Walker::Walker(const WorldCore& world, const ProjectileState& state, double time, EventSink sink, const Hints& hints)
+ContactSolver::ContactSolver(const WorldCore& world, const ProjectileState& state, double time, EventSink sink,
+                             const Hints& hints)
     : world_(world),
-      prepared_(hints.type ? *hints.type : world.types[state.stage.type]),
+      prepared_(hints.type ? *hints.type : world.types[state.header.type]),
       sink_(sink),
       hints_(hints),
       state_(state),
-      time_(state.stage.phase == Phase::waiting ? state.launched : time),
+      time_(state.header.phase == Phase::waiting ? state.launched : time),
       clear_until_(hints.clear_until == among_walls ? not_cleared : hints.clear_until),
       contacts_left_(contacts_at_once) {}
 
-void Walker::tick(double end) {
+void ContactSolver::tick(double end) {
     end_ = end;
     knows_jumps_ = true;
     limit_ = min(end, max(state_.expiry, time_));
-    if (state_.stage.phase != Phase::waiting) {
+    if (state_.header.phase != Phase::waiting) {
         const Vec3 stood_at = state_.body.position;
-        if (state_.stage.is_held()) follow_support(end);
+        if (state_.header.is_held()) follow_support(end);
         if (scene().has_jumps() && time_ < state_.expiry - time_slack) meet_jumped_walls(stood_at);
-    } else if (time_ < end && time_ != world_.now() && !hints_.is_plain) {
+    } else if (time_ < end && time_ != world_.now() && !hints_.takes_no_shortcuts) {
         const double length = end - world_.now();
-        const Prospect prospect{state_.body, state_.cadence.pending, state_.progress.mask};
+        const LookAheadInput input{state_.body, state_.own_clock.pending, state_.contacts.mask};
         const double horizon = horizon_of(state_.handle.index, length);
-        nothing_still_until_ = end_of_clearance(time_, clear_seconds(scene(), prepared_, prospect, horizon, length));
+        nothing_still_until_ = end_of_clearance(time_, clear_seconds(scene(), prepared_, input, horizon, length));
         clear_until_ = min(nothing_still_until_, next_deadline(prepared_, state_.launched, state_.expiry, end));
     }
-    walk(end);
+    advance_to(end);
 }
 
-void Walker::walk(double end) {
+void ContactSolver::advance_to(double end) {
     end_ = end;
     contacts_left_ = max(contacts_left_, 0.0) + most_contacts_per_second * max(end - time_, 0.0);
     for (std::uint32_t stalls = 0; !is_gone_ && time_ < end_;) {
@@ -55,10 +56,10 @@ void Walker::walk(double end) {
         if (time_ >= state_.expiry - time_slack) return emit(EventKind::expire, {}, true);
         limit_ = next_limit();
         if (stalls > most_stalls)
-            be_pinned();
-        else if (state_.stage.is_held())
+            wait_pinned();
+        else if (state_.header.is_held())
             stay();
-        else if (state_.stage.phase == Phase::sliding)
+        else if (state_.header.phase == Phase::sliding)
             slide();
         else
             fly();
@@ -66,74 +67,74 @@ void Walker::walk(double end) {
     }
 }
 
-double Walker::next_limit() const {
+double ContactSolver::next_limit() const {
     double limit = state_.expiry < end_ - time_slack ? state_.expiry : end_;
     if (!is_armed()) limit = min(limit, state_.launched + type().arming_delay);
-    // While catching up, each stride lies within one of the ticks that the past was kept at.
+    // While catching up, each step lies within one of the ticks that the past was kept at.
     if (time_ < world_.now()) limit = min(limit, scene().clock().next_boundary(time_));
     return time_ < approach_end_ ? min(limit, approach_end_) : limit;
 }
 
-void Walker::fly() {
-    stride_ = take_stride(world_, state_, time_, limit_);
-    stride_.prepared = &prepared_;
-    state_.body = stride_.from;
-    if (check_in_range(stride_.to) != Status::ok) return emit(EventKind::expire, {}, true);
-    if (follow_stride()) state_.stage.phase = Phase::flying;
+void ContactSolver::fly() {
+    step_ = take_step(world_, state_, time_, limit_);
+    step_.prepared = &prepared_;
+    state_.body = step_.from;
+    if (check_in_range(step_.to) != Status::ok) return emit(EventKind::expire, {}, true);
+    if (follow_step()) state_.header.phase = Phase::flying;
 }
 
 /// False if a contact has cut it short.
-bool Walker::follow_stride() {
-    const std::uint32_t count = stride_.chord_count(stride_.bend());
-    const bool may_skip = !hints_.is_plain && (!world_.settings.level || hints_.is_clear_of_level);
+bool ContactSolver::follow_step() {
+    const std::uint32_t count = step_.chord_count(step_.max_acceleration());
+    const bool may_skip = !hints_.takes_no_shortcuts && (!world_.settings.level || hints_.is_clear_of_level);
     std::uint32_t next_look = 0;
     for (std::uint32_t i = 0, patience = 1; i < count;) {
         if (may_skip && i >= next_look && count - i > 1) {
             const std::uint32_t skipped = clear_chords(i, count);
             if (skipped > 0) {
                 i += skipped;
-                time_ = stride_.time_after(i, count);
-                state_.body = stride_.at(time_);
-                state_.stage.phase = Phase::flying;
+                time_ = step_.time_after(i, count);
+                state_.body = step_.at(time_);
+                state_.header.phase = Phase::flying;
             }
             // Close along a wall, looks keep failing, so they get rarer.
             patience = skipped > 0 ? 1 : std::min(2 * patience, 64U);
             next_look = skipped == most_chords_in_a_look ? i : i + patience;
             continue;
         }
-        if (!follow_chord(stride_.time_after(++i, count))) return false;
+        if (!follow_chord(step_.time_after(++i, count))) return false;
     }
     return true;
 }
 
-/// How many of a stride's chords from `first` on are sure to meet nothing.
-std::uint32_t Walker::clear_chords(std::uint32_t first, std::uint32_t count) const {
+/// How many of a step's chords from `first` on are sure to meet nothing.
+std::uint32_t ContactSolver::clear_chords(std::uint32_t first, std::uint32_t count) const {
     const std::uint32_t covered = std::min(count - first, most_chords_in_a_look);
-    const double stop = stride_.time_after(first + covered, count);
+    const double stop = step_.time_after(first + covered, count);
     const double duration = stop - time_;
-    Question question(*this, {time_, duration, state_.body.position, stride_.at(stop).position});
-    question.query.sweep.radius = prepared_.reach + stride_.bend() * square(duration) / 8;
-    const double fraction = first_near(scene(), question.query);
+    ChordQuery chord_query(*this, {time_, duration, state_.body.position, step_.at(stop).position});
+    chord_query.query.sweep.radius = prepared_.contact_radius + step_.max_acceleration() * square(duration) / 8;
+    const double fraction = first_near(scene(), chord_query.query);
     return fraction > 1 ? covered : static_cast<std::uint32_t>(fraction * covered * (1 - 0x1p-10));
 }
 
-Body Walker::body_on_chord(double fraction) const {
+Body ContactSolver::body_on_chord(double fraction) const {
     return {chord_.at(fraction), start_velocity_ + (end_velocity_ - start_velocity_) * fraction};
 }
 
-/// Follows the stride in a straight line up to a time. False if a contact has cut that short.
-bool Walker::follow_chord(double stop) {
-    const Body end = is_hitscan_ ? stride_.to : stride_.at(stop);
+/// Follows the step in a straight line up to a time. False if a contact has cut that short.
+bool ContactSolver::follow_chord(double stop) {
+    const Body end = is_hitscan_ ? step_.to : step_.at(stop);
     chord_ = {time_, stop - time_, state_.body.position, end.position};
     start_velocity_ = state_.body.velocity;
     end_velocity_ = end.velocity;
 
     const Impact fuse = first_in_fuse_range();
-    Question question(*this, chord_);
-    if (state_.stage.phase == Phase::resting) question.pass_through(state_.progress.supports[0]);
-    const bool is_solid = state_.stage.phase != Phase::stuck;
-    const Impact on_level = is_solid ? question.on_level() : Impact{};
-    Impacts impacts(scene(), question.query, on_level);
+    ChordQuery chord_query(*this, chord_);
+    if (state_.header.phase == Phase::resting) chord_query.pass_through(state_.contacts.supports[0]);
+    const bool is_solid = state_.header.phase != Phase::stuck;
+    const Impact on_level = is_solid ? chord_query.on_level() : Impact{};
+    Impacts impacts(scene(), chord_query.query, on_level);
     for (Impact impact; is_solid && (impact = impacts.next()) && impact.fraction <= fuse.fraction;) {
         if (impact.is_wall() || bounces_off(impact)) {
             meet_wall(impact);
@@ -144,16 +145,16 @@ bool Walker::follow_chord(double stop) {
         if (!meet_target(impact)) return false;
     }
     if (fuse) {
-        set_off(fuse);
+        detonate(fuse);
         return false;
     }
     state_.body = end;
     time_ = stop;
-    if (state_.stage.phase == Phase::waiting) state_.stage.phase = Phase::flying;
+    if (state_.header.phase == Phase::waiting) state_.header.phase = Phase::flying;
     return true;
 }
 
-void Walker::emit(Event event, bool is_final) {
+void ContactSolver::emit(Event event, bool is_final) {
     event.projectile = state_.handle;
     event.is_final = is_final;
     event.sequence = sequence_++;
@@ -161,32 +162,32 @@ void Walker::emit(Event event, bool is_final) {
     sink_(event);
 }
 
-void Walker::emit(EventKind kind, const Impact& impact, bool is_final) {
+void ContactSolver::emit(EventKind kind, const Impact& impact, bool is_final) {
     emit(event_at(kind, time_, state_.body, impact, state_.label, type().radius), is_final);
 }
 
 /// Call it when the projectile leaves the path that it was on. All that was known about that path is void.
-void Walker::note_turn() {
+void ContactSolver::invalidate_clearance() {
     clear_until_ = among_walls;
     nothing_still_until_ = -infinity;
     hints_.is_clear_of_level = false;
 }
 
-void Walker::scan(double range, std::span<const LayerTime> layer_times) {
+void ContactSolver::hitscan(double range, std::span<const LayerTime> layer_times) {
     layer_times_ = layer_times;
     is_hitscan_ = true;
     for (range_left_ = range; !is_gone_ && range_left_ >= 0 && state_.body.velocity != Vec3{};) {
         const Body from = state_.body;
         const Body to{from.position + unit_or(from.velocity, {}) * range_left_, from.velocity};
-        stride_ = {&prepared_, Stride::Curve::line, time_, time_, from, to};
+        step_ = {&prepared_, FlightStep::Curve::line, time_, time_, from, to};
         if (follow_chord(time_)) return;
         range_left_ -= norm(state_.body.position - from.position);
     }
 }
 
-Vec3 Walker::clear_muzzle(const Vec3& eye) {
+Vec3 ContactSolver::clear_muzzle(const Vec3& eye) {
     constexpr double short_by = 0x1p-10;
-    Question barrel(*this, {time_, 0, eye, state_.body.position});
+    ChordQuery barrel(*this, {time_, 0, eye, state_.body.position});
     barrel.query.filter.targets = type().arming_delay == 0;
     const Impact impact = barrel.first();
     return impact ? barrel.chord.at(max(impact.fraction - short_by, 0.0)) : state_.body.position;

@@ -1,4 +1,4 @@
-#include "world/mirrors.hpp"
+#include "world/bounce_planes.hpp"
 
 #include "aim/flight_sweep.hpp"
 #include "world/reaction.hpp"
@@ -12,13 +12,13 @@ struct Reflected {
     double time = 0;
 };
 
-std::optional<Reflected> reflected(Body body, const Vec3& gravity, std::span<const Mirror> mirrors) {
+std::optional<Reflected> reflected(Body body, const Vec3& gravity, std::span<const BouncePlane> planes) {
     double time = 0;
-    for (const Mirror& mirror : mirrors) {
+    for (const BouncePlane& plane : planes) {
         // The root at which it goes down through the plane.
-        const double height = dot(body.position - mirror.point, mirror.normal);
-        const double rate = dot(body.velocity, mirror.normal);
-        const double pull = dot(gravity, mirror.normal);
+        const double height = dot(body.position - plane.point, plane.normal);
+        const double rate = dot(body.velocity, plane.normal);
+        const double pull = dot(gravity, plane.normal);
         const double squared_closing = square(rate) - 2 * pull * height;
         if (!(squared_closing > 0) || (rate >= 0 && pull >= 0)) return {};
         const double closing = sqrt(squared_closing);
@@ -26,8 +26,8 @@ std::optional<Reflected> reflected(Body body, const Vec3& gravity, std::span<con
         if (!(seconds > 0)) return {};
 
         const Motion arrived = after(Motion{body.position, body.velocity, gravity}, seconds);
-        const Rebound rebound = rebound_of(arrived.velocity, mirror.normal, mirror.reaction, 0);
-        body = {arrived.position, mirror.normal * rebound.leaving + rebound.slowed(rebound.leaving)};
+        const Rebound rebound = rebound_of(arrived.velocity, plane.normal, plane.reaction, 0);
+        body = {arrived.position, plane.normal * rebound.leaving + rebound.slowed(rebound.leaving)};
         time += seconds;
     }
     return Reflected{body, time};
@@ -35,36 +35,37 @@ std::optional<Reflected> reflected(Body body, const Vec3& gravity, std::span<con
 
 }  // namespace
 
-LeastSquares::Row Releases::nudge(const Release& release, std::size_t unknown) const {
+LeastSquares::Row ThrowLimits::nudge(const ThrowLaunch& launch, std::size_t unknown) const {
     constexpr double size = 0x1p-14;
     LeastSquares::Row step{};
-    step[unknown] = unknown == speed && release.speed * (1 + size) > most_speed ? -size : size;
+    step[unknown] = unknown == speed && launch.speed * (1 + size) > most_speed ? -size : size;
     return step;
 }
 
-Release Releases::changed(const Release& release, const LeastSquares::Row& step) const {
-    const Vec3 level = unit_or(cross(release.direction, {0, 0, 1}), {1});
-    const Vec3 up = is_flat ? Vec3{} : cross(level, release.direction);
-    const Vec3 direction = release.direction + level * step[across] + up * step[upwards];
-    return {direction / norm(direction), std::clamp(release.speed * (1 + step[speed]), least_speed, most_speed)};
+ThrowLaunch ThrowLimits::changed(const ThrowLaunch& launch, const LeastSquares::Row& step) const {
+    const Vec3 sideways = unit_or(cross(launch.direction, {0, 0, 1}), {1});
+    const Vec3 up = is_flat ? Vec3{} : cross(sideways, launch.direction);
+    const Vec3 direction = launch.direction + sideways * step[across] + up * step[upwards];
+    return {direction / norm(direction), std::clamp(launch.speed * (1 + step[speed]), least_speed, most_speed)};
 }
 
 // Newton's method, with the length of the last hop as one more unknown.
-std::optional<Release> aim_by_mirrors(const BankRequest& request, const Releases& releases, const Vec3& gravity,
-                                      std::span<const Mirror> mirrors, const Release& start, double most_time) {
+std::optional<ThrowLaunch> aim_by_planes(const BankRequest& request, const ThrowLimits& limits, const Vec3& gravity,
+                                         std::span<const BouncePlane> planes, const ThrowLaunch& start,
+                                         double most_time) {
     constexpr int most_steps = 12;
     constexpr double longest_step = 0.4;
-    constexpr std::size_t hop_unknown = Releases::count;
-    const auto leave = [&](const Release& release) {
-        const Vec3 velocity = release.direction * release.speed + request.shooter.velocity * request.inherit;
-        return reflected({request.shooter.position, velocity}, gravity, mirrors);
+    constexpr std::size_t hop_unknown = ThrowLimits::count;
+    const auto leave = [&](const ThrowLaunch& launch) {
+        const Vec3 velocity = launch.direction * launch.speed + request.shooter.velocity * request.inherit;
+        return reflected({request.shooter.position, velocity}, gravity, planes);
     };
     const auto offset_after = [&](const Reflected& left, double hop) {
         return after(Motion{left.body.position, left.body.velocity, gravity}, hop).position -
                position_of(request.target, left.time + hop);
     };
-    Release release = start;
-    std::optional<Reflected> left = leave(release);
+    ThrowLaunch launch = start;
+    std::optional<Reflected> left = leave(launch);
     if (!left) return {};
     const double distance = norm(offset_after(*left, 0));
     const double size = distance + norm(left->body.position - request.shooter.position);
@@ -72,22 +73,22 @@ std::optional<Release> aim_by_mirrors(const BankRequest& request, const Releases
     Vec3 offset = offset_after(*left, hop);
     for (int i = 0; i < most_steps && norm(offset) > size / 1024; ++i) {
         std::array<Vec3, hop_unknown + 1> slopes{};
-        for (std::size_t unknown = 0; unknown < Releases::count; ++unknown) {
-            if (!releases.is_free(unknown)) continue;
-            const LeastSquares::Row step = releases.nudge(release, unknown);
-            if (const std::optional<Reflected> nudged = leave(releases.changed(release, step)))
+        for (std::size_t unknown = 0; unknown < ThrowLimits::count; ++unknown) {
+            if (!limits.is_free(unknown)) continue;
+            const LeastSquares::Row step = limits.nudge(launch, unknown);
+            if (const std::optional<Reflected> nudged = leave(limits.changed(launch, step)))
                 slopes[unknown] = (offset_after(*nudged, hop) - offset) / step[unknown];
         }
         slopes[hop_unknown] = (offset_after(*left, hop * (1 + 0x1p-10)) - offset) * 0x1p10;
         LeastSquares::Row step = step_to_cancel(offset, slopes, dot(offset, offset) / 4, longest_step);
         bool is_better = false;
         for (int tries = 0; tries < 2 && !is_better; ++tries) {
-            const Release next = releases.changed(release, step);
+            const ThrowLaunch next = limits.changed(launch, step);
             const std::optional<Reflected> next_left = leave(next);
             const double next_hop = hop * (1 + step[hop_unknown]);
             is_better = next_left && norm(offset_after(*next_left, next_hop)) < 0.98 * norm(offset);
             if (is_better) {
-                release = next;
+                launch = next;
                 left = next_left;
                 hop = next_hop;
                 offset = offset_after(*left, hop);
@@ -97,7 +98,7 @@ std::optional<Release> aim_by_mirrors(const BankRequest& request, const Releases
         if (!is_better) break;
     }
     const bool is_met = norm(offset) <= request.within + size / 256 && left->time + hop <= most_time;
-    return is_met ? std::optional(release) : std::nullopt;
+    return is_met ? std::optional(launch) : std::nullopt;
 }
 
 }  // namespace deadeye::detail

@@ -8,50 +8,50 @@
 namespace deadeye::detail {
 
 /// A solid's sizes and turn. Its shape is kept elsewhere.
-struct Form {
+struct PackedSolid {
     /// A box's half sizes. For a round shape, the radius is in x.
     Vec3f sizes{};
     /// A box's rotation, as its axis times the tangent of a quarter of its angle. For other shapes, the turned extent.
-    Vec3f turn{};
+    Vec3f orientation{};
 
-    static Form of(const Solid& solid);
-    bool operator==(const Form&) const = default;
+    static PackedSolid of(const Solid& solid);
+    bool operator==(const PackedSolid&) const = default;
 };
 
 /// The solid a share of the way from one form to another. Sizes change evenly, and turns go the short way round.
-Solid blend(Shape shape, const Form& from, const Form& to, double share);
+Solid blend(Shape shape, const PackedSolid& from, const PackedSolid& to, double share);
 
-struct Frame {
+struct Keyframe {
     Vec3 position{};
     Vec3f velocity{};
     std::uint32_t layers = 0;
-    Form form{};
+    PackedSolid packed{};
 
     /// Whether it got here by a jump since the last frame. No size is negative, so this is kept in a size's sign.
-    [[nodiscard]] bool is_teleport() const { return std::signbit(form.sizes.z); }
-    void mark_teleport() { form.sizes.z = -std::abs(form.sizes.z); }
+    [[nodiscard]] bool is_teleport() const { return std::signbit(packed.sizes.z); }
+    void mark_teleport() { packed.sizes.z = -std::abs(packed.sizes.z); }
 };
-static_assert(sizeof(Frame) == 64);
+static_assert(sizeof(Keyframe) == 64);
 
 /// What history keeps of a rig's part, beside the sphere around it.
-struct PartFrame {
-    Form form{};
+struct PartKeyframe {
+    PackedSolid packed{};
     std::uint32_t layers = 0;
     MaterialId material = 0;
     std::uint16_t shape = 0;
 
-    bool operator==(const PartFrame&) const = default;
+    bool operator==(const PartKeyframe&) const = default;
 };
-static_assert(sizeof(PartFrame) == 32);
+static_assert(sizeof(PartKeyframe) == 32);
 
 /// A tangent may be this many times as long as the step between two frames. A longer one is cut back: its velocity is
 /// not what moved the thing, and the curve would loop.
 inline constexpr double longest_tangent = 3;
 /// So a curve strays at most this many steps from the straight line: 4/27 of each tangent's difference from the step.
-inline constexpr double farthest_stray = 2 * (longest_tangent + 1) * 4 / 27;
+inline constexpr double max_curve_deviation = 2 * (longest_tangent + 1) * 4 / 27;
 
 /// The place a share of the way through a tick. It is on the cubic that meets both velocities, as a tracker shows it,
 /// or on the straight line if no velocity was given.
-Vec3 position_between(const Frame& from, const Frame& to, double duration, double share);
+Vec3 position_between(const Keyframe& from, const Keyframe& to, double duration, double share);
 
 }  // namespace deadeye::detail

@@ -6,34 +6,35 @@
 //
 // A wall never pushes a projectile through another. One with no room to go stays put, and the wall passes over it.
 
-#include "world/walker.hpp"
+#include "world/contact_solver.hpp"
 
 namespace deadeye::detail {
 
-void Walker::follow_support(double end) {
-    const Progress& progress = state_.progress;
-    if (state_.stage.phase == Phase::stuck) return;
-    const auto footing = [&] {
-        return feel(state_.body.position, unit_or(prepared_.dynamics.gravity, {}), 16 * type().tolerance, time_);
+void ContactSolver::follow_support(double end) {
+    const ContactState& contacts = state_.contacts;
+    if (state_.header.phase == Phase::stuck) return;
+    const auto find_ground = [&] {
+        return cast_for_wall(state_.body.position, unit_or(prepared_.dynamics.gravity, {}), 16 * type().tolerance,
+                             time_);
     };
     const auto wake = [&] {
-        note_turn();
-        come_loose();
+        invalidate_clearance();
+        wake_up();
     };
 
-    if (progress.supports[0] == 0) {
+    if (contacts.supports[0] == 0) {
         const bool is_due = world_.settings.level && prepared_.gravity > 0 && next_level_probe(state_, time_) <= end;
-        if (is_due && !footing()) wake();
+        if (is_due && !find_ground()) wake();
         return;
     }
-    const SceneObject* const support = scene().find(progress.supports[0]);
+    const SceneObject* const support = scene().find(contacts.supports[0]);
     const auto still_counts = [&](const SceneObject* wall) {
-        return wall && (wall->collider.layers & progress.mask) != 0;
+        return wall && (wall->collider.layers & contacts.mask) != 0;
     };
     if (!still_counts(support)) return wake();
-    if (progress.supports[1] != 0) {
-        const SceneObject* const other = scene().find(progress.supports[1]);
-        if (!still_counts(other) || other->edit.has_jumped || other->edit.is_remade || support->edit.has_jumped ||
+    if (contacts.supports[1] != 0) {
+        const SceneObject* const other = scene().find(contacts.supports[1]);
+        if (!still_counts(other) || other->edit.has_jumped || other->edit.is_replaced || support->edit.has_jumped ||
             other->collider.velocity != support->collider.velocity)
             return wake();
     }
@@ -47,14 +48,14 @@ void Walker::follow_support(double end) {
         state_.body.position = carried;
         jump_velocity_ = jump_velocity;
     }
-    if (!edit.is_remade && !(edit.has_jumped && edit.from.rotation != support->collider.rotation)) return;
-    const Impact ground = footing();
+    if (!edit.is_replaced && !(edit.has_jumped && edit.from.rotation != support->collider.rotation)) return;
+    const Impact ground = find_ground();
     const double friction = ground ? reaction_to(ground, EventKind::wall, time_, state_.body).friction : 0;
     if (!ground || ground.object != support || !friction_holds(acceleration_at({}), ground.normal, friction)) wake();
 }
 
 /// Whether a support that has this velocity now has set off downwards too suddenly to take the projectile along.
-bool Walker::drops_away(const Vec3& velocity) const {
+bool ContactSolver::drops_away(const Vec3& velocity) const {
     // Games start their lifts at full speed, and a grenade should not rattle on those. This is 2.5 m/s on Earth.
     constexpr double seconds_of_falling = 0.25;
     const Vec3& gravity = prepared_.dynamics.gravity;
@@ -63,10 +64,10 @@ bool Walker::drops_away(const Vec3& velocity) const {
 }
 
 /// `stood_at` is where the last tick left the projectile.
-void Walker::meet_jumped_walls(const Vec3& stood_at) {
+void ContactSolver::meet_jumped_walls(const Vec3& stood_at) {
     // It can be in a corner of three.
     Few<const SceneObject*, 3> met;
-    while (!is_gone_ && state_.stage.phase != Phase::stuck && met.count < met.items.size()) {
+    while (!is_gone_ && state_.header.phase != Phase::stuck && met.count < met.items.size()) {
         Impact first;
         const auto consider = [&](Slot slot) {
             const SceneObject& wall = scene().object(slot);
@@ -82,32 +83,32 @@ void Walker::meet_jumped_walls(const Vec3& stood_at) {
         }
         if (!first) return;
         met.push(first.object);
-        be_shoved(first, stood_at);
+        push_by_jump(first, stood_at);
     }
 }
 
-Impact Walker::touch_of_jump(const SceneObject& wall, const Vec3& stood_at) const {
+Impact ContactSolver::touch_of_jump(const SceneObject& wall, const Vec3& stood_at) const {
     // The straight sweep stands in for an arc, and from far away it might cut through a wall that has turned right
     // round.
-    const Vec3 beyond = magnitudes(stood_at - wall.centre()) - wall.reach - wall.leeway;
+    const Vec3 beyond = abs_per_axis(stood_at - wall.centre()) - wall.half_size - wall.jump_margin;
     const double distance =
-        norm(stood_at - wall.centre()) - wall.bound - norm(wall.carried(wall.centre()) - wall.centre());
+        norm(stood_at - wall.centre()) - wall.bounding_radius - norm(wall.carried(wall.centre()) - wall.centre());
     if (!wall.is_plane() && max(max(beyond.x, beyond.y), max(beyond.z, distance)) > type().radius) return {};
 
-    Question question(*this, {time_, 0, wall.carried(stood_at), state_.body.position});
-    question.of_walls_ahead().pass_through(state_.progress.supports[0]);
-    return Impact::of(Search(scene(), question.query).first_on(wall));
+    ChordQuery chord_query(*this, {time_, 0, wall.carried(stood_at), state_.body.position});
+    chord_query.of_walls_ahead().pass_through(state_.contacts.supports[0]);
+    return Impact::of(Search(scene(), chord_query.query).first_on(wall));
 }
 
 /// How fast a wall's surface moved by its jump, where the projectile is.
-Vec3 Walker::jump_velocity_at(const Impact& impact) const {
+Vec3 ContactSolver::jump_velocity_at(const Impact& impact) const {
     if (!knows_jumps_ || !impact.object || !impact.object->edit.has_jumped || time_ < world_.now()) return {};
     const Vec3& place = state_.body.position;
     const Vec3 velocity = (impact.object->carried(place) - place) / scene().clock().last_tick_length();
     return is_in_range(velocity) ? velocity : Vec3{};
 }
 
-void Walker::be_shoved(const Impact& impact, const Vec3& stood_at) {
+void ContactSolver::push_by_jump(const Impact& impact, const Vec3& stood_at) {
     const SceneObject& wall = *impact.object;
     const Vec3 position = state_.body.position;
     chord_ = {time_, 0, wall.carried(stood_at), position};
@@ -116,11 +117,11 @@ void Walker::be_shoved(const Impact& impact, const Vec3& stood_at) {
     // The wall slides past it, and so pushes it straight out, unless the wall is concave and that is in the way.
     const Vec3 pushed = position + impact.normal * (dot(caught - position, impact.normal) + skin(impact));
     const std::optional<Vec3> place =
-        place_of_push(crosses(wall, caught, pushed, type().radius) ? caught : pushed, impact);
+        position_after_push(crosses(wall, caught, pushed, type().radius) ? caught : pushed, impact);
     if (!place) return;
 
-    note_turn();
-    come_loose();
+    invalidate_clearance();
+    wake_up();
     state_.body.position = *place;
     chord_ = {time_, 0, *place, *place};
     const Vec3 relative = state_.body.velocity - impact.surface_velocity - jump_velocity_at(impact);
@@ -128,43 +129,44 @@ void Walker::be_shoved(const Impact& impact, const Vec3& stood_at) {
 }
 
 /// For one that is inside a wall, because that has grown or teleported, or has pinned it.
-void Walker::dig_out(Impact impact, const Reaction& reaction) {
+void ContactSolver::depenetrate(Impact impact, const Reaction& reaction) {
     const Vec3 position = state_.body.position;
-    const std::optional<Vec3> place = place_of_push(position + impact.normal * (impact.depth + skin(impact)), impact);
+    const std::optional<Vec3> place =
+        position_after_push(position + impact.normal * (impact.depth + skin(impact)), impact);
     const bool is_own_face_in_the_way = place && impact.object->mesh && crosses(*impact.object, position, *place, 0);
-    if (--contacts_left_ < 0 || is_own_face_in_the_way || !place) return be_pinned();
+    if (--contacts_left_ < 0 || is_own_face_in_the_way || !place) return wait_pinned();
 
-    state_.stage.phase = Phase::flying;
+    state_.header.phase = Phase::flying;
     state_.body.position = *place;
     chord_ = {time_, 0, *place, *place};
-    impact.is_buried = false;
+    impact.starts_inside = false;
     if (dot(state_.body.velocity - impact.surface_velocity, impact.normal) < 0) bounce(impact, reaction);
 }
 
 /// It has no room to move, so it waits where it is for the next tick.
-void Walker::be_pinned() {
+void ContactSolver::wait_pinned() {
     time_ = max(time_, limit_);
     set_velocity(prepared_, state_, {});
-    if (state_.stage.phase == Phase::resting) return;
+    if (state_.header.phase == Phase::resting) return;
     // This is a moment's rest, in which its own ticks go by.
-    state_.stage.phase = Phase::resting;
-    come_loose();
+    state_.header.phase = Phase::resting;
+    wake_up();
 }
 
 /// The first other wall that is in the way of a push.
-Impact Walker::obstacle_to_push(const Vec3& to, const SceneObject& pusher) const {
-    Question question(*this, {time_, 0, state_.body.position, to});
-    question.of_walls_ahead().pass_through(tag_of(pusher.handle));
-    return question.first();
+Impact ContactSolver::obstacle_to_push(const Vec3& to, const SceneObject& pusher) const {
+    ChordQuery chord_query(*this, {time_, 0, state_.body.position, to});
+    chord_query.of_walls_ahead().pass_through(object_key(pusher.handle));
+    return chord_query.first();
 }
 
-bool Walker::can_be_pushed(const Vec3& to, const SceneObject& pusher) const {
+bool ContactSolver::can_be_pushed(const Vec3& to, const SceneObject& pusher) const {
     return is_in_range(to) && !obstacle_to_push(to, pusher);
 }
 
 /// Where a push takes it: to `wanted`, or else as far out of the pusher along the wall that is in the way, such as a
 /// floor that rises. Absent if the two pinch it.
-std::optional<Vec3> Walker::place_of_push(const Vec3& wanted, const Impact& push) const {
+std::optional<Vec3> ContactSolver::position_after_push(const Vec3& wanted, const Impact& push) const {
     // The square of the cosine of 45 degrees. A steeper obstacle would squirt it out faster than it is pushed.
     constexpr double least_share = 0.5;
     if (!is_in_range(wanted)) return std::nullopt;
@@ -180,10 +182,10 @@ std::optional<Vec3> Walker::place_of_push(const Vec3& wanted, const Impact& push
     return can_be_pushed(aside, *push.object) ? std::optional(aside) : std::nullopt;
 }
 
-bool Walker::crosses(const SceneObject& wall, const Vec3& from, const Vec3& to, double radius) const {
-    Question question(*this, {time_, 0, from, to});
-    question.of_walls_ahead().query.sweep.radius = radius;
-    return static_cast<bool>(Search(scene(), question.query).first_on(wall));
+bool ContactSolver::crosses(const SceneObject& wall, const Vec3& from, const Vec3& to, double radius) const {
+    ChordQuery chord_query(*this, {time_, 0, from, to});
+    chord_query.of_walls_ahead().query.sweep.radius = radius;
+    return static_cast<bool>(Search(scene(), chord_query.query).first_on(wall));
 }
 
 }  // namespace deadeye::detail

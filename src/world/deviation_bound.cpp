@@ -1,12 +1,12 @@
-// With a bound A on the acceleration, a smooth flight strays at most A T^2 / 2 in the time T. One with ticks of length
-// h may change its velocity by A h at once, and again after each tick. Drag, damping and steering grow with the speed,
-// so A is a quadratic in a bound on that.
+// With a bound A on the acceleration, a smooth flight deviates at most A T^2 / 2 in the time T. One with ticks of
+// length h may change its velocity by A h at once, and again after each tick. Drag, damping and steering grow with the
+// speed, so A is a quadratic in a bound on that.
 
-#include "world/stray.hpp"
+#include "world/deviation_bound.hpp"
 
 namespace deadeye::detail {
 
-Stray::Stray(const PreparedType& prepared, double duration) : duration_(duration) {
+DeviationBound::DeviationBound(const PreparedType& prepared, double duration) : duration_(duration) {
     // Covers the errors of the steps, and of the cubics between them.
     constexpr double spare = 1.1;
     // An explicit step is stable while drag and damping take no more than this share of the velocity in it.
@@ -22,14 +22,14 @@ Stray::Stray(const PreparedType& prepared, double duration) : duration_(duration
     const double wind = norm(flight.wind);
     // No speed is more than `spare * speed + gained`, and none through the air more than `wind` above that.
     const double gained = 2 * wind + push * (duration + 2 * tick);
-    const double rate = flight.decay + prepared.turning;
+    const double rate = flight.decay + prepared.total_turn_rate;
     const double whole_ticks = tick > 0 ? round_down(duration / tick) : 0;
     const double by_ticks = tick * (whole_ticks + 1) * (duration - tick * whole_ticks / 2);
-    const double weight = spare * prepared.top_factor * (tick > 0 ? by_ticks : square(duration) / 2);
+    const double weight = spare * prepared.max_speed_factor * (tick > 0 ? by_ticks : square(duration) / 2);
     constant_ = weight * (push + rate * gained + flight.drag * square(gained + wind));
     linear_ = weight * spare * (rate + 2 * flight.drag * (gained + wind));
     squared_ = weight * square(spare) * flight.drag;
-    if (prepared.has_speed_curve()) linear_ += (1 + spare * prepared.top_factor) * duration;
+    if (prepared.has_speed_curve()) linear_ += (1 + spare * prepared.max_speed_factor) * duration;
     cap_ = flight.max_speed;
 
     if (flight.has_closed_form()) return;

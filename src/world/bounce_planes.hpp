@@ -8,13 +8,13 @@
 namespace deadeye::detail {
 
 /// How a throw leaves the hand.
-struct Release {
+struct ThrowLaunch {
     Vec3 direction{1};
     double speed = 0;
 };
 
 /// The releases that a request allows.
-struct Releases {
+struct ThrowLimits {
     /// A step turns a release by radians across and upwards, and changes its speed by a share.
     enum Unknown : std::uint8_t { across, upwards, speed, count };
 
@@ -25,19 +25,20 @@ struct Releases {
         return unknown == upwards ? !is_flat : unknown != speed || least_speed < most_speed;
     }
     /// A step along one unknown that is small enough to measure a slope by.
-    [[nodiscard]] LeastSquares::Row nudge(const Release& release, std::size_t unknown) const;
-    [[nodiscard]] Release changed(const Release& release, const LeastSquares::Row& step) const;
+    [[nodiscard]] LeastSquares::Row nudge(const ThrowLaunch& launch, std::size_t unknown) const;
+    [[nodiscard]] ThrowLaunch changed(const ThrowLaunch& launch, const LeastSquares::Row& step) const;
 };
 
 /// The plane that a projectile's centre bounced on, taken to have no edges.
-struct Mirror {
+struct BouncePlane {
     Vec3 point, normal;
     Reaction reaction;
 };
 
 /// The release near `start` whose parabolas get to the target by these mirrors in turn, if there is one within the
 /// time. It knows of no other wall, so it takes no casts, and its answer is only a guess.
-std::optional<Release> aim_by_mirrors(const BankRequest& request, const Releases& releases, const Vec3& gravity,
-                                      std::span<const Mirror> mirrors, const Release& start, double most_time);
+std::optional<ThrowLaunch> aim_by_planes(const BankRequest& request, const ThrowLimits& limits, const Vec3& gravity,
+                                         std::span<const BouncePlane> planes, const ThrowLaunch& start,
+                                         double most_time);
 
 }  // namespace deadeye::detail

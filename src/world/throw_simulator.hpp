@@ -1,13 +1,13 @@
 #pragma once
 
-#include "world/mirrors.hpp"
+#include "world/bounce_planes.hpp"
 #include "world/world_core.hpp"
 
 namespace deadeye::detail {
 
 /// A throw, and how near it came.
 struct Throw {
-    Release release{};
+    ThrowLaunch launch{};
     double time = 0;         ///< Of its arrival, or of its nearest approach.
     Vec3 offset{};           ///< From the target then.
     double miss = infinity;  ///< The offset's length. It is infinite for a throw that is not allowed.
@@ -16,14 +16,14 @@ struct Throw {
 };
 
 /// Flies a bank request's throws through a world, and counts them.
-class Thrower {
+class ThrowSimulator {
 public:
-    Thrower(const WorldCore& world, const BankRequest& request);
+    ThrowSimulator(const WorldCore& world, const BankRequest& request);
 
     /// In long chords, which cut corners. Its bounces go to the sink.
-    Throw roughly(const Release& release, const EventSink* sink = nullptr);
+    Throw fly_rough(const ThrowLaunch& launch, const EventSink* sink = nullptr);
     /// As the world would, to about where a throw like it arrived.
-    Throw truly(const Release& release, double time);
+    Throw fly_exact(const ThrowLaunch& launch, double time);
     /// The throw as it is in a game's ticks, if it arrives there too. Its bounces go to the sink.
     std::optional<Throw> confirmed(const Throw& thrown, EventSink sink);
 
@@ -31,8 +31,8 @@ public:
     [[nodiscard]] bool is_out_of_range() const;
     /// Whether a wall is between a throw's nearest approach and the target.
     [[nodiscard]] bool is_walled_off(const Throw& thrown) const;
-    [[nodiscard]] Vec3 velocity_of(const Release& release) const {
-        return release.direction * release.speed + request_.shooter.velocity * request_.inherit;
+    [[nodiscard]] Vec3 velocity_of(const ThrowLaunch& launch) const {
+        return launch.direction * launch.speed + request_.shooter.velocity * request_.inherit;
     }
     [[nodiscard]] const PreparedType& type() const { return world_.types[request_.label.type]; }
     [[nodiscard]] double rough_tolerance() const { return rough_type_.type.tolerance; }
@@ -43,7 +43,7 @@ public:
     [[nodiscard]] std::uint32_t throws_left() const { return request_.max_throws - throws_; }
 
 private:
-    class Course;
+    class ThrowRun;
 
     [[nodiscard]] double farthest_in(double seconds, double speed) const;
 

@@ -6,9 +6,9 @@ namespace deadeye::detail {
 
 /// Bounds how far a projectile gets, within a span of time, from where its velocity alone would take it. That needs no
 /// step of its flight, so a tick can first find who is near anything, and then fly each projectile just once.
-class Stray {
+class DeviationBound {
 public:
-    Stray(const PreparedType& prepared, double duration);
+    DeviationBound(const PreparedType& prepared, double duration);
 
     /// Whether the bound is the same at any speed.
     [[nodiscard]] bool is_constant() const { return linear_ == 0 && squared_ == 0 && cap_ == infinity; }

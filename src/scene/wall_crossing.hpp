@@ -6,7 +6,7 @@
 namespace deadeye::detail {
 
 /// A run of one material, along the line that a shot's centre takes through a wall.
-struct Layer {
+struct Slab {
     struct Side {
         double distance;  ///< Along the line.
         Vec3 normal;      ///< Out of the layer.
@@ -19,13 +19,13 @@ struct Layer {
 };
 
 /// The way through one wall.
-struct Passage {
-    Few<Layer, 8>
-        layers;    ///< At least one, if there is a way. If there are more than fit, the last goes on to the far side.
+struct WallCrossing {
+    Few<Slab, 8>
+        slabs;     ///< At least one, if there is a way. If there are more than fit, the last goes on to the far side.
     double clear;  ///< The distance at which the whole shot is out. Behind a plane it is infinite.
 };
 
 /// The way through a wall that is touched at the distance `reached`, along a line whose move has length 1.
-Passage passage_through(const SceneCore& scene, double time, const Sweep& line, const Touch& touch, double reached);
+WallCrossing crossing_of(const SceneCore& scene, double time, const Sweep& line, const Touch& touch, double reached);
 
 }  // namespace deadeye::detail

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "world/flight_step.hpp"
 #include "world/reaction.hpp"
-#include "world/stride.hpp"
 
 namespace deadeye::detail {
 
 /// Takes one projectile through a span of time, and through whatever it meets.
 ///
 /// walker.cpp follows the flight. Each kind of contact has a file of its own, as listed below.
-class Walker {
+class ContactSolver {
 public:
     /// What a tick has already found out. No result depends on it, but for rays that the host's level is spared, and
     /// `type`.
@@ -17,20 +17,21 @@ public:
         double clear_until = not_cleared;
         bool is_clear_of_level = false;
         /// Tests every chord against every object, as a reference for the shortcuts.
-        bool is_plain = false;
+        bool takes_no_shortcuts = false;
         /// In place of the projectile's own, for a rough walk. It may differ only in its tolerance.
         const PreparedType* type = nullptr;
     };
 
     /// A projectile that is not waiting has its state at `time`.
-    Walker(const WorldCore& world, const ProjectileState& state, double time, EventSink sink, const Hints& hints);
+    ContactSolver(const WorldCore& world, const ProjectileState& state, double time, EventSink sink,
+                  const Hints& hints);
 
     /// Takes it through the world's next tick, starting with what the game has changed around it.
     void tick(double end);
     /// Takes it on to a time, while everything keeps its velocity.
-    void walk(double end);
+    void advance_to(double end);
     /// Takes it along its velocity in no time, for a distance.
-    void scan(double range, std::span<const LayerTime> layer_times);
+    void hitscan(double range, std::span<const LayerTime> layer_times);
     /// Where a launch starts that has an eye: just short of anything between the eye and the muzzle.
     [[nodiscard]] Vec3 clear_muzzle(const Vec3& eye);
 
@@ -45,26 +46,26 @@ private:
 
     /// Lets the game's contact rule leave touches out of a query.
     struct RuleFilter {
-        const Walker& walker;
+        const ContactSolver& solver;
         const Chord* chord;
 
         bool operator()(const Impact& impact) const;
         bool operator()(const Touch& touch) const { return (*this)(Impact::of(touch)); }
     };
     /// A query along a chord, with all that it points to.
-    struct Question {
-        Question(const Walker& walker, const Chord& along);
-        Question(const Question&) = delete;
-        Question& operator=(const Question&) = delete;
+    struct ChordQuery {
+        ChordQuery(const ContactSolver& solver, const Chord& along);
+        ChordQuery(const ChordQuery&) = delete;
+        ChordQuery& operator=(const ChordQuery&) = delete;
         /// Leaves out the targets, and whatever it starts deep in.
-        Question& of_walls_ahead();
-        void pass_through(Tag tag);
+        ChordQuery& of_walls_ahead();
+        void pass_through(ObjectKey key);
         [[nodiscard]] Impact on_level() const;
         [[nodiscard]] Impact first() const;
 
-        const Walker& owner;
+        const ContactSolver& owner;
         Chord chord;
-        Few<Tag, 16> passed;
+        Few<ObjectKey, 16> passed;
         RuleFilter rule;
         TouchFilter accepts;
         Query query;
@@ -79,22 +80,22 @@ private:
     void fly();
     [[nodiscard]] std::uint32_t clear_chords(std::uint32_t first, std::uint32_t count) const;
     bool follow_chord(double stop);
-    bool follow_stride();
+    bool follow_step();
     [[nodiscard]] Body body_on_chord(double fraction) const;
     void emit(Event event, bool is_final);
     void emit(EventKind kind, const Impact& impact, bool is_final = false);
-    void note_turn();
+    void invalidate_clearance();
 
     // walker_questions.cpp
-    [[nodiscard]] Encounter encounter(const Impact& impact, const Vec3& velocity) const;
+    [[nodiscard]] ReactionInput reaction_input(const Impact& impact, const Vec3& velocity) const;
     [[nodiscard]] Reaction reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const;
 
     // walker_targets.cpp
     [[nodiscard]] Impact first_in_fuse_range() const;
-    void set_off(const Impact& fuse);
+    void detonate(const Impact& fuse);
     bool meet_target(const Impact& impact);
     [[nodiscard]] bool bounces_off(const Impact& target) const;
-    void remember_pierced(Tag tag);
+    void remember_pierced(ObjectKey key);
 
     // walker_walls.cpp
     void meet_wall(const Impact& impact);
@@ -105,30 +106,30 @@ private:
     [[nodiscard]] double least_rebound(const Impact& impact) const;
     [[nodiscard]] bool is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const;
     [[nodiscard]] double skin(const Impact& impact) const;
-    [[nodiscard]] Vec3 leaving_place(const Impact& impact) const;
+    [[nodiscard]] Vec3 leaving_position(const Impact& impact) const;
 
     // walker_passage.cpp
-    bool go_through(const Impact& first);
-    struct Way;
-    bool cross_wall(Way& way, const Impact& impact, double reached);
-    bool go_on_to(Way& way, double distance);
-    void end_in_wall(Way& way, const Impact& impact);
+    bool penetrate(const Impact& first);
+    struct Penetration;
+    bool cross_wall(Penetration& way, const Impact& impact, double reached);
+    bool go_on_to(Penetration& way, double distance);
+    void end_in_wall(Penetration& way, const Impact& impact);
 
     // walker_ground.cpp
     [[nodiscard]] Vec3 acceleration_at(const Vec3& velocity) const;
-    [[nodiscard]] Impact feel(const Vec3& from, const Vec3& direction, double distance, double time) const;
+    [[nodiscard]] Impact cast_for_wall(const Vec3& from, const Vec3& direction, double distance, double time) const;
     bool try_to_settle(const Impact& impact, const Rebound& rebound);
-    [[nodiscard]] std::optional<Tag> wedge_with(const Impact& impact, const Rebound& rebound) const;
+    [[nodiscard]] std::optional<ObjectKey> wedge_with(const Impact& impact, const Rebound& rebound) const;
     [[nodiscard]] bool can_slide_on(const Impact& impact) const;
     [[nodiscard]] Impact wall_downhill(const Impact& impact, const Rebound& rebound) const;
     [[nodiscard]] double groove_reach(const Rebound& rebound) const;
     void slide();
-    [[nodiscard]] Impact footing_at(double time) const;
-    void come_to_rest(const Impact& impact, Tag leans_on);
+    [[nodiscard]] Impact ground_at(double time) const;
+    void come_to_rest(const Impact& impact, ObjectKey leans_on);
     void stick(const Impact& impact);
     [[nodiscard]] Transform frame_of(const SceneObject& support, std::uint32_t part, double time) const;
     void stay();
-    void come_loose() { set_loose(world_, state_, time_); }
+    void wake_up() { resume_flight(world_, state_, time_); }
 
     // walker_movers.cpp
     void follow_support(double end);
@@ -136,12 +137,12 @@ private:
     [[nodiscard]] Vec3 jump_velocity_at(const Impact& impact) const;
     void meet_jumped_walls(const Vec3& stood_at);
     [[nodiscard]] Impact touch_of_jump(const SceneObject& wall, const Vec3& stood_at) const;
-    void be_shoved(const Impact& impact, const Vec3& stood_at);
-    void dig_out(Impact impact, const Reaction& reaction);
-    void be_pinned();
+    void push_by_jump(const Impact& impact, const Vec3& stood_at);
+    void depenetrate(Impact impact, const Reaction& reaction);
+    void wait_pinned();
     [[nodiscard]] Impact obstacle_to_push(const Vec3& to, const SceneObject& pusher) const;
     [[nodiscard]] bool can_be_pushed(const Vec3& to, const SceneObject& pusher) const;
-    [[nodiscard]] std::optional<Vec3> place_of_push(const Vec3& wanted, const Impact& push) const;
+    [[nodiscard]] std::optional<Vec3> position_after_push(const Vec3& wanted, const Impact& push) const;
     [[nodiscard]] bool crosses(const SceneObject& wall, const Vec3& from, const Vec3& to, double radius) const;
 
     const WorldCore& world_;
@@ -150,16 +151,16 @@ private:
     Hints hints_;
     ProjectileState state_;
     double time_, end_ = 0;
-    double limit_ = 0;  ///< Of the stride that it is on.
-    Stride stride_{};
+    double limit_ = 0;  ///< Of the step that it is on.
+    FlightStep step_{};
     Chord chord_{};
     Vec3 start_velocity_{}, end_velocity_{};  ///< Of the chord.
 
-    double approach_end_ = -infinity;  ///< A stride ends here, just short of a wall that the curve is about to meet.
+    double approach_end_ = -infinity;  ///< A step ends here, just short of a wall that the curve is about to meet.
     double clear_until_;
     double nothing_still_until_ = -infinity;
     Vec3 jump_velocity_{};   ///< Of its support, over the last tick.
-    Impact footing_{};       ///< While it slides, once it has been felt for.
+    Impact ground_{};        ///< While it slides, once it has been felt for.
     bool must_hop_ = false;  ///< A slide has just lost its footing, and another would too.
     double contacts_left_;
     std::uint32_t sequence_ = 0;

@@ -1,15 +1,15 @@
 // Meeting a wall, and bouncing off it.
 
 #include "scene/box_edges.hpp"
-#include "world/walker.hpp"
+#include "world/contact_solver.hpp"
 
 namespace deadeye::detail {
 
 /// Also for a target that it bounces off.
-void Walker::meet_wall(const Impact& impact) {
-    note_turn();
-    if (state_.stage.phase == Phase::resting) come_loose();
-    if (stride_.curve != Stride::Curve::line && !impact.is_buried) {
+void ContactSolver::meet_wall(const Impact& impact) {
+    invalidate_clearance();
+    if (state_.header.phase == Phase::resting) wake_up();
+    if (step_.curve != FlightStep::Curve::line && !impact.starts_inside) {
         if (!arrive_on_curve(impact)) return;
     } else {
         state_.body = {chord_.at(impact.fraction), start_velocity_};
@@ -23,28 +23,29 @@ void Walker::meet_wall(const Impact& impact) {
 
 // The chord only stands in for the curve. Bounces would compound its error and come to depend on the tick rate, so this
 // finds where the curve itself goes down through the contact's plane. False if the projectile is not there yet.
-bool Walker::arrive_on_curve(const Impact& impact) {
+bool ContactSolver::arrive_on_curve(const Impact& impact) {
     const Vec3& normal = impact.normal;
     const double tolerance = type().tolerance;
     const double reached = chord_.duration * impact.fraction;
     const double speed = norm(start_velocity_);
     const Vec3 on_chord = chord_.at(impact.fraction);
     const Vec3 plane_start = on_chord - impact.surface_velocity * reached;
-    const auto curve_at = [&](double elapsed) { return stride_.at(chord_.start + elapsed); };
+    const auto curve_at = [&](double elapsed) { return step_.at(chord_.start + elapsed); };
 
-    const double bend = dot(chord_.move() - start_velocity_ * chord_.duration, normal) / square(chord_.duration);
+    const double half_acceleration =
+        dot(chord_.move() - start_velocity_ * chord_.duration, normal) / square(chord_.duration);
     const double rate = dot(start_velocity_ - impact.surface_velocity, normal);
     const double height = max(dot(chord_.from - plane_start, normal), 0.0);
     double elapsed = reached;
-    for (const double root : quadratic_roots(bend, rate, height)) {
-        const bool is_near = impact.is_flat || abs(root - elapsed) * speed < 8 * tolerance || impact.fraction == 0;
-        if (within(root, time_ - chord_.start, chord_.duration) && rate + 2 * bend * root <= 0 && is_near)
+    for (const double root : quadratic_roots(half_acceleration, rate, height)) {
+        const bool is_near = impact.is_planar || abs(root - elapsed) * speed < 8 * tolerance || impact.fraction == 0;
+        if (within(root, time_ - chord_.start, chord_.duration) && rate + 2 * half_acceleration * root <= 0 && is_near)
             elapsed = root;
     }
 
     if ((elapsed - reached) * speed > tolerance &&
         is_way_clear(curve_at(reached).position, reached, Barriers::meshes_and_boxes) && --contacts_left_ > 0) {
-        // The curve is still clear of this wall, and may meet something else first. Fly up to it in another stride.
+        // The curve is still clear of this wall, and may meet something else first. Fly up to it in another step.
         state_.body = curve_at(reached);
         time_ = chord_.start + reached;
         approach_end_ = chord_.start + elapsed - tolerance / speed / 2;
@@ -61,24 +62,24 @@ bool Walker::arrive_on_curve(const Impact& impact) {
     return true;
 }
 
-void Walker::react_to_wall(const Impact& impact) {
+void ContactSolver::react_to_wall(const Impact& impact) {
     Reaction reaction = reaction_to(impact, EventKind::wall, time_, state_.body);
-    if (reaction.kind == ReactionKind::pass && go_through(impact)) return;
+    if (reaction.kind == ReactionKind::pass && penetrate(impact)) return;
     // A rule that ignores it here has just accepted it on the chord, a hair away, and that stands.
     if (reaction.kind == ReactionKind::pass || reaction.kind == ReactionKind::ignore)
-        reaction.kind = when_blocked(encounter(impact, state_.body.velocity));
+        reaction.kind = when_blocked(reaction_input(impact, state_.body.velocity));
 
     if (reaction.kind == ReactionKind::stick) return stick(impact);
-    if (reaction.kind == ReactionKind::bounce && !impact.is_buried) return bounce(impact, reaction);
+    if (reaction.kind == ReactionKind::bounce && !impact.starts_inside) return bounce(impact, reaction);
     // One that was launched or put inside a wall stops there. One that a wall has closed over is pushed out.
-    const bool was_run_over = impact.is_buried && state_.stage.phase != Phase::waiting && !is_hitscan_ &&
+    const bool was_run_over = impact.starts_inside && state_.header.phase != Phase::waiting && !is_hitscan_ &&
                               (impact.object->has_moved_lately() || state_.body.velocity == Vec3{});
-    if (reaction.kind == ReactionKind::bounce && was_run_over) return dig_out(impact, reaction);
+    if (reaction.kind == ReactionKind::bounce && was_run_over) return depenetrate(impact, reaction);
     emit(EventKind::wall, impact, true);
 }
 
 /// The speed of a bounce that is as high as the tolerance, or that lasts a few ticks of its own.
-double Walker::least_rebound(const Impact& impact) const {
+double ContactSolver::least_rebound(const Impact& impact) const {
     if (is_hitscan_) return 0;
     const double pull = max(-dot(prepared_.dynamics.gravity, impact.normal), 0.0);
     const double for_ticks = prepared_.stepping == Stepping::ticks ? 1.5 * pull / type().flight.tick_rate : 0;
@@ -87,10 +88,10 @@ double Walker::least_rebound(const Impact& impact) const {
     return max(sqrt(2 * pull * type().tolerance), max(for_ticks, for_jumps));
 }
 
-void Walker::bounce(const Impact& impact, const Reaction& reaction) {
-    note_turn();
-    if (state_.stage.is_held()) come_loose();
-    Progress& progress = state_.progress;
+void ContactSolver::bounce(const Impact& impact, const Reaction& reaction) {
+    invalidate_clearance();
+    if (state_.header.is_held()) wake_up();
+    ContactState& contacts = state_.contacts;
     // A wall that has jumped is taken to be moving on at that pace, but it stands still until the next tick. So nothing
     // can follow it as it draws back.
     Vec3 jump = jump_velocity_at(impact);
@@ -105,48 +106,48 @@ void Walker::bounce(const Impact& impact, const Reaction& reaction) {
         const double holding_back = norm(acceleration_at(impact.surface_velocity));
         rebound.leaving = max(rebound.leaving, sqrt(holding_back * type().tolerance / 2));
     }
-    const bool is_ricochet = is_hitscan_ || (type().ricochet_angle > 0 && !has_bounces_left(type(), progress));
+    const bool is_ricochet = is_hitscan_ || (type().ricochet_angle > 0 && !has_bounces_left(type(), contacts));
     const bool may_settle = !is_ricochet;
     // A touch is no event if it is about as light as a hop, on this wall or on a floor beside it.
     const bool is_light = (rebound.is_low() && rebound.closing <= 2 * rebound.least) ||
                           square(rebound.closing) < 2 * prepared_.gravity * type().tolerance;
-    if (!may_settle || !is_light || progress.bounce_count == 0) {
+    if (!may_settle || !is_light || contacts.bounce_count == 0) {
         const bool is_spent =
             is_hitscan_ && (contacts_left_ < 1 || (rebound.leaving == 0 && rebound.slowed(0) == Vec3{}));
         if (is_spent) return emit(impact.is_wall() ? EventKind::wall : EventKind::hit, impact, true);
         emit(EventKind::bounce, impact);
-        if (progress.bounce_count < no_limit) ++progress.bounce_count;
-        progress.pierced = {};
+        if (contacts.bounce_count < no_limit) ++contacts.bounce_count;
+        contacts.pierced = {};
     }
-    state_.stage.phase = Phase::flying;
+    state_.header.phase = Phase::flying;
     if (--contacts_left_ < 0 && !is_hitscan_) {
-        state_.body.position = leaving_place(impact);
+        state_.body.position = leaving_position(impact);
         if (prepared_.gravity == 0) come_to_rest(impact, 0);
-        return be_pinned();
+        return wait_pinned();
     }
     if (may_settle && rebound.is_low() && try_to_settle(impact, rebound)) return;
 
     must_hop_ = false;
-    state_.body.position = leaving_place(impact);
-    const Vec3 unscaled = state_.body.velocity + widen(state_.cadence.pending);
+    state_.body.position = leaving_position(impact);
+    const Vec3 unscaled = state_.body.velocity + widen(state_.own_clock.pending);
     set_velocity(prepared_, state_,
                  impact.surface_velocity + jump + impact.normal * rebound.leaving + rebound.slowed(rebound.leaving));
     if (prepared_.has_speed_curve()) reflect_hidden_velocity(unscaled, impact, reaction);
 }
 
 /// The velocity that a speed curve scales bounces by itself, so that a knock during a pause is not scaled up with it.
-void Walker::reflect_hidden_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction) {
+void ContactSolver::reflect_hidden_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction) {
     const Rebound rebound = rebound_of(before, impact.normal, reaction, least_rebound(impact));
     const Vec3 after = rebound.closing > 0 ? impact.normal * rebound.leaving + rebound.slowed(rebound.leaving) : before;
-    state_.cadence.pending = vec_cast<Vec3f>(after - state_.body.velocity);
+    state_.own_clock.pending = vec_cast<Vec3f>(after - state_.body.velocity);
 }
 
 /// Whether no such wall is between the chord's start and a place that is reached `elapsed` seconds later.
-bool Walker::is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const {
-    Question question(*this, {chord_.start, elapsed, chord_.from, to});
-    question.query.filter.targets = false;
-    question.query.surface_depth = 2 * type().tolerance;
-    Search search(scene(), question.query);
+bool ContactSolver::is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const {
+    ChordQuery chord_query(*this, {chord_.start, elapsed, chord_.from, to});
+    chord_query.query.filter.targets = false;
+    chord_query.query.surface_depth = 2 * type().tolerance;
+    Search search(scene(), chord_query.query);
     while (const Touch& touch = search.next()) {
         const bool is_box = touch.object->collider.shape == Shape::box;
         if (touch.object->mesh || (barriers == Barriers::meshes_and_boxes && is_box)) return false;
@@ -155,16 +156,16 @@ bool Walker::is_way_clear(const Vec3& to, double elapsed, Barriers barriers) con
 }
 
 /// A distance from a surface at which no rounding can confuse its two sides.
-double Walker::skin(const Impact& impact) const {
+double ContactSolver::skin(const Impact& impact) const {
     const SceneObject* const wall = impact.object;
-    const double frame = wall ? max_norm(wall->centre()) + max_norm(wall->offset) + wall->bound : 0;
+    const double magnitude = wall ? max_norm(wall->centre()) + max_norm(wall->offset) + wall->bounding_radius : 0;
     const Vec3& far_end = is_hitscan_ ? state_.body.position : chord_.to;
-    return 256 * relative_rounding * (max_norm(chord_.from) + max_norm(far_end) + frame);
+    return 256 * relative_rounding * (max_norm(chord_.from) + max_norm(far_end) + magnitude);
 }
 
 // A face has no inside that would show a projectile which side it belongs on. So a bounce leaves from a place that is
 // just off the face, and that was reached without touching any other: back along the chord, if it is in a corner.
-Vec3 Walker::leaving_place(const Impact& impact) const {
+Vec3 ContactSolver::leaving_position(const Impact& impact) const {
     constexpr double step_growth = 16;
     const Vec3& point = state_.body.position;
     const double elapsed = time_ - chord_.start;
@@ -175,9 +176,9 @@ Vec3 Walker::leaving_place(const Impact& impact) const {
         lifted += impact.normal * min(type().tolerance, 0x1p-20 * (max_norm(point) + type().tolerance));
     } else if (!wall->mesh && wall->collider.wall && wall->collider.shape == Shape::box &&
                type().radius < skin(impact)) {
-        const Moment moment = scene().clock().moment(time_, 0);
-        lifted = clear_of_edges(Stance(scene(), *wall, moment), point, impact.normal, skin(impact));
-    } else if (wall->mesh || !wall->collider.wall || state_.stage.phase != Phase::flying) {
+        const TimeSlice slice = scene().clock().slice(time_, 0);
+        lifted = clear_of_edges(PosedObject(scene(), *wall, slice), point, impact.normal, skin(impact));
+    } else if (wall->mesh || !wall->collider.wall || state_.header.phase != Phase::flying) {
         lifted += impact.normal * skin(impact);
     }
     if (!scene().has_meshes() || is_way_clear(lifted, elapsed, Barriers::meshes)) return lifted;
@@ -185,8 +186,8 @@ Vec3 Walker::leaving_place(const Impact& impact) const {
     const Vec3 start = chord_.from + impact.surface_velocity * elapsed;
     const double length = norm(point - start);
     for (double back = skin(impact); back < length; back *= step_growth) {
-        const Vec3 place = point + (start - point) * (back / length);
-        if (is_way_clear(place, elapsed, Barriers::meshes)) return place;
+        const Vec3 position = point + (start - point) * (back / length);
+        if (is_way_clear(position, elapsed, Barriers::meshes)) return position;
     }
     return start == chord_.from || is_way_clear(start, elapsed, Barriers::meshes) ? start : chord_.from;
 }

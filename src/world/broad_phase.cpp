@@ -1,14 +1,14 @@
 // Screening finds the few projectiles that may touch something in a tick, before any of them is moved. Still objects
 // are ruled out by looking ahead. For the rest, each projectile is a probe: the line along its velocity, padded by how
-// far its flight can stray from that, which is looked up in the tick's grid.
+// far its flight can deviate from that, which is looked up in the tick's grid.
 
-#include "world/screening.hpp"
+#include "world/broad_phase.hpp"
 
 #include "math/simd/dispatch.hpp"
 #include "math/sort.hpp"
+#include "world/deviation_bound.hpp"
 #include "world/look_ahead.hpp"
 #include "world/probe_kernel.hpp"
-#include "world/stray.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -27,10 +27,10 @@ std::uint32_t first_before(const double* times, std::uint32_t i, std::uint32_t s
     return i;
 }
 
-double padding_of(const WorldCore& world, std::uint32_t i, const Stray& stray) {
+double padding_of(const WorldCore& world, std::uint32_t i, const DeviationBound& deviation) {
     const Projectiles& all = world.projectiles;
-    const PreparedType& prepared = world.types[all.stage[i].type];
-    return prepared.reach + stray.at(speed_of(prepared, all.body(i).velocity, all.cadence(i).pending));
+    const PreparedType& prepared = world.types[all.header[i].type];
+    return prepared.contact_radius + deviation.at(speed_of(prepared, all.body(i).velocity, all.own_clock(i).pending));
 }
 
 /// False when the probe certainly misses the object in this tick.
@@ -44,16 +44,16 @@ DEADEYE_INLINE bool may_touch(const Probe& probe, const SceneObject& object, dou
         const Vec3& normal = object.solid.extent;
         return dot(apart, normal) <= abs(dot(half, normal)) + padding;
     }
-    const Vec3 room = magnitudes(half) + object.reach + object.leeway + all_axes(padding);
+    const Vec3 room = abs_per_axis(half) + object.half_size + object.jump_margin + all_axes(padding);
     return abs(apart.x) <= room.x && abs(apart.y) <= room.y && abs(apart.z) <= room.z;
 }
 
 static_assert(run_size <= jobs::Probes::capacity);
 
 /// One run's projectiles against the scene, in short loops that the processor can overlap across projectiles.
-class Screen {
+class BroadPhaseRun {
 public:
-    Screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end)
+    BroadPhaseRun(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end)
         : world_(world), all_(world.projectiles), first_(first), count_(count), duration_(end - world.now()) {
         for (std::uint32_t i = first; i < first + count;) {
             const std::uint32_t stop = all_.end_of_alike(i, first + count);
@@ -73,7 +73,7 @@ public:
         probes_.count = count_;
         probes_.scale = scale;
         probes_.duration = duration_;
-        probes_.room = world_.grid.reach();
+        probes_.room = world_.grid.probe_size();
         dispatch(world_.settings.simd, probes_);
         for (std::uint32_t start = 0; start < count_; start += 64) {
             prefetch_next_run(start);
@@ -82,9 +82,9 @@ public:
     }
 
 private:
-    const Stray& stray_of(std::uint16_t type) {
-        std::optional<std::pair<std::uint16_t, Stray>>& kept = strays_[type % strays_.size()];
-        if (!kept || kept->first != type) kept.emplace(type, Stray(world_.types[type], duration_));
+    const DeviationBound& deviation_of(std::uint16_t type) {
+        std::optional<std::pair<std::uint16_t, DeviationBound>>& kept = deviations_[type % deviations_.size()];
+        if (!kept || kept->first != type) kept.emplace(type, DeviationBound(world_.types[type], duration_));
         return kept->second;
     }
 
@@ -94,11 +94,11 @@ private:
         // Enough that rounding to float cannot shrink one, and too little to overflow it.
         constexpr double rounding = 1 + 0x1p-18, most = 1e30;
 
-        const PreparedType& prepared = world_.types[all_.stage[i].type];
-        const Stray& stray = stray_of(all_.stage[i].type);
+        const PreparedType& prepared = world_.types[all_.header[i].type];
+        const DeviationBound& deviation = deviation_of(all_.header[i].type);
         float* const paddings = probes_.paddings.data();
-        if (stray.is_constant() || all_.stage[i].is_held()) {
-            const double padding = prepared.reach + (all_.stage[i].is_held() ? 0 : stray.at(0.0));
+        if (deviation.is_constant() || all_.header[i].is_held()) {
+            const double padding = prepared.contact_radius + (all_.header[i].is_held() ? 0 : deviation.at(0.0));
             std::fill_n(paddings + (i - first_), stop - i, static_cast<float>(min(padding * rounding, most)));
             return;
         }
@@ -110,29 +110,32 @@ private:
                 store_narrowed(paddings + (k - first_), dot(velocity, velocity));
             }
         }
-        const Stray in_registers = stray;
-        const N reach(prepared.reach);
+        const DeviationBound in_registers = deviation;
+        const N reach(prepared.contact_radius);
         for (float* squared = paddings + (start - first_); squared != paddings + (i - first_); squared += width_of<N>)
             store(squared, min((reach + in_registers.at(sqrt(load<N>(squared)))) * N(rounding), N(most)));
         for (; i < stop; ++i)
-            paddings[i - first_] = static_cast<float>(min(padding_of(world_, i, stray) * rounding, most));
+            paddings[i - first_] = static_cast<float>(min(padding_of(world_, i, deviation) * rounding, most));
     }
 
     /// Sets the first fates of such projectiles.
     void against_still(std::uint32_t first, std::uint32_t stop, double end) const {
-        Stage* const stages = all_.stage;
-        const Stage stage = stages[first];
-        const Fate usual = stage.is_held() ? Fate::stays : stage.is_airborne() ? Fate::flies : Fate::walks;
-        if (stage.fate != usual) std::fill(stages + first, stages + stop, Stage{stage.type, stage.phase, usual});
-        if (usual == Fate::walks) return;
+        ProjectileHeader* const headers = all_.header;
+        const ProjectileHeader header = headers[first];
+        const TickAction usual = header.is_held()       ? TickAction::stay
+                                 : header.is_airborne() ? TickAction::fly
+                                                        : TickAction::solve;
+        if (header.action != usual)
+            std::fill(headers + first, headers + stop, ProjectileHeader{header.type, header.phase, usual});
+        if (usual == TickAction::solve) return;
 
         for (std::uint32_t i = first; (i = first_before(all_.clear_until, i, stop, end)) < stop; ++i) {
-            if (stage.is_held() || !renew_clearance(i, end)) send_walking(i - first_);
+            if (header.is_held() || !renew_clearance(i, end)) send_to_solver(i - first_);
         }
-        if (!stage.is_held() || !world_.scene.is_disturbed()) return;
+        if (!header.is_held() || !world_.scene.is_disturbed()) return;
         for (std::uint32_t i = first; i < stop; ++i) {
-            for (const Tag support : all_.progress[i].supports) {
-                if (support != 0 && !is_settled(support)) stages[i].fate = Fate::walks;
+            for (const ObjectKey support : all_.contacts[i].supports) {
+                if (support != 0 && !is_settled(support)) headers[i].action = TickAction::solve;
             }
         }
     }
@@ -140,17 +143,17 @@ private:
     /// Looks ahead for a projectile, and says whether it is clear of the still objects for the whole tick.
     [[nodiscard]] bool renew_clearance(std::uint32_t i, double end) const {
         const double now = world_.now();
-        const bool starts_now = all_.stage[i].phase == ProjectilePhase::flying || all_.launched[i] == now;
+        const bool starts_now = all_.header[i].phase == ProjectilePhase::flying || all_.launched[i] == now;
         if (!starts_now || all_.clear_until[i] == among_walls) return false;
-        const PreparedType& prepared = world_.types[all_.stage[i].type];
+        const PreparedType& prepared = world_.types[all_.header[i].type];
         const double deadline = next_deadline(prepared, all_.launched[i], all_.expiry[i], now);
         if (deadline < end) return false;
         double clear = horizon_of(i, duration_);
         // With nothing still, only a flight that might leave the range of the world needs a look.
         if (has_still_objects_ || prepared.stepping != Stepping::parabola) {
-            const Vec3f pending = may_hide_speed(prepared) ? all_.cadence(i).pending : Vec3f{};
-            const std::uint32_t mask = has_still_objects_ ? all_.progress[i].mask : 0;
-            const bool has_bounced = has_still_objects_ && all_.progress[i].bounce_count > 0;
+            const Vec3f pending = may_hide_speed(prepared) ? all_.own_clock(i).pending : Vec3f{};
+            const std::uint32_t mask = has_still_objects_ ? all_.contacts[i].mask : 0;
+            const bool has_bounced = has_still_objects_ && all_.contacts[i].bounce_count > 0;
             // Another look would only find the face that ended the last one.
             if (has_bounced && all_.clear_until[i] > now + 2 * overrun_share * duration_) return false;
             clear = clear_seconds(world_.scene, prepared, {all_.body(i), pending, mask, has_bounced}, clear, duration_);
@@ -159,8 +162,8 @@ private:
         return all_.clear_until[i] >= end;
     }
 
-    [[nodiscard]] bool is_settled(Tag tag) const {
-        const SceneObject* const object = world_.scene.find(tag);
+    [[nodiscard]] bool is_settled(ObjectKey key) const {
+        const SceneObject* const object = world_.scene.find(key);
         return object && !object->has_moved_lately();
     }
 
@@ -170,7 +173,7 @@ private:
         for (std::uint32_t i = first; i < std::min(first + 64, all_.count); i += 8) {
             for (const double* column : {all_.x, all_.y, all_.z, all_.vx, all_.vy, all_.vz, all_.clear_until})
                 prefetch(column + i);
-            prefetch(all_.stage + i);
+            prefetch(all_.header + i);
         }
     }
 
@@ -206,14 +209,14 @@ private:
                 waiting |= groups[k] != 0 ? bit : 0;
             });
         }
-        for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t) { send_walking(start + k); });
+        for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t) { send_to_solver(start + k); });
         for_each_bit(too_long, [&](std::uint32_t k, std::uint64_t) { against_many_cells(start + k); });
     }
 
     /// For a probe that is too long for one cell.
     void against_many_cells(std::uint32_t i) const {
-        if (all_.stage[first_ + i].fate == Fate::walks) return;
-        if (!world_.grid.for_each_near(probe(i), [&](Slot slot) { test(i, slot); })) send_walking(i);
+        if (all_.header[first_ + i].action == TickAction::solve) return;
+        if (!world_.grid.for_each_near(probe(i), [&](Slot slot) { test(i, slot); })) send_to_solver(i);
     }
 
     [[nodiscard]] Vec3f middle(std::uint32_t i) const {
@@ -225,13 +228,13 @@ private:
                 probes_.paddings[i] * static_cast<float>(probes_.scale)};
     }
 
-    DEADEYE_INLINE void send_walking(std::uint32_t i) const {
-        all_.stage[first_ + i].fate = Fate::walks;
+    DEADEYE_INLINE void send_to_solver(std::uint32_t i) const {
+        all_.header[first_ + i].action = TickAction::solve;
         all_.prefetch_state(first_ + i);
     }
 
     void test(std::uint32_t i, Slot slot) const {
-        if (may_touch(probe(i), world_.scene.object(slot), duration_)) send_walking(i);
+        if (may_touch(probe(i), world_.scene.object(slot), duration_)) send_to_solver(i);
     }
 
     [[nodiscard]] DEADEYE_INLINE Probe probe(std::uint32_t i) const {
@@ -246,17 +249,17 @@ private:
     double duration_;
     bool has_still_objects_ = !world_.scene.index().still_tree().is_empty() || !world_.scene.index().planes().empty();
     /// A run seldom has many types, so each is kept at its number's remainder.
-    std::array<std::optional<std::pair<std::uint16_t, Stray>>, 8> strays_{};
+    std::array<std::optional<std::pair<std::uint16_t, DeviationBound>>, 8> deviations_{};
     jobs::Probes probes_;
 };
 
 }  // namespace
 
-double usual_probe_reach(const WorldCore& world, double duration) {
+double usual_probe_size(const WorldCore& world, double duration) {
     const Projectiles& all = world.projectiles;
     Few<double, 64> sizes;
     for (std::uint32_t i = 0; i < all.count; i += all.count / 64 + 1) {
-        const double padding = padding_of(world, i, Stray(world.types[all.stage[i].type], duration));
+        const double padding = padding_of(world, i, DeviationBound(world.types[all.header[i].type], duration));
         sizes.push(norm(all.body(i).velocity) * duration / 2 + (padding < largest_size ? padding : 0));
     }
     insertion_sort(std::span(sizes.items).first(sizes.count), std::less());
@@ -266,12 +269,12 @@ double usual_probe_reach(const WorldCore& world, double duration) {
     return 1.15 * (is_sparse ? min(1.25 * sizes.items[sizes.count - 1], 3 * usual) : usual);
 }
 
-void screen(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end) {
-    Screen run(world, first, count, end);
+void run_broad_phase(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end) {
+    BroadPhaseRun run(world, first, count, end);
     for (const Slot slot : world.scene.index().planes()) {
         if (!world.scene.index().is_settled(slot)) run.against(slot);
     }
-    for (const Slot slot : world.grid.giants()) run.against(slot);
+    for (const Slot slot : world.grid.oversized()) run.against(slot);
     for (const double scale : world.grid.tiers()) run.against_tier(scale);
 }
 

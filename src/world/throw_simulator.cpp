@@ -1,55 +1,56 @@
-#include "world/thrower.hpp"
+#include "world/throw_simulator.hpp"
 
 #include "aim/flight_sweep.hpp"
 #include "scene/casts.hpp"
-#include "world/walker.hpp"
+#include "world/contact_solver.hpp"
 
 namespace deadeye::detail {
 
 /// One throw under way. It joins the places that it is seen at with straight lines, and keeps the nearest approach.
-class Thrower::Course {
+class ThrowSimulator::ThrowRun {
 public:
-    Course(Thrower& thrower, const Release& release, const PreparedType& type, const EventSink* bounce_sink = nullptr)
-        : request_(thrower.request_),
-          scene_(thrower.world_.scene),
+    ThrowRun(ThrowSimulator& simulator, const ThrowLaunch& launch, const PreparedType& type,
+             const EventSink* bounce_sink = nullptr)
+        : request_(simulator.request_),
+          scene_(simulator.world_.scene),
           radius_(type.type.radius),
-          start_(thrower.world_.now()),
-          farthest_squared_(thrower.farthest_squared_),
+          start_(simulator.world_.now()),
+          farthest_squared_(simulator.farthest_squared_),
           bounce_sink_(bounce_sink),
-          nearest_{release},
+          nearest_{launch},
           last_offset_(request_.shooter.position - position_of(request_.target, 0)),
-          walker_(thrower.world_,
-                  thrower.world_.launch({.position = request_.shooter.position,
-                                         .velocity = thrower.velocity_of(release),
-                                         .label = request_.label}),
+          solver_(simulator.world_,
+                  simulator.world_.launch({.position = request_.shooter.position,
+                                           .velocity = simulator.velocity_of(launch),
+                                           .label = request_.label}),
                   start_, listener_, {.type = &type}) {
-        is_over_ = thrower.throws_left() == 0;
+        is_over_ = simulator.throws_left() == 0;
         if (is_over_) return;
-        ++thrower.throws_;
-        is_over_ = request_.may_throw && !request_.may_throw(release.direction);
+        ++simulator.throws_;
+        is_over_ = request_.may_throw && !request_.may_throw(launch.direction);
     }
 
     /// Flies on to a time, unless it is over by then.
     void fly_to(double time) {
         if (is_over_) return;
-        walker_.walk(start_ + time);
+        solver_.advance_to(start_ + time);
         if (!is_over_) pass(time, body().position);
     }
 
     [[nodiscard]] bool is_over() const { return is_over_; }
-    [[nodiscard]] const Body& body() const { return walker_.state().body; }
+    [[nodiscard]] const Body& body() const { return solver_.state().body; }
     [[nodiscard]] const Throw& nearest() const { return nearest_; }
     /// As it is now.
     [[nodiscard]] Throw latest() const { return at(last_time_, last_offset_); }
 
 private:
     struct Listener {
-        Course& course;
-        void operator()(const Event& event) const { course.take(event); }
+        ThrowRun& run;
+        void operator()(const Event& event) const { run.take(event); }
     };
 
     [[nodiscard]] Throw at(double time, const Vec3& offset) const {
-        return {nearest_.release, time, offset, norm(offset), bounces_};
+        return {nearest_.launch, time, offset, norm(offset), bounces_};
     }
 
     void pass(double time, const Vec3& position) {
@@ -103,16 +104,17 @@ private:
     std::uint32_t bounces_ = 0;
     bool is_over_ = false;
     Listener listener_{*this};
-    Walker walker_;
+    ContactSolver solver_;
 };
 
-Thrower::Thrower(const WorldCore& world, const BankRequest& request)
+ThrowSimulator::ThrowSimulator(const WorldCore& world, const BankRequest& request)
     : world_(world),
       request_(request),
       rough_type_(type()),
       duration_(min(min(request.max_time, type().type.lifetime), longest_tick)),
       within_(max(request.within, type().type.tolerance)) {
-    // A rough chord strays by this share of the distance. Much more, and rough throws meet other walls than true ones.
+    // A rough chord deviates by this share of the distance. Much more, and rough throws meet other walls than true
+    // ones.
     constexpr double rough_share = 1. / 2048;
 
     // A target's motion and a drag are followed in at least this many steps.
@@ -120,59 +122,59 @@ Thrower::Thrower(const WorldCore& world, const BankRequest& request)
     const double distance = norm(position_of(request.target, 0) - request.shooter.position);
     double& tolerance = rough_type_.type.tolerance;
     tolerance = max(tolerance, rough_share * distance);
-    const double pull = type().gravity + type().turning * request.speed;
+    const double pull = type().gravity + type().total_turn_rate * request.speed;
     rough_step_ =
         std::clamp(sqrt(7.9 * tolerance / max(pull, DBL_MIN)), duration_ / most_steps, duration_ / fewest_steps);
     rough_step_ = max(rough_step_, DBL_MIN);
 }
 
 /// No wall that stands still gives a projectile more speed than it came with.
-double Thrower::farthest_in(double seconds, double speed) const {
+double ThrowSimulator::farthest_in(double seconds, double speed) const {
     const Dynamics& dynamics = type().dynamics;
     const double pushed = (type().gravity + dynamics.thrust) * (seconds / 2 + dynamics.tick) + 2 * norm(dynamics.wind);
-    return (speed + pushed) * seconds * max(type().top_factor, 1.0);
+    return (speed + pushed) * seconds * max(type().max_speed_factor, 1.0);
 }
 
-bool Thrower::is_out_of_range() const {
+bool ThrowSimulator::is_out_of_range() const {
     const Target& target = request_.target;
     if (target.path) return false;
     const double speed = request_.speed + norm(request_.shooter.velocity * request_.inherit);
     const double target_travel = (norm(target.velocity) + norm(target.acceleration) * duration_ / 2) * duration_;
     return norm(target.position - request_.shooter.position) >
-           farthest_in(duration_, speed) + target_travel + within_ + type().reach;
+           farthest_in(duration_, speed) + target_travel + within_ + type().contact_radius;
 }
 
-bool Thrower::is_walled_off(const Throw& thrown) const {
+bool ThrowSimulator::is_walled_off(const Throw& thrown) const {
     const Vec3 target = position_of(request_.target, thrown.time);
     return is_in_range(target) &&
            is_hidden(world_.scene, target + thrown.offset, target, world_.now() + thrown.time, type().type.mask);
 }
 
-Throw Thrower::roughly(const Release& release, const EventSink* sink) {
-    Course course(*this, release, rough_type_, sink);
-    for (double time = 0; time < duration_ && !course.is_over();) {
+Throw ThrowSimulator::fly_rough(const ThrowLaunch& launch, const EventSink* sink) {
+    ThrowRun run(*this, launch, rough_type_, sink);
+    for (double time = 0; time < duration_ && !run.is_over();) {
         time = min(time + rough_step_, duration_);
-        course.fly_to(time);
+        run.fly_to(time);
     }
     // A lifetime that ends just now has not been noticed yet.
-    const bool expires = !course.is_over() && request_.arrival == Arrival::ends && duration_ == type().type.lifetime;
-    return expires ? course.latest() : course.nearest();
+    const bool expires = !run.is_over() && request_.arrival == Arrival::ends && duration_ == type().type.lifetime;
+    return expires ? run.latest() : run.nearest();
 }
 
-Throw Thrower::truly(const Release& release, double time) {
-    Course course(*this, release, type());
+Throw ThrowSimulator::fly_exact(const ThrowLaunch& launch, double time) {
+    ThrowRun run(*this, launch, type());
     if (request_.arrival == Arrival::ends) {
-        course.fly_to(duration_);
-        return !course.is_over() && duration_ == type().type.lifetime ? course.latest() : course.nearest();
+        run.fly_to(duration_);
+        return !run.is_over() && duration_ == type().type.lifetime ? run.latest() : run.nearest();
     }
-    course.fly_to(time);
-    if (course.is_over())
-        return course.nearest().has_hit || course.nearest().miss == infinity ? course.nearest() : course.latest();
+    run.fly_to(time);
+    if (run.is_over()) return run.nearest().has_hit || run.nearest().miss == infinity ? run.nearest() : run.latest();
     // The nearest approach is a little way on or back along its heading.
-    constexpr double moment = 0x1p-11;
-    Throw thrown = course.latest();
-    const Vec3 closing = course.body().velocity -
-                         (position_of(request_.target, time + moment) - position_of(request_.target, time)) / moment;
+    constexpr double time_step = 0x1p-11;
+    Throw thrown = run.latest();
+    const Vec3 closing =
+        run.body().velocity -
+        (position_of(request_.target, time + time_step) - position_of(request_.target, time)) / time_step;
     const double later = -dot(thrown.offset, closing) / max(dot(closing, closing), DBL_MIN);
     thrown.time = std::clamp(time + std::clamp(later, -rough_step_, rough_step_), 0.0, duration_);
     thrown.offset += closing * (thrown.time - time);
@@ -180,18 +182,18 @@ Throw Thrower::truly(const Release& release, double time) {
     return thrown;
 }
 
-std::optional<Throw> Thrower::confirmed(const Throw& thrown, EventSink sink) {
+std::optional<Throw> ThrowSimulator::confirmed(const Throw& thrown, EventSink sink) {
     // A throw that clips an edge may go another way if its chords are cut elsewhere.
     constexpr double usual_tick = 1. / 60;
-    Course course(*this, thrown.release, type(), &sink);
+    ThrowRun run(*this, thrown.launch, type(), &sink);
     const bool runs_out = request_.arrival == Arrival::ends || thrown.has_hit;
     const double end = runs_out ? duration_ : thrown.time;
-    for (double ticks = 1, time = 0; time < end && !course.is_over(); ++ticks) {
+    for (double ticks = 1, time = 0; time < end && !run.is_over(); ++ticks) {
         time = min(ticks * usual_tick, end);
-        course.fly_to(time);
+        run.fly_to(time);
     }
     const bool may_end_in_flight = request_.arrival == Arrival::passes || duration_ == type().type.lifetime;
-    const Throw flown = !course.is_over() && may_end_in_flight ? course.latest() : course.nearest();
+    const Throw flown = !run.is_over() && may_end_in_flight ? run.latest() : run.nearest();
     return arrives(flown) ? std::optional(flown) : std::nullopt;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-// Every flight, as a series of strides. A projectile that is clear of everything takes them in a register with others.
-// One that is near something takes the same strides alone, and so gets the same bits.
+// Every flight, as a series of steps. A projectile that is clear of everything takes them in a register with others.
+// One that is near something takes the same steps alone, and so gets the same bits.
 
 #include "world/steering_kernel.hpp"
 
@@ -17,9 +17,9 @@ struct FlyingLanes {
 };
 
 template <class N>
-class Strider {
+class StepIntegrator {
 public:
-    DEADEYE_INLINE explicit Strider(const detail::FlightPlan& type) : plan_(type), flight_(type.forces) {}
+    DEADEYE_INLINE explicit StepIntegrator(const detail::FlightPlan& type) : plan_(type), flight_(type.forces) {}
 
     [[nodiscard]] DEADEYE_INLINE BodyLanes<N> along_parabola(const BodyLanes<N>& body, double duration) const {
         Xyz<N> gravity = splat<N>(plan_.forces.gravity);
@@ -34,16 +34,17 @@ public:
                 body.velocity * N(response.keep) + gravity * N(response.gain)};
     }
 
-    /// One stride of `Stepping::smooth`, which ends by `limit`. Returns when it ends.
-    DEADEYE_INLINE N smooth_stride(BodyLanes<N>& body, const N& time, const N& limit) const {
+    /// One step of `Stepping::smooth`, which ends by `limit`. Returns when it ends.
+    DEADEYE_INLINE N smooth_step(BodyLanes<N>& body, const N& time, const N& limit) const {
         body.velocity = flight_.capped(body.velocity);
         N stop = min(time + flight_.longest_step(body.velocity), limit);
         body = flight_.after_step(body, stop - time);
         return stop;
     }
 
-    /// One stride of `Stepping::ticks`, likewise. It is straight, at the velocity that it leaves the body with.
-    DEADEYE_INLINE N tick_stride(FlyingLanes<N>& state, const GoalLanes<N>& goal, const N& time, const N& limit) const {
+    /// One step of `Stepping::ticks`, likewise. It is straight, at the velocity that it leaves the body with.
+    DEADEYE_INLINE N own_tick_step(FlyingLanes<N>& state, const GoalLanes<N>& goal, const N& time,
+                                   const N& limit) const {
         N rate(plan_.type.flight.tick_rate);
         N age = state.ticks / rate;
         N tick_end = state.launched + age;
@@ -59,11 +60,11 @@ public:
     }
 
     [[nodiscard]] DEADEYE_INLINE BodyLanes<N> smoothly(BodyLanes<N> body, double start, double end) const {
-        N time = smooth_stride(body, N(start), N(end));
+        N time = smooth_step(body, N(start), N(end));
         while (any(time < N(end))) {
             auto is_active = time < N(end);
             BodyLanes<N> next = body;
-            time = smooth_stride(next, time, N(end));
+            time = smooth_step(next, time, N(end));
             body = {select(is_active, next.position, body.position), select(is_active, next.velocity, body.velocity)};
         }
         return body;
@@ -111,7 +112,7 @@ private:
 template <class N>
 class FlightRows {
 public:
-    DEADEYE_INLINE explicit FlightRows(const jobs::Flights& job) : job_(job), strider_(job.type) {}
+    DEADEYE_INLINE explicit FlightRows(const jobs::Flights& job) : job_(job), integrator_(job.type) {}
 
     /// Flies those from `first` on that fill whole registers. Returns where it stopped.
     std::size_t fly(std::size_t first) const {
@@ -131,7 +132,7 @@ private:
         const double duration = job_.end - job_.start;
         const bool falls = job_.type.gravity > 0;
         for (std::size_t i = first; i < stop; i += width_of<N>) {
-            BodyLanes<N> body = strider_.along_parabola(body_at(i), duration);
+            BodyLanes<N> body = integrator_.along_parabola(body_at(i), duration);
             put(job_.position, i, body.position);
             if (falls) put(job_.velocity, i, body.velocity);
         }
@@ -139,12 +140,12 @@ private:
 
     DEADEYE_INLINE void fly_damped(std::size_t first, std::size_t stop) const {
         for (std::size_t i = first; i < stop; i += width_of<N>)
-            put_body(i, strider_.by_response(body_at(i), job_.response));
+            put_body(i, integrator_.by_response(body_at(i), job_.response));
     }
 
     DEADEYE_INLINE void fly_smoothly(std::size_t first, std::size_t stop) const {
         for (std::size_t i = first; i < stop; i += width_of<N>)
-            put_body(i, strider_.smoothly(body_at(i), job_.start, job_.end));
+            put_body(i, integrator_.smoothly(body_at(i), job_.start, job_.end));
     }
 
     DEADEYE_INLINE void fly_by_ticks(std::size_t first, std::size_t stop) const {
@@ -156,7 +157,7 @@ private:
                 load<N>(job_.launched + i)};
             GoalLanes<N> goal = goal_at(i, state.body);
             for (N time(job_.start); any(time < N(job_.end));)
-                time = strider_.tick_stride(state, goal, time, N(job_.end));
+                time = integrator_.own_tick_step(state, goal, time, N(job_.end));
 
             put_body(i, state.body);
             store_narrowed(job_.pending[0] + i, state.pending.x);
@@ -191,7 +192,7 @@ private:
     }
 
     const jobs::Flights job_;
-    Strider<N> strider_;
+    StepIntegrator<N> integrator_;
 };
 
 template <class N>

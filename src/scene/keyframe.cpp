@@ -1,13 +1,13 @@
-#include "scene/frame.hpp"
+#include "scene/keyframe.hpp"
 
 namespace deadeye::detail {
 namespace {
 
 Vec3f pack_rotation(const Quat& q) { return vec_cast<Vec3f>(vector_part(q) / (q.w < 0 ? q.w - 1 : q.w + 1)); }
 
-Quat unpack_rotation(const Vec3& turn) {
-    const double scale = 2 / (1 + dot(turn, turn));
-    return {turn.x * scale, turn.y * scale, turn.z * scale, scale - 1};
+Quat unpack_rotation(const Vec3& orientation) {
+    const double scale = 2 / (1 + dot(orientation, orientation));
+    return {orientation.x * scale, orientation.y * scale, orientation.z * scale, scale - 1};
 }
 
 Quat blend_rotations(const Quat& a, const Quat& b, double share) {
@@ -32,18 +32,18 @@ Vec3 limited_tangent(const Vec3& tangent, const Vec3& step) {
 
 }  // namespace
 
-Form Form::of(const Solid& solid) {
+PackedSolid PackedSolid::of(const Solid& solid) {
     if (solid.shape == Shape::box) return {vec_cast<Vec3f>(solid.extent), pack_rotation(solid.rotation)};
     return {{static_cast<float>(solid.radius), 0, 0}, vec_cast<Vec3f>(solid.extent)};
 }
 
-Solid blend(Shape shape, const Form& from, const Form& to, double share) {
-    const Vec3 first = magnitudes(widen(from.sizes));
-    const Vec3 sizes = first + (magnitudes(widen(to.sizes)) - first) * share;
+Solid blend(Shape shape, const PackedSolid& from, const PackedSolid& to, double share) {
+    const Vec3 first = abs_per_axis(widen(from.sizes));
+    const Vec3 sizes = first + (abs_per_axis(widen(to.sizes)) - first) * share;
     if (shape == Shape::sphere) return {shape, false, sizes.x};
 
-    const Vec3 start = widen(from.turn);
-    const Vec3 end = widen(to.turn);
+    const Vec3 start = widen(from.orientation);
+    const Vec3 end = widen(to.orientation);
     if (shape == Shape::box) {
         const Quat rotation = blend_rotations(unpack_rotation(start), unpack_rotation(end), share);
         return {shape, rotation != Quat{}, 0, sizes, rotation};
@@ -53,7 +53,7 @@ Solid blend(Shape shape, const Form& from, const Form& to, double share) {
     return {shape, false, sizes.x, blend_axes(start, dot(start, end) < 0 ? -end : end, share)};
 }
 
-Vec3 position_between(const Frame& from, const Frame& to, double duration, double share) {
+Vec3 position_between(const Keyframe& from, const Keyframe& to, double duration, double share) {
     if (to.is_teleport()) return from.position + widen(from.velocity) * (duration * share);
     const Vec3 step = to.position - from.position;
     const Vec3 straight = from.position + step * share;

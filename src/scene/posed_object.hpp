@@ -7,7 +7,7 @@
 namespace deadeye::detail {
 
 /// One part of a rig during a moment.
-struct PartStance {
+struct PosedPart {
     Vec3 centre;  ///< At the start, relative to the rig's position.
     Vec3 shift;   ///< How far it moves in the moment, relative to the rig.
     Solid solid;
@@ -16,24 +16,24 @@ struct PartStance {
 
 /// An object as it stands during one moment: rewound, as it is, or carried on by its velocity. It keeps the size and
 /// the turn that it starts the moment with.
-class Stance {
+class PosedObject {
 public:
-    DEADEYE_INLINE Stance(const SceneCore& scene, const SceneObject& object, const Moment& moment)
-        : scene_(scene), object_(object), moment_(moment) {
+    DEADEYE_INLINE PosedObject(const SceneCore& scene, const SceneObject& object, const TimeSlice& slice)
+        : scene_(scene), object_(object), slice_(slice) {
         const Collider& now = object.collider;
-        const bool is_rewound = moment.is_past && object.is_rewound();
-        exists_ = is_rewound ? object.born <= moment.tick && moment.tick < object.removed : !object.is_removed();
-        if (exists_ && is_rewound && object.first_frame != no_tick) {
+        const bool is_rewound = slice.is_past && object.is_rewound();
+        exists_ = is_rewound ? object.born <= slice.tick && slice.tick < object.removed : !object.is_removed();
+        if (exists_ && is_rewound && object.first_keyframe != no_tick) {
             rewind();
             return;
         }
         layers_ = now.layers;
         position_ = now.position;
         // A wall that is not rewound stands still in the past.
-        if (moment.is_past) return;
+        if (slice.is_past) return;
         velocity_ = now.velocity;
-        position_ += velocity_ * moment.start;
-        shift_ = velocity_ * (moment.end > moment.start ? moment.duration : 0);
+        position_ += velocity_ * slice.start;
+        shift_ = velocity_ * (slice.end > slice.start ? slice.duration : 0);
     }
 
     [[nodiscard]] const SceneObject& object() const { return object_; }
@@ -58,14 +58,14 @@ public:
         double start, end;  ///< Shares of the way.
     };
     [[nodiscard]] Rows rows() const;
-    [[nodiscard]] static PartStance part(const Rows& rows, std::uint32_t index);
+    [[nodiscard]] static PosedPart part(const Rows& rows, std::uint32_t index);
 
 private:
     void rewind();
 
     const SceneCore& scene_;
     const SceneObject& object_;
-    const Moment& moment_;
+    const TimeSlice& slice_;
     bool exists_ = false, is_from_history_ = false, ends_in_teleport_ = false;
     std::uint32_t layers_ = 0;
     Vec3 position_, shift_, velocity_;
