@@ -1,8 +1,8 @@
 #pragma once
 
-#include "deadeye/codec.hpp"
+#include <optional>
+
 #include "math/scalar.hpp"
-#include "math/traps.hpp"
 
 namespace deadeye::detail {
 
@@ -117,20 +117,6 @@ Written<std::uint8_t> encode(std::span<std::uint8_t> bytes, const Layout& layout
         layout(writer);
     }
     return written(bytes, trial.size());
-}
-
-/// The size of the handshake at the front of these bytes.
-Result<std::size_t> measure_handshake(std::span<const std::uint8_t> bytes);
-
-inline Status check(const Protocol& p) {
-    DEADEYE_MASK_TRAPS(check(p));
-    const Vec3 size = p.max - p.min;
-    DEADEYE_TRY(
-        require(max_norm(p.min) < 1e15 && within(size.x, 0, 1e15) && within(size.y, 0, 1e15) && within(size.z, 0, 1e15),
-                Status::bad_position));
-    DEADEYE_TRY(require(within(p.max_speed, 0, 1e14) && within(p.max_acceleration, 0, 1e14), Status::bad_speed));
-    DEADEYE_TRY(require(abs(p.start_time) < 1e11, Status::bad_time));
-    return require(p.weapons.size() <= 256, Status::bad_length);
 }
 
 }  // namespace deadeye::detail

@@ -3,11 +3,11 @@
 namespace deadeye::detail {
 
 Frames::Frames(const RowFormat& format)
-    : format_(format), roster_(format.max_entities()), offered_ids_(format.max_entities()) {}
+    : format_(format), ids_(format.max_entities()), offered_ids_(format.max_entities()) {}
 
 void Frames::allocate(Arena& arena) {
     format_.allocate(arena);
-    roster_.allocate(arena);
+    ids_.allocate(arena);
     rows_.allocate(arena, std::uint64_t{format_.history()} * format_.max_entities(), format_);
     is_used_ = arena.take<bool>(format_.max_entities());
     offered_ids_.allocate(arena);
@@ -21,23 +21,23 @@ Status Frames::publish(double time, std::size_t count, Source entity) {
     offered_ids_.clear();
     for (std::size_t i = 0; i < count; ++i) {
         const auto [id, snapshot] = entity(i);
-        DEADEYE_TRY(require(offered_ids_.find(id) == Roster::none, Status::duplicate_id));
+        DEADEYE_TRY(require(offered_ids_.find(id) == IdMap::none, Status::duplicate_id));
         offered_ids_.add(id);
         DEADEYE_TRY(format_.quantize(id, snapshot, time_steps, offered_[i]));
     }
 
     for (std::uint32_t slot = 0; slot < slot_count_; ++slot) {
         const EntityId id = id_of(row(newest_, slot));
-        if (!is_used_[slot] || offered_ids_.find(id) != Roster::none) continue;
-        roster_.remove(id);
+        if (!is_used_[slot] || offered_ids_.find(id) != IdMap::none) continue;
+        ids_.remove(id);
         is_used_[slot] = false;
     }
     ++newest_;
     newest_time_ = time_steps;
     for (std::size_t i = 0; i < count; ++i) {
         const EntityId id = id_of(offered_[i]);
-        std::uint32_t slot = roster_.find(id);
-        if (slot == Roster::none) slot = roster_.add(id);
+        std::uint32_t slot = ids_.find(id);
+        if (slot == IdMap::none) slot = ids_.add(id);
         is_used_[slot] = true;
         slot_count_ = std::max(slot_count_, slot + 1);
         copy_to(offered_[i], row(newest_, slot).begin());

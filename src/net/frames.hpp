@@ -1,7 +1,7 @@
 #pragma once
 
 #include "net/stream_rows.hpp"
-#include "track/roster.hpp"
+#include "track/id_map.hpp"
 
 namespace deadeye::detail {
 
@@ -32,14 +32,14 @@ public:
 
 private:
     RowFormat format_;
-    Roster roster_;
+    IdMap ids_;
     Rows rows_;
     bool* is_used_ = nullptr;
     std::uint32_t slot_count_ = 0;
     Number newest_ = 0;
     std::int64_t newest_time_ = 0;
     // What is being published, until all of it is known to be sound.
-    Roster offered_ids_;
+    IdMap offered_ids_;
     Rows offered_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "math/function_ref.hpp"
 #include "net/bits.hpp"
+#include "net/protocol.hpp"
 
 namespace deadeye::detail {
 

@@ -1,5 +1,6 @@
 #include "math/traps.hpp"
 #include "net/bits.hpp"
+#include "net/protocol.hpp"
 #include "weapon/rules.hpp"
 
 namespace deadeye {

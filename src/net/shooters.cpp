@@ -9,16 +9,16 @@ Status Shooter::record(const ShooterState& state) {
 }
 
 void Shooters::allocate(Arena& arena) {
-    roster_.allocate(arena);
+    ids_.allocate(arena);
     shooters_ = arena.take<Shooter>(capacities_.shooters);
     states_ = arena.take<ShooterState>(std::uint64_t{capacities_.shooters} * capacities_.history);
     guns_ = arena.take<GunLedger>(std::uint64_t{capacities_.shooters} * capacities_.weapon_slots);
 }
 
 Status Shooters::add(EntityId id) {
-    DEADEYE_TRY(require(roster_.find(id) == Roster::none, Status::duplicate_id));
-    DEADEYE_TRY(require(!roster_.is_full(), Status::full));
-    const std::size_t place = roster_.add(id);
+    DEADEYE_TRY(require(ids_.find(id) == IdMap::none, Status::duplicate_id));
+    DEADEYE_TRY(require(!ids_.is_full(), Status::full));
+    const std::size_t place = ids_.add(id);
     shooters_[place] = {.id = id,
                         .is_live = true,
                         .trail = ShooterTrail({states_ + place * capacities_.history, capacities_.history}),
@@ -29,12 +29,12 @@ Status Shooters::add(EntityId id) {
 
 Status Shooters::remove(EntityId id) {
     if (Shooter* const shooter = find(id)) shooter->is_live = false;
-    return roster_.remove(id);
+    return ids_.remove(id);
 }
 
 Shooter* Shooters::find(EntityId id) const {
-    const std::uint32_t place = roster_.find(id);
-    return place != Roster::none ? &shooters_[place] : nullptr;
+    const std::uint32_t place = ids_.find(id);
+    return place != IdMap::none ? &shooters_[place] : nullptr;
 }
 
 Result<GunLedger*> Shooters::find_gun(EntityId id, std::uint8_t slot) const {

@@ -3,7 +3,7 @@
 #include "net/gun_ledger.hpp"
 #include "net/round_trips.hpp"
 #include "net/shooter_trail.hpp"
-#include "track/roster.hpp"
+#include "track/id_map.hpp"
 
 namespace deadeye::detail {
 
@@ -29,7 +29,7 @@ public:
     using Sight = FunctionRef<bool(const Vec3& from, const Vec3& to, double time)>;
 
     Shooters(const ShotRules& rules, const RefereeTolerances& tolerances, const Capacities& capacities)
-        : rules_(rules), tolerances_(tolerances), capacities_(capacities), roster_(capacities.shooters) {}
+        : rules_(rules), tolerances_(tolerances), capacities_(capacities), ids_(capacities.shooters) {}
     void allocate(Arena& arena);
 
     Status add(EntityId id);
@@ -57,7 +57,7 @@ private:
     ShotRules rules_;
     RefereeTolerances tolerances_;
     Capacities capacities_;
-    Roster roster_;
+    IdMap ids_;
     Shooter* shooters_ = nullptr;
     ShooterState* states_ = nullptr;
     GunLedger* guns_ = nullptr;

@@ -5,7 +5,7 @@
 
 namespace deadeye::detail {
 
-StreamReader::StreamReader(const RowFormat& format) : format_(format), roster_(format.max_entities()) {}
+StreamReader::StreamReader(const RowFormat& format) : format_(format), ids_(format.max_entities()) {}
 
 void StreamReader::allocate(Arena& arena) {
     format_.allocate(arena);
@@ -16,7 +16,7 @@ void StreamReader::allocate(Arena& arena) {
     kept_in_ = arena.take<Sequence>(entities * format_.history());
     held_ = arena.take<Held>(entities);
     held_rows_.allocate(arena, entities, format_);
-    roster_.allocate(arena);
+    ids_.allocate(arena);
     slots_ = arena.take<std::uint32_t>(entities);
     records_ = arena.take<Record>(entities);
     read_odds_.allocate(arena, 1, format_);
@@ -53,13 +53,13 @@ Result<StreamDelivery> StreamReader::read(Bytes packet, const StreamListener& li
     listener.on_packet(delivery.time);
     // Those that have gone come first, to make room.
     for (const Record& record : *records) {
-        if (record.replaced && roster_.find(*record.replaced) == Roster::none)
+        if (record.replaced && ids_.find(*record.replaced) == IdMap::none)
             listener.on_gone(*record.replaced, delivery.time);
     }
     std::array<double, max_game_values> values{};
     for (std::size_t i = 0; i < records->size(); ++i) {
         const ConstRow row = read_rows_[i];
-        if ((*records)[i].is_gone || roster_.find(id_of(row)) == Roster::none) continue;
+        if ((*records)[i].is_gone || ids_.find(id_of(row)) == IdMap::none) continue;
         const Snapshot snapshot = format_.snapshot_of(row, head.time, values);
         if ((*records)[i].has_come) listener.on_come(id_of(row), snapshot);
         listener.on_snapshot(id_of(row), snapshot);
@@ -137,8 +137,8 @@ void StreamReader::keep(const PacketHead& head, std::span<Record> records) {
         const ConstRow row = read_rows_[i];
         if (!held_[slot].is_used) {
             // It may have gone and come back in another slot, before the news of its going had room.
-            if (const std::uint32_t old = roster_.find(id_of(row)); old != Roster::none) vacate(slots_[old]);
-            slots_[roster_.add(id_of(row))] = slot;
+            if (const std::uint32_t old = ids_.find(id_of(row)); old != IdMap::none) vacate(slots_[old]);
+            slots_[ids_.add(id_of(row))] = slot;
             records[i].has_come = true;
         }
         held_[slot] = {.is_used = true, .time = head.time};
@@ -149,7 +149,7 @@ void StreamReader::keep(const PacketHead& head, std::span<Record> records) {
 }
 
 void StreamReader::vacate(std::uint32_t slot) {
-    roster_.remove(id_of(held_rows_[slot]));
+    ids_.remove(id_of(held_rows_[slot]));
     held_[slot].is_used = false;
 }
 
@@ -160,17 +160,17 @@ Written<std::uint8_t> StreamReader::acknowledge(std::span<std::uint8_t> bytes) c
 }
 
 Written<EntityId> StreamReader::entities(std::span<EntityId> ids) const {
-    if (ids.size() < roster_.size()) return written(ids, roster_.size());
+    if (ids.size() < ids_.size()) return written(ids, ids_.size());
     std::size_t count = 0;
-    for (std::uint32_t slot = 0; count < roster_.size(); ++slot) {
+    for (std::uint32_t slot = 0; count < ids_.size(); ++slot) {
         if (held_[slot].is_used) ids[count++] = id_of(held_rows_[slot]);
     }
     return written(ids, count);
 }
 
 Result<Snapshot> StreamReader::latest(EntityId id, std::span<double> values) const {
-    const std::uint32_t place = roster_.find(id);
-    DEADEYE_TRY(require(place != Roster::none, Status::unknown_id));
+    const std::uint32_t place = ids_.find(id);
+    DEADEYE_TRY(require(place != IdMap::none, Status::unknown_id));
     DEADEYE_TRY(require(values.size() >= format_.value_count(), Status::full));
     const std::uint32_t slot = slots_[place];
     return {Status::ok, format_.snapshot_of(held_rows_[slot], held_[slot].time, values)};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "net/row_coder.hpp"
-#include "track/roster.hpp"
+#include "track/id_map.hpp"
 
 namespace deadeye::detail {
 
@@ -57,8 +57,8 @@ private:
     // The entities that there are now, by slot.
     Held* held_ = nullptr;
     Rows held_rows_;
-    Roster roster_;
-    std::uint32_t* slots_ = nullptr;  ///< By the roster's own.
+    IdMap ids_;
+    std::uint32_t* slots_ = nullptr;  ///< By the ids's own.
     // The packet that is being read, until all of it is known to be sound.
     Record* records_ = nullptr;
     OddsStore read_odds_;  ///< Of one packet.

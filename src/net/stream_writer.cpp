@@ -26,11 +26,11 @@ void for_each_slot_in(const std::uint64_t* set, std::size_t words, const Visit& 
 }  // namespace
 
 StreamWriter::StreamWriter(const RowFormat& format, std::uint32_t max_clients)
-    : frames_(format), max_clients_(max_clients), roster_(max_clients) {}
+    : frames_(format), max_clients_(max_clients), ids_(max_clients) {}
 
 void StreamWriter::allocate(Arena& arena) {
     frames_.allocate(arena);
-    roster_.allocate(arena);
+    ids_.allocate(arena);
     const std::uint64_t entities = format().max_entities(), packets = std::uint64_t{max_clients_} * format().history();
     clients_ = arena.take<Client>(max_clients_);
     known_ = arena.take<Known>(max_clients_ * entities);
@@ -54,9 +54,9 @@ std::uint64_t* StreamWriter::slot_sets_of(const Stream& stream, Sequence sequenc
 }
 
 Status StreamWriter::add_client(EntityId id) {
-    DEADEYE_TRY(require(roster_.find(id) == Roster::none, Status::duplicate_id));
-    DEADEYE_TRY(require(!roster_.is_full(), Status::full));
-    const Stream stream = stream_of(roster_.add(id));
+    DEADEYE_TRY(require(ids_.find(id) == IdMap::none, Status::duplicate_id));
+    DEADEYE_TRY(require(!ids_.is_full(), Status::full));
+    const Stream stream = stream_of(ids_.add(id));
     stream.client = {};
     std::fill_n(stream.known, format().max_entities(), Known{});
     return Status::ok;
@@ -70,8 +70,8 @@ const StreamWriter::SentPacket* StreamWriter::baseline(const Stream& stream, Seq
 }
 
 Written<std::uint8_t> StreamWriter::write(EntityId id, std::span<std::uint8_t> bytes, const StreamPriority& priority) {
-    const std::uint32_t place = roster_.find(id);
-    DEADEYE_TRY(require(place != Roster::none, Status::unknown_id));
+    const std::uint32_t place = ids_.find(id);
+    DEADEYE_TRY(require(place != IdMap::none, Status::unknown_id));
     DEADEYE_TRY(require(frames_.newest() > 0, Status::empty));
     const Stream stream = stream_of(place);
     Client& client = stream.client;
@@ -216,8 +216,8 @@ void StreamWriter::commit(const Stream& stream, const PacketHead& head, std::spa
 }
 
 Result<double> StreamWriter::acknowledge(EntityId id, Bytes packet) {
-    const std::uint32_t place = roster_.find(id);
-    DEADEYE_TRY(require(place != Roster::none, Status::unknown_id));
+    const std::uint32_t place = ids_.find(id);
+    DEADEYE_TRY(require(place != IdMap::none, Status::unknown_id));
     const Result<Bytes> message = find_message(packet, MessageKind::acknowledgement);
     DEADEYE_TRY(message.status);
     Acknowledgement got;

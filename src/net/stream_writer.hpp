@@ -13,7 +13,7 @@ public:
 
     Frames& frames() { return frames_; }
     Status add_client(EntityId id);
-    Status remove_client(EntityId id) { return roster_.remove(id); }
+    Status remove_client(EntityId id) { return ids_.remove(id); }
     Written<std::uint8_t> write(EntityId id, std::span<std::uint8_t> bytes, const StreamPriority& priority);
     Result<double> acknowledge(EntityId id, Bytes packet);
 
@@ -81,7 +81,7 @@ private:
 
     Frames frames_;
     std::uint32_t max_clients_;
-    Roster roster_;
+    IdMap ids_;
     Client* clients_ = nullptr;
     Known* known_ = nullptr;
     SentPacket* packets_ = nullptr;

@@ -1,7 +1,7 @@
 #include "deadeye/history.hpp"
 
 #include "math/traps.hpp"
-#include "track/roster.hpp"
+#include "track/id_map.hpp"
 #include "track/timeline.hpp"
 
 namespace deadeye {
@@ -12,13 +12,13 @@ namespace {
 
 struct HistoryCore {
     GameValues values;
-    Roster roster;
+    IdMap ids;
     Timelines timelines;
     double max_rewind, newest = -infinity;
 
     void allocate(Arena& arena) {
         values.allocate(arena);
-        roster.allocate(arena);
+        ids.allocate(arena);
         timelines.allocate(arena);
     }
 };
@@ -31,8 +31,8 @@ auto read_rewound(const Block& memory, EntityId id, double time, const Read& rea
     const auto* core = core_of<HistoryCore>(memory);
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
-    const std::uint32_t slot = core->roster.find(id);
-    DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
+    const std::uint32_t slot = core->ids.find(id);
+    DEADEYE_TRY(require(slot != IdMap::none, Status::unknown_id));
     const Timeline timeline = core->timelines[slot];
     const double earliest = max(core->newest - core->max_rewind, timeline.epoch_start());
     return read(*core, timeline, min(max(time, earliest), timeline.newest().time));
@@ -43,15 +43,16 @@ auto read_rewound(const Block& memory, EntityId id, double time, const Read& rea
 template <Vector V>
 Result<BasicHistory<V>> BasicHistory<V>::create(const HistoryOptions& options) {
     DEADEYE_MASK_TRAPS(create(options));
-    DEADEYE_TRY(require(within(options.max_entities, 1, Roster::most) && Timelines::is_valid_length(options.history),
-                        Status::bad_capacity));
+    DEADEYE_TRY(
+        require(within(options.max_entities, 1, IdMap::max_capacity) && Timelines::is_valid_length(options.history),
+                Status::bad_capacity));
     DEADEYE_TRY(require(options.max_rewind >= 0, Status::bad_time));
     DEADEYE_TRY(check(options.values));
     const GameValues values(options.values);
     Result<BasicHistory> made;
     made.status = create_in_block(made->memory_, options.allocator,
                                   HistoryCore{.values = values,
-                                              .roster = Roster(options.max_entities),
+                                              .ids = IdMap(options.max_entities),
                                               .timelines = {options.max_entities, options.history, true, values.size()},
                                               .max_rewind = options.max_rewind});
     return made;
@@ -65,10 +66,10 @@ Status BasicHistory<V>::record(EntityId id, const BasicSnapshot<V>& given) {
     const Snapshot& snapshot = widen(given);
     DEADEYE_TRY(check(snapshot));
     if (core->values.size() > 0) DEADEYE_TRY(core->values.check(snapshot.values));
-    std::uint32_t slot = core->roster.find(id);
-    if (slot == Roster::none) {
-        DEADEYE_TRY(require(!core->roster.is_full(), Status::full));
-        core->timelines[slot = core->roster.add(id)].clear();
+    std::uint32_t slot = core->ids.find(id);
+    if (slot == IdMap::none) {
+        DEADEYE_TRY(require(!core->ids.is_full(), Status::full));
+        core->timelines[slot = core->ids.add(id)].clear();
     }
     Timeline timeline = core->timelines[slot];
     DEADEYE_TRY(require((timeline.size() == 0 || snapshot.time >= timeline.newest().time) && timeline.insert(snapshot),
@@ -80,7 +81,7 @@ Status BasicHistory<V>::record(EntityId id, const BasicSnapshot<V>& given) {
 template <Vector V>
 Status BasicHistory<V>::remove(EntityId id) {
     auto* core = core_of<HistoryCore>(memory_);
-    return core ? core->roster.remove(id) : Status::not_created;
+    return core ? core->ids.remove(id) : Status::not_created;
 }
 
 template <Vector V>

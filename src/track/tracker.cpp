@@ -13,8 +13,9 @@ namespace {
 Status check_time_scale(double scale) { return require(within(scale, 1e-3, 1e3), Status::bad_time); }
 
 Status check_options(const TrackerOptions& options) {
-    DEADEYE_TRY(require(within(options.max_entities, 1, Roster::most) && Timelines::is_valid_length(options.history),
-                        Status::bad_capacity));
+    DEADEYE_TRY(
+        require(within(options.max_entities, 1, IdMap::max_capacity) && Timelines::is_valid_length(options.history),
+                Status::bad_capacity));
     DEADEYE_TRY(
         require(is_up_to(options.model, Model::turning) && is_up_to(options.blend, Blend::snap), Status::bad_option));
     DEADEYE_TRY(require(
@@ -42,7 +43,7 @@ DEADEYE_INLINE auto read_entity(const Block& memory, EntityId id, const Read& re
     const auto* core = core_of<TrackerCore>(memory);
     DEADEYE_TRY(require(core != nullptr, Status::not_created));
     const std::uint32_t slot = core->slot_of(id);
-    DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
+    DEADEYE_TRY(require(slot != IdMap::none, Status::unknown_id));
     return {Status::ok, read(*core, slot)};
 }
 

@@ -29,8 +29,8 @@ TrackerCore::TrackerCore(const TrackerOptions& options, bool is_flat)
     : options_(options),
       is_flat_(is_flat),
       values_(options.values),
-      roster_(options.max_entities),
-      departures_(std::min(options.max_entities + spare_departures, Roster::most)),
+      ids_(options.max_entities),
+      departures_(std::min(options.max_entities + spare_departures, IdMap::max_capacity)),
       timelines_(options.max_entities, options.history, true, values_.size()),
       pace_(options.time_scale),
       clock_(options.estimate_clock, options.least_latency * options.time_scale),
@@ -38,7 +38,7 @@ TrackerCore::TrackerCore(const TrackerOptions& options, bool is_flat)
 
 void TrackerCore::allocate(Arena& arena) {
     values_.allocate(arena);
-    roster_.allocate(arena);
+    ids_.allocate(arena);
     departures_.allocate(arena);
     timelines_.allocate(arena);
     entities_ = arena.take<Entity>(options_.max_entities);
@@ -52,18 +52,18 @@ Status TrackerCore::receive(EntityId id, const Snapshot& snapshot, double local_
     if (values_.size() > 0) DEADEYE_TRY(values_.check(snapshot.values));
     DEADEYE_TRY(require(snapshot.group < options_.groups, Status::bad_group));
     DEADEYE_TRY(require(abs(local_arrival) < 1e12, Status::bad_time));
-    std::uint32_t slot = roster_.find(id);
-    const bool has_room = slot != Roster::none || !roster_.is_full() || retired_ > 0;
+    std::uint32_t slot = ids_.find(id);
+    const bool has_room = slot != IdMap::none || !ids_.is_full() || retired_ > 0;
     DEADEYE_TRY(require(has_room || departures_.is_from_before_leaving(id, snapshot), Status::full));
 
-    const std::uint32_t known = roster_.size();
+    const std::uint32_t known = ids_.size();
     DEADEYE_TRY(take_time(snapshot.time, local_arrival));
-    if (roster_.size() != known) slot = Roster::none;
+    if (ids_.size() != known) slot = IdMap::none;
 
     // An entity that has come back is still safe from the snapshots of its last life.
-    const bool is_earliest = slot == Roster::none || snapshot.time < entities_[slot].first_time;
+    const bool is_earliest = slot == IdMap::none || snapshot.time < entities_[slot].first_time;
     if (is_earliest && departures_.is_from_before_leaving(id, snapshot)) return Status::ok;
-    if (slot == Roster::none) slot = admit(id, snapshot);
+    if (slot == IdMap::none) slot = admit(id, snapshot);
     if (is_earliest) entities_[slot].first_time = snapshot.time;
 
     Timeline timeline = timelines_[slot];
@@ -104,7 +104,7 @@ void TrackerCore::follow_clock(SenderClock::Verdict verdict) {
         for (Playout& playout : playouts) playout.wait_for_sender();
         return;
     }
-    roster_.clear();
+    ids_.clear();
     departures_.clear();
     for (Entity& entity : std::span(entities_, options_.max_entities)) entity.is_live = entity.is_retired = false;
     retired_ = 0;
@@ -114,10 +114,10 @@ void TrackerCore::follow_clock(SenderClock::Verdict verdict) {
 
 std::uint32_t TrackerCore::admit(EntityId id, const Snapshot& snapshot) {
     // One that is only being shown to its end makes way.
-    for (std::uint32_t slot = 0; roster_.is_full(); ++slot) {
+    for (std::uint32_t slot = 0; ids_.is_full(); ++slot) {
         if (entities_[slot].is_retired) release(slot, timelines_[slot].newest().time);
     }
-    const std::uint32_t slot = roster_.add(id);
+    const std::uint32_t slot = ids_.add(id);
     timelines_[slot].clear();
     entities_[slot] = {.group = snapshot.group, .is_live = true, .id = id};
     return slot;
@@ -180,16 +180,16 @@ void TrackerCore::estimate_motion(std::uint32_t slot, const Snapshot& snapshot) 
 }
 
 Status TrackerCore::remove(EntityId id) {
-    const std::uint32_t slot = roster_.find(id);
-    DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
+    const std::uint32_t slot = ids_.find(id);
+    DEADEYE_TRY(require(slot != IdMap::none, Status::unknown_id));
     release(slot, max(now_, last_arrival_) - clock_.offset());
     return Status::ok;
 }
 
 Status TrackerCore::retire(EntityId id, double time) {
     DEADEYE_TRY(require(abs(time) < 1e12, Status::bad_time));
-    const std::uint32_t slot = roster_.find(id);
-    DEADEYE_TRY(require(slot != Roster::none, Status::unknown_id));
+    const std::uint32_t slot = ids_.find(id);
+    DEADEYE_TRY(require(slot != IdMap::none, Status::unknown_id));
     Entity& entity = entities_[slot];
     if (entity.is_retired) return Status::ok;
     Timeline timeline = timelines_[slot];
@@ -203,8 +203,8 @@ Status TrackerCore::retire(EntityId id, double time) {
 }
 
 void TrackerCore::expect_back(EntityId id, const Snapshot& snapshot) {
-    const std::uint32_t slot = roster_.find(id);
-    if (slot != Roster::none && entities_[slot].is_retired && snapshot.time <= timelines_[slot].newest().time) {
+    const std::uint32_t slot = ids_.find(id);
+    if (slot != IdMap::none && entities_[slot].is_retired && snapshot.time <= timelines_[slot].newest().time) {
         // It is still being shown to its end, so it goes on as if it had never left.
         Timeline timeline = timelines_[slot];
         if (timeline.size() > 1 && !timeline[timeline.size() - 2].is_end) {
@@ -227,7 +227,7 @@ void TrackerCore::release(std::uint32_t slot, double time) {
     Entity& entity = entities_[slot];
     const Knot& last = timelines_[slot].newest();
     departures_.add({.id = entity.id, .epoch = last.epoch, .newest_time = last.time, .time = time});
-    roster_.remove(entity.id);
+    ids_.remove(entity.id);
     learner_.forget(slot);
     set_retired(entity, false);
     entity.is_live = false;

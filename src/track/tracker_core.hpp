@@ -26,7 +26,7 @@ public:
         pace_.set_scale(scale, local_now_);
     }
 
-    [[nodiscard]] std::uint32_t slot_of(EntityId id) const { return roster_.find(id); }
+    [[nodiscard]] std::uint32_t slot_of(EntityId id) const { return ids_.find(id); }
     [[nodiscard]] View delayed(std::uint32_t slot) const {
         timelines_.prefetch_after(slot);
         View view = timelines_[slot].view(shown_time(slot), extrapolation(0));
@@ -53,7 +53,7 @@ public:
     [[nodiscard]] std::uint32_t groups() const { return options_.groups; }
     [[nodiscard]] ClockEstimate clock(std::uint32_t group) const;
     [[nodiscard]] double game_time() const { return game_time_; }
-    [[nodiscard]] std::size_t size() const { return roster_.size(); }
+    [[nodiscard]] std::size_t size() const { return ids_.size(); }
     [[nodiscard]] Written<EntityId> entities(std::span<EntityId> room) const;
 
 private:
@@ -95,7 +95,7 @@ private:
     TrackerOptions options_;
     bool is_flat_;
     GameValues values_;
-    Roster roster_;
+    IdMap ids_;
     Departures departures_;
     Timelines timelines_;
     Entity* entities_ = nullptr;
