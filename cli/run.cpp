@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/command.hpp"
 #include "cli/support/scene_plot.hpp"
 #include "cli/support/thread_pool.hpp"
@@ -7,7 +9,8 @@ namespace {
 
 /// Whether it is printed without --all-events.
 bool is_usual(const Happening& h) {
-    return h.is(WeaponEventKind::shot) || (std::holds_alternative<EventKind>(h.kind) && !h.is(EventKind::rest));
+    if (std::holds_alternative<WeaponEventKind>(h.kind)) return h.is(WeaponEventKind::shot);
+    return !h.is(EventKind::rest);
 }
 
 class RunCommand : public Command {
@@ -37,8 +40,10 @@ public:
         ThreadPool pool(threads_);
         Progress progress("run");
         const bool has_names = !scenario.rigs.empty() || !scenario.materials.is_empty() || !scenario.levels.empty();
-        output.write(fmt::format("t,event,shot,target,x,y,z{}{}\n", all_events_ ? ",gun,pellet" : "",
-                                 has_names ? ",part,material" : ""));
+        const bool has_blasts =
+            std::ranges::any_of(scenario.guns, [](const Gun& gun) { return gun.blast_radius.has_value(); });
+        output.write(fmt::format("t,event,shot,target,x,y,z{}{}{}\n", all_events_ ? ",gun,pellet" : "",
+                                 has_names ? ",part,material" : "", has_blasts ? ",distance,cover" : ""));
         while (player.tick(pool.jobs())) {
             for (const Happening& h : player.happenings()) {
                 if (!all_events_ && !is_usual(h)) continue;
@@ -46,6 +51,10 @@ public:
                              h.target == no_entity ? "" : std::to_string(h.target), h.point);
                 if (all_events_) output.cells(h.gun ? std::to_string(*h.gun) : "", h.pellet);
                 if (has_names) output.cells(h.part, h.material);
+                if (h.distance && h.cover)
+                    output.cells(*h.distance, *h.cover);
+                else if (has_blasts)
+                    output.cells(std::string_view(), std::string_view());
                 output.row();
             }
             if (plot_file) plot.add_tick(player.happenings(), player.world());

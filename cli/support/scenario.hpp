@@ -40,6 +40,7 @@ struct Gun {
     std::optional<EntityId> aim_at, home_on;
     std::size_t aim_part = 0;  ///< If it aims at a rig.
     std::optional<double> hitscan_range;
+    std::optional<double> blast_radius;  ///< Its shots burst where they end.
     double latency = 0, stance = 1;
     EntityId owner = no_entity;
     std::uint8_t slot = 0;
@@ -49,8 +50,9 @@ struct Gun {
 
 struct PlacedLevel {
     std::string path;
-    std::shared_ptr<const LevelModel> model;  ///< Shared by all that have the same path.
+    std::shared_ptr<const LevelModel> model;  ///< Shared by all that have the same path and scale.
     Placement placement;
+    double scale = 1;  ///< The model has it applied.
 };
 
 /// A scene for the world, as docs/scenarios.md describes it.
@@ -79,9 +81,12 @@ Scenario read_scenario(const lab::Source& source);
 /// An empty world with its types, its materials and room for all that it holds. The scenario must outlive it.
 World world_for(const Scenario& scenario);
 
+/// What a blast does to a target.
+enum class BlastEventKind : std::uint8_t { splash };
+
 /// Something that happened while a scenario was played.
 struct Happening {
-    using Kind = std::variant<WeaponEventKind, EventKind>;
+    using Kind = std::variant<WeaponEventKind, EventKind, BlastEventKind>;
 
     [[nodiscard]] bool is(Kind other) const { return kind == other; }
     /// As `run` prints it.
@@ -94,7 +99,8 @@ struct Happening {
     std::optional<std::uint32_t> gun;
     EntityId target;
     Vec3 point;
-    std::string_view part{}, material{};  ///< Their names in the scenario.
+    std::string_view part{}, material{};        ///< Their names in the scenario.
+    std::optional<double> distance{}, cover{};  ///< Of a target in a blast.
 };
 
 /// Plays a scenario tick by tick.
@@ -112,11 +118,13 @@ private:
     void operate_gun(std::uint32_t index, double start, double end);
     void fire(std::uint32_t index, WeaponEvent shot);
     void note(std::span<const Event> events);
+    void note_blast(const Event& burst, const Happening& cause, double radius);
     void pose_rigs();
     void move_walls();
     void change_projectiles();
     void save_and_load();
     [[nodiscard]] ColliderHandle collider_of(std::optional<EntityId> id) const;
+    [[nodiscard]] std::string_view part_name(ColliderHandle collider, std::uint32_t part) const;
     [[nodiscard]] Body aimed_at(const Gun& gun, double time) const;
 
     const Scenario& scenario_;
@@ -127,6 +135,7 @@ private:
     std::vector<std::pair<WeaponEvent, std::uint32_t>> triggered_;
     std::vector<WeaponEvent> weapon_events_;
     std::vector<Event> events_;
+    std::vector<Victim> victims_;
     std::vector<Happening> happenings_;
     double last_start_ = -std::numeric_limits<double>::infinity();  ///< Of the last tick.
     std::int64_t ticks_ = 0;

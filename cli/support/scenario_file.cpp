@@ -116,6 +116,7 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
         keys.read("aim", gun.muzzle.facing.forward), keys.read("up", gun.muzzle.facing.up);
     keys.read("owner", gun.owner), keys.read("slot", gun.slot), keys.read("stance", gun.stance);
     gun.latency = keys.number("latency", 0, 50).value_or(0);
+    gun.blast_radius = keys.number("blast_radius", 0, 1e14);
     gun.eye = keys.vector("eye");
     const std::optional<double> range = keys.number("range", 0, 1e14);
     if (gun.weapon.speed == instant)

@@ -22,6 +22,7 @@ std::span<const Item> with_room(std::vector<Item>& buffer, double time, const At
 
 const char* Happening::name() const {
     if (const auto* of_world = std::get_if<EventKind>(&kind)) return to_string(*of_world);
+    if (is(BlastEventKind::splash)) return "splash";
     constexpr std::array names{"fire", "dry_fire", "reload_started", "reloaded", "reload_cancelled"};
     return names[static_cast<std::size_t>(std::get<WeaponEventKind>(kind))];
 }
@@ -58,8 +59,9 @@ ColliderHandle ScenarioPlayer::collider_of(std::optional<EntityId> id) const {
 /// What a gun aims at, as it is at a time.
 Body ScenarioPlayer::aimed_at(const Gun& gun, double time) const {
     if (const ScenarioRig* rig = scenario_.rig_with(*gun.aim_at)) {
-        const Transform bone = rig->bones_at(time - scenario_.start_time)[gun.aim_part];
-        return {bone.position + rotated(rig->parts[gun.aim_part].position, bone.rotation), rig->velocity};
+        const double seconds = time - scenario_.start_time;
+        const Transform bone = rig->bones_at(seconds)[gun.aim_part];
+        return {bone.position + rotated(rig->parts[gun.aim_part].position, bone.rotation), rig->velocity_at(seconds)};
     }
     const Collider target = *world_.collider(collider_of(gun.aim_at));
     return {target.position + target.velocity * (time - world_.time()), target.velocity};
@@ -68,8 +70,9 @@ Body ScenarioPlayer::aimed_at(const Gun& gun, double time) const {
 void ScenarioPlayer::pose_rigs() {
     for (std::size_t i = 0; i < rigs_.size(); ++i) {
         const ScenarioRig& rig = scenario_.rigs[i];
-        const std::vector<Transform> bones = rig.bones_at(world_.time() - scenario_.start_time);
-        expect_ok(world_.pose(rigs_[i], {.bones = bones, .velocity = rig.velocity}), "a rig");
+        const double seconds = world_.time() - scenario_.start_time;
+        const std::vector<Transform> bones = rig.bones_at(seconds);
+        expect_ok(world_.pose(rigs_[i], {.bones = bones, .velocity = rig.velocity_at(seconds)}), "a rig");
     }
 }
 
@@ -122,21 +125,47 @@ void ScenarioPlayer::save_and_load() {
     for (WeaponState& state : states_) state = *load_weapon_state(save_weapon_state(state, bytes));
 }
 
+/// Empty unless the collider is a rig.
+std::string_view ScenarioPlayer::part_name(ColliderHandle collider, std::uint32_t part) const {
+    // Nothing is added later, so handles are numbered in the order that things were added.
+    const std::size_t rig = collider.index - colliders_.size();
+    const bool is_on_rig = collider && rig < rigs_.size();
+    return is_on_rig ? scenario_.rigs[rig].part_names[part] : std::string_view();
+}
+
+void ScenarioPlayer::note_blast(const Event& burst, const Happening& cause, double radius) {
+    const Splash blast{.centre = burst.point, .radius = radius, .time = burst.time, .normal = burst.normal};
+    for (const Victim& victim :
+         with_room(victims_, burst.time, [&] { return world_.scene().splash(blast, victims_); })) {
+        happenings_.push_back({.time = cause.time,
+                               .kind = BlastEventKind::splash,
+                               .shot = cause.shot,
+                               .pellet = cause.pellet,
+                               .gun = cause.gun,
+                               .target = victim.id,
+                               .point = victim.point,
+                               .part = part_name(victim.collider, victim.part),
+                               .distance = victim.distance,
+                               .cover = victim.cover});
+    }
+}
+
 void ScenarioPlayer::note(std::span<const Event> events) {
     for (const Event& event : events) {
         const bool has_gun = event.label.type < scenario_.guns.size();
-        // Nothing is added later, so handles are numbered in the order that things were added.
-        const std::size_t rig = event.collider.index - colliders_.size();
-        const bool is_on_rig = event.collider && rig < rigs_.size();
-        happenings_.push_back({.time = event.time,
-                               .kind = event.kind,
-                               .shot = static_cast<std::uint32_t>(event.label.user),
-                               .pellet = event.label.pellet,
-                               .gun = has_gun ? std::optional<std::uint32_t>(event.label.type) : std::nullopt,
-                               .target = event.id,
-                               .point = event.point,
-                               .part = is_on_rig ? scenario_.rigs[rig].part_names[event.part] : std::string_view(),
-                               .material = scenario_.materials[event.material]});
+        const Happening happening{.time = event.time,
+                                  .kind = event.kind,
+                                  .shot = static_cast<std::uint32_t>(event.label.user),
+                                  .pellet = event.label.pellet,
+                                  .gun = has_gun ? std::optional<std::uint32_t>(event.label.type) : std::nullopt,
+                                  .target = event.id,
+                                  .point = event.point,
+                                  .part = part_name(event.collider, event.part),
+                                  .material = scenario_.materials[event.material]};
+        happenings_.push_back(happening);
+        if (!has_gun || !event.is_final) continue;
+        if (const std::optional<double> radius = scenario_.guns[event.label.type].blast_radius)
+            note_blast(event, happening, *radius);
     }
 }
 

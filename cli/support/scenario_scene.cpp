@@ -71,6 +71,23 @@ void read_part(Keys& keys, ScenarioRig& rig, Scenario& scenario) {
     rig.swings.push_back(swing);
 }
 
+std::shared_ptr<const LevelModel> read_level_model(const Keys& keys, const PlacedLevel& placed, MaterialNames& names) {
+    auto level = std::make_shared<LevelModel>();
+    try {
+        *level = read_level(placed.path, names);
+    } catch (const BadInput& error) {
+        keys.fail("file", error.what());
+    }
+    if (placed.scale == 1) return level;
+
+    // A placement cannot scale a mesh, so the mesh is built again.
+    for (Vec3f& vertex : level->vertices) vertex = vec_cast<Vec3f>(vec_cast<Vec3>(vertex) * placed.scale);
+    Result<Mesh> mesh = Mesh::create(level->vertices, level->indices, {.materials = level->materials});
+    keys.expect_ok(mesh.status, "scale");
+    level->mesh = std::move(*mesh);
+    return level;
+}
+
 }  // namespace
 
 void expect_valid(const Keys& keys, const Collider& collider, const std::string& what) {
@@ -112,6 +129,7 @@ void read_rig(Keys& keys, Scenario& scenario) {
     keys.read("velocity", rig.velocity);
     keys.read("rotation", rig.rotation);
     rig.turn_rate = keys.number("turn_rate", -1e6, 1e6).value_or(0) * degree;
+    rig.patrol = keys.number("patrol", 1e-3, 1e9);
     std::vector<Keys> parts = keys.tables("part");
     keys.finish({"position"});
     if (parts.empty() || parts.size() > max_rig_parts)
@@ -126,20 +144,17 @@ void read_placed_level(Keys& keys, Scenario& scenario, const std::string& scenar
     const std::string file = keys.text("file").value_or("");
     keys.read("position", level.placement.position);
     keys.read("rewinds", level.placement.rewinds);
+    level.scale = keys.number("scale", 1e-9, 1e9).value_or(level.scale);
     read_placement(keys, level.placement);
     read_motion(keys, level.placement, {.is_level = true, .index = scenario.levels.size()}, scenario);
     keys.finish({"file"});
 
     const std::filesystem::path folder = std::filesystem::path(scenario_path).parent_path();
     level.path = ((folder.empty() && file == "-" ? "." : folder) / file).string();
-    const auto same_file = std::ranges::find(scenario.levels, level.path, &PlacedLevel::path);
-    try {
-        level.model = same_file != scenario.levels.end()
-                          ? same_file->model
-                          : std::make_shared<LevelModel>(read_level(level.path, scenario.materials));
-    } catch (const BadInput& error) {
-        keys.fail("file", error.what());
-    }
+    const auto same = std::ranges::find_if(scenario.levels, [&](const PlacedLevel& other) {
+        return other.path == level.path && other.scale == level.scale;
+    });
+    level.model = same != scenario.levels.end() ? same->model : read_level_model(keys, level, scenario.materials);
     keys.expect_ok(trial_scene().add_mesh(level.model->mesh, level.placement).status, "level");
     scenario.levels.push_back(std::move(level));
 }

@@ -30,7 +30,8 @@ WorldOptions options_for(const Scenario& scenario) {
         in_flight +=
             gun.weapon.pellets * most_shots(gun, std::min(lifetime, scenario.duration) + 2 / scenario.tick_rate);
         pellets += gun.weapon.pellets * most_shots(gun, scenario.duration);
-        rewinds = rewinds || gun.latency > 0;
+        // A blast is judged at its own moment, which is past by the end of its tick.
+        rewinds = rewinds || gun.latency > 0 || gun.blast_radius.has_value();
     }
     if (pellets > 1e9 || scenario.duration * scenario.tick_rate > 1e9)
         throw BadInput("the scenario has over 10^9 pellets or ticks; shorten its duration");

@@ -52,6 +52,36 @@ class Scenarios(unittest.TestCase):
         self.assertEqual([event["material"] for event in events], ["", "glass", "glass", ""])
         self.assertAlmostEqual(float(events[3]["t"]), 0.05 + 45 / 50)
 
+    def test_one_level_is_placed_at_two_scales(self):
+        with tempfile.TemporaryDirectory() as folder:
+            (Path(folder) / "pane.obj").write_text("v 8 -1 -1\nv 8 1 -1\nv 8 0 1\nf 1 2 3\n")
+            levels = "".join(f'[[level]]\nfile = "{folder}/pane.obj"\nscale = {scale}\n' for scale in (1, 0.25, 3))
+            events = play(f'{levels}[[material]]\nname = ""\nresistance = 1\n{GUN}speed = 100\npenetration = 1')
+        self.assertEqual([float(event["x"]) for event in events if event["event"] == "enter"], [2, 8, 24])
+
+    def test_a_rig_on_patrol_turns_about_and_walks_back(self):
+        # Its nose is a metre ahead of it, and it goes 3 m each way.
+        rig = "[[rig]]\nposition = [10, 0, 0]\nvelocity = [2, 0, 0]\npatrol = 1.5\n[[rig.part]]\nposition = [1, 0, 0]\nradius = 0.5\n"
+        for time, nose in {0.51: 12.02, 2.01: 10.98, 3.26: 11.52}.items():
+            hit = play(f"{rig}{GUN}speed = inf\ntrigger = [[{time}, 4]]")[1]
+            self.assertAlmostEqual(float(hit["x"]), nose - 0.5, places=5)
+
+    def test_a_blast_gives_each_target_s_distance_and_cover(self):
+        places = ("[1, 3, 0]", "[7, 0, 0]", "[0, -9, 0]")  # In the open, behind the plank, and out of reach.
+        targets = "".join(f"[[target]]\nposition = {place}\nradius = 0.5\n" for place in places)
+        for speed in ("inf", "100"):
+            events = play(f"{PLANK}{targets}{GUN}speed = {speed}\nblast_radius = 6")
+            self.assertEqual(story(events), "fire wall splash splash")
+            self.assertEqual((events[1]["distance"], events[1]["cover"]), ("", ""))
+            for event, (target, distance, cover) in zip(events[2:], (("2", 1.5, 1), ("1", 4.5, 0))):
+                self.assertEqual((event["target"], float(event["cover"])), (target, cover))
+                self.assertAlmostEqual(float(event["distance"]), distance)
+
+    def test_a_blast_meets_a_runner_where_it_is_at_that_moment(self):
+        runner = "[[target]]\nposition = [5, 2, 0]\nvelocity = [0, 4, 0]\nradius = 0.5\n"
+        splash = play(f"{runner}{GUN}speed = 10\nlifetime = 0.5\nblast_radius = 9", rate=7)[2]
+        self.assertAlmostEqual(float(splash["distance"]), 3.5)
+
     def test_a_shot_curves_and_is_changed_in_flight(self):
         end = play(f"{GUN}speed = {math.pi}\ncurve = 90\nlifetime = 2")[1]
         self.assertLess(math.dist((float(end["x"]), float(end["y"])), (0, 4)), 1e-6)
