@@ -73,8 +73,9 @@ template struct jobs::LeadJob<double>;
 
 template <class V>
 ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
-    DEADEYE_MASK_TRAPS_UNLESS(is_tame(shooter) && is_tame(speed) && is_tame(target) && is_tame(target_velocity),
-                              intercept_time(shooter, speed, target, target_velocity));
+    DEADEYE_MASK_TRAPS_UNLESS(
+        is_moderate(shooter) && is_moderate(speed) && is_moderate(target) && is_moderate(target_velocity),
+        intercept_time(shooter, speed, target, target_velocity));
     using T = ScalarOf<V>;
     const Xyz<T> offset = splat<T>(target) - splat<T>(shooter), velocity = splat<T>(target_velocity);
     // In a SIMD register the kernel's choices are selects. As branches, varied shots would mispredict them.
@@ -92,7 +93,7 @@ template <class V>
 std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& target, const V& target_velocity) {
     const ScalarOf<V> time = intercept_time(shooter, speed, target, target_velocity);
     if (is_nan(time)) return std::nullopt;
-    DEADEYE_MASK_TRAPS_UNLESS(is_tame(time) && is_tame(target) && is_tame(target_velocity),
+    DEADEYE_MASK_TRAPS_UNLESS(is_moderate(time) && is_moderate(target) && is_moderate(target_velocity),
                               intercept_point(shooter, speed, target, target_velocity));
     return target + target_velocity * time;
 }

@@ -22,7 +22,7 @@ struct Parabola {
 };
 
 // The gap is least at an end, or where D . D' = speed |D|. Squared, that is of degree six.
-Meeting closest(const Parabola& p, const Few<double, 6>& turns, double end) {
+Meeting closest(const Parabola& p, const FixedVector<double, 6>& turns, double end) {
     const std::array squared{dot(p.r, p.r), 2 * dot(p.r, p.v), dot(p.v, p.v) + 2 * dot(p.r, p.h), 2 * dot(p.v, p.h),
                              dot(p.h, p.h)};
     const std::array along{squared[1] / 2, squared[2], 1.5 * squared[3], 2 * squared[4]};
@@ -74,7 +74,7 @@ Meeting solve_parabola(const Problem& problem, MeetingSink sink) {
     const std::array slope{2 * (dot(p.r, p.v) - p.barrel * p.speed),
                            2 * (dot(p.v, p.v) - square(p.speed) + 2 * dot(p.r, p.h)), 6 * dot(p.v, p.h),
                            4 * dot(p.h, p.h)};
-    Few<double, 6> turns = polynomial_roots(slope, end);
+    FixedVector<double, 6> turns = polynomial_roots(slope, end);
     turns.push(end);
 
     const auto gap = [&](double t) { return p.gap(t); };

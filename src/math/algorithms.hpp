@@ -9,7 +9,7 @@
 
 namespace deadeye::detail {
 
-/// As std::bit_cast.
+/// The same bits as another type, as std::bit_cast gives.
 template <class To, class From>
 DEADEYE_INLINE constexpr To bits_as(const From& from) {
     return __builtin_bit_cast(To, from);
@@ -44,7 +44,7 @@ bool all_of(const Items& items, Test test) {
     return !any_of(items, [&](const auto& item) { return !test(item); });
 }
 
-/// A comparison for the standard algorithms.
+/// A comparison for the standard algorithms, which orders items by ascending `key(item)`.
 template <class Key>
 auto by_rising(Key key) {
     return [key](const auto& a, const auto& b) { return key(a) < key(b); };

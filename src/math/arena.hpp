@@ -1,5 +1,8 @@
 #pragma once
 
+// An object that allocates once describes its arrays in one function, `allocate(Arena&)`. That runs twice: first to add
+// up their sizes, and then to point them into the block. So the sizes and the layout cannot disagree.
+
 #include <new>
 
 #include "deadeye/allocator.hpp"
@@ -7,7 +10,7 @@
 
 namespace deadeye::detail {
 
-/// Hands out consecutive arrays of one zeroed block. Without a block it only adds up their sizes.
+/// A bump allocator, which hands out consecutive arrays of one zeroed block. Without a block it only adds up sizes.
 class Arena {
 public:
     explicit Arena(std::byte* block = nullptr) : block_(block) {}
@@ -19,16 +22,18 @@ public:
         used_ += (count * sizeof(T) + alignment - 1) / alignment * alignment;
         return block_ ? reinterpret_cast<T*>(block_ + start) : nullptr;
     }
-    /// The same, starting at a multiple of 64 bytes.
+    /// As `take`, but the array starts on a cache line.
     template <class T>
     T* take_on_cache_line(std::uint64_t count) {
-        auto* const bytes = take<std::byte>(count * sizeof(T) + 63);
-        return reinterpret_cast<T*>(bytes + (0 - reinterpret_cast<std::uintptr_t>(bytes)) % 64);
+        auto* const bytes = take<std::byte>(count * sizeof(T) + (cache_line - 1));
+        const std::uintptr_t padding = (0 - reinterpret_cast<std::uintptr_t>(bytes)) % cache_line;
+        return reinterpret_cast<T*>(bytes + padding);
     }
     [[nodiscard]] std::uint64_t used() const { return used_; }
 
 private:
-    static constexpr std::size_t alignment = 8;
+    static constexpr std::size_t alignment = 8;    ///< Bytes. Doubles need it, and `malloc` gives at least that.
+    static constexpr std::size_t cache_line = 64;  ///< Bytes, on x86-64 and most ARM processors.
     std::byte* block_;
     std::uint64_t used_ = 0;
 };
@@ -55,7 +60,9 @@ Status create_in_block(Block& block, const Allocator& allocator, Core core) {
     block = Block(allocator).another(static_cast<std::size_t>(sizes.used()));
     DEADEYE_TRY(require(block.data() != nullptr, Status::out_of_memory));
     Arena arena(block.data());
-    allocate(*::new (block.data()) Core(core), arena);
+    Core* const created = ::new (block.data()) Core(core);
+    allocate(*created, arena);
+    assert(arena.used() == sizes.used());
     return Status::ok;
 }
 

@@ -74,8 +74,8 @@ namespace deadeye::jobs {
 /// One input array of a batch: a value for each item, or one for all.
 template <class T>
 struct Column {
-    const T* values = nullptr;
-    T shared{};
+    const T* values = nullptr;  ///< Null if all items share one value.
+    T shared{};                 ///< That value.
 
     Column() = default;
     explicit Column(std::span<const T> span)
@@ -83,6 +83,7 @@ struct Column {
     T operator[](std::size_t i) const { return values ? values[i] : shared; }
 };
 
+/// The three columns of a vector.
 template <class T>
 struct Column3 {
     Column<T> x, y, z;
@@ -99,6 +100,7 @@ namespace deadeye::detail {
 using jobs::Column;
 using jobs::Column3;
 
+// The WebAssembly build gives up some specialised code to keep its download small.
 #if defined(DEADEYE_SMALL_CODE)
 inline constexpr bool favours_small_code = true;
 #else
@@ -114,7 +116,7 @@ DEADEYE_INLINE void prefetch([[maybe_unused]] const void* address) {
 #endif
 }
 
-/// `failure` unless the condition holds.
+/// `ok` if the condition holds, and otherwise `failure`.
 constexpr Status require(bool condition, Status failure) { return condition ? Status::ok : failure; }
 
 /// The first `count` of `room`, or `full` if there are more.
@@ -126,12 +128,13 @@ Written<T> written(std::span<T> room, std::size_t count) {
 /// Unoptimised, std::isnan is a function that the linker may take from a host built with fast-math, where it is false.
 constexpr bool is_nan(double x) { return x != x; }  // NOLINT(misc-redundant-expression)
 
-/// False for NaN too.
+/// These four are false for NaN. `within` includes both ends, and the others exclude infinity.
 constexpr bool within(double x, double low, double high) { return x >= low && x <= high; }
 constexpr bool is_finite(double x) { return within(x, -DBL_MAX, DBL_MAX); }
 constexpr bool is_non_negative(double x) { return within(x, 0, DBL_MAX); }
 constexpr bool is_positive(double x) { return x > 0 && x <= DBL_MAX; }
 
+/// Whether an enum that counts from 0 holds one of its named values, of which `last` is the highest.
 template <class Enum>
 constexpr bool is_up_to(Enum value, Enum last) {
     return static_cast<std::uint32_t>(value) <= static_cast<std::uint32_t>(last);
@@ -143,12 +146,13 @@ DEADEYE_INLINE constexpr Vec3 widen(const V& v) {
     return vec_cast<Vec3>(v);
 }
 
-/// Without its z, if it belongs to something flat.
+/// The vector with z set to 0 if it belongs to something 2D, and otherwise unchanged.
 template <Vector V>
 constexpr V on_plane(bool is_flat, const V& v) {
     return is_flat ? V{v.x, v.y} : v;
 }
 
+/// Infinity or NaN times 0 is NaN, so one comparison tests every component.
 template <Vector V>
 DEADEYE_INLINE constexpr bool is_finite(const V& v) {
     return dot(v, V{}) == 0;
@@ -165,6 +169,7 @@ bool fits(std::size_t count, const Columns<T>& columns) {
     return fits(count, columns.x) && fits(count, columns.y) && fits(count, columns.z);
 }
 
+/// `bad_length` unless every array suits a batch of `count` items.
 template <class... Arrays>
 Status check_lengths(std::size_t count, const Arrays&... arrays) {
     return require((fits(count, arrays) && ...), Status::bad_length);

@@ -1,3 +1,5 @@
+// A block of zeroed memory that owns itself. It comes from the host's allocator if there is one, or else from calloc.
+
 #include <cstdlib>
 
 #include "deadeye/allocator.hpp"

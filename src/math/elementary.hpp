@@ -1,6 +1,8 @@
 #pragma once
 
-// Sine, cosine and logarithm for any number type, from +, -, * and / alone, so that every platform agrees.
+// Sine, cosine and logarithm for any number type, from +, -, * and / alone, so that every platform gives the same bits.
+// Each reduces its argument to a short interval, and evaluates a polynomial there. None branches on its argument, so
+// they run on SIMD lanes.
 
 #include "math/simd/pack.hpp"
 
@@ -11,7 +13,7 @@ struct SinCos {
     N sin, cos;
 };
 
-/// c0 + c1 x + c2 x^2 + ...
+/// The polynomial c0 + c1 x + c2 x^2 + ..., by Horner's rule.
 template <class N, class... Rest>
 DEADEYE_INLINE N horner(const N& x, double c0, Rest... rest) {
     if constexpr (sizeof...(rest) == 0)
@@ -20,7 +22,8 @@ DEADEYE_INLINE N horner(const N& x, double c0, Rest... rest) {
         return N(static_cast<LaneOf<N>>(c0)) + x * horner(x, rest...);
 }
 
-/// The nearest whole number, for |x| < 2^22 (double: 2^51). The sum is too large to hold a fraction.
+/// The nearest whole number, for |x| < 2^22 (double: 2^51). It adds a number so large that the sum has no bits left
+/// for a fraction, and takes that off again.
 template <class N>
 DEADEYE_INLINE N round_to_nearest(const N& x) {
     N shift(is_single_precision<N> ? 0x1.8p23 : 0x1.8p52);
@@ -42,7 +45,8 @@ DEADEYE_INLINE N small_sine(const N& x) {
 /// The sine of -1 to 1 right angles, within 4 ulp. These are Chebyshev fits, summed in pairs for a short chain.
 template <class N>
 DEADEYE_INLINE N quarter_sine(const N& x) {
-    N xx = x * x, x4 = xx * xx;
+    N xx = x * x;
+    N x4 = xx * xx;
     if constexpr (is_single_precision<N>)
         return x * (horner(xx, 1.5707963200386017, -0.6459637595835394) +
                     x4 * horner(xx, 0.0796899183290285, -0.0046741438381517775, 0.0001516717036640896));
@@ -57,7 +61,8 @@ DEADEYE_INLINE N quarter_sine(const N& x) {
 /// Sine and cosine of x + quarters * pi / 2, for |x| <= pi / 4 and whole `quarters`.
 template <class N>
 DEADEYE_INLINE SinCos<N> sincos_reduced(const N& x, const N& quarters) {
-    N s = small_sine(x), xx = x * x;
+    N s = small_sine(x);
+    N xx = x * x;
     N c = xx;
     if constexpr (is_single_precision<N>)
         c = horner(xx, 1, -1. / 2, 1. / 24, -1. / 720, 1. / 40320);
@@ -66,21 +71,23 @@ DEADEYE_INLINE SinCos<N> sincos_reduced(const N& x, const N& quarters) {
                    1. / 20922789888000);
     // q is -2 to 2. These give the cosine and sine of q right angles without a branch that random angles would defeat.
     N q = quarters - N(4) * round_to_nearest(quarters * N(0.25));
-    N turn_cos = N(1) - abs(q), turn_sin = q * (N(2) - abs(q));
+    N turn_cos = N(1) - abs(q);
+    N turn_sin = q * (N(2) - abs(q));
     return {s * turn_cos + c * turn_sin, c * turn_cos - s * turn_sin};
 }
 
 /// Sine and cosine of an angle in whole turns.
 template <class N>
 DEADEYE_INLINE SinCos<N> sincos_turns(const N& turns) {
-    N exact = turns * N(4), quarters = round_to_nearest(exact);
+    N exact = turns * N(4);
+    N quarters = round_to_nearest(exact);
     return sincos_reduced((exact - quarters) * N(detail::pi / 2), quarters);
 }
 
 /// Sine and cosine, within 2 ulp of 1 for |radians| < 1e6 (float: 100).
 template <class N>
 DEADEYE_INLINE SinCos<N> sincos(const N& radians) {
-    // pi / 2 in two parts; the first has so few bits that its multiples are exact.
+    // This is Cody and Waite's reduction. Of pi / 2, the head has so few bits that its multiples are exact.
     constexpr double head = is_single_precision<N> ? 0x1.921fp0 : 0x1.921fb544p0;
     constexpr double tail = is_single_precision<N> ? detail::pi / 2 - head : 6.07710050650619224932e-11;
     N quarters = round_to_nearest(radians * N(2 / detail::pi));
@@ -90,7 +97,8 @@ DEADEYE_INLINE SinCos<N> sincos(const N& radians) {
 /// Natural logarithm for x in [sqrt(1/2), sqrt(2)]: 2 atanh((x - 1) / (x + 1)).
 template <class N>
 DEADEYE_INLINE N log_near_one(const N& x) {
-    N s = (x - N(1)) / (x + N(1)), ss = s * s;
+    N s = (x - N(1)) / (x + N(1));
+    N ss = s * s;
     if constexpr (is_single_precision<N>)
         return s * horner(ss, 2, 2. / 3, 2. / 5, 2. / 7, 2. / 9);
     else
@@ -100,6 +108,7 @@ DEADEYE_INLINE N log_near_one(const N& x) {
 /// Natural logarithm for x in [2^-63, 1].
 template <class N>
 DEADEYE_INLINE N log_of_fraction(N x) {
+    // A binary search finds the power of two that brings x near 1.
     N doublings(0);
     for (unsigned step = 32; step > 0; step /= 2) {
         N scaled = x * N(static_cast<LaneOf<N>>(std::uint64_t{1} << step));

@@ -1,11 +1,14 @@
 #pragma once
 
+// Exact arithmetic on floating-point expansions (Shewchuk, "Adaptive Precision Floating-Point Arithmetic and Fast
+// Robust Geometric Predicates", 1997). It settles the sign of a sum that cancels, using only doubles.
+
 #include "math/base.hpp"
 
 namespace deadeye::detail {
 
-/// An exact sum of doubles that do not overlap, smallest first (after Shewchuk, 1997).
-/// Sums and products are exact unless a part overflows or underflows.
+/// A number held as a sum of doubles whose bits do not overlap, smallest first.
+/// Sums and products are exact unless a term overflows or underflows.
 class Expansion {
 public:
     Expansion() = default;
@@ -18,11 +21,12 @@ public:
     [[nodiscard]] double rounded() const;
 
 private:
+    /// Rewrites the same value in fewer terms.
     void compress();
 
-    // Once compressed, parts are about 52 bits apart, so the whole range of a double needs 41 of them.
+    // Once compressed, terms are about 52 bits apart, so the whole range of a double needs 41 of them.
     static constexpr std::size_t capacity = 96;
-    std::array<double, capacity> parts_{};
+    std::array<double, capacity> terms_{};
     std::size_t size_ = 0;
 };
 

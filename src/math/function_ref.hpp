@@ -2,7 +2,7 @@
 
 namespace deadeye::detail {
 
-/// A borrowed callable. It keeps the solvers out of line, so that they are compiled once.
+/// A reference to a callable, which must outlive it. Unlike a template parameter, it lets a solver be compiled once.
 template <class Signature>
 class FunctionRef;
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// Quaternions as rotations. A "turn" here is a rotation vector: the axis times the angle in radians. Unless a function
+// says otherwise, it takes quaternions of length 1.
+
 #include "math/scalar.hpp"
 
 namespace deadeye::detail {
@@ -7,8 +10,10 @@ namespace deadeye::detail {
 inline Vec3 vector_part(const Quat& q) { return {q.x, q.y, q.z}; }
 inline Quat inverse(const Quat& q) { return {-q.x, -q.y, -q.z, q.w}; }
 inline double squared_norm(const Quat& q) { return q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w; }
+/// Whether a quaternion of any length can be normalised.
 inline bool is_rotation(const Quat& q) { return within(squared_norm(q), DBL_MIN, DBL_MAX); }
 
+/// Normalises a quaternion that `is_rotation`.
 inline Quat unit_rotation(const Quat& q) {
     const double size = sqrt(squared_norm(q));
     return {q.x / size, q.y / size, q.z / size, q.w / size};
@@ -16,17 +21,19 @@ inline Quat unit_rotation(const Quat& q) {
 
 /// The rotation `first`, followed by `second`.
 inline Quat then(const Quat& first, const Quat& second) {
-    const Vec3 a = vector_part(second), b = vector_part(first);
+    const Vec3 a = vector_part(second);
+    const Vec3 b = vector_part(first);
     const Vec3 v = b * second.w + a * first.w + cross(a, b);
     return {v.x, v.y, v.z, second.w * first.w - dot(a, b)};
 }
 
 inline Vec3 rotated_by_unit(const Vec3& v, const Quat& q) {
-    const Vec3 axis = vector_part(q), twice = cross(axis, v) * 2;
+    const Vec3 axis = vector_part(q);
+    const Vec3 twice = cross(axis, v) * 2;
     return v + twice * q.w + cross(axis, twice);
 }
 
-/// The rotation about `turn`, by its length.
+/// The rotation about `turn`, by its length: the exponential map.
 inline Quat rotation_by(const Vec3& turn) {
     const double angle = norm(turn);
     if (angle == 0) return {};
@@ -35,10 +42,13 @@ inline Quat rotation_by(const Vec3& turn) {
     return {v.x, v.y, v.z, cos};
 }
 
-/// The shortest turn that gives the rotation `q`, as axis times angle.
+/// The shortest turn that gives the rotation `q`: the logarithmic map.
 inline Vec3 turn_of(const Quat& q) {
     const double sin = norm(vector_part(q));
-    return sin == 0 ? Vec3{} : vector_part(q) * ((q.w < 0 ? -2 : 2) * atan2(sin, abs(q.w)) / sin);
+    if (sin == 0) return {};
+    // q and -q are the same rotation, and the one with w >= 0 goes the short way round.
+    const double signed_two = q.w < 0 ? -2 : 2;
+    return vector_part(q) * (signed_two * atan2(sin, abs(q.w)) / sin);
 }
 
 /// The shortest turn from one orientation to another, about the world's axes.

@@ -1,19 +1,36 @@
+// Roots are found by Chandrupatla's method (1997): inverse quadratic interpolation where the last three points make it
+// safe, and bisection elsewhere. It needs no derivative, and is simpler than Brent's. Minima are found by
+// golden-section search, which does not mind a corner. A polynomial's roots are isolated by those of its derivative.
+
 #include "math/roots.hpp"
 
 namespace deadeye::detail {
 
-// Chandrupatla's method: inverse quadratic interpolation where the last three points allow it, else bisection.
-double find_root(Curve f, CurvePoint low, CurvePoint high, double enough, double precision) {
-    CurvePoint newest = low, across = high, oldest = high;
-    double share = std::clamp(low.y / (low.y - high.y), 0.01, 0.99);
+double find_root(ScalarFunction f, CurvePoint low, CurvePoint high, double enough, double precision) {
+    // Bisection alone narrows a bracket to one ulp in about 60 calls, so this only ends a search that has gone wrong.
+    constexpr int most_calls = 200;
+    // The first step is the secant's, but kept off the ends, where it would hardly narrow the bracket.
+    constexpr double least_first_share = 0.01;
+    constexpr double most_first_share = 0.99;
+    // A bracket whose ends differ by more than this factor is bisected in its logarithm, once interpolation has had a
+    // few tries. An end at 0 has no logarithm, so the other end is shrunk by a fixed factor.
+    constexpr double wide_ratio = 64;
+    constexpr double shrink_towards_zero = 0x1p-12;
+
+    // The root lies between `newest` and `across`. The next point is a `share` of the way from one to the other.
+    CurvePoint newest = low;
+    CurvePoint across = high;
+    CurvePoint oldest = high;
+    double share = std::clamp(low.y / (low.y - high.y), least_first_share, most_first_share);
     for (int calls = 0;; ++calls) {
         const CurvePoint best = abs(newest.y) < abs(across.y) ? newest : across;
-        const double near = min(newest.x, across.x), far = max(newest.x, across.x);
+        const double near = min(newest.x, across.x);
+        const double far = max(newest.x, across.x);
         const double least_share = 0.5 * precision * max(best.x, DBL_MIN) / (far - near);
-        if (abs(best.y) <= enough || !(least_share < 0.5) || calls == 200) return best.x;
+        if (abs(best.y) <= enough || !(least_share < 0.5) || calls == most_calls) return best.x;
         double x = newest.x + min(1 - least_share, max(share, least_share)) * (across.x - newest.x);
-        // A bracket over many orders of magnitude is halved in its logarithm.
-        if (calls > 2 && share == 0.5 && far > 64 * near) x = near > 0 ? sqrt(near) * sqrt(far) : far * 0x1p-12;
+        if (calls > 2 && share == 0.5 && far > wide_ratio * near)
+            x = near > 0 ? sqrt(near) * sqrt(far) : far * shrink_towards_zero;
         if (!(x > near && x < far)) x = near + (far - near) / 2;
 
         const CurvePoint next{x, f(x)};
@@ -25,8 +42,9 @@ double find_root(Curve f, CurvePoint low, CurvePoint high, double enough, double
         }
         newest = next;
 
-        const double xi = (newest.x - across.x) / (oldest.x - across.x),
-                     phi = (newest.y - across.y) / (oldest.y - across.y);
+        // This is Chandrupatla's test that the inverse quadratic is monotonic within the bracket.
+        const double xi = (newest.x - across.x) / (oldest.x - across.x);
+        const double phi = (newest.y - across.y) / (oldest.y - across.y);
         share = 0.5;
         if (phi * phi < xi && square(1 - phi) < 1 - xi) {
             share = newest.y / (across.y - newest.y) * oldest.y / (across.y - oldest.y) +
@@ -36,37 +54,44 @@ double find_root(Curve f, CurvePoint low, CurvePoint high, double enough, double
     }
 }
 
-CurvePoint find_minimum(Curve f, double low, double high, double precision) {
+CurvePoint find_minimum(ScalarFunction f, double low, double high, double precision) {
+    // Each call leaves 0.62 of the interval, so this many leave less than a double resolves.
+    constexpr int most_calls = 100;
     constexpr double golden = 2 - std::numbers::phi;
     const double narrow = (high - low) * precision;
     CurvePoint best{low + golden * (high - low), 0};
     best.y = f(best.x);
-    for (int calls = 0; calls < 100 && high - low > narrow; ++calls) {
+    for (int calls = 0; calls < most_calls && high - low > narrow; ++calls) {
         const bool probe_above = high - best.x > best.x - low;
-        const double x = best.x + golden * ((probe_above ? high : low) - best.x), y = f(x);
+        const double x = best.x + golden * ((probe_above ? high : low) - best.x);
+        const double y = f(x);
+        double& probed_end = probe_above ? high : low;
+        double& other_end = probe_above ? low : high;
         if (y < best.y) {
-            (probe_above ? low : high) = best.x;
+            other_end = best.x;
             best = {x, y};
         } else {
-            (probe_above ? high : low) = x;
+            probed_end = x;
         }
     }
     return best;
 }
 
-Few<double, 2> quadratic_roots(double a, double b, double c) {
-    if (a == 0) return b == 0 ? Few<double, 2>{} : Few<double, 2>{{-c / b, 0}, 1};
+FixedVector<double, 2> quadratic_roots(double a, double b, double c) {
+    if (a == 0) return b == 0 ? FixedVector<double, 2>{} : FixedVector<double, 2>{{-c / b, 0}, 1};
     const double discriminant = b * b - 4 * a * c;
     if (!(discriminant >= 0)) return {};
     // The two roots multiply to c / a, so the small one comes from the large one without cancellation.
     const double q = -(b + (b < 0 ? -sqrt(discriminant) : sqrt(discriminant))) / 2;
-    const double large = q / a, small = q == 0 ? 0 : c / q;
+    const double large = q / a;
+    const double small = q == 0 ? 0 : c / q;
     return {{min(large, small), max(large, small)}, 2};
 }
 
 // A polynomial is monotonic between the roots of its derivative, so each piece holds one root at most.
-Few<double, 6> polynomial_roots(std::span<const double> coefficients, double high) {
-    Few<double, 6> roots;
+FixedVector<double, 6> polynomial_roots(std::span<const double> coefficients, double high) {
+    assert(coefficients.size() <= 7);
+    FixedVector<double, 6> roots;
     if (coefficients.size() <= 3) {
         const auto term = [&](std::size_t i) { return i < coefficients.size() ? coefficients[i] : 0; };
         for (const double root : quadratic_roots(term(2), term(1), term(0))) {
@@ -76,7 +101,7 @@ Few<double, 6> polynomial_roots(std::span<const double> coefficients, double hig
     }
     std::array<double, 6> derivative{};
     for (std::size_t i = 1; i < coefficients.size(); ++i) derivative[i - 1] = static_cast<double>(i) * coefficients[i];
-    Few<double, 6> ends = polynomial_roots(std::span(derivative).first(coefficients.size() - 1), high);
+    FixedVector<double, 6> ends = polynomial_roots(std::span(derivative).first(coefficients.size() - 1), high);
     ends.push(high);
 
     const auto value = [&](double x) {

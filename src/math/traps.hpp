@@ -51,31 +51,31 @@ DEADEYE_INLINE FloatMode without_traps(FloatMode mode) { return mode & ~FloatMod
 
 #endif
 
-/// Bits that order as the size does, with NaN above all. Comparing a NaN itself would trap.
+/// A number's bits without its sign. They order as magnitudes do, with NaN above all, and comparing them cannot trap.
 DEADEYE_INLINE std::uint64_t magnitude_bits(double x) { return bits_as<std::uint64_t>(x) << 1U; }
 DEADEYE_INLINE std::uint32_t magnitude_bits(float x) { return bits_as<std::uint32_t>(x) << 1U; }
 
 /// Whether a number is small enough that sums of products of four fit a float.
-DEADEYE_INLINE bool is_tame(double x) { return magnitude_bits(x) < magnitude_bits(0x1p28); }
+DEADEYE_INLINE bool is_moderate(double x) { return magnitude_bits(x) < magnitude_bits(0x1p28); }
 #if defined(DEADEYE_NO_SLP) || (defined(__GNUC__) && !defined(__clang__))
-DEADEYE_INLINE bool is_tame(float x) { return magnitude_bits(x) < magnitude_bits(0x1p28F); }
+DEADEYE_INLINE bool is_moderate(float x) { return magnitude_bits(x) < magnitude_bits(0x1p28F); }
 #else
 // Unless it is told not to, Clang divides two floats in a register of four, and the idle lanes trap.
-DEADEYE_INLINE bool is_tame(float) { return false; }
+DEADEYE_INLINE bool is_moderate(float) { return false; }
 #endif
 
 /// Whether a number's square is well clear of zero, even in float.
 template <class T>
-DEADEYE_INLINE bool is_sizable(T x) {
+DEADEYE_INLINE bool is_clear_of_zero(T x) {
     return magnitude_bits(x) > magnitude_bits(T{0x1p-40});
 }
 
 template <Vector V>
-DEADEYE_INLINE bool is_tame(const V& v) {
+DEADEYE_INLINE bool is_moderate(const V& v) {
     if constexpr (V::dimensions == 2)
-        return is_tame(v.x) && is_tame(v.y);
+        return is_moderate(v.x) && is_moderate(v.y);
     else
-        return is_tame(v.x) && is_tame(v.y) && is_tame(v.z);
+        return is_moderate(v.x) && is_moderate(v.y) && is_moderate(v.z);
 }
 
 /// Masks every trap while it lives. Rounding and denormals stay as the host set them.

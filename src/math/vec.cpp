@@ -7,23 +7,27 @@ using namespace detail;
 
 template <class V>
 ScalarOf<V> length(const V& v) {
-    DEADEYE_MASK_TRAPS_UNLESS(is_tame(v), length(v));
+    DEADEYE_MASK_TRAPS_UNLESS(is_moderate(v), length(v));
     const Vec3 wide = widen(v);
     const double largest = max_norm(wide);
-    const bool extreme = is_positive(largest) && !within(largest, 1e-140, 1e140);
+    // Outside these a square may underflow or overflow, so the vector is scaled first.
+    constexpr double least_size = 1e-140;
+    constexpr double most_size = 1e140;
+    const bool extreme = is_positive(largest) && !within(largest, least_size, most_size);
     return static_cast<ScalarOf<V>>(extreme ? largest * norm(wide / largest) : norm(wide));
 }
 
 template <class V>
 V normalized(const V& v) {
-    DEADEYE_MASK_TRAPS_UNLESS(is_tame(v), normalized(v));
+    DEADEYE_MASK_TRAPS_UNLESS(is_moderate(v), normalized(v));
     return vec_cast<V>(unit_or(widen(v), {}));
 }
 
 template <class V>
 V turn_towards(const V& from, const V& to, double max_angle) {
     DEADEYE_MASK_TRAPS(turn_towards(from, to, max_angle));
-    const Vec3 start = unit_or(widen(from), {}), end = unit_or(widen(to), {});
+    const Vec3 start = unit_or(widen(from), {});
+    const Vec3 end = unit_or(widen(to), {});
     if (start == Vec3{} || end == Vec3{} || !(max_angle >= 0)) return {};
     return vec_cast<V>(turn_unit_towards(start, end, max_angle));
 }

@@ -31,7 +31,7 @@ struct Piece {
         const Vec3 a = velocity[0] + (velocity[1] + velocity[2] * from) * from,
                    b = velocity[1] + velocity[2] * (2 * from), c = velocity[2];
         const std::array turning{dot(a, b), dot(b, b) + 2 * dot(a, c), 3 * dot(b, c), 2 * dot(c, c)};
-        Few<double, 6> ends = polynomial_roots(turning, to - from);
+        FixedVector<double, 6> ends = polynomial_roots(turning, to - from);
         ends.push(to - from);
         const Piece shifted{0, 0, {a, b, c}};
         const double allowed = tolerance * shifted.estimate(0, to - from) / 16;

@@ -10,9 +10,9 @@ using namespace detail;
 
 template <class V>
 Result<V> position_after(const BasicMotion<V>& motion, ScalarOf<V> time) {
-    DEADEYE_MASK_TRAPS_UNLESS(
-        is_tame(motion.position) && is_tame(motion.velocity) && is_tame(motion.acceleration) && is_tame(time),
-        position_after(motion, time));
+    DEADEYE_MASK_TRAPS_UNLESS(is_moderate(motion.position) && is_moderate(motion.velocity) &&
+                                  is_moderate(motion.acceleration) && is_moderate(time),
+                              position_after(motion, time));
     DEADEYE_TRY(check(widen(motion)));
     DEADEYE_TRY(require(is_finite(time), Status::bad_time));
     return {Status::ok, vec_cast<V>(after(widen(motion), time).position)};

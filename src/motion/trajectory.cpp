@@ -205,7 +205,7 @@ Result<BasicSample<V>> BasicTrajectory<V>::sample(double time, Cursor* cursor) c
 template <Vector V>
 Result<V> BasicTrajectory<V>::position(double time, Cursor* cursor) const {
     // Between two waypoints, the arithmetic is safe unless the position itself overflows.
-    DEADEYE_MASK_TRAPS_UNLESS(is_tame(time), position(time, cursor));
+    DEADEYE_MASK_TRAPS_UNLESS(is_moderate(time), position(time, cursor));
     const Waypoints path = Access::view(*this);
     if (path.interpolates(time) && !options_.limit_overshoot) {
         const std::size_t i = path.segment_at(time, cursor);

@@ -125,7 +125,7 @@ private:
 
     /// Judges every pellet of a hitscan, and gives the number of their events.
     Result<std::size_t> scan(const Weapon& weapon, const BasicShotClaim<V>& claim, const BasicWorld<V>& world) const {
-        Few<LayerTime, max_groups> layer_times;
+        FixedVector<LayerTime, max_groups> layer_times;
         for (std::size_t i = 0; i < rules().groups.size(); ++i)
             layer_times.push({rules().groups[i].layers, claim.shown_times[i + 1]});
         const std::span seen_hits = std::span(claim.hits).first(claim.hit_count);

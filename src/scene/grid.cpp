@@ -39,7 +39,7 @@ void Grid::gather(const SceneCore& scene, double duration) {
 
 /// A size that most objects are within, from a sample.
 double Grid::usual_size() const {
-    Few<double, 32> sizes;
+    FixedVector<double, 32> sizes;
     for (std::size_t i = 0; i < entry_count_; i += entry_count_ / sizes.items.size() + 1)
         sizes.push(max_norm(entries_[i].half_size));
     insertion_sort(std::span(sizes.items).first(sizes.count), std::less());

@@ -118,8 +118,8 @@ private:
     Aabb bounds_;                                    ///< Of all that the tiers hold.
     unsigned shift_ = 63;
     double probe_size_ = 0;
-    Few<double, 64> scales_;  ///< Enough to span every size that is in range.
-    Few<Slot, 2> oversized_;
+    FixedVector<double, 64> scales_;  ///< Enough to span every size that is in range.
+    FixedVector<Slot, 2> oversized_;
     Entry* entries_ = nullptr;
     std::uint32_t* buckets_ = nullptr;
     Group* groups_ = nullptr;

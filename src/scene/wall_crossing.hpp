@@ -20,7 +20,7 @@ struct Slab {
 
 /// The way through one wall.
 struct WallCrossing {
-    Few<Slab, 8>
+    FixedVector<Slab, 8>
         slabs;     ///< At least one, if there is a way. If there are more than fit, the last goes on to the far side.
     double clear;  ///< The distance at which the whole shot is out. Behind a plane it is infinite.
 };

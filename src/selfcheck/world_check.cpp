@@ -63,7 +63,7 @@ void check_weapon_among_colliders(Bench& bench) {
 Result<Mesh> rough_ground(Bench& bench) {
     constexpr std::uint32_t side = 9;
     std::array<Vec3, std::size_t{side} * side> vertices;
-    Few<std::uint32_t, 6 * std::size_t{side} * side> indices;
+    FixedVector<std::uint32_t, 6 * std::size_t{side} * side> indices;
     for (std::uint32_t row = 0; row < side; ++row) {
         for (std::uint32_t column = 0; column < side; ++column) {
             const std::uint32_t i = row * side + column;

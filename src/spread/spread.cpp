@@ -63,8 +63,9 @@ DEADEYE_NOINLINE Status any_direction(const Spread& spread, const BasicFacing<V>
 template <class V>
 Status write_spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet, V& direction) {
     // The axes divide by the length of the aim's level part.
-    DEADEYE_MASK_TRAPS_UNLESS(is_tame(facing.forward) && (is_sizable(facing.forward.x) || is_sizable(facing.forward.y)),
-                              write_spread_direction(spread, facing, pellet, direction));
+    DEADEYE_MASK_TRAPS_UNLESS(
+        is_moderate(facing.forward) && (is_clear_of_zero(facing.forward.x) || is_clear_of_zero(facing.forward.y)),
+        write_spread_direction(spread, facing, pellet, direction));
     using T = ScalarOf<V>;
     // As integers, negative numbers and NaNs lie above pi.
     const bool is_in_range = bits_as<std::uint64_t>(spread.half_angle) <= bits_as<std::uint64_t>(pi);

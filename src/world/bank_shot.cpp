@@ -146,7 +146,7 @@ private:
 
     /// Makes a rough throw, and then those that would hit if the faces that it bounces on were all there is.
     void explore(const ThrowLaunch& launch, int guesses) {
-        Few<BouncePlane, 3> planes;
+        FixedVector<BouncePlane, 3> planes;
         const ProjectileType& type = simulator_.type().type;
         const auto note = [&](const Event& bounce) {
             const Material& material = world_.material(bounce.material);

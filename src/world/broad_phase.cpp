@@ -257,7 +257,7 @@ private:
 
 double usual_probe_size(const WorldCore& world, double duration) {
     const Projectiles& all = world.projectiles;
-    Few<double, 64> sizes;
+    FixedVector<double, 64> sizes;
     for (std::uint32_t i = 0; i < all.count; i += all.count / 64 + 1) {
         const double padding = padding_of(world, i, DeviationBound(world.types[all.header[i].type], duration));
         sizes.push(norm(all.body(i).velocity) * duration / 2 + (padding < largest_size ? padding : 0));

@@ -66,7 +66,7 @@ bool ContactSolver::drops_away(const Vec3& velocity) const {
 /// `stood_at` is where the last tick left the projectile.
 void ContactSolver::meet_jumped_walls(const Vec3& stood_at) {
     // It can be in a corner of three.
-    Few<const SceneObject*, 3> met;
+    FixedVector<const SceneObject*, 3> met;
     while (!is_gone_ && state_.header.phase != Phase::stuck && met.count < met.items.size()) {
         Impact first;
         const auto consider = [&](Slot slot) {

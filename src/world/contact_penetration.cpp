@@ -11,8 +11,8 @@ struct ContactSolver::Penetration {
     double range;      ///< That a hitscan has left.
     double done = 0;   ///< The distance up to which targets have been met.
     double clear = 0;  ///< The distance at which the shot is out of all that it has entered.
-    Few<std::pair<ObjectKey, double>, 8> walls{};  ///< That it has paid for, and where it is clear of each.
-    bool is_ended = false;                         ///< Before it was clear.
+    FixedVector<std::pair<ObjectKey, double>, 8> walls{};  ///< That it has paid for, and where it is clear of each.
+    bool is_ended = false;                                 ///< Before it was clear.
 
     void forget_walls_before(double distance) {
         const auto is_behind = [=](const std::pair<ObjectKey, double>& wall) { return wall.second < distance; };

@@ -65,7 +65,7 @@ private:
 
         const ContactSolver& owner;
         Chord chord;
-        Few<ObjectKey, 16> passed;
+        FixedVector<ObjectKey, 16> passed;
         RuleFilter rule;
         TouchFilter accepts;
         Query query;

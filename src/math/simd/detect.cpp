@@ -10,8 +10,11 @@ namespace deadeye {
 namespace {
 
 #if defined(DEADEYE_HAS_AVX2)
+/// The processor must have the instructions, and the system must save their registers when it switches threads.
 bool processor_runs_avx2() {
-    constexpr unsigned avx_and_xsave = 3U << 27U, avx2_bit = 1U << 5U, saves_wide_registers = 6;
+    constexpr unsigned avx_and_xsave = 3U << 27U;  // In ECX of CPUID leaf 1.
+    constexpr unsigned avx2_bit = 1U << 5U;        // In EBX of leaf 7.
+    constexpr unsigned saves_wide_registers = 6;   // The SSE and AVX bits of XCR0.
 #if defined(_MSC_VER)
     int basic[4], extended[4];
     __cpuid(basic, 1);
@@ -19,7 +22,10 @@ bool processor_runs_avx2() {
     if ((basic[2] & avx_and_xsave) != avx_and_xsave || !(extended[1] & avx2_bit)) return false;
     return (_xgetbv(0) & saves_wide_registers) == saves_wide_registers;
 #else
-    unsigned a = 0, b = 0, c = 0, d = 0;
+    unsigned a = 0;
+    unsigned b = 0;
+    unsigned c = 0;
+    unsigned d = 0;
     if (!__get_cpuid(1, &a, &b, &c, &d) || (c & avx_and_xsave) != avx_and_xsave) return false;
     if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !(b & avx2_bit)) return false;
     __asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));

@@ -14,6 +14,7 @@ void run(Job& job);
 
 namespace deadeye::detail {
 
+/// Runs the job, or gives `unsupported_simd` and does nothing.
 template <class Job>
 Status dispatch(Simd simd, Job& job) {
     using Lane = typename Job::Lane;

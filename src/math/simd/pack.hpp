@@ -9,6 +9,7 @@
 
 namespace deadeye::DEADEYE_ISA {
 
+/// The type of one lane of a number type, and how many lanes it has.
 template <class N>
 struct Traits {
     using Lane = typename N::Lane;
@@ -39,7 +40,7 @@ DEADEYE_INLINE N load(const LaneOf<N>* from) {
 template <class N>
 struct On {};
 
-// One lane.
+// A plain number is one lane, and a bool is its mask. `bits` gives a mask as an integer, with bit i for lane i.
 
 using std::abs;
 using std::sqrt;
@@ -55,7 +56,7 @@ DEADEYE_INLINE std::uint32_t rotate(std::uint32_t x) {
     return std::rotl(x, n);
 }
 
-// Two of anything.
+// A Twin is two of any number type, side by side. Its operations follow those of Pack.
 
 template <class N>
 struct Twin {
@@ -77,7 +78,7 @@ struct TwinMask {
     MaskOf<N> low, high;
 };
 
-// One register.
+// A Pack is one register. Without SIMD it is a plain number.
 
 #if defined(DEADEYE_NO_SIMD)
 template <class T>
@@ -213,7 +214,7 @@ DEADEYE_INLINE Twin<N> rotate(const Twin<N>& a) {
     return {rotate<n>(a.low), rotate<n>(a.high)};
 }
 
-// Any number type.
+// The rest serves every number type.
 
 template <class M>
 DEADEYE_INLINE bool any(const M& mask) {
@@ -236,6 +237,7 @@ DEADEYE_INLINE Twin<N> max(const Twin<N>& a, const Twin<N>& b) {
     return {max(a.low, b.low), max(a.high, b.high)};
 }
 
+/// Doubles N until it has `width` lanes.
 template <class N, std::size_t width, bool is_wide_enough = (width_of<N> >= width)>
 struct WideEnough {
     using Type = N;
@@ -256,6 +258,7 @@ DEADEYE_INLINE LaneOf<N> first_lane(const N& value) {
 
 template <class N>
 DEADEYE_INLINE void copy_lane(const N& from, std::size_t from_lane, N& to, std::size_t to_lane) {
+    assert(from_lane < width_of<N> && to_lane < width_of<N>);
     constexpr std::size_t size = sizeof(LaneOf<N>);
     std::memmove(reinterpret_cast<char*>(&to) + to_lane * size, reinterpret_cast<const char*>(&from) + from_lane * size,
                  size);
@@ -281,9 +284,10 @@ DEADEYE_INLINE void store_narrowed(float* to, const N& value) {
     }
 }
 
-/// With `dense`, the caller knows that the column is not shared.
+/// Loads the items from i on. With `dense`, the caller knows that the column is not shared.
 template <class N, bool dense = false>
 DEADEYE_INLINE N load(const jobs::Column<LaneOf<N>>& column, std::size_t i) {
+    assert(!dense || column.values);
     return dense || column.values ? load<N>(column.values + i) : N(column.shared);
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 // The instructions behind Pack, for whichever set this file is being compiled for. Only operations that IEEE 754
-// defines exactly appear here: no reciprocal or fused multiply-add. `smaller` is `a < b ? a : b` and `larger` is
+// defines exactly appear here: no reciprocal or fused multiply-add. `min` is `a < b ? a : b` and `max` is
 // `a > b ? a : b`, for NaN and signed zeros too, which on x86 is just what the native min and max do.
 
 #include "math/base.hpp"
 
 namespace deadeye::DEADEYE_ISA {
 
+/// `Reg` is a register of T, and `Flags` is what comparing two gives: all bits set in each lane where it is true.
 template <class T>
 struct Registers;
 

@@ -62,6 +62,7 @@ DEADEYE_INLINE Xyz<N> load(const jobs::Column3<LaneOf<N>>& columns, std::size_t 
     return {load<N, dense>(columns.x, i), load<N, dense>(columns.y, i), load<N, dense>(columns.z, i)};
 }
 
+/// Stores the items from i on. A column that the caller left empty is skipped.
 template <class N>
 DEADEYE_INLINE void store(const Columns<LaneOf<N>>& columns, std::size_t i, const Xyz<N>& v) {
     if (!columns.x.empty()) store(columns.x.data() + i, v.x);

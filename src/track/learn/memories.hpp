@@ -18,7 +18,7 @@ static_assert(sizeof(Memory) % sizeof(jobs::KeyPart) == 0);
 
 /// There are none until there are enough episodes for all.
 struct Memories {
-    Few<Memory, neighbour_count> list;
+    FixedVector<Memory, neighbour_count> list;
     float confidence;  ///< Near 1 when the nearest is close, and near 0 when it is not.
 };
 

@@ -38,7 +38,7 @@ struct Neighbour {
 
 using jobs::neighbour_count;
 /// Nearest first.
-using Neighbours = Few<Neighbour, neighbour_count>;
+using Neighbours = FixedVector<Neighbour, neighbour_count>;
 
 /// The latest episodes, and the search for those with the nearest keys. Valid when zeroed.
 ///
