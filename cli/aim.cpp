@@ -86,12 +86,13 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.file("FILE", file_, "The shots");
+        arguments.table_options(table_options_);
         arguments.text("--level", level_path_, "FILE", "An OBJ or glTF level, which blocks shots and bounces them");
         arguments.text("--plot", plot_path_, "FILE.svg", "Draw the first 100 arcs");
     }
 
     void run(Output& output, Simd simd) override {
-        ShotTable table(open_input(file_));
+        ShotTable table(open_table(file_, table_options_));
         MaterialNames materials;
         const std::optional<Mesh> level =
             level_path_.empty() ? std::nullopt : std::optional(read_level(level_path_, materials).mesh);
@@ -144,6 +145,7 @@ public:
 
 private:
     std::string file_, level_path_, plot_path_;
+    lab::TableOptionTexts table_options_;
 };
 
 }  // namespace

@@ -15,12 +15,13 @@ public:
     void declare(Arguments& arguments) override {
         arguments.file("LEVEL", level_path_, "A Wavefront OBJ or glTF file");
         arguments.file("RAYS", rays_path_, "One ray a row");
+        arguments.table_options(table_options_);
     }
 
     void run(Output& output, Simd /*simd*/) override {
         expect_usage(level_path_ != "-" || rays_path_ != "-", "only one of LEVEL and RAYS can be standard input");
         expect_usage(!rays_path_.ends_with(".obj"), "the LEVEL comes first, and then the RAYS");
-        lab::Table rays(open_input(rays_path_));
+        lab::Table rays(open_table(rays_path_, table_options_));
         const lab::Table::Column3 from = rays.required_vector("from_");
         const lab::Table::Column3 to = rays.required_vector("to_");
         const lab::Table::Column radius = rays.optional("radius");
@@ -51,6 +52,7 @@ public:
 
 private:
     std::string level_path_, rays_path_;
+    lab::TableOptionTexts table_options_;
 };
 
 }  // namespace

@@ -44,6 +44,8 @@ public:
     void list(const std::string& name, std::vector<double>& values, const std::string& kind, const std::string& help);
     /// X,Y or X,Y,Z.
     void vector(const std::string& name, std::vector<double>& parts, const std::string& help);
+    /// --columns, --header, --time-unit and --frame-rate, for `open_table`. Each name starts with `texts.prefix`.
+    void table_options(lab::TableOptionTexts& texts, const std::string& group = "Reading the table");
 
 private:
     CLI::App& app_;

@@ -133,6 +133,17 @@ void Arguments::vector(const std::string& name, std::vector<double>& parts, cons
     app_.add_option_function<std::string>(name, read, help)->type_name("X,Y,Z");
 }
 
+void Arguments::table_options(lab::TableOptionTexts& texts, const std::string& group) {
+    const auto add = [&](const std::string& name, std::string& text, const char* kind, const char* help) {
+        const auto is_filled = [](const std::string& given) { return given.empty() ? "it needs a value" : ""; };
+        return app_.add_option(texts.prefix + name, text, help)->type_name(kind)->group(group)->check(is_filled);
+    };
+    add("columns", texts.columns, "OURS=THEIRS,...", "The file's names for columns, as in t=Clock,x=East")->join(',');
+    add("header", texts.header, "NAME,...", "The columns of a file that has no header; _ passes over one");
+    add("time-unit", texts.time_unit, "UNIT", "What times count: s, ms, us or ns");
+    add("frame-rate", texts.frame_rate, "HZ", "Frames a second, for a time that counts frames or ticks");
+}
+
 }  // namespace deadeye::cli
 
 int main(int argc, char** argv) {

@@ -1,63 +1,10 @@
 #include <cmath>
 
 #include "cli/command.hpp"
-#include "lab/text.hpp"
-#include "lab/timed_rows.hpp"
+#include "cli/support/waypoints.hpp"
 
 namespace deadeye::cli {
 namespace {
-
-struct Waypoint {
-    double time;
-    State state;
-    bool has_velocity, has_angular_velocity;
-};
-
-struct PathFile {
-    std::vector<Waypoint> waypoints;
-    bool has_angles = false, has_quaternions = false;
-};
-
-PathFile read_waypoints(const lab::Source& source, const std::string& wanted_id) {
-    lab::Table table(source);
-    const auto time = table.required("t"), id = table.optional("id"), qw = table.optional("qw");
-    const auto position = table.required_vector(""), velocity = table.optional_vector("v"),
-               acceleration = table.optional_vector("a");
-    const auto angles = table.optional_vector("r"), rate = table.optional_vector("w"),
-               alpha = table.optional_vector("alpha"), q = table.optional_vector("q");
-    table.optional("epoch");
-    table.open();
-    PathFile file{{}, table.has(angles), table.has(q) || table.has(qw)};
-    if (file.has_angles && file.has_quaternions) table.fail("there are both angles and quaternions; keep one of them");
-    if (file.has_quaternions && !(table.has(qw) && table.has(q[0]) && table.has(q[1]) && table.has(q[2])))
-        table.fail("a quaternion needs all of qx, qy, qz and qw");
-
-    std::string followed = wanted_id;
-    while (table.next()) {
-        if (wanted_id.empty() && file.waypoints.empty()) followed = table.text(id);
-        if (table.text(id) != followed) {
-            if (wanted_id.empty()) table.fail(id, "the file has more than one id; choose one with --id");
-            continue;
-        }
-        const std::optional<Vec3> v = table.whole_vector(velocity), w = table.whole_vector(rate);
-        State state{table.whole_vector(position).value_or(Vec3{}),
-                    v.value_or(Vec3{}),
-                    table.vector(acceleration),
-                    table.vector(angles) * degree,
-                    w.value_or(Vec3{}) * degree,
-                    table.vector(alpha) * degree};
-        if (file.has_quaternions)
-            state.rotation = {table.number(q[0]), table.number(q[1]), table.number(q[2]), table.number(qw)};
-        if (state.rotation == Quat{0, 0, 0, 0}) table.fail(qw, "the quaternion is zero; for no rotation write 0,0,0,1");
-        file.waypoints.push_back({table.number(time), state, v.has_value(), w.has_value()});
-    }
-    if (file.waypoints.empty())
-        table.fail(wanted_id.empty() ? "there are no waypoints; add a row"
-                                     : "no row has the id " + lab::in_quotes(wanted_id));
-    expect_no_error(table.error());
-    lab::warn_of_repeats(source, lab::order_by_time(file.waypoints));
-    return file;
-}
 
 Trajectory join(const std::vector<Waypoint>& waypoints, const TrajectoryOptions& options, const std::string& name) {
     Trajectory path(options);
@@ -91,6 +38,7 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.file("FILE", file_, "The waypoints");
+        arguments.table_options(table_options_);
         arguments.list("--at", times_, "T,T,...", "Print the state at these times");
         arguments.number("--rate", rate_, 1e-300, 1e300,
                          "Print this many states a second, from the first waypoint to the last");
@@ -106,7 +54,7 @@ public:
     void run(Output& output, Simd /*simd*/) override {
         expect_usage((times_.empty() ? 0 : 1) + (rate_ ? 1 : 0) + (length_ ? 1 : 0) == 1,
                      "give one of --at, --rate and --length");
-        const lab::Source source = open_input(file_);
+        const lab::Source source = open_table(file_, table_options_);
         PathFile file = read_waypoints(source, id_);
         const Orientation orientation = file.has_quaternions ? Orientation::quaternion
                                         : angles_ == "plain" ? Orientation::plain_angles
@@ -124,7 +72,7 @@ public:
         // The last waypoint counts even when the clock's rounding puts it a hair short of a frame.
         const double frames =
             rate_ ? std::floor((last - first + 4e-16 * std::max(std::abs(first), std::abs(last))) * *rate_) + 1 : 0;
-        expect_row_count(frames, "lower --rate");
+        expect_row_count(frames, "lower --rate, or give the --time-unit of the waypoints");
         output.write("t,phase,x,y,z,vx,vy,vz,ax,ay,az");
         output.write(file.has_quaternions ? ",qx,qy,qz,qw" : file.has_angles ? ",rx,ry,rz" : "");
         output.write(file.has_quaternions || file.has_angles ? ",wx,wy,wz,alphax,alphay,alphaz\n" : "\n");
@@ -148,6 +96,7 @@ public:
 
 private:
     std::string file_, angles_ = "wrapped", id_;
+    lab::TableOptionTexts table_options_;
     std::vector<double> times_;
     std::optional<double> rate_, max_extrapolation_;
     bool length_ = false, limit_overshoot_ = false;

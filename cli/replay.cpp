@@ -59,6 +59,8 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.file("RECORDING", file_, "The true motion");
+        arguments.table_options(table_options_);
+        arguments.table_options(network_options_, "Reading the --network table");
         arguments.number("--send-rate", send_rate_, 1e-3, 1000, "Snapshots a second");
         arguments.number("--latency", latency_, 0, 20, "Seconds of one-way delay (default 0.1)");
         arguments.number("--jitter", jitter_, 0, 1, "Its standard deviation, in seconds (default 0.02)");
@@ -90,7 +92,7 @@ public:
         expect_usage(wire_ || !(position_step_ || velocity_step_ || angle_step_),
                      "--position-step, --velocity-step and --angle-step are for --wire");
         std::optional<Output> report = open_if_named(report_);
-        const lab::Source source = open_input(file_);
+        const lab::Source source = open_table(file_, table_options_);
         const lab::Loaded<lab::Recording> recording =
             lab::read_recording(source, wire_ || !level_path_.empty() ? lab::Views::read : lab::Views::ignore);
         expect_no_error(recording.error);
@@ -128,7 +130,7 @@ private:
                                    .level = level,
                                    .has_turret = !level || !turret_.empty()};
         if (!network_.empty()) {
-            lab::Loaded<std::vector<lab::TracePoint>> trace = lab::read_trace(open_input(network_));
+            lab::Loaded<std::vector<lab::TracePoint>> trace = lab::read_trace(open_table(network_, network_options_));
             expect_no_error(trace.error);
             options.link = {0, 0, 0, 0, std::move(trace.value)};
         }
@@ -157,6 +159,8 @@ private:
     std::optional<double> send_rate_ = 20, latency_, jitter_, loss_, threshold_, speed_, half_angle_, radius_;
     std::optional<double> position_step_, velocity_step_, angle_step_;
     std::vector<double> turret_;
+    lab::TableOptionTexts table_options_;
+    lab::TableOptionTexts network_options_{.prefix = "--network-"};
     std::uint64_t seed_ = 1;
     bool json_ = false, wire_ = false;
 };

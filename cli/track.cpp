@@ -4,59 +4,13 @@
 
 #include "cli/command.hpp"
 #include "cli/support/level.hpp"
+#include "cli/support/packets.hpp"
 #include "cli/support/saved_model.hpp"
 #include "lab/ids.hpp"
 #include "lab/views.hpp"
 
 namespace deadeye::cli {
 namespace {
-
-struct Packet {
-    double arrival, time;
-    Vec3 position, velocity;
-    std::array<std::optional<double>, 2> view;  ///< Yaw and pitch, in radians.
-    EntityId id;
-    std::uint32_t epoch, line;
-    bool has_velocity;
-};
-
-/// In order of arrival.
-std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::Views views) {
-    lab::Table table(source);
-    const auto arrival = table.required("arrival"), time = table.required("t"), id = table.optional("id"),
-               epoch = table.optional("epoch");
-    const auto position = table.required_vector(""), velocity = table.optional_vector("v");
-    const auto yaw = table.optional("yaw"), pitch = table.optional("pitch");
-    // The angles are only hints, so a file is not refused for them.
-    bool has_warned = false;
-    const auto angle_in = [&](lab::Table::Column column) -> std::optional<double> {
-        if (views == lab::Views::ignore || table.text(column).empty()) return {};
-        if (const std::optional<double> degrees = table.number_if_any(column)) return lab::view_angle(*degrees);
-        if (!std::exchange(has_warned, true))
-            warn(fmt::format("{}, line {}: a yaw or pitch is not a number of degrees; such cells count as empty",
-                             table.name(), table.line()));
-        return {};
-    };
-    std::deque<Packet> packets;
-    while (table.next()) {
-        const std::optional<Vec3> v = table.whole_vector(velocity);
-        packets.push_back({table.number(arrival),
-                           table.number(time),
-                           table.whole_vector(position).value_or(Vec3{}),
-                           v.value_or(Vec3{}),
-                           {angle_in(yaw), angle_in(pitch)},
-                           ids.number_of(table.text(id)),
-                           table.whole(epoch, 0, UINT32_MAX),
-                           static_cast<std::uint32_t>(table.line()),
-                           v.has_value()});
-        if (ids.names().size() > lab::Ids::most) table.fail(id, "there are over 100,000 ids; split the file");
-        if (std::abs(packets.back().arrival) >= 1e12) table.fail(arrival, "the time is over 10^12; give it in seconds");
-    }
-    if (packets.empty()) table.fail("there are no packets; add a row");
-    expect_no_error(table.error());
-    if (!std::ranges::is_sorted(packets, {}, &Packet::arrival)) std::ranges::stable_sort(packets, {}, &Packet::arrival);
-    return packets;
-}
 
 class TrackCommand : public Command {
 public:
@@ -68,6 +22,7 @@ public:
 
     void declare(Arguments& arguments) override {
         arguments.file("PACKETS", file_, "The packets, as received");
+        arguments.table_options(table_options_);
         arguments.choice("--method", method_, {"delayed", "smooth", "expected", "likeliest"},
                          "Which position to print");
         arguments.number("--rate", rate_, 1e-6, 1e6, "Frames a second");
@@ -91,14 +46,14 @@ public:
         expect_usage(predicts || ahead_ == 0, "--ahead is for --method expected and likeliest");
         check_learning_options();
         std::optional<Output> saved = open_if_named(save_path_);
-        const lab::Source source = open_input(file_);
+        const lab::Source source = open_table(file_, table_options_);
         lab::Ids ids;
         std::deque<Packet> packets =
             read_packets(source, ids, model() == Model::learned ? lab::Views::read : lab::Views::ignore);
         const double rate = rate_.value_or(60), first = std::floor(packets.front().arrival * rate),
                      last_arrival = packets.back().arrival;
         expect_row_count((last_arrival - packets.front().arrival) * rate * static_cast<double>(ids.names().size()),
-                         "lower --rate, or check the arrival times");
+                         "lower --rate, or give the --time-unit of the arrival times");
         expect_usage(std::abs(first) < 1e15, "these times are too large for that --rate");
 
         Result<Tracker> tracker = Tracker::create(options_for(packets, ids.names().size()));
@@ -207,7 +162,8 @@ private:
         if (status != Status::bad_time)
             return fmt::format("{}, line {}: a position or velocity is over 10^30", name, packet.line);
         return fmt::format(
-            "{}, line {}, column t: {} does not fit the arrival time {}; if the clocks differ, pass --estimate-clock",
+            "{}, line {}, column t: {} does not fit the arrival time {}; if the clocks differ, pass --estimate-clock, "
+            "and if the units do, --time-unit",
             name, packet.line, packet.time, packet.arrival);
     }
 
@@ -232,6 +188,7 @@ private:
     std::string file_, method_ = "delayed", model_ = "learned", blend_ = "fade", up_ = "z";
     std::string level_path_, load_path_, save_path_;
     std::optional<double> rate_ = 60, ahead_ = 0, radius_, lessons_;
+    lab::TableOptionTexts table_options_;
     bool estimate_clock_ = false;
     std::vector<Cached> cache_;
     Scene level_;

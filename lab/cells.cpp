@@ -4,6 +4,17 @@
 
 namespace deadeye::lab {
 
+bool is_comment(std::string_view line) {
+    // These are a spreadsheet's errors in the first cell, and the row must not vanish as a comment.
+    for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+        if (line.starts_with(error)) return false;
+    }
+    // A spreadsheet puts quotes round a comment that has a comma in it.
+    return trimmed(line).starts_with('#') || line.starts_with("\"# ");
+}
+
+bool is_empty_row(std::string_view line) { return line.find_first_not_of(" \t,;|\"\x1A") == std::string_view::npos; }
+
 bool Cells::split(std::string_view row, char delimiter) {
     cells_.clear();
     unquoted_.clear();

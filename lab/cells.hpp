@@ -6,6 +6,12 @@
 
 namespace deadeye::lab {
 
+/// Whether a line is a comment, and not a row.
+bool is_comment(std::string_view line);
+
+/// Whether a line has nothing but delimiters, as a spreadsheet saves an empty row.
+bool is_empty_row(std::string_view line);
+
 /// The cells of one row, trimmed and unquoted. They refer to the row's text and to this object.
 class Cells {
 public:

@@ -4,45 +4,129 @@
 #include <utility>
 
 #include "lab/ids.hpp"
+#include "lab/time_steps.hpp"
 #include "lab/timed_rows.hpp"
 
 namespace deadeye::lab {
 namespace {
 
 constexpr std::size_t most_entities = 1000;
-constexpr double longest = 86'400;
+constexpr double longest_recording_seconds = 86'400;
+constexpr double farthest_position = 1e12;
+// A replay's work grows with the ids times the length. This much takes a minute or two.
+constexpr double many_entity_seconds = 1e6;
 
-/// Nothing is known of an entity in a gap of over a second that is also far longer than its usual step.
+// Nothing is known of an entity in a gap that is both this long and this many of its usual steps.
+constexpr double least_gap_seconds = 1;
+constexpr double least_gap_steps = 10;
+
+// Rows that are closer than this would give a velocity that is mostly rounding noise.
+constexpr double least_velocity_seconds = 0.015;
+
 void split_into_lives(EntityId entity, const std::vector<Life::Row>& rows, double origin, std::vector<Life>& lives) {
     const double usual_step = (rows.back().time - rows.front().time) / static_cast<double>(rows.size());
+    const double least_gap = std::max(least_gap_seconds, least_gap_steps * usual_step);
+    const auto is_break = [&](const Life::Row& a, const Life::Row& b) {
+        return a.epoch != b.epoch || b.time - a.time > least_gap;
+    };
     for (auto first = rows.begin(); first != rows.end();) {
-        auto last = std::adjacent_find(first, rows.end(), [&](const Life::Row& a, const Life::Row& b) {
-            return a.epoch != b.epoch || b.time - a.time > std::max(1.0, 10 * usual_step);
-        });
+        auto last = std::adjacent_find(first, rows.end(), is_break);
         if (last != rows.end()) ++last;
-        lives.push_back({entity, {std::exchange(first, last), last}});
-        for (Life::Row& row : lives.back().rows)
-            row.time -= origin, row.epoch = static_cast<std::uint32_t>(lives.size());
+        lives.push_back({entity, {first, last}});
+        for (Life::Row& row : lives.back().rows) {
+            row.time -= origin;
+            row.epoch = static_cast<std::uint32_t>(lives.size());
+        }
+        first = last;
     }
+}
+
+/// A recording as its file has it.
+struct RecordedRows {
+    std::vector<std::string> ids;
+    std::vector<std::vector<Life::Row>> entities;
+    double first_time = HUGE_VAL;
+    double last_time = -HUGE_VAL;
+    bool has_ids = false;
+    bool has_view = false;
+
+    void merge_entities() {
+        for (std::size_t i = 1; i < entities.size(); ++i)
+            entities[0].insert(entities[0].end(), entities[i].begin(), entities[i].end());
+        entities.resize(1);
+        ids = {"0"};
+    }
+};
+
+RecordedRows read_recorded_rows(Table& table, Views views) {
+    const Table::Column time = table.required("t");
+    const Table::Column id = table.optional("id");
+    const Table::Column epoch = table.optional("epoch");
+    const Table::Column3 position = table.required_vector("");
+    const Table::Column yaw = table.optional("yaw");
+    const Table::Column pitch = table.optional("pitch");
+    // A pose file is a recording too.
+    table.optional_vector("q");
+    table.optional("qw");
+    table.open();
+
+    const auto angle_in = [&](Table::Column column) {
+        return views == Views::read ? view_angle(table.number(column, 0)) : 0;
+    };
+    RecordedRows rows;
+    Ids ids;
+    TimeSteps steps;
+    LabelCheck labels(table.fit(id) == Fit::remote);
+    while (table.next()) {
+        const EntityId entity = ids.number_of(table.text(id));
+        const Life::Row row{.time = table.number(time),
+                            .position = table.whole_vector(position).value_or(Vec3{}),
+                            .epoch = table.whole(epoch, 0, UINT32_MAX),
+                            .view = {angle_in(yaw), angle_in(pitch)}};
+        rows.first_time = std::min(rows.first_time, row.time);
+        rows.last_time = std::max(rows.last_time, row.time);
+        steps.add(entity, row.time);
+        labels.add(row.time, table.text(id), entity);
+        if (ids.names().size() > most_entities && !labels.are_labels())
+            table.fail(id, "there are over 1,000 ids; split the file");
+        if (rows.last_time - rows.first_time > longest_recording_seconds)
+            table.fail(time, "the recording is over a day long; split it, or " + steps.unit_advice(table));
+        if (length(row.position) > farthest_position)
+            table.fail(position[0], "the position is over 10^12 from the origin; rescale the recording");
+        rows.entities.resize(ids.names().size());
+        rows.entities[entity].push_back(row);
+    }
+    if (!(rows.last_time > rows.first_time)) table.fail("a recording needs rows at two times or more");
+    steps.check(table, time, TimeSteps::IfLong::refuse);
+
+    rows.ids = ids.names();
+    rows.has_ids = table.has(id);
+    rows.has_view = views == Views::read && (table.has(yaw) || table.has(pitch));
+    if (table.error().empty() && labels.are_labels() && rows.ids.size() > 1) {
+        warn_of_labels(table, id);
+        rows.merge_entities();
+    }
+    return rows;
 }
 
 }  // namespace
 
 std::size_t Life::row_at(double time) const {
-    return static_cast<std::size_t>(
-        std::max<std::ptrdiff_t>(std::ranges::upper_bound(rows, time, {}, &Row::time) - rows.begin(), 1) - 1);
+    const auto after = std::ranges::upper_bound(rows, time, {}, &Row::time);
+    return after == rows.begin() ? 0 : static_cast<std::size_t>(after - rows.begin()) - 1;
 }
 
 Vec3 Life::position(double time) const {
     const std::size_t i = row_at(time);
-    if (time <= rows[i].time || i + 1 == rows.size()) return rows[i].position;
-    return rows[i].position +
-           (rows[i + 1].position - rows[i].position) * ((time - rows[i].time) / (rows[i + 1].time - rows[i].time));
+    const Row& before = rows[i];
+    if (time <= before.time || i + 1 == rows.size()) return before.position;
+    const Row& after = rows[i + 1];
+    return before.position + (after.position - before.position) * ((time - before.time) / (after.time - before.time));
 }
 
 Snapshot Life::snapshot(std::size_t row) const {
-    // Rows a few milliseconds apart would give mostly rounding noise.
-    const Row &now = rows[row], &before = rows[row_at(now.time - 0.015)];
+    const Row& now = rows[row];
+    const Row& before = rows[row_at(now.time - least_velocity_seconds)];
     return {.time = now.time,
             .position = now.position,
             .velocity = now.time > before.time ? (now.position - before.position) / (now.time - before.time) : Vec3{},
@@ -52,46 +136,29 @@ Snapshot Life::snapshot(std::size_t row) const {
 
 Loaded<Recording> read_recording(const Source& source, Views views) {
     Table table(source);
-    const auto time = table.required("t"), id = table.optional("id"), epoch = table.optional("epoch");
-    const auto position = table.required_vector("");
-    const auto yaw = table.optional("yaw"), pitch = table.optional("pitch");
-    // A pose file is a recording too.
-    table.optional_vector("q");
-    table.optional("qw");
-
-    const auto angle_in = [&](Table::Column column) {
-        return views == Views::read ? view_angle(table.number(column, 0)) : 0;
-    };
-
-    Ids ids;
-    std::vector<std::vector<Life::Row>> entities;
-    double first = INFINITY, last = -first;
-    while (table.next()) {
-        const EntityId entity = ids.number_of(table.text(id));
-        const Life::Row row{table.number(time),
-                            table.whole_vector(position).value_or(Vec3{}),
-                            table.whole(epoch, 0, UINT32_MAX),
-                            {angle_in(yaw), angle_in(pitch)}};
-        first = std::min(first, row.time), last = std::max(last, row.time);
-        if (entity >= most_entities) table.fail(id, "there are over 1,000 ids; split the file");
-        if (last - first > longest)
-            table.fail(time, "the recording is over a day long; if these are milliseconds, name the column t_ms");
-        if (length(row.position) > 1e12)
-            table.fail(position[0], "the position is over 10^12 from the origin; rescale the recording");
-        entities.resize(ids.names().size());
-        entities[entity].push_back(row);
-    }
-    if (!(last > first)) table.fail("a recording needs rows at two times or more");
+    RecordedRows rows = read_recorded_rows(table, views);
     if (!table.error().empty()) return {{}, table.error()};
 
-    Recording recording{ids.names(), {}, last - first, views == Views::read && (table.has(yaw) || table.has(pitch))};
+    Recording recording{.ids = std::move(rows.ids),
+                        .lives = {},
+                        .duration = rows.last_time - rows.first_time,
+                        .has_view = rows.has_view};
     std::size_t repeats = 0;
-    for (EntityId entity = 0; entity < entities.size(); ++entity) {
-        repeats += order_by_time(entities[entity]);
-        split_into_lives(entity, std::exchange(entities[entity], {}), first, recording.lives);
+    for (EntityId entity = 0; entity < rows.entities.size(); ++entity) {
+        repeats += order_by_time(rows.entities[entity]);
+        split_into_lives(entity, std::exchange(rows.entities[entity], {}), rows.first_time, recording.lives);
     }
-    warn_of_repeats(source, repeats);
     std::ranges::stable_sort(recording.lives, {}, &Life::start);
+
+    const std::string id_advice =
+        fmt::format("; if they are of several entities, give {}columns id=NAME", table.option_prefix());
+    warn_of_repeats(source, repeats, rows.has_ids ? "" : id_advice);
+    if (static_cast<double>(recording.ids.size()) * recording.duration > many_entity_seconds) {
+        source.warn(
+            fmt::format("{}: {} ids over {:.3g} hours may take from minutes to hours to replay; a part of the "
+                        "file would be quicker",
+                        source.name, recording.ids.size(), recording.duration / 3600));
+    }
     return {std::move(recording)};
 }
 

@@ -40,6 +40,7 @@ struct Recording {
 };
 
 /// Reads `t,x,y[,z]`, with `id`, `epoch`, `yaw` and `pitch` if they are there.
+/// `source.options` says what the file itself does not.
 Loaded<Recording> read_recording(const Source& source, Views views = Views::ignore);
 
 }  // namespace deadeye::lab

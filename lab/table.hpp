@@ -9,7 +9,10 @@
 
 #include "deadeye/vec.hpp"
 #include "lab/cells.hpp"
+#include "lab/header.hpp"
 #include "lab/lines.hpp"
+#include "lab/loaded.hpp"
+#include "lab/table_options.hpp"
 
 namespace deadeye::lab {
 
@@ -18,13 +21,7 @@ struct Source {
     std::string name;
     ByteSource bytes;
     std::function<void(const std::string&)> warn = [](const std::string&) {};
-};
-
-/// A value, or a message that gives the file, line, column, cause and remedy.
-template <class T>
-struct Loaded {
-    T value{};
-    std::string error{};
+    TableOptions options{};  ///< For a file that is a table.
 };
 
 /// Streams the rows of a text table, in any of the forms that docs/files.md lists.
@@ -37,8 +34,9 @@ public:
     };
     using Column3 = std::array<Column, 3>;
 
-    explicit Table(Source source)
-        : name_(std::move(source.name)), warn_(std::move(source.warn)), lines_(std::move(source.bytes)) {}
+    explicit Table(Source source);
+    Table(const Table&) = delete;
+    Table& operator=(const Table&) = delete;
 
     Column required(const std::string& name);
     Column optional(const std::string& name);
@@ -50,10 +48,14 @@ public:
     bool open();
     bool next();
 
-    [[nodiscard]] bool has(Column column) const { return columns_[column.index].cell.has_value(); }
+    [[nodiscard]] bool has(Column column) const { return place(column).cell.has_value(); }
     [[nodiscard]] bool has(const Column3& columns) const {
         return has(columns[0]) || has(columns[1]) || has(columns[2]);
     }
+    /// How well its heading names it.
+    [[nodiscard]] Fit fit(Column column) const { return place(column).fit; }
+    /// Whether the file or an option says what it counts. Times are converted to seconds, and angles to degrees.
+    [[nodiscard]] bool has_unit(Column column) const { return place(column).has_unit; }
     /// Empty for a column that the file lacks.
     [[nodiscard]] std::string_view text(Column column) const;
     /// Any number, infinite ones included. An empty cell gives the fallback, and without one is a fault.
@@ -72,41 +74,63 @@ public:
 
     void fail(const std::string& cause);
     void fail(Column column, const std::string& cause);
+    /// For a fault in the column as a whole, and not in one line.
+    void fail_column(Column column, const std::string& cause);
     void warn(const std::string& text) const;
+    void warn_of_column(Column column, const std::string& text) const;
     [[nodiscard]] const std::string& error() const { return error_; }
     [[nodiscard]] std::size_t line() const { return line_; }
     [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] const std::string& option_prefix() const { return options_.prefix; }
 
 private:
-    struct Declared {
-        bool required = false;
-        std::optional<std::size_t> cell{};
-        double divisor = 1;
-    };
-    struct Header {
-        std::string text;
+    /// A line that may be the header, as one delimiter splits it.
+    struct HeaderLine {
+        std::vector<std::string> cells;
         char delimiter = ',';
-        std::size_t line = 0, known = 0;
-        std::string missing{};
+        std::size_t line = 0;
+        Header header{};
+    };
+    /// A row that was read while looking for the header.
+    struct HeldRow {
+        std::string text;
+        std::size_t line = 0;
     };
 
+    [[nodiscard]] const Header::Place& place(Column column) const { return places_[column.index]; }
+    [[nodiscard]] const std::string& name_of(Column column) const { return columns_[column.index].name.text; }
+
+    // table.cpp
     bool read_line(std::string_view& line);
-    [[nodiscard]] std::optional<std::size_t> column_named(std::string_view heading) const;
-    Header as_header(std::string_view line);
-    void adopt(const Header& header);
     bool split_row(std::string_view line);
+    void note_comment(std::string_view line);
+    bool has_every_cell();
+
+    // table_header.cpp
+    HeaderLine as_header(std::string_view line);
+    void find_header();
+    void use_given_header();
+    void take_row_of_units(HeaderLine& found);
+    void adopt(const HeaderLine& found);
+
+    // table_values.cpp
     std::optional<double> parse(Column column, std::string_view cell);
+    std::optional<double> in_standard_unit(Column column, std::string_view cell);
 
     std::string name_;
     std::function<void(const std::string&)> warn_;
+    TableOptions options_;
     LineReader lines_;
     Cells cells_;
-    std::vector<std::string> names_, headings_;
-    std::vector<Declared> columns_;
-    std::string error_, joined_;
-    std::optional<std::string> first_row_;
-    std::size_t line_ = 0, needed_cells_ = 0;
-    char delimiter_ = 0;
+    std::vector<WantedColumn> columns_;
+    std::vector<Header::Place> places_;  ///< For each column.
+    std::vector<std::string> headings_;
+    std::string error_;
+    std::string joined_;  ///< The text of a row that is not simply the last line read.
+    std::optional<HeldRow> first_row_;
+    std::size_t line_ = 0;
+    std::size_t needed_cells_ = 0;
+    char delimiter_ = 0;  ///< 0 until the header is found.
     bool warned_of_comments_ = false;
 
     // One file has one decimal mark. `doubt_` is the fault to report if only numbers like 1,234 ever show which.

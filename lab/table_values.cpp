@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lab/clock_text.hpp"
 #include "lab/table.hpp"
 #include "lab/text.hpp"
 
@@ -22,7 +23,7 @@ bool is_grouped(std::string_view text, char mark) {
 }  // namespace
 
 std::string_view Table::text(Column column) const {
-    const std::optional<std::size_t>& cell = columns_[column.index].cell;
+    const std::optional<std::size_t>& cell = place(column).cell;
     return cell ? cells_[*cell] : std::string_view();
 }
 
@@ -31,11 +32,13 @@ std::optional<double> Table::parse(Column column, std::string_view cell) {
         if (const auto plain = parse_number(cell)) return plain;
     }
     std::string text(cell);
-    for (std::size_t at = 0; (at = text.find("\xE2\x88\x92")) != std::string::npos;) text.replace(at, 3, "-");
+    constexpr std::string_view minus_sign = "\u2212";
+    replace_all(text, minus_sign, "-");
     const std::size_t last = text.find_last_of(".,");
     if (last == std::string::npos) return parse_number(text);
 
-    const char mark = text[last], other = mark == '.' ? ',' : '.';
+    const char mark = text[last];
+    const char other = mark == '.' ? ',' : '.';
     const bool could_be_thousands = is_grouped(text, mark);
     if (is_grouped(std::string_view(text).substr(0, last), other)) std::erase(text, other);
     std::ranges::replace(text, mark, '.');
@@ -53,10 +56,17 @@ std::optional<double> Table::parse(Column column, std::string_view cell) {
         doubt_ = fmt::format(
             "{}, line {}, column {}: the comma in {} could mark decimals or thousands; use a decimal point, or "
             "semicolons between cells",
-            name_, line_, names_[column.index], in_quotes(cell));
+            name_, line_, name_of(column), in_quotes(cell));
     }
     decimal_mark_ = mark;
     return value;
+}
+
+std::optional<double> Table::in_standard_unit(Column column, std::string_view cell) {
+    if (const std::optional<double> value = parse(column, cell)) return *value / place(column).per_standard;
+    const std::optional<double> seconds = holds_time(name_of(column)) ? parse_clock_text(cell) : std::nullopt;
+    if (seconds) places_[column.index].has_unit = true;
+    return seconds;
 }
 
 double Table::unbounded(Column column, std::optional<double> fallback) {
@@ -65,8 +75,8 @@ double Table::unbounded(Column column, std::optional<double> fallback) {
         if (!fallback) fail(column, "the cell is empty; give a number");
         return fallback.value_or(0);
     }
-    const std::optional<double> value = parse(column, cell);
-    if (value && !std::isnan(*value)) return *value / columns_[column.index].divisor;
+    const std::optional<double> value = in_standard_unit(column, cell);
+    if (value && !std::isnan(*value)) return *value;
     fail(column, in_quotes(cell) + " is not a number; write it like 12.5 or 1e-3, without a unit");
     return 0;
 }
@@ -79,8 +89,8 @@ double Table::number(Column column, std::optional<double> fallback) {
 }
 
 std::optional<double> Table::number_if_any(Column column) {
-    const std::optional<double> value = text(column).empty() ? std::nullopt : parse(column, text(column));
-    return value && std::isfinite(*value) ? std::optional(*value / columns_[column.index].divisor) : std::nullopt;
+    const std::optional<double> value = text(column).empty() ? std::nullopt : in_standard_unit(column, text(column));
+    return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 std::uint32_t Table::whole(Column column, std::uint32_t fallback, std::uint32_t most) {
@@ -92,13 +102,13 @@ std::uint32_t Table::whole(Column column, std::uint32_t fallback, std::uint32_t 
 
 Vec3 Table::vector(const Column3& columns) {
     const auto part = [&](Column column) {
-        return number(column, columns_[column.index].required ? std::nullopt : std::optional(0.0));
+        return number(column, columns_[column.index].is_required ? std::nullopt : std::optional(0.0));
     };
     return {part(columns[0]), part(columns[1]), part(columns[2])};
 }
 
 std::optional<Vec3> Table::whole_vector(const Column3& columns) {
-    if (!columns_[columns[0].index].required &&
+    if (!columns_[columns[0].index].is_required &&
         std::ranges::all_of(columns, [&](Column column) { return text(column).empty(); }))
         return std::nullopt;
     const auto part = [&](Column column) { return has(column) ? number(column) : 0; };

@@ -20,10 +20,17 @@ std::size_t order_by_time(std::vector<Row>& rows) {
     return dropped;
 }
 
-inline void warn_of_repeats(const Source& source, std::size_t repeats) {
-    if (repeats > 0)
-        source.warn(fmt::format("{}: {} repeated time{}; keeping the last row of each", source.name, repeats,
-                                repeats == 1 ? "" : "s"));
+inline void warn_of_repeats(const Source& source, std::size_t repeats, std::string_view advice = {}) {
+    if (repeats == 0) return;
+    source.warn(fmt::format("{}: {} repeated time{}; keeping the last row of each{}", source.name, repeats,
+                            repeats == 1 ? "" : "s", advice));
+}
+
+/// For a column of names that `LabelCheck` has found to be labels.
+inline void warn_of_labels(const Table& table, Table::Column id) {
+    table.warn_of_column(id, fmt::format("the names are read as labels along one path; if they are entities, give "
+                                         "{}columns id=name",
+                                         table.option_prefix()));
 }
 
 }  // namespace deadeye::lab

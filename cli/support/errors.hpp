@@ -20,7 +20,9 @@ struct BadUsage : std::runtime_error {
 /// Whoever was reading the output has stopped, which is not a fault.
 struct PipeClosed : std::exception {};
 
+/// For an error from lab/, where one about an option starts with its name.
 inline void expect_no_error(const std::string& error) {
+    if (error.starts_with("--")) throw BadUsage(error);
     if (!error.empty()) throw BadInput(error);
 }
 

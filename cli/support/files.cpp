@@ -112,6 +112,14 @@ lab::Source open_input(const std::string& path) {
     return {name, read_some, warn};
 }
 
+lab::Source open_table(const std::string& path, const lab::TableOptionTexts& texts) {
+    lab::Loaded<lab::TableOptions> options = lab::parse_table_options(texts);
+    expect_no_error(options.error);
+    lab::Source source = open_input(path);
+    source.options = std::move(options.value);
+    return source;
+}
+
 void Progress::show(double share) {
     const auto now = std::chrono::steady_clock::now();
     if (now < next_) return;

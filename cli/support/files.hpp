@@ -15,6 +15,9 @@ namespace deadeye::cli {
 /// A file, or standard input for "-". Warnings go to standard error, as does a progress bar on a terminal.
 lab::Source open_input(const std::string& path);
 
+/// The same for a table. Throws BadUsage if one of its options is wrong.
+lab::Source open_table(const std::string& path, const lab::TableOptionTexts& texts);
+
 /// Throws BadUsage if any Output, now or later, would replace this file. `open_input` does this for its own.
 void protect_input(const std::string& path);
 

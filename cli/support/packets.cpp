@@ -1,0 +1,71 @@
+#include "cli/support/packets.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "cli/support/errors.hpp"
+#include "lab/time_steps.hpp"
+
+namespace deadeye::cli {
+namespace {
+
+// Beyond this a double cannot tell one frame's time from the next at every rate.
+constexpr double latest_arrival = 1e12;
+
+}  // namespace
+
+std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::Views views) {
+    using Column = lab::Table::Column;
+    lab::Table table(source);
+    const Column arrival = table.required("arrival");
+    const Column time = table.required("t");
+    const Column id = table.optional("id");
+    const Column epoch = table.optional("epoch");
+    const lab::Table::Column3 position = table.required_vector("");
+    const lab::Table::Column3 velocity = table.optional_vector("v");
+    const Column yaw = table.optional("yaw");
+    const Column pitch = table.optional("pitch");
+
+    // The angles are only hints, so a file is not refused for them.
+    bool has_warned = false;
+    const auto angle_in = [&](Column column) -> std::optional<double> {
+        if (views == lab::Views::ignore || table.text(column).empty()) return {};
+        if (const std::optional<double> degrees = table.number_if_any(column)) return lab::view_angle(*degrees);
+        if (!std::exchange(has_warned, true))
+            table.warn("a yaw or pitch is not a number of degrees; such cells count as empty");
+        return {};
+    };
+    std::deque<Packet> packets;
+    lab::TimeSteps arrival_steps;
+    lab::TimeSteps time_steps;
+    while (table.next()) {
+        const std::optional<Vec3> given_velocity = table.whole_vector(velocity);
+        const Packet packet{.arrival = table.number(arrival),
+                            .time = table.number(time),
+                            .position = table.whole_vector(position).value_or(Vec3{}),
+                            .velocity = given_velocity.value_or(Vec3{}),
+                            .view = {angle_in(yaw), angle_in(pitch)},
+                            .id = ids.number_of(table.text(id)),
+                            .epoch = table.whole(epoch, 0, UINT32_MAX),
+                            .line = static_cast<std::uint32_t>(table.line()),
+                            .has_velocity = given_velocity.has_value()};
+        packets.push_back(packet);
+        arrival_steps.add(packet.id, packet.arrival);
+        time_steps.add(packet.id, packet.time);
+        if (ids.names().size() > lab::Ids::most) table.fail(id, "there are over 100,000 ids; split the file");
+        if (std::abs(packet.arrival) >= latest_arrival)
+            table.fail(arrival, "the time is over 10^12 s; " + arrival_steps.unit_advice(table));
+    }
+    if (packets.empty()) table.fail("there are no packets; add a row");
+    // Both clocks are usually in one unit, so one message serves.
+    if (table.has_unit(arrival))
+        time_steps.check(table, time, lab::TimeSteps::IfLong::refuse);
+    else
+        arrival_steps.check(table, arrival, lab::TimeSteps::IfLong::refuse);
+    expect_no_error(table.error());
+    if (!std::ranges::is_sorted(packets, {}, &Packet::arrival)) std::ranges::stable_sort(packets, {}, &Packet::arrival);
+    return packets;
+}
+
+}  // namespace deadeye::cli

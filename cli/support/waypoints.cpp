@@ -1,0 +1,101 @@
+#include "cli/support/waypoints.hpp"
+
+#include "cli/support/errors.hpp"
+#include "cli/support/units.hpp"
+#include "lab/ids.hpp"
+#include "lab/text.hpp"
+#include "lab/time_steps.hpp"
+#include "lab/timed_rows.hpp"
+
+namespace deadeye::cli {
+namespace {
+
+class WaypointTable {
+public:
+    explicit WaypointTable(const lab::Source& source) : table_(source) {
+        // A recording is a path too.
+        table_.optional("epoch");
+        table_.open();
+        if (has_angles() && has_quaternions()) table_.fail("there are both angles and quaternions; keep one of them");
+        const auto has = [&](Column column) { return table_.has(column); };
+        if (has_quaternions() && !(has(qw_) && std::ranges::all_of(q_, has)))
+            table_.fail("a quaternion needs all of qx, qy, qz and qw");
+    }
+
+    PathFile read(const std::string& wanted_id) {
+        PathFile file{.waypoints = {}, .has_angles = has_angles(), .has_quaternions = has_quaternions()};
+        lab::TimeSteps steps;
+        while (table_.next()) {
+            if (!wanted_id.empty() && table_.text(id_) != wanted_id) continue;
+            file.waypoints.push_back(waypoint_in_row());
+            steps.add(0, file.waypoints.back().time);
+            if (wanted_id.empty()) expect_one_path(file.waypoints.back().time);
+        }
+        if (file.waypoints.empty()) {
+            table_.fail(wanted_id.empty() ? "there are no waypoints; add a row"
+                                          : "no row has the id " + lab::in_quotes(wanted_id));
+        }
+        steps.check(table_, time_, lab::TimeSteps::IfLong::warn);
+        expect_no_error(table_.error());
+        if (ids_.names().size() > 1) lab::warn_of_labels(table_, id_);
+        return file;
+    }
+
+private:
+    using Column = lab::Table::Column;
+    using Column3 = lab::Table::Column3;
+
+    [[nodiscard]] bool has_angles() const { return table_.has(angles_); }
+    [[nodiscard]] bool has_quaternions() const { return table_.has(q_) || table_.has(qw_); }
+
+    void expect_one_path(double time) {
+        if (!labels_) labels_.emplace(table_.fit(id_) == lab::Fit::remote);
+        labels_->add(time, table_.text(id_), ids_.number_of(table_.text(id_)));
+        if (ids_.names().size() > 1 && !labels_->are_labels())
+            table_.fail(id_,
+                        "the file has more than one id; choose one with --id, or read every row with --columns id=");
+    }
+
+    Waypoint waypoint_in_row() {
+        const std::optional<Vec3> velocity = table_.whole_vector(velocity_);
+        const std::optional<Vec3> angular_velocity = table_.whole_vector(angular_velocity_);
+        State state{table_.whole_vector(position_).value_or(Vec3{}),
+                    velocity.value_or(Vec3{}),
+                    table_.vector(acceleration_),
+                    table_.vector(angles_) * degree,
+                    angular_velocity.value_or(Vec3{}) * degree,
+                    table_.vector(angular_acceleration_) * degree};
+        if (has_quaternions())
+            state.rotation = {table_.number(q_[0]), table_.number(q_[1]), table_.number(q_[2]), table_.number(qw_)};
+        if (state.rotation == Quat{0, 0, 0, 0})
+            table_.fail(qw_, "the quaternion is zero; for no rotation write 0,0,0,1");
+        return {.time = table_.number(time_),
+                .state = state,
+                .has_velocity = velocity.has_value(),
+                .has_angular_velocity = angular_velocity.has_value()};
+    }
+
+    lab::Table table_;
+    Column time_ = table_.required("t");
+    Column id_ = table_.optional("id");
+    Column3 position_ = table_.required_vector("");
+    Column3 velocity_ = table_.optional_vector("v");
+    Column3 acceleration_ = table_.optional_vector("a");
+    Column3 angles_ = table_.optional_vector("r");
+    Column3 angular_velocity_ = table_.optional_vector("w");
+    Column3 angular_acceleration_ = table_.optional_vector("alpha");
+    Column3 q_ = table_.optional_vector("q");
+    Column qw_ = table_.optional("qw");
+    lab::Ids ids_;
+    std::optional<lab::LabelCheck> labels_;
+};
+
+}  // namespace
+
+PathFile read_waypoints(const lab::Source& source, const std::string& wanted_id) {
+    PathFile file = WaypointTable(source).read(wanted_id);
+    lab::warn_of_repeats(source, lab::order_by_time(file.waypoints));
+    return file;
+}
+
+}  // namespace deadeye::cli
