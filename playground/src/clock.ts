@@ -4,7 +4,17 @@ import { byId, tick, type Simulation } from './view';
 /** A machine that falls further behind than this, in milliseconds, runs slowly and does not try to catch up. */
 const longestLag = 50;
 /** What may change a paused view's picture. */
-const inputEvents = ['pointerdown', 'pointermove', 'pointerup', 'wheel', 'keydown', 'click', 'change', 'resize'];
+const inputEvents = [
+  'pointerdown',
+  'pointermove',
+  'pointerup',
+  'pointercancel',
+  'wheel',
+  'keydown',
+  'click',
+  'change',
+  'resize',
+];
 
 /** Steps and draws the present view, and works the Pause and Step buttons. */
 export class Clock {

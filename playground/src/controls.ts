@@ -1,5 +1,6 @@
 // The form of a view's settings. A field either shows the value in use, or has a note beneath it that gives that value.
 import { describeAllowed, nearestAllowed, type Choice, type Schema, type Slider, type Values } from './settings';
+import { onSlide } from './slider-input';
 import { element } from './view';
 
 /** One setting's place in the values. */
@@ -66,7 +67,7 @@ function numberControl(id: string, setting: Slider, value: Binding<number>): Con
     value.set(nearestAllowed(setting, Number(stepped.toFixed(decimalPlaces))));
     showInField();
   });
-  range.addEventListener('input', () => value.set(range.valueAsNumber));
+  onSlide(range, value.set);
 
   return {
     parts: [range, field, note],

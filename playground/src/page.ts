@@ -13,6 +13,12 @@ import { byId, type View } from './view';
 /** Milliseconds of quiet before settings go into the URL. Browsers limit how often it may change. */
 const linkDelay = 150;
 
+/** On a phone the settings lie over the foot of the page, and can be folded away. */
+function toggleSettings(): void {
+  const isFolded = document.body.classList.toggle('folded');
+  byId('fold').ariaExpanded = String(!isFolded);
+}
+
 /** Shows one view at a time. Each change of view is an entry in the browser's history. */
 export class Page {
   private readonly tabs: Tab[];
@@ -25,7 +31,7 @@ export class Page {
   constructor(
     views: View[],
     private readonly de: Deadeye,
-    private readonly lab: Lab,
+    private readonly lab: Lab | Error,
   ) {
     this.tabs = views.map((view) => new Tab(view));
     this.present = this.tabs[0];
@@ -33,8 +39,10 @@ export class Page {
     fillButtons(byId('views'), names, (name) => this.choose(this.tabs[names.indexOf(name)]));
     byId('controls').addEventListener('submit', (event) => event.preventDefault());
     byId('dismiss').addEventListener('click', () => notify(''));
+    byId('fold').addEventListener('click', toggleSettings);
     acceptDrops(() => this.present.fileOpener);
     addEventListener('popstate', () => this.followLink());
+    document.body.classList.remove('loading');
     this.followLink();
   }
 
@@ -73,6 +81,7 @@ export class Page {
     markButtons(byId('views'), (name) => name === view.name);
     byId('hint').textContent = view.hint;
     byId('stage').replaceWith(tab.stage);
+    byId('settings').scrollTop = 0;
     this.refreshControls = buildControls(byId('controls'), view.schema, values, changed);
     fillButtons(byId('presets'), Object.keys(view.presets), (name) => {
       Object.assign(values, tab.presetValues(name));
@@ -84,7 +93,7 @@ export class Page {
 
   /** A file may finish loading after its view has been left, so the tab need not be the present one. */
   private apply(tab: Tab): void {
-    tab.simulation?.apply();
+    tab.apply();
     if (tab === this.present) this.refresh();
   }
 

@@ -1,11 +1,16 @@
 import type { Code } from './code';
+import { orShowFailure } from './failure';
 import { filePicker, type FileOpener } from './files';
+import type { Lab } from './lab';
 import { notify } from './notice';
 import { defaults, type Schema, type Values } from './settings';
 import { element, messageOf, type Context, type Simulation, type View } from './view';
 
 /** What all views share. */
-export type Services = Pick<Context<Schema>, 'de' | 'lab' | 'changed' | 'redraw'>;
+export interface Services extends Pick<Context<Schema>, 'de' | 'changed' | 'redraw'> {
+  /** Or the reason why it did not load. */
+  lab: Lab | Error;
+}
 
 /** A view, with all that it keeps while another is shown. */
 export class Tab {
@@ -33,25 +38,35 @@ export class Tab {
   }
 
   /** Starts the view, the first time that it is called. */
-  start(services: Services): void {
+  start({ lab, ...services }: Services): void {
     if (this.hasStarted) return;
     this.hasStarted = true;
+    const context: Context<Schema> = {
+      ...services,
+      // Only a view that uses the lab fails for want of it.
+      get lab() {
+        if (lab instanceof Error) throw lab;
+        return lab;
+      },
+      stage: this.stage,
+      values: this.values,
+      signal: new AbortController().signal,
+      notify,
+      filePicker: (opener) => {
+        this.fileOpener = opener;
+        return filePicker(opener);
+      },
+    };
+    this.simulation = orShowFailure(this.stage, () => this.view.start(context));
+    this.apply();
+  }
+
+  /** Gives the view its changed values. If the library refuses them, the user is told why. */
+  apply(): void {
     try {
-      this.simulation = this.view.start({
-        ...services,
-        stage: this.stage,
-        values: this.values,
-        signal: new AbortController().signal,
-        notify,
-        filePicker: (opener) => {
-          this.fileOpener = opener;
-          return filePicker(opener);
-        },
-      });
-      this.simulation.apply();
+      this.simulation?.apply();
     } catch (error) {
-      this.simulation = undefined;
-      this.stage.replaceChildren(element('p', { className: 'failure', role: 'alert' }, messageOf(error)));
+      notify(`These settings cannot be shown: ${messageOf(error)}`);
     }
   }
 }

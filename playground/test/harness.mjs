@@ -115,6 +115,11 @@ export async function swipe(from, to, rest = 0) {
   await touch('touchEnd');
 }
 
+export async function centreOf(selector) {
+  const { x, y, width, height } = await page.locator(selector).first().boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
 export function assertNear(actual, expected, tolerance = 1e-9) {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not ${expected}`);
 }
