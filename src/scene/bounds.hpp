@@ -7,6 +7,7 @@
 
 namespace deadeye::detail {
 
+/// The members of a Vec3, for loops over the axes.
 inline constexpr std::array coordinates{&Vec3::x, &Vec3::y, &Vec3::z};
 
 DEADEYE_INLINE Vec3 abs_per_axis(const Vec3& v) { return {abs(v.x), abs(v.y), abs(v.z)}; }
@@ -14,7 +15,7 @@ DEADEYE_INLINE Vec3 all_axes(double size) { return {size, size, size}; }
 DEADEYE_INLINE Vec3 min_per_axis(const Vec3& a, const Vec3& b) { return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)}; }
 DEADEYE_INLINE Vec3 max_per_axis(const Vec3& a, const Vec3& b) { return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)}; }
 
-/// A default one is empty.
+/// An axis-aligned bounding box. A default one is empty.
 struct Aabb {
     Vec3 low = all_axes(infinity);
     Vec3 high = all_axes(-infinity);
@@ -28,7 +29,6 @@ struct Aabb {
     }
     [[nodiscard]] Aabb grown(double margin) const { return {low - all_axes(margin), high + all_axes(margin)}; }
     [[nodiscard]] Vec3 centre() const { return (low + high) * 0.5; }
-    /// Half its sizes.
     [[nodiscard]] Vec3 half_size() const { return (high - low) * 0.5; }
     [[nodiscard]] bool contains(const Aabb& other) const {
         return low.x <= other.low.x && low.y <= other.low.y && low.z <= other.low.z && high.x >= other.high.x &&
@@ -46,11 +46,12 @@ struct FloatAabb {
 
     /// One that holds all of `box`, whatever the rounding.
     static DEADEYE_INLINE FloatAabb around(const Aabb& box, const Vec3& origin) {
-        constexpr double two_roundings = 0x1p-22;
+        // A conversion to float errs by at most 2^-24 of the value, so this covers it and the subtraction before it.
+        constexpr double rounding = 0x1p-22;
         const Vec3 from = box.low - origin;
         const Vec3 to = box.high - origin;
-        const auto down = vec_cast<Vec3f>(from - abs_per_axis(from) * two_roundings);
-        const auto up = vec_cast<Vec3f>(to + abs_per_axis(to) * two_roundings);
+        const auto down = vec_cast<Vec3f>(from - abs_per_axis(from) * rounding);
+        const auto up = vec_cast<Vec3f>(to + abs_per_axis(to) * rounding);
         return {{down.x, down.y, down.z, 0}, {up.x, up.y, up.z, 0}};
     }
 
@@ -61,11 +62,11 @@ struct FloatAabb {
     DEADEYE_INLINE void include(const FloatAabb& other) {
         include(load<Corner>(other.low.data()), load<Corner>(other.high.data()));
     }
-    /// Twice its centre, which sorts as well and saves a product.
+    /// Returns twice the centre, which sorts the same way as the centre and saves a multiplication.
     [[nodiscard]] DEADEYE_INLINE Corner twice_centre() const {
         return load<Corner>(low.data()) + load<Corner>(high.data());
     }
-    /// Half its surface, which is in proportion to the chance that a ray meets it.
+    /// Returns half the surface area, which is in proportion to the chance that a random ray meets the box.
     [[nodiscard]] DEADEYE_INLINE float area() const {
         const float x = high[0] - low[0];
         const float y = high[1] - low[1];
@@ -75,15 +76,17 @@ struct FloatAabb {
 };
 
 inline FloatAabb box_of_child(const TreeNode& node, std::size_t lane) {
+    assert(lane < TreeNode::width);
     const auto& planes = node.planes;
     return {{planes[0][lane], planes[1][lane], planes[2][lane], 0},
             {planes[3][lane], planes[4][lane], planes[5][lane], 0}};
 }
 
 inline void set_child(TreeNode& node, std::size_t lane, const FloatAabb& box, std::uint32_t child) {
+    assert(lane < TreeNode::width);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         node.planes[axis][lane] = box.low[axis];
-        node.planes[axis + 3][lane] = box.high[axis];
+        node.planes[axis + TreeNode::first_high_plane][lane] = box.high[axis];
     }
     node.children[lane] = child;
 }

@@ -1,5 +1,8 @@
 #pragma once
 
+// Levels are often built of boxes that are set flush. A ray that hits the joint of two must not see the faces that are
+// hidden in it, and must not slip between them. So at an edge, each face is probed for a neighbouring wall.
+
 #include "scene/posed_object.hpp"
 
 namespace deadeye::detail {
@@ -9,7 +12,7 @@ struct BoxTouch {
     const PosedObject& wall;
     Vec3 point;     ///< Relative to the wall's position.
     Vec3 move;      ///< Relative to the wall.
-    double margin;  ///< A face this near the point counts as touched.
+    double margin;  ///< A face that is within this distance of the point counts as touched.
 };
 
 /// Whether the touch is on an edge or a corner.

@@ -5,9 +5,10 @@ namespace {
 
 /// How far short of a point a sight line stops, so that a wall that the point lies on does not hide it.
 Vec3 sight_margin(const Vec3& from, const Vec3& to) {
-    constexpr double share = 0x1p-20;
+    // Far from the origin, the rounding of the coordinates themselves is the larger error.
+    constexpr double position_rounding = 0x1p-36;
     const double length = norm(to - from);
-    const double margin = share * length + 0x1p-36 * max(max_norm(from), max_norm(to));
+    const double margin = float_margin * length + position_rounding * max(max_norm(from), max_norm(to));
     return length > 2 * margin ? (to - from) * (margin / length) : (to - from) * 0.5;
 }
 

@@ -6,10 +6,10 @@
 namespace deadeye::detail {
 namespace {
 
-/// Wider than all the allowances for rounding that an exact test makes.
+/// Returns a distance that is wider than all the allowances for rounding that an exact test makes.
 double rounding_near(const SceneObject& object, const Sweep& sweep) {
     const double magnitude = max_norm(object.collider.position) + max_norm(object.offset) + object.bounding_radius;
-    return 1024 * relative_rounding * (magnitude + max_norm(sweep.from) + max_norm(sweep.move));
+    return clearance_rounding * (magnitude + max_norm(sweep.from) + max_norm(sweep.move));
 }
 
 /// The sweep is relative to the object's position. A rig counts as the box around it.
@@ -17,7 +17,10 @@ double first_touch(const SceneObject& object, const Sweep& sweep, double limit, 
     const Solid& solid = object.solid;
     const Sweep wider{sweep.from, sweep.move, sweep.radius + rounding_near(object, sweep)};
     if (const MeshCore* const mesh = object.mesh) {
-        const Sweep local{solid.to_local(sweep.from), solid.to_local(sweep.move), wider.radius + 4 * mesh->most_seam};
+        // An exact test reaches one seam past a face's edges, and merges touches that are two seams apart.
+        constexpr double seams = 4;
+        const Sweep local{solid.to_local(sweep.from), solid.to_local(sweep.move),
+                          wider.radius + seams * mesh->most_seam};
         const MeshSweep in_mesh(*mesh, local, max_norm(object.collider.position));
         return detail == MeshDetail::faces ? in_mesh.first_near(limit) : in_mesh.first_near_box(limit);
     }
@@ -34,7 +37,7 @@ struct Earliest {
     void take(double found) {
         if (found >= fraction) return;
         fraction = found;
-        limit = found > 0 ? found : -1;
+        limit = found > 0 ? found : stop_walk;
     }
 };
 
@@ -60,11 +63,12 @@ double first_near(const SceneCore& scene, const Query& query) {
     for_each_candidate(scene, query, slice, query.sweep, earliest.limit, [&](Slot slot) {
         const SceneObject& object = scene.object(slot);
         if (earliest.limit < 0 || query.leaves_out(object)) return;
-        // Within a past tick it may turn, swerve and change its size, so no one stance holds it.
+        // Within a past tick it may rotate, swerve and change its size, so no one pose holds it.
         if (slice.is_past && object.is_rewound() && object.has_moved_lately()) return earliest.take(0);
         const PosedObject posed(scene, object, slice);
         if ((posed.layers() & query.filter.mask) == 0) return;
         Sweep relative = posed.relative(query.sweep);
+        // The query also owns the contacts that are up to the slack before its start.
         relative.radius += max_norm(relative.move) * 2 * min(query.slack(), 1.0);
         earliest.take(first_touch(object, relative, earliest.limit));
     });

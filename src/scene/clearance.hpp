@@ -1,12 +1,13 @@
 #pragma once
 
-// How far a sweep is sure to stay clear of things. Every answer errs early, and is `never` if nothing is near.
+// Conservative sweeps, which say how far a path is sure to stay clear of things. They skip the work of finding an exact
+// contact, so an answer may be too early but never too late. It is `never` if nothing is near.
 
 #include "scene/query.hpp"
 
 namespace deadeye::detail {
 
-/// How closely a mesh is looked at.
+/// Whether a mesh is tested by its faces, or only by the boxes around them, which is quicker and less tight.
 enum class MeshDetail : std::uint8_t { boxes, faces };
 
 /// The fraction at which a sweep first comes close to a still object of the `mask` layers.

@@ -2,9 +2,10 @@
 
 namespace deadeye::detail {
 
+/// Returns the tick that a past time is in.
 DEADEYE_INLINE Tick TickClock::tick_at(double time) const {
-    // Ticks are mostly of one length, so a guess by proportion is at most a step or two out.
     assert(time >= earliest_ && time < now_);
+    // Ticks are mostly of one length, so a guess by proportion is at most a step or two out.
     const auto ticks_back = static_cast<std::uint32_t>(min((now_ - time) * mean_rate_, 1.0 * history_));
     Tick tick = tick_ - std::min<Tick>(ticks_back + 1, tick_ - oldest_);
     while (time_of(tick) > time) --tick;
@@ -18,16 +19,19 @@ double TickClock::next_boundary(double time) const {
 
 TimeSlice TickClock::past_slice(double time, double duration) const {
     const double earliest = earliest_time();
-    if (earliest == now_) return {false, tick_, 0, 0, 0, duration};
+    if (earliest == now_) return {.tick = tick_, .duration = duration};
     const Tick tick = tick_at(max(time, earliest));
     const double start = time_of(tick);
     const double length = time_of(tick + 1) - start;
     const auto share_at = [&](double when) { return min((max(when, earliest) - start) / length, 1.0); };
     const double share = share_at(time);
-    return {true, tick, share, duration > 0 ? share_at(time + duration) : share, length, duration};
+    const double end_share = duration > 0 ? share_at(time + duration) : share;
+    return {
+        .is_past = true, .tick = tick, .start = share, .end = end_share, .tick_length = length, .duration = duration};
 }
 
 void TickClock::advance(double end) {
+    assert(end > now_);
     if (history_ > 0) {
         times_[next_row_] = now_;
         next_row_ = (next_row_ + 1) % history_;
@@ -35,17 +39,20 @@ void TickClock::advance(double end) {
     ++tick_;
     last_tick_length_ = end - now_;
     now_ = end;
+    // A tick is dropped when its row is reused, or when all of it is further back than `max_rewind`.
     if (tick_ - oldest_ > history_) ++oldest_;
     while (oldest_ < tick_ && time_of(oldest_ + 1) <= now_ - max_rewind_) ++oldest_;
     measure_past();
 }
 
 void TickClock::measure_past() {
+    assert(oldest_ <= tick_ && tick_ - oldest_ <= history_);
     earliest_ = max(time_of(oldest_), now_ - max_rewind_);
     mean_rate_ = oldest_ < tick_ ? static_cast<std::uint32_t>(tick_ - oldest_) / (now_ - time_of(oldest_)) : 0;
 }
 
 void TickClock::copy_from(const TickClock& other) {
+    assert(history_ == other.history_);
     double* const own_times = times_;
     *this = other;
     times_ = own_times;
@@ -53,6 +60,7 @@ void TickClock::copy_from(const TickClock& other) {
 }
 
 void TickClock::transfer(Archive& archive, Past past) {
+    // No game gets this far, and counting on from here cannot overflow.
     constexpr Tick latest_tick = Tick{1} << 62U;
     auto kept = past == Past::kept ? static_cast<std::uint32_t>(tick_ - oldest_) : 0;
     archive.setting(past == Past::kept ? history_ : 0);

@@ -10,7 +10,7 @@
 namespace deadeye::detail {
 namespace {
 
-/// In any node but the root. So there are at most half as many nodes as items, and a few more during a change.
+/// Every node but the root has at least this many children. It is the nearest to the 40% of eight that an R*-tree uses.
 constexpr std::uint32_t fewest_children = 3;
 
 bool holds(const FloatAabb& outer, const FloatAabb& inner) {
@@ -22,9 +22,8 @@ bool holds(const FloatAabb& outer, const FloatAabb& inner) {
 }  // namespace
 
 void DynamicTree::allocate(Arena& arena) {
-    const std::uint32_t most = capacity_ / 2 + 4;
-    nodes_ = arena.take_on_cache_line<TreeNode>(most);
-    infos_ = arena.take<NodeInfo>(most);
+    nodes_ = arena.take_on_cache_line<TreeNode>(node_capacity());
+    infos_ = arena.take<NodeInfo>(node_capacity());
     items_ = arena.take<ItemInfo>(capacity_);
 }
 
@@ -40,18 +39,25 @@ DynamicTree::Entry DynamicTree::entry_of_node(std::uint32_t node) const {
 
 std::uint32_t DynamicTree::new_node(std::uint32_t height) {
     std::uint32_t node = first_free_;
-    if (node == none)
-        node = nodes_used_++;
-    else
+    if (node == none) {
+        node = nodes_used_;
+        ++nodes_used_;
+    } else {
         first_free_ = infos_[node].parent.node;
-    assert(node < capacity_ / 2 + 4);
+    }
+    assert(node < node_capacity());
     clear_children(nodes_[node]);
     infos_[node] = {{}, 0, height};
     return node;
 }
 
-void DynamicTree::free_node(std::uint32_t node) { infos_[node].parent.node = std::exchange(first_free_, node); }
+void DynamicTree::free_node(std::uint32_t node) {
+    assert(node < nodes_used_ && node != root_);
+    infos_[node].parent.node = first_free_;
+    first_free_ = node;
+}
 
+/// Writes a child into a lane, and tells the child where it is.
 void DynamicTree::attach(const ParentLink& parent, const Entry& entry) {
     set_child(nodes_[parent.node], parent.lane, entry.box, entry.child);
     if ((entry.child & TreeNode::leaf_flag) != 0)
@@ -60,8 +66,14 @@ void DynamicTree::attach(const ParentLink& parent, const Entry& entry) {
         infos_[entry.child].parent = parent;
 }
 
-void DynamicTree::append(std::uint32_t node, const Entry& entry) { attach({node, infos_[node].count++}, entry); }
+void DynamicTree::append(std::uint32_t node, const Entry& entry) {
+    const std::uint32_t lane = infos_[node].count;
+    assert(lane < TreeNode::width);
+    ++infos_[node].count;
+    attach({node, lane}, entry);
+}
 
+/// Fits the boxes above a node to their contents again, up to the first that does not change.
 void DynamicTree::refit(std::uint32_t node) {
     for (; node != root_; node = infos_[node].parent.node) {
         const ParentLink parent = infos_[node].parent;
@@ -72,13 +84,15 @@ void DynamicTree::refit(std::uint32_t node) {
     }
 }
 
+/// Returns the node at a height that a box is cheapest to add to: on the way down, the child whose area grows least.
 std::uint32_t DynamicTree::best_node(const FloatAabb& box, std::uint32_t height) const {
-    // Of children that all hold the box already, this much of their size picks the smallest.
+    // Children that already hold the box all grow by 0. This small weight on size picks the smallest of them.
     constexpr float weight_of_size = 0x1p-6F;
     std::uint32_t node = root_;
     while (infos_[node].height > height) {
         std::uint32_t best_lane = 0;
         float least_cost = FloatAabb::unbounded;
+        assert(infos_[node].count > 0);
         for (std::uint32_t lane = 0; lane < infos_[node].count; ++lane) {
             FloatAabb child = box_of_child(nodes_[node], lane);
             const float before = child.area();
@@ -98,7 +112,10 @@ void DynamicTree::add_to(std::uint32_t node, const Entry& entry) {
     refit(node);
 }
 
+/// Shares a full node's children, and one more, between the node and a new sibling. Every cut along each axis is tried,
+/// and the surface area heuristic picks one.
 void DynamicTree::split(std::uint32_t node, const Entry& extra) {
+    assert(infos_[node].count == TreeNode::width);
     constexpr std::uint32_t count = TreeNode::width + 1;
     std::array<Entry, count> entries{extra};
     for (std::uint32_t lane = 0; lane < TreeNode::width; ++lane)
@@ -136,9 +153,12 @@ void DynamicTree::split(std::uint32_t node, const Entry& extra) {
     add_to(infos_[node].parent.node, entry_of_node(sibling));
 }
 
+/// Takes a child out of its node. If that leaves too few, the node is dissolved and the others are inserted again.
 void DynamicTree::detach(ParentLink parent) {
     const std::uint32_t node = parent.node;
-    const std::uint32_t left = --infos_[node].count;
+    assert(parent.lane < infos_[node].count);
+    --infos_[node].count;
+    const std::uint32_t left = infos_[node].count;
     const auto entry_in = [&](std::uint32_t lane) {
         return Entry{box_of_child(nodes_[node], lane), nodes_[node].children[lane]};
     };
@@ -146,6 +166,7 @@ void DynamicTree::detach(ParentLink parent) {
     set_child(nodes_[node], left, {}, 0);
     if (node == root_ || left >= fewest_children) return refit(node);
 
+    assert(left == fewest_children - 1);
     const std::array<Entry, fewest_children - 1> orphans{entry_in(0), entry_in(1)};
     const NodeInfo dissolved = infos_[node];
     detach(dissolved.parent);
@@ -153,9 +174,10 @@ void DynamicTree::detach(ParentLink parent) {
     for (const Entry& orphan : orphans) add_to(best_node(orphan.box, dissolved.height), orphan);
 }
 
-// Floats are coarse far from their origin. When most of what comes in is far from it, but near its fellows, the tree is
-// built again about those.
+// Floats are coarse far from their origin. When most new items are far from it but near each other, the tree is rebuilt
+// with its origin among them. Waiting for a quarter as many as it holds spreads the cost of that.
 void DynamicTree::keep_origin_near(const Vec3& position) {
+    // At this ratio, ten of a float's 24 bits go on the distance from the origin.
     constexpr double far_ratio = 1024;
     const bool is_far = max_norm(position - origin_) > far_ratio * max_norm(position - last_position_);
     last_position_ = position;
@@ -166,19 +188,20 @@ void DynamicTree::keep_origin_near(const Vec3& position) {
     if (count_ > 0 && far_inserts_ <= count_ / 4 + TreeNode::width) return;
 
     origin_ = position;
-    far_inserts_ = nodes_used_ = 0;
+    far_inserts_ = 0;
+    nodes_used_ = 0;
     first_free_ = none;
     root_ = new_node(0);
     for (std::uint32_t item = 0; count_ > 0 && item < items_used_; ++item) {
-        if (items_[item].parent.node == none) continue;
+        if (!contains(item)) continue;
         const Entry entry = entry_of_item(item);
         add_to(best_node(entry.box, 0), entry);
     }
 }
 
 void DynamicTree::insert(std::uint32_t item, const Aabb& box) {
+    assert(item < capacity_ && !contains(item));
     for (; items_used_ <= item; ++items_used_) items_[items_used_].parent = {};
-    assert(items_[item].parent.node == none);
     keep_origin_near(box.centre());
     items_[item].box = box;
     const Entry entry = entry_of_item(item);
@@ -187,20 +210,25 @@ void DynamicTree::insert(std::uint32_t item, const Aabb& box) {
 }
 
 void DynamicTree::erase(std::uint32_t item) {
+    assert(contains(item));
     detach(items_[item].parent);
     items_[item].parent = {};
     --count_;
+    // A root with a single child is replaced by that child.
     while (infos_[root_].height > 0 && infos_[root_].count == 1) {
-        const std::uint32_t only_child = nodes_[root_].children[0];
-        free_node(std::exchange(root_, only_child));
+        const std::uint32_t old_root = root_;
+        root_ = nodes_[old_root].children[0];
+        free_node(old_root);
     }
 }
 
 void DynamicTree::move(std::uint32_t item, const Aabb& box) {
+    assert(contains(item));
     items_[item].box = box;
     const ParentLink parent = items_[item].parent;
     const Entry entry = entry_of_item(item);
     const ParentLink above = infos_[parent.node].parent;
+    // While the item is within its node's box it keeps its lane, which is much cheaper than inserting it again.
     if (parent.node != root_ && holds(box_of_child(nodes_[above.node], above.lane), entry.box)) {
         attach(parent, entry);
         return refit(parent.node);
@@ -210,6 +238,7 @@ void DynamicTree::move(std::uint32_t item, const Aabb& box) {
 }
 
 void DynamicTree::copy_from(const DynamicTree& other) {
+    assert(capacity_ == other.capacity_);
     const DynamicTree own = std::exchange(*this, other);
     nodes_ = own.nodes_;
     infos_ = own.infos_;

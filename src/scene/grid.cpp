@@ -1,3 +1,6 @@
+// Building the grid is mostly choosing its cell size. Large cells let every probe look in just one, and small ones keep
+// chains short. The constants that weigh the two affect only speed: the grid culls, and no result depends on it.
+
 #include "scene/grid.hpp"
 
 #include "math/sort.hpp"
@@ -6,14 +9,17 @@
 namespace deadeye::detail {
 namespace {
 
+/// Each tier's cells are this many times as wide as the last one's, so that a few tiers span many sizes.
 constexpr double tier_ratio = 8;
 /// In cells. It covers the rounding of floats, and of doubles out to `farthest_cell`.
 constexpr double cell_margin = 0x1p-10;
+/// In cells from the origin. A double there still resolves 2^-14 of a cell.
 constexpr double farthest_cell = 0x1p38;
 
 }  // namespace
 
 void Grid::allocate(Arena& arena) {
+    // An object is in at most eight cells, and at worst starts a group in each. Group 0 is the empty one.
     const std::uint64_t most_groups = 8 * std::uint64_t{capacity_} + 1;
     entries_ = arena.take<Entry>(capacity_);
     buckets_ = arena.take<std::uint32_t>(bucket_count(capacity_));
@@ -28,22 +34,27 @@ void Grid::gather(const SceneCore& scene, double duration) {
             const SceneObject& object = scene.object(slot);
             if (object.is_plane()) continue;
             const Vec3& velocity = object.collider.velocity;
-            const Vec3 deviation = velocity * (duration / 2 + time_slack);
-            entries_[entry_count_++] = {object.centre() + velocity * (duration / 2),
-                                        object.half_size + object.jump_margin + abs_per_axis(deviation),
-                                        object.bounding_radius + norm(object.jump_margin + abs_per_axis(deviation)),
-                                        slot};
+            const Vec3 half_travel = velocity * (duration / 2 + time_slack);
+            assert(entry_count_ < capacity_);
+            entries_[entry_count_] = {
+                .middle = object.centre() + velocity * (duration / 2),
+                .half_size = object.half_size + object.jump_margin + abs_per_axis(half_travel),
+                .bounding_radius = object.bounding_radius + norm(object.jump_margin + abs_per_axis(half_travel)),
+                .slot = slot};
+            ++entry_count_;
         }
     }
 }
 
-/// A size that most objects are within, from a sample.
+/// Returns a half size that most objects are within: a little over the upper quartile of a sample.
 double Grid::usual_size() const {
-    FixedVector<double, 32> sizes;
-    for (std::size_t i = 0; i < entry_count_; i += entry_count_ / sizes.items.size() + 1)
+    constexpr std::size_t sample_size = 32;
+    constexpr double headroom = 1.5;
+    Few<double, sample_size> sizes;
+    for (std::size_t i = 0; i < entry_count_; i += entry_count_ / sample_size + 1)
         sizes.push(max_norm(entries_[i].half_size));
     insertion_sort(std::span(sizes.items).first(sizes.count), std::less());
-    return 1.5 * sizes.items[sizes.count * 3 / 4];
+    return headroom * sizes.items[sizes.count * 3 / 4];
 }
 
 void Grid::build(const SceneCore& scene, double duration, double probe_size) {
@@ -52,28 +63,33 @@ void Grid::build(const SceneCore& scene, double duration, double probe_size) {
 
     // A tier costs every projectile a look-up. So cells that are large enough for nearly all sizes are tried first,
     // and given up if they get crowded.
-    constexpr double widest_spread = 32;
-    constexpr double to_spare = 1.02;
+    constexpr double widest_spread = 32;  // An object this many times the usual size is left to another tier.
+    constexpr double to_spare = 1.02;     // Keeps rounding from pushing the largest one out of the finest tier.
+    constexpr std::uint32_t uncrowded_chain = 1;
+    constexpr std::uint32_t usual_most_pieces = 16;  // A longer probe than this is left to the tree.
     double largest = 0;
     for (const Entry& entry : std::span(entries_, entry_count_)) {
         if (const double size = max_norm(entry.half_size); size <= widest_spread * usual) largest = max(largest, size);
     }
-    most_pieces_ = 16;
-    if (largest * to_spare > usual && fill(largest * to_spare, max(probe_size, largest / 2), 1)) return;
+    most_pieces_ = usual_most_pieces;
+    if (largest * to_spare > usual && fill(largest * to_spare, max(probe_size, largest / 2), uncrowded_chain)) return;
 
     // Cells that suit fast projectiles may each hold a whole crowd of small objects. Then they are made smaller, and
     // those projectiles look in many.
     constexpr std::uint32_t crowded_chain = 32;
     constexpr int most_tries = 6;
-    for (int tries = 0; tries < most_tries && probe_size > usual / 2; ++tries, probe_size /= 4) {
+    constexpr double shrinkage = 4;
+    for (int tries = 0; tries < most_tries && probe_size > usual / 2; ++tries) {
         if (fill(usual, probe_size, crowded_chain)) return;
         most_pieces_ = entry_count_;
+        probe_size /= shrinkage;
     }
     fill(usual, max(probe_size, usual / 2), std::numeric_limits<std::uint32_t>::max());
 }
 
 /// Enters every object, with the finest tier made for those up to `size`. False if many chains grow too long.
 bool Grid::fill(double size, double probe_size, std::uint32_t longest_wanted) {
+    // Points that stand still have no size at all, and the scale must stay finite.
     constexpr double least_probe_size = 1e-30;
     probe_size_ = max(probe_size, least_probe_size);
     shift_ = 64 - static_cast<unsigned>(std::countr_zero(bucket_count(entry_count_)));
@@ -85,6 +101,7 @@ bool Grid::fill(double size, double probe_size, std::uint32_t longest_wanted) {
     scales_.count = 0;
     oversized_.count = 0;
 
+    // A box that reaches less than half a cell from its middle is in at most two cells on each axis.
     const double finest = (0.5 - 4 * cell_margin) / (probe_size_ + size);
     for (const Entry& entry : std::span(entries_, entry_count_)) {
         const double grown = max_norm(entry.half_size) + probe_size_;
@@ -99,40 +116,49 @@ bool Grid::fill(double size, double probe_size, std::uint32_t longest_wanted) {
         if (std::find(scales_.begin(), scales_.end(), scale) == scales_.end()) scales_.push(scale);
         enter(entry, scale);
         bounds_.include(Aabb::around(entry.middle, entry.half_size));
+        // The grid is crowded once there is an excess group for every four objects.
         if (excess_ > entry_count_ / 4) return false;
     }
     return true;
 }
 
+/// Enters an object in each cell of a tier that its grown box touches.
 void Grid::enter(const Entry& entry, double scale) {
     const Vec3 centre = entry.middle * scale;
     const Vec3 half = (entry.half_size + all_axes(probe_size_)) * scale + all_axes(cell_margin);
     const auto low = vec_cast<Vec3>(cell_of(splat<double>(centre - half)));
     const auto high = vec_cast<Vec3>(cell_of(splat<double>(centre + half)));
-    // Counting down through the subsets of the axes on which the box spans two cells.
+    // `spans` has a bit for each axis on which the box is in two cells. The loop counts down through its subsets.
     const unsigned spans = bits(high.x > low.x) | bits(high.y > low.y) << 1U | bits(high.z > low.z) << 2U;
-    for (unsigned after = spans + 1; after != 0;) {
-        after = (after - 1) & spans;
-        const Vec3 cell = low + Vec3{1.0 * (after & 1U), 1.0 * (after >> 1U & 1U), 1.0 * (after >> 2U)};
+    for (unsigned subset = spans + 1; subset != 0;) {
+        subset = (subset - 1) & spans;
+        const Vec3 cell = low + Vec3{1.0 * (subset & 1U), 1.0 * (subset >> 1U & 1U), 1.0 * (subset >> 2U)};
         enter_cell(entry.slot, cell, scale, centre, entry.bounding_radius * scale + cell_margin);
     }
 }
 
+/// Appends a sphere to the chain of a cell's bucket. The centre and the radius are in cells.
 void Grid::enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& centre, double radius) {
     std::uint32_t& first = buckets_[bucket_of(cell_key(splat<double>(cell)), scale)];
     std::uint32_t at = first == 0 ? 0 : members_[first].last;
     if (at == 0 || members_[at].count == width_of<Four>) {
         constexpr float none = std::numeric_limits<float>::quiet_NaN();
-        (at == 0 ? first : members_[at].next) = group_count_;
-        at = group_count_++;
+        assert(group_count_ <= 8 * std::uint64_t{capacity_});
+        std::uint32_t& link = at == 0 ? first : members_[at].next;
+        link = group_count_;
+        at = group_count_;
+        ++group_count_;
         groups_[at] = {.radius = {none, none, none, none}};
         members_[at] = {};
         members_[first].last = at;
-        if (++members_[first].length > longest_wanted_) ++excess_;
+        ++members_[first].length;
+        if (members_[first].length > longest_wanted_) ++excess_;
     }
     Group& group = groups_[at];
     const auto local = vec_cast<Vec3f>(centre - cell);
-    const std::uint32_t i = members_[at].count++;
+    const std::uint32_t i = members_[at].count;
+    assert(i < width_of<Four>);
+    ++members_[at].count;
     group.x[i] = local.x;
     group.y[i] = local.y;
     group.z[i] = local.z;
@@ -145,8 +171,8 @@ bool Grid::for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) cons
     const double room = probe_size_ - probe.padding;
     if (max_norm(probe.half) <= room) return visit_cells(probe, visit);
 
-    // The part of a long probe that is among the objects is cut into pieces that fit.
-    const double rounding = 64 * relative_rounding * (max_norm(probe.middle) + max_norm(probe.half));
+    // A long probe is clipped to the objects' bounds by the slab method, and what is left is cut into pieces that fit.
+    const double rounding = merge_rounding * (max_norm(probe.middle) + max_norm(probe.half));
     const Aabb among = bounds_.grown(probe.padding + rounding);
     double first = -1;
     double last = 1;
@@ -170,6 +196,7 @@ bool Grid::for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) cons
     return true;
 }
 
+/// Visits the objects near a probe that fits in one cell. Returns false if a chain is too long.
 bool Grid::visit_cells(const Probe& probe, FunctionRef<void(Slot)> visit) const {
     for (const double scale : scales_) {
         const Xyz<double> position = splat<double>(probe.middle * scale);
@@ -178,7 +205,8 @@ bool Grid::visit_cells(const Probe& probe, FunctionRef<void(Slot)> visit) const 
                               static_cast<float>(probe.padding * scale)};
         std::uint32_t length = 0;
         for (std::uint32_t at = first_group(bucket_of(cell_key(cell), scale)); at != 0; at = members_[at].next) {
-            if (++length > longest_chain) return false;
+            ++length;
+            if (length > longest_chain) return false;
             for (unsigned lanes = touches(here, groups_[at]); lanes != 0; lanes &= lanes - 1)
                 visit(members_[at].slots[static_cast<std::size_t>(std::countr_zero(lanes))]);
         }

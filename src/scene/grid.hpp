@@ -7,14 +7,16 @@
 
 namespace deadeye::detail {
 
-/// A straight piece of flight, and how far around it the projectile may reach.
+/// A straight piece of flight from `middle - half` to `middle + half`.
 struct Probe {
-    Vec3 middle, half;
-    double padding;
+    Vec3 middle;
+    Vec3 half;
+    double padding;  ///< How far from that line the projectile may reach.
 };
 
-/// The index for one tick's many short flights, over the objects that are moving or have only just settled. It is
-/// rebuilt each tick: hashed grids, so that the world has no bounds, with a tier for each size.
+/// A hierarchical spatial hash of the objects that are moving or have only just stopped, rebuilt each tick. It suits a
+/// tick's many short flights better than a tree does, because most need just one look-up. Hashing means that the world
+/// needs no bounds, and each range of object sizes has a tier with cells to match.
 ///
 /// Each object's swept box is grown by `probe_size` and entered in every cell that it touches, eight at most. A probe
 /// no longer than that then needs only the one cell at its middle. A cell's objects are spheres in groups of four, in
@@ -26,18 +28,20 @@ public:
     /// A cell with more groups than this is quicker to search by the tree.
     static constexpr std::uint32_t longest_chain = 128;
 
-    /// One cache line. An empty place has a radius of NaN, and so touches nothing.
+    /// Four bounding spheres, in one cache line. An empty lane has a radius of NaN, and so touches nothing.
     struct Group {
         std::array<float, 4> x, y, z, radius;
 
         /// Only a full group may have another after it.
         [[nodiscard]] bool is_full() const { return radius[3] >= 0; }
     };
-    /// What is rarely read of a group.
+    /// The rest of a group, which is kept apart because it is rarely read.
     struct Members {
         std::array<Slot, 4> slots;
-        std::uint32_t count, next;
-        std::uint32_t last, length;  ///< Of the chain, in its first group.
+        std::uint32_t count;   ///< How many lanes are in use.
+        std::uint32_t next;    ///< The next group of the bucket's chain.
+        std::uint32_t last;    ///< The chain's last group. Only its first group keeps this.
+        std::uint32_t length;  ///< How many groups the chain has. Only its first group keeps this.
     };
     /// A probe in its cell. Lengths are in cells.
     struct LocalProbe {
@@ -47,26 +51,37 @@ public:
 
     explicit Grid(std::uint32_t capacity) : capacity_(capacity) {}
     void allocate(Arena& arena);
-    /// `probe_size` is the size of a usual probe.
+    /// Enters the objects as they move over the next `duration` seconds. `probe_size` is how far a usual probe, with
+    /// its padding, reaches from its middle.
     void build(const SceneCore& scene, double duration, double probe_size);
 
+    /// A probe that reaches no further than this from its middle, on any axis, needs only one cell.
     [[nodiscard]] double probe_size() const { return probe_size_; }
     /// A tier is named by its scale, in cells per unit.
     [[nodiscard]] std::span<const double> tiers() const { return {scales_.begin(), scales_.end()}; }
     /// The objects that no tier holds, because they dwarf the rest.
     [[nodiscard]] std::span<const Slot> oversized() const { return {oversized_.begin(), oversized_.end()}; }
 
+    /// Hashes a cell's key and its tier by Fibonacci hashing: a multiplication by 2^64 over the golden ratio.
     [[nodiscard]] std::uint32_t bucket_of(double key, double scale) const {
         constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-        const std::uint64_t name = bits_as<std::uint64_t>(key) + (bits_as<std::uint64_t>(scale) >> 12U);
-        return static_cast<std::uint32_t>(name * golden_ratio >> shift_);
+        // Tiers differ in their scales' exponents, which this shift keeps clear of the top of the word.
+        constexpr unsigned tier_shift = 12;
+        const std::uint64_t mixed = bits_as<std::uint64_t>(key) + (bits_as<std::uint64_t>(scale) >> tier_shift);
+        return static_cast<std::uint32_t>(mixed * golden_ratio >> shift_);
     }
     /// Group 0 is empty, and ends every chain.
     [[nodiscard]] std::uint32_t first_group(std::uint32_t bucket) const { return buckets_[bucket]; }
-    [[nodiscard]] const Group& group(std::uint32_t i) const { return groups_[i]; }
-    [[nodiscard]] const Members& members(std::uint32_t i) const { return members_[i]; }
+    [[nodiscard]] const Group& group(std::uint32_t i) const {
+        assert(i < group_count_);
+        return groups_[i];
+    }
+    [[nodiscard]] const Members& members(std::uint32_t i) const {
+        assert(i < group_count_);
+        return members_[i];
+    }
 
-    /// Whether any of the group's spheres comes within `probe_size` of a point.
+    /// Whether any of the group's spheres comes within `reach` of a point.
     [[nodiscard]] static DEADEYE_INLINE bool is_within(const Vec3f& point, float reach, const Group& group) {
         const Xyz<Four> apart = centres_of(group) - splat<Four>(point);
         const Four limit = load<Four>(group.radius.data()) + Four(reach);
@@ -77,13 +92,14 @@ public:
     [[nodiscard]] static DEADEYE_INLINE unsigned touches(const LocalProbe& probe, const Group& group) {
         const Xyz<Four> apart = centres_of(group) - splat<Four>(probe.middle);
         const Xyz<Four> half = splat<Four>(probe.half);
-        // Near the probe's line, and near its middle: looser than a capsule only at the ends, and with no division.
+        // A sphere must be near the probe's line and near its middle. That is looser than a capsule only at the ends,
+        // and it needs no division.
         const Four squared = dot(apart, apart);
         const Four along = dot(apart, half);
         const Four length(dot(probe.half, probe.half));
         const Four limit = load<Four>(group.radius.data()) + Four(probe.padding);
         const Four beyond = squared - limit * limit;
-        return bits(beyond * length <= along * along + length * squared * Four(0x1p-20) &&
+        return bits(beyond * length <= along * along + length * squared * Four(float_margin) &&
                     beyond <= abs(along) + abs(along));
     }
 
@@ -92,9 +108,10 @@ public:
     [[nodiscard]] bool for_each_near(const Probe& probe, FunctionRef<void(Slot)> visit) const;
 
 private:
-    /// An object over the tick.
+    /// The box and the sphere that hold an object for the whole tick.
     struct Entry {
-        Vec3 middle, half_size;
+        Vec3 middle;
+        Vec3 half_size;
         double bounding_radius;
         Slot slot;
     };
@@ -103,7 +120,9 @@ private:
         return {load<Four>(group.x.data()), load<Four>(group.y.data()), load<Four>(group.z.data())};
     }
     static std::uint32_t bucket_count(std::size_t objects) {
-        return std::bit_ceil(static_cast<std::uint32_t>(32 * objects + 2));
+        // An object is in at most eight cells, so at most a quarter of the buckets are in use.
+        constexpr std::size_t buckets_per_object = 32;
+        return std::bit_ceil(static_cast<std::uint32_t>(buckets_per_object * objects + 2));
     }
     void gather(const SceneCore& scene, double duration);
     [[nodiscard]] double usual_size() const;
@@ -112,14 +131,17 @@ private:
     void enter(const Entry& entry, double scale);
     void enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& centre, double radius);
 
-    std::uint32_t capacity_, entry_count_ = 0, group_count_ = 0;
-    std::uint32_t longest_wanted_ = 0, excess_ = 0;  ///< Of a chain, and the groups that are beyond that.
-    std::uint32_t most_pieces_ = 0;                  ///< That a long probe is cut into.
-    Aabb bounds_;                                    ///< Of all that the tiers hold.
-    unsigned shift_ = 63;
+    std::uint32_t capacity_;
+    std::uint32_t entry_count_ = 0;
+    std::uint32_t group_count_ = 0;
+    std::uint32_t longest_wanted_ = 0;  ///< A chain of more groups than this is crowded.
+    std::uint32_t excess_ = 0;          ///< How many groups are beyond that length in their chains.
+    std::uint32_t most_pieces_ = 0;     ///< The most pieces that a long probe is cut into.
+    Aabb bounds_;                       ///< Around all that the tiers hold.
+    unsigned shift_ = 63;               ///< Takes a 64-bit hash to a bucket.
     double probe_size_ = 0;
-    FixedVector<double, 64> scales_;  ///< Enough to span every size that is in range.
-    FixedVector<Slot, 2> oversized_;
+    Few<double, 64> scales_;  ///< Enough tiers to span every size that is in range.
+    Few<Slot, 2> oversized_;  ///< Testing every projectile against more than two would cost more than another tier.
     Entry* entries_ = nullptr;
     std::uint32_t* buckets_ = nullptr;
     Group* groups_ = nullptr;

@@ -3,6 +3,7 @@
 namespace deadeye::detail {
 namespace {
 
+/// A quaternion and its negative are the same rotation. Taking the one with w >= 0 keeps the result within length 1.
 Vec3f pack_rotation(const Quat& q) { return vec_cast<Vec3f>(vector_part(q) / (q.w < 0 ? q.w - 1 : q.w + 1)); }
 
 Quat unpack_rotation(const Vec3& orientation) {
@@ -10,6 +11,7 @@ Quat unpack_rotation(const Vec3& orientation) {
     return {orientation.x * scale, orientation.y * scale, orientation.z * scale, scale - 1};
 }
 
+/// Normalised linear interpolation (nlerp), the short way round.
 Quat blend_rotations(const Quat& a, const Quat& b, double share) {
     const double keep = 1 - share;
     const double take = dot(vector_part(a), vector_part(b)) + a.w * b.w < 0 ? -share : share;
@@ -17,7 +19,7 @@ Quat blend_rotations(const Quat& a, const Quat& b, double share) {
         {a.x * keep + b.x * take, a.y * keep + b.y * take, a.z * keep + b.z * take, a.w * keep + b.w * take});
 }
 
-/// Swings from one vector to the other, where a straight blend would shrink on the way.
+/// Swings from one vector to the other while the length changes evenly. A straight blend would shrink on the way.
 Vec3 blend_axes(const Vec3& a, const Vec3& b, double share) {
     const Vec3 between = a + (b - a) * share;
     const double length = norm(between);
@@ -40,20 +42,21 @@ PackedSolid PackedSolid::of(const Solid& solid) {
 Solid blend(Shape shape, const PackedSolid& from, const PackedSolid& to, double share) {
     const Vec3 first = abs_per_axis(widen(from.sizes));
     const Vec3 sizes = first + (abs_per_axis(widen(to.sizes)) - first) * share;
-    if (shape == Shape::sphere) return {shape, false, sizes.x};
+    if (shape == Shape::sphere) return {.shape = shape, .radius = sizes.x};
 
     const Vec3 start = widen(from.orientation);
     const Vec3 end = widen(to.orientation);
     if (shape == Shape::box) {
         const Quat rotation = blend_rotations(unpack_rotation(start), unpack_rotation(end), share);
-        return {shape, rotation != Quat{}, 0, sizes, rotation};
+        return {.shape = shape, .is_rotated = rotation != Quat{}, .extent = sizes, .rotation = rotation};
     }
-    if (shape == Shape::plane) return {shape, false, 0, unit_or(blend_axes(start, end, share), {})};
+    if (shape == Shape::plane) return {.shape = shape, .extent = unit_or(blend_axes(start, end, share), {})};
     // A capsule is the same either way up.
-    return {shape, false, sizes.x, blend_axes(start, dot(start, end) < 0 ? -end : end, share)};
+    return {.shape = shape, .radius = sizes.x, .extent = blend_axes(start, dot(start, end) < 0 ? -end : end, share)};
 }
 
 Vec3 position_between(const Keyframe& from, const Keyframe& to, double duration, double share) {
+    // Before a teleport it coasts, since it never was between the two positions.
     if (to.is_teleport()) return from.position + widen(from.velocity) * (duration * share);
     const Vec3 step = to.position - from.position;
     const Vec3 straight = from.position + step * share;

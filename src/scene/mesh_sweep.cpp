@@ -1,136 +1,29 @@
-// Rays and spheres against a mesh's faces.
-//
-// A ray meets a face if its line pierces it, or crosses its plane within the seam. It also meets a face that it ends
-// on, so that no chain of rays gets through at a joint. One that starts on a face meets it only by going into its
-// front. At an edge it meets the face that it can see, and not one that is buried in the joint of two flush solids.
-//
-// A sphere meets a face's flat or its rim. The rim counts only if the sphere would cut into it by more than the seam,
-// so one that slides over a floor does not trip on the edges in it.
+// Sweeps a ray or a sphere through a mesh. The tree offers the faces near the path, face_sweep.hpp tests each, and this
+// file picks among the results. A mesh has no volume, so the way through a solid is found by counting the front faces
+// that the line goes in by against the back faces that it comes out of.
 
 #include "scene/mesh_sweep.hpp"
 
 #include "math/simd/dispatch.hpp"
-#include "scene/limits.hpp"
+#include "scene/face_sweep.hpp"
 #include "scene/mesh_kernel.hpp"
 
 namespace deadeye::detail {
 
-/// A face near the sweep, with what every test of it needs.
-class MeshSweep::Face {
-public:
-    DEADEYE_INLINE Face(const MeshSweep& owner, const LeafRun& run, std::uint32_t lane, Crossing crossing)
-        : sweep_(owner.sweep_),
-          triangle_(owner.mesh_.triangle(run, lane)),
-          index_(run.first + lane),
-          crossing_(crossing),
-          normal_(triangle_.outwards() / norm(triangle_.outwards())),
-          height_(dot(sweep_.from - triangle_.a, normal_)),
-          rate_(dot(sweep_.move, normal_)) {
-        const double magnitude = triangle_.magnitude();
-        rounding_ = relative_rounding * (magnitude + owner.start_magnitude_);
-        seam_ = owner.mesh_.seam(magnitude) + 8 * rounding_;
-    }
-
-    [[nodiscard]] bool is_met_from(Side side) const {
-        return side == Side::either || (side == Side::front) == (rate_ < 0);
-    }
-
-    /// Where the centre's whole line crosses it.
-    [[nodiscard]] FaceTouch line_crossing() const {
-        if (rate_ == 0) return {};
-        const double fraction = -height_ / rate_;
-        return crossing_.is_pierced || is_on_face(fraction) ? flat_touch(fraction) : FaceTouch{};
-    }
-
-    [[nodiscard]] DEADEYE_INLINE FaceTouch ray_touch() const {
-        const double end_height = height_ + rate_;
-        if (abs(height_) <= rounding_)
-            return rate_ < 0 && end_height < -end_rounding() && is_on_face(0) ? flat_touch(0) : FaceTouch{};
-        if (height_ * rate_ >= 0) return {};
-        if (abs(rate_) >= abs(height_)) return line_crossing();
-        return abs(end_height) <= 4 * end_rounding() && is_on_face(1) ? flat_touch(1) : FaceTouch{};
-    }
-
-    [[nodiscard]] bool is_pierced() const { return crossing_.is_pierced; }
-    [[nodiscard]] bool is_central() const { return crossing_.is_central; }
-    [[nodiscard]] bool starts_clear_of_plane() const { return abs(height_) > sweep_.radius; }
-    [[nodiscard]] bool ends_on_plane() const { return abs(height_ + rate_) <= seam_; }
-    /// A point of the face that is near a touch on its rim, but clear of the seams.
-    [[nodiscard]] Vec3 just_inside(double fraction) const {
-        const Vec3 on_rim = sweep_.at(fraction) - triangle_.offset_to(sweep_.at(fraction), normal_);
-        const Vec3 to_middle = (triangle_.a + triangle_.b + triangle_.c) / 3 - on_rim;
-        return on_rim + to_middle * min(64 * seam_ / norm(to_middle), 1.0);
-    }
-
-    /// How far in it the sphere starts, as a touch at 0, if it does. The depth is down to minus the rounding.
-    [[nodiscard]] FaceTouch overlap() const {
-        if (abs(height_) > sweep_.radius + rounding_) return {};
-        const Vec3 offset = triangle_.offset_to(sweep_.from, normal_);
-        const double distance = norm(offset);
-        if (distance > sweep_.radius + rounding_) return {};
-        return {0, distance > rounding_ ? offset / distance : normal_, index_, sweep_.radius - distance};
-    }
-
-    /// Where the sphere's whole line first cuts into it.
-    [[nodiscard]] FaceTouch line_touch(double limit) const {
-        const Triangle::Entry entry = triangle_.entry(sweep_, normal_);
-        if (entry.fraction > limit) return {};
-        if (!entry.is_on_rim) return flat_touch(entry.fraction);
-        const Sweep thinner{sweep_.from, sweep_.move, sweep_.radius - graze()};
-        if (triangle_.entry(thinner, normal_).fraction == never) return {};
-        const Vec3 offset = triangle_.offset_to(sweep_.at(entry.fraction), normal_);
-        return {entry.fraction, unit_or(offset, normal_), index_};
-    }
-
-    /// One that starts in it has the depth set. One that only starts on it touches it if it is moving in.
-    [[nodiscard]] FaceTouch sphere_touch(double limit) const {
-        const double nearest_height = height_ > 0 ? height_ + rate_ * limit : -height_ - rate_ * limit;
-        const double least_height = min(abs(height_), height_ > 0 ? height_ + rate_ : -height_ - rate_);
-        // One that only slides along the plane, give or take the rounding, does not touch it.
-        const bool slides = least_height >= sweep_.radius - 2 * end_rounding() && abs(rate_) <= 4 * end_rounding();
-        if (slides && abs(height_) >= sweep_.radius - max(graze(), 2 * rounding_)) return {};
-        if (FaceTouch start = overlap()) {
-            if (start.depth > graze()) return start;
-            start.depth = 0;
-            return dot(sweep_.move, start.normal) < -end_rounding() && line_touch(1) ? start : FaceTouch{};
-        }
-        if (abs(height_) > sweep_.radius && nearest_height > sweep_.radius + rounding_) return {};
-        const FaceTouch touch = line_touch(limit);
-        return touch.fraction >= 0 ? touch : FaceTouch{};
-    }
-
-    /// Where the sphere's whole line leaves it, if the sphere is touching it at `fraction`; or else that fraction.
-    [[nodiscard]] double end_of_touch(double fraction) const {
-        if (norm(triangle_.offset_to(sweep_.at(fraction), normal_)) > sweep_.radius + seam_) return fraction;
-        return max(fraction, -triangle_.entry(sweep_.reversed(), normal_).fraction);
-    }
-
-private:
-    [[nodiscard]] double end_rounding() const { return relative_rounding * max_norm(sweep_.move) * 0x1p-2 + rounding_; }
-    /// A cut that is shallower than this is no touch.
-    [[nodiscard]] double graze() const { return min(seam_, sweep_.radius / 4); }
-    [[nodiscard]] bool is_on_face(double fraction) const {
-        return norm(triangle_.offset_to(sweep_.at(fraction), normal_)) <= seam_;
-    }
-    [[nodiscard]] FaceTouch flat_touch(double fraction) const {
-        return {fraction, rate_ < 0 ? normal_ : -normal_, index_};
-    }
-
-    const Sweep& sweep_;
-    Triangle triangle_;
-    std::uint32_t index_;
-    Crossing crossing_;
-    Vec3 normal_;
-    double height_;  ///< Of the start, above the front.
-    double rate_;    ///< What the whole move adds to the height.
-    double rounding_ = 0, seam_ = 0;
-};
-
 template <class Visit>
 DEADEYE_INLINE void MeshSweep::for_each_near_face(const Vec3& from, const double& limit, const Visit& visit) const {
+    // This many faces take about 4 MB with their tree. A larger mesh is unlikely to stay in the processor's caches.
     constexpr std::uint32_t most_cached_faces = 50'000;
-    jobs::MeshWalk walk{mesh_.nodes, mesh_.corners,   mesh_.origin, from,  sweep_.move,
-                        padding(),   mesh_.most_seam, limit,        visit, mesh_.face_count > most_cached_faces};
+    jobs::MeshWalk walk{.nodes = mesh_.nodes,
+                        .corners = mesh_.corners,
+                        .origin = mesh_.origin,
+                        .from = from,
+                        .move = sweep_.move,
+                        .padding = padding(),
+                        .seam = mesh_.most_seam,
+                        .limit = limit,
+                        .visit = visit,
+                        .prefetches = mesh_.face_count > most_cached_faces};
     run_on_widest(walk, mesh_.uses_avx2);
 }
 
@@ -141,10 +34,12 @@ FaceTouch MeshSweep::earliest(double start, double limit, const Test& test) cons
     for_each_near_face(sweep_.at(start), remaining, [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
         const FaceTouch touch = test(Face(*this, run, lane, crossing), limit);
         if (touch.fraction > limit) return;
-        // A tie goes to the deeper, and then to the caller's first face, so that the tree's order plays no part.
-        if (touch.fraction == best.fraction &&
-            (touch.depth == best.depth ? mesh_.faces[touch.index] > mesh_.faces[best.index] : touch.depth < best.depth))
-            return;
+        // A tie goes to the deeper, and then to the caller's first face, so that the tree's order does not matter.
+        if (touch.fraction == best.fraction) {
+            const bool loses = touch.depth == best.depth ? mesh_.faces[touch.index] > mesh_.faces[best.index]
+                                                         : touch.depth < best.depth;
+            if (loses) return;
+        }
         if (accepts_ && !(*accepts_)(touch)) return;
         best = touch;
         limit = touch.fraction;
@@ -153,8 +48,8 @@ FaceTouch MeshSweep::earliest(double start, double limit, const Test& test) cons
     return best;
 }
 
-double MeshSweep::merge_distance() const {
-    const double rounding = 64 * relative_rounding * (mesh_.magnitude + start_magnitude_);
+double MeshSweep::merge_fraction() const {
+    const double rounding = merge_rounding * (mesh_.magnitude + start_magnitude_);
     return (2 * mesh_.most_seam + rounding) / norm(sweep_.move);
 }
 
@@ -166,14 +61,16 @@ MeshSweep MeshSweep::with_radius(double radius) const {
 
 /// Whether some face is between the sweep's start and a point on another.
 bool MeshSweep::is_hidden(const Vec3& point) const {
-    MeshSweep look = *this;
-    look.sweep_ = {sweep_.from, point - sweep_.from, 0};
+    MeshSweep sight_line = *this;
+    sight_line.sweep_ = {sweep_.from, point - sweep_.from, 0};
     const auto test = [](const Face& face, double) { return face.ends_on_plane() ? FaceTouch{} : face.ray_touch(); };
-    return static_cast<bool>(look.earliest(0, 1, test));
+    return static_cast<bool>(sight_line.earliest(0, 1, test));
 }
 
-// Most rays go through the middle of a face, well away from their own ends, and then one division settles it.
+// Most rays go through the middle of a face, well away from their own ends, and then one division settles it. Any other
+// case is only noted here, and is left to `first_at_an_edge` if it might come first.
 FaceTouch MeshSweep::first_of_ray(double limit) const {
+    assert(is_ray() && !accepts_);
     FaceTouch best;
     double reach = limit;
     double first_uncertain = never;
@@ -184,8 +81,8 @@ FaceTouch MeshSweep::first_of_ray(double limit) const {
         const double height = dot(sweep_.from - triangle.a, outwards);
         const double rate = dot(sweep_.move, outwards);
         const std::uint32_t index = run.first + lane;
-        const double blur = rounding * (abs(outwards.x) + abs(outwards.y) + abs(outwards.z));
-        if (!crossing.is_central || min(abs(height), abs(height + rate)) <= blur) {
+        const double height_error = rounding * (abs(outwards.x) + abs(outwards.y) + abs(outwards.z));
+        if (!crossing.is_central || min(abs(height), abs(height + rate)) <= height_error) {
             const FaceTouch touch = Face(*this, run, lane, crossing).ray_touch();
             if (touch.fraction <= limit) first_uncertain = min(first_uncertain, touch.fraction);
             return;
@@ -202,6 +99,7 @@ FaceTouch MeshSweep::first_of_ray(double limit) const {
     return best ? FaceTouch{best.fraction, best.normal / norm(best.normal), best.index} : FaceTouch{};
 }
 
+/// The careful way for a ray, which leaves out the faces that are hidden in a joint.
 FaceTouch MeshSweep::first_at_an_edge(double limit) const {
     FaceTouch seen = earliest(0, 1, [&](const Face& face, double so_far) {
         const FaceTouch touch = face.ray_touch();
@@ -213,7 +111,7 @@ FaceTouch MeshSweep::first_at_an_edge(double limit) const {
         const FaceTouch touch = face.ray_touch();
         return face.is_pierced() && touch.fraction > 0 ? touch : FaceTouch{};
     });
-    if (seen.fraction > pierced.fraction + merge_distance()) return pierced;
+    if (seen.fraction > pierced.fraction + merge_fraction()) return pierced;
     seen.fraction = min(seen.fraction, pierced.fraction);
     return seen.fraction <= limit ? seen : FaceTouch{};
 }
@@ -222,7 +120,8 @@ FaceTouch MeshSweep::first_of_sphere(double limit, double free_depth) const {
     const auto test = [](const Face& face, double so_far) { return face.sphere_touch(so_far); };
     const FaceTouch touch = earliest(0, limit, test);
     if (touch.depth == 0 || touch.depth > free_depth) return touch;
-    // Nothing is deeper than this, so the smaller sphere starts in nothing.
+    // The sphere starts a little way in, which is allowed. No face is deeper than this one, so a sphere that is smaller
+    // by that much starts in none. The faces that it starts clear of are tested at its full size.
     const FaceTouch sunk = with_radius(sweep_.radius - touch.depth).first(limit, 0);
     const FaceTouch ahead = earliest(0, min(sunk.fraction, limit), [](const Face& face, double so_far) {
         return face.starts_clear_of_plane() ? face.sphere_touch(so_far) : FaceTouch{};
@@ -262,7 +161,7 @@ double MeshSweep::first_near(double limit) const {
         }
         if (fraction > limit) return;
         first = fraction;
-        limit = fraction > 0 ? fraction : -1;
+        limit = fraction > 0 ? fraction : stop_walk;
     });
     return first;
 }
@@ -271,6 +170,7 @@ FaceTouch MeshSweep::nearest() const {
     return earliest(0, 0, [](const Face& face, double) { return face.overlap(); });
 }
 
+/// Returns where the centre's line first crosses a face from the given side, after the fraction `start`.
 FaceTouch MeshSweep::crossing_after(double start, double limit, Side side) const {
     return with_radius(0).earliest(start, limit, [&](const Face& face, double) {
         const FaceTouch touch = face.is_met_from(side) ? face.line_crossing() : FaceTouch{};
@@ -280,7 +180,7 @@ FaceTouch MeshSweep::crossing_after(double start, double limit, Side side) const
 
 FaceTouch MeshSweep::next(double start, double limit) const {
     if (sweep_.move == Vec3{}) return {};
-    start += merge_distance();
+    start += merge_fraction();
     if (start > limit) return {};
     if (is_ray()) return crossing_after(start, limit, Side::either);
     return earliest(start, limit, [&](const Face& face, double so_far) {
@@ -289,6 +189,7 @@ FaceTouch MeshSweep::next(double start, double limit) const {
     });
 }
 
+/// Returns where a sphere that touches the mesh at `fraction` is free of it, going on from face to face.
 double MeshSweep::end_of_touch(double fraction) const {
     if (is_ray()) return fraction;
     for (double end = fraction;; fraction = end) {
@@ -296,22 +197,24 @@ double MeshSweep::end_of_touch(double fraction) const {
             end = max(end, face.end_of_touch(fraction));
             return FaceTouch{};
         });
-        if (end <= fraction + merge_distance()) return end;
+        if (end <= fraction + merge_fraction()) return end;
     }
 }
 
-// Solids may overlap, so the fronts that the centre goes in by are counted against the backs that it comes out of.
+/// Returns where the centre comes out of the solid that it goes into at `entry`; or `entry`, if that is only a sheet.
+/// Solids may overlap, so the fronts that it goes in by are counted against the backs that it comes out of.
 double MeshSweep::end_of_solid(double entry) const {
     // More fronts than this in a row are sheets, such as leaves, and looking further would only cost time.
     constexpr int deepest_nesting = 8;
     const double far_side =
         (norm(sweep_.from - mesh_.bounds.centre()) + 2 * norm(mesh_.bounds.half_size())) / norm(sweep_.move);
-    const double gap = merge_distance();
+    const double gap = merge_fraction();
     FaceTouch front = crossing_after(entry + gap, far_side, Side::front);
     double searched = entry - gap;
     for (int depth = 1; depth <= deepest_nesting;) {
         if (const FaceTouch back = crossing_after(searched, min(front.fraction - gap, far_side), Side::back)) {
-            if (--depth == 0) return max(entry, back.fraction);
+            --depth;
+            if (depth == 0) return max(entry, back.fraction);
             searched = back.fraction + gap;
             continue;
         }
@@ -325,17 +228,20 @@ double MeshSweep::end_of_solid(double entry) const {
 
 void MeshSweep::for_each_slab(double start, double end,
                               FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const {
-    const double gap = merge_distance();
+    const double gap = merge_fraction();
     const auto reversed = [](FaceTouch face) {
         face.normal = -face.normal;
         return face;
     };
     bool has_front = false;
-    for (double searched = start - gap; FaceTouch in = crossing_after(searched, end + gap, Side::front);) {
+    double searched = start - gap;
+    while (FaceTouch in = crossing_after(searched, end + gap, Side::front)) {
         has_front = true;
         const double far_side = end_of_solid(in.fraction);
-        // Solids that are flush or overlap are one, but each of their materials is a layer.
-        for (FaceTouch inner = in; (inner = crossing_after(inner.fraction + gap, far_side - gap, Side::front));) {
+        // Solids that are flush or overlap are one, but each of their materials is a slab.
+        double reached = in.fraction;
+        while (const FaceTouch inner = crossing_after(reached + gap, far_side - gap, Side::front)) {
+            reached = inner.fraction;
             if (mesh_.materials[inner.index] == mesh_.materials[in.index]) continue;
             visit(in, reversed(inner));
             in = inner;
@@ -345,12 +251,13 @@ void MeshSweep::for_each_slab(double start, double end,
         searched = far_side + gap;
     }
     if (has_front) return;
+    // A sheet that is met from behind is a slab of no thickness too.
     if (const FaceTouch back = crossing_after(start - gap, end + gap, Side::back)) visit(back, reversed(back));
 }
 
 double MeshSweep::exit(double entry) const {
     if (sweep_.move == Vec3{}) return entry;
-    const double gap = merge_distance();
+    const double gap = merge_fraction();
     double end = end_of_touch(entry);
     for (double searched = entry - gap;;) {
         const FaceTouch front = crossing_after(searched, end + gap, Side::front);

@@ -7,17 +7,17 @@ namespace deadeye::detail {
 
 /// A sweep's touch on one face of a mesh.
 struct FaceTouch {
-    double fraction = never;
+    double fraction = never;  ///< Of the sweep's move.
     Vec3 normal{};            ///< Towards the sweep.
     std::uint32_t index = 0;  ///< Of the face, in the tree's order.
-    double depth = 0;         ///< Of a sphere that starts in the face: how far in.
+    double depth = 0;         ///< How far into the face a sphere starts, if it does.
 
     explicit operator bool() const { return fraction < never; }
 };
 
 using FaceFilter = FunctionRef<bool(const FaceTouch&)>;
 
-/// One sweep's questions to one mesh, in the mesh's own frame.
+/// The queries of one sweep against one mesh, in the mesh's own coordinates.
 class MeshSweep {
 public:
     /// `frame_magnitude` is the size of any coordinates that the sweep was brought into this frame from.
@@ -36,7 +36,7 @@ public:
         if (!is_ray()) return first_of_sphere(limit, free_depth);
         return accepts_ ? first_at_an_edge(limit) : first_of_ray(limit);
     }
-    /// The same, among the touches that count.
+    /// The same, among the touches that the filter accepts.
     [[nodiscard]] FaceTouch first_accepted(FaceFilter accepts, double limit, double free_depth) const;
     /// A fraction that is no later than the first touch, or `never`. It is quicker to find than the touch.
     [[nodiscard]] double first_near(double limit) const;
@@ -46,8 +46,8 @@ public:
     [[nodiscard]] FaceTouch next(double start, double limit) const;
     /// Where the sweep's line is clear of what it began to touch at `entry`, and of any solid behind that.
     [[nodiscard]] double exit(double entry) const;
-    /// Calls `visit(in, out)` for each run of one material that the centre's line goes through, up to the fraction
-    /// `end`. A lone sheet is a run of no length, from either side.
+    /// Calls `visit(in, out)` for each slab of one material that the centre's line goes through, from the fraction
+    /// `start` to `end`. A lone sheet is a slab of no thickness, from either side.
     void for_each_slab(double start, double end, FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const;
     /// The face nearest to the sweep's start, if one is within its radius. The distance is the radius less the depth.
     [[nodiscard]] FaceTouch nearest() const;
@@ -56,10 +56,10 @@ private:
     class Face;
     enum class Side : std::uint8_t { either, front, back };
 
-    /// Calls `visit(run, lane, crossing)` for the faces near the sweep's move from a place, up to the fraction `limit`.
+    /// Calls `visit(run, lane, crossing)` for the faces near the sweep's move from a point, up to the fraction `limit`.
     template <class Visit>
     void for_each_near_face(const Vec3& from, const double& limit, const Visit& visit) const;
-    /// Calls `judge(face)` for the faces near the sweep from `start` to `limit`, and returns the earliest result.
+    /// Calls `test(face, limit)` for the faces near the sweep from `start` to `limit`, and returns the earliest result.
     template <class Test>
     FaceTouch earliest(double start, double limit, const Test& test) const;
     [[nodiscard]] FaceTouch first_of_ray(double limit) const;
@@ -69,22 +69,24 @@ private:
     [[nodiscard]] FaceTouch crossing_after(double start, double limit, Side side) const;
     [[nodiscard]] double end_of_touch(double fraction) const;
     [[nodiscard]] double end_of_solid(double entry) const;
-    /// A smaller sphere could slip through a crack that a ray cannot, or be lost in rounding.
+    /// Whether the sphere is so small that it counts as a ray. As a sphere it could slip through a crack that a ray
+    /// cannot, or be lost in rounding.
     [[nodiscard]] bool is_ray() const {
         return sweep_.radius == 0 ||
-               sweep_.radius <= mesh_.least_seam + 64 * relative_rounding * (mesh_.magnitude + start_magnitude_) ||
+               sweep_.radius <= mesh_.least_seam + merge_rounding * (mesh_.magnitude + start_magnitude_) ||
                sweep_.radius <= mesh_.seam(start_magnitude_);
     }
     [[nodiscard]] double padding() const {
-        return sweep_.radius + 16 * relative_rounding * (mesh_.magnitude + start_magnitude_);
+        return sweep_.radius + cull_rounding * (mesh_.magnitude + start_magnitude_);
     }
     /// Touches that are no more than this fraction apart are one, such as those on both sides of an edge.
-    [[nodiscard]] double merge_distance() const;
+    [[nodiscard]] double merge_fraction() const;
     [[nodiscard]] MeshSweep with_radius(double radius) const;
 
     const MeshCore& mesh_;
     Sweep sweep_;
-    double start_magnitude_;
+    double
+        start_magnitude_;  ///< The size of the coordinates that the start was worked out from, which sets its rounding.
     const FaceFilter* accepts_ = nullptr;
 };
 

@@ -6,9 +6,7 @@ namespace deadeye::detail {
 namespace {
 
 /// A box that also holds whatever rounding an exact test may bring.
-Aabb with_rounding(const Aabb& box) {
-    return box.grown(16 * relative_rounding * max(max_norm(box.low), max_norm(box.high)));
-}
+Aabb with_rounding(const Aabb& box) { return box.grown(cull_rounding * max(max_norm(box.low), max_norm(box.high))); }
 
 Aabb swept_box(const SceneObject& object, double duration) {
     const Aabb now = object.box();
@@ -28,7 +26,9 @@ void ObjectIndex::allocate(Arena& arena) {
 }
 
 void ObjectIndex::add(Slot slot, const SceneObject& object, const TickClock& clock) {
-    fat_boxes_[slot] = {{}, clock.now() + settling_time, false};
+    assert(slot < capacity_ && !movers_.contains(slot));
+    fat_boxes_[slot] = {.expiry = clock.now() + settling_time, .is_moving = false};
+    // No projectile has looked ahead before the first tick, so what is added then need not settle.
     if (clock.tick() > 0) settling_.insert(slot);
     if (object.is_plane()) return planes_.insert(slot);
     still_.insert(slot, with_rounding(object.box()));
@@ -44,9 +44,10 @@ void ObjectIndex::restore(Slot slot, const SceneObject& object, const Aabb& past
 }
 
 void ObjectIndex::wake(Slot slot, const SceneObject& object, const Aabb& past, const TickClock& clock) {
+    assert(!fat_boxes_[slot].is_moving);
     erase(slot, object);
     movers_.insert(slot);
-    fat_boxes_[slot] = {past, clock.now(), true};
+    fat_boxes_[slot] = {.box = past, .expiry = clock.now(), .is_moving = true};
     old_boxes_[slot] = {};
     if (object.is_plane()) return planes_.insert(slot);
     moving_.insert(slot, with_rounding(past));
@@ -63,13 +64,16 @@ void ObjectIndex::moved(Slot slot, const SceneObject& object, const Aabb& passed
 }
 
 void ObjectIndex::record(Slot slot, const SceneObject& object, std::uint32_t row, double duration) {
+    assert(movers_.contains(slot));
     if (object.is_plane() || !past_.has_lane(slot)) return;
-    // History's sizes, turns and velocities are floats.
     const Aabb swept = swept_box(object, duration);
-    past_.set(slot, row, with_rounding(swept.grown(0x1p-20 * (max_norm(swept.half_size()) + max_norm(object.offset)))));
+    // The history's sizes, rotations and velocities are floats.
+    const double margin = float_margin * (max_norm(swept.half_size()) + max_norm(object.offset));
+    past_.set(slot, row, with_rounding(swept.grown(margin)));
 }
 
 void ObjectIndex::rest(Slot slot, const SceneObject& object, const TickClock& clock) {
+    assert(movers_.contains(slot) && !object.has_moved_lately());
     erase(slot, object);
     add(slot, object, clock);
 }
@@ -87,16 +91,21 @@ void ObjectIndex::erase(Slot slot, const SceneObject& object) {
     past_.erase(slot);
 }
 
+/// Gives a mover a fat box that holds `needed` and where it is heading, and updates the tree.
 void ObjectIndex::renew(Slot slot, const SceneObject& object, const Aabb& needed, const TickClock& clock) {
-    // Longer leases cost less to keep up, and their looser boxes cost more to cast against.
+    assert(fat_boxes_[slot].is_moving && !object.is_plane());
+    // Seconds that a box is meant to last. Longer terms cost less to keep up, and their looser boxes cost more to cast
+    // against.
     constexpr double usual_term = 0.25;
     // Room to turn aside in, as a share of the object's size and of how far it is expected to go.
     constexpr double margin_share = 0.125;
+    // How many different terms there are, from 0.75 to 1.25 times the usual one.
     constexpr std::uint32_t terms = 8;
 
     FatBox& fat = fat_boxes_[slot];
     OldBoxes& old = old_boxes_[slot];
     const auto is_wanted = [&](std::size_t i) { return old.ends[i] > clock.oldest_tick(); };
+    // Once the older box is out of the history, the present one is put aside and a new one starts from nothing.
     if (!is_wanted(0)) {
         old = {{old.boxes[1], fat.box}, {old.ends[1], clock.tick()}};
         fat.box = {};
@@ -138,6 +147,7 @@ void ObjectIndex::begin_tick(const TickClock& clock) {
 }
 
 void ObjectIndex::copy_from(const ObjectIndex& other, std::uint32_t slots_used) {
+    assert(capacity_ == other.capacity_ && slots_used <= capacity_);
     still_.copy_from(other.still_);
     moving_.copy_from(other.moving_);
     past_.copy_from(other.past_, slots_used);

@@ -8,11 +8,13 @@ namespace deadeye::detail {
 
 /// Says which objects a sweep may meet, at any time that can be asked about. It only culls: no result depends on it.
 ///
-/// What stands still is in one tree, and is never looked at again. What moves is in another, under a box that holds
-/// its recent past and its near future, so that it needs attention only a few times a second. Planes are in neither.
+/// What stands still is in one tree, and is never looked at again. What moves is in another, under a fat box that holds
+/// its recent past and its near future, so that it needs attention only a few times a second. Planes have no bounds, so
+/// they are in neither.
 class ObjectIndex {
 public:
-    /// A flight that was found clear of the still objects may rely on that for up to this many seconds.
+    /// A flight that was found clear of the still objects may rely on that for up to this many seconds. So an object
+    /// that has been still for less is "settling", and the broad phase treats it as a mover.
     static constexpr double settling_time = 1;
 
     ObjectIndex(std::uint32_t capacity, std::uint32_t history)
@@ -59,13 +61,13 @@ public:
     void copy_from(const ObjectIndex& other, std::uint32_t slots_used);
 
 private:
-    /// The room that a mover has been given.
+    /// A box with room to spare, which a mover can go about in without a change to the tree.
     struct FatBox {
-        Aabb box;       ///< Holds it since the lease began.
-        double expiry;  ///< When the lease should be renewed; for a still object, when it has settled.
-        bool is_moving;
+        Aabb box;        ///< It has held the mover since the last box was put aside.
+        double expiry;   ///< The time at which the box should be renewed; or at which a still object has settled.
+        bool is_moving;  ///< Whether the object is in the moving tree.
     };
-    /// A mover's last two claims, the older first, and the ticks that they ended in.
+    /// A mover's last two fat boxes, the older first, and the ticks that they ended in. Rewound casts still need them.
     struct OldBoxes {
         std::array<Aabb, 2> boxes;
         std::array<Tick, 2> ends;
@@ -80,7 +82,7 @@ private:
     FatBox* fat_boxes_ = nullptr;
     OldBoxes* old_boxes_ = nullptr;
     double fastest_ = 0;
-    double covered_ = 0;  ///< Seconds from now.
+    double covered_ = 0;  ///< The movers' boxes are known to hold them for this many seconds from now.
 };
 
 }  // namespace deadeye::detail

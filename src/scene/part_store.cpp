@@ -13,6 +13,8 @@ void PartStore::allocate(Arena& arena) {
     keyframes_ = arena.take_on_cache_line<PartKeyframe>(keyframe_count);
 }
 
+// A new run goes at the end if it fits there, or else in the first gap that it fits. Failing both, the runs are
+// compacted.
 void PartStore::take(SceneObject* objects, Slot rig, std::uint32_t count) {
     assert(count > 0 && count <= room());
     const auto end_before = [&](std::uint32_t index) {
@@ -25,6 +27,7 @@ void PartStore::take(SceneObject* objects, Slot rig, std::uint32_t count) {
         if (index == rig_count_) close_gaps(objects);
     }
     objects[rig].parts = {end_before(index), count};
+    assert(objects[rig].parts.first + count <= capacity_);
     std::copy_backward(rigs_ + index, rigs_ + rig_count_, rigs_ + rig_count_ + 1);
     rigs_[index] = rig;
     ++rig_count_;
@@ -32,6 +35,7 @@ void PartStore::take(SceneObject* objects, Slot rig, std::uint32_t count) {
 }
 
 void PartStore::give_back(const SceneObject* objects, Slot rig) {
+    assert(std::count(rigs_, rigs_ + rig_count_, rig) == 1 && objects[rig].parts.count <= taken_);
     rig_count_ = static_cast<std::uint32_t>(std::remove(rigs_, rigs_ + rig_count_, rig) - rigs_);
     taken_ -= objects[rig].parts.count;
 }
@@ -41,6 +45,7 @@ void PartStore::close_gaps(SceneObject* objects) const {
     for (const Slot rig : std::span(rigs_, rig_count_)) {
         const PartRange from = objects[rig].parts;
         const PartRange to{first, from.count};
+        assert(to.first <= from.first);
         first += from.count;
         if (from.first == to.first) continue;
         std::copy(parts(from).begin(), parts(from).end(), parts(to).begin());
@@ -51,6 +56,7 @@ void PartStore::close_gaps(SceneObject* objects) const {
 }
 
 void PartStore::copy_row(const PartRow& from, const PartRow& to) {
+    assert(from.count == to.count);
     std::memmove(to.spheres, from.spheres, numbers_per_sphere * from.count * sizeof(float));
     std::memmove(to.keyframes, from.keyframes, from.count * sizeof(PartKeyframe));
 }
@@ -79,6 +85,7 @@ Vec3 PartStore::assemble(const PartRange& range) const {
 }
 
 void PartStore::copy_runs_from(const PartStore& other) {
+    assert(capacity_ == other.capacity_ && history_ == other.history_);
     taken_ = other.taken_;
     rig_count_ = other.rig_count_;
     std::copy_n(other.rigs_, rig_count_, rigs_);

@@ -13,13 +13,14 @@ struct PartRow {
     std::uint32_t count;
 
     [[nodiscard]] Vec3 centre(std::uint32_t part) const {
+        assert(part < count);
         return {spheres[part], spheres[count + part], spheres[2 * count + part]};
     }
     [[nodiscard]] std::span<float> all_numbers() const { return {spheres, 4 * std::size_t{count}}; }
-    [[nodiscard]] double bounding_radius(std::uint32_t part) const { return spheres[3 * count + part]; }
 };
 
-/// The parts of all rigs: how each is made, where its bone is, and a row of frames for now and for each past tick.
+/// The parts of all rigs: each one's shape and bone, and a row of keyframes for the present and for each past tick. A
+/// rig's parts lie side by side, so that SIMD can test their bounding spheres four at a time.
 class PartStore {
 public:
     PartStore(std::uint32_t capacity, std::uint32_t history) : capacity_(capacity), history_(history) {}
@@ -40,12 +41,14 @@ public:
 
     [[nodiscard]] std::uint32_t present_row() const { return history_; }
     [[nodiscard]] DEADEYE_INLINE PartRow row(std::uint32_t row, const PartRange& range) const {
+        assert(row <= history_ && range.first + range.count <= capacity_);
         const std::size_t first = std::size_t{row} * capacity_ + range.first;
         return {spheres_ + numbers_per_sphere * first, keyframes_ + first, range.count};
     }
     static void copy_row(const PartRow& from, const PartRow& to);
 
-    /// Works out the present row from the parts and their bones. Returns the reach of the box around them all.
+    /// Works out the present row from the parts and their bones. Returns the half size of a box around them all, which
+    /// is centred on the rig's position.
     [[nodiscard]] Vec3 assemble(const PartRange& range) const;
 
     /// Copies which rig has which run. Their contents are for the caller to copy.
@@ -56,7 +59,10 @@ private:
 
     void close_gaps(SceneObject* objects) const;
 
-    std::uint32_t capacity_, history_, taken_ = 0, rig_count_ = 0;
+    std::uint32_t capacity_;
+    std::uint32_t history_;
+    std::uint32_t taken_ = 0;  ///< How many parts belong to a rig.
+    std::uint32_t rig_count_ = 0;
     Slot* rigs_ = nullptr;  ///< In the order of their runs.
     Part* parts_ = nullptr;
     Transform* bones_ = nullptr;

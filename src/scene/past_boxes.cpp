@@ -18,7 +18,9 @@ void PastBoxes::allocate(Arena& arena) {
 }
 
 void PastBoxes::enter(Slot slot, const SceneObject& object, const Aabb& box) {
+    assert(slot < capacity_);
     const LaneSet taken{rewound_[0] | unrewound_[0], rewound_[1] | unrewound_[1]};
+    // It takes the lowest free lane.
     const auto lane =
         static_cast<std::uint32_t>(~taken[0] != 0 ? std::countr_one(taken[0]) : 64 + std::countr_one(taken[1]));
     if (lane >= row_length_ * TreeNode::width) {
@@ -26,13 +28,15 @@ void PastBoxes::enter(Slot slot, const SceneObject& object, const Aabb& box) {
         ++left_out_;
         return;
     }
+    // With no other box to keep, the origin can move to where floats serve this one best.
     if (taken == LaneSet{}) {
         origin_ = box.centre();
         nodes_used_ = 0;
     }
     lanes_[slot] = static_cast<std::uint8_t>(lane);
     slots_[lane] = slot;
-    (object.is_rewound() ? rewound_ : unrewound_)[lane / 64] |= std::uint64_t{1} << lane % 64;
+    LaneSet& lanes = object.is_rewound() ? rewound_ : unrewound_;
+    lanes[lane / lanes_per_word] |= std::uint64_t{1} << lane % lanes_per_word;
     nodes_used_ = std::max<std::uint32_t>(nodes_used_, lane / TreeNode::width + 1);
     const FloatAabb standing = FloatAabb::around(box, origin_);
     for (std::uint32_t row = 0; row <= history_; ++row)
@@ -42,10 +46,13 @@ void PastBoxes::enter(Slot slot, const SceneObject& object, const Aabb& box) {
 void PastBoxes::erase(Slot slot) {
     const std::uint32_t lane = lanes_[slot];
     if (lane == no_lane) {
+        assert(left_out_ > 0);
         --left_out_;
         return;
     }
-    for (LaneSet* set : {&rewound_, &unrewound_}) (*set)[lane / 64] &= ~(std::uint64_t{1} << lane % 64);
+    assert(slots_[lane] == slot);
+    for (LaneSet* set : {&rewound_, &unrewound_})
+        (*set)[lane / lanes_per_word] &= ~(std::uint64_t{1} << lane % lanes_per_word);
 }
 
 void PastBoxes::set(Slot slot, std::uint32_t row, const Aabb& box) {
@@ -62,7 +69,8 @@ void PastBoxes::widen(Slot slot, std::uint32_t row, const Aabb& box) {
 }
 
 PastBoxes::LaneSet PastBoxes::scan(std::uint32_t row, const Sweep& sweep, double limit) const {
-    const TreeRay ray(sweep.from - origin_, sweep.move, sweep.radius + 16 * relative_rounding * max_norm(sweep.from));
+    assert(is_complete());
+    const TreeRay ray(sweep.from - origin_, sweep.move, sweep.radius + cull_rounding * max_norm(sweep.from));
     const auto scan_row = [&](std::uint32_t scanned, const LaneSet& wanted) {
         jobs::NodeScan job{{&node_of(scanned, 0), nodes_used_}, ray, static_cast<float>(limit)};
         run_on_widest(job, uses_avx2_);
@@ -75,6 +83,7 @@ PastBoxes::LaneSet PastBoxes::scan(std::uint32_t row, const Sweep& sweep, double
 }
 
 void PastBoxes::copy_from(const PastBoxes& other, std::uint32_t slots_used) {
+    assert(capacity_ == other.capacity_ && history_ == other.history_);
     const PastBoxes own = std::exchange(*this, other);
     nodes_ = own.nodes_;
     lanes_ = own.lanes_;

@@ -3,6 +3,7 @@
 namespace deadeye::detail {
 
 void PosedObject::rewind() {
+    assert(slice_.is_past && object_.has_moved_lately());
     const Keyframe from = scene_.keyframe_at(object_, slice_.tick);
     const Keyframe to = scene_.keyframe_at(object_, slice_.tick + 1);
     is_from_history_ = true;
@@ -25,14 +26,15 @@ void PosedObject::rewind() {
     if (is_rig) {
         const Vec3 half_size =
             max_per_axis(abs_per_axis(widen(from.packed.sizes)), abs_per_axis(widen(last_packed.sizes)));
-        blended_ = Solid{Shape::box, false, 0, half_size};
+        blended_ = Solid{.shape = Shape::box, .extent = half_size};
     } else if (from.packed != object_.packed || last_packed != object_.packed) {
-        // While the form is as it is now, the present's exact solid serves.
+        // The floats are used only if the solid has changed. Otherwise the present one serves, and is exact.
         blended_ = blend(object_.collider.shape, from.packed, last_packed, slice_.start);
     }
 }
 
 PosedObject::Rows PosedObject::rows() const {
+    assert(object_.kind == ObjectKind::rig);
     if (!is_from_history_) {
         const PartRow present = scene_.parts_at(object_, scene_.clock().tick());
         return {present, present, 0, 0};
@@ -47,10 +49,12 @@ PosedPart PosedObject::part(const Rows& rows, std::uint32_t index) {
     const PartKeyframe& to = rows.to.keyframes[index];
     const Vec3 centre = rows.from.centre(index);
     const Vec3 step = rows.to.centre(index) - centre;
-    return {centre + step * rows.start, step * (rows.end - rows.start),
-            blend(static_cast<Shape>(from.shape), from.packed, from.shape == to.shape ? to.packed : from.packed,
-                  rows.start),
-            from.material};
+    // A part that changes its shape keeps the old one until the tick is over.
+    const PackedSolid& last_packed = from.shape == to.shape ? to.packed : from.packed;
+    return {.centre = centre + step * rows.start,
+            .shift = step * (rows.end - rows.start),
+            .solid = blend(static_cast<Shape>(from.shape), from.packed, last_packed, rows.start),
+            .material = from.material};
 }
 
 }  // namespace deadeye::detail

@@ -1,6 +1,6 @@
-// The life of an object. It starts still, and costs nothing. A change wakes it: from then on a frame of it is recorded
-// each tick, until all the past that is kept is as it is now. Once removed it stays, for casts into the past, until the
-// history has moved beyond it or its room is needed.
+// The life of an object. It starts still, and costs nothing. A change wakes it: from then on a keyframe of it is
+// recorded each tick, until all the past that is kept is as it is now. Once removed it stays, for casts into the past,
+// until the history has moved beyond it or its room is needed.
 
 #include "scene/scene_core.hpp"
 
@@ -10,12 +10,15 @@ namespace deadeye::detail {
 namespace {
 
 constexpr std::uint32_t most_objects = 1U << key_index_bits;
-constexpr std::uint32_t shortest_history = 4, longest_history = 4096;
+/// The range of `history` that the API documents, in ticks.
+constexpr std::uint32_t shortest_history = 4;
+constexpr std::uint32_t longest_history = 4096;
 /// Without this wait, what changes every few ticks would go to and fro between the trees when the history is short.
 constexpr Tick ticks_before_rest = 16;
 
 /// A collider that changes its shape leaves its old self in the past, so even a full scene needs slots to spare.
 std::uint32_t slots_for(std::uint32_t objects) {
+    // When the spare ones run out, the oldest removed object is forgotten early.
     constexpr std::uint32_t most_spare = 64;
     return objects + std::min(objects, most_spare);
 }
@@ -52,7 +55,9 @@ void SceneCore::allocate(Arena& arena) {
 
 void SceneCore::release_meshes() {
     for (SceneObject& object : std::span(objects_, slots_used_)) {
-        if (object.mesh) std::exchange(object.mesh, nullptr)->release();
+        if (!object.mesh) continue;
+        object.mesh->release();
+        object.mesh = nullptr;
     }
 }
 
@@ -75,7 +80,12 @@ Result<Slot> SceneCore::open_slot(std::uint32_t part_count) {
     DEADEYE_TRY(require(part_count <= parts_.room() + removed_parts_, Status::too_many_parts));
     while (!has_slot() || part_count > parts_.room()) forget_oldest_removed();
 
-    const Slot slot = free_slots_.all().empty() ? slots_used_++ : free_slots_.all().back();
+    Slot slot = slots_used_;
+    if (free_slots_.all().empty())
+        ++slots_used_;
+    else
+        slot = free_slots_.all().back();
+    assert(slot < capacity_);
     free_slots_.erase(slot);
     objects_[slot] = {};
     if (part_count > 0) parts_.take(objects_, slot, part_count);
@@ -92,7 +102,7 @@ ColliderHandle SceneCore::enter(Slot slot, ColliderHandle handle, Tick born) {
     index_.add(slot, object, clock_);
     if (object.collider.velocity != Vec3{}) {
         before_change(slot);
-        after_change(slot, false);
+        after_change(slot, /*teleport=*/false);
     }
     return object.handle;
 }
@@ -104,20 +114,25 @@ Status SceneCore::remove(ColliderHandle handle) {
     return Status::ok;
 }
 
+/// Takes an object out of the present. It keeps its slot if a cast into the past can still meet it.
 void SceneCore::retire(Slot slot) {
     SceneObject& object = objects_[slot];
+    assert(object.handle && !object.is_removed());
     is_disturbed_ = true;
     const bool has_past = object.is_rewound() && std::max(object.born, clock_.oldest_tick()) < clock_.tick();
     if (!has_past) return free_slot(slot);
     object.removed = clock_.tick();
     index_.retire(slot);
-    removed_[(first_removed_ + removed_count_++) % capacity_] = slot;
+    assert(removed_count_ < capacity_);
+    removed_[(first_removed_ + removed_count_) % capacity_] = slot;
+    ++removed_count_;
     removed_parts_ += object.parts.count;
 }
 
 void SceneCore::forget_oldest_removed() {
     assert(removed_count_ > 0);
     const Slot slot = removed_[first_removed_];
+    assert(objects_[slot].is_removed() && objects_[slot].parts.count <= removed_parts_);
     first_removed_ = (first_removed_ + 1) % capacity_;
     --removed_count_;
     removed_parts_ -= objects_[slot].parts.count;
@@ -126,6 +141,7 @@ void SceneCore::forget_oldest_removed() {
 
 void SceneCore::free_slot(Slot slot) {
     SceneObject& object = objects_[slot];
+    assert(!free_slots_.contains(slot));
     index_.erase(slot, object);
     if (object.kind == ObjectKind::rig) parts_.give_back(objects_, slot);
     if (object.mesh) {
@@ -136,6 +152,7 @@ void SceneCore::free_slot(Slot slot) {
     free_slots_.insert(slot);
 }
 
+/// Writes an object's present state into a row of the history.
 void SceneCore::record(Slot slot, std::uint32_t row) {
     const SceneObject& object = objects_[slot];
     keyframe_in(row, slot) = object.keyframe();
@@ -143,8 +160,9 @@ void SceneCore::record(Slot slot, std::uint32_t row) {
         PartStore::copy_row(parts_.row(parts_.present_row(), object.parts), parts_.row(row, object.parts));
 }
 
-/// For a teleport. A wall keeps its past, or shots would pass through where it stood.
-void SceneCore::end_past(SceneObject& object) const {
+/// Hides an object's past from casts, after a teleport. A wall keeps its past, or shots would pass through where it
+/// stood.
+void SceneCore::drop_history(SceneObject& object) const {
     if (rewinds_across_teleports_ || object.collider.wall) return;
     object.born = clock_.tick();
     for (std::uint32_t i = 0; i < removed_count_; ++i) {
@@ -153,6 +171,7 @@ void SceneCore::end_past(SceneObject& object) const {
     }
 }
 
+/// Wakes an object if it is still, and records how it stood. Every change must be between this and `after_change`.
 void SceneCore::before_change(Slot slot) {
     SceneObject& object = objects_[slot];
     object.last_change = clock_.tick();
@@ -160,12 +179,17 @@ void SceneCore::before_change(Slot slot) {
     is_disturbed_ = true;
     index_.wake(slot, object, object.box(), clock_);
     object.first_keyframe = clock_.tick();
-    // One frame of how it stood serves for all the ticks before.
-    if (clock_.history() > 0 && object.born < clock_.tick()) record(slot, clock_.row_of(--object.first_keyframe));
+    if (clock_.history() > 0 && object.born < clock_.tick()) {
+        // One keyframe of how it stood serves for all the ticks before.
+        --object.first_keyframe;
+        record(slot, clock_.row_of(object.first_keyframe));
+    }
 }
 
+/// Tells the index everywhere that a changed object is now taken to have been during the last tick.
 void SceneCore::after_change(Slot slot, bool teleport) {
     SceneObject& object = objects_[slot];
+    assert(object.has_moved_lately());
     if (teleport && object.born < clock_.tick()) object.is_teleported = true;
     if (object.edit.has_jumped && object.collider.wall) has_jumps_ = true;
     Aabb passed = object.box();
@@ -181,11 +205,11 @@ void SceneCore::after_change(Slot slot, bool teleport) {
             const double last_bound = blend(object.collider.shape, last.packed, last.packed, 0).bounding_radius();
             shape = Aabb::around({}, all_axes(norm(object.offset) + max(object.bounding_radius, last_bound)));
         }
-        // A float's rounding of the form is covered too.
-        const double deviation = max_curve_deviation * norm(step) + 0x1p-20 * max_norm(shape.half_size());
-        passed = Aabb{min_per_axis(last.position, object.collider.position) + shape.low,
-                      max_per_axis(last.position, object.collider.position) + shape.high}
-                     .grown(deviation);
+        // The margin covers the curve between the two positions, and the rounding of the sizes to float.
+        const double margin = max_curve_deviation * norm(step) + float_margin * max_norm(shape.half_size());
+        const Aabb straight{min_per_axis(last.position, object.collider.position) + shape.low,
+                            max_per_axis(last.position, object.collider.position) + shape.high};
+        passed = straight.grown(margin);
     }
     index_.moved(slot, object, passed, clock_);
 }
@@ -204,6 +228,7 @@ void SceneCore::advance(double end) {
     is_disturbed_ = false;
     has_jumps_ = false;
 
+    // The loop goes backwards, because a mover that comes to rest leaves the set.
     const std::span<const Slot> movers = index_.movers().all();
     for (std::size_t i = movers.size(); i-- > 0;) {
         const Slot slot = movers[i];

@@ -7,7 +7,7 @@
 
 namespace deadeye::detail {
 
-/// A caller's array, lifted to 3D one item at a time.
+/// A caller's array, converted to 3D one item at a time.
 template <class T>
 struct Widened {
     std::size_t count;
@@ -22,10 +22,11 @@ struct RigPose {
 
 /// Gives the mesh that has a hash, or null.
 using MeshFinder = FunctionRef<MeshCore*(std::uint64_t)>;
-/// For hashing and saving, which look for none.
+/// The finder for hashing and saving, which never look a mesh up.
 inline MeshCore* no_mesh(std::uint64_t /*hash*/) { return nullptr; }
 
-/// The scene, in 3D: its objects and their past.
+/// The scene, in 3D: its objects and their past. Its functions are in scene_core.cpp (lifetimes and ticks),
+/// scene_edits.cpp (adding and changing) and scene_state.cpp (copying, hashing and saving).
 class SceneCore {
 public:
     static Status validate(const SceneOptions& options);
@@ -52,6 +53,7 @@ public:
 
     /// Whether it is a 2D scene.
     [[nodiscard]] bool is_flat() const { return is_flat_; }
+    /// Every slot that has been used, including the free ones and those of removed objects.
     [[nodiscard]] std::span<const SceneObject> objects() const { return {objects_, slots_used_}; }
     /// False if nothing that stood still has been changed or removed since the last tick.
     [[nodiscard]] bool is_disturbed() const { return is_disturbed_; }
@@ -60,7 +62,10 @@ public:
     [[nodiscard]] bool has_meshes() const { return mesh_count_ > 0; }
     [[nodiscard]] const TickClock& clock() const { return clock_; }
     [[nodiscard]] const ObjectIndex& index() const { return index_; }
-    [[nodiscard]] const SceneObject& object(Slot slot) const { return objects_[slot]; }
+    [[nodiscard]] const SceneObject& object(Slot slot) const {
+        assert(slot < slots_used_);
+        return objects_[slot];
+    }
     /// Null unless the handle is live.
     [[nodiscard]] const SceneObject* find(ColliderHandle handle) const {
         const Slot slot = handles_.find(handle);
@@ -69,7 +74,7 @@ public:
     [[nodiscard]] const SceneObject* find(ObjectKey key) const;
     [[nodiscard]] Slot slot_of(const SceneObject& object) const { return static_cast<Slot>(&object - objects_); }
     [[nodiscard]] Result<Slot> slot_of(ColliderHandle handle, ObjectKind kind) const;
-    /// Whether a cast can be judged at this time.
+    /// Whether a cast can be made at this time.
     [[nodiscard]] Status validate_time(double time) const {
         DEADEYE_TRY(require(time - clock_.now() <= longest_tick && time > -infinity, Status::bad_time));
         return require(!clock_.has_forgotten(time), Status::history_too_short);
@@ -86,6 +91,7 @@ public:
 
     /// Where one of a rig's bones is now, relative to the rig's position.
     [[nodiscard]] const Transform& bone(const SceneObject& rig, std::uint32_t part) const {
+        assert(part < rig.parts.count);
         return parts_.bones(rig.parts)[part];
     }
 
@@ -97,14 +103,16 @@ public:
     [[nodiscard]] MeshCore* find_mesh_by_hash(std::uint64_t hash) const;
 
 private:
+    /// Ticks before an object's first keyframe use that keyframe, and those after its last use the present row.
     [[nodiscard]] DEADEYE_INLINE std::uint32_t row_of(const SceneObject& object, Tick tick) const {
         const Tick kept = std::max(tick, object.first_keyframe);
         return kept >= std::min(clock_.tick(), object.removed) ? parts_.present_row() : clock_.row_of(kept);
     }
     [[nodiscard]] DEADEYE_INLINE Keyframe& keyframe_in(std::uint32_t row, Slot slot) const {
+        assert(row < clock_.history() && slot < slots_used_);
         return keyframes_[std::size_t{row} * capacity_ + slot];
     }
-    /// The past ticks that an object has frames of its own for: the first, and the one after the last.
+    /// Returns the past ticks that an object has keyframes for: the first, and the one after the last.
     [[nodiscard]] std::pair<Tick, Tick> recorded_ticks(const SceneObject& object) const;
 
     [[nodiscard]] std::size_t live_count() const { return slots_used_ - free_slots_.all().size() - removed_count_; }
@@ -114,7 +122,7 @@ private:
     void free_slot(Slot slot);
     void forget_oldest_removed();
     void record(Slot slot, std::uint32_t row);
-    void end_past(SceneObject& object) const;
+    void drop_history(SceneObject& object) const;
     void before_change(Slot slot);
     void after_change(Slot slot, bool teleport);
     [[nodiscard]] Edit edit_of(const SceneObject& object, const Collider& fields, bool teleport) const;
@@ -128,10 +136,12 @@ private:
     void transfer_spare_slots(Archive& archive, Past past);
     [[nodiscard]] Aabb box_of_past(const SceneObject& object) const;
 
-    std::uint32_t most_live_;  ///< Of its objects.
-    std::uint32_t capacity_;   ///< Of its slots.
-    bool is_flat_, rewinds_across_teleports_;
-    bool is_disturbed_ = false, has_jumps_ = false;
+    std::uint32_t most_live_;  ///< The most objects that can be live at once.
+    std::uint32_t capacity_;   ///< How many slots there are.
+    bool is_flat_;
+    bool rewinds_across_teleports_;
+    bool is_disturbed_ = false;
+    bool has_jumps_ = false;
     TickClock clock_;
     ObjectIndex index_;
     PartStore parts_;
@@ -140,12 +150,14 @@ private:
     std::uint32_t slots_used_ = 0;
     std::uint32_t mesh_count_ = 0;
     SceneObject* objects_ = nullptr;
-    Keyframe* keyframes_ =
-        nullptr;  ///< A row for each past tick, with a frame for each slot. Only movers' are written.
+    /// A row for each past tick, with a keyframe for each slot. Only those of movers are written.
+    Keyframe* keyframes_ = nullptr;
 
     /// The removed objects that are still in the history: a ring, oldest first.
     Slot* removed_ = nullptr;
-    std::uint32_t first_removed_ = 0, removed_count_ = 0, removed_parts_ = 0;
+    std::uint32_t first_removed_ = 0;
+    std::uint32_t removed_count_ = 0;
+    std::uint32_t removed_parts_ = 0;  ///< How many parts they hold between them.
 };
 
 }  // namespace deadeye::detail

@@ -7,13 +7,14 @@
 namespace deadeye::detail {
 namespace {
 
-/// The collider with a rotation of length 1, or what is wrong with it.
+/// Returns the collider with its rotation normalised, or what is wrong with it.
 Result<Collider> checked(Collider collider) {
     DEADEYE_TRY(validate_collider(collider));
     collider.rotation = unit_rotation(collider.rotation);
     return {Status::ok, collider};
 }
 
+/// Returns the box that stands for a placed mesh, with room for its seams.
 Result<Collider> box_around(const MeshCore& mesh, const Placement& placement) {
     return checked({.shape = Shape::box,
                     .position = placement.position,
@@ -51,7 +52,8 @@ public:
         return {rotated_by_unit(given.position - first_, rotation_), then(unit_rotation(given.rotation), rotation_)};
     }
 
-    [[nodiscard]] bool is_that_of(const Collider& rig, std::span<const Transform> bones) const {
+    /// Whether a rig is in exactly this pose already.
+    [[nodiscard]] bool equals(const Collider& rig, std::span<const Transform> bones) const {
         if (position() != rig.position || pose_.velocity != rig.velocity) return false;
         for (std::size_t i = 0; i < bones.size(); ++i) {
             const Transform posed = bone(i);
@@ -63,7 +65,7 @@ public:
 private:
     const RigPose& pose_;
     Quat rotation_;
-    Vec3 first_;
+    Vec3 first_;  ///< The first bone's position, relative to the root.
 };
 
 Part with_unit_rotation(Part part) {
@@ -78,8 +80,8 @@ bool are_same_parts(const Widened<Part>& given, std::span<const Part> kept) {
     return true;
 }
 
-/// Whether two agree in all that frames do not keep.
-bool is_same_thing(const Collider& a, const Collider& b) {
+/// Whether two colliders agree in every field that keyframes do not keep.
+bool has_same_identity(const Collider& a, const Collider& b) {
     return a.shape == b.shape && a.id == b.id && a.wall == b.wall && a.rewinds == b.rewinds && a.material == b.material;
 }
 
@@ -131,15 +133,16 @@ Status SceneCore::place(ColliderHandle handle, const Placement& placement, bool 
     return Status::ok;
 }
 
+/// Returns an object's edits in this tick so far, together with a change to `fields`.
 Edit SceneCore::edit_of(const SceneObject& object, const Collider& fields, bool teleport) const {
     const Collider& old = object.collider;
     const bool is_resized = fields.radius != old.radius || fields.extent != old.extent;
-    Edit edit{.is_replaced = object.edit.is_replaced || teleport || is_resized || !is_same_thing(old, fields)};
+    Edit edit{.is_replaced = object.edit.is_replaced || teleport || is_resized || !has_same_identity(old, fields)};
     // What was added in this tick has not been anywhere else yet.
     if (teleport || (object.born == clock_.tick() && !object.edit.has_jumped)) return edit;
     const Transform from = object.edit.has_jumped ? object.edit.from : Transform{old.position, old.rotation};
     edit.has_jumped = from.position != fields.position || from.rotation != fields.rotation;
-    // Nothing that is meant to be seen moving goes further in one tick than from its centre to its farthest corner.
+    // A jump that is longer than the object's own bounding radius is taken for a teleport.
     const Vec3 centre = object.mesh ? object.mesh->bounds.centre() : Vec3{};
     const Vec3 move = fields.position + rotated_by_unit(centre, fields.rotation) - from.position -
                       rotated_by_unit(centre, from.rotation);
@@ -148,28 +151,33 @@ Edit SceneCore::edit_of(const SceneObject& object, const Collider& fields, bool 
     return edit;
 }
 
+/// Gives a collider or a placed mesh new fields, which have been validated.
 void SceneCore::replace(Slot slot, const Collider& fields, bool teleport) {
-    if (teleport) end_past(objects_[slot]);
-    if (is_same_thing(objects_[slot].collider, fields)) {
+    assert(objects_[slot].kind != ObjectKind::rig);
+    if (teleport) drop_history(objects_[slot]);
+    if (has_same_identity(objects_[slot].collider, fields)) {
         if (is_same_state(objects_[slot].collider, fields)) return;
         before_change(slot);
         objects_[slot].edit = edit_of(objects_[slot], fields, teleport);
         objects_[slot].set_collider(fields);
         return after_change(slot, teleport);
     }
-    // What it was stays in the past, and what it has become takes over the handle.
+    // Keyframes cannot hold this change. So the old object stays in the past, and a new one takes over the handle.
     const SceneObject old = objects_[slot];
     if (old.mesh) old.mesh->retain();
     retire(slot);
-    const Slot successor = *open_slot(0);
+    const Result<Slot> opened = open_slot(0);
+    assert(opened.status == Status::ok);  // Retiring the old object has made room.
+    const Slot successor = *opened;
     objects_[successor].kind = old.kind;
     objects_[successor].mesh = old.mesh;
     objects_[successor].edit = edit_of(old, fields, teleport);
     objects_[successor].set_collider(fields);
     // A wall that was not rewound leaves no past of its own, so the new one stands in for it.
-    enter(successor, old.handle, !old.is_rewound() && fields.wall ? old.born : clock_.tick());
+    const Tick born = !old.is_rewound() && fields.wall ? old.born : clock_.tick();
+    enter(successor, old.handle, born);
     before_change(successor);
-    after_change(successor, false);
+    after_change(successor, /*teleport=*/false);
 }
 
 Result<ColliderHandle> SceneCore::add_rig(const Widened<Part>& parts, EntityId id, const RigPose& pose) {
@@ -191,8 +199,8 @@ Status SceneCore::pose(ColliderHandle handle, const RigPose& pose, bool teleport
     DEADEYE_TRY(slot.status);
     SceneObject& rig = objects_[*slot];
     DEADEYE_TRY(validate_pose(pose, rig.parts.count));
-    if (teleport) end_past(rig);
-    if (WorldPose(pose).is_that_of(rig.collider, parts_.bones(rig.parts))) return Status::ok;
+    if (teleport) drop_history(rig);
+    if (WorldPose(pose).equals(rig.collider, parts_.bones(rig.parts))) return Status::ok;
     before_change(*slot);
     set_bones(rig, pose);
     assemble(rig);
@@ -210,18 +218,21 @@ Status SceneCore::reshape(ColliderHandle handle, const Widened<Part>& parts) {
     before_change(*slot);
     for (std::size_t i = 0; i < parts.count; ++i) parts_.parts(rig.parts)[i] = with_unit_rotation(parts.at(i));
     assemble(rig);
-    after_change(*slot, false);
+    after_change(*slot, /*teleport=*/false);
     return Status::ok;
 }
 
 void SceneCore::set_bones(SceneObject& rig, const RigPose& pose) {
+    assert(pose.bones.count == rig.parts.count);
     const WorldPose posed(pose);
     rig.collider.position = posed.position();
     rig.collider.velocity = pose.velocity;
     for (std::size_t i = 0; i < rig.parts.count; ++i) parts_.bones(rig.parts)[i] = posed.bone(i);
 }
 
+/// Poses a rig's parts on their bones, and fits the rig's own box and layers to them.
 void SceneCore::assemble(SceneObject& rig) {
+    assert(rig.kind == ObjectKind::rig);
     Collider box = rig.collider;
     box.extent = parts_.assemble(rig.parts);
     box.layers = 0;

@@ -27,7 +27,11 @@ void fields(Archive& archive, Edit& e) {
 
 namespace {
 
-bool is_unit_rotation(const Quat& rotation) { return abs(squared_norm(rotation) - 1) < 1e-9; }
+bool is_unit_rotation(const Quat& rotation) {
+    // Normalising leaves an error of about 1e-16, so only damaged bytes fail this.
+    constexpr double tolerance = 1e-9;
+    return abs(squared_norm(rotation) - 1) < tolerance;
+}
 
 bool is_valid(const Transform& t) { return is_in_range(t.position) && is_unit_rotation(t.rotation); }
 bool is_valid(const PackedSolid& f) { return is_in_range(widen(f.sizes)) && is_in_range(widen(f.orientation)); }
@@ -35,15 +39,19 @@ bool is_valid(const Keyframe& f) {
     return is_in_range(f.position) && is_in_range(widen(f.velocity)) && is_valid(f.packed);
 }
 
+/// Whether a loaded object is one that the API could have made.
 bool is_valid(const SceneObject& object, Tick now) {
     const Collider& c = object.collider;
+    const bool is_box = c.shape == Shape::box;
     const bool suits_kind =
-        object.kind == ObjectKind::collider || (c.shape == Shape::box && (object.kind == ObjectKind::mesh || !c.wall));
-    const bool is_moving = c.velocity != Vec3{} || object.edit.has_jumped || object.edit.is_replaced;
-    return is_up_to(object.kind, ObjectKind::mesh) && suits_kind && validate_collider(c) == Status::ok &&
-           is_unit_rotation(c.rotation) && is_valid(object.edit.from) && object.born <= now &&
-           object.last_change <= now && (object.has_moved_lately() ? object.first_keyframe <= now : !is_moving) &&
-           (!object.is_removed() || object.removed <= now);
+        object.kind == ObjectKind::collider || (is_box && (object.kind == ObjectKind::mesh || !c.wall));
+    if (!is_up_to(object.kind, ObjectKind::mesh) || !suits_kind) return false;
+    if (validate_collider(c) != Status::ok || !is_unit_rotation(c.rotation) || !is_valid(object.edit.from))
+        return false;
+    if (object.born > now || object.last_change > now) return false;
+    if (object.is_removed() && object.removed > now) return false;
+    if (object.has_moved_lately()) return object.first_keyframe <= now;
+    return c.velocity == Vec3{} && !object.edit.has_jumped && !object.edit.is_replaced;
 }
 
 }  // namespace
@@ -73,7 +81,8 @@ void SceneCore::copy_from(const SceneCore& other) {
         removed_[i] = other.removed_[(other.first_removed_ + i) % capacity_];
 
     for (Slot slot = 0; slot < slots_used_; ++slot) {
-        const SceneObject& object = objects_[slot] = other.objects_[slot];
+        objects_[slot] = other.objects_[slot];
+        const SceneObject& object = objects_[slot];
         if (object.mesh) object.mesh->retain();
         const PartRange& range = object.parts;
         const auto copy_parts = [&](std::uint32_t row) {
@@ -98,6 +107,7 @@ MeshCore* SceneCore::find_mesh_by_hash(std::uint64_t hash) const {
 }
 
 void SceneCore::transfer(Archive& archive, MeshFinder find_mesh, Past past) {
+    assert(!archive.is_loading() || slots_used_ == 0);
     archive.setting(is_flat_ ? 2 : 3);
     archive(rewinds_across_teleports_);
     clock_.transfer(archive, past);
@@ -107,6 +117,7 @@ void SceneCore::transfer(Archive& archive, MeshFinder find_mesh, Past past) {
     transfer_spare_slots(archive, past);
     if (!archive.is_loading() || !archive.expect(live_count() == live_handles)) return;
 
+    // These two flags are not saved. Setting them only makes the next tick check more.
     is_disturbed_ = true;
     has_jumps_ = true;
     for (Slot slot = 0; slot < slots_used_; ++slot) {
@@ -118,7 +129,11 @@ void SceneCore::transfer(Archive& archive, MeshFinder find_mesh, Past past) {
 void SceneCore::transfer_object(Archive& archive, Slot slot, MeshFinder find_mesh, Past past) {
     SceneObject& object = objects_[slot];
     if (archive.is_loading()) object = {};
-    if (ColliderHandle none; past == Past::left_out && object.is_removed()) return archive(none);
+    if (past == Past::left_out && object.is_removed()) {
+        // It is saved as a free slot.
+        ColliderHandle none;
+        return archive(none);
+    }
     archive(object.handle);
     if (!object.handle) return;
     archive(object.kind, object.collider, object.born, object.removed, object.first_keyframe, object.last_change,
@@ -129,9 +144,9 @@ void SceneCore::transfer_object(Archive& archive, Slot slot, MeshFinder find_mes
     }
     if (object.kind == ObjectKind::rig) transfer_parts(archive, slot);
     if (object.kind == ObjectKind::mesh) {
-        std::uint64_t name = object.mesh ? object.mesh->hash : 0;
-        archive(name);
-        if (archive.is_loading() && archive.is_ok()) object.mesh = find_mesh(name);
+        std::uint64_t hash = object.mesh ? object.mesh->hash : 0;
+        archive(hash);
+        if (archive.is_loading() && archive.is_ok()) object.mesh = find_mesh(hash);
         if (!archive.expect(object.mesh != nullptr, Status::missing_mesh)) return;
         if (archive.is_loading()) {
             object.mesh->retain();
@@ -139,7 +154,12 @@ void SceneCore::transfer_object(Archive& archive, Slot slot, MeshFinder find_mes
         }
     }
     if (!archive.is_ok()) return;
-    if (archive.is_loading()) object.kind == ObjectKind::rig ? assemble(object) : object.set_collider(object.collider);
+    if (archive.is_loading()) {
+        if (object.kind == ObjectKind::rig)
+            assemble(object);
+        else
+            object.set_collider(object.collider);
+    }
     if (past == Past::kept) transfer_past(archive, slot);
 }
 
@@ -176,7 +196,7 @@ void SceneCore::transfer_past(Archive& archive, Slot slot) {
     }
 }
 
-/// The removed objects and the free slots, each in the order that they will be used up in.
+/// Lists the removed objects and the free slots, each in the order that they will be used up in.
 void SceneCore::transfer_spare_slots(Archive& archive, Past past) {
     // Without their past, the removed ones count as the first of the free.
     std::uint32_t removed_count = past == Past::kept ? removed_count_ : 0;
@@ -207,7 +227,7 @@ void SceneCore::transfer_spare_slots(Archive& archive, Past past) {
                    std::int64_t{removed_count_} + free_count);
 }
 
-/// Holds an object through all the past that is kept, however its frames are blended.
+/// Returns a box that holds an object through all the past that is kept, however its keyframes are blended.
 Aabb SceneCore::box_of_past(const SceneObject& object) const {
     Aabb path = Aabb::around(object.collider.position, {});
     double bounding_radius = object.bounding_radius;
@@ -221,8 +241,10 @@ Aabb SceneCore::box_of_past(const SceneObject& object) const {
             max(bounding_radius, blend(object.collider.shape, keyframe.packed, keyframe.packed, 0).bounding_radius());
         deviation = max(deviation, max(max_curve_deviation * step, coasted));
     }
-    // A blend of two boxes may take its longest side from one, and its other sides from the other.
-    return path.grown(norm(object.offset) * (1 + 0x1p-20) + 1.5 * bounding_radius + deviation);
+    // A blend of two boxes may take its longest side from one and its other sides from the other, which makes its
+    // radius up to the square root of 2 larger.
+    constexpr double blend_growth = 1.5;
+    return path.grown(norm(object.offset) * (1 + float_margin) + blend_growth * bounding_radius + deviation);
 }
 
 }  // namespace deadeye::detail

@@ -1,5 +1,6 @@
-// The index offers objects, nearest first. Each is stood as it was at the query's time, and tested exactly in its own
-// frame, where it stands still. The best touch so far shortens the rest of the walk.
+// The scene's narrow phase. The index offers objects, nearest first. Each is posed as it was at the query's time, and
+// tested exactly in its own frame of reference, where it stands still. The best touch so far shortens the rest of the
+// walk.
 
 #include "scene/search.hpp"
 
@@ -22,11 +23,12 @@ template <class Visit>
 DEADEYE_INLINE void for_each_near_part(const PosedObject::Rows& rows, const Sweep& sweep, double rig_radius,
                                        const Visit& visit) {
     using N = Lanes<float, 4>;
-    // Floats serve once the line is given by its point nearest to the rig.
+    // Floats are precise enough once the line is given by its point nearest to the rig. The test below takes several
+    // operations on them, so it allows four times the usual margin.
     const double length = norm(sweep.move);
     const Vec3 heading = length > 0 ? sweep.move * (1 / length) : Vec3{};
     const Vec3 nearest = project_on_plane(sweep.from, heading);
-    const double rounding = 0x1p-18 * (rig_radius + sweep.radius) + 16 * relative_rounding * max_norm(sweep.from);
+    const double rounding = 4 * float_margin * (rig_radius + sweep.radius) + cull_rounding * max_norm(sweep.from);
 
     const Xyz<N> point = splat<N>(nearest);
     const Xyz<N> along = splat<N>(heading);
@@ -52,27 +54,33 @@ DEADEYE_INLINE void for_each_near_part(const PosedObject::Rows& rows, const Swee
     }
 }
 
-/// False if the sweep certainly misses a box about the origin.
-DEADEYE_INLINE bool may_meet_box(const Sweep& sweep, const Vec3& reach) {
-    const double rounding = 16 * relative_rounding * max_norm(sweep.from);
-    const Vec3 room = reach * (1 + 0x1p-20) + all_axes(sweep.radius + rounding);
-    const Vec3 pace = abs_per_axis(sweep.move);
-    const Vec3 turn = abs_per_axis(cross(sweep.from, sweep.move));
-    return turn.x <= room.y * pace.z + room.z * pace.y && turn.y <= room.x * pace.z + room.z * pace.x &&
-           turn.z <= room.x * pace.y + room.y * pace.x;
+/// Returns false if the sweep's line certainly misses a box about the origin. It is the separating axis test, on the
+/// cross products of the line with the box's three axes.
+DEADEYE_INLINE bool may_meet_box(const Sweep& sweep, const Vec3& half_size) {
+    const double rounding = cull_rounding * max_norm(sweep.from);
+    const Vec3 room = half_size * (1 + float_margin) + all_axes(sweep.radius + rounding);
+    const Vec3 move = abs_per_axis(sweep.move);
+    const Vec3 apart = abs_per_axis(cross(sweep.from, sweep.move));
+    return apart.x <= room.y * move.z + room.z * move.y && apart.y <= room.x * move.z + room.z * move.x &&
+           apart.z <= room.x * move.y + room.y * move.x;
 }
+
+/// A face of a box counts as touched from this many times the rounding away. That is twice the largest radius that is
+/// treated as a ray.
+constexpr double edge_roundings = 8;
+constexpr double ray_roundings = 4;
 
 }  // namespace
 
 const Touch& Search::next() {
     if (best_) last_ = std::exchange(best_, {});
     // Nothing that ends before the last touch can come after it. The walk starts a little early, for rounding.
-    walk_start_ = last_ ? last_.fraction * (1 - 0x1p-20) : -min(slack_, 1.0);
+    walk_start_ = last_ ? last_.fraction * (1 - float_margin) : -min(slack_, 1.0);
     walk_limit_ = 1 - walk_start_;
     const Sweep& whole = query_.sweep;
     const Sweep rest{walk_start_ == 0 ? whole.from : whole.at(walk_start_), whole.move, whole.radius};
 
-    // The layers that have times of their own get a walk each, and all else the last.
+    // Each set of layers that has a time of its own gets a walk, and the last walk is for everything else.
     const std::span<const LayerTime> times = query_.layer_times;
     for (walk_ = 0; walk_ <= times.size(); ++walk_) {
         if (!times.empty())
@@ -96,6 +104,7 @@ void Search::for_each(FunctionRef<void(const Touch&)> take) {
     take_ = nullptr;
 }
 
+/// Whether a touch comes after the last one that was returned.
 DEADEYE_INLINE bool Search::is_new(double fraction, const SceneObject& object, std::uint32_t part) const {
     if (!last_ || fraction > last_.fraction) return true;
     return fraction == last_.fraction && rank_of(object, part) > rank_of(*last_.object, last_.part);
@@ -108,7 +117,7 @@ DEADEYE_INLINE Touch* Search::offer(double fraction, const SceneObject& object, 
     best_.fraction = fraction;
     best_.object = &object;
     best_.part = part;
-    walk_limit_ = query_.takes_any ? -1 : fraction - walk_start_;
+    walk_limit_ = query_.takes_any ? stop_walk : fraction - walk_start_;
     return &best_;
 }
 
@@ -138,18 +147,20 @@ void Search::visit(Slot slot) {
     }
 }
 
-/// `last` is the latest fraction that counts.
+/// Returns the fraction, normal and depth of a touch on a solid. `last` is the latest fraction that counts.
 Touch Search::touch_solid(const Solid& solid, const Sweep& sweep, bool is_wall, double last) const {
     const Solid::Nearest start = solid.nearest(sweep.from);
     if (const double depth = sweep.radius - start.distance; depth >= 0) {
         // After a bounce, or launched from the floor, a projectile is on a wall's surface and not in it.
         const bool is_on_surface = is_wall && depth <= query_.surface_depth;
         if (is_on_surface && dot(sweep.move, start.normal) >= 0) return {};
-        if (is_on_surface || (is_wall ? query_.hits_walls_from_inside : query_.hits_targets_from_inside))
+        const bool hits_from_inside = is_wall ? query_.hits_walls_from_inside : query_.hits_targets_from_inside;
+        if (is_on_surface || hits_from_inside)
             return {.fraction = 0, .normal = start.normal, .starts_inside = !is_on_surface, .depth = depth};
     }
     const double entry = solid.entry(sweep);
-    if (entry < (is_wall ? 0 : -slack_) || entry > min(last, best_.fraction)) return {};
+    const double earliest = is_wall ? 0 : -slack_;
+    if (entry < earliest || entry > min(last, best_.fraction)) return {};
     const double fraction = max(entry, 0.0);
     return {.fraction = fraction, .normal = solid.nearest(sweep.at(fraction)).normal};
 }
@@ -176,24 +187,28 @@ Touch Search::touch_box_wall(const PosedObject& posed, const Sweep& sweep) const
         relative_rounding * (max_norm(query_.sweep.from) + max_norm(posed.position()) + max_norm(box.extent));
     const Touch touch = touch_flush_box(posed, sweep, rounding);
     if (!touch || touch.fraction <= 1 - slack_) return touch;
-    // A touch this late is the next stretch's, if that will find it: not at an edge, or through a box this thin.
+    // A touch this late belongs to the next stretch of flight, provided that it will be found there. At an edge, or
+    // past a very thin box, it might not be.
     const Solid::Nearest end = box.nearest(sweep.at(1));
-    const bool stays_on_face = dot(end.normal, touch.normal) > 0.5 && end.distance <= sweep.radius + 2 * rounding &&
-                               !is_on_edge({posed, sweep.at(1), sweep.move, slack_ * norm(sweep.move) + 8 * rounding});
+    constexpr double same_face_cosine = 0.5;  // The normals of two faces of a box give 0 or -1.
+    const bool stays_on_face =
+        dot(end.normal, touch.normal) > same_face_cosine && end.distance <= sweep.radius + 2 * rounding &&
+        !is_on_edge({posed, sweep.at(1), sweep.move, slack_ * norm(sweep.move) + edge_roundings * rounding});
     return stays_on_face && touch.fraction > 0 ? Touch{} : touch;
 }
 
 // Levels are built of boxes set flush. Rounding must open no crack between them, and their joints are no surface.
 Touch Search::touch_flush_box(const PosedObject& posed, const Sweep& sweep, double rounding) const {
     const Solid& box = posed.solid();
-    Touch touch = touch_solid(box, sweep, true, 1);
+    Touch touch = touch_solid(box, sweep, /*is_wall=*/true, 1);
     if (touch.starts_inside) return touch;
 
-    if (sweep.radius > 4 * rounding) {
-        // A sphere that slides over a joint only brushes the next box's edge.
+    if (sweep.radius > ray_roundings * rounding) {
+        // A sphere that slides over a joint only brushes the next box's edge. This is the sine of the steepest angle
+        // that can be a brush, about 0.06 degrees.
         constexpr double brushing = 0x1p-10;
         const bool is_brush = touch && -dot(sweep.move, touch.normal) < brushing * norm(sweep.move) &&
-                              box.entry({sweep.from, sweep.move, sweep.radius - 4 * rounding}) == never;
+                              box.entry({sweep.from, sweep.move, sweep.radius - ray_roundings * rounding}) == never;
         return is_brush ? Touch{} : touch;
     }
 
@@ -209,7 +224,7 @@ Touch Search::touch_flush_box(const PosedObject& posed, const Sweep& sweep, doub
     const Vec3 point = sweep.at(touch.fraction);
     const double depth = max(-box.nearest(point).distance, 0.0);
     if (touch.fraction == 0 && depth > query_.surface_depth) return {};
-    const BoxTouch on_box{posed, point, sweep.move, depth + 8 * rounding};
+    const BoxTouch on_box{posed, point, sweep.move, depth + edge_roundings * rounding};
     if (!is_on_edge(on_box)) return touch.normal == Vec3{} ? Touch{} : touch;
     const std::optional<Vec3> normal = open_face(scene_, slice_, query_.filter.mask, on_box);
     return normal ? Touch{.fraction = touch.fraction, .normal = *normal} : Touch{};
@@ -217,15 +232,15 @@ Touch Search::touch_flush_box(const PosedObject& posed, const Sweep& sweep, doub
 
 void Search::visit_rig(const PosedObject& posed) {
     const Sweep sweep = posed.relative(query_.sweep);
-    const Vec3& reach = posed.solid().extent;
-    if (!may_meet_box(sweep, reach)) return;
+    const Vec3& half_size = posed.solid().extent;
+    if (!may_meet_box(sweep, half_size)) return;
     const PosedObject::Rows rows = posed.rows();
     Touch first;
-    for_each_near_part(rows, sweep, reach.x + reach.y + reach.z, [&](std::uint32_t index) {
+    for_each_near_part(rows, sweep, half_size.x + half_size.y + half_size.z, [&](std::uint32_t index) {
         if ((rows.from.keyframes[index].layers & query_.filter.mask) == 0) return;
         const PosedPart part = PosedObject::part(rows, index);
         const Sweep local{sweep.from - part.centre, sweep.move - part.shift, sweep.radius};
-        Touch touch = touch_solid(part.solid, local, false, 1 - slack_);
+        Touch touch = touch_solid(part.solid, local, /*is_wall=*/false, 1 - slack_);
         if (!touch || (!query_.every_part && touch.fraction >= first.fraction)) return;
         touch.surface_velocity = posed.velocity();
         touch.object = &posed.object();
@@ -241,6 +256,7 @@ void Search::visit_rig(const PosedObject& posed) {
     if (first) offer(first);
 }
 
+/// Fills in the rest of a touch on a mesh's face.
 DEADEYE_INLINE void Search::describe(Touch& touch, const PosedObject& mesh, const FaceTouch& face, double exit) {
     touch.exit = exit;
     touch.normal = mesh.solid().to_world(face.normal);
@@ -253,6 +269,7 @@ DEADEYE_INLINE void Search::describe(Touch& touch, const PosedObject& mesh, cons
 
 void Search::visit_mesh(const PosedObject& posed) {
     const SceneObject& object = posed.object();
+    assert(object.mesh);
     const MeshCore& mesh = *object.mesh;
     const Solid& mesh_box = posed.solid();
     const Sweep relative = posed.relative(query_.sweep);
@@ -260,19 +277,21 @@ void Search::visit_mesh(const PosedObject& posed) {
                           max_norm(posed.position()));
     const bool is_wall = object.collider.wall;
     const bool hits_from_inside = is_wall ? query_.hits_walls_from_inside : query_.hits_targets_from_inside;
-    const double free_depth = !hits_from_inside ? infinity : is_wall ? query_.surface_depth : 0;
+    double free_depth = infinity;
+    if (hits_from_inside) free_depth = is_wall ? query_.surface_depth : 0;
     const double limit = min(best_.fraction, 1.0);
 
-    // Only `for_each` goes on in a mesh. Each touch after the first begins beyond the last one's exit.
+    // `next` gives only the first touch on a mesh. `for_each` goes on, and each later touch begins beyond the last
+    // one's exit.
     if (last_.object == &object) return;
     const auto touch_of = [&](const FaceTouch& face, double exit) {
         Touch touch{.fraction = face.fraction, .object = &object, .part = mesh.faces[face.index]};
         describe(touch, posed, face, exit);
         return touch;
     };
-    const auto counts = [&](const FaceTouch& face) { return accepts(touch_of(face, face.fraction)); };
+    const auto is_accepted = [&](const FaceTouch& face) { return accepts(touch_of(face, face.fraction)); };
     FaceTouch face = sweep.first(limit, free_depth);
-    if (query_.accepts && face && !counts(face)) face = sweep.first_accepted(counts, limit, free_depth);
+    if (query_.accepts && face && !is_accepted(face)) face = sweep.first_accepted(is_accepted, limit, free_depth);
     while (face) {
         const double exit = query_.finds_mesh_exits ? sweep.exit(face.fraction) : face.fraction;
         if (!take_) {

@@ -16,14 +16,15 @@ public:
           slice_(scene.clock().slice(query.time, query.duration)),
           slack_(query.slack()) {}
 
-    /// False when there are no more, and then it must not be called again.
+    /// Returns the next touch. It is false when there are no more, and then this must not be called again.
     const Touch& next();
-    /// In place of `next`: the first touch on one object.
+    /// Returns the first touch on one object. Call it in place of `next`.
     const Touch& first_on(const SceneObject& object);
-    /// In place of `next`: hands over every touch in one walk, in no order.
+    /// Hands over every touch in one walk, in no order. Call it in place of `next`.
     void for_each(FunctionRef<void(const Touch&)> take);
 
 private:
+    /// Returns which of the walks an object belongs to, by its layers.
     [[nodiscard]] std::size_t walk_of(const PosedObject& posed) const;
     void visit(Slot slot);
     void visit_collider(const PosedObject& posed);
@@ -41,12 +42,13 @@ private:
     const SceneCore& scene_;
     const Query& query_;
     TimeSlice slice_;
-    double slack_;  ///< `time_slack`, as a fraction.
-    Touch last_, best_;
-    const FunctionRef<void(const Touch&)>* take_ = nullptr;  ///< During `for_each`.
-    std::size_t walk_ = 0;                                   ///< Into the layer times, or their number.
-    double walk_start_ = 0;                                  ///< The fraction that the trees are walked from.
-    double walk_limit_ = 1;                                  ///< How much further they need be.
+    double slack_;                                           ///< `time_slack`, as a fraction.
+    Touch last_;                                             ///< The one that `next` returned before.
+    Touch best_;                                             ///< The earliest so far in this walk.
+    const FunctionRef<void(const Touch&)>* take_ = nullptr;  ///< Set during `for_each`.
+    std::size_t walk_ = 0;   ///< The index of the layer time that is being walked; or their count, for the rest.
+    double walk_start_ = 0;  ///< The fraction that the trees are walked from.
+    double walk_limit_ = 1;  ///< How much further than that they need be walked.
 };
 
 }  // namespace deadeye::detail

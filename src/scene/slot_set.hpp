@@ -4,7 +4,8 @@
 
 namespace deadeye::detail {
 
-/// Some of the scene's slots, densely and in no particular order.
+/// A sparse set of the scene's slots: each operation takes constant time, and the members lie densely in no particular
+/// order.
 class SlotSet {
 public:
     void allocate(Arena& arena, std::uint32_t capacity) {
@@ -18,12 +19,14 @@ public:
     void insert(Slot slot) {
         if (contains(slot)) return;
         indexes_[slot] = count_;
-        slots_[count_++] = slot;
+        slots_[count_] = slot;
+        ++count_;
     }
     /// The last one takes its place, so a loop that goes backwards may erase the one that it has come to.
     void erase(Slot slot) {
         if (!contains(slot)) return;
-        const Slot last = slots_[--count_];
+        --count_;
+        const Slot last = slots_[count_];
         slots_[indexes_[slot]] = last;
         indexes_[last] = indexes_[slot];
     }
@@ -37,7 +40,8 @@ public:
 
 private:
     Slot* slots_ = nullptr;
-    std::uint32_t* indexes_ = nullptr;
+    std::uint32_t* indexes_ =
+        nullptr;  ///< Where each slot is in `slots_`. For one that is not a member, it means nothing.
     std::uint32_t count_ = 0;
 };
 

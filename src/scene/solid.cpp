@@ -1,16 +1,22 @@
+// Exact sweeps against the basic shapes. A sphere against a shape is a ray against that shape grown by the radius
+// (their Minkowski sum), which has a closed form for each of these, so nothing iterates.
+
 #include "scene/solid.hpp"
 
 namespace deadeye::detail {
 namespace {
 
+/// The slab method: a line is in a box where it is between each pair of opposite faces.
 double box_entry(const Vec3& from, const Vec3& move, const Vec3& half) {
-    double enter = -infinity, leave = infinity;
+    double enter = -infinity;
+    double leave = infinity;
     for (const auto axis : coordinates) {
         if (move.*axis == 0) {
             if (abs(from.*axis) > half.*axis) return never;
             continue;
         }
-        const double one = (-(half.*axis) - from.*axis) / move.*axis, other = (half.*axis - from.*axis) / move.*axis;
+        const double one = (-(half.*axis) - from.*axis) / move.*axis;
+        const double other = (half.*axis - from.*axis) / move.*axis;
         enter = max(enter, min(one, other));
         leave = min(leave, max(one, other));
     }
@@ -22,11 +28,14 @@ double padded_box_entry(const Vec3& from, const Vec3& move, const Vec3& half, do
     const double outer = box_entry(from, move, half + Vec3{padding, padding, padding});
     if (outer == never || padding == 0) return outer;
     const Vec3 beyond = abs_per_axis(from + move * outer) - half;
-    if ((beyond.x > 0 ? 1 : 0) + (beyond.y > 0 ? 1 : 0) + (beyond.z > 0 ? 1 : 0) < 2) return outer;
+    // The padded box is rounded only at its edges and corners, where a point is beyond the box on two axes or more.
+    const int axes_beyond = int{beyond.x > 0} + int{beyond.y > 0} + int{beyond.z > 0};
+    if (axes_beyond < 2) return outer;
 
     double first = never;
     for (std::size_t i = 0; i < 3; ++i) {
-        Vec3 grown = half, edge;
+        Vec3 grown = half;
+        Vec3 edge;
         grown.*coordinates[i] += padding;
         edge.*coordinates[i] = half.*coordinates[i];
         first = min(first, box_entry(from, move, grown));
@@ -45,6 +54,7 @@ Solid::Nearest nearest_on_box(const Vec3& point, const Vec3& half) {
     Vec3 out{max(beyond.x, 0.0), max(beyond.y, 0.0), max(beyond.z, 0.0)};
     double distance = norm(out);
     if (distance == 0) {
+        // The point is inside, so the way out is through the nearest face.
         const auto by_nearness = by_rising([&](auto axis) { return beyond.*axis; });
         const auto face = *std::max_element(coordinates.begin(), coordinates.end(), by_nearness);
         distance = beyond.*face;
@@ -57,10 +67,12 @@ Solid::Nearest nearest_on_box(const Vec3& point, const Vec3& half) {
 }  // namespace
 
 Solid Solid::of(Shape shape, double radius, const Vec3& extent, const Quat& rotation) {
-    if (shape == Shape::sphere) return {shape, false, radius};
-    if (shape == Shape::box) return {shape, rotation != Quat{}, 0, abs_per_axis(extent), rotation};
-    if (shape == Shape::plane) return {shape, false, 0, rotated_by_unit(unit_or(extent, {}), rotation)};
-    return {shape, false, radius, rotated_by_unit(extent, rotation)};
+    assert(is_up_to(shape, Shape::plane));
+    if (shape == Shape::sphere) return {.shape = shape, .radius = radius};
+    if (shape == Shape::box)
+        return {.shape = shape, .is_rotated = rotation != Quat{}, .extent = abs_per_axis(extent), .rotation = rotation};
+    if (shape == Shape::plane) return {.shape = shape, .extent = rotated_by_unit(unit_or(extent, {}), rotation)};
+    return {.shape = shape, .radius = radius, .extent = rotated_by_unit(extent, rotation)};
 }
 
 Vec3 Solid::half_size() const {
@@ -75,6 +87,7 @@ Solid::Nearest Solid::nearest(const Vec3& point) const {
         const Nearest local = nearest_on_box(to_local(point), extent);
         return {local.distance, to_world(local.normal)};
     }
+    // A sphere is a capsule with no length.
     const double squared = dot(extent, extent);
     const Vec3 out = squared > 0 ? point - extent * std::clamp(dot(point, extent) / squared, -1.0, 1.0) : point;
     const double distance = norm(out);

@@ -10,9 +10,11 @@ namespace deadeye::detail {
 /// A sphere, capsule, box or plane, centred on the origin and ready for queries.
 struct Solid {
     Shape shape = Shape::sphere;
-    bool is_rotated = false;
-    double radius = 0;
-    Vec3 extent{};    ///< In the world's frame, but for a box. A plane's has length 1.
+    bool is_rotated = false;  ///< Only a box can be.
+    double radius = 0;        ///< Of a sphere or a capsule.
+    /// A box's half sizes, in its own axes. In the world's axes, the offset to a capsule's cap, or a plane's unit
+    /// normal.
+    Vec3 extent{};
     Quat rotation{};  ///< Of a box.
 
     /// From a collider's or a part's fields. The rotation has length 1.
@@ -23,7 +25,7 @@ struct Solid {
     /// The radius of the sphere around it. Not for a plane.
     [[nodiscard]] double bounding_radius() const { return norm(extent) + radius; }
 
-    /// Between the world's axes and a box's own.
+    /// These two rotate a vector between the world's axes and a box's own.
     [[nodiscard]] Vec3 to_local(const Vec3& v) const { return is_rotated ? rotated_by_unit(v, inverse(rotation)) : v; }
     [[nodiscard]] Vec3 to_world(const Vec3& v) const { return is_rotated ? rotated_by_unit(v, rotation) : v; }
 
@@ -33,9 +35,10 @@ struct Solid {
     };
     [[nodiscard]] Nearest nearest(const Vec3& point) const;
 
-    /// How far along its whole line a sweep first touches it. May be negative, or `never`.
+    /// Returns the fraction at which a sweep's whole line first touches it, which may be negative or `never`.
     [[nodiscard]] double entry(const Sweep& sweep) const;
-    /// Where the whole line last touches it, given that it does at `entry`. Behind a plane that is never.
+    /// Returns where the whole line last touches it, given that it does at `entry`. For a line into a plane that is
+    /// `never`.
     [[nodiscard]] double exit(const Sweep& sweep, double entry) const;
 };
 

@@ -1,5 +1,6 @@
-// Who is in a blast is exact: the distance to the nearest point of each target. Cover is sampled, by sight lines from
-// the centre to a fixed pattern of points in the target's body. A rig's parts count in proportion to their outlines.
+// Who is in a blast is worked out exactly, from the distance to the nearest point of each target. Cover is sampled, by
+// sight lines from the centre to a fixed pattern of points in the target's body, so it is the same on every machine. A
+// rig's parts count in proportion to their mean silhouettes.
 
 #include "scene/splash.hpp"
 
@@ -11,16 +12,21 @@
 namespace deadeye::detail {
 namespace {
 
-constexpr std::uint32_t samples_per_target = 16, fewest_samples_per_part = 4;
+/// Each sample costs a cast. A simple target's cover comes in sixteenths, and a rig of many parts gets four for each.
+constexpr std::uint32_t samples_per_target = 16;
+constexpr std::uint32_t fewest_samples_per_part = 4;
 
-/// One of `count` points that fill the cube from -1 to 1. With 4 or 16, they are evenly spaced along each axis.
+/// Returns one of `count` points of a lattice that fills the cube from -1 to 1. The strides are odd, so with 4 or 16
+/// points they are evenly spaced along each axis.
 Vec3 point_in_cube(std::uint32_t i, std::uint32_t count) {
+    assert(i < count);
     const auto along = [&](std::uint32_t stride, std::uint32_t first) {
         return ((i * stride + first) % count + 0.5) * 2 / count - 1;
     };
     return {along(1, 0), along(7, 1), along(13, 2)};
 }
 
+/// Maps a point of that cube into a solid.
 Vec3 point_in_solid(const Solid& solid, Vec3 in_cube, bool is_flat) {
     const double along_axis = in_cube.z;
     if (is_flat) in_cube.z = 0;
@@ -38,22 +44,26 @@ Vec3 point_in_solid(const Solid& solid, Vec3 in_cube, bool is_flat) {
     return axis * height + aside * (girth * max(abs(in_cube.x), is_flat ? 0 : abs(in_cube.y)) / norm(aside));
 }
 
-/// Its mean area as seen from all sides, which is a quarter of its surface; in 2D, its perimeter.
+/// Returns a solid's mean area as seen from all sides, which is a quarter of its surface (Cauchy's formula). In 2D, it
+/// returns the perimeter.
 double mean_silhouette(const Solid& solid, bool is_flat) {
     const Vec3& e = solid.extent;
     if (solid.shape == Shape::box) return is_flat ? 4 * (e.x + e.y) : 2 * (e.x * e.y + e.y * e.z + e.z * e.x);
     return is_flat ? 2 * pi * solid.radius + 4 * norm(e) : pi * solid.radius * (solid.radius + norm(e));
 }
 
-/// Where cover is judged from: off the surface by the rounding of a float, as far as the blast's size allows.
+/// Returns where the sight lines start. That is lifted off the surface that the blast is on, in case the game worked
+/// the centre out in float.
 Vec3 eye_of(const Splash& splash) {
-    constexpr double float_rounding = 0x1p-20, share_of_radius = 0x1p-10;
+    // The lift stays within a thousandth of the radius, so that it does not change what a small blast can see.
+    constexpr double share_of_radius = 0x1p-10;
     const double magnitude = max_norm(splash.centre);
-    const double wanted = float_rounding * (magnitude + min(splash.radius, 1.0));
-    const double most = share_of_radius * splash.radius + 1024 * relative_rounding * magnitude;
+    const double wanted = float_margin * (magnitude + min(splash.radius, 1.0));
+    const double most = share_of_radius * splash.radius + clearance_rounding * magnitude;
     return splash.centre + unit_or(splash.normal, {}) * min(wanted, most);
 }
 
+/// Measures the objects around one splash.
 class Blast {
 public:
     Blast(const SceneCore& scene, const Splash& splash)
@@ -69,7 +79,7 @@ public:
         if (object.collider.wall) return {};
         const PosedObject posed(scene_, object, slice_);
         if ((posed.layers() & splash_.mask) == 0) return {};
-        Victim victim{object.handle, object.collider.id, 0, infinity};
+        Victim victim{.collider = object.handle, .id = object.collider.id, .distance = infinity};
         if (object.kind == ObjectKind::mesh)
             measure_mesh(posed, victim);
         else
@@ -83,7 +93,8 @@ public:
     }
 
 private:
-    /// A collider is its own one part, and a mesh is the box around it.
+    /// Calls `visit(part, centre, solid)` for each part of a rig. A collider is visited as part 0, and so is the box
+    /// around a mesh.
     void for_each_part(const PosedObject& posed,
                        FunctionRef<void(std::uint32_t, const Vec3&, const Solid&)> visit) const {
         const SceneObject& object = posed.object();
@@ -117,6 +128,7 @@ private:
         return is_hidden(scene_, eye_, point, time_, splash_.cover_mask);
     }
 
+    /// Returns the share of a target that is hidden from the blast, from 0 to 1.
     [[nodiscard]] double cover_of(const PosedObject& posed, const Victim& victim) const {
         if (posed.object().is_plane()) return hides(victim.point) ? 1 : 0;
         const std::uint32_t samples = posed.object().parts.count < samples_per_target / fewest_samples_per_part

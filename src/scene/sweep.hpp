@@ -19,15 +19,16 @@ struct Sweep {
     [[nodiscard]] Sweep reversed() const { return {from, -move, radius}; }
 };
 
-/// How far along the whole line `from + f * move` it enters a sphere about the origin. May be negative, or `never`.
+/// Returns the fraction f at which the whole line `from + f * move` enters a sphere about the origin. It may be
+/// negative, or `never`.
 DEADEYE_INLINE double sphere_entry(const Vec3& from, const Vec3& move, double radius) {
-    const double pace = dot(move, move);
-    if (pace == 0) return never;
+    const double squared_move = dot(move, move);
+    if (squared_move == 0) return never;
     // Going by the line's nearest point keeps a small sphere from being lost in the square of a long distance.
-    const double nearest = -dot(from, move) / pace;
+    const double nearest = -dot(from, move) / squared_move;
     const Vec3 miss = from + move * nearest;
     const double depth = radius * radius - dot(miss, miss);
-    return depth >= 0 ? nearest - sqrt(depth / pace) : never;
+    return depth >= 0 ? nearest - sqrt(depth / squared_move) : never;
 }
 
 /// The same for a capsule about the origin, whose caps are centred at plus and minus `extent`.
@@ -37,6 +38,8 @@ inline double capsule_entry(const Vec3& from, const Vec3& move, const Vec3& exte
     const double along = dot(from, extent) / squared;
     const double rate = dot(move, extent) / squared;
     const Vec3 off_axis = from - extent * along;
+    // Seen along its axis, the capsule's tube is a circle. If the line does not enter there, it can only enter by a
+    // cap.
     const double tube = sphere_entry(off_axis, move - extent * rate, radius);
     if (tube < never && abs(along + rate * tube) <= 1) return tube;
     if (tube == never && dot(off_axis, off_axis) > radius * radius) return never;

@@ -1,18 +1,25 @@
 #pragma once
 
-// The bounding-volume tree that indexes both a mesh's faces and a scene's objects. A node has eight children, so that
-// one pass of SIMD tests them all. Boxes are floats and only ever cull: every verdict is worked out in double.
+// The bounding volume hierarchy (BVH) that indexes both a mesh's faces and a scene's objects. A node has eight
+// children, so that one pass of SIMD tests them all. Boxes are floats and only ever cull: every result is worked out in
+// double.
 
 #include "math/base.hpp"
 
 namespace deadeye::detail {
 
+/// A visitor that sets a walk's limit to this ends the walk, because no box is entered before the fraction 0.
+inline constexpr double stop_walk = -1;
+
 struct TreeNode {
     static constexpr std::size_t width = 8;
-    /// Set in a child that is not a node. The other bits are then the tree's owner's.
+    /// Set in a child that is a leaf. The tree's owner says what the other bits then mean.
     static constexpr std::uint32_t leaf_flag = 0x80000000;
     /// No tree is deeper, which bounds the stack of a walk.
     static constexpr std::size_t max_depth = 36;
+
+    /// The index in `planes` of the high x.
+    static constexpr std::uint32_t first_high_plane = 3;
 
     /// The low x, y and z of each child's box, then the high ones. An unused lane has an empty box.
     std::array<std::array<float, width>, 6> planes;
@@ -25,10 +32,14 @@ struct LeafRun {
     std::uint32_t first, count;
 
     static DEADEYE_INLINE LeafRun of(std::uint32_t leaf) { return {leaf / longest, leaf % longest + 1}; }
-    [[nodiscard]] std::uint32_t child() const { return TreeNode::leaf_flag | (first * longest + count - 1); }
+    [[nodiscard]] std::uint32_t child() const {
+        assert(count >= 1 && count <= longest);
+        return TreeNode::leaf_flag | (first * longest + count - 1);
+    }
 };
 
-/// A moving cube, as a tree sees it. Its errors all lean towards meeting a box.
+/// A sweep, prepared for the slab test against a tree's boxes. It is taken as a moving cube, and all of its rounding
+/// leans towards meeting a box.
 struct TreeRay {
     struct Axis {
         float leading, trailing;                 ///< Where the cube's two sides start.
@@ -44,18 +55,20 @@ struct TreeRay {
 
 private:
     static DEADEYE_INLINE Axis along(std::uint32_t axis, double from, double move, double padding) {
-        // A move that stood still would divide by zero. This one is too small to matter, and too large to overflow.
+        // No move at all would divide by zero. This one is too small to matter, and its reciprocal still fits in a
+        // float.
         constexpr double least_move = 1e-20;
+        // Eight times the error of one operation on floats, which covers all those of the slab test.
         constexpr float rounding = 0x1p-21F;
         const double reach = std::copysign(padding + (std::abs(from) + padding) * rounding + least_move, move);
         const float rate = 1 / static_cast<float>(std::copysign(std::max(std::abs(move), least_move), move));
-        const std::uint32_t backwards = std::signbit(move) ? 3 : 0;
-        return {static_cast<float>(from + reach),
-                static_cast<float>(from - reach),
-                rate * (1 - rounding),
-                rate * (1 + rounding),
-                axis + backwards,
-                axis + 3 - backwards};
+        const std::uint32_t backwards = std::signbit(move) ? TreeNode::first_high_plane : 0;
+        return {.leading = static_cast<float>(from + reach),
+                .trailing = static_cast<float>(from - reach),
+                .enter_rate = rate * (1 - rounding),
+                .leave_rate = rate * (1 + rounding),
+                .enter_plane = axis + backwards,
+                .leave_plane = axis + TreeNode::first_high_plane - backwards};
     }
 };
 

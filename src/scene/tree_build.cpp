@@ -9,14 +9,16 @@ namespace {
 
 /// A leaf's triangles are tested this many at a time, so a smaller group is not worth splitting.
 constexpr std::uint32_t items_per_test = 4;
+/// The usual number for a binned build. More cost time, and seldom find a better split.
 constexpr std::uint32_t most_bins = 16;
 /// A split is chosen from about this many items. More make the build slower and the tree no better.
 constexpr std::uint32_t sample_size = 256;
-/// From here on groups are simply halved, which ends within nine more levels however the items lie.
+/// From this depth on, groups are simply halved. That ends within nine more nodes, however the items lie.
 constexpr std::size_t deepest_chosen_split = TreeNode::max_depth - 10;
 
 using Corner = FloatAabb::Corner;
 
+/// A run of the items that will share a child.
 struct ItemGroup {
     std::uint32_t first = 0, count = 0;
     FloatAabb box{};
@@ -35,6 +37,7 @@ struct SplitPlane {
     float position = -FloatAabb::unbounded;
 };
 
+/// The items whose centres fall in one interval of an axis.
 struct Bin {
     FloatAabb box{};
     std::uint32_t count = 0;
@@ -43,6 +46,7 @@ struct Bin {
         box.include(other);
         count += items;
     }
+    /// The surface area heuristic: the chance of being met, times the tests that it would then take.
     [[nodiscard]] DEADEYE_INLINE float cost() const {
         const std::uint32_t tests = (count + items_per_test - 1) / items_per_test;
         return box.area() * static_cast<float>(tests);
@@ -61,6 +65,7 @@ public:
         return group;
     }
 
+    /// Builds the subtree over a group, and returns the index of its root.
     std::uint32_t make_node(const ItemGroup& all, std::size_t depth) {
         assert(depth < TreeNode::max_depth);
         std::array<ItemGroup, TreeNode::width> groups{all};
@@ -71,18 +76,21 @@ public:
             if (!largest) break;
             groups[count] = split(*largest, halves);
         }
-        const std::uint32_t index = node_count_++;
+        const std::uint32_t index = node_count_;
+        ++node_count_;
         clear_children(nodes_[index]);
         for (std::size_t lane = 0; lane < count; ++lane) {
             const ItemGroup& group = groups[lane];
             const bool is_leaf = group.count <= LeafRun::longest;
-            set_child(nodes_[index], lane, group.box,
-                      is_leaf ? LeafRun{group.first, group.count}.child() : make_node(group, depth + 1));
+            const std::uint32_t child =
+                is_leaf ? LeafRun{group.first, group.count}.child() : make_node(group, depth + 1);
+            set_child(nodes_[index], lane, group.box, child);
         }
         return index;
     }
 
 private:
+    /// Returns the largest group that is worth splitting, by area or by count; or null.
     static ItemGroup* next_to_split(std::span<ItemGroup> groups, bool by_count) {
         ItemGroup* largest = nullptr;
         float largest_size = -1;
@@ -95,8 +103,9 @@ private:
         return largest;
     }
 
-    /// Leaves the first part in `group`, and returns the second.
+    /// Splits a group in two. It leaves the first half in `group`, and returns the second.
     ItemGroup split(ItemGroup& group, bool halves) const {
+        assert(group.count >= 2);
         const ItemGroup all = group;
         if (!halves) {
             const ItemGroup second = partition(group, cheapest_plane(all));
@@ -106,13 +115,20 @@ private:
         return group_of(all.first + group.count, all.count - group.count);
     }
 
+    /// Sorts a sample of the group into bins on each axis, and returns the boundary between bins that costs least.
     [[nodiscard]] SplitPlane cheapest_plane(const ItemGroup& group) const {
-        const std::uint32_t bin_count = std::min(most_bins, 3 + group.count / 8);
+        // A small group gets fewer bins, since most would be empty.
+        constexpr std::uint32_t fewest_bins = 3;
+        constexpr std::uint32_t items_per_bin = 8;
+        constexpr double least_span = 1e-30;     // Avoids a division by zero where all the centres are the same.
+        constexpr double just_under_1 = 0.9999;  // Keeps the highest centre in the last bin.
+        const std::uint32_t bin_count = std::min(most_bins, fewest_bins + group.count / items_per_bin);
         const Corner start = load<Corner>(group.centres.low.data());
-        const Corner span = max(load<Corner>(group.centres.high.data()) - start, Corner(1e-30));
-        const Corner bins_per_unit = Corner(bin_count * 0.9999) / span;
+        const Corner span = max(load<Corner>(group.centres.high.data()) - start, Corner(least_span));
+        const Corner bins_per_unit = Corner(bin_count * just_under_1) / span;
 
         std::array<std::array<Bin, 3>, most_bins> bins;
+        // Setting the low bit keeps the stride from being 0.
         const std::uint32_t stride = group.count / sample_size | 1U;
         for (std::uint32_t i = 0; i < group.count; i += stride) {
             const FloatAabb& box = items_[group.first + i].box;
@@ -176,6 +192,7 @@ private:
 }  // namespace
 
 std::uint32_t build_tree(std::span<TreeItem> items, TreeNode* nodes) {
+    assert(!items.empty());
     TreeBuilder builder(items, nodes);
     builder.make_node(builder.group_of(0, static_cast<std::uint32_t>(items.size())), 0);
     assert(builder.node_count() <= most_nodes(items.size()));

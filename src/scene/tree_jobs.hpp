@@ -1,10 +1,13 @@
 #pragma once
 
+// The arguments of the tree kernels, which are compiled once for each instruction set.
+
 #include "math/function_ref.hpp"
 #include "scene/tree.hpp"
 
 namespace deadeye::detail {
 
+/// Three corners of three coordinates each.
 inline constexpr std::size_t numbers_per_face = 9;
 
 /// How a path's whole line goes by a face.
@@ -27,7 +30,8 @@ struct MeshWalk {
     const Vec3& origin;  ///< Of the tree.
     const Vec3& from;
     const Vec3& move;
-    double padding, seam;
+    double padding;       ///< The path's radius, with its rounding.
+    double seam;          ///< The widest of the mesh's seams.
     const double& limit;  ///< The fraction of the move to go up to. A visit may lower it.
     detail::FunctionRef<void(detail::LeafRun run, std::uint32_t lane, detail::Crossing crossing)> visit;
     bool prefetches;  ///< The mesh is so large that its nodes are worth fetching ahead.
@@ -46,6 +50,7 @@ struct LeafSearch {
 /// Tests a ray against every box of some nodes.
 struct NodeScan {
     using Lane = float;
+    /// As many as have a bit for each box in a LaneSet.
     static constexpr std::size_t most_nodes = 16;
     /// A bit for each box.
     using LaneSet = std::array<std::uint64_t, 2>;

@@ -7,7 +7,7 @@
 
 namespace deadeye::DEADEYE_ISA {
 
-/// A ray, spread over a node's lanes.
+/// The slab test of one ray against all of a node's boxes at once.
 class NodeTest {
 public:
     using N = Lanes<float, detail::TreeNode::width>;
@@ -46,21 +46,27 @@ private:
 
 template <class N>
 void run_lanes(On<N>, jobs::NodeScan& job) {
+    assert(job.nodes.size() <= jobs::NodeScan::most_nodes);
     const NodeTest test(job.ray);
     const NodeTest::N limit(job.limit);
     std::uint64_t low = 0;
     std::uint64_t high = 0;
     for (std::size_t i = job.nodes.size(); i-- > 0;) {
         std::array<float, detail::TreeNode::width> unused;
-        high = high << 8U | low >> 56U;
-        low = low << 8U | test.meets(job.nodes[i], limit, unused.data());
+        // The two words are one 128-bit mask, which moves up by one node's lanes.
+        constexpr unsigned lanes = detail::TreeNode::width;
+        high = high << lanes | low >> (64 - lanes);
+        low = low << lanes | test.meets(job.nodes[i], limit, unused.data());
     }
     job.met = {low, high};
 }
 
 /// Calls `visit(leaf)` for each leaf whose box the ray meets by the fraction `limit`. A visit may lower the limit, and
-/// one below zero ends the walk. If it has a `prefetch`, that is told of each child that is about to wait its turn. If
-/// it has a `reach_leaf`, that is called in its place, with the fraction at which the leaf's box is met.
+/// `stop_walk` ends the walk.
+///
+/// The visitor may also have these:
+/// - `prefetch(child)` is told of each child that the ray meets, before that child's turn comes.
+/// - `reach_leaf(entry)` is called in place of the visit, with the fraction at which the leaf's box is met.
 template <class Visit>
 DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root, const detail::TreeRay& ray,
                               const double& limit, const Visit& visit) {
@@ -92,11 +98,12 @@ DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root,
             // The nearest child is next. The others go on the stack, the farthest first.
             Waiting nearest = take_child(lanes);
             for (const Waiting* const bottom = top; lanes != 0; ++top) {
+                assert(top < stack.data() + stack.size());
                 Waiting other = take_child(lanes);
                 if (other.entry < nearest.entry) std::swap(other, nearest);
-                Waiting* place = top;
-                for (; place != bottom && place[-1].entry < other.entry; --place) *place = place[-1];
-                *place = other;
+                Waiting* position = top;
+                for (; position != bottom && position[-1].entry < other.entry; --position) *position = position[-1];
+                *position = other;
             }
             current = nearest.child;
             entry = nearest.entry;
@@ -108,6 +115,7 @@ DEADEYE_INLINE void walk_tree(const detail::TreeNode* nodes, std::uint32_t root,
                 visit(current & ~TreeNode::leaf_flag);
             reach = static_cast<float>(limit);
         }
+        // Children that start beyond the limit, which may have fallen since they were pushed, are dropped.
         do {
             if (top == stack.data()) return;
             --top;

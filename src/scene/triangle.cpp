@@ -1,3 +1,6 @@
+// A sphere first touches a triangle either on its flat, where it is one radius from the plane, or on an edge, which is
+// a ray against a capsule. Levels hold slivers, so each test is written to stay accurate for those.
+
 #include "scene/triangle.hpp"
 
 namespace deadeye::detail {
@@ -27,6 +30,7 @@ Triangle Triangle::of(const Vec3& first, const Vec3& second, const Vec3& third) 
 }
 
 bool Triangle::has_area() const {
+    // This is 128 times the rounding of a double.
     constexpr double least_width_for_length = 0x1p-46;
     // The normal takes a length to the eighth power, which must not underflow.
     constexpr double least_length = 1e-30;
@@ -55,9 +59,10 @@ Triangle::Entry Triangle::entry(const Sweep& sweep, const Vec3& normal) const {
     if (const double rate = dot(sweep.move, normal); rate != 0) {
         const double touching_height = rate < 0 ? sweep.radius : -sweep.radius;
         const double fraction = (touching_height - dot(sweep.from - a, normal)) / rate;
-        if (is_under(sweep.at(fraction), normal)) return {fraction, false};
+        if (is_under(sweep.at(fraction), normal)) return {.fraction = fraction, .is_on_rim = false};
     }
-    return {min(edge_entry(a, b, sweep), min(edge_entry(b, c, sweep), edge_entry(c, a, sweep))), true};
+    const double on_rim = min(edge_entry(a, b, sweep), min(edge_entry(b, c, sweep), edge_entry(c, a, sweep)));
+    return {.fraction = on_rim, .is_on_rim = true};
 }
 
 }  // namespace deadeye::detail

@@ -27,9 +27,9 @@ struct Triangle {
         return rough * dot(edge, edge) - edge * dot(rough, edge);
     }
 
-    /// Whether a point is straight in front of it or behind it.
+    /// Whether a point is straight in front of it or behind it. Here and below, `normal` is its own, of length 1.
     [[nodiscard]] bool is_under(const Vec3& point, const Vec3& normal) const;
-    /// From its nearest point to `point`.
+    /// Returns the vector from its nearest point to `point`.
     [[nodiscard]] Vec3 offset_to(const Vec3& point, const Vec3& normal) const;
 
     struct Entry {

@@ -17,6 +17,7 @@ WallCrossing through_mesh(const PosedObject& wall, const Sweep& line, double rea
     WallCrossing crossing{{}, sweep.exit(reached)};
     sweep.for_each_slab(reached, crossing.clear, [&](const FaceTouch& in, const FaceTouch& out) {
         crossing.slabs.push({side_of(in), side_of(out), mesh.materials[in.index]});
+        // If there was no room for it, this makes the last slab end where it does.
         crossing.slabs.items[crossing.slabs.count - 1].out = side_of(out);
     });
     return crossing;
@@ -38,12 +39,13 @@ WallCrossing through_solid(const PosedObject& wall, const Sweep& line, double re
 }  // namespace
 
 WallCrossing crossing_of(const SceneCore& scene, double time, const Sweep& line, const Touch& touch, double reached) {
+    assert(touch.object);
     const TimeSlice slice = scene.clock().slice(time, 0);
     const PosedObject wall(scene, *touch.object, slice);
     const Sweep relative = wall.relative(line);
     WallCrossing crossing =
         touch.object->mesh ? through_mesh(wall, relative, reached) : through_solid(wall, relative, reached);
-    // Only a sphere's side meets the wall. It pays for as far as that scrapes along.
+    // The centre misses the wall, and only the sphere's side meets it. The slab is then the length of that scrape.
     if (crossing.slabs.count == 0 && crossing.clear < never) {
         const double start = min(reached + line.radius, (reached + crossing.clear) / 2);
         const double end = max(crossing.clear - line.radius, start);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Measures what a penetrating shot goes through in one wall.
+
 #include "math/roots.hpp"
 #include "scene/query.hpp"
 
@@ -8,9 +10,9 @@ namespace deadeye::detail {
 /// A run of one material, along the line that a shot's centre takes through a wall.
 struct Slab {
     struct Side {
-        double distance;  ///< Along the line.
-        Vec3 normal;      ///< Out of the layer.
-        std::uint32_t part;
+        double distance;     ///< Along the line.
+        Vec3 normal;         ///< Out of the slab.
+        std::uint32_t part;  ///< The face, if the wall is a mesh.
     };
     Side in, out;
     MaterialId material;
@@ -20,8 +22,8 @@ struct Slab {
 
 /// The way through one wall.
 struct WallCrossing {
-    FixedVector<Slab, 8>
-        slabs;     ///< At least one, if there is a way. If there are more than fit, the last goes on to the far side.
+    /// There is at least one if there is a way through. If there are more than fit, the last goes on to the far side.
+    Few<Slab, 8> slabs;
     double clear;  ///< The distance at which the whole shot is out. Behind a plane it is infinite.
 };
 
