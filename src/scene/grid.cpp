@@ -50,7 +50,7 @@ void Grid::gather(const SceneCore& scene, double duration) {
 double Grid::usual_size() const {
     constexpr std::size_t sample_size = 32;
     constexpr double headroom = 1.5;
-    Few<double, sample_size> sizes;
+    FixedVector<double, sample_size> sizes;
     for (std::size_t i = 0; i < entry_count_; i += entry_count_ / sample_size + 1)
         sizes.push(max_norm(entries_[i].half_size));
     insertion_sort(std::span(sizes.items).first(sizes.count), std::less());

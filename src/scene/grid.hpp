@@ -140,8 +140,9 @@ private:
     Aabb bounds_;                       ///< Around all that the tiers hold.
     unsigned shift_ = 63;               ///< Takes a 64-bit hash to a bucket.
     double probe_size_ = 0;
-    Few<double, 64> scales_;  ///< Enough tiers to span every size that is in range.
-    Few<Slot, 2> oversized_;  ///< Testing every projectile against more than two would cost more than another tier.
+    FixedVector<double, 64> scales_;  ///< Enough tiers to span every size that is in range.
+    FixedVector<Slot, 2>
+        oversized_;  ///< Testing every projectile against more than two would cost more than another tier.
     Entry* entries_ = nullptr;
     std::uint32_t* buckets_ = nullptr;
     Group* groups_ = nullptr;

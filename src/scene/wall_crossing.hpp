@@ -23,7 +23,7 @@ struct Slab {
 /// The way through one wall.
 struct WallCrossing {
     /// There is at least one if there is a way through. If there are more than fit, the last goes on to the far side.
-    Few<Slab, 8> slabs;
+    FixedVector<Slab, 8> slabs;
     double clear;  ///< The distance at which the whole shot is out. Behind a plane it is infinite.
 };
 

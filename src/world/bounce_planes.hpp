@@ -1,5 +1,8 @@
 #pragma once
 
+// Guesses a bank shot from the planes that a throw has bounced on. Between planes a throw is a parabola, so its whole
+// path has a closed form, and solving for it is far cheaper than flying it through the level.
+
 #include <optional>
 
 #include "deadeye/bank_shot.hpp"
@@ -13,19 +16,22 @@ struct ThrowLaunch {
     double speed = 0;
 };
 
-/// The releases that a request allows.
+/// The launches that a request allows, and how a solver steps from one to another.
 struct ThrowLimits {
-    /// A step turns a release by radians across and upwards, and changes its speed by a share.
+    /// A step turns a launch by radians across and upwards, and changes its speed by a share.
     enum Unknown : std::uint8_t { across, upwards, speed, count };
 
     bool is_flat;
     double least_speed, most_speed;
 
+    /// Whether the solver may change an unknown.
     [[nodiscard]] bool is_free(std::size_t unknown) const {
-        return unknown == upwards ? !is_flat : unknown != speed || least_speed < most_speed;
+        if (unknown == upwards) return !is_flat;
+        return unknown != speed || least_speed < most_speed;
     }
-    /// A step along one unknown that is small enough to measure a slope by.
+    /// Returns a step along one unknown that is small enough to measure a slope by.
     [[nodiscard]] LeastSquares::Row nudge(const ThrowLaunch& launch, std::size_t unknown) const;
+    /// Returns the launch after a step, with its speed kept within the limits.
     [[nodiscard]] ThrowLaunch changed(const ThrowLaunch& launch, const LeastSquares::Row& step) const;
 };
 
@@ -35,8 +41,8 @@ struct BouncePlane {
     Reaction reaction;
 };
 
-/// The release near `start` whose parabolas get to the target by these mirrors in turn, if there is one within the
-/// time. It knows of no other wall, so it takes no casts, and its answer is only a guess.
+/// Returns the launch near `start` whose parabolas get to the target by these planes in turn, if there is one within
+/// `most_time` seconds. It knows of no other wall and of no drag, so its answer is only a guess.
 std::optional<ThrowLaunch> aim_by_planes(const BankRequest& request, const ThrowLimits& limits, const Vec3& gravity,
                                          std::span<const BouncePlane> planes, const ThrowLaunch& start,
                                          double most_time);

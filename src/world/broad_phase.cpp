@@ -1,6 +1,7 @@
-// Screening finds the few projectiles that may touch something in a tick, before any of them is moved. Still objects
-// are ruled out by looking ahead. For the rest, each projectile is a probe: the line along its velocity, padded by how
-// far its flight can deviate from that, which is looked up in the tick's grid.
+// The broad phase finds the few projectiles that may touch something in a tick, before any of them is moved. Still
+// objects are ruled out by looking ahead. For the rest, each projectile is a probe: the line along its velocity, padded
+// by how far its flight can deviate from that, which is looked up in the tick's grid. It may send too many projectiles
+// to the solver but never too few, so its constants affect only speed.
 
 #include "world/broad_phase.hpp"
 
@@ -13,13 +14,16 @@
 namespace deadeye::detail {
 namespace {
 
-/// Calls `visit` with the place and the value of each bit that is set.
+/// Probes are looked up this many at a time, with a bit for each in one word.
+constexpr std::uint32_t probes_per_word = jobs::Probes::per_word;
+
+/// Calls `visit` with the index and the value of each bit that is set.
 template <class Visit>
 DEADEYE_INLINE void for_each_bit(std::uint64_t word, const Visit& visit) {
     for (; word != 0; word &= word - 1) visit(static_cast<std::uint32_t>(std::countr_zero(word)), word & (0 - word));
 }
 
-/// The first of the times from `i` up to `stop` that is before `end`, or else `stop`.
+/// Returns the index of the first time from `i` up to `stop` that is before `end`, or else `stop`.
 std::uint32_t first_before(const double* times, std::uint32_t i, std::uint32_t stop, double end) {
     using N = Twin<Twin<Pack<double>>>;
     while (i + width_of<N> <= stop && !any(load<N>(times + i) < N(end))) i += width_of<N>;
@@ -27,19 +31,21 @@ std::uint32_t first_before(const double* times, std::uint32_t i, std::uint32_t s
     return i;
 }
 
+/// Returns how far from the line along its velocity a projectile may touch something.
 double padding_of(const WorldCore& world, std::uint32_t i, const DeviationBound& deviation) {
     const Projectiles& all = world.projectiles;
     const PreparedType& prepared = world.types[all.header[i].type];
     return prepared.contact_radius + deviation.at(speed_of(prepared, all.body(i).velocity, all.own_clock(i).pending));
 }
 
-/// False when the probe certainly misses the object in this tick.
+/// Returns false if the probe certainly misses the object in this tick. It tests boxes, in the object's frame of
+/// reference.
 DEADEYE_INLINE bool may_touch(const Probe& probe, const SceneObject& object, double duration) {
     const Vec3 shift = object.collider.velocity * (duration / 2);
     const Vec3 apart = probe.middle - object.centre() - shift;
     const Vec3 half = probe.half - shift;
-    const double padding = probe.padding + 0x1p-20 * (abs(half.x) + abs(half.y) + abs(half.z)) +
-                           16 * relative_rounding * max_norm(probe.middle);
+    const double padding = probe.padding + float_margin * (abs(half.x) + abs(half.y) + abs(half.z)) +
+                           cull_rounding * max_norm(probe.middle);
     if (object.is_plane()) {
         const Vec3& normal = object.solid.extent;
         return dot(apart, normal) <= abs(dot(half, normal)) + padding;
@@ -48,25 +54,35 @@ DEADEYE_INLINE bool may_touch(const Probe& probe, const SceneObject& object, dou
     return abs(apart.x) <= room.x && abs(apart.y) <= room.y && abs(apart.z) <= room.z;
 }
 
+/// Returns what a projectile does in a tick if nothing is near it. One that slides is always in contact.
+DEADEYE_INLINE TickAction usual_action(const ProjectileHeader& header) {
+    if (header.is_held()) return TickAction::stay;
+    return header.is_airborne() ? TickAction::fly : TickAction::solve;
+}
+
 static_assert(run_size <= jobs::Probes::capacity);
 
-/// One run's projectiles against the scene, in short loops that the processor can overlap across projectiles.
+/// Tests one run of projectiles against the scene, in short loops that the processor can overlap across projectiles.
+/// The constructor deals with the still objects.
 class BroadPhaseRun {
 public:
     BroadPhaseRun(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end)
         : world_(world), all_(world.projectiles), first_(first), count_(count), duration_(end - world.now()) {
+        assert(count <= run_size && first + count <= all_.count);
         for (std::uint32_t i = first; i < first + count;) {
-            const std::uint32_t stop = all_.end_of_alike(i, first + count);
+            const std::uint32_t stop = all_.end_of_same_header(i, first + count);
             pad(i, stop);
             against_still(i, stop, end);
             i = stop;
         }
     }
 
+    /// Tests every projectile against one object that the grid does not hold.
     void against(Slot slot) const {
         for (std::uint32_t i = 0; i < count_; ++i) test(i, slot);
     }
 
+    /// Tests every projectile against one tier of the grid.
     void against_tier(double scale) {
         probes_.position = {all_.x + first_, all_.y + first_, all_.z + first_};
         probes_.velocity = {all_.vx + first_, all_.vy + first_, all_.vz + first_};
@@ -75,9 +91,9 @@ public:
         probes_.duration = duration_;
         probes_.room = world_.grid.probe_size();
         dispatch(world_.settings.simd, probes_);
-        for (std::uint32_t start = 0; start < count_; start += 64) {
+        for (std::uint32_t start = 0; start < count_; start += probes_per_word) {
             prefetch_next_run(start);
-            against_cells(start, std::min(count_ - start, 64U));
+            against_cells(start, std::min(count_ - start, probes_per_word));
         }
     }
 
@@ -88,11 +104,11 @@ private:
         return kept->second;
     }
 
-    /// Finds the paddings of some projectiles that are alike in their stage.
+    /// Finds the paddings of the projectiles from `i` up to `stop`, which all have the same header.
     void pad(std::uint32_t i, std::uint32_t stop) {
         using N = Lanes<float, 4>;
-        // Enough that rounding to float cannot shrink one, and too little to overflow it.
-        constexpr double rounding = 1 + 0x1p-18, most = 1e30;
+        constexpr double rounding = 1 + 4 * float_margin;  // Working in float must not shrink a padding.
+        constexpr double most = 1e30;  // This reaches everything that is in range, and still fits in a float.
 
         const PreparedType& prepared = world_.types[all_.header[i].type];
         const DeviationBound& deviation = deviation_of(all_.header[i].type);
@@ -102,9 +118,10 @@ private:
             std::fill_n(paddings + (i - first_), stop - i, static_cast<float>(min(padding * rounding, most)));
             return;
         }
+        // The squared speeds are written first, and then turned into paddings in place. The last few are done singly.
         const std::uint32_t start = i;
         using Two = Pack<double>;
-        for (; i + width_of<N> <= stop && !may_hide_speed(prepared); i += width_of<N>) {
+        for (; i + width_of<N> <= stop && !has_pending_speed(prepared); i += width_of<N>) {
             for (std::uint32_t k = i; k < i + width_of<N>; k += width_of<Two>) {
                 const Xyz<Two> velocity{load<Two>(all_.vx + k), load<Two>(all_.vy + k), load<Two>(all_.vz + k)};
                 store_narrowed(paddings + (k - first_), dot(velocity, velocity));
@@ -118,24 +135,25 @@ private:
             paddings[i - first_] = static_cast<float>(min(padding_of(world_, i, deviation) * rounding, most));
     }
 
-    /// Sets the first fates of such projectiles.
+    /// Gives such projectiles their usual action, unless they may meet a still object or their support has changed.
     void against_still(std::uint32_t first, std::uint32_t stop, double end) const {
         ProjectileHeader* const headers = all_.header;
         const ProjectileHeader header = headers[first];
-        const TickAction usual = header.is_held()       ? TickAction::stay
-                                 : header.is_airborne() ? TickAction::fly
-                                                        : TickAction::solve;
+        const TickAction usual = usual_action(header);
         if (header.action != usual)
             std::fill(headers + first, headers + stop, ProjectileHeader{header.type, header.phase, usual});
         if (usual == TickAction::solve) return;
 
-        for (std::uint32_t i = first; (i = first_before(all_.clear_until, i, stop, end)) < stop; ++i) {
+        for (std::uint32_t i = first;; ++i) {
+            i = first_before(all_.clear_until, i, stop, end);
+            if (i >= stop) break;
             if (header.is_held() || !renew_clearance(i, end)) send_to_solver(i - first_);
         }
         if (!header.is_held() || !world_.scene.is_disturbed()) return;
         for (std::uint32_t i = first; i < stop; ++i) {
-            for (const ObjectKey support : all_.contacts[i].supports) {
-                if (support != 0 && !is_settled(support)) headers[i].action = TickAction::solve;
+            const Supports& supports = all_.contacts[i].supports;
+            for (const ObjectKey* support : {&supports.base, &supports.side}) {
+                if (*support != no_object && !is_settled(*support)) headers[i].action = TickAction::solve;
             }
         }
     }
@@ -151,7 +169,7 @@ private:
         double clear = horizon_of(i, duration_);
         // With nothing still, only a flight that might leave the range of the world needs a look.
         if (has_still_objects_ || prepared.stepping != Stepping::parabola) {
-            const Vec3f pending = may_hide_speed(prepared) ? all_.own_clock(i).pending : Vec3f{};
+            const Vec3f pending = has_pending_speed(prepared) ? all_.own_clock(i).pending : Vec3f{};
             const std::uint32_t mask = has_still_objects_ ? all_.contacts[i].mask : 0;
             const bool has_bounced = has_still_objects_ && all_.contacts[i].bounce_count > 0;
             // Another look would only find the face that ended the last one.
@@ -167,31 +185,35 @@ private:
         return object && !object->has_moved_lately();
     }
 
-    /// The look-ups leave memory idle, so each 64 of them fetch as many projectiles of the next run.
+    /// The look-ups leave memory idle, so each word of them fetches as many projectiles of the next run.
     DEADEYE_INLINE void prefetch_next_run(std::uint32_t start) const {
         const std::uint32_t first = first_ + start + run_size;
-        for (std::uint32_t i = first; i < std::min(first + 64, all_.count); i += 8) {
+        constexpr std::uint32_t doubles_per_cache_line = 8;
+        for (std::uint32_t i = first; i < std::min(first + probes_per_word, all_.count); i += doubles_per_cache_line) {
             for (const double* column : {all_.x, all_.y, all_.z, all_.vx, all_.vy, all_.vz, all_.clear_until})
                 prefetch(column + i);
             prefetch(all_.header + i);
         }
     }
 
-    /// Looks up to 64 probes up in their cells. Each test leaves a bit, where a branch would often be mispredicted.
+    /// Looks a word of probes up in their cells, going along all of their chains in step. Each test leaves a bit, where
+    /// a branch would often be mispredicted.
     void against_cells(std::uint32_t start, std::uint32_t count) {
+        assert(start % probes_per_word == 0 && count >= 1 && count <= probes_per_word);
         const Grid grid = world_.grid;  // A copy stays in registers across the stores.
         const double scale = probes_.scale;
-        const std::uint64_t too_long = probes_.too_long[start / 64] & ~std::uint64_t{0} >> (64 - count);
-        std::array<std::uint32_t, 64> groups;
-        std::uint64_t waiting = 0;
+        const std::uint64_t in_use = ~std::uint64_t{0} >> (probes_per_word - count);
+        const std::uint64_t too_long = probes_.too_long[start / probes_per_word] & in_use;
+        std::array<std::uint32_t, probes_per_word> groups;
+        std::uint64_t waiting = 0;  // The probes that have a group left to test.
         for (std::uint32_t k = count; k-- > 0;) {
             groups[k] = grid.first_group(grid.bucket_of(probes_.keys[start + k], scale));
             waiting = 2 * waiting + (groups[k] != 0 ? 1 : 0);
         }
         waiting &= ~too_long;
         for (std::uint32_t length = 0; waiting != 0 && length < Grid::longest_chain; ++length) {
-            std::uint64_t close = 0;
-            std::uint64_t chained = 0;
+            std::uint64_t close = 0;    // Those that pass the quick test of a sphere around the probe.
+            std::uint64_t chained = 0;  // Those whose group may have another after it.
             for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t bit) {
                 const Grid::Group& group = grid.group(groups[k]);
                 close |=
@@ -209,11 +231,12 @@ private:
                 waiting |= groups[k] != 0 ? bit : 0;
             });
         }
+        // A chain that is longer still is left to the solver, which can use the tree.
         for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t) { send_to_solver(start + k); });
         for_each_bit(too_long, [&](std::uint32_t k, std::uint64_t) { against_many_cells(start + k); });
     }
 
-    /// For a probe that is too long for one cell.
+    /// Tests a probe that is too long for one cell.
     void against_many_cells(std::uint32_t i) const {
         if (all_.header[first_ + i].action == TickAction::solve) return;
         if (!world_.grid.for_each_near(probe(i), [&](Slot slot) { test(i, slot); })) send_to_solver(i);
@@ -229,6 +252,7 @@ private:
     }
 
     DEADEYE_INLINE void send_to_solver(std::uint32_t i) const {
+        assert(i < count_);
         all_.header[first_ + i].action = TickAction::solve;
         all_.prefetch_state(first_ + i);
     }
@@ -245,10 +269,11 @@ private:
 
     const WorldCore& world_;
     const Projectiles& all_;
-    std::uint32_t first_, count_;
-    double duration_;
+    std::uint32_t first_;  ///< The index of the run's first projectile. Probes are numbered from it.
+    std::uint32_t count_;
+    double duration_;  ///< Of the tick, in seconds.
     bool has_still_objects_ = !world_.scene.index().still_tree().is_empty() || !world_.scene.index().planes().empty();
-    /// A run seldom has many types, so each is kept at its number's remainder.
+    /// A small cache, indexed by the remainder of a type's number. A run seldom has many types.
     std::array<std::optional<std::pair<std::uint16_t, DeviationBound>>, 8> deviations_{};
     jobs::Probes probes_;
 };
@@ -257,16 +282,23 @@ private:
 
 double usual_probe_size(const WorldCore& world, double duration) {
     const Projectiles& all = world.projectiles;
-    FixedVector<double, 64> sizes;
-    for (std::uint32_t i = 0; i < all.count; i += all.count / 64 + 1) {
+    assert(all.count > 0);
+    constexpr std::uint32_t sample_size = 64;
+    FixedVector<double, sample_size> sizes;
+    for (std::uint32_t i = 0; i < all.count; i += all.count / sample_size + 1) {
         const double padding = padding_of(world, i, DeviationBound(world.types[all.header[i].type], duration));
         sizes.push(norm(all.body(i).velocity) * duration / 2 + (padding < largest_size ? padding : 0));
     }
     insertion_sort(std::span(sizes.items).first(sizes.count), std::less());
-    // With few objects larger cells cost nothing, so they are made to suit the fastest shots too.
+    // The cells suit seven probes in eight, with some headroom for those that the sample missed.
+    constexpr double headroom = 1.15;
     const double usual = sizes.items[sizes.count * 7 / 8];
-    const bool is_sparse = world.scene.index().movers().all().size() < all.count / 128;
-    return 1.15 * (is_sparse ? min(1.25 * sizes.items[sizes.count - 1], 3 * usual) : usual);
+    // With few movers larger cells cost nothing, so they are made to suit the fastest shots too, within a limit.
+    constexpr std::uint32_t projectiles_per_mover = 128;
+    constexpr double fastest_headroom = 1.25;
+    constexpr double most_growth = 3;
+    const bool is_sparse = world.scene.index().movers().all().size() < all.count / projectiles_per_mover;
+    return headroom * (is_sparse ? min(fastest_headroom * sizes.items[sizes.count - 1], most_growth * usual) : usual);
 }
 
 void run_broad_phase(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end) {

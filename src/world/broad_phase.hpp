@@ -4,10 +4,11 @@
 
 namespace deadeye::detail {
 
-/// A probe size that nearly all projectiles are within in a tick, from a sample.
+/// Returns a probe size that nearly all projectiles are within in a tick, from a sample. There must be at least one.
 double usual_probe_size(const WorldCore& world, double duration);
 
-/// Gives each of up to `run_size` projectiles its fate: to fly or stay clear of the scene until `end`, or to be walked.
+/// Gives each of up to `run_size` projectiles its TickAction. One that is clear of the scene until `end` is to fly or
+/// stay, and any other is to be solved.
 void run_broad_phase(const WorldCore& world, std::uint32_t first, std::uint32_t count, double end);
 
 }  // namespace deadeye::detail

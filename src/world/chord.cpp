@@ -12,15 +12,17 @@ Impact first_on_level(const Level& level, const Chord& chord, const ProjectileTy
     const Vec3 normal = unit_or(ray.normal, -unit_or(move, {1}));
     // A ray that starts on a surface and leaves it is not a hit, whatever the host's rounding says.
     if (dot(move, normal) >= 0) return {};
-    const double fraction = ray.fraction * (1 + type.tolerance / 4 / norm(move));
+    // The host's fraction is of the ray, which is a little longer than the chord.
+    const double fraction = ray.fraction * (1 + ray_overrun(type) / norm(move));
     return {{.fraction = min(fraction, 1.0), .normal = normal, .is_planar = true}, ray.id};
 }
 
 }  // namespace
 
-Impact ask_level(const Level& level, const Chord& chord, const ProjectileType& type, std::uint32_t mask,
-                 const FunctionRef<bool(const Impact&)>* accepts) {
-    // The host gives only a ray's first contact, so each that is ignored takes another ray, from beyond it.
+Impact cast_against_level(const Level& level, const Chord& chord, const ProjectileType& type, std::uint32_t mask,
+                          const FunctionRef<bool(const Impact&)>* accepts) {
+    // The host gives only a ray's first contact, so each that is ignored takes another ray, from beyond it. The limit
+    // keeps a rule that ignores everything from stalling the tick.
     constexpr int most_ignored = 1024;
     double done = 0;
     for (int ignored = 0; done < 1; ++ignored) {

@@ -1,4 +1,4 @@
-// What a walk asks of the scene, the host's level and the game's contact rule.
+// What the solver asks of the scene, the host's level and the game's contact rule.
 
 #include "world/contact_solver.hpp"
 
@@ -25,13 +25,13 @@ ContactSolver::ChordQuery::ChordQuery(const ContactSolver& solver, const Chord& 
     if (solver.hints_.takes_no_shortcuts) query.candidates = Candidates::all;
 }
 
-ContactSolver::ChordQuery& ContactSolver::ChordQuery::of_walls_ahead() {
+void ContactSolver::ChordQuery::keep_only_walls_ahead() {
     query.filter.targets = false;
     query.hits_walls_from_inside = false;
-    return *this;
 }
 
 void ContactSolver::ChordQuery::pass_through(ObjectKey key) {
+    assert(passed.count < passed.items.size());
     passed.push(key);
     query.passed = {passed.begin(), passed.end()};
 }
@@ -39,8 +39,9 @@ void ContactSolver::ChordQuery::pass_through(ObjectKey key) {
 Impact ContactSolver::ChordQuery::on_level() const {
     const WorldSettings& settings = owner.world_.settings;
     if (!settings.level || owner.hints_.is_clear_of_level || !query.filter.walls) return {};
-    const FunctionRef<bool(const Impact&)> counts = rule;
-    return ask_level(settings.level, chord, owner.type(), query.filter.mask, settings.has_rule() ? &counts : nullptr);
+    const FunctionRef<bool(const Impact&)> filter = rule;
+    return cast_against_level(settings.level, chord, owner.type(), query.filter.mask,
+                              settings.has_rule() ? &filter : nullptr);
 }
 
 Impact ContactSolver::ChordQuery::first() const { return Impacts(owner.scene(), query, on_level()).next(); }
@@ -48,14 +49,14 @@ Impact ContactSolver::ChordQuery::first() const { return Impacts(owner.scene(), 
 bool ContactSolver::RuleFilter::operator()(const Impact& impact) const {
     const Body body{chord->at(impact.fraction), solver.state_.body.velocity};
     const EventKind kind = impact.is_wall() ? EventKind::wall : EventKind::hit;
-    return solver.reaction_to(impact, kind, chord->start + chord->duration * impact.fraction, body).kind !=
-           ReactionKind::ignore;
+    return solver.reaction_to(impact, kind, chord->time_at(impact.fraction), body).kind != ReactionKind::ignore;
 }
 
 ReactionInput ContactSolver::reaction_input(const Impact& impact, const Vec3& velocity) const {
     return {type(), world_.material(impact.material), state_.contacts, impact, velocity, is_hitscan_};
 }
 
+/// Returns the usual reaction, or what the game's rule makes of it.
 Reaction ContactSolver::reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const {
     const Reaction usual =
         kind == EventKind::proximity ? Reaction{} : usual_reaction(reaction_input(impact, body.velocity));
@@ -65,7 +66,7 @@ Reaction ContactSolver::reaction_to(const Impact& impact, EventKind kind, double
     Event contact = event_at(kind, time, body, impact, state_.label, type().radius);
     contact.projectile = state_.handle;
     Reaction chosen = settings.rule ? settings.rule(contact, usual) : settings.flat_rule(narrow<Vec2>(contact), usual);
-    // Nothing can be refused in the middle of a tick, so what is out of range is as usual.
+    // Nothing can be refused in the middle of a tick, so a value that is out of range gives way to the usual one.
     if (!is_up_to(chosen.kind, ReactionKind::stick)) chosen.kind = usual.kind;
     if (!within(chosen.restitution, 0, 1)) chosen.restitution = usual.restitution;
     if (!is_non_negative(chosen.friction)) chosen.friction = usual.friction;

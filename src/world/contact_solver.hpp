@@ -5,20 +5,20 @@
 
 namespace deadeye::detail {
 
-/// Takes one projectile through a span of time, and through whatever it meets.
+/// Continuous collision for one projectile: takes it through a span of time, and through whatever it meets, in order.
+/// It works on its own copy of the state and changes nothing in the world, so many can run at once.
 ///
-/// walker.cpp follows the flight. Each kind of contact has a file of its own, as listed below.
+/// contact_solver.cpp follows the flight. Each kind of contact has a file of its own, as listed below.
 class ContactSolver {
 public:
-    /// What a tick has already found out. No result depends on it, but for rays that the host's level is spared, and
-    /// `type`.
+    /// What a tick has already found out. Apart from `type`, these only save work.
     struct Hints {
         const Grid* grid = nullptr;
-        double clear_until = not_cleared;
-        bool is_clear_of_level = false;
+        double clear_until = not_cleared;  ///< As in Projectiles.
+        bool is_clear_of_level = false;    ///< Its flight in this tick misses the host's level.
         /// Tests every chord against every object, as a reference for the shortcuts.
         bool takes_no_shortcuts = false;
-        /// In place of the projectile's own, for a rough walk. It may differ only in its tolerance.
+        /// Takes the place of the projectile's own type, for a rough flight. It may differ only in its tolerance.
         const PreparedType* type = nullptr;
     };
 
@@ -30,12 +30,13 @@ public:
     void tick(double end);
     /// Takes it on to a time, while everything keeps its velocity.
     void advance_to(double end);
-    /// Takes it along its velocity in no time, for a distance.
+    /// Takes it along its velocity for a distance, in no time.
     void hitscan(double range, std::span<const LayerTime> layer_times);
-    /// Where a launch starts that has an eye: just short of anything between the eye and the muzzle.
+    /// Returns where a launch with an eye starts: just short of anything between the eye and the muzzle.
     [[nodiscard]] Vec3 clear_muzzle(const Vec3& eye);
 
     [[nodiscard]] const ProjectileState& state() const { return state_; }
+    /// Whether it has had its final event.
     [[nodiscard]] bool is_gone() const { return is_gone_; }
     /// As in Projectiles, after a tick.
     [[nodiscard]] double clear_until() const { return clear_until_; }
@@ -57,15 +58,18 @@ private:
         ChordQuery(const ContactSolver& solver, const Chord& along);
         ChordQuery(const ChordQuery&) = delete;
         ChordQuery& operator=(const ChordQuery&) = delete;
-        /// Leaves out the targets, and whatever it starts deep in.
-        ChordQuery& of_walls_ahead();
+        /// Leaves out the targets, and any wall that it starts deep in.
+        void keep_only_walls_ahead();
         void pass_through(ObjectKey key);
+        /// Returns the first impact on the host's level alone.
         [[nodiscard]] Impact on_level() const;
+        /// Returns the first impact on either the scene or the host's level.
         [[nodiscard]] Impact first() const;
 
         const ContactSolver& owner;
         Chord chord;
-        FixedVector<ObjectKey, 16> passed;
+        FixedVector<ObjectKey, 16>
+            passed;  ///< Room for the five pierced targets, and for a support or the eight walls of a penetration.
         RuleFilter rule;
         TouchFilter accepts;
         Query query;
@@ -75,7 +79,7 @@ private:
     [[nodiscard]] const SceneCore& scene() const { return world_.scene; }
     [[nodiscard]] bool is_armed() const { return time_ >= state_.launched + type().arming_delay - time_slack; }
 
-    // walker.cpp
+    // contact_solver.cpp
     [[nodiscard]] double next_limit() const;
     void fly();
     [[nodiscard]] std::uint32_t clear_chords(std::uint32_t first, std::uint32_t count) const;
@@ -84,38 +88,40 @@ private:
     [[nodiscard]] Body body_on_chord(double fraction) const;
     void emit(Event event, bool is_final);
     void emit(EventKind kind, const Impact& impact, bool is_final = false);
+    void emit_final(EventKind kind, const Impact& impact) { emit(kind, impact, /*is_final=*/true); }
+    void expire() { emit_final(EventKind::expire, {}); }
     void invalidate_clearance();
 
-    // walker_questions.cpp
+    // contact_queries.cpp
     [[nodiscard]] ReactionInput reaction_input(const Impact& impact, const Vec3& velocity) const;
     [[nodiscard]] Reaction reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const;
 
-    // walker_targets.cpp
+    // contact_targets.cpp
     [[nodiscard]] Impact first_in_fuse_range() const;
     void detonate(const Impact& fuse);
     bool meet_target(const Impact& impact);
     [[nodiscard]] bool bounces_off(const Impact& target) const;
     void remember_pierced(ObjectKey key);
 
-    // walker_walls.cpp
+    // contact_walls.cpp
     void meet_wall(const Impact& impact);
     bool arrive_on_curve(const Impact& impact);
     void react_to_wall(const Impact& impact);
-    void reflect_hidden_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction);
+    void reflect_pending_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction);
     void bounce(const Impact& impact, const Reaction& reaction);
     [[nodiscard]] double least_rebound(const Impact& impact) const;
     [[nodiscard]] bool is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const;
     [[nodiscard]] double skin(const Impact& impact) const;
     [[nodiscard]] Vec3 leaving_position(const Impact& impact) const;
 
-    // walker_passage.cpp
+    // contact_penetration.cpp
     bool penetrate(const Impact& first);
     struct Penetration;
-    bool cross_wall(Penetration& way, const Impact& impact, double reached);
-    bool go_on_to(Penetration& way, double distance);
-    void end_in_wall(Penetration& way, const Impact& impact);
+    bool cross_wall(Penetration& path, const Impact& impact, double reached);
+    bool move_along(Penetration& path, double distance);
+    void end_in_wall(Penetration& path, const Impact& impact);
 
-    // walker_ground.cpp
+    // contact_ground.cpp
     [[nodiscard]] Vec3 acceleration_at(const Vec3& velocity) const;
     [[nodiscard]] Impact cast_for_wall(const Vec3& from, const Vec3& direction, double distance, double time) const;
     bool try_to_settle(const Impact& impact, const Rebound& rebound);
@@ -125,13 +131,14 @@ private:
     [[nodiscard]] double groove_reach(const Rebound& rebound) const;
     void slide();
     [[nodiscard]] Impact ground_at(double time) const;
+    // contact_rest.cpp
     void come_to_rest(const Impact& impact, ObjectKey leans_on);
     void stick(const Impact& impact);
     [[nodiscard]] Transform frame_of(const SceneObject& support, std::uint32_t part, double time) const;
     void stay();
     void wake_up() { resume_flight(world_, state_, time_); }
 
-    // walker_movers.cpp
+    // contact_jumps.cpp
     void follow_support(double end);
     [[nodiscard]] bool drops_away(const Vec3& velocity) const;
     [[nodiscard]] Vec3 jump_velocity_at(const Impact& impact) const;
@@ -150,30 +157,34 @@ private:
     EventSink sink_;
     Hints hints_;
     ProjectileState state_;
-    double time_, end_ = 0;
-    double limit_ = 0;  ///< Of the step that it is on.
+    double time_;       ///< The clock time that `state_` is at.
+    double end_ = 0;    ///< The time that it is being taken to.
+    double limit_ = 0;  ///< The time by which the present step must end.
     FlightStep step_{};
-    Chord chord_{};
-    Vec3 start_velocity_{}, end_velocity_{};  ///< Of the chord.
+    Chord chord_{};          ///< The piece of the step that is being tested.
+    Vec3 start_velocity_{};  ///< At the chord's start.
+    Vec3 end_velocity_{};    ///< At the chord's end.
 
     double approach_end_ = -infinity;  ///< A step ends here, just short of a wall that the curve is about to meet.
     double clear_until_;
-    double nothing_still_until_ = -infinity;
-    Vec3 jump_velocity_{};   ///< Of its support, over the last tick.
-    Impact ground_{};        ///< While it slides, once it has been felt for.
-    bool must_hop_ = false;  ///< A slide has just lost its footing, and another would too.
-    double contacts_left_;
-    std::uint32_t sequence_ = 0;
+    double nothing_still_until_ = -infinity;    ///< Chords that end by then skip the still objects.
+    Vec3 jump_velocity_{};                      ///< Of its support, over the last tick.
+    Impact ground_{};                           ///< The wall that it slides on, once that has been found.
+    bool must_hop_ = false;                     ///< A slide has just lost its wall, and another would too.
+    double contact_budget_;                     ///< How many more contacts it may have before it counts as trapped.
+    std::uint32_t sequence_ = 0;                ///< How many events it has had.
     double range_left_ = infinity;              ///< Of a hitscan, where its present straight line began.
     std::span<const LayerTime> layer_times_{};  ///< Of a hitscan.
-    bool is_hitscan_ = false, is_gone_ = false;
-    bool knows_jumps_ = false;  ///< It is in a tick, and not a preview.
+    bool is_hitscan_ = false;
+    bool is_gone_ = false;
+    bool is_in_tick_ = false;  ///< Only a tick, and not a preview, feels the walls' jumps.
 };
 
-/// Seconds between the rays that feel for the host's level under a resting projectile.
+/// Seconds between the rays that check the host's level under a resting projectile. Each is a call to the host, so they
+/// are rare, but a grenade whose floor has gone still drops promptly.
 inline constexpr double level_probe_interval = 0.125;
 
-/// When the next such ray is due.
+/// Returns when the next such ray is due.
 inline double next_level_probe(const ProjectileState& state, double time) {
     return state.launched + (round_down((time - state.launched) / level_probe_interval) + 1) * level_probe_interval;
 }

@@ -1,41 +1,44 @@
-// Meeting a target, or coming within a fuse's range of one.
+// Meeting a target, or coming within a proximity fuse's range of one. A fuse is a second, wider sweep along the same
+// chord.
 
 #include "world/contact_solver.hpp"
 
 namespace deadeye::detail {
 
 void ContactSolver::detonate(const Impact& fuse) {
-    time_ = chord_.start + chord_.duration * fuse.fraction;
+    time_ = chord_.time_at(fuse.fraction);
     state_.body = body_on_chord(fuse.fraction);
-    emit(event_at(EventKind::proximity, time_, state_.body, fuse, state_.label, 0), true);
+    const Event event = event_at(EventKind::proximity, time_, state_.body, fuse, state_.label, /*radius=*/0);
+    emit(event, /*is_final=*/true);
 }
 
 Impact ContactSolver::first_in_fuse_range() const {
     if (type().fuse_radius <= type().radius || is_hitscan_ || !is_armed()) return {};
     const auto detonates = [&](const Touch& touch) {
         Impact impact = Impact::of(touch);
-        impact.starts_inside = true;
-        const double time = chord_.start + chord_.duration * touch.fraction;
+        impact.starts_inside = true;  // So that the rule sees the event at the centre.
+        const double time = chord_.time_at(touch.fraction);
         return reaction_to(impact, EventKind::proximity, time, body_on_chord(touch.fraction)).kind ==
                ReactionKind::stop;
     };
     const TouchFilter accepts = detonates;
-    ChordQuery chord_query(*this, chord_);
-    chord_query.pass_through(state_.contacts.supports[0]);
-    chord_query.query.sweep.radius = type().fuse_radius;
-    chord_query.query.filter.walls = false;
-    chord_query.query.hits_targets_from_inside = true;
-    if (chord_query.query.accepts) chord_query.query.accepts = &accepts;
-    return chord_query.first();
+    ChordQuery cast(*this, chord_);
+    cast.pass_through(state_.contacts.supports.base);
+    cast.query.sweep.radius = type().fuse_radius;
+    cast.query.filter.walls = false;
+    cast.query.hits_targets_from_inside = true;
+    if (cast.query.accepts) cast.query.accepts = &accepts;
+    return cast.first();
 }
 
-/// True if the projectile goes on as it was.
+/// Reacts to a target. Returns true if the projectile goes on as it was.
 bool ContactSolver::meet_target(const Impact& impact) {
+    assert(!impact.is_wall());
     const Reaction reaction = reaction_to(impact, EventKind::hit, time_, state_.body);
     if (reaction.kind == ReactionKind::ignore) return true;
     if (reaction.kind == ReactionKind::bounce) {
-        // A hop may leave it a hair inside. From any deeper, it can only go on through.
-        const bool is_deep = impact.depth > 2 * type().tolerance;
+        // A hop may leave it slightly inside, and then it is lifted out. From any deeper, it can only go on through.
+        const bool is_deep = impact.depth > flight_surface_depth(type());
         if (impact.starts_inside && !is_deep) state_.body.position += impact.normal * impact.depth;
         bounce(impact, reaction);
         if (is_deep) state_.contacts.pierced.remember(impact.key(), infinity);
@@ -49,15 +52,17 @@ bool ContactSolver::meet_target(const Impact& impact) {
     return true;
 }
 
+/// Only the game's rule can make a projectile bounce off a target.
 bool ContactSolver::bounces_off(const Impact& target) const {
     if (!world_.settings.has_rule() || target.starts_inside) return false;
-    const double time = chord_.start + chord_.duration * target.fraction;
+    const double time = chord_.time_at(target.fraction);
     return reaction_to(target, EventKind::hit, time, body_on_chord(target.fraction)).kind == ReactionKind::bounce;
 }
 
-// A target that is knocked along the shot is not hit again, but a shot that comes round to it may hit it anew.
+/// A target that is knocked along the shot is not hit again, but a shot that comes round to it may hit it anew. So it
+/// is remembered for as long as a quarter turn takes.
 void ContactSolver::remember_pierced(ObjectKey key) {
-    constexpr double least_seconds = 0.25;
+    constexpr double least_seconds = 0.25;  // Even the tightest turn must not hit the same target tick after tick.
     const double age = time_ - state_.launched;
     const double speed = norm(state_.body.velocity);
     const double total_turn_rate = prepared_.total_turn_rate + (speed > 0 ? prepared_.gravity / speed : 0);

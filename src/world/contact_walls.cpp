@@ -1,11 +1,15 @@
 // Meeting a wall, and bouncing off it.
+//
+// A chord finds the wall, and the contact is then moved onto the flight's true curve. A bounce is an impulse, with
+// restitution along the normal and Coulomb friction across it. It leaves from a point just off the surface, so that the
+// next chord starts on the right side.
 
 #include "scene/box_edges.hpp"
 #include "world/contact_solver.hpp"
 
 namespace deadeye::detail {
 
-/// Also for a target that it bounces off.
+/// Moves the projectile to a contact and reacts to it. This also serves for a target that it bounces off.
 void ContactSolver::meet_wall(const Impact& impact) {
     invalidate_clearance();
     if (state_.header.phase == Phase::resting) wake_up();
@@ -13,7 +17,7 @@ void ContactSolver::meet_wall(const Impact& impact) {
         if (!arrive_on_curve(impact)) return;
     } else {
         state_.body = {chord_.at(impact.fraction), start_velocity_};
-        time_ = chord_.start + chord_.duration * impact.fraction;
+        time_ = chord_.time_at(impact.fraction);
     }
     if (impact.is_wall())
         react_to_wall(impact);
@@ -21,8 +25,9 @@ void ContactSolver::meet_wall(const Impact& impact) {
         meet_target(impact);
 }
 
-// The chord only stands in for the curve. Bounces would compound its error and come to depend on the tick rate, so this
-// finds where the curve itself goes down through the contact's plane. False if the projectile is not there yet.
+/// Moves the projectile to where its curve goes in through the contact's plane. The chord only stands in for the curve,
+/// and bounces would compound its error and come to depend on the tick rate. Returns false if the projectile is not
+/// there yet.
 bool ContactSolver::arrive_on_curve(const Impact& impact) {
     const Vec3& normal = impact.normal;
     const double tolerance = type().tolerance;
@@ -32,28 +37,36 @@ bool ContactSolver::arrive_on_curve(const Impact& impact) {
     const Vec3 plane_start = on_chord - impact.surface_velocity * reached;
     const auto curve_at = [&](double elapsed) { return step_.at(chord_.start + elapsed); };
 
+    // Its height above the plane is taken as a quadratic in the time since the chord's start.
     const double half_acceleration =
         dot(chord_.move() - start_velocity_ * chord_.duration, normal) / square(chord_.duration);
     const double rate = dot(start_velocity_ - impact.surface_velocity, normal);
     const double height = max(dot(chord_.from - plane_start, normal), 0.0);
     double elapsed = reached;
+    // A round wall is close to its tangent plane only within a few tolerances of the chord's contact.
+    constexpr double round_wall_tolerances = 8;
     for (const double root : quadratic_roots(half_acceleration, rate, height)) {
-        const bool is_near = impact.is_planar || abs(root - elapsed) * speed < 8 * tolerance || impact.fraction == 0;
+        const bool is_near =
+            impact.is_planar || abs(root - elapsed) * speed < round_wall_tolerances * tolerance || impact.fraction == 0;
         if (within(root, time_ - chord_.start, chord_.duration) && rate + 2 * half_acceleration * root <= 0 && is_near)
             elapsed = root;
     }
 
     if ((elapsed - reached) * speed > tolerance &&
-        is_way_clear(curve_at(reached).position, reached, Barriers::meshes_and_boxes) && --contacts_left_ > 0) {
-        // The curve is still clear of this wall, and may meet something else first. Fly up to it in another step.
-        state_.body = curve_at(reached);
-        time_ = chord_.start + reached;
-        approach_end_ = chord_.start + elapsed - tolerance / speed / 2;
-        return false;
+        is_way_clear(curve_at(reached).position, reached, Barriers::meshes_and_boxes)) {
+        --contact_budget_;
+        if (contact_budget_ > 0) {
+            // The curve is still clear of this wall, and may meet something else first. So another step flies up to it.
+            state_.body = curve_at(reached);
+            time_ = chord_.start + reached;
+            approach_end_ = chord_.start + elapsed - tolerance / speed / 2;
+            return false;
+        }
     }
 
     const Vec3 on_curve = curve_at(elapsed).position;
     const Vec3 on_plane = on_curve - normal * dot(on_curve - plane_start - impact.surface_velocity * elapsed, normal);
+    // If another wall is in the way of the point on the curve, the chord's contact has to do.
     const bool can_get_there = max_norm(on_plane - on_chord) <= skin(impact) / 4 ||
                                is_way_clear(on_plane + normal * skin(impact), elapsed, Barriers::meshes_and_boxes);
     if (!can_get_there) elapsed = reached;
@@ -63,11 +76,13 @@ bool ContactSolver::arrive_on_curve(const Impact& impact) {
 }
 
 void ContactSolver::react_to_wall(const Impact& impact) {
+    assert(impact.is_wall());
     Reaction reaction = reaction_to(impact, EventKind::wall, time_, state_.body);
     if (reaction.kind == ReactionKind::pass && penetrate(impact)) return;
-    // A rule that ignores it here has just accepted it on the chord, a hair away, and that stands.
+    // A rule that ignores the wall here has just accepted it on the chord, a tiny distance away, and that answer
+    // stands.
     if (reaction.kind == ReactionKind::pass || reaction.kind == ReactionKind::ignore)
-        reaction.kind = when_blocked(reaction_input(impact, state_.body.velocity));
+        reaction.kind = reaction_when_blocked(reaction_input(impact, state_.body.velocity));
 
     if (reaction.kind == ReactionKind::stick) return stick(impact);
     if (reaction.kind == ReactionKind::bounce && !impact.starts_inside) return bounce(impact, reaction);
@@ -75,14 +90,17 @@ void ContactSolver::react_to_wall(const Impact& impact) {
     const bool was_run_over = impact.starts_inside && state_.header.phase != Phase::waiting && !is_hitscan_ &&
                               (impact.object->has_moved_lately() || state_.body.velocity == Vec3{});
     if (reaction.kind == ReactionKind::bounce && was_run_over) return depenetrate(impact, reaction);
-    emit(EventKind::wall, impact, true);
+    emit_final(EventKind::wall, impact);
 }
 
-/// The speed of a bounce that is as high as the tolerance, or that lasts a few ticks of its own.
+/// Returns the speed of the lowest bounce: one that is as high as the tolerance, or that lasts a few ticks of its own.
 double ContactSolver::least_rebound(const Impact& impact) const {
     if (is_hitscan_) return 0;
     const double pull = max(-dot(prepared_.dynamics.gravity, impact.normal), 0.0);
-    const double for_ticks = prepared_.stepping == Stepping::ticks ? 1.5 * pull / type().flight.tick_rate : 0;
+    // At this speed a hop lasts three of its own ticks, so it does leave the wall between two of them.
+    constexpr double ticks_of_falling = 1.5;
+    const double for_ticks =
+        prepared_.stepping == Stepping::ticks ? ticks_of_falling * pull / type().flight.tick_rate : 0;
     // A wall that moves by jumps is up to a tick behind, and must not shake it for ever.
     const double for_jumps = jump_velocity_at(impact) != Vec3{} ? pull * scene().clock().last_tick_length() : 0;
     return max(sqrt(2 * pull * type().tolerance), max(for_ticks, for_jumps));
@@ -92,8 +110,8 @@ void ContactSolver::bounce(const Impact& impact, const Reaction& reaction) {
     invalidate_clearance();
     if (state_.header.is_held()) wake_up();
     ContactState& contacts = state_.contacts;
-    // A wall that has jumped is taken to be moving on at that pace, but it stands still until the next tick. So nothing
-    // can follow it as it draws back.
+    // A wall that has jumped is taken to be moving on at that speed, but it stands still until the next tick. So the
+    // projectile must not follow it as it draws back, or it would go in.
     Vec3 jump = jump_velocity_at(impact);
     Rebound rebound = rebound_of(state_.body.velocity - impact.surface_velocity - jump, impact.normal, reaction,
                                  least_rebound(impact));
@@ -113,16 +131,18 @@ void ContactSolver::bounce(const Impact& impact, const Reaction& reaction) {
                           square(rebound.closing) < 2 * prepared_.gravity * type().tolerance;
     if (!may_settle || !is_light || contacts.bounce_count == 0) {
         const bool is_spent =
-            is_hitscan_ && (contacts_left_ < 1 || (rebound.leaving == 0 && rebound.slowed(0) == Vec3{}));
-        if (is_spent) return emit(impact.is_wall() ? EventKind::wall : EventKind::hit, impact, true);
+            is_hitscan_ && (contact_budget_ < 1 || (rebound.leaving == 0 && rebound.slowed(0) == Vec3{}));
+        if (is_spent) return emit_final(impact.is_wall() ? EventKind::wall : EventKind::hit, impact);
         emit(EventKind::bounce, impact);
         if (contacts.bounce_count < no_limit) ++contacts.bounce_count;
         contacts.pierced = {};
     }
     state_.header.phase = Phase::flying;
-    if (--contacts_left_ < 0 && !is_hitscan_) {
+    --contact_budget_;
+    if (contact_budget_ < 0 && !is_hitscan_) {
+        // It is trapped. With no gravity to move it again, it rests there.
         state_.body.position = leaving_position(impact);
-        if (prepared_.gravity == 0) come_to_rest(impact, 0);
+        if (prepared_.gravity == 0) come_to_rest(impact, no_object);
         return wait_pinned();
     }
     if (may_settle && rebound.is_low() && try_to_settle(impact, rebound)) return;
@@ -132,22 +152,23 @@ void ContactSolver::bounce(const Impact& impact, const Reaction& reaction) {
     const Vec3 unscaled = state_.body.velocity + widen(state_.own_clock.pending);
     set_velocity(prepared_, state_,
                  impact.surface_velocity + jump + impact.normal * rebound.leaving + rebound.slowed(rebound.leaving));
-    if (prepared_.has_speed_curve()) reflect_hidden_velocity(unscaled, impact, reaction);
+    if (prepared_.has_speed_curve()) reflect_pending_velocity(unscaled, impact, reaction);
 }
 
-/// The velocity that a speed curve scales bounces by itself, so that a knock during a pause is not scaled up with it.
-void ContactSolver::reflect_hidden_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction) {
+/// Bounces the velocity from before a speed curve's scaling separately, so that a knock during a pause in the curve is
+/// not scaled up afterwards.
+void ContactSolver::reflect_pending_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction) {
     const Rebound rebound = rebound_of(before, impact.normal, reaction, least_rebound(impact));
     const Vec3 after = rebound.closing > 0 ? impact.normal * rebound.leaving + rebound.slowed(rebound.leaving) : before;
     state_.own_clock.pending = vec_cast<Vec3f>(after - state_.body.velocity);
 }
 
-/// Whether no such wall is between the chord's start and a place that is reached `elapsed` seconds later.
+/// Whether none of the barriers is between the chord's start and a point that is reached `elapsed` seconds later.
 bool ContactSolver::is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const {
-    ChordQuery chord_query(*this, {chord_.start, elapsed, chord_.from, to});
-    chord_query.query.filter.targets = false;
-    chord_query.query.surface_depth = 2 * type().tolerance;
-    Search search(scene(), chord_query.query);
+    ChordQuery cast(*this, {chord_.start, elapsed, chord_.from, to});
+    cast.query.filter.targets = false;
+    cast.query.surface_depth = flight_surface_depth(type());
+    Search search(scene(), cast.query);
     while (const Touch& touch = search.next()) {
         const bool is_box = touch.object->collider.shape == Shape::box;
         if (touch.object->mesh || (barriers == Barriers::meshes_and_boxes && is_box)) return false;
@@ -155,17 +176,19 @@ bool ContactSolver::is_way_clear(const Vec3& to, double elapsed, Barriers barrie
     return true;
 }
 
-/// A distance from a surface at which no rounding can confuse its two sides.
+/// Returns a distance from a surface at which no rounding can confuse its two sides.
 double ContactSolver::skin(const Impact& impact) const {
     const SceneObject* const wall = impact.object;
     const double magnitude = wall ? max_norm(wall->centre()) + max_norm(wall->offset) + wall->bounding_radius : 0;
     const Vec3& far_end = is_hitscan_ ? state_.body.position : chord_.to;
-    return 256 * relative_rounding * (max_norm(chord_.from) + max_norm(far_end) + magnitude);
+    return surface_rounding * (max_norm(chord_.from) + max_norm(far_end) + magnitude);
 }
 
-// A face has no inside that would show a projectile which side it belongs on. So a bounce leaves from a place that is
-// just off the face, and that was reached without touching any other: back along the chord, if it is in a corner.
+/// Returns the point that a bounce leaves from. A mesh's face has no inside that would show which side a projectile
+/// belongs on. So the point is just off the face, and can be reached without touching any other. In a corner, that
+/// means going back along the chord.
 Vec3 ContactSolver::leaving_position(const Impact& impact) const {
+    // Each try goes this many times as far back, so that about ten span from the skin to the whole chord.
     constexpr double step_growth = 16;
     const Vec3& point = state_.body.position;
     const double elapsed = time_ - chord_.start;
@@ -173,7 +196,7 @@ Vec3 ContactSolver::leaving_position(const Impact& impact) const {
     Vec3 lifted = point;
     if (!wall) {
         // The host's level is likely in float, so leave its surface by more than that rounds to.
-        lifted += impact.normal * min(type().tolerance, 0x1p-20 * (max_norm(point) + type().tolerance));
+        lifted += impact.normal * min(type().tolerance, float_margin * (max_norm(point) + type().tolerance));
     } else if (!wall->mesh && wall->collider.wall && wall->collider.shape == Shape::box &&
                type().radius < skin(impact)) {
         const TimeSlice slice = scene().clock().slice(time_, 0);

@@ -7,7 +7,7 @@
 namespace deadeye::detail {
 
 DeviationBound::DeviationBound(const PreparedType& prepared, double duration) : duration_(duration) {
-    // Covers the errors of the steps, and of the cubics between them.
+    // A tenth more covers the errors of the steps, and of the cubics between them.
     constexpr double spare = 1.1;
     // An explicit step is stable while drag and damping take no more than this share of the velocity in it.
     constexpr double stable_loss = 0.5;
@@ -35,7 +35,7 @@ DeviationBound::DeviationBound(const PreparedType& prepared, double duration) : 
     if (flight.has_closed_form()) return;
     const double room = flight.stepped ? stable_loss / tick : stable_loss / shortest_step - flight.decay;
     if (room <= 0)
-        stable_speed_ = -1;
+        stable_speed_ = -1;  // No speed is stable.
     else if (flight.drag > 0)
         stable_speed_ = (room / flight.drag - gained - wind) / spare;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+// The arguments of the flight kernel, which is compiled once for each instruction set.
+
 #include "deadeye/projectile_type.hpp"
 #include "motion/forces.hpp"
 #include "scene/limits.hpp"
@@ -8,17 +10,19 @@ namespace deadeye::detail {
 
 /// How a type of projectile is moved through a stretch of time.
 enum class Stepping : std::uint8_t {
-    parabola,  ///< By one formula.
-    damped,    ///< By another.
+    parabola,  ///< In closed form, with gravity alone.
+    damped,    ///< In closed form, with linear damping too.
     smooth,    ///< By Runge-Kutta steps: with drag, thrust or a speed cap.
     ticks,     ///< In a straight line for each tick of its own: with a stepped preset, or to steer.
 };
 
-/// A projectile with ticks of its own expires by then: after over a year, at 60 a second.
+/// A projectile with ticks of its own expires after this many, so that the count fits in 32 bits. At 60 a second, that
+/// is over two years.
 inline constexpr double most_own_ticks = 0xFFFFFFF0;
 
 /// A checked ProjectileType, with what its flight needs worked out.
 struct FlightPlan {
+    /// An angle, by its sine and cosine.
     struct Turn {
         double sin, cos;
     };
@@ -28,15 +32,17 @@ struct FlightPlan {
     std::uint32_t speed_key_count = 0;
     Forces forces;
     Stepping stepping = Stepping::parabola;
-    double gravity = 0;  ///< Its size.
+    double gravity = 0;  ///< The length of the gravity vector.
 
-    // For `Stepping::ticks`. Angles are for one tick.
-    double own_tick = 0;
+    // The rest are for `Stepping::ticks`. Such a projectile has ticks of its own, which count from its launch, so that
+    // its path does not depend on the world's tick rate.
+    double own_tick = 0;              ///< Seconds.
     Response<double> own_response{};  ///< Of one tick, if the flight has a closed form.
-    Turn most_turn{};
-    double lock_cosine = -1;
-    Vec3 curve_axis{};
-    Turn curve_turn{}, mean_curve_turn{};  ///< At the tick's end, and the means over the tick.
+    Turn most_turn{};                 ///< The most that homing can turn it in a tick.
+    double lock_cosine = -1;          ///< Of `lock_cone`.
+    Vec3 curve_axis{};                ///< Of length 1, or zero if it does not curve.
+    Turn curve_turn{};                ///< How far the curve turns it in a tick.
+    Turn mean_curve_turn{};           ///< The means of that sine and cosine over the tick.
 
     [[nodiscard]] bool homes() const { return type.turn_rate > 0; }
     [[nodiscard]] bool curves() const { return curve_axis != Vec3{}; }
@@ -46,6 +52,9 @@ struct FlightPlan {
 }  // namespace deadeye::detail
 
 namespace deadeye::jobs {
+
+/// The `size` of a goal that does not exist.
+inline constexpr double no_goal = -1;
 
 /// Where each projectile's homing target is at the job's start.
 struct GoalColumns {
@@ -60,7 +69,7 @@ struct Flights {
     using Lane = double;
 
     const detail::FlightPlan& type;
-    double start, end;
+    double start, end;  ///< Clock times.
     std::size_t count;
     std::array<double*, 3> position, velocity;
     detail::Response<double> response;  ///< From the start to the end, for `Stepping::damped`.

@@ -6,10 +6,11 @@
 namespace deadeye::detail {
 namespace {
 
+/// Returns the homing target as it is at a time, which may be in the past for a projectile that is catching up.
 GoalLanes<double> goal_of(const WorldCore& world, const ProjectileState& state, double time) {
     const PreparedType& prepared = world.types[state.header.type];
     const SceneObject* const target = prepared.homes() ? world.scene.find(state.homing_target) : nullptr;
-    if (!target) return {.size = -1};
+    if (!target) return {.size = jobs::no_goal};
     const double size = homing_size(*target, prepared);
     if (time >= world.now())
         return {splat<double>(target->centre()), splat<double>(target->collider.velocity), world.now(), size};
@@ -36,6 +37,7 @@ FlightStep smooth_step(const PreparedType& prepared, const Body& body, double ti
 }
 
 Body in_closed_form(const PreparedType& prepared, const Body& body, double duration) {
+    assert(prepared.stepping == Stepping::parabola || prepared.stepping == Stepping::damped);
     const StepIntegrator<double> integrator(prepared);
     if (prepared.stepping == Stepping::parabola) return body_of(integrator.along_parabola(lanes_of(body), duration));
     return body_of(integrator.by_response(lanes_of(body), prepared.dynamics.linear_response(duration)));
@@ -80,8 +82,8 @@ double FlightStep::max_lateral_acceleration() const {
     return 2 * max(norm(leaving * 2 + arriving), norm(leaving + arriving * 2)) / duration();
 }
 
-std::uint32_t FlightStep::chord_count(double max_acceleration) const {
-    const double sag = max_acceleration * square(duration()) / 8;
+std::uint32_t FlightStep::chord_count(double acceleration) const {
+    const double sag = acceleration * square(duration()) / 8;
     if (!(sag >= prepared->type.tolerance)) return 1;
     return static_cast<std::uint32_t>(min(sqrt(sag / prepared->type.tolerance), duration() / shortest_step)) + 1;
 }
@@ -104,7 +106,8 @@ void set_velocity(const PreparedType& prepared, MutableState& state, const Vec3&
     state.body.velocity = velocity;
     state.own_clock.pending = {};
     if (!prepared.has_speed_curve() || state.own_clock.ticks == 0) return;
-    // The next tick starts from the velocity that the curve has scaled to this one.
+    // The next tick starts from the velocity that the curve has scaled to this one. During a pause in the curve there
+    // is no such velocity, and dividing by the factor would make a huge one.
     constexpr double least_factor = 1e-6;
     const double age = (state.own_clock.ticks - 1) / prepared.type.flight.tick_rate;
     if (const double factor = Steering<double>(prepared).mean_factor(age); factor > least_factor)
@@ -115,10 +118,10 @@ void resume_flight(const WorldCore& world, ProjectileState& state, double time) 
     const bool was_stuck = state.header.phase == ProjectilePhase::stuck;
     if (was_stuck) state.contacts.pierced = {};
     // It may still be in a target that it was stuck to. And if it is catching up, what has been removed is still there.
-    if (const ObjectKey key = state.contacts.supports[0]; key != 0) {
+    if (const ObjectKey key = state.contacts.supports.base; key != no_object) {
         const SceneObject* const support = world.scene.find(key);
-        if (support ? was_stuck && !support->collider.wall : time < world.now())
-            state.contacts.pierced.remember(key, infinity);
+        const bool may_be_inside = support ? was_stuck && !support->collider.wall : time < world.now();
+        if (may_be_inside) state.contacts.pierced.remember(key, infinity);
     }
     // Its own ticks went by unused while it was held.
     if (const PreparedType& prepared = world.types[state.header.type];

@@ -1,5 +1,6 @@
-// A register holds projectiles of one type. Neighbours of one type are flown where they lie. Where types alternate, as
-// they do when many weapons fire at once, each type's projectiles are first gathered side by side.
+// Flies the projectiles that are clear of everything, on SIMD lanes. A register holds projectiles of one type.
+// Neighbours of one type are flown where they lie. Where types alternate, as they do when many weapons fire at once,
+// each type's projectiles are first gathered side by side.
 
 #include "world/free_flight.hpp"
 
@@ -12,8 +13,10 @@ namespace {
 
 static_assert(run_size <= jobs::GoalColumns::capacity);
 
+/// Gathers the homing targets into columns. They are scattered in memory, so a first pass prefetches them.
 void find_goals(const WorldCore& world, const PreparedType& prepared, std::span<const ColliderHandle> handles,
                 jobs::GoalColumns& goals) {
+    assert(handles.size() <= run_size);
     std::array<const SceneObject*, run_size> targets;
     for (std::size_t i = 0; i < handles.size(); ++i) {
         targets[i] = world.scene.find(handles[i]);
@@ -30,7 +33,7 @@ void find_goals(const WorldCore& world, const PreparedType& prepared, std::span<
         const SceneObject* const target = targets[i];
         put(goals.position, i, target ? target->centre() : Vec3{});
         put(goals.velocity, i, target ? target->collider.velocity : Vec3{});
-        goals.size[i] = target ? homing_size(*target, prepared) : -1;
+        goals.size[i] = target ? homing_size(*target, prepared) : jobs::no_goal;
     }
 }
 
@@ -64,18 +67,22 @@ DEADEYE_INLINE void for_each_flown_array(const PreparedType& prepared, const Vis
         each(&P::launched, &P::ticks, &P::pending_x, &P::pending_y, &P::pending_z, &P::homing_target);
 }
 
+/// Copies some projectiles of one type into arrays on the stack, flies them there, and copies them back.
 void fly_gathered(const WorldCore& world, std::span<const std::uint32_t> indexes, double end) {
-    constexpr std::size_t array_count = 12;
+    assert(!indexes.empty() && indexes.size() <= run_size);
+    constexpr std::size_t array_count = 12;  // As many as `for_each_flown_array` visits.
     const Projectiles& all = world.projectiles;
     const PreparedType& prepared = world.types[all.header[indexes[0]].type];
     alignas(double) std::array<std::byte, array_count * run_size * sizeof(double)> memory;
     Arena arena(memory.data());
     Projectiles gathered = all;
     for_each_flown_array(prepared, [&]<class T>(T* Projectiles::* array) {
-        T* const to = gathered.*array = arena.take<T>(run_size);
+        T* const to = arena.take<T>(run_size);
+        gathered.*array = to;
         const T* const from = all.*array;
         for (std::size_t i = 0; i < indexes.size(); ++i) to[i] = from[indexes[i]];
     });
+    assert(arena.used() <= memory.size());
     fly_side_by_side(world, gathered, 0, indexes.size(), prepared, end);
     for_each_flown_array(prepared, [&]<class T>(T* Projectiles::* array) {
         const T* const from = gathered.*array;
@@ -87,14 +94,16 @@ void fly_gathered(const WorldCore& world, std::span<const std::uint32_t> indexes
 }  // namespace
 
 void fly_freely(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end) {
+    assert(first <= last && last - first <= run_size && last <= world.projectiles.count);
     // Fewer neighbours than this would leave too many out of the last register.
     constexpr std::uint32_t fewest_neighbours = 12;
 
     const Projectiles& all = world.projectiles;
     std::array<std::uint32_t, run_size> scattered;
     std::size_t scattered_count = 0;
-    for (std::uint32_t i = first, stop = 0; i < last; i = stop) {
-        stop = all.end_of_alike(i, last);
+    std::uint32_t stop = 0;
+    for (std::uint32_t i = first; i < last; i = stop) {
+        stop = all.end_of_same_header(i, last);
         const ProjectileHeader header = all.header[i];
         if (header.action != TickAction::fly) continue;
         if (header.phase == ProjectilePhase::waiting)
@@ -104,7 +113,10 @@ void fly_freely(const WorldCore& world, std::uint32_t first, std::uint32_t last,
             fly_side_by_side(world, all, i, stop - i, world.types[header.type], end);
             continue;
         }
-        for (; i < stop; ++i) scattered[scattered_count++] = i;
+        for (; i < stop; ++i) {
+            scattered[scattered_count] = i;
+            ++scattered_count;
+        }
     }
     for (std::span left(scattered.data(), scattered_count); !left.empty();) {
         const std::uint16_t type = all.header[left[0]].type;

@@ -4,7 +4,7 @@
 
 namespace deadeye::detail {
 
-/// Moves on to `end` those of a run of projectiles whose fate is to fly.
+/// Moves on to `end` each projectile of a run whose action is to fly.
 void fly_freely(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end);
 
 }  // namespace deadeye::detail

@@ -5,17 +5,19 @@
 
 namespace deadeye::detail {
 
-/// Judges an instant shot. It is inline so that each event is made where it is to go.
+/// Checks an instant shot, and hands its events to the sink in order. It is inline so that each event is built right in
+/// the caller's array.
 template <class Sink>
 DEADEYE_INLINE Status run_hitscan(const WorldCore& world, const Projectile& shot, double range,
                                   std::span<const LayerTime> layer_times, const Sink& sink) {
     DEADEYE_TRY(world.validate(shot));
     if (!layer_times.empty()) DEADEYE_TRY(validate_times(world.scene, layer_times));
     const double speed = norm(shot.velocity);
-    const Vec3 direction = speed > 1e-100 ? shot.velocity / speed : unit_or(shot.velocity, {});
+    constexpr double least_exact_speed = 1e-100;  // The square of a much lower speed would underflow.
+    const Vec3 direction = speed > least_exact_speed ? shot.velocity / speed : unit_or(shot.velocity, {});
     DEADEYE_TRY(require(direction != Vec3{}, Status::bad_direction));
     DEADEYE_TRY(require(range >= 0, Status::bad_radius));
-    // No two places that are in range are further apart.
+    // No two points that are in range are further apart.
     range = min(range, 2 * largest_size);
 
     const WorldSettings& settings = world.settings;
@@ -26,13 +28,13 @@ DEADEYE_INLINE Status run_hitscan(const WorldCore& world, const Projectile& shot
         return Status::ok;
     }
 
-    // Most hitscans are one straight line, which needs nothing of a walk.
+    // Most hitscans are one straight line, which does not need the contact solver.
     const std::uint32_t mask = shot.mask.value_or(type.mask);
     const Vec3 muzzle = shot.eye ? world.launch(shot).body.position : shot.position;
-    const Chord beam{time, 0, muzzle, muzzle + direction * range};
-    Query query = query_along(beam, type, mask, shot.label.owner, true);
+    const Chord beam = Chord::instant(time, muzzle, muzzle + direction * range);
+    Query query = query_along(beam, type, mask, shot.label.owner, /*is_first=*/true);
     query.layer_times = layer_times;
-    const Impact on_level = settings.level ? ask_level(settings.level, beam, type, mask, nullptr) : Impact{};
+    const Impact on_level = settings.level ? cast_against_level(settings.level, beam, type, mask, nullptr) : Impact{};
     Impacts impacts(world.scene, query, on_level);
     for (std::uint32_t count = 0; const Impact impact = impacts.next(); ++count) {
         const Body body{muzzle + direction * (range * impact.fraction), shot.velocity};

@@ -1,3 +1,6 @@
+// The host's level is a callback, which has no index here and may be costly to enter, as from C# or a script. So each
+// flight is cut into rays, and the rays of a whole run go to the host together.
+
 #include "world/level_broad_phase.hpp"
 
 #include "world/chord.hpp"
@@ -33,12 +36,13 @@ private:
     std::array<std::uint32_t, run_size> indexes_;
 };
 
-/// False if the flight leaves the range of the world.
+/// Adds the rays of one projectile's flight. Returns false if the flight leaves the range of the world.
 bool add_flight(const WorldCore& world, std::uint32_t index, double end, RayBatch& batch) {
     ProjectileState state = world.projectiles.get(index);
     const ProjectileType& type = world.types[state.header.type].type;
     double time = state.header.phase == ProjectilePhase::waiting ? state.launched : world.now();
-    for (end = min(end, state.expiry + time_slack); time < end;) {
+    end = min(end, state.expiry + time_slack);
+    while (time < end) {
         const FlightStep step = take_step(world, state, time, end);
         if (check_in_range(step.to) != Status::ok) return false;
         // The level stands still, so when a projectile gets somewhere does not matter to it.
@@ -57,6 +61,7 @@ bool add_flight(const WorldCore& world, std::uint32_t index, double end, RayBatc
 }  // namespace
 
 void run_level_broad_phase(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end) {
+    assert(world.settings.level && last <= world.projectiles.count);
     RayBatch batch(world);
     for (std::uint32_t i = first; i < last; ++i) {
         ProjectileHeader& header = world.projectiles.header[i];

@@ -12,9 +12,11 @@
 namespace deadeye::detail {
 namespace {
 
-/// A sweep that holds a flight which keeps close to its parabola. Its radius is infinite for any other.
+/// Returns a sweep that holds a flight which keeps close to its parabola. Its radius is infinite for any other.
 Sweep along_parabola(const PreparedType& prepared, const Body& body, double duration) {
-    constexpr double spare = 1.1, largest_loss = 0.75;
+    constexpr double spare = 1.1;  // A tenth more covers the errors of the steps.
+    constexpr double largest_loss =
+        0.75;  // The share of its speed that it may lose. The bound below assumes that it never stops.
     const Dynamics& flight = prepared.dynamics;
     const Vec3& gravity = flight.air_gravity;
     const double pull = flight.drag > 0 ? norm(gravity) : prepared.gravity;
@@ -40,7 +42,8 @@ Sweep along_parabola(const PreparedType& prepared, const Body& body, double dura
     return sweep;
 }
 
-/// A sweep that holds a flight. Where the flight is at a share of `duration`, the sweep has been by that share.
+/// Returns a sweep that holds a flight. Wherever the flight is at a share of `duration`, the sweep has been by that
+/// share.
 Sweep envelope(const PreparedType& prepared, const LookAheadInput& input, double duration) {
     const Body& body = input.body;
     Sweep sweep = along_parabola(prepared, body, duration);
@@ -48,12 +51,14 @@ Sweep envelope(const PreparedType& prepared, const LookAheadInput& input, double
         const double speed = speed_of(prepared, body.velocity, input.pending);
         sweep = {body.position, body.velocity * duration, DeviationBound(prepared, duration).at(speed)};
     }
-    // Each tick's step adds its own rounding to the position.
-    const double rounding = 0x1p-36 * (max_norm(sweep.from) + max_norm(sweep.move));
+    // Each tick's step adds its own rounding to the position, and a look may last for thousands of short ticks.
+    constexpr double accumulated_rounding = relative_rounding * 4096;
+    const double rounding = accumulated_rounding * (max_norm(sweep.from) + max_norm(sweep.move));
     sweep.radius += prepared.contact_radius + rounding;
     return sweep;
 }
 
+/// A projectile that leaves the range of the world expires, which only the solver can see to.
 bool stays_in_range(const Sweep& sweep) {
     return max_norm(sweep.from) + max_norm(sweep.move) + sweep.radius < largest_size / 2;
 }
@@ -80,10 +85,14 @@ double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const
     const Sweep sweep = envelope(prepared, input, horizon);
     double clear = clear_along(sweep, horizon, MeshDetail::boxes);
     if (clear >= shortest) return clear;
+    // A sweep that is already as tight as the tolerance goes on to the faces. A wider one is tried shorter, which is
+    // narrower.
     if (sweep.radius - prepared.contact_radius < prepared.type.tolerance)
         return clear_along(sweep, horizon, MeshDetail::faces);
-    if (horizon > 3 * shortest) {
-        clear = max(clear, clear_along(envelope(prepared, input, horizon / 3), horizon / 3, MeshDetail::boxes));
+    constexpr double shortening = 3;
+    if (horizon > shortening * shortest) {
+        const double shorter = horizon / shortening;
+        clear = max(clear, clear_along(envelope(prepared, input, shorter), shorter, MeshDetail::boxes));
         if (clear >= shortest) return clear;
     }
     return max(clear, clear_along(envelope(prepared, input, shortest), shortest, MeshDetail::faces));

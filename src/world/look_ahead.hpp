@@ -7,35 +7,40 @@ namespace deadeye::detail {
 /// What looking ahead needs to know of a projectile.
 struct LookAheadInput {
     Body body;
-    Vec3f pending;
+    Vec3f pending;  ///< As in OwnClock.
     std::uint32_t mask;
     /// One that has bounced is near faces, where a mesh's boxes show nothing. So it looks at faces, and not far.
     bool has_bounced = false;
 };
 
-/// How many ticks ahead that is. A longer sweep is too wide to leave the wall that it starts by.
+/// How many ticks ahead one that has bounced looks. A longer sweep is too wide to leave the wall that it starts by.
 inline constexpr double ticks_after_a_bounce = 14;
-/// Such a look runs this share of a tick over. So a clearance that ends later in a tick than that was ended by a face.
+/// Such a look runs on for this share of one more tick. So if a clearance ends later in a tick than that, it was ended
+/// by a face and not by the length of the look.
 inline constexpr double overrun_share = 0x1p-6;
 
-/// For how many seconds a flying projectile meets no still object, up to `horizon`. `tick` is the length of a tick.
+/// Returns for how many seconds a flying projectile meets no still object, up to `horizon`. `tick` is the length of a
+/// tick, in seconds.
 double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const LookAheadInput& input, double horizon,
                      double tick);
 
-/// How far a projectile looks ahead. Horizons differ, so that those that were fired together look again in turn.
+/// Returns how many seconds a projectile looks ahead. Horizons differ, so that those that were fired together do not
+/// all look again in the same tick.
 inline double horizon_of(std::uint32_t index, double tick) {
-    constexpr std::uint32_t horizons = 32;
+    constexpr std::uint32_t horizons = 32;  // They are spread from half of the settling time to all of it.
     const double share = 0.5 + (index % horizons) * (0.5 / horizons);
-    // What is added later is screened against only while it settles, so no look goes past that, unless one tick does.
-    return max(tick * (1 + 0x1p-10) + 4 * time_slack, share * ObjectIndex::settling_time);
+    // The broad phase tests a new object only while it settles, so no look may be longer than that, unless one tick is.
+    // It must then outlast the tick by a little, even after `end_of_clearance` has shortened it.
+    constexpr double just_over_1 = 1 + 0x1p-10;
+    return max(tick * just_over_1 + 4 * time_slack, share * ObjectIndex::settling_time);
 }
 
-/// A time that is safely within some clear seconds from another.
+/// Returns the time until which a projectile is safely clear, if it is clear for some seconds from `time`.
 inline double end_of_clearance(double time, double seconds) {
     return seconds > 0 ? time + seconds - 2 * time_slack : not_cleared;
 }
 
-/// When a projectile next arms or expires, after `time`.
+/// Returns when a projectile next arms or expires, after `time`.
 inline double next_deadline(const PreparedType& prepared, double launched, double expiry, double time) {
     const double armed = launched + prepared.type.arming_delay;
     return time < armed - time_slack ? min(armed, expiry) : expiry;

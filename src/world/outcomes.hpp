@@ -6,20 +6,21 @@
 
 namespace deadeye::detail {
 
-/// Where a walk has left a projectile.
+/// The state that the contact solver has left a projectile in.
 struct SolverOutcome {
     MutableState state;
-    std::uint32_t index;
+    std::uint32_t index;  ///< Of the projectile, in the world's arrays.
     double clear_until;
 };
 
-/// Keeps the outcomes of a tick's walks until the tick is known to succeed. There is not room for one for every
-/// projectile, so in a tick with a great many contacts the rest are walked a second time.
+/// Keeps the solver's outcomes until the tick is known to succeed. There is not room for one for every projectile, so
+/// in a tick with a great many contacts the rest are solved a second time.
 class SolverOutcomes {
 public:
     explicit SolverOutcomes(std::uint32_t projectiles) {
-        // Beyond the first, this takes up what is left of a projectile's 192 bytes.
-        constexpr std::uint32_t first = 1000, projectiles_for_each_more = 40;
+        // A small world has room for all. A large one spends on this what is left of each projectile's 192 bytes.
+        constexpr std::uint32_t first = 1000;
+        constexpr std::uint32_t projectiles_for_each_more = 40;
         capacity_ = std::min(projectiles, first) + projectiles / projectiles_for_each_more;
     }
     void allocate(Arena& arena) {
@@ -28,7 +29,7 @@ public:
     }
 
     void clear() const { count_->store(0, std::memory_order_relaxed); }
-    /// From any thread. False if there is no room.
+    /// Returns false if there is no room. It may be called from any thread.
     [[nodiscard]] bool keep(const SolverOutcome& outcome) const {
         const std::uint32_t i = count_->fetch_add(1, std::memory_order_relaxed);
         if (i < capacity_) items_[i] = outcome;

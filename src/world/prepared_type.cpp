@@ -1,9 +1,12 @@
+// Checks projectile types and materials, and works out once what each type's flight needs in every tick.
+
 #include "world/prepared_type.hpp"
 
 namespace deadeye::detail {
 namespace {
 
 Status validate_speed_curve(std::span<const SpeedKey> keys) {
+    // This is far beyond any use, and keeps a scaled speed well within the range of a float.
     constexpr double largest_factor = 1e6;
     DEADEYE_TRY(require(keys.size() <= max_speed_keys, Status::bad_speed_curve));
     for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -30,6 +33,7 @@ Status validate_type(const ProjectileType& type) {
     return validate_speed_curve(type.speed_curve);
 }
 
+/// Returns the cheapest way of stepping that is exact enough for a type.
 Stepping stepping_of(const PreparedType& prepared) {
     const Dynamics& dynamics = prepared.dynamics;
     if (prepared.homes() || prepared.curves() || prepared.has_speed_curve()) return Stepping::ticks;
@@ -45,6 +49,7 @@ FlightPlan::Turn turn_by(double angle) {
 }
 
 void prepare_ticks(PreparedType& prepared) {
+    assert(prepared.stepping == Stepping::ticks);
     const ProjectileType& type = prepared.type;
     const double tick = 1 / type.flight.tick_rate;
     prepared.own_tick = tick;
@@ -52,7 +57,8 @@ void prepare_ticks(PreparedType& prepared) {
     prepared.most_turn = turn_by(min(type.turn_rate * tick, pi));
     prepared.lock_cosine = sincos(type.lock_cone).cos;
     prepared.total_turn_rate = min(type.turn_rate, pi / tick) + norm(type.curve);
-    if (const double angle = min(norm(type.curve) * tick, 1e6); angle > 0) {
+    constexpr double largest_angle = 1e6;  // Radians. This is within the range in which `sincos` is accurate.
+    if (const double angle = min(norm(type.curve) * tick, largest_angle); angle > 0) {
         prepared.curve_turn = turn_by(angle);
         prepared.mean_curve_turn = {2 * square(sincos(angle / 2).sin) / angle, prepared.curve_turn.sin / angle};
     }
@@ -79,7 +85,10 @@ Result<PreparedType> PreparedType::of(const ProjectileType& type) {
     PreparedType prepared{{.type = type}, Dynamics(type.flight)};
     prepared.forces = static_cast<const Forces&>(prepared.dynamics);
     prepared.type.speed_curve = {};
-    for (const SpeedKey& key : type.speed_curve) prepared.speed_keys[prepared.speed_key_count++] = key;
+    for (const SpeedKey& key : type.speed_curve) {
+        prepared.speed_keys[prepared.speed_key_count] = key;
+        ++prepared.speed_key_count;
+    }
     prepared.gravity = norm(prepared.dynamics.gravity);
     prepared.contact_radius = max(type.radius, type.fuse_radius);
     if (norm(type.curve) > 0) prepared.curve_axis = unit_or(type.curve, {});

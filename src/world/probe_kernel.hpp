@@ -1,5 +1,8 @@
 #pragma once
 
+// Prepares a run of probes for the grid. Cells are found in double, since the world may be large. All that is relative
+// to a cell is then small, so it goes on in float, with twice the lanes.
+
 #include "scene/cell_kernel.hpp"
 #include "world/probe_job.hpp"
 
@@ -28,10 +31,17 @@ DEADEYE_INLINE std::size_t locate_probes(jobs::Probes& job, std::size_t i) {
     return i;
 }
 
+/// Finds each probe's bounding sphere, and whether it is too long for one cell.
 template <class N>
 DEADEYE_INLINE void measure_probes(jobs::Probes& job) {
-    for (std::size_t i = job.count; i % width_of<N> != 0; ++i)
-        job.halves[0][i] = job.halves[1][i] = job.halves[2][i] = job.paddings[i] = 0;
+    assert(job.count <= jobs::Probes::capacity);
+    // The last register is filled up with empty probes.
+    for (std::size_t i = job.count; i % width_of<N> != 0; ++i) {
+        job.paddings[i] = 0;
+        job.halves[2][i] = 0;
+        job.halves[1][i] = 0;
+        job.halves[0][i] = 0;
+    }
     job.too_long = {};
     N to_cells(job.scale);
     N longest(job.room * job.scale);
@@ -40,13 +50,14 @@ DEADEYE_INLINE void measure_probes(jobs::Probes& job) {
         N padding = load<N>(&job.paddings[i]) * to_cells;
         store(&job.reaches[i], sqrt(dot(half, half)) + padding);
         const std::uint64_t is_too_long = bits(max(max(abs(half.x), abs(half.y)), abs(half.z)) + padding > longest);
-        job.too_long[i / 64] |= is_too_long << i % 64;
+        job.too_long[i / jobs::Probes::per_word] |= is_too_long << i % jobs::Probes::per_word;
     }
 }
 
 template <class N>
 void run_lanes(On<N>, jobs::Probes& job) {
-    locate_probes<double>(job, locate_probes<N>(job, 0));
+    const std::size_t done = locate_probes<N>(job, 0);
+    locate_probes<double>(job, done);
     measure_probes<Pack<float>>(job);
 }
 

@@ -1,29 +1,33 @@
 #pragma once
 
+// The projectiles' state. It is a structure of arrays, so that SIMD lanes load neighbours together and a tick reads
+// only the columns that it needs. One projectile at a time is copied out as a ProjectileState, for the contact solver.
+
 #include "deadeye/world.hpp"
 #include "scene/handles.hpp"
 #include "scene/object.hpp"
 
 namespace deadeye::detail {
 
-/// Where a projectile is among ticks of its own.
+/// The clock of a projectile that has ticks of its own, as `Stepping::ticks` does.
 struct OwnClock {
-    std::uint32_t ticks;  ///< That have begun since its launch.
-    Vec3f pending;        ///< The velocity that the next will start from, less the one that it is moving at.
+    std::uint32_t ticks;  ///< How many have begun since its launch.
+    Vec3f pending;        ///< The velocity that the next tick will start from, less the one that it is moving at.
 };
 
 /// The last few targets that a projectile has pierced since it last bounced, the latest first.
 struct PiercedTargets {
-    std::array<ObjectKey, 5> keys;
-    float last_age;  ///< At which it still remembers them.
+    std::array<ObjectKey, 5> keys;  ///< Unused ones are `no_object`. A projectile's 192 bytes have room for no more.
+    float last_age;                 ///< It forgets them this many seconds after its launch.
 
     void remember(ObjectKey key, double until_age) {
         std::copy_backward(keys.begin(), keys.end() - 1, keys.end());
         keys[0] = key;
-        last_age = static_cast<float>(min(until_age, 1e30));
+        constexpr double oldest = 1e30;  // This is as good as for ever, and still fits in a float.
+        last_age = static_cast<float>(min(until_age, oldest));
     }
     [[nodiscard]] std::span<const ObjectKey> at_age(double age) const {
-        return {keys.begin(), age <= last_age ? std::find(keys.begin(), keys.end(), 0) : keys.begin()};
+        return {keys.begin(), age <= last_age ? std::find(keys.begin(), keys.end(), no_object) : keys.begin()};
     }
 };
 
@@ -33,41 +37,50 @@ struct Anchor {
     std::uint32_t part;
 };
 
-/// What only contacts read and change.
+/// What holds a projectile still. Each is `no_object` for nothing, or for the host's level.
+struct Supports {
+    ObjectKey base;  ///< What it rests on or is stuck to.
+    ObjectKey side;  ///< A second wall that it leans on.
+};
+
+/// The state that only contacts read and change.
 struct ContactState {
-    double penetration;  ///< That is left.
-    std::uint32_t mask;
-    std::uint16_t pierce_count, bounce_count;
-    /// What it rests on or is stuck to, and what else it leans on. Each is 0 for nothing, or for the host's level.
-    std::array<ObjectKey, 2> supports;
+    double penetration;          ///< How much it has left.
+    std::uint32_t mask;          ///< The layers that it collides with.
+    std::uint16_t pierce_count;  ///< Targets so far. It stops at its largest value.
+    std::uint16_t bounce_count;  ///< Bounces so far, likewise.
+    Supports supports;
     union {
-        PiercedTargets pierced;
-        Anchor anchor;  ///< While it is stuck.
+        PiercedTargets pierced;  ///< While it is not stuck.
+        Anchor anchor;           ///< While it is stuck.
     };
 };
 
 /// What a tick has decided to do with a projectile.
 enum class TickAction : std::uint8_t {
-    fly,                   ///< Clear of everything.
-    stay,                  ///< At rest, and undisturbed.
-    solve,                 ///< It is near something, and the contact code must see it through.
+    fly,                   ///< It is clear of everything.
+    stay,                  ///< It is at rest, and undisturbed.
+    solve,                 ///< It is near something, so the contact solver must take it through the tick.
     solve_clear_of_level,  ///< Likewise, but its flight has been found clear of the host's level.
-    solved,                ///< And its outcome is kept.
-    remove,
+    solved,                ///< The solver has done so, and its outcome is kept.
+    remove,                ///< The solver has given it its final event.
 };
 
-/// What screening reads of every projectile, beside its position and velocity.
+/// What the broad phase reads of every projectile, beside its position and velocity. It is compared as one word.
 struct ProjectileHeader {
     std::uint16_t type;
     ProjectilePhase phase;
     TickAction action;  ///< Scratch for one tick.
 
+    /// Whether it is resting or stuck.
     [[nodiscard]] bool is_held() const { return phase >= ProjectilePhase::resting; }
+    /// Whether it is flying, or waiting for its launch.
     [[nodiscard]] bool is_airborne() const { return phase <= ProjectilePhase::flying; }
     [[nodiscard]] bool needs_solver() const {
         return action == TickAction::solve || action == TickAction::solve_clear_of_level;
     }
 };
+static_assert(sizeof(ProjectileHeader) == sizeof(std::uint32_t));
 
 /// All that a tick can change about a projectile.
 struct MutableState {
@@ -78,22 +91,28 @@ struct MutableState {
 };
 
 struct ProjectileState : MutableState {
-    double launched, expiry;
+    double launched;  ///< A clock time.
+    double expiry;    ///< A clock time, or infinity.
     ColliderHandle homing_target;
     Label label;
     ProjectileHandle handle;
 };
 
-/// Values of `clear_until`: nothing is known; and it has just met a wall, so that looking ahead is not worth its cost.
-inline constexpr double not_cleared = -infinity, among_walls = -DBL_MAX;
+/// The `clear_until` of a projectile of which nothing is known.
+inline constexpr double not_cleared = -infinity;
+/// The `clear_until` of one that has just met a wall, so that looking ahead is not worth its cost.
+inline constexpr double among_walls = -DBL_MAX;
 
 /// The live projectiles, as dense arrays: 188 bytes each with their handles.
 struct Projectiles {
-    std::uint32_t capacity, count = 0;
-    double *x = nullptr, *y = nullptr, *z = nullptr, *vx = nullptr, *vy = nullptr, *vz = nullptr;
-    double *launched = nullptr, *expiry = nullptr;
-    /// Until then, if it is left alone, it neither expires, nor arms, nor meets a still object. No result depends on
-    /// it.
+    std::uint32_t capacity;
+    std::uint32_t count = 0;
+    double *x = nullptr, *y = nullptr, *z = nullptr;
+    double *vx = nullptr, *vy = nullptr, *vz = nullptr;
+    double* launched = nullptr;
+    double* expiry = nullptr;
+    /// Until this time, if it is left alone, it neither expires, nor arms, nor meets a still object. It is a cache, and
+    /// no result depends on it.
     double* clear_until = nullptr;
     ProjectileHeader* header = nullptr;
     std::uint32_t* ticks = nullptr;
@@ -124,9 +143,12 @@ struct Projectiles {
     [[nodiscard]] OwnClock own_clock(std::size_t i) const {
         return {ticks[i], {pending_x[i], pending_y[i], pending_z[i]}};
     }
-    /// The first projectile after `i`, up to `last`, whose stage differs from that of `i`.
-    [[nodiscard]] std::uint32_t end_of_alike(std::uint32_t i, std::uint32_t last) const {
-        const std::uint64_t one = bits_as<std::uint32_t>(header[i]), two = one << 32U | one;
+    /// Returns the first index after `i`, up to `last`, whose header differs from that of `i`.
+    [[nodiscard]] std::uint32_t end_of_same_header(std::uint32_t i, std::uint32_t last) const {
+        assert(i < last && last <= count);
+        const std::uint64_t one = bits_as<std::uint32_t>(header[i]);
+        const std::uint64_t two = one << 32U | one;
+        // Long stretches are the usual case, so four headers are compared at a time.
         for (std::array<std::uint64_t, 2> four{}; i + 4 <= last; i += 4) {
             std::memcpy(four.data(), header + i, sizeof(four));
             if (((four[0] ^ two) | (four[1] ^ two)) != 0) break;
@@ -135,6 +157,7 @@ struct Projectiles {
         return i;
     }
     [[nodiscard]] DEADEYE_INLINE ProjectileState get(std::size_t i) const {
+        assert(i < count);
         return {{body(i), contacts[i], own_clock(i), header[i]},
                 launched[i],
                 expiry[i],
@@ -143,6 +166,7 @@ struct Projectiles {
                 handle[i]};
     }
 
+    /// Fetches the columns that the solver needs and the broad phase has not read.
     DEADEYE_INLINE void prefetch_state(std::size_t i) const {
         // GCC drops a call that only prefetches, so this cannot go through `for_each_array`.
         const std::array<const void*, 11> cold{contacts + i,      &contacts[i].pierced.last_age,
@@ -155,6 +179,7 @@ struct Projectiles {
     }
 
     DEADEYE_INLINE void set_mutable(std::size_t i, const MutableState& state, double cleared) const {
+        assert(i < capacity);
         x[i] = state.body.position.x;
         y[i] = state.body.position.y;
         z[i] = state.body.position.z;
@@ -182,8 +207,9 @@ struct Projectiles {
 
     void forget_clearances() const { std::fill_n(clear_until, count, not_cleared); }
 
-    /// The last one takes its place.
+    /// Removes a projectile by moving the last one into its index.
     void remove(std::uint32_t i) {
+        assert(i < count);
         const ProjectileHandle removed = handle[i];
         --count;
         for_each_array([&](auto array) { (this->*array)[i] = (this->*array)[count]; });
@@ -192,6 +218,7 @@ struct Projectiles {
     }
 
     void copy_from(const Projectiles& other) {
+        assert(capacity == other.capacity);
         count = other.count;
         for_each_array([&](auto array) { std::copy_n(other.*array, count, this->*array); });
         handles.copy_from(other.handles);

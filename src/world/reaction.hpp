@@ -1,6 +1,7 @@
 #pragma once
 
-// What a contact does. These are pure functions, apart from the walk along the path.
+// The rules for what a contact does: pass, bounce, stick or stop. They are pure functions, and the contact solver
+// carries out what they say.
 
 #include "world/chord.hpp"
 
@@ -23,28 +24,28 @@ inline bool has_bounces_left(const ProjectileType& type, const ContactState& con
     return contacts.bounce_count < type.bounces || type.bounces == no_limit;
 }
 
-/// What its type and the material make of it.
-Reaction usual_reaction(const ReactionInput& reaction_input);
-/// What it does when it cannot go on: it bounces, sticks or stops.
-ReactionKind when_blocked(const ReactionInput& reaction_input);
+/// Returns the reaction that the projectile's type and the material call for, before any rule of the game's.
+Reaction usual_reaction(const ReactionInput& input);
+/// Returns what a projectile does when it cannot go on: it bounces, sticks or stops.
+ReactionKind reaction_when_blocked(const ReactionInput& input);
 
-/// How a projectile leaves a surface. Velocities are relative to that.
+/// How a projectile leaves a surface. Velocities are relative to the surface.
 struct Rebound {
-    double closing;  ///< The speed that it came in at, along the normal.
-    Vec3 along;      ///< The rest of its velocity then.
-    double leaving;  ///< The speed that it leaves at, along the normal.
-    double least;    ///< The least that `leaving` can be.
-    double friction;
+    double closing;   ///< The speed that it came in at, along the normal.
+    Vec3 along;       ///< The rest of its velocity then.
+    double leaving;   ///< The speed that it leaves at, along the normal.
+    double least;     ///< The least that `leaving` can be.
+    double friction;  ///< Coulomb's coefficient.
 
-    /// Ever lower bounces would never end, so one that is no higher than the least becomes a slide, or a hop of just
-    /// that height. A run of hops has the friction of a slide.
+    /// Whether it is the lowest bounce. Ever lower ones would never end, so this one becomes a slide, or a hop of just
+    /// that height. A series of hops has the friction of a slide.
     [[nodiscard]] bool is_low() const { return leaving <= least; }
-    /// The speed along the surface that friction takes, if it leaves at `out`.
-    [[nodiscard]] double grip(double out) const { return friction * (closing + out); }
+    /// The speed along the surface that friction takes, if it leaves at the speed `out` along the normal.
+    [[nodiscard]] double friction_loss(double out) const { return friction * (closing + out); }
     /// What is left of `along` after that.
     [[nodiscard]] Vec3 slowed(double out) const {
         const double speed = norm(along);
-        return speed > grip(out) ? along * (1 - grip(out) / speed) : Vec3{};
+        return speed > friction_loss(out) ? along * (1 - friction_loss(out) / speed) : Vec3{};
     }
 };
 

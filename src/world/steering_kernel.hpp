@@ -1,17 +1,21 @@
 #pragma once
 
 // What a projectile does at the start of each tick of its own, beside flying: homing, curving and changing speed.
+//
+// Homing turns the velocity at a limited rate, either straight at the target (pure pursuit) or at the intercept point
+// (lead). Lanes cannot branch apart, so each choice is a mask, and work is skipped only when no lane needs it.
 
 #include "motion/flight_kernel.hpp"
 #include "world/flight_job.hpp"
 
 namespace deadeye::DEADEYE_ISA {
 
+/// A homing target in each lane.
 template <class N>
 struct GoalLanes {
     Xyz<N> position, velocity;  ///< At `time`.
     N time;
-    N size;  ///< A miss of its centre by this much is still a hit. It is negative if there is no target.
+    N size;  ///< A miss of its centre by this much is still a hit. It is `no_goal` if there is no target.
 };
 
 template <class N>
@@ -39,6 +43,8 @@ public:
         Xyz<N> axis = cross(heading, wanted);
         N sine = sqrt(dot(axis, axis));
         auto is_in_reach = sine * N(plan_.most_turn.cos) <= dot(heading, wanted) * N(plan_.most_turn.sin);
+        // A goal inside the turning circle would be orbited for ever, so the projectile flies straight until it has
+        // room.
         if (type.guidance == Guidance::lead)
             steers = steers && (is_in_reach || !is_within_turning_circle(offset, heading, sine, speed, goal.size));
         if (any(!is_in_reach)) wanted = select(is_in_reach, wanted, turned_fully(heading, axis));
@@ -51,8 +57,10 @@ public:
                 about_axis(tick.velocity, plan_.curve_turn.sin, plan_.curve_turn.cos)};
     }
 
-    /// The speed curve's mean over the tick that starts at an age.
+    /// The speed curve's mean over the tick that starts at an age. The curve is piecewise linear, so the area under it
+    /// is exact.
     [[nodiscard]] DEADEYE_INLINE N mean_factor(const N& age) const {
+        assert(plan_.has_speed_curve());
         const SpeedKey* const first = plan_.speed_keys.data();
         const SpeedKey* const last = first + plan_.speed_key_count - 1;
         N end = age + N(plan_.own_tick);
@@ -71,7 +79,7 @@ private:
     static DEADEYE_INLINE N between(double x, const N& low, const N& high) { return max(low, min(N(x), high)); }
 
     static DEADEYE_INLINE Xyz<N> unit(const Xyz<N>& v, const Xyz<N>& fallback) {
-        constexpr double least_squared = 1e-280;
+        constexpr double least_squared = 1e-280;  // Much less than this would lose bits to underflow.
         N squared = dot(v, v);
         return select(squared >= N(least_squared), v / sqrt(max(squared, N(least_squared))), fallback);
     }
@@ -100,14 +108,18 @@ private:
         return depth < radius && squared - depth * depth < N(2) * radius * (aside - depth);
     }
 
+    /// The heading after the largest turn that one tick allows, about an axis.
     [[nodiscard]] DEADEYE_INLINE Xyz<N> turned_fully(const Xyz<N>& heading, const Xyz<N>& axis) const {
         Xyz<N> towards = cross(axis, heading);
-        // From dead ahead to dead astern, any side will do. This one keeps a 2D world flat.
+        // From dead ahead to dead astern, any side will do. This one keeps a 2D world flat. It is worked out whenever
+        // `unit` might fall back on it.
+        constexpr double near_fallback = 1e-270;
         Xyz<N> any_side{N(1), N(0), N(0)};
-        if (any(dot(towards, towards) < N(1e-270))) any_side = unit({heading.y, -heading.x, N(0)}, any_side);
+        if (any(dot(towards, towards) < N(near_fallback))) any_side = unit({heading.y, -heading.x, N(0)}, any_side);
         return heading * N(plan_.most_turn.cos) + unit(towards, any_side) * N(plan_.most_turn.sin);
     }
 
+    /// Rotates a vector about the curve's axis, by Rodrigues' formula.
     [[nodiscard]] DEADEYE_INLINE Xyz<N> about_axis(const Xyz<N>& v, double sine, double cosine) const {
         Xyz<N> axis = splat<N>(plan_.curve_axis);
         return v * N(cosine) + cross(axis, v) * N(sine) + axis * (dot(axis, v) * N(1 - cosine));

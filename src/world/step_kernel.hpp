@@ -1,21 +1,23 @@
 #pragma once
 
-// Every flight, as a series of steps. A projectile that is clear of everything takes them in a register with others.
-// One that is near something takes the same steps alone, and so gets the same bits.
+// Integrates every kind of flight as a series of steps. A projectile that is clear of everything takes them in a
+// register with others. One that is near something takes the same steps alone, from this same code, and so gets the
+// same bits.
 
 #include "world/steering_kernel.hpp"
 
 namespace deadeye::DEADEYE_ISA {
 
+/// The state of a projectile with ticks of its own, in each lane.
 template <class N>
 struct FlyingLanes {
     BodyLanes<N> body;
-    // As in Cadence.
-    Xyz<N> pending;
-    N ticks;
-    N launched;
+    Xyz<N> pending;  ///< As in OwnClock.
+    N ticks;         ///< As in OwnClock.
+    N launched;      ///< A clock time.
 };
 
+/// One step of each kind of `Stepping`.
 template <class N>
 class StepIntegrator {
 public:
@@ -27,6 +29,7 @@ public:
         return {position, plan_.gravity == 0 ? body.velocity : body.velocity + gravity * N(duration)};
     }
 
+    /// The exact step under gravity and linear damping.
     [[nodiscard]] DEADEYE_INLINE BodyLanes<N> by_response(const BodyLanes<N>& body,
                                                           const detail::Response<double>& response) const {
         Xyz<N> gravity = splat<N>(plan_.forces.gravity);
@@ -59,6 +62,7 @@ public:
         return stop;
     }
 
+    /// Takes smooth steps until every lane is at `end`. Lanes that get there first are held.
     [[nodiscard]] DEADEYE_INLINE BodyLanes<N> smoothly(BodyLanes<N> body, double start, double end) const {
         N time = smooth_step(body, N(start), N(end));
         while (any(time < N(end))) {
@@ -79,6 +83,8 @@ private:
         return smoothly(start, 0, plan_.own_tick);
     }
 
+    /// Steers, works out the whole tick, and sets the velocity that covers it in a straight line. What is left of the
+    /// tick's last velocity is kept as pending.
     DEADEYE_INLINE void begin_tick(FlyingLanes<N>& state, const GoalLanes<N>& goal, const N& time, const N& age,
                                    const MaskOf<N>& is_due) const {
         Steering<N> steering(plan_);
@@ -87,6 +93,7 @@ private:
         BodyLanes<N> tick = whole_tick(velocity);
         if (plan_.curves()) tick = steering.curved(tick);
 
+        // An engine's single semi-implicit Euler step moves by its last velocity, so that is taken exactly.
         const bool is_one_step =
             plan_.forces.stepped && plan_.forces.substeps == 1 && plan_.forces.tick_keep == 1 && !plan_.curves();
         Xyz<N> along_path = is_one_step ? tick.velocity : tick.position / N(plan_.own_tick);
@@ -98,6 +105,7 @@ private:
         state.ticks = select(is_due, state.ticks + N(1), state.ticks);
     }
 
+    /// Rounds to float, as the arrays store it, so that the result does not depend on where a world's tick ends.
     static DEADEYE_INLINE N as_float(const N& x) {
         std::array<float, width_of<N>> narrow;
         store_narrowed(narrow.data(), x);
@@ -170,7 +178,7 @@ private:
     }
 
     [[nodiscard]] DEADEYE_INLINE GoalLanes<N> goal_at(std::size_t i, const BodyLanes<N>& stand_in) const {
-        if (!job_.goals) return {stand_in.position, stand_in.velocity, N(job_.start), N(-1)};
+        if (!job_.goals) return {stand_in.position, stand_in.velocity, N(job_.start), N(jobs::no_goal)};
         return {get(job_.goals->position, i), get(job_.goals->velocity, i), N(job_.start),
                 load<N>(&job_.goals->size[i])};
     }
@@ -202,7 +210,8 @@ void run_lanes(On<N>, jobs::Flights& job) {
     if constexpr (width_of<N> > 1 && !detail::favours_small_code) {
         if (job.type.stepping >= detail::Stepping::smooth) done = FlightRows<Twin<N>>(job).fly(done);
     }
-    FlightRows<double>(job).fly(FlightRows<N>(job).fly(done));
+    done = FlightRows<N>(job).fly(done);
+    FlightRows<double>(job).fly(done);
 }
 
 }  // namespace deadeye::DEADEYE_ISA

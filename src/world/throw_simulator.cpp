@@ -6,7 +6,7 @@
 
 namespace deadeye::detail {
 
-/// One throw under way. It joins the places that it is seen at with straight lines, and keeps the nearest approach.
+/// One throw under way. It joins the points that it is seen at with straight lines, and keeps the nearest approach.
 class ThrowSimulator::ThrowRun {
 public:
     ThrowRun(ThrowSimulator& simulator, const ThrowLaunch& launch, const PreparedType& type,
@@ -53,6 +53,7 @@ private:
         return {nearest_.launch, time, offset, norm(offset), bounces_};
     }
 
+    /// Notes the throw's next point, and any nearer approach on the way there.
     void pass(double time, const Vec3& position) {
         const Vec3 offset = position - position_of(request_.target, time);
         const Vec3 move = offset - last_offset_;
@@ -113,22 +114,25 @@ ThrowSimulator::ThrowSimulator(const WorldCore& world, const BankRequest& reques
       rough_type_(type()),
       duration_(min(min(request.max_time, type().type.lifetime), longest_tick)),
       within_(max(request.within, type().type.tolerance)) {
-    // A rough chord deviates by this share of the distance. Much more, and rough throws meet other walls than true
+    // A rough chord deviates by this share of the distance. With much more, rough throws meet other walls than exact
     // ones.
     constexpr double rough_share = 1. / 2048;
 
-    // A target's motion and a drag are followed in at least this many steps.
-    constexpr double fewest_steps = 8, most_steps = 256;
+    // A target's motion and any drag need a few steps, and too many would make a rough throw as costly as an exact one.
+    constexpr double fewest_steps = 8;
+    constexpr double most_steps = 256;
+    // A chord of T seconds sags by a T^2 / 8. With a little under 8, each step is sure to be a single chord.
+    constexpr double just_under_8 = 7.9;
     const double distance = norm(position_of(request.target, 0) - request.shooter.position);
     double& tolerance = rough_type_.type.tolerance;
     tolerance = max(tolerance, rough_share * distance);
     const double pull = type().gravity + type().total_turn_rate * request.speed;
-    rough_step_ =
-        std::clamp(sqrt(7.9 * tolerance / max(pull, DBL_MIN)), duration_ / most_steps, duration_ / fewest_steps);
+    rough_step_ = std::clamp(sqrt(just_under_8 * tolerance / max(pull, DBL_MIN)), duration_ / most_steps,
+                             duration_ / fewest_steps);
     rough_step_ = max(rough_step_, DBL_MIN);
 }
 
-/// No wall that stands still gives a projectile more speed than it came with.
+/// Returns a bound on how far a throw gets. No wall that stands still gives a projectile more speed than it came with.
 double ThrowSimulator::farthest_in(double seconds, double speed) const {
     const Dynamics& dynamics = type().dynamics;
     const double pushed = (type().gravity + dynamics.thrust) * (seconds / 2 + dynamics.tick) + 2 * norm(dynamics.wind);
@@ -144,7 +148,7 @@ bool ThrowSimulator::is_out_of_range() const {
            farthest_in(duration_, speed) + target_travel + within_ + type().contact_radius;
 }
 
-bool ThrowSimulator::is_walled_off(const Throw& thrown) const {
+bool ThrowSimulator::is_occluded(const Throw& thrown) const {
     const Vec3 target = position_of(request_.target, thrown.time);
     return is_in_range(target) &&
            is_hidden(world_.scene, target + thrown.offset, target, world_.now() + thrown.time, type().type.mask);
@@ -169,7 +173,8 @@ Throw ThrowSimulator::fly_exact(const ThrowLaunch& launch, double time) {
     }
     run.fly_to(time);
     if (run.is_over()) return run.nearest().has_hit || run.nearest().miss == infinity ? run.nearest() : run.latest();
-    // The nearest approach is a little way on or back along its heading.
+    // The nearest approach is a little way on or back along its heading. The target's velocity is measured over half a
+    // millisecond, since a path gives only positions.
     constexpr double time_step = 0x1p-11;
     Throw thrown = run.latest();
     const Vec3 closing =
@@ -183,12 +188,14 @@ Throw ThrowSimulator::fly_exact(const ThrowLaunch& launch, double time) {
 }
 
 std::optional<Throw> ThrowSimulator::confirmed(const Throw& thrown, EventSink sink) {
-    // A throw that clips an edge may go another way if its chords are cut elsewhere.
+    // A throw that clips an edge may go another way if its chords are cut elsewhere, so it is checked at 60 ticks a
+    // second.
     constexpr double usual_tick = 1. / 60;
     ThrowRun run(*this, thrown.launch, type(), &sink);
     const bool runs_out = request_.arrival == Arrival::ends || thrown.has_hit;
     const double end = runs_out ? duration_ : thrown.time;
-    for (double ticks = 1, time = 0; time < end && !run.is_over(); ++ticks) {
+    double time = 0;
+    for (double ticks = 1; time < end && !run.is_over(); ++ticks) {
         time = min(ticks * usual_tick, end);
         run.fly_to(time);
     }

@@ -1,7 +1,8 @@
 // A tick is planned first and committed after, so that a full event buffer can refuse it whole.
 //
-// The plan screens every projectile, and walks the few that may touch something. The commit flies all the others on
-// SIMD lanes, and puts the walks' outcomes in place.
+// The plan runs the broad phase on every projectile, and the contact solver on the few that may touch something. The
+// commit flies all the others on SIMD lanes, and puts the solver's outcomes in place. Runs of projectiles share nothing
+// that they write, but for atomic counts, so the host may spread them over threads.
 
 #include "math/traps.hpp"
 #include "world/broad_phase.hpp"
@@ -12,6 +13,7 @@
 namespace deadeye::detail {
 namespace {
 
+/// How many projectiles one of the host's jobs takes: enough to outweigh the cost of handing it to a thread.
 constexpr std::uint32_t job_size = 4 * run_size;
 
 using RunVisitor = FunctionRef<void(std::uint32_t, std::uint32_t)>;
@@ -19,10 +21,12 @@ using RunVisitor = FunctionRef<void(std::uint32_t, std::uint32_t)>;
 /// The host may call this on any of its threads.
 void visit_runs_of_job(std::size_t index, std::uint32_t count, const RunVisitor& run) {
     DEADEYE_MASK_TRAPS(visit_runs_of_job(index, count, run));
-    const auto start = static_cast<std::uint32_t>(index * job_size), end = std::min(start + job_size, count);
+    const auto start = static_cast<std::uint32_t>(index * job_size);
+    const std::uint32_t end = std::min(start + job_size, count);
     for (std::uint32_t first = start; first < end; first += run_size) run(first, std::min(first + run_size, end));
 }
 
+/// Calls `run(first, last)` for each run of projectiles, on the host's threads if it gave any.
 void for_each_run(std::uint32_t count, const ParallelFor& jobs, RunVisitor run) {
     const Callback<void(std::size_t)> job = [&](std::size_t index) { visit_runs_of_job(index, count, run); };
     const std::size_t job_count = (count + job_size - 1) / job_size;
@@ -30,13 +34,13 @@ void for_each_run(std::uint32_t count, const ParallelFor& jobs, RunVisitor run) 
     for (std::size_t i = 0; i < job_count; ++i) job(i);
 }
 
-/// Walks the projectiles in [first, last) that must be, and hands each to `done`: with no outcome if it is gone.
+/// Solves the projectiles in [first, last) that need it, and hands each to `done`, with no outcome if it is gone.
 void solve_run(const WorldCore& world, std::uint32_t first, std::uint32_t last, double end, EventSink sink,
                FunctionRef<void(std::uint32_t, const SolverOutcome*)> done) {
     const Projectiles& all = world.projectiles;
     for (std::uint32_t i = first; i < last;) {
         if (!all.header[i].needs_solver()) {
-            i = all.end_of_alike(i, last);
+            i = all.end_of_same_header(i, last);
             continue;
         }
         const ContactSolver::Hints hints{.grid = &world.grid,
@@ -50,16 +54,18 @@ void solve_run(const WorldCore& world, std::uint32_t first, std::uint32_t last, 
     }
 }
 
-/// Whether it costs less for every projectile to look ahead afresh than to screen against what is settling.
+/// Whether it costs less for every projectile to look ahead afresh than to be tested against what is settling.
 bool is_worth_settling(const WorldCore& world) {
     // An object is in the grid for a second of ticks, and entering it costs about as much as one look ahead.
-    constexpr std::size_t fewest = 32, projectiles_for_each = 16;
+    constexpr std::size_t fewest = 32;
+    constexpr std::size_t projectiles_for_each = 16;
     return world.scene.index().settling().size() > fewest + world.projectiles.count / projectiles_for_each;
 }
 
 }  // namespace
 
 void WorldCore::plan(double end, const ParallelFor& jobs, EventSink sink) {
+    assert(end > now());
     outcomes.clear();
     if (is_worth_settling(*this)) {
         scene.settle_all();
@@ -89,15 +95,18 @@ void WorldCore::commit(double end, const ParallelFor& jobs) {
     for_each_run(projectiles.count, jobs, [&](std::uint32_t first, std::uint32_t last) {
         fly_freely(*this, first, last, end);
         if (!outcomes.has_overflowed()) return;
+        // Those whose outcomes found no room are solved again. The plan has their events already.
         solve_run(*this, first, last, end, ignore, [&](std::uint32_t i, const SolverOutcome* outcome) {
-            // Only a callback that is not pure could make a second walk end otherwise.
+            // Only a callback that is not pure could make a second solve end otherwise.
             if (outcome) projectiles.set_mutable(i, outcome->state, outcome->clear_until);
         });
     });
-    for (const SolverOutcome& outcome : outcomes.all())
+    for (const SolverOutcome& outcome : outcomes.all()) {
+        assert(projectiles.header[outcome.index].action == TickAction::solved);
         projectiles.set_mutable(outcome.index, outcome.state, outcome.clear_until);
+    }
 
-    // Going backwards, each one that takes a dead one's place has been looked at already.
+    // The loops go backwards, so each projectile that is moved into a removed one's index has been looked at already.
     for (std::uint32_t run = (projectiles.count + run_size - 1) / run_size; run-- > 0;) {
         if (!has_removals[run]) continue;
         for (std::uint32_t i = std::min((run + 1) * run_size, projectiles.count); i-- > run * run_size;) {

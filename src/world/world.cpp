@@ -1,12 +1,14 @@
+// The public world. 2D runs on the 3D core with z = 0, so most of what happens here is conversion.
+
 #include "deadeye/world.hpp"
 
 #include <atomic>
-#include <tuple>
 
 #include "math/sort.hpp"
 #include "math/traps.hpp"
 #include "scene/limits.hpp"
 #include "scene/splash.hpp"
+#include "world/event_buffer.hpp"
 #include "world/hitscan.hpp"
 #include "world/widen_type.hpp"
 
@@ -31,8 +33,8 @@ Projectile widen_projectile(const Projectile2& p) {
 
 template <Vector V>
 Result<WorldSettings> settings_of(const BasicWorldOptions<V>& options, bool is_flat) {
-    constexpr std::uint32_t most_projectiles = 1U << 28U;
-    constexpr std::size_t most_kinds = 1U << 16U;
+    constexpr std::uint32_t most_projectiles = 1U << 28U;  // Arithmetic on indexes then cannot overflow 32 bits.
+    constexpr std::size_t most_kinds = 1U << 16U;          // A type or a material is named by 16 bits.
     DEADEYE_TRY(require(options.max_projectiles <= most_projectiles && options.types.size() <= most_kinds &&
                             options.materials.size() <= most_kinds,
                         Status::bad_capacity));
@@ -57,32 +59,9 @@ Result<WorldSettings> settings_of(const BasicWorldOptions<V>& options, bool is_f
     return {SceneCore::validate(settings.scene), settings};
 }
 
-/// Takes events, and counts those that do not fit. With an atomic count, it takes them from any thread.
-template <Vector V, class Count = std::size_t>
-class EventBuffer {
-public:
-    explicit EventBuffer(std::span<BasicEvent<V>> events) : events_(events) {}
-
-    DEADEYE_INLINE void operator()(const Event& e) const {
-        const std::size_t i = count_++;
-        if (i < events_.size()) events_[i] = narrow<V>(e);
-    }
-
-    [[nodiscard]] Written<BasicEvent<V>> sorted() const {
-        const Written<BasicEvent<V>> events = written(events_, count_);
-        if (events.size() < 2) return events;
-        sort_by(events.items,
-                [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
-        return events;
-    }
-
-private:
-    std::span<BasicEvent<V>> events_;
-    mutable Count count_ = 0;
-};
-
 }  // namespace
 
+// Declares `core`, or returns `not_created` for a world that has none.
 #define DEADEYE_CORE                                 \
     auto* core = core_of<WorldCore>(scene_.memory_); \
     DEADEYE_TRY(require(core != nullptr, Status::not_created))
@@ -185,6 +164,7 @@ Status BasicWorld<V>::spawn_all(std::uint32_t count,
     DEADEYE_CORE;
     DEADEYE_TRY(require(static_cast<bool>(projectile), Status::null_pointer));
     DEADEYE_TRY(require(count <= core->projectiles.capacity - core->projectiles.count, Status::too_many_projectiles));
+    // All are checked before any is spawned, so that a refusal changes nothing.
     for (std::uint32_t i = 0; i < count; ++i) {
         const Result<BasicProjectile<V>> one = projectile(i);
         DEADEYE_TRY(one ? core->validate(widen_projectile(*one)) : one.status);
@@ -258,7 +238,8 @@ ProjectileArrays BasicWorld<V>::projectiles() const {
     const auto* core = core_of<WorldCore>(scene_.memory_);
     if (!core) return {};
     const Projectiles& all = core->projectiles;
-    const std::size_t count = all.count, depth = V::dimensions == 3 ? count : 0;
+    const std::size_t count = all.count;
+    const std::size_t depth = V::dimensions == 3 ? count : 0;
     return {{{all.x, count}, {all.y, count}, {all.z, depth}},
             {{all.vx, count}, {all.vy, count}, {all.vz, depth}},
             {all.label, count},
@@ -319,7 +300,9 @@ Written<BasicEvent<V>> BasicWorld<V>::preview_events(const BasicProjectile<V>& p
     DEADEYE_MASK_TRAPS(preview_events(projectile, duration, events));
     DEADEYE_CORE;
     const EventBuffer<V> buffer(events);
-    DEADEYE_TRY(core->preview(widen_projectile(projectile), duration, 2, [](std::size_t, const Vec3&) {}, buffer));
+    constexpr std::size_t start_and_end = 2;
+    DEADEYE_TRY(
+        core->preview(widen_projectile(projectile), duration, start_and_end, [](std::size_t, const Vec3&) {}, buffer));
     return buffer.sorted();
 }
 
@@ -380,6 +363,7 @@ Status BasicWorld<V>::load(std::span<const std::uint8_t> bytes, std::span<const 
         const auto* const given = first_where(meshes, [&](const BasicMesh<V>& m) { return m && m.hash() == hash; });
         return given ? given->core() : core->scene.find_mesh_by_hash(hash);
     };
+    // The bytes go into a new world, so that a failed load leaves this one as it was.
     BasicWorld loaded;
     DEADEYE_TRY(create_in_block(loaded.scene_.memory_, core->settings.scene.allocator, WorldCore(core->settings)));
     DEADEYE_TRY(Archive::load(

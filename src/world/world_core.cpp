@@ -7,12 +7,13 @@
 namespace deadeye::detail {
 namespace {
 
+/// Returns the clock time at which a projectile expires.
 double expiry_of(const PreparedType& prepared, double launched, double lifetime) {
     const bool counts_ticks = prepared.stepping == Stepping::ticks;
     return launched + (counts_ticks ? min(lifetime, (most_own_ticks - 1) * prepared.own_tick) : lifetime);
 }
 
-/// Whether it may still be in a target that it passes through.
+/// Whether a projectile may still be in a target that it passes through.
 bool is_among_pierced(const SceneCore& scene, const ProjectileState& state, double radius) {
     const std::span<const ObjectKey> keys = state.contacts.pierced.at_age(0);
     return std::any_of(keys.begin(), keys.end(), [&](ObjectKey key) {
@@ -60,6 +61,7 @@ Status WorldCore::set_material(std::uint32_t index, const Material& material) {
 }
 
 DEADEYE_INLINE ProjectileState WorldCore::at_muzzle(const Projectile& projectile) const {
+    assert(projectile.label.type < settings.type_count);
     const PreparedType& prepared = types[projectile.label.type];
     const ProjectileType& type = prepared.type;
     const double time = projectile.time.value_or(now());
@@ -118,7 +120,7 @@ Status WorldCore::redirect(ProjectileHandle handle, const Body& body) {
     ProjectileState state = projectiles.get(*index);
     if (state.header.phase != ProjectilePhase::waiting) resume_flight(*this, state, now());
     state.body.position = body.position;
-    // During a speed curve's pause, the velocity that was read says nothing of its heading.
+    // During a speed curve's pause the velocity says nothing of the heading, so writing the same one back keeps that.
     const PreparedType& prepared = types[state.header.type];
     if (!prepared.has_speed_curve() || body.velocity != state.body.velocity)
         set_velocity(prepared, state, body.velocity);
@@ -135,6 +137,7 @@ Status WorldCore::change(ProjectileHandle handle, const ProjectileChange& change
     if (change.lifetime) state.expiry = expiry_of(types[state.header.type], state.launched, *change.lifetime);
     if (change.mask) state.contacts.mask = *change.mask;
     if (change.owner && *change.owner != state.label.owner) {
+        // It has been reflected or captured, so it may hit what it pierced, and does not home on its new owner.
         state.label.owner = *change.owner;
         if (state.header.phase != ProjectilePhase::stuck) state.contacts.pierced = {};
         const SceneObject* const target = scene.find(state.homing_target);
@@ -156,7 +159,7 @@ Result<ProjectileInfo> WorldCore::info(ProjectileHandle handle) const {
     const Result<std::uint32_t> index = index_of(handle);
     DEADEYE_TRY(index.status);
     const ProjectileState state = projectiles.get(*index);
-    const SceneObject* const support = scene.find(state.contacts.supports[0]);
+    const SceneObject* const support = scene.find(state.contacts.supports.base);
     return {Status::ok,
             {.phase = state.header.phase,
              .launch_time = state.launched,

@@ -8,7 +8,8 @@
 
 namespace deadeye::detail {
 
-/// Projectiles are worked on in runs of this many.
+/// Projectiles are worked on in runs of this many, so that a run's columns stay in the first-level cache from one pass
+/// over them to the next.
 inline constexpr std::uint32_t run_size = 256;
 
 using EventSink = FunctionRef<void(const Event&)>;
@@ -43,7 +44,8 @@ struct WorldSettings {
     [[nodiscard]] bool has_rule() const { return rule || flat_rule; }
 };
 
-/// The world, in 3D.
+/// The world, in 3D. Its functions are in world_core.cpp (between ticks), tick.cpp, and world_state.cpp (copying,
+/// hashing and saving).
 struct WorldCore {
     SceneCore scene;  ///< First, so that the world's memory is a scene's too.
     WorldSettings settings;
@@ -58,10 +60,11 @@ struct WorldCore {
 
     explicit WorldCore(const WorldSettings& given);
     void allocate(Arena& arena);
-    /// From the scene of a world.
+    /// Returns the world that a scene belongs to. It must belong to one, or be null.
     static const WorldCore* of(const SceneCore* own) { return reinterpret_cast<const WorldCore*>(own); }
 
     [[nodiscard]] double now() const { return scene.clock().now(); }
+    /// An id that the world has no material for gets the default one.
     [[nodiscard]] const Material& material(MaterialId id) const {
         return materials[std::min<std::uint32_t>(id, settings.material_count)];
     }
@@ -85,6 +88,7 @@ struct WorldCore {
     [[nodiscard]] ProjectileState launch(const Projectile& projectile) const;
     /// The same, as if it had no eye.
     [[nodiscard]] ProjectileState at_muzzle(const Projectile& projectile) const;
+    /// Flies a projectile without spawning it, and hands over `count` points that are evenly spaced in time.
     [[nodiscard]] Status preview(const Projectile& projectile, double duration, std::size_t count,
                                  FunctionRef<void(std::size_t, const Vec3&)> take_point, EventSink sink) const;
 
@@ -96,11 +100,11 @@ struct WorldCore {
     Status home_on(ProjectileHandle handle, ColliderHandle target);
     [[nodiscard]] Result<ProjectileInfo> info(ProjectileHandle handle) const;
 
-    /// The first half of a tick finds its events, from any thread, and changes no state.
+    /// The first half of a tick finds its events, and changes no state. The sink may be called from any thread.
     void plan(double end, const ParallelFor& jobs, EventSink sink);
     /// The second half moves everything as planned.
     void commit(double end, const ParallelFor& jobs);
-    /// In place of `commit`.
+    /// Drops a plan, in place of `commit`. Its looks ahead may have reached too far for a shorter tick.
     void abandon() const { projectiles.forget_clearances(); }
 
     Status copy_from(const WorldCore& other);

@@ -26,12 +26,14 @@ void transfer_type(Archive& archive, PreparedType& prepared) {
 }
 
 void transfer_contacts(Archive& archive, ContactState& contacts, ProjectilePhase phase) {
-    archive(contacts.penetration, contacts.mask, contacts.pierce_count, contacts.bounce_count, contacts.supports);
+    archive(contacts.penetration, contacts.mask, contacts.pierce_count, contacts.bounce_count, contacts.supports.base,
+            contacts.supports.side);
     archive.expect(is_non_negative(contacts.penetration));
     if (phase != ProjectilePhase::stuck) return archive(contacts.pierced.keys, contacts.pierced.last_age);
     if (archive.is_loading()) contacts.anchor = {};
     archive(contacts.anchor.offset, contacts.anchor.part);
-    for (const float part : contacts.anchor.offset) archive.expect(abs(part) < 4 * largest_size);
+    // The offset is between two points that are in range.
+    for (const float coordinate : contacts.anchor.offset) archive.expect(abs(coordinate) < 4 * largest_size);
 }
 
 /// A projectile's own ticks are worked through one by one, so they must not be far behind the clock.
