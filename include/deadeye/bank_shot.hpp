@@ -20,7 +20,7 @@ template <Vector V>
 struct BasicBankRequest {
     BasicBody<V> shooter{};             ///< The throw starts at its position.
     BasicTarget<V> target{};            ///< What to get to.
-    double speed = 0;                   ///< Above 0.
+    double speed = 0;                   ///< Lengths a second, above 0.
     std::optional<double> min_speed{};  ///< With this, any speed from it up to `speed` may be chosen.
     double inherit = 1;                 ///< The share of the shooter's velocity that the throw gains.
     /// Its `type` says how the projectile flies and bounces, and it passes through its `owner`.
@@ -34,7 +34,7 @@ struct BasicBankRequest {
     /// The target's own collider or rig. Hitting it counts as arriving. When it names nothing, that is so of any whose
     /// shape is around the target's position, or whose first bone is there.
     ColliderHandle collider{};
-    /// Seconds. The type's lifetime limits it too, and so does 60.
+    /// The longest flight, in seconds. It is never longer than the type's lifetime, or than 60 s.
     double max_time = detail::infinity;
     /// Returns false for a unit direction that cannot be thrown in, such as one outside a turret's limits.
     Callback<bool(const V&)> may_throw{};

@@ -30,7 +30,7 @@ struct LayerTime {
 /// A ray, or a sphere that moves in a straight line, at one instant.
 template <Vector V>
 struct BasicCast {
-    V from{}, to{};     ///< They may be the same, to ask what a sphere overlaps.
+    V from{}, to{};     ///< The ends of its centre's path. They may be the same, to ask what a sphere overlaps.
     double radius = 0;  ///< Of the sphere; 0 for a ray.
     /// The present if absent. An earlier time is rewound to, by at most `max_rewind`. For a later one, up to 60 s on,
     /// everything keeps its velocity.
@@ -58,7 +58,7 @@ struct BasicContact {
     V point{};                    ///< On the surface. For a cast that started inside, it is `from`.
     V normal{};                   ///< Out of the surface, towards the cast. Its length is 1.
     ColliderHandle collider{};    ///< Stale if the cast was rewound to something that has since been removed.
-    EntityId id = no_entity;      ///< That of what was met.
+    EntityId id = no_entity;      ///< The id of what was met.
     std::uint32_t part = 0;       ///< The index of a rig's part or of a mesh's face; 0 for a collider.
     MaterialId material = 0;      ///< Of the part, face or collider.
     bool wall = false;            ///< Whether it is a wall, and not a target.
@@ -72,12 +72,12 @@ using Contact2 = BasicContact<Vec2>;
 template <Vector V>
 struct BasicSplash {
     V centre{};                    ///< Where it goes off.
-    double radius = 0;             ///< It reaches a target whose surface is this near.
+    double radius = 0;             ///< It reaches a target whose surface is this near; 0 or more, or infinite.
     std::optional<double> time{};  ///< As for a cast.
     /// For a blast on a surface, that surface's normal. It settles which side of a thin wall the blast is on.
     V normal{};
-    std::uint32_t mask = all_layers;        ///< The targets that count.
-    std::uint32_t cover_mask = all_layers;  ///< The walls that give cover. With none, no rays are spent on it.
+    std::uint32_t mask = all_layers;        ///< The layers of the targets that count.
+    std::uint32_t cover_mask = all_layers;  ///< The layers of the walls that give cover. With 0, cover is not measured.
 };
 using Splash = BasicSplash<Vec3>;
 using Splash2 = BasicSplash<Vec2>;
@@ -86,10 +86,10 @@ using Splash2 = BasicSplash<Vec2>;
 template <Vector V>
 struct BasicVictim {
     ColliderHandle collider{};  ///< The target's collider, rig or mesh.
-    EntityId id = no_entity;    ///< The target's.
+    EntityId id = no_entity;    ///< The target's id.
     std::uint32_t part = 0;     ///< The nearest part of a rig, or face of a mesh.
     double distance = 0;        ///< From the blast's centre to the target's surface; negative inside it.
-    V point{};                  ///< The nearest on that surface.
+    V point{};                  ///< The nearest point of that surface.
     /// The share of the target's body that walls hide from the centre: 0 in the open, and 1 in full cover. It is
     /// sampled at 16 points of a collider, and at 4 or more of each part of a rig.
     double cover = 0;

@@ -23,8 +23,8 @@ template <Vector V>
 struct BasicCollider {
     Shape shape = Shape::sphere;  ///< It says which of `radius` and `extent` count.
     V position{};                 ///< Its centre, or any point of a plane.
-    V velocity{};                 ///< It moves by this during a tick.
-    double radius = 0;            ///< Of a sphere or a capsule.
+    V velocity{};                 ///< Lengths a second. It moves by this during a tick.
+    double radius = 0;            ///< Of a sphere or a capsule; 0 or more.
     /// From a capsule's centre to that of one cap; a box's half sizes; a plane's outward normal, with all behind it
     /// solid.
     V extent{};
@@ -42,11 +42,11 @@ struct BasicCollider {
 using Collider = BasicCollider<Vec3>;
 using Collider2 = BasicCollider<Vec2>;
 
-/// A wall between two corners.
+/// Returns an axis-aligned box between two opposite corners, as a wall with no id.
 template <class V = Vec3>
 BasicCollider<V> box_wall(const V& min, const V& max);
 
-/// A wall that fills all the space behind a plane.
+/// Returns a wall with no id that fills all the space behind a plane. The normal may have any length but 0.
 template <class V = Vec3>
 BasicCollider<V> plane_wall(const V& point, const V& normal);
 

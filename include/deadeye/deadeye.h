@@ -415,11 +415,11 @@ enum {
     DEADEYE_EVENT_KIND_HIT = 0,
     /** It stopped in a wall. */
     DEADEYE_EVENT_KIND_WALL = 1,
-    /** It bounced off a wall. */
+    /** It bounced off a wall, or off a target if a contact rule said so. */
     DEADEYE_EVENT_KIND_BOUNCE = 2,
     /** It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks it. */
     DEADEYE_EVENT_KIND_REST = 3,
-    /** Its lifetime ended. */
+    /** Its lifetime ended, or its position or speed reached 1e15. */
     DEADEYE_EVENT_KIND_EXPIRE = 4,
     /**
      * It went into a wall that it gets through. An `exit` follows at the same time, unless a target in there stops it.
@@ -1553,7 +1553,7 @@ typedef struct deadeye_label {
     uint32_t shot;
     /** Which pellet of that shot. */
     uint32_t pellet;
-    /** Into the world's projectile types. */
+    /** Its index in the world's projectile types. */
     uint32_t type;
     /** Which of the owner's weapons. */
     uint32_t slot;
@@ -1601,7 +1601,7 @@ typedef struct deadeye_projectile_ex {
     deadeye_collider_handle homing_target;
     /** Whether `lifetime` counts. */
     deadeye_bool has_lifetime;
-    /** Seconds, in place of its type's. */
+    /** Seconds, 0 or more, in place of its type's. */
     double lifetime;
     /** Whether `mask` counts. */
     deadeye_bool has_mask;
@@ -1617,9 +1617,9 @@ typedef struct deadeye_collider {
     deadeye_shape shape;
     /** Its centre, or any point of a plane. */
     deadeye_vec3 position;
-    /** It moves by this during a tick. */
+    /** Lengths a second. It moves by this during a tick. */
     deadeye_vec3 velocity;
-    /** Of a sphere or a capsule. */
+    /** Of a sphere or a capsule; 0 or more. */
     double radius;
     /**
      * From a capsule's centre to that of one cap; a box's half sizes; a plane's outward normal, with all behind it
@@ -1663,29 +1663,31 @@ typedef struct deadeye_projectile_type {
     deadeye_flight flight;
     /** Of the ball that is swept; 0 for a point. */
     double radius;
-    /** Seconds, unless a projectile has its own. Default: 10. */
+    /** Seconds, unless a projectile has its own; 0 or more, or infinite. Default: 10. */
     double lifetime;
     /** Seconds during which it passes through targets. Walls always count. */
     double arming_delay;
     /** It meets the colliders that have one of these layers. Default: 0xFFFFFFFF. */
     uint32_t mask;
-    /** Targets that it passes through, each once. It stops in the next. */
+    /** Targets that it passes through. It stops in the next; 65,535 is no limit. */
     uint32_t pierce;
     /** Times that it bounces off walls. It stops in the next; 65,535 is no limit. */
     uint32_t bounces;
-    /** The share of its speed into a wall that it gets back. Default: 0.5. */
+    /** The share of its speed into a wall that it gets back, 0 to 1. Default: 0.5. */
     double restitution;
-    /** Coulomb's coefficient, at each bounce and while it slides. */
+    /** Coulomb's coefficient, at each bounce and while it slides; 0 or more. */
     double friction;
-    /** Radians a second towards its homing target. It steers once a tick of its flight's `tick_rate`. */
+    /**
+     * Radians a second towards its homing target; 0 for no homing. It steers once a tick of its flight's `tick_rate`.
+     */
     double turn_rate;
     /** Whether it can hit the targets that have its owner's id. */
     deadeye_bool hits_owner;
     /** Whether starting inside a shape is a hit. If not, the projectile may leave it freely. Default: true. */
     deadeye_bool hits_from_inside;
     /**
-     * How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a
-     * slide. Default: 0.001.
+     * A length above 0: how far the straight pieces that are tested for hits may be from the curve. A bounce lower than
+     * this is a slide. Default: 0.001.
      */
     double tolerance;
     uint64_t reserved[8];
@@ -1698,32 +1700,37 @@ typedef struct deadeye_projectile_type_ex {
     deadeye_flight flight;
     /** Of the ball that is swept; 0 for a point. */
     double radius;
-    /** Seconds, unless a projectile has its own. Default: 10. */
+    /** Seconds, unless a projectile has its own; 0 or more, or infinite. Default: 10. */
     double lifetime;
     /** Seconds during which it passes through targets. Walls always count. */
     double arming_delay;
     /** It meets the colliders that have one of these layers. Default: 0xFFFFFFFF. */
     uint32_t mask;
-    /** Targets that it passes through, each once. It stops in the next. */
+    /** Targets that it passes through. It stops in the next; 65,535 is no limit. */
     uint32_t pierce;
     /** Times that it bounces off walls. It stops in the next; 65,535 is no limit. */
     uint32_t bounces;
-    /** The share of its speed into a wall that it gets back. Default: 0.5. */
+    /** The share of its speed into a wall that it gets back, 0 to 1. Default: 0.5. */
     double restitution;
-    /** Coulomb's coefficient, at each bounce and while it slides. */
+    /** Coulomb's coefficient, at each bounce and while it slides; 0 or more. */
     double friction;
-    /** Radians a second towards its homing target. It steers once a tick of its flight's `tick_rate`. */
+    /**
+     * Radians a second towards its homing target; 0 for no homing. It steers once a tick of its flight's `tick_rate`.
+     */
     double turn_rate;
     /** Whether it can hit the targets that have its owner's id. */
     deadeye_bool hits_owner;
     /** Whether starting inside a shape is a hit. If not, the projectile may leave it freely. Default: true. */
     deadeye_bool hits_from_inside;
     /**
-     * How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a
-     * slide. Default: 0.001.
+     * A length above 0: how far the straight pieces that are tested for hits may be from the curve. A bounce lower than
+     * this is a slide. Default: 0.001.
      */
     double tolerance;
-    /** How much wall it can go through. A thickness d of a material uses up `resistance * d`, and slows it. */
+    /**
+     * How much wall it can go through; 0 for none. A thickness d of a material uses up `resistance * d`, and its speed
+     * falls with the square root of what is left.
+     */
     double penetration;
     /**
      * Radians from a wall's surface, up to a right angle. A shot that comes in flatter than this bounces, whatever
@@ -1736,7 +1743,10 @@ typedef struct deadeye_projectile_type_ex {
     deadeye_bool sticks_to_walls;
     /** Likewise in a target, after the `hit`. */
     deadeye_bool sticks_to_targets;
-    /** Once armed, it ends with a `proximity` event when a target comes this near its centre. Walls do not shield. */
+    /**
+     * Once armed, it ends with a `proximity` event when a target comes this near its centre. Walls do not shield. There
+     * is no fuse unless this is above `radius`.
+     */
     double fuse_radius;
     /** How it steers towards its homing target. */
     deadeye_guidance guidance;
@@ -1765,11 +1775,11 @@ typedef struct deadeye_material {
     double restitution;
     /** Whether `friction` counts. */
     deadeye_bool has_friction;
-    /** Coulomb's coefficient, in place of the projectile type's. */
+    /** Coulomb's coefficient, 0 or more, in place of the projectile type's. */
     double friction;
     /**
-     * The penetration that a shot uses up for each unit of thickness. Nothing goes through if it is infinite. Default:
-     * infinity.
+     * The penetration that a shot uses up for each unit of thickness; 0 or more. Nothing goes through if it is
+     * infinite. Default: infinity.
      */
     double resistance;
     /** The thickness that a lone face of a mesh counts as, such as a pane or a fence with nothing behind it. */
@@ -1793,7 +1803,7 @@ typedef struct deadeye_reaction {
     deadeye_reaction_kind kind;
     /** For a bounce: the share of its speed into the surface that it gets back, 0 to 1. */
     double restitution;
-    /** For a bounce or a slide: Coulomb's coefficient. */
+    /** For a bounce or a slide: Coulomb's coefficient, 0 or more. */
     double friction;
     uint64_t reserved[4];
 } deadeye_reaction;
@@ -1805,11 +1815,11 @@ typedef struct deadeye_event {
     deadeye_event_kind kind;
     /** The projectile is gone, and its handle is stale. */
     deadeye_bool is_final;
-    /** When, on the world's clock. */
+    /** When, in seconds on the world's clock. */
     double time;
     /** On the surface that was met; for `expire` and `proximity`, the projectile's position. */
     deadeye_vec3 point;
-    /** Out of that surface. */
+    /** Out of that surface, with length 1; zero for `expire`. */
     deadeye_vec3 normal;
     /** The projectile's, as it arrived; for `exit`, as it leaves. */
     deadeye_vec3 velocity;
@@ -1821,7 +1831,7 @@ typedef struct deadeye_event {
     deadeye_collider_handle collider;
     /** The collider's, or the one that the level gave. */
     uint32_t id;
-    /** Counts this projectile's events within the tick. */
+    /** Counts this projectile's events within the tick, from 0. */
     uint32_t sequence;
     uint64_t reserved[1];
     /** The index of a rig's part or of a mesh's face; 0 for anything else. */
@@ -1834,11 +1844,11 @@ typedef struct deadeye_event {
 typedef struct deadeye_neighbor {
     /** The target's collider, rig or mesh. */
     deadeye_collider_handle collider;
-    /** The target's. */
+    /** The target's id. */
     uint32_t id;
     /** From the point to the target's surface; negative inside it. */
     double distance;
-    /** The nearest on that surface. */
+    /** The nearest point of that surface. */
     deadeye_vec3 point;
     uint64_t reserved[1];
     /** The nearest part of a rig, or face of a mesh. */
@@ -1875,7 +1885,7 @@ typedef void (*deadeye_parallel_for_fn)(size_t count, const void* job, void* use
 
 /** The fields of deadeye_world_options_ex that version 1.0 had. */
 typedef struct deadeye_world_options {
-    /** That are live at one time. All memory is taken at creation. Default: 4096. */
+    /** The most that are live at one time, up to 2^28. Default: 4096. */
     uint32_t max_projectiles;
     /** Colliders, rigs and placed meshes together, as in SceneOptions. Default: 256. */
     uint32_t max_colliders;
@@ -1884,7 +1894,7 @@ typedef struct deadeye_world_options {
      * before them is `history_too_short`. Default: 64.
      */
     uint32_t history;
-    /** Seconds. Default: 0.4. */
+    /** Seconds, 0 or more. An older shot meets targets as they were this long ago. Default: 0.4. */
     double max_rewind;
     /** Its clock's first time, in seconds. */
     double start_time;
@@ -1916,7 +1926,7 @@ typedef void (*deadeye_contact_rule_fn)(const deadeye_event* contact, const dead
 
 /** A world's capacities, projectile types, materials and callbacks. */
 typedef struct deadeye_world_options_ex {
-    /** That are live at one time. All memory is taken at creation. Default: 4096. */
+    /** The most that are live at one time, up to 2^28. Default: 4096. */
     uint32_t max_projectiles;
     /** Colliders, rigs and placed meshes together, as in SceneOptions. Default: 256. */
     uint32_t max_colliders;
@@ -1925,7 +1935,7 @@ typedef struct deadeye_world_options_ex {
      * before them is `history_too_short`. Default: 64.
      */
     uint32_t history;
-    /** Seconds. Default: 0.4. */
+    /** Seconds, 0 or more. An older shot meets targets as they were this long ago. Default: 0.4. */
     double max_rewind;
     /** Its clock's first time, in seconds. */
     double start_time;
@@ -1965,15 +1975,15 @@ DEADEYE_API void deadeye_world_options_ex_default(deadeye_world_options_ex* out_
 typedef struct deadeye_projectile_info {
     /** What it is doing. */
     deadeye_projectile_phase phase;
-    /** On the world's clock. */
+    /** Seconds on the world's clock. */
     double launch_time;
-    /** On the world's clock. */
+    /** Seconds on the world's clock. */
     double expiry_time;
     /** The layers that it meets. */
     uint32_t mask;
     /** Where it came from. */
     deadeye_label label;
-    /** What it has left. */
+    /** How much of its type's penetration is left. */
     double penetration;
     /** What it steers at, if anything. */
     deadeye_collider_handle homing_target;
@@ -2016,7 +2026,7 @@ typedef struct deadeye_scene_options {
      * `max_rewind`, a cast from before them is `history_too_short`. Default: 64.
      */
     uint32_t history;
-    /** Seconds. An older cast is judged as if it were this old. Default: 0.4. */
+    /** Seconds, 0 or more. An older cast is judged as if it were this old. Default: 0.4. */
     double max_rewind;
     /** Its clock's first time, in seconds. */
     double start_time;
@@ -2054,7 +2064,7 @@ typedef struct deadeye_mesh_options {
 typedef struct deadeye_placement {
     /** Of the mesh's origin. */
     deadeye_vec3 position;
-    /** It moves by this during a tick. */
+    /** Lengths a second. It moves by this during a tick. */
     deadeye_vec3 velocity;
     /** About the mesh's origin. */
     deadeye_quat rotation;
@@ -2072,17 +2082,17 @@ DEADEYE_API void deadeye_placement_default(deadeye_placement* out_value);
 
 /** One hit box of a rig, as it sits on its bone. It is kept to float precision, relative to the rig. */
 typedef struct deadeye_part {
-    /** Not a plane. */
+    /** A sphere, a capsule or a box, but not a plane. */
     deadeye_shape shape;
     /** Of its centre, in the bone's frame. */
     deadeye_vec3 position;
-    /** Of a sphere or a capsule. */
+    /** Of a sphere or a capsule; 0 or more. */
     double radius;
     /** From a capsule's centre to that of one cap; a box's half sizes. */
     deadeye_vec3 extent;
     /** Turns the extent, in the bone's frame. */
     deadeye_quat rotation;
-    /** With none, the part cannot be hit. Default: 1. */
+    /** A bit for each layer that it is on. With none, it cannot be hit. Default: 1. */
     uint32_t layers;
     /** What its surface is made of. */
     uint32_t material;
@@ -2110,7 +2120,7 @@ DEADEYE_API void deadeye_transform_default(deadeye_transform* out_value);
 typedef struct deadeye_pose {
     /** Where the whole rig is, and how it is turned. */
     deadeye_transform root;
-    /** The whole rig moves by this until it is next posed. */
+    /** Lengths a second. The whole rig moves by this until it is next posed. */
     deadeye_vec3 velocity;
     uint64_t reserved[4];
 } deadeye_pose;
@@ -2140,9 +2150,9 @@ typedef struct deadeye_layer_time {
 
 /** A ray, or a sphere that moves in a straight line, at one instant. */
 typedef struct deadeye_cast {
-    /** They may be the same, to ask what a sphere overlaps. */
+    /** The ends of its centre's path. They may be the same, to ask what a sphere overlaps. */
     deadeye_vec3 from;
-    /** They may be the same, to ask what a sphere overlaps. */
+    /** The ends of its centre's path. They may be the same, to ask what a sphere overlaps. */
     deadeye_vec3 to;
     /** Of the sphere; 0 for a ray. */
     double radius;
@@ -2183,7 +2193,7 @@ typedef struct deadeye_contact {
     deadeye_vec3 normal;
     /** Stale if the cast was rewound to something that has since been removed. */
     deadeye_collider_handle collider;
-    /** That of what was met. Default: 0xFFFFFFFF. */
+    /** The id of what was met. Default: 0xFFFFFFFF. */
     uint32_t id;
     /** The index of a rig's part or of a mesh's face; 0 for a collider. */
     uint32_t part;
@@ -2203,7 +2213,7 @@ DEADEYE_API void deadeye_contact_default(deadeye_contact* out_value);
 typedef struct deadeye_splash {
     /** Where it goes off. */
     deadeye_vec3 centre;
-    /** It reaches a target whose surface is this near. */
+    /** It reaches a target whose surface is this near; 0 or more, or infinite. */
     double radius;
     /** Whether `time` counts. */
     deadeye_bool has_time;
@@ -2211,9 +2221,9 @@ typedef struct deadeye_splash {
     double time;
     /** For a blast on a surface, that surface's normal. It settles which side of a thin wall the blast is on. */
     deadeye_vec3 normal;
-    /** The targets that count. Default: 0xFFFFFFFF. */
+    /** The layers of the targets that count. Default: 0xFFFFFFFF. */
     uint32_t mask;
-    /** The walls that give cover. With none, no rays are spent on it. Default: 0xFFFFFFFF. */
+    /** The layers of the walls that give cover. With 0, cover is not measured. Default: 0xFFFFFFFF. */
     uint32_t cover_mask;
     uint64_t reserved[4];
 } deadeye_splash;
@@ -2223,13 +2233,13 @@ DEADEYE_API void deadeye_splash_default(deadeye_splash* out_value);
 typedef struct deadeye_victim {
     /** The target's collider, rig or mesh. */
     deadeye_collider_handle collider;
-    /** The target's. Default: 0xFFFFFFFF. */
+    /** The target's id. Default: 0xFFFFFFFF. */
     uint32_t id;
     /** The nearest part of a rig, or face of a mesh. */
     uint32_t part;
     /** From the blast's centre to the target's surface; negative inside it. */
     double distance;
-    /** The nearest on that surface. */
+    /** The nearest point of that surface. */
     deadeye_vec3 point;
     /**
      * The share of the target's body that walls hide from the centre: 0 in the open, and 1 in full cover. It is sampled
@@ -2344,7 +2354,7 @@ typedef struct deadeye_bank_request {
     deadeye_body shooter;
     /** What to get to. */
     deadeye_motion target;
-    /** Above 0. */
+    /** Lengths a second, above 0. */
     double speed;
     /** Whether `min_speed` counts. */
     deadeye_bool has_min_speed;
@@ -2368,7 +2378,7 @@ typedef struct deadeye_bank_request {
      * shape is around the target's position, or whose first bone is there.
      */
     deadeye_collider_handle collider;
-    /** Seconds. The type's lifetime limits it too, and so does 60. Default: infinity. */
+    /** The longest flight, in seconds. It is never longer than the type's lifetime, or than 60 s. Default: infinity. */
     double max_time;
     /**
      * The bound on its work: the most flights that it follows through the world. It stops early if none has come near
@@ -2768,8 +2778,9 @@ typedef struct deadeye_weapon deadeye_weapon;
 typedef struct deadeye_mesh deadeye_mesh;
 /**
  * Everything that can be hit, with its recent past: colliders, rigs and placed meshes. Changes apply as of `time()`. So
- * each tick, say where things are at that time, ask questions, and then `advance`. It allocates only at creation, and a
- * refused call changes nothing. Any number of threads may call its `const` functions while none is changing it.
+ * each tick, say where things are at that time, ask questions, and then `advance`. Positions, sizes and speeds must be
+ * under 1e15. It allocates only at creation, and a refused call changes nothing. Any number of threads may call its
+ * `const` functions while none is changing it.
  */
 typedef struct deadeye_scene deadeye_scene;
 /**
@@ -3081,10 +3092,10 @@ DEADEYE_API deadeye_status deadeye_save_weapon_state(const deadeye_weapon_state*
 /** Reads a saved state. It is safe on untrusted bytes. */
 DEADEYE_API deadeye_status deadeye_load_weapon_state(const uint8_t* bytes, size_t bytes_count,
                                                      deadeye_weapon_state* out_state);
-/** A wall between two corners. */
+/** Returns an axis-aligned box between two opposite corners, as a wall with no id. */
 DEADEYE_API deadeye_status deadeye_box_wall(const deadeye_vec3* min, const deadeye_vec3* max,
                                             deadeye_collider* out_wall);
-/** A wall that fills all the space behind a plane. */
+/** Returns a wall with no id that fills all the space behind a plane. The normal may have any length but 0. */
 DEADEYE_API deadeye_status deadeye_plane_wall(const deadeye_vec3* point, const deadeye_vec3* normal,
                                               deadeye_collider* out_wall);
 /** For a `parallel_for` callback to call. */
@@ -3385,7 +3396,7 @@ DEADEYE_API deadeye_status deadeye_mesh_create_f(const float* vertices, size_t v
                                                  size_t indices_count, const deadeye_mesh_options* options,
                                                  const uint16_t* materials, size_t materials_count,
                                                  deadeye_mesh** out_self);
-/** The faces that have area. */
+/** How many of its faces have area. */
 DEADEYE_API deadeye_status deadeye_mesh_face_count(const deadeye_mesh* self, uint32_t* out_faces);
 /** The lowest corner of the axis-aligned box around it. */
 DEADEYE_API deadeye_status deadeye_mesh_low(const deadeye_mesh* self, deadeye_vec3* out_corner);
@@ -3393,7 +3404,7 @@ DEADEYE_API deadeye_status deadeye_mesh_low(const deadeye_mesh* self, deadeye_ve
 DEADEYE_API deadeye_status deadeye_mesh_high(const deadeye_mesh* self, deadeye_vec3* out_corner);
 /** All the memory that it holds, in bytes. */
 DEADEYE_API deadeye_status deadeye_mesh_bytes(const deadeye_mesh* self, uint64_t* out_size);
-/** Names its content, the same on every platform: the faces in order, their materials and the seam. */
+/** A hash of its faces in order, their materials and the seam, which is the same on every platform. */
 DEADEYE_API deadeye_status deadeye_mesh_hash(const deadeye_mesh* self, uint64_t* out_hash);
 /** Null is allowed. */
 DEADEYE_API void deadeye_mesh_destroy(deadeye_mesh* self);
@@ -3402,7 +3413,10 @@ DEADEYE_API void deadeye_mesh_destroy(deadeye_mesh* self);
 
 /** Takes all the memory that the scene will use. */
 DEADEYE_API deadeye_status deadeye_scene_create(const deadeye_scene_options* options, deadeye_scene** out_self);
-/** What is added exists from now on. What is added before the first tick has always been there. */
+/**
+ * Adds a collider, which exists from now on. One that is added before the first tick has always been there. The status
+ * is `too_many_colliders` if the scene is full.
+ */
 DEADEYE_API deadeye_status deadeye_scene_add_collider(deadeye_scene* self, const deadeye_collider* collider,
                                                       deadeye_collider_handle* out_handle);
 /**
@@ -3411,27 +3425,37 @@ DEADEYE_API deadeye_status deadeye_scene_add_collider(deadeye_scene* self, const
  */
 DEADEYE_API deadeye_status deadeye_scene_update_collider(deadeye_scene* self, const deadeye_collider_handle* handle,
                                                          const deadeye_collider* collider, deadeye_bool teleport);
-/** Removes a collider, a rig or a mesh as of now. */
+/**
+ * Removes a collider, a rig or a mesh as of now. Its handle goes stale, but a cast into the past can still meet it if
+ * it is rewound.
+ */
 DEADEYE_API deadeye_status deadeye_scene_remove_collider(deadeye_scene* self, const deadeye_collider_handle* handle);
-/** A collider as it is now. */
+/**
+ * Returns a collider as it is now. The status is `stale_handle` if it has been removed, and `wrong_kind` for a rig or a
+ * mesh.
+ */
 DEADEYE_API deadeye_status deadeye_scene_collider(const deadeye_scene* self, const deadeye_collider_handle* handle,
                                                   deadeye_collider* out_collider);
 /**
- * Adds a target with many hit boxes. It needs one bone for each part. `parts`: Copied. A hit gives the index of its
- * part in here. `bones`: One for each part, relative to the root. With the default root they are in the world's frame.
+ * Adds a target with 1 to `max_rig_parts` hit boxes. The pose needs one bone for each. The status is `too_many_parts`
+ * if `max_parts` has no room for them. `parts`: Copied. A hit gives the index of its part in here. `bones`: One for
+ * each part, relative to the root. With the default root they are in the world's frame.
  */
 DEADEYE_API deadeye_status deadeye_scene_add_rig(deadeye_scene* self, const deadeye_rig* rig, const deadeye_part* parts,
                                                  size_t parts_count, const deadeye_pose* pose,
                                                  const deadeye_transform* bones, size_t bones_count,
                                                  deadeye_collider_handle* out_handle);
 /**
- * Poses all of a rig's parts as of now. `bones`: One for each part, relative to the root. With the default root they
- * are in the world's frame.
+ * Poses all of a rig's parts as of now. Its past blends into this over the last tick, unless it is a `teleport`.
+ * `bones`: One for each part, relative to the root. With the default root they are in the world's frame.
  */
 DEADEYE_API deadeye_status deadeye_scene_pose(deadeye_scene* self, const deadeye_collider_handle* handle,
                                               const deadeye_pose* pose, const deadeye_transform* bones,
                                               size_t bones_count, deadeye_bool teleport);
-/** Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a shield. */
+/**
+ * Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a shield. Their number cannot
+ * change.
+ */
 DEADEYE_API deadeye_status deadeye_scene_reshape(deadeye_scene* self, const deadeye_collider_handle* handle,
                                                  const deadeye_part* parts, size_t parts_count);
 /** Places a mesh. The scene shares it, so the caller need not keep it. */
@@ -3523,11 +3547,14 @@ DEADEYE_API deadeye_status deadeye_scene_aim_splash(const deadeye_scene* self, c
                                                     const deadeye_splash_aim* splash, const uint32_t* parts,
                                                     size_t parts_count, const deadeye_target_path* target_path,
                                                     deadeye_splash_shot* out_shot);
-/** Records the present, and moves everything by its velocity to the clock time `end`, up to 60 s on. */
+/**
+ * Records the present, and moves everything by its velocity to the clock time `end`, up to 60 s on. The status is
+ * `time_not_later` unless `end` is after `time()`.
+ */
 DEADEYE_API deadeye_status deadeye_scene_advance(deadeye_scene* self, double end);
-/** Takes on the whole state of a scene with the same capacities and history. */
+/** Takes on the whole state of a scene with the same capacities and history. Any other is `bad_capacity`. */
 DEADEYE_API deadeye_status deadeye_scene_copy_from(deadeye_scene* self, const deadeye_scene* other);
-/** Of all that `copy_from` copies, and the same on every platform. */
+/** A hash of all that `copy_from` copies, which is the same on every platform. */
 DEADEYE_API deadeye_status deadeye_scene_hash(const deadeye_scene* self, uint64_t* out_hash);
 /** Null is allowed. */
 DEADEYE_API void deadeye_scene_destroy(deadeye_scene* self);
@@ -3550,7 +3577,10 @@ DEADEYE_API deadeye_status deadeye_world_create_ex(const deadeye_world_options_e
  * The world as a scene, for the scene's functions but `advance` and `copy_from`. Do not destroy it. Null gives null.
  */
 DEADEYE_API deadeye_scene* deadeye_world_scene(deadeye_world* self);
-/** What is added exists from now on. What is added before the first tick has always been there. */
+/**
+ * Adds a collider, which exists from now on. One that is added before the first tick has always been there. The status
+ * is `too_many_colliders` if the scene is full.
+ */
 DEADEYE_API deadeye_status deadeye_world_add_collider(deadeye_world* self, const deadeye_collider* collider,
                                                       deadeye_collider_handle* out_handle);
 /**
@@ -3559,9 +3589,15 @@ DEADEYE_API deadeye_status deadeye_world_add_collider(deadeye_world* self, const
  */
 DEADEYE_API deadeye_status deadeye_world_update_collider(deadeye_world* self, const deadeye_collider_handle* handle,
                                                          const deadeye_collider* collider, deadeye_bool teleport);
-/** Removes a collider, a rig or a mesh as of now. */
+/**
+ * Removes a collider, a rig or a mesh as of now. Its handle goes stale, but a cast into the past can still meet it if
+ * it is rewound.
+ */
 DEADEYE_API deadeye_status deadeye_world_remove_collider(deadeye_world* self, const deadeye_collider_handle* handle);
-/** A collider as it is now. */
+/**
+ * Returns a collider as it is now. The status is `stale_handle` if it has been removed, and `wrong_kind` for a rig or a
+ * mesh.
+ */
 DEADEYE_API deadeye_status deadeye_world_collider(const deadeye_world* self, const deadeye_collider_handle* handle,
                                                   deadeye_collider* out_collider);
 /** The present, in seconds. */
@@ -3610,7 +3646,7 @@ DEADEYE_API deadeye_status deadeye_world_remove_projectile(deadeye_world* self,
 /** Sets what a projectile steers at. A `target` that names nothing ends the homing. */
 DEADEYE_API deadeye_status deadeye_world_home_on(deadeye_world* self, const deadeye_projectile_handle* handle,
                                                  const deadeye_collider_handle* target);
-/** A projectile's position and velocity now. */
+/** Returns a projectile's position and velocity now, or `stale_handle` if it is gone. */
 DEADEYE_API deadeye_status deadeye_world_body(const deadeye_world* self, const deadeye_projectile_handle* handle,
                                               deadeye_body* out_body);
 /** All about a live projectile but its body. */
@@ -3660,7 +3696,7 @@ DEADEYE_API deadeye_status deadeye_world_preview(const deadeye_world* self, cons
                                                  double duration, deadeye_vec3* points, size_t points_length);
 /**
  * Where a projectile would be at even times from its launch to `duration` later, if colliders keep their velocities. It
- * bounces as the real one would, and stays where it stops.
+ * bounces as the real one would, and stays where it stops. `duration` is 0 to 60 s, and the first point is the launch.
  */
 DEADEYE_API deadeye_status deadeye_world_preview_ex(const deadeye_world* self, const deadeye_projectile_ex* projectile,
                                                     double duration, deadeye_vec3* points, size_t points_length);
@@ -3690,11 +3726,11 @@ DEADEYE_API deadeye_status deadeye_world_aim_bank(const deadeye_world* self, con
                                                   const deadeye_target_path* target_path, deadeye_bank_shot* out_shot,
                                                   deadeye_event* bounces, size_t bounces_capacity, size_t* out_count);
 /**
- * Takes on the whole state of a world with the same capacities, history and numbers of types and materials. The level
- * and the contact rule stay.
+ * Takes on the whole state of a world with the same capacities, history and numbers of types and materials. Any other
+ * is `bad_capacity`. The level and the contact rule stay.
  */
 DEADEYE_API deadeye_status deadeye_world_copy_from(deadeye_world* self, const deadeye_world* other);
-/** Of all that `copy_from` copies, and the same on every platform. */
+/** A hash of all that `copy_from` copies, which is the same on every platform. */
 DEADEYE_API deadeye_status deadeye_world_hash(const deadeye_world* self, uint64_t* out_hash);
 /**
  * Writes all that `copy_from` copies, as bytes that any platform can load. Meshes are only named, by their content. If

@@ -11,8 +11,9 @@ namespace deadeye {
 /// What a surface does to the shots that meet it. A `MaterialId` is an index into the world's list of these.
 struct Material {
     std::optional<double> restitution{};  ///< 0 to 1, in place of the projectile type's.
-    std::optional<double> friction{};     ///< Coulomb's coefficient, in place of the projectile type's.
-    /// The penetration that a shot uses up for each unit of thickness. Nothing goes through if it is infinite.
+    std::optional<double> friction{};     ///< Coulomb's coefficient, 0 or more, in place of the projectile type's.
+    /// The penetration that a shot uses up for each unit of thickness; 0 or more. Nothing goes through if it is
+    /// infinite.
     double resistance = detail::infinity;
     /// The thickness that a lone face of a mesh counts as, such as a pane or a fence with nothing behind it.
     double sheet_thickness = 0;
@@ -37,7 +38,7 @@ enum class ReactionKind : std::int32_t {
 struct Reaction {
     ReactionKind kind = ReactionKind::stop;  ///< What it does.
     double restitution = 0;  ///< For a bounce: the share of its speed into the surface that it gets back, 0 to 1.
-    double friction = 0;     ///< For a bounce or a slide: Coulomb's coefficient.
+    double friction = 0;     ///< For a bounce or a slide: Coulomb's coefficient, 0 or more.
 };
 
 }  // namespace deadeye

@@ -61,7 +61,8 @@ public:
     using FloatVector = std::conditional_t<V::dimensions == 3, Vec3f, Vec2f>;
 
     /// Builds a mesh from three `indices` for each triangle, or two for each segment. The arrays are not kept.
-    /// Faces without area are left out, and the others keep their numbers.
+    /// Faces without area are left out, and the others keep their numbers. The status is `no_faces` if none is left,
+    /// and `bad_index` if an index is past the vertices or the last face is incomplete.
     static Result<BasicMesh> create(std::span<const V> vertices, std::span<const std::uint32_t> indices,
                                     const MeshOptions& options = {});
     static Result<BasicMesh> create(std::span<const FloatVector> vertices, std::span<const std::uint32_t> indices,
@@ -69,7 +70,7 @@ public:
 
     /// False for a default mesh, which has no faces and cannot be placed.
     explicit operator bool() const { return shared_.get() != nullptr; }
-    /// The faces that have area.
+    /// How many of its faces have area.
     [[nodiscard]] std::size_t face_count() const;
     /// The lowest corner of the axis-aligned box around it.
     [[nodiscard]] V low() const;
@@ -77,7 +78,7 @@ public:
     [[nodiscard]] V high() const;
     /// All the memory that it holds, in bytes.
     [[nodiscard]] std::size_t bytes() const;
-    /// Names its content, the same on every platform: the faces in order, their materials and the seam.
+    /// A hash of its faces in order, their materials and the seam, which is the same on every platform.
     [[nodiscard]] std::uint64_t hash() const;
 
     /// Not part of the API.
@@ -94,7 +95,7 @@ using Mesh2 = BasicMesh<Vec2>;
 template <Vector V>
 struct BasicPlacement {
     V position{};              ///< Of the mesh's origin.
-    V velocity{};              ///< It moves by this during a tick.
+    V velocity{};              ///< Lengths a second. It moves by this during a tick.
     RotationOf<V> rotation{};  ///< About the mesh's origin.
     EntityId id = no_entity;   ///< What its contacts and events carry.
     std::uint32_t layers = 1;  ///< A bit for each layer that it is on.

@@ -15,7 +15,7 @@ struct Label {
     EntityId owner = no_entity;  ///< Who fired it. It passes through the targets with this id.
     std::uint32_t shot = 0;      ///< Counts the shots of its weapon.
     std::uint16_t pellet = 0;    ///< Which pellet of that shot.
-    std::uint16_t type = 0;      ///< Into the world's projectile types.
+    std::uint16_t type = 0;      ///< Its index in the world's projectile types.
     std::uint8_t slot = 0;       ///< Which of the owner's weapons.
     bool operator==(const Label&) const = default;
 };
@@ -31,7 +31,7 @@ struct BasicProjectile {
     /// The shooter's eye. If the muzzle has poked through something, the shot starts on the eye's side of it.
     std::optional<V> eye{};
     ColliderHandle homing_target{};       ///< What it steers at, if its type has a `turn_rate`.
-    std::optional<double> lifetime{};     ///< Seconds, in place of its type's.
+    std::optional<double> lifetime{};     ///< Seconds, 0 or more, in place of its type's.
     std::optional<std::uint32_t> mask{};  ///< The layers that it meets, in place of its type's.
 };
 using Projectile = BasicProjectile<Vec3>;

@@ -30,23 +30,24 @@ template <Vector V>
 struct BasicProjectileType {
     BasicFlight<V> flight{};          ///< Its gravity, drag and thrust, and whose stepping it follows.
     double radius = 0;                ///< Of the ball that is swept; 0 for a point.
-    double lifetime = 10;             ///< Seconds, unless a projectile has its own.
+    double lifetime = 10;             ///< Seconds, unless a projectile has its own; 0 or more, or infinite.
     double arming_delay = 0;          ///< Seconds during which it passes through targets. Walls always count.
     std::uint32_t mask = 0xFFFFFFFF;  ///< It meets the colliders that have one of these layers.
-    std::uint16_t pierce = 0;         ///< Targets that it passes through, each once. It stops in the next.
+    std::uint16_t pierce = 0;         ///< Targets that it passes through. It stops in the next; 65,535 is no limit.
     std::uint16_t bounces = 0;        ///< Times that it bounces off walls. It stops in the next; 65,535 is no limit.
-    double restitution = 0.5;         ///< The share of its speed into a wall that it gets back.
-    double friction = 0;              ///< Coulomb's coefficient, at each bounce and while it slides.
-    /// Radians a second towards its homing target. It steers once a tick of its flight's `tick_rate`.
+    double restitution = 0.5;         ///< The share of its speed into a wall that it gets back, 0 to 1.
+    double friction = 0;              ///< Coulomb's coefficient, at each bounce and while it slides; 0 or more.
+    /// Radians a second towards its homing target; 0 for no homing. It steers once a tick of its flight's `tick_rate`.
     double turn_rate = 0;
     bool hits_owner = false;  ///< Whether it can hit the targets that have its owner's id.
     /// Whether starting inside a shape is a hit. If not, the projectile may leave it freely.
     bool hits_from_inside = true;
-    /// How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a
-    /// slide.
+    /// A length above 0: how far the straight pieces that are tested for hits may be from the curve. A bounce lower
+    /// than this is a slide.
     double tolerance = 1e-3;
 
-    /// How much wall it can go through. A thickness d of a material uses up `resistance * d`, and slows it.
+    /// How much wall it can go through; 0 for none. A thickness d of a material uses up `resistance * d`, and its speed
+    /// falls with the square root of what is left.
     double penetration = 0;
     /// Radians from a wall's surface, up to a right angle. A shot that comes in flatter than this bounces, whatever
     /// `bounces` says.
@@ -55,6 +56,7 @@ struct BasicProjectileType {
     bool sticks_to_walls = false;    ///< Where it would stop in a wall, it stays there until it expires.
     bool sticks_to_targets = false;  ///< Likewise in a target, after the `hit`.
     /// Once armed, it ends with a `proximity` event when a target comes this near its centre. Walls do not shield.
+    /// There is no fuse unless this is above `radius`.
     double fuse_radius = 0;
 
     Guidance guidance = Guidance::pursuit;  ///< How it steers towards its homing target.

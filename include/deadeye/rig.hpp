@@ -13,12 +13,12 @@ inline constexpr std::uint32_t max_rig_parts = 1024;
 /// One hit box of a rig, as it sits on its bone. It is kept to float precision, relative to the rig.
 template <Vector V>
 struct BasicPart {
-    Shape shape = Shape::sphere;  ///< Not a plane.
+    Shape shape = Shape::sphere;  ///< A sphere, a capsule or a box, but not a plane.
     V position{};                 ///< Of its centre, in the bone's frame.
-    double radius = 0;            ///< Of a sphere or a capsule.
+    double radius = 0;            ///< Of a sphere or a capsule; 0 or more.
     V extent{};                   ///< From a capsule's centre to that of one cap; a box's half sizes.
     RotationOf<V> rotation{};     ///< Turns the extent, in the bone's frame.
-    std::uint32_t layers = 1;     ///< With none, the part cannot be hit.
+    std::uint32_t layers = 1;     ///< A bit for each layer that it is on. With none, it cannot be hit.
     MaterialId material = 0;      ///< What its surface is made of.
 
     bool operator==(const BasicPart&) const = default;
@@ -50,7 +50,7 @@ struct BasicPose {
     /// One for each part, relative to the root. With the default root they are in the world's frame.
     std::span<const BasicTransform<V>> bones{};
     BasicTransform<V> root{};  ///< Where the whole rig is, and how it is turned.
-    V velocity{};              ///< The whole rig moves by this until it is next posed.
+    V velocity{};              ///< Lengths a second. The whole rig moves by this until it is next posed.
 };
 using Pose = BasicPose<Vec3>;
 using Pose2 = BasicPose<Vec2>;

@@ -22,7 +22,7 @@ struct SceneOptions {
     /// Ticks of the past that are kept: 4 to 4,096, or 0 to judge every cast in the present. If they do not span
     /// `max_rewind`, a cast from before them is `history_too_short`.
     std::uint32_t history = 64;
-    double max_rewind = 0.4;  ///< Seconds. An older cast is judged as if it were this old.
+    double max_rewind = 0.4;  ///< Seconds, 0 or more. An older cast is judged as if it were this old.
     double start_time = 0;    ///< Its clock's first time, in seconds.
     /// Whether a target that teleports can still be hit where it was before. If not, a teleport ends its past, so that
     /// a player who respawns is safe from the shots that were fired at their last life.
@@ -39,8 +39,8 @@ class SceneCore;
 /// Everything that can be hit, with its recent past: colliders, rigs and placed meshes.
 ///
 /// Changes apply as of `time()`. So each tick, say where things are at that time, ask questions, and then `advance`.
-/// It allocates only at creation, and a refused call
-/// changes nothing. Any number of threads may call its `const` functions while none is changing it.
+/// Positions, sizes and speeds must be under 1e15. It allocates only at creation, and a refused call changes nothing.
+/// Any number of threads may call its `const` functions while none is changing it.
 template <Vector V>
 class BasicScene {
 public:
@@ -54,22 +54,27 @@ public:
     BasicScene& operator=(const BasicScene&) = delete;
     ~BasicScene();
 
-    /// What is added exists from now on. What is added before the first tick has always been there.
+    /// Adds a collider, which exists from now on. One that is added before the first tick has always been there. The
+    /// status is `too_many_colliders` if the scene is full.
     Result<ColliderHandle> add(const BasicCollider<V>& collider);
     /// Replaces a collider as of now. Its past blends into this over the last tick, unless it is a `teleport`: see
     /// `rewinds_across_teleports`.
     Status update(ColliderHandle handle, const BasicCollider<V>& collider, bool teleport = false);
-    /// A collider as it is now.
+    /// Returns a collider as it is now. The status is `stale_handle` if it has been removed, and `wrong_kind` for a rig
+    /// or a mesh.
     Result<BasicCollider<V>> collider(ColliderHandle handle) const;
 
-    /// Adds a target with many hit boxes. It needs one bone for each part.
+    /// Adds a target with 1 to `max_rig_parts` hit boxes. The pose needs one bone for each. The status is
+    /// `too_many_parts` if `max_parts` has no room for them.
     Result<ColliderHandle> add_rig(const BasicRig<V>& rig, const BasicPose<V>& pose);
-    /// Poses all of a rig's parts as of now.
+    /// Poses all of a rig's parts as of now. Its past blends into this over the last tick, unless it is a `teleport`.
     Status pose(ColliderHandle handle, const BasicPose<V>& pose, bool teleport = false);
-    /// Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a shield.
+    /// Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a shield. Their number cannot
+    /// change.
     Status reshape(ColliderHandle handle, std::span<const BasicPart<V>> parts);
 
-    /// The scene shares the mesh, so the caller need not keep it.
+    /// Places a mesh in the scene, as a wall unless the placement says otherwise. The scene shares the mesh, so the
+    /// caller need not keep it. A default mesh is `no_faces`.
     Result<ColliderHandle> add_mesh(const BasicMesh<V>& mesh, const BasicPlacement<V>& placement = {});
     /// Places a mesh anew as of now: a door that swings, or a lift.
     Status place(ColliderHandle handle, const BasicPlacement<V>& placement, bool teleport = false);
@@ -78,10 +83,12 @@ public:
     /// looks through all there is, so keep the answer.
     Result<ColliderHandle> find(EntityId id) const;
 
-    /// Removes a collider, a rig or a mesh as of now.
+    /// Removes a collider, a rig or a mesh as of now. Its handle goes stale, but a cast into the past can still meet it
+    /// if it is rewound.
     Status remove(ColliderHandle handle);
 
-    /// Records the present, and moves everything by its velocity to the clock time `end`, up to 60 s on.
+    /// Records the present, and moves everything by its velocity to the clock time `end`, up to 60 s on. The status is
+    /// `time_not_later` unless `end` is after `time()`.
     Status advance(double end);
     /// The present, in seconds.
     [[nodiscard]] double time() const;
@@ -95,7 +102,8 @@ public:
     /// Every contact in order, through walls too. `full` if they do not fit.
     Written<BasicContact<V>> cast_all(const BasicCast<V>& cast, std::span<BasicContact<V>> contacts) const;
 
-    /// Answers each cast in the result of the same index. A bad cast fails alone, in its result.
+    /// Answers each cast in the result of the same index. A bad cast fails alone, in its result. The status is
+    /// `bad_length` if the two arrays differ in length.
     Status cast(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const;
     /// The same for `cast_any`.
     Status cast_any(std::span<const BasicCast<V>> casts, std::span<Result<BasicContact<V>>> results) const;
@@ -108,9 +116,9 @@ public:
     /// The targets that a blast reaches, nearest first, and each rig once. `full` if they do not fit.
     Written<BasicVictim<V>> splash(const BasicSplash<V>& splash, std::span<BasicVictim<V>> victims) const;
 
-    /// Takes on the whole state of a scene with the same capacities and history.
+    /// Takes on the whole state of a scene with the same capacities and history. Any other is `bad_capacity`.
     Status copy_from(const BasicScene& other);
-    /// Of all that `copy_from` copies, and the same on every platform.
+    /// A hash of all that `copy_from` copies, which is the same on every platform.
     [[nodiscard]] std::uint64_t hash() const;
 
     /// Not part of the API.

@@ -23,9 +23,9 @@ namespace deadeye {
 template <Vector V>
 struct BasicNeighbor {
     ColliderHandle collider{};  ///< The target's collider, rig or mesh.
-    EntityId id = no_entity;    ///< The target's.
+    EntityId id = no_entity;    ///< The target's id.
     double distance = 0;        ///< From the point to the target's surface; negative inside it.
-    V point{};                  ///< The nearest on that surface.
+    V point{};                  ///< The nearest point of that surface.
     std::uint32_t part = 0;     ///< The nearest part of a rig, or face of a mesh.
 };
 using Neighbor = BasicNeighbor<Vec3>;
@@ -64,16 +64,16 @@ using ContactRule2 = BasicContactRule<Vec2>;
 template <Vector V>
 struct BasicWorldOptions {
     std::span<const BasicProjectileType<V>> types{};  ///< Copied. When empty, there is one default type.
-    std::uint32_t max_projectiles = 4096;             ///< That are live at one time. All memory is taken at creation.
+    std::uint32_t max_projectiles = 4096;             ///< The most that are live at one time, up to 2^28.
     std::uint32_t max_colliders = 256;  ///< Colliders, rigs and placed meshes together, as in SceneOptions.
     /// Ticks of the past that are kept for rewinding: 0, or 4 to 4,096. If they do not span `max_rewind`, a shot from
     /// before them is `history_too_short`.
     std::uint32_t history = 64;
-    double max_rewind = 0.4;                ///< Seconds.
-    double start_time = 0;                  ///< Its clock's first time, in seconds.
-    Level level{};                          ///< The host's own geometry, as a wall that answers rays. A mesh is faster.
-    Allocator allocator{};                  ///< Where its memory comes from.
-    std::uint32_t max_parts = 0;            ///< Of all rigs together. Set it to use rigs: 2,048 suits 64 players.
+    double max_rewind = 0.4;      ///< Seconds, 0 or more. An older shot meets targets as they were this long ago.
+    double start_time = 0;        ///< Its clock's first time, in seconds.
+    Level level{};                ///< The host's own geometry, as a wall that answers rays. A mesh is faster.
+    Allocator allocator{};        ///< Where its memory comes from.
+    std::uint32_t max_parts = 0;  ///< Of all rigs together. Set it to use rigs: 2,048 suits 64 players.
     bool rewinds_across_teleports = false;  ///< As in SceneOptions.
     /// Copied. A surface whose `MaterialId` is past the end is a default Material.
     std::span<const Material> materials{};
@@ -95,10 +95,10 @@ enum class ProjectilePhase : std::uint8_t {
 /// All about a live projectile but its body.
 struct ProjectileInfo {
     ProjectilePhase phase = ProjectilePhase::waiting;  ///< What it is doing.
-    double launch_time = 0, expiry_time = 0;           ///< On the world's clock.
+    double launch_time = 0, expiry_time = 0;           ///< Seconds on the world's clock.
     std::uint32_t mask = 0;                            ///< The layers that it meets.
     Label label{};                                     ///< Where it came from.
-    double penetration = 0;                            ///< What it has left.
+    double penetration = 0;                            ///< How much of its type's penetration is left.
     ColliderHandle homing_target{};                    ///< What it steers at, if anything.
     ColliderHandle support{};  ///< What it rests on or is stuck to, unless that is the host's level.
 };
@@ -114,7 +114,7 @@ struct ProjectileChange {
 /// The live projectiles, for a renderer. Valid until the world next changes, which may also reorder them; but a loop
 /// over them may `update` or `remove` the projectile that it has come to.
 struct ProjectileArrays {
-    Columns<const double> position{};            ///< One array an axis.
+    Columns<const double> position{};            ///< One array for each axis. In 2D, z is empty.
     Columns<const double> velocity{};            ///< Likewise.
     std::span<const Label> label{};              ///< In the same order.
     std::span<const ProjectileHandle> handle{};  ///< In the same order.
@@ -152,7 +152,8 @@ public:
     /// stuck stays so. It is `bad_index` for an index past the end.
     Status set_material(MaterialId index, const Material& material);
 
-    /// The launch time may be up to 60 s either side of the present.
+    /// Adds a projectile, which first moves in `advance`. Its launch time may be up to 60 s either side of the present.
+    /// The status is `too_many_projectiles` if the world is full.
     Result<ProjectileHandle> spawn(const BasicProjectile<V>& projectile);
     /// Spawns `projectile(i)` for each i below `count`, or none if any would be refused. Each is asked for twice.
     Status spawn_all(std::uint32_t count, const Callback<Result<BasicProjectile<V>>(std::uint32_t)>& projectile);
@@ -169,16 +170,17 @@ public:
     Status change(ProjectileHandle handle, const ProjectileChange& change);
     /// Takes a projectile away, with no event.
     Status remove(ProjectileHandle handle);
-    /// A default `target` ends the homing.
+    /// Makes a projectile steer at a target, if its type has a `turn_rate`. A default `target` ends the homing.
     Status home_on(ProjectileHandle handle, ColliderHandle target);
-    /// A projectile's position and velocity now.
+    /// Returns a projectile's position and velocity now, or `stale_handle` if it is gone.
     Result<BasicBody<V>> body(ProjectileHandle handle) const;
-    /// All else about a live projectile.
+    /// Returns all else about a projectile, or `stale_handle` if it is gone.
     Result<ProjectileInfo> info(ProjectileHandle handle) const;
-    /// All that are live.
+    /// Returns every live projectile, in no particular order.
     [[nodiscard]] ProjectileArrays projectiles() const;
 
-    /// Runs one tick, of up to 60 s, to the clock time `end`.
+    /// Runs one tick, of up to 60 s, to the clock time `end`. The status is `time_not_later` unless `end` is after
+    /// `time()`.
     ///
     /// Events are ordered by time, then by projectile handle index, then by sequence. If they do not fit, the status is
     /// `full`, and the world has not moved. Any `jobs` give the same result.
@@ -195,7 +197,8 @@ public:
                                            std::span<BasicEvent<V>> events) const;
 
     /// Where a projectile would be at even times from its launch to `duration` later, if colliders keep their
-    /// velocities. It bounces as the real one would, and stays where it stops.
+    /// velocities. It bounces as the real one would, and stays where it stops. `duration` is 0 to 60 s, and the first
+    /// point is the launch.
     Status preview(const BasicProjectile<V>& projectile, double duration, std::span<V> points) const;
     /// The events of that same flight: where a grenade will land, or whether a wall is in the line of fire.
     Written<BasicEvent<V>> preview_events(const BasicProjectile<V>& projectile, double duration,
@@ -208,9 +211,9 @@ public:
                                         std::uint32_t mask = 0xFFFFFFFF) const;
 
     /// Takes on the whole state of a world with the same capacities, history and numbers of types and materials.
-    /// The level and the contact rule stay.
+    /// Any other is `bad_capacity`. The level and the contact rule stay.
     Status copy_from(const BasicWorld& other);
-    /// Of all that `copy_from` copies, and the same on every platform.
+    /// A hash of all that `copy_from` copies, which is the same on every platform.
     [[nodiscard]] std::uint64_t hash() const;
     /// The present, in seconds.
     [[nodiscard]] double time() const;

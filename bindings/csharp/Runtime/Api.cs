@@ -318,12 +318,12 @@ namespace Deadeye
         Hit,
         /// <summary>It stopped in a wall.</summary>
         Wall,
-        /// <summary>It bounced off a wall.</summary>
+        /// <summary>It bounced off a wall, or off a target if a contact rule said so.</summary>
         Bounce,
         /// <summary>It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks
         /// it.</summary>
         Rest,
-        /// <summary>Its lifetime ended.</summary>
+        /// <summary>Its lifetime ended, or its position or speed reached 1e15.</summary>
         Expire,
         /// <summary>It went into a wall that it gets through. An <c>Exit</c> follows at the same time, unless a target
         /// in there stops it.</summary>
@@ -1232,7 +1232,7 @@ namespace Deadeye
         public uint Shot;
         /// <summary>Which pellet of that shot.</summary>
         public uint Pellet;
-        /// <summary>Into the world's projectile types.</summary>
+        /// <summary>Its index in the world's projectile types.</summary>
         public uint Type;
         /// <summary>Which of the owner's weapons.</summary>
         public uint Slot;
@@ -1275,9 +1275,9 @@ namespace Deadeye
         public Shape Shape;
         /// <summary>Its centre, or any point of a plane.</summary>
         public Vec3 Position;
-        /// <summary>It moves by this during a tick.</summary>
+        /// <summary>Lengths a second. It moves by this during a tick.</summary>
         public Vec3 Velocity;
-        /// <summary>Of a sphere or a capsule.</summary>
+        /// <summary>Of a sphere or a capsule; 0 or more.</summary>
         public double Radius;
         /// <summary>From a capsule's centre to that of one cap; a box's half sizes; a plane's outward normal, with all
         /// behind it solid.</summary>
@@ -1311,21 +1311,21 @@ namespace Deadeye
         public Flight Flight;
         /// <summary>Of the ball that is swept; 0 for a point.</summary>
         public double Radius;
-        /// <summary>Seconds, unless a projectile has its own. Default: 10.</summary>
+        /// <summary>Seconds, unless a projectile has its own; 0 or more, or infinite. Default: 10.</summary>
         public double Lifetime;
         /// <summary>Seconds during which it passes through targets. Walls always count.</summary>
         public double ArmingDelay;
         /// <summary>It meets the colliders that have one of these layers. Default: 0xFFFFFFFF.</summary>
         public uint Mask;
-        /// <summary>Targets that it passes through, each once. It stops in the next.</summary>
+        /// <summary>Targets that it passes through. It stops in the next; 65,535 is no limit.</summary>
         public uint Pierce;
         /// <summary>Times that it bounces off walls. It stops in the next; 65,535 is no limit.</summary>
         public uint Bounces;
-        /// <summary>The share of its speed into a wall that it gets back. Default: 0.5.</summary>
+        /// <summary>The share of its speed into a wall that it gets back, 0 to 1. Default: 0.5.</summary>
         public double Restitution;
-        /// <summary>Coulomb's coefficient, at each bounce and while it slides.</summary>
+        /// <summary>Coulomb's coefficient, at each bounce and while it slides; 0 or more.</summary>
         public double Friction;
-        /// <summary>Radians a second towards its homing target. It steers once a tick of its flight's
+        /// <summary>Radians a second towards its homing target; 0 for no homing. It steers once a tick of its flight's
         /// <c>TickRate</c>.</summary>
         public double TurnRate;
         /// <summary>Whether it can hit the targets that have its owner's id.</summary>
@@ -1333,8 +1333,8 @@ namespace Deadeye
         /// <summary>Whether starting inside a shape is a hit. If not, the projectile may leave it freely. Default:
         /// true.</summary>
         public Bool HitsFromInside;
-        /// <summary>How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than
-        /// this is a slide. Default: 0.001.</summary>
+        /// <summary>A length above 0: how far the straight pieces that are tested for hits may be from the curve. A
+        /// bounce lower than this is a slide. Default: 0.001.</summary>
         public double Tolerance;
         private fixed ulong reserved[8];
         /// <summary>Start from this, and not from zeros.</summary>
@@ -1351,12 +1351,12 @@ namespace Deadeye
         public EventKind Kind;
         /// <summary>The projectile is gone, and its handle is stale.</summary>
         public Bool IsFinal;
-        /// <summary>When, on the world's clock.</summary>
+        /// <summary>When, in seconds on the world's clock.</summary>
         public double Time;
         /// <summary>On the surface that was met; for <c>Expire</c> and <c>Proximity</c>, the projectile's
         /// position.</summary>
         public Vec3 Point;
-        /// <summary>Out of that surface.</summary>
+        /// <summary>Out of that surface, with length 1; zero for <c>Expire</c>.</summary>
         public Vec3 Normal;
         /// <summary>The projectile's, as it arrived; for <c>Exit</c>, as it leaves.</summary>
         public Vec3 Velocity;
@@ -1368,7 +1368,7 @@ namespace Deadeye
         public ColliderHandle Collider;
         /// <summary>The collider's, or the one that the level gave.</summary>
         public uint Id;
-        /// <summary>Counts this projectile's events within the tick.</summary>
+        /// <summary>Counts this projectile's events within the tick, from 0.</summary>
         public uint Sequence;
         private fixed ulong reserved[1];
         /// <summary>The index of a rig's part or of a mesh's face; 0 for anything else.</summary>
@@ -1383,11 +1383,11 @@ namespace Deadeye
     {
         /// <summary>The target's collider, rig or mesh.</summary>
         public ColliderHandle Collider;
-        /// <summary>The target's.</summary>
+        /// <summary>The target's id.</summary>
         public uint Id;
         /// <summary>From the point to the target's surface; negative inside it.</summary>
         public double Distance;
-        /// <summary>The nearest on that surface.</summary>
+        /// <summary>The nearest point of that surface.</summary>
         public Vec3 Point;
         private fixed ulong reserved[1];
         /// <summary>The nearest part of a rig, or face of a mesh.</summary>
@@ -1420,14 +1420,14 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WorldOptions
     {
-        /// <summary>That are live at one time. All memory is taken at creation. Default: 4096.</summary>
+        /// <summary>The most that are live at one time, up to 2^28. Default: 4096.</summary>
         public uint MaxProjectiles;
         /// <summary>Colliders, rigs and placed meshes together, as in SceneOptions. Default: 256.</summary>
         public uint MaxColliders;
         /// <summary>Ticks of the past that are kept for rewinding: 0, or 4 to 4,096. If they do not span
         /// <c>MaxRewind</c>, a shot from before them is <c>HistoryTooShort</c>. Default: 64.</summary>
         public uint History;
-        /// <summary>Seconds. Default: 0.4.</summary>
+        /// <summary>Seconds, 0 or more. An older shot meets targets as they were this long ago. Default: 0.4.</summary>
         public double MaxRewind;
         /// <summary>Its clock's first time, in seconds.</summary>
         public double StartTime;
@@ -2563,8 +2563,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_world_create", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status world_create(WorldOptions* options, ProjectileType* types, UIntPtr typesLength, out World created);
 
-        /// <summary>What is added exists from now on. What is added before the first tick has always been
-        /// there.</summary>
+        /// <summary>Adds a collider, which exists from now on. One that is added before the first tick has always been
+        /// there. The status is <c>TooManyColliders</c> if the scene is full.</summary>
         public Status AddCollider(Collider collider, out ColliderHandle handle)
         {
             handle = default(ColliderHandle);
@@ -2589,7 +2589,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_world_update_collider", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status world_update_collider(World self, ColliderHandle* handle, Collider* collider, Bool teleport);
 
-        /// <summary>Removes a collider, a rig or a mesh as of now.</summary>
+        /// <summary>Removes a collider, a rig or a mesh as of now. Its handle goes stale, but a cast into the past can
+        /// still meet it if it is rewound.</summary>
         public Status RemoveCollider(ColliderHandle handle)
         {
             Status result;
@@ -2600,7 +2601,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_world_remove_collider", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status world_remove_collider(World self, ColliderHandle* handle);
 
-        /// <summary>A collider as it is now.</summary>
+        /// <summary>Returns a collider as it is now. The status is <c>StaleHandle</c> if it has been removed, and
+        /// <c>WrongKind</c> for a rig or a mesh.</summary>
         public Status Collider(ColliderHandle handle, out Collider collider)
         {
             collider = default(Collider);
@@ -2685,7 +2687,7 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_world_home_on", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status world_home_on(World self, ProjectileHandle* handle, ColliderHandle* target);
 
-        /// <summary>A projectile's position and velocity now.</summary>
+        /// <summary>Returns a projectile's position and velocity now, or <c>StaleHandle</c> if it is gone.</summary>
         public Status Body(ProjectileHandle handle, out Body body)
         {
             body = default(Body);
@@ -2801,7 +2803,8 @@ namespace Deadeye
         private static extern Status world_hitscan(World self, Projectile* shot, double range, Event* events, UIntPtr eventsLength, UIntPtr* count);
 
         /// <summary>Where a projectile would be at even times from its launch to <c>duration</c> later, if colliders
-        /// keep their velocities. It bounces as the real one would, and stays where it stops.</summary>
+        /// keep their velocities. It bounces as the real one would, and stays where it stops. <c>duration</c> is 0 to
+        /// 60 s, and the first point is the launch.</summary>
         public Status Preview(Projectile projectile, double duration, Vec3[] points)
         {
             Status result;
@@ -2845,7 +2848,7 @@ namespace Deadeye
         private static extern Status world_neighbors(World self, Vec3* point, double radius, uint mask, Neighbor* found, UIntPtr foundLength, UIntPtr* count);
 
         /// <summary>Takes on the whole state of a world with the same capacities, history and numbers of types and
-        /// materials. The level and the contact rule stay.</summary>
+        /// materials. Any other is <c>BadCapacity</c>. The level and the contact rule stay.</summary>
         public Status CopyFrom(World other)
         {
             Status result;
@@ -2856,7 +2859,7 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_world_copy_from", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status world_copy_from(World self, World other);
 
-        /// <summary>Of all that <c>CopyFrom</c> copies, and the same on every platform.</summary>
+        /// <summary>A hash of all that <c>CopyFrom</c> copies, which is the same on every platform.</summary>
         public Status Hash(out ulong hash)
         {
             hash = default(ulong);

@@ -136,10 +136,10 @@ inline const EnumInfo& enum_info<EventKind>() {
         {
             {"IMPACT_HIT", "Hit", "It met a target."},
             {"IMPACT_WALL", "Wall", "It stopped in a wall."},
-            {"IMPACT_BOUNCE", "Bounce", "It bounced off a wall."},
+            {"IMPACT_BOUNCE", "Bounce", "It bounced off a wall, or off a target if a contact rule said so."},
             {"IMPACT_REST", "Rest",
              "It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks it."},
-            {"IMPACT_EXPIRE", "Expire", "Its lifetime ended."},
+            {"IMPACT_EXPIRE", "Expire", "Its lifetime ended, or its position or speed reached 1e15."},
             {"IMPACT_ENTER", "Enter",
              "It went into a wall that it gets through. An [code]exit[/code] follows at the same time, unless a target "
              "in there stops it."},
@@ -381,7 +381,7 @@ void add_projectile_type_properties(Class<T>& to, Fields fields) {
         "Once armed, it ends when a target comes this near its centre. Walls do not shield.");
     to.property(
         "pierce", [fields](T& self) -> auto& { return std::invoke(fields, self).pierce; }, hint::range("0,65535,1,exp"),
-        "Targets that it passes through, each once. It stops in the next.");
+        "Targets that it passes through. It stops in the next; 65,535 is no limit.");
     to.property(
         "penetration", [fields](T& self) -> auto& { return std::invoke(fields, self).penetration; },
         hint::range("0,10,0.001,or_greater"),
@@ -402,18 +402,18 @@ void add_projectile_type_properties(Class<T>& to, Fields fields) {
     to.property(
         "tolerance", [fields](T& self) -> auto& { return std::invoke(fields, self).tolerance; },
         hint::range("0.0001,1,0.0001,or_greater,suffix:{m}"),
-        "How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a "
-        "slide.");
+        "A length above 0: how far the straight pieces that are tested for hits may be from the curve. A bounce lower "
+        "than this is a slide.");
     to.group("Bouncing");
     to.property(
         "bounces", [fields](T& self) -> auto& { return std::invoke(fields, self).bounces; },
         hint::range("0,65535,1,exp"), "Times that it bounces off walls. It stops in the next; 65,535 is no limit.");
     to.property(
         "restitution", [fields](T& self) -> auto& { return std::invoke(fields, self).restitution; },
-        hint::range("0,1,0.01"), "The share of its speed into a wall that it gets back.");
+        hint::range("0,1,0.01"), "The share of its speed into a wall that it gets back, 0 to 1.");
     to.property(
         "friction", [fields](T& self) -> auto& { return std::invoke(fields, self).friction; },
-        hint::range("0,2,0.01,or_greater"), "Coulomb's coefficient, at each bounce and while it slides.");
+        hint::range("0,2,0.01,or_greater"), "Coulomb's coefficient, at each bounce and while it slides; 0 or more.");
     to.property(
         "ricochet_angle", [fields](T& self) -> auto& { return std::invoke(fields, self).ricochet_angle; },
         hint::range("0,90,0.1,radians_as_degrees"),

@@ -1162,7 +1162,7 @@ export class Weapon extends Resource {
  * left.
  */
 export class Mesh extends Resource {
-  /** The faces that have area. */
+  /** How many of its faces have area. */
   faceCount(): number {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
@@ -1220,7 +1220,7 @@ export class Mesh extends Resource {
     }
   }
 
-  /** Names its content, the same on every platform: the faces in order, their materials and the seam. */
+  /** A hash of its faces in order, their materials and the seam, which is the same on every platform. */
   hash(): bigint {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
@@ -1237,7 +1237,10 @@ export class Mesh extends Resource {
 
 /** What a Scene and a World have in common. */
 export abstract class SceneBase extends Resource {
-  /** What is added exists from now on. What is added before the first tick has always been there. */
+  /**
+   * Adds a collider, which exists from now on. One that is added before the first tick has always been there. The
+   * status is `too_many_colliders` if the scene is full.
+   */
   addCollider(collider: Given<Collider>, into?: Partial<ColliderHandle>): ColliderHandle;
   addCollider(collider: Given<Collider>, into?: ColliderHandle): ColliderHandle {
     const { runtime } = this, { heap } = runtime;
@@ -1277,7 +1280,10 @@ export abstract class SceneBase extends Resource {
     }
   }
 
-  /** Removes a collider, a rig or a mesh as of now. */
+  /**
+   * Removes a collider, a rig or a mesh as of now. Its handle goes stale, but a cast into the past can still meet it if
+   * it is rewound.
+   */
   removeCollider(handle: Given<ColliderHandle>): void {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
@@ -1293,7 +1299,10 @@ export abstract class SceneBase extends Resource {
     }
   }
 
-  /** A collider as it is now. */
+  /**
+   * Returns a collider as it is now. The status is `stale_handle` if it has been removed, and `wrong_kind` for a rig or
+   * a mesh.
+   */
   collider(handle: Given<ColliderHandle>, into?: Partial<Collider>): Required<Collider>;
   collider(handle: Given<ColliderHandle>, into?: Collider): Collider {
     const { runtime } = this, { heap } = runtime;
@@ -1311,7 +1320,10 @@ export abstract class SceneBase extends Resource {
     }
   }
 
-  /** Adds a target with many hit boxes. It needs one bone for each part. */
+  /**
+   * Adds a target with 1 to `maxRigParts` hit boxes. The pose needs one bone for each. The status is `too_many_parts`
+   * if `maxParts` has no room for them.
+   */
   addRig(rig: Given<Rig>, pose: Given<Pose>, into?: Partial<ColliderHandle>): ColliderHandle;
   addRig(rig: Given<Rig>, pose: Given<Pose>, into?: ColliderHandle): ColliderHandle {
     const { runtime } = this, { heap } = runtime;
@@ -1346,7 +1358,7 @@ export abstract class SceneBase extends Resource {
     }
   }
 
-  /** Poses all of a rig's parts as of now. */
+  /** Poses all of a rig's parts as of now. Its past blends into this over the last tick, unless it is a `teleport`. */
   pose(handle: Given<ColliderHandle>, pose: Given<Pose>, teleport?: boolean): void {
     const { runtime } = this, { heap } = runtime;
     const bonesItems = pose?.bones;
@@ -1374,7 +1386,10 @@ export abstract class SceneBase extends Resource {
     }
   }
 
-  /** Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a shield. */
+  /**
+   * Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a shield. Their number cannot
+   * change.
+   */
   reshape(handle: Given<ColliderHandle>, parts: ArrayLike<Given<Part>>): void {
     const { runtime } = this, { heap } = runtime;
     const partsItems = parts;
@@ -1808,11 +1823,15 @@ export abstract class SceneBase extends Resource {
 
 /**
  * Everything that can be hit, with its recent past: colliders, rigs and placed meshes. Changes apply as of `time()`. So
- * each tick, say where things are at that time, ask questions, and then `advance`. It allocates only at creation, and a
- * refused call changes nothing. Any number of threads may call its `const` functions while none is changing it.
+ * each tick, say where things are at that time, ask questions, and then `advance`. Positions, sizes and speeds must be
+ * under 1e15. It allocates only at creation, and a refused call changes nothing. Any number of threads may call its
+ * `const` functions while none is changing it.
  */
 export class Scene extends SceneBase {
-  /** Records the present, and moves everything by its velocity to the clock time `end`, up to 60 s on. */
+  /**
+   * Records the present, and moves everything by its velocity to the clock time `end`, up to 60 s on. The status is
+   * `time_not_later` unless `end` is after `time()`.
+   */
   advance(end: number): void {
     const { runtime } = this, { heap } = runtime;
     if (typeof end !== 'number') check.failNumber(0, 'end');
@@ -1826,7 +1845,7 @@ export class Scene extends SceneBase {
     }
   }
 
-  /** Takes on the whole state of a scene with the same capacities and history. */
+  /** Takes on the whole state of a scene with the same capacities and history. Any other is `bad_capacity`. */
   copyFrom(other: SceneBase): void {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
@@ -1839,7 +1858,7 @@ export class Scene extends SceneBase {
     }
   }
 
-  /** Of all that `copyFrom` copies, and the same on every platform. */
+  /** A hash of all that `copyFrom` copies, which is the same on every platform. */
   hash(): bigint {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
@@ -2058,9 +2077,9 @@ export class World extends SceneBase {
     }
   }
 
-  /** A projectile's position and velocity now. */
+  /** Returns a projectile's position and velocity now, or `stale_handle` if it is gone. */
   body(handle: Given<ProjectileHandle>, into?: Partial<Body>): Body;
-  /** A projectile's position and velocity now. */
+  /** Returns a projectile's position and velocity now, or `stale_handle` if it is gone. */
   body(handle: Given<ProjectileHandle>): Body;
   body(handle: Given<ProjectileHandle>, into?: Body): Body {
     const { runtime } = this, { heap } = runtime;
@@ -2299,12 +2318,14 @@ export class World extends SceneBase {
 
   /**
    * Where a projectile would be at even times from its launch to `duration` later, if colliders keep their velocities.
-   * It bounces as the real one would, and stays where it stops.
+   * It bounces as the real one would, and stays where it stops. `duration` is 0 to 60 s, and the first point is the
+   * launch.
    */
   preview(projectile: Given<Projectile>, duration: number, points: Float32Array | Float64Array): void;
   /**
    * Where a projectile would be at even times from its launch to `duration` later, if colliders keep their velocities.
-   * It bounces as the real one would, and stays where it stops.
+   * It bounces as the real one would, and stays where it stops. `duration` is 0 to 60 s, and the first point is the
+   * launch.
    */
   preview(projectile: Given<Projectile>, duration: number, pointsCount: number): Vec3[];
   preview(projectile: Given<Projectile>, duration: number, points: number | Float32Array | Float64Array): Vec3[] | void {
@@ -2422,8 +2443,8 @@ export class World extends SceneBase {
   }
 
   /**
-   * Takes on the whole state of a world with the same capacities, history and numbers of types and materials. The level
-   * and the contact rule stay.
+   * Takes on the whole state of a world with the same capacities, history and numbers of types and materials. Any other
+   * is `bad_capacity`. The level and the contact rule stay.
    */
   copyFrom(other: World): void {
     const { runtime } = this, { heap } = runtime;
@@ -2437,7 +2458,7 @@ export class World extends SceneBase {
     }
   }
 
-  /** Of all that `copyFrom` copies, and the same on every platform. */
+  /** A hash of all that `copyFrom` copies, which is the same on every platform. */
   hash(): bigint {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(16);
@@ -4623,7 +4644,7 @@ export class Deadeye {
     }
   }
 
-  /** A wall between two corners. */
+  /** Returns an axis-aligned box between two opposite corners, as a wall with no id. */
   boxWall(min: Given<Vec3>, max: Given<Vec3>, into?: Partial<Collider>): Required<Collider>;
   boxWall(min: Given<Vec3>, max: Given<Vec3>, into?: Collider): Collider {
     const { runtime } = this, { heap } = runtime;
@@ -4644,7 +4665,7 @@ export class Deadeye {
     }
   }
 
-  /** A wall that fills all the space behind a plane. */
+  /** Returns a wall with no id that fills all the space behind a plane. The normal may have any length but 0. */
   planeWall(point: Given<Vec3>, normal: Given<Vec3>, into?: Partial<Collider>): Required<Collider>;
   planeWall(point: Given<Vec3>, normal: Given<Vec3>, into?: Collider): Collider {
     const { runtime } = this, { heap } = runtime;

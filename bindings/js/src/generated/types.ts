@@ -312,9 +312,9 @@ export type Shape =
  * What happened to a projectile.
  * - `hit`: It met a target.
  * - `wall`: It stopped in a wall.
- * - `bounce`: It bounced off a wall.
+ * - `bounce`: It bounced off a wall, or off a target if a contact rule said so.
  * - `rest`: It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks it.
- * - `expire`: Its lifetime ended.
+ * - `expire`: Its lifetime ended, or its position or speed reached 1e15.
  * - `enter`: It went into a wall that it gets through. An `exit` follows at the same time, unless a target in there stops it.
  * - `exit`: It came out of that wall.
  * - `stick`: It stuck to a wall or a target, and moves with it from now on.
@@ -1246,7 +1246,7 @@ export interface Label {
   shot: number;
   /** Which pellet of that shot. */
   pellet: number;
-  /** Into the world's projectile types. */
+  /** Its index in the world's projectile types. */
   type: number;
   /** Which of the owner's weapons. */
   slot: number;
@@ -1266,7 +1266,7 @@ export interface Projectile {
   eye?: Vec3;
   /** What it steers at, if its type has a `turnRate`. */
   homingTarget: ColliderHandle;
-  /** Seconds, in place of its type's. */
+  /** Seconds, 0 or more, in place of its type's. */
   lifetime?: number;
   /** The layers that it meets, in place of its type's. */
   mask?: number;
@@ -1280,9 +1280,9 @@ export interface Collider {
   shape: Shape;
   /** Its centre, or any point of a plane. */
   position: Vec3;
-  /** It moves by this during a tick. */
+  /** Lengths a second. It moves by this during a tick. */
   velocity: Vec3;
-  /** Of a sphere or a capsule. */
+  /** Of a sphere or a capsule; 0 or more. */
   radius: number;
   /**
    * From a capsule's centre to that of one cap; a box's half sizes; a plane's outward normal, with all behind it solid.
@@ -1322,32 +1322,35 @@ export interface ProjectileType {
   flight: Flight;
   /** Of the ball that is swept; 0 for a point. */
   radius: number;
-  /** Seconds, unless a projectile has its own. Default: 10. */
+  /** Seconds, unless a projectile has its own; 0 or more, or infinite. Default: 10. */
   lifetime: number;
   /** Seconds during which it passes through targets. Walls always count. */
   armingDelay: number;
   /** It meets the colliders that have one of these layers. Default: 0xFFFFFFFF. */
   mask: number;
-  /** Targets that it passes through, each once. It stops in the next. */
+  /** Targets that it passes through. It stops in the next; 65,535 is no limit. */
   pierce: number;
   /** Times that it bounces off walls. It stops in the next; 65,535 is no limit. */
   bounces: number;
-  /** The share of its speed into a wall that it gets back. Default: 0.5. */
+  /** The share of its speed into a wall that it gets back, 0 to 1. Default: 0.5. */
   restitution: number;
-  /** Coulomb's coefficient, at each bounce and while it slides. */
+  /** Coulomb's coefficient, at each bounce and while it slides; 0 or more. */
   friction: number;
-  /** Radians a second towards its homing target. It steers once a tick of its flight's `tickRate`. */
+  /** Radians a second towards its homing target; 0 for no homing. It steers once a tick of its flight's `tickRate`. */
   turnRate: number;
   /** Whether it can hit the targets that have its owner's id. */
   hitsOwner: boolean;
   /** Whether starting inside a shape is a hit. If not, the projectile may leave it freely. Default: true. */
   hitsFromInside: boolean;
   /**
-   * How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a slide.
-   * Default: 0.001.
+   * A length above 0: how far the straight pieces that are tested for hits may be from the curve. A bounce lower than
+   * this is a slide. Default: 0.001.
    */
   tolerance: number;
-  /** How much wall it can go through. A thickness d of a material uses up `resistance * d`, and slows it. */
+  /**
+   * How much wall it can go through; 0 for none. A thickness d of a material uses up `resistance * d`, and its speed
+   * falls with the square root of what is left.
+   */
   penetration?: number;
   /**
    * Radians from a wall's surface, up to a right angle. A shot that comes in flatter than this bounces, whatever
@@ -1360,7 +1363,10 @@ export interface ProjectileType {
   sticksToWalls?: boolean;
   /** Likewise in a target, after the `hit`. */
   sticksToTargets?: boolean;
-  /** Once armed, it ends with a `proximity` event when a target comes this near its centre. Walls do not shield. */
+  /**
+   * Once armed, it ends with a `proximity` event when a target comes this near its centre. Walls do not shield. There
+   * is no fuse unless this is above `radius`.
+   */
   fuseRadius?: number;
   /** How it steers towards its homing target. */
   guidance?: Guidance;
@@ -1381,11 +1387,11 @@ export interface ProjectileType {
 export interface Material {
   /** 0 to 1, in place of the projectile type's. */
   restitution?: number;
-  /** Coulomb's coefficient, in place of the projectile type's. */
+  /** Coulomb's coefficient, 0 or more, in place of the projectile type's. */
   friction?: number;
   /**
-   * The penetration that a shot uses up for each unit of thickness. Nothing goes through if it is infinite. Default:
-   * infinity.
+   * The penetration that a shot uses up for each unit of thickness; 0 or more. Nothing goes through if it is infinite.
+   * Default: infinity.
    */
   resistance: number;
   /** The thickness that a lone face of a mesh counts as, such as a pane or a fence with nothing behind it. */
@@ -1405,7 +1411,7 @@ export interface Reaction {
   kind: ReactionKind;
   /** For a bounce: the share of its speed into the surface that it gets back, 0 to 1. */
   restitution: number;
-  /** For a bounce or a slide: Coulomb's coefficient. */
+  /** For a bounce or a slide: Coulomb's coefficient, 0 or more. */
   friction: number;
 }
 
@@ -1415,11 +1421,11 @@ export interface Event {
   kind: EventKind;
   /** The projectile is gone, and its handle is stale. */
   isFinal: boolean;
-  /** When, on the world's clock. */
+  /** When, in seconds on the world's clock. */
   time: number;
   /** On the surface that was met; for `expire` and `proximity`, the projectile's position. */
   point: Vec3;
-  /** Out of that surface. */
+  /** Out of that surface, with length 1; zero for `expire`. */
   normal: Vec3;
   /** The projectile's, as it arrived; for `exit`, as it leaves. */
   velocity: Vec3;
@@ -1431,7 +1437,7 @@ export interface Event {
   collider: ColliderHandle;
   /** The collider's, or the one that the level gave. */
   id: number;
-  /** Counts this projectile's events within the tick. */
+  /** Counts this projectile's events within the tick, from 0. */
   sequence: number;
   /** The index of a rig's part or of a mesh's face; 0 for anything else. */
   part?: number;
@@ -1443,11 +1449,11 @@ export interface Event {
 export interface Neighbor {
   /** The target's collider, rig or mesh. */
   collider: ColliderHandle;
-  /** The target's. */
+  /** The target's id. */
   id: number;
   /** From the point to the target's surface; negative inside it. */
   distance: number;
-  /** The nearest on that surface. */
+  /** The nearest point of that surface. */
   point: Vec3;
   /** The nearest part of a rig, or face of a mesh. */
   part?: number;
@@ -1473,7 +1479,7 @@ export interface LevelRay {
 
 /** A world's capacities, projectile types, materials and callbacks. */
 export interface WorldOptions {
-  /** That are live at one time. All memory is taken at creation. Default: 4096. */
+  /** The most that are live at one time, up to 2^28. Default: 4096. */
   maxProjectiles: number;
   /** Colliders, rigs and placed meshes together, as in SceneOptions. Default: 256. */
   maxColliders: number;
@@ -1482,7 +1488,7 @@ export interface WorldOptions {
    * before them is `history_too_short`. Default: 64.
    */
   history: number;
-  /** Seconds. Default: 0.4. */
+  /** Seconds, 0 or more. An older shot meets targets as they were this long ago. Default: 0.4. */
   maxRewind: number;
   /** Its clock's first time, in seconds. */
   startTime: number;
@@ -1514,15 +1520,15 @@ export interface WorldOptions {
 export interface ProjectileInfo {
   /** What it is doing. */
   phase: ProjectilePhase;
-  /** On the world's clock. */
+  /** Seconds on the world's clock. */
   launchTime: number;
-  /** On the world's clock. */
+  /** Seconds on the world's clock. */
   expiryTime: number;
   /** The layers that it meets. */
   mask: number;
   /** Where it came from. */
   label: Label;
-  /** What it has left. */
+  /** How much of its type's penetration is left. */
   penetration: number;
   /** What it steers at, if anything. */
   homingTarget: ColliderHandle;
@@ -1554,7 +1560,7 @@ export interface SceneOptions {
    * `maxRewind`, a cast from before them is `history_too_short`. Default: 64.
    */
   history: number;
-  /** Seconds. An older cast is judged as if it were this old. Default: 0.4. */
+  /** Seconds, 0 or more. An older cast is judged as if it were this old. Default: 0.4. */
   maxRewind: number;
   /** Its clock's first time, in seconds. */
   startTime: number;
@@ -1585,7 +1591,7 @@ export interface MeshOptions {
 export interface Placement {
   /** Of the mesh's origin. */
   position: Vec3;
-  /** It moves by this during a tick. */
+  /** Lengths a second. It moves by this during a tick. */
   velocity: Vec3;
   /** About the mesh's origin. */
   rotation: Quat;
@@ -1601,17 +1607,17 @@ export interface Placement {
 
 /** One hit box of a rig, as it sits on its bone. It is kept to float precision, relative to the rig. */
 export interface Part {
-  /** Not a plane. */
+  /** A sphere, a capsule or a box, but not a plane. */
   shape: Shape;
   /** Of its centre, in the bone's frame. */
   position: Vec3;
-  /** Of a sphere or a capsule. */
+  /** Of a sphere or a capsule; 0 or more. */
   radius: number;
   /** From a capsule's centre to that of one cap; a box's half sizes. */
   extent: Vec3;
   /** Turns the extent, in the bone's frame. */
   rotation: Quat;
-  /** With none, the part cannot be hit. Default: 1. */
+  /** A bit for each layer that it is on. With none, it cannot be hit. Default: 1. */
   layers: number;
   /** What its surface is made of. */
   material: number;
@@ -1637,7 +1643,7 @@ export interface Transform {
 export interface Pose {
   /** Where the whole rig is, and how it is turned. */
   root: Transform;
-  /** The whole rig moves by this until it is next posed. */
+  /** Lengths a second. The whole rig moves by this until it is next posed. */
   velocity: Vec3;
   /** One for each part, relative to the root. With the default root they are in the world's frame. */
   bones?: ArrayLike<Given<Transform>> | Float32Array | Float64Array;
@@ -1665,9 +1671,9 @@ export interface LayerTime {
 
 /** A ray, or a sphere that moves in a straight line, at one instant. */
 export interface Cast {
-  /** They may be the same, to ask what a sphere overlaps. */
+  /** The ends of its centre's path. They may be the same, to ask what a sphere overlaps. */
   from: Vec3;
-  /** They may be the same, to ask what a sphere overlaps. */
+  /** The ends of its centre's path. They may be the same, to ask what a sphere overlaps. */
   to: Vec3;
   /** Of the sphere; 0 for a ray. */
   radius: number;
@@ -1706,7 +1712,7 @@ export interface Contact {
   normal: Vec3;
   /** Stale if the cast was rewound to something that has since been removed. */
   collider: ColliderHandle;
-  /** That of what was met. Default: 0xFFFFFFFF. */
+  /** The id of what was met. Default: 0xFFFFFFFF. */
   id: number;
   /** The index of a rig's part or of a mesh's face; 0 for a collider. */
   part: number;
@@ -1724,15 +1730,15 @@ export interface Contact {
 export interface Splash {
   /** Where it goes off. */
   centre: Vec3;
-  /** It reaches a target whose surface is this near. */
+  /** It reaches a target whose surface is this near; 0 or more, or infinite. */
   radius: number;
   /** As for a cast. */
   time?: number;
   /** For a blast on a surface, that surface's normal. It settles which side of a thin wall the blast is on. */
   normal: Vec3;
-  /** The targets that count. Default: 0xFFFFFFFF. */
+  /** The layers of the targets that count. Default: 0xFFFFFFFF. */
   mask: number;
-  /** The walls that give cover. With none, no rays are spent on it. Default: 0xFFFFFFFF. */
+  /** The layers of the walls that give cover. With 0, cover is not measured. Default: 0xFFFFFFFF. */
   coverMask: number;
 }
 
@@ -1740,13 +1746,13 @@ export interface Splash {
 export interface Victim {
   /** The target's collider, rig or mesh. */
   collider: ColliderHandle;
-  /** The target's. Default: 0xFFFFFFFF. */
+  /** The target's id. Default: 0xFFFFFFFF. */
   id: number;
   /** The nearest part of a rig, or face of a mesh. */
   part: number;
   /** From the blast's centre to the target's surface; negative inside it. */
   distance: number;
-  /** The nearest on that surface. */
+  /** The nearest point of that surface. */
   point: Vec3;
   /**
    * The share of the target's body that walls hide from the centre: 0 in the open, and 1 in full cover. It is sampled
@@ -1847,7 +1853,7 @@ export interface BankRequest {
   shooter: Body;
   /** What to get to. */
   target: Motion;
-  /** Above 0. */
+  /** Lengths a second, above 0. */
   speed: number;
   /** With this, any speed from it up to `speed` may be chosen. */
   minSpeed?: number;
@@ -1869,7 +1875,7 @@ export interface BankRequest {
    * shape is around the target's position, or whose first bone is there.
    */
   collider: ColliderHandle;
-  /** Seconds. The type's lifetime limits it too, and so does 60. Default: infinity. */
+  /** The longest flight, in seconds. It is never longer than the type's lifetime, or than 60 s. Default: infinity. */
   maxTime: number;
   /**
    * The bound on its work: the most flights that it follows through the world. It stops early if none has come near and

@@ -717,7 +717,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>A wall between two corners.</summary>
+        /// <summary>Returns an axis-aligned box between two opposite corners, as a wall with no id.</summary>
         public static Status BoxWall(Vec3 min, Vec3 max, out HitCollider wall)
         {
             wall = default(HitCollider);
@@ -729,7 +729,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>A wall that fills all the space behind a plane.</summary>
+        /// <summary>Returns a wall with no id that fills all the space behind a plane. The normal may have any length
+        /// but 0.</summary>
         public static Status PlaneWall(Vec3 point, Vec3 normal, out HitCollider wall)
         {
             wall = default(HitCollider);
@@ -1758,7 +1759,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>The faces that have area.</summary>
+        /// <summary>How many of its faces have area.</summary>
         public Status FaceCount(out uint faces)
         {
             faces = default(uint);
@@ -1810,8 +1811,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Names its content, the same on every platform: the faces in order, their materials and the
-        /// seam.</summary>
+        /// <summary>A hash of its faces in order, their materials and the seam, which is the same on every
+        /// platform.</summary>
         public Status Hash(out ulong hash)
         {
             hash = default(ulong);
@@ -1830,8 +1831,8 @@ namespace Deadeye.Gameplay
     {
         internal SceneBase(IntPtr pointer) : base(pointer) { }
 
-        /// <summary>What is added exists from now on. What is added before the first tick has always been
-        /// there.</summary>
+        /// <summary>Adds a collider, which exists from now on. One that is added before the first tick has always been
+        /// there. The status is <c>TooManyColliders</c> if the scene is full.</summary>
         public Status AddCollider(HitCollider collider, out ColliderHandle handle)
         {
             handle = default(ColliderHandle);
@@ -1856,7 +1857,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Removes a collider, a rig or a mesh as of now.</summary>
+        /// <summary>Removes a collider, a rig or a mesh as of now. Its handle goes stale, but a cast into the past can
+        /// still meet it if it is rewound.</summary>
         public Status RemoveCollider(ColliderHandle handle)
         {
             Status result;
@@ -1867,7 +1869,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>A collider as it is now.</summary>
+        /// <summary>Returns a collider as it is now. The status is <c>StaleHandle</c> if it has been removed, and
+        /// <c>WrongKind</c> for a rig or a mesh.</summary>
         public Status Collider(ColliderHandle handle, out HitCollider collider)
         {
             collider = default(HitCollider);
@@ -1880,9 +1883,10 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Adds a target with many hit boxes. It needs one bone for each part. <c>parts</c>: Copied. A hit
-        /// gives the index of its part in here. <c>bones</c>: One for each part, relative to the root. With the default
-        /// root they are in the world's frame.</summary>
+        /// <summary>Adds a target with 1 to <c>MaxRigParts</c> hit boxes. The pose needs one bone for each. The status
+        /// is <c>TooManyParts</c> if <c>MaxParts</c> has no room for them. <c>parts</c>: Copied. A hit gives the index
+        /// of its part in here. <c>bones</c>: One for each part, relative to the root. With the default root they are
+        /// in the world's frame.</summary>
         public Status AddRig(HitRig rig, ReadOnlySpan<Part> parts, RigPose pose, ReadOnlySpan<BoneTransform> bones, out ColliderHandle handle)
         {
             handle = default(ColliderHandle);
@@ -1897,8 +1901,9 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Poses all of a rig's parts as of now. <c>bones</c>: One for each part, relative to the root. With
-        /// the default root they are in the world's frame.</summary>
+        /// <summary>Poses all of a rig's parts as of now. Its past blends into this over the last tick, unless it is a
+        /// <c>teleport</c>. <c>bones</c>: One for each part, relative to the root. With the default root they are in
+        /// the world's frame.</summary>
         public Status Pose(ColliderHandle handle, RigPose pose, ReadOnlySpan<BoneTransform> bones, bool teleport = false)
         {
             Status result;
@@ -1910,8 +1915,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a
-        /// shield.</summary>
+        /// <summary>Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a shield. Their
+        /// number cannot change.</summary>
         public Status Reshape(ColliderHandle handle, ReadOnlySpan<Part> parts)
         {
             Status result;
@@ -2167,8 +2172,9 @@ namespace Deadeye.Gameplay
 
     /// <summary>Everything that can be hit, with its recent past: colliders, rigs and placed meshes. Changes apply
     /// as of <c>Time()</c>. So each tick, say where things are at that time, ask questions, and then
-    /// <c>Advance</c>. It allocates only at creation, and a refused call changes nothing. Any number of threads may
-    /// call its <c>Const</c> functions while none is changing it.</summary>
+    /// <c>Advance</c>. Positions, sizes and speeds must be under 1e15. It allocates only at creation, and a refused
+    /// call changes nothing. Any number of threads may call its <c>Const</c> functions while none is changing
+    /// it.</summary>
     public sealed unsafe partial class HitScene : SceneBase
     {
         internal HitScene(IntPtr pointer) : base(pointer) { }
@@ -2186,7 +2192,7 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Records the present, and moves everything by its velocity to the clock time <c>end</c>, up to 60 s
-        /// on.</summary>
+        /// on. The status is <c>TimeNotLater</c> unless <c>end</c> is after <c>Time()</c>.</summary>
         public Status Advance(double end)
         {
             Status result;
@@ -2197,7 +2203,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Takes on the whole state of a scene with the same capacities and history.</summary>
+        /// <summary>Takes on the whole state of a scene with the same capacities and history. Any other is
+        /// <c>BadCapacity</c>.</summary>
         public Status CopyFrom(SceneBase other)
         {
             Status result;
@@ -2209,7 +2216,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Of all that <c>CopyFrom</c> copies, and the same on every platform.</summary>
+        /// <summary>A hash of all that <c>CopyFrom</c> copies, which is the same on every platform.</summary>
         public Status Hash(out ulong hash)
         {
             hash = default(ulong);
@@ -2385,7 +2392,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>A projectile's position and velocity now.</summary>
+        /// <summary>Returns a projectile's position and velocity now, or <c>StaleHandle</c> if it is gone.</summary>
         public Status Body(ProjectileHandle handle, out Body body)
         {
             body = default(Body);
@@ -2527,7 +2534,8 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Where a projectile would be at even times from its launch to <c>duration</c> later, if colliders
-        /// keep their velocities. It bounces as the real one would, and stays where it stops.</summary>
+        /// keep their velocities. It bounces as the real one would, and stays where it stops. <c>duration</c> is 0 to
+        /// 60 s, and the first point is the launch.</summary>
         public Status Preview(Projectile projectile, double duration, Span<Vec3> points)
         {
             Status result;
@@ -2596,7 +2604,7 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Takes on the whole state of a world with the same capacities, history and numbers of types and
-        /// materials. The level and the contact rule stay.</summary>
+        /// materials. Any other is <c>BadCapacity</c>. The level and the contact rule stay.</summary>
         public Status CopyFrom(ProjectileWorld other)
         {
             Status result;
@@ -2609,7 +2617,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Of all that <c>CopyFrom</c> copies, and the same on every platform.</summary>
+        /// <summary>A hash of all that <c>CopyFrom</c> copies, which is the same on every platform.</summary>
         public Status Hash(out ulong hash)
         {
             hash = default(ulong);

@@ -259,11 +259,12 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_load_weapon_state", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status LoadWeaponState(byte* bytes, UIntPtr bytesLength, WeaponState* state);
 
-        /// <summary>A wall between two corners.</summary>
+        /// <summary>Returns an axis-aligned box between two opposite corners, as a wall with no id.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_box_wall", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status BoxWall(Vec3* min, Vec3* max, HitCollider* wall);
 
-        /// <summary>A wall that fills all the space behind a plane.</summary>
+        /// <summary>Returns a wall with no id that fills all the space behind a plane. The normal may have any length
+        /// but 0.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_plane_wall", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status PlaneWall(Vec3* point, Vec3* normal, HitCollider* wall);
 
@@ -576,7 +577,7 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_mesh_create_f", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status MeshCreateF(float* vertices, UIntPtr verticesLength, uint* indices, UIntPtr indicesLength, MeshOptions* options, ushort* materials, UIntPtr materialsLength, IntPtr* self);
 
-        /// <summary>The faces that have area.</summary>
+        /// <summary>How many of its faces have area.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_mesh_face_count", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status MeshFaceCount(IntPtr self, uint* faces);
 
@@ -592,8 +593,8 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_mesh_bytes", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status MeshBytes(IntPtr self, ulong* size);
 
-        /// <summary>Names its content, the same on every platform: the faces in order, their materials and the
-        /// seam.</summary>
+        /// <summary>A hash of its faces in order, their materials and the seam, which is the same on every
+        /// platform.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_mesh_hash", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status MeshHash(IntPtr self, ulong* hash);
 
@@ -601,8 +602,8 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_create", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneCreate(SceneOptions* options, IntPtr* self);
 
-        /// <summary>What is added exists from now on. What is added before the first tick has always been
-        /// there.</summary>
+        /// <summary>Adds a collider, which exists from now on. One that is added before the first tick has always been
+        /// there. The status is <c>TooManyColliders</c> if the scene is full.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_add_collider", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneAddCollider(IntPtr self, HitCollider* collider, ColliderHandle* handle);
 
@@ -611,27 +612,31 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_update_collider", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneUpdateCollider(IntPtr self, ColliderHandle* handle, HitCollider* collider, int teleport);
 
-        /// <summary>Removes a collider, a rig or a mesh as of now.</summary>
+        /// <summary>Removes a collider, a rig or a mesh as of now. Its handle goes stale, but a cast into the past can
+        /// still meet it if it is rewound.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_remove_collider", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneRemoveCollider(IntPtr self, ColliderHandle* handle);
 
-        /// <summary>A collider as it is now.</summary>
+        /// <summary>Returns a collider as it is now. The status is <c>StaleHandle</c> if it has been removed, and
+        /// <c>WrongKind</c> for a rig or a mesh.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_collider", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneCollider(IntPtr self, ColliderHandle* handle, HitCollider* collider);
 
-        /// <summary>Adds a target with many hit boxes. It needs one bone for each part. <c>parts</c>: Copied. A hit
-        /// gives the index of its part in here. <c>bones</c>: One for each part, relative to the root. With the default
-        /// root they are in the world's frame.</summary>
+        /// <summary>Adds a target with 1 to <c>MaxRigParts</c> hit boxes. The pose needs one bone for each. The status
+        /// is <c>TooManyParts</c> if <c>MaxParts</c> has no room for them. <c>parts</c>: Copied. A hit gives the index
+        /// of its part in here. <c>bones</c>: One for each part, relative to the root. With the default root they are
+        /// in the world's frame.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_add_rig", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneAddRig(IntPtr self, HitRig* rig, Part* parts, UIntPtr partsLength, RigPose* pose, BoneTransform* bones, UIntPtr bonesLength, ColliderHandle* handle);
 
-        /// <summary>Poses all of a rig's parts as of now. <c>bones</c>: One for each part, relative to the root. With
-        /// the default root they are in the world's frame.</summary>
+        /// <summary>Poses all of a rig's parts as of now. Its past blends into this over the last tick, unless it is a
+        /// <c>teleport</c>. <c>bones</c>: One for each part, relative to the root. With the default root they are in
+        /// the world's frame.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_pose", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ScenePose(IntPtr self, ColliderHandle* handle, RigPose* pose, BoneTransform* bones, UIntPtr bonesLength, int teleport);
 
-        /// <summary>Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a
-        /// shield.</summary>
+        /// <summary>Replaces all of a rig's parts as of now, on the same bones: to crouch, or to drop a shield. Their
+        /// number cannot change.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_reshape", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneReshape(IntPtr self, ColliderHandle* handle, Part* parts, UIntPtr partsLength);
 
@@ -714,15 +719,16 @@ namespace Deadeye.Gameplay
         public static extern Status SceneAimSplash(IntPtr self, AimRequest* request, SplashAim* splash, uint* parts, UIntPtr partsLength, IntPtr targetPath, SplashShot* shot);
 
         /// <summary>Records the present, and moves everything by its velocity to the clock time <c>end</c>, up to 60 s
-        /// on.</summary>
+        /// on. The status is <c>TimeNotLater</c> unless <c>end</c> is after <c>Time()</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_advance", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneAdvance(IntPtr self, double end);
 
-        /// <summary>Takes on the whole state of a scene with the same capacities and history.</summary>
+        /// <summary>Takes on the whole state of a scene with the same capacities and history. Any other is
+        /// <c>BadCapacity</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_copy_from", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneCopyFrom(IntPtr self, IntPtr other);
 
-        /// <summary>Of all that <c>CopyFrom</c> copies, and the same on every platform.</summary>
+        /// <summary>A hash of all that <c>CopyFrom</c> copies, which is the same on every platform.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_scene_hash", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SceneHash(IntPtr self, ulong* hash);
 
@@ -779,7 +785,7 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_world_home_on", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldHomeOn(IntPtr self, ProjectileHandle* handle, ColliderHandle* target);
 
-        /// <summary>A projectile's position and velocity now.</summary>
+        /// <summary>Returns a projectile's position and velocity now, or <c>StaleHandle</c> if it is gone.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_body", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldBody(IntPtr self, ProjectileHandle* handle, Body* body);
 
@@ -827,7 +833,8 @@ namespace Deadeye.Gameplay
         public static extern Status WorldHitscan(IntPtr self, Projectile* shot, double range, LayerTime* layerTimes, UIntPtr layerTimesLength, ShotEvent* events, UIntPtr eventsLength, UIntPtr* count);
 
         /// <summary>Where a projectile would be at even times from its launch to <c>duration</c> later, if colliders
-        /// keep their velocities. It bounces as the real one would, and stays where it stops.</summary>
+        /// keep their velocities. It bounces as the real one would, and stays where it stops. <c>duration</c> is 0 to
+        /// 60 s, and the first point is the launch.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_preview_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldPreview(IntPtr self, Projectile* projectile, double duration, Vec3* points, UIntPtr pointsLength);
 
@@ -850,11 +857,11 @@ namespace Deadeye.Gameplay
         public static extern Status WorldAimBank(IntPtr self, BankRequest* request, IntPtr targetPath, BankShot* shot, ShotEvent* bounces, UIntPtr bouncesLength, UIntPtr* count);
 
         /// <summary>Takes on the whole state of a world with the same capacities, history and numbers of types and
-        /// materials. The level and the contact rule stay.</summary>
+        /// materials. Any other is <c>BadCapacity</c>. The level and the contact rule stay.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_copy_from", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldCopyFrom(IntPtr self, IntPtr other);
 
-        /// <summary>Of all that <c>CopyFrom</c> copies, and the same on every platform.</summary>
+        /// <summary>A hash of all that <c>CopyFrom</c> copies, which is the same on every platform.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_hash", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldHash(IntPtr self, ulong* hash);
 

@@ -336,12 +336,12 @@ namespace Deadeye.Gameplay
         Hit,
         /// <summary>It stopped in a wall.</summary>
         Wall,
-        /// <summary>It bounced off a wall.</summary>
+        /// <summary>It bounced off a wall, or off a target if a contact rule said so.</summary>
         Bounce,
         /// <summary>It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks
         /// it.</summary>
         Rest,
-        /// <summary>Its lifetime ended.</summary>
+        /// <summary>Its lifetime ended, or its position or speed reached 1e15.</summary>
         Expire,
         /// <summary>It went into a wall that it gets through. An <c>Exit</c> follows at the same time, unless a target
         /// in there stops it.</summary>
@@ -1983,8 +1983,8 @@ namespace Deadeye.Gameplay
         /// <summary>Which pellet of that shot.</summary>
         [Tooltip("Which pellet of that shot.")]
         public uint Pellet;
-        /// <summary>Into the world's projectile types.</summary>
-        [Tooltip("Into the world's projectile types.")]
+        /// <summary>Its index in the world's projectile types.</summary>
+        [Tooltip("Its index in the world's projectile types.")]
         public uint Type;
         /// <summary>Which of the owner's weapons.</summary>
         [Tooltip("Which of the owner's weapons.")]
@@ -2028,9 +2028,9 @@ namespace Deadeye.Gameplay
         [Tooltip("What it steers at, if its type has a TurnRate.")]
         public ColliderHandle HomingTarget;
         [SerializeField] private Bool hasLifetime;
-        [SerializeField, Tooltip("Seconds, in place of its type's.")]
+        [SerializeField, Tooltip("Seconds, 0 or more, in place of its type's.")]
         private double lifetime;
-        /// <summary>Seconds, in place of its type's.</summary>
+        /// <summary>Seconds, 0 or more, in place of its type's.</summary>
         public double? Lifetime
         {
             get { return hasLifetime ? lifetime : default(double?); }
@@ -2069,11 +2069,11 @@ namespace Deadeye.Gameplay
         /// <summary>Its centre, or any point of a plane.</summary>
         [Tooltip("Its centre, or any point of a plane.")]
         public Vec3 Position;
-        /// <summary>It moves by this during a tick.</summary>
-        [Tooltip("It moves by this during a tick.")]
+        /// <summary>Lengths a second. It moves by this during a tick.</summary>
+        [Tooltip("Lengths a second. It moves by this during a tick.")]
         public Vec3 Velocity;
-        /// <summary>Of a sphere or a capsule.</summary>
-        [Tooltip("Of a sphere or a capsule.")]
+        /// <summary>Of a sphere or a capsule; 0 or more.</summary>
+        [Tooltip("Of a sphere or a capsule; 0 or more.")]
         public double Radius;
         /// <summary>From a capsule's centre to that of one cap; a box's half sizes; a plane's outward normal, with all
         /// behind it solid.</summary>
@@ -2147,8 +2147,8 @@ namespace Deadeye.Gameplay
         /// <summary>Of the ball that is swept; 0 for a point.</summary>
         [Tooltip("Of the ball that is swept; 0 for a point.")]
         public double Radius;
-        /// <summary>Seconds, unless a projectile has its own. Default: 10.</summary>
-        [Tooltip("Seconds, unless a projectile has its own. Default: 10.")]
+        /// <summary>Seconds, unless a projectile has its own; 0 or more, or infinite. Default: 10.</summary>
+        [Tooltip("Seconds, unless a projectile has its own; 0 or more, or infinite. Default: 10.")]
         public double Lifetime;
         /// <summary>Seconds during which it passes through targets. Walls always count.</summary>
         [Tooltip("Seconds during which it passes through targets. Walls always count.")]
@@ -2156,21 +2156,21 @@ namespace Deadeye.Gameplay
         /// <summary>It meets the colliders that have one of these layers. Default: 0xFFFFFFFF.</summary>
         [Tooltip("It meets the colliders that have one of these layers. Default: 0xFFFFFFFF.")]
         public uint Mask;
-        /// <summary>Targets that it passes through, each once. It stops in the next.</summary>
-        [Tooltip("Targets that it passes through, each once. It stops in the next.")]
+        /// <summary>Targets that it passes through. It stops in the next; 65,535 is no limit.</summary>
+        [Tooltip("Targets that it passes through. It stops in the next; 65,535 is no limit.")]
         public uint Pierce;
         /// <summary>Times that it bounces off walls. It stops in the next; 65,535 is no limit.</summary>
         [Tooltip("Times that it bounces off walls. It stops in the next; 65,535 is no limit.")]
         public uint Bounces;
-        /// <summary>The share of its speed into a wall that it gets back. Default: 0.5.</summary>
-        [Tooltip("The share of its speed into a wall that it gets back. Default: 0.5.")]
+        /// <summary>The share of its speed into a wall that it gets back, 0 to 1. Default: 0.5.</summary>
+        [Tooltip("The share of its speed into a wall that it gets back, 0 to 1. Default: 0.5.")]
         public double Restitution;
-        /// <summary>Coulomb's coefficient, at each bounce and while it slides.</summary>
-        [Tooltip("Coulomb's coefficient, at each bounce and while it slides.")]
+        /// <summary>Coulomb's coefficient, at each bounce and while it slides; 0 or more.</summary>
+        [Tooltip("Coulomb's coefficient, at each bounce and while it slides; 0 or more.")]
         public double Friction;
-        /// <summary>Radians a second towards its homing target. It steers once a tick of its flight's
+        /// <summary>Radians a second towards its homing target; 0 for no homing. It steers once a tick of its flight's
         /// <c>TickRate</c>.</summary>
-        [Tooltip("Radians a second towards its homing target. It steers once a tick of its flight's TickRate.")]
+        [Tooltip("Radians a second towards its homing target; 0 for no homing. It steers once a tick of its flight's TickRate.")]
         public double TurnRate;
         /// <summary>Whether it can hit the targets that have its owner's id.</summary>
         [Tooltip("Whether it can hit the targets that have its owner's id.")]
@@ -2179,13 +2179,13 @@ namespace Deadeye.Gameplay
         /// true.</summary>
         [Tooltip("Whether starting inside a shape is a hit. If not, the projectile may leave it freely. Default: true.")]
         public Bool HitsFromInside;
-        /// <summary>How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than
-        /// this is a slide. Default: 0.001.</summary>
-        [Tooltip("How far the straight pieces that are tested for hits may stray from the curve. A bounce lower than this is a slide. Default: 0.001.")]
+        /// <summary>A length above 0: how far the straight pieces that are tested for hits may be from the curve. A
+        /// bounce lower than this is a slide. Default: 0.001.</summary>
+        [Tooltip("A length above 0: how far the straight pieces that are tested for hits may be from the curve. A bounce lower than this is a slide. Default: 0.001.")]
         public double Tolerance;
-        /// <summary>How much wall it can go through. A thickness d of a material uses up <c>Resistance * D</c>, and
-        /// slows it.</summary>
-        [Tooltip("How much wall it can go through. A thickness d of a material uses up Resistance * D, and slows it.")]
+        /// <summary>How much wall it can go through; 0 for none. A thickness d of a material uses up <c>Resistance *
+        /// D</c>, and its speed falls with the square root of what is left.</summary>
+        [Tooltip("How much wall it can go through; 0 for none. A thickness d of a material uses up Resistance * D, and its speed falls with the square root of what is left.")]
         public double Penetration;
         /// <summary>Radians from a wall's surface, up to a right angle. A shot that comes in flatter than this bounces,
         /// whatever <c>Bounces</c> says.</summary>
@@ -2201,8 +2201,8 @@ namespace Deadeye.Gameplay
         [Tooltip("Likewise in a target, after the Hit.")]
         public Bool SticksToTargets;
         /// <summary>Once armed, it ends with a <c>Proximity</c> event when a target comes this near its centre. Walls
-        /// do not shield.</summary>
-        [Tooltip("Once armed, it ends with a Proximity event when a target comes this near its centre. Walls do not shield.")]
+        /// do not shield. There is no fuse unless this is above <c>Radius</c>.</summary>
+        [Tooltip("Once armed, it ends with a Proximity event when a target comes this near its centre. Walls do not shield. There is no fuse unless this is above Radius.")]
         public double FuseRadius;
         /// <summary>How it steers towards its homing target.</summary>
         [Tooltip("How it steers towards its homing target.")]
@@ -2261,17 +2261,17 @@ namespace Deadeye.Gameplay
             set { hasRestitution = value.HasValue; if (value.HasValue) restitution = value.Value; }
         }
         [SerializeField] private Bool hasFriction;
-        [SerializeField, Tooltip("Coulomb's coefficient, in place of the projectile type's.")]
+        [SerializeField, Tooltip("Coulomb's coefficient, 0 or more, in place of the projectile type's.")]
         private double friction;
-        /// <summary>Coulomb's coefficient, in place of the projectile type's.</summary>
+        /// <summary>Coulomb's coefficient, 0 or more, in place of the projectile type's.</summary>
         public double? Friction
         {
             get { return hasFriction ? friction : default(double?); }
             set { hasFriction = value.HasValue; if (value.HasValue) friction = value.Value; }
         }
-        /// <summary>The penetration that a shot uses up for each unit of thickness. Nothing goes through if it is
-        /// infinite. Default: infinity.</summary>
-        [Tooltip("The penetration that a shot uses up for each unit of thickness. Nothing goes through if it is infinite. Default: infinity.")]
+        /// <summary>The penetration that a shot uses up for each unit of thickness; 0 or more. Nothing goes through if
+        /// it is infinite. Default: infinity.</summary>
+        [Tooltip("The penetration that a shot uses up for each unit of thickness; 0 or more. Nothing goes through if it is infinite. Default: infinity.")]
         public double Resistance;
         /// <summary>The thickness that a lone face of a mesh counts as, such as a pane or a fence with nothing behind
         /// it.</summary>
@@ -2316,8 +2316,8 @@ namespace Deadeye.Gameplay
         /// <summary>For a bounce: the share of its speed into the surface that it gets back, 0 to 1.</summary>
         [Tooltip("For a bounce: the share of its speed into the surface that it gets back, 0 to 1.")]
         public double Restitution;
-        /// <summary>For a bounce or a slide: Coulomb's coefficient.</summary>
-        [Tooltip("For a bounce or a slide: Coulomb's coefficient.")]
+        /// <summary>For a bounce or a slide: Coulomb's coefficient, 0 or more.</summary>
+        [Tooltip("For a bounce or a slide: Coulomb's coefficient, 0 or more.")]
         public double Friction;
         private fixed ulong reserved[4];
 
@@ -2343,15 +2343,15 @@ namespace Deadeye.Gameplay
         /// <summary>The projectile is gone, and its handle is stale.</summary>
         [Tooltip("The projectile is gone, and its handle is stale.")]
         public Bool IsFinal;
-        /// <summary>When, on the world's clock.</summary>
-        [Tooltip("When, on the world's clock.")]
+        /// <summary>When, in seconds on the world's clock.</summary>
+        [Tooltip("When, in seconds on the world's clock.")]
         public double Time;
         /// <summary>On the surface that was met; for <c>Expire</c> and <c>Proximity</c>, the projectile's
         /// position.</summary>
         [Tooltip("On the surface that was met; for Expire and Proximity, the projectile's position.")]
         public Vec3 Point;
-        /// <summary>Out of that surface.</summary>
-        [Tooltip("Out of that surface.")]
+        /// <summary>Out of that surface, with length 1; zero for <c>Expire</c>.</summary>
+        [Tooltip("Out of that surface, with length 1; zero for Expire.")]
         public Vec3 Normal;
         /// <summary>The projectile's, as it arrived; for <c>Exit</c>, as it leaves.</summary>
         [Tooltip("The projectile's, as it arrived; for Exit, as it leaves.")]
@@ -2368,8 +2368,8 @@ namespace Deadeye.Gameplay
         /// <summary>The collider's, or the one that the level gave.</summary>
         [Tooltip("The collider's, or the one that the level gave.")]
         public uint Id;
-        /// <summary>Counts this projectile's events within the tick.</summary>
-        [Tooltip("Counts this projectile's events within the tick.")]
+        /// <summary>Counts this projectile's events within the tick, from 0.</summary>
+        [Tooltip("Counts this projectile's events within the tick, from 0.")]
         public uint Sequence;
         private fixed ulong reserved[1];
         /// <summary>The index of a rig's part or of a mesh's face; 0 for anything else.</summary>
@@ -2387,14 +2387,14 @@ namespace Deadeye.Gameplay
         /// <summary>The target's collider, rig or mesh.</summary>
         [Tooltip("The target's collider, rig or mesh.")]
         public ColliderHandle Collider;
-        /// <summary>The target's.</summary>
-        [Tooltip("The target's.")]
+        /// <summary>The target's id.</summary>
+        [Tooltip("The target's id.")]
         public uint Id;
         /// <summary>From the point to the target's surface; negative inside it.</summary>
         [Tooltip("From the point to the target's surface; negative inside it.")]
         public double Distance;
-        /// <summary>The nearest on that surface.</summary>
-        [Tooltip("The nearest on that surface.")]
+        /// <summary>The nearest point of that surface.</summary>
+        [Tooltip("The nearest point of that surface.")]
         public Vec3 Point;
         private fixed ulong reserved[1];
         /// <summary>The nearest part of a rig, or face of a mesh.</summary>
@@ -2435,8 +2435,8 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct WorldOptions
     {
-        /// <summary>That are live at one time. All memory is taken at creation. Default: 4096.</summary>
-        [Tooltip("That are live at one time. All memory is taken at creation. Default: 4096.")]
+        /// <summary>The most that are live at one time, up to 2^28. Default: 4096.</summary>
+        [Tooltip("The most that are live at one time, up to 2^28. Default: 4096.")]
         public uint MaxProjectiles;
         /// <summary>Colliders, rigs and placed meshes together, as in SceneOptions. Default: 256.</summary>
         [Tooltip("Colliders, rigs and placed meshes together, as in SceneOptions. Default: 256.")]
@@ -2445,8 +2445,8 @@ namespace Deadeye.Gameplay
         /// <c>MaxRewind</c>, a shot from before them is <c>HistoryTooShort</c>. Default: 64.</summary>
         [Tooltip("Ticks of the past that are kept for rewinding: 0, or 4 to 4,096. If they do not span MaxRewind, a shot from before them is HistoryTooShort. Default: 64.")]
         public uint History;
-        /// <summary>Seconds. Default: 0.4.</summary>
-        [Tooltip("Seconds. Default: 0.4.")]
+        /// <summary>Seconds, 0 or more. An older shot meets targets as they were this long ago. Default: 0.4.</summary>
+        [Tooltip("Seconds, 0 or more. An older shot meets targets as they were this long ago. Default: 0.4.")]
         public double MaxRewind;
         /// <summary>Its clock's first time, in seconds.</summary>
         [Tooltip("Its clock's first time, in seconds.")]
@@ -2503,11 +2503,11 @@ namespace Deadeye.Gameplay
         /// <summary>What it is doing.</summary>
         [Tooltip("What it is doing.")]
         public ProjectilePhase Phase;
-        /// <summary>On the world's clock.</summary>
-        [Tooltip("On the world's clock.")]
+        /// <summary>Seconds on the world's clock.</summary>
+        [Tooltip("Seconds on the world's clock.")]
         public double LaunchTime;
-        /// <summary>On the world's clock.</summary>
-        [Tooltip("On the world's clock.")]
+        /// <summary>Seconds on the world's clock.</summary>
+        [Tooltip("Seconds on the world's clock.")]
         public double ExpiryTime;
         /// <summary>The layers that it meets.</summary>
         [Tooltip("The layers that it meets.")]
@@ -2515,8 +2515,8 @@ namespace Deadeye.Gameplay
         /// <summary>Where it came from.</summary>
         [Tooltip("Where it came from.")]
         public ShotLabel Label;
-        /// <summary>What it has left.</summary>
-        [Tooltip("What it has left.")]
+        /// <summary>How much of its type's penetration is left.</summary>
+        [Tooltip("How much of its type's penetration is left.")]
         public double Penetration;
         /// <summary>What it steers at, if anything.</summary>
         [Tooltip("What it steers at, if anything.")]
@@ -2600,8 +2600,8 @@ namespace Deadeye.Gameplay
         /// not span <c>MaxRewind</c>, a cast from before them is <c>HistoryTooShort</c>. Default: 64.</summary>
         [Tooltip("Ticks of the past that are kept: 4 to 4,096, or 0 to judge every cast in the present. If they do not span MaxRewind, a cast from before them is HistoryTooShort. Default: 64.")]
         public uint History;
-        /// <summary>Seconds. An older cast is judged as if it were this old. Default: 0.4.</summary>
-        [Tooltip("Seconds. An older cast is judged as if it were this old. Default: 0.4.")]
+        /// <summary>Seconds, 0 or more. An older cast is judged as if it were this old. Default: 0.4.</summary>
+        [Tooltip("Seconds, 0 or more. An older cast is judged as if it were this old. Default: 0.4.")]
         public double MaxRewind;
         /// <summary>Its clock's first time, in seconds.</summary>
         [Tooltip("Its clock's first time, in seconds.")]
@@ -2674,8 +2674,8 @@ namespace Deadeye.Gameplay
         /// <summary>Of the mesh's origin.</summary>
         [Tooltip("Of the mesh's origin.")]
         public Vec3 Position;
-        /// <summary>It moves by this during a tick.</summary>
-        [Tooltip("It moves by this during a tick.")]
+        /// <summary>Lengths a second. It moves by this during a tick.</summary>
+        [Tooltip("Lengths a second. It moves by this during a tick.")]
         public Vec3 Velocity;
         /// <summary>About the mesh's origin.</summary>
         [Tooltip("About the mesh's origin.")]
@@ -2714,14 +2714,14 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Part
     {
-        /// <summary>Not a plane.</summary>
-        [Tooltip("Not a plane.")]
+        /// <summary>A sphere, a capsule or a box, but not a plane.</summary>
+        [Tooltip("A sphere, a capsule or a box, but not a plane.")]
         public Shape Shape;
         /// <summary>Of its centre, in the bone's frame.</summary>
         [Tooltip("Of its centre, in the bone's frame.")]
         public Vec3 Position;
-        /// <summary>Of a sphere or a capsule.</summary>
-        [Tooltip("Of a sphere or a capsule.")]
+        /// <summary>Of a sphere or a capsule; 0 or more.</summary>
+        [Tooltip("Of a sphere or a capsule; 0 or more.")]
         public double Radius;
         /// <summary>From a capsule's centre to that of one cap; a box's half sizes.</summary>
         [Tooltip("From a capsule's centre to that of one cap; a box's half sizes.")]
@@ -2729,8 +2729,8 @@ namespace Deadeye.Gameplay
         /// <summary>Turns the extent, in the bone's frame.</summary>
         [Tooltip("Turns the extent, in the bone's frame.")]
         public Quat Rotation;
-        /// <summary>With none, the part cannot be hit. Default: 1.</summary>
-        [Tooltip("With none, the part cannot be hit. Default: 1.")]
+        /// <summary>A bit for each layer that it is on. With none, it cannot be hit. Default: 1.</summary>
+        [Tooltip("A bit for each layer that it is on. With none, it cannot be hit. Default: 1.")]
         public uint Layers;
         /// <summary>What its surface is made of.</summary>
         [Tooltip("What its surface is made of.")]
@@ -2801,8 +2801,8 @@ namespace Deadeye.Gameplay
         /// <summary>Where the whole rig is, and how it is turned.</summary>
         [Tooltip("Where the whole rig is, and how it is turned.")]
         public BoneTransform Root;
-        /// <summary>The whole rig moves by this until it is next posed.</summary>
-        [Tooltip("The whole rig moves by this until it is next posed.")]
+        /// <summary>Lengths a second. The whole rig moves by this until it is next posed.</summary>
+        [Tooltip("Lengths a second. The whole rig moves by this until it is next posed.")]
         public Vec3 Velocity;
         private fixed ulong reserved[4];
 
@@ -2878,11 +2878,11 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Cast
     {
-        /// <summary>They may be the same, to ask what a sphere overlaps.</summary>
-        [Tooltip("They may be the same, to ask what a sphere overlaps.")]
+        /// <summary>The ends of its centre's path. They may be the same, to ask what a sphere overlaps.</summary>
+        [Tooltip("The ends of its centre's path. They may be the same, to ask what a sphere overlaps.")]
         public Vec3 From;
-        /// <summary>They may be the same, to ask what a sphere overlaps.</summary>
-        [Tooltip("They may be the same, to ask what a sphere overlaps.")]
+        /// <summary>The ends of its centre's path. They may be the same, to ask what a sphere overlaps.</summary>
+        [Tooltip("The ends of its centre's path. They may be the same, to ask what a sphere overlaps.")]
         public Vec3 To;
         /// <summary>Of the sphere; 0 for a ray.</summary>
         [Tooltip("Of the sphere; 0 for a ray.")]
@@ -2951,8 +2951,8 @@ namespace Deadeye.Gameplay
         /// <summary>Stale if the cast was rewound to something that has since been removed.</summary>
         [Tooltip("Stale if the cast was rewound to something that has since been removed.")]
         public ColliderHandle Collider;
-        /// <summary>That of what was met. Default: 0xFFFFFFFF.</summary>
-        [Tooltip("That of what was met. Default: 0xFFFFFFFF.")]
+        /// <summary>The id of what was met. Default: 0xFFFFFFFF.</summary>
+        [Tooltip("The id of what was met. Default: 0xFFFFFFFF.")]
         public uint Id;
         /// <summary>The index of a rig's part or of a mesh's face; 0 for a collider.</summary>
         [Tooltip("The index of a rig's part or of a mesh's face; 0 for a collider.")]
@@ -2990,8 +2990,8 @@ namespace Deadeye.Gameplay
         /// <summary>Where it goes off.</summary>
         [Tooltip("Where it goes off.")]
         public Vec3 Centre;
-        /// <summary>It reaches a target whose surface is this near.</summary>
-        [Tooltip("It reaches a target whose surface is this near.")]
+        /// <summary>It reaches a target whose surface is this near; 0 or more, or infinite.</summary>
+        [Tooltip("It reaches a target whose surface is this near; 0 or more, or infinite.")]
         public double Radius;
         [SerializeField] private Bool hasTime;
         [SerializeField, Tooltip("As for a cast.")]
@@ -3006,11 +3006,12 @@ namespace Deadeye.Gameplay
         /// on.</summary>
         [Tooltip("For a blast on a surface, that surface's normal. It settles which side of a thin wall the blast is on.")]
         public Vec3 Normal;
-        /// <summary>The targets that count. Default: 0xFFFFFFFF.</summary>
-        [Tooltip("The targets that count. Default: 0xFFFFFFFF.")]
+        /// <summary>The layers of the targets that count. Default: 0xFFFFFFFF.</summary>
+        [Tooltip("The layers of the targets that count. Default: 0xFFFFFFFF.")]
         public uint Mask;
-        /// <summary>The walls that give cover. With none, no rays are spent on it. Default: 0xFFFFFFFF.</summary>
-        [Tooltip("The walls that give cover. With none, no rays are spent on it. Default: 0xFFFFFFFF.")]
+        /// <summary>The layers of the walls that give cover. With 0, cover is not measured. Default:
+        /// 0xFFFFFFFF.</summary>
+        [Tooltip("The layers of the walls that give cover. With 0, cover is not measured. Default: 0xFFFFFFFF.")]
         public uint CoverMask;
         private fixed ulong reserved[4];
 
@@ -3034,8 +3035,8 @@ namespace Deadeye.Gameplay
         /// <summary>The target's collider, rig or mesh.</summary>
         [Tooltip("The target's collider, rig or mesh.")]
         public ColliderHandle Collider;
-        /// <summary>The target's. Default: 0xFFFFFFFF.</summary>
-        [Tooltip("The target's. Default: 0xFFFFFFFF.")]
+        /// <summary>The target's id. Default: 0xFFFFFFFF.</summary>
+        [Tooltip("The target's id. Default: 0xFFFFFFFF.")]
         public uint Id;
         /// <summary>The nearest part of a rig, or face of a mesh.</summary>
         [Tooltip("The nearest part of a rig, or face of a mesh.")]
@@ -3043,8 +3044,8 @@ namespace Deadeye.Gameplay
         /// <summary>From the blast's centre to the target's surface; negative inside it.</summary>
         [Tooltip("From the blast's centre to the target's surface; negative inside it.")]
         public double Distance;
-        /// <summary>The nearest on that surface.</summary>
-        [Tooltip("The nearest on that surface.")]
+        /// <summary>The nearest point of that surface.</summary>
+        [Tooltip("The nearest point of that surface.")]
         public Vec3 Point;
         /// <summary>The share of the target's body that walls hide from the centre: 0 in the open, and 1 in full cover.
         /// It is sampled at 16 points of a collider, and at 4 or more of each part of a rig.</summary>
@@ -3253,8 +3254,8 @@ namespace Deadeye.Gameplay
         /// <summary>What to get to.</summary>
         [Tooltip("What to get to.")]
         public BodyMotion Target;
-        /// <summary>Above 0.</summary>
-        [Tooltip("Above 0.")]
+        /// <summary>Lengths a second, above 0.</summary>
+        [Tooltip("Lengths a second, above 0.")]
         public double Speed;
         [SerializeField] private Bool hasMinSpeed;
         [SerializeField, Tooltip("With this, any speed from it up to Speed may be chosen.")]
@@ -3287,8 +3288,9 @@ namespace Deadeye.Gameplay
         /// of any whose shape is around the target's position, or whose first bone is there.</summary>
         [Tooltip("The target's own collider or rig. Hitting it counts as arriving. When it names nothing, that is so of any whose shape is around the target's position, or whose first bone is there.")]
         public ColliderHandle Collider;
-        /// <summary>Seconds. The type's lifetime limits it too, and so does 60. Default: infinity.</summary>
-        [Tooltip("Seconds. The type's lifetime limits it too, and so does 60. Default: infinity.")]
+        /// <summary>The longest flight, in seconds. It is never longer than the type's lifetime, or than 60 s. Default:
+        /// infinity.</summary>
+        [Tooltip("The longest flight, in seconds. It is never longer than the type's lifetime, or than 60 s. Default: infinity.")]
         public double MaxTime;
         /// <summary>The bound on its work: the most flights that it follows through the world. It stops early if none
         /// has come near and the target is at the end of their range. Default: 4096.</summary>
