@@ -28,7 +28,7 @@ public:
     /// All clients have had the same packets, so the last one's acknowledgements serve for all.
     void prepare() {
         receiver_.read(std::span(packet_).first(packet_size_));
-        receiver_.acknowledge(acknowledgements_.emplace_back());
+        receiver_.write_acknowledgement(acknowledgements_.emplace_back());
         if (acknowledgements_.size() > packets_in_flight) acknowledgements_.pop_front();
         time_ += send_interval;
         for (SnapshotMessage& player : players_) move(player.snapshot, headings_[player.id]);
@@ -37,7 +37,7 @@ public:
     void stream() {
         sender_.publish(time_, players_);
         for (EntityId client = 0; client < player_count; ++client) {
-            sender_.acknowledge(client, acknowledgements_.front());
+            sender_.read_acknowledgement(client, acknowledgements_.front());
             packet_size_ = sender_.write(client, packet_).size();
         }
     }

@@ -193,8 +193,8 @@ function streaming(de, model) {
     }
     sender.publish(clock.now, entities);
     receiver.read(received[sender.write(0, packet)], clock.now + 0.05, tracker, delivery);
-    receiver.acknowledge(reply);
-    sender.acknowledge(0, reply);
+    receiver.writeAcknowledgement(reply);
+    sender.readAcknowledgement(0, reply);
     tracker.advance(clock.now + 0.05);
     for (let id = 0; id < players; id++) {
       tracker.delayed(id, view);
@@ -241,9 +241,9 @@ function checking(de) {
     tick.end = tick.start + 1 / 60;
     tracker.advance(tick.start);
     referee.record(99, shooter);
-    referee.acknowledged(99, tick.start, tick.start);
+    referee.noteRoundTrip(99, tick.start, tick.start);
     if (rifle.operate(state, tick, undefined, shots) > 0)
-      reconciler.fire(0, shots[0], eye, tracker, client.world, events);
+      reconciler.fire(0, shots[0], eye, tracker, client.world, undefined, events);
     referee.receive(99, received[reconciler.write(packet)], server.world);
     server.advance();
     client.advance();

@@ -41,6 +41,7 @@ void read_contacts(Keys& keys, ProjectileType& type) {
     keys.read("penetration", type.penetration);
     keys.read("sticks_to_walls", type.sticks_to_walls);
     keys.read("sticks_to_targets", type.sticks_to_targets);
+    keys.read("bounces_off_targets", type.bounces_off_targets);
     keys.read("fuse_radius", type.fuse_radius);
     keys.read("hits_owner", type.hits_owner);
     keys.read("hits_from_inside", type.hits_from_inside);

@@ -112,7 +112,8 @@ void Server::welcome(ENetPeer* peer) {
 
 // A packet that is refused has changed nothing, so there is nothing to put right.
 void Server::take_packet(EntityId client, Bytes packet) {
-    if (const Result<double> seen = stream_.acknowledge(client, packet)) referee_.acknowledged(client, *seen, time());
+    if (const Result<double> seen = stream_.read_acknowledgement(client, packet))
+        referee_.note_round_trip(client, *seen, time());
     referee_.receive(client, packet, world_);
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "deadeye/cast.hpp"
@@ -24,9 +25,6 @@ struct ShotRules {
     double range = detail::infinity;        ///< Of hitscans.
     std::uint32_t wall_mask = all_layers;   ///< The walls that a muzzle may not poke through.
     std::span<const TargetGroup> groups{};  ///< A tracker's groups from 1 on. The rest is in group 0.
-    /// Whether the server launches a projectile at the moment that its shooter was shown, so that it meets targets as
-    /// the shooter sees it do. If not, it leaves at the time of the shot, and victims have longer to dodge.
-    bool rewinds_projectiles = true;
 };
 
 /// The first target that one pellet of a hitscan met, as its shooter saw it.
@@ -38,6 +36,12 @@ struct SeenHit {
 /// The most pellets of one shot whose hits are claimed.
 inline constexpr std::size_t max_seen_hits = 32;
 
+/// What one shot's projectiles have in place of their weapon's and their type's own. A hitscan ignores these.
+struct ShotOverrides {
+    std::optional<double> speed{};     ///< Above 0: for a soft throw, or the speed that `aim_bank` chose.
+    std::optional<double> lifetime{};  ///< Seconds, above 0: for a grenade that was held before it was thrown.
+};
+
 /// What a client says of one of its shots. All times are on the server's clock.
 template <Vector V>
 struct BasicShotClaim {
@@ -48,12 +52,13 @@ struct BasicShotClaim {
     std::array<double, max_groups> shown_times{};
     std::array<SeenHit, max_seen_hits> hits{};  ///< What the pellets of a hitscan met, as the shooter saw it.
     std::uint32_t hit_count = 0;                ///< How many of `hits` count.
+    ShotOverrides overrides{};                  ///< The weapon's WeaponRules must allow them.
 };
 using ShotClaim = BasicShotClaim<Vec3>;
 using ShotClaim2 = BasicShotClaim<Vec2>;
 
 /// No claim takes more. One without hits or further groups takes 54 bytes, and each hit 10 more.
-inline constexpr std::size_t max_claim_bytes = 388;
+inline constexpr std::size_t max_claim_bytes = 404;
 
 /// A Reconciler and a Referee do this for you. The precision is that of `encode_shot`.
 template <class V = Vec3>
@@ -83,8 +88,10 @@ enum class Refusal : std::int32_t {
     muzzle_blocked,  ///< A wall is between the eye and the muzzle.
     no_room,         ///< It was honest, but `max_events`, or the server world's room, fell short.
     unanswered,      ///< No verdict came in time. Only a client says this.
-    /// It was honest, but the server world's `history` does not reach back to it. Make that span `max_rewind`.
+    /// It was honest, but the server's world does not rewind so far. Make the world's `max_rewind` as long as the
+    /// referee's, and its `history` span that.
     history_too_short,
+    not_allowed,  ///< It has overrides that its weapon's WeaponRules do not allow.
 };
 
 /// The name as written above.

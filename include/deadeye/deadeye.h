@@ -81,8 +81,8 @@ typedef int32_t deadeye_bool;
 /** The most pellets of one shot whose hits are claimed. */
 #define DEADEYE_MAX_SEEN_HITS 32U
 /** No claim takes more. One without hits or further groups takes 54 bytes, and each hit 10 more. */
-#define DEADEYE_MAX_CLAIM_BYTES 388U
-/** The size of what `StreamReceiver::acknowledge` writes. */
+#define DEADEYE_MAX_CLAIM_BYTES 404U
+/** The size of what `StreamReceiver::write_acknowledgement` writes. */
 #define DEADEYE_ACKNOWLEDGEMENT_BYTES 10U
 
 /** How a call ended. A call that refuses its input changes nothing. Values are only ever appended. */
@@ -122,7 +122,7 @@ enum {
     DEADEYE_STATUS_BAD_DIRECTION = 15,
     /** The speed must be a number that is not negative, and an instant shot cannot be flown. */
     DEADEYE_STATUS_BAD_SPEED = 16,
-    /** A time is not a number, or is out of range. */
+    /** A time is not a number, or is out of range; a tick, or the wait for a launch, is at most 60 s. */
     DEADEYE_STATUS_BAD_TIME = 17,
     /**
      * An angle or a turn rate is out of range; a half-angle or a lock cone is 0 to 180 degrees, a ricochet angle or a
@@ -578,8 +578,13 @@ enum {
     DEADEYE_REFUSAL_NO_ROOM = 15,
     /** No verdict came in time. Only a client says this. */
     DEADEYE_REFUSAL_UNANSWERED = 16,
-    /** It was honest, but the server world's `history` does not reach back to it. Make that span `max_rewind`. */
-    DEADEYE_REFUSAL_HISTORY_TOO_SHORT = 17
+    /**
+     * It was honest, but the server's world does not rewind so far. Make the world's `max_rewind` as long as the
+     * referee's, and its `history` span that.
+     */
+    DEADEYE_REFUSAL_HISTORY_TOO_SHORT = 17,
+    /** It has overrides that its weapon's WeaponRules do not allow. */
+    DEADEYE_REFUSAL_NOT_ALLOWED = 18
 };
 
 /** How the present view moves from what it was showing to a corrected prediction. */
@@ -615,7 +620,16 @@ enum {
     /** Someone else has fired. Any projectiles are in the world, and catch up in its next tick. */
     DEADEYE_SHOT_UPDATE_KIND_REMOTE_SHOT = 7,
     /** Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion. */
-    DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_ENDED = 8
+    DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_ENDED = 8,
+    /** Another's pellet has met a target. Only a referee that `shares_hits` tells of these. */
+    DEADEYE_SHOT_UPDATE_KIND_REMOTE_HIT = 9,
+    /**
+     * The server has called `Referee::update` or `change` on a projectile, and the world here has followed. The
+     * update's `id` is its owner from now on. One that was moved has a new handle.
+     */
+    DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_CHANGED = 10,
+    /** The server has called `Referee::remove`. It leaves the world here too, with no explosion. */
+    DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_REMOVED = 11
 };
 
 /** Where a time lies on a trajectory. Both ends are inside. */
@@ -1563,7 +1577,7 @@ typedef struct deadeye_label {
 typedef struct deadeye_projectile {
     /** Where it starts. */
     deadeye_vec3 position;
-    /** Lengths a second. For a hitscan, only its direction counts. */
+    /** Lengths a second. A hitscan takes no time, but its events' speeds follow from this. */
     deadeye_vec3 velocity;
     /** Whether `time` counts. */
     deadeye_bool has_time;
@@ -1585,7 +1599,7 @@ DEADEYE_API void deadeye_projectile_default(deadeye_projectile* out_value);
 typedef struct deadeye_projectile_ex {
     /** Where it starts. */
     deadeye_vec3 position;
-    /** Lengths a second. For a hitscan, only its direction counts. */
+    /** Lengths a second. A hitscan takes no time, but its events' speeds follow from this. */
     deadeye_vec3 velocity;
     /** Whether `time` counts. */
     deadeye_bool has_time;
@@ -1763,6 +1777,11 @@ typedef struct deadeye_projectile_type_ex {
     deadeye_speed_key speed_curve[8];
     /** How many of `speed_curve` count, up to 8. */
     uint32_t speed_curve_count;
+    /**
+     * Whether its `bounces` are off targets too, as a timed grenade's are. It then gives a `bounce` event, and no
+     * `hit`.
+     */
+    deadeye_bool bounces_off_targets;
     uint64_t reserved[24];
 } deadeye_projectile_type_ex;
 DEADEYE_API void deadeye_projectile_type_ex_default(deadeye_projectile_type_ex* out_value);
@@ -2539,12 +2558,6 @@ typedef struct deadeye_shot_rules {
     double range;
     /** The walls that a muzzle may not poke through. Default: 0xFFFFFFFF. */
     uint32_t wall_mask;
-    /**
-     * Whether the server launches a projectile at the moment that its shooter was shown, so that it meets targets as
-     * the shooter sees it do. If not, it leaves at the time of the shot, and victims have longer to dodge. Default:
-     * true.
-     */
-    deadeye_bool rewinds_projectiles;
     uint64_t reserved[4];
 } deadeye_shot_rules;
 DEADEYE_API void deadeye_shot_rules_default(deadeye_shot_rules* out_value);
@@ -2560,6 +2573,19 @@ typedef struct deadeye_seen_hit {
 } deadeye_seen_hit;
 DEADEYE_API void deadeye_seen_hit_default(deadeye_seen_hit* out_value);
 
+/** What one shot's projectiles have in place of their weapon's and their type's own. A hitscan ignores these. */
+typedef struct deadeye_shot_overrides {
+    /** Whether `speed` counts. */
+    deadeye_bool has_speed;
+    /** Above 0: for a soft throw, or the speed that `aim_bank` chose. */
+    double speed;
+    /** Whether `lifetime` counts. */
+    deadeye_bool has_lifetime;
+    /** Seconds, above 0: for a grenade that was held before it was thrown. */
+    double lifetime;
+    uint64_t reserved[4];
+} deadeye_shot_overrides;
+
 /** What a client says of one of its shots. All times are on the server's clock. */
 typedef struct deadeye_shot_claim {
     /** Into the protocol's weapons. */
@@ -2574,13 +2600,19 @@ typedef struct deadeye_shot_claim {
     deadeye_seen_hit hits[32];
     /** How many of `hits` count, up to 32. */
     uint32_t hits_count;
+    /** The weapon's WeaponRules must allow them. */
+    deadeye_shot_overrides overrides;
     uint64_t reserved[4];
 } deadeye_shot_claim;
 DEADEYE_API void deadeye_shot_claim_default(deadeye_shot_claim* out_value);
 
 /** How far a claim may be from what the server knows. Times are seconds, and the default distances suit metres. */
 typedef struct deadeye_referee_tolerances {
-    /** The rewind limit. The world's must be as long. Default: 0.4. */
+    /**
+     * The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when its shot is
+     * judged, so this serves pings of up to 300 ms. Raise the world's `max_rewind` and both `history`s with it.
+     * Default: 0.4.
+     */
     double max_rewind;
     /** How far a client's clock may be ahead of the server's. Default: 0.1. */
     double early;
@@ -2608,9 +2640,32 @@ typedef struct deadeye_referee_tolerances {
      * targets between snapshots, so never quite where they were. With 0, what it saw plays no part. Default: 0.05.
      */
     double hit;
+    /**
+     * What comes of a shot that is within `max_rewind`, but older than the world's own limit. If true, it counts, and
+     * is judged at that limit, so a player on a slow link must lead its targets. If false, it is `history_too_short`.
+     */
+    deadeye_bool clamps_rewind;
     uint64_t reserved[8];
 } deadeye_referee_tolerances;
 DEADEYE_API void deadeye_referee_tolerances_default(deadeye_referee_tolerances* out_value);
+
+/** How the server treats the shots of one weapon. Clients need not know these. */
+typedef struct deadeye_weapon_rules {
+    /** A client may override a shot's speed with any from this up to the weapon's. Default: infinity. */
+    double min_speed;
+    /** Seconds. A client may override a shot's lifetime with any in this range. */
+    double min_lifetime;
+    /** Seconds. A client may override a shot's lifetime with any in this range. */
+    double max_lifetime;
+    /**
+     * Whether its projectiles leave at the moment that their shooter was shown, so that they meet targets as the
+     * shooter sees them do. If not, they leave at the time of the shot: victims have longer to dodge, and a timed
+     * grenade goes off as long after the throw for a slow link as for a fast one. Default: true.
+     */
+    deadeye_bool rewinds_projectiles;
+    uint64_t reserved[6];
+} deadeye_weapon_rules;
+DEADEYE_API void deadeye_weapon_rules_default(deadeye_weapon_rules* out_value);
 
 /** A shooter at one moment, as the server has it. */
 typedef struct deadeye_shooter_state {
@@ -2681,6 +2736,10 @@ typedef struct deadeye_referee_options {
     /** Where its memory comes from. */
     deadeye_allocator allocator;
     /**
+     * Whether every client is told of every hit, as `remote_hit`, for blood and tracer ends. Each costs it 44 bytes.
+     */
+    deadeye_bool shares_hits;
+    /**
      * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`
      * and `supply`.
      */
@@ -2697,7 +2756,10 @@ DEADEYE_API void deadeye_referee_options_default(deadeye_referee_options* out_va
 typedef struct deadeye_shot_update {
     /** What the news is. */
     deadeye_shot_update_kind kind;
-    /** The owner, slot and shot; for a hit or an end, also the pellet and type. */
+    /**
+     * The owner, slot and shot; for a hit or an end, also the pellet and type. Its `user` is always 0, as that is not
+     * sent.
+     */
     deadeye_label label;
     /** Why a shot was withdrawn, and its hits with it. */
     deadeye_refusal refusal;
@@ -2715,6 +2777,10 @@ typedef struct deadeye_shot_update {
     deadeye_event_kind ending;
     /** A remote one. `pellet` gives its tracers. */
     deadeye_shot_message shot;
+    /** Of a hit, an end or a remote shot, on the server's clock; the server's, where it has said. */
+    double time;
+    /** Of what was hit, or what a projectile ended in. */
+    uint32_t material;
     uint64_t reserved[4];
 } deadeye_shot_update;
 DEADEYE_API void deadeye_shot_update_default(deadeye_shot_update* out_value);
@@ -2738,7 +2804,8 @@ typedef struct deadeye_reconciler_options {
     deadeye_bool has_remote_mask;
     /**
      * The layers that other players' projectiles meet here, in place of their types'. Give it those of the walls, so
-     * that they pass the targets that are shown in the past, and end when the server says.
+     * that they pass the targets that are shown in the past, and end when the server says. Walls and targets both start
+     * in layer 1, so give the targets another.
      */
     uint32_t remote_mask;
     /** Where its memory comes from. */
@@ -2835,6 +2902,10 @@ DEADEYE_API const char* deadeye_phase_name(deadeye_phase phase);
 DEADEYE_API const char* deadeye_event_kind_name(deadeye_event_kind kind);
 /** The name of a refusal, such as "fire_rate". */
 DEADEYE_API const char* deadeye_refusal_name(deadeye_refusal refusal);
+/** The name of a kind of update, such as "hit_confirmed". */
+DEADEYE_API const char* deadeye_shot_update_kind_name(deadeye_shot_update_kind update);
+/** The name of a kind of weapon event, such as "dry_fire". */
+DEADEYE_API const char* deadeye_weapon_event_kind_name(deadeye_weapon_event_kind action);
 /** What `automatic` means on this processor. */
 DEADEYE_API deadeye_simd deadeye_best_simd(void);
 /** Whether this build, on this processor, can run `simd`. */
@@ -2854,6 +2925,11 @@ DEADEYE_API deadeye_status deadeye_normalized(const deadeye_vec3* vector, deadey
  */
 DEADEYE_API deadeye_status deadeye_turn_towards(const deadeye_vec3* from, const deadeye_vec3* to, double max_angle,
                                                 deadeye_vec3* out_direction);
+/**
+ * The rotation by so many radians about an axis of any length: anticlockwise, seen from where the axis points. It is no
+ * rotation if the axis is zero, or if either is not finite.
+ */
+DEADEYE_API deadeye_status deadeye_rotation_about(const deadeye_vec3* axis, double angle, deadeye_quat* out_rotation);
 /** A vector, turned by a rotation. It is zero if the rotation is zero or not finite. */
 DEADEYE_API deadeye_status deadeye_rotated(const deadeye_vec3* vector, const deadeye_quat* rotation,
                                            deadeye_vec3* out_turned);
@@ -3366,7 +3442,10 @@ DEADEYE_API deadeye_status deadeye_weapon_operate(const deadeye_weapon* self, de
 /** As deadeye_weapon_pellet_ex, with what version 1.0 had. */
 DEADEYE_API deadeye_status deadeye_weapon_pellet(const deadeye_weapon* self, const deadeye_weapon_event* shot,
                                                  uint32_t index, deadeye_projectile* out_projectile);
-/** One pellet of a shot, ready for `World::spawn`, or from an `instant` weapon for `World::hitscan`. */
+/**
+ * One pellet of a shot, ready for `World::spawn`, or from an `instant` weapon for `World::hitscan`. A hitscan's
+ * velocity has length 1.
+ */
 DEADEYE_API deadeye_status deadeye_weapon_pellet_ex(const deadeye_weapon* self, const deadeye_weapon_event* shot,
                                                     uint32_t index, deadeye_projectile_ex* out_projectile);
 /** The half-angle that a shot at `time` would have, for a crosshair. */
@@ -3845,12 +3924,12 @@ DEADEYE_API deadeye_status deadeye_stream_sender_write(deadeye_stream_sender* se
                                                        size_t bytes_capacity, size_t* out_count);
 /**
  * Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives the time of the
- * newest snapshots that the client had then, for `Referee::acknowledged`; or `size`, if the packet acknowledges nothing
- * within the history.
+ * newest snapshots that the client had then, for `Referee::note_round_trip`; or `size`, if the packet acknowledges
+ * nothing within the history.
  */
-DEADEYE_API deadeye_status deadeye_stream_sender_acknowledge(deadeye_stream_sender* self, uint32_t client,
-                                                             const uint8_t* packet, size_t packet_count,
-                                                             double* out_time);
+DEADEYE_API deadeye_status deadeye_stream_sender_read_acknowledgement(deadeye_stream_sender* self, uint32_t client,
+                                                                      const uint8_t* packet, size_t packet_count,
+                                                                      double* out_time);
 /** Null is allowed. */
 DEADEYE_API void deadeye_stream_sender_destroy(deadeye_stream_sender* self);
 
@@ -3873,9 +3952,10 @@ DEADEYE_API deadeye_status deadeye_stream_receiver_create(const deadeye_stream_f
 DEADEYE_API deadeye_status deadeye_stream_receiver_read(deadeye_stream_receiver* self, const uint8_t* packet,
                                                         size_t packet_count, double arrival, deadeye_tracker* tracker,
                                                         deadeye_stream_delivery* out_delivery);
-/** Writes what has arrived, for `StreamSender::acknowledge`. Put it in every packet to the server. */
-DEADEYE_API deadeye_status deadeye_stream_receiver_acknowledge(const deadeye_stream_receiver* self, uint8_t* bytes,
-                                                               size_t bytes_capacity, size_t* out_count);
+/** Writes what has arrived, for `StreamSender::read_acknowledgement`. Put it in every packet to the server. */
+DEADEYE_API deadeye_status deadeye_stream_receiver_write_acknowledgement(const deadeye_stream_receiver* self,
+                                                                         uint8_t* bytes, size_t bytes_capacity,
+                                                                         size_t* out_count);
 /** The ids of the entities that there are, as of the newest packet. `full` if they do not fit. */
 DEADEYE_API deadeye_status deadeye_stream_receiver_entities(const deadeye_stream_receiver* self, uint32_t* ids,
                                                             size_t ids_capacity, size_t* out_count);
@@ -3903,12 +3983,15 @@ DEADEYE_API deadeye_status deadeye_referee_create(const deadeye_protocol* protoc
 DEADEYE_API deadeye_status deadeye_referee_add_shooter(deadeye_referee* self, uint32_t shooter);
 /** Forgets a client, and tells it nothing more. */
 DEADEYE_API deadeye_status deadeye_referee_remove_shooter(deadeye_referee* self, uint32_t shooter);
+/** Replaces the rules of one of the protocol's weapons. Each starts with the default WeaponRules. */
+DEADEYE_API deadeye_status deadeye_referee_set_rules(deadeye_referee* self, uint8_t weapon,
+                                                     const deadeye_weapon_rules* rules);
 /**
  * Puts one of the protocol's weapons in a slot, as of the shooter's last recorded state. It has so many `rounds` in its
  * magazine and reserve together, or else all that the weapon starts with. Call it again at a respawn. A slot's shots
- * are numbered on through all its weapons and lives, so the client must keep its `next_shot`. If the slot had that
- * weapon already, the shots of the next `max_rewind` are taken from the old ammunition while they can be, as the client
- * hears of it late. So `ammunition` may be a few too high. `rounds` may be null.
+ * are numbered on through all its weapons and lives, so the client must keep its `next_shot`. A client hears late that
+ * it was given the same weapon afresh. So for the next `max_rewind`, a shot that the old ammunition could have paid for
+ * is charged to that, and `ammunition` may be a few too high. `rounds` may be null.
  */
 DEADEYE_API deadeye_status deadeye_referee_arm(deadeye_referee* self, uint32_t shooter, uint8_t slot, uint8_t weapon,
                                                const uint32_t* rounds);
@@ -3918,8 +4001,8 @@ DEADEYE_API deadeye_status deadeye_referee_disarm(deadeye_referee* self, uint32_
 DEADEYE_API deadeye_status deadeye_referee_supply(deadeye_referee* self, uint32_t shooter, uint8_t slot,
                                                   uint32_t rounds);
 /**
- * What a slot has left in its magazine and reserve together, or `unlimited`. A refused shot is paid for too, once a
- * later one counts.
+ * What a slot has left in its magazine and reserve together, or `unlimited`. A shot that was lost or refused used up a
+ * round on the client, so it is charged here too when a later shot counts.
  */
 DEADEYE_API deadeye_status deadeye_referee_ammunition(const deadeye_referee* self, uint32_t shooter, uint8_t slot,
                                                       uint32_t* out_rounds);
@@ -3928,22 +4011,40 @@ DEADEYE_API deadeye_status deadeye_referee_record(deadeye_referee* self, uint32_
                                                   const deadeye_shooter_state* state);
 /**
  * Says that a packet which arrived at `now` acknowledged the snapshots of `snapshot_time`. Call it before `receive`,
- * for every packet: these round trips are what view delays are checked against.
+ * for every packet: these round trips are what view delays are checked against. Until the first call, any view within
+ * `max_rewind` is accepted.
  */
-DEADEYE_API deadeye_status deadeye_referee_acknowledged(deadeye_referee* self, uint32_t shooter, double snapshot_time,
-                                                        double now);
+DEADEYE_API deadeye_status deadeye_referee_note_round_trip(deadeye_referee* self, uint32_t shooter,
+                                                           double snapshot_time, double now);
 /**
  * Rules on each new claim in a packet, and passes over its other messages. It is safe on any bytes, and a packet that
  * is refused changes nothing.
  */
 DEADEYE_API deadeye_status deadeye_referee_receive(deadeye_referee* self, uint32_t shooter, const uint8_t* packet,
                                                    size_t packet_count, deadeye_world* world);
-/** Fires a shot of the server's own, such as a bot's, with no checks and no view delay, and tells everyone. */
+/**
+ * Fires a shot of the server's own, such as a bot's or a turret's, with no checks and no view delay, and tells
+ * everyone. Its owner need not be a shooter. In an event that did not come from `operate`, set the `time`, and count
+ * the `shot` up: clients tell projectiles apart by owner, slot and number. A shot numbered 0 is `duplicate_id` while
+ * another with the same three still flies. `overrides` may be null.
+ */
 DEADEYE_API deadeye_status deadeye_referee_fire(deadeye_referee* self, uint8_t weapon, const deadeye_weapon_event* shot,
-                                                deadeye_world* world);
+                                                deadeye_world* world, const deadeye_shot_overrides* overrides);
 /** Takes the events of a tick. Shooters are told of their projectiles' hits, and everyone of where each ended. */
 DEADEYE_API deadeye_status deadeye_referee_report(deadeye_referee* self, const deadeye_event* events,
                                                   size_t events_count);
+/**
+ * Moves or redirects a projectile as `World::update` does, and tells everyone. Clients hear of no change that is made
+ * to the world directly.
+ */
+DEADEYE_API deadeye_status deadeye_referee_update(deadeye_referee* self, const deadeye_projectile_handle* handle,
+                                                  const deadeye_body* body, deadeye_world* world);
+/** Changes a projectile as `World::change` does, and tells everyone. A lifetime of 0 sets it off in the next tick. */
+DEADEYE_API deadeye_status deadeye_referee_change(deadeye_referee* self, const deadeye_projectile_handle* handle,
+                                                  const deadeye_projectile_change* change, deadeye_world* world);
+/** Takes a projectile away with no event, and tells everyone. */
+DEADEYE_API deadeye_status deadeye_referee_remove(deadeye_referee* self, const deadeye_projectile_handle* handle,
+                                                  deadeye_world* world);
 /** The checks alone, for a game that fires shots and tells of them in its own way. The shot is counted. */
 DEADEYE_API deadeye_status deadeye_referee_judge(deadeye_referee* self, uint32_t shooter,
                                                  const deadeye_shot_claim* claim, const deadeye_scene* scene,
@@ -3966,12 +4067,14 @@ DEADEYE_API deadeye_status deadeye_reconciler_adopt(const deadeye_reconciler* se
 /**
  * Fires a shot from `operate`, of one of the protocol's weapons, exactly as the server will. A muzzle that has poked
  * through a wall is drawn back towards the `eye`. A hitscan's `events` are written, pellet by pellet, and projectiles
- * go into the world. `full` if the events do not fit, or `max_shots` are waiting.
+ * go into the world. Their labels have the shot's `user`, which stays on this machine. `full` if the events do not fit,
+ * or `max_shots` are waiting. `overrides` may be null.
  */
 DEADEYE_API deadeye_status deadeye_reconciler_fire(deadeye_reconciler* self, uint8_t weapon,
                                                    const deadeye_weapon_event* shot, const deadeye_vec3* eye,
                                                    const deadeye_tracker* tracker, deadeye_world* world,
-                                                   deadeye_event* events, size_t events_capacity, size_t* out_count);
+                                                   const deadeye_shot_overrides* overrides, deadeye_event* events,
+                                                   size_t events_capacity, size_t* out_count);
 /** Takes the events of each tick, to predict the hits of own projectiles, and gives up on what has timed out. */
 DEADEYE_API deadeye_status deadeye_reconciler_report(deadeye_reconciler* self, const deadeye_event* events,
                                                      size_t events_count, deadeye_world* world);

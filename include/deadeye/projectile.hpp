@@ -24,7 +24,7 @@ struct Label {
 template <Vector V>
 struct BasicProjectile {
     V position{};  ///< Where it starts.
-    V velocity{};  ///< Lengths a second. For a hitscan, only its direction counts.
+    V velocity{};  ///< Lengths a second. A hitscan takes no time, but its events' speeds follow from this.
     /// When it leaves; the world's present if absent. From an earlier time it catches up, against rewound targets.
     std::optional<double> time{};
     Label label{};  ///< Its type, its owner, and what its events will carry.

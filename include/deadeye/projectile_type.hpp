@@ -68,6 +68,9 @@ struct BasicProjectileType {
     /// Up to `max_speed_keys` keys in order of time, which are copied. The factor changes evenly from one to the next,
     /// and holds before the first and after the last. At 0 it stands still, and keeps its heading for later.
     std::span<const SpeedKey> speed_curve{};
+    /// Whether its `bounces` are off targets too, as a timed grenade's are. It then gives a `bounce` event, and no
+    /// `hit`.
+    bool bounces_off_targets = false;
 };
 using ProjectileType = BasicProjectileType<Vec3>;
 using ProjectileType2 = BasicProjectileType<Vec2>;

@@ -24,13 +24,23 @@ enum class ShotUpdateKind : std::int32_t {
     remote_shot,     ///< Someone else has fired. Any projectiles are in the world, and catch up in its next tick.
     /// Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion.
     projectile_ended,
+    remote_hit,  ///< Another's pellet has met a target. Only a referee that `shares_hits` tells of these.
+    /// The server has called `Referee::update` or `change` on a projectile, and the world here has followed. The
+    /// update's `id` is its owner from now on. One that was moved has a new handle.
+    projectile_changed,
+    projectile_removed,  ///< The server has called `Referee::remove`. It leaves the world here too, with no explosion.
 };
+
+/// The name as written above.
+const char* to_string(ShotUpdateKind update);
 
 /// News of a shot. What does not apply to its kind is left at its default.
 template <Vector V>
 struct BasicShotUpdate {
     ShotUpdateKind kind = ShotUpdateKind::shot_confirmed;  ///< What the news is.
-    Label label{};                      ///< The owner, slot and shot; for a hit or an end, also the pellet and type.
+    /// The owner, slot and shot; for a hit or an end, also the pellet and type. Its `user` is always 0, as that is not
+    /// sent.
+    Label label{};
     Refusal refusal = Refusal::none;    ///< Why a shot was withdrawn, and its hits with it.
     EntityId id = no_entity;            ///< What was hit, or what a projectile ended in.
     std::uint32_t part = 0;             ///< The server's, where it has said.
@@ -38,6 +48,8 @@ struct BasicShotUpdate {
     V point{}, normal{};                ///< Of a hit or an end; the server's, where it has said.
     EventKind ending = EventKind::hit;  ///< How a projectile ended.
     BasicShotMessage<V> shot{};         ///< A remote one. `pellet_of` gives its tracers.
+    double time = 0;  ///< Of a hit, an end or a remote shot, on the server's clock; the server's, where it has said.
+    MaterialId material = 0;  ///< Of what was hit, or what a projectile ended in.
 };
 using ShotUpdate = BasicShotUpdate<Vec3>;
 using ShotUpdate2 = BasicShotUpdate<Vec2>;
@@ -51,7 +63,8 @@ struct BasicReconcilerOptions {
     std::uint32_t max_hits = 1024;  ///< Likewise. Beyond these, hits are not predicted.
     double timeout = 2;             ///< Seconds after which either is withdrawn as `unanswered`.
     /// The layers that other players' projectiles meet here, in place of their types'. Give it those of the walls, so
-    /// that they pass the targets that are shown in the past, and end when the server says.
+    /// that they pass the targets that are shown in the past, and end when the server says. Walls and targets both
+    /// start in layer 1, so give the targets another.
     std::optional<std::uint32_t> remote_mask{};
     Callback<void(const BasicShotUpdate<V>&)> on_update{};  ///< It must not call the reconciler.
     Allocator allocator{};                                  ///< Where its memory comes from.
@@ -75,9 +88,11 @@ public:
 
     /// Fires a shot from `operate`, of one of the protocol's weapons, exactly as the server will. A muzzle that has
     /// poked through a wall is drawn back towards the `eye`. A hitscan's `events` are written, pellet by pellet, and
-    /// projectiles go into the world. `full` if the events do not fit, or `max_shots` are waiting.
+    /// projectiles go into the world. Their labels have the shot's `user`, which stays on this machine. `full` if the
+    /// events do not fit, or `max_shots` are waiting.
     Written<BasicEvent<V>> fire(std::uint8_t weapon, const BasicWeaponEvent<V>& shot, const V& eye,
-                                const BasicTracker<V>& tracker, BasicWorld<V>& world, std::span<BasicEvent<V>> events);
+                                const BasicTracker<V>& tracker, BasicWorld<V>& world, std::span<BasicEvent<V>> events,
+                                const ShotOverrides& overrides = {});
     /// Takes the events of each tick, to predict the hits of own projectiles, and gives up on what has timed out.
     Status report(std::span<const BasicEvent<V>> events, BasicWorld<V>& world);
 

@@ -38,7 +38,7 @@ struct StreamOptions {
 /// has gone.
 using StreamPriority = Callback<double(EntityId entity)>;
 
-/// The size of what `StreamReceiver::acknowledge` writes.
+/// The size of what `StreamReceiver::write_acknowledgement` writes.
 inline constexpr std::size_t acknowledgement_bytes = 10;
 
 /// The server's end of the snapshot streams to all its clients. Each packet holds what has changed since the last one
@@ -68,9 +68,9 @@ public:
     Written<std::uint8_t> write(EntityId client, std::span<std::uint8_t> bytes, const StreamPriority& priority = {});
 
     /// Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives the time of
-    /// the newest snapshots that the client had then, for `Referee::acknowledged`; or `empty`, if the packet
+    /// the newest snapshots that the client had then, for `Referee::note_round_trip`; or `empty`, if the packet
     /// acknowledges nothing within the history.
-    Result<double> acknowledge(EntityId client, std::span<const std::uint8_t> packet);
+    Result<double> read_acknowledgement(EntityId client, std::span<const std::uint8_t> packet);
 
 private:
     friend struct detail::ForBindings;
@@ -105,8 +105,8 @@ public:
     /// The same, with no tracker.
     Result<StreamDelivery> read(std::span<const std::uint8_t> packet);
 
-    /// Writes what has arrived, for `StreamSender::acknowledge`. Put it in every packet to the server.
-    Written<std::uint8_t> acknowledge(std::span<std::uint8_t> bytes) const;
+    /// Writes what has arrived, for `StreamSender::read_acknowledgement`. Put it in every packet to the server.
+    Written<std::uint8_t> write_acknowledgement(std::span<std::uint8_t> bytes) const;
 
     /// The ids of the entities that there are, as of the newest packet. `full` if they do not fit.
     Written<EntityId> entities(std::span<EntityId> ids) const;

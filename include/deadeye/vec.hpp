@@ -150,6 +150,10 @@ V normalized(const V& v);
 template <class V = Vec3>
 V turn_towards(const V& from, const V& to, double max_angle);
 
+/// The rotation by so many radians about an axis of any length: anticlockwise, seen from where the axis points. It is
+/// no rotation if the axis is zero, or if either is not finite.
+Quat rotation_about(const Vec3& axis, double angle);
+
 /// `v` turned by `rotation`. It is zero if the rotation is zero or not finite.
 Vec3 rotated(const Vec3& v, const Quat& rotation);
 

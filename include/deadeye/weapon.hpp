@@ -147,6 +147,9 @@ enum class WeaponEventKind : std::int32_t {
     reload_cancelled,  ///< By a `cancel_reload`.
 };
 
+/// The name as written above.
+const char* to_string(WeaponEventKind action);
+
 /// What a weapon did. With the Weapon, a `shot` settles all of its pellets.
 template <Vector V>
 struct BasicWeaponEvent {
@@ -169,7 +172,8 @@ template <class V = Vec3>
 Written<BasicWeaponEvent<V>> operate(const Weapon& weapon, WeaponState& state, const BasicWeaponTick<V>& tick,
                                      std::type_identity_t<std::span<BasicWeaponEvent<V>>> events);
 
-/// One pellet of a shot, ready for `World::spawn`, or from an `instant` weapon for `World::hitscan`.
+/// One pellet of a shot, ready for `World::spawn`, or from an `instant` weapon for `World::hitscan`. A hitscan's
+/// velocity has length 1.
 template <class V = Vec3>
 Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index);
 

@@ -37,6 +37,8 @@ auto& in_world(Keeper& self, const deadeye_world& world) {
     return self.value;
 }
 
+inline ShotOverrides overrides_of(const deadeye_shot_overrides* given) { return given ? in(given) : ShotOverrides{}; }
+
 deadeye_status create_referee(const Protocol& protocol, const deadeye_referee_options* options,
                               std::span<const TargetGroup> groups, deadeye_referee** out);
 Status report_to(deadeye_referee& self, std::span<const deadeye_event> events);

@@ -30,7 +30,8 @@ StatusText text_of(Status status) {
         DEADEYE_STATUS(bad_direction, "a direction must be finite and not zero")
         DEADEYE_STATUS(bad_speed,
                        "the speed must be a number that is not negative, and an instant shot cannot be flown")
-        DEADEYE_STATUS(bad_time, "a time is not a number, or is out of range")
+        DEADEYE_STATUS(bad_time,
+                       "a time is not a number, or is out of range; a tick, or the wait for a launch, is at most 60 s")
         DEADEYE_STATUS(bad_angle,
                        "an angle or a turn rate is out of range; a half-angle or a lock cone is 0 to 180 degrees, a "
                        "ricochet angle or a centered pattern is within 90, and code gives them in radians")

@@ -32,6 +32,12 @@ V turn_towards(const V& from, const V& to, double max_angle) {
     return vec_cast<V>(turn_unit_towards(start, end, max_angle));
 }
 
+Quat rotation_about(const Vec3& axis, double angle) {
+    DEADEYE_MASK_TRAPS(rotation_about(axis, angle));
+    const Quat rotation = rotation_by(unit_or(axis, {}) * angle);
+    return is_rotation(rotation) ? rotation : Quat{};
+}
+
 Vec3 rotated(const Vec3& v, const Quat& rotation) {
     DEADEYE_MASK_TRAPS(rotated(v, rotation));
     return is_rotation(rotation) ? rotated_by_unit(v, unit_rotation(rotation)) : Vec3{};

@@ -10,13 +10,14 @@ namespace {
 template <class Stream, Vector V>
 void serialize_claim(Stream& stream, const ShotRules& rules, BasicShotClaim<V>& claim) {
     Vec3 eye = widen(claim.eye);
-    quantized(stream, eye, rules.protocol.min, rules.protocol.max, 24);
+    quantized(stream, eye, rules.protocol.min, rules.protocol.max, position_bits);
     claim.eye = vec_cast<V>(eye);
     for (std::size_t group = 0; group <= rules.groups.size(); ++group)
         serialize_time_near(stream, claim.event.time, claim.shown_times[group]);
 
     const Status failure = Stream::reads ? Status::malformed : Status::out_of_bounds;
-    field(stream, claim.hit_count, 8);
+    constexpr unsigned hit_count_bits = std::bit_width(max_seen_hits);
+    field(stream, claim.hit_count, hit_count_bits);
     if (claim.hit_count > max_seen_hits) return stream.fail(failure);
     for (SeenHit& hit : std::span(claim.hits).first(claim.hit_count)) {
         field(stream, hit.pellet);
@@ -42,13 +43,13 @@ Written<std::uint8_t> encode_claim_in(bool is_flat, const ShotRules& rules, cons
     DEADEYE_MASK_TRAPS(encode_claim_in(is_flat, rules, claim, bytes));
     DEADEYE_TRY(check(rules));
     for (const double time : claim.shown_times) DEADEYE_TRY(require(is_finite(time), Status::bad_time));
-    ShotBytes shot{};
-    DEADEYE_TRY(encode_shot_in<V>(is_flat, rules.protocol, {claim.weapon, claim.event}, shot).status);
-    const double rounded_time = decode_shot<V>(rules.protocol, shot)->event.time;
+    Result<SentShot> shot = pack_shot(is_flat, rules.protocol, claim);
+    DEADEYE_TRY(shot.status);
+    const double rounded_time = decode_shot<V>(rules.protocol, shot->bytes)->event.time;
     return encode_framed(MessageKind::claim, bytes, [&](BitWriter& writer) {
         BasicShotClaim<V> copy = claim;
         copy.event.time = rounded_time;
-        serialize_shot_bytes(writer, shot);
+        serialize_sent_shot(writer, *shot);
         serialize_claim(writer, rules, copy);
     });
 }
@@ -59,12 +60,13 @@ Result<BasicShotClaim<V>> decode_claim_in(bool is_flat, const ShotRules& rules, 
     DEADEYE_TRY(check(rules));
     BasicShotClaim<V> claim;
     DEADEYE_TRY(decode_framed(MessageKind::claim, bytes, [&](BitReader& reader) {
-        ShotBytes shot{};
-        serialize_shot_bytes(reader, shot);
-        const Result<BasicShotMessage<V>> message = decode_shot<V>(rules.protocol, shot);
+        SentShot shot;
+        serialize_sent_shot(reader, shot);
+        const Result<BasicShotMessage<V>> message = decode_shot_in<V>(is_flat, rules.protocol, shot.bytes);
         reader.fail(message.status);
         claim.weapon = message->weapon;
-        claim.event = on_plane(is_flat, message->event);
+        claim.event = message->event;
+        claim.overrides = shot.overrides;
         serialize_claim(reader, rules, claim);
     }));
     claim.eye = on_plane(is_flat, claim.eye);
@@ -116,6 +118,7 @@ const char* to_string(Refusal refusal) {
         case Refusal::no_room: return "no_room";
         case Refusal::unanswered: return "unanswered";
         case Refusal::history_too_short: return "history_too_short";
+        case Refusal::not_allowed: return "not_allowed";
     }
     return "unknown";
 }

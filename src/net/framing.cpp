@@ -7,7 +7,8 @@ namespace detail {
 namespace {
 
 Result<MessageHeader> peek_framed(Bytes bytes) {
-    const auto kind = static_cast<MessageKind>(static_cast<unsigned>(MessageKind::shot) + (bytes[0] >> 2U & 7U));
+    const unsigned kind_number = (bytes[0] % (1U << kind_bits)) >> tag_bits;
+    const auto kind = static_cast<MessageKind>(static_cast<unsigned>(MessageKind::shot) + kind_number);
     DEADEYE_TRY(require(kind >= MessageKind::stream && kind <= MessageKind::notice, Status::malformed));
     if (kind == MessageKind::stream) return {Status::ok, {kind, bytes.size()}};
     DEADEYE_TRY(require(bytes.size() >= frame_bytes, Status::truncated));
@@ -16,15 +17,18 @@ Result<MessageHeader> peek_framed(Bytes bytes) {
 }
 
 Result<MessageHeader> peek_unchecked(Bytes bytes) {
-    switch (bytes[0] & 3U) {
+    assert(!bytes.empty());
+    switch (bytes[0] % (1U << tag_bits)) {
         case handshake_tag: {
             const Result<std::size_t> size = measure_handshake(bytes);
             return {size.status, {MessageKind::handshake, *size}};
         }
         case snapshot_tag: {
             // Four flags follow the tag, and each stands for six more bytes.
-            const auto absent = static_cast<std::size_t>(4 - std::popcount(bytes[0] & 0x3CU));
-            return {Status::ok, {MessageKind::snapshot, max_snapshot_bytes - 6 * absent}};
+            constexpr unsigned flags = 0b1111U << tag_bits;
+            constexpr std::size_t bytes_a_flag = 6;
+            const auto absent = static_cast<std::size_t>(std::popcount(flags & ~unsigned{bytes[0]}));
+            return {Status::ok, {MessageKind::snapshot, max_snapshot_bytes - bytes_a_flag * absent}};
         }
         case shot_tag: return {Status::ok, {MessageKind::shot, shot_bytes}};
         default: return peek_framed(bytes);

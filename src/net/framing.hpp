@@ -11,6 +11,7 @@ namespace deadeye::detail {
 using Bytes = std::span<const std::uint8_t>;
 
 // The first two bits of a message. A handshake's are those of the D that it starts with.
+inline constexpr unsigned tag_bits = 2;
 inline constexpr std::uint64_t handshake_tag = 0, snapshot_tag = 1, shot_tag = 2, framed_tag = 3;
 
 /// A framed message starts with its tag and three bits for its kind. Eleven bits for its size follow, but in a
@@ -20,7 +21,7 @@ inline constexpr std::size_t frame_bytes = 2;
 
 /// Kind 0 is never used, so that a run of zeros after the tag is no message.
 constexpr std::uint64_t framed_kind(MessageKind kind) {
-    return framed_tag | (static_cast<std::uint64_t>(kind) - static_cast<std::uint64_t>(MessageKind::shot)) << 2U;
+    return framed_tag | (static_cast<std::uint64_t>(kind) - static_cast<std::uint64_t>(MessageKind::shot)) << tag_bits;
 }
 
 /// Writes a framed message, whose body is what `layout(BitWriter&)` writes.
@@ -54,8 +55,11 @@ Status for_each_message(Bytes packet, MessageKind kind, FunctionRef<Status(Bytes
 /// The last message of one kind, or `empty`.
 Result<Bytes> find_message(Bytes packet, MessageKind kind);
 
-/// A shot as `encode_shot` wrote it. It is passed on as it is, since rounding twice could change its pellets.
+/// A shot as `encode_shot` wrote it.
 using ShotBytes = std::array<std::uint8_t, shot_bytes>;
+
+/// The bits of each coordinate in a claim or a notice: half a millimetre, within the default bounds.
+inline constexpr unsigned position_bits = 24;
 
 /// Times on the wire are whole numbers of these steps.
 inline constexpr double time_steps_per_second = 8192;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "net/gun_account.hpp"
+#include "net/shot_log.hpp"
 
 namespace deadeye::detail {
 
@@ -10,12 +10,14 @@ public:
     [[nodiscard]] bool contains(std::uint32_t number) const {
         const bool is_forgotten = highest_ && !is_above(number, *highest_) && *highest_ - number >= shot_window;
         const std::optional<std::uint32_t> refused = refused_[number % shot_window];
-        return is_forgotten || counted_[number % shot_window] == number || (refused && !is_above(number, *refused));
+        const bool was_refused = refused && !is_above(number, *refused);
+        return is_forgotten || was_refused || counted_[number % shot_window] == number;
     }
 
     void add(std::uint32_t number, Refusal refusal) {
         const bool counts = refusal == Refusal::none;
-        (counts ? counted_ : refused_)[number % shot_window] = number;
+        auto& numbers = counts ? counted_ : refused_;
+        numbers[number % shot_window] = number;
         if (counts && (!highest_ || is_above(number, *highest_))) highest_ = number;
     }
 

@@ -11,7 +11,7 @@ void serialize_choice(Stream& stream, Enum& value, Enum last) {
 
 template <class Stream>
 void serialize_refusal(Stream& stream, Refusal& refusal) {
-    serialize_choice(stream, refusal, Refusal::history_too_short);
+    serialize_choice(stream, refusal, Refusal::not_allowed);
     // Only a client says this, and only to itself.
     if (refusal == Refusal::unanswered) stream.fail(Status::malformed);
 }
@@ -24,32 +24,59 @@ void serialize_bounded(Stream& stream, Vec3& v, const Vec3& low, const Vec3& hig
 
 template <class Stream>
 void serialize_contact(Stream& stream, const Protocol& protocol, Notice& notice) {
-    field(stream, notice.label.pellet);
-    field(stream, notice.label.type);
     serialize_choice(stream, notice.ending, EventKind::proximity);
     field(stream, notice.id);
     field(stream, notice.part);
-    serialize_bounded(stream, notice.point, protocol.min, protocol.max, 24);
-    serialize_bounded(stream, notice.normal, {-1, -1, -1}, {1, 1, 1}, 8);
+    field(stream, notice.material);
+    serialize_bounded(stream, notice.point, protocol.min, protocol.max, position_bits);
+
+    // A normal only orients a decal or a spark, for which half a degree is enough.
+    constexpr unsigned normal_bits = 8;
+    serialize_bounded(stream, notice.normal, {-1, -1, -1}, {1, 1, 1}, normal_bits);
     notice.normal = unit_or(notice.normal, {});
+
+    // The same four years, in about the same steps, as a shot's time.
+    constexpr unsigned time_bits = 40;
+    const double last_time = protocol.start_time + 0x1p40 / time_steps_per_second;
+    notice.time = std::clamp(notice.time, protocol.start_time, last_time);
+    quantized(stream, notice.time, protocol.start_time, last_time, time_bits);
+}
+
+/// Changes are rare, so their numbers are sent in full, and the projectile flies on alike everywhere.
+template <class Stream>
+void serialize_change(Stream& stream, Notice& notice) {
+    field(stream, notice.id);
+    field(stream, notice.mask);
+    field(stream, notice.expiry_time);
+    if (is_nan(notice.expiry_time)) stream.fail(Status::malformed);
+    if (notice.kind != Notice::Kind::move) return;
+    Vec3& position = notice.body.position;
+    Vec3& velocity = notice.body.velocity;
+    for (double* value : {&notice.time, &position.x, &position.y, &position.z, &velocity.x, &velocity.y, &velocity.z}) {
+        field(stream, *value);
+        if (!is_finite(*value)) stream.fail(Status::malformed);
+    }
 }
 
 template <class Stream>
 void serialize_notice(Stream& stream, const Protocol& protocol, Notice& notice) {
-    serialize_choice(stream, notice.kind, Notice::Kind::end);
+    serialize_choice(stream, notice.kind, Notice::Kind::removal);
     if (notice.kind == Notice::Kind::shot) {
-        serialize_shot_bytes(stream, notice.shot);
-        const Result<ShotMessage> message = decode_shot(protocol, notice.shot);
+        serialize_sent_shot(stream, notice.shot);
+        const Result<ShotMessage> message = decode_shot(protocol, notice.shot.bytes);
         stream.fail(message.status);
-        return serialize_time_near(stream, message->event.time, notice.launch_time);
+        return serialize_time_near(stream, message->event.time, notice.time);
     }
     field(stream, notice.label.owner);
     field(stream, notice.label.slot);
     field(stream, notice.label.shot);
-    if (notice.kind == Notice::Kind::verdict)
-        serialize_refusal(stream, notice.refusal);
-    else
+    if (notice.kind == Notice::Kind::verdict) return serialize_refusal(stream, notice.refusal);
+    field(stream, notice.label.pellet);
+    field(stream, notice.label.type);
+    if (notice.kind == Notice::Kind::hit || notice.kind == Notice::Kind::end)
         serialize_contact(stream, protocol, notice);
+    else if (notice.kind != Notice::Kind::removal)
+        serialize_change(stream, notice);
 }
 
 }  // namespace

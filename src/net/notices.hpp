@@ -8,9 +8,12 @@ namespace deadeye::detail {
 struct Notice {
     enum class Kind : std::uint8_t {
         verdict,  ///< To the shooter. It follows the hits of a hitscan, and so settles them.
-        hit,      ///< To the shooter.
+        hit,      ///< To the shooter, and to everyone if the referee shares hits.
         shot,     ///< To everyone else.
         end,      ///< To everyone, after a projectile's hits.
+        change,   ///< To everyone, as are the next two.
+        move,     ///< A change that also gives a new body.
+        removal,
     };
     Kind kind = Kind::verdict;
     Label label{};
@@ -19,10 +22,17 @@ struct Notice {
     EventKind ending = EventKind::hit;
     EntityId id = no_entity;
     std::uint32_t part = 0;
+    MaterialId material = 0;
     Vec3 point{}, normal{};
 
-    ShotBytes shot{};
-    double launch_time = 0;
+    SentShot shot{};
+    /// Of a contact or a move, or when a shot's projectiles were launched.
+    double time = 0;
+
+    // A projectile after a change. Its owner is then `id`.
+    double expiry_time = 0;
+    std::uint32_t mask = 0;
+    Body body{};  ///< At `time`.
 
     template <Vector V>
     static Notice of(Kind kind, const BasicEvent<V>& event) {
@@ -31,13 +41,16 @@ struct Notice {
                 .ending = event.kind,
                 .id = event.id,
                 .part = event.part,
+                .material = event.material,
                 .point = widen(event.point),
-                .normal = widen(event.normal)};
+                .normal = widen(event.normal),
+                .time = event.time};
     }
 };
-using NoticeBytes = std::array<std::uint8_t, 48>;
+/// Room for the longest, which is a move.
+using NoticeBytes = std::array<std::uint8_t, 88>;
 
-/// A point outside the protocol's bounds is sent as the nearest inside them.
+/// A point or a time outside the protocol's bounds is sent as the nearest inside them.
 Written<std::uint8_t> encode_notice(const Protocol& protocol, const Notice& notice, NoticeBytes& bytes);
 Result<Notice> decode_notice(const Protocol& protocol, Bytes bytes);
 

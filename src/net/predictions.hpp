@@ -19,7 +19,8 @@ public:
     [[nodiscard]] bool is_full() const { return size_ == capacity_; }
     void add(const T& item) {
         assert(!is_full());
-        items_[size_++] = item;
+        items_[size_] = item;
+        ++size_;
     }
     /// Asks `is_settled` about each item in turn, and removes those that are. Returns whether any was.
     template <class IsSettled>
@@ -30,7 +31,9 @@ public:
             if (kept != i) items_[kept] = items_[i];
             ++kept;
         }
-        return std::exchange(size_, kept) != kept;
+        const bool has_removed = kept < size_;
+        size_ = kept;
+        return has_removed;
     }
 
 private:
@@ -38,20 +41,24 @@ private:
     std::uint32_t capacity_, size_ = 0;
 };
 
+/// An own shot that waits for its verdict.
 struct PendingShot {
     Label label;
-    double time;
+    double time;  ///< When it began to wait.
     bool is_instant;
     std::uint16_t claim_size;
-    std::array<std::uint8_t, max_claim_bytes> claim;
+    std::array<std::uint8_t, max_claim_bytes> claim;  ///< Its message, which is sent again in every packet.
 };
 
+/// An own pellet's hit that only one side has had so far.
 struct PendingHit {
     Label label;
-    double time;
+    double time;  ///< When it began to wait.
     EntityId id;
     std::uint32_t part;
+    MaterialId material;
     Vec3 point, normal;
+    double hit_time;
     /// The server told of it first. It is kept so that it is not predicted as well, and needs no answer.
     bool is_added;
 };

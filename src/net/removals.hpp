@@ -16,15 +16,18 @@ public:
     Removals& operator=(const Removals&) = delete;
     ~Removals() { flush(); }
 
-    void add_pellet(const Label& label) { add({label, false}); }
-    void add_shot(const Label& label) { add({label, true}); }
+    void add_pellet(const Label& label) { add({.label = label, .is_whole_shot = false}); }
+    void add_shot(const Label& label) { add({.label = label, .is_whole_shot = true}); }
 
 private:
     struct Entry {
         Label label;
         bool is_whole_shot;
     };
-    static constexpr std::size_t batch = 64, filter_words = 64;
+    /// Labels are gathered up to this many, and then removed in one pass.
+    static constexpr std::size_t batch = 64;
+    /// A Bloom filter with one hash rules most projectiles out. With 4,096 bits, a full batch lets 1 in 64 by.
+    static constexpr std::size_t filter_words = 64;
 
     static std::size_t filter_bit(const Label& label) {
         Hasher hasher;
@@ -34,7 +37,8 @@ private:
 
     void add(const Entry& entry) {
         if (count_ == batch) flush();
-        entries_[count_++] = entry;
+        entries_[count_] = entry;
+        ++count_;
         const std::size_t bit = filter_bit(entry.label);
         filter_[bit / 64] |= std::uint64_t{1} << bit % 64;
     }

@@ -11,8 +11,10 @@ public:
     void observe(double snapshot_time, double now) {
         if (is_known()) {
             const double second = round_down(now);
-            Peak& peak = peaks_[static_cast<std::size_t>(second - seconds * round_down(second / seconds))];
-            peak = {second, max(peak.second == second ? peak.age : 0, now - newest_)};
+            const double place = second - seconds * round_down(second / seconds);
+            Peak& peak = peaks_[static_cast<std::size_t>(place)];
+            const double so_far = peak.second == second ? peak.age : 0;
+            peak = {.second = second, .age = max(so_far, now - newest_)};
         }
         newest_ = max(newest_, snapshot_time);
         fastest_ = min(fastest_, now - snapshot_time);
@@ -23,17 +25,22 @@ public:
     /// Of the last five seconds or so, which is as long as a tracker's delay takes to forget a spike.
     [[nodiscard]] double slowest(double now) const {
         double most = now - newest_;
-        for (const Peak& peak : peaks_) most = now - peak.second < seconds ? max(most, peak.age) : most;
+        for (const Peak& peak : peaks_) {
+            if (now - peak.second < seconds) most = max(most, peak.age);
+        }
         return most;
     }
 
 private:
+    /// Five whole seconds, and the one under way.
     static constexpr int seconds = 6;
+    /// The greatest age within one second of the clock.
     struct Peak {
         double second = -infinity, age = 0;
     };
     std::array<Peak, seconds> peaks_{};
-    double newest_ = -infinity, fastest_ = infinity;
+    double newest_ = -infinity;  ///< The time of the newest snapshots that were acknowledged.
+    double fastest_ = infinity;
 };
 
 }  // namespace deadeye::detail

@@ -12,10 +12,12 @@
 
 namespace deadeye::detail {
 
+/// The most extra hitscans that one doubtful pellet costs.
 inline constexpr int sideways_tries = 48;
 
 /// Try i of a sunflower spiral that reaches 1. It is densest in the middle, where most of the errors are.
 inline Vec2 sideways_try(int i) {
+    // The golden angle, in whole turns, which never lines two tries up.
     constexpr double golden_turn = 0.381966011250105;
     const double share = (i + 1.0) / sideways_tries;
     const auto [sin, cos] = sincos_turns(i * golden_turn);

@@ -1,8 +1,12 @@
 #pragma once
 
-#include "net/gun_ledger.hpp"
+// The referee's checks. Each asks whether an honest client could have made the claim, given what the server has
+// recorded of its shooter, and gives the client the most favourable reading. They run from the cheapest to the dearest,
+// and the weapon's comes last, because passing it charges the shot.
+
 #include "net/round_trips.hpp"
-#include "net/shooter_trail.hpp"
+#include "net/shooter_history.hpp"
+#include "net/weapon_slot.hpp"
 #include "track/id_map.hpp"
 
 namespace deadeye::detail {
@@ -12,9 +16,9 @@ struct Shooter {
     EntityId id;
     bool is_live;
     RoundTrips round_trips;
-    ShooterTrail trail;
-    std::span<GunLedger> guns;
-    JudgedShots strays;  ///< Those that named a slot beyond its guns.
+    ShooterHistory history;
+    std::span<WeaponSlot> slots;
+    JudgedShots without_a_slot;  ///< Those that named a slot that it does not have.
 
     Status record(const ShooterState& state);
 };
@@ -36,23 +40,32 @@ public:
     Status remove(EntityId id);
     /// Null for an unknown id.
     [[nodiscard]] Shooter* find(EntityId id) const;
-    [[nodiscard]] Result<GunLedger*> find_gun(EntityId id, std::uint8_t slot) const;
+    [[nodiscard]] Result<WeaponSlot*> find_slot(EntityId id, std::uint8_t slot) const;
     /// With those that are not live.
     [[nodiscard]] std::span<const Shooter> all() const { return {shooters_, capacities_.shooters}; }
 
-    /// Checks a claim, and enters it in its gun's ledger.
+    /// `out_of_bounds` for a weapon that the protocol lacks.
+    Status set_rules(std::uint8_t weapon, const WeaponRules& rules);
+    [[nodiscard]] const WeaponRules& rules_of(std::uint8_t weapon) const {
+        assert(weapon < rules_.protocol.weapons.size());
+        return weapon_rules_[weapon];
+    }
+
+    /// Checks a claim, and charges it to its slot if it counts.
     Refusal judge(Shooter& shooter, const ShotClaim& claim, double now, Sight is_clear) const;
     /// The moment that a group from 1 on is judged at: the one claimed, or the nearest that can have been shown.
     [[nodiscard]] double shown_time(const Shooter& shooter, std::size_t group, double claimed, double now) const;
 
 private:
+    /// How old a view may be, in seconds.
     struct Ages {
         double least, most;
     };
     Refusal judge_new(const Shooter& shooter, const ShotClaim& claim, double now, Sight is_clear) const;
     [[nodiscard]] Ages view_ages(const Shooter& shooter, double now) const;
     [[nodiscard]] Refusal check_times(const Shooter& shooter, const ShotClaim& claim, double now) const;
-    [[nodiscard]] Refusal check_place(const ShotClaim& claim, const Alibi& alibi, Sight is_clear) const;
+    [[nodiscard]] bool allows_overrides(const ShotClaim& claim) const;
+    [[nodiscard]] Refusal check_place(const ShotClaim& claim, const StateMatch& state, Sight is_clear) const;
 
     ShotRules rules_;
     RefereeTolerances tolerances_;
@@ -60,7 +73,8 @@ private:
     IdMap ids_;
     Shooter* shooters_ = nullptr;
     ShooterState* states_ = nullptr;
-    GunLedger* guns_ = nullptr;
+    WeaponSlot* slots_ = nullptr;
+    WeaponRules* weapon_rules_ = nullptr;  ///< One for each of the protocol's weapons.
 };
 
 }  // namespace deadeye::detail

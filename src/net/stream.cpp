@@ -54,8 +54,8 @@ Written<std::uint8_t> BasicStreamSender<V>::write(EntityId client, std::span<std
 }
 
 template <Vector V>
-Result<double> BasicStreamSender<V>::acknowledge(EntityId client, std::span<const std::uint8_t> packet) {
-    DEADEYE_MASK_TRAPS(acknowledge(client, packet));
+Result<double> BasicStreamSender<V>::read_acknowledgement(EntityId client, std::span<const std::uint8_t> packet) {
+    DEADEYE_MASK_TRAPS(read_acknowledgement(client, packet));
     auto* writer = core_of<StreamWriter>(memory_);
     return writer ? writer->acknowledge(client, packet) : Result<double>{Status::not_created};
 }
@@ -107,7 +107,7 @@ Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t
 }
 
 template <Vector V>
-Written<std::uint8_t> BasicStreamReceiver<V>::acknowledge(std::span<std::uint8_t> bytes) const {
+Written<std::uint8_t> BasicStreamReceiver<V>::write_acknowledgement(std::span<std::uint8_t> bytes) const {
     const auto* reader = core_of<StreamReader>(memory_);
     return reader ? reader->acknowledge(bytes) : Written<std::uint8_t>{Status::not_created};
 }

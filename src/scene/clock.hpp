@@ -52,6 +52,8 @@ public:
     /// The furthest back that a cast is rewound to.
     [[nodiscard]] double earliest_time() const { return earliest_; }
 
+    /// Whether a time is further back than `max_rewind`, on a clock that rewinds at all.
+    [[nodiscard]] bool is_past_limit(double time) const { return history_ > 0 && now_ - time > max_rewind_; }
     /// Whether `max_rewind` allows a time that the history has already let go of.
     [[nodiscard]] bool has_forgotten(double time) const {
         return max(time, now_ - max_rewind_) < earliest_ - time_slack && history_ > 0 && oldest_ > 0;

@@ -91,11 +91,24 @@ Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEven
     DEADEYE_TRY(direction.status);
     const Result<BasicBody<V>> body =
         launch<V>({shot.muzzle.position, shot.muzzle.velocity}, *direction, weapon.speed, weapon.inherit);
-    return {body.status,
-            {body->position,
-             body->velocity,
-             shot.time,
-             {shot.user, shot.owner, shot.shot, static_cast<std::uint16_t>(index), weapon.projectile_type, shot.slot}}};
+    const Label label{.user = shot.user,
+                      .owner = shot.owner,
+                      .shot = shot.shot,
+                      .pellet = static_cast<std::uint16_t>(index),
+                      .type = weapon.projectile_type,
+                      .slot = shot.slot};
+    return {body.status, {.position = body->position, .velocity = body->velocity, .time = shot.time, .label = label}};
+}
+
+const char* to_string(WeaponEventKind action) {
+    switch (action) {
+        case WeaponEventKind::shot: return "shot";
+        case WeaponEventKind::dry_fire: return "dry_fire";
+        case WeaponEventKind::reload_started: return "reload_started";
+        case WeaponEventKind::reloaded: return "reloaded";
+        case WeaponEventKind::reload_cancelled: return "reload_cancelled";
+    }
+    return "unknown";
 }
 
 template Result<Projectile> pellet_of(const Weapon&, const WeaponEvent&, std::uint32_t);

@@ -52,9 +52,9 @@ bool ContactSolver::meet_target(const Impact& impact) {
     return true;
 }
 
-/// Only the game's rule can make a projectile bounce off a target.
 bool ContactSolver::bounces_off(const Impact& target) const {
-    if (!world_.settings.has_rule() || target.starts_inside) return false;
+    const bool may_bounce = world_.settings.has_rule() || type().bounces_off_targets;
+    if (!may_bounce || target.starts_inside) return false;
     const double time = chord_.time_at(target.fraction);
     return reaction_to(target, EventKind::hit, time, body_on_chord(target.fraction)).kind == ReactionKind::bounce;
 }

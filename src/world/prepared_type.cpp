@@ -77,7 +77,8 @@ void fields(Archive& archive, Flight& f) {
 void fields(Archive& archive, ProjectileType& t) {
     archive(t.flight, t.radius, t.lifetime, t.arming_delay, t.mask, t.pierce, t.bounces, t.restitution, t.friction,
             t.turn_rate, t.hits_owner, t.hits_from_inside, t.tolerance, t.penetration, t.ricochet_angle, t.ricochets,
-            t.sticks_to_walls, t.sticks_to_targets, t.fuse_radius, t.guidance, t.lock_cone, t.homing_delay, t.curve);
+            t.sticks_to_walls, t.sticks_to_targets, t.fuse_radius, t.guidance, t.lock_cone, t.homing_delay, t.curve,
+            t.bounces_off_targets);
 }
 
 Result<PreparedType> PreparedType::of(const ProjectileType& type) {

@@ -40,7 +40,8 @@ Reaction usual_reaction(const ReactionInput& input) {
 
 ReactionKind reaction_when_blocked(const ReactionInput& input) {
     if (input.is_hitscan) return ReactionKind::stop;
-    if (input.impact.is_wall() && has_bounces_left(input.type, input.contacts)) return ReactionKind::bounce;
+    const bool may_bounce = input.impact.is_wall() || input.type.bounces_off_targets;
+    if (may_bounce && has_bounces_left(input.type, input.contacts)) return ReactionKind::bounce;
     const bool is_sticky = input.impact.is_wall() ? input.type.sticks_to_walls : input.type.sticks_to_targets;
     return input.material.sticks.value_or(is_sticky) ? ReactionKind::stick : ReactionKind::stop;
 }

@@ -33,7 +33,8 @@ inline ProjectileType widen_type(const ProjectileType2& type) {
             .lock_cone = type.lock_cone,
             .homing_delay = type.homing_delay,
             .curve = {0, 0, type.curve},
-            .speed_curve = type.speed_curve};
+            .speed_curve = type.speed_curve,
+            .bounces_off_targets = type.bounces_off_targets};
 }
 
 }  // namespace deadeye::detail

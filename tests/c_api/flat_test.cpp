@@ -210,7 +210,7 @@ public:
         std::array<deadeye_event, 32> c_events;
         std::size_t count = 0;
         EXPECT_C_OK(deadeye_reconciler_fire(c_reconciler_, 0, &c_shot, &c_shot.muzzle.position, c_tracker_, client.c,
-                                            c_events.data(), c_events.size(), &count));
+                                            nullptr, c_events.data(), c_events.size(), &count));
         EXPECT_EQ(reconciler_.fire(0, shot, {}, tracker_, client.cpp, events).size(), count);
 
         Packets claims(2, std::vector<std::uint8_t>(max_claim_bytes));
@@ -264,8 +264,8 @@ private:
         }
         EXPECT_OK(referee_.arm(1, 0, 0));
         EXPECT_C_OK(deadeye_referee_arm(c_referee_, 1, 0, 0, nullptr));
-        EXPECT_OK(referee_.acknowledged(1, 0.95, flat_start));
-        EXPECT_C_OK(deadeye_referee_acknowledged(c_referee_, 1, 0.95, flat_start));
+        EXPECT_OK(referee_.note_round_trip(1, 0.95, flat_start));
+        EXPECT_C_OK(deadeye_referee_note_round_trip(c_referee_, 1, 0.95, flat_start));
     }
 
     void create_clients(const ShotRules& rules, const deadeye_protocol* protocol) {

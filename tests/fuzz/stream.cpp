@@ -23,7 +23,7 @@ void require(bool holds) {
 /// All that can be asked of a receiver.
 std::vector<double> contents(const StreamReceiver& receiver) {
     std::array<std::uint8_t, acknowledgement_bytes> acknowledgement{};
-    receiver.acknowledge(acknowledgement);
+    receiver.write_acknowledgement(acknowledgement);
     std::vector<double> all(acknowledgement.begin(), acknowledgement.end());
     std::array<EntityId, 6> ids{};
     for (const EntityId id : receiver.entities(ids)) {
@@ -75,8 +75,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         }
         if (input[0] & 64U) read(receiver, tracker, packet, now);
         std::array<std::uint8_t, acknowledgement_bytes> answer{};
-        sender.acknowledge(0, input[0] & 128U ? Bytes(receiver.acknowledge(answer))
-                                              : input.last(std::min(input.size(), answer.size())));
+        sender.read_acknowledgement(0, input[0] & 128U ? Bytes(receiver.write_acknowledgement(answer))
+                                                       : input.last(std::min(input.size(), answer.size())));
         tracker.advance(now);
     }
     read(receiver, tracker, {data, size}, now);

@@ -134,7 +134,7 @@ function match({ onRuling, onUpdate, level }) {
   referee.addShooter(1);
   for (const time of [0.5, 1]) referee.record(1, { time });
   referee.arm(1, 0, 0);
-  referee.acknowledged(1, 0.9, 1);
+  referee.noteRoundTrip(1, 0.9, 1);
   const tracker = de.createTracker();
   for (let tick = 0; tick <= 60; tick++) {
     tracker.receive(2, { time: tick / 60 }, tick / 60);

@@ -43,6 +43,10 @@ TEST(Vec, TurningGoesTheShortWayAndStopsAtItsGoal) {
 TEST(Vec, ARotationMayHaveAnyLength) {
     EXPECT_TRUE(near(rotated({1, 2, 3}, {7, 7, 7, 7}), {3, 1, 2}, 1e-15));
     EXPECT_EQ(rotated({1, 2, 3}, {0, 0, 0, 0}), Vec3{});
+    EXPECT_TRUE(near(rotated({1, 2, 3}, rotation_about({0, 0, 5}, pi / 2)), {-2, 1, 3}, 1e-15));
+    EXPECT_TRUE(near(rotated({1, 2, 3}, rotation_about({1, 1, 1}, -2 * pi / 3)), {2, 3, 1}, 1e-14));
+    for (const Quat& none : {rotation_about({}, 1), rotation_about({nan}, 1), rotation_about({1}, nan)})
+        EXPECT_EQ(rotated({1, 2, 3}, none), (Vec3{1, 2, 3}));
 }
 
 }  // namespace

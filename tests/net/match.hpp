@@ -158,7 +158,7 @@ private:
         ASSERT_OK(tracker_.advance(local));
         if (tracker_.size() == player_count) show_and_shoot(is_shooting);
         Bytes packet(1200);
-        const std::size_t size = receiver_.acknowledge(packet).size();
+        const std::size_t size = receiver_.write_acknowledgement(packet).size();
         up.send(now_, std::span(packet).first(size + reconciler_.write(std::span(packet).subspan(size)).size()));
     }
 
@@ -278,7 +278,8 @@ private:
         for (EntityId id = 0; id < player_count; ++id) {
             clients_[id]->run_until(now, is_shooting);
             clients_[id]->up.deliver(now, [&](const Bytes& packet) {
-                if (const Result<double> seen = sender_.acknowledge(id, packet)) referee_.acknowledged(id, *seen, now);
+                if (const Result<double> seen = sender_.read_acknowledgement(id, packet))
+                    referee_.note_round_trip(id, *seen, now);
                 note_arrivals(id, packet);
                 ASSERT_OK(referee_.receive(id, packet, world));
             });

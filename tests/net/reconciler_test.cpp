@@ -24,7 +24,14 @@ protected:
         void put_victim(double y) { world.pose(rig, {bones, {{10, y}}}); }
     };
 
-    Reconciling() {
+    Reconciling() { use_referee({}); }
+
+    void use_referee(RefereeOptions2 options) {
+        options.rules = rules;
+        options.send = [this](const RefereeNotice& notice) {
+            notices.insert(notices.end(), notice.bytes.begin(), notice.bytes.end());
+        };
+        referee = *Referee2::create(options);
         referee.add_shooter(me);
         for (const std::uint8_t slot : {rifle, launcher}) referee.arm(me, slot, slot);
     }
@@ -42,15 +49,22 @@ protected:
             ASSERT_OK(referee.report(server.world.advance(now, events)));
             ASSERT_OK(reconciler.report(client.world.advance(now, events), client.world));
             referee.record(me, {.time = now, .can_fire = is_alive});
-            tracker.receive_time(now, now);
+            if (lag > 0)
+                tracker.receive(victim, {.time = now - lag}, now);
+            else
+                tracker.receive_time(now, now);
             tracker.advance(now);
         }
     }
 
-    Written<Event2> fire(std::uint8_t slot, const Vec2& muzzle = {}) {
-        const WeaponEvent2 shot{
-            .time = client.world.time(), .muzzle = {muzzle}, .shot = next_shot++, .owner = me, .slot = slot};
-        return reconciler.fire(slot, shot, {}, tracker, client.world, events);
+    Written<Event2> fire(std::uint8_t slot, const Vec2& muzzle = {}, const ShotOverrides& overrides = {}) {
+        const WeaponEvent2 shot{.time = client.world.time(),
+                                .muzzle = {muzzle},
+                                .shot = next_shot++,
+                                .owner = me,
+                                .slot = slot,
+                                .user = 42};
+        return reconciler.fire(slot, shot, {}, tracker, client.world, events, overrides);
     }
 
     void send_claims() { ASSERT_OK(referee.receive(me, reconciler.write(room), server.world)); }
@@ -76,9 +90,7 @@ protected:
     Tracker2 tracker = *Tracker2::create();
     std::vector<std::uint8_t> notices;
     std::vector<ShotUpdate2> updates;
-    Referee2 referee = *Referee2::create({.rules = rules, .send = [this](const RefereeNotice& notice) {
-                                              notices.insert(notices.end(), notice.bytes.begin(), notice.bytes.end());
-                                          }});
+    Referee2 referee;
     Reconciler2 reconciler = *Reconciler2::create(
         {.rules = rules, .shooter = me, .max_shots = 3, .on_update = [this](const ShotUpdate2& update) {
              updates.push_back(update);
@@ -87,6 +99,7 @@ protected:
     std::array<std::uint8_t, 1200> room{};
     std::uint32_t next_shot = 0;
     bool is_alive = true;
+    double lag = 0;  ///< Of the victim's snapshots.
 };
 
 TEST_F(Reconciling, EachPredictedHitGetsOneAnswer) {
@@ -150,6 +163,157 @@ TEST_F(Reconciling, OthersProjectilesAppearWhereTheyAreByNow) {
     EXPECT_TRUE(near(here.position, server.world.body(server.world.projectiles().handle[0])->position, 1e-9));
 }
 
+TEST_F(Reconciling, AShotsOverridesCountOnlyWithinItsWeaponsRules) {
+    const auto verdict_on = [&](const ShotOverrides& overrides) {
+        start(5, 5);
+        EXPECT_OK(fire(launcher, {}, overrides).status);
+        send_claims();
+        send_notices();
+        return updates.back().refusal;
+    };
+    EXPECT_EQ(verdict_on({.speed = 10}), Refusal::not_allowed);
+    EXPECT_EQ(verdict_on({.lifetime = 1}), Refusal::not_allowed);
+
+    ASSERT_OK(referee.set_rules(launcher, {.min_speed = 5, .min_lifetime = 1, .max_lifetime = 3}));
+    for (const ShotOverrides& beyond :
+         {ShotOverrides{.speed = 4.9}, {.speed = 20.1}, {.lifetime = 0.9}, {.lifetime = 3.1}})
+        EXPECT_EQ(verdict_on(beyond), Refusal::not_allowed);
+    EXPECT_TRUE(server.world.projectiles().label.empty());
+
+    ASSERT_EQ(verdict_on({.speed = 7.1, .lifetime = 1.3}), Refusal::none);
+    for (const World2* world : {&client.world, &server.world}) {
+        const ProjectileHandle handle = world->projectiles().handle[0];
+        EXPECT_NEAR(length(world->body(handle)->velocity), 7.1, 1e-12);
+        EXPECT_NEAR(world->info(handle)->expiry_time - world->info(handle)->launch_time, 1.3, 1e-12);
+    }
+
+    EXPECT_EQ(fire(launcher, {}, {.speed = nan}).status, Status::bad_speed);
+    EXPECT_EQ(fire(launcher, {}, {.lifetime = 0}).status, Status::bad_time);
+    EXPECT_EQ(referee.set_rules(2, {}), Status::out_of_bounds);
+    EXPECT_EQ(referee.set_rules(launcher, {.min_speed = nan}), Status::bad_speed);
+    EXPECT_EQ(referee.set_rules(launcher, {.min_lifetime = 1}), Status::bad_time);
+}
+
+TEST_F(Reconciling, TheServersOverridesReachClientsAndItsEndIsTimed) {
+    start(5, 5);
+    const double thrown_at = server.world.time();
+    const WeaponEvent2 shot{.time = thrown_at, .owner = other, .user = 7};
+    ASSERT_OK(referee.fire(launcher, shot, server.world, {.speed = 4, .lifetime = 0.3}));
+    EXPECT_EQ(server.world.projectiles().label[0].user, 7U);
+    send_notices();
+    const ProjectileHandle here = client.world.projectiles().handle[0];
+    EXPECT_NEAR(length(client.world.body(here)->velocity), 4, 1e-12);
+    EXPECT_NEAR(client.world.info(here)->expiry_time, thrown_at + 0.3, 1e-12);
+
+    wait(1);
+    send_notices();
+    ASSERT_EQ(kinds(), (Kinds{remote_shot, projectile_ended, projectile_ended}));
+    EXPECT_EQ(updates[0].time, thrown_at);
+    EXPECT_NEAR(updates[1].time, thrown_at + 0.3, 1. / 8192);
+    EXPECT_TRUE(near(updates[1].point, {1.2, 0}, 1e-3));
+    EXPECT_STREQ(to_string(updates[1].kind), "projectile_ended");
+}
+
+TEST_F(Reconciling, TheServersChangesToAProjectileReachClients) {
+    start(5, 5);
+    fire(launcher);
+    send_claims();
+    wait(0.25);
+    const ProjectileHandle parried = server.world.projectiles().handle[0];
+    const Label label = server.world.info(parried)->label;
+    ASSERT_OK(referee.remove(server.world.projectiles().handle[1], server.world));
+    ASSERT_OK(referee.change(parried, {.lifetime = 2, .mask = 6, .owner = other}, server.world));
+    ASSERT_OK(referee.update(parried, {{3, 1}, {-4, 2}}, server.world));
+    wait(0.125);
+    send_notices();
+    wait(0.125);
+    ASSERT_EQ(kinds(), (Kinds{shot_confirmed, projectile_removed, projectile_changed, projectile_changed}));
+    EXPECT_EQ(std::tuple(updates[2].label, updates[2].id), std::tuple(label, other));
+
+    ASSERT_EQ(client.world.projectiles().handle.size(), 1U);
+    const ProjectileHandle here = client.world.projectiles().handle[0];
+    EXPECT_TRUE(near(client.world.body(here)->position, {2, 1.5}, 1e-9));
+    const ProjectileInfo info = *client.world.info(here);
+    EXPECT_NEAR(info.expiry_time, server.world.info(parried)->expiry_time, 1e-9);
+    EXPECT_EQ(std::tuple(info.label.owner, info.label.user, info.mask), std::tuple(other, 42U, 6U));
+
+    EXPECT_EQ(referee.update(parried, {{nan}}, server.world), Status::bad_position);
+    EXPECT_EQ(referee.remove({}, server.world), Status::stale_handle);
+    EXPECT_TRUE(notices.empty());
+}
+
+TEST_F(Reconciling, AnOwnShotKeepsItsUserValueOnItsOwnMachine) {
+    start(0, 0);
+    EXPECT_EQ(fire(rifle)[0].label.user, 42U);
+    EXPECT_EQ(updates[0].label.user, 0U);
+    fire(launcher);
+    send_claims();
+    EXPECT_EQ(client.world.projectiles().label[0].user, 42U);
+    EXPECT_EQ(server.world.projectiles().label[0].user, 0U);
+}
+
+TEST_F(Reconciling, AServerShotThatWasNotNumberedIsRefusedWhileItsTwinFlies) {
+    start(5, 5);
+    const auto fire_turret = [&](std::uint32_t number) {
+        return referee.fire(launcher, {.time = server.world.time(), .shot = number, .owner = other}, server.world);
+    };
+    EXPECT_OK(fire_turret(0));
+    EXPECT_EQ(fire_turret(0), Status::duplicate_id);
+    EXPECT_OK(fire_turret(1));
+    EXPECT_EQ(server.world.projectiles().label.size(), 4U);
+    wait(11);
+    EXPECT_OK(fire_turret(0));
+}
+
+TEST_F(Reconciling, OthersHitsAreToldOnlyIfTheRefereeSharesThem) {
+    const auto after_others_shot = [&] {
+        start(0, 0);
+        EXPECT_OK(referee.fire(rifle, {.time = server.world.time(), .owner = other}, server.world));
+        send_notices();
+        return kinds();
+    };
+    server.world.add({.position = {5, 0}, .radius = 1, .id = 9, .material = 300});
+    EXPECT_EQ(after_others_shot(), Kinds{remote_shot});
+
+    use_referee({.shares_hits = true});
+    ASSERT_EQ(after_others_shot(), (Kinds{remote_shot, remote_hit}));
+    EXPECT_EQ(std::tuple(updates[1].label.owner, updates[1].id, updates[1].material), std::tuple(other, 9U, 300));
+    EXPECT_TRUE(near(updates[1].point, {4, 0}, 1e-3));
+    EXPECT_EQ(after_rifle_shot(5, 5), (Kinds{hit_added, shot_confirmed}));
+}
+
+TEST_F(Reconciling, AShotThatTheWorldCannotRewindToIsRefusedUnlessThatIsAskedFor) {
+    const auto verdict_after = [&](double delay) {
+        start(0, 0);
+        fire(rifle);
+        wait(delay);
+        send_claims();
+        send_notices();
+        return updates.back().refusal;
+    };
+    // The world rewinds 0.4 s.
+    use_referee({.tolerances = {.max_rewind = 0.8}});
+    EXPECT_EQ(verdict_after(0.1), Refusal::none);
+    EXPECT_EQ(verdict_after(0.5), Refusal::history_too_short);
+    use_referee({.tolerances = {.max_rewind = 0.8, .clamps_rewind = true}});
+    EXPECT_EQ(verdict_after(0.5), Refusal::none);
+    EXPECT_EQ(verdict_after(0.9), Refusal::too_late);
+}
+
+TEST_F(Reconciling, EachWeaponChoosesWhetherItsProjectilesAreRewound) {
+    lag = 0.125;
+    for (const bool rewinds : {true, false}) {
+        ASSERT_OK(referee.set_rules(launcher, {.rewinds_projectiles = rewinds}));
+        start(5, 5);
+        const double shown = tracker.clock_of(0)->shown_time;
+        ASSERT_LT(shown, client.world.time() - 0.005);
+        fire(launcher);
+        send_claims();
+        const double launched = server.world.info(server.world.projectiles().handle.back())->launch_time;
+        EXPECT_NEAR(launched, rewinds ? shown : client.world.time(), 1. / 8192);
+    }
+}
+
 TEST_F(Reconciling, OthersProjectilesFromASavedWorldPassTheTargetsThatAreShown) {
     start(0, 5);
     for (const EntityId owner : {me, other})
@@ -196,7 +360,7 @@ TEST_F(Reconciling, TheClientIsToldOfAShortHistory) {
     send_claims();
     // A verdict ends with its refusal, and no server may send the value that comes before this one.
     ASSERT_EQ(notices.back(), static_cast<std::uint8_t>(Refusal::history_too_short));
-    for (const int wrong : {static_cast<int>(Refusal::unanswered), notices.back() + 1}) {
+    for (const int wrong : {static_cast<int>(Refusal::unanswered), static_cast<int>(Refusal::not_allowed) + 1}) {
         std::vector<std::uint8_t> spoilt = notices;
         spoilt.back() = static_cast<std::uint8_t>(wrong);
         EXPECT_EQ(reconciler.read(spoilt, client.world), Status::malformed);

@@ -45,7 +45,7 @@ protected:
             const double now = world.time();
             referee.record(shooter,
                            {.time = now, .eye = eye_at(now), .velocity = {0, 4}, .haste = haste, .can_fire = is_alive});
-            referee.acknowledged(shooter, now - round_trip, now);
+            referee.note_round_trip(shooter, now - round_trip, now);
         }
     }
 
@@ -365,12 +365,14 @@ TEST(Claims, TheLargestFitsAndComesBack) {
     ShotClaim claim{.event = {.time = 9},
                     .eye = {1, 2, 3},
                     .shown_times = {8.5, 8, 7, 6, 5, 4, 3, 9.5},
-                    .hit_count = max_seen_hits};
+                    .hit_count = max_seen_hits,
+                    .overrides = {.speed = 0.1, .lifetime = 1e9}};
     claim.hits.back() = {65'535, 0xFFFFFFFE, 1'000'000};
     std::array<std::uint8_t, max_claim_bytes> bytes{};
     ASSERT_EQ(encode_claim(grouped, claim, bytes).size(), max_claim_bytes);
     const ShotClaim got = *decode_claim(grouped, bytes);
     EXPECT_EQ(got.shown_times, claim.shown_times);
+    EXPECT_EQ(std::tuple(got.overrides.speed, got.overrides.lifetime), std::tuple(0.1, 1e9));
     EXPECT_TRUE(near(got.eye, claim.eye, 5e-4));
     EXPECT_EQ(std::tuple(got.hits.back().pellet, got.hits.back().id, got.hits.back().part),
               std::tuple(65'535, 0xFFFFFFFE, 1'000'000U));

@@ -99,7 +99,7 @@ protected:
 
     [[nodiscard]] Bytes acknowledgement() const {
         Bytes bytes(acknowledgement_bytes);
-        EXPECT_EQ(receiver.acknowledge(bytes).size(), acknowledgement_bytes);
+        EXPECT_EQ(receiver.write_acknowledgement(bytes).size(), acknowledgement_bytes);
         return bytes;
     }
 
@@ -107,7 +107,7 @@ protected:
     std::size_t exchange(std::size_t budget = 4000, const StreamPriority& priority = {}) {
         const Bytes packet = next_packet(budget, priority);
         EXPECT_OK(receiver.read(packet).status);
-        EXPECT_OK(sender.acknowledge(client, acknowledgement()).status);
+        EXPECT_OK(sender.read_acknowledgement(client, acknowledgement()).status);
         return packet.size();
     }
 
@@ -179,7 +179,7 @@ TEST_F(Stream, WhateverTheLinkDoesEachNewestPacketLeavesExactlyTheServersValues)
             ++checked;
         });
         up.send(random, tick, acknowledgement(), tick);
-        up.deliver(tick, [&](const Bytes& packet, int) { sender.acknowledge(client, packet); });
+        up.deliver(tick, [&](const Bytes& packet, int) { sender.read_acknowledgement(client, packet); });
     }
     EXPECT_GT(checked, 1000);
 }
@@ -195,7 +195,7 @@ TEST_F(Stream, WithATightBudgetAndHiddenEntitiesItHealsOnceTheLinkDoes) {
             down.send(random, tick, next_packet(90 + random.below(300), priority), tick);
             down.deliver(tick, [&](const Bytes& packet, int) { receiver.read(packet); });
             up.send(random, tick, acknowledgement(), tick);
-            up.deliver(tick, [&](const Bytes& packet, int) { sender.acknowledge(client, packet); });
+            up.deliver(tick, [&](const Bytes& packet, int) { sender.read_acknowledgement(client, packet); });
         }
         for (int tick = 0; tick < 40; ++tick) exchange(200, priority);
         Entities visible = entities;
@@ -271,7 +271,7 @@ TEST_F(Stream, ARefusedPacketChangesNothing) {
         ASSERT_NO_FATAL_FAILURE(expect_held(before));
         ASSERT_EQ(acknowledgement(), acknowledged);
         ASSERT_OK(receiver.read(packet).status);
-        sender.acknowledge(client, acknowledgement());
+        sender.read_acknowledgement(client, acknowledgement());
     }
     EXPECT_GT(refused, 1000);
 }
@@ -320,7 +320,7 @@ TEST_F(Stream, MistakesInSettingUpAreNamed) {
     const Bytes stale = acknowledgement();
     ASSERT_OK(sender.remove_client(client));
     ASSERT_OK(sender.add_client(client));
-    EXPECT_EQ(sender.acknowledge(client, stale).status, Status::malformed);
+    EXPECT_EQ(sender.read_acknowledgement(client, stale).status, Status::malformed);
     receiver = *StreamReceiver::create(format);
     exchange();
     expect_held(entities);
@@ -379,7 +379,7 @@ TEST(Stream2, CarriesAnAngleAndASpin) {
         const SnapshotMessage2 sent{3, {time, {time, -2}, Vec2{1, 0}, Vec2{0, 4}, 5 * time, 5.0}};
         sender.publish(time, {&sent, 1});
         ASSERT_OK(receiver.read(sender.write(0, room)).status);
-        sender.acknowledge(0, receiver.acknowledge(room));
+        sender.read_acknowledgement(0, receiver.write_acknowledgement(room));
         const Snapshot2 got = *receiver.latest(3);
         ASSERT_EQ(got.position, sent.snapshot.position);
         ASSERT_EQ(got.acceleration, sent.snapshot.acceleration);

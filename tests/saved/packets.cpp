@@ -85,9 +85,10 @@ void save() {
         const Bytes packet = sender.write(shooter, room);
         put(packet);
         receiver.read(packet);
-        if (tick % 3 == 0 && (tick < 20 || tick > 30)) sender.acknowledge(shooter, receiver.acknowledge(room));
+        if (tick % 3 == 0 && (tick < 20 || tick > 30))
+            sender.read_acknowledgement(shooter, receiver.write_acknowledgement(room));
     }
-    put(receiver.acknowledge(room));
+    put(receiver.write_acknowledgement(room));
     Duel duel([](const RefereeNotice& notice) { put(notice.bytes); });
     put(duel.reconciler.write(room));
     duel.referee.receive(shooter, duel.reconciler.write(room), duel.world);
@@ -108,7 +109,7 @@ bool is_stream_right() {
         }
     }
     std::array<std::uint8_t, acknowledgement_bytes> room{};
-    return std::ranges::equal(receiver.acknowledge(room), get());
+    return std::ranges::equal(receiver.write_acknowledgement(room), get());
 }
 
 bool are_shots_right() {

@@ -183,8 +183,8 @@ static class Scenario
             if (tick % 5 != 4)
             {
                 receiver.Read(new ReadOnlySpan<byte>(packet, 0, count), now + 0.05, out StreamDelivery delivery, tracker).OrThrow();
-                receiver.Acknowledge(packet, out count).OrThrow();
-                sender.Acknowledge(Client, new ReadOnlySpan<byte>(packet, 0, count), out double acknowledged).OrThrow();
+                receiver.WriteAcknowledgement(packet, out count).OrThrow();
+                sender.ReadAcknowledgement(Client, new ReadOnlySpan<byte>(packet, 0, count), out double acknowledged).OrThrow();
             }
             tracker.Advance(now + 0.05).OrThrow();
             tracker.Delayed(1, out View view).OrThrow();

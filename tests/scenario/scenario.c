@@ -205,8 +205,8 @@ int main(void) {
             deadeye_stream_delivery delivery;
             double acknowledged = 0;
             OK(stream_receiver_read(receiver, packet, count, now + 0.05, tracker, &delivery));
-            OK(stream_receiver_acknowledge(receiver, packet, sizeof packet, &count));
-            OK(stream_sender_acknowledge(sender, CLIENT, packet, count, &acknowledged));
+            OK(stream_receiver_write_acknowledgement(receiver, packet, sizeof packet, &count));
+            OK(stream_sender_read_acknowledgement(sender, CLIENT, packet, count, &acknowledged));
         }
         deadeye_view view;
         OK(tracker_advance(tracker, now + 0.05));

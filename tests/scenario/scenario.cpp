@@ -137,7 +137,7 @@ int main() {
         for (const std::uint8_t byte : sent) stream.add({static_cast<double>(byte)});
         if (tick % 5 != 4) {
             expect(receiver->read(sent, now + 0.05, *tracker).status);
-            expect(sender->acknowledge(client, receiver->acknowledge(packet)).status);
+            expect(sender->read_acknowledgement(client, receiver->write_acknowledgement(packet)).status);
         }
         expect(tracker->advance(now + 0.05));
         std::array<double, 1> shown{};

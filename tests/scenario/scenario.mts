@@ -107,7 +107,7 @@ for (let tick = 0; tick < 120; tick++) {
   stream.add(...sent);
   if (tick % 5 !== 4) {
     receiver.read(sent, now + 0.05, tracker);
-    sender.acknowledge(client, receiver.acknowledge());
+    sender.readAcknowledgement(client, receiver.writeAcknowledgement());
   }
   tracker.advance(now + 0.05);
   stream.add(tracker.delayed(1).position.y, tracker.delayedValues(1)[0]);

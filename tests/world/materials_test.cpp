@@ -200,6 +200,20 @@ TEST_P(Materials, AnArrowSticksToTheBoneThatItHit) {
     EXPECT_EQ(story(play_to(2)), "") << "pulled loose, it is not stuck again by what it is in";
 }
 
+TEST_P(Materials, AGrenadeBouncesOffTargetsUntilItsBouncesAreUsedUp) {
+    create({.radius = 0.1, .bounces = 2, .restitution = 0.5, .bounces_off_targets = true});
+    world.add({.position = {5}, .radius = 0.9, .id = 1});
+    world.add({.position = {-3}, .radius = 0.9, .id = 2});
+    shot = *world.spawn({.velocity = {40}});
+    const std::vector<Event> events = play_to(2);
+    ASSERT_EQ(story(events), "bounce bounce hit");
+    // It goes 4 at 40, 6 at 20, and 6 at 10.
+    EXPECT_NEAR(events[1].time, 0.4, 1e-6);
+    EXPECT_NEAR(events[2].time, 1, 1e-6);
+    EXPECT_EQ(std::tuple(events[0].id, events[1].id, events[2].id), std::tuple(1U, 2U, 1U));
+    EXPECT_EQ(story(hitscan({.velocity = {1}}, 99)), "hit");
+}
+
 TEST_P(Materials, GlueHoldsEverythingAndMetalNothing) {
     create({.bounces = 9}, {{.sticks = true}});
     build({{5, 6, 0}}, 0);

@@ -42,7 +42,8 @@ namespace Deadeye
         BadDirection,
         /// <summary>The speed must be a number that is not negative, and an instant shot cannot be flown.</summary>
         BadSpeed,
-        /// <summary>A time is not a number, or is out of range.</summary>
+        /// <summary>A time is not a number, or is out of range; a tick, or the wait for a launch, is at most 60
+        /// s.</summary>
         BadTime,
         /// <summary>An angle or a turn rate is out of range; a half-angle or a lock cone is 0 to 180 degrees, a
         /// ricochet angle or a centered pattern is within 90, and code gives them in radians.</summary>
@@ -1244,7 +1245,7 @@ namespace Deadeye
     {
         /// <summary>Where it starts.</summary>
         public Vec3 Position;
-        /// <summary>Lengths a second. For a hitscan, only its direction counts.</summary>
+        /// <summary>Lengths a second. A hitscan takes no time, but its events' speeds follow from this.</summary>
         public Vec3 Velocity;
         /// <summary>Whether <c>Time</c> counts.</summary>
         public Bool HasTime;
@@ -2511,7 +2512,7 @@ namespace Deadeye
         private static extern Status weapon_operate(Weapon self, WeaponState* state, WeaponTick* tick, WeaponInput* inputs, UIntPtr inputsLength, WeaponEvent* events, UIntPtr eventsLength, UIntPtr* count);
 
         /// <summary>One pellet of a shot, ready for <c>World.Spawn</c>, or from an <c>Instant</c> weapon for
-        /// <c>World.Hitscan</c>.</summary>
+        /// <c>World.Hitscan</c>. A hitscan's velocity has length 1.</summary>
         public Status Pellet(WeaponEvent shot, uint index, out Projectile projectile)
         {
             projectile = default(Projectile);

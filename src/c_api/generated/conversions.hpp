@@ -1284,6 +1284,7 @@ inline void carry_in(const deadeye_projectile_type_ex& c, ProjectileType& p) {
     carry_in(c.homing_delay, p.homing_delay);
     carry_in(c.curve, p.curve);
     refer_to(c.speed_curve, c.speed_curve_count, p.speed_curve);
+    carry_in(c.bounces_off_targets, p.bounces_off_targets);
 }
 inline void carry_out(const ProjectileType& p, deadeye_projectile_type_ex& c) {
     carry_out(p.flight, c.flight);
@@ -1311,6 +1312,7 @@ inline void carry_out(const ProjectileType& p, deadeye_projectile_type_ex& c) {
     carry_out(p.curve, c.curve);
     carry_out(p.speed_curve.size(), c.speed_curve_count);
     for (std::size_t i = 0; i < c.speed_curve_count; ++i) carry_out(p.speed_curve[i], c.speed_curve[i]);
+    carry_out(p.bounces_off_targets, c.bounces_off_targets);
 }
 inline void flatten(ProjectileType& p) {
     flatten(p.flight);
@@ -2097,12 +2099,10 @@ struct TwinOf<deadeye_shot_rules> {
 inline void carry_in(const deadeye_shot_rules& c, ShotRules& p) {
     carry_in(c.range, p.range);
     carry_in(c.wall_mask, p.wall_mask);
-    carry_in(c.rewinds_projectiles, p.rewinds_projectiles);
 }
 inline void carry_out(const ShotRules& p, deadeye_shot_rules& c) {
     carry_out(p.range, c.range);
     carry_out(p.wall_mask, c.wall_mask);
-    carry_out(p.rewinds_projectiles, c.rewinds_projectiles);
 }
 
 template <>
@@ -2121,6 +2121,21 @@ inline void carry_out(const SeenHit& p, deadeye_seen_hit& c) {
 }
 
 template <>
+struct TwinOf<deadeye_shot_overrides> {
+    using Type = ShotOverrides;
+};
+inline void carry_in(const deadeye_shot_overrides& c, ShotOverrides& p) {
+    if (c.has_speed) carry_in(c.speed, p.speed.emplace());
+    if (c.has_lifetime) carry_in(c.lifetime, p.lifetime.emplace());
+}
+inline void carry_out(const ShotOverrides& p, deadeye_shot_overrides& c) {
+    c.has_speed = p.speed.has_value();
+    if (p.speed) carry_out(*p.speed, c.speed);
+    c.has_lifetime = p.lifetime.has_value();
+    if (p.lifetime) carry_out(*p.lifetime, c.lifetime);
+}
+
+template <>
 struct TwinOf<deadeye_shot_claim> {
     using Type = ShotClaim;
 };
@@ -2131,6 +2146,7 @@ inline void carry_in(const deadeye_shot_claim& c, ShotClaim& p) {
     for (std::size_t i = 0; i < 8; ++i) carry_in(c.shown_times[i], p.shown_times[i]);
     for (std::size_t i = 0; i < 32; ++i) carry_in(c.hits[i], p.hits[i]);
     p.hit_count = c.hits_count;
+    carry_in(c.overrides, p.overrides);
 }
 inline void carry_out(const ShotClaim& p, deadeye_shot_claim& c) {
     carry_out(p.weapon, c.weapon);
@@ -2139,6 +2155,7 @@ inline void carry_out(const ShotClaim& p, deadeye_shot_claim& c) {
     for (std::size_t i = 0; i < 8; ++i) carry_out(p.shown_times[i], c.shown_times[i]);
     carry_out(p.hit_count, c.hits_count);
     for (std::size_t i = 0; i < c.hits_count; ++i) carry_out(p.hits[i], c.hits[i]);
+    carry_out(p.overrides, c.overrides);
 }
 inline void flatten(ShotClaim& p) {
     flatten(p.event);
@@ -2161,6 +2178,7 @@ inline void carry_in(const deadeye_referee_tolerances& c, RefereeTolerances& p) 
     carry_in(c.shooter_time, p.shooter_time);
     carry_in(c.reach, p.reach);
     carry_in(c.hit, p.hit);
+    carry_in(c.clamps_rewind, p.clamps_rewind);
 }
 inline void carry_out(const RefereeTolerances& p, deadeye_referee_tolerances& c) {
     carry_out(p.max_rewind, c.max_rewind);
@@ -2174,6 +2192,24 @@ inline void carry_out(const RefereeTolerances& p, deadeye_referee_tolerances& c)
     carry_out(p.shooter_time, c.shooter_time);
     carry_out(p.reach, c.reach);
     carry_out(p.hit, c.hit);
+    carry_out(p.clamps_rewind, c.clamps_rewind);
+}
+
+template <>
+struct TwinOf<deadeye_weapon_rules> {
+    using Type = WeaponRules;
+};
+inline void carry_in(const deadeye_weapon_rules& c, WeaponRules& p) {
+    carry_in(c.min_speed, p.min_speed);
+    carry_in(c.min_lifetime, p.min_lifetime);
+    carry_in(c.max_lifetime, p.max_lifetime);
+    carry_in(c.rewinds_projectiles, p.rewinds_projectiles);
+}
+inline void carry_out(const WeaponRules& p, deadeye_weapon_rules& c) {
+    carry_out(p.min_speed, c.min_speed);
+    carry_out(p.min_lifetime, c.min_lifetime);
+    carry_out(p.max_lifetime, c.max_lifetime);
+    carry_out(p.rewinds_projectiles, c.rewinds_projectiles);
 }
 
 template <>
@@ -2242,6 +2278,7 @@ inline void carry_in(const deadeye_referee_options& c, RefereeOptions& p) {
     carry_in(c.history, p.history);
     carry_in(c.max_events, p.max_events);
     carry_in(c.allocator, p.allocator);
+    carry_in(c.shares_hits, p.shares_hits);
 }
 inline void carry_out(const RefereeOptions& p, deadeye_referee_options& c) {
     carry_out(p.rules, c.rules);
@@ -2251,6 +2288,7 @@ inline void carry_out(const RefereeOptions& p, deadeye_referee_options& c) {
     carry_out(p.history, c.history);
     carry_out(p.max_events, c.max_events);
     carry_out(p.allocator, c.allocator);
+    carry_out(p.shares_hits, c.shares_hits);
 }
 
 template <>
@@ -2268,6 +2306,8 @@ inline void carry_in(const deadeye_shot_update& c, ShotUpdate& p) {
     carry_in(c.normal, p.normal);
     carry_in(c.ending, p.ending);
     carry_in(c.shot, p.shot);
+    carry_in(c.time, p.time);
+    carry_in(c.material, p.material);
 }
 inline void carry_out(const ShotUpdate& p, deadeye_shot_update& c) {
     carry_out(p.kind, c.kind);
@@ -2280,6 +2320,8 @@ inline void carry_out(const ShotUpdate& p, deadeye_shot_update& c) {
     carry_out(p.normal, c.normal);
     carry_out(p.ending, c.ending);
     carry_out(p.shot, c.shot);
+    carry_out(p.time, c.time);
+    carry_out(p.material, c.material);
 }
 inline void flatten(ShotUpdate& p) {
     flatten(p.point);

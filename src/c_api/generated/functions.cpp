@@ -236,6 +236,10 @@ DEADEYE_API void deadeye_referee_tolerances_default(deadeye_referee_tolerances* 
     if (out_value) put(out_value, RefereeTolerances{});
 }
 
+DEADEYE_API void deadeye_weapon_rules_default(deadeye_weapon_rules* out_value) {
+    if (out_value) put(out_value, WeaponRules{});
+}
+
 DEADEYE_API void deadeye_shooter_state_default(deadeye_shooter_state* out_value) {
     if (out_value) put(out_value, ShooterState{});
 }
@@ -321,6 +325,14 @@ DEADEYE_API const char* deadeye_refusal_name(deadeye_refusal refusal) {
     return deadeye::to_string(static_cast<Refusal>(refusal));
 }
 
+DEADEYE_API const char* deadeye_shot_update_kind_name(deadeye_shot_update_kind update) {
+    return deadeye::to_string(static_cast<ShotUpdateKind>(update));
+}
+
+DEADEYE_API const char* deadeye_weapon_event_kind_name(deadeye_weapon_event_kind action) {
+    return deadeye::to_string(static_cast<WeaponEventKind>(action));
+}
+
 DEADEYE_API deadeye_simd deadeye_best_simd(void) { return static_cast<deadeye_simd>(deadeye::best_simd()); }
 
 DEADEYE_API deadeye_bool deadeye_is_supported(deadeye_simd simd) {
@@ -346,6 +358,11 @@ DEADEYE_API deadeye_status deadeye_turn_towards(const deadeye_vec3* from, const 
                                                 deadeye_vec3* out_direction) {
     if (!all_given(from, to, out_direction)) return DEADEYE_STATUS_NULL_POINTER;
     return give(out_direction, deadeye::turn_towards(in(from), in(to), max_angle));
+}
+
+DEADEYE_API deadeye_status deadeye_rotation_about(const deadeye_vec3* axis, double angle, deadeye_quat* out_rotation) {
+    if (!all_given(axis, out_rotation)) return DEADEYE_STATUS_NULL_POINTER;
+    return give(out_rotation, deadeye::rotation_about(in(axis), angle));
 }
 
 DEADEYE_API deadeye_status deadeye_rotated(const deadeye_vec3* vector, const deadeye_quat* rotation,
@@ -1848,12 +1865,12 @@ DEADEYE_API deadeye_status deadeye_stream_sender_write(deadeye_stream_sender* se
     return give_count(out_count, write_packet(*self, client, std::span(bytes, bytes_capacity)));
 }
 
-DEADEYE_API deadeye_status deadeye_stream_sender_acknowledge(deadeye_stream_sender* self, uint32_t client,
-                                                             const uint8_t* packet, size_t packet_count,
-                                                             double* out_time) {
+DEADEYE_API deadeye_status deadeye_stream_sender_read_acknowledgement(deadeye_stream_sender* self, uint32_t client,
+                                                                      const uint8_t* packet, size_t packet_count,
+                                                                      double* out_time) {
     if (!all_given(self, Array{packet, packet_count}, out_time)) return DEADEYE_STATUS_NULL_POINTER;
     if (self->is_asking()) return DEADEYE_STATUS_BUSY;
-    return give(out_time, value_of(*self).acknowledge(client, std::span(packet, packet_count)));
+    return give(out_time, value_of(*self).read_acknowledgement(client, std::span(packet, packet_count)));
 }
 
 DEADEYE_API deadeye_status deadeye_stream_receiver_create(const deadeye_stream_format* format,
@@ -1874,10 +1891,11 @@ DEADEYE_API deadeye_status deadeye_stream_receiver_read(deadeye_stream_receiver*
                                   : value_of(*self).read(std::span(packet, packet_count)));
 }
 
-DEADEYE_API deadeye_status deadeye_stream_receiver_acknowledge(const deadeye_stream_receiver* self, uint8_t* bytes,
-                                                               size_t bytes_capacity, size_t* out_count) {
+DEADEYE_API deadeye_status deadeye_stream_receiver_write_acknowledgement(const deadeye_stream_receiver* self,
+                                                                         uint8_t* bytes, size_t bytes_capacity,
+                                                                         size_t* out_count) {
     if (!all_given(self, Array{bytes, bytes_capacity}, out_count)) return DEADEYE_STATUS_NULL_POINTER;
-    return give_count(out_count, value_of(*self).acknowledge(std::span(bytes, bytes_capacity)));
+    return give_count(out_count, value_of(*self).write_acknowledgement(std::span(bytes, bytes_capacity)));
 }
 
 DEADEYE_API deadeye_status deadeye_stream_receiver_entities(const deadeye_stream_receiver* self, uint32_t* ids,
@@ -1919,6 +1937,13 @@ DEADEYE_API deadeye_status deadeye_referee_remove_shooter(deadeye_referee* self,
     return code(value_of(*self).remove_shooter(shooter));
 }
 
+DEADEYE_API deadeye_status deadeye_referee_set_rules(deadeye_referee* self, uint8_t weapon,
+                                                     const deadeye_weapon_rules* rules) {
+    if (!all_given(self, rules)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
+    return code(value_of(*self).set_rules(weapon, in(rules)));
+}
+
 DEADEYE_API deadeye_status deadeye_referee_arm(deadeye_referee* self, uint32_t shooter, uint8_t slot, uint8_t weapon,
                                                const uint32_t* rounds) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
@@ -1952,11 +1977,11 @@ DEADEYE_API deadeye_status deadeye_referee_record(deadeye_referee* self, uint32_
     return code(value_of(*self).record(shooter, in(state)));
 }
 
-DEADEYE_API deadeye_status deadeye_referee_acknowledged(deadeye_referee* self, uint32_t shooter, double snapshot_time,
-                                                        double now) {
+DEADEYE_API deadeye_status deadeye_referee_note_round_trip(deadeye_referee* self, uint32_t shooter,
+                                                           double snapshot_time, double now) {
     if (!all_given(self)) return DEADEYE_STATUS_NULL_POINTER;
     if (self->is_asking()) return DEADEYE_STATUS_BUSY;
-    return code(value_of(*self).acknowledged(shooter, snapshot_time, now));
+    return code(value_of(*self).note_round_trip(shooter, snapshot_time, now));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_receive(deadeye_referee* self, uint32_t shooter, const uint8_t* packet,
@@ -1967,10 +1992,10 @@ DEADEYE_API deadeye_status deadeye_referee_receive(deadeye_referee* self, uint32
 }
 
 DEADEYE_API deadeye_status deadeye_referee_fire(deadeye_referee* self, uint8_t weapon, const deadeye_weapon_event* shot,
-                                                deadeye_world* world) {
+                                                deadeye_world* world, const deadeye_shot_overrides* overrides) {
     if (!all_given(self, shot, world)) return DEADEYE_STATUS_NULL_POINTER;
     if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
-    return code(in_world(*self, *world).fire(weapon, in(shot), value_of(*world)));
+    return code(in_world(*self, *world).fire(weapon, in(shot), value_of(*world), overrides_of(overrides)));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_report(deadeye_referee* self, const deadeye_event* events,
@@ -1978,6 +2003,27 @@ DEADEYE_API deadeye_status deadeye_referee_report(deadeye_referee* self, const d
     if (!all_given(self, Array{events, events_count})) return DEADEYE_STATUS_NULL_POINTER;
     if (self->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(report_to(*self, std::span(events, events_count)));
+}
+
+DEADEYE_API deadeye_status deadeye_referee_update(deadeye_referee* self, const deadeye_projectile_handle* handle,
+                                                  const deadeye_body* body, deadeye_world* world) {
+    if (!all_given(self, handle, body, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
+    return code(value_of(*self).update(in(handle), in(body, world->is_flat), value_of(*world)));
+}
+
+DEADEYE_API deadeye_status deadeye_referee_change(deadeye_referee* self, const deadeye_projectile_handle* handle,
+                                                  const deadeye_projectile_change* change, deadeye_world* world) {
+    if (!all_given(self, handle, change, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
+    return code(value_of(*self).change(in(handle), in(change), value_of(*world)));
+}
+
+DEADEYE_API deadeye_status deadeye_referee_remove(deadeye_referee* self, const deadeye_projectile_handle* handle,
+                                                  deadeye_world* world) {
+    if (!all_given(self, handle, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
+    return code(value_of(*self).remove(in(handle), value_of(*world)));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_judge(deadeye_referee* self, uint32_t shooter,
@@ -2006,14 +2052,16 @@ DEADEYE_API deadeye_status deadeye_reconciler_adopt(const deadeye_reconciler* se
 DEADEYE_API deadeye_status deadeye_reconciler_fire(deadeye_reconciler* self, uint8_t weapon,
                                                    const deadeye_weapon_event* shot, const deadeye_vec3* eye,
                                                    const deadeye_tracker* tracker, deadeye_world* world,
-                                                   deadeye_event* events, size_t events_capacity, size_t* out_count) {
+                                                   const deadeye_shot_overrides* overrides, deadeye_event* events,
+                                                   size_t events_capacity, size_t* out_count) {
     if (!all_given(self, shot, eye, tracker, world, Array{events, events_capacity}, out_count))
         return DEADEYE_STATUS_NULL_POINTER;
     if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
     const InPlace events_room(events, events_capacity);
-    return events_room.finish(out_count, in_world(*self, *world)
-                                             .fire(weapon, in(shot, world->is_flat), in(eye, world->is_flat),
-                                                   value_of(*tracker), value_of(*world), events_room.span()));
+    return events_room.finish(out_count,
+                              in_world(*self, *world)
+                                  .fire(weapon, in(shot, world->is_flat), in(eye, world->is_flat), value_of(*tracker),
+                                        value_of(*world), events_room.span(), overrides_of(overrides)));
 }
 
 DEADEYE_API deadeye_status deadeye_reconciler_report(deadeye_reconciler* self, const deadeye_event* events,

@@ -97,9 +97,9 @@ sealed class Match : IDisposable
         sender.Write(Player, packet, out count).OrThrow();
         receiver.Read(new ReadOnlySpan<byte>(packet, 0, count), now, out StreamDelivery delivery, Tracker).OrThrow();
         Tracker.Advance(now).OrThrow();
-        receiver.Acknowledge(packet, out count).OrThrow();
-        sender.Acknowledge(Player, new ReadOnlySpan<byte>(packet, 0, count), out double acknowledged).OrThrow();
-        referee.Acknowledged(Player, acknowledged, now).OrThrow();
+        receiver.WriteAcknowledgement(packet, out count).OrThrow();
+        sender.ReadAcknowledgement(Player, new ReadOnlySpan<byte>(packet, 0, count), out double acknowledged).OrThrow();
+        referee.NoteRoundTrip(Player, acknowledged, now).OrThrow();
     }
 
     public void Fire()

@@ -35,7 +35,8 @@ inline const EnumInfo& enum_info<Status>() {
             {"STATUS_BAD_DIRECTION", "Bad Direction", "A direction must be finite and not zero."},
             {"STATUS_BAD_SPEED", "Bad Speed",
              "The speed must be a number that is not negative, and an instant shot cannot be flown."},
-            {"STATUS_BAD_TIME", "Bad Time", "A time is not a number, or is out of range."},
+            {"STATUS_BAD_TIME", "Bad Time",
+             "A time is not a number, or is out of range; a tick, or the wait for a launch, is at most 60 s."},
             {"STATUS_BAD_ANGLE", "Bad Angle",
              "An angle or a turn rate is out of range; a half-angle or a lock cone is 0 to 180 degrees, a ricochet "
              "angle or a centered pattern is within 90, and code gives them in radians."},
@@ -209,8 +210,9 @@ inline const EnumInfo& enum_info<Refusal>() {
              "It was honest, but [code]max_events[/code], or the server world's room, fell short."},
             {"REFUSAL_UNANSWERED", "Unanswered", "No verdict came in time. Only a client says this."},
             {"REFUSAL_HISTORY_TOO_SHORT", "History Too Short",
-             "It was honest, but the server world's [code]history[/code] does not reach back to it. Make that span "
-             "[code]max_rewind[/code]."},
+             "It was honest, but the server's world does not rewind so far. Make the world's [code]max_rewind[/code] "
+             "as long as the referee's, and its [code]history[/code] span that."},
+            {"REFUSAL_NOT_ALLOWED", "Not Allowed", "It has overrides that its weapon's WeaponRules do not allow."},
         }};
     return info;
 }
@@ -408,6 +410,10 @@ void add_projectile_type_properties(Class<T>& to, Fields fields) {
     to.property(
         "bounces", [fields](T& self) -> auto& { return std::invoke(fields, self).bounces; },
         hint::range("0,65535,1,exp"), "Times that it bounces off walls. It stops in the next; 65,535 is no limit.");
+    to.property(
+        "bounces_off_targets", [fields](T& self) -> auto& { return std::invoke(fields, self).bounces_off_targets; },
+        hint::plain,
+        "Whether its [member bounces] are off targets too, as a timed grenade's are. It then hits none of them.");
     to.property(
         "restitution", [fields](T& self) -> auto& { return std::invoke(fields, self).restitution; },
         hint::range("0,1,0.01"), "The share of its speed into a wall that it gets back, 0 to 1.");

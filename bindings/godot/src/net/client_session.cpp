@@ -62,13 +62,11 @@ public:
         return control == Control::networked && phase_ != Phase::playing ? Control::remote : control;
     }
 
-    void fire(GunNode<V>& gun, BasicWeaponEvent<V> shot) override {
+    void fire(GunNode<V>& gun, const BasicWeaponEvent<V>& given, const ShotOverrides& overrides) override {
         const std::uint8_t index = *this->index_of(gun.weapon());
         const Weapon& weapon = weapons_[index];
         const auto [actor, slot] = this->place_of(gun);
-        shot.owner = actor->id;
-        shot.slot = slot;
-        shot.user = 0;
+        const BasicWeaponEvent<V> shot = this->labelled(gun, given);
         next_shots_[slot] = shot.shot + 1;
         const std::optional<Frame<V>> frame = global_rigid_frame<V>(actor->node);
         if (!frame || (weapon.speed != instant && !world_.make_room(weapon.pellets))) return;
@@ -79,7 +77,7 @@ public:
                       "the server will refuse its shots, because its muzzle is further from the shooter's eye than the "
                       "network's reach.");
         const auto events = written_into(stage().event_room, [&](auto room) {
-            return reconciler_.fire(index, shot, eye, tracker_, stage().world(), room);
+            return reconciler_.fire(index, shot, eye, tracker_, stage().world(), room, overrides);
         });
         if (check(events.status, "a shot"))
             stage().reporter.report_shot(this->origin_of(actor->id, slot), weapon, this->range_of(index), shot,
@@ -295,7 +293,7 @@ private:
                 for (const std::size_t slot : own->sync->used_slots()) message.numbers.push_back(values[slot]);
             }
         }
-        keep(receiver_.acknowledge(room));
+        keep(receiver_.write_acknowledgement(room));
         if (phase_ == Phase::playing) keep(reconciler_.write(room));
         message.bytes.resize(packet_budget - room.size());
         network_.send(std::move(message));
@@ -304,7 +302,7 @@ private:
     [[nodiscard]] BasicEvent<V> event_of(const BasicShotUpdate<V>& update, bool is_from_server) const {
         BasicEvent<V> event{.kind = update.ending,
                             .is_final = update.kind == ShotUpdateKind::projectile_ended,
-                            .time = stage().world().time(),
+                            .time = update.time,
                             .point = update.point,
                             .normal = update.normal,
                             .label = update.label,
@@ -346,7 +344,8 @@ private:
     void take_update(const BasicShotUpdate<V>& update) {
         const Origin origin = this->origin_of(update.label.owner, update.label.slot);
         switch (update.kind) {
-            case ShotUpdateKind::shot_confirmed: break;
+            case ShotUpdateKind::shot_confirmed:
+            case ShotUpdateKind::remote_hit: break;
             case ShotUpdateKind::shot_withdrawn:
                 stage().reporter.announce(network_.self(), "shot_refused"_name, origin.gun, update.refusal);
                 break;

@@ -137,10 +137,6 @@ void NetworkNode<V>::describe() {
             "when the game began. In a script, assign a whole array.")
         .property("send_rate", setting(&Settings::send_rate), hint::range("5,240,1,suffix:Hz"),
                   "Snapshots a second. It is rounded to a whole number of physics ticks.")
-        .property(
-            "rewind_projectiles", setting(&Settings::rewinds_projectiles), hint::plain,
-            "Whether the server launches a projectile at the moment that its shooter was shown. If not, victims have "
-            "longer to dodge. Hitscans are always rewound.")
         .property("prediction", setting(&Settings::prediction), hint::plain,
                   "How a client predicts its own entity under [constant Deadeye.MOVEMENT_SERVER].")
         .property("max_clients", setting(&Settings::max_clients), hint::range("1,1024,1"),

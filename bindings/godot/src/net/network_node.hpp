@@ -14,7 +14,6 @@ struct NetworkSettings {
     std::vector<Ref<WeaponResource>> weapons{};
     double send_rate = 30;
     Model prediction = Model::linear;
-    bool rewinds_projectiles = true;
     std::uint32_t max_clients = 64;
     std::uint32_t max_entities = 256;
     double extent = by_dimension<V>(65536.0, 4096.0);

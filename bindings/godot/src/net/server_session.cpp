@@ -31,6 +31,12 @@ public:
         if (!check(stream.status, "its stream") || !check(referee.status, "its referee")) return false;
         stream_ = *std::move(stream);
         referee_ = *std::move(referee);
+        for (std::size_t i = 0; i < this->weapons_.size(); ++i) {
+            const Ref<WeaponResource>& resource = settings_.weapons[i];
+            if (!resource || resource->template fault<V>()) continue;
+            const double lifetime = stage().catalog.type_of(Object(resource->projectile())).lifetime;
+            check(referee_.set_rules(static_cast<std::uint8_t>(i), resource->rules(lifetime)), "a weapon");
+        }
         return true;
     }
 
@@ -63,17 +69,14 @@ public:
         });
     }
 
-    void fire(GunNode<V>& gun, BasicWeaponEvent<V> shot) override {
+    void fire(GunNode<V>& gun, const BasicWeaponEvent<V>& given, const ShotOverrides& overrides) override {
         const std::uint8_t weapon = *this->index_of(gun.weapon());
-        const auto [actor, slot] = this->place_of(gun);
-        shot.owner = actor->id;
-        shot.slot = slot;
-        shot.user = 0;
+        BasicWeaponEvent<V> shot = this->labelled(gun, given);
         if (this->weapons_[weapon].speed == instant)
             shot.time = stage().world().time();
         else if (!world_.make_room(this->weapons_[weapon].pellets))
             return;
-        check(referee_.fire(weapon, shot, stage().world()), "a shot of the server's");
+        check(referee_.fire(weapon, shot, stage().world(), overrides), "a shot of the server's");
     }
 
     void finish_tick() override {
@@ -301,8 +304,8 @@ private:
         for (const std::vector<std::uint8_t>& packet : std::exchange(client.packets, {})) {
             constexpr std::size_t room_for_a_packet = 1024;  // As many pellets as the referee takes of one shot.
             world_.make_spare_room(room_for_a_packet);
-            if (const Result<double> seen = stream_.acknowledge(shooter, packet))
-                referee_.acknowledged(shooter, *seen, now);
+            if (const Result<double> seen = stream_.read_acknowledgement(shooter, packet))
+                referee_.note_round_trip(shooter, *seen, now);
             referee_.receive(shooter, packet, stage().world());
         }
     }

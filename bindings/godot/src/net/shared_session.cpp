@@ -44,8 +44,7 @@ SharedSession<V>::SharedSession(NetworkNode<V>& network, WorldNode<V>& world, Pe
                            .max_speed = 2 * Protocol{}.max_speed * metre<V>,
                            .start_time = -60,  // A client's first views may be from before the server's clock began.
                            .weapons = weapons_},
-              .range = longest_range > 0 ? longest_range : detail::infinity,
-              .rewinds_projectiles = settings_.rewinds_projectiles};
+              .range = longest_range > 0 ? longest_range : detail::infinity};
     format_ = {.max_entities = settings_.max_entities,
                .position_step = StreamFormat{}.position_step * metre<V>,
                .velocity_step = StreamFormat{}.velocity_step * metre<V>,
@@ -149,6 +148,15 @@ template <Vector V>
 typename SharedSession<V>::Place SharedSession<V>::place_of(const GunNode<V>& gun) const {
     const auto found = places_.find(gun.self().id());
     return found != places_.end() ? found->second : Place{};
+}
+
+template <Vector V>
+BasicWeaponEvent<V> SharedSession<V>::labelled(const GunNode<V>& gun, BasicWeaponEvent<V> shot) const {
+    const Place place = place_of(gun);
+    shot.owner = place.actor->id;
+    shot.slot = place.slot;
+    shot.user = 0;
+    return shot;
 }
 
 template <Vector V>

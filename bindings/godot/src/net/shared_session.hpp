@@ -56,6 +56,8 @@ protected:
 
     /// Its actor is null for a gun that is not networked.
     [[nodiscard]] Place place_of(const GunNode<V>& gun) const;
+    /// A networked gun's shot, as the referee knows it: by its shooter's id and its slot, and by no node.
+    [[nodiscard]] BasicWeaponEvent<V> labelled(const GunNode<V>& gun, BasicWeaponEvent<V> shot) const;
     /// By its id in the world. Null if there is none.
     [[nodiscard]] const Actor<V>* actor_of(EntityId id) const;
     /// The entity that a client moves: the one with its guns, or else its first. Null if it has none.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deadeye/claim.hpp>
 #include <deadeye/line_of_fire.hpp>
 #include <deadeye/projectile_type.hpp>
 #include <deadeye/weapon.hpp>
@@ -16,6 +17,8 @@ struct Ballistics {
     double range = 0;  ///< Of a hitscan.
     BasicMuzzle<V> muzzle{};
     EntityId owner = no_entity;
+    /// The gun's own speed and lifetime, which `weapon` and `type` already have.
+    ShotOverrides overrides{};
 
     /// From the muzzle. It has no target yet.
     [[nodiscard]] BasicAimRequest<V> request() const {
@@ -38,7 +41,8 @@ struct Ballistics {
         const BasicBody<V> body = *launch<V>(request().shooter, muzzle.facing.forward, weapon.speed, weapon.inherit);
         return {.position = body.position,
                 .velocity = body.velocity,
-                .label = {.user = fired_by_no_node, .owner = owner, .type = weapon.projectile_type}};
+                .label = {.user = fired_by_no_node, .owner = owner, .type = weapon.projectile_type},
+                .lifetime = overrides.lifetime};
     }
 };
 

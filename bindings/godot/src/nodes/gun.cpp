@@ -45,6 +45,7 @@ std::optional<Ballistics<V>> GunNode<V>::ballistics(Stage<V>* stage) const {
         .weapon = weapon_->weapon(), .range = weapon_->range(), .muzzle = {frame.origin, {}, facing_of(frame)}};
     if (stage == nullptr) {
         if (type) found.type = type->type(atmosphere_at<V>(self()).gravity, ticks_per_second());
+        apply_overrides(found);
         return found;
     }
 
@@ -56,7 +57,29 @@ std::optional<Ballistics<V>> GunNode<V>::ballistics(Stage<V>* stage) const {
         found.owner = stage->level.id_of(holder);
         if (const TrackedBody<V>* const body = stage->level.body_for(holder)) found.muzzle.velocity = body->velocity();
     }
+    apply_overrides(found);
     return found;
+}
+
+/// They are kept within the weapon's rules offline too, so that a game plays the same once it is networked.
+template <Vector V>
+void GunNode<V>::apply_overrides(Ballistics<V>& found) const {
+    if (weapon_->is_hitscan()) return;
+    const WeaponRules rules = weapon_->rules(found.type.lifetime);
+    if (launch_speed_ > 0) {
+        if (rules.min_speed == found.weapon.speed && !is_in_editor())
+            warn_once(self(), "its launch_speed does nothing, because its weapon has no min_speed below its speed.");
+        found.weapon.speed = std::clamp(launch_speed_, rules.min_speed, found.weapon.speed);
+        found.overrides.speed = found.weapon.speed;
+    }
+    if (launch_lifetime_ > 0 && std::isfinite(launch_lifetime_)) {
+        if (rules.min_lifetime == rules.max_lifetime && !is_in_editor())
+            warn_once(self(),
+                      "its launch_lifetime does nothing, because its weapon has no min_lifetime below its projectile's "
+                      "lifetime.");
+        found.type.lifetime = std::clamp(launch_lifetime_, rules.min_lifetime, rules.max_lifetime);
+        found.overrides.lifetime = found.type.lifetime;
+    }
 }
 
 template <Vector V>
@@ -156,7 +179,7 @@ void GunNode<V>::run(WorldNode<V>& world, double delta) {
         if (event.kind != WeaponEventKind::shot)
             stage.reporter.announce(self(), signal_of(event.kind));
         else if (control == Control::networked)
-            session->fire(*this, event);
+            session->fire(*this, event, found->overrides);
         else
             fire_here(world, *found, event);
     }
@@ -182,6 +205,7 @@ void GunNode<V>::fire_here(WorldNode<V>& world, const Ballistics<V>& found, Basi
     for (std::uint32_t i = 0; i < weapon.pellets; ++i) {
         BasicProjectile<V> pellet = *pellet_of(weapon, shot, i);
         pellet.eye = eye;
+        pellet.lifetime = found.overrides.lifetime;
         pellet.homing_target = homing;
         Status status = Status::ok;
         if (is_instant) {
@@ -335,6 +359,12 @@ void GunNode<V>::describe() {
                   "target. Networked shots do not home.")
         .property("stance", &Self::stance_, hint::range("0,4,0.01,or_greater"),
                   "Multiplies the cone, for crouching, jumping or aiming down sights.")
+        .property("launch_speed", &Self::launch_speed_, hint::range("0,1000,0.01,or_greater"),
+                  "If above 0, its shots leave at this speed: for a soft throw. It is kept between the weapon's "
+                  "[member DeadeyeWeapon.min_speed] and its speed. Aiming and arcs follow it.")
+        .property("launch_lifetime", &Self::launch_lifetime_, hint::range("0,60,0.01,or_greater,suffix:s"),
+                  "If above 0, its shots expire after so long: for a grenade that was held before the throw. It is "
+                  "kept between the weapon's [member DeadeyeWeapon.min_lifetime] and the projectile's lifetime.")
         .property("rewind", &Self::rewind_, hint::range("0,1,0.001,or_greater,suffix:s"),
                   "Its shots meet targets as they were so long ago: lag compensation for netcode of your own. "
                   "[DeadeyeNetwork{D}] does not need it.")

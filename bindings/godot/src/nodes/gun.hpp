@@ -65,6 +65,7 @@ public:
     [[nodiscard]] std::vector<std::string> configuration_warnings() const override;
 
 private:
+    void apply_overrides(Ballistics<V>& found) const;
     WeaponState& state();
     void keep_time_with(const WorldNode<V>& world);
     std::vector<WeaponInput> take_inputs(double time, FireMode mode);
@@ -90,6 +91,8 @@ private:
     SpatialRef<V> eye_;
     NodeRef homing_target_;
     double stance_ = 1;
+    double launch_speed_ = 0;
+    double launch_lifetime_ = 0;
     double rewind_ = 0;
 
     bool is_held_ = false;

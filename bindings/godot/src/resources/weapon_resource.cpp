@@ -12,6 +12,13 @@ Weapon WeaponResource::weapon() const {
     return weapon;
 }
 
+WeaponRules WeaponResource::rules(double lifetime) const {
+    return {.min_speed = min_speed_ > 0 ? std::min(min_speed_, weapon_.speed) : weapon_.speed,
+            .min_lifetime = min_lifetime_ > 0 ? std::min(min_lifetime_, lifetime) : lifetime,
+            .max_lifetime = lifetime,
+            .rewinds_projectiles = rewinds_projectiles_};
+}
+
 template <Vector V>
 std::optional<std::string> WeaponResource::fault() const {
     const std::string wanted = ProjectileResource<V>::class_name;
@@ -62,6 +69,16 @@ void WeaponResource::describe() {
         .property(
             "speed", [](Self& self) -> double& { return self.weapon_.speed; }, hint::range("0,1000,0.01,or_greater"),
             "At the muzzle, in metres or pixels a second.")
+        .property("min_speed", &Self::min_speed_, hint::range("0,1000,0.01,or_greater"),
+                  "The softest throw that a gun may make, by its [code]launch_speed[/code]. With 0 the [member speed] "
+                  "is fixed.")
+        .property("min_lifetime", &Self::min_lifetime_, hint::range("0,60,0.01,or_greater,suffix:s"),
+                  "The shortest fuse that a gun may give a shot, by its [code]launch_lifetime[/code]. With 0 the "
+                  "projectile's lifetime is fixed.")
+        .property("rewind_projectiles", &Self::rewinds_projectiles_, hint::plain,
+                  "On a network: whether the server launches a projectile at the moment that its shooter was shown. If "
+                  "not, victims have longer to dodge, and a timed grenade goes off as long after the throw for every "
+                  "player. Hitscans are always rewound.")
         .property("hitscan", &Self::is_hitscan_, hint::plain, "Whether its shots arrive at once, along a ray.")
         .limit("max_distance", &Self::range_, hint::range("0,1000,0.01,or_greater"),
                "How far a [member hitscan] goes. With 0 there is no limit.")

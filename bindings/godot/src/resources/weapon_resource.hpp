@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deadeye/referee.hpp>
 #include <deadeye/weapon.hpp>
 #include <optional>
 #include <string>
@@ -20,6 +21,9 @@ public:
     [[nodiscard]] const Ref<AnyProjectileResource>& projectile() const { return projectile_; }
     [[nodiscard]] bool is_hitscan() const { return is_hitscan_; }
     [[nodiscard]] double range() const { return range_; }
+
+    /// What a gun may change about a shot, whose projectile type has this lifetime.
+    [[nodiscard]] WeaponRules rules(double lifetime) const;
 
     /// Why a gun of these dimensions cannot fire it, as the end of a sentence about "its weapon". Absent if it can.
     template <Vector V>
@@ -43,6 +47,9 @@ private:
     std::vector<Vec2> recoil_;
     bool is_hitscan_ = false;
     double range_ = detail::infinity;
+    double min_speed_ = 0;
+    double min_lifetime_ = 0;
+    bool rewinds_projectiles_ = true;
 };
 
 /// Scripts write -1 for a reserve that never runs out.

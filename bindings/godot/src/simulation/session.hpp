@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deadeye/weapon.hpp>
+#include <deadeye/claim.hpp>
 
 #include "simulation/reporter.hpp"
 
@@ -38,7 +38,7 @@ public:
     [[nodiscard]] virtual Control control_of(const GunNode<V>& gun) const = 0;
     /// For a networked gun: its weapon as the session began with it. Null, with a warning, if that is not listed.
     [[nodiscard]] virtual const Weapon* weapon_of(const GunNode<V>& gun) const = 0;
-    virtual void fire(GunNode<V>& gun, BasicWeaponEvent<V> shot) = 0;
+    virtual void fire(GunNode<V>& gun, const BasicWeaponEvent<V>& shot, const ShotOverrides& overrides) = 0;
     virtual void finish_tick() = 0;
 
     /// At any time: tells whoever works a gun that it has more rounds, or without a number that it is as new. False on

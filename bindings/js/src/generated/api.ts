@@ -8,7 +8,7 @@ import { isOutcome, Resource, type Runtime } from '../runtime.js';
 import { allLayers } from './constants.js';
 import { C } from './exports.js';
 import * as layout from './layout.js';
-import type { Status, Simd, Refusal, Vec2, Vec3, Quat, Body, Motion, Apex, Flight, Spread, Facing, Pellet, SpreadBatch, Turret, Shot, AimRequest, AimBatch, RangeRequest, Range, State, TrajectoryOptions, Sample, Cursor, Segment, Snapshot, View, TrackerOptions, ClockEstimate, LearningProgress, Estimate, HistoryOptions, SendFilter, WeaponDefinition, WeaponState, WeaponInput, WeaponTick, WeaponEvent, ProjectileHandle, ColliderHandle, Label, Projectile, Collider, ProjectileType, Material, Event, Neighbor, WorldOptions, ProjectileInfo, ProjectileChange, SceneOptions, MeshOptions, Placement, Part, Rig, Pose, LayerTime, Cast, Contact, Splash, Victim, LineOfFire, ClearShot, SplashAim, SplashShot, BankRequest, BankShot, ProtocolOptions, MessageHeader, SnapshotMessage, ShotMessage, StreamFormat, StreamOptions, StreamDelivery, ShotRules, ShotClaim, ShooterState, RefereeOptions, ReconcilerOptions } from './types.js';
+import type { Status, Simd, Refusal, Vec2, Vec3, Quat, Body, Motion, Apex, Flight, Spread, Facing, Pellet, SpreadBatch, Turret, Shot, AimRequest, AimBatch, RangeRequest, Range, State, TrajectoryOptions, Sample, Cursor, Segment, Snapshot, View, TrackerOptions, ClockEstimate, LearningProgress, Estimate, HistoryOptions, SendFilter, WeaponDefinition, WeaponState, WeaponInput, WeaponTick, WeaponEvent, ProjectileHandle, ColliderHandle, Label, Projectile, Collider, ProjectileType, Material, Event, Neighbor, WorldOptions, ProjectileInfo, ProjectileChange, SceneOptions, MeshOptions, Placement, Part, Rig, Pose, LayerTime, Cast, Contact, Splash, Victim, LineOfFire, ClearShot, SplashAim, SplashShot, BankRequest, BankShot, ProtocolOptions, MessageHeader, SnapshotMessage, ShotMessage, StreamFormat, StreamOptions, StreamDelivery, ShotRules, ShotOverrides, ShotClaim, WeaponRules, ShooterState, RefereeOptions, ReconcilerOptions } from './types.js';
 
 /**
  * An ordered list of timed states: Hermite cubics between them, and quadratic dead reckoning outside. Queries take
@@ -1115,9 +1115,15 @@ export class Weapon extends Resource {
     }
   }
 
-  /** One pellet of a shot, ready for `World.spawn`, or from an `instant` weapon for `World.hitscan`. */
+  /**
+   * One pellet of a shot, ready for `World.spawn`, or from an `instant` weapon for `World.hitscan`. A hitscan's
+   * velocity has length 1.
+   */
   pellet(shot: Given<WeaponEvent>, index: number, into?: Partial<Projectile>): Projectile;
-  /** One pellet of a shot, ready for `World.spawn`, or from an `instant` weapon for `World.hitscan`. */
+  /**
+   * One pellet of a shot, ready for `World.spawn`, or from an `instant` weapon for `World.hitscan`. A hitscan's
+   * velocity has length 1.
+   */
   pellet(shot: Given<WeaponEvent>, index: number): Projectile;
   pellet(shot: Given<WeaponEvent>, index: number, into?: Projectile): Projectile {
     const { runtime } = this, { heap } = runtime;
@@ -2791,21 +2797,21 @@ export class Protocol extends Resource {
     const groupsItems = rules?.groups;
     const groupsCount = lists.countOf(groupsItems, 0, 'rules.groups');
     for (let more = 0; ; ) {
-      const frame = heap.enter(768 + lists.room(groupsCount, 16) + more);
+      const frame = heap.enter(832 + lists.room(groupsCount, 16) + more);
       try {
         heap.reset(frame, 10376, 48);
         trail[0] = 'rules';
         layout.writeShotRules(heap, frame, rules, 1);
-        heap.reset(frame + 48, 10440, 712);
+        heap.reset(frame + 48, 10504, 776);
         trail[0] = 'claim';
         layout.writeShotClaim(heap, frame + 48, claim, 1);
-        const groupsAt = frame + 768;
+        const groupsAt = frame + 832;
         trail[0] = 'rules.groups';
         layout.writeTargetGroupList(heap, groupsAt, groupsItems, groupsCount, 1);
-        const bytesAt = frame + 768 + lists.room(groupsCount, 16);
+        const bytesAt = frame + 832 + lists.room(groupsCount, 16);
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm[C.protocol_encode_claim](this.addressAs('protocol'), frame, frame + 48, groupsAt, groupsCount, bytesAt, capacity, frame + 760);
-        const count = heap.view.getUint32(frame + 760, true);
+        const status = heap.wasm[C.protocol_encode_claim](this.addressAs('protocol'), frame, frame + 48, groupsAt, groupsCount, bytesAt, capacity, frame + 824);
+        const count = heap.view.getUint32(frame + 824, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
           continue;
@@ -2828,14 +2834,14 @@ export class Protocol extends Resource {
     const bytesCount = lists.countOf(bytesItems, 0, 'bytes');
     const groupsItems = rules?.groups;
     const groupsCount = lists.countOf(groupsItems, 0, 'rules.groups');
-    const frame = heap.enter(768 + lists.room(bytesCount, 1) + lists.room(groupsCount, 16));
+    const frame = heap.enter(832 + lists.room(bytesCount, 1) + lists.room(groupsCount, 16));
     try {
       heap.reset(frame, 10376, 48);
       trail[0] = 'rules';
       layout.writeShotRules(heap, frame, rules, 1);
-      const bytesAt = frame + 768;
+      const bytesAt = frame + 832;
       if (bytesItems) heap.bytes.set(bytesItems, bytesAt / 1);
-      const groupsAt = frame + 768 + lists.room(bytesCount, 1);
+      const groupsAt = frame + 832 + lists.room(bytesCount, 1);
       trail[0] = 'rules.groups';
       layout.writeTargetGroupList(heap, groupsAt, groupsItems, groupsCount, 1);
       const status = heap.wasm[C.protocol_decode_claim](this.addressAs('protocol'), frame, bytesAt, bytesCount, flat ? 1 : 0, groupsAt, groupsCount, frame + 48);
@@ -2933,10 +2939,10 @@ export class StreamSender extends Resource {
 
   /**
    * Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives the time of the
-   * newest snapshots that the client had then, for `Referee.acknowledged`; or `size`, if the packet acknowledges
+   * newest snapshots that the client had then, for `Referee.noteRoundTrip`; or `size`, if the packet acknowledges
    * nothing within the history. Here, `empty` comes as `undefined`.
    */
-  acknowledge(client: number, packet: Bytes): number | undefined {
+  readAcknowledgement(client: number, packet: Bytes): number | undefined {
     const { runtime } = this, { heap } = runtime;
     const packetItems = lists.bytesOf(packet);
     const packetCount = lists.countOf(packetItems, 0, 'packet');
@@ -2944,7 +2950,7 @@ export class StreamSender extends Resource {
     try {
       const packetAt = frame + 16;
       if (packetItems) heap.bytes.set(packetItems, packetAt / 1);
-      const status = heap.wasm[C.stream_sender_acknowledge](this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'), packetAt, packetCount, frame);
+      const status = heap.wasm[C.stream_sender_read_acknowledgement](this.addressAs('stream_sender'), check.whole(client, 0, 0xffffffff, 0, 'client'), packetAt, packetCount, frame);
       if (status === 5) return undefined;
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
@@ -2983,18 +2989,18 @@ export class StreamReceiver extends Resource {
     }
   }
 
-  /** Writes what has arrived, for `StreamSender.acknowledge`. Put it in every packet to the server. */
-  acknowledge(into: Uint8Array): number;
-  /** Writes what has arrived, for `StreamSender.acknowledge`. Put it in every packet to the server. */
-  acknowledge(): Uint8Array;
-  acknowledge(into?: Uint8Array): Uint8Array | number {
+  /** Writes what has arrived, for `StreamSender.readAcknowledgement`. Put it in every packet to the server. */
+  writeAcknowledgement(into: Uint8Array): number;
+  /** Writes what has arrived, for `StreamSender.readAcknowledgement`. Put it in every packet to the server. */
+  writeAcknowledgement(): Uint8Array;
+  writeAcknowledgement(into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
       const frame = heap.enter(8 + more);
       try {
         const bytesAt = frame + 8;
         const capacity = Math.floor((heap.end - bytesAt) / 1);
-        const status = heap.wasm[C.stream_receiver_acknowledge](this.addressAs('stream_receiver'), bytesAt, capacity, frame);
+        const status = heap.wasm[C.stream_receiver_write_acknowledgement](this.addressAs('stream_receiver'), bytesAt, capacity, frame);
         const count = heap.view.getUint32(frame, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 1;
@@ -3112,12 +3118,28 @@ export class Referee extends Resource {
     }
   }
 
+  /** Replaces the rules of one of the protocol's weapons. Each starts with the default WeaponRules. */
+  setRules(weapon: number, rules: Given<WeaponRules>): void {
+    const { runtime } = this, { heap } = runtime;
+    const frame = heap.enter(88);
+    try {
+      heap.reset(frame, 11440, 80);
+      trail[0] = 'rules';
+      layout.writeWeaponRules(heap, frame, rules, 1);
+      const status = heap.wasm[C.referee_set_rules](this.addressAs('referee'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame);
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+    } finally {
+      runtime.leave();
+    }
+  }
+
   /**
    * Puts one of the protocol's weapons in a slot, as of the shooter's last recorded state. It has so many `rounds` in
    * its magazine and reserve together, or else all that the weapon starts with. Call it again at a respawn. A slot's
-   * shots are numbered on through all its weapons and lives, so the client must keep its `nextShot`. If the slot had
-   * that weapon already, the shots of the next `maxRewind` are taken from the old ammunition while they can be, as the
-   * client hears of it late. So `ammunition` may be a few too high.
+   * shots are numbered on through all its weapons and lives, so the client must keep its `nextShot`. A client hears
+   * late that it was given the same weapon afresh. So for the next `maxRewind`, a shot that the old ammunition could
+   * have paid for is charged to that, and `ammunition` may be a few too high.
    */
   arm(shooter: number, slot: number, weapon: number, rounds?: number): void {
     const { runtime } = this, { heap } = runtime;
@@ -3161,8 +3183,8 @@ export class Referee extends Resource {
   }
 
   /**
-   * What a slot has left in its magazine and reserve together, or `unlimited`. A refused shot is paid for too, once a
-   * later one counts.
+   * What a slot has left in its magazine and reserve together, or `unlimited`. A shot that was lost or refused used up
+   * a round on the client, so it is charged here too when a later shot counts.
    */
   ammunition(shooter: number, slot: number): number {
     const { runtime } = this, { heap } = runtime;
@@ -3182,7 +3204,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(120);
     try {
-      heap.reset(frame, 11304, 112);
+      heap.reset(frame, 11520, 112);
       trail[0] = 'state';
       layout.writeShooterState(heap, frame, state ?? nothing, 1);
       const status = heap.wasm[C.referee_record](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame);
@@ -3195,15 +3217,16 @@ export class Referee extends Resource {
 
   /**
    * Says that a packet which arrived at `now` acknowledged the snapshots of `snapshotTime`. Call it before `receive`,
-   * for every packet: these round trips are what view delays are checked against.
+   * for every packet: these round trips are what view delays are checked against. Until the first call, any view within
+   * `maxRewind` is accepted.
    */
-  acknowledged(shooter: number, snapshotTime: number, now: number): void {
+  noteRoundTrip(shooter: number, snapshotTime: number, now: number): void {
     const { runtime } = this, { heap } = runtime;
     if (typeof snapshotTime !== 'number') check.failNumber(0, 'snapshotTime');
     if (typeof now !== 'number') check.failNumber(0, 'now');
     heap.enter(8);
     try {
-      const status = heap.wasm[C.referee_acknowledged](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), snapshotTime, now);
+      const status = heap.wasm[C.referee_note_round_trip](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), snapshotTime, now);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3231,15 +3254,25 @@ export class Referee extends Resource {
     }
   }
 
-  /** Fires a shot of the server's own, such as a bot's, with no checks and no view delay, and tells everyone. */
-  fire(weapon: number, shot: Given<WeaponEvent>, world: World): void {
+  /**
+   * Fires a shot of the server's own, such as a bot's or a turret's, with no checks and no view delay, and tells
+   * everyone. Its owner need not be a shooter. In an event that did not come from `operate`, set the `time`, and count
+   * the `shot` up: clients tell projectiles apart by owner, slot and number. A shot numbered 0 is `duplicate_id` while
+   * another with the same three still flies.
+   */
+  fire(weapon: number, shot: Given<WeaponEvent>, world: World, overrides?: Given<ShotOverrides>): void {
     const { runtime } = this, { heap } = runtime;
-    const frame = heap.enter(200);
+    const frame = heap.enter(264);
     try {
       heap.reset(frame, 4672, 192);
       trail[0] = 'shot';
       layout.writeWeaponEvent(heap, frame, shot ?? nothing, 1);
-      const status = heap.wasm[C.referee_fire](this.addressAs('referee'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame, runtime.addressOf(world, World, 'world'));
+      if (overrides !== undefined) {
+        heap.reset(frame + 192, 10440, 64);
+        trail[0] = 'overrides';
+        layout.writeShotOverrides(heap, frame + 192, overrides, 1);
+      }
+      const status = heap.wasm[C.referee_fire](this.addressAs('referee'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame, runtime.addressOf(world, World, 'world'), overrides !== undefined ? frame + 192 : 0);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3265,18 +3298,75 @@ export class Referee extends Resource {
     }
   }
 
+  /**
+   * Moves or redirects a projectile as `World.update` does, and tells everyone. Clients hear of no change that is made
+   * to the world directly.
+   */
+  update(handle: Given<ProjectileHandle>, body: Given<Body>, world: World): void {
+    const { runtime } = this, { heap } = runtime;
+    const frame = heap.enter(64);
+    try {
+      heap.reset(frame, 4864, 8);
+      trail[0] = 'handle';
+      layout.writeProjectileHandle(heap, frame, handle ?? nothing, 1);
+      heap.reset(frame + 8, 72, 48);
+      trail[0] = 'body';
+      layout.writeBody(heap, frame + 8, body ?? nothing, 1);
+      const status = heap.wasm[C.referee_update](this.addressAs('referee'), frame, frame + 8, runtime.addressOf(world, World, 'world'));
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+    } finally {
+      runtime.leave();
+    }
+  }
+
+  /** Changes a projectile as `World.change` does, and tells everyone. A lifetime of 0 sets it off in the next tick. */
+  change(handle: Given<ProjectileHandle>, change: Given<ProjectileChange>, world: World): void {
+    const { runtime } = this, { heap } = runtime;
+    const frame = heap.enter(80);
+    try {
+      heap.reset(frame, 4864, 8);
+      trail[0] = 'handle';
+      layout.writeProjectileHandle(heap, frame, handle, 1);
+      heap.reset(frame + 8, 6680, 64);
+      trail[0] = 'change';
+      layout.writeProjectileChange(heap, frame + 8, change, 1);
+      const status = heap.wasm[C.referee_change](this.addressAs('referee'), frame, frame + 8, runtime.addressOf(world, World, 'world'));
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+    } finally {
+      runtime.leave();
+    }
+  }
+
+  /** Takes a projectile away with no event, and tells everyone. */
+  remove(handle: Given<ProjectileHandle>, world: World): void {
+    const { runtime } = this, { heap } = runtime;
+    const frame = heap.enter(16);
+    try {
+      heap.reset(frame, 4864, 8);
+      trail[0] = 'handle';
+      layout.writeProjectileHandle(heap, frame, handle ?? nothing, 1);
+      const status = heap.wasm[C.referee_remove](this.addressAs('referee'), frame, runtime.addressOf(world, World, 'world'));
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+    } finally {
+      runtime.leave();
+    }
+  }
+
   /** The checks alone, for a game that fires shots and tells of them in its own way. The shot is counted. */
   judge(shooter: number, claim: Given<ShotClaim>, scene: SceneBase): Refusal {
     const { runtime } = this, { heap } = runtime;
-    const frame = heap.enter(728);
+    const frame = heap.enter(792);
     try {
-      heap.reset(frame, 10440, 712);
+      heap.reset(frame, 10504, 776);
       trail[0] = 'claim';
       layout.writeShotClaim(heap, frame, claim, 1);
-      const status = heap.wasm[C.referee_judge](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame, runtime.addressOf(scene, SceneBase, 'scene'), frame + 712);
+      const status = heap.wasm[C.referee_judge](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame, runtime.addressOf(scene, SceneBase, 'scene'), frame + 776);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return layout.refusalNames[heap.view.getUint32(frame + 712, true)];
+      return layout.refusalNames[heap.view.getUint32(frame + 776, true)];
     } finally {
       runtime.leave();
     }
@@ -3305,19 +3395,21 @@ export class Reconciler extends Resource {
   /**
    * Fires a shot from `operate`, of one of the protocol's weapons, exactly as the server will. A muzzle that has poked
    * through a wall is drawn back towards the `eye`. A hitscan's `events` are written, pellet by pellet, and projectiles
-   * go into the world. `full` if the events do not fit, or `maxShots` are waiting.
+   * go into the world. Their labels have the shot's `user`, which stays on this machine. `full` if the events do not
+   * fit, or `maxShots` are waiting.
    */
-  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World, into: Event[]): number;
+  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World, overrides: Given<ShotOverrides> | undefined, into: Event[]): number;
   /**
    * Fires a shot from `operate`, of one of the protocol's weapons, exactly as the server will. A muzzle that has poked
    * through a wall is drawn back towards the `eye`. A hitscan's `events` are written, pellet by pellet, and projectiles
-   * go into the world. `full` if the events do not fit, or `maxShots` are waiting.
+   * go into the world. Their labels have the shot's `user`, which stays on this machine. `full` if the events do not
+   * fit, or `maxShots` are waiting.
    */
-  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World): Required<Event>[];
-  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World, into?: Event[]): Event[] | number {
+  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World, overrides?: Given<ShotOverrides>): Required<Event>[];
+  fire(weapon: number, shot: Given<WeaponEvent>, eye: Given<Vec3>, tracker: Tracker, world: World, overrides?: Given<ShotOverrides>, into?: Event[]): Event[] | number {
     const { runtime } = this, { heap } = runtime;
     for (let more = 0; ; ) {
-      const frame = heap.enter(224 + more);
+      const frame = heap.enter(288 + more);
       try {
         heap.reset(frame, 4672, 192);
         trail[0] = 'shot';
@@ -3325,10 +3417,15 @@ export class Reconciler extends Resource {
         heap.reset(frame + 192, 16, 24);
         trail[0] = 'eye';
         layout.writeVec3(heap, frame + 192, eye ?? nothing, 1);
-        const eventsAt = frame + 224;
+        if (overrides !== undefined) {
+          heap.reset(frame + 216, 10440, 64);
+          trail[0] = 'overrides';
+          layout.writeShotOverrides(heap, frame + 216, overrides, 1);
+        }
+        const eventsAt = frame + 288;
         const capacity = Math.floor((heap.end - eventsAt) / 160);
-        const status = heap.wasm[C.reconciler_fire](this.addressAs('reconciler'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame, frame + 192, runtime.addressOf(tracker, Tracker, 'tracker'), runtime.addressOf(world, World, 'world'), eventsAt, capacity, frame + 216);
-        const count = heap.view.getUint32(frame + 216, true);
+        const status = heap.wasm[C.reconciler_fire](this.addressAs('reconciler'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame, frame + 192, runtime.addressOf(tracker, Tracker, 'tracker'), runtime.addressOf(world, World, 'world'), overrides !== undefined ? frame + 216 : 0, eventsAt, capacity, frame + 280);
+        const count = heap.view.getUint32(frame + 280, true);
         if (status === 37 && count > capacity && !runtime.failure) {
           more = count * 160;
           continue;
@@ -3545,6 +3642,28 @@ export class Deadeye {
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readVec3(heap, frame + 48, into);
+    } finally {
+      runtime.leave();
+    }
+  }
+
+  /**
+   * The rotation by so many radians about an axis of any length: anticlockwise, seen from where the axis points. It is
+   * no rotation if the axis is zero, or if either is not finite.
+   */
+  rotationAbout(axis: Given<Vec3>, angle: number, into?: Partial<Quat>): Quat;
+  rotationAbout(axis: Given<Vec3>, angle: number, into?: Quat): Quat {
+    const { runtime } = this, { heap } = runtime;
+    if (typeof angle !== 'number') check.failNumber(0, 'angle');
+    const frame = heap.enter(64);
+    try {
+      heap.reset(frame, 16, 24);
+      trail[0] = 'axis';
+      layout.writeVec3(heap, frame, axis, 1);
+      const status = heap.wasm[C.rotation_about](frame, angle, frame + 24);
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+      return layout.readQuat(heap, frame + 24, into);
     } finally {
       runtime.leave();
     }
@@ -5000,20 +5119,20 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     const groupsItems = options?.rules?.groups;
     const groupsCount = lists.countOf(groupsItems, 0, 'options.rules.groups');
-    const frame = heap.enter(320 + lists.room(groupsCount, 16));
+    const frame = heap.enter(336 + lists.room(groupsCount, 16));
     try {
-      heap.reset(frame, 12192, 304);
+      heap.reset(frame, 12472, 320);
       trail[0] = 'options';
       layout.writeRefereeOptions(heap, frame, options ?? nothing, 1);
-      const groupsAt = frame + 320;
+      const groupsAt = frame + 336;
       trail[0] = 'options.rules.groups';
       layout.writeTargetGroupList(heap, groupsAt, groupsItems, groupsCount, 1);
       const user = runtime.newUser();
-      heap.view.setUint32(frame + 236, user, true);
-      const status = heap.wasm[C.referee_create](runtime.addressOf(protocol, Protocol, 'protocol'), frame, groupsAt, groupsCount, frame + 304);
+      heap.view.setUint32(frame + 248, user, true);
+      const status = heap.wasm[C.referee_create](runtime.addressOf(protocol, Protocol, 'protocol'), frame, groupsAt, groupsCount, frame + 320);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
-      return runtime.adopt(Referee, C.referee_destroy, heap.view.getUint32(frame + 304, true), user, options);
+      return runtime.adopt(Referee, C.referee_destroy, heap.view.getUint32(frame + 320, true), user, options);
     } finally {
       runtime.leave();
     }
@@ -5026,7 +5145,7 @@ export class Deadeye {
     const groupsCount = lists.countOf(groupsItems, 0, 'options.rules.groups');
     const frame = heap.enter(184 + lists.room(groupsCount, 16));
     try {
-      heap.reset(frame, 12848, 168);
+      heap.reset(frame, 13160, 168);
       trail[0] = 'options';
       layout.writeReconcilerOptions(heap, frame, options ?? nothing, 1);
       const groupsAt = frame + 184;

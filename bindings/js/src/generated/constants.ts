@@ -39,6 +39,6 @@ export const shotBytes = 40;
 /** The most pellets of one shot whose hits are claimed. */
 export const maxSeenHits = 32;
 /** No claim takes more. One without hits or further groups takes 54 bytes, and each hit 10 more. */
-export const maxClaimBytes = 388;
-/** The size of what `StreamReceiver.acknowledge` writes. */
+export const maxClaimBytes = 404;
+/** The size of what `StreamReceiver.writeAcknowledgement` writes. */
 export const acknowledgementBytes = 10;

@@ -60,12 +60,13 @@ export const messageKindNames: readonly T.MessageKind[] = ['handshake', 'snapsho
 export const messageKindCodes = check.codesOf(messageKindNames);
 export const refusalNames: readonly T.Refusal[] = ['none', 'repeat', 'wrong_owner', 'wrong_weapon', 'too_early',
 'too_late', 'view_delay', 'cannot_fire', 'fire_rate', 'ammunition', 'cone', 'position', 'velocity', 'reach',
-'muzzle_blocked', 'no_room', 'unanswered', 'history_too_short'];
+'muzzle_blocked', 'no_room', 'unanswered', 'history_too_short', 'not_allowed'];
 export const refusalCodes = check.codesOf(refusalNames);
 export const blendNames: readonly T.Blend[] = ['fade', 'projective', 'hermite', 'snap'];
 export const blendCodes = check.codesOf(blendNames);
 export const shotUpdateKindNames: readonly T.ShotUpdateKind[] = ['shot_confirmed', 'shot_withdrawn', 'hit_predicted',
-'hit_confirmed', 'hit_corrected', 'hit_withdrawn', 'hit_added', 'remote_shot', 'projectile_ended'];
+'hit_confirmed', 'hit_corrected', 'hit_withdrawn', 'hit_added', 'remote_shot', 'projectile_ended', 'remote_hit',
+'projectile_changed', 'projectile_removed'];
 export const shotUpdateKindCodes = check.codesOf(shotUpdateKindNames);
 export const phaseNames: readonly T.Phase[] = ['before', 'inside', 'after'];
 export const phaseCodes = check.codesOf(phaseNames);
@@ -89,7 +90,7 @@ export const statusDescriptions = [
   'an orientation and its rates must be finite, and a quaternion not zero',
   'a direction must be finite and not zero',
   'the speed must be a number that is not negative, and an instant shot cannot be flown',
-  'a time is not a number, or is out of range',
+  'a time is not a number, or is out of range; a tick, or the wait for a launch, is at most 60 s',
   'an angle or a turn rate is out of range; a half-angle or a lock cone is 0 to 180 degrees, a ricochet angle or a centered pattern is within 90, and code gives them in radians',
   'a radius or distance must be finite and not negative',
   'the inherit factor must be finite',
@@ -158,7 +159,7 @@ export const statusDescriptions = [
 ];
 
 /** The block that holds every struct's defaults: its size, and the words in it that are not zero. */
-export const templatesSize = 13016;
+export const templatesSize = 13328;
 export const templateWords = [
   [316, 0x1], [324, 0x404e0000], [332, 0x7ff00000], [504, 0x1], [644, 0x1], [744, 0x54442d18], [748, 0xbff921fb], [752,
   0x54442d18], [756, 0x3ff921fb], [788, 0x7ff00000], [828, 0xfff00000], [836, 0x7ff00000], [1300, 0x1], [1308,
@@ -188,18 +189,18 @@ export const templateWords = [
   0x40], [10028, 0x3f500000], [10036, 0x3f900000], [10044, 0x3fc00000], [10048, 0x54442d18], [10052, 0x3f5921fb],
   [10060, 0x3f800000], [10136, 0x40], [10140, 0x40], [10148, 0x3f500000], [10156, 0x3f900000], [10164, 0x3fc00000],
   [10168, 0x54442d18], [10172, 0x3f5921fb], [10180, 0x3f800000], [10256, 0x40], [10380, 0x7ff00000], [10384,
-  0xffffffff], [10388, 0x1], [10428, 0xffffffff], [10516, 0x3ff00000], [10596, 0xffffffff], [11152, 0x9999999a], [11156,
-  0x3fd99999], [11160, 0x9999999a], [11164, 0x3fb99999], [11168, 0x9999999a], [11172, 0x3fb99999], [11176, 0x9999999a],
-  [11180, 0x3fb99999], [11184, 0xd2f1a9fc], [11188, 0x3f60624d], [11192, 0x47ae147b], [11196, 0x3f947ae1], [11204,
-  0x3fd00000], [11212, 0x40000000], [11216, 0x9999999a], [11220, 0x3fa99999], [11228, 0x3ff80000], [11232, 0x9999999a],
-  [11236, 0x3fa99999], [11364, 0x3ff00000], [11372, 0x3ff00000], [11376, 0x1], [11416, 0xffffffff], [11500, 0x3ff00000],
-  [11580, 0xffffffff], [12168, 0xffffffff], [12172, 0xffffffff], [12196, 0x7ff00000], [12200, 0xffffffff], [12204, 0x1],
-  [12240, 0x9999999a], [12244, 0x3fd99999], [12248, 0x9999999a], [12252, 0x3fb99999], [12256, 0x9999999a], [12260,
-  0x3fb99999], [12264, 0x9999999a], [12268, 0x3fb99999], [12272, 0xd2f1a9fc], [12276, 0x3f60624d], [12280, 0x47ae147b],
-  [12284, 0x3f947ae1], [12292, 0x3fd00000], [12300, 0x40000000], [12304, 0x9999999a], [12308, 0x3fa99999], [12316,
-  0x3ff80000], [12320, 0x9999999a], [12324, 0x3fa99999], [12392, 0x40], [12396, 0x4], [12400, 0x40], [12404, 0x400],
-  [12512, 0xffffffff], [12540, 0xffffffff], [12684, 0x3ff00000], [12764, 0xffffffff], [12852, 0x7ff00000], [12856,
-  0xffffffff], [12860, 0x1], [12896, 0xffffffff], [12900, 0x100], [12904, 0x400], [12916, 0x40000000],
+  0xffffffff], [10428, 0xffffffff], [10580, 0x3ff00000], [10660, 0xffffffff], [11280, 0x9999999a], [11284, 0x3fd99999],
+  [11288, 0x9999999a], [11292, 0x3fb99999], [11296, 0x9999999a], [11300, 0x3fb99999], [11304, 0x9999999a], [11308,
+  0x3fb99999], [11312, 0xd2f1a9fc], [11316, 0x3f60624d], [11320, 0x47ae147b], [11324, 0x3f947ae1], [11332, 0x3fd00000],
+  [11340, 0x40000000], [11344, 0x9999999a], [11348, 0x3fa99999], [11356, 0x3ff80000], [11360, 0x9999999a], [11364,
+  0x3fa99999], [11444, 0x7ff00000], [11464, 0x1], [11580, 0x3ff00000], [11588, 0x3ff00000], [11592, 0x1], [11632,
+  0xffffffff], [11716, 0x3ff00000], [11796, 0xffffffff], [12448, 0xffffffff], [12452, 0xffffffff], [12476, 0x7ff00000],
+  [12480, 0xffffffff], [12520, 0x9999999a], [12524, 0x3fd99999], [12528, 0x9999999a], [12532, 0x3fb99999], [12536,
+  0x9999999a], [12540, 0x3fb99999], [12544, 0x9999999a], [12548, 0x3fb99999], [12552, 0xd2f1a9fc], [12556, 0x3f60624d],
+  [12560, 0x47ae147b], [12564, 0x3f947ae1], [12572, 0x3fd00000], [12580, 0x40000000], [12584, 0x9999999a], [12588,
+  0x3fa99999], [12596, 0x3ff80000], [12600, 0x9999999a], [12604, 0x3fa99999], [12680, 0x40], [12684, 0x4], [12688,
+  0x40], [12692, 0x400], [12808, 0xffffffff], [12836, 0xffffffff], [12980, 0x3ff00000], [13060, 0xffffffff], [13164,
+  0x7ff00000], [13168, 0xffffffff], [13208, 0xffffffff], [13212, 0x100], [13216, 0x400], [13228, 0x40000000],
 ];
 
 export function copyDoubles(heap: Heap, at: number, count: number, into: Numbers): void {
@@ -2659,7 +2660,7 @@ export function writeSpeedKeyList(heap: Heap, at: number, items: unknown, count:
 }
 
 export function writeProjectileType(heap: Heap, at: number, given: unknown, depth: number): void {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'flight, radius, lifetime, armingDelay, mask, pierce, bounces, restitution, friction, turnRate, hitsOwner, hitsFromInside, tolerance, penetration, ricochetAngle, ricochets, sticksToWalls, sticksToTargets, fuseRadius, guidance, lockCone, homingDelay, curve, speedCurve');
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'flight, radius, lifetime, armingDelay, mask, pierce, bounces, restitution, friction, turnRate, hitsOwner, hitsFromInside, tolerance, penetration, ricochetAngle, ricochets, sticksToWalls, sticksToTargets, fuseRadius, guidance, lockCone, homingDelay, curve, speedCurve, bouncesOffTargets');
   const value = given as Record<string, unknown>;
   const flightGiven = value.flight;
   if (flightGiven !== undefined) {
@@ -2798,15 +2799,20 @@ export function writeProjectileType(heap: Heap, at: number, given: unknown, dept
     writeSpeedKeyList(heap, at + 288, speedCurveGiven, count, depth + 1);
     heap.view.setUint32(at + 416, count, true);
   }
+  const bouncesOffTargetsGiven = value.bouncesOffTargets;
+  if (bouncesOffTargetsGiven !== undefined) {
+    heap.view.setUint32(at + 420, bouncesOffTargetsGiven ? 1 : 0, true);
+  }
   for (const key in value) {
     switch (key) {
       case 'flight': case 'radius': case 'lifetime': case 'armingDelay': case 'mask': case 'pierce': case 'bounces':
       case 'restitution': case 'friction': case 'turnRate': case 'hitsOwner': case 'hitsFromInside': case 'tolerance':
       case 'penetration': case 'ricochetAngle': case 'ricochets': case 'sticksToWalls': case 'sticksToTargets': case
-      'fuseRadius': case 'guidance': case 'lockCone': case 'homingDelay': case 'curve': case 'speedCurve':
+      'fuseRadius': case 'guidance': case 'lockCone': case 'homingDelay': case 'curve': case 'speedCurve': case
+      'bouncesOffTargets':
         break;
       default:
-        check.strayKey(value, key, depth, 'flight, radius, lifetime, armingDelay, mask, pierce, bounces, restitution, friction, turnRate, hitsOwner, hitsFromInside, tolerance, penetration, ricochetAngle, ricochets, sticksToWalls, sticksToTargets, fuseRadius, guidance, lockCone, homingDelay, curve, speedCurve');
+        check.strayKey(value, key, depth, 'flight, radius, lifetime, armingDelay, mask, pierce, bounces, restitution, friction, turnRate, hitsOwner, hitsFromInside, tolerance, penetration, ricochetAngle, ricochets, sticksToWalls, sticksToTargets, fuseRadius, guidance, lockCone, homingDelay, curve, speedCurve, bouncesOffTargets');
     }
   }
 }
@@ -4367,7 +4373,7 @@ export function writeTargetGroupList(heap: Heap, at: number, items: unknown, cou
 }
 
 export function writeShotRules(heap: Heap, at: number, given: unknown, depth: number): void {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'range, wallMask, rewindsProjectiles');
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'range, wallMask');
   const value = given as Record<string, unknown>;
   if ('range' in value) {
     const rangeGiven = value.range;
@@ -4380,19 +4386,15 @@ export function writeShotRules(heap: Heap, at: number, given: unknown, depth: nu
   if (wallMaskGiven !== undefined) {
     heap.view.setUint32(at + 8, check.whole(wallMaskGiven, 0, 0xffffffff, depth, 'wallMask'), true);
   }
-  const rewindsProjectilesGiven = value.rewindsProjectiles;
-  if (rewindsProjectilesGiven !== undefined) {
-    heap.view.setUint32(at + 12, rewindsProjectilesGiven ? 1 : 0, true);
-  }
   for (const key in value) {
     switch (key) {
-      case 'range': case 'wallMask': case 'rewindsProjectiles':
+      case 'range': case 'wallMask':
         break;
       case 'groups':
         check.notInList(key, depth);
         break;
       default:
-        check.strayKey(value, key, depth, 'range, wallMask, rewindsProjectiles, groups');
+        check.strayKey(value, key, depth, 'range, wallMask, groups');
     }
   }
 }
@@ -4452,8 +4454,50 @@ export function readSeenHitList(heap: Heap, at: number, count: number, into: T.S
   return into;
 }
 
+export function writeShotOverrides(heap: Heap, at: number, given: unknown, depth: number): void {
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'speed, lifetime');
+  const value = given as Record<string, unknown>;
+  if ('speed' in value) {
+    const speedGiven = value.speed;
+    if (speedGiven !== undefined) {
+      heap.view.setUint32(at, 1, true);
+      if (typeof speedGiven !== 'number') check.failNumber(depth, 'speed');
+      heap.view.setFloat64(at + 8, speedGiven, true);
+    }
+  }
+  if ('lifetime' in value) {
+    const lifetimeGiven = value.lifetime;
+    if (lifetimeGiven !== undefined) {
+      heap.view.setUint32(at + 16, 1, true);
+      if (typeof lifetimeGiven !== 'number') check.failNumber(depth, 'lifetime');
+      heap.view.setFloat64(at + 24, lifetimeGiven, true);
+    }
+  }
+  for (const key in value) {
+    switch (key) {
+      case 'speed': case 'lifetime':
+        break;
+      default:
+        check.strayKey(value, key, depth, 'speed, lifetime');
+    }
+  }
+}
+
+export function readShotOverrides(heap: Heap, at: number, into?: T.ShotOverrides): T.ShotOverrides {
+  if (typeof into !== 'object' || into === null || Array.isArray(into)) {
+    const value: T.ShotOverrides = {
+    };
+    if (heap.view.getUint32(at, true) !== 0) value.speed = heap.view.getFloat64(at + 8, true);
+    if (heap.view.getUint32(at + 16, true) !== 0) value.lifetime = heap.view.getFloat64(at + 24, true);
+    return value;
+  }
+  into.speed = heap.view.getUint32(at, true) !== 0 ? heap.view.getFloat64(at + 8, true) : undefined;
+  into.lifetime = heap.view.getUint32(at + 16, true) !== 0 ? heap.view.getFloat64(at + 24, true) : undefined;
+  return into;
+}
+
 export function writeShotClaim(heap: Heap, at: number, given: unknown, depth: number): void {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'weapon, event, eye, shownTimes, hits');
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'weapon, event, eye, shownTimes, hits, overrides');
   const value = given as Record<string, unknown>;
   const weaponGiven = value.weapon;
   if (weaponGiven !== undefined) {
@@ -4484,12 +4528,17 @@ export function writeShotClaim(heap: Heap, at: number, given: unknown, depth: nu
     writeSeenHitList(heap, at + 288, hitsGiven, count, depth + 1);
     heap.view.setUint32(at + 672, count, true);
   }
+  const overridesGiven = value.overrides;
+  if (overridesGiven !== undefined) {
+    trail[depth] = 'overrides';
+    writeShotOverrides(heap, at + 680, overridesGiven, depth + 1);
+  }
   for (const key in value) {
     switch (key) {
-      case 'weapon': case 'event': case 'eye': case 'shownTimes': case 'hits':
+      case 'weapon': case 'event': case 'eye': case 'shownTimes': case 'hits': case 'overrides':
         break;
       default:
-        check.strayKey(value, key, depth, 'weapon, event, eye, shownTimes, hits');
+        check.strayKey(value, key, depth, 'weapon, event, eye, shownTimes, hits, overrides');
     }
   }
 }
@@ -4502,6 +4551,7 @@ export function readShotClaim(heap: Heap, at: number, into?: T.ShotClaim): T.Sho
       eye: readVec3(heap, at + 200),
       shownTimes: Array.from(heap.doubles.subarray((at + 224) >>> 3, ((at + 224) >>> 3) + 8)),
       hits: readSeenHitList(heap, at + 288, heap.view.getUint32(at + 672, true), []),
+      overrides: readShotOverrides(heap, at + 680),
     };
     return value;
   }
@@ -4510,11 +4560,12 @@ export function readShotClaim(heap: Heap, at: number, into?: T.ShotClaim): T.Sho
   into.eye = readVec3(heap, at + 200, into.eye);
   into.shownTimes = Array.from(heap.doubles.subarray((at + 224) >>> 3, ((at + 224) >>> 3) + 8));
   into.hits = readSeenHitList(heap, at + 288, heap.view.getUint32(at + 672, true), []);
+  into.overrides = readShotOverrides(heap, at + 680, into.overrides);
   return into;
 }
 
 export function writeRefereeTolerances(heap: Heap, at: number, given: unknown, depth: number): void {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'maxRewind, early, viewBehind, viewAhead, fireTime, cone, position, velocity, shooterTime, reach, hit');
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'maxRewind, early, viewBehind, viewAhead, fireTime, cone, position, velocity, shooterTime, reach, hit, clampsRewind');
   const value = given as Record<string, unknown>;
   if ('maxRewind' in value) {
     const maxRewindGiven = value.maxRewind;
@@ -4593,13 +4644,55 @@ export function writeRefereeTolerances(heap: Heap, at: number, given: unknown, d
       heap.view.setFloat64(at + 80, hitGiven, true);
     }
   }
+  const clampsRewindGiven = value.clampsRewind;
+  if (clampsRewindGiven !== undefined) {
+    heap.view.setUint32(at + 88, clampsRewindGiven ? 1 : 0, true);
+  }
   for (const key in value) {
     switch (key) {
       case 'maxRewind': case 'early': case 'viewBehind': case 'viewAhead': case 'fireTime': case 'cone': case
-      'position': case 'velocity': case 'shooterTime': case 'reach': case 'hit':
+      'position': case 'velocity': case 'shooterTime': case 'reach': case 'hit': case 'clampsRewind':
         break;
       default:
-        check.strayKey(value, key, depth, 'maxRewind, early, viewBehind, viewAhead, fireTime, cone, position, velocity, shooterTime, reach, hit');
+        check.strayKey(value, key, depth, 'maxRewind, early, viewBehind, viewAhead, fireTime, cone, position, velocity, shooterTime, reach, hit, clampsRewind');
+    }
+  }
+}
+
+export function writeWeaponRules(heap: Heap, at: number, given: unknown, depth: number): void {
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'minSpeed, minLifetime, maxLifetime, rewindsProjectiles');
+  const value = given as Record<string, unknown>;
+  if ('minSpeed' in value) {
+    const minSpeedGiven = value.minSpeed;
+    if (minSpeedGiven !== undefined) {
+      if (typeof minSpeedGiven !== 'number') check.failNumber(depth, 'minSpeed');
+      heap.view.setFloat64(at, minSpeedGiven, true);
+    }
+  }
+  if ('minLifetime' in value) {
+    const minLifetimeGiven = value.minLifetime;
+    if (minLifetimeGiven !== undefined) {
+      if (typeof minLifetimeGiven !== 'number') check.failNumber(depth, 'minLifetime');
+      heap.view.setFloat64(at + 8, minLifetimeGiven, true);
+    }
+  }
+  if ('maxLifetime' in value) {
+    const maxLifetimeGiven = value.maxLifetime;
+    if (maxLifetimeGiven !== undefined) {
+      if (typeof maxLifetimeGiven !== 'number') check.failNumber(depth, 'maxLifetime');
+      heap.view.setFloat64(at + 16, maxLifetimeGiven, true);
+    }
+  }
+  const rewindsProjectilesGiven = value.rewindsProjectiles;
+  if (rewindsProjectilesGiven !== undefined) {
+    heap.view.setUint32(at + 24, rewindsProjectilesGiven ? 1 : 0, true);
+  }
+  for (const key in value) {
+    switch (key) {
+      case 'minSpeed': case 'minLifetime': case 'maxLifetime': case 'rewindsProjectiles':
+        break;
+      default:
+        check.strayKey(value, key, depth, 'minSpeed, minLifetime, maxLifetime, rewindsProjectiles');
     }
   }
 }
@@ -4681,7 +4774,7 @@ export function readRefereeNotice(heap: Heap, at: number, into?: T.RefereeNotice
 }
 
 export function writeRefereeOptions(heap: Heap, at: number, given: unknown, depth: number): void {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'rules, tolerances, maxShooters, weaponSlots, history, maxEvents, onRuling, send');
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'rules, tolerances, maxShooters, weaponSlots, history, maxEvents, sharesHits, onRuling, send');
   const value = given as Record<string, unknown>;
   const rulesGiven = value.rules;
   if (rulesGiven !== undefined) {
@@ -4695,39 +4788,43 @@ export function writeRefereeOptions(heap: Heap, at: number, given: unknown, dept
   }
   const maxShootersGiven = value.maxShooters;
   if (maxShootersGiven !== undefined) {
-    heap.view.setUint32(at + 200, check.whole(maxShootersGiven, 0, 0xffffffff, depth, 'maxShooters'), true);
+    heap.view.setUint32(at + 208, check.whole(maxShootersGiven, 0, 0xffffffff, depth, 'maxShooters'), true);
   }
   const weaponSlotsGiven = value.weaponSlots;
   if (weaponSlotsGiven !== undefined) {
-    heap.view.setUint32(at + 204, check.whole(weaponSlotsGiven, 0, 0xffffffff, depth, 'weaponSlots'), true);
+    heap.view.setUint32(at + 212, check.whole(weaponSlotsGiven, 0, 0xffffffff, depth, 'weaponSlots'), true);
   }
   const historyGiven = value.history;
   if (historyGiven !== undefined) {
-    heap.view.setUint32(at + 208, check.whole(historyGiven, 0, 0xffffffff, depth, 'history'), true);
+    heap.view.setUint32(at + 216, check.whole(historyGiven, 0, 0xffffffff, depth, 'history'), true);
   }
   const maxEventsGiven = value.maxEvents;
   if (maxEventsGiven !== undefined) {
-    heap.view.setUint32(at + 212, check.whole(maxEventsGiven, 0, 0xffffffff, depth, 'maxEvents'), true);
+    heap.view.setUint32(at + 220, check.whole(maxEventsGiven, 0, 0xffffffff, depth, 'maxEvents'), true);
+  }
+  const sharesHitsGiven = value.sharesHits;
+  if (sharesHitsGiven !== undefined) {
+    heap.view.setUint32(at + 236, sharesHitsGiven ? 1 : 0, true);
   }
   const onRulingGiven = value.onRuling;
   if (onRulingGiven !== undefined) {
     check.callable(onRulingGiven, depth, 'onRuling');
-    heap.view.setUint32(at + 228, heap.wasm.bridge_on_ruling_fn(), true);
-    heap.view.setUint32(at + 236, heap.lend(value), true);
+    heap.view.setUint32(at + 240, heap.wasm.bridge_on_ruling_fn(), true);
+    heap.view.setUint32(at + 248, heap.lend(value), true);
   }
   const sendGiven = value.send;
   if (sendGiven !== undefined) {
     check.callable(sendGiven, depth, 'send');
-    heap.view.setUint32(at + 232, heap.wasm.bridge_send_fn(), true);
-    heap.view.setUint32(at + 236, heap.lend(value), true);
+    heap.view.setUint32(at + 244, heap.wasm.bridge_send_fn(), true);
+    heap.view.setUint32(at + 248, heap.lend(value), true);
   }
   for (const key in value) {
     switch (key) {
       case 'rules': case 'tolerances': case 'maxShooters': case 'weaponSlots': case 'history': case 'maxEvents': case
-      'onRuling': case 'send':
+      'sharesHits': case 'onRuling': case 'send':
         break;
       default:
-        check.strayKey(value, key, depth, 'rules, tolerances, maxShooters, weaponSlots, history, maxEvents, onRuling, send');
+        check.strayKey(value, key, depth, 'rules, tolerances, maxShooters, weaponSlots, history, maxEvents, sharesHits, onRuling, send');
     }
   }
 }
@@ -4745,6 +4842,8 @@ export function readShotUpdate(heap: Heap, at: number, into?: T.ShotUpdate): T.S
       normal: readVec3(heap, at + 80),
       ending: eventKindNames[heap.view.getUint32(at + 104, true)],
       shot: readShotMessage(heap, at + 112),
+      time: heap.view.getFloat64(at + 320, true),
+      material: heap.view.getUint32(at + 328, true),
     };
     return value;
   }
@@ -4758,6 +4857,8 @@ export function readShotUpdate(heap: Heap, at: number, into?: T.ShotUpdate): T.S
   into.normal = readVec3(heap, at + 80, into.normal);
   into.ending = eventKindNames[heap.view.getUint32(at + 104, true)];
   into.shot = readShotMessage(heap, at + 112, into.shot);
+  into.time = heap.view.getFloat64(at + 320, true);
+  into.material = heap.view.getUint32(at + 328, true);
   return into;
 }
 

@@ -22,7 +22,7 @@ import type { TargetPath } from './api.js';
  * - `bad_orientation`: An orientation and its rates must be finite, and a quaternion not zero.
  * - `bad_direction`: A direction must be finite and not zero.
  * - `bad_speed`: The speed must be a number that is not negative, and an instant shot cannot be flown.
- * - `bad_time`: A time is not a number, or is out of range.
+ * - `bad_time`: A time is not a number, or is out of range; a tick, or the wait for a launch, is at most 60 s.
  * - `bad_angle`: An angle or a turn rate is out of range; a half-angle or a lock cone is 0 to 180 degrees, a ricochet angle or a centered pattern is within 90, and code gives them in radians.
  * - `bad_radius`: A radius or distance must be finite and not negative.
  * - `bad_inherit`: The inherit factor must be finite.
@@ -456,7 +456,8 @@ export type MessageKind =
  * - `muzzle_blocked`: A wall is between the eye and the muzzle.
  * - `no_room`: It was honest, but `maxEvents`, or the server world's room, fell short.
  * - `unanswered`: No verdict came in time. Only a client says this.
- * - `history_too_short`: It was honest, but the server world's `history` does not reach back to it. Make that span `maxRewind`.
+ * - `history_too_short`: It was honest, but the server's world does not rewind so far. Make the world's `maxRewind` as long as the referee's, and its `history` span that.
+ * - `not_allowed`: It has overrides that its weapon's WeaponRules do not allow.
  */
 export type Refusal =
   | 'none'
@@ -476,7 +477,8 @@ export type Refusal =
   | 'muzzle_blocked'
   | 'no_room'
   | 'unanswered'
-  | 'history_too_short';
+  | 'history_too_short'
+  | 'not_allowed';
 
 /**
  * How the present view moves from what it was showing to a corrected prediction.
@@ -502,6 +504,9 @@ export type Blend =
  * - `hit_added`: It met a target on the server that it has not met here.
  * - `remote_shot`: Someone else has fired. Any projectiles are in the world, and catch up in its next tick.
  * - `projectile_ended`: Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion.
+ * - `remote_hit`: Another's pellet has met a target. Only a referee that `sharesHits` tells of these.
+ * - `projectile_changed`: The server has called `Referee.update` or `change` on a projectile, and the world here has followed. The update's `id` is its owner from now on. One that was moved has a new handle.
+ * - `projectile_removed`: The server has called `Referee.remove`. It leaves the world here too, with no explosion.
  */
 export type ShotUpdateKind =
   | 'shot_confirmed'
@@ -512,7 +517,10 @@ export type ShotUpdateKind =
   | 'hit_withdrawn'
   | 'hit_added'
   | 'remote_shot'
-  | 'projectile_ended';
+  | 'projectile_ended'
+  | 'remote_hit'
+  | 'projectile_changed'
+  | 'projectile_removed';
 
 /**
  * Where a time lies on a trajectory. Both ends are inside.
@@ -1256,7 +1264,7 @@ export interface Label {
 export interface Projectile {
   /** Where it starts. */
   position: Vec3;
-  /** Lengths a second. For a hitscan, only its direction counts. */
+  /** Lengths a second. A hitscan takes no time, but its events' speeds follow from this. */
   velocity: Vec3;
   /** When it leaves; the world's present if absent. From an earlier time it catches up, against rewound targets. */
   time?: number;
@@ -1381,6 +1389,10 @@ export interface ProjectileType {
    * holds before the first and after the last. At 0 it stands still, and keeps its heading for later.
    */
   speedCurve?: SpeedKey[];
+  /**
+   * Whether its `bounces` are off targets too, as a timed grenade's are. It then gives a `bounce` event, and no `hit`.
+   */
+  bouncesOffTargets?: boolean;
 }
 
 /** What a surface does to the shots that meet it. A `MaterialId` is an index into the world's list of these. */
@@ -2011,11 +2023,6 @@ export interface ShotRules {
   range: number;
   /** The walls that a muzzle may not poke through. Default: 0xFFFFFFFF. */
   wallMask: number;
-  /**
-   * Whether the server launches a projectile at the moment that its shooter was shown, so that it meets targets as the
-   * shooter sees it do. If not, it leaves at the time of the shot, and victims have longer to dodge. Default: true.
-   */
-  rewindsProjectiles: boolean;
   /** A tracker's groups from 1 on. The rest is in group 0. */
   groups?: ArrayLike<Given<TargetGroup>>;
 }
@@ -2030,6 +2037,14 @@ export interface SeenHit {
   part: number;
 }
 
+/** What one shot's projectiles have in place of their weapon's and their type's own. A hitscan ignores these. */
+export interface ShotOverrides {
+  /** Above 0: for a soft throw, or the speed that `aimBank` chose. */
+  speed?: number;
+  /** Seconds, above 0: for a grenade that was held before it was thrown. */
+  lifetime?: number;
+}
+
 /** What a client says of one of its shots. All times are on the server's clock. */
 export interface ShotClaim {
   /** Into the protocol's weapons. */
@@ -2042,11 +2057,17 @@ export interface ShotClaim {
   shownTimes: number[];
   /** What the pellets of a hitscan met, as the shooter saw it. */
   hits: SeenHit[];
+  /** The weapon's WeaponRules must allow them. */
+  overrides: ShotOverrides;
 }
 
 /** How far a claim may be from what the server knows. Times are seconds, and the default distances suit metres. */
 export interface RefereeTolerances {
-  /** The rewind limit. The world's must be as long. Default: 0.4. */
+  /**
+   * The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when its shot is
+   * judged, so this serves pings of up to 300 ms. Raise the world's `maxRewind` and both `history`s with it. Default:
+   * 0.4.
+   */
   maxRewind: number;
   /** How far a client's clock may be ahead of the server's. Default: 0.1. */
   early: number;
@@ -2074,6 +2095,27 @@ export interface RefereeTolerances {
    * targets between snapshots, so never quite where they were. With 0, what it saw plays no part. Default: 0.05.
    */
   hit: number;
+  /**
+   * What comes of a shot that is within `maxRewind`, but older than the world's own limit. If true, it counts, and is
+   * judged at that limit, so a player on a slow link must lead its targets. If false, it is `history_too_short`.
+   */
+  clampsRewind: boolean;
+}
+
+/** How the server treats the shots of one weapon. Clients need not know these. */
+export interface WeaponRules {
+  /** A client may override a shot's speed with any from this up to the weapon's. Default: infinity. */
+  minSpeed: number;
+  /** Seconds. A client may override a shot's lifetime with any in this range. */
+  minLifetime: number;
+  /** Seconds. A client may override a shot's lifetime with any in this range. */
+  maxLifetime: number;
+  /**
+   * Whether its projectiles leave at the moment that their shooter was shown, so that they meet targets as the shooter
+   * sees them do. If not, they leave at the time of the shot: victims have longer to dodge, and a timed grenade goes
+   * off as long after the throw for a slow link as for a fast one. Default: true.
+   */
+  rewindsProjectiles: boolean;
 }
 
 /** A shooter at one moment, as the server has it. */
@@ -2124,6 +2166,8 @@ export interface RefereeOptions {
   history: number;
   /** Of all the pellets of one hitscan; and the most pellets of any other shot. Default: 1024. */
   maxEvents: number;
+  /** Whether every client is told of every hit, as `remote_hit`, for blood and tracer ends. Each costs it 44 bytes. */
+  sharesHits: boolean;
   /**
    * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`
    * and `supply`.
@@ -2137,7 +2181,10 @@ export interface RefereeOptions {
 export interface ShotUpdate {
   /** What the news is. */
   kind: ShotUpdateKind;
-  /** The owner, slot and shot; for a hit or an end, also the pellet and type. */
+  /**
+   * The owner, slot and shot; for a hit or an end, also the pellet and type. Its `user` is always 0, as that is not
+   * sent.
+   */
   label: Label;
   /** Why a shot was withdrawn, and its hits with it. */
   refusal: Refusal;
@@ -2155,6 +2202,10 @@ export interface ShotUpdate {
   ending: EventKind;
   /** A remote one. `pellet` gives its tracers. */
   shot: ShotMessage;
+  /** Of a hit, an end or a remote shot, on the server's clock; the server's, where it has said. */
+  time: number;
+  /** Of what was hit, or what a projectile ended in. */
+  material: number;
 }
 
 /** What a Reconciler is created with. */
@@ -2171,7 +2222,8 @@ export interface ReconcilerOptions {
   timeout: number;
   /**
    * The layers that other players' projectiles meet here, in place of their types'. Give it those of the walls, so that
-   * they pass the targets that are shown in the past, and end when the server says.
+   * they pass the targets that are shown in the past, and end when the server says. Walls and targets both start in
+   * layer 1, so give the targets another.
    */
   remoteMask?: number;
   /** Is told of each shot and hit that is predicted, confirmed or withdrawn. It must not call the reconciler. */

@@ -44,8 +44,8 @@ namespace Deadeye.Gameplay
         public const int MaxSeenHits = 32;
         /// <summary>No claim takes more. One without hits or further groups takes 54 bytes, and each hit 10
         /// more.</summary>
-        public const int MaxClaimBytes = 388;
-        /// <summary>The size of what <c>StreamReceiver.Acknowledge</c> writes.</summary>
+        public const int MaxClaimBytes = 404;
+        /// <summary>The size of what <c>StreamReceiver.WriteAcknowledgement</c> writes.</summary>
         public const int AcknowledgementBytes = 10;
 
         /// <summary>The library's version, such as "1.0.0".</summary>
@@ -135,6 +135,22 @@ namespace Deadeye.Gameplay
             return Marshal.PtrToStringAnsi(result);
         }
 
+        /// <summary>The name of a kind of update, such as "hit_confirmed".</summary>
+        public static string ShotUpdateKindName(ShotUpdateKind update)
+        {
+            IntPtr result;
+            result = Raw.ShotUpdateKindName(update);
+            return Marshal.PtrToStringAnsi(result);
+        }
+
+        /// <summary>The name of a kind of weapon event, such as "dry_fire".</summary>
+        public static string WeaponEventKindName(WeaponEventKind action)
+        {
+            IntPtr result;
+            result = Raw.WeaponEventKindName(action);
+            return Marshal.PtrToStringAnsi(result);
+        }
+
         /// <summary>What <c>Automatic</c> means on this processor.</summary>
         public static Simd BestSimd()
         {
@@ -199,6 +215,19 @@ namespace Deadeye.Gameplay
             fixed (Vec3* directionPinned = &direction)
             {
                 result = Raw.TurnTowards(&from, &to, maxAngle, directionPinned);
+            }
+            return result;
+        }
+
+        /// <summary>The rotation by so many radians about an axis of any length: anticlockwise, seen from where the
+        /// axis points. It is no rotation if the axis is zero, or if either is not finite.</summary>
+        public static Status RotationAbout(Vec3 axis, double angle, out Quat rotation)
+        {
+            rotation = default(Quat);
+            Status result;
+            fixed (Quat* rotationPinned = &rotation)
+            {
+                result = Raw.RotationAbout(&axis, angle, rotationPinned);
             }
             return result;
         }
@@ -1687,7 +1716,7 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>One pellet of a shot, ready for <c>World.Spawn</c>, or from an <c>Instant</c> weapon for
-        /// <c>World.Hitscan</c>.</summary>
+        /// <c>World.Hitscan</c>. A hitscan's velocity has length 1.</summary>
         public Status Pellet(WeaponEvent shot, uint index, out Projectile projectile)
         {
             projectile = default(Projectile);
@@ -2954,9 +2983,9 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives
-        /// the time of the newest snapshots that the client had then, for <c>Referee.Acknowledged</c>; or <c>Size</c>,
+        /// the time of the newest snapshots that the client had then, for <c>Referee.NoteRoundTrip</c>; or <c>Size</c>,
         /// if the packet acknowledges nothing within the history.</summary>
-        public Status Acknowledge(uint client, ReadOnlySpan<byte> packet, out double time)
+        public Status ReadAcknowledgement(uint client, ReadOnlySpan<byte> packet, out double time)
         {
             time = default(double);
             Status result;
@@ -2964,7 +2993,7 @@ namespace Deadeye.Gameplay
             fixed (byte* packetPinned = &MemoryMarshal.GetReference(packet))
             fixed (double* timePinned = &time)
             {
-                result = Raw.StreamSenderAcknowledge(self.Pointer, client, packetPinned, (UIntPtr)packet.Length, timePinned);
+                result = Raw.StreamSenderReadAcknowledgement(self.Pointer, client, packetPinned, (UIntPtr)packet.Length, timePinned);
             }
             Failures.Rethrow();
             return result;
@@ -3011,16 +3040,16 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Writes what has arrived, for <c>StreamSender.Acknowledge</c>. Put it in every packet to the
+        /// <summary>Writes what has arrived, for <c>StreamSender.ReadAcknowledgement</c>. Put it in every packet to the
         /// server.</summary>
-        public Status Acknowledge(Span<byte> bytes, out int count)
+        public Status WriteAcknowledgement(Span<byte> bytes, out int count)
         {
             var written = UIntPtr.Zero;
             Status result;
             using (var self = Lease.Of(this, "this"))
             fixed (byte* bytesPinned = &MemoryMarshal.GetReference(bytes))
             {
-                result = Raw.StreamReceiverAcknowledge(self.Pointer, bytesPinned, (UIntPtr)bytes.Length, &written);
+                result = Raw.StreamReceiverWriteAcknowledgement(self.Pointer, bytesPinned, (UIntPtr)bytes.Length, &written);
             }
             count = (int)written;
             return result;
@@ -3120,12 +3149,25 @@ namespace Deadeye.Gameplay
             return result;
         }
 
+        /// <summary>Replaces the rules of one of the protocol's weapons. Each starts with the default
+        /// WeaponRules.</summary>
+        public Status SetRules(byte weapon, WeaponRules rules)
+        {
+            Status result;
+            using (var self = Lease.Of(this, "this"))
+            {
+                result = Raw.RefereeSetRules(self.Pointer, weapon, &rules);
+            }
+            Failures.Rethrow();
+            return result;
+        }
+
         /// <summary>Puts one of the protocol's weapons in a slot, as of the shooter's last recorded state. It has so
         /// many <c>rounds</c> in its magazine and reserve together, or else all that the weapon starts with. Call it
         /// again at a respawn. A slot's shots are numbered on through all its weapons and lives, so the client must
-        /// keep its <c>NextShot</c>. If the slot had that weapon already, the shots of the next <c>MaxRewind</c> are
-        /// taken from the old ammunition while they can be, as the client hears of it late. So <c>Ammunition</c> may be
-        /// a few too high.</summary>
+        /// keep its <c>NextShot</c>. A client hears late that it was given the same weapon afresh. So for the next
+        /// <c>MaxRewind</c>, a shot that the old ammunition could have paid for is charged to that, and
+        /// <c>Ammunition</c> may be a few too high.</summary>
         public Status Arm(uint shooter, byte slot, byte weapon, uint? rounds = null)
         {
             var roundsValue = rounds.GetValueOrDefault();
@@ -3163,8 +3205,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>What a slot has left in its magazine and reserve together, or <c>Unlimited</c>. A refused shot is
-        /// paid for too, once a later one counts.</summary>
+        /// <summary>What a slot has left in its magazine and reserve together, or <c>Unlimited</c>. A shot that was
+        /// lost or refused used up a round on the client, so it is charged here too when a later shot counts.</summary>
         public Status Ammunition(uint shooter, byte slot, out uint rounds)
         {
             rounds = default(uint);
@@ -3192,14 +3234,14 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Says that a packet which arrived at <c>now</c> acknowledged the snapshots of <c>snapshotTime</c>.
-        /// Call it before <c>Receive</c>, for every packet: these round trips are what view delays are checked
-        /// against.</summary>
-        public Status Acknowledged(uint shooter, double snapshotTime, double now)
+        /// Call it before <c>Receive</c>, for every packet: these round trips are what view delays are checked against.
+        /// Until the first call, any view within <c>MaxRewind</c> is accepted.</summary>
+        public Status NoteRoundTrip(uint shooter, double snapshotTime, double now)
         {
             Status result;
             using (var self = Lease.Of(this, "this"))
             {
-                result = Raw.RefereeAcknowledged(self.Pointer, shooter, snapshotTime, now);
+                result = Raw.RefereeNoteRoundTrip(self.Pointer, shooter, snapshotTime, now);
             }
             Failures.Rethrow();
             return result;
@@ -3220,15 +3262,18 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Fires a shot of the server's own, such as a bot's, with no checks and no view delay, and tells
-        /// everyone.</summary>
-        public Status Fire(byte weapon, WeaponEvent shot, ProjectileWorld world)
+        /// <summary>Fires a shot of the server's own, such as a bot's or a turret's, with no checks and no view delay,
+        /// and tells everyone. Its owner need not be a shooter. In an event that did not come from <c>Operate</c>, set
+        /// the <c>Time</c>, and count the <c>shot</c> up: clients tell projectiles apart by owner, slot and number. A
+        /// shot numbered 0 is <c>DuplicateId</c> while another with the same three still flies.</summary>
+        public Status Fire(byte weapon, WeaponEvent shot, ProjectileWorld world, ShotOverrides? overrides = null)
         {
+            var overridesValue = overrides.GetValueOrDefault();
             Status result;
             using (var self = Lease.Of(this, "this"))
             using (var worldLease = Lease.Of(world, "world"))
             {
-                result = Raw.RefereeFire(self.Pointer, weapon, &shot, worldLease.Pointer);
+                result = Raw.RefereeFire(self.Pointer, weapon, &shot, worldLease.Pointer, overrides.HasValue ? &overridesValue : null);
             }
             Failures.Rethrow();
             return result;
@@ -3243,6 +3288,47 @@ namespace Deadeye.Gameplay
             fixed (ShotEvent* eventsPinned = &MemoryMarshal.GetReference(events))
             {
                 result = Raw.RefereeReport(self.Pointer, eventsPinned, (UIntPtr)events.Length);
+            }
+            Failures.Rethrow();
+            return result;
+        }
+
+        /// <summary>Moves or redirects a projectile as <c>World.Update</c> does, and tells everyone. Clients hear of no
+        /// change that is made to the world directly.</summary>
+        public Status Update(ProjectileHandle handle, Body body, ProjectileWorld world)
+        {
+            Status result;
+            using (var self = Lease.Of(this, "this"))
+            using (var worldLease = Lease.Of(world, "world"))
+            {
+                result = Raw.RefereeUpdate(self.Pointer, &handle, &body, worldLease.Pointer);
+            }
+            Failures.Rethrow();
+            return result;
+        }
+
+        /// <summary>Changes a projectile as <c>World.change</c> does, and tells everyone. A lifetime of 0 sets it off
+        /// in the next tick.</summary>
+        public Status Change(ProjectileHandle handle, ProjectileChange change, ProjectileWorld world)
+        {
+            Status result;
+            using (var self = Lease.Of(this, "this"))
+            using (var worldLease = Lease.Of(world, "world"))
+            {
+                result = Raw.RefereeChange(self.Pointer, &handle, &change, worldLease.Pointer);
+            }
+            Failures.Rethrow();
+            return result;
+        }
+
+        /// <summary>Takes a projectile away with no event, and tells everyone.</summary>
+        public Status Remove(ProjectileHandle handle, ProjectileWorld world)
+        {
+            Status result;
+            using (var self = Lease.Of(this, "this"))
+            using (var worldLease = Lease.Of(world, "world"))
+            {
+                result = Raw.RefereeRemove(self.Pointer, &handle, worldLease.Pointer);
             }
             Failures.Rethrow();
             return result;
@@ -3309,10 +3395,11 @@ namespace Deadeye.Gameplay
 
         /// <summary>Fires a shot from <c>Operate</c>, of one of the protocol's weapons, exactly as the server will. A
         /// muzzle that has poked through a wall is drawn back towards the <c>eye</c>. A hitscan's <c>events</c> are
-        /// written, pellet by pellet, and projectiles go into the world. <c>Full</c> if the events do not fit, or
-        /// <c>MaxShots</c> are waiting.</summary>
-        public Status Fire(byte weapon, WeaponEvent shot, Vec3 eye, Tracker tracker, ProjectileWorld world, Span<ShotEvent> events, out int count)
+        /// written, pellet by pellet, and projectiles go into the world. Their labels have the shot's <c>User</c>,
+        /// which stays on this machine. <c>Full</c> if the events do not fit, or <c>MaxShots</c> are waiting.</summary>
+        public Status Fire(byte weapon, WeaponEvent shot, Vec3 eye, Tracker tracker, ProjectileWorld world, Span<ShotEvent> events, out int count, ShotOverrides? overrides = null)
         {
+            var overridesValue = overrides.GetValueOrDefault();
             var written = UIntPtr.Zero;
             Status result;
             using (var self = Lease.Of(this, "this"))
@@ -3320,7 +3407,7 @@ namespace Deadeye.Gameplay
             using (var worldLease = Lease.Of(world, "world"))
             fixed (ShotEvent* eventsPinned = &MemoryMarshal.GetReference(events))
             {
-                result = Raw.ReconcilerFire(self.Pointer, weapon, &shot, &eye, trackerLease.Pointer, worldLease.Pointer, eventsPinned, (UIntPtr)events.Length, &written);
+                result = Raw.ReconcilerFire(self.Pointer, weapon, &shot, &eye, trackerLease.Pointer, worldLease.Pointer, overrides.HasValue ? &overridesValue : null, eventsPinned, (UIntPtr)events.Length, &written);
             }
             count = (int)written;
             Failures.Rethrow();

@@ -50,6 +50,14 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_refusal_name", CallingConvention = CallingConvention.Cdecl)]
         public static extern IntPtr RefusalName(Refusal refusal);
 
+        /// <summary>The name of a kind of update, such as "hit_confirmed".</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_shot_update_kind_name", CallingConvention = CallingConvention.Cdecl)]
+        public static extern IntPtr ShotUpdateKindName(ShotUpdateKind update);
+
+        /// <summary>The name of a kind of weapon event, such as "dry_fire".</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_weapon_event_kind_name", CallingConvention = CallingConvention.Cdecl)]
+        public static extern IntPtr WeaponEventKindName(WeaponEventKind action);
+
         /// <summary>What <c>Automatic</c> means on this processor.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_best_simd", CallingConvention = CallingConvention.Cdecl)]
         public static extern Simd BestSimd();
@@ -77,6 +85,11 @@ namespace Deadeye.Gameplay
         /// or the angle is negative or NaN.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_turn_towards", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TurnTowards(Vec3* from, Vec3* to, double maxAngle, Vec3* direction);
+
+        /// <summary>The rotation by so many radians about an axis of any length: anticlockwise, seen from where the
+        /// axis points. It is no rotation if the axis is zero, or if either is not finite.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_rotation_about", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status RotationAbout(Vec3* axis, double angle, Quat* rotation);
 
         /// <summary>A vector, turned by a rotation. It is zero if the rotation is zero or not finite.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_rotated", CallingConvention = CallingConvention.Cdecl)]
@@ -555,7 +568,7 @@ namespace Deadeye.Gameplay
         public static extern Status WeaponOperate(IntPtr self, WeaponState* state, WeaponTick* tick, WeaponInput* inputs, UIntPtr inputsLength, WeaponEvent* events, UIntPtr eventsLength, UIntPtr* count);
 
         /// <summary>One pellet of a shot, ready for <c>World.Spawn</c>, or from an <c>Instant</c> weapon for
-        /// <c>World.Hitscan</c>.</summary>
+        /// <c>World.Hitscan</c>. A hitscan's velocity has length 1.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_weapon_pellet_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WeaponPellet(IntPtr self, WeaponEvent* shot, uint index, Projectile* projectile);
 
@@ -966,10 +979,10 @@ namespace Deadeye.Gameplay
         public static extern Status StreamSenderWrite(IntPtr self, uint client, byte* bytes, UIntPtr bytesLength, UIntPtr* count);
 
         /// <summary>Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives
-        /// the time of the newest snapshots that the client had then, for <c>Referee.Acknowledged</c>; or <c>Size</c>,
+        /// the time of the newest snapshots that the client had then, for <c>Referee.NoteRoundTrip</c>; or <c>Size</c>,
         /// if the packet acknowledges nothing within the history.</summary>
-        [DllImport(Native.Library, EntryPoint = "deadeye_stream_sender_acknowledge", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status StreamSenderAcknowledge(IntPtr self, uint client, byte* packet, UIntPtr packetLength, double* time);
+        [DllImport(Native.Library, EntryPoint = "deadeye_stream_sender_read_acknowledgement", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status StreamSenderReadAcknowledgement(IntPtr self, uint client, byte* packet, UIntPtr packetLength, double* time);
 
         /// <summary>Takes all the memory that the receiver will use. The format must be the sender's. <c>values</c>:
         /// Copied. Every snapshot must then have a number for each.</summary>
@@ -983,10 +996,10 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_stream_receiver_read", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status StreamReceiverRead(IntPtr self, byte* packet, UIntPtr packetLength, double arrival, IntPtr tracker, StreamDelivery* delivery);
 
-        /// <summary>Writes what has arrived, for <c>StreamSender.Acknowledge</c>. Put it in every packet to the
+        /// <summary>Writes what has arrived, for <c>StreamSender.ReadAcknowledgement</c>. Put it in every packet to the
         /// server.</summary>
-        [DllImport(Native.Library, EntryPoint = "deadeye_stream_receiver_acknowledge", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status StreamReceiverAcknowledge(IntPtr self, byte* bytes, UIntPtr bytesLength, UIntPtr* count);
+        [DllImport(Native.Library, EntryPoint = "deadeye_stream_receiver_write_acknowledgement", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status StreamReceiverWriteAcknowledgement(IntPtr self, byte* bytes, UIntPtr bytesLength, UIntPtr* count);
 
         /// <summary>The ids of the entities that there are, as of the newest packet. <c>Full</c> if they do not
         /// fit.</summary>
@@ -1014,12 +1027,17 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_remove_shooter", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status RefereeRemoveShooter(IntPtr self, uint shooter);
 
+        /// <summary>Replaces the rules of one of the protocol's weapons. Each starts with the default
+        /// WeaponRules.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_referee_set_rules", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status RefereeSetRules(IntPtr self, byte weapon, WeaponRules* rules);
+
         /// <summary>Puts one of the protocol's weapons in a slot, as of the shooter's last recorded state. It has so
         /// many <c>rounds</c> in its magazine and reserve together, or else all that the weapon starts with. Call it
         /// again at a respawn. A slot's shots are numbered on through all its weapons and lives, so the client must
-        /// keep its <c>NextShot</c>. If the slot had that weapon already, the shots of the next <c>MaxRewind</c> are
-        /// taken from the old ammunition while they can be, as the client hears of it late. So <c>Ammunition</c> may be
-        /// a few too high.</summary>
+        /// keep its <c>NextShot</c>. A client hears late that it was given the same weapon afresh. So for the next
+        /// <c>MaxRewind</c>, a shot that the old ammunition could have paid for is charged to that, and
+        /// <c>Ammunition</c> may be a few too high.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_arm", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status RefereeArm(IntPtr self, uint shooter, byte slot, byte weapon, uint* rounds);
 
@@ -1032,8 +1050,8 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_supply", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status RefereeSupply(IntPtr self, uint shooter, byte slot, uint rounds);
 
-        /// <summary>What a slot has left in its magazine and reserve together, or <c>Unlimited</c>. A refused shot is
-        /// paid for too, once a later one counts.</summary>
+        /// <summary>What a slot has left in its magazine and reserve together, or <c>Unlimited</c>. A shot that was
+        /// lost or refused used up a round on the client, so it is charged here too when a later shot counts.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_ammunition", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status RefereeAmmunition(IntPtr self, uint shooter, byte slot, uint* rounds);
 
@@ -1043,25 +1061,41 @@ namespace Deadeye.Gameplay
         public static extern Status RefereeRecord(IntPtr self, uint shooter, ShooterState* state);
 
         /// <summary>Says that a packet which arrived at <c>now</c> acknowledged the snapshots of <c>snapshotTime</c>.
-        /// Call it before <c>Receive</c>, for every packet: these round trips are what view delays are checked
-        /// against.</summary>
-        [DllImport(Native.Library, EntryPoint = "deadeye_referee_acknowledged", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status RefereeAcknowledged(IntPtr self, uint shooter, double snapshotTime, double now);
+        /// Call it before <c>Receive</c>, for every packet: these round trips are what view delays are checked against.
+        /// Until the first call, any view within <c>MaxRewind</c> is accepted.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_referee_note_round_trip", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status RefereeNoteRoundTrip(IntPtr self, uint shooter, double snapshotTime, double now);
 
         /// <summary>Rules on each new claim in a packet, and passes over its other messages. It is safe on any bytes,
         /// and a packet that is refused changes nothing.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_receive", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status RefereeReceive(IntPtr self, uint shooter, byte* packet, UIntPtr packetLength, IntPtr world);
 
-        /// <summary>Fires a shot of the server's own, such as a bot's, with no checks and no view delay, and tells
-        /// everyone.</summary>
+        /// <summary>Fires a shot of the server's own, such as a bot's or a turret's, with no checks and no view delay,
+        /// and tells everyone. Its owner need not be a shooter. In an event that did not come from <c>Operate</c>, set
+        /// the <c>Time</c>, and count the <c>shot</c> up: clients tell projectiles apart by owner, slot and number. A
+        /// shot numbered 0 is <c>DuplicateId</c> while another with the same three still flies.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_fire", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status RefereeFire(IntPtr self, byte weapon, WeaponEvent* shot, IntPtr world);
+        public static extern Status RefereeFire(IntPtr self, byte weapon, WeaponEvent* shot, IntPtr world, ShotOverrides* overrides);
 
         /// <summary>Takes the events of a tick. Shooters are told of their projectiles' hits, and everyone of where
         /// each ended.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_report", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status RefereeReport(IntPtr self, ShotEvent* events, UIntPtr eventsLength);
+
+        /// <summary>Moves or redirects a projectile as <c>World.Update</c> does, and tells everyone. Clients hear of no
+        /// change that is made to the world directly.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_referee_update", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status RefereeUpdate(IntPtr self, ProjectileHandle* handle, Body* body, IntPtr world);
+
+        /// <summary>Changes a projectile as <c>World.change</c> does, and tells everyone. A lifetime of 0 sets it off
+        /// in the next tick.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_referee_change", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status RefereeChange(IntPtr self, ProjectileHandle* handle, ProjectileChange* change, IntPtr world);
+
+        /// <summary>Takes a projectile away with no event, and tells everyone.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_referee_remove", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status RefereeRemove(IntPtr self, ProjectileHandle* handle, IntPtr world);
 
         /// <summary>The checks alone, for a game that fires shots and tells of them in its own way. The shot is
         /// counted.</summary>
@@ -1080,10 +1114,10 @@ namespace Deadeye.Gameplay
 
         /// <summary>Fires a shot from <c>Operate</c>, of one of the protocol's weapons, exactly as the server will. A
         /// muzzle that has poked through a wall is drawn back towards the <c>eye</c>. A hitscan's <c>events</c> are
-        /// written, pellet by pellet, and projectiles go into the world. <c>Full</c> if the events do not fit, or
-        /// <c>MaxShots</c> are waiting.</summary>
+        /// written, pellet by pellet, and projectiles go into the world. Their labels have the shot's <c>User</c>,
+        /// which stays on this machine. <c>Full</c> if the events do not fit, or <c>MaxShots</c> are waiting.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_reconciler_fire", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status ReconcilerFire(IntPtr self, byte weapon, WeaponEvent* shot, Vec3* eye, IntPtr tracker, IntPtr world, ShotEvent* events, UIntPtr eventsLength, UIntPtr* count);
+        public static extern Status ReconcilerFire(IntPtr self, byte weapon, WeaponEvent* shot, Vec3* eye, IntPtr tracker, IntPtr world, ShotOverrides* overrides, ShotEvent* events, UIntPtr eventsLength, UIntPtr* count);
 
         /// <summary>Takes the events of each tick, to predict the hits of own projectiles, and gives up on what has
         /// timed out.</summary>

@@ -46,7 +46,8 @@ namespace Deadeye.Gameplay
         BadDirection,
         /// <summary>The speed must be a number that is not negative, and an instant shot cannot be flown.</summary>
         BadSpeed,
-        /// <summary>A time is not a number, or is out of range.</summary>
+        /// <summary>A time is not a number, or is out of range; a tick, or the wait for a launch, is at most 60
+        /// s.</summary>
         BadTime,
         /// <summary>An angle or a turn rate is out of range; a half-angle or a lock cone is 0 to 180 degrees, a
         /// ricochet angle or a centered pattern is within 90, and code gives them in radians.</summary>
@@ -500,9 +501,11 @@ namespace Deadeye.Gameplay
         NoRoom,
         /// <summary>No verdict came in time. Only a client says this.</summary>
         Unanswered,
-        /// <summary>It was honest, but the server world's <c>History</c> does not reach back to it. Make that span
-        /// <c>MaxRewind</c>.</summary>
+        /// <summary>It was honest, but the server's world does not rewind so far. Make the world's <c>MaxRewind</c> as
+        /// long as the referee's, and its <c>History</c> span that.</summary>
         HistoryTooShort,
+        /// <summary>It has overrides that its weapon's WeaponRules do not allow.</summary>
+        NotAllowed,
     }
 
     /// <summary>How the present view moves from what it was showing to a corrected prediction.</summary>
@@ -541,6 +544,15 @@ namespace Deadeye.Gameplay
         /// <summary>Anyone's projectile has ended on the server, and leaves the world likewise: the place for an
         /// explosion.</summary>
         ProjectileEnded,
+        /// <summary>Another's pellet has met a target. Only a referee that <c>SharesHits</c> tells of these.</summary>
+        RemoteHit,
+        /// <summary>The server has called <c>Referee.Update</c> or <c>Change</c> on a projectile, and the world here
+        /// has followed. The update's <c>Id</c> is its owner from now on. One that was moved has a new
+        /// handle.</summary>
+        ProjectileChanged,
+        /// <summary>The server has called <c>Referee.Remove</c>. It leaves the world here too, with no
+        /// explosion.</summary>
+        ProjectileRemoved,
     }
 
     /// <summary>Where a time lies on a trajectory. Both ends are inside.</summary>
@@ -1998,8 +2010,8 @@ namespace Deadeye.Gameplay
         /// <summary>Where it starts.</summary>
         [Tooltip("Where it starts.")]
         public Vec3 Position;
-        /// <summary>Lengths a second. For a hitscan, only its direction counts.</summary>
-        [Tooltip("Lengths a second. For a hitscan, only its direction counts.")]
+        /// <summary>Lengths a second. A hitscan takes no time, but its events' speeds follow from this.</summary>
+        [Tooltip("Lengths a second. A hitscan takes no time, but its events' speeds follow from this.")]
         public Vec3 Velocity;
         [SerializeField] private Bool hasTime;
         [SerializeField, Tooltip("When it leaves; the world's present if absent. From an earlier time it catches up, against rewound targets.")]
@@ -2223,6 +2235,10 @@ namespace Deadeye.Gameplay
         /// for later.</summary>
         [Tooltip("Up to MaxSpeedKeys keys in order of time, which are copied. The factor changes evenly from one to the next, and holds before the first and after the last. At 0 it stands still, and keeps its heading for later.")]
         public SpeedCurveList SpeedCurve;
+        /// <summary>Whether its <c>Bounces</c> are off targets too, as a timed grenade's are. It then gives a
+        /// <c>Bounce</c> event, and no <c>Hit</c>.</summary>
+        [Tooltip("Whether its Bounces are off targets too, as a timed grenade's are. It then gives a Bounce event, and no Hit.")]
+        public Bool BouncesOffTargets;
         private fixed ulong reserved[24];
 
         /// <summary>Start from this, and not from zeros.</summary>
@@ -3599,11 +3615,6 @@ namespace Deadeye.Gameplay
         /// <summary>The walls that a muzzle may not poke through. Default: 0xFFFFFFFF.</summary>
         [Tooltip("The walls that a muzzle may not poke through. Default: 0xFFFFFFFF.")]
         public uint WallMask;
-        /// <summary>Whether the server launches a projectile at the moment that its shooter was shown, so that it meets
-        /// targets as the shooter sees it do. If not, it leaves at the time of the shot, and victims have longer to
-        /// dodge. Default: true.</summary>
-        [Tooltip("Whether the server launches a projectile at the moment that its shooter was shown, so that it meets targets as the shooter sees it do. If not, it leaves at the time of the shot, and victims have longer to dodge. Default: true.")]
-        public Bool RewindsProjectiles;
         private fixed ulong reserved[4];
 
         /// <summary>Start from this, and not from zeros.</summary>
@@ -3614,7 +3625,6 @@ namespace Deadeye.Gameplay
                 var value = default(ShotRules);
                 value.Range = double.PositiveInfinity;
                 value.WallMask = 4294967295;
-                value.RewindsProjectiles = true;
                 return value;
             }
         }
@@ -3646,6 +3656,42 @@ namespace Deadeye.Gameplay
         }
     }
 
+    /// <summary>What one shot's projectiles have in place of their weapon's and their type's own. A hitscan ignores
+    /// these.</summary>
+    [Serializable, StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct ShotOverrides
+    {
+        [SerializeField] private Bool hasSpeed;
+        [SerializeField, Tooltip("Above 0: for a soft throw, or the speed that AimBank chose.")]
+        private double speed;
+        /// <summary>Above 0: for a soft throw, or the speed that <c>AimBank</c> chose.</summary>
+        public double? Speed
+        {
+            get { return hasSpeed ? speed : default(double?); }
+            set { hasSpeed = value.HasValue; if (value.HasValue) speed = value.Value; }
+        }
+        [SerializeField] private Bool hasLifetime;
+        [SerializeField, Tooltip("Seconds, above 0: for a grenade that was held before it was thrown.")]
+        private double lifetime;
+        /// <summary>Seconds, above 0: for a grenade that was held before it was thrown.</summary>
+        public double? Lifetime
+        {
+            get { return hasLifetime ? lifetime : default(double?); }
+            set { hasLifetime = value.HasValue; if (value.HasValue) lifetime = value.Value; }
+        }
+        private fixed ulong reserved[4];
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static ShotOverrides Default
+        {
+            get
+            {
+                var value = default(ShotOverrides);
+                return value;
+            }
+        }
+    }
+
     /// <summary>What a client says of one of its shots. All times are on the server's clock.</summary>
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ShotClaim
@@ -3666,6 +3712,9 @@ namespace Deadeye.Gameplay
         /// <summary>What the pellets of a hitscan met, as the shooter saw it.</summary>
         [Tooltip("What the pellets of a hitscan met, as the shooter saw it.")]
         public HitsList Hits;
+        /// <summary>The weapon's WeaponRules must allow them.</summary>
+        [Tooltip("The weapon's WeaponRules must allow them.")]
+        public ShotOverrides Overrides;
         private fixed ulong reserved[4];
 
         /// <summary>Start from this, and not from zeros.</summary>
@@ -3686,8 +3735,10 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct RefereeTolerances
     {
-        /// <summary>The rewind limit. The world's must be as long. Default: 0.4.</summary>
-        [Tooltip("The rewind limit. The world's must be as long. Default: 0.4.")]
+        /// <summary>The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when
+        /// its shot is judged, so this serves pings of up to 300 ms. Raise the world's <c>MaxRewind</c> and both
+        /// <c>History</c>s with it. Default: 0.4.</summary>
+        [Tooltip("The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when its shot is judged, so this serves pings of up to 300 ms. Raise the world's MaxRewind and both Historys with it. Default: 0.4.")]
         public double MaxRewind;
         /// <summary>How far a client's clock may be ahead of the server's. Default: 0.1.</summary>
         [Tooltip("How far a client's clock may be ahead of the server's. Default: 0.1.")]
@@ -3723,6 +3774,11 @@ namespace Deadeye.Gameplay
         /// Default: 0.05.</summary>
         [Tooltip("A hitscan is moved sideways by up to this, if it then meets the part that its shooter saw it meet. A client draws targets between snapshots, so never quite where they were. With 0, what it saw plays no part. Default: 0.05.")]
         public double Hit;
+        /// <summary>What comes of a shot that is within <c>MaxRewind</c>, but older than the world's own limit. If
+        /// true, it counts, and is judged at that limit, so a player on a slow link must lead its targets. If false, it
+        /// is <c>HistoryTooShort</c>.</summary>
+        [Tooltip("What comes of a shot that is within MaxRewind, but older than the world's own limit. If true, it counts, and is judged at that limit, so a player on a slow link must lead its targets. If false, it is HistoryTooShort.")]
+        public Bool ClampsRewind;
         private fixed ulong reserved[8];
 
         /// <summary>Start from this, and not from zeros.</summary>
@@ -3742,6 +3798,40 @@ namespace Deadeye.Gameplay
                 value.ShooterTime = 0.05;
                 value.Reach = 1.5;
                 value.Hit = 0.05;
+                return value;
+            }
+        }
+    }
+
+    /// <summary>How the server treats the shots of one weapon. Clients need not know these.</summary>
+    [Serializable, StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct WeaponRules
+    {
+        /// <summary>A client may override a shot's speed with any from this up to the weapon's. Default:
+        /// infinity.</summary>
+        [Tooltip("A client may override a shot's speed with any from this up to the weapon's. Default: infinity.")]
+        public double MinSpeed;
+        /// <summary>Seconds. A client may override a shot's lifetime with any in this range.</summary>
+        [Tooltip("Seconds. A client may override a shot's lifetime with any in this range.")]
+        public double MinLifetime;
+        /// <summary>Seconds. A client may override a shot's lifetime with any in this range.</summary>
+        [Tooltip("Seconds. A client may override a shot's lifetime with any in this range.")]
+        public double MaxLifetime;
+        /// <summary>Whether its projectiles leave at the moment that their shooter was shown, so that they meet targets
+        /// as the shooter sees them do. If not, they leave at the time of the shot: victims have longer to dodge, and a
+        /// timed grenade goes off as long after the throw for a slow link as for a fast one. Default: true.</summary>
+        [Tooltip("Whether its projectiles leave at the moment that their shooter was shown, so that they meet targets as the shooter sees them do. If not, they leave at the time of the shot: victims have longer to dodge, and a timed grenade goes off as long after the throw for a slow link as for a fast one. Default: true.")]
+        public Bool RewindsProjectiles;
+        private fixed ulong reserved[6];
+
+        /// <summary>Start from this, and not from zeros.</summary>
+        public static WeaponRules Default
+        {
+            get
+            {
+                var value = default(WeaponRules);
+                value.MinSpeed = double.PositiveInfinity;
+                value.RewindsProjectiles = true;
                 return value;
             }
         }
@@ -3865,6 +3955,10 @@ namespace Deadeye.Gameplay
         public uint MaxEvents;
         /// <summary>Where its memory comes from.</summary>
         [NonSerialized] public HostAllocator Allocator;
+        /// <summary>Whether every client is told of every hit, as <c>RemoteHit</c>, for blood and tracer ends. Each
+        /// costs it 44 bytes.</summary>
+        [Tooltip("Whether every client is told of every hit, as RemoteHit, for blood and tracer ends. Each costs it 44 bytes.")]
+        public Bool SharesHits;
         /// <summary>For unmanaged code. Is told of each shot once: the place to deal damage. It may change the world,
         /// and call <c>Record</c>, <c>Arm</c>, <c>Disarm</c> and <c>Supply</c>.</summary>
         [NonSerialized] public IntPtr OnRulingPointer;
@@ -3883,7 +3977,6 @@ namespace Deadeye.Gameplay
                 var value = default(RefereeOptions);
                 value.Rules.Range = double.PositiveInfinity;
                 value.Rules.WallMask = 4294967295;
-                value.Rules.RewindsProjectiles = true;
                 value.Tolerances.MaxRewind = 0.4;
                 value.Tolerances.Early = 0.1;
                 value.Tolerances.ViewBehind = 0.1;
@@ -3911,8 +4004,9 @@ namespace Deadeye.Gameplay
         /// <summary>What the news is.</summary>
         [Tooltip("What the news is.")]
         public ShotUpdateKind Kind;
-        /// <summary>The owner, slot and shot; for a hit or an end, also the pellet and type.</summary>
-        [Tooltip("The owner, slot and shot; for a hit or an end, also the pellet and type.")]
+        /// <summary>The owner, slot and shot; for a hit or an end, also the pellet and type. Its <c>User</c> is always
+        /// 0, as that is not sent.</summary>
+        [Tooltip("The owner, slot and shot; for a hit or an end, also the pellet and type. Its User is always 0, as that is not sent.")]
         public ShotLabel Label;
         /// <summary>Why a shot was withdrawn, and its hits with it.</summary>
         [Tooltip("Why a shot was withdrawn, and its hits with it.")]
@@ -3938,6 +4032,13 @@ namespace Deadeye.Gameplay
         /// <summary>A remote one. <c>Pellet</c> gives its tracers.</summary>
         [Tooltip("A remote one. Pellet gives its tracers.")]
         public ShotMessage Shot;
+        /// <summary>Of a hit, an end or a remote shot, on the server's clock; the server's, where it has
+        /// said.</summary>
+        [Tooltip("Of a hit, an end or a remote shot, on the server's clock; the server's, where it has said.")]
+        public double Time;
+        /// <summary>Of what was hit, or what a projectile ended in.</summary>
+        [Tooltip("Of what was hit, or what a projectile ended in.")]
+        public uint Material;
         private fixed ulong reserved[4];
 
         /// <summary>Start from this, and not from zeros.</summary>
@@ -3975,10 +4076,11 @@ namespace Deadeye.Gameplay
         [Tooltip("Seconds after which either is withdrawn as Unanswered. Default: 2.")]
         public double Timeout;
         [SerializeField] private Bool hasRemoteMask;
-        [SerializeField, Tooltip("The layers that other players' projectiles meet here, in place of their types'. Give it those of the walls, so that they pass the targets that are shown in the past, and end when the server says.")]
+        [SerializeField, Tooltip("The layers that other players' projectiles meet here, in place of their types'. Give it those of the walls, so that they pass the targets that are shown in the past, and end when the server says. Walls and targets both start in layer 1, so give the targets another.")]
         private uint remoteMask;
         /// <summary>The layers that other players' projectiles meet here, in place of their types'. Give it those of
-        /// the walls, so that they pass the targets that are shown in the past, and end when the server says.</summary>
+        /// the walls, so that they pass the targets that are shown in the past, and end when the server says. Walls and
+        /// targets both start in layer 1, so give the targets another.</summary>
         public uint? RemoteMask
         {
             get { return hasRemoteMask ? remoteMask : default(uint?); }
@@ -4001,7 +4103,6 @@ namespace Deadeye.Gameplay
                 var value = default(ReconcilerOptions);
                 value.Rules.Range = double.PositiveInfinity;
                 value.Rules.WallMask = 4294967295;
-                value.Rules.RewindsProjectiles = true;
                 value.Shooter = 4294967295;
                 value.MaxShots = 256;
                 value.MaxHits = 1024;

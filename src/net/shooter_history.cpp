@@ -1,4 +1,4 @@
-#include "net/shooter_trail.hpp"
+#include "net/shooter_history.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -12,18 +12,21 @@ Vec3 nearest_along(const Vec3& start, const Vec3& direction, double first, doubl
 
 }  // namespace
 
-Status ShooterTrail::record(const ShooterState& state) {
-    DEADEYE_TRY(require(abs(state.time) < 1e12, Status::bad_time));
-    DEADEYE_TRY(require(norm(state.eye) < 1e15, Status::bad_position));
-    DEADEYE_TRY(require(norm(state.velocity) < 1e15, Status::bad_velocity));
+Status ShooterHistory::record(const ShooterState& state) {
+    // Beyond any game, and far from overflow when it is squared.
+    constexpr double longest = 1e15;
+    DEADEYE_TRY(require(abs(state.time) < latest_recorded_time, Status::bad_time));
+    DEADEYE_TRY(require(norm(state.eye) < longest, Status::bad_position));
+    DEADEYE_TRY(require(norm(state.velocity) < longest, Status::bad_velocity));
     DEADEYE_TRY(require(is_non_negative(state.stance) && is_positive(state.haste), Status::bad_option));
     DEADEYE_TRY(require(state.time >= newest_time(), Status::time_not_later));
-    ring_[static_cast<std::size_t>(count_++ % ring_.size())] = state;
+    ring_[static_cast<std::size_t>(count_ % ring_.size())] = state;
+    ++count_;
     return Status::ok;
 }
 
-Alibi ShooterTrail::alibi(double time, double slack, const Body& claimed) const {
-    Alibi best;
+StateMatch ShooterHistory::match(double time, double slack, const Body& claimed) const {
+    StateMatch best;
     for (std::uint64_t i = oldest(); i < count_; ++i) {
         const ShooterState& state = at(i);
         const bool is_newest = i + 1 == count_;
@@ -48,7 +51,7 @@ Alibi ShooterTrail::alibi(double time, double slack, const Body& claimed) const 
     return best;
 }
 
-double ShooterTrail::greatest_haste_since(double time) const {
+double ShooterHistory::greatest_haste_since(double time) const {
     double greatest = 0;
     for (std::uint64_t i = count_; i > oldest(); --i) {
         const ShooterState& state = at(i - 1);

@@ -14,23 +14,23 @@ inline bool is_above(std::uint32_t number, std::uint32_t other) {
 }
 
 /// What is to be checked of one shot.
-struct GunClaim {
+struct FiredShot {
     std::uint32_t number;
-    double time;
-    double half_angle;
+    double time;                  ///< Seconds.
+    double half_angle;            ///< Radians.
     double muzzle_speed, stance;  ///< The most favourable that the shooter can have had.
     double haste;                 ///< The greatest since the shot before.
 };
 
-/// The ammunition and the clock of one weapon, from one arming on. The server never sees the trigger or the reload key,
-/// so it asks whether any use of them could have given the shots that count.
+/// The shots that have counted since a weapon was last armed, and the ammunition that they have left. The server never
+/// sees the trigger or the reload key, so it asks whether any use of them could have given the shots that count.
 ///
 /// Shots may come in any order, or never. A number that is skipped costs ammunition, which the client has spent too.
 /// It costs no time, or a client that once got ahead of its weapon would stay refused for as long as it fired.
-class GunAccount {
+class ShotLog {
 public:
-    GunAccount() = default;
-    explicit GunAccount(std::uint32_t rounds) : rounds_(rounds) {}
+    ShotLog() = default;
+    explicit ShotLog(std::uint32_t rounds) : rounds_(rounds) {}
 
     void supply(std::uint32_t rounds);
     [[nodiscard]] std::uint32_t rounds() const { return rounds_; }
@@ -38,8 +38,9 @@ public:
     /// Whether a shot with this number comes before all that have counted here.
     [[nodiscard]] bool precedes_all(std::uint32_t number) const { return place_of(number) == 0; }
 
-    [[nodiscard]] Refusal check(const Weapon& weapon, const GunClaim& claim, const RefereeTolerances& tolerances) const;
-    void count(const Weapon& weapon, const GunClaim& claim, const RefereeTolerances& tolerances);
+    [[nodiscard]] Refusal check(const Weapon& weapon, const FiredShot& claim,
+                                const RefereeTolerances& tolerances) const;
+    void count(const Weapon& weapon, const FiredShot& claim, const RefereeTolerances& tolerances);
 
 private:
     /// A shot that counted.
@@ -52,8 +53,8 @@ private:
 
     [[nodiscard]] std::size_t place_of(std::uint32_t number) const;
     [[nodiscard]] std::uint32_t shots_to_pay(std::uint32_t number) const;
-    [[nodiscard]] bool keeps_the_pace(const Weapon& weapon, const GunClaim& claim, double slack) const;
-    [[nodiscard]] std::uint32_t shots_between_reloads(const GunClaim& claim, double least_reload) const;
+    [[nodiscard]] bool keeps_the_pace(const Weapon& weapon, const FiredShot& claim, double slack) const;
+    [[nodiscard]] std::uint32_t shots_between_reloads(const FiredShot& claim, double least_reload) const;
     [[nodiscard]] WeaponState state_before(std::uint32_t number) const;
     void forget_oldest(double least_reload);
 
@@ -65,9 +66,9 @@ private:
 
 /// A full magazine and the reserve.
 inline std::uint32_t full_ammunition(const Weapon& weapon) {
-    GunAccount account(weapon.magazine);
-    account.supply(weapon.reserve);
-    return account.rounds();
+    ShotLog log(weapon.magazine);
+    log.supply(weapon.reserve);
+    return log.rounds();
 }
 
 }  // namespace deadeye::detail
