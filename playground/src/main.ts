@@ -5,11 +5,12 @@ import { Lab } from './lab';
 import { Page } from './page';
 import { byId, type View } from './view';
 import { aimView } from './views/aim';
+import { arenaView } from './views/arena';
 import { networkView } from './views/network';
 import { spreadView } from './views/spread';
 import { swarmView } from './views/swarm';
 
-const views = [aimView, spreadView, networkView, swarmView] as unknown as View[];
+const views = [aimView, spreadView, networkView, swarmView, arenaView] as unknown as View[];
 
 /** Gives what was loaded, or else an error whose message is for the user. The cause goes to the console. */
 async function load<T>(name: string, loading: Promise<T>): Promise<T | Error> {

@@ -1,0 +1,197 @@
+// Runs the Arena. The last shot is part of the settings, so any change plays that same shot again.
+import type { World } from 'deadeye';
+import type { Code } from '../../code';
+import { element, messageOf, type Context, type Readout, type Simulation } from '../../view';
+import { Arena } from './arena';
+import { objText } from './level';
+import { LevelPanel } from './level-panel';
+import { Picture } from './picture';
+import { levelWorld, Match, play, type Outcome } from './play';
+import { aimUnder, blastFan, type Pointing } from './probes';
+import { programsFor } from './programs';
+import { levelFileAmong, readLevel } from './read-level';
+import { EventTable, legend, readoutsOf } from './results';
+import { scenarioFileName, scenarioText } from './scenario';
+import { firstTick, schema, shotOf, ticksInRound } from './settings';
+import type { Shot } from './weapons';
+
+/** Ticks for which the players stand still when a shot ends, so that it can be seen where they were. */
+const heldTicks = 50;
+/** Pixels that a pointer may move between going down and a click. More is a drag, which turns the camera. */
+const clickSlop = 6;
+
+function button(text: string, onclick: () => void): HTMLButtonElement {
+  return element('button', { onclick }, text);
+}
+
+function save(fileName: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text]));
+  element('a', { href, download: fileName }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** A swipe that scrolls the page ends in no click, so it needs no check of its own. */
+function onTap(canvas: HTMLCanvasElement, act: (event: MouseEvent) => void): void {
+  let down = { clientX: 0, clientY: 0 };
+  canvas.addEventListener('pointerdown', (event) => {
+    down = event;
+  });
+  canvas.addEventListener('click', (event) => {
+    if (Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) <= clickSlop) act(event);
+  });
+}
+
+export class ArenaSimulation implements Simulation {
+  private readonly picture: Picture;
+  private readonly arena: Arena;
+  private readonly panel: LevelPanel;
+  private readonly table = new EventTable();
+  private readonly saveLevel = button('Save level', () => this.saveBuiltInLevel());
+  private readonly backToBuiltIn = button('Built-in level', () => this.openBuiltIn());
+  private shot!: Shot;
+  private outcome!: Outcome;
+  /** The tick that is drawn, and for how many more steps it is held. */
+  private tick = firstTick;
+  private held = 0;
+
+  constructor(private readonly context: Context<typeof schema>) {
+    const { de, stage, changed, notify, filePicker } = context;
+    this.picture = new Picture(stage);
+    this.arena = new Arena(de);
+    this.panel = new LevelPanel(this.arena, { rearranged: () => this.enterLevel(), changed, notify });
+    const actions = element(
+      'div',
+      { className: 'row' },
+      button('Fire', () => this.fire()),
+      filePicker({ id: 'level', label: 'Open a level', multiple: true, open: (files) => this.open(files) }),
+      this.backToBuiltIn,
+      button('Save scenario', () => this.saveScenario()),
+      this.saveLevel,
+    );
+    const { space, closeUps } = this.picture;
+    stage.classList.add('arena');
+    stage.append(legend(), closeUps.element, this.table.element, actions, this.panel.element);
+    onTap(space.canvas, (event) => this.shootInLevel(event));
+    onTap(closeUps.canvas, (event) => this.shootInCloseUp(event));
+    this.showControls();
+    this.picture.showLevel(this.arena.setup);
+  }
+
+  /** Shows the moment at which the shot ends. */
+  apply(): void {
+    const { de, values } = this.context;
+    const { setup, mesh } = this.arena;
+    this.shot = shotOf(values, setup.players);
+    this.outcome = play(de, setup, mesh, this.shot);
+    const { last } = this.outcome;
+    const { blastRadius } = this.shot;
+    const fan = last && blastRadius ? this.inLevel((world) => blastFan(world, last, blastRadius)) : [];
+    this.picture.showShot(this.shot, this.outcome, fan, setup.cutaway);
+    this.table.show(this.outcome, setup.level.materialNames);
+    this.tick = this.shot.tick + this.outcome.flight.length;
+    this.held = heldTicks;
+  }
+
+  step(): void {
+    const hasLanded = this.tick >= this.shot.tick + this.outcome.flight.length;
+    if (hasLanded && this.held > 0) this.held -= 1;
+    else this.tick += 1;
+  }
+
+  draw(): void {
+    this.picture.draw(this.tick, this.context.values.lag / 1000, this.outcome.flight[this.tick - this.shot.tick]);
+  }
+
+  readouts(): Readout[] {
+    return readoutsOf(this.shot, this.outcome);
+  }
+
+  code(): Code {
+    return programsFor(this.arena.setup, this.shot, this.outcome);
+  }
+
+  /** The tick of the first round at which the players stand as they are drawn. */
+  private tickInRound(): number {
+    return firstTick + ((this.tick - firstTick) % ticksInRound);
+  }
+
+  private inLevel<Answer>(ask: (world: World) => Answer): Answer {
+    const world = levelWorld(this.context.de, this.arena.setup, this.arena.mesh, this.shot);
+    try {
+      return ask(world);
+    } finally {
+      world.dispose();
+    }
+  }
+
+  /** Fires now, and plays the flight from its start. */
+  private fire(): void {
+    this.context.values.tick = this.tickInRound();
+    this.context.changed();
+    this.tick = this.shot.tick;
+  }
+
+  private shootInLevel(event: MouseEvent): void {
+    const lag = this.context.values.lag / 1000;
+    this.shootAlong({ ray: this.picture.space.rayThrough(event), cutaway: this.arena.setup.cutaway }, [lag, 0]);
+  }
+
+  private shootInCloseUp(event: MouseEvent): void {
+    const { ray, isRewound } = this.picture.closeUps.rayThrough(event);
+    this.shootAlong({ ray }, [isRewound ? this.context.values.lag / 1000 : 0]);
+  }
+
+  /** `lags` are the seconds ago of the hit boxes that are drawn under the pointer. */
+  private shootAlong(pointing: Pick<Pointing, 'ray' | 'cutaway'>, lags: number[]): void {
+    const { values } = this.context;
+    const aim = this.inLevel((world) => {
+      new Match(world, this.arena.setup.players).advanceTo(this.tickInRound());
+      return aimUnder(world, { ...pointing, weapon: values.weapon, times: lags.map((lag) => world.time() - lag) });
+    });
+    Object.assign(values, { target: 'point', aimX: aim.x, aimY: aim.y, aimZ: aim.z });
+    this.fire();
+  }
+
+  private async open(files: File[]): Promise<string> {
+    const file = levelFileAmong(files);
+    try {
+      this.arena.open(await readLevel(file, files));
+    } catch (error) {
+      throw new Error(`${file.name}: ${messageOf(error)}.`);
+    }
+    this.enterLevel();
+    const { level, up, scale } = this.arena.setup;
+    const triangles = level.materials.length.toLocaleString('en');
+    return `Opened ${file.name}: ${triangles} triangles. The guess is ${up} up and ${scale} m to a unit, which you can change.`;
+  }
+
+  private openBuiltIn(): void {
+    this.arena.openBuiltIn();
+    this.context.notify('');
+    this.enterLevel();
+  }
+
+  private showControls(): void {
+    this.panel.rebuild();
+    this.saveLevel.hidden = !this.arena.isBuiltIn;
+    this.backToBuiltIn.hidden = this.arena.isBuiltIn;
+  }
+
+  /** The last shot means nothing once the level has changed, so one is fired at the player in plain sight. */
+  private enterLevel(): void {
+    const { values, changed } = this.context;
+    this.showControls();
+    this.picture.showLevel(this.arena.setup);
+    values.target = 'player 1';
+    changed();
+  }
+
+  private saveScenario(): void {
+    save(scenarioFileName, scenarioText(this.arena.setup, this.shot, this.outcome.launch));
+  }
+
+  private saveBuiltInLevel(): void {
+    const { level } = this.arena.setup;
+    save(level.fileName, objText(level));
+  }
+}
