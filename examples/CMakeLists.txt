@@ -1,15 +1,11 @@
 # Every example checks its own outcome, and runs as a test.
 find_package(Bullet REQUIRED)
+find_package(fmt REQUIRED)
 find_package(Python3 REQUIRED)
 find_library(ENET_LIBRARY enet REQUIRED)
 
-# The manual's C++ samples are one more example.
-file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
-add_custom_command(OUTPUT manual.cpp DEPENDS ${pages} ${PROJECT_SOURCE_DIR}/scripts/samples.py
-                   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/samples.py cpp manual.cpp)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-foreach(source ${sources} ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
+foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   deadeye_set_options(${name})
@@ -17,7 +13,6 @@ foreach(source ${sources} ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
   add_test(NAME example.${name} COMMAND ${name})
 endforeach()
 
-target_compile_options(manual PRIVATE -Wno-unused)
 target_include_directories(bullet_level SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
 target_link_libraries(bullet_level PRIVATE ${BULLET_LIBRARIES})
 
@@ -26,3 +21,25 @@ deadeye_set_options(network)
 target_link_libraries(network PRIVATE deadeye::deadeye ${ENET_LIBRARY})
 add_test(NAME example.network COMMAND network)
 set_tests_properties(example.network PROPERTIES TIMEOUT 60 RUN_SERIAL ON)
+
+# The manual's C++ samples, as one program. They show values that they do not go on to use, and gain nothing from optimisation.
+file(GLOB_RECURSE pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+add_custom_command(OUTPUT manual.cpp DEPENDS ${pages} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/scripts/samples.py
+                   COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/scripts/samples.py cpp manual.cpp)
+add_executable(manual ${CMAKE_CURRENT_BINARY_DIR}/manual.cpp)
+deadeye_set_options(manual)
+target_compile_options(manual PRIVATE -O0 -Wno-unused)
+target_link_libraries(manual PRIVATE deadeye::deadeye)
+
+set(manual_tests samples)
+if(NOT DEADEYE_SANITIZED)
+  add_executable(figures figures/main.cpp)
+  deadeye_set_options(figures)
+  target_compile_options(figures PRIVATE -O0)
+  target_link_libraries(figures PRIVATE deadeye::deadeye fmt::fmt)
+  list(APPEND manual_tests figures links tutorial)
+endif()
+foreach(name ${manual_tests})
+  add_test(NAME manual.${name} COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/tests/manual/${name}_test.py)
+  set_tests_properties(manual.${name} PROPERTIES ENVIRONMENT DEADEYE_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

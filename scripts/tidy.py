@@ -22,6 +22,7 @@ GROUPS = {
     "core": ["src/**/*.cpp"],
     "support": ["cli/support/*.cpp", "lab/*.cpp"],
     "network": ["examples/network/*.cpp"],
+    "figures": ["examples/figures/*.cpp"],
 }
 ALONE = ["examples/*.cpp", "tests/fuzz/*.cpp", "tests/compat/tour.c*", "tests/selfcheck/main.cpp", "src/**/avx2.cpp"]
 ALONE += ["tests/hosts/**/*.c", "tests/hosts/installed_headers.cpp", "tests/scenario/scenario.c*"]
