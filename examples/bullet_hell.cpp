@@ -14,14 +14,16 @@ struct Game {
     World2 world = *World2::create({.max_projectiles = 8192});
     ColliderHandle player = *world.add({});
     WeaponState boss = initial_state(spiral);
-    int tick = 0, hits = 0;
+    int tick = 0;
+    int hits = 0;
 
     void play(int ticks) {
         const auto place = [](double time) { return Vec2{std::cos(time), std::sin(time)} * 8; };
         std::array<WeaponEvent2, 4> shots;
         std::array<Event2, 64> events;
-        for (; ticks > 0; --ticks, ++tick) {
-            const double start = tick / 60.0, end = (tick + 1) / 60.0;
+        for (const int last = tick + ticks; tick < last; ++tick) {
+            const double start = tick / 60.0;
+            const double end = (tick + 1) / 60.0;
             world.update(player,
                          {.position = place(start), .velocity = (place(end) - place(start)) * 60, .radius = 0.2});
             const WeaponInput trigger{start, WeaponInputKind::press};
@@ -46,14 +48,17 @@ struct Game {
 
     void copy_from(const Game& other) {
         world.copy_from(other.world);
-        boss = other.boss, tick = other.tick, hits = other.hits;
+        boss = other.boss;
+        tick = other.tick;
+        hits = other.hits;
     }
 };
 
 }  // namespace
 
 int main() {
-    Game game, saved;
+    Game game;
+    Game saved;
     game.play(600);
     saved.copy_from(game);
     game.play(60);

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <deadeye/deadeye.hpp>
+#include <utility>
 #include <vector>
 
 using namespace deadeye;
@@ -25,8 +26,11 @@ struct Game {
     World world = *World::create({.types = types});
     std::vector<Creep> creeps;  ///< By id.
     Turret cannon{.barrel_length = 1, .direction = {1, 0, 0}, .turn_rate = 1.5, .turn_tolerance = 0.01};
-    double cannon_ready = 0, mortar_ready = 0;
-    int balls_fired = 0, balls_hit = 0, balls_blocked = 0;
+    double cannon_ready = 0;  ///< The time at which it has reloaded.
+    double mortar_ready = 0;
+    int balls_fired = 0;
+    int balls_hit = 0;
+    int balls_blocked = 0;
 
     [[nodiscard]] const Creep* nearest_creep(const Vec3& tower, double range) const {
         std::array<Neighbor, 32> room;
@@ -54,7 +58,8 @@ struct Game {
         cannon.direction = turn_towards(cannon.direction, shot.direction, cannon.turn_rate * tick);
         if (shot.fire_time > 0 || world.time() < cannon_ready) return;
         world.spawn({.position = shot.muzzle, .velocity = shot.velocity, .label = {.type = ball}});
-        cannon_ready = world.time() + 0.6, ++balls_fired;
+        cannon_ready = world.time() + 0.6;
+        ++balls_fired;
     }
 
     void work_mortar(const Vec3& position) {
@@ -84,7 +89,8 @@ struct Game {
                 for (const Neighbor& n : world.neighbors(event.point, 4, splashed))
                     creeps[n.id].health -= 4 - n.distance;
             } else if (event.kind == EventKind::hit) {
-                creeps[event.id].health -= 2, ++balls_hit;
+                creeps[event.id].health -= 2;
+                ++balls_hit;
             } else if (event.point.z > 0.01) {
                 ++balls_blocked;
             }
