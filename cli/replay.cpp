@@ -17,12 +17,13 @@ std::string as_json(const lab::ReplayOptions& o, const lab::ReplayResult& result
     nlohmann::ordered_json json;
     for (const lab::StrategyResult& s : result.strategies) {
         json["strategies"].push_back(
-            {{"name", s.name}, {"shots", s.shots}, {"hits", s.hits}, {"tracking_rms", s.tracking_rms}});
+            {{"name", s.name}, {"shots", s.shots}, {"hits", s.hits}, {"tracking_rms", s.tracking_error.value()}});
         if (o.level) json["strategies"].back()["blocked"] = s.blocked;
     }
-    json["snapshots"] = {
-        {"due", result.snapshots_due}, {"sent", result.snapshots_sent}, {"lost", result.snapshots_lost}};
-    if (o.wire) json["bytes_per_entity"] = result.bytes_per_entity();
+    json["snapshots"] = {{"due", result.traffic.snapshots_due},
+                         {"sent", result.traffic.snapshots_sent},
+                         {"lost", result.traffic.snapshots_lost}};
+    if (o.wire) json["bytes_per_entity"] = result.traffic.bytes_per_entity();
     json["settings"] = {{"turret", {o.turret.x, o.turret.y, o.turret.z}},
                         {"speed", o.speed},
                         {"half_angle", o.half_angle / degree},
@@ -42,7 +43,7 @@ std::string as_table(const lab::ReplayOptions& options, const lab::ReplayResult&
     text += options.level ? "  blocked\n" : "\n";
     for (const lab::StrategyResult& s : result.strategies) {
         text += fmt::format("{:<15} {:>8} {:>8} {:>8.1f}% {:>13.4g}", s.name, s.shots, s.hits, hit_percentage(s),
-                            s.tracking_rms);
+                            s.tracking_error.value());
         text += options.level ? fmt::format(" {:>8}\n", s.blocked) : "\n";
     }
     return text + "\n" + describe_settings(options, result) + "\n";

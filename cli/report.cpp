@@ -24,7 +24,7 @@ std::string strategy_table(const lab::ReplayResult& result, bool has_level) {
         html += fmt::format(
             R"(<tr><td><b>{}</b><br><small>{}</small><td class="n">{}{}<td class="n">{}<td class="n">{:.1f}%<td><div class="bar" style="width:{:.1f}%"></div><td class="n">{:.4g})",
             s.name, s.description, s.shots, if_level(fmt::format(R"(<td class="n">{})", s.blocked)), s.hits,
-            hit_percentage(s), hit_percentage(s), s.tracking_rms);
+            hit_percentage(s), hit_percentage(s), s.tracking_error.value());
     }
     return html + "</table>";
 }
@@ -126,9 +126,9 @@ std::string describe_settings(const lab::ReplayOptions& o, const lab::ReplayResu
     const std::string delay = o.link.trace.empty() ? fmt::format("{:g} ms delay with {:g} ms jitter",
                                                                  1000 * o.link.latency, 1000 * o.link.jitter)
                                                    : "a measured trace";
-    const std::string saved =
-        fmt::format(" ({:.1f}% saved)", 100 - 100.0 * static_cast<double>(result.snapshots_sent) /
-                                                  static_cast<double>(std::max<std::size_t>(result.snapshots_due, 1)));
+    const std::string saved = fmt::format(
+        " ({:.1f}% saved)", 100 - 100.0 * static_cast<double>(result.traffic.snapshots_sent) /
+                                      static_cast<double>(std::max<std::size_t>(result.traffic.snapshots_due, 1)));
     const std::string turret = fmt::format("at {:.4g},{:.4g},{:.4g}", o.turret.x, o.turret.y, o.turret.z);
     const std::string watchers = "Shots from entities that see their target";
     const std::string shooters = !o.level       ? "Turret " + turret
@@ -136,14 +136,14 @@ std::string describe_settings(const lab::ReplayOptions& o, const lab::ReplayResu
                                                 : watchers;
     const std::string wire =
         o.wire ? fmt::format("Wire: {:.2f} bytes an entity, in steps of {:.4g}, {:.4g} a second and {:.3g} degrees.\n",
-                             result.bytes_per_entity(), o.wire->position_step, o.wire->velocity_step,
+                             result.traffic.bytes_per_entity(), o.wire->position_step, o.wire->velocity_step,
                              o.wire->angle_step / degree)
                : "";
     return fmt::format(
         "Link: {:g} Hz, {}; {} snapshots sent{}, {} lost.\n{}{}: speed {:.4g}, half-angle "
         "{:.3g} degrees, target radius {:.3g}.",
-        o.send_rate, delay, result.snapshots_sent, o.threshold ? saved : "", result.snapshots_lost, wire, shooters,
-        o.speed, o.half_angle / degree, o.radius);
+        o.send_rate, delay, result.traffic.snapshots_sent, o.threshold ? saved : "", result.traffic.snapshots_lost,
+        wire, shooters, o.speed, o.half_angle / degree, o.radius);
 }
 
 std::string replay_report(const std::string& name, const lab::Recording& recording, const LevelModel& level,

@@ -25,13 +25,16 @@ Loaded<std::vector<TracePoint>> read_trace(const Source& source) {
 
 std::optional<double> Link::arrival(double time) {
     // Twelve uniform numbers sum to nearly a normal one, with a deviation of 1.
+    constexpr int uniform_numbers = 12;
     double normal = 0;
-    for (int i = 0; i < 12; ++i) normal += dice_.between(-0.5, 0.5);
+    for (int i = 0; i < uniform_numbers; ++i) normal += dice_.between(-0.5, 0.5);
     if (dice_.between(0, 1) < options.loss) return std::nullopt;
     double delay = options.latency + options.jitter * normal;
     if (const auto& trace = options.trace; !trace.empty()) {
-        const double into = trace.back().time > 0 ? std::fmod(std::abs(time), trace.back().time) : 0;
-        delay += std::prev(std::ranges::upper_bound(trace, into, {}, &TracePoint::time))->round_trip / 2;
+        const double duration = trace.back().time;
+        const double trace_time = duration > 0 ? std::fmod(std::abs(time), duration) : 0;
+        const auto measured = std::prev(std::ranges::upper_bound(trace, trace_time, {}, &TracePoint::time));
+        delay += measured->round_trip / 2;
     }
     return time + std::max(delay, 0.0);
 }

@@ -14,7 +14,9 @@ class Dice {
 public:
     explicit Dice(std::uint64_t seed) : engine_(seed) {}
     double between(double low, double high) {
-        return low + (high - low) * (static_cast<double>(engine_() >> 11U) * 0x1p-53);
+        // A double holds the top 53 of the 64 bits exactly.
+        const double share = static_cast<double>(engine_() >> 11U) * 0x1p-53;
+        return low + (high - low) * share;
     }
 
 private:
@@ -29,8 +31,9 @@ struct TracePoint {
 Loaded<std::vector<TracePoint>> read_trace(const Source& source);
 
 struct LinkOptions {
-    double latency = 0.1, jitter = 0.02;  ///< The one-way delay's mean and deviation, in seconds.
-    double loss = 0.05;
+    double latency = 0.1;  ///< The mean one-way delay, in seconds.
+    double jitter = 0.02;  ///< Its standard deviation.
+    double loss = 0.05;    ///< The share of packets that never arrive.
     std::uint64_t seed = 1;
     /// If given, half of its round trip adds to the delay. It repeats when it runs out.
     std::vector<TracePoint> trace{};

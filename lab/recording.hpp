@@ -23,6 +23,7 @@ struct Life {
 
     [[nodiscard]] double start() const { return rows.front().time; }
     [[nodiscard]] double end() const { return rows.back().time; }
+    [[nodiscard]] std::uint32_t epoch() const { return rows.front().epoch; }
     /// The last row at or before `time`, or the first.
     [[nodiscard]] std::size_t row_at(double time) const;
     /// On the straight line between rows, and at rest outside them.

@@ -9,19 +9,23 @@ namespace deadeye::lab {
 /// How large and fast the motion in a recording is.
 class Scale {
 public:
+    /// Seconds: about what a rocket takes in a close fight, when prediction matters.
+    static constexpr double usual_flight_time = 0.3;
+
     explicit Scale(const Recording& recording);
 
     /// Above the middle of the action.
     [[nodiscard]] Vec3 turret() const;
-    /// Fast enough to take about 0.3 s, and to outrun the entities.
+    /// Fast enough to take the usual flight time, and to outrun the entities.
     [[nodiscard]] double speed(const Vec3& turret) const;
     /// What an entity typically covers in a tenth of a second.
     [[nodiscard]] double radius() const { return usual_speed_ / 10; }
     /// A cone half as wide as the target.
     [[nodiscard]] double half_angle(const Vec3& turret, double radius) const;
+    /// The median distance of the entities from a point.
+    [[nodiscard]] double usual_distance(const Vec3& from) const;
 
 private:
-    [[nodiscard]] double usual_distance(const Vec3& from) const;
     std::vector<Vec3> places_;
     double usual_speed_ = 1;
 };

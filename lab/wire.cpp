@@ -40,9 +40,10 @@ Result<Wire> Wire::create(const WireOptions& options, const LinkOptions& link, s
 }
 
 Result<bool> Wire::send(double now, std::span<const SnapshotMessage> entities) {
-    for (auto next = acknowledgements_.begin(); next != acknowledgements_.end() && next->first <= now;
-         next = acknowledgements_.erase(next))
-        sender_.read_acknowledgement(only_client, next->second);
+    while (has_arrived(acknowledgements_, now)) {
+        sender_.read_acknowledgement(only_client, acknowledgements_.begin()->second);
+        acknowledgements_.erase(acknowledgements_.begin());
+    }
 
     // A server's tick is the time of its newest snapshots.
     const auto time_of = [](const SnapshotMessage& entity) { return entity.snapshot.time; };
@@ -57,8 +58,11 @@ Result<bool> Wire::send(double now, std::span<const SnapshotMessage> entities) {
 }
 
 void Wire::deliver(double now, std::span<Tracker> trackers) {
-    for (auto next = packets_.begin(); next != packets_.end() && next->first <= now; next = packets_.erase(next)) {
-        for (std::size_t i = 0; i < trackers.size(); ++i) receivers_[i].read(next->second, next->first, trackers[i]);
+    while (has_arrived(packets_, now)) {
+        const auto& [time, packet] = *packets_.begin();
+        for (std::size_t i = 0; i < trackers.size(); ++i) receivers_[i].read(packet, time, trackers[i]);
+        packets_.erase(packets_.begin());
+
         const Written<std::uint8_t> answer = receivers_[0].write_acknowledgement(room_);
         if (const std::optional<double> arrival = to_server_.arrival(now))
             acknowledgements_.insert({*arrival, {answer.begin(), answer.end()}});

@@ -10,9 +10,11 @@
 
 namespace deadeye::lab {
 
-/// The precision of a stream. The angle is in radians.
+/// The precision of a stream.
 struct WireOptions {
-    double position_step = 1. / 1024, velocity_step = 1. / 64, angle_step = std::numbers::pi / 2048;
+    double position_step = 1. / 1024;
+    double velocity_step = 1. / 64;
+    double angle_step = std::numbers::pi / 2048;  ///< Radians.
 };
 
 /// A snapshot stream over a simulated link, with its acknowledgements coming back over one like it.
@@ -30,7 +32,11 @@ public:
     [[nodiscard]] std::size_t bytes_sent() const { return bytes_sent_; }
 
 private:
-    using InTransit = std::multimap<double, std::vector<std::uint8_t>>;
+    using InTransit = std::multimap<double, std::vector<std::uint8_t>>;  ///< Packets, by arrival.
+
+    static bool has_arrived(const InTransit& packets, double now) {
+        return !packets.empty() && packets.begin()->first <= now;
+    }
 
     StreamSender sender_;
     std::vector<StreamReceiver> receivers_;  ///< One for each tracker. They all read the same packets.

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <array>
+
+#include "deadeye/tracker.hpp"
+
+namespace deadeye::lab {
+
+/// A replay's client. It has a tracker for each model that is compared, and all are given the same packets.
+struct Trackers {
+    static constexpr std::array models{Model::linear, Model::quadratic, Model::learned};
+    std::array<Tracker, models.size()> all;
+
+    [[nodiscard]] const Tracker& linear() const { return all[0]; }
+    [[nodiscard]] const Tracker& quadratic() const { return all[1]; }
+    [[nodiscard]] const Tracker& learned() const { return all[2]; }
+    Tracker& learned() { return all[2]; }
+};
+
+}  // namespace deadeye::lab
