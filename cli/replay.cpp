@@ -5,6 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/report.hpp"
+#include "cli/report_settings.hpp"
 #include "lab/scale.hpp"
 
 namespace deadeye::cli {
@@ -83,6 +84,7 @@ public:
         arguments.number("--speed", speed_, 1e-9, 1e14, "The muzzle speed");
         arguments.number("--half-angle", half_angle_, 0, 180, "Degrees of spread");
         arguments.number("--radius", radius_, 1e-12, 1e12, "Of each entity");
+        arguments.flag("--rewind", rewind_, "Also aim at the delayed view, and judge those shots by rewinding");
         arguments.whole("--seed", seed_, 0, UINT64_MAX, "For the link and the spread");
         arguments.flag("--json", json_, "Print JSON in place of the table");
         arguments.text("--report", report_, "FILE.html", "Write one page with plots");
@@ -119,17 +121,31 @@ public:
             warn("no snapshot arrived in time, so nothing was fired; lower --loss or --latency, or record for longer");
         output.write(json_ ? as_json(options, *result) : as_table(options, *result));
         if (!report) return;
-        report->write(
-            replay_report(std::filesystem::path(source.name).filename(), recording.value, level, options, *result));
+        report->write(replay_report({.name = std::filesystem::path(source.name).filename(),
+                                     .recording = recording.value,
+                                     .level = level,
+                                     .options = options,
+                                     .guessed = guessed(),
+                                     .result = *result}));
         report->commit();
     }
 
 private:
+    [[nodiscard]] Guessed guessed() const {
+        return {.turret = turret_.empty(),
+                .speed = !speed_,
+                .half_angle = !half_angle_,
+                .radius = !radius_,
+                .position_step = !position_step_,
+                .velocity_step = !velocity_step_};
+    }
+
     [[nodiscard]] lab::ReplayOptions options_for(const lab::Recording& recording, const Mesh& level) const {
         lab::ReplayOptions options{.send_rate = send_rate_.value_or(0),
                                    .threshold = threshold_,
                                    .level = level,
-                                   .has_turret = !level || !turret_.empty()};
+                                   .has_turret = !level || !turret_.empty(),
+                                   .rewinds = rewind_};
         if (!network_.empty()) {
             lab::Loaded<std::vector<lab::TracePoint>> trace = lab::read_trace(open_table(network_, network_options_));
             expect_no_error(trace.error);
@@ -142,18 +158,19 @@ private:
         options.turret = turret_.empty() ? scale.turret() : to_vector(turret_);
         options.speed = speed_.value_or(scale.speed(options.turret));
         options.radius = radius_.value_or(scale.radius());
-        options.half_angle = half_angle_ ? *half_angle_ * degree : scale.half_angle(options.turret, options.radius);
+        const double distance = scale.usual_distance(options.turret);
+        options.half_angle = half_angle_ ? *half_angle_ * degree : lab::usual_half_angle(options.radius, distance);
         if (wire_) options.wire = wire_for(options.radius);
         return options;
     }
 
     /// By default, a position is off by far less than a target's size, and so is a velocity over a few snapshots.
     [[nodiscard]] lab::WireOptions wire_for(double radius) const {
-        constexpr double steps_per_radius = 256, velocity_steps_per_radius = 16, usual_degrees = 0.088;
+        constexpr double steps_per_radius = 256, velocity_steps_per_radius = 16;
         const auto within_limits = [](double step) { return std::clamp(step, least_step, largest_step); };
         return {.position_step = position_step_.value_or(within_limits(radius / steps_per_radius)),
                 .velocity_step = velocity_step_.value_or(within_limits(radius / velocity_steps_per_radius)),
-                .angle_step = angle_step_.value_or(usual_degrees) * degree};
+                .angle_step = angle_step_.value_or(usual_angle_step_degrees) * degree};
     }
 
     std::string file_, level_path_, network_, report_;
@@ -163,7 +180,7 @@ private:
     lab::TableOptionTexts table_options_;
     lab::TableOptionTexts network_options_{.prefix = "--network-"};
     std::uint64_t seed_ = 1;
-    bool json_ = false, wire_ = false;
+    bool json_ = false, wire_ = false, rewind_ = false;
 };
 
 }  // namespace

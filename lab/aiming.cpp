@@ -2,8 +2,9 @@
 
 namespace deadeye::lab {
 
-Aimed aim_by(Strategy strategy, const Engagement& engagement, const Trackers& trackers, const ReplayOptions& options) {
-    const EntityId target = engagement.target;
+std::optional<Aimed> aim_by(Strategy strategy, const Engagement& engagement, const Trackers& trackers,
+                            const ReplayOptions& options) {
+    const EntityId target = engagement.target->entity;
     const double now = engagement.now;
     AimRequest request{.shooter = {engagement.muzzle}, .speed = options.speed, .max_time = longest_flight};
     const auto aim_straight = [&](const Vec3& position, const Vec3& velocity) {
@@ -25,16 +26,26 @@ Aimed aim_by(Strategy strategy, const Engagement& engagement, const Trackers& tr
         case Strategy::expected: return aim_along(*trackers.learned().expected(target));
         case Strategy::likeliest:
             return aim_along(*trackers.learned().likeliest(target, now + engagement.flight_time, options.radius));
+        case Strategy::rewound: {
+            const std::optional<View> view = trackers.delayed(*engagement.target);
+            if (!view) return std::nullopt;
+            Aimed aimed = aim_straight(view->position, view->velocity);
+            aimed.shown_time = view->time;
+            return aimed;
+        }
     }
-    return {};
+    return std::nullopt;
 }
 
-std::vector<StrategyResult> empty_results() {
-    return {{"direct", "at the last known position"},
-            {"lead", "dead reckoning, then a straight lead"},
-            {"lead_quadratic", "the same with acceleration"},
-            {"expected", "along the learned path of least error"},
-            {"likeliest", "along the learned path most likely to be hit"}};
+std::vector<StrategyResult> empty_results(const ReplayOptions& options) {
+    std::vector<StrategyResult> results{{"direct", "at the last known position"},
+                                        {"lead", "dead reckoning, then a straight lead"},
+                                        {"lead_quadratic", "dead reckoning and a lead, both with acceleration"},
+                                        {"expected", "along the learned path of least error"},
+                                        {"likeliest", "along the learned path most likely to be hit"}};
+    if (options.rewinds)
+        results.push_back({"rewound", "a straight lead on the delayed view, which the server rewinds to"});
+    return results;
 }
 
 }  // namespace deadeye::lab

@@ -43,7 +43,8 @@ Gunnery::Gunnery(const ReplayOptions& options)
       gun_{.interval = shot_interval,
            .speed = options.speed,
            .spread = {.half_angle = options.half_angle},
-           .seed = options.link.seed} {}
+           .seed = options.link.seed},
+      results_(empty_results(options)) {}
 
 Status Gunnery::start(const Recording& recording) {
     double seconds_alive = 0;
@@ -56,10 +57,12 @@ Status Gunnery::start(const Recording& recording) {
 
     // A shot counts only against the entity that it was meant for, so it passes through the rest.
     const ProjectileType bullet{.lifetime = longest_flight, .pierce = UINT16_MAX};
+    const std::uint32_t history = options_.rewinds ? static_cast<std::uint32_t>(longest_rewind / tick_length) + 2 : 0;
     Result<World> world = World::create({.types = {&bullet, 1},
                                          .max_projectiles = static_cast<std::uint32_t>(flights_.size()),
                                          .max_colliders = static_cast<std::uint32_t>(recording.ids.size()) + 1,
-                                         .history = 0});
+                                         .history = history,
+                                         .max_rewind = longest_rewind});
     if (!world) return world.status;
     world_ = std::move(*world);
     return options_.level ? world_.add_mesh(options_.level).status : Status::ok;
@@ -67,7 +70,8 @@ Status Gunnery::start(const Recording& recording) {
 
 void Gunnery::enter(const Life& life) {
     leave(life.entity);
-    Target target{.life = &life, .collider = *world_.add({}), .gun = initial_state(gun_)};
+    const Collider collider = collider_of(life, life.position(world_.time()), {});
+    Target target{.life = &life, .collider = *world_.add(collider), .gun = initial_state(gun_)};
     target.gun.held = true;
     target.gun.next_shot = life.epoch() << shot_number_bits;
     targets_.emplace(life.entity, target);
@@ -84,8 +88,11 @@ void Gunnery::place(EntityId entity, const Tick& tick) {
     const Target& target = targets_.at(entity);
     const Vec3 position = target.life->position(tick.start);
     const Vec3 velocity = (target.life->position(tick.end) - position) / tick_length;
-    world_.update(target.collider,
-                  {.position = position, .velocity = velocity, .radius = options_.radius, .id = entity});
+    world_.update(target.collider, collider_of(*target.life, position, velocity));
+}
+
+Collider Gunnery::collider_of(const Life& life, const Vec3& position, const Vec3& velocity) const {
+    return {.position = position, .velocity = velocity, .radius = options_.radius, .id = life.entity};
 }
 
 Status Gunnery::fire_at(EntityId entity, const Tick& tick, const Trackers& trackers) {
@@ -121,33 +128,36 @@ std::optional<Vec3> Gunnery::watcher_of(const Target& target, double now) const 
 void Gunnery::fire_from(const Vec3& muzzle, Volley volley, const Trackers& trackers) {
     volley.trigger.muzzle.position = muzzle;
     volley.trigger.user = volley.target->entity;
-    Engagement engagement{.muzzle = muzzle, .target = volley.target->entity, .now = volley.now};
+    Engagement engagement{.muzzle = muzzle, .target = volley.target, .now = volley.now};
     for (std::size_t i = 0; i < results_.size(); ++i) {
         const auto strategy = static_cast<Strategy>(i);
-        const Aimed aimed = aim_by(strategy, engagement, trackers, options_);
-        fire(strategy, aimed, volley);
+        const std::optional<Aimed> aimed = aim_by(strategy, engagement, trackers, options_);
+        if (!aimed) continue;
+        fire(strategy, *aimed, volley);
         // Each shot's flight time is the estimate for the next.
-        engagement.flight_time = aimed.shot.time;
+        engagement.flight_time = aimed->shot.time;
     }
 }
 
 void Gunnery::fire(Strategy strategy, const Aimed& aimed, const Volley& volley) {
     WeaponEvent trigger = volley.trigger;
+    trigger.time = aimed.shown_time.value_or(trigger.time);
     trigger.muzzle.facing = {aimed.shot.direction};
     Projectile bullet = *pellet_of(gun_, trigger, 0);
     bullet.label.slot = static_cast<std::uint8_t>(strategy);
 
     StrategyResult& result = results_[bullet.label.slot];
-    const Vec3 error = aimed.believed - volley.target->position(volley.now);
+    const double fired = aimed.shown_time.value_or(volley.now);
+    const Vec3 error = aimed.believed - volley.target->position(fired);
     ++result.shots;
     result.tracking_error.add(error);
 
-    Flight flight{.meeting = trigger.time + aimed.shot.time, .line = std::nullopt};
+    Flight flight{.strategy = strategy, .meeting = trigger.time + aimed.shot.time, .line = std::nullopt};
     if (volley.is_sampled) {
         const Vec3& muzzle = trigger.muzzle.position;
         flight.line = result.lines.size();
         result.lines.push_back({muzzle, muzzle + bullet.velocity * aimed.shot.time});
-        result.passes.push_back(pass_of(bullet, *volley.target, volley.now, options_));
+        result.passes.push_back(pass_of(bullet, *volley.target, fired, options_));
     }
     if (const Result<ProjectileHandle> handle = world_.spawn(bullet)) {
         flights_[handle->index] = flight;
@@ -170,6 +180,11 @@ void Gunnery::settle(const Event& event, ShotLine::Outcome outcome) {
     result.lines[*flight.line].outcome = outcome;
 }
 
+void Gunnery::count_miss(ProjectileHandle shot) {
+    const Flight& flight = flights_[shot.index];
+    if (!flight.is_settled) ++results_[static_cast<std::size_t>(flight.strategy)].missed;
+}
+
 Status Gunnery::judge(const Tick& tick) {
     Written<Event> happened = world_.advance(tick.end, events_);
     while (happened.status == Status::full) {
@@ -180,9 +195,11 @@ Status Gunnery::judge(const Tick& tick) {
         const bool is_short = event.time < flights_[event.projectile.index].meeting;
         if (event.kind == EventKind::hit && event.id == event.label.user) settle(event, ShotLine::Outcome::hit);
         if (event.kind == EventKind::wall && is_short) settle(event, ShotLine::Outcome::blocked);
+        if (event.kind == EventKind::wall || event.kind == EventKind::expire) count_miss(event.projectile);
     }
     while (!deadlines_.empty() && deadlines_.begin()->first <= tick.end) {
-        world_.remove(deadlines_.begin()->second);
+        const ProjectileHandle shot = deadlines_.begin()->second;
+        if (world_.remove(shot) == Status::ok) count_miss(shot);
         deadlines_.erase(deadlines_.begin());
     }
     return happened.status;

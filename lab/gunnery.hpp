@@ -42,15 +42,18 @@ private:
         bool is_sampled;  ///< Whether its shots are kept for drawing.
     };
     struct Flight {
+        Strategy strategy;
         double meeting;                   ///< When it reaches where it was aimed.
         std::optional<std::size_t> line;  ///< In its strategy's sample.
         bool is_settled = false;
     };
 
+    [[nodiscard]] Collider collider_of(const Life& life, const Vec3& position, const Vec3& velocity) const;
     [[nodiscard]] std::optional<Vec3> watcher_of(const Target& target, double now) const;
     void fire_from(const Vec3& muzzle, Volley volley, const Trackers& trackers);
     void fire(Strategy strategy, const Aimed& aimed, const Volley& volley);
     void settle(const Event& event, ShotLine::Outcome outcome);
+    void count_miss(ProjectileHandle shot);
 
     const ReplayOptions& options_;
     Weapon gun_;
@@ -61,7 +64,7 @@ private:
     std::vector<Event> events_;
     std::size_t triggers_ = 0;
     std::size_t triggers_per_sample_ = 1;
-    std::vector<StrategyResult> results_ = empty_results();
+    std::vector<StrategyResult> results_;
 };
 
 }  // namespace deadeye::lab

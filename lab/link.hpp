@@ -42,13 +42,12 @@ struct LinkOptions {
 /// A simulated one-way network link. Packets may overtake one another.
 class Link {
 public:
-    explicit Link(LinkOptions given) : options(std::move(given)), dice_(options.seed) {}
+    explicit Link(LinkOptions options) : options_(std::move(options)), dice_(options_.seed) {}
     /// When a packet sent at `time` arrives; absent if it is lost.
     std::optional<double> arrival(double time);
 
-    LinkOptions options;
-
 private:
+    LinkOptions options_;
     Dice dice_;
 };
 

@@ -31,6 +31,8 @@ Status Match::start() {
 
 Status Match::create_trackers() {
     TrackerOptions options{.max_entities = static_cast<std::uint32_t>(recording_.ids.size()),
+                           .blend = options_.blend,
+                           .blend_time = options_.blend_time,
                            .lessons_per_second = offline_lessons_per_second};
     // An entity that the filter holds back is silent for up to a heartbeat, and must not go stale in that time.
     if (options_.threshold) options.max_extrapolation += filter_heartbeat;
@@ -54,10 +56,12 @@ Status Match::play_tick() {
     for (Tracker& tracker : trackers_.all) tracker.advance(tick.start);
     retire_lives(tick.start);
 
+    tracked_.clear();
     for (const auto& [entity, life] : alive_) {
         gunnery_.place(entity, tick);
         // A new life is left alone until its first snapshot has arrived, so that a respawn is nobody's error.
         if (trackers_.linear().present(entity)->epoch != life->epoch()) continue;
+        tracked_.push_back(life);
         if (const Status status = gunnery_.fire_at(entity, tick, trackers_); status != Status::ok) return status;
         if (life == glimpsed_) glimpse(*life, tick.start);
     }

@@ -25,6 +25,13 @@ public:
     [[nodiscard]] double progress() const;
     /// As of the ticks played so far.
     [[nodiscard]] ReplayResult result() const;
+    [[nodiscard]] const std::vector<StrategyResult>& strategies() const { return gunnery_.results(); }
+
+    /// The time at the start of the last tick, which is the trackers' present.
+    [[nodiscard]] double now() const { return static_cast<double>(ticks_played_ - 1) * tick_length; }
+    [[nodiscard]] const Trackers& trackers() const { return trackers_; }
+    /// The lives of the last tick that the trackers had heard of.
+    [[nodiscard]] const std::vector<const Life*>& tracked() const { return tracked_; }
 
 private:
     Status create_trackers();
@@ -38,6 +45,7 @@ private:
     Gunnery gunnery_;
     Trackers trackers_;
     std::map<EntityId, const Life*> alive_;
+    std::vector<const Life*> tracked_;
     std::size_t next_life_ = 0;
     std::int64_t ticks_played_ = 0;
     const Life* glimpsed_;

@@ -7,6 +7,7 @@
 
 #include "deadeye/mesh.hpp"
 #include "deadeye/status.hpp"
+#include "deadeye/tracker.hpp"
 #include "lab/link.hpp"
 #include "lab/recording.hpp"
 #include "lab/wire.hpp"
@@ -17,6 +18,9 @@ namespace deadeye::lab {
 inline constexpr double tick_length = 1. / 60;
 /// With a threshold, the most seconds between an entity's snapshots.
 inline constexpr double filter_heartbeat = 1;
+
+/// Seconds. It is far more than a game would allow, so that slow links can be tried.
+inline constexpr double longest_rewind = 2;
 
 struct Tick {
     double start, end;
@@ -36,10 +40,16 @@ struct ReplayOptions {
     Mesh level{};
     bool has_turret = true;
     std::optional<WireOptions> wire{};  ///< If set, snapshots travel through a stream.
+    bool rewinds = false;               ///< Whether `Strategy::rewound` is tried too.
+    /// Of the present view. No strategy aims by it, so these change no hit.
+    Blend blend = TrackerOptions{}.blend;
+    double blend_time = TrackerOptions{}.blend_time;
+    /// Without a stream, this is told of each packet as it arrives.
+    std::function<void(const SnapshotMessage& packet, double arrival)> on_packet{};
 };
 
 /// The ways of aiming, in the order of a result's `strategies`.
-enum class Strategy : std::uint8_t { direct, lead, lead_quadratic, expected, likeliest };
+enum class Strategy : std::uint8_t { direct, lead, lead_quadratic, expected, likeliest, rewound };
 
 /// The root mean square length of some vectors.
 class RootMeanSquare {
@@ -68,7 +78,8 @@ struct StrategyResult {
     std::size_t shots = 0;
     std::size_t hits = 0;
     std::size_t blocked = 0;          ///< The shots that a wall stopped short of where they were aimed.
-    RootMeanSquare tracking_error{};  ///< Of where it takes the entity to be as it fires.
+    std::size_t missed = 0;           ///< The other shots that are over. Any that are left are still in flight.
+    RootMeanSquare tracking_error{};  ///< Of where it takes the entity to be, at the moment that its shot leaves.
     std::vector<Vec2> passes{};       ///< Where some of its shots passed the entity, as (right, up) in radii.
     std::vector<ShotLine> lines{};    ///< Of the same shots as `passes`.
 };

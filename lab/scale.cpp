@@ -58,8 +58,16 @@ double Scale::speed(const Vec3& turret) const {
     return std::max(usual_distance(turret) / usual_flight_time, least_speed_ratio * usual_speed_);
 }
 
-double Scale::half_angle(const Vec3& turret, double radius) const {
-    return half_angle_at(radius / 2, std::max(usual_distance(turret), least_distance));
+Vec3 Scale::extent() const {
+    const auto along = [&](double Vec3::* axis) {
+        const auto [least, most] = std::ranges::minmax(places_, {}, axis);
+        return most.*axis - least.*axis;
+    };
+    return {along(&Vec3::x), along(&Vec3::y), along(&Vec3::z)};
+}
+
+double usual_half_angle(double radius, double distance) {
+    return half_angle_at(radius / 2, std::max(distance, least_distance));
 }
 
 }  // namespace deadeye::lab

@@ -6,6 +6,9 @@
 
 namespace deadeye::lab {
 
+/// The spread, in radians, of a cone that is half as wide as the target at its usual distance.
+double usual_half_angle(double radius, double distance);
+
 /// How large and fast the motion in a recording is.
 class Scale {
 public:
@@ -20,8 +23,8 @@ public:
     [[nodiscard]] double speed(const Vec3& turret) const;
     /// What an entity typically covers in a tenth of a second.
     [[nodiscard]] double radius() const { return usual_speed_ / 10; }
-    /// A cone half as wide as the target.
-    [[nodiscard]] double half_angle(const Vec3& turret, double radius) const;
+    /// The size of the box around the action.
+    [[nodiscard]] Vec3 extent() const;
     /// The median distance of the entities from a point.
     [[nodiscard]] double usual_distance(const Vec3& from) const;
 

@@ -77,6 +77,7 @@ void Sender::deliver_singly(double now, Trackers& trackers) {
     while (!in_transit_.empty() && in_transit_.begin()->first <= now) {
         const auto& [arrival, packet] = *in_transit_.begin();
         for (Tracker& tracker : trackers.all) tracker.receive(packet.id, packet.snapshot, arrival);
+        if (options_.on_packet) options_.on_packet(packet, arrival);
         in_transit_.erase(in_transit_.begin());
     }
 }

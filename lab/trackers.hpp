@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "deadeye/tracker.hpp"
+#include "lab/recording.hpp"
 
 namespace deadeye::lab {
 
@@ -15,6 +17,13 @@ struct Trackers {
     [[nodiscard]] const Tracker& quadratic() const { return all[1]; }
     [[nodiscard]] const Tracker& learned() const { return all[2]; }
     Tracker& learned() { return all[2]; }
+
+    /// The delayed view of a life, once it has reached that life.
+    [[nodiscard]] std::optional<View> delayed(const Life& life) const {
+        const Result<View> view = linear().delayed(life.entity);
+        if (!view || view->absent || view->epoch != life.epoch()) return std::nullopt;
+        return *view;
+    }
 };
 
 }  // namespace deadeye::lab
