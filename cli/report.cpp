@@ -90,15 +90,11 @@ bool is_within_chance(const lab::StrategyResult& a, const lab::StrategyResult& b
 /// What a game does to aim as each strategy does, in their order.
 constexpr std::array strategy_recipes{
     "aim at the position in the newest snapshot",
-    "give a <code>Tracker</code> <code>Model::linear</code>, and <code>aim</code> along its <code>expected</code> path",
-    "give a <code>Tracker</code> <code>Model::quadratic</code>, and <code>aim</code> along its <code>expected</code> "
-    "path",
-    "give a <code>Tracker</code> <code>Model::learned</code>, and <code>aim</code> along its <code>expected</code> "
-    "path",
-    "give a <code>Tracker</code> <code>Model::learned</code>, and <code>aim</code> along its <code>likeliest</code> "
-    "path",
-    "<code>aim</code> at a <code>Tracker</code>'s <code>delayed</code> view, and give the server's shot that view's "
-    "<code>time</code>"};
+    "track with <code>Model::linear</code>, and aim along the tracker's <code>expected</code> path",
+    "track with <code>Model::quadratic</code>, and aim along the tracker's <code>expected</code> path",
+    "track with <code>Model::learned</code>, and aim along the tracker's <code>expected</code> path",
+    "track with <code>Model::learned</code>, and aim along the tracker's <code>likeliest</code> path",
+    "aim at the tracker's <code>delayed</code> view, and have the server fire the shot at that view's time"};
 
 std::string verdict_without_hits(const Replayed& replayed) {
     std::string headline = "No shot hit, so there is no winner.";

@@ -117,8 +117,8 @@ std::string level_map(const LevelModel& level, const lab::StrategyResult& strate
     const Vec2 low = view(level.mesh.low());
     const Vec2 high = view(level.mesh.high());
     return to_svg({plot}) +
-           fmt::format(R"(<figcaption class="quiet">The level runs from {:.4g} to {:.4g} in {}, to the right,
-and from {:.4g} to {:.4g} in {}, upwards.</figcaption>)",
+           fmt::format(R"(<figcaption class="quiet">The level runs from {:g} to {:g} in {}, to the right,
+and from {:g} to {:g} in {}, upwards.</figcaption>)",
                        low.x, high.x, view.across.name, low.y, high.y, view.up.name);
 }
 
