@@ -111,7 +111,7 @@ export class Pictures {
     return this.followers.map(({ method, trail: { last } }) => ({
       label: method.name,
       value: last ? distance(last.position, last.truth) : 'Not drawn',
-      unit: 'off now',
+      unit: 'off',
       colour: method.colour,
     }));
   }

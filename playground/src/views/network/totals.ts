@@ -19,10 +19,10 @@ type ErrorColumn = keyof typeof errorColumns;
 const errorKeys = Object.keys(errorColumns) as ErrorColumn[];
 
 const explanation =
-  'Tracking error is how far off a method is as it fires, and drawn error how far off its dot is. Judder is how much ' +
-  "the dot's step changes from one frame to the next, so less is smoother. All three are root mean squares, in the " +
-  "motion's own units. Delayed is judged at the moment that it shows, as by a server that rewinds. Nothing is counted " +
-  'from a respawn until a method has heard of it.';
+  'A turret above the action fires five shots a second, in a cone half as wide as the target. Tracking error is how far ' +
+  "off a method is as it fires, and drawn error how far off its dot is. Judder is how much the dot's step changes " +
+  "from one frame to the next, so less is smoother. All three are root mean squares, in the motion's own units. " +
+  'Delayed is judged at the past moment that it shows, as by a server that rewinds. A respawn is not counted as error.';
 
 /** To three figures, with rounding noise such as 1e-15 shown as 0. */
 export function rounded(value: number): string {
