@@ -62,6 +62,16 @@ class Commands(unittest.TestCase):
         self.assertLess(rates["direct"], 0.1)
         self.assertGreater(rates["lead"], 0.85)
 
+    def test_replay_with_rewinding_hits_what_was_shown_and_changes_no_other_way(self):
+        match = subprocess.check_output([sys.executable, ROOT / "scripts/sample_match.py", "10"], text=True)
+        hitscan = ("--json", "--speed", "1e7", "--latency", "0.45", "--half-angle", "0")
+        plain = json.loads(run("replay", "-", *hitscan, text=match).stdout)["strategies"]
+        *others, rewound = json.loads(run("replay", "-", *hitscan, "--rewind", text=match).stdout)["strategies"]
+        self.assertEqual(others, plain)
+        self.assertEqual(rewound["name"], "rewound")
+        self.assertGreater(rewound["hits"], 0.98 * rewound["shots"])
+        self.assertLess(max(way["hits"] / way["shots"] for way in others), 0.6)
+
     def test_replay_over_the_wire_counts_bytes_and_tracks_as_well(self):
         match = subprocess.check_output([sys.executable, ROOT / "scripts/sample_match.py", "20"], text=True)
 
