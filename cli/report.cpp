@@ -182,7 +182,7 @@ so a tighter group is better. Shots that passed over {:g} radii away are drawn o
 }
 
 std::string level_section(const LevelModel& level, const lab::StrategyResult& strategy) {
-    return fmt::format(R"(<h2>In the level</h2>
+    return fmt::format(R"(<h2>The level and the shots</h2>
 <p class="quiet">A sample of the shots of <b>{}</b>, from above, with all floors drawn as one. Walls are black. A dot marks
 where a shot hit or was blocked.</p>
 {}<figure class="map">{}</figure>)",
