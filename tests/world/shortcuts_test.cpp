@@ -57,9 +57,9 @@ TEST(Shortcuts, EveryEventAndBodyEqualsThatOfAPlainWalk) {
             ASSERT_EQ(events.size(), expected.events.size());
             for (const detail::ProjectileState& state : expected.survivors) {
                 ASSERT_TRUE(same_bits(*world.body(state.handle), state.body))
-                    << "type " << state.label.type << ", phase " << static_cast<int>(state.stage.phase) << ": "
+                    << "type " << state.label.type << ", phase " << static_cast<int>(state.header.phase) << ": "
                     << world.body(state.handle)->position << " and " << state.body.position;
-                ASSERT_EQ(world.info(state.handle)->phase, state.stage.phase);
+                ASSERT_EQ(world.info(state.handle)->phase, state.header.phase);
             }
         }
     }
