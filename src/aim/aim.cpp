@@ -1,3 +1,6 @@
+// The public aiming calls. A straight shot or a parabola with nothing else asked of it is tried on the arc kernel
+// first. Whatever that cannot vouch for goes to general.cpp.
+
 #include "deadeye/aim.hpp"
 
 #include "aim/arc_batch_kernel.hpp"
@@ -19,7 +22,7 @@ DEADEYE_INLINE bool suits_kernel(const BasicFlight<V>& flight, Arc arc) {
 }
 
 template <class V, class T = ScalarOf<V>>
-DEADEYE_INLINE ArcSetting<T> scene_of(const BasicAimRequest<V>& request) {
+DEADEYE_INLINE ArcInputs<T> inputs_of(const BasicAimRequest<V>& request) {
     return {splat<T>(request.shooter.position),    splat<T>(request.shooter.velocity) * request.inherit,
             splat<T>(request.target.position),     splat<T>(request.target.velocity),
             splat<T>(request.target.acceleration), request.speed};
@@ -29,17 +32,19 @@ DEADEYE_INLINE ArcSetting<T> scene_of(const BasicAimRequest<V>& request) {
 template <class T>
 DEADEYE_NOINLINE T first_root(T c0, T c1, T c2, T c3, T c4) {
     RootSearch<T> search;
-    search.start({c0, c1, c2, c3, c4}, true);
-    search.stride(), search.stride();
+    search.start({c0, c1, c2, c3, c4}, /*wanted=*/true);
+    search.step();
+    search.step();
     return search.finish();
 }
 
 template <class T>
-DEADEYE_INLINE ArcAnswer<T> closest_arc(const Chase<T>& chase, T max_time) {
+DEADEYE_INLINE ArcSolution<T> closest_arc(const RelativeMotion<T>& relative, T max_time) {
     ClosestSearch<T> search;
-    search.start(chase);
-    search.step(chase.speed), search.step(chase.speed);
-    return search.finish(chase, max_time);
+    search.start(relative);
+    search.step(relative.speed);
+    search.step(relative.speed);
+    return search.finish(relative, max_time);
 }
 
 template <class V>
@@ -65,13 +70,14 @@ using namespace detail;
 
 template <class T>
 void jobs::AimJob<T>::solve_alone(std::size_t i) const {
-    auto shot = aim<BasicVec3<T>>({{shooter[i], shooter_velocity[i]},
-                                   {target[i], target_velocity[i], target_acceleration[i]},
-                                   speed[i],
-                                   batch.flight,
-                                   batch.inherit,
-                                   batch.arc,
-                                   batch.max_time});
+    assert(i < batch.status.size());
+    auto shot = aim<BasicVec3<T>>({.shooter = {shooter[i], shooter_velocity[i]},
+                                   .target = {target[i], target_velocity[i], target_acceleration[i]},
+                                   .speed = speed[i],
+                                   .flight = batch.flight,
+                                   .inherit = batch.inherit,
+                                   .arc = batch.arc,
+                                   .max_time = batch.max_time});
     batch.status[i] = shot.status;
     if (!batch.time.empty()) batch.time[i] = shot.time;
     store(batch.point, i, splat<T>(shot.point));
@@ -91,26 +97,25 @@ BasicShot<V> aim(const BasicAimRequest<V>& request) {
     if (!plain || !suits_kernel(request.flight, request.arc)) return aim_carefully(request);
 
     const bool high = request.arc == Arc::high;
-    ArcQuestion<T> question(scene_of(request).chase(splat<T>(request.flight.gravity)), high);
-    const auto [c0, c1, c2, c3, c4] = question.quartic;
-    const T root = question.curved ? first_root(c0, c1, c2, c3, c4) : 0;
+    ArcEquation<T> equation(inputs_of(request).relative(splat<T>(request.flight.gravity)), high);
+    const auto [c0, c1, c2, c3, c4] = equation.quartic;
+    const T root = equation.curved ? first_root(c0, c1, c2, c3, c4) : 0;
 
-    ArcSetting<T> scene = scene_of(request);
-    Chase<T> chase = scene.chase(splat<T>(request.flight.gravity));
+    ArcInputs<T> inputs = inputs_of(request);
+    RelativeMotion<T> relative = inputs.relative(splat<T>(request.flight.gravity));
     const auto max_time = static_cast<T>(request.max_time);
-    const bool reachable = root > 0 || !question.slower;
-    ArcAnswer<T> answer =
-        reachable ? meeting_arc(chase, question.curved, root, high, max_time) : closest_arc(chase, max_time);
+    const bool reachable = root > 0 || !equation.slower;
+    ArcSolution<T> answer =
+        reachable ? meeting_arc(relative, equation.curved, root, high, max_time) : closest_arc(relative, max_time);
     if (!answer.found) return aim_carefully(request);
-    return {require(reachable, Status::unreachable),
-            answer.time,
-            vec_cast<V>(scene.target_at(answer.time)),
-            vec_cast<V>(answer.direction),
-            vec_cast<V>(answer.direction * scene.speed + scene.inherited),
-            request.shooter.position,
-            request.speed,
-            0,
-            answer.miss};
+    return {.status = require(reachable, Status::unreachable),
+            .time = answer.time,
+            .point = vec_cast<V>(inputs.target_at(answer.time)),
+            .direction = vec_cast<V>(answer.direction),
+            .velocity = vec_cast<V>(answer.direction * inputs.speed + inputs.inherited),
+            .muzzle = request.shooter.position,
+            .speed = request.speed,
+            .miss = answer.miss};
 }
 
 template <class V>
@@ -119,7 +124,9 @@ Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_ident
     DEADEYE_TRY(require(!shots.empty(), Status::bad_length));
     std::size_t count = 0;
     const Result<std::size_t> found = aim_all_in_general(WidenedRequest(request).general(), [&](const Shot& shot) {
-        shots[count++] = convert_shot<V>(shot);
+        assert(count < shots.size());
+        shots[count] = convert_shot<V>(shot);
+        ++count;
         return count < shots.size();
     });
     DEADEYE_TRY(found.status);
@@ -143,13 +150,13 @@ Status aim_batch(const AimBatch<T>& batch) {
     DEADEYE_TRY(check(AimRequest{
         .flight = widen(batch.flight), .inherit = batch.inherit, .arc = batch.arc, .max_time = batch.max_time}));
     DEADEYE_TRY(require(is_supported(batch.simd), Status::unsupported_simd));
-    jobs::AimJob<T> job{batch,
-                        Column3(batch.shooter),
-                        Column3(batch.shooter_velocity),
-                        Column3(batch.target),
-                        Column3(batch.target_velocity),
-                        Column3(batch.target_acceleration),
-                        Column(batch.speed)};
+    jobs::AimJob<T> job{.batch = batch,
+                        .shooter = Column3(batch.shooter),
+                        .shooter_velocity = Column3(batch.shooter_velocity),
+                        .target = Column3(batch.target),
+                        .target_velocity = Column3(batch.target_velocity),
+                        .target_acceleration = Column3(batch.target_acceleration),
+                        .speed = Column(batch.speed)};
     if (suits_kernel(batch.flight, batch.arc)) return dispatch(batch.simd, job);
     for (std::size_t i = 0; i < batch.status.size(); ++i) job.solve_alone(i);
     return Status::ok;

@@ -1,5 +1,6 @@
-// The scene is the request's line of fire, so the solver itself moves on to the other arc. If that leaves no shot,
-// slower ones are tried, and then other points of the target.
+// Aiming in a scene. A sweep of the flight through the scene serves as the request's line-of-fire test, so the solver
+// itself moves on to the other arc. If that leaves no shot, slower ones are tried, and then other points of the target.
+// All of them share the request's trials.
 
 #include "aim/clear_aim.hpp"
 
@@ -20,11 +21,11 @@ public:
           target_(scene.find(line.target)) {}
 
     ClearShot choose() {
-        const Spot best = line_.parts.empty() ? Spot{} : spot_on(line_.parts.front(), 0);
+        const AimPoint best = line_.parts.empty() ? AimPoint{} : aim_point_on(line_.parts.front(), 0);
         ClearShot shot = aim_at(best, request_.goal);
         if (!shot) {
             std::optional<ClearShot> other = slower_shot(best, shot);
-            if (!other && may_another_spot_serve(shot)) other = shot_at_another_spot();
+            if (!other && may_another_point_serve(shot)) other = shot_at_another_point();
             if (other) shot = *other;
         }
         if (!shot && is_cut_short_) shot.status = Status::undecided;
@@ -34,16 +35,19 @@ public:
 
 private:
     /// A place on the target.
-    struct Spot {
+    struct AimPoint {
         Vec3 offset{};                        ///< From the request's point.
         std::optional<std::uint32_t> part{};  ///< That the shot must meet first.
     };
 
     /// A part's centre, and then near its top, its sides and its bottom as the shooter sees it.
-    [[nodiscard]] int spots_on_a_part() const { return general_.flat ? 3 : 5; }
+    [[nodiscard]] int aim_points_on_a_part() const { return general_.flat ? 3 : 5; }
 
-    [[nodiscard]] Spot spot_on(std::uint32_t part, int index) const {
+    [[nodiscard]] AimPoint aim_point_on(std::uint32_t part, int index) const {
+        // Short of the edge, so that the shot does not just graze it.
         constexpr double share_to_the_edge = 0.75;
+        assert(target_ && index >= 0 && index < aim_points_on_a_part());
+        assert(target_->kind != ObjectKind::rig || part < target_->parts.count);
         const TimeSlice now = scene_.clock().slice(scene_.clock().now(), 0);
         const PosedObject posed(scene_, *target_, now);
         const PosedPart shape = target_->kind == ObjectKind::rig ? PosedObject::part(posed.rows(), part)
@@ -62,27 +66,28 @@ private:
         return {place - sweep_.anchor(), line_.parts.empty() ? std::nullopt : std::optional(part)};
     }
 
-    [[nodiscard]] bool may_another_spot_serve(const Shot& refused) const {
+    /// No point of a target can be reached if the shot falls short by more than the target's width.
+    [[nodiscard]] bool may_another_point_serve(const Shot& refused) const {
         if (!target_ || refused.status == Status::bad_position) return false;
         const bool is_out_of_reach = refused.status == Status::unreachable || refused.status == Status::undecided;
         return !is_out_of_reach || refused.miss < 2 * target_->bounding_radius;
     }
 
-    std::optional<ClearShot> shot_at_another_spot() {
+    std::optional<ClearShot> shot_at_another_point() {
         const bool is_chosen = !line_.parts.empty();
         const std::size_t parts = is_chosen ? line_.parts.size() : std::max(target_->parts.count, 1U);
-        const std::size_t spots = target_->is_plane() ? 0 : spots_on_a_part();
+        const std::size_t points = target_->is_plane() ? 0 : aim_points_on_a_part();
         // A part that was asked for is tried all over. Otherwise any centre is better than any edge.
-        for (std::size_t i = is_chosen ? 1 : 0; i < parts * spots && has_trials(); ++i) {
-            const auto part = static_cast<std::uint32_t>(is_chosen ? line_.parts[i / spots] : i % parts);
-            const auto index = static_cast<int>(is_chosen ? i % spots : i / parts);
-            if (const ClearShot shot = aim_at(spot_on(part, index), request_.goal)) return shot;
+        for (std::size_t i = is_chosen ? 1 : 0; i < parts * points && has_trials(); ++i) {
+            const auto part = static_cast<std::uint32_t>(is_chosen ? line_.parts[i / points] : i % parts);
+            const auto index = static_cast<int>(is_chosen ? i % points : i / parts);
+            if (const ClearShot shot = aim_at(aim_point_on(part, index), request_.goal)) return shot;
         }
         return {};
     }
 
     /// Between the flight times of the low arc and the high one, every shot is slower than they are.
-    std::optional<ClearShot> slower_shot(const Spot& spot, const Shot& refused) {
+    std::optional<ClearShot> slower_shot(const AimPoint& point, const Shot& refused) {
         const bool is_allowed = line_.min_speed && request_.goal.kind == GoalKind::fixed_speed;
         if (!is_allowed || refused.status == Status::unreachable || refused.time == 0) return {};
         // About 2 degrees of a lob at each step, out to a hundred times the flight time.
@@ -92,45 +97,48 @@ private:
         double time = refused.time;
         for (int step = 0; step < most_steps && has_trials(); ++step) {
             time = request_.arc == Arc::low ? time * growth : time / growth;
-            const ClearShot shot = aim_at(spot, {GoalKind::flight_time, time});
+            const ClearShot shot = aim_at(point, {GoalKind::flight_time, time});
             if (shot.status == Status::unreachable) break;
             if (shot && shot.speed >= *line_.min_speed && (!fastest || shot.speed > fastest->speed)) fastest = shot;
         }
         return fastest;
     }
 
+    /// Whether any trials are left. If not, it notes that the search was cut short.
     bool has_trials() {
         is_cut_short_ = is_cut_short_ || trials_ >= request_.max_trials;
         return !is_cut_short_;
     }
 
-    // The shooter is moved in place of the target, whose path then needs no wrapping.
-    ClearShot aim_at(const Spot& spot, const Goal& goal) {
+    /// One solve. The shooter is moved in place of the target, whose path then needs no wrapping.
+    ClearShot aim_at(const AimPoint& point, const Goal& goal) {
         const auto moved_back = [&](Shot shot) {
-            shot.muzzle += spot.offset;
-            shot.point += spot.offset;
+            shot.muzzle += point.offset;
+            shot.point += point.offset;
             return shot;
         };
         FlightSweep::End last_end;
         double last_time = -1;
         const auto is_clear = [&](const Shot& moved) {
             const Shot shot = moved_back(moved);
-            last_end = sweep_.follow(shot, spot.part);
+            last_end = sweep_.follow(shot, point.part);
             last_time = shot.time;
             return !last_end.is_blocked && (!request_.line_of_fire || request_.line_of_fire(shot));
         };
         AimRequest request = request_;
-        request.shooter.position -= spot.offset;
+        request.shooter.position -= point.offset;
         request.goal = goal;
         request.line_of_fire = std::cref(is_clear);
+        assert(trials_ <= request.max_trials);
         request.max_trials -= trials_;
         // To search the waits again for every fallback would use up the trials on a target that is simply hidden.
-        const bool may_linger = general_.may_linger && trials_ == 0;
-        ClearShot shot{moved_back(aim_in_general({request, general_.flat, false, may_linger}))};
+        const bool may_hold_fire = general_.may_hold_fire && trials_ == 0;
+        const GeneralRequest general{.request = request, .flat = general_.flat, .may_hold_fire = may_hold_fire};
+        ClearShot shot{moved_back(aim_in_general(general))};
         trials_ += std::min(std::max(shot.trials, 1U), request.max_trials);
         if (!shot && shot.status != Status::blocked) return shot;
 
-        const FlightSweep::End end = shot.time == last_time ? last_end : sweep_.follow(shot, spot.part);
+        const FlightSweep::End end = shot.time == last_time ? last_end : sweep_.follow(shot, point.part);
         if (end.is_blocked) shot.blocker = end.contact;
         if (shot) shot.part = end.contact.part;
         return shot;
@@ -141,9 +149,9 @@ private:
     const AimRequest& request_;
     const LineOfFire& line_;
     FlightSweep sweep_;
-    const SceneObject* target_;
-    std::uint32_t trials_ = 0;
-    bool is_cut_short_ = false;
+    const SceneObject* target_;  ///< Null if the line of fire names none.
+    std::uint32_t trials_ = 0;   ///< Used so far.
+    bool is_cut_short_ = false;  ///< Whether something was left untried for lack of trials.
 };
 
 }  // namespace

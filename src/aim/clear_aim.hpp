@@ -7,7 +7,7 @@ namespace deadeye::detail {
 
 Status check(const SceneCore& scene, const LineOfFire& line, bool is_flat);
 
-/// For a checked request and line of fire. What is `passed` does not block it.
+/// For a checked request and line of fire. The collider `passed` does not block the shot.
 ClearShot aim_clear_in(const SceneCore& scene, const GeneralRequest& general, const LineOfFire& line,
                        ColliderHandle passed);
 

@@ -19,18 +19,20 @@ public:
 
     [[nodiscard]] const Response<double>& response() const { return response_; }
 
-    /// The change of aim that moves the shot's end so.
+    /// The change of aim that moves the shot's end by `move`, to first order.
     ///
     /// The end moves by reach * dm + by_uu (row_uu . dm) + by_ug (row_ug . dm). Woodbury's identity inverts that.
     [[nodiscard]] Vec3 change_of_aim(const Vec3& move) const {
-        const double p = dot(row_uu_, move), q = dot(row_ug_, move);
+        const double p = dot(row_uu_, move);
+        const double q = dot(row_ug_, move);
         return (move - (by_uu_ * (d_ * p - b_ * q) + by_ug_ * (a_ * q - c_ * p)) * inverse_determinant_) *
                inverse_reach_;
     }
 
 private:
     Response<double> response_;
-    Vec3 by_uu_, by_ug_, row_uu_, row_ug_;
+    Vec3 by_uu_, by_ug_;    ///< How the end moves with u . u, and with u . g.
+    Vec3 row_uu_, row_ug_;  ///< The gradients of those two by the aim.
     double a_, b_, c_, d_;  ///< The 2 by 2 matrix of that identity.
     double inverse_determinant_, inverse_reach_;
 };

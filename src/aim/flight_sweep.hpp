@@ -25,26 +25,29 @@ public:
         Contact contact{};  ///< With what blocks it, or else with the line's target if it meets that.
     };
 
-    /// What is `passed` does not block a shot.
+    /// The collider `passed` does not block a shot.
     FlightSweep(const SceneCore& scene, const AimRequest& request, const LineOfFire& line, ColliderHandle passed);
 
     /// The point of the scene, as it is now, that moves with the request's target.
     [[nodiscard]] Vec3 anchor() const;
-    /// With a part, any other part of the line's target blocks the shot.
+    /// If a part is given, any other part of the line's target blocks the shot.
     [[nodiscard]] End follow(const Shot& shot, std::optional<std::uint32_t> part) const;
 
 private:
-    /// A straight stretch of a flight. Times are from the launch.
-    struct Stretch {
-        double start, stop;
+    /// A straight line between two points of a flight.
+    struct Chord {
+        double start = 0, stop = 0;  ///< Seconds from the launch.
         Vec3 from, to;
     };
 
+    /// Seconds from now until the shot leaves.
     [[nodiscard]] double launch_time(const Shot& shot) const;
-    [[nodiscard]] Query query_along(const Shot& shot, const Stretch& stretch, double radius) const;
-    [[nodiscard]] Touch on_target(const Shot& shot, const Stretch& stretch, double radius) const;
-    [[nodiscard]] double first_near(const Shot& shot, const Stretch& stretch, double sag) const;
-    [[nodiscard]] std::optional<End> end_within(const Shot& shot, const Stretch& stretch, double margin) const;
+    [[nodiscard]] Query query_along(const Shot& shot, const Chord& chord, double radius) const;
+    [[nodiscard]] Touch on_target(const Shot& shot, const Chord& chord, double radius) const;
+    /// The share of the chord after which a curve within `sag` of it may touch something; above 1 if it cannot.
+    [[nodiscard]] double first_near(const Shot& shot, const Chord& chord, double sag) const;
+    /// How the flight ends, if it does on this chord. For all but the target, the shot's radius is wider by `margin`.
+    [[nodiscard]] std::optional<End> end_within(const Shot& shot, const Chord& chord, double margin) const;
     [[nodiscard]] End follow_curve(const Shot& shot) const;
 
     const SceneCore& scene_;

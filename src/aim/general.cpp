@@ -1,7 +1,11 @@
-// Checks a request, and gives it to the quickest solver that can answer it.
+// Checks a request, and gives it to the quickest solver that can answer it:
+//
+// - parabola.cpp has every meeting of a parabola or a straight shot;
+// - linear_direct.cpp and drag_direct.cpp refine a guess, under damping or ticks and under drag;
+// - the SearchSolver takes whatever those do not know or cannot vouch for.
 
-#include "aim/gunner.hpp"
 #include "aim/route.hpp"
+#include "aim/search_solver.hpp"
 #include "math/traps.hpp"
 
 namespace deadeye::detail {
@@ -20,27 +24,26 @@ Status check_goal(const Goal& goal, bool has_gravity) {
 }
 
 /// A checked request, with all that the solvers refer to.
-class Solve {
+class RequestSolver {
 public:
-    DEADEYE_INLINE explicit Solve(const GeneralRequest& general)
+    DEADEYE_INLINE explicit RequestSolver(const GeneralRequest& general)
         : request_(general.request),
           dynamics_(request_.flight),
           mount_(request_.turret, dynamics_.gravity, general.flat),
           problem_(problem_of(general)),
-          judge_(request_, problem_, mount_) {
+          validator_(request_, problem_, mount_) {
         // Without thrust, a cap is not solved for. A shot that would meet it is refused.
         if (dynamics_.thrust == 0) dynamics_.max_speed = infinity;
     }
-    Solve(const Solve&) = delete;
-    Solve& operator=(const Solve&) = delete;
+    RequestSolver(const RequestSolver&) = delete;
+    RequestSolver& operator=(const RequestSolver&) = delete;
 
     /// The shot is built where it is returned, since copying it would stall on the stores just made.
     Shot aim() {
         const std::optional<Meeting> direct =
             is_simple() && mount_.longest_swing() == 0 ? solve_directly() : std::nullopt;
-        Shot shot = !direct            ? choose_among_all()
-                    : direct->miss > 0 ? judge_.miss_of(*direct)
-                                       : judge_.verdict_on(*direct);
+        Shot shot = direct ? shot_of(*direct) : choose_among_all();
+        // A meeting that was refused may have another behind it.
         if (direct && direct->miss == 0 && !shot) shot = choose_among_all();
         // Finite inputs can still overflow.
         const bool is_sound =
@@ -49,6 +52,7 @@ public:
         return shot;
     }
 
+    /// Gives each shot that is accepted to the sink, and counts them. With none, the status says why.
     Result<std::size_t> aim_all(FunctionRef<bool(const Shot&)> sink) {
         Result<std::size_t> found{Status::unreachable};
         const auto take = [&](const Shot& shot) {
@@ -57,9 +61,9 @@ public:
             return !shot || sink(shot);
         };
         if (is_simple() && problem_.has_closed_form()) {
-            solve_parabola(problem_, [&](const Meeting& meeting) { return take(judge_.verdict_on(meeting)); });
+            solve_parabola(problem_, [&](const Meeting& meeting) { return take(validator_.checked_shot(meeting)); });
         } else {
-            const bool is_settled = Gunner(problem_, mount_, judge_, request_.max_trials).aim_all(take);
+            const bool is_settled = SearchSolver(problem_, mount_, validator_, request_.max_trials).aim_all(take);
             if (found.status == Status::unreachable && !is_settled) found.status = Status::undecided;
         }
         DEADEYE_TRY(require(!bad_path_, Status::bad_position));
@@ -67,11 +71,18 @@ public:
     }
 
 private:
+    DEADEYE_INLINE Shot shot_of(const Meeting& direct) const {
+        return direct.miss > 0 ? validator_.miss_of(direct) : validator_.checked_shot(direct);
+    }
+
     DEADEYE_INLINE Problem problem_of(const GeneralRequest& general) {
         const double delay = mount_.turret().delay;
         const Vec3 origin = request_.shooter.position + request_.shooter.velocity * delay;
         const Target& given = request_.target;
         const bool is_integrated = dynamics_.drag > 0 || dynamics_.thrust > 0;
+        const double double_tolerance = is_integrated ? integrated_tolerance : formula_tolerance;
+        // A path in float is rounded by this share of its coordinates, which is a few ulp.
+        constexpr double float_rounding = 0x1p-22;
         return {.dynamics = dynamics_,
                 .inherited = request_.shooter.velocity * request_.inherit,
                 .speed = request_.speed,
@@ -80,16 +91,14 @@ private:
                 .arc = request_.arc,
                 .goal = request_.goal,
                 .tolerance = request_.tolerance,
-                .relative_tolerance = general.single_precision ? 1e-6
-                                      : is_integrated          ? 1e-8
-                                                               : 1e-12,
-                .path_rounding = general.single_precision && given.path ? 0x1p-22 * norm(origin) : 0,
+                .relative_tolerance = general.single_precision ? float_tolerance : double_tolerance,
+                .path_rounding = general.single_precision && given.path ? float_rounding * norm(origin) : 0,
                 .target = after(Motion{given.position - origin, given.velocity, given.acceleration}, delay),
                 .path = given.path ? &given.path : nullptr,
                 .pivot = {origin, request_.shooter.velocity},
                 .start = delay,
                 .bad_path = bad_path_,
-                .may_linger = general.may_linger};
+                .may_hold_fire = general.may_hold_fire};
     }
 
     /// Whether the quick solvers know this kind of request.
@@ -104,21 +113,22 @@ private:
         return problem_.arc == Arc::low && !problem_.has_closed_form() ? solve_linear_directly(problem_) : std::nullopt;
     }
 
+    /// Goes through the meetings in order, for the one that the request's arc asks for.
     DEADEYE_NOINLINE Shot choose_among_all() {
         if (!is_simple() || !problem_.has_closed_form() || mount_.longest_swing() > 0)
-            return Gunner(problem_, mount_, judge_, request_.max_trials).aim();
+            return SearchSolver(problem_, mount_, validator_, request_.max_trials).aim();
         ArcChoice choice(problem_.arc);
-        const Meeting closest =
-            solve_parabola(problem_, [&](const Meeting& meeting) { return choice.offer(judge_.verdict_on(meeting)); });
-        return choice.is_empty() ? judge_.miss_of(closest) : choice.chosen();
+        const Meeting closest = solve_parabola(
+            problem_, [&](const Meeting& meeting) { return choice.offer(validator_.checked_shot(meeting)); });
+        return choice.is_empty() ? validator_.miss_of(closest) : choice.chosen();
     }
 
     const AimRequest& request_;
     Dynamics dynamics_;
-    bool bad_path_ = false;
+    bool bad_path_ = false;  ///< Whether the target's path has given a position that is not finite.
     Mount mount_;
     Problem problem_;
-    Judge judge_;
+    ShotValidator validator_;
 };
 
 /// Solves a request whose path is a Route, with a walker in its place.
@@ -127,7 +137,7 @@ DEADEYE_NOINLINE auto along_route(const GeneralRequest& general, const Route& ro
     const RouteWalker<Vec3> walker(route);
     AimRequest request = general.request;
     request.target.path = std::cref(walker);
-    return use(GeneralRequest{request, general.flat, general.single_precision, general.may_linger});
+    return use(GeneralRequest{request, general.flat, general.single_precision, general.may_hold_fire});
 }
 
 }  // namespace
@@ -150,7 +160,7 @@ Shot aim_in_general(const GeneralRequest& general) {
     if (const auto* const route = general.request.target.path.stored<Route>())
         return along_route(general, *route, aim_in_general);
     const Status status = check(general.request);
-    return status == Status::ok ? Solve(general).aim() : Shot{status};
+    return status == Status::ok ? RequestSolver(general).aim() : Shot{status};
 }
 
 Result<std::size_t> aim_all_in_general(const GeneralRequest& general, FunctionRef<bool(const Shot&)> sink) {
@@ -159,7 +169,7 @@ Result<std::size_t> aim_all_in_general(const GeneralRequest& general, FunctionRe
         return along_route(general, *route,
                            [&](const GeneralRequest& walked) { return aim_all_in_general(walked, sink); });
     DEADEYE_TRY(check(general.request));
-    return Solve(general).aim_all(sink);
+    return RequestSolver(general).aim_all(sink);
 }
 
 }  // namespace deadeye::detail

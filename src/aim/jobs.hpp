@@ -5,6 +5,7 @@
 
 namespace deadeye::jobs {
 
+/// An InterceptBatch whose lengths have been checked, as the kernel reads it.
 template <class T>
 struct LeadJob {
     using Lane = T;
@@ -19,6 +20,7 @@ struct LeadJob {
     void redo(std::size_t i) const;
 };
 
+/// The same for an AimBatch.
 template <class T>
 struct AimJob {
     using Lane = T;

@@ -1,3 +1,6 @@
+// Leading a target with a straight shot. The kernel solves the quadratic in plain arithmetic, and bounds its own error.
+// The rare shot that it cannot vouch for is solved again in exact arithmetic, so the verdict is always right.
+
 #include "deadeye/lead.hpp"
 
 #include "aim/lead_batch_kernel.hpp"
@@ -20,8 +23,10 @@ DEADEYE_NOINLINE double careful_intercept_time(const Vec3& shooter, double speed
     if (target == shooter) return 0;
     if (speed == 0) return not_a_number;
 
+    // The difference of two finite positions may overflow, but half of it cannot.
     const double halving = is_finite(target - shooter) ? 1 : 0.5;
-    int length_exponent = 0, speed_exponent = 0;
+    int length_exponent = 0;
+    int speed_exponent = 0;
     std::frexp(max_norm(target * halving - shooter * halving), &length_exponent);
     std::frexp(max(max_norm(velocity), speed), &speed_exponent);
 
@@ -44,9 +49,11 @@ DEADEYE_NOINLINE double careful_intercept_time(const Vec3& shooter, double speed
 
     if (discriminant.rounded() < 0 || (b.rounded() >= 0 && a.rounded() >= 0)) return not_a_number;
     const double w = abs(b.rounded()) + sqrt(discriminant.rounded());
-    return std::ldexp(b.rounded() < 0 ? c.rounded() / w : w / -a.rounded(), length_exponent - speed_exponent);
+    const double scaled_time = b.rounded() < 0 ? c.rounded() / w : w / -a.rounded();
+    return std::ldexp(scaled_time, length_exponent - speed_exponent);
 }
 
+// For floats, the double kernel is precision enough, and has its own fallback.
 float careful_intercept_time(const Vec3f& shooter, float speed, const Vec3f& target, const Vec3f& velocity) {
     DEADEYE_MASK_TRAPS(careful_intercept_time(shooter, speed, target, velocity));
     return static_cast<float>(intercept_time(widen(shooter), speed, widen(target), widen(velocity)));
@@ -77,7 +84,8 @@ ScalarOf<V> intercept_time(const V& shooter, ScalarOf<V> speed, const V& target,
         is_moderate(shooter) && is_moderate(speed) && is_moderate(target) && is_moderate(target_velocity),
         intercept_time(shooter, speed, target, target_velocity));
     using T = ScalarOf<V>;
-    const Xyz<T> offset = splat<T>(target) - splat<T>(shooter), velocity = splat<T>(target_velocity);
+    const Xyz<T> offset = splat<T>(target) - splat<T>(shooter);
+    const Xyz<T> velocity = splat<T>(target_velocity);
     // In a SIMD register the kernel's choices are selects. As branches, varied shots would mispredict them.
     using N = Pack<T>;
     LeadTerms<N> terms{N(dot(offset, velocity)), N(dot(offset, offset))};
@@ -102,8 +110,11 @@ template <class T>
 Status intercept_times(const InterceptBatch<T>& batch) {
     DEADEYE_MASK_TRAPS(intercept_times(batch));
     DEADEYE_TRY(check_lengths(batch.time.size(), batch.shooter, batch.speed, batch.target, batch.target_velocity));
-    jobs::LeadJob<T> job{Column3(batch.shooter), Column(batch.speed), Column3(batch.target),
-                         Column3(batch.target_velocity), batch.time};
+    jobs::LeadJob<T> job{.shooter = Column3(batch.shooter),
+                         .speed = Column(batch.speed),
+                         .target = Column3(batch.target),
+                         .velocity = Column3(batch.target_velocity),
+                         .time = batch.time};
     return dispatch(batch.simd, job);
 }
 

@@ -1,13 +1,16 @@
 #pragma once
 
+// The time at which a straight shot meets a target of constant velocity. R is the target's offset, V its velocity, and
+// s the shot's speed.
+
 #include "math/simd/xyz.hpp"
 
 namespace deadeye::DEADEYE_ISA {
 
 template <class N>
 struct Lead {
-    N time;
-    MaskOf<N> trusted;
+    N time;             ///< Seconds, or NaN if they never meet.
+    MaskOf<N> trusted;  ///< The lanes whose error is within the bound.
 };
 
 /// Solves a t^2 + 2 b t + c = 0, where a = V.V - s^2, b = R.V and c = R.R, and bounds its own error.
@@ -20,18 +23,31 @@ struct Lead {
 /// It comes in two halves, so that a batch can run each in a short loop of its own.
 template <class N>
 struct LeadTerms {
-    N b, c, minus_a, root, doubt;
+    N b, c, minus_a;
+    N root;   ///< Of the discriminant.
+    N doubt;  ///< The time is trusted only if `root * w` is above this.
 
     /// Goes on from b and c as far as the square root. The answer is trusted only where this gives true.
-    /// With `avoids_traps` and tame inputs nothing here can trap, nor can `time` where the answer is trusted.
+    /// With `avoids_traps` and moderate inputs nothing here can trap, nor can `time` where the answer is trusted.
     template <bool avoids_traps = false>
     DEADEYE_INLINE MaskOf<N> prepare(const N& vv, const N& speed) {
         constexpr bool single = is_single_precision<N>;
-        N ss = speed * speed, m = ss + vv, size = c * m, excess = ss - vv, discriminant = b * b + excess * c;
+        // The margins, as shares of c m or of m. The first is above 20 u, and the others follow from the bound on the
+        // time.
+        constexpr double discriminant_margin = single ? 0x1p-18 : 0x1p-46;
+        constexpr double a_margin = single ? 0x1p-8 : 0x1p-20;
+        constexpr double grazing_margin = single ? 0x1p-6 : 0x1p-18;
+        // Above these, c m does not underflow.
+        constexpr double least_c = single ? 0x1p-50 : 0x1p-400;
+        constexpr double least_speed = single ? 0x1p-25 : 0x1p-200;
+        N ss = speed * speed;
+        N m = ss + vv;
+        N size = c * m;
+        N excess = ss - vv;
+        N discriminant = b * b + excess * c;
         // Overflow, NaN and a negative speed all fail one of these comparisons.
-        auto is_sound = abs(discriminant) > size * N(single ? 0x1p-18 : 0x1p-46) &&
-                        (b < N(0) || abs(excess) > m * N(single ? 0x1p-8 : 0x1p-20)) &&
-                        c > N(single ? 0x1p-50 : 0x1p-400) && speed > N(single ? 0x1p-25 : 0x1p-200);
+        auto is_sound = abs(discriminant) > size * N(discriminant_margin) &&
+                        (b < N(0) || abs(excess) > m * N(a_margin)) && c > N(least_c) && speed > N(least_speed);
         minus_a = excess;
         root = sqrt(avoids_traps ? abs(discriminant) : discriminant);
         if constexpr (avoids_traps) {
@@ -40,7 +56,7 @@ struct LeadTerms {
             c = select(has_root, c, N(0));
             size = select(has_root, size, N(0));
         }
-        doubt = size * N(single ? 0x1p-6 : 0x1p-18);
+        doubt = size * N(grazing_margin);
         return is_sound;
     }
 
@@ -54,16 +70,13 @@ struct LeadTerms {
     [[nodiscard]] DEADEYE_INLINE MaskOf<N> is_grazing() const { return root * (abs(b) + root) <= doubt; }
 };
 
-template <class N>
-DEADEYE_INLINE Lead<N> lead_from(const N& vv, const N& b, const N& c, const N& speed) {
-    LeadTerms<N> terms{b, c};
-    auto is_sound = terms.prepare(vv, speed);
-    return {terms.time(), is_sound && !terms.is_grazing()};
-}
-
+/// Both halves at once.
 template <class N>
 DEADEYE_INLINE Lead<N> lead(const Xyz<N>& offset, const Xyz<N>& velocity, const N& speed) {
-    return lead_from(dot(velocity, velocity), dot(offset, velocity), dot(offset, offset), speed);
+    N vv = dot(velocity, velocity);
+    LeadTerms<N> terms{dot(offset, velocity), dot(offset, offset)};
+    auto is_sound = terms.prepare(vv, speed);
+    return {terms.time(), is_sound && !terms.is_grazing()};
 }
 
 }  // namespace deadeye::DEADEYE_ISA

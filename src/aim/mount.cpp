@@ -1,3 +1,6 @@
+// A turret's geometry, all in closed form. A barrel with one rate of turn goes along a great circle, with a detour
+// round a pitch limit that is in its way. One with yaw limits, or a rate for each axis, turns its yaw and pitch apart.
+
 #include "aim/mount.hpp"
 
 namespace deadeye {
@@ -6,11 +9,13 @@ namespace {
 
 constexpr Turret bare_muzzle{};
 
+/// The same angle, from -pi to pi.
 double wrapped(double angle) { return angle - 2 * pi * round_down(angle / (2 * pi) + 0.5); }
 double angle_of_cosine(double cosine) { return atan2(sqrt(max(1 - square(cosine), 0.0)), cosine); }
 
-/// A swing of no length takes no time, whatever the rate.
+/// The seconds that a swing takes. An axis that turns at once never holds a shot up, so its time is minus infinity.
 double time_for(double angle, double rate) { return rate < infinity ? angle / rate : -infinity; }
+/// As much of a change of angle as the rate allows.
 double turned(double change, double rate, double seconds) {
     return rate < infinity ? std::clamp(change, -rate * seconds, rate * seconds) : change;
 }
@@ -22,8 +27,10 @@ Status check(const Turret& turret) {
                           is_finite(turret.barrel_right) && is_finite(turret.barrel_up) &&
                           is_non_negative(turret.turn_tolerance);
     const bool has_free_yaw = turret.min_yaw == -infinity && turret.max_yaw == infinity;
+    // A whole turn that was worked out in float may be a little over.
+    constexpr double widest_yaw = 2 * pi * (1 + 1e-7);
     const bool has_limits = turret.min_pitch <= turret.max_pitch &&
-                            (has_free_yaw || within(turret.max_yaw - turret.min_yaw, 0, 2 * pi * (1 + 1e-7)));
+                            (has_free_yaw || within(turret.max_yaw - turret.min_yaw, 0, widest_yaw));
     for (const double rate :
          {turret.turn_rate, turret.yaw_rate.value_or(infinity), turret.pitch_rate.value_or(infinity)})
         DEADEYE_TRY(require(rate == infinity || (rate > 0 && turret.direction != Vec3{}), Status::bad_turret));
@@ -77,23 +84,27 @@ void Mount::choose_yaw_limits() {
 Vec3 Mount::muzzle(const Vec3& direction) const {
     const Vec3 along = direction * turret_.barrel_length;
     if (!is_offset()) return along;
-    const Vec3 right = unit_or(cross(direction, up_), -left_ * (flat_ ? 0 : 1) + Vec3{0, 0, flat_ ? 1.0 : 0.0});
+    // A vertical barrel has no yaw of its own, so it is taken to have none.
+    const Vec3 right_if_vertical = -left_ * (flat_ ? 0 : 1) + Vec3{0, 0, flat_ ? 1.0 : 0.0};
+    const Vec3 right = unit_or(cross(direction, up_), right_if_vertical);
     return along + right * right_ + cross(right, direction) * turret_.barrel_up;
 }
 
 // The place is `along` the barrel's line, `right_` beside its plane and `above` it within that plane. These are at
 // right angles, so the yaw and then the pitch each follow from one right triangle.
-Laying Mount::lay(const Vec3& place, bool leans_back) const {
+BarrelAim Mount::aim_at(const Vec3& place, bool leans_back) const {
     if (!is_offset()) {
         const double distance = norm(place);
-        return {distance > 0 ? place * (1 / distance) : Vec3{1}, distance - turret_.barrel_length, 0};
+        return {.direction = distance > 0 ? place * (1 / distance) : Vec3{1},
+                .distance = distance - turret_.barrel_length,
+                .blind_distance = 0};
     }
     const double above = turret_.barrel_up;
     const double height = dot(place, up_);
-    const Vec3 level = place - up_ * height;
-    const double range = norm(level);
+    const Vec3 horizontal = place - up_ * height;
+    const double range = norm(horizontal);
     const double ahead = sqrt(max(square(range) - square(right_), 0.0)) * (leans_back ? -1 : 1);
-    const Vec3 towards = unit_or(level, flat_ ? cross(up_, {0, 0, 1}) : forward_);
+    const Vec3 towards = unit_or(horizontal, flat_ ? cross(up_, {0, 0, 1}) : forward_);
     const Vec3 heading = unit_or(towards * ahead - cross(towards, up_) * right_, towards);
 
     const double in_plane = sqrt(square(ahead) + square(height));
@@ -101,16 +112,20 @@ Laying Mount::lay(const Vec3& place, bool leans_back) const {
     const double cosine = along * ahead + above * height;
     const double sine = along * height - above * ahead;
     const double past_vertical = in_plane > 0 ? -cosine / in_plane : 0;
-    // Near it, the least error in a direction changes the barrel's yaw, which swings the muzzle round.
+    // Near the vertical, the least error in a direction changes the barrel's yaw, which swings the muzzle round.
     constexpr double all_but_vertical = 1e-5;
-    return {unit_or(heading * cosine + up_ * sine, heading), along - turret_.barrel_length,
-            max(max(abs(right_) - range, abs(above) - in_plane), past_vertical + 2 * all_but_vertical),
-            past_vertical > -all_but_vertical};
+    const double inside_offsets = max(abs(right_) - range, abs(above) - in_plane);
+    return {.direction = unit_or(heading * cosine + up_ * sine, heading),
+            .distance = along - turret_.barrel_length,
+            .blind_distance = max(inside_offsets, past_vertical + 2 * all_but_vertical),
+            .is_overturned = past_vertical > -all_but_vertical};
 }
 
 bool Mount::may_lean_back(const Vec3& direction, double distance) const {
-    // It is asked about coarse samples, so it is generous.
-    constexpr double steep = 0.9, near = 8;
+    // It is asked about coarse samples, so it is generous: a pitch whose sine is above `steep` counts, and so does any
+    // that rises if the target is within `near` times the offset.
+    constexpr double steep = 0.9;
+    constexpr double near = 8;
     const double rise = turret_.barrel_up * dot(direction, up_);
     const double offset = abs(turret_.barrel_up);
     return rise > (distance < near * offset ? 0 : steep * offset);
@@ -118,7 +133,7 @@ bool Mount::may_lean_back(const Vec3& direction, double distance) const {
 
 double Mount::pitch_of(const Vec3& direction) const { return atan2(dot(direction, up_), norm(cross(direction, up_))); }
 
-/// With limits, the turn of it that is nearest to them.
+/// Radians. With yaw limits, whole turns are added to bring it nearest to them.
 double Mount::yaw_of(const Vec3& direction) const {
     const double yaw = atan2(dot(direction, left_), dot(direction, forward_));
     if (!limits_yaw()) return yaw;
@@ -166,18 +181,19 @@ double Mount::yaw_change_to(double yaw) const {
 // Each pitch limit forbids a cap about a pole. From a direction at pitch p, the great circle that touches a cap at
 // pitch l does so after an arc whose cosine is sin p / sin l, and a change of yaw whose cosine is tan p / tan l.
 Mount::Detour Mount::way_to(const Vec3& direction) const {
+    assert(!has_two_axes_);
     const Detour straight{angle_between(start_, direction)};
     if (flat_) return straight;
     for (const double side : {1.0, -1.0}) {
         const double limit = side > 0 ? turret_.max_pitch : -turret_.min_pitch;
         if (!(limit > 0 && limit < pi / 2)) continue;
-        // The great circle goes no higher than its two ends together allow.
         // Before Clang 16, a lambda cannot capture a structured binding.
         const auto of_limit = sincos(limit);
         const double sin_limit = of_limit.sin;
         const double cos_limit = of_limit.cos;
         const double from = std::clamp(side * dot(start_, up_), -sin_limit, sin_limit);
         const double to = std::clamp(side * dot(direction, up_), -sin_limit, sin_limit);
+        // There is no detour if the ends lie mostly on the other side, or their great circle never gets to the limit.
         const Vec3 pole = cross(start_, direction);
         if (from + to <= 0 || square(dot(pole, up_)) > square(cos_limit) * dot(pole, pole)) continue;
 

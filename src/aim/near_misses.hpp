@@ -1,6 +1,6 @@
 #pragma once
 
-#include "aim/launcher.hpp"
+#include "aim/launch_solver.hpp"
 #include "math/sort.hpp"
 
 namespace deadeye::detail {
@@ -13,23 +13,26 @@ public:
         double share;  ///< Of its distance, by which it falls short.
     };
 
-    explicit NearMisses(double longest_wait) : wait_apart_(longest_wait / 8) {}
+    explicit NearMisses(double longest_wait) : wait_apart_(longest_wait * share_of_waits) {}
 
     void offer(const Attempt& attempt, double share) {
         if (!(share < infinity && attempt.speed > 0)) return;
         const auto is_alike = [&](const Miss& kept) {
-            constexpr double time_ratio = 1.4, least_cosine = 0.95;
             return within(attempt.time, kept.shot.time / time_ratio, kept.shot.time * time_ratio) &&
                    dot(attempt.direction, kept.shot.direction) > least_cosine &&
                    abs(attempt.wait - kept.shot.wait) <= wait_apart_;
         };
+        // It competes with the one that it is like, or else takes a free place, or else competes with the worst.
+        assert(count_ <= misses_.size());
         Miss* place = std::find_if(misses_.data(), misses_.data() + count_, is_alike);
         if (place == misses_.data() + misses_.size()) --place;
         if (place == misses_.data() + count_)
             ++count_;
         else if (place->share <= share)
             return;
-        *place = {{attempt.time, attempt.direction, attempt.speed, 0, attempt.wait}, share};
+        place->shot = {
+            .time = attempt.time, .direction = attempt.direction, .speed = attempt.speed, .wait = attempt.wait};
+        place->share = share;
         insertion_sort(std::span(misses_).first(count_),
                        [](const Miss& a, const Miss& b) { return a.share < b.share; });
     }
@@ -38,8 +41,14 @@ public:
     void clear() { count_ = 0; }
 
 private:
-    double wait_apart_;
-    std::array<Miss, 6> misses_;
+    // Two attempts are alike if their flight times, directions (18 degrees) and waits are all this close. Descents from
+    // both would most likely end in the same place.
+    static constexpr double time_ratio = 1.4;
+    static constexpr double least_cosine = 0.95;
+    static constexpr double share_of_waits = 1. / 8;
+
+    double wait_apart_;           ///< Seconds.
+    std::array<Miss, 6> misses_;  ///< Each may cost a descent before a request is refused.
     std::size_t count_ = 0;
 };
 

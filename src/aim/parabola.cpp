@@ -1,3 +1,7 @@
+// Every meeting of a parabola, or a straight shot, with a target of constant acceleration. The meetings are the roots
+// of a quartic. They are bracketed between its turning points, and then found on the gap itself, which keeps the digits
+// that squaring would lose. So no meeting is missed, and `unreachable` is a proof.
+
 #include "aim/problem.hpp"
 #include "deadeye/lead.hpp"
 
@@ -10,14 +14,23 @@ struct Parabola {
     double speed, barrel;
 
     [[nodiscard]] Vec3 at(double t) const { return r + (v + h * t) * t; }
+    /// How far the target is beyond all shots.
     [[nodiscard]] double gap(double t) const { return length(at(t)) - barrel - speed * t; }
     [[nodiscard]] Meeting meeting(double t) const { return {t, unit_or(at(t), unit_or(v, {1})), speed, abs(gap(t))}; }
 
     /// A time after which the gap keeps its sign and its trend.
     [[nodiscard]] double settled() const {
-        const double size = length(r) + barrel, pace = length(v) + speed, bend = length(h);
-        if (bend > 0) return min(4 * (pace / bend + sqrt(size / bend)), 1e50 * size / pace);
-        return pace > 0 ? 1e9 * size / pace : 0;
+        const double size = length(r) + barrel;
+        const double relative_speed = length(v) + speed;
+        const double bend = length(h);
+        // A bend that is next to nothing would give a time at which powers overflow. Without any, the target is
+        // followed until
+        // its start is lost in its travel. Both are multiples of the time that it takes to cover the distance.
+        constexpr double longest_curved = 1e50;
+        constexpr double longest_straight = 1e9;
+        if (bend > 0)
+            return min(4 * (relative_speed / bend + sqrt(size / bend)), longest_curved * size / relative_speed);
+        return relative_speed > 0 ? longest_straight * size / relative_speed : 0;
     }
 };
 
@@ -33,7 +46,8 @@ Meeting closest(const Parabola& p, const FixedVector<double, 6>& turns, double e
     for (std::size_t i = 0; i < 5; ++i) stationary[i] -= square(p.speed) * squared[i];
 
     Meeting best = p.meeting(0);
-    for (const auto& times : {polynomial_roots(std::span(stationary).first(p.h == Vec3{} ? 3 : 7), end), turns}) {
+    const std::size_t terms = p.h == Vec3{} ? 3 : stationary.size();
+    for (const auto& times : {polynomial_roots(std::span(stationary).first(terms), end), turns}) {
         for (const double time : times) {
             if (abs(p.gap(time)) < best.miss) best = p.meeting(time);
         }
@@ -44,30 +58,38 @@ Meeting closest(const Parabola& p, const FixedVector<double, 6>& turns, double e
 Meeting solve_straight(const Parabola& p, const Problem& problem, MeetingSink sink) {
     const double first = intercept_time(Vec3{}, p.speed, p.r, p.v);
     if (first <= problem.max_time && is_finite(first)) {
-        const double excess = (length(p.v) - p.speed) * (length(p.v) + p.speed),
-                     second = dot(p.r, p.r) / (excess * first);
-        if (sink(p.meeting(first)) && second > first && second <= problem.max_time && is_finite(second))
-            sink(p.meeting(second));
+        // The product of the quadratic's two roots gives the second.
+        const double excess = (length(p.v) - p.speed) * (length(p.v) + p.speed);
+        const double second = dot(p.r, p.r) / (excess * first);
+        const bool wants_more = sink(p.meeting(first));
+        if (wants_more && second > first && second <= problem.max_time && is_finite(second)) sink(p.meeting(second));
         return {};
     }
     // A faster target is nearest when it recedes at the shot's speed. One that is no faster keeps getting nearer.
-    const double pace = length(p.v), along = dot(p.r, unit_or(p.v, {})), across = length(cross(p.r, unit_or(p.v, {})));
+    const double relative_speed = length(p.v);
+    const double along = dot(p.r, unit_or(p.v, {}));
+    const double across = length(cross(p.r, unit_or(p.v, {})));
     double time = problem.max_time < infinity ? problem.max_time : default_horizon;
-    if (pace > p.speed)
-        time = std::clamp((across * p.speed / sqrt((pace - p.speed) * (pace + p.speed)) - along) / pace, 0.0,
-                          problem.max_time);
-    const Meeting best = p.meeting(pace + p.speed > 0 && is_finite(time) ? time : 0);
+    if (relative_speed > p.speed)
+        time = std::clamp(
+            (across * p.speed / sqrt((relative_speed - p.speed) * (relative_speed + p.speed)) - along) / relative_speed,
+            0.0, problem.max_time);
+    const Meeting best = p.meeting(relative_speed + p.speed > 0 && is_finite(time) ? time : 0);
     if (problem.tolerance > 0 && best.miss <= problem.tolerance) sink(best);
     return best;
 }
 
 }  // namespace
 
-// |D|^2 - (barrel + speed t)^2 is a quartic with the gap's sign, so each stretch between its turns has one root at
-// most.
+// |D|^2 - (barrel + speed t)^2 is a quartic with the gap's sign, so between two of its turning points the gap has one
+// root at most.
 Meeting solve_parabola(const Problem& problem, MeetingSink sink) {
-    const Parabola p{problem.target.position, problem.target.velocity - problem.inherited,
-                     (problem.target.acceleration - problem.dynamics.gravity) / 2, problem.speed, problem.barrel};
+    assert(problem.has_closed_form() && !problem.path);
+    const Parabola p{.r = problem.target.position,
+                     .v = problem.target.velocity - problem.inherited,
+                     .h = (problem.target.acceleration - problem.dynamics.gravity) / 2,
+                     .speed = problem.speed,
+                     .barrel = problem.barrel};
     if (p.h == Vec3{} && p.barrel == 0) return solve_straight(p, problem, sink);
 
     const double end = min(problem.max_time, p.settled());
@@ -87,7 +109,8 @@ Meeting solve_parabola(const Problem& problem, MeetingSink sink) {
         const bool grazes = to.y > 0 && to.y < from.y && to.y <= problem.allowed_miss(length(p.r) + p.speed * time);
         if (crosses || grazes) {
             met = true;
-            if (!sink(p.meeting(crosses ? find_root(gap, from, to) : time))) return {};
+            const double meeting_time = crosses ? find_root(gap, from, to) : time;
+            if (!sink(p.meeting(meeting_time))) return {};
         }
         from = to;
     }

@@ -5,13 +5,14 @@
 
 namespace deadeye::detail {
 
-/// Walks a route from the leg that it was last asked about, so that a search pays only for the stretch that it looks
-/// at.
+/// Walks a route on from the leg that it was last asked about. So a search pays only for the stretch of the route that
+/// it looks at.
 template <Vector V>
 class RouteWalker {
 public:
     explicit RouteWalker(const BasicRoute<V>& route) : route_(route) {}
 
+    /// As `BasicRoute::operator()`.
     V operator()(double ahead) const {
         const std::span<const V> points = route_.points;
         const double distance = route_.travelled + route_.speed * ahead;
@@ -20,9 +21,11 @@ public:
         if (distance <= 0) return points.front();
         // Going back starts from where the walker is now, so that each leg always starts at the same bits.
         if (distance < leg_.start) leg_ = distance < present_.start ? Leg{} : present_;
+        assert(leg_.index < points.size());
         for (; leg_.index + 1 < points.size(); ++leg_.index) {
             if (leg_.start <= route_.travelled) present_ = leg_;
-            const Vec3 from = widen(points[leg_.index]), along = widen(points[leg_.index + 1]) - from;
+            const Vec3 from = widen(points[leg_.index]);
+            const Vec3 along = widen(points[leg_.index + 1]) - from;
             const double length = norm(along);
             if (!(distance >= leg_.start + length))
                 return vec_cast<V>(from + along * ((distance - leg_.start) / length));
@@ -38,7 +41,8 @@ private:
     };
 
     const BasicRoute<V>& route_;
-    mutable Leg leg_, present_;
+    mutable Leg leg_;      ///< That it was last asked about.
+    mutable Leg present_;  ///< The latest leg that is known to start no further along than `travelled`.
 };
 
 }  // namespace deadeye::detail

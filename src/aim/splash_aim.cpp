@@ -1,6 +1,6 @@
-// Where the target will be is taken for a bell curve about its prediction, which walls hold in, and is sampled at a
-// fixed pattern of places. Blasts are tried on the surfaces about the prediction, and each is worth the places that it
-// catches.
+// Aiming a blast. Where the target will be is taken for a normal distribution about its prediction, which walls hold
+// in. That is sampled on a fixed sunflower spiral, so the answer is repeatable. Blasts are tried on the surfaces about
+// the prediction, and each scores the share of the samples that it catches.
 
 #include "aim/clear_aim.hpp"
 #include "math/traps.hpp"
@@ -10,8 +10,11 @@ namespace deadeye {
 namespace detail {
 namespace {
 
-constexpr std::size_t stray_samples = 32;
-// Turning by this from each sample to the next spreads them evenly.
+// Each sample costs a cast for each blast. With so many, one stands for about 3% of the chance.
+constexpr std::size_t target_samples = 32;
+// Points are kept this share of the blast's radius off a wall, so that a cast from them does not start inside it.
+constexpr double standoff_share = 1. / 1024;
+// Radians. Turning by this from each sample to the next spreads them evenly.
 constexpr double golden_angle = 2.399963229728653;
 
 class SplashSearch {
@@ -44,7 +47,12 @@ private:
         Vec3 point, normal, velocity;
     };
 
-    static bool is_alike(double time, double other) { return abs(time - other) <= 0.05 * other; }
+    /// Whether two times of arrival are so close that the same samples and blasts serve both.
+    static bool is_alike(double time, double other) {
+        constexpr double share = 0.05;
+        return abs(time - other) <= share * other;
+    }
+    /// Seconds from now until the shot lands.
     [[nodiscard]] double arrival_of(const Shot& shot) const {
         return shot.fire_time + (request_.turret ? request_.turret->delay : 0) + shot.time;
     }
@@ -54,12 +62,12 @@ private:
         return norm(blast - request_.shooter.position - request_.shooter.velocity * time) < splash_.safe_distance;
     }
 
-    /// A unit vector at right angles to `up_`. In 2D, its part that is in the plane.
-    [[nodiscard]] Vec3 level_at(double angle) const {
+    /// A unit vector at right angles to `up_`. In 2D, its projection on the plane.
+    [[nodiscard]] Vec3 horizontal_at(double angle) const {
         const auto [sin, cos] = sincos(angle);
-        Vec3 level = along_ * cos + across_ * sin;
-        if (general_.flat) level.z = 0;
-        return level;
+        Vec3 horizontal = along_ * cos + across_ * sin;
+        if (general_.flat) horizontal.z = 0;
+        return horizontal;
     }
 
     [[nodiscard]] std::optional<Surface> first_wall(const Vec3& from, const Vec3& move, double time) const {
@@ -76,8 +84,8 @@ private:
     }
 
     /// Where the target ends a move, if it slides along the first wall that it meets and stops at the second.
-    [[nodiscard]] Vec3 held_in(Vec3 from, Vec3 move, double time) const {
-        const double standoff = max(splash_.body_radius, splash_.blast_radius / 1024);
+    [[nodiscard]] Vec3 move_and_slide(Vec3 from, Vec3 move, double time) const {
+        const double standoff = max(splash_.body_radius, splash_.blast_radius * standoff_share);
         for (int walls = 0; walls < 2; ++walls) {
             const std::optional<Surface> wall = first_wall(from, move, time);
             if (!wall) return from + move;
@@ -89,10 +97,11 @@ private:
         return from;
     }
 
-    /// A path knows the level best. Without one, a jump would carry on through the floor.
+    /// Where the target is expected. A path is trusted as it is. Without one, a jump would carry on through the floor.
     [[nodiscard]] Vec3 predicted(double time) const {
         const Vec3 place = position_of(request_.target, time);
-        return request_.target.path ? place : held_in(request_.target.position, place - request_.target.position, time);
+        return request_.target.path ? place
+                                    : move_and_slide(request_.target.position, place - request_.target.position, time);
     }
 
     void sample_places(double time) {
@@ -100,36 +109,38 @@ private:
         sampled_time_ = time;
         const Vec3 middle = predicted(time);
         deviation_ = splash_.stray_speed ? *splash_.stray_speed * time : splash_.blast_radius / 2;
-        // Each opposite pair stands for a ring that holds an equal share of the bell.
-        constexpr double rings = stray_samples / 2.0;
-        for (std::size_t i = 0; i < stray_samples; i += 2) {
+        // Each opposite pair stands for a ring that holds an equal share of the distribution.
+        constexpr double rings = target_samples / 2.0;
+        for (std::size_t i = 0; i < target_samples; i += 2) {
             const double ring = static_cast<double>(i) / 2;
-            const Vec3 stray =
-                level_at(ring * golden_angle / 2) * (deviation_ * sqrt(-2 * log(1 - (ring + 0.5) / rings)));
-            places_[i] = held_in(middle, stray, time);
-            places_[i + 1] = held_in(middle, -stray, time);
+            const double radius = deviation_ * sqrt(-2 * log(1 - (ring + 0.5) / rings));
+            const Vec3 offset = horizontal_at(ring * golden_angle / 2) * radius;
+            places_[i] = move_and_slide(middle, offset, time);
+            places_[i + 1] = move_and_slide(middle, -offset, time);
         }
     }
 
-    struct Catch {
-        double chance = 0;
-        double nearness = 0;  ///< 0 to 1.
+    /// How well a shot covers the samples.
+    struct Coverage {
+        double chance = 0;    ///< 0 to 1: the share that it catches.
+        double nearness = 0;  ///< 0 to 1: how near to the blast they are.
 
-        [[nodiscard]] double worth() const { return chance + nearness / stray_samples; }
+        /// Nearness counts for one sample at most, so it only breaks ties.
+        [[nodiscard]] double score() const { return chance + nearness / target_samples; }
     };
 
-    [[nodiscard]] Catch catch_of(const SplashShot& shot, bool minds_cover) const {
+    [[nodiscard]] Coverage coverage_of(const SplashShot& shot, bool minds_cover) const {
         const double time = arrival_of(shot);
         const Body end = shot.time > 0 ? *fly(request_.flight, {shot.muzzle, shot.velocity}, shot.time)
                                        : Body{shot.point, shot.direction};
         const Vec3 heading = unit_or(end.velocity, shot.direction);
         const bool is_direct = shot.normal == Vec3{};
-        const Vec3 eye = shot.point + shot.normal * (splash_.blast_radius / 1024);
+        const Vec3 eye = shot.point + shot.normal * (splash_.blast_radius * standoff_share);
         // A sample stands for the places about it, so one near the edge counts in part.
         const auto share_within = [&](double radius, double distance) {
             return std::clamp(0.5 + (radius - distance) / (min(deviation_ / 2, radius) + DBL_MIN), 0.0, 1.0);
         };
-        Catch caught;
+        Coverage caught;
         for (const Vec3& place : places_) {
             const Vec3 apart = place - shot.point;
             // A direct shot that misses flies on.
@@ -139,26 +150,27 @@ private:
             const double blasted = is_direct ? 0 : share_within(blast_reach(), norm(apart));
             const double share = max(struck, blasted);
             const Vec3 source = struck > blasted ? place - off_line : eye;
-            if (share == 0 ||
-                (minds_cover && is_hidden(scene_, source, place, clock_at(time), splash_.line.filter.mask)))
-                continue;
-            caught.chance += share / stray_samples;
-            caught.nearness += max(struck, blasted * (1 - norm(apart) / blast_reach())) / stray_samples;
+            if (share == 0) continue;
+            if (minds_cover && is_hidden(scene_, source, place, clock_at(time), splash_.line.filter.mask)) continue;
+            caught.chance += share / target_samples;
+            caught.nearness += max(struck, blasted * (1 - norm(apart) / blast_reach())) / target_samples;
         }
         return caught;
     }
 
+    /// Keeps the shot if it is the best so far.
     void consider(SplashShot shot) {
         sample_places(arrival_of(shot));
-        if (catch_of(shot, false).worth() <= best_worth_) return;
-        const Catch caught = catch_of(shot, true);
-        if (caught.worth() <= best_worth_) return;
-        best_worth_ = caught.worth();
+        // Cover can only lower a score, so its casts are spared for a shot that loses anyway.
+        if (coverage_of(shot, /*minds_cover=*/false).score() <= best_score_) return;
+        const Coverage caught = coverage_of(shot, /*minds_cover=*/true);
+        if (caught.score() <= best_score_) return;
+        best_score_ = caught.score();
         shot.chance = caught.chance;
         best_ = shot;
     }
 
-    /// False if there is no wall that way.
+    /// Aims at the first wall along a move. It returns false if there is none.
     bool try_blast(const Vec3& from, const Vec3& move, double time) {
         const std::optional<Surface> wall = first_wall(from, move, time);
         if (!wall) return false;
@@ -172,22 +184,26 @@ private:
         line.target = {};
         line.parts = {};
         line.reach = 0;
-        const ClearShot shot = aim_clear_in(scene_, {.request = request, .flat = general_.flat, .may_linger = false},
+        const ClearShot shot = aim_clear_in(scene_, {.request = request, .flat = general_.flat, .may_hold_fire = false},
                                             line, splash_.line.target);
         trials_ += shot.trials;
         if (shot && !is_too_near(shot.point, arrival_of(shot))) consider({shot, wall->normal});
         return true;
     }
 
+    /// Tries what is under, behind and over the target, and then the walls and the floor on spokes around it.
     void try_blasts_at(double time, const Vec3& heading) {
+        // Each place may cost a solve, so they are few: every 45 degrees, at three shares of the blast's reach.
         constexpr int spokes = 8;
+        static constexpr std::array shares_of_reach{0.3, 0.6, 0.9};
         const Vec3 middle = predicted(time);
         const Vec3 down = up_ * -blast_reach();
         for (const Vec3& move : {down, heading * blast_reach(), -down}) try_blast(middle, move, time);
         for (int i = 0; i < spokes; ++i) {
-            const Vec3 spoke = level_at(2 * pi * i / spokes) * blast_reach();
-            for (const double share : {0.3, 0.6, 0.9}) {
-                if (try_blast(middle, spoke * share, time)) break;
+            const Vec3 spoke = horizontal_at(2 * pi * i / spokes) * blast_reach();
+            for (const double share : shares_of_reach) {
+                const bool has_wall = try_blast(middle, spoke * share, time);
+                if (has_wall) break;
                 try_blast(middle + spoke * share, down, time);
             }
         }
@@ -197,12 +213,12 @@ private:
     const GeneralRequest& general_;
     const AimRequest& request_;
     const SplashAim& splash_;
-    Vec3 up_, along_, across_;
-    std::array<Vec3, stray_samples> places_{};
-    std::optional<double> sampled_time_;
-    double deviation_ = 0;
+    Vec3 up_, along_, across_;                   ///< Unit axes, of which the last two are horizontal.
+    std::array<Vec3, target_samples> places_{};  ///< Where the target may be at `sampled_time_`.
+    std::optional<double> sampled_time_;         ///< Seconds from now.
+    double deviation_ = 0;  ///< The standard deviation of those places, along each horizontal axis.
     SplashShot best_;
-    double best_worth_ = 0;
+    double best_score_ = 0;
     std::uint32_t trials_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The general solvers are compiled once, in double and 3D. These convert a request to that, and its answer back.
+
 #include "aim/problem.hpp"
 #include "aim/route.hpp"
 
@@ -8,16 +10,16 @@ namespace deadeye::detail {
 template <Vector To, Vector From>
 BasicShot<To> convert_shot(const BasicShot<From>& shot) {
     using T = ScalarOf<To>;
-    return {shot.status,
-            static_cast<T>(shot.time),
-            vec_cast<To>(shot.point),
-            vec_cast<To>(shot.direction),
-            vec_cast<To>(shot.velocity),
-            vec_cast<To>(shot.muzzle),
-            static_cast<T>(shot.speed),
-            static_cast<T>(shot.fire_time),
-            static_cast<T>(shot.miss),
-            shot.trials};
+    return {.status = shot.status,
+            .time = static_cast<T>(shot.time),
+            .point = vec_cast<To>(shot.point),
+            .direction = vec_cast<To>(shot.direction),
+            .velocity = vec_cast<To>(shot.velocity),
+            .muzzle = vec_cast<To>(shot.muzzle),
+            .speed = static_cast<T>(shot.speed),
+            .fire_time = static_cast<T>(shot.fire_time),
+            .miss = static_cast<T>(shot.miss),
+            .trials = shot.trials};
 }
 
 template <Vector V>
@@ -54,19 +56,25 @@ public:
                    .goal = r.goal,
                    .tolerance = r.tolerance,
                    .max_trials = r.max_trials} {
-        if (const auto* const route = r.target.path.template stored<BasicRoute<V>>())
-            request_.target.path = [&walker = walker_.emplace(*route)](double time) { return widen(walker(time)); };
-        else if (r.target.path)
+        if (const auto* const route = r.target.path.template stored<BasicRoute<V>>()) {
+            const RouteWalker<V>& walker = walker_.emplace(*route);
+            request_.target.path = [&walker](double time) { return widen(walker(time)); };
+        } else if (r.target.path) {
             request_.target.path = [&r](double time) { return widen(r.target.path(time)); };
+        }
         if (r.line_of_fire)
             request_.line_of_fire = [&r](const Shot& shot) { return r.line_of_fire(convert_shot<V>(shot)); };
-        if (r.turret) request_.turret = &turret_.emplace(widen(*r.turret));
+        if (r.turret) {
+            turret_.emplace(widen(*r.turret));
+            request_.turret = &*turret_;
+        }
     }
     WidenedRequest(const WidenedRequest&) = delete;
     WidenedRequest& operator=(const WidenedRequest&) = delete;
 
     [[nodiscard]] GeneralRequest general() const {
-        return {request_, V::dimensions == 2, std::is_same_v<ScalarOf<V>, float>};
+        return {
+            .request = request_, .flat = V::dimensions == 2, .single_precision = std::is_same_v<ScalarOf<V>, float>};
     }
 
 private:
@@ -75,12 +83,12 @@ private:
     std::optional<RouteWalker<V>> walker_;
 };
 
-/// Already so.
+/// A request that is in double and 3D already is not copied.
 template <>
 class WidenedRequest<Vec3> {
 public:
     explicit WidenedRequest(const AimRequest& request) : request_(request) {}
-    [[nodiscard]] GeneralRequest general() const { return {request_, false, false}; }
+    [[nodiscard]] GeneralRequest general() const { return {.request = request_}; }
 
 private:
     const AimRequest& request_;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Conversions and checks of a Body and a Motion. `widen` gives the 3D double type, and `narrow` goes back.
+
 #include "deadeye/kinematics.hpp"
 #include "math/base.hpp"
 
@@ -30,7 +32,7 @@ inline Status check(const Motion& motion) {
     return require(is_finite(motion.acceleration), Status::bad_acceleration);
 }
 
-/// Dead reckoning.
+/// Dead reckoning: the motion `time` seconds later, at constant acceleration.
 inline Motion after(const Motion& motion, double time) {
     return {motion.position + (motion.velocity + motion.acceleration * (time / 2)) * time,
             motion.velocity + motion.acceleration * time, motion.acceleration};

@@ -1,5 +1,9 @@
 #pragma once
 
+// Flight under quadratic drag, which has no formula. Only the four weights of a Response are integrated, and not the
+// vectors. A smooth flight takes adaptive steps by the Dormand-Prince 5(4) pair, which estimates its own error at no
+// extra cost. A stepped preset is followed tick by tick, as the engine does it.
+
 #include "motion/dynamics.hpp"
 
 namespace deadeye::detail {
@@ -20,8 +24,8 @@ DEADEYE_INLINE Response<N> operator*(const Response<N>& a, double weight) {
 template <class N>
 class DragIntegrator {
 public:
-    /// `tolerance` is the position error allowed per step. With `smooth`, a stepped preset is flown as if it had no
-    /// ticks, which is a cheap approximation.
+    /// `uu` and `ug` are those two dot products, and `tolerance` is the error in position that a step may make. With
+    /// `smooth`, a stepped preset is flown as if it had no ticks, which is a cheap approximation.
     DragIntegrator(const Dynamics& dynamics, N uu, N ug, double tolerance, bool smooth = false)
         : dynamics_(dynamics),
           uu_(uu),
@@ -34,14 +38,28 @@ public:
     Response<N> at(double time) { return ticking_ ? tick_to(time) : integrate_to(time); }
 
 private:
-    static constexpr double most_ticks = 1 << 22, most_steps = 1 << 16;
+    // These bound the work of one call. The first is 19 hours at 60 ticks a second.
+    static constexpr double most_ticks = 1 << 22;
+    static constexpr double most_steps = 1 << 16;
+
+    // The usual control of the step's length. It aims a little under the tolerance, so that few steps are rejected, and
+    // limits how fast the length changes.
+    static constexpr double safety = 0.9;
+    static constexpr double most_growth = 4;
+    static constexpr double most_shrinkage = 0.2;
+    // A step is stretched by up to this factor to end at the time that is asked for, rather than leave a sliver.
+    static constexpr double most_stretch = 1.1;
+    // A step that is this share of the time is lost in rounding.
+    static constexpr double least_step_share = 1e-18;
 
     static Response<N> failure() { return {N(not_a_number), N(not_a_number), N(not_a_number), N(not_a_number)}; }
 
+    /// The share of its velocity through the air that drag takes each second.
     [[nodiscard]] DEADEYE_INLINE N resistance(const Response<N>& r) const {
         return N(dynamics_.drag) * sqrt(abs(r.keep * (r.keep * uu_ + r.gain * twice_ug_) + r.gain * r.gain * N(gg_)));
     }
 
+    /// The derivative of each weight by time.
     [[nodiscard]] DEADEYE_INLINE Response<N> rate(const Response<N>& r) const {
         const N loss = resistance(r) + N(dynamics_.decay);
         return {-(loss * r.keep), N(1) - loss * r.gain, r.keep, r.gain};
@@ -53,8 +71,9 @@ private:
         const Response<double> one = dynamics_.one_tick;
         Response<N> r = state_;
         for (; progress_ < ticks; ++progress_) {
-            const N loss = resistance(r), kept = N(one.keep) - N(one.gain) * loss,
-                    carried = N(one.reach) - N(one.drop) * loss;
+            const N loss = resistance(r);
+            const N kept = N(one.keep) - N(one.gain) * loss;
+            const N carried = N(one.reach) - N(one.drop) * loss;
             r = {r.keep * kept, r.gain * kept + N(one.gain), r.reach + r.keep * carried,
                  r.drop + (r.gain * carried + N(one.drop))};
         }
@@ -62,18 +81,21 @@ private:
         return dynamics_.within_tick(r, resistance(r), time - ticks * dynamics_.tick);
     }
 
-    // The Dormand-Prince 5(4) pair.
     Response<N> integrate_to(double time) {
-        const double speed = sqrt(first_lane(uu_)), gravity = sqrt(gg_);
-        Response<N> y = state_, k1 = rate(y);
+        const double speed = sqrt(first_lane(uu_));
+        const double gravity = sqrt(gg_);
+        Response<N> y = state_;
+        Response<N> k1 = rate(y);
         if (step_ == 0) {
-            const double pace = dynamics_.drag * speed + dynamics_.decay + sqrt(dynamics_.drag * gravity);
-            step_ = 3 * sqrt(sqrt(tolerance_ / (speed + gravity * time) * pace)) / pace;
+            // The first step is a guess from how fast the forces change. The control below corrects it.
+            const double decay_rate = dynamics_.drag * speed + dynamics_.decay + sqrt(dynamics_.drag * gravity);
+            step_ = 3 * sqrt(sqrt(tolerance_ / (speed + gravity * time) * decay_rate)) / decay_rate;
             if (!(step_ > 0)) step_ = time;
         }
         for (int steps = 0; progress_ < time; ++steps) {
             if (steps > most_steps) return failure();
-            const double left = time - progress_, h = step_ * 1.1 >= left ? left : step_;
+            const double left = time - progress_;
+            const double h = step_ * most_stretch >= left ? left : step_;
             const Response<N> k2 = rate(y + k1 * (h / 5));
             const Response<N> k3 = rate(y + k1 * (h * (3. / 40)) + k2 * (h * (9. / 40)));
             const Response<N> k4 = rate(y + k1 * (h * (44. / 45)) + k2 * (h * (-56. / 15)) + k3 * (h * (32. / 9)));
@@ -92,26 +114,28 @@ private:
             const N lasting(min(left, progress_ + 3 * h));
             const double error = h * first_lane((abs(e.reach) + abs(e.keep) * lasting) * N(speed) +
                                                 (abs(e.drop) + abs(e.gain) * lasting) * N(gravity));
-            const double growth = error == 0 ? 4 : min(4.0, 0.9 * sqrt(sqrt(tolerance_ / error)));
+            const double growth = error == 0 ? most_growth : min(most_growth, safety * sqrt(sqrt(tolerance_ / error)));
             if (error <= tolerance_) {
-                y = next, k1 = k7;
+                y = next;
+                k1 = k7;
                 progress_ = h == left ? time : progress_ + h;
                 step_ = h == left ? max(step_, h * growth) : h * growth;
             } else {
-                step_ = h * max(growth * 0.9, 0.2);
-                if (!(step_ > 1e-18 * time)) return failure();
+                step_ = h * max(growth * safety, most_shrinkage);
+                if (!(step_ > least_step_share * time)) return failure();
             }
         }
-        return state_ = y;
+        state_ = y;
+        return y;
     }
 
     const Dynamics& dynamics_;
     N uu_, twice_ug_;
     double gg_, tolerance_;
-    bool ticking_;
-    Response<N> state_{N(1), N(0), N(0), N(0)};
-    double progress_ = 0;  ///< In ticks or in seconds.
-    double step_ = 0;
+    bool ticking_;  ///< Whether it goes tick by tick.
+    Response<N> state_{.keep = N(1), .gain = N(0), .reach = N(0), .drop = N(0)};
+    double progress_ = 0;  ///< When `state_` holds: in ticks if it is ticking, and otherwise in seconds.
+    double step_ = 0;      ///< The seconds that the next step will try, or 0 before the first.
 };
 
 }  // namespace deadeye::detail

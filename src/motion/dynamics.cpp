@@ -1,3 +1,6 @@
+// Turns an engine's preset into the few numbers by which all presets are stepped alike. Without drag, a stepped flight
+// is a geometric series, so the state after any number of ticks has a formula and costs the same.
+
 #include "motion/dynamics.hpp"
 
 #include "motion/flight_kernel.hpp"
@@ -20,20 +23,24 @@ double step_keep_of(const Flight& flight, double step) {
     }
 }
 
+/// Whether a step damps the velocity that gravity has just added, too.
 bool damps_after_gravity(Engine engine) {
     return engine == Engine::physx || engine == Engine::unity || engine == Engine::jolt || engine == Engine::box2d2 ||
            engine == Engine::phaser;
 }
 
-/// The share that it keeps at the end of a tick, for the engines that damp only then.
+/// The share of its velocity that a body keeps at the end of a tick, for the engines that damp only then.
 double tick_keep_of(const Flight& flight) {
     const double loss = flight.damping / flight.tick_rate;
-    return flight.engine == Engine::rapier ? 1 / (1 + loss) : flight.engine == Engine::havok ? 1 - loss : 1;
+    if (flight.engine == Engine::rapier) return 1 / (1 + loss);
+    return flight.engine == Engine::havok ? 1 - loss : 1;
 }
 
 int substeps_of(const Flight& flight) {
+    // These are the engines' own defaults.
     constexpr int rapier_substeps = 4;
-    constexpr double havok_steps_a_second = 240, most_havok_substeps = 8;
+    constexpr double havok_steps_a_second = 240;
+    constexpr double most_havok_substeps = 8;
     if (flight.substeps > 1) return flight.substeps;
     if (flight.engine == Engine::havok)
         return static_cast<int>(min(round_up(havok_steps_a_second / flight.tick_rate), most_havok_substeps));
@@ -51,6 +58,7 @@ Status check(const Flight& flight) {
     DEADEYE_TRY(require(flight.substeps >= 1 && flight.substeps <= max_substeps, Status::bad_substeps));
     DEADEYE_TRY(require(flight.max_speed > 0, Status::bad_max_speed));
     DEADEYE_TRY(require(is_non_negative(flight.thrust), Status::bad_thrust));
+    // Damping this weak leaves some velocity in every engine, so the usual case needs no exponential.
     if (within(flight.damping, 0, min(flight.tick_rate, 1.0) / 2)) return Status::ok;
     DEADEYE_TRY(require(is_non_negative(flight.damping), Status::bad_damping));
     const double step_keep = step_keep_of(flight, 1 / (flight.tick_rate * flight.substeps));
@@ -78,6 +86,9 @@ Dynamics::Dynamics(const Flight& flight) : drift_(flight.drag > 0 ? flight.wind 
 }
 
 void Dynamics::prepare_ticks(const Flight& flight) {
+    // Below this loss, the first term that the series leaves out is under an ulp.
+    constexpr double most_loss_for_series = 0x1p-7;
+    assert(has_ticks(flight.engine) && flight.substeps >= 1 && flight.substeps <= max_substeps);
     substeps = substeps_of(flight);
     tick_rate = flight.tick_rate;
     tick = 1 / tick_rate;
@@ -85,7 +96,7 @@ void Dynamics::prepare_ticks(const Flight& flight) {
     step_keep = step_keep_of(flight, step);
     step_gain = damps_after_gravity(flight.engine) ? step * step_keep : step;
     tick_keep = tick_keep_of(flight);
-    one_tick = {1, 0, 0, 0};
+    one_tick = {.keep = 1, .gain = 0, .reach = 0, .drop = 0};
     for (int i = 0; i < substeps; ++i) {
         one_tick.keep *= step_keep;
         one_tick.gain = one_tick.gain * step_keep + step_gain;
@@ -99,7 +110,7 @@ void Dynamics::prepare_ticks(const Flight& flight) {
     const bool damps_each_tick = tick_keep < 1;
     const double keep = damps_each_tick ? tick_keep : step_keep;
     const double loss = 1 - keep;
-    if (loss < 0x1p-7) {
+    if (loss < most_loss_for_series) {
         // -log(1 - loss) = loss + loss^2 tail. The series is much quicker than the logarithm.
         const double squared = loss * loss;
         const double tail =
@@ -111,7 +122,8 @@ void Dynamics::prepare_ticks(const Flight& flight) {
         step_excess_ = decay_excess(loss * step_scale_);
     }
     decay = step_scale_ * (loss * (damps_each_tick ? tick_rate : tick_rate * substeps));
-    const double wind_loss = drag > 0 ? loss / (damps_each_tick ? one_tick.gain : step_gain) : 0;
+    const double gain_per_loss = damps_each_tick ? one_tick.gain : step_gain;
+    const double wind_loss = drag > 0 ? loss / gain_per_loss : 0;
     air_gravity = gravity - wind * wind_loss;
     if (damps_each_tick) drift_ += wind * (wind_loss * one_tick.drop * tick_rate);
 }
@@ -128,9 +140,14 @@ Body Dynamics::after_tick(const Body& body) const {
 // with x = n y and r = y / (1 - a), avoids their cancellation as a nears 1:
 //     G = 1 + a + ... + a^(n-1) = n (1 - x E(x)) r        (n - G) / (1 - a) = n (n E(x) - E(y)) r^2
 Response<double> Dynamics::linear_response(double time) const {
-    const double ticks = stepped ? ticks_before(time) : 0, whole = stepped ? ticks * tick : time;
-    const double x = decay * whole, excess = x == 0 ? 0.5 : decay_excess(x);
-    const double mean = x < 4 ? 1 - x * excess : (1 - exp(-x)) / x, keep = x < 4 ? 1 - x * mean : exp(-x);
+    const double ticks = stepped ? ticks_before(time) : 0;
+    const double whole = stepped ? ticks * tick : time;
+    const double x = decay * whole;
+    const double excess = x == 0 ? 0.5 : decay_excess(x);
+    // For a large x, 1 - x E(x) would itself cancel, and the plain formulas do not.
+    constexpr double large_decay = 4;
+    const double mean = x < large_decay ? 1 - x * excess : (1 - exp(-x)) / x;
+    const double keep = x < large_decay ? 1 - x * mean : exp(-x);
     if (!stepped) return {keep, time * mean, time * mean, time * time * excess};
 
     const double steps = tick_keep < 1 ? ticks : ticks * substeps;

@@ -20,10 +20,12 @@ Flight widen(const BasicFlight<V>& f) {
             .thrust = f.thrust};
 }
 
+// The limits that BasicFlight documents. They bound the steps in a second of flight.
 inline constexpr double max_tick_rate = 10'000;
 inline constexpr int max_substeps = 64;
 inline constexpr Engine last_engine = Engine::source;
 
+/// Whether a preset is stepped. The others follow the exact curve.
 constexpr bool has_ticks(Engine engine) {
     return engine != Engine::exact && engine != Engine::unreal && engine != Engine::source;
 }
@@ -48,7 +50,8 @@ struct Dynamics : Forces {
     [[nodiscard]] DEADEYE_INLINE Response<N> within_tick(const Response<N>& start, const N& resistance,
                                                          double into) const {
         const N carried = (N(one_tick.reach) - N(one_tick.drop) * resistance) * N(tick_rate);
-        const N keep = start.keep * carried, gain = start.gain * carried + N(one_tick.drop * tick_rate);
+        const N keep = start.keep * carried;
+        const N gain = start.gain * carried + N(one_tick.drop * tick_rate);
         return {keep, gain, start.reach + keep * N(into), start.drop + gain * N(into)};
     }
 
@@ -61,13 +64,13 @@ struct Dynamics : Forces {
 
     /// Whether a velocity is over the cap by more than rounding.
     [[nodiscard]] bool is_too_fast(const Vec3& velocity) const {
-        return dot(velocity, velocity) > square(max_speed) * (1 + 1e-12);
+        return dot(velocity, velocity) > square(max_speed) * (1 + cap_rounding);
     }
     [[nodiscard]] Vec3 capped(const Vec3& velocity) const {
         return is_too_fast(velocity) ? velocity * (max_speed / norm(velocity)) : velocity;
     }
 
-    /// Gravity, drag and thrust.
+    /// The acceleration from gravity, drag and thrust.
     [[nodiscard]] Vec3 force(const Vec3& velocity) const;
     /// One tick of a stepped preset, as the engine takes it.
     [[nodiscard]] Body after_tick(const Body& body) const;
@@ -75,9 +78,10 @@ struct Dynamics : Forces {
 private:
     void prepare_ticks(const Flight& flight);
 
-    double step_excess_ = 0.5, step_scale_ = 1;
-    /// The wind, as it carries a body. Damping at a tick's end takes none of that tick's way, though `air_gravity`
-    /// does.
+    double step_excess_ = 0.5;  ///< E(y) in the comment on `linear_response`.
+    double step_scale_ = 1;     ///< r in that comment.
+    /// The velocity at which the wind carries a body along. It differs from `wind` for an engine that damps at a tick's
+    /// end: there damping does not shorten that tick's move, although `air_gravity` assumes that it does.
     Vec3 drift_{};
 };
 

@@ -1,7 +1,7 @@
 #include "deadeye/flight.hpp"
 
 #include "math/traps.hpp"
-#include "motion/flyer.hpp"
+#include "motion/flight_integrator.hpp"
 
 namespace deadeye {
 
@@ -18,7 +18,7 @@ Result<Body> fly_checked(const Flight& flight, const Body& launch, double time) 
     DEADEYE_TRY(check(launch));
     DEADEYE_TRY(require(is_non_negative(time), Status::bad_time));
     const Dynamics dynamics(flight);
-    const Body body = Flyer(dynamics, launch, time).at(time);
+    const Body body = FlightIntegrator(dynamics, launch, time).at(time);
     DEADEYE_TRY(require(check(body) == Status::ok, Status::too_long));
     return {Status::ok, body};
 }
@@ -50,10 +50,10 @@ Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, d
     // Flying to the end first means that a refusal leaves the points as they were.
     DEADEYE_TRY(fly_checked(widen(flight), widen(launch), duration).status);
     const Dynamics dynamics(widen(flight));
-    Flyer flyer(dynamics, widen(launch), duration);
+    FlightIntegrator integrator(dynamics, widen(launch), duration);
     for (std::size_t i = 0; i < points.size(); ++i) {
         const double share = i == 0 ? 0 : static_cast<double>(i) / static_cast<double>(points.size() - 1);
-        points[i] = vec_cast<V>(flyer.at(duration * share).position);
+        points[i] = vec_cast<V>(integrator.at(duration * share).position);
     }
     return Status::ok;
 }

@@ -22,10 +22,11 @@ DEADEYE_INLINE Body body_of(const BodyLanes<double>& lanes) {
     return {vec_cast<Vec3>(lanes.position), vec_cast<Vec3>(lanes.velocity)};
 }
 
-/// `a / b` for b >= 0, without dividing by zero. Nothing that is in range overflows.
+/// `a / b` for b >= 0, without dividing by zero. The floor is high enough that nothing which is in range overflows.
 template <class N>
 DEADEYE_INLINE N safe_ratio(const N& a, const N& b) {
-    return a / max(b, N(1e-140));
+    constexpr double least_divisor = 1e-140;
+    return a / max(b, N(least_divisor));
 }
 
 template <class N>
@@ -33,7 +34,7 @@ class FlightLanes {
 public:
     DEADEYE_INLINE explicit FlightLanes(const detail::Forces& forces) : flight_(forces) {}
 
-    /// Gravity, drag and thrust.
+    /// The acceleration from gravity, drag and thrust.
     [[nodiscard]] DEADEYE_INLINE Xyz<N> force(const Xyz<N>& velocity) const {
         Xyz<N> sum = splat<N>(flight_.gravity);
         if (flight_.drag > 0) {
@@ -44,10 +45,11 @@ public:
         return sum;
     }
 
+    /// The velocity, slowed to the speed cap if it is over that.
     [[nodiscard]] DEADEYE_INLINE Xyz<N> capped(const Xyz<N>& velocity) const {
         if (!has_cap()) return velocity;
         N squared = dot(velocity, velocity);
-        auto is_too_fast = squared > N(flight_.max_speed * flight_.max_speed * (1 + 1e-12));
+        auto is_too_fast = squared > N(flight_.max_speed * flight_.max_speed * (1 + detail::cap_rounding));
         if (!any(is_too_fast)) return velocity;
         return select(is_too_fast, velocity * safe_ratio(N(flight_.max_speed), sqrt(squared)), velocity);
     }
@@ -65,8 +67,10 @@ public:
 
     /// The seconds that one smooth step may take, from a velocity that is within the cap.
     [[nodiscard]] DEADEYE_INLINE N longest_step(const Xyz<N>& velocity) const {
-        // A step's error goes with the fifth power of this: a few micrometres in a kilometre of drag.
+        // The share by which the forces may change in a step. The error goes with its fifth power, and comes to a few
+        // micrometres in a kilometre of drag.
         constexpr double largest_change = 0.02;
+        // Seconds. It is the step where the forces hardly change.
         constexpr double longest = 0.125;
 
         N rate(flight_.steady_rate);
@@ -104,7 +108,7 @@ public:
                 capped(v1 + (a1 + (a2 + a3) * N(2) + a4) * sixth)};
     }
 
-    /// The force, and damping.
+    /// The acceleration from gravity, drag, thrust and damping.
     [[nodiscard]] DEADEYE_INLINE Xyz<N> acceleration(const Xyz<N>& velocity) const {
         return flight_.decay == 0 ? force(velocity) : force(velocity) - velocity * N(flight_.decay);
     }
@@ -112,7 +116,9 @@ public:
 private:
     [[nodiscard]] DEADEYE_INLINE bool has_cap() const { return flight_.max_speed < detail::infinity; }
     [[nodiscard]] DEADEYE_INLINE MaskOf<N> is_at_cap(const Xyz<N>& velocity) const {
-        return dot(velocity, velocity) >= N(flight_.max_speed * flight_.max_speed * (1 - 1e-9));
+        // It is wider than rounding, because a step that is meant to end at the cap ends only near it.
+        constexpr double margin = 1e-9;
+        return dot(velocity, velocity) >= N(flight_.max_speed * flight_.max_speed * (1 - margin));
     }
     static DEADEYE_INLINE N within_limits(const N& step, double longest) {
         return max(min(step, N(longest)), N(detail::shortest_step));

@@ -12,8 +12,8 @@ template <class V>
 Result<V> segment_position(const BasicSegment<V>& segment, double time) {
     DEADEYE_MASK_TRAPS(segment_position(segment, time));
     using T = ScalarOf<V>;
-    const auto duration = static_cast<T>(segment.end_time - segment.start_time),
-               elapsed = static_cast<T>(time - segment.start_time);
+    const auto duration = static_cast<T>(segment.end_time - segment.start_time);
+    const auto elapsed = static_cast<T>(time - segment.start_time);
     DEADEYE_TRY(require(is_finite(duration) && is_finite(elapsed), Status::bad_time));
     DEADEYE_TRY(require(duration > 0, Status::time_not_later));
     DEADEYE_TRY(check(widen(segment.start)));
@@ -31,24 +31,25 @@ Status segment_positions(const SegmentBatch<T>& batch) {
     const std::size_t count = batch.position.x.size();
     DEADEYE_TRY(check_lengths(count, batch.start_time, batch.end_time, batch.time, batch.start_position,
                               batch.start_velocity, batch.end_position, batch.end_velocity, batch.position));
-    jobs::SegmentJob<T> job{count,
-                            Column(batch.start_time),
-                            Column(batch.end_time),
-                            Column(batch.time),
-                            Column3(batch.start_position),
-                            Column3(batch.start_velocity),
-                            Column3(batch.end_position),
-                            Column3(batch.end_velocity),
-                            batch.position};
+    jobs::SegmentJob<T> job{.count = count,
+                            .start_time = Column(batch.start_time),
+                            .end_time = Column(batch.end_time),
+                            .time = Column(batch.time),
+                            .start_position = Column3(batch.start_position),
+                            .start_velocity = Column3(batch.start_velocity),
+                            .end_position = Column3(batch.end_position),
+                            .end_velocity = Column3(batch.end_velocity),
+                            .position = batch.position};
     DEADEYE_TRY(dispatch(batch.simd, job));
 
+    // The kernel only notices that something is wrong. The single call then finds which items, and why.
     Status first_refusal = Status::ok;
     for (std::size_t i = 0; job.doubtful && i < count; ++i) {
-        const auto one = segment_position<BasicVec3<T>>({job.start_time[i],
-                                                         job.end_time[i],
-                                                         {job.start_position[i], job.start_velocity[i]},
-                                                         {job.end_position[i], job.end_velocity[i]}},
-                                                        job.time[i]);
+        const BasicSegment<BasicVec3<T>> segment{.start_time = job.start_time[i],
+                                                 .end_time = job.end_time[i],
+                                                 .start = {job.start_position[i], job.start_velocity[i]},
+                                                 .end = {job.end_position[i], job.end_velocity[i]}};
+        const auto one = segment_position(segment, job.time[i]);
         store(job.position, i, splat<T>(*one));
         if (first_refusal == Status::ok) first_refusal = one.status;
     }

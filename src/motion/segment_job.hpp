@@ -4,6 +4,7 @@
 
 namespace deadeye::jobs {
 
+/// A SegmentBatch whose lengths have been checked, as the kernel reads it.
 template <class T>
 struct SegmentJob {
     using Lane = T;

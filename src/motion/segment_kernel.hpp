@@ -1,5 +1,8 @@
 #pragma once
 
+// The position on a Hermite segment, for one segment or for a register of them. It is written as an offset from an end,
+// so that the ends are met exactly and large coordinates lose no more digits than they must.
+
 #include "math/simd/xyz.hpp"
 #include "motion/segment_job.hpp"
 
@@ -15,7 +18,7 @@ struct HermiteWeights {
           start(elapsed * (N(1) - s) * (N(1) - s)),
           end(-(elapsed * s * (N(1) - s))) {}
 
-    /// For numbers, or for vectors of them.
+    /// The offset from `p0`. P is a number type, or a vector of one.
     template <class P>
     [[nodiscard]] DEADEYE_INLINE P offset(const P& p0, const P& v0, const P& p1, const P& v1) const {
         return (p1 - p0) * chord + v0 * start + v1 * end;
@@ -46,7 +49,7 @@ DEADEYE_INLINE N time_between(const jobs::Column<double>& from, const jobs::Colu
     }
 }
 
-/// Returns whether any lane was bad input.
+/// Writes the positions of one register of items from i on. Returns whether any of them was bad input.
 template <class N>
 DEADEYE_INLINE bool evaluate_segments(const jobs::SegmentJob<LaneOf<N>>& job, std::size_t i) {
     const N duration = time_between<N>(job.start_time, job.end_time, i);

@@ -1,3 +1,6 @@
+// A trajectory's storage and its public calls. One block holds three parallel arrays, of which the states from `first_`
+// on are in use, so dropping old states only moves an index. 2D is stored as 3D.
+
 #include "deadeye/trajectory.hpp"
 
 #include "math/traps.hpp"
@@ -10,15 +13,23 @@ using namespace detail;
 namespace {
 
 constexpr std::size_t waypoint_bytes = sizeof(double) + sizeof(Body) + sizeof(WaypointExtras);
+// Within this, the difference of two times is finite.
+constexpr double latest_waypoint_time = 1e300;
+// This many take seconds already, so more are taken for a mistake.
+constexpr std::size_t most_chords = 1'000'000'000;
 
 State widen_state(const State& state) { return state; }
 State widen_state(const State2& state) {
-    return {widen(state.position), widen(state.velocity),    widen(state.acceleration),
-            {state.angles},        {state.angular_velocity}, {state.angular_acceleration}};
+    return {.position = widen(state.position),
+            .velocity = widen(state.velocity),
+            .acceleration = widen(state.acceleration),
+            .angles = {state.angles},
+            .angular_velocity = {state.angular_velocity},
+            .angular_acceleration = {state.angular_acceleration}};
 }
 
 template <class V>
-auto lower_angles(const Vec3& angles) {
+auto narrow_angles(const Vec3& angles) {
     if constexpr (V::dimensions == 2)
         return angles.x;
     else
@@ -32,6 +43,11 @@ void copy_waypoints(const Waypoints& from, const Waypoints& to) {
     std::memmove(to.extras, from.extras, from.size * sizeof(WaypointExtras));
 }
 
+Phase phase_at(const Waypoints& path, double time) {
+    if (time < path.times[0]) return Phase::before;
+    return time > path.times[path.size - 1] ? Phase::after : Phase::inside;
+}
+
 Status check_distance_query(const Waypoints& path, double from, double to, double tolerance) {
     DEADEYE_TRY(path.check_query(to - from));
     return require(tolerance > 0 && tolerance < 1, Status::bad_tolerance);
@@ -40,11 +56,13 @@ Status check_distance_query(const Waypoints& path, double from, double to, doubl
 }  // namespace
 
 const char* to_string(Phase phase) {
-    return phase == Phase::before ? "before" : phase == Phase::after ? "after" : "inside";
+    if (phase == Phase::before) return "before";
+    return phase == Phase::after ? "after" : "inside";
 }
 
 template <Vector V>
 struct BasicTrajectory<V>::Access {
+    /// The arrays in a block that has room for `capacity` states, from state `first` on.
     static Waypoints view(const BasicTrajectory& self, const Block& memory, std::size_t capacity, std::size_t first) {
         auto* times = reinterpret_cast<double*>(memory.data());
         auto* bodies = reinterpret_cast<Body*>(times + capacity);
@@ -56,7 +74,7 @@ struct BasicTrajectory<V>::Access {
     static Status check_change(const TrajectoryOptions& options, double time, const State& state) {
         const Orientation last = V::dimensions == 3 ? Orientation::quaternion : Orientation::plain_angles;
         DEADEYE_TRY(require(options.max_extrapolation >= 0 && is_up_to(options.orientation, last), Status::bad_option));
-        DEADEYE_TRY(require(within(time, -1e300, 1e300), Status::bad_time));
+        DEADEYE_TRY(require(within(time, -latest_waypoint_time, latest_waypoint_time), Status::bad_time));
         DEADEYE_TRY(check(Motion{state.position, state.velocity, state.acceleration}));
         const bool finite =
             check(Motion{state.angles, state.angular_velocity, state.angular_acceleration}) == Status::ok;
@@ -65,21 +83,24 @@ struct BasicTrajectory<V>::Access {
 
     /// Writes waypoint i, which is one past the last to append.
     static Status put(BasicTrajectory& self, std::size_t i, double time, const BasicState<V>& given) {
+        assert(i <= self.size_);
         const State state = widen_state(given);
         DEADEYE_TRY(check_change(self.options_, time, state));
         const double* times = view(self).times;
-        DEADEYE_TRY(require((i == 0 || time > times[i - 1]) && (i + 1 >= self.size_ || time < times[i + 1]),
-                            Status::time_not_later));
+        const bool is_in_order = (i == 0 || time > times[i - 1]) && (i + 1 >= self.size_ || time < times[i + 1]);
+        DEADEYE_TRY(require(is_in_order, Status::time_not_later));
         if (i == self.size_) {
             DEADEYE_TRY(make_room(self));
             ++self.size_;
         }
+        assert(self.first_ + self.size_ <= self.capacity_);
         const Waypoints path = view(self);
         path.times[i] = time;
         path.bodies[i] = {state.position, state.velocity};
         path.extras[i] = {state.acceleration,
                           {state.angles, state.angular_velocity, state.angular_acceleration},
                           unit_rotation(state.rotation)};
+        // Each estimate uses three waypoints, so a change reaches its neighbours, and an end that is two places away.
         path.estimate_rates(i < 3 ? 0 : i - 1, std::min(i + 3, path.size));
         return Status::ok;
     }
@@ -148,6 +169,7 @@ Status BasicTrajectory<V>::drop_before(double time) {
 template <Vector V>
 Status BasicTrajectory<V>::reserve(std::size_t count) {
     DEADEYE_TRY(require(count < std::numeric_limits<std::size_t>::max() / waypoint_bytes / 2, Status::out_of_memory));
+    // With a quarter of the block spare, `make_room` can always slide the states down, and need not allocate.
     const std::size_t capacity = count + count / 3 + 2;
     if (capacity <= capacity_) return Status::ok;
     Block memory = memory_.another(capacity * waypoint_bytes);
@@ -195,10 +217,10 @@ Result<BasicSample<V>> BasicTrajectory<V>::sample(double time, Cursor* cursor) c
     sample.position = vec_cast<V>(motion.position);
     sample.velocity = vec_cast<V>(motion.velocity);
     sample.acceleration = vec_cast<V>(motion.acceleration);
-    sample.angles = lower_angles<V>(turn.position);
-    sample.angular_velocity = lower_angles<V>(turn.velocity);
-    sample.angular_acceleration = lower_angles<V>(turn.acceleration);
-    sample.phase = time < path.times[0] ? Phase::before : time > path.times[size_ - 1] ? Phase::after : Phase::inside;
+    sample.angles = narrow_angles<V>(turn.position);
+    sample.angular_velocity = narrow_angles<V>(turn.velocity);
+    sample.angular_acceleration = narrow_angles<V>(turn.acceleration);
+    sample.phase = phase_at(path, time);
     return {Status::ok, sample};
 }
 
@@ -241,7 +263,7 @@ auto BasicTrajectory<V>::angles(double time, Cursor* cursor) const -> Result<Ang
     DEADEYE_MASK_TRAPS(angles(time, cursor));
     DEADEYE_TRY(Access::view(*this).check_query(time));
     DEADEYE_TRY(require(options_.orientation != Orientation::quaternion, Status::bad_option));
-    return {Status::ok, lower_angles<V>(Access::view(*this).angles(time, cursor).position)};
+    return {Status::ok, narrow_angles<V>(Access::view(*this).angles(time, cursor).position)};
 }
 
 template <Vector V>
@@ -256,14 +278,15 @@ template <Vector V>
 Result<double> BasicTrajectory<V>::chord_distance(double from, double to, std::size_t chords) const {
     DEADEYE_MASK_TRAPS(chord_distance(from, to, chords));
     DEADEYE_TRY(Access::view(*this).check_query(to - from));
-    DEADEYE_TRY(require(chords <= 1'000'000'000, Status::bad_length));
+    DEADEYE_TRY(require(chords <= most_chords, Status::bad_length));
     chords = std::max<std::size_t>(chords, 1);
     Cursor cursor;
     V previous = *position(from, &cursor);
     double sum = 0;
     for (std::size_t i = 1; i <= chords; ++i) {
-        const V next = *position(
-            i == chords ? to : from + (to - from) * (static_cast<double>(i) / static_cast<double>(chords)), &cursor);
+        const double share = static_cast<double>(i) / static_cast<double>(chords);
+        const double time = i == chords ? to : from + (to - from) * share;
+        const V next = *position(time, &cursor);
         sum += length(next - previous);
         previous = next;
     }

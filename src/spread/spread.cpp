@@ -11,10 +11,11 @@ namespace detail {
 MuzzleAxes<double> careful_axes(const Facing& facing, bool flat) {
     const Vec3 forward = unit_or(facing.forward, {});
     if (forward == Vec3{} || !is_finite(facing.up) || !is_finite(facing.right)) return {};
-    // A hint along the barrel, to within rounding, says nothing.
+    // A hint along the barrel, to within a float's rounding, says nothing.
+    constexpr double least_sine = 1e-7;
     auto across = [&](const Vec3& hint) {
         const Vec3 side = cross(forward, unit_or(hint, {}));
-        return norm(side) > 1e-7 ? unit_or(project_on_plane(side, forward), {}) : Vec3{};
+        return norm(side) > least_sine ? unit_or(project_on_plane(side, forward), {}) : Vec3{};
     };
     Vec3 right = cross(across(facing.right), forward);
     for (const Vec3& hint : {flat ? Vec3{} : facing.up, Vec3{0, 0, 1}, Vec3{0, 1, 0}}) {
@@ -25,17 +26,23 @@ MuzzleAxes<double> careful_axes(const Facing& facing, bool flat) {
 }
 
 Status check(const Spread& spread, double half_angle) {
-    // A float's pi is a little above a double's.
-    const double widest = spread.pattern == Pattern::centered ? 1.5707963267948963 : static_cast<float>(pi);
+    // The tangent of a `centered` cone must be finite, so it stops an ulp short of a right angle.
+    constexpr double under_right_angle = 1.5707963267948963;
+    // A float's pi is a little above a double's, and callers in float must be able to pass it.
+    constexpr double float_pi = static_cast<float>(pi);
+    // A point on the rim may have been rounded to float.
+    constexpr double rim_rounding = 1e-6;
+    const double widest = spread.pattern == Pattern::centered ? under_right_angle : float_pi;
     DEADEYE_TRY(require(within(half_angle, 0, widest) && within(spread.vertical_half_angle.value_or(0), 0, widest),
                         Status::bad_angle));
     if (spread.pattern != Pattern::fixed) return require(is_up_to(spread.pattern, Pattern::fixed), Status::bad_pattern);
-    auto is_inside = [](const Vec2& point) { return dot(point, point) <= 1 + 1e-6; };
+    auto is_inside = [](const Vec2& point) { return dot(point, point) <= 1 + rim_rounding; };
     return require(!spread.points.empty() && all_of(spread.points, is_inside), Status::bad_pattern);
 }
 
 namespace {
 
+/// One pellet of any pattern, with every check.
 template <class V>
 DEADEYE_NOINLINE Status any_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet,
                                       V& direction) {
@@ -62,7 +69,7 @@ DEADEYE_NOINLINE Status any_direction(const Spread& spread, const BasicFacing<V>
 // The usual cone gets its own copy of the kernel, free of the other patterns' branches.
 template <class V>
 Status write_spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet, V& direction) {
-    // The axes divide by the length of the aim's level part.
+    // The axes divide by the length of the aim's horizontal component.
     DEADEYE_MASK_TRAPS_UNLESS(
         is_moderate(facing.forward) && (is_clear_of_zero(facing.forward.x) || is_clear_of_zero(facing.forward.y)),
         write_spread_direction(spread, facing, pellet, direction));
@@ -94,7 +101,7 @@ Result<BasicFacing<V>> unit_axes(const BasicFacing<V>& facing) {
     const auto [right, up, forward] =
         careful_axes({widen(facing.forward), widen(facing.up), widen(facing.right)}, V::dimensions == 2);
     return {require(forward != Vec3{}, Status::bad_direction),
-            {vec_cast<V>(forward), vec_cast<V>(up), vec_cast<V>(right)}};
+            {.forward = vec_cast<V>(forward), .up = vec_cast<V>(up), .right = vec_cast<V>(right)}};
 }
 
 template <class T>
@@ -103,7 +110,11 @@ Status spread_directions(const SpreadBatch<T>& given) {
     SpreadBatch<T> batch = given;
     const std::size_t count = batch.direction.x.size();
     const bool flat = batch.direction.z.empty();
-    if (flat) batch.facing.forward.z = batch.facing.up.z = batch.facing.right.z = 0;
+    if (flat) {
+        batch.facing.forward.z = 0;
+        batch.facing.up.z = 0;
+        batch.facing.right.z = 0;
+    }
     DEADEYE_TRY(check_lengths(count, batch.forward, batch.half_angle, batch.direction));
     DEADEYE_TRY(require(batch.pellets > 0, Status::bad_pellet));
 
@@ -117,6 +128,7 @@ Status spread_directions(const SpreadBatch<T>& given) {
     DEADEYE_TRY(require(is_finite(batch.facing.up) && is_finite(batch.facing.right), Status::bad_direction));
     const Column3<T> aims(batch.forward);
     const std::size_t own_aims = std::max({batch.forward.x.size(), batch.forward.y.size(), batch.forward.z.size()});
+    // Every aim is checked first, so that a refusal writes nothing.
     for (std::size_t i = 0; i < std::max<std::size_t>(own_aims, 1); ++i) {
         const BasicVec3<T> aim = own_aims > 0 ? aims[i] : batch.facing.forward;
         const double size = static_cast<double>(abs(aim.x)) + abs(aim.y) + (flat ? 0 : abs(aim.z));

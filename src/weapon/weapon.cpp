@@ -6,22 +6,35 @@
 namespace deadeye {
 namespace detail {
 
+namespace {
+
+// Seconds. It bounds the shots in a second of a tick.
+constexpr double shortest_interval = 1e-6;
+// A label holds a pellet's index in 16 bits.
+constexpr std::uint32_t most_pellets_in_a_shot = 0xFFFF;
+// Radians. It is far beyond any use, and keeps turns and recoil where their sines are accurate.
+constexpr double largest_kick = 1e3;
+
+}  // namespace
+
 Status check(const Weapon& w) {
     DEADEYE_MASK_TRAPS(check(w));
     DEADEYE_TRY(require(is_up_to(w.mode, FireMode::burst) && w.burst_count > 0, Status::bad_fire_mode));
-    DEADEYE_TRY(require(within(w.interval, 1e-6, 1e12) && is_non_negative(w.burst_pause) && w.max_catch_up > 0 &&
-                            is_non_negative(w.reload_time) && is_non_negative(w.recovery_delay) && w.string_gap >= 0,
-                        Status::bad_time));
+    const bool has_good_times =
+        within(w.interval, shortest_interval, latest_weapon_time) && is_non_negative(w.burst_pause) &&
+        w.max_catch_up > 0 && is_non_negative(w.reload_time) && is_non_negative(w.recovery_delay) && w.string_gap >= 0;
+    DEADEYE_TRY(require(has_good_times, Status::bad_time));
     DEADEYE_TRY(require(w.speed >= 0, Status::bad_speed));
     DEADEYE_TRY(require(is_finite(w.inherit), Status::bad_inherit));
-    DEADEYE_TRY(require(within(w.pellets, 1, 0xFFFF), Status::bad_pellet));
+    DEADEYE_TRY(require(within(w.pellets, 1, most_pellets_in_a_shot), Status::bad_pellet));
     DEADEYE_TRY(require(w.magazine == 0 || w.ammo_per_shot <= w.magazine, Status::bad_ammunition));
     DEADEYE_TRY(check(w.spread, w.spread.half_angle));
-    const bool sized = is_non_negative(w.bloom_per_shot) && w.max_bloom >= 0 && is_non_negative(w.bloom_recovery) &&
-                       is_non_negative(w.spread_per_speed);
-    const bool turns = abs(w.turn) < 1e3 && abs(w.turn_per_shot) < 1e3 &&
-                       all_of(w.recoil, [](const Vec2& kick) { return dot(kick, kick) < 1e6; });
-    return require(sized && turns, Status::bad_angle);
+    const bool has_good_bloom = is_non_negative(w.bloom_per_shot) && w.max_bloom >= 0 &&
+                                is_non_negative(w.bloom_recovery) && is_non_negative(w.spread_per_speed);
+    const auto is_good_kick = [](const Vec2& kick) { return dot(kick, kick) < largest_kick * largest_kick; };
+    const bool has_good_turns =
+        abs(w.turn) < largest_kick && abs(w.turn_per_shot) < largest_kick && all_of(w.recoil, is_good_kick);
+    return require(has_good_bloom && has_good_turns, Status::bad_angle);
 }
 
 double bloom_at(const Weapon& weapon, const WeaponState& state, double time) {
@@ -32,9 +45,9 @@ double bloom_at(const Weapon& weapon, const WeaponState& state, double time) {
 
 double half_angle_of(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed, double stance) {
     if (weapon.accurate_first_shot && starts_string(weapon, state, time)) return 0;
-    return min(
-        (weapon.spread.half_angle + bloom_at(weapon, state, time) + weapon.spread_per_speed * muzzle_speed) * stance,
-        widest_half_angle(weapon.spread.pattern));
+    const double unscaled =
+        weapon.spread.half_angle + bloom_at(weapon, state, time) + weapon.spread_per_speed * muzzle_speed;
+    return min(unscaled * stance, widest_half_angle(weapon.spread.pattern));
 }
 
 }  // namespace detail
@@ -50,6 +63,7 @@ Weapon ring_emitter(std::uint32_t bullets, double speed, double interval) {
     DEADEYE_MASK_TRAPS(ring_emitter(bullets, speed, interval));
     const double spacing = 2 * pi / std::max(bullets, 1U);
     Weapon weapon = fan_emitter(bullets, pi - spacing / 2, speed, interval);
+    // A fan of an even number has no bullet in its middle.
     if (bullets % 2 == 0) weapon.turn = spacing / 2;
     return weapon;
 }
@@ -76,7 +90,7 @@ template <class V>
 Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index) {
     DEADEYE_MASK_TRAPS(pellet_of(weapon, shot, index));
     DEADEYE_TRY(require(shot.kind == WeaponEventKind::shot, Status::bad_option));
-    DEADEYE_TRY(require(index < weapon.pellets && index <= 0xFFFF, Status::bad_pellet));
+    DEADEYE_TRY(require(index < weapon.pellets && index <= most_pellets_in_a_shot, Status::bad_pellet));
     Spread spread = weapon.spread;
     // An ellipse keeps its proportions as it grows.
     if (spread.vertical_half_angle && spread.half_angle > 0) {
@@ -87,7 +101,8 @@ Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEven
     // Two shooters, or one's two weapons, must not fire the same pattern.
     const std::uint64_t seed =
         weapon.seed ^ shot.seed ^ (std::uint64_t{shot.owner + 1} << 32U | std::uint64_t{shot.slot} << 24U);
-    const Result<V> direction = spread_direction(spread, shot.muzzle.facing, {seed, shot.shot, index, weapon.pellets});
+    const Pellet pellet{.seed = seed, .shot = shot.shot, .index = index, .count = weapon.pellets};
+    const Result<V> direction = spread_direction(spread, shot.muzzle.facing, pellet);
     DEADEYE_TRY(direction.status);
     const Result<BasicBody<V>> body =
         launch<V>({shot.muzzle.position, shot.muzzle.velocity}, *direction, weapon.speed, weapon.inherit);

@@ -10,12 +10,14 @@ constexpr Archive::Format saved_weapon_state{"DEYG", 1};
 
 }  // namespace
 
+/// The order of these is the saved format.
 void fields(Archive& archive, WeaponState& s) {
     archive(s.loaded, s.reserve, s.next_shot, s.string_length, s.burst_left, s.beats, s.beat_start, s.last_shot_time,
             s.reloaded_at, s.bloom, s.held, s.press_pending, s.reloading);
 }
 
 Status check(const WeaponState& state) {
+    // The first two are minus infinity until the first shot.
     return require(state.beat_start < infinity && state.last_shot_time < infinity && is_finite(state.reloaded_at) &&
                        is_non_negative(state.bloom),
                    Status::bad_time);

@@ -6,20 +6,20 @@
 namespace deadeye::detail {
 
 /// Turns meetings into shots, and says whether the turret, the engine and the caller accept them.
-class Judge {
+class ShotValidator {
 public:
-    Judge(const AimRequest& request, const Problem& problem, const Mount& mount)
+    ShotValidator(const AimRequest& request, const Problem& problem, const Mount& mount)
         : request_(request), problem_(problem), mount_(mount) {}
 
-    /// The shot, with the status that it deserves.
-    [[nodiscard]] Shot verdict_on(const Meeting& meeting) const {
+    /// The meeting as a shot, which is `ok` or has the reason why it is refused.
+    [[nodiscard]] Shot checked_shot(const Meeting& meeting) const {
         Shot shot = shot_of(meeting);
         if (request_.turret || request_.line_of_fire || request_.flight.max_speed < infinity)
-            shot.status = objection_to(shot);
+            shot.status = check_constraints(shot);
         return shot;
     }
 
-    /// An `unreachable` one.
+    /// The closest miss as a shot, which is `unreachable`.
     [[nodiscard]] Shot miss_of(const Meeting& closest) const {
         Shot shot = shot_of(closest);
         shot.status = Status::unreachable;
@@ -27,7 +27,7 @@ public:
         return shot;
     }
 
-    [[nodiscard]] bool asks_the_caller() const { return static_cast<bool>(request_.line_of_fire); }
+    [[nodiscard]] bool has_line_of_fire() const { return static_cast<bool>(request_.line_of_fire); }
 
 private:
     [[nodiscard]] DEADEYE_INLINE Shot shot_of(const Meeting& meeting) const {
@@ -42,7 +42,8 @@ private:
                 .speed = is_instant ? 0 : meeting.speed,
                 .fire_time = meeting.wait};
     }
-    [[nodiscard]] Status objection_to(const Shot& shot) const;
+    /// The caller's test comes last, so that it is asked only about shots that could be fired.
+    [[nodiscard]] Status check_constraints(const Shot& shot) const;
 
     const AimRequest& request_;
     const Problem& problem_;
@@ -55,7 +56,7 @@ class ArcChoice {
 public:
     explicit ArcChoice(Arc arc) : wants_last_(arc == Arc::high) {}
 
-    /// Returns whether a later one could be better.
+    /// Returns whether a later shot could be better.
     bool offer(const Shot& shot) {
         if (shot || is_empty() || (wants_last_ && !chosen_)) chosen_ = shot;
         return wants_last_ || !shot;
