@@ -27,7 +27,7 @@ inline constexpr std::uint32_t default_max_trials = 2048;
 /// What to hit: something with constant acceleration, or anything with a `path`.
 template <Vector V>
 struct BasicTarget {
-    V position{};      ///< Now.
+    V position{};      ///< Where it is now.
     V velocity{};      ///< Lengths a second.
     V acceleration{};  ///< Lengths a second squared.
     /// Position by seconds from now, in place of the three above: a Route, `trajectory.path_from(now)`, a tracker's
@@ -41,8 +41,8 @@ using Target2 = BasicTarget<Vec2>;
 template <Vector V>
 struct BasicRoute {
     std::span<const V> points{};  ///< The corners, in order. They are not copied.
-    double speed = 0;             ///< Lengths a second.
-    double travelled = 0;         ///< How far along the walker is now.
+    double speed = 0;             ///< Lengths a second, 0 or more.
+    double travelled = 0;         ///< How far along the route the walker is now. Up to 0, it is at the first point.
 
     /// Where it is `ahead` seconds from now. NaN without points, or for a negative speed.
     V operator()(double ahead) const;
@@ -63,11 +63,11 @@ enum class Arc : std::int32_t {
 /// What a Goal's value is. "Up" is against gravity.
 enum class GoalKind : std::int32_t {
     fixed_speed,       ///< None: the request's speed is the muzzle speed.
-    flight_time,       ///< Seconds.
-    apex_height,       ///< Above the shooter, reached on the way to the target.
-    launch_angle,      ///< Radians of the barrel above the horizontal.
-    horizontal_speed,  ///< Of the shot, without what it inherits.
-    least_speed,       ///< The slowest shot that reaches. Takes no value.
+    flight_time,       ///< Seconds of flight, above 0.
+    apex_height,       ///< A length above the shooter, 0 or more, reached on the way to the target. It needs gravity.
+    launch_angle,      ///< Radians of the barrel above the horizontal, within a right angle. It needs gravity.
+    horizontal_speed,  ///< Lengths a second, above 0, without what the shot inherits. It needs gravity.
+    least_speed,       ///< The slowest shot that reaches. It takes no value.
 };
 
 /// What a shot must achieve when its speed is free.
@@ -79,24 +79,25 @@ struct Goal {
 /// A mount that pivots at the shooter's position.
 template <Vector V>
 struct BasicTurret {
-    double delay = 0;                          ///< Seconds from the trigger until the shot leaves.
-    double barrel_length = 0;                  ///< From the pivot to the muzzle, along the barrel.
+    double delay = 0;                          ///< Seconds from the trigger until the shot leaves, 0 or more.
+    double barrel_length = 0;                  ///< From the pivot to the muzzle, along the barrel; 0 or more.
     double barrel_right = 0;                   ///< The barrel's offset along forward x up. Unused in 2D.
     double barrel_up = 0;                      ///< The barrel's offset across itself, upwards.
     V up{};                                    ///< When zero it is against gravity, and without gravity +z (+y in 2D).
-    double min_pitch = -std::numbers::pi / 2;  ///< Radians of the barrel above the level, at its lowest.
-    double max_pitch = std::numbers::pi / 2;   ///< The same at its highest.
+    double min_pitch = -std::numbers::pi / 2;  ///< Radians of the barrel above the horizontal, at its lowest.
+    double max_pitch = std::numbers::pi / 2;   ///< The same at its highest. It must not be below `min_pitch`.
     V direction{};                             ///< Where the barrel points now. Needed with any rate of turn.
-    /// Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that keeps within
-    /// its pitch limits.
+    /// Radians a second, above 0; by default it turns at once. With none of the yaw and pitch settings below, it turns
+    /// by
+    /// the shortest way that keeps within its pitch limits.
     double turn_rate = detail::infinity;
-    /// It may fire when the barrel is within this angle of the solution: on each axis, if they turn apart.
+    /// It may fire when the barrel is within so many radians of the solution: on each axis, if they turn apart.
     double turn_tolerance = 0;
     /// Where the yaw is 0. When zero it is +x, or +y if up is along x. Yaw grows anticlockwise about `up`; in 2D it is
     /// the angle in the plane.
     V forward{};
-    /// Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and
-    /// pi are a mast straight behind it.
+    /// Radians. Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so
+    /// -pi and pi are a mast straight behind it.
     double min_yaw = -detail::infinity, max_yaw = detail::infinity;
     /// Radians a second, each in place of `turn_rate`. With either, or with yaw limits, yaw and pitch turn apart and at
     /// the same time. In 2D there is only yaw.
@@ -119,7 +120,7 @@ struct [[nodiscard]] BasicShot {
     V point{};                   ///< Where the target is at the end of it.
     V direction{1};              ///< The barrel's unit direction.
     V velocity{};                ///< To launch with: speed * direction + what is inherited. Zero for an instant shot.
-    V muzzle{};                  ///< To launch from.
+    V muzzle{};                  ///< The position to launch from.
     ScalarOf<V> speed{};         ///< The muzzle speed. Zero for an instant shot.
     /// Seconds until a turret should pull the trigger. The shot leaves `delay` later. One that follows a moving target
     /// is always a little behind it, so fire when this is less than a tick.
@@ -138,12 +139,12 @@ template <Vector V>
 struct BasicAimRequest {
     BasicBody<V> shooter{};   ///< Where the shot starts, or a turret's pivot, and how that moves.
     BasicTarget<V> target{};  ///< What to hit.
-    /// The muzzle speed, or `instant`. With a goal it is the most allowed, and 0 sets no limit.
+    /// The muzzle speed in lengths a second, or `instant`. With a goal it is the most allowed, and 0 sets no limit.
     ScalarOf<V> speed{};
     BasicFlight<V> flight{};             ///< How the shot flies. By default it is a straight line.
     ScalarOf<V> inherit = 1;             ///< The share of the shooter's velocity that the shot gains.
     Arc arc = Arc::low;                  ///< Which meeting to choose, when there are several.
-    double max_time = detail::infinity;  ///< The longest flight accepted.
+    double max_time = detail::infinity;  ///< The longest flight accepted, in seconds; 0 or more.
     Goal goal{};                         ///< What to achieve by choosing the speed. By default the speed is fixed.
     /// The mount that fires it, if it has limits, a barrel or a delay.
     const BasicTurret<V>* turret = nullptr;
@@ -159,12 +160,13 @@ struct BasicAimRequest {
 using AimRequest = BasicAimRequest<Vec3>;
 using AimRequest2 = BasicAimRequest<Vec2>;
 
-/// Finds the shot that hits. Write `aim<Vec2>({...})` for 2D and `aim<Vec3f>({...})` for float.
+/// Finds the shot that hits. If none does, it gives the closest, with a status that says why.
+/// Write `aim<Vec2>({...})` for 2D and `aim<Vec3f>({...})` for float.
 template <class V = Vec3>
 BasicShot<V> aim(const BasicAimRequest<V>& request);
 
 /// Every shot that hits, earliest first, as far as they fit in `shots`. A target with constant acceleration has at most
-/// four on a parabola. A turret's turn rate is not applied.
+/// four on a parabola. A turret's turn rate is not applied. An empty array is `bad_length`.
 template <class V = Vec3>
 Written<BasicShot<V>> aim_all(const BasicAimRequest<V>& request, std::type_identity_t<std::span<BasicShot<V>>> shots);
 
@@ -197,7 +199,7 @@ Status aim_batch(const AimBatch<T>& batch);
 /// A question for `max_range`.
 template <Vector V>
 struct BasicRangeRequest {
-    double speed = 0;         ///< At the muzzle.
+    double speed = 0;         ///< At the muzzle, in lengths a second; 0 or more.
     BasicFlight<V> flight{};  ///< It needs gravity.
     V heading{1};             ///< Which way to shoot, which matters in a wind. Its vertical part is ignored.
     double height = 0;        ///< Of the landing plane above the muzzle.
@@ -223,6 +225,7 @@ Result<BasicRange<V>> max_range(const BasicRangeRequest<V>& request);
 ///
 /// For `fan` and `fixed` it is the share of the `pellets` that do. It is exact for a straight shot at a still target,
 /// and otherwise first-order in the cone's angle. A shot that is not a hit has a chance of 0.
+/// `pellets` is 1 to 65,536.
 template <class V = Vec3>
 Result<double> hit_chance(const BasicAimRequest<V>& request, const BasicShot<V>& shot, const Spread& spread,
                           double radius, std::uint32_t pellets = 1);

@@ -37,14 +37,15 @@ Result<Engine> engine_named(std::string_view name);
 template <Vector V>
 struct BasicFlight {
     V gravity{};         ///< Lengths a second squared. Its direction is what "down" means.
-    double damping = 0;  ///< Linear damping per second, as the engine means it.
+    double damping = 0;  ///< Linear damping per second, 0 or more, as the engine means it.
     double drag = 0;     ///< k, per unit of length: it adds -k |v - wind| (v - wind) to gravity, once a tick.
-    V wind{};            ///< Acts through drag alone.
+    V wind{};            ///< Lengths a second. It acts through drag alone.
     Engine engine = Engine::exact;  ///< Whose stepping it follows.
     double tick_rate = 60;          ///< Ticks a second, up to 10,000. Between ticks the body is on a straight line.
     std::int32_t substeps = 1;      ///< Steps a tick, 1 to 64. For `rapier` and `havok`, 1 means the engine's own.
-    double max_speed = detail::infinity;  ///< The engine's cap, applied at each step.
-    /// A rocket's acceleration along its velocity, up to `max_speed`. It does nothing to a body that stands still.
+    double max_speed = detail::infinity;  ///< The engine's speed cap, above 0, applied at each step.
+    /// A rocket's acceleration along its velocity, up to `max_speed`, in lengths a second squared. It does nothing to a
+    /// body that stands still.
     double thrust = 0;
 };
 using Flight = BasicFlight<Vec3>;
@@ -56,7 +57,8 @@ using Flight2 = BasicFlight<Vec2>;
 template <class V = Vec3>
 Result<BasicBody<V>> fly(const BasicFlight<V>& flight, const BasicBody<V>& launch, double time);
 
-/// Positions at even times from the launch to `duration`, both included, for a preview line.
+/// Positions at even times from the launch to `duration`, both included, for a preview line. A single point is the
+/// launch. It refuses what `fly` would, and then writes nothing.
 template <class V = Vec3>
 Status sample_flight(const BasicFlight<V>& flight, const BasicBody<V>& launch, double duration,
                      std::type_identity_t<std::span<V>> points);

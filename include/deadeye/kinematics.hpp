@@ -8,7 +8,7 @@ namespace deadeye {
 /// Motion under constant acceleration. Leave the acceleration out for constant velocity.
 template <Vector V>
 struct BasicMotion {
-    V position{};      ///< Now.
+    V position{};      ///< Where it is now.
     V velocity{};      ///< Lengths a second.
     V acceleration{};  ///< Lengths a second squared.
 };
@@ -25,7 +25,7 @@ struct BasicApex {
 using Apex = BasicApex<Vec3>;
 using Apex2 = BasicApex<Vec2>;
 
-/// p + v t + a t^2 / 2. The time may be negative.
+/// The position `time` seconds from now: p + v t + a t^2 / 2. The time may be negative.
 template <class V = Vec3>
 Result<V> position_after(const BasicMotion<V>& motion, ScalarOf<V> time);
 

@@ -25,12 +25,12 @@ std::optional<V> intercept_point(const V& shooter, ScalarOf<V> speed, const V& t
 /// Many calls of `intercept_time`. Columns says how arrays may be shared or left out.
 template <class T>
 struct InterceptBatch {
-    Columns<const T> shooter{};
-    std::span<const T> speed{};
-    Columns<const T> target{};
-    Columns<const T> target_velocity{};
-    std::span<T> time{};  ///< Output. Its length is the number of shots.
-    Simd simd = Simd::automatic;
+    Columns<const T> shooter{};          ///< Where each shot starts.
+    std::span<const T> speed{};          ///< Of each shot, in lengths a second.
+    Columns<const T> target{};           ///< Where each target is now.
+    Columns<const T> target_velocity{};  ///< Lengths a second.
+    std::span<T> time{};                 ///< Output: seconds, or NaN for no meeting. Its length is the number of shots.
+    Simd simd = Simd::automatic;         ///< The instructions to run on.
 };
 
 /// Fills `batch.time` with the bits that `intercept_time` gives. Under fast-math use `aim_batch`, which has statuses.

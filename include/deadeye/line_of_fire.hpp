@@ -13,7 +13,7 @@ namespace deadeye {
 
 /// What a shot must keep clear of, and what it may hit.
 struct LineOfFire {
-    double radius = 0;  ///< The projectile's.
+    double radius = 0;  ///< The projectile's radius, 0 or more.
     /// What blocks it: by default only walls. With `targets`, it does not shoot through anyone but the `owner`.
     Filter filter{.targets = false};
     /// The collider or rig that is aimed at, which the request's target must move with. A shot that touches it has
@@ -26,7 +26,8 @@ struct LineOfFire {
     double reach = 0;
     /// If no arc at a fixed speed serves, slower ones are tried, down to this. The fastest that is clear is chosen.
     std::optional<double> min_speed{};
-    /// The projectile type's. A curved flight keeps twice this from what it passes, so that the world agrees.
+    /// The projectile type's tolerance: a length above 0. A curved flight keeps twice this from what it passes, so that
+    /// the world agrees.
     double tolerance = 1e-3;
     /// Where the scene has the request's point of the `target`, if it shows that late: a tracker's delayed position,
     /// when the request has its prediction. The `target` is then taken to be where the request says. In 2D, z must be
@@ -54,10 +55,10 @@ BasicClearShot<V> aim_clear(const BasicScene<V>& scene, const std::type_identity
 /// A projectile that blows up where it lands, and the target that it should catch.
 template <Vector V>
 struct BasicSplashAim {
-    double blast_radius = 0;  ///< Above 0.
+    double blast_radius = 0;  ///< How far the blast reaches. It must be above 0.
     double body_radius = 0;   ///< The target is taken for a ball of this size about its position.
     /// How badly the target's motion is known: after t seconds it is about `stray_speed * t` from its prediction along
-    /// each level axis, as a standard deviation. When absent, that comes to half the blast's radius.
+    /// each horizontal axis, as a standard deviation. When absent, that comes to half the blast's radius.
     std::optional<double> stray_speed{};
     /// No blast is chosen that is nearer than this to the shooter. A direct shot that would be is `blocked`, by
     /// nothing.

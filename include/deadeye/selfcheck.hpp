@@ -20,7 +20,7 @@ struct ModuleCheck {
 struct Selfcheck {
     /// `ok`, `flushes_denormals`, `wrong_rounding` or `results_differ`; or why the check could not run.
     Status status = Status::ok;
-    std::array<ModuleCheck, 10> modules{};  ///< One for each part of the library.
+    std::array<ModuleCheck, 10> modules{};  ///< One for each module of the library.
 
     explicit operator bool() const { return status == Status::ok; }
 };

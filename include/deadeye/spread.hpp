@@ -65,7 +65,7 @@ template <class V>
 Status write_spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet, V& direction);
 }  // namespace detail
 
-/// The unit direction of one pellet.
+/// The unit direction of one pellet. A `forward` that is zero, or an axis that is not finite, is `bad_direction`.
 template <class V = Vec3>
 DEADEYE_INLINE Result<V> spread_direction(const Spread& spread, const BasicFacing<V>& facing, const Pellet& pellet) {
     Result<V> direction;
@@ -77,10 +77,10 @@ DEADEYE_INLINE Result<V> spread_direction(const Spread& spread, const BasicFacin
 template <class T>
 struct SpreadBatch {
     Spread spread{};                     ///< The cone.
-    BasicFacing<BasicVec3<T>> facing{};  ///< In 2D its z parts are ignored.
+    BasicFacing<BasicVec3<T>> facing{};  ///< In 2D its z components are ignored.
     std::uint64_t seed = 0;              ///< Any number that the machines share.
     std::uint32_t first_shot = 0;        ///< The number of the shot that the first item belongs to.
-    std::uint32_t pellets = 1;           ///< In each shot.
+    std::uint32_t pellets = 1;           ///< In each shot. It must be at least 1.
     Columns<const T> forward{};          ///< Optional: an aim for each item, in place of `facing.forward`.
     std::span<const T> half_angle{};     ///< Optional: a half-angle for each item, in place of `spread.half_angle`.
     Columns<T> direction{};              ///< Output. Its length is the number of items, and an empty `z` means 2D.

@@ -58,7 +58,7 @@ struct TrajectoryOptions {
     Orientation orientation = Orientation::wrapped_angles;  ///< How orientation is given.
     /// Shortens tangents so that, on each axis, the curve stays between the two ends of its segment.
     bool limit_overshoot = false;
-    /// Seconds of dead reckoning past either end. From then on the body stands still.
+    /// Seconds of dead reckoning past either end, 0 or more. From then on the body stands still.
     double max_extrapolation = detail::infinity;
     /// Replaces the given velocities with those of the parabola through each waypoint and its neighbours.
     bool estimate_velocity = false;
@@ -132,9 +132,11 @@ public:
     /// For the `quaternion` orientation; otherwise `bad_option`.
     Result<Quat> rotation(double time, Cursor* cursor = nullptr) const;
 
-    /// The sum of `chords` straight lines (at least one), equal in time, between two times in either order.
+    /// The length of `chords` straight lines, equal in time, between two times in either order. A count of 0 is taken
+    /// for
+    /// 1, and more than a billion is `bad_length`.
     Result<double> chord_distance(double from, double to, std::size_t chords) const;
-    /// The distance travelled between two times in either order, to a relative tolerance.
+    /// The distance travelled between two times in either order, to a relative tolerance above 0 and below 1.
     Result<double> distance(double from, double to, double tolerance = 1e-9) const;
     /// When the body has gone `distance` since `from`. `unreachable` if it stops short.
     Result<double> time_at_distance(double from, double distance, double tolerance = 1e-9) const;
@@ -175,11 +177,12 @@ Result<V> segment_position(const BasicSegment<V>& segment, double time);
 /// Many calls of `segment_position`. Columns says how arrays may be shared or left out.
 template <class T>
 struct SegmentBatch {
-    std::span<const double> start_time{}, end_time{};
+    std::span<const double> start_time{}, end_time{};  ///< Seconds. Each end must be later than its start.
+    /// Each body at those two times.
     Columns<const T> start_position{}, start_velocity{}, end_position{}, end_velocity{};
-    std::span<const double> time{};
-    Columns<T> position{};  ///< Output. The length of `x` is the number of segments.
-    Simd simd = Simd::automatic;
+    std::span<const double> time{};  ///< Seconds: when each position is wanted.
+    Columns<T> position{};           ///< Output. The length of `x` is the number of segments.
+    Simd simd = Simd::automatic;     ///< The instructions to run on.
 };
 
 /// Fills `batch.position` with the bits that `segment_position` gives. An item that it would refuse gets zeros, and

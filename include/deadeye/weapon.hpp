@@ -25,33 +25,33 @@ struct Weapon {
     FireMode mode = FireMode::automatic;  ///< What holding the trigger does.
     double interval = 0.1;          ///< Between shots. At least a microsecond. A change counts from the last shot.
     std::uint32_t burst_count = 3;  ///< Shots in a burst. At least 1.
-    double burst_pause = 0;         ///< Added to the interval after a burst.
-    /// After a stall, shots are made up for only this far back from the end of the tick.
+    double burst_pause = 0;         ///< Seconds added to the interval after a burst, 0 or more.
+    /// After a stall, shots are made up for only so many seconds back from the end of the tick. It must be above 0.
     double max_catch_up = detail::infinity;
 
-    double speed = 100;                 ///< At the muzzle, or `instant` for a hitscan weapon.
+    double speed = 100;                 ///< Lengths a second at the muzzle, or `instant` for a hitscan weapon.
     double inherit = 1;                 ///< The share of the muzzle's velocity that pellets gain.
-    std::uint32_t pellets = 1;          ///< Up to 65,535.
-    std::uint16_t projectile_type = 0;  ///< Into the world's projectile types.
+    std::uint32_t pellets = 1;          ///< In each shot: 1 to 65,535.
+    std::uint16_t projectile_type = 0;  ///< An index into the world's projectile types.
 
-    std::uint32_t magazine = 0;         ///< With 0, shots draw on the reserve directly.
+    std::uint32_t magazine = 0;         ///< The rounds that it holds. With 0, shots draw on the reserve directly.
     std::uint32_t reserve = unlimited;  ///< Rounds outside the magazine at the start, or `unlimited`.
     std::uint32_t ammo_per_shot = 1;    ///< Rounds that a shot uses, however many pellets it has.
-    double reload_time = 0;             ///< Seconds.
+    double reload_time = 0;             ///< Seconds that a reload takes, 0 or more.
     bool auto_reload = true;            ///< Whether an empty magazine starts a reload by itself.
 
     Spread spread{};                      ///< The base cone. The terms below add to its half-angle.
     std::uint64_t seed = 0;               ///< For its spread. Machines that must agree need the same one.
     double bloom_per_shot = 0;            ///< Radians that each shot adds to the half-angle.
     double max_bloom = detail::infinity;  ///< The most that those add up to.
-    double bloom_recovery = 0;            ///< Radians a second.
-    double recovery_delay = 0;            ///< After a shot, before the bloom starts to recover.
-    double spread_per_speed = 0;          ///< Per unit of the muzzle's speed.
-    /// The first shot of a string has no spread.
+    double bloom_recovery = 0;            ///< Radians a second by which the bloom shrinks.
+    double recovery_delay = 0;            ///< Seconds after a shot before the bloom starts to recover.
+    double spread_per_speed = 0;          ///< Radians added for each unit of the muzzle's speed.
+    /// Whether the first shot of a string has no spread. A string is a run of shots with no long gap between them.
     bool accurate_first_shot = false;
     /// (right, up) angles of each shot of a string. The last one repeats.
     std::span<const Vec2> recoil{};
-    /// A shot this long after the weapon was ready starts a new string.
+    /// A shot more than so many seconds after the weapon was ready starts a new string.
     double string_gap = 0.25;
     /// Shot n is turned to the right, about the muzzle's up, by `turn + n * turn_per_shot`.
     double turn = 0, turn_per_shot = 0;
@@ -77,8 +77,8 @@ struct WeaponState {
     double beat_start = -detail::infinity;  ///< Seconds: what `beats` counts from.
     /// Seconds; minus infinity before the first shot.
     double last_shot_time = -detail::infinity;
-    double reloaded_at = 0;      ///< While `reloading`.
-    double bloom = 0;            ///< Just after the last shot.
+    double reloaded_at = 0;      ///< Seconds: when the reload ends, while `reloading`.
+    double bloom = 0;            ///< Radians, just after the last shot.
     bool held = false;           ///< Whether the trigger is down.
     bool press_pending = false;  ///< Whether a press is waiting for the weapon to be ready.
     bool reloading = false;      ///< Whether a reload is under way.
@@ -90,9 +90,9 @@ WeaponState initial_state(const Weapon& weapon);
 /// Writes a state as bytes that any platform can load. If they do not fit, the status is `full`, with the number
 /// needed.
 Written<std::uint8_t> save_weapon_state(const WeaponState& state, std::span<std::uint8_t> bytes);
-/// It is safe on untrusted bytes.
+/// Reads what `save_weapon_state` wrote. It is safe on untrusted bytes.
 Result<WeaponState> load_weapon_state(std::span<const std::uint8_t> bytes);
-/// No saved state takes more.
+/// No saved state takes more bytes than this.
 inline constexpr std::size_t max_weapon_state_size = 96;
 
 /// What a player can do to a weapon.
@@ -174,10 +174,11 @@ Written<BasicWeaponEvent<V>> operate(const Weapon& weapon, WeaponState& state, c
 
 /// One pellet of a shot, ready for `World::spawn`, or from an `instant` weapon for `World::hitscan`. A hitscan's
 /// velocity has length 1.
+/// An index that is not below the weapon's `pellets` is `bad_pellet`, and an event that is no shot is `bad_option`.
 template <class V = Vec3>
 Result<BasicProjectile<V>> pellet_of(const Weapon& weapon, const BasicWeaponEvent<V>& shot, std::uint32_t index);
 
-/// The half-angle that a shot at `time` would have, for a crosshair.
+/// The half-angle, in radians, that a shot at `time` would have, for a crosshair.
 Result<double> present_half_angle(const Weapon& weapon, const WeaponState& state, double time, double muzzle_speed = 0,
                                   double stance = 1);
 
