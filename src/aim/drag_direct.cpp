@@ -79,6 +79,8 @@ Guess guess_high(const Problem& problem, double size) {
     constexpr double first_share = 0.8;
     constexpr double growth = 1.4;
     double time = first_share * min(problem.speed / gravity, 1 / sqrt(gravity * problem.dynamics.drag));
+    // A shot with no speed gives a time that no factor would make grow.
+    if (!(time >= DBL_MIN)) return {not_a_number, {}};
     for (; time < problem.horizon(); time *= growth) {
         const RoughGap gap = rough_gap(problem, flight.at(time), time);
         if (gap.value > 0 && gap.slope > 0) {
@@ -143,7 +145,7 @@ std::optional<Meeting> solve_drag_directly(const Problem& problem) {
     bool rough = true;
     double reach = time;
     for (int iteration = 0; iteration < most_iterations; ++iteration) {
-        if (!(time > 0 && time <= longest_horizon && distance > problem.barrel)) break;
+        if (!(time >= DBL_MIN && time <= longest_horizon && distance > problem.barrel)) break;
         const Body target = problem.target_body(time);
         const double size = flight_size(problem, target.position, speed, time);
         const double allowed = problem.allowed_miss(size);

@@ -19,6 +19,15 @@ TEST(Aim, AnUnreachableTargetGivesTheDirectionThatComesClosest) {
     EXPECT_TRUE(near(aim({.target = {{0, 5, 0}}, .speed = 0}).direction, {0, 1, 0}, 0));
 }
 
+TEST(Aim, AHighArcWithNoSpeedUnderDragComesClosestAtTheMuzzle) {
+    for (const double speed : {0.0, 5e-323}) {
+        const Shot shot =
+            aim({.target = {{10, 0, 0}}, .speed = speed, .flight = {.gravity = earth, .drag = 0.01}, .arc = Arc::high});
+        EXPECT_EQ(shot.status, Status::unreachable);
+        EXPECT_NEAR(shot.miss, 10, 1e-3);
+    }
+}
+
 TEST(Aim, InheritedVelocityIsTakenIntoAccount) {
     AimRequest2 request{.shooter = {.velocity = {0, 30}}, .target = {{100, 0}}, .speed = 50};
     EXPECT_TRUE(near(aim(request).direction, {0.8, -0.6}, 1e-15));
