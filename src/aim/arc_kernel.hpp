@@ -171,7 +171,7 @@ DEADEYE_INLINE ArcSolution<N> meeting_arc(const RelativeMotion<N>& relative, con
 
 /// Minimises |D| - speed t by Halley's method: `start`, two steps, and `finish`. For a target that starts slower than
 /// the shot there is one minimum: the gap falls while the target is below the shot, and is convex while it is above. At
-/// maximum range on level ground it is at sqrt(2) speed / gravity.
+/// maximum range on flat ground it is at sqrt(2) speed / gravity.
 template <class N>
 class ClosestSearch {
 public:

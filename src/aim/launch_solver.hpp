@@ -91,6 +91,11 @@ public:
     [[nodiscard]] bool has_been_steep() const { return has_been_steep_; }
 
 private:
+    /// A gap's sign is certain once the gap is this many times the estimate of its error.
+    static constexpr double error_safety = 8;
+    /// A rough attempt cannot judge a gap under this share of the flight's size.
+    static constexpr double small_gap_share = 1e-3;
+
     /// An attempt by one LocalFlight, before its gap is known.
     struct Solution {
         BarrelAim barrel_aim;
@@ -111,6 +116,8 @@ private:
     [[nodiscard]] Solution solve_after(const LocalFlight& flight, double wait) const;
     [[nodiscard]] Solution solve(const LocalFlight& flight, bool is_exact, double near_wait) const;
     Attempt by_formula(double time, Accuracy accuracy);
+
+    // launch_trials.cpp
     [[nodiscard]] Guess first_guess(double time) const;
     [[nodiscard]] double neglected_share() const;
     [[nodiscard]] bool is_close_to_last(const Guess& guess) const;

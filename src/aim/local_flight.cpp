@@ -1,5 +1,5 @@
 // Each kind of flight is put in the same form, a sphere of shots with a linear correction, so that one Newton's method
-// in launch_solver.cpp serves them all.
+// in launch_trials.cpp serves them all.
 
 #include "aim/local_flight.hpp"
 

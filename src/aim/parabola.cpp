@@ -24,8 +24,8 @@ struct Parabola {
         const double relative_speed = length(v) + speed;
         const double bend = length(h);
         // A bend that is next to nothing would give a time at which powers overflow. Without any, the target is
-        // followed until
-        // its start is lost in its travel. Both are multiples of the time that it takes to cover the distance.
+        // followed until its start is lost in its travel. Both are multiples of the time that it takes to cover the
+        // distance.
         constexpr double longest_curved = 1e50;
         constexpr double longest_straight = 1e9;
         if (bend > 0)

@@ -44,7 +44,7 @@ bool is_held_at_cap(const Dynamics& dynamics, const Vec3& velocity) {
 
 /// One even step of a capped flight without ticks, by the classic Runge-Kutta method.
 Body smooth_step(const Dynamics& dynamics, const Body& body, double step) {
-    // At the cap, only the part of the force that turns or slows the body acts.
+    // At the cap, only the component of the force that turns or slows the body acts.
     const auto acceleration = [&](const Vec3& v) {
         const Vec3 force = dynamics.force(v) - v * dynamics.decay;
         const bool held = is_held_at_cap(dynamics, v) && dot(v, force) > 0;

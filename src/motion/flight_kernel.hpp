@@ -124,7 +124,7 @@ private:
         return max(min(step, N(longest)), N(detail::shortest_step));
     }
 
-    /// In a step that starts at the cap, only the part of the acceleration that turns or slows the body acts.
+    /// In a step that starts at the cap, only the component of the acceleration that turns or slows the body acts.
     [[nodiscard]] DEADEYE_INLINE Xyz<N> held_acceleration(const Xyz<N>& velocity, const Xyz<N>& at_start) const {
         Xyz<N> whole = acceleration(velocity);
         if (!has_cap() || !any(is_at_cap(at_start))) return whole;

@@ -51,8 +51,7 @@ struct Hermite {
     }
 
     /// The same cubic, made monotonic on each axis. By Fritsch and Carlson's condition, it is so if both slopes are 0
-    /// to 3
-    /// times the chord's.
+    /// to 3 times the chord's.
     [[nodiscard]] Hermite without_overshoot() const {
         const Vec3 most = (end.position - start.position) * (3 / duration);
         const auto limit = [](double slope, double bound) {
