@@ -66,7 +66,7 @@ typedef int32_t deadeye_bool;
 #define DEADEYE_MAX_RIG_PARTS 1024U
 /** A reserve that never runs out. */
 #define DEADEYE_UNLIMITED 0xFFFFFFFFU
-/** No saved state takes more. */
+/** No saved state takes more bytes than this. */
 #define DEADEYE_MAX_WEAPON_STATE_SIZE 96U
 /**
  * Rises whenever any result's bits change. Machines that must agree need the same one, and the handshake carries it.
@@ -355,15 +355,15 @@ typedef int32_t deadeye_goal_kind;
 enum {
     /** None: the request's speed is the muzzle speed. */
     DEADEYE_GOAL_KIND_FIXED_SPEED = 0,
-    /** Seconds. */
+    /** Seconds of flight, above 0. */
     DEADEYE_GOAL_KIND_FLIGHT_TIME = 1,
-    /** Above the shooter, reached on the way to the target. */
+    /** A length above the shooter, 0 or more, reached on the way to the target. It needs gravity. */
     DEADEYE_GOAL_KIND_APEX_HEIGHT = 2,
-    /** Radians of the barrel above the horizontal. */
+    /** Radians of the barrel above the horizontal, within a right angle. It needs gravity. */
     DEADEYE_GOAL_KIND_LAUNCH_ANGLE = 3,
-    /** Of the shot, without what it inherits. */
+    /** Lengths a second, above 0, without what the shot inherits. It needs gravity. */
     DEADEYE_GOAL_KIND_HORIZONTAL_SPEED = 4,
-    /** The slowest shot that reaches. Takes no value. */
+    /** The slowest shot that reaches. It takes no value. */
     DEADEYE_GOAL_KIND_LEAST_SPEED = 5
 };
 
@@ -694,7 +694,7 @@ typedef struct deadeye_body {
 
 /** Motion under constant acceleration. Leave the acceleration out for constant velocity. */
 typedef struct deadeye_motion {
-    /** Now. */
+    /** Where it is now. */
     deadeye_vec3 position;
     /** Lengths a second. */
     deadeye_vec3 velocity;
@@ -732,11 +732,11 @@ typedef struct deadeye_allocator {
 typedef struct deadeye_flight {
     /** Lengths a second squared. Its direction is what "down" means. */
     deadeye_vec3 gravity;
-    /** Linear damping per second, as the engine means it. */
+    /** Linear damping per second, 0 or more, as the engine means it. */
     double damping;
     /** k, per unit of length: it adds -k |v - wind| (v - wind) to gravity, once a tick. */
     double drag;
-    /** Acts through drag alone. */
+    /** Lengths a second. It acts through drag alone. */
     deadeye_vec3 wind;
     /** Whose stepping it follows. */
     deadeye_engine engine;
@@ -744,10 +744,13 @@ typedef struct deadeye_flight {
     int32_t substeps;
     /** Ticks a second, up to 10,000. Between ticks the body is on a straight line. Default: 60. */
     double tick_rate;
-    /** The engine's cap, applied at each step. Default: infinity. */
+    /** The engine's speed cap, above 0, applied at each step. Default: infinity. */
     double max_speed;
     uint64_t reserved[3];
-    /** A rocket's acceleration along its velocity, up to `max_speed`. It does nothing to a body that stands still. */
+    /**
+     * A rocket's acceleration along its velocity, up to `max_speed`, in lengths a second squared. It does nothing to a
+     * body that stands still.
+     */
     double thrust;
 } deadeye_flight;
 DEADEYE_API void deadeye_flight_default(deadeye_flight* out_value);
@@ -792,13 +795,13 @@ DEADEYE_API void deadeye_pellet_default(deadeye_pellet* out_value);
 typedef struct deadeye_spread_batch {
     /** The cone. */
     deadeye_spread spread;
-    /** In 2D its z parts are ignored. */
+    /** In 2D its z components are ignored. */
     deadeye_facing facing;
     /** Any number that the machines share. */
     uint64_t seed;
     /** The number of the shot that the first item belongs to. */
     uint32_t first_shot;
-    /** In each shot. Default: 1. */
+    /** In each shot. It must be at least 1. Default: 1. */
     uint32_t pellets;
     /** Whether it is 2D. Leave z at 0. */
     deadeye_bool flat;
@@ -818,9 +821,9 @@ typedef struct deadeye_goal {
 
 /** The fields of deadeye_turret_ex that version 1.0 had. */
 typedef struct deadeye_turret {
-    /** Seconds from the trigger until the shot leaves. */
+    /** Seconds from the trigger until the shot leaves, 0 or more. */
     double delay;
-    /** From the pivot to the muzzle, along the barrel. */
+    /** From the pivot to the muzzle, along the barrel; 0 or more. */
     double barrel_length;
     /** The barrel's offset along forward x up. Unused in 2D. */
     double barrel_right;
@@ -828,18 +831,18 @@ typedef struct deadeye_turret {
     double barrel_up;
     /** When zero it is against gravity, and without gravity +z (+y in 2D). */
     deadeye_vec3 up;
-    /** Radians of the barrel above the level, at its lowest. Default: -pi / 2. */
+    /** Radians of the barrel above the horizontal, at its lowest. Default: -pi / 2. */
     double min_pitch;
-    /** The same at its highest. Default: pi / 2. */
+    /** The same at its highest. It must not be below `min_pitch`. Default: pi / 2. */
     double max_pitch;
     /** Where the barrel points now. Needed with any rate of turn. */
     deadeye_vec3 direction;
     /**
-     * Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that keeps within
-     * its pitch limits. Default: infinity.
+     * Radians a second, above 0; by default it turns at once. With none of the yaw and pitch settings below, it turns
+     * by the shortest way that keeps within its pitch limits. Default: infinity.
      */
     double turn_rate;
-    /** It may fire when the barrel is within this angle of the solution: on each axis, if they turn apart. */
+    /** It may fire when the barrel is within so many radians of the solution: on each axis, if they turn apart. */
     double turn_tolerance;
     uint64_t reserved[4];
 } deadeye_turret;
@@ -847,9 +850,9 @@ DEADEYE_API void deadeye_turret_default(deadeye_turret* out_value);
 
 /** A mount that pivots at the shooter's position. */
 typedef struct deadeye_turret_ex {
-    /** Seconds from the trigger until the shot leaves. */
+    /** Seconds from the trigger until the shot leaves, 0 or more. */
     double delay;
-    /** From the pivot to the muzzle, along the barrel. */
+    /** From the pivot to the muzzle, along the barrel; 0 or more. */
     double barrel_length;
     /** The barrel's offset along forward x up. Unused in 2D. */
     double barrel_right;
@@ -857,18 +860,18 @@ typedef struct deadeye_turret_ex {
     double barrel_up;
     /** When zero it is against gravity, and without gravity +z (+y in 2D). */
     deadeye_vec3 up;
-    /** Radians of the barrel above the level, at its lowest. Default: -pi / 2. */
+    /** Radians of the barrel above the horizontal, at its lowest. Default: -pi / 2. */
     double min_pitch;
-    /** The same at its highest. Default: pi / 2. */
+    /** The same at its highest. It must not be below `min_pitch`. Default: pi / 2. */
     double max_pitch;
     /** Where the barrel points now. Needed with any rate of turn. */
     deadeye_vec3 direction;
     /**
-     * Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that keeps within
-     * its pitch limits. Default: infinity.
+     * Radians a second, above 0; by default it turns at once. With none of the yaw and pitch settings below, it turns
+     * by the shortest way that keeps within its pitch limits. Default: infinity.
      */
     double turn_rate;
-    /** It may fire when the barrel is within this angle of the solution: on each axis, if they turn apart. */
+    /** It may fire when the barrel is within so many radians of the solution: on each axis, if they turn apart. */
     double turn_tolerance;
     /**
      * Where the yaw is 0. When zero it is +x, or +y if up is along x. Yaw grows anticlockwise about `up`; in 2D it is
@@ -876,13 +879,13 @@ typedef struct deadeye_turret_ex {
      */
     deadeye_vec3 forward;
     /**
-     * Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and pi
-     * are a mast straight behind it. Default: -infinity.
+     * Radians. Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so
+     * -pi and pi are a mast straight behind it. Default: -infinity.
      */
     double min_yaw;
     /**
-     * Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and pi
-     * are a mast straight behind it. Default: infinity.
+     * Radians. Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so
+     * -pi and pi are a mast straight behind it. Default: infinity.
      */
     double max_yaw;
     /** Whether `yaw_rate` counts. */
@@ -915,7 +918,7 @@ typedef struct deadeye_shot {
     deadeye_vec3 direction;
     /** To launch with: speed * direction + what is inherited. Zero for an instant shot. */
     deadeye_vec3 velocity;
-    /** To launch from. */
+    /** The position to launch from. */
     deadeye_vec3 muzzle;
     /** The muzzle speed. Zero for an instant shot. */
     double speed;
@@ -944,7 +947,7 @@ typedef struct deadeye_aim_request {
     deadeye_body shooter;
     /** What to hit. */
     deadeye_motion target;
-    /** The muzzle speed, or `instant`. With a goal it is the most allowed, and 0 sets no limit. */
+    /** The muzzle speed in lengths a second, or `instant`. With a goal it is the most allowed, and 0 sets no limit. */
     double speed;
     /** How the shot flies. By default it is a straight line. */
     deadeye_flight flight;
@@ -954,7 +957,7 @@ typedef struct deadeye_aim_request {
     deadeye_arc arc;
     /** Whether it is 2D. Leave z at 0. */
     deadeye_bool flat;
-    /** The longest flight accepted. Default: infinity. */
+    /** The longest flight accepted, in seconds; 0 or more. Default: infinity. */
     double max_time;
     /** What to achieve by choosing the speed. By default the speed is fixed. */
     deadeye_goal goal;
@@ -983,7 +986,7 @@ typedef struct deadeye_aim_request_ex {
     deadeye_body shooter;
     /** What to hit. */
     deadeye_motion target;
-    /** The muzzle speed, or `instant`. With a goal it is the most allowed, and 0 sets no limit. */
+    /** The muzzle speed in lengths a second, or `instant`. With a goal it is the most allowed, and 0 sets no limit. */
     double speed;
     /** How the shot flies. By default it is a straight line. */
     deadeye_flight flight;
@@ -993,7 +996,7 @@ typedef struct deadeye_aim_request_ex {
     deadeye_arc arc;
     /** Whether it is 2D. Leave z at 0. */
     deadeye_bool flat;
-    /** The longest flight accepted. Default: infinity. */
+    /** The longest flight accepted, in seconds; 0 or more. Default: infinity. */
     double max_time;
     /** What to achieve by choosing the speed. By default the speed is fixed. */
     deadeye_goal goal;
@@ -1039,7 +1042,7 @@ DEADEYE_API void deadeye_aim_batch_default(deadeye_aim_batch* out_value);
 
 /** A question for `max_range`. */
 typedef struct deadeye_range_request {
-    /** At the muzzle. */
+    /** At the muzzle, in lengths a second; 0 or more. */
     double speed;
     /** It needs gravity. */
     deadeye_flight flight;
@@ -1086,7 +1089,7 @@ typedef struct deadeye_trajectory_options {
     deadeye_orientation orientation;
     /** Shortens tangents so that, on each axis, the curve stays between the two ends of its segment. */
     deadeye_bool limit_overshoot;
-    /** Seconds of dead reckoning past either end. From then on the body stands still. Default: infinity. */
+    /** Seconds of dead reckoning past either end, 0 or more. From then on the body stands still. Default: infinity. */
     double max_extrapolation;
     /** Replaces the given velocities with those of the parabola through each waypoint and its neighbours. */
     deadeye_bool estimate_velocity;
@@ -1384,19 +1387,22 @@ typedef struct deadeye_weapon_definition {
     uint32_t burst_count;
     /** Between shots. At least a microsecond. A change counts from the last shot. Default: 0.1. */
     double interval;
-    /** Added to the interval after a burst. */
+    /** Seconds added to the interval after a burst, 0 or more. */
     double burst_pause;
-    /** After a stall, shots are made up for only this far back from the end of the tick. Default: infinity. */
+    /**
+     * After a stall, shots are made up for only so many seconds back from the end of the tick. It must be above 0.
+     * Default: infinity.
+     */
     double max_catch_up;
-    /** At the muzzle, or `instant` for a hitscan weapon. Default: 100. */
+    /** Lengths a second at the muzzle, or `instant` for a hitscan weapon. Default: 100. */
     double speed;
     /** The share of the muzzle's velocity that pellets gain. Default: 1. */
     double inherit;
-    /** Up to 65,535. Default: 1. */
+    /** In each shot: 1 to 65,535. Default: 1. */
     uint32_t pellets;
-    /** Into the world's projectile types. */
+    /** An index into the world's projectile types. */
     uint32_t projectile_type;
-    /** With 0, shots draw on the reserve directly. */
+    /** The rounds that it holds. With 0, shots draw on the reserve directly. */
     uint32_t magazine;
     /** Rounds outside the magazine at the start, or `unlimited`. Default: 0xFFFFFFFF. */
     uint32_t reserve;
@@ -1404,7 +1410,7 @@ typedef struct deadeye_weapon_definition {
     uint32_t ammo_per_shot;
     /** Whether an empty magazine starts a reload by itself. Default: true. */
     deadeye_bool auto_reload;
-    /** Seconds. */
+    /** Seconds that a reload takes, 0 or more. */
     double reload_time;
     /** The base cone. The terms below add to its half-angle. */
     deadeye_spread spread;
@@ -1414,15 +1420,15 @@ typedef struct deadeye_weapon_definition {
     double bloom_per_shot;
     /** The most that those add up to. Default: infinity. */
     double max_bloom;
-    /** Radians a second. */
+    /** Radians a second by which the bloom shrinks. */
     double bloom_recovery;
-    /** After a shot, before the bloom starts to recover. */
+    /** Seconds after a shot before the bloom starts to recover. */
     double recovery_delay;
-    /** Per unit of the muzzle's speed. */
+    /** Radians added for each unit of the muzzle's speed. */
     double spread_per_speed;
-    /** The first shot of a string has no spread. */
+    /** Whether the first shot of a string has no spread. A string is a run of shots with no long gap between them. */
     deadeye_bool accurate_first_shot;
-    /** A shot this long after the weapon was ready starts a new string. Default: 0.25. */
+    /** A shot more than so many seconds after the weapon was ready starts a new string. Default: 0.25. */
     double string_gap;
     /** Shot n is turned to the right, about the muzzle's up, by `turn + n * turn_per_shot`. */
     double turn;
@@ -1455,9 +1461,9 @@ typedef struct deadeye_weapon_state {
     double beat_start;
     /** Seconds; minus infinity before the first shot. */
     double last_shot_time;
-    /** While `reloading`. */
+    /** Seconds: when the reload ends, while `reloading`. */
     double reloaded_at;
-    /** Just after the last shot. */
+    /** Radians, just after the last shot. */
     double bloom;
     /** Whether the trigger is down. */
     deadeye_bool held;
@@ -2271,7 +2277,7 @@ DEADEYE_API void deadeye_victim_default(deadeye_victim* out_value);
 
 /** What a shot must keep clear of, and what it may hit. */
 typedef struct deadeye_line_of_fire {
-    /** The projectile's. */
+    /** The projectile's radius, 0 or more. */
     double radius;
     /** What blocks it: by default only walls. With `targets`, it does not shoot through anyone but the `owner`. */
     deadeye_filter filter;
@@ -2287,8 +2293,8 @@ typedef struct deadeye_line_of_fire {
     /** If no arc at a fixed speed serves, slower ones are tried, down to this. The fastest that is clear is chosen. */
     double min_speed;
     /**
-     * The projectile type's. A curved flight keeps twice this from what it passes, so that the world agrees. Default:
-     * 0.001.
+     * The projectile type's tolerance: a length above 0. A curved flight keeps twice this from what it passes, so that
+     * the world agrees. Default: 0.001.
      */
     double tolerance;
     /** Whether `shown_at` counts. */
@@ -2319,7 +2325,7 @@ DEADEYE_API void deadeye_clear_shot_default(deadeye_clear_shot* out_value);
 
 /** A projectile that blows up where it lands, and the target that it should catch. */
 typedef struct deadeye_splash_aim {
-    /** Above 0. */
+    /** How far the blast reaches. It must be above 0. */
     double blast_radius;
     /** The target is taken for a ball of this size about its position. */
     double body_radius;
@@ -2327,7 +2333,7 @@ typedef struct deadeye_splash_aim {
     deadeye_bool has_stray_speed;
     /**
      * How badly the target's motion is known: after t seconds it is about `stray_speed * t` from its prediction along
-     * each level axis, as a standard deviation. When absent, that comes to half the blast's radius.
+     * each horizontal axis, as a standard deviation. When absent, that comes to half the blast's radius.
      */
     double stray_speed;
     /**
@@ -2949,7 +2955,7 @@ DEADEYE_API double deadeye_intercept_time(const deadeye_vec3* shooter, double sp
 DEADEYE_API deadeye_status deadeye_intercept_point(const deadeye_vec3* shooter, double speed,
                                                    const deadeye_vec3* target, const deadeye_vec3* target_velocity,
                                                    deadeye_vec3* out_point);
-/** p + v t + a t^2 / 2. The time may be negative. */
+/** The position `time` seconds from now: p + v t + a t^2 / 2. The time may be negative. */
 DEADEYE_API deadeye_status deadeye_position_after(const deadeye_motion* motion, double time,
                                                   deadeye_vec3* out_position);
 /** The highest point from now on: the start, for a body that is already falling. `unreachable` without acceleration. */
@@ -2967,7 +2973,10 @@ DEADEYE_API deadeye_status deadeye_time_to_plane(const deadeye_motion* motion, c
  */
 DEADEYE_API deadeye_status deadeye_fly(const deadeye_flight* flight, const deadeye_body* launch, double time,
                                        deadeye_body* out_body);
-/** Positions at even times from the launch to `duration`, both included, for a preview line. */
+/**
+ * Positions at even times from the launch to `duration`, both included, for a preview line. A single point is the
+ * launch. It refuses what `fly` would, and then writes nothing.
+ */
 DEADEYE_API deadeye_status deadeye_sample_flight(const deadeye_flight* flight, const deadeye_body* launch,
                                                  double duration, deadeye_vec3* points, size_t points_length);
 /**
@@ -2997,7 +3006,7 @@ DEADEYE_API deadeye_status deadeye_aim_all(const deadeye_aim_request* request, d
                                            size_t shots_capacity, size_t* out_count);
 /**
  * Every shot that hits, earliest first, as far as they fit in `shots`. A target with constant acceleration has at most
- * four on a parabola. A turret's turn rate is not applied. `target_path` may be null.
+ * four on a parabola. A turret's turn rate is not applied. An empty array is `bad_length`. `target_path` may be null.
  */
 DEADEYE_API deadeye_status deadeye_aim_all_ex(const deadeye_aim_request_ex* request,
                                               const deadeye_target_path* target_path, deadeye_shot* shots,
@@ -3013,8 +3022,9 @@ DEADEYE_API deadeye_status deadeye_hit_chance(const deadeye_aim_request* request
 /**
  * The chance that one pellet of `shot`, an answer to `request`, passes within `radius` of the target. For `fan` and
  * `fixed` it is the share of the `pellets` that do. It is exact for a straight shot at a still target, and otherwise
- * first-order in the cone's angle. A shot that is not a hit has a chance of 0. `points`: For `fixed`: (right, up) of
- * each pellet, as shares of the half-angles, inside the unit circle. Used in a cycle. `target_path` may be null.
+ * first-order in the cone's angle. A shot that is not a hit has a chance of 0. `pellets` is 1 to 65,536. `points`: For
+ * `fixed`: (right, up) of each pellet, as shares of the half-angles, inside the unit circle. Used in a cycle.
+ * `target_path` may be null.
  */
 DEADEYE_API deadeye_status deadeye_hit_chance_ex(const deadeye_aim_request_ex* request, const deadeye_shot* shot,
                                                  const deadeye_spread* spread, double radius, uint32_t pellets,
@@ -3035,8 +3045,9 @@ DEADEYE_API double deadeye_half_angle_at(double radius, double range);
 /** The same facing as three unit axes at right angles, which patterns are laid out along. */
 DEADEYE_API deadeye_status deadeye_unit_axes(const deadeye_facing* facing, deadeye_facing* out_axes);
 /**
- * The unit direction of one pellet. `points`: For `fixed`: (right, up) of each pellet, as shares of the half-angles,
- * inside the unit circle. Used in a cycle.
+ * The unit direction of one pellet. A `forward` that is zero, or an axis that is not finite, is `bad_direction`.
+ * `points`: For `fixed`: (right, up) of each pellet, as shares of the half-angles, inside the unit circle. Used in a
+ * cycle.
  */
 DEADEYE_API deadeye_status deadeye_spread_direction(const deadeye_spread* spread, const deadeye_facing* facing,
                                                     const deadeye_pellet* pellet, deadeye_bool flat,
@@ -3232,10 +3243,13 @@ DEADEYE_API deadeye_status deadeye_trajectory_angles(const deadeye_trajectory* s
 /** For the `quaternion` orientation; otherwise `bad_option`. `cursor` may be null. */
 DEADEYE_API deadeye_status deadeye_trajectory_rotation(const deadeye_trajectory* self, double time,
                                                        deadeye_cursor* cursor, deadeye_quat* out_rotation);
-/** The sum of `chords` straight lines (at least one), equal in time, between two times in either order. */
+/**
+ * The length of `chords` straight lines, equal in time, between two times in either order. A count of 0 is taken for 1,
+ * and more than a billion is `bad_length`.
+ */
 DEADEYE_API deadeye_status deadeye_trajectory_chord_distance(const deadeye_trajectory* self, double from, double to,
                                                              uint32_t chords, double* out_distance);
-/** The distance travelled between two times in either order, to a relative tolerance. */
+/** The distance travelled between two times in either order, to a relative tolerance above 0 and below 1. */
 DEADEYE_API deadeye_status deadeye_trajectory_distance(const deadeye_trajectory* self, double from, double to,
                                                        double tolerance, double* out_distance);
 /** When the body has gone `distance` since `from`. `unreachable` if it stops short. */
@@ -3444,11 +3458,12 @@ DEADEYE_API deadeye_status deadeye_weapon_pellet(const deadeye_weapon* self, con
                                                  uint32_t index, deadeye_projectile* out_projectile);
 /**
  * One pellet of a shot, ready for `World::spawn`, or from an `instant` weapon for `World::hitscan`. A hitscan's
- * velocity has length 1.
+ * velocity has length 1. An index that is not below the weapon's `pellets` is `bad_pellet`, and an event that is no
+ * shot is `bad_option`.
  */
 DEADEYE_API deadeye_status deadeye_weapon_pellet_ex(const deadeye_weapon* self, const deadeye_weapon_event* shot,
                                                     uint32_t index, deadeye_projectile_ex* out_projectile);
-/** The half-angle that a shot at `time` would have, for a crosshair. */
+/** The half-angle, in radians, that a shot at `time` would have, for a crosshair. */
 DEADEYE_API deadeye_status deadeye_weapon_half_angle(const deadeye_weapon* self, const deadeye_weapon_state* state,
                                                      double time, double muzzle_speed, double stance,
                                                      double* out_half_angle);

@@ -271,15 +271,16 @@ namespace Deadeye
     {
         /// <summary>None: the request's speed is the muzzle speed.</summary>
         FixedSpeed,
-        /// <summary>Seconds.</summary>
+        /// <summary>Seconds of flight, above 0.</summary>
         FlightTime,
-        /// <summary>Above the shooter, reached on the way to the target.</summary>
+        /// <summary>A length above the shooter, 0 or more, reached on the way to the target. It needs
+        /// gravity.</summary>
         ApexHeight,
-        /// <summary>Radians of the barrel above the horizontal.</summary>
+        /// <summary>Radians of the barrel above the horizontal, within a right angle. It needs gravity.</summary>
         LaunchAngle,
-        /// <summary>Of the shot, without what it inherits.</summary>
+        /// <summary>Lengths a second, above 0, without what the shot inherits. It needs gravity.</summary>
         HorizontalSpeed,
-        /// <summary>The slowest shot that reaches. Takes no value.</summary>
+        /// <summary>The slowest shot that reaches. It takes no value.</summary>
         LeastSpeed,
     }
 
@@ -481,7 +482,7 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Motion
     {
-        /// <summary>Now.</summary>
+        /// <summary>Where it is now.</summary>
         public Vec3 Position;
         /// <summary>Lengths a second.</summary>
         public Vec3 Velocity;
@@ -521,11 +522,11 @@ namespace Deadeye
     {
         /// <summary>Lengths a second squared. Its direction is what "down" means.</summary>
         public Vec3 Gravity;
-        /// <summary>Linear damping per second, as the engine means it.</summary>
+        /// <summary>Linear damping per second, 0 or more, as the engine means it.</summary>
         public double Damping;
         /// <summary>k, per unit of length: it adds -k |v - wind| (v - wind) to gravity, once a tick.</summary>
         public double Drag;
-        /// <summary>Acts through drag alone.</summary>
+        /// <summary>Lengths a second. It acts through drag alone.</summary>
         public Vec3 Wind;
         /// <summary>Whose stepping it follows.</summary>
         public Engine Engine;
@@ -534,11 +535,11 @@ namespace Deadeye
         public int Substeps;
         /// <summary>Ticks a second, up to 10,000. Between ticks the body is on a straight line. Default: 60.</summary>
         public double TickRate;
-        /// <summary>The engine's cap, applied at each step. Default: infinity.</summary>
+        /// <summary>The engine's speed cap, above 0, applied at each step. Default: infinity.</summary>
         public double MaxSpeed;
         private fixed ulong reserved[3];
-        /// <summary>A rocket's acceleration along its velocity, up to <c>MaxSpeed</c>. It does nothing to a body that
-        /// stands still.</summary>
+        /// <summary>A rocket's acceleration along its velocity, up to <c>MaxSpeed</c>, in lengths a second squared. It
+        /// does nothing to a body that stands still.</summary>
         public double Thrust;
         /// <summary>Start from this, and not from zeros.</summary>
         public static Flight Default { get { Flight value; Fill(&value); return value; } }
@@ -603,13 +604,13 @@ namespace Deadeye
     {
         /// <summary>The cone.</summary>
         public Spread Spread;
-        /// <summary>In 2D its z parts are ignored.</summary>
+        /// <summary>In 2D its z components are ignored.</summary>
         public Facing Facing;
         /// <summary>Any number that the machines share.</summary>
         public ulong Seed;
         /// <summary>The number of the shot that the first item belongs to.</summary>
         public uint FirstShot;
-        /// <summary>In each shot. Default: 1.</summary>
+        /// <summary>In each shot. It must be at least 1. Default: 1.</summary>
         public uint Pellets;
         /// <summary>Whether it is 2D. Leave z at 0.</summary>
         public Bool Flat;
@@ -636,9 +637,9 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Turret
     {
-        /// <summary>Seconds from the trigger until the shot leaves.</summary>
+        /// <summary>Seconds from the trigger until the shot leaves, 0 or more.</summary>
         public double Delay;
-        /// <summary>From the pivot to the muzzle, along the barrel.</summary>
+        /// <summary>From the pivot to the muzzle, along the barrel; 0 or more.</summary>
         public double BarrelLength;
         /// <summary>The barrel's offset along forward x up. Unused in 2D.</summary>
         public double BarrelRight;
@@ -646,16 +647,16 @@ namespace Deadeye
         public double BarrelUp;
         /// <summary>When zero it is against gravity, and without gravity +z (+y in 2D).</summary>
         public Vec3 Up;
-        /// <summary>Radians of the barrel above the level, at its lowest. Default: -pi / 2.</summary>
+        /// <summary>Radians of the barrel above the horizontal, at its lowest. Default: -pi / 2.</summary>
         public double MinPitch;
-        /// <summary>The same at its highest. Default: pi / 2.</summary>
+        /// <summary>The same at its highest. It must not be below <c>MinPitch</c>. Default: pi / 2.</summary>
         public double MaxPitch;
         /// <summary>Where the barrel points now. Needed with any rate of turn.</summary>
         public Vec3 Direction;
-        /// <summary>Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that
-        /// keeps within its pitch limits. Default: infinity.</summary>
+        /// <summary>Radians a second, above 0; by default it turns at once. With none of the yaw and pitch settings
+        /// below, it turns by the shortest way that keeps within its pitch limits. Default: infinity.</summary>
         public double TurnRate;
-        /// <summary>It may fire when the barrel is within this angle of the solution: on each axis, if they turn
+        /// <summary>It may fire when the barrel is within so many radians of the solution: on each axis, if they turn
         /// apart.</summary>
         public double TurnTolerance;
         private fixed ulong reserved[4];
@@ -680,7 +681,7 @@ namespace Deadeye
         public Vec3 Direction;
         /// <summary>To launch with: speed * direction + what is inherited. Zero for an instant shot.</summary>
         public Vec3 Velocity;
-        /// <summary>To launch from.</summary>
+        /// <summary>The position to launch from.</summary>
         public Vec3 Muzzle;
         /// <summary>The muzzle speed. Zero for an instant shot.</summary>
         public double Speed;
@@ -704,8 +705,8 @@ namespace Deadeye
         public Body Shooter;
         /// <summary>What to hit.</summary>
         public Motion Target;
-        /// <summary>The muzzle speed, or <c>Instant</c>. With a goal it is the most allowed, and 0 sets no
-        /// limit.</summary>
+        /// <summary>The muzzle speed in lengths a second, or <c>Instant</c>. With a goal it is the most allowed, and 0
+        /// sets no limit.</summary>
         public double Speed;
         /// <summary>How the shot flies. By default it is a straight line.</summary>
         public Flight Flight;
@@ -715,7 +716,7 @@ namespace Deadeye
         public Arc Arc;
         /// <summary>Whether it is 2D. Leave z at 0.</summary>
         public Bool Flat;
-        /// <summary>The longest flight accepted. Default: infinity.</summary>
+        /// <summary>The longest flight accepted, in seconds; 0 or more. Default: infinity.</summary>
         public double MaxTime;
         /// <summary>What to achieve by choosing the speed. By default the speed is fixed.</summary>
         public Goal Goal;
@@ -767,7 +768,7 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct RangeRequest
     {
-        /// <summary>At the muzzle.</summary>
+        /// <summary>At the muzzle, in lengths a second; 0 or more.</summary>
         public double Speed;
         /// <summary>It needs gravity.</summary>
         public Flight Flight;
@@ -828,7 +829,7 @@ namespace Deadeye
         /// <summary>Shortens tangents so that, on each axis, the curve stays between the two ends of its
         /// segment.</summary>
         public Bool LimitOvershoot;
-        /// <summary>Seconds of dead reckoning past either end. From then on the body stands still. Default:
+        /// <summary>Seconds of dead reckoning past either end, 0 or more. From then on the body stands still. Default:
         /// infinity.</summary>
         public double MaxExtrapolation;
         /// <summary>Replaces the given velocities with those of the parabola through each waypoint and its
@@ -1023,20 +1024,20 @@ namespace Deadeye
         public uint BurstCount;
         /// <summary>Between shots. At least a microsecond. A change counts from the last shot. Default: 0.1.</summary>
         public double Interval;
-        /// <summary>Added to the interval after a burst.</summary>
+        /// <summary>Seconds added to the interval after a burst, 0 or more.</summary>
         public double BurstPause;
-        /// <summary>After a stall, shots are made up for only this far back from the end of the tick. Default:
-        /// infinity.</summary>
+        /// <summary>After a stall, shots are made up for only so many seconds back from the end of the tick. It must be
+        /// above 0. Default: infinity.</summary>
         public double MaxCatchUp;
-        /// <summary>At the muzzle, or <c>Instant</c> for a hitscan weapon. Default: 100.</summary>
+        /// <summary>Lengths a second at the muzzle, or <c>Instant</c> for a hitscan weapon. Default: 100.</summary>
         public double Speed;
         /// <summary>The share of the muzzle's velocity that pellets gain. Default: 1.</summary>
         public double Inherit;
-        /// <summary>Up to 65,535. Default: 1.</summary>
+        /// <summary>In each shot: 1 to 65,535. Default: 1.</summary>
         public uint Pellets;
-        /// <summary>Into the world's projectile types.</summary>
+        /// <summary>An index into the world's projectile types.</summary>
         public uint ProjectileType;
-        /// <summary>With 0, shots draw on the reserve directly.</summary>
+        /// <summary>The rounds that it holds. With 0, shots draw on the reserve directly.</summary>
         public uint Magazine;
         /// <summary>Rounds outside the magazine at the start, or <c>Unlimited</c>. Default: 0xFFFFFFFF.</summary>
         public uint Reserve;
@@ -1044,7 +1045,7 @@ namespace Deadeye
         public uint AmmoPerShot;
         /// <summary>Whether an empty magazine starts a reload by itself. Default: true.</summary>
         public Bool AutoReload;
-        /// <summary>Seconds.</summary>
+        /// <summary>Seconds that a reload takes, 0 or more.</summary>
         public double ReloadTime;
         /// <summary>The base cone. The terms below add to its half-angle.</summary>
         public Spread Spread;
@@ -1054,15 +1055,17 @@ namespace Deadeye
         public double BloomPerShot;
         /// <summary>The most that those add up to. Default: infinity.</summary>
         public double MaxBloom;
-        /// <summary>Radians a second.</summary>
+        /// <summary>Radians a second by which the bloom shrinks.</summary>
         public double BloomRecovery;
-        /// <summary>After a shot, before the bloom starts to recover.</summary>
+        /// <summary>Seconds after a shot before the bloom starts to recover.</summary>
         public double RecoveryDelay;
-        /// <summary>Per unit of the muzzle's speed.</summary>
+        /// <summary>Radians added for each unit of the muzzle's speed.</summary>
         public double SpreadPerSpeed;
-        /// <summary>The first shot of a string has no spread.</summary>
+        /// <summary>Whether the first shot of a string has no spread. A string is a run of shots with no long gap
+        /// between them.</summary>
         public Bool AccurateFirstShot;
-        /// <summary>A shot this long after the weapon was ready starts a new string. Default: 0.25.</summary>
+        /// <summary>A shot more than so many seconds after the weapon was ready starts a new string. Default:
+        /// 0.25.</summary>
         public double StringGap;
         /// <summary>Shot n is turned to the right, about the muzzle's up, by <c>Turn + N * TurnPerShot</c>.</summary>
         public double Turn;
@@ -1100,9 +1103,9 @@ namespace Deadeye
         public double BeatStart;
         /// <summary>Seconds; minus infinity before the first shot.</summary>
         public double LastShotTime;
-        /// <summary>While <c>Reloading</c>.</summary>
+        /// <summary>Seconds: when the reload ends, while <c>Reloading</c>.</summary>
         public double ReloadedAt;
-        /// <summary>Just after the last shot.</summary>
+        /// <summary>Radians, just after the last shot.</summary>
         public double Bloom;
         /// <summary>Whether the trigger is down.</summary>
         public Bool Held;
@@ -1660,7 +1663,7 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_intercept_point", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status intercept_point(Vec3* shooter, double speed, Vec3* target, Vec3* targetVelocity, Vec3* point);
 
-        /// <summary>p + v t + a t^2 / 2. The time may be negative.</summary>
+        /// <summary>The position <c>time</c> seconds from now: p + v t + a t^2 / 2. The time may be negative.</summary>
         public static Status PositionAfter(Motion motion, double time, out Vec3 position)
         {
             position = default(Vec3);
@@ -1717,8 +1720,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_fly", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status fly(Flight* flight, Body* launch, double time, Body* body);
 
-        /// <summary>Positions at even times from the launch to <c>duration</c>, both included, for a preview
-        /// line.</summary>
+        /// <summary>Positions at even times from the launch to <c>duration</c>, both included, for a preview line. A
+        /// single point is the launch. It refuses what <c>Fly</c> would, and then writes nothing.</summary>
         public static Status SampleFlight(Flight flight, Body launch, double duration, Vec3[] points)
         {
             Status result;
@@ -1759,7 +1762,8 @@ namespace Deadeye
         private static extern Status aim_along_route(AimRequest* request, Vec3* route, UIntPtr routeLength, double speed, double travelled, Shot* shot);
 
         /// <summary>Every shot that hits, earliest first, as far as they fit in <c>shots</c>. A target with constant
-        /// acceleration has at most four on a parabola. A turret's turn rate is not applied.</summary>
+        /// acceleration has at most four on a parabola. A turret's turn rate is not applied. An empty array is
+        /// <c>BadLength</c>.</summary>
         public static Status AimAll(AimRequest request, Shot[] shots, out int count)
         {
             var written = UIntPtr.Zero;
@@ -1790,8 +1794,8 @@ namespace Deadeye
         /// <summary>The chance that one pellet of <c>shot</c>, an answer to <c>request</c>, passes within <c>radius</c>
         /// of the target. For <c>Fan</c> and <c>Fixed</c> it is the share of the <c>pellets</c> that do. It is exact
         /// for a straight shot at a still target, and otherwise first-order in the cone's angle. A shot that is not a
-        /// hit has a chance of 0. <c>points</c>: For <c>Fixed</c>: (right, up) of each pellet, as shares of the
-        /// half-angles, inside the unit circle. Used in a cycle.</summary>
+        /// hit has a chance of 0. <c>pellets</c> is 1 to 65,536. <c>points</c>: For <c>Fixed</c>: (right, up) of each
+        /// pellet, as shares of the half-angles, inside the unit circle. Used in a cycle.</summary>
         public static Status HitChance(AimRequest request, Shot shot, Spread spread, double radius, uint pellets, Vec2[] points, out double chance)
         {
             chance = default(double);
@@ -1830,8 +1834,9 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_unit_axes", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status unit_axes(Facing* facing, Facing* axes);
 
-        /// <summary>The unit direction of one pellet. <c>points</c>: For <c>Fixed</c>: (right, up) of each pellet, as
-        /// shares of the half-angles, inside the unit circle. Used in a cycle.</summary>
+        /// <summary>The unit direction of one pellet. A <c>Forward</c> that is zero, or an axis that is not finite, is
+        /// <c>BadDirection</c>. <c>points</c>: For <c>Fixed</c>: (right, up) of each pellet, as shares of the
+        /// half-angles, inside the unit circle. Used in a cycle.</summary>
         public static Status SpreadDirection(Spread spread, Facing facing, Pellet pellet, Bool flat, Vec2[] points, out Vec3 direction)
         {
             direction = default(Vec3);
@@ -2200,8 +2205,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_trajectory_position", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status trajectory_position(Trajectory self, double time, Vec3* position);
 
-        /// <summary>The sum of <c>chords</c> straight lines (at least one), equal in time, between two times in either
-        /// order.</summary>
+        /// <summary>The length of <c>chords</c> straight lines, equal in time, between two times in either order. A
+        /// count of 0 is taken for 1, and more than a billion is <c>BadLength</c>.</summary>
         public Status ChordDistance(double from, double to, uint chords, out double distance)
         {
             distance = default(double);
@@ -2214,7 +2219,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_trajectory_chord_distance", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status trajectory_chord_distance(Trajectory self, double from, double to, uint chords, double* distance);
 
-        /// <summary>The distance travelled between two times in either order, to a relative tolerance.</summary>
+        /// <summary>The distance travelled between two times in either order, to a relative tolerance above 0 and below
+        /// 1.</summary>
         public Status Distance(double from, double to, double tolerance, out double distance)
         {
             distance = default(double);
@@ -2512,7 +2518,8 @@ namespace Deadeye
         private static extern Status weapon_operate(Weapon self, WeaponState* state, WeaponTick* tick, WeaponInput* inputs, UIntPtr inputsLength, WeaponEvent* events, UIntPtr eventsLength, UIntPtr* count);
 
         /// <summary>One pellet of a shot, ready for <c>World.Spawn</c>, or from an <c>Instant</c> weapon for
-        /// <c>World.Hitscan</c>. A hitscan's velocity has length 1.</summary>
+        /// <c>World.Hitscan</c>. A hitscan's velocity has length 1. An index that is not below the weapon's
+        /// <c>Pellets</c> is <c>BadPellet</c>, and an event that is no shot is <c>BadOption</c>.</summary>
         public Status Pellet(WeaponEvent shot, uint index, out Projectile projectile)
         {
             projectile = default(Projectile);
@@ -2525,7 +2532,7 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_weapon_pellet", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status weapon_pellet(Weapon self, WeaponEvent* shot, uint index, Projectile* projectile);
 
-        /// <summary>The half-angle that a shot at <c>time</c> would have, for a crosshair.</summary>
+        /// <summary>The half-angle, in radians, that a shot at <c>time</c> would have, for a crosshair.</summary>
         public Status HalfAngle(WeaponState state, double time, double muzzleSpeed, double stance, out double halfAngle)
         {
             halfAngle = default(double);

@@ -158,11 +158,14 @@ inline const EnumInfo& enum_info<GoalKind>() {
         "Goal",
         {
             {"GOAL_FIXED_SPEED", "Fixed Speed", "The value is the launch speed, and the low arc is chosen."},
-            {"GOAL_FLIGHT_TIME", "Flight Time", "Seconds."},
-            {"GOAL_APEX_HEIGHT", "Apex Height", "Above the shooter, reached on the way to the target."},
-            {"GOAL_LAUNCH_ANGLE", "Launch Angle", "Radians of the barrel above the horizontal."},
-            {"GOAL_HORIZONTAL_SPEED", "Horizontal Speed", "Of the shot, without what it inherits."},
-            {"GOAL_LEAST_SPEED", "Least Speed", "The slowest shot that reaches. Takes no value."},
+            {"GOAL_FLIGHT_TIME", "Flight Time", "Seconds of flight, above 0."},
+            {"GOAL_APEX_HEIGHT", "Apex Height",
+             "A length above the shooter, 0 or more, reached on the way to the target. It needs gravity."},
+            {"GOAL_LAUNCH_ANGLE", "Launch Angle",
+             "Radians of the barrel above the horizontal, within a right angle. It needs gravity."},
+            {"GOAL_HORIZONTAL_SPEED", "Horizontal Speed",
+             "Lengths a second, above 0, without what the shot inherits. It needs gravity."},
+            {"GOAL_LEAST_SPEED", "Least Speed", "The slowest shot that reaches. It takes no value."},
         }};
     return info;
 }
@@ -279,7 +282,7 @@ void add_weapon_properties(Class<T>& to, Fields fields) {
         hint::range("1,10,1,or_greater"), "Shots in a burst. At least 1.");
     to.property(
         "burst_pause", [fields](T& self) -> auto& { return std::invoke(fields, self).burst_pause; },
-        hint::range("0,2,0.001,or_greater,suffix:s"), "Added to the interval after a burst.");
+        hint::range("0,2,0.001,or_greater,suffix:s"), "Seconds added to the interval after a burst, 0 or more.");
     to.property(
         "pellets", [fields](T& self) -> auto& { return std::invoke(fields, self).pellets; },
         hint::range("1,65535,1,exp"), "Projectiles or rays in each shot.");
@@ -301,18 +304,19 @@ void add_weapon_properties(Class<T>& to, Fields fields) {
         hint::range("0,180,0.001,or_greater,radians_as_degrees"), "Radians of bloom that go in each second.");
     to.property(
         "recovery_delay", [fields](T& self) -> auto& { return std::invoke(fields, self).recovery_delay; },
-        hint::range("0,2,0.001,or_greater,suffix:s"), "After a shot, before the bloom starts to recover.");
+        hint::range("0,2,0.001,or_greater,suffix:s"), "Seconds after a shot before the bloom starts to recover.");
     to.property(
         "spread_per_speed", [fields](T& self) -> auto& { return std::invoke(fields, self).spread_per_speed; },
         hint::range("0,10,0.0001,or_greater,radians_as_degrees"),
         "Radians that are added to the half-angle for each unit of the shooter's speed.");
     to.property(
         "accurate_first_shot", [fields](T& self) -> auto& { return std::invoke(fields, self).accurate_first_shot; },
-        hint::plain, "The first shot of a string has no spread.");
+        hint::plain,
+        "Whether the first shot of a string has no spread. A string is a run of shots with no long gap between them.");
     to.property(
         "string_gap", [fields](T& self) -> auto& { return std::invoke(fields, self).string_gap; },
         hint::range("0,2,0.001,or_greater,suffix:s"),
-        "A shot this long after the weapon was ready starts a new string.");
+        "A shot more than so many seconds after the weapon was ready starts a new string.");
     to.property(
         "turn", [fields](T& self) -> auto& { return std::invoke(fields, self).turn; },
         hint::range("-180,180,0.01,or_less,or_greater,radians_as_degrees"),
@@ -352,8 +356,8 @@ void add_flight_properties(Class<T>& to, Fields fields) {
     to.property(
         "thrust", [fields](T& self) -> auto& { return std::invoke(fields, self).thrust; },
         hint::range("0,1000,0.01,or_greater,suffix:{m}/s²"),
-        "A rocket's acceleration along its velocity, up to [member max_speed]. It does nothing to a body that stands "
-        "still.");
+        "A rocket's acceleration along its velocity, up to [member max_speed], in lengths a second squared. It does "
+        "nothing to a body that stands still.");
     to.limit(
         "max_speed", [fields](T& self) -> auto& { return std::invoke(fields, self).max_speed; },
         hint::range("0,1000,0.01,or_greater,suffix:{m}/s"),

@@ -313,7 +313,10 @@ export class Trajectory extends Resource {
     }
   }
 
-  /** The sum of `chords` straight lines (at least one), equal in time, between two times in either order. */
+  /**
+   * The length of `chords` straight lines, equal in time, between two times in either order. A count of 0 is taken for
+   * 1, and more than a billion is `bad_length`.
+   */
   chordDistance(from: number, to: number, chords: number): number {
     const { runtime } = this, { heap } = runtime;
     if (typeof from !== 'number') check.failNumber(0, 'from');
@@ -329,7 +332,7 @@ export class Trajectory extends Resource {
     }
   }
 
-  /** The distance travelled between two times in either order, to a relative tolerance. */
+  /** The distance travelled between two times in either order, to a relative tolerance above 0 and below 1. */
   distance(from: number, to: number, tolerance: number = 1e-9): number {
     const { runtime } = this, { heap } = runtime;
     if (typeof from !== 'number') check.failNumber(0, 'from');
@@ -1117,12 +1120,14 @@ export class Weapon extends Resource {
 
   /**
    * One pellet of a shot, ready for `World.spawn`, or from an `instant` weapon for `World.hitscan`. A hitscan's
-   * velocity has length 1.
+   * velocity has length 1. An index that is not below the weapon's `pellets` is `bad_pellet`, and an event that is no
+   * shot is `bad_option`.
    */
   pellet(shot: Given<WeaponEvent>, index: number, into?: Partial<Projectile>): Projectile;
   /**
    * One pellet of a shot, ready for `World.spawn`, or from an `instant` weapon for `World.hitscan`. A hitscan's
-   * velocity has length 1.
+   * velocity has length 1. An index that is not below the weapon's `pellets` is `bad_pellet`, and an event that is no
+   * shot is `bad_option`.
    */
   pellet(shot: Given<WeaponEvent>, index: number): Projectile;
   pellet(shot: Given<WeaponEvent>, index: number, into?: Projectile): Projectile {
@@ -1141,7 +1146,7 @@ export class Weapon extends Resource {
     }
   }
 
-  /** The half-angle that a shot at `time` would have, for a crosshair. */
+  /** The half-angle, in radians, that a shot at `time` would have, for a crosshair. */
   halfAngle(state: Given<WeaponState>, time: number, muzzleSpeed: number = 0, stance: number = 1): number {
     const { runtime } = this, { heap } = runtime;
     if (typeof time !== 'number') check.failNumber(0, 'time');
@@ -3785,9 +3790,9 @@ export class Deadeye {
     }
   }
 
-  /** p + v t + a t^2 / 2. The time may be negative. */
+  /** The position `time` seconds from now: p + v t + a t^2 / 2. The time may be negative. */
   positionAfter(motion: Given<Motion>, time: number, into?: Partial<Vec3>): Vec3;
-  /** p + v t + a t^2 / 2. The time may be negative. */
+  /** The position `time` seconds from now: p + v t + a t^2 / 2. The time may be negative. */
   positionAfter(motion: Given<Motion>, time: number): Vec3;
   positionAfter(motion: Given<Motion>, time: number, into?: Vec3): Vec3 {
     const { runtime } = this, { heap } = runtime;
@@ -3893,9 +3898,15 @@ export class Deadeye {
     }
   }
 
-  /** Positions at even times from the launch to `duration`, both included, for a preview line. */
+  /**
+   * Positions at even times from the launch to `duration`, both included, for a preview line. A single point is the
+   * launch. It refuses what `fly` would, and then writes nothing.
+   */
   sampleFlight(flight: Given<Flight>, launch: Given<Body>, duration: number, points: Float32Array | Float64Array): void;
-  /** Positions at even times from the launch to `duration`, both included, for a preview line. */
+  /**
+   * Positions at even times from the launch to `duration`, both included, for a preview line. A single point is the
+   * launch. It refuses what `fly` would, and then writes nothing.
+   */
   sampleFlight(flight: Given<Flight>, launch: Given<Body>, duration: number, pointsCount: number): Vec3[];
   sampleFlight(flight: Given<Flight>, launch: Given<Body>, duration: number, points: number | Float32Array | Float64Array): Vec3[] | void {
     const { runtime } = this, { heap } = runtime;
@@ -4002,12 +4013,12 @@ export class Deadeye {
 
   /**
    * Every shot that hits, earliest first, as far as they fit in `shots`. A target with constant acceleration has at
-   * most four on a parabola. A turret's turn rate is not applied.
+   * most four on a parabola. A turret's turn rate is not applied. An empty array is `bad_length`.
    */
   aimAll(request: Given<AimRequest>, into: Shot[]): number;
   /**
    * Every shot that hits, earliest first, as far as they fit in `shots`. A target with constant acceleration has at
-   * most four on a parabola. A turret's turn rate is not applied.
+   * most four on a parabola. A turret's turn rate is not applied. An empty array is `bad_length`.
    */
   aimAll(request: Given<AimRequest>): Required<Shot>[];
   aimAll(request: Given<AimRequest>, into?: Shot[]): Shot[] | number {
@@ -4066,8 +4077,8 @@ export class Deadeye {
   /**
    * The chance that one pellet of `shot`, an answer to `request`, passes within `radius` of the target. For `fan` and
    * `fixed` it is the share of the `pellets` that do. It is exact for a straight shot at a still target, and otherwise
-   * first-order in the cone's angle. A shot that is not a hit has a chance of 0. `points`: For `fixed`: (right, up) of
-   * each pellet, as shares of the half-angles, inside the unit circle. Used in a cycle.
+   * first-order in the cone's angle. A shot that is not a hit has a chance of 0. `pellets` is 1 to 65,536. `points`:
+   * For `fixed`: (right, up) of each pellet, as shares of the half-angles, inside the unit circle. Used in a cycle.
    */
   hitChance(request: Given<AimRequest>, shot: Given<Shot>, spread: Given<Spread>, radius: number, pellets: number = 1, points?: ArrayLike<Given<Vec2>> | Float32Array | Float64Array): number {
     const { runtime } = this, { heap } = runtime;
@@ -4166,13 +4177,15 @@ export class Deadeye {
   }
 
   /**
-   * The unit direction of one pellet. `points`: For `fixed`: (right, up) of each pellet, as shares of the half-angles,
-   * inside the unit circle. Used in a cycle.
+   * The unit direction of one pellet. A `forward` that is zero, or an axis that is not finite, is `bad_direction`.
+   * `points`: For `fixed`: (right, up) of each pellet, as shares of the half-angles, inside the unit circle. Used in a
+   * cycle.
    */
   spreadDirection(spread: Given<Spread>, facing: Given<Facing>, pellet: Given<Pellet>, flat?: boolean, points?: ArrayLike<Given<Vec2>> | Float32Array | Float64Array, into?: Partial<Vec3>): Vec3;
   /**
-   * The unit direction of one pellet. `points`: For `fixed`: (right, up) of each pellet, as shares of the half-angles,
-   * inside the unit circle. Used in a cycle.
+   * The unit direction of one pellet. A `forward` that is zero, or an axis that is not finite, is `bad_direction`.
+   * `points`: For `fixed`: (right, up) of each pellet, as shares of the half-angles, inside the unit circle. Used in a
+   * cycle.
    */
   spreadDirection(spread: Given<Spread>, facing: Given<Facing>, pellet: Given<Pellet>, flat?: boolean, points?: ArrayLike<Given<Vec2>> | Float32Array | Float64Array): Vec3;
   spreadDirection(spread: Given<Spread>, facing: Given<Facing>, pellet: Given<Pellet>, flat?: boolean, points?: ArrayLike<Given<Vec2>> | Float32Array | Float64Array, into?: Vec3): Vec3 {

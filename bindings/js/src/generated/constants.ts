@@ -24,7 +24,7 @@ export const maxMeshFaces = 33554432;
 export const maxRigParts = 1024;
 /** A reserve that never runs out. */
 export const unlimited = 4294967295;
-/** No saved state takes more. */
+/** No saved state takes more bytes than this. */
 export const maxWeaponStateSize = 96;
 /**
  * Rises whenever any result's bits change. Machines that must agree need the same one, and the handshake carries it.

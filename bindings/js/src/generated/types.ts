@@ -253,11 +253,11 @@ export type Arc =
 /**
  * What a Goal's value is. "Up" is against gravity.
  * - `fixed_speed`: None: the request's speed is the muzzle speed.
- * - `flight_time`: Seconds.
- * - `apex_height`: Above the shooter, reached on the way to the target.
- * - `launch_angle`: Radians of the barrel above the horizontal.
- * - `horizontal_speed`: Of the shot, without what it inherits.
- * - `least_speed`: The slowest shot that reaches. Takes no value.
+ * - `flight_time`: Seconds of flight, above 0.
+ * - `apex_height`: A length above the shooter, 0 or more, reached on the way to the target. It needs gravity.
+ * - `launch_angle`: Radians of the barrel above the horizontal, within a right angle. It needs gravity.
+ * - `horizontal_speed`: Lengths a second, above 0, without what the shot inherits. It needs gravity.
+ * - `least_speed`: The slowest shot that reaches. It takes no value.
  */
 export type GoalKind =
   | 'fixed_speed'
@@ -584,7 +584,7 @@ export interface Body {
 
 /** Motion under constant acceleration. Leave the acceleration out for constant velocity. */
 export interface Motion {
-  /** Now. */
+  /** Where it is now. */
   position: Vec3;
   /** Lengths a second. */
   velocity: Vec3;
@@ -606,11 +606,11 @@ export interface Apex {
 export interface Flight {
   /** Lengths a second squared. Its direction is what "down" means. */
   gravity: Vec3;
-  /** Linear damping per second, as the engine means it. */
+  /** Linear damping per second, 0 or more, as the engine means it. */
   damping: number;
   /** k, per unit of length: it adds -k |v - wind| (v - wind) to gravity, once a tick. */
   drag: number;
-  /** Acts through drag alone. */
+  /** Lengths a second. It acts through drag alone. */
   wind: Vec3;
   /** Whose stepping it follows. */
   engine: Engine;
@@ -618,9 +618,12 @@ export interface Flight {
   substeps: number;
   /** Ticks a second, up to 10,000. Between ticks the body is on a straight line. Default: 60. */
   tickRate: number;
-  /** The engine's cap, applied at each step. Default: infinity. */
+  /** The engine's speed cap, above 0, applied at each step. Default: infinity. */
   maxSpeed: number;
-  /** A rocket's acceleration along its velocity, up to `maxSpeed`. It does nothing to a body that stands still. */
+  /**
+   * A rocket's acceleration along its velocity, up to `maxSpeed`, in lengths a second squared. It does nothing to a
+   * body that stands still.
+   */
   thrust?: number;
 }
 
@@ -660,13 +663,13 @@ export interface Pellet {
 export interface SpreadBatch {
   /** The cone. */
   spread: Spread;
-  /** In 2D its z parts are ignored. */
+  /** In 2D its z components are ignored. */
   facing: Facing;
   /** Any number that the machines share. */
   seed: bigint;
   /** The number of the shot that the first item belongs to. */
   firstShot: number;
-  /** In each shot. Default: 1. */
+  /** In each shot. It must be at least 1. Default: 1. */
   pellets: number;
   /** Whether it is 2D. Leave z at 0. */
   flat: boolean;
@@ -684,9 +687,9 @@ export interface Goal {
 
 /** A mount that pivots at the shooter's position. */
 export interface Turret {
-  /** Seconds from the trigger until the shot leaves. */
+  /** Seconds from the trigger until the shot leaves, 0 or more. */
   delay: number;
-  /** From the pivot to the muzzle, along the barrel. */
+  /** From the pivot to the muzzle, along the barrel; 0 or more. */
   barrelLength: number;
   /** The barrel's offset along forward x up. Unused in 2D. */
   barrelRight: number;
@@ -694,18 +697,18 @@ export interface Turret {
   barrelUp: number;
   /** When zero it is against gravity, and without gravity +z (+y in 2D). */
   up: Vec3;
-  /** Radians of the barrel above the level, at its lowest. Default: -pi / 2. */
+  /** Radians of the barrel above the horizontal, at its lowest. Default: -pi / 2. */
   minPitch: number;
-  /** The same at its highest. Default: pi / 2. */
+  /** The same at its highest. It must not be below `minPitch`. Default: pi / 2. */
   maxPitch: number;
   /** Where the barrel points now. Needed with any rate of turn. */
   direction: Vec3;
   /**
-   * Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that keeps within its
-   * pitch limits. Default: infinity.
+   * Radians a second, above 0; by default it turns at once. With none of the yaw and pitch settings below, it turns by
+   * the shortest way that keeps within its pitch limits. Default: infinity.
    */
   turnRate: number;
-  /** It may fire when the barrel is within this angle of the solution: on each axis, if they turn apart. */
+  /** It may fire when the barrel is within so many radians of the solution: on each axis, if they turn apart. */
   turnTolerance: number;
   /**
    * Where the yaw is 0. When zero it is +x, or +y if up is along x. Yaw grows anticlockwise about `up`; in 2D it is the
@@ -713,13 +716,13 @@ export interface Turret {
    */
   forward?: Vec3;
   /**
-   * Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and pi
-   * are a mast straight behind it. Default: -infinity.
+   * Radians. Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi
+   * and pi are a mast straight behind it. Default: -infinity.
    */
   minYaw?: number;
   /**
-   * Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and pi
-   * are a mast straight behind it. Default: infinity.
+   * Radians. Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi
+   * and pi are a mast straight behind it. Default: infinity.
    */
   maxYaw?: number;
   /**
@@ -746,7 +749,7 @@ export interface Shot {
   direction: Vec3;
   /** To launch with: speed * direction + what is inherited. Zero for an instant shot. */
   velocity: Vec3;
-  /** To launch from. */
+  /** The position to launch from. */
   muzzle: Vec3;
   /** The muzzle speed. Zero for an instant shot. */
   speed: number;
@@ -767,7 +770,7 @@ export interface AimRequest {
   shooter: Body;
   /** What to hit. */
   target: Motion;
-  /** The muzzle speed, or `instant`. With a goal it is the most allowed, and 0 sets no limit. */
+  /** The muzzle speed in lengths a second, or `instant`. With a goal it is the most allowed, and 0 sets no limit. */
   speed: number;
   /** How the shot flies. By default it is a straight line. */
   flight: Flight;
@@ -777,7 +780,7 @@ export interface AimRequest {
   arc: Arc;
   /** Whether it is 2D. Leave z at 0. */
   flat: boolean;
-  /** The longest flight accepted. Default: infinity. */
+  /** The longest flight accepted, in seconds; 0 or more. Default: infinity. */
   maxTime: number;
   /** What to achieve by choosing the speed. By default the speed is fixed. */
   goal: Goal;
@@ -817,7 +820,7 @@ export interface AimBatch {
 
 /** A question for `maxRange`. */
 export interface RangeRequest {
-  /** At the muzzle. */
+  /** At the muzzle, in lengths a second; 0 or more. */
   speed: number;
   /** It needs gravity. */
   flight: Flight;
@@ -861,7 +864,7 @@ export interface TrajectoryOptions {
   orientation: Orientation;
   /** Shortens tangents so that, on each axis, the curve stays between the two ends of its segment. */
   limitOvershoot: boolean;
-  /** Seconds of dead reckoning past either end. From then on the body stands still. Default: infinity. */
+  /** Seconds of dead reckoning past either end, 0 or more. From then on the body stands still. Default: infinity. */
   maxExtrapolation: number;
   /** Replaces the given velocities with those of the parabola through each waypoint and its neighbours. */
   estimateVelocity: boolean;
@@ -1082,19 +1085,22 @@ export interface WeaponDefinition {
   burstCount: number;
   /** Between shots. At least a microsecond. A change counts from the last shot. Default: 0.1. */
   interval: number;
-  /** Added to the interval after a burst. */
+  /** Seconds added to the interval after a burst, 0 or more. */
   burstPause: number;
-  /** After a stall, shots are made up for only this far back from the end of the tick. Default: infinity. */
+  /**
+   * After a stall, shots are made up for only so many seconds back from the end of the tick. It must be above 0.
+   * Default: infinity.
+   */
   maxCatchUp: number;
-  /** At the muzzle, or `instant` for a hitscan weapon. Default: 100. */
+  /** Lengths a second at the muzzle, or `instant` for a hitscan weapon. Default: 100. */
   speed: number;
   /** The share of the muzzle's velocity that pellets gain. Default: 1. */
   inherit: number;
-  /** Up to 65,535. Default: 1. */
+  /** In each shot: 1 to 65,535. Default: 1. */
   pellets: number;
-  /** Into the world's projectile types. */
+  /** An index into the world's projectile types. */
   projectileType: number;
-  /** With 0, shots draw on the reserve directly. */
+  /** The rounds that it holds. With 0, shots draw on the reserve directly. */
   magazine: number;
   /** Rounds outside the magazine at the start, or `unlimited`. Default: 0xFFFFFFFF. */
   reserve: number;
@@ -1102,7 +1108,7 @@ export interface WeaponDefinition {
   ammoPerShot: number;
   /** Whether an empty magazine starts a reload by itself. Default: true. */
   autoReload: boolean;
-  /** Seconds. */
+  /** Seconds that a reload takes, 0 or more. */
   reloadTime: number;
   /** The base cone. The terms below add to its half-angle. */
   spread: Spread;
@@ -1112,15 +1118,15 @@ export interface WeaponDefinition {
   bloomPerShot: number;
   /** The most that those add up to. Default: infinity. */
   maxBloom: number;
-  /** Radians a second. */
+  /** Radians a second by which the bloom shrinks. */
   bloomRecovery: number;
-  /** After a shot, before the bloom starts to recover. */
+  /** Seconds after a shot before the bloom starts to recover. */
   recoveryDelay: number;
-  /** Per unit of the muzzle's speed. */
+  /** Radians added for each unit of the muzzle's speed. */
   spreadPerSpeed: number;
-  /** The first shot of a string has no spread. */
+  /** Whether the first shot of a string has no spread. A string is a run of shots with no long gap between them. */
   accurateFirstShot: boolean;
-  /** A shot this long after the weapon was ready starts a new string. Default: 0.25. */
+  /** A shot more than so many seconds after the weapon was ready starts a new string. Default: 0.25. */
   stringGap: number;
   /** Shot n is turned to the right, about the muzzle's up, by `turn + n * turnPerShot`. */
   turn: number;
@@ -1149,9 +1155,9 @@ export interface WeaponState {
   beatStart: number;
   /** Seconds; minus infinity before the first shot. */
   lastShotTime: number;
-  /** While `reloading`. */
+  /** Seconds: when the reload ends, while `reloading`. */
   reloadedAt: number;
-  /** Just after the last shot. */
+  /** Radians, just after the last shot. */
   bloom: number;
   /** Whether the trigger is down. */
   held: boolean;
@@ -1775,7 +1781,7 @@ export interface Victim {
 
 /** What a shot must keep clear of, and what it may hit. */
 export interface LineOfFire {
-  /** The projectile's. */
+  /** The projectile's radius, 0 or more. */
   radius: number;
   /** What blocks it: by default only walls. With `targets`, it does not shoot through anyone but the `owner`. */
   filter: Filter;
@@ -1789,8 +1795,8 @@ export interface LineOfFire {
   /** If no arc at a fixed speed serves, slower ones are tried, down to this. The fastest that is clear is chosen. */
   minSpeed?: number;
   /**
-   * The projectile type's. A curved flight keeps twice this from what it passes, so that the world agrees. Default:
-   * 0.001.
+   * The projectile type's tolerance: a length above 0. A curved flight keeps twice this from what it passes, so that
+   * the world agrees. Default: 0.001.
    */
   tolerance: number;
   /**
@@ -1820,13 +1826,13 @@ export interface ClearShot {
 
 /** A projectile that blows up where it lands, and the target that it should catch. */
 export interface SplashAim {
-  /** Above 0. */
+  /** How far the blast reaches. It must be above 0. */
   blastRadius: number;
   /** The target is taken for a ball of this size about its position. */
   bodyRadius: number;
   /**
    * How badly the target's motion is known: after t seconds it is about `straySpeed * t` from its prediction along each
-   * level axis, as a standard deviation. When absent, that comes to half the blast's radius.
+   * horizontal axis, as a standard deviation. When absent, that comes to half the blast's radius.
    */
   straySpeed?: number;
   /**

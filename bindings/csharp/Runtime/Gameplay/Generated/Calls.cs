@@ -32,7 +32,7 @@ namespace Deadeye.Gameplay
         public const uint MaxRigParts = 1024;
         /// <summary>A reserve that never runs out.</summary>
         public const uint Unlimited = 4294967295;
-        /// <summary>No saved state takes more.</summary>
+        /// <summary>No saved state takes more bytes than this.</summary>
         public const int MaxWeaponStateSize = 96;
         /// <summary>The layout of the codec's bytes, and the bits of spread that go with it.</summary>
         public const uint FormatVersion = 1;
@@ -294,7 +294,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>p + v t + a t^2 / 2. The time may be negative.</summary>
+        /// <summary>The position <c>time</c> seconds from now: p + v t + a t^2 / 2. The time may be negative.</summary>
         public static Status PositionAfter(BodyMotion motion, double time, out Vec3 position)
         {
             position = default(Vec3);
@@ -347,8 +347,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Positions at even times from the launch to <c>duration</c>, both included, for a preview
-        /// line.</summary>
+        /// <summary>Positions at even times from the launch to <c>duration</c>, both included, for a preview line. A
+        /// single point is the launch. It refuses what <c>Fly</c> would, and then writes nothing.</summary>
         public static Status SampleFlight(Flight flight, Body launch, double duration, Span<Vec3> points)
         {
             Status result;
@@ -406,7 +406,8 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Every shot that hits, earliest first, as far as they fit in <c>shots</c>. A target with constant
-        /// acceleration has at most four on a parabola. A turret's turn rate is not applied.</summary>
+        /// acceleration has at most four on a parabola. A turret's turn rate is not applied. An empty array is
+        /// <c>BadLength</c>.</summary>
         public static Status AimAll(AimRequest request, Span<Shot> shots, out int count, TargetPath targetPath = null, AimCallbacks callbacks = null)
         {
             var written = UIntPtr.Zero;
@@ -439,8 +440,8 @@ namespace Deadeye.Gameplay
         /// <summary>The chance that one pellet of <c>shot</c>, an answer to <c>request</c>, passes within <c>radius</c>
         /// of the target. For <c>Fan</c> and <c>Fixed</c> it is the share of the <c>pellets</c> that do. It is exact
         /// for a straight shot at a still target, and otherwise first-order in the cone's angle. A shot that is not a
-        /// hit has a chance of 0. <c>points</c>: For <c>Fixed</c>: (right, up) of each pellet, as shares of the
-        /// half-angles, inside the unit circle. Used in a cycle.</summary>
+        /// hit has a chance of 0. <c>pellets</c> is 1 to 65,536. <c>points</c>: For <c>Fixed</c>: (right, up) of each
+        /// pellet, as shares of the half-angles, inside the unit circle. Used in a cycle.</summary>
         public static Status HitChance(AimRequest request, Shot shot, Spread spread, double radius, ReadOnlySpan<Vec2> points, out double chance, uint pellets = 1, TargetPath targetPath = null, AimCallbacks callbacks = null)
         {
             chance = default(double);
@@ -492,8 +493,9 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>The unit direction of one pellet. <c>points</c>: For <c>Fixed</c>: (right, up) of each pellet, as
-        /// shares of the half-angles, inside the unit circle. Used in a cycle.</summary>
+        /// <summary>The unit direction of one pellet. A <c>Forward</c> that is zero, or an axis that is not finite, is
+        /// <c>BadDirection</c>. <c>points</c>: For <c>Fixed</c>: (right, up) of each pellet, as shares of the
+        /// half-angles, inside the unit circle. Used in a cycle.</summary>
         public static Status SpreadDirection(Spread spread, Facing facing, Pellet pellet, ReadOnlySpan<Vec2> points, out Vec3 direction, bool flat = false)
         {
             direction = default(Vec3);
@@ -1084,8 +1086,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>The sum of <c>chords</c> straight lines (at least one), equal in time, between two times in either
-        /// order.</summary>
+        /// <summary>The length of <c>chords</c> straight lines, equal in time, between two times in either order. A
+        /// count of 0 is taken for 1, and more than a billion is <c>BadLength</c>.</summary>
         public Status ChordDistance(double from, double to, uint chords, out double distance)
         {
             distance = default(double);
@@ -1098,7 +1100,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>The distance travelled between two times in either order, to a relative tolerance.</summary>
+        /// <summary>The distance travelled between two times in either order, to a relative tolerance above 0 and below
+        /// 1.</summary>
         public Status Distance(double from, double to, out double distance, double tolerance = 1e-9)
         {
             distance = default(double);
@@ -1716,7 +1719,8 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>One pellet of a shot, ready for <c>World.Spawn</c>, or from an <c>Instant</c> weapon for
-        /// <c>World.Hitscan</c>. A hitscan's velocity has length 1.</summary>
+        /// <c>World.Hitscan</c>. A hitscan's velocity has length 1. An index that is not below the weapon's
+        /// <c>Pellets</c> is <c>BadPellet</c>, and an event that is no shot is <c>BadOption</c>.</summary>
         public Status Pellet(WeaponEvent shot, uint index, out Projectile projectile)
         {
             projectile = default(Projectile);
@@ -1729,7 +1733,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>The half-angle that a shot at <c>time</c> would have, for a crosshair.</summary>
+        /// <summary>The half-angle, in radians, that a shot at <c>time</c> would have, for a crosshair.</summary>
         public Status HalfAngle(WeaponState state, double time, out double halfAngle, double muzzleSpeed = 0, double stance = 1)
         {
             halfAngle = default(double);

@@ -117,7 +117,7 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_intercept_point", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status InterceptPoint(Vec3* shooter, double speed, Vec3* target, Vec3* targetVelocity, Vec3* point);
 
-        /// <summary>p + v t + a t^2 / 2. The time may be negative.</summary>
+        /// <summary>The position <c>time</c> seconds from now: p + v t + a t^2 / 2. The time may be negative.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_position_after", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status PositionAfter(BodyMotion* motion, double time, Vec3* position);
 
@@ -138,8 +138,8 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_fly", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status Fly(Flight* flight, Body* launch, double time, Body* body);
 
-        /// <summary>Positions at even times from the launch to <c>duration</c>, both included, for a preview
-        /// line.</summary>
+        /// <summary>Positions at even times from the launch to <c>duration</c>, both included, for a preview line. A
+        /// single point is the launch. It refuses what <c>Fly</c> would, and then writes nothing.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_sample_flight", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SampleFlight(Flight* flight, Body* launch, double duration, Vec3* points, UIntPtr pointsLength);
 
@@ -158,7 +158,8 @@ namespace Deadeye.Gameplay
         public static extern Status AimAlongRoute(AimRequest* request, Vec3* route, UIntPtr routeLength, double speed, double travelled, Shot* shot);
 
         /// <summary>Every shot that hits, earliest first, as far as they fit in <c>shots</c>. A target with constant
-        /// acceleration has at most four on a parabola. A turret's turn rate is not applied.</summary>
+        /// acceleration has at most four on a parabola. A turret's turn rate is not applied. An empty array is
+        /// <c>BadLength</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_aim_all_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status AimAll(AimRequest* request, IntPtr targetPath, Shot* shots, UIntPtr shotsLength, UIntPtr* count);
 
@@ -170,8 +171,8 @@ namespace Deadeye.Gameplay
         /// <summary>The chance that one pellet of <c>shot</c>, an answer to <c>request</c>, passes within <c>radius</c>
         /// of the target. For <c>Fan</c> and <c>Fixed</c> it is the share of the <c>pellets</c> that do. It is exact
         /// for a straight shot at a still target, and otherwise first-order in the cone's angle. A shot that is not a
-        /// hit has a chance of 0. <c>points</c>: For <c>Fixed</c>: (right, up) of each pellet, as shares of the
-        /// half-angles, inside the unit circle. Used in a cycle.</summary>
+        /// hit has a chance of 0. <c>pellets</c> is 1 to 65,536. <c>points</c>: For <c>Fixed</c>: (right, up) of each
+        /// pellet, as shares of the half-angles, inside the unit circle. Used in a cycle.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_hit_chance_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status HitChance(AimRequest* request, Shot* shot, Spread* spread, double radius, uint pellets, Vec2* points, UIntPtr pointsLength, IntPtr targetPath, double* chance);
 
@@ -190,8 +191,9 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_unit_axes", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status UnitAxes(Facing* facing, Facing* axes);
 
-        /// <summary>The unit direction of one pellet. <c>points</c>: For <c>Fixed</c>: (right, up) of each pellet, as
-        /// shares of the half-angles, inside the unit circle. Used in a cycle.</summary>
+        /// <summary>The unit direction of one pellet. A <c>Forward</c> that is zero, or an axis that is not finite, is
+        /// <c>BadDirection</c>. <c>points</c>: For <c>Fixed</c>: (right, up) of each pellet, as shares of the
+        /// half-angles, inside the unit circle. Used in a cycle.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_spread_direction", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status SpreadDirection(Spread* spread, Facing* facing, Pellet* pellet, int flat, Vec2* points, UIntPtr pointsLength, Vec3* direction);
 
@@ -359,12 +361,13 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_trajectory_rotation", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrajectoryRotation(IntPtr self, double time, TrajectoryCursor* cursor, Quat* rotation);
 
-        /// <summary>The sum of <c>chords</c> straight lines (at least one), equal in time, between two times in either
-        /// order.</summary>
+        /// <summary>The length of <c>chords</c> straight lines, equal in time, between two times in either order. A
+        /// count of 0 is taken for 1, and more than a billion is <c>BadLength</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_trajectory_chord_distance", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrajectoryChordDistance(IntPtr self, double from, double to, uint chords, double* distance);
 
-        /// <summary>The distance travelled between two times in either order, to a relative tolerance.</summary>
+        /// <summary>The distance travelled between two times in either order, to a relative tolerance above 0 and below
+        /// 1.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_trajectory_distance", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrajectoryDistance(IntPtr self, double from, double to, double tolerance, double* distance);
 
@@ -568,11 +571,12 @@ namespace Deadeye.Gameplay
         public static extern Status WeaponOperate(IntPtr self, WeaponState* state, WeaponTick* tick, WeaponInput* inputs, UIntPtr inputsLength, WeaponEvent* events, UIntPtr eventsLength, UIntPtr* count);
 
         /// <summary>One pellet of a shot, ready for <c>World.Spawn</c>, or from an <c>Instant</c> weapon for
-        /// <c>World.Hitscan</c>. A hitscan's velocity has length 1.</summary>
+        /// <c>World.Hitscan</c>. A hitscan's velocity has length 1. An index that is not below the weapon's
+        /// <c>Pellets</c> is <c>BadPellet</c>, and an event that is no shot is <c>BadOption</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_weapon_pellet_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WeaponPellet(IntPtr self, WeaponEvent* shot, uint index, Projectile* projectile);
 
-        /// <summary>The half-angle that a shot at <c>time</c> would have, for a crosshair.</summary>
+        /// <summary>The half-angle, in radians, that a shot at <c>time</c> would have, for a crosshair.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_weapon_half_angle", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WeaponHalfAngle(IntPtr self, WeaponState* state, double time, double muzzleSpeed, double stance, double* halfAngle);
 

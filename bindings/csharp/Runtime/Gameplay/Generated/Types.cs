@@ -275,15 +275,16 @@ namespace Deadeye.Gameplay
     {
         /// <summary>None: the request's speed is the muzzle speed.</summary>
         FixedSpeed,
-        /// <summary>Seconds.</summary>
+        /// <summary>Seconds of flight, above 0.</summary>
         FlightTime,
-        /// <summary>Above the shooter, reached on the way to the target.</summary>
+        /// <summary>A length above the shooter, 0 or more, reached on the way to the target. It needs
+        /// gravity.</summary>
         ApexHeight,
-        /// <summary>Radians of the barrel above the horizontal.</summary>
+        /// <summary>Radians of the barrel above the horizontal, within a right angle. It needs gravity.</summary>
         LaunchAngle,
-        /// <summary>Of the shot, without what it inherits.</summary>
+        /// <summary>Lengths a second, above 0, without what the shot inherits. It needs gravity.</summary>
         HorizontalSpeed,
-        /// <summary>The slowest shot that reaches. Takes no value.</summary>
+        /// <summary>The slowest shot that reaches. It takes no value.</summary>
         LeastSpeed,
     }
 
@@ -638,8 +639,8 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct BodyMotion
     {
-        /// <summary>Now.</summary>
-        [Tooltip("Now.")]
+        /// <summary>Where it is now.</summary>
+        [Tooltip("Where it is now.")]
         public Vec3 Position;
         /// <summary>Lengths a second.</summary>
         [Tooltip("Lengths a second.")]
@@ -685,14 +686,14 @@ namespace Deadeye.Gameplay
         /// <summary>Lengths a second squared. Its direction is what "down" means.</summary>
         [Tooltip("Lengths a second squared. Its direction is what \"down\" means.")]
         public Vec3 Gravity;
-        /// <summary>Linear damping per second, as the engine means it.</summary>
-        [Tooltip("Linear damping per second, as the engine means it.")]
+        /// <summary>Linear damping per second, 0 or more, as the engine means it.</summary>
+        [Tooltip("Linear damping per second, 0 or more, as the engine means it.")]
         public double Damping;
         /// <summary>k, per unit of length: it adds -k |v - wind| (v - wind) to gravity, once a tick.</summary>
         [Tooltip("k, per unit of length: it adds -k |v - wind| (v - wind) to gravity, once a tick.")]
         public double Drag;
-        /// <summary>Acts through drag alone.</summary>
-        [Tooltip("Acts through drag alone.")]
+        /// <summary>Lengths a second. It acts through drag alone.</summary>
+        [Tooltip("Lengths a second. It acts through drag alone.")]
         public Vec3 Wind;
         /// <summary>Whose stepping it follows.</summary>
         [Tooltip("Whose stepping it follows.")]
@@ -704,13 +705,13 @@ namespace Deadeye.Gameplay
         /// <summary>Ticks a second, up to 10,000. Between ticks the body is on a straight line. Default: 60.</summary>
         [Tooltip("Ticks a second, up to 10,000. Between ticks the body is on a straight line. Default: 60.")]
         public double TickRate;
-        /// <summary>The engine's cap, applied at each step. Default: infinity.</summary>
-        [Tooltip("The engine's cap, applied at each step. Default: infinity.")]
+        /// <summary>The engine's speed cap, above 0, applied at each step. Default: infinity.</summary>
+        [Tooltip("The engine's speed cap, above 0, applied at each step. Default: infinity.")]
         public double MaxSpeed;
         private fixed ulong reserved[3];
-        /// <summary>A rocket's acceleration along its velocity, up to <c>MaxSpeed</c>. It does nothing to a body that
-        /// stands still.</summary>
-        [Tooltip("A rocket's acceleration along its velocity, up to MaxSpeed. It does nothing to a body that stands still.")]
+        /// <summary>A rocket's acceleration along its velocity, up to <c>MaxSpeed</c>, in lengths a second squared. It
+        /// does nothing to a body that stands still.</summary>
+        [Tooltip("A rocket's acceleration along its velocity, up to MaxSpeed, in lengths a second squared. It does nothing to a body that stands still.")]
         public double Thrust;
 
         /// <summary>Start from this, and not from zeros.</summary>
@@ -806,8 +807,8 @@ namespace Deadeye.Gameplay
         /// <summary>The cone.</summary>
         [Tooltip("The cone.")]
         public Spread Spread;
-        /// <summary>In 2D its z parts are ignored.</summary>
-        [Tooltip("In 2D its z parts are ignored.")]
+        /// <summary>In 2D its z components are ignored.</summary>
+        [Tooltip("In 2D its z components are ignored.")]
         public Facing Facing;
         /// <summary>Any number that the machines share.</summary>
         [Tooltip("Any number that the machines share.")]
@@ -815,8 +816,8 @@ namespace Deadeye.Gameplay
         /// <summary>The number of the shot that the first item belongs to.</summary>
         [Tooltip("The number of the shot that the first item belongs to.")]
         public uint FirstShot;
-        /// <summary>In each shot. Default: 1.</summary>
-        [Tooltip("In each shot. Default: 1.")]
+        /// <summary>In each shot. It must be at least 1. Default: 1.</summary>
+        [Tooltip("In each shot. It must be at least 1. Default: 1.")]
         public uint Pellets;
         /// <summary>Whether it is 2D. Leave z at 0.</summary>
         [Tooltip("Whether it is 2D. Leave z at 0.")]
@@ -854,11 +855,11 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct Turret
     {
-        /// <summary>Seconds from the trigger until the shot leaves.</summary>
-        [Tooltip("Seconds from the trigger until the shot leaves.")]
+        /// <summary>Seconds from the trigger until the shot leaves, 0 or more.</summary>
+        [Tooltip("Seconds from the trigger until the shot leaves, 0 or more.")]
         public double Delay;
-        /// <summary>From the pivot to the muzzle, along the barrel.</summary>
-        [Tooltip("From the pivot to the muzzle, along the barrel.")]
+        /// <summary>From the pivot to the muzzle, along the barrel; 0 or more.</summary>
+        [Tooltip("From the pivot to the muzzle, along the barrel; 0 or more.")]
         public double BarrelLength;
         /// <summary>The barrel's offset along forward x up. Unused in 2D.</summary>
         [Tooltip("The barrel's offset along forward x up. Unused in 2D.")]
@@ -869,34 +870,34 @@ namespace Deadeye.Gameplay
         /// <summary>When zero it is against gravity, and without gravity +z (+y in 2D).</summary>
         [Tooltip("When zero it is against gravity, and without gravity +z (+y in 2D).")]
         public Vec3 Up;
-        /// <summary>Radians of the barrel above the level, at its lowest. Default: -pi / 2.</summary>
-        [Tooltip("Radians of the barrel above the level, at its lowest. Default: -pi / 2.")]
+        /// <summary>Radians of the barrel above the horizontal, at its lowest. Default: -pi / 2.</summary>
+        [Tooltip("Radians of the barrel above the horizontal, at its lowest. Default: -pi / 2.")]
         public double MinPitch;
-        /// <summary>The same at its highest. Default: pi / 2.</summary>
-        [Tooltip("The same at its highest. Default: pi / 2.")]
+        /// <summary>The same at its highest. It must not be below <c>MinPitch</c>. Default: pi / 2.</summary>
+        [Tooltip("The same at its highest. It must not be below MinPitch. Default: pi / 2.")]
         public double MaxPitch;
         /// <summary>Where the barrel points now. Needed with any rate of turn.</summary>
         [Tooltip("Where the barrel points now. Needed with any rate of turn.")]
         public Vec3 Direction;
-        /// <summary>Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that
-        /// keeps within its pitch limits. Default: infinity.</summary>
-        [Tooltip("Radians a second. With none of the yaw and pitch settings below, it turns by the shortest way that keeps within its pitch limits. Default: infinity.")]
+        /// <summary>Radians a second, above 0; by default it turns at once. With none of the yaw and pitch settings
+        /// below, it turns by the shortest way that keeps within its pitch limits. Default: infinity.</summary>
+        [Tooltip("Radians a second, above 0; by default it turns at once. With none of the yaw and pitch settings below, it turns by the shortest way that keeps within its pitch limits. Default: infinity.")]
         public double TurnRate;
-        /// <summary>It may fire when the barrel is within this angle of the solution: on each axis, if they turn
+        /// <summary>It may fire when the barrel is within so many radians of the solution: on each axis, if they turn
         /// apart.</summary>
-        [Tooltip("It may fire when the barrel is within this angle of the solution: on each axis, if they turn apart.")]
+        [Tooltip("It may fire when the barrel is within so many radians of the solution: on each axis, if they turn apart.")]
         public double TurnTolerance;
         /// <summary>Where the yaw is 0. When zero it is +x, or +y if up is along x. Yaw grows anticlockwise about
         /// <c>Up</c>; in 2D it is the angle in the plane.</summary>
         [Tooltip("Where the yaw is 0. When zero it is +x, or +y if up is along x. Yaw grows anticlockwise about Up; in 2D it is the angle in the plane.")]
         public Vec3 Forward;
-        /// <summary>Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them,
-        /// so -pi and pi are a mast straight behind it. Default: -infinity.</summary>
-        [Tooltip("Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and pi are a mast straight behind it. Default: -infinity.")]
+        /// <summary>Radians. Give both or neither, at most a whole turn apart. The barrel never crosses the sector
+        /// between them, so -pi and pi are a mast straight behind it. Default: -infinity.</summary>
+        [Tooltip("Radians. Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and pi are a mast straight behind it. Default: -infinity.")]
         public double MinYaw;
-        /// <summary>Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them,
-        /// so -pi and pi are a mast straight behind it. Default: infinity.</summary>
-        [Tooltip("Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and pi are a mast straight behind it. Default: infinity.")]
+        /// <summary>Radians. Give both or neither, at most a whole turn apart. The barrel never crosses the sector
+        /// between them, so -pi and pi are a mast straight behind it. Default: infinity.</summary>
+        [Tooltip("Radians. Give both or neither, at most a whole turn apart. The barrel never crosses the sector between them, so -pi and pi are a mast straight behind it. Default: infinity.")]
         public double MaxYaw;
         [SerializeField] private Bool hasYawRate;
         [SerializeField, Tooltip("Radians a second, each in place of TurnRate. With either, or with yaw limits, yaw and pitch turn apart and at the same time. In 2D there is only yaw.")]
@@ -956,8 +957,8 @@ namespace Deadeye.Gameplay
         /// <summary>To launch with: speed * direction + what is inherited. Zero for an instant shot.</summary>
         [Tooltip("To launch with: speed * direction + what is inherited. Zero for an instant shot.")]
         public Vec3 Velocity;
-        /// <summary>To launch from.</summary>
-        [Tooltip("To launch from.")]
+        /// <summary>The position to launch from.</summary>
+        [Tooltip("The position to launch from.")]
         public Vec3 Muzzle;
         /// <summary>The muzzle speed. Zero for an instant shot.</summary>
         [Tooltip("The muzzle speed. Zero for an instant shot.")]
@@ -987,9 +988,9 @@ namespace Deadeye.Gameplay
         /// <summary>What to hit.</summary>
         [Tooltip("What to hit.")]
         public BodyMotion Target;
-        /// <summary>The muzzle speed, or <c>Instant</c>. With a goal it is the most allowed, and 0 sets no
-        /// limit.</summary>
-        [Tooltip("The muzzle speed, or Instant. With a goal it is the most allowed, and 0 sets no limit.")]
+        /// <summary>The muzzle speed in lengths a second, or <c>Instant</c>. With a goal it is the most allowed, and 0
+        /// sets no limit.</summary>
+        [Tooltip("The muzzle speed in lengths a second, or Instant. With a goal it is the most allowed, and 0 sets no limit.")]
         public double Speed;
         /// <summary>How the shot flies. By default it is a straight line.</summary>
         [Tooltip("How the shot flies. By default it is a straight line.")]
@@ -1003,8 +1004,8 @@ namespace Deadeye.Gameplay
         /// <summary>Whether it is 2D. Leave z at 0.</summary>
         [Tooltip("Whether it is 2D. Leave z at 0.")]
         public Bool Flat;
-        /// <summary>The longest flight accepted. Default: infinity.</summary>
-        [Tooltip("The longest flight accepted. Default: infinity.")]
+        /// <summary>The longest flight accepted, in seconds; 0 or more. Default: infinity.</summary>
+        [Tooltip("The longest flight accepted, in seconds; 0 or more. Default: infinity.")]
         public double MaxTime;
         /// <summary>What to achieve by choosing the speed. By default the speed is fixed.</summary>
         [Tooltip("What to achieve by choosing the speed. By default the speed is fixed.")]
@@ -1101,8 +1102,8 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct RangeRequest
     {
-        /// <summary>At the muzzle.</summary>
-        [Tooltip("At the muzzle.")]
+        /// <summary>At the muzzle, in lengths a second; 0 or more.</summary>
+        [Tooltip("At the muzzle, in lengths a second; 0 or more.")]
         public double Speed;
         /// <summary>It needs gravity.</summary>
         [Tooltip("It needs gravity.")]
@@ -1195,9 +1196,9 @@ namespace Deadeye.Gameplay
         /// segment.</summary>
         [Tooltip("Shortens tangents so that, on each axis, the curve stays between the two ends of its segment.")]
         public Bool LimitOvershoot;
-        /// <summary>Seconds of dead reckoning past either end. From then on the body stands still. Default:
+        /// <summary>Seconds of dead reckoning past either end, 0 or more. From then on the body stands still. Default:
         /// infinity.</summary>
-        [Tooltip("Seconds of dead reckoning past either end. From then on the body stands still. Default: infinity.")]
+        [Tooltip("Seconds of dead reckoning past either end, 0 or more. From then on the body stands still. Default: infinity.")]
         public double MaxExtrapolation;
         /// <summary>Replaces the given velocities with those of the parabola through each waypoint and its
         /// neighbours.</summary>
@@ -1680,27 +1681,27 @@ namespace Deadeye.Gameplay
         /// <summary>Between shots. At least a microsecond. A change counts from the last shot. Default: 0.1.</summary>
         [Tooltip("Between shots. At least a microsecond. A change counts from the last shot. Default: 0.1.")]
         public double Interval;
-        /// <summary>Added to the interval after a burst.</summary>
-        [Tooltip("Added to the interval after a burst.")]
+        /// <summary>Seconds added to the interval after a burst, 0 or more.</summary>
+        [Tooltip("Seconds added to the interval after a burst, 0 or more.")]
         public double BurstPause;
-        /// <summary>After a stall, shots are made up for only this far back from the end of the tick. Default:
-        /// infinity.</summary>
-        [Tooltip("After a stall, shots are made up for only this far back from the end of the tick. Default: infinity.")]
+        /// <summary>After a stall, shots are made up for only so many seconds back from the end of the tick. It must be
+        /// above 0. Default: infinity.</summary>
+        [Tooltip("After a stall, shots are made up for only so many seconds back from the end of the tick. It must be above 0. Default: infinity.")]
         public double MaxCatchUp;
-        /// <summary>At the muzzle, or <c>Instant</c> for a hitscan weapon. Default: 100.</summary>
-        [Tooltip("At the muzzle, or Instant for a hitscan weapon. Default: 100.")]
+        /// <summary>Lengths a second at the muzzle, or <c>Instant</c> for a hitscan weapon. Default: 100.</summary>
+        [Tooltip("Lengths a second at the muzzle, or Instant for a hitscan weapon. Default: 100.")]
         public double Speed;
         /// <summary>The share of the muzzle's velocity that pellets gain. Default: 1.</summary>
         [Tooltip("The share of the muzzle's velocity that pellets gain. Default: 1.")]
         public double Inherit;
-        /// <summary>Up to 65,535. Default: 1.</summary>
-        [Tooltip("Up to 65,535. Default: 1.")]
+        /// <summary>In each shot: 1 to 65,535. Default: 1.</summary>
+        [Tooltip("In each shot: 1 to 65,535. Default: 1.")]
         public uint Pellets;
-        /// <summary>Into the world's projectile types.</summary>
-        [Tooltip("Into the world's projectile types.")]
+        /// <summary>An index into the world's projectile types.</summary>
+        [Tooltip("An index into the world's projectile types.")]
         public uint ProjectileType;
-        /// <summary>With 0, shots draw on the reserve directly.</summary>
-        [Tooltip("With 0, shots draw on the reserve directly.")]
+        /// <summary>The rounds that it holds. With 0, shots draw on the reserve directly.</summary>
+        [Tooltip("The rounds that it holds. With 0, shots draw on the reserve directly.")]
         public uint Magazine;
         /// <summary>Rounds outside the magazine at the start, or <c>Unlimited</c>. Default: 0xFFFFFFFF.</summary>
         [Tooltip("Rounds outside the magazine at the start, or Unlimited. Default: 0xFFFFFFFF.")]
@@ -1711,8 +1712,8 @@ namespace Deadeye.Gameplay
         /// <summary>Whether an empty magazine starts a reload by itself. Default: true.</summary>
         [Tooltip("Whether an empty magazine starts a reload by itself. Default: true.")]
         public Bool AutoReload;
-        /// <summary>Seconds.</summary>
-        [Tooltip("Seconds.")]
+        /// <summary>Seconds that a reload takes, 0 or more.</summary>
+        [Tooltip("Seconds that a reload takes, 0 or more.")]
         public double ReloadTime;
         /// <summary>The base cone. The terms below add to its half-angle.</summary>
         [Tooltip("The base cone. The terms below add to its half-angle.")]
@@ -1726,20 +1727,22 @@ namespace Deadeye.Gameplay
         /// <summary>The most that those add up to. Default: infinity.</summary>
         [Tooltip("The most that those add up to. Default: infinity.")]
         public double MaxBloom;
-        /// <summary>Radians a second.</summary>
-        [Tooltip("Radians a second.")]
+        /// <summary>Radians a second by which the bloom shrinks.</summary>
+        [Tooltip("Radians a second by which the bloom shrinks.")]
         public double BloomRecovery;
-        /// <summary>After a shot, before the bloom starts to recover.</summary>
-        [Tooltip("After a shot, before the bloom starts to recover.")]
+        /// <summary>Seconds after a shot before the bloom starts to recover.</summary>
+        [Tooltip("Seconds after a shot before the bloom starts to recover.")]
         public double RecoveryDelay;
-        /// <summary>Per unit of the muzzle's speed.</summary>
-        [Tooltip("Per unit of the muzzle's speed.")]
+        /// <summary>Radians added for each unit of the muzzle's speed.</summary>
+        [Tooltip("Radians added for each unit of the muzzle's speed.")]
         public double SpreadPerSpeed;
-        /// <summary>The first shot of a string has no spread.</summary>
-        [Tooltip("The first shot of a string has no spread.")]
+        /// <summary>Whether the first shot of a string has no spread. A string is a run of shots with no long gap
+        /// between them.</summary>
+        [Tooltip("Whether the first shot of a string has no spread. A string is a run of shots with no long gap between them.")]
         public Bool AccurateFirstShot;
-        /// <summary>A shot this long after the weapon was ready starts a new string. Default: 0.25.</summary>
-        [Tooltip("A shot this long after the weapon was ready starts a new string. Default: 0.25.")]
+        /// <summary>A shot more than so many seconds after the weapon was ready starts a new string. Default:
+        /// 0.25.</summary>
+        [Tooltip("A shot more than so many seconds after the weapon was ready starts a new string. Default: 0.25.")]
         public double StringGap;
         /// <summary>Shot n is turned to the right, about the muzzle's up, by <c>Turn + N * TurnPerShot</c>.</summary>
         [Tooltip("Shot n is turned to the right, about the muzzle's up, by Turn + N * TurnPerShot.")]
@@ -1804,11 +1807,11 @@ namespace Deadeye.Gameplay
         /// <summary>Seconds; minus infinity before the first shot.</summary>
         [Tooltip("Seconds; minus infinity before the first shot.")]
         public double LastShotTime;
-        /// <summary>While <c>Reloading</c>.</summary>
-        [Tooltip("While Reloading.")]
+        /// <summary>Seconds: when the reload ends, while <c>Reloading</c>.</summary>
+        [Tooltip("Seconds: when the reload ends, while Reloading.")]
         public double ReloadedAt;
-        /// <summary>Just after the last shot.</summary>
-        [Tooltip("Just after the last shot.")]
+        /// <summary>Radians, just after the last shot.</summary>
+        [Tooltip("Radians, just after the last shot.")]
         public double Bloom;
         /// <summary>Whether the trigger is down.</summary>
         [Tooltip("Whether the trigger is down.")]
@@ -3085,8 +3088,8 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct LineOfFire
     {
-        /// <summary>The projectile's.</summary>
-        [Tooltip("The projectile's.")]
+        /// <summary>The projectile's radius, 0 or more.</summary>
+        [Tooltip("The projectile's radius, 0 or more.")]
         public double Radius;
         /// <summary>What blocks it: by default only walls. With <c>Targets</c>, it does not shoot through anyone but
         /// the <c>Owner</c>.</summary>
@@ -3110,9 +3113,9 @@ namespace Deadeye.Gameplay
             get { return hasMinSpeed ? minSpeed : default(double?); }
             set { hasMinSpeed = value.HasValue; if (value.HasValue) minSpeed = value.Value; }
         }
-        /// <summary>The projectile type's. A curved flight keeps twice this from what it passes, so that the world
-        /// agrees. Default: 0.001.</summary>
-        [Tooltip("The projectile type's. A curved flight keeps twice this from what it passes, so that the world agrees. Default: 0.001.")]
+        /// <summary>The projectile type's tolerance: a length above 0. A curved flight keeps twice this from what it
+        /// passes, so that the world agrees. Default: 0.001.</summary>
+        [Tooltip("The projectile type's tolerance: a length above 0. A curved flight keeps twice this from what it passes, so that the world agrees. Default: 0.001.")]
         public double Tolerance;
         [SerializeField] private Bool hasShownAt;
         [SerializeField, Tooltip("Where the scene has the request's point of the Target, if it shows that late: a tracker's delayed position, when the request has its prediction. The Target is then taken to be where the request says. In 2D, z must be 0.")]
@@ -3176,17 +3179,17 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SplashAim
     {
-        /// <summary>Above 0.</summary>
-        [Tooltip("Above 0.")]
+        /// <summary>How far the blast reaches. It must be above 0.</summary>
+        [Tooltip("How far the blast reaches. It must be above 0.")]
         public double BlastRadius;
         /// <summary>The target is taken for a ball of this size about its position.</summary>
         [Tooltip("The target is taken for a ball of this size about its position.")]
         public double BodyRadius;
         [SerializeField] private Bool hasStraySpeed;
-        [SerializeField, Tooltip("How badly the target's motion is known: after t seconds it is about StraySpeed * T from its prediction along each level axis, as a standard deviation. When absent, that comes to half the blast's radius.")]
+        [SerializeField, Tooltip("How badly the target's motion is known: after t seconds it is about StraySpeed * T from its prediction along each horizontal axis, as a standard deviation. When absent, that comes to half the blast's radius.")]
         private double straySpeed;
         /// <summary>How badly the target's motion is known: after t seconds it is about <c>StraySpeed * T</c> from its
-        /// prediction along each level axis, as a standard deviation. When absent, that comes to half the blast's
+        /// prediction along each horizontal axis, as a standard deviation. When absent, that comes to half the blast's
         /// radius.</summary>
         public double? StraySpeed
         {
