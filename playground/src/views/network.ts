@@ -1,5 +1,13 @@
 // The Network view. The lab plays one target for the pictures, and a worker plays all of a recording for its totals.
-import { blends, type MatchOptions, type ReaderOptions, type Recording, type RecordingFile, type Shots } from '../lab';
+import {
+  blends,
+  type Lab,
+  type MatchOptions,
+  type ReaderOptions,
+  type Recording,
+  type RecordingFile,
+  type Shots,
+} from '../lab';
 import type { Code } from '../code';
 import { choice, slider, type Values } from '../settings';
 import { element, messageOf, type Context, type Readout, type Simulation, type View } from '../view';
@@ -56,6 +64,7 @@ function upwardsAxis({ extent }: Recording): 'y' | 'z' {
 }
 
 class Network implements Simulation {
+  private readonly lab: Lab;
   private readonly pilot = new Pilot();
   private readonly totals = new Totals(({ name }) => this.chooseMethod(name));
   private readonly scorer = new Scorer(this.totals);
@@ -74,6 +83,7 @@ class Network implements Simulation {
   private hasFailed = false;
 
   constructor(private readonly context: Context<typeof schema>) {
+    this.lab = context.lab;
     const picker = context.filePicker({
       id: 'recording',
       label: 'Open a recording',
@@ -108,22 +118,21 @@ class Network implements Simulation {
   }
 
   step(): void {
-    const { lab } = this.context;
-    if (!this.hasFailed && lab.progress() >= 1) this.restart();
+    if (!this.hasFailed && this.lab.progress() >= 1) this.restart();
     if (this.hasFailed) return;
     if (!this.opened) {
       this.pilot.step();
-      lab.steer(this.pilot.position);
+      this.lab.steer(this.pilot.position);
     }
-    this.attempt(() => lab.playTick());
-    this.pictures.observe(lab, lab.scores());
+    this.attempt(() => this.lab.playTick());
+    this.pictures.observe(this.lab, this.lab.scores());
   }
 
   draw(): void {
     this.pictures.draw();
     if (this.opened) return;
     const caption = 'Totals for the built-in target, since the settings last changed';
-    this.totals.show(caption, this.context.lab.scores(), { isFinal: false });
+    this.totals.show(caption, this.lab.scores(), { isFinal: false });
   }
 
   readouts(): Readout[] {
@@ -144,12 +153,11 @@ class Network implements Simulation {
   }
 
   private restart(): void {
-    const { lab } = this.context;
     const options = this.options();
     this.hasFailed = false;
     this.pictures.reset(options.shots.radius, this.opened ? upwardsAxis(this.opened.recording) : 'y');
-    if (this.opened) this.attempt(() => lab.startEntity(options, this.entities.selectedIndex));
-    else this.attempt(() => lab.startSteered(options, this.pilot.position));
+    if (this.opened) this.attempt(() => this.lab.startEntity(options, this.entities.selectedIndex));
+    else this.attempt(() => this.lab.startSteered(options, this.pilot.position));
   }
 
   /** A match that the lab refuses stops until something changes. */
@@ -184,7 +192,7 @@ class Network implements Simulation {
     this.offered = file;
     let recording: Recording;
     try {
-      recording = await this.context.lab.read(file);
+      recording = await this.lab.read(file);
     } catch (error) {
       return this.reader.offerFor(messageOf(error));
     }
@@ -220,7 +228,7 @@ class Network implements Simulation {
   private savePackets(): void {
     // Long enough for any browser to have started the download.
     const keptMilliseconds = 10_000;
-    const href = URL.createObjectURL(new Blob([this.context.lab.packets()]));
+    const href = URL.createObjectURL(new Blob([this.lab.packets()]));
     element('a', { href, download: 'packets.csv' }).click();
     setTimeout(() => URL.revokeObjectURL(href), keptMilliseconds);
   }
