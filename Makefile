@@ -31,11 +31,14 @@ test:
 test-full: test
 	DEADEYE_FULL=1 build/tests/deadeye_tests --gtest_filter='Constructed.*:BankShot.*:ClearShot.*:World.Events*:Tracker.Takes*:InALevel.*:Shortcuts.*:Saving.*:SealedRoom.*:HonestShots.*:Stream.*'
 
-test-sanitizers:
+.PHONY: sanitized-builds
+sanitized-builds:
 	@$(NEED) build test clang
 	$(call PRESET,asan)
-	ctest --preset asan -j$(JOBS)
 	$(call PRESET,tsan)
+
+test-sanitizers: sanitized-builds
+	ctest --preset asan -j$(JOBS)
 	sed 's/^duration.*/duration = 0.1/' scenarios/crowd.toml | build-tsan/deadeye run - --threads 4 -o /dev/null
 	build-tsan/deadeye run tests/compat/everything.toml --threads 4 -o /dev/null
 
@@ -129,10 +132,17 @@ fuzz:
 	$(call PRESET,fuzz)
 	echo decoders stream shots table scenario c_api saved_world saved_model | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-fuzz/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
 
-lint: npm-package dist
+.PHONY: tidy tidy-set-up
+lint: tidy npm-package
+	scripts/lint.sh
+
+tidy: tidy-set-up
+	python3 scripts/amalgamate.py build/tidy/dist
+	scripts/tidy.py
+
+tidy-set-up:
 	@$(NEED) build test bench clang lint
 	@$(GODOT_MAKE) header
-	scripts/lint.sh
 
 format: node_modules
 	@$(NEED) lint

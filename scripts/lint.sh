@@ -9,4 +9,3 @@ npx prettier --log-level warn --check '**/*.{ts,mts,js,mjs,json,css,html}'
 npx eslint .
 npx tsc --noEmit -p bindings/js
 npx tsc --noEmit -p playground
-scripts/tidy.py

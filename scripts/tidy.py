@@ -12,7 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 OUT = ROOT / "build/tidy"
-FLAGS = ["-std=c++20", "-I.", "-Iinclude", "-Isrc", "-Itests", "-Ibuild/dist", '-DDEADEYE_SOURCE_DIR="."']
+FLAGS = ["-std=c++20", "-I.", "-Iinclude", "-Isrc", "-Itests", "-Ibuild/tidy/dist", '-DDEADEYE_SOURCE_DIR="."']
 FLAGS += ["-isystem/usr/include/bullet", "-isystem/usr/include/eigen3", "-Ibindings/godot/src", "-isystembuild/godot"]
 GROUPS = {
     "tests": ["tests/*/*_test.cpp"],
