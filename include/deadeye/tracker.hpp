@@ -83,20 +83,20 @@ struct ClockEstimate {
 namespace detail {
 
 /// What walls have done to a predicted path. Not part of the API.
-struct Confinement {
-    std::uint8_t straight = 0;       ///< A bit for each stretch between horizons that has no room to curve.
-    double halt = detail::infinity;  ///< Seconds from its start until it ends at a wall.
+struct PathClipping {
+    std::uint8_t straight_segments = 0;   ///< A bit for each segment between horizons that has no room to curve.
+    double stop_time = detail::infinity;  ///< Seconds from its start until it ends at a wall.
 };
 
 /// What a Prediction holds. Not part of the API.
-struct Course {
-    double time = 0;  ///< Local.
+struct PredictedPath {
+    double time = 0;  ///< Of its start, on the local clock.
     double time_scale = 1;
     Body start{};
-    std::array<Vec3, 8> mean_velocities{};  ///< From the start to each of the learner's horizons.
-    std::array<double, 8> errors{};
+    std::array<Vec3, 8> mean_velocities{};       ///< From the start to each of the learner's horizons.
+    std::array<double, 8> errors{};              ///< The root mean square distance from the truth at each.
     std::optional<Vec3> turning_acceleration{};  ///< In place of the mean velocities.
-    Confinement confinement{};
+    PathClipping clipping{};
 };
 
 }  // namespace detail
@@ -115,10 +115,10 @@ public:
     BasicPrediction() = default;
 
     /// The time of the snapshot that it starts from.
-    [[nodiscard]] double start_time() const { return course_.time; }
+    [[nodiscard]] double start_time() const { return path_.time; }
     /// The entity then.
     [[nodiscard]] BasicBody<V> start() const {
-        return {vec_cast<V>(course_.start.position), vec_cast<V>(course_.start.velocity)};
+        return {vec_cast<V>(path_.start.position), vec_cast<V>(path_.start.velocity)};
     }
     /// From 1.25 s after its start, it keeps its velocity, unless the model is `turning` or it meets a wall. Before its
     /// start it is a straight line, which knows no walls.
@@ -134,8 +134,8 @@ public:
 
 private:
     friend class BasicTracker<V>;
-    explicit BasicPrediction(const detail::Course& course) : course_(course) {}
-    detail::Course course_;
+    explicit BasicPrediction(const detail::PredictedPath& path) : path_(path) {}
+    detail::PredictedPath path_;
 };
 using Prediction = BasicPrediction<Vec3>;
 using Prediction2 = BasicPrediction<Vec2>;

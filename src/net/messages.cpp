@@ -1,105 +1,151 @@
+// The two messages that stand alone, a snapshot and a shot, as fixed fields of quantised numbers. Each needs only the
+// Protocol to be read, and no earlier packet. docs/wire.md gives their layouts and precision, which are frozen.
+
 #include "math/traps.hpp"
 #include "net/claims.hpp"
 #include "spread/spread_job.hpp"
-#include "track/timeline.hpp"
+#include "track/snapshots.hpp"
 #include "weapon/rules.hpp"
 
 namespace deadeye {
 namespace detail {
 namespace {
 
-constexpr double most_spin = 128;
+constexpr unsigned message_tag_bits = 2;
+// On each axis. In the default bounds, this is a step of half a millimetre.
+constexpr unsigned wire_position_bits = 24;
 
 template <class Stream>
 void serialize_time(Stream& stream, double& time, const Protocol& protocol) {
+    // These hold four years of time steps.
+    constexpr unsigned bits = 40;
+    constexpr auto max_steps = static_cast<double>(std::uint64_t{1} << bits);
     const double steps = round_to_nearest((time - protocol.start_time) * time_steps_per_second);
-    if (!Stream::reads && !within(steps, 0, 0x1p40)) stream.fail(Status::out_of_bounds);
-    std::uint64_t word = within(steps, 0, 0x1p40) ? static_cast<std::uint64_t>(steps) : 0;
-    stream.whole(word, 40);
+    const bool is_in_range = within(steps, 0, max_steps);
+    if (!Stream::reads && !is_in_range) stream.fail(Status::out_of_bounds);
+    std::uint64_t word = is_in_range ? static_cast<std::uint64_t>(steps) : 0;
+    stream.raw_bits(word, bits);
     time = protocol.start_time + static_cast<double>(word) / time_steps_per_second;
 }
 
+/// A velocity, an acceleration or an angular velocity, of up to `limit` on each axis.
 template <class Stream>
-void serialize_rate(Stream& stream, Vec3& rate, double most) {
-    quantized(stream, rate, {-most, -most, -most}, {most, most, most}, 16);
+void serialize_rate(Stream& stream, Vec3& rate, double limit) {
+    constexpr unsigned bits = 16;
+    quantized(stream, rate, {-limit, -limit, -limit}, {limit, limit, limit}, bits);
 }
 
-/// The three smallest parts, and which one is left out.
+/// The "smallest three" encoding: which component is the largest, and then the others. The largest follows from them,
+/// and is made positive, since a quaternion and its negative are the same rotation.
 template <class Stream>
 void serialize_rotation(Stream& stream, Quat& rotation) {
+    // With one bit of padding, these make six bytes.
+    constexpr unsigned index_bits = 2;
+    constexpr unsigned component_bits = 15;
+    // The others are within the root of a half, and the largest has a square of at least a quarter. Both limits allow a
+    // little for rounding.
+    constexpr double max_component = 0.7072;
+    constexpr double min_largest_squared = 0.24;
+
     const Quat q = unit_rotation(rotation);
-    std::array parts{q.x, q.y, q.z, q.w};
-    const auto by_size = by_rising([](double part) { return abs(part); });
-    auto largest = static_cast<std::size_t>(std::max_element(parts.begin(), parts.end(), by_size) - parts.begin());
-    const double sign = parts[largest] < 0 ? -1 : 1;
-    field(stream, largest, 2);
-    double rest = 1;
-    for (std::size_t i = 0; i < 4; ++i) {
+    std::array components{q.x, q.y, q.z, q.w};
+    const auto by_size = by_rising([](double component) { return abs(component); });
+    auto largest =
+        static_cast<std::size_t>(std::max_element(components.begin(), components.end(), by_size) - components.begin());
+    const double sign = components[largest] < 0 ? -1 : 1;
+    field(stream, largest, index_bits);
+    double largest_squared = 1;
+    for (std::size_t i = 0; i < components.size(); ++i) {
         if (i == largest) continue;
-        quantized(stream, parts[i] *= sign, -0.7072, 0.7072, 15);
-        rest -= square(parts[i]);
+        components[i] *= sign;
+        quantized(stream, components[i], -max_component, max_component, component_bits);
+        largest_squared -= square(components[i]);
     }
     constant(stream, 0, 1);
-    if (rest < 0.24) stream.fail(Status::malformed);
-    parts[largest] = sqrt(abs(rest));
-    rotation = {parts[0], parts[1], parts[2], parts[3]};
+    if (largest_squared < min_largest_squared) stream.fail(Status::malformed);
+    components[largest] = sqrt(abs(largest_squared));
+    rotation = {components[0], components[1], components[2], components[3]};
 }
 
+/// Returns the message as the other side has it.
 template <class Stream>
 SnapshotMessage serialize_snapshot(Stream& stream, const Protocol& protocol, SnapshotMessage message) {
-    Snapshot& s = message.snapshot;
-    constant(stream, snapshot_tag, 2);
-    presence(stream, s.velocity), presence(stream, s.acceleration), presence(stream, s.rotation),
-        presence(stream, s.angular_velocity);
-    field(stream, s.epoch %= 1024, 10);
-    field(stream, message.id, 16);
-    serialize_time(stream, s.time, protocol);
-    quantized(stream, s.position, protocol.min, protocol.max, 24);
-    if (s.velocity) serialize_rate(stream, *s.velocity, protocol.max_speed);
-    if (s.acceleration) serialize_rate(stream, *s.acceleration, protocol.max_acceleration);
-    if (s.rotation) serialize_rotation(stream, *s.rotation);
-    if (s.angular_velocity) serialize_rate(stream, *s.angular_velocity, most_spin);
+    // The epoch takes what the tag and the four flags leave of two bytes.
+    constexpr unsigned epoch_bits = 10;
+    constexpr unsigned id_bits = 16;
+    // Radians a second, which is 20 turns.
+    constexpr double max_angular_velocity = 128;
+    Snapshot& snapshot = message.snapshot;
+    constant(stream, snapshot_tag, message_tag_bits);
+    presence(stream, snapshot.velocity);
+    presence(stream, snapshot.acceleration);
+    presence(stream, snapshot.rotation);
+    presence(stream, snapshot.angular_velocity);
+    snapshot.epoch %= 1U << epoch_bits;
+    field(stream, snapshot.epoch, epoch_bits);
+    field(stream, message.id, id_bits);
+    serialize_time(stream, snapshot.time, protocol);
+    quantized(stream, snapshot.position, protocol.min, protocol.max, wire_position_bits);
+    if (snapshot.velocity) serialize_rate(stream, *snapshot.velocity, protocol.max_speed);
+    if (snapshot.acceleration) serialize_rate(stream, *snapshot.acceleration, protocol.max_acceleration);
+    if (snapshot.rotation) serialize_rotation(stream, *snapshot.rotation);
+    if (snapshot.angular_velocity) serialize_rate(stream, *snapshot.angular_velocity, max_angular_velocity);
     return message;
 }
 
-/// An octahedron's faces, with the lower four folded out to the corners of a square. Folding twice gives the point
-/// back.
+/// Folds the lower four faces of an octahedron out to the corners of a square. Folding twice gives the point back.
 Vec3 fold_octahedron(const Vec3& v) {
     if (v.z >= 0) return v;
     return {(1 - abs(v.y)) * (v.x < 0 ? -1 : 1), (1 - abs(v.x)) * (v.y < 0 ? -1 : 1), v.z};
 }
 
-/// The direction, then the roll from that direction's default axes, and the handedness.
+/// The direction in octahedral encoding, which spends its bits nearly evenly over the sphere. Then come the roll from
+/// that direction's default axes, and the handedness.
 template <class Stream>
-void serialize_facing(Stream& stream, Facing& facing, bool flat) {
-    const MuzzleAxes<double> given = careful_axes(facing, flat);
+void serialize_facing(Stream& stream, Facing& facing, bool is_flat) {
+    // The direction is within 5 mm at a kilometre. The roll only turns the pattern of spread, and needs far fewer.
+    constexpr unsigned direction_bits = 20;
+    constexpr unsigned roll_bits = 9;
+    // This leaves a multiple of four steps, so that a quarter turn is exact.
+    constexpr std::uint64_t spare_roll_steps = 4;
+
+    const MuzzleAxes<double> given = careful_axes(facing, is_flat);
     Vec3 point = fold_octahedron(given.forward / (abs(given.forward.x) + abs(given.forward.y) + abs(given.forward.z)));
-    quantized(stream, point.x, -1, 1, 20), quantized(stream, point.y, -1, 1, 20);
+    quantized(stream, point.x, -1, 1, direction_bits);
+    quantized(stream, point.y, -1, 1, direction_bits);
     point.z = 1 - abs(point.x) - abs(point.y);
 
     const auto [right, up, forward] = careful_axes({fold_octahedron(point)}, false);
     double roll = atan2(dot(given.right, up), dot(given.right, right));
     bool is_mirrored = dot(cross(given.right, given.forward), given.up) < 0;
-    quantized(stream, roll, -pi, pi, 9, 4);
+    quantized(stream, roll, -pi, pi, roll_bits, spare_roll_steps);
     field(stream, is_mirrored, 1);
     const auto [sin, cos] = sincos(roll);
     facing = {forward, (up * cos - right * sin) * (is_mirrored ? -1 : 1), right * cos + up * sin};
 }
 
+/// Returns the message as the other side has it.
 template <class Stream>
-ShotMessage serialize_shot(Stream& stream, const Protocol& protocol, ShotMessage message, bool flat) {
+ShotMessage serialize_shot(Stream& stream, const Protocol& protocol, ShotMessage message, bool is_flat) {
+    // The view delay is in seconds, with a step of half a millisecond.
+    constexpr double max_view_delay = 2;
+    constexpr unsigned view_delay_bits = 12;
+    constexpr unsigned cone_bits = 16;
     WeaponEvent& shot = message.event;
     shot.seed = protocol.seed;
-    constant(stream, shot_tag, 2);
-    field(stream, message.weapon), field(stream, shot.slot), field(stream, shot.owner), field(stream, shot.shot);
+    constant(stream, shot_tag, message_tag_bits);
+    field(stream, message.weapon);
+    field(stream, shot.slot);
+    field(stream, shot.owner);
+    field(stream, shot.shot);
     serialize_time(stream, shot.time, protocol);
-    quantized(stream, message.view_delay, 0, 2, 12);
-    quantized(stream, shot.muzzle.position, protocol.min, protocol.max, 24);
+    quantized(stream, message.view_delay, 0, max_view_delay, view_delay_bits);
+    quantized(stream, shot.muzzle.position, protocol.min, protocol.max, wire_position_bits);
     serialize_rate(stream, shot.muzzle.velocity, protocol.max_speed);
-    serialize_facing(stream, shot.muzzle.facing, flat);
-    // By its square root, so that narrow cones keep their precision.
+    serialize_facing(stream, shot.muzzle.facing, is_flat);
+    // The cone is sent by its square root, so that narrow ones keep their precision.
     double width = sqrt(shot.half_angle / pi);
-    quantized(stream, width, 0, 1, 16);
+    quantized(stream, width, 0, 1, cone_bits);
     if (message.weapon >= protocol.weapons.size())
         stream.fail(Stream::reads ? Status::malformed : Status::out_of_bounds);
     else

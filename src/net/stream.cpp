@@ -1,3 +1,5 @@
+// The public ends of a stream. They check their arguments, and pass them on in 3D to a StreamWriter or a StreamReader.
+
 #include "deadeye/stream.hpp"
 
 #include "math/traps.hpp"
@@ -17,8 +19,10 @@ Result<BasicStreamSender<V>> BasicStreamSender<V>::create(const StreamOptions& o
 template <Vector V>
 Result<BasicStreamSender<V>> BasicStreamSender<V>::create_as(bool is_flat, const StreamOptions& options) {
     DEADEYE_MASK_TRAPS(create_as(is_flat, options));
+    // The limit that StreamOptions documents.
+    constexpr std::uint32_t max_client_count = 0xFFFF;
     DEADEYE_TRY(check(options.format));
-    DEADEYE_TRY(require(within(options.max_clients, 1, 0xFFFF), Status::bad_capacity));
+    DEADEYE_TRY(require(within(options.max_clients, 1, max_client_count), Status::bad_capacity));
     Result<BasicStreamSender> made;
     made.status = create_in_block(made->memory_, options.allocator,
                                   StreamWriter(RowFormat(options.format, is_flat ? 2 : 3), options.max_clients));
@@ -42,7 +46,7 @@ Status BasicStreamSender<V>::publish(double time, std::span<const BasicSnapshotM
     DEADEYE_MASK_TRAPS(publish(time, entities));
     auto* writer = core_of<StreamWriter>(memory_);
     const auto entity = [&](std::size_t i) { return SnapshotMessage{entities[i].id, widen(entities[i].snapshot)}; };
-    return writer ? writer->frames().publish(time, entities.size(), entity) : Status::not_created;
+    return writer ? writer->published().publish(time, entities.size(), entity) : Status::not_created;
 }
 
 template <Vector V>
@@ -57,7 +61,7 @@ template <Vector V>
 Result<double> BasicStreamSender<V>::read_acknowledgement(EntityId client, std::span<const std::uint8_t> packet) {
     DEADEYE_MASK_TRAPS(read_acknowledgement(client, packet));
     auto* writer = core_of<StreamWriter>(memory_);
-    return writer ? writer->acknowledge(client, packet) : Result<double>{Status::not_created};
+    return writer ? writer->read_acknowledgement(client, packet) : Result<double>{Status::not_created};
 }
 
 template <Vector V>
@@ -81,18 +85,19 @@ Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t
     DEADEYE_MASK_TRAPS(read(packet, arrival, tracker));
     auto* reader = core_of<StreamReader>(memory_);
     DEADEYE_TRY(require(reader != nullptr, Status::not_created));
-    DEADEYE_TRY(require(abs(arrival) < 1e12, Status::bad_time));
+    DEADEYE_TRY(require(is_clock_time(arrival), Status::bad_time));
     Status first_refusal = Status::ok;
     const auto note = [&](Status status) { first_refusal = first_refusal == Status::ok ? status : first_refusal; };
     const auto on_packet = [&](double time) { note(tracker.receive_time(time, arrival)); };
-    const auto on_come = [&](EntityId id, const Snapshot& snapshot) {
-        if (auto* core = core_of<TrackerCore>(tracker.memory_)) core->expect_back(id, snapshot);
+    const auto on_added = [&](EntityId id, const Snapshot& snapshot) {
+        if (auto* core = core_of<TrackerCore>(tracker.memory_)) core->expect_return(id, snapshot);
     };
     const auto on_snapshot = [&](EntityId id, const Snapshot& snapshot) {
         note(tracker.receive(id, narrow<V>(snapshot), arrival));
     };
-    const auto on_gone = [&](EntityId id, double time) { tracker.retire(id, time); };
-    Result<StreamDelivery> delivery = reader->read(packet, {on_packet, on_come, on_snapshot, on_gone});
+    const auto on_removed = [&](EntityId id, double time) { tracker.retire(id, time); };
+    Result<StreamDelivery> delivery = reader->read(
+        packet, {.on_packet = on_packet, .on_added = on_added, .on_snapshot = on_snapshot, .on_removed = on_removed});
     delivery->tracker_status = first_refusal;
     return delivery;
 }
@@ -109,7 +114,7 @@ Result<StreamDelivery> BasicStreamReceiver<V>::read(std::span<const std::uint8_t
 template <Vector V>
 Written<std::uint8_t> BasicStreamReceiver<V>::write_acknowledgement(std::span<std::uint8_t> bytes) const {
     const auto* reader = core_of<StreamReader>(memory_);
-    return reader ? reader->acknowledge(bytes) : Written<std::uint8_t>{Status::not_created};
+    return reader ? reader->write_acknowledgement(bytes) : Written<std::uint8_t>{Status::not_created};
 }
 
 template <Vector V>

@@ -1,94 +1,101 @@
 #pragma once
 
-#include "net/frames.hpp"
+#include "net/published_rows.hpp"
 #include "net/row_coder.hpp"
 
 namespace deadeye::detail {
 
-/// The server's end of all the streams, in 3D.
+/// The server's end of all the streams, in 3D. Its calls do as those of `BasicStreamSender` document.
 class StreamWriter {
 public:
     StreamWriter(const RowFormat& format, std::uint32_t max_clients);
     void allocate(Arena& arena);
 
-    Frames& frames() { return frames_; }
+    PublishedRows& published() { return published_; }
     Status add_client(EntityId id);
-    Status remove_client(EntityId id) { return ids_.remove(id); }
+    Status remove_client(EntityId id) { return client_ids_.remove(id); }
     Written<std::uint8_t> write(EntityId id, std::span<std::uint8_t> bytes, const StreamPriority& priority);
-    Result<double> acknowledge(EntityId id, Bytes packet);
+    Result<double> read_acknowledgement(EntityId id, Bytes packet);
 
 private:
-    /// One slot, as one client knows it. Valid when zeroed.
-    struct Known {
-        Sequence acknowledged;  ///< The newest such packet that had a row for it.
-        Sequence last_sent;     ///< Likewise of all packets; 0 once the client is known to hold nothing there.
-        EntityId id;            ///< That was sent then.
-        float priority;         ///< Its last above 0.
-        double urgency;         ///< The sum of its priorities since it was last sent.
-        bool has_gone;          ///< Since `last_sent`.
+    /// What one client has been told of one slot. Valid when zeroed.
+    struct SlotState {
+        Sequence acknowledged;  ///< The newest acknowledged packet that had a row for it.
+        Sequence last_sent;    ///< The newest packet that had one, or 0 once the client is known to hold nothing there.
+        EntityId id;           ///< Whose row that was.
+        float priority;        ///< Its last priority above 0, which its removal is sent with.
+        double urgency;        ///< The sum of its priorities since it was last sent.
+        bool is_removal_sent;  ///< Since `last_sent`.
     };
     struct SentPacket {
-        PacketHead head;
-        Frames::Number frame;
+        PacketHeader header;
+        PublishedRows::Generation generation;  ///< Of the rows that it held.
         bool is_acknowledged;
     };
     /// Valid when zeroed.
     struct Client {
-        Sequence sent, acknowledged;  ///< The newest of each.
-        bool is_over_budget;          ///< Its last packet left something out.
+        Sequence last_sent;
+        Sequence last_acknowledged;
+        bool is_over_budget;  ///< Its last packet left something out.
     };
-    /// A client's part of each array.
-    struct Stream {
+    /// One client's slice of each array.
+    struct ClientStream {
         std::size_t first_packet;  ///< Among those of all clients.
         Client& client;
-        Known* known;
-        SentPacket* packets;
-        std::uint64_t* slot_sets;  ///< For each packet, the slots that had a row and then those that were gone.
+        SlotState* slots;
+        SentPacket* packets;       ///< A ring, by sequence.
+        std::uint64_t* slot_sets;  ///< Two bit sets for each packet: the slots that had a row, then those removed.
     };
     /// Something to tell the client in this packet.
     struct Candidate {
         std::uint32_t slot;
         float priority;
         double urgency;
-        bool is_gone, is_sent;
+        bool is_removal;
+        bool is_sent;  ///< It fitted in the last draft.
     };
-    /// A packet that has been coded, but not sent yet. Its odds are `OddsFor::draft`.
+    /// A packet that has been coded, but not sent yet. Its probabilities are `ScratchCdfs::draft`.
     struct Draft {
         RangeWriter writer;
-        PacketHead baseline;  ///< Zeroed if it has none.
-        PacketHead head;
+        PacketHeader baseline;  ///< Zeroed if it has none.
+        PacketHeader header;
         std::size_t records = 0;
 
         [[nodiscard]] std::size_t size() const { return StreamPrefix::size + writer.size(); }
     };
-    /// Into `work_odds_`.
-    struct OddsFor {
-        static constexpr std::size_t draft = 0, undoing = 1, count = 2;
+    /// Indexes into `scratch_cdfs_`.
+    struct ScratchCdfs {
+        static constexpr std::size_t draft = 0;
+        static constexpr std::size_t checkpoint = 1;  ///< To go back to if a record does not fit.
+        static constexpr std::size_t count = 2;
     };
 
-    [[nodiscard]] const RowFormat& format() const { return frames_.format(); }
+    [[nodiscard]] const RowFormat& format() const { return published_.format(); }
+    /// The words in a bit set of slots.
     [[nodiscard]] std::size_t set_words() const { return (format().max_entities() + 63) / 64; }
-    [[nodiscard]] Stream stream_of(std::uint32_t place) const;
-    [[nodiscard]] std::uint64_t* slot_sets_of(const Stream& stream, Sequence sequence) const;
-    [[nodiscard]] const SentPacket* baseline(const Stream& stream, Sequence sequence) const;
-    std::span<Candidate> gather(const Stream& stream, const StreamPriority& priority);
-    [[nodiscard]] Draft start_draft(const Stream& stream) const;
-    [[nodiscard]] Draft draft_of(const Stream& stream, std::span<Candidate> candidates, std::size_t budget) const;
-    void write_record(RangeWriter& writer, const Stream& stream, const Candidate& candidate) const;
+    [[nodiscard]] std::size_t ring_index(Sequence sequence) const { return sequence % format().history(); }
+    [[nodiscard]] ClientStream stream_of(std::uint32_t client_index) const;
+    [[nodiscard]] std::uint64_t* slot_sets_of(const ClientStream& stream, Sequence sequence) const;
+    [[nodiscard]] const SentPacket* usable_baseline(const ClientStream& stream, Sequence sequence) const;
+    std::span<Candidate> gather_candidates(const ClientStream& stream, const StreamPriority& priority);
+    [[nodiscard]] Draft start_draft(const ClientStream& stream) const;
+    [[nodiscard]] Draft draft_of(const ClientStream& stream, std::span<Candidate> candidates, std::size_t budget) const;
+    void write_record(RangeWriter& writer, const ClientStream& stream, const Candidate& candidate) const;
     void finish(Draft& draft, std::span<std::uint8_t> bytes) const;
-    void commit(const Stream& stream, const PacketHead& head, std::span<const Candidate> candidates) const;
-    void take_acknowledged(const Stream& stream, Sequence sequence) const;
+    void commit(const ClientStream& stream, const PacketHeader& header, std::span<const Candidate> candidates) const;
+    void mark_acknowledged(const ClientStream& stream, Sequence sequence) const;
 
-    Frames frames_;
+    PublishedRows published_;
     std::uint32_t max_clients_;
-    IdMap ids_;
+    IdMap client_ids_;
     Client* clients_ = nullptr;
-    Known* known_ = nullptr;
+    SlotState* slots_ = nullptr;
     SentPacket* packets_ = nullptr;
     std::uint64_t* slot_sets_ = nullptr;
     Candidate* candidates_ = nullptr;
-    OddsStore sent_odds_, work_odds_;
-    std::uint64_t* words_ = nullptr;  ///< Room for any draft.
+    CdfStore sent_cdfs_;  ///< As each sent packet left them.
+    CdfStore scratch_cdfs_;
+    std::uint64_t* draft_buffer_ = nullptr;  ///< Large enough for any draft.
 };
 
 }  // namespace deadeye::detail

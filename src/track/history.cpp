@@ -1,3 +1,6 @@
+// Lag compensation: the server keeps each entity's recent snapshots, and reads them back at the time that a client saw.
+// It uses the same Timeline as a tracker, so the two interpolate to the same bits.
+
 #include "deadeye/history.hpp"
 
 #include "math/traps.hpp"
@@ -14,7 +17,8 @@ struct HistoryCore {
     GameValues values;
     IdMap ids;
     Timelines timelines;
-    double max_rewind, newest = -infinity;
+    double max_rewind;               ///< Seconds.
+    double newest_time = -infinity;  ///< Of any entity's snapshots.
 
     void allocate(Arena& arena) {
         values.allocate(arena);
@@ -23,8 +27,8 @@ struct HistoryCore {
     }
 };
 
-/// Answers with `read(core, timeline, time)`, at the nearest time that is no earlier than the cap or the entity's last
-/// teleport, and no later than its newest snapshot.
+/// Answers with `read(core, timeline, time)`, at the nearest time that is no earlier than `max_rewind` allows or than
+/// the entity's last teleport, and no later than its newest snapshot.
 template <class Read>
 auto read_rewound(const Block& memory, EntityId id, double time, const Read& read)
     -> std::invoke_result_t<Read, const HistoryCore&, const Timeline&, double> {
@@ -34,7 +38,7 @@ auto read_rewound(const Block& memory, EntityId id, double time, const Read& rea
     const std::uint32_t slot = core->ids.find(id);
     DEADEYE_TRY(require(slot != IdMap::none, Status::unknown_id));
     const Timeline timeline = core->timelines[slot];
-    const double earliest = max(core->newest - core->max_rewind, timeline.epoch_start());
+    const double earliest = max(core->newest_time - core->max_rewind, timeline.epoch_start());
     return read(*core, timeline, min(max(time, earliest), timeline.newest().time));
 }
 
@@ -53,7 +57,10 @@ Result<BasicHistory<V>> BasicHistory<V>::create(const HistoryOptions& options) {
     made.status = create_in_block(made->memory_, options.allocator,
                                   HistoryCore{.values = values,
                                               .ids = IdMap(options.max_entities),
-                                              .timelines = {options.max_entities, options.history, true, values.size()},
+                                              .timelines = Timelines({.count = options.max_entities,
+                                                                      .length = options.history,
+                                                                      .value_count = values.size(),
+                                                                      .has_rotations = true}),
                                               .max_rewind = options.max_rewind});
     return made;
 }
@@ -69,12 +76,14 @@ Status BasicHistory<V>::record(EntityId id, const BasicSnapshot<V>& given) {
     std::uint32_t slot = core->ids.find(id);
     if (slot == IdMap::none) {
         DEADEYE_TRY(require(!core->ids.is_full(), Status::full));
-        core->timelines[slot = core->ids.add(id)].clear();
+        slot = core->ids.add(id);
+        core->timelines[slot].clear();
     }
     Timeline timeline = core->timelines[slot];
-    DEADEYE_TRY(require((timeline.size() == 0 || snapshot.time >= timeline.newest().time) && timeline.insert(snapshot),
-                        Status::time_not_later));
-    core->newest = max(core->newest, snapshot.time);
+    DEADEYE_TRY(require(timeline.size() == 0 || snapshot.time >= timeline.newest().time, Status::time_not_later));
+    const bool is_new = timeline.insert(snapshot);
+    DEADEYE_TRY(require(is_new, Status::time_not_later));
+    core->newest_time = max(core->newest_time, snapshot.time);
     return Status::ok;
 }
 

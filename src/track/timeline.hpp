@@ -1,168 +1,174 @@
 #pragma once
 
+// Snapshot interpolation. Each entity's latest snapshots are kept as keyframes, in order of time, and a moment between
+// two is read from a cubic Hermite curve. That meets both positions and both velocities, so unlike straight lines it
+// keeps turns and jumps round at low send rates. Rates that a snapshot lacks are estimated from its neighbours.
+
+#include "track/dead_reckoning.hpp"
 #include "track/game_values.hpp"
-#include "track/reckoning.hpp"
+#include "track/snapshots.hpp"
 
 namespace deadeye::detail {
 
-inline const Snapshot& widen(const Snapshot& snapshot) { return snapshot; }
-Snapshot widen(const Snapshot2& snapshot);
-Status check(const Snapshot& snapshot);
-
-template <Vector V>
-BasicSnapshot<V> narrow(const Snapshot& s) {
-    if constexpr (V::dimensions == 3) {
-        return s;
-    } else {
-        Snapshot2 flat{.time = s.time,
-                       .position = vec_cast<V>(s.position),
-                       .epoch = s.epoch,
-                       .group = s.group,
-                       .values = s.values};
-        if (s.velocity) flat.velocity = vec_cast<V>(*s.velocity);
-        if (s.acceleration) flat.acceleration = vec_cast<V>(*s.acceleration);
-        if (s.rotation) flat.rotation = turn_of(*s.rotation).z;
-        if (s.angular_velocity) flat.angular_velocity = s.angular_velocity->z;
-        return flat;
-    }
-}
-
-template <Vector V>
-BasicView<V> narrow(const View& view) {
-    if constexpr (V::dimensions == 3)
-        return view;
-    else
-        return {.time = view.time,
-                .position = vec_cast<V>(view.position),
-                .velocity = vec_cast<V>(view.velocity),
-                .rotation = turn_of(view.rotation).z,
-                .epoch = view.epoch,
-                .stale = view.stale,
-                .absent = view.absent};
-}
-
 /// One kept snapshot, in one cache line.
-struct Knot {
-    double time;
+struct TimelineKeyframe {
+    double time;  ///< Seconds on the sender's clock.
     Body body;
     std::uint32_t epoch;
-    bool given_velocity, has_rotation, given_spin;
-    bool is_end;  ///< The entity is not there from this time until the next knot.
+    bool is_velocity_given;  ///< If not, it is an estimate, which changes when a neighbour arrives.
+    bool has_rotation;
+    bool is_angular_velocity_given;
+    bool is_end;  ///< The entity is not there from this time until the next keyframe.
 };
 
-/// A knot's orientation, apart and in float because many entities have none.
-struct KnotSpin {
-    std::array<float, 4> rotation;
-    Vec3f velocity;
+/// A keyframe's orientation. It is kept apart, and in float, because many entities have none.
+struct TimelineSpin {
+    std::array<float, 4> rotation;  ///< A quaternion's x, y, z and w.
+    Vec3f velocity;                 ///< Radians a second.
 };
 
-/// One entity's latest snapshots in order of time: a view of a ring that Timelines owns.
+/// One entity's keyframes: a view of a ring buffer that Timelines owns. Index 0 is the oldest.
 class Timeline {
 public:
     struct Ring {
-        std::uint16_t first, size;
+        std::uint16_t first;  ///< Where the oldest keyframe is stored.
+        std::uint16_t size;
     };
-    Timeline(Ring& ring, Knot* knots, KnotSpin* spins, double* values, std::uint32_t capacity,
+    /// `spins` is null if rotations are not kept.
+    Timeline(Ring& ring, TimelineKeyframe* keyframes, TimelineSpin* spins, double* values, std::uint32_t capacity,
              std::uint32_t value_count)
-        : ring_(ring), knots_(knots), spins_(spins), values_(values), capacity_(capacity), value_count_(value_count) {}
+        : ring_(ring),
+          keyframes_(keyframes),
+          spins_(spins),
+          values_(values),
+          capacity_(capacity),
+          value_count_(value_count) {
+        assert(ring.first < capacity && ring.size <= capacity);
+    }
 
     [[nodiscard]] std::uint32_t size() const { return ring_.size; }
-    /// 0 is the oldest.
-    const Knot& operator[](std::uint32_t i) const { return knots_[place(i)]; }
-    [[nodiscard]] const Knot& newest() const { return (*this)[size() - 1]; }
+    const TimelineKeyframe& operator[](std::uint32_t i) const {
+        assert(i < size());
+        return keyframes_[ring_index(i)];
+    }
+    [[nodiscard]] const TimelineKeyframe& newest() const { return (*this)[size() - 1]; }
+    /// The identity, at rest, if the keyframe has no rotation.
     [[nodiscard]] Spin spin(std::uint32_t i) const;
     [[nodiscard]] Spin newest_spin() const { return spin(size() - 1); }
 
-    /// The last knot at or before `time`, or the first of all.
-    [[nodiscard]] std::uint32_t knot_before(double time) const {
+    /// The last keyframe at or before `time`, or else the first of all.
+    [[nodiscard]] std::uint32_t index_at(double time) const {
+        assert(size() > 0);
         std::uint32_t i = size() - 1;
         while (i > 0 && (*this)[i].time > time) --i;
         return i;
     }
-    /// Whether the motion from knot i to the next is continuous.
+    /// Whether keyframe i has a next one, and the motion between them is continuous.
     [[nodiscard]] bool continues(std::uint32_t i) const {
         if (i + 1 >= size()) return false;
-        const Knot &knot = (*this)[i], &next = (*this)[i + 1];
-        return knot.epoch == next.epoch && !knot.is_end && !next.is_end;
+        const TimelineKeyframe& keyframe = (*this)[i];
+        const TimelineKeyframe& next = (*this)[i + 1];
+        return keyframe.epoch == next.epoch && !keyframe.is_end && !next.is_end;
     }
-    /// The time of the earliest knot since the last teleport.
+    /// The time of the earliest keyframe since the last teleport.
     [[nodiscard]] double epoch_start() const;
+    /// The curve from keyframe i to the next, with their velocities as they are.
     [[nodiscard]] Hermite segment(std::uint32_t i) const {
         return {(*this)[i].body, (*this)[i + 1].body, (*this)[i + 1].time - (*this)[i].time};
     }
 
-    /// Interpolates between knots. Where there is no next one, it extrapolates and then rests.
+    /// Interpolates between keyframes. Where there is no next one, it extrapolates in a line and then rests.
     [[nodiscard]] View view(double time, const Extrapolation& extrapolation) const;
-    /// The game's values, which are interpolated likewise. Only cycles are extrapolated.
-    [[nodiscard]] Written<double> values_at(double time, const Extrapolation& extrapolation, const GameValues& rules,
-                                            std::span<double> room) const;
+    /// Writes the game's values, which are interpolated likewise. Only cycles are extrapolated.
+    [[nodiscard]] Written<double> values_at(double time, const Extrapolation& extrapolation, const GameValues& declared,
+                                            std::span<double> output) const;
 
-    /// Puts a snapshot in its place, at the cost of the oldest when full. Returns false for a repeat or one too old.
+    /// Inserts a snapshot by its time, and drops the oldest if the ring is full. Returns false, and changes nothing,
+    /// for a repeat or for one that would itself be dropped.
     bool insert(const Snapshot& snapshot);
-    /// Marks where and when the entity stops being there, at or after its newest knot.
+    /// Marks where and when the entity stops being there, at or after its newest keyframe.
     void end(double time, const Vec3& position);
-    void drop_newest() { --ring_.size; }
+    void drop_newest() {
+        assert(size() > 0);
+        --ring_.size;
+    }
     void clear() { ring_ = {}; }
 
 private:
-    [[nodiscard]] std::uint32_t place(std::uint32_t i) const {
+    [[nodiscard]] std::uint32_t ring_index(std::uint32_t i) const {
+        assert(i < capacity_);
         return ring_.first + i - (ring_.first + i >= capacity_ ? capacity_ : 0);
     }
-    [[nodiscard]] double* values_of(std::uint32_t i) const { return values_ + place(i) * value_count_; }
-    void copy_knot(std::uint32_t from, std::uint32_t to);
-    std::uint32_t make_room(std::uint32_t i);
+    [[nodiscard]] double* values_of(std::uint32_t i) const { return values_ + ring_index(i) * value_count_; }
+    void copy_keyframe(std::uint32_t from, std::uint32_t to);
+    std::uint32_t open_gap(std::uint32_t i);
     void estimate_rates(std::uint32_t i);
 
     Ring& ring_;
-    Knot* knots_;
-    KnotSpin* spins_;
-    double* values_;
+    TimelineKeyframe* keyframes_;
+    TimelineSpin* spins_;
+    double* values_;  ///< A row of the game's values for each keyframe.
     std::uint32_t capacity_;
     std::size_t value_count_;
 };
 
-/// The storage of many timelines.
+/// The storage of many timelines, one for each slot.
 class Timelines {
 public:
-    static constexpr bool is_valid_length(std::uint32_t length) { return length >= 4 && length <= 4096; }
+    struct Layout {
+        std::uint32_t count;            ///< Of timelines.
+        std::uint32_t length;           ///< The keyframes that each holds.
+        std::uint32_t value_count = 0;  ///< The game's values in each keyframe.
+        bool has_rotations = false;
+    };
 
-    Timelines(std::uint32_t count, std::uint32_t length, bool with_spins, std::uint32_t value_count = 0)
-        : count_(count), length_(length), value_count_(value_count), with_spins_(with_spins) {}
+    static constexpr bool is_valid_length(std::uint32_t length) {
+        // A curve whose velocities are estimated depends on four keyframes. The most is a minute at 64 Hz.
+        constexpr std::uint32_t min_length = 4;
+        constexpr std::uint32_t max_length = 4096;
+        return length >= min_length && length <= max_length;
+    }
+
+    explicit Timelines(const Layout& layout) : layout_(layout) { assert(is_valid_length(layout.length)); }
 
     void allocate(Arena& arena) {
-        rings_ = arena.take<Timeline::Ring>(count_);
-        knots_ = arena.take_on_cache_line<Knot>(std::uint64_t{count_} * knot_stride());
-        spins_ = arena.take<KnotSpin>(with_spins_ ? std::uint64_t{count_} * length_ : 0);
-        values_ = arena.take<double>(std::uint64_t{count_} * length_ * value_count_);
+        const std::uint64_t count = layout_.count;
+        rings_ = arena.take<Timeline::Ring>(count);
+        keyframes_ = arena.take_on_cache_line<TimelineKeyframe>(count * keyframe_stride());
+        spins_ = arena.take<TimelineSpin>(layout_.has_rotations ? count * layout_.length : 0);
+        values_ = arena.take<double>(count * layout_.length * layout_.value_count);
     }
+
     Timeline operator[](std::size_t slot) const {
-        const std::size_t first = slot * length_;
-        KnotSpin* const spins = with_spins_ ? spins_ + first : nullptr;
-        Knot* const knots = knots_ + slot * knot_stride();
-        return {rings_[slot], knots, spins, values_ + first * value_count_, length_, value_count_};
+        assert(slot < layout_.count);
+        const std::size_t first = slot * layout_.length;
+        TimelineSpin* const spins = layout_.has_rotations ? spins_ + first : nullptr;
+        TimelineKeyframe* const keyframes = keyframes_ + slot * keyframe_stride();
+        double* const values = values_ + first * layout_.value_count;
+        return {rings_[slot], keyframes, spins, values, layout_.length, layout_.value_count};
     }
-    /// Games go through their entities in order, so this starts to bring a later one's newest knots into the cache.
+
+    /// Games go through their entities in order, so this starts to bring a later one's newest keyframes into the cache.
     DEADEYE_INLINE void prefetch_after(std::size_t slot) const {
         // A read from memory takes about as long as this many views.
         constexpr std::size_t slots_ahead = 4;
         // A delayed view is usually within this many snapshots of the newest.
-        constexpr std::uint32_t knots_read = 3;
-        if (slot + slots_ahead >= count_) return;
+        constexpr std::uint32_t keyframes_read = 3;
+        if (slot + slots_ahead >= layout_.count) return;
         const Timeline later = (*this)[slot + slots_ahead];
-        if (later.size() < knots_read) return;
-        for (std::uint32_t back = 1; back <= knots_read; ++back) prefetch(&later[later.size() - back]);
+        if (later.size() < keyframes_read) return;
+        for (std::uint32_t back = 1; back <= keyframes_read; ++back) prefetch(&later[later.size() - back]);
     }
 
 private:
-    /// Entities that are sent together are at the same place in their rings. An odd number of cache lines apart, those
-    /// places are spread over the whole cache, where a power of two would crowd them into a few of its sets.
-    [[nodiscard]] std::uint32_t knot_stride() const { return length_ | 1U; }
+    /// Entities that are sent together are at the same index in their rings. An odd number of cache lines apart, those
+    /// keyframes are spread over the whole cache, where a power of two would crowd them into a few of its sets.
+    [[nodiscard]] std::uint32_t keyframe_stride() const { return layout_.length | 1U; }
 
-    std::uint32_t count_, length_, value_count_;
-    bool with_spins_;
+    Layout layout_;
     Timeline::Ring* rings_ = nullptr;
-    Knot* knots_ = nullptr;
-    KnotSpin* spins_ = nullptr;
+    TimelineKeyframe* keyframes_ = nullptr;
+    TimelineSpin* spins_ = nullptr;
     double* values_ = nullptr;
 };
 

@@ -1,3 +1,5 @@
+// The public tracker and prediction. They check their arguments, and pass them on in 3D to a TrackerCore.
+
 #include "deadeye/tracker.hpp"
 
 #include "math/traps.hpp"
@@ -10,7 +12,15 @@ using namespace detail;
 
 namespace {
 
-Status check_time_scale(double scale) { return require(within(scale, 1e-3, 1e3), Status::bad_time); }
+// The limits that TrackerOptions documents. Each is far beyond what a game needs.
+constexpr double min_time_scale = 1e-3;
+constexpr double max_time_scale = 1e3;
+constexpr double max_least_latency = 10;
+constexpr double max_lessons_per_second = 1e5;
+
+Status check_time_scale(double scale) {
+    return require(within(scale, min_time_scale, max_time_scale), Status::bad_time);
+}
 
 Status check_options(const TrackerOptions& options) {
     DEADEYE_TRY(
@@ -18,15 +28,15 @@ Status check_options(const TrackerOptions& options) {
                 Status::bad_capacity));
     DEADEYE_TRY(
         require(is_up_to(options.model, Model::turning) && is_up_to(options.blend, Blend::snap), Status::bad_option));
-    DEADEYE_TRY(require(
-        is_positive(options.blend_time) && options.max_extrapolation >= 0 && within(options.least_latency, 0, 10),
-        Status::bad_time));
+    DEADEYE_TRY(require(is_positive(options.blend_time) && options.max_extrapolation >= 0 &&
+                            within(options.least_latency, 0, max_least_latency),
+                        Status::bad_time));
     DEADEYE_TRY(check_time_scale(options.time_scale));
     DEADEYE_TRY(require(within(options.groups, 1, max_groups), Status::bad_group));
     DEADEYE_TRY(check(options.values));
     for (const std::optional<std::uint32_t>& index : {options.view.yaw, options.view.pitch})
         DEADEYE_TRY(require(!index || *index < options.values.size(), Status::bad_game_value));
-    DEADEYE_TRY(require(within(options.lessons_per_second, 0, 1e5), Status::bad_capacity));
+    DEADEYE_TRY(require(within(options.lessons_per_second, 0, max_lessons_per_second), Status::bad_capacity));
     return require(is_finite(options.up) && is_finite(options.view.forward), Status::bad_direction);
 }
 
@@ -52,21 +62,23 @@ DEADEYE_INLINE auto read_entity(const Block& memory, EntityId id, const Read& re
 template <Vector V>
 V BasicPrediction<V>::position(double at) const {
     DEADEYE_MASK_TRAPS(position(at));
-    const double elapsed = (at - course_.time) * course_.time_scale;
-    const auto& [position, velocity] = course_.start;
-    if (const std::optional<Vec3>& acceleration = course_.turning_acceleration)
-        return vec_cast<V>(reckon(Model::turning, {position, velocity, *acceleration}, elapsed).position);
-    const auto mean_velocity = [&](std::size_t k) { return course_.mean_velocities[k]; };
-    return vec_cast<V>(follow(course_.start, mean_velocity, course_.confinement, elapsed).position);
+    const double elapsed = (at - path_.time) * path_.time_scale;
+    const auto& [position, velocity] = path_.start;
+    if (const std::optional<Vec3>& acceleration = path_.turning_acceleration)
+        return vec_cast<V>(dead_reckon(Model::turning, {position, velocity, *acceleration}, elapsed).position);
+    const auto mean_velocity = [&](std::size_t k) { return path_.mean_velocities[k]; };
+    return vec_cast<V>(follow_path(path_.start, mean_velocity, path_.clipping, elapsed).position);
 }
 
 template <Vector V>
 double BasicPrediction<V>::error(double at) const {
     DEADEYE_MASK_TRAPS(error(at));
-    const double elapsed = max((at - course_.time) * course_.time_scale, 0.0);
-    const auto [k, share] = HorizonSpan(elapsed);
-    const double before = k > 0 ? course_.errors[k - 1] : 0;
-    return before + max(course_.errors[k] - before, share > 1 ? 0 : -infinity) * share;
+    const double elapsed = max((at - path_.time) * path_.time_scale, 0.0);
+    const auto [k, fraction] = HorizonSegment(elapsed);
+    const double before = k > 0 ? path_.errors[k - 1] : 0;
+    // Past the last horizon the line goes on, but never downwards.
+    const double min_growth = fraction > 1 ? 0 : -infinity;
+    return before + max(path_.errors[k] - before, min_growth) * fraction;
 }
 
 template <Vector V>
@@ -180,8 +192,9 @@ template <Vector V>
 Status BasicTracker<V>::set_level(const BasicScene<V>* scene, std::uint32_t mask) {
     DEADEYE_MASK_TRAPS(set_level(scene, mask));
     DEADEYE_TRY(check_learns(memory_));
+    // A scene that was never created says so to any query.
     if (scene) DEADEYE_TRY(require(scene->cast({}).status != Status::not_created, Status::not_created));
-    core_of<TrackerCore>(memory_)->learner().set_level(level_of(scene, mask));
+    core_of<TrackerCore>(memory_)->learner().set_level(make_level(scene, mask));
     return Status::ok;
 }
 

@@ -1,31 +1,40 @@
 #pragma once
 
+// The tracker, in 3D. tracker_core.cpp takes in snapshots and keeps the entities and the clocks, and tracker_views.cpp
+// works out the present view and predictions.
+//
+// There are three clocks, all in seconds. The local one is the caller's. The scaled one is that, at the sender's pace.
+// The sender's is the scaled one less an offset. A time here is the sender's, unless its name says otherwise.
+
 #include "deadeye/tracker.hpp"
-#include "track/departures.hpp"
 #include "track/learn/learner.hpp"
-#include "track/playout.hpp"
+#include "track/playout_clock.hpp"
+#include "track/scaled_clock.hpp"
 #include "track/sender_clock.hpp"
+#include "track/tombstones.hpp"
 
 namespace deadeye::detail {
 
-/// The tracker, in 3D. Times inside it are the sender's, unless they are said to be local.
+/// Calls that share a name with one of `BasicTracker` do as it documents. A `slot` is one that `slot_of` has given.
 class TrackerCore {
 public:
+    /// The options must have been checked.
     TrackerCore(const TrackerOptions& options, bool is_flat);
     void allocate(Arena& arena);
 
-    Status receive(EntityId id, const Snapshot& snapshot, double arrival);
-    Status receive_time(double time, double arrival);
+    Status receive(EntityId id, const Snapshot& snapshot, double local_arrival);
+    Status receive_time(double time, double local_arrival);
     Status remove(EntityId id);
     Status retire(EntityId id, double time);
     /// The sender says that an entity is there again, so its snapshot counts even if it is one from before it left.
-    void expect_back(EntityId id, const Snapshot& snapshot);
-    Status advance(double now);
+    void expect_return(EntityId id, const Snapshot& snapshot);
+    Status advance(double local_now);
     void set_time_scale(double scale) {
-        clock_.scale_latency(scale / pace_.scale());
-        pace_.set_scale(scale, local_now_);
+        sender_clock_.scale_latency(scale / scaled_clock_.scale());
+        scaled_clock_.set_scale(scale, local_now_);
     }
 
+    /// `IdMap::none` for an entity that it does not follow.
     [[nodiscard]] std::uint32_t slot_of(EntityId id) const { return ids_.find(id); }
     [[nodiscard]] View delayed(std::uint32_t slot) const {
         timelines_.prefetch_after(slot);
@@ -34,17 +43,16 @@ public:
         return view;
     }
     [[nodiscard]] View present(std::uint32_t slot) const;
-    /// With a radius, the likeliest path at local time `at`.
-    [[nodiscard]] Course predict(std::uint32_t slot, double at, std::optional<double> radius) const;
-    [[nodiscard]] Written<double> delayed_values(std::uint32_t slot, std::span<double> room) const {
-        return timelines_[slot].values_at(shown_time(slot), extrapolation(0), values_, room);
+    /// The expected path, or with a radius the one that is likeliest at `local_time`.
+    [[nodiscard]] PredictedPath predict(std::uint32_t slot, double local_time, std::optional<double> radius) const;
+    [[nodiscard]] Written<double> delayed_values(std::uint32_t slot, std::span<double> output) const {
+        return timelines_[slot].values_at(shown_time(slot), extrapolation(0), values_, output);
     }
-    [[nodiscard]] Written<double> present_values(std::uint32_t slot, std::span<double> room) const {
+    [[nodiscard]] Written<double> present_values(std::uint32_t slot, std::span<double> output) const {
         const Timeline timeline = timelines_[slot];
-        return timeline.values_at(max(sender_now(), timeline.newest().time), present_extrapolation(slot), values_,
-                                  room);
+        const double time = max(sender_now(), timeline.newest().time);
+        return timeline.values_at(time, present_extrapolation(slot), values_, output);
     }
-    [[nodiscard]] double shown_time(std::uint32_t slot) const { return playouts_[entities_[slot].group].shown_time(); }
 
     [[nodiscard]] bool learns() const { return options_.model == Model::learned; }
     Learner& learner() { return learner_; }
@@ -54,59 +62,71 @@ public:
     [[nodiscard]] ClockEstimate clock(std::uint32_t group) const;
     [[nodiscard]] double game_time() const { return game_time_; }
     [[nodiscard]] std::size_t size() const { return ids_.size(); }
-    [[nodiscard]] Written<EntityId> entities(std::span<EntityId> room) const;
+    [[nodiscard]] Written<EntityId> entities(std::span<EntityId> output) const;
 
 private:
-    /// What the present view still shows of older predictions.
+    /// How far the present view was from the new prediction, when the last snapshot changed that. It is blended away.
     struct Correction {
         double time;
         Body offset;
-        Vec3 turn;
+        Vec3 turn;  ///< An axis times an angle in radians.
     };
     struct Entity {
         double first_time;  ///< Of its earliest snapshot.
         std::uint8_t group;
-        bool is_live, is_retired;
+        bool is_live;     ///< The slot is in use.
+        bool is_retired;  ///< It has left, and is kept until the delayed view reaches its end.
         EntityId id;
         SendRate send_rate;
-        Vec3 velocity, acceleration;  ///< That its newest snapshot is carried forward by.
-        double transit;               ///< Of that snapshot.
+        // The rates by which its newest snapshot is carried forward.
+        Vec3 velocity;
+        Vec3 acceleration;
+        double transit;  ///< The seconds that its newest snapshot took to arrive.
         Correction correction;
     };
 
-    [[nodiscard]] double sender_now() const { return now_ - clock_.offset(); }
+    [[nodiscard]] double sender_now() const { return scaled_now_ - sender_clock_.offset(); }
+    /// The moment of the entity's delayed view.
+    [[nodiscard]] double shown_time(std::uint32_t slot) const {
+        assert(entities_[slot].is_live && entities_[slot].group < options_.groups);
+        return playout_clocks_[entities_[slot].group].shown_time();
+    }
+    /// Silence is counted from when a snapshot arrived, which was `transit` seconds after its own time.
     [[nodiscard]] Extrapolation extrapolation(double transit) const {
-        return {transit + options_.max_extrapolation, options_.settles};
+        return {.limit = transit + options_.max_extrapolation, .settles = options_.settles};
     }
-    /// After a stall the transit is seconds long, and that is no licence to extrapolate for as long.
     [[nodiscard]] Extrapolation present_extrapolation(std::uint32_t slot) const {
-        return extrapolation(min(entities_[slot].transit, 1.0));
+        // After a stall the transit is seconds long, which is no reason to extrapolate for as long.
+        constexpr double max_transit = 1;
+        return extrapolation(min(entities_[slot].transit, max_transit));
     }
-    [[nodiscard]] Body learned_body(std::uint32_t slot, const Coasting& coasting) const;
+    [[nodiscard]] Body learned_body(std::uint32_t slot, const ExtrapolationClock& clock) const;
     [[nodiscard]] View unblended(std::uint32_t slot, double time) const;
-    Status take_time(double time, double arrival);
-    void follow_clock(SenderClock::Verdict verdict);
-    std::uint32_t admit(EntityId id, const Snapshot& snapshot);
-    void take_newest(std::uint32_t slot, const Snapshot& snapshot, double arrival);
+    Status observe_time(double time, double local_arrival);
+    void forget_all();
+    std::uint32_t add_entity(EntityId id, const Snapshot& snapshot);
+    void receive_newest(std::uint32_t slot, const Snapshot& snapshot, double scaled_arrival);
     void estimate_motion(std::uint32_t slot, const Snapshot& snapshot);
     void set_retired(Entity& entity, bool is_retired);
-    void release(std::uint32_t slot, double time);
+    void remove_entity(std::uint32_t slot, double time);
 
     TrackerOptions options_;
     bool is_flat_;
     GameValues values_;
     IdMap ids_;
-    Departures departures_;
+    Tombstones tombstones_;
     Timelines timelines_;
-    Entity* entities_ = nullptr;
-    std::uint32_t retired_ = 0;
-    PacedClock pace_;
-    SenderClock clock_;
-    Playout* playouts_ = nullptr;  ///< One for each group.
+    Entity* entities_ = nullptr;  ///< By slot.
+    std::uint32_t retired_count_ = 0;
+    ScaledClock scaled_clock_;
+    SenderClock sender_clock_;
+    PlayoutClock* playout_clocks_ = nullptr;  ///< One for each group.
     Learner learner_;
-    double local_now_ = 0, game_time_ = -infinity;
-    double now_ = 0, last_arrival_ = 0;  ///< On the paced clock.
-    bool has_advanced_ = false;
+    double local_now_ = 0;
+    double game_time_ = -infinity;
+    double scaled_now_ = 0;
+    double scaled_last_arrival_ = 0;
+    bool has_advanced_ = false;  ///< Until it has, the present is the last arrival.
 };
 
 }  // namespace deadeye::detail

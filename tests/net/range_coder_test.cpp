@@ -5,17 +5,17 @@
 namespace deadeye::testing {
 namespace {
 
-using detail::Odds;
+using detail::AdaptiveCdf;
 using Bytes = std::vector<std::uint8_t>;
 
 template <class Coder>
 void serialize_all(Coder& coder, std::vector<std::int64_t>& values) {
-    Odds odds, longer;
-    for (std::int64_t& value : values) serialize_integer(coder, odds, longer, value, -77);
+    AdaptiveCdf cdf, long_cdf;
+    for (std::int64_t& value : values) serialize_integer(coder, cdf, long_cdf, value, -77);
 }
 
 Bytes encoded(std::vector<std::int64_t> values) {
-    std::vector<std::uint64_t> room(detail::RangeWriter::words_for(values.size() * detail::most_integer_bits));
+    std::vector<std::uint64_t> room(detail::RangeWriter::words_for(values.size() * detail::max_integer_bits));
     detail::RangeWriter writer(room.data());
     serialize_all(writer, values);
     Bytes bytes(writer.size());
@@ -35,7 +35,7 @@ TEST(RangeCoder, IntegersOfEveryLengthComeBackAndNoOtherSizeIsTaken) {
     Random random(1);
     for (int round = 0; round < 3000; ++round) {
         std::vector<std::int64_t> values(static_cast<std::size_t>(random.below(40)));
-        const int longest = 1 + random.below(detail::longest_integer);
+        const int longest = 1 + random.below(detail::max_integer_length);
         for (std::int64_t& value : values) {
             const double limit = std::ldexp(1, random.below(longest + 1));
             value = random.chance(0.1) ? -77 : static_cast<std::int64_t>(random.between(-limit, limit));
@@ -59,8 +59,8 @@ TEST(RangeCoder, ASurpriseAfterALongRunStaysWithinTheBound) {
         std::vector<std::int64_t> values(20'000, usual);
         const std::size_t before = encoded(values).size();
         EXPECT_LT(before, 30U);
-        values.push_back((std::int64_t{1} << detail::longest_integer) - 1);
-        EXPECT_LE(8 * encoded(values).size(), 8 * before + detail::most_integer_bits);
+        values.push_back((std::int64_t{1} << detail::max_integer_length) - 1);
+        EXPECT_LE(8 * encoded(values).size(), 8 * before + detail::max_integer_bits);
         EXPECT_EQ(*decoded(encoded(values), values.size()), values);
     }
 }

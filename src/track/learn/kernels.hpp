@@ -1,5 +1,7 @@
 #pragma once
 
+// The learner's inner loops. jobs.hpp says what each does.
+//
 // Lanes always hold separate sums, and each sum is taken in order, so every width gives the same bits.
 
 #include "math/simd/pack.hpp"
@@ -8,7 +10,7 @@
 namespace deadeye::DEADEYE_ISA {
 
 template <class N>
-DEADEYE_INLINE Twin<N> in_both(const float* value) {
+DEADEYE_INLINE Twin<N> broadcast_twin(const float* value) {
     N lanes(*value);
     return {lanes, lanes};
 }
@@ -18,14 +20,14 @@ template <class N>
 DEADEYE_INLINE void multiply_four_rows(const jobs::MatrixProduct& job, const float* left, const float* right,
                                        float* result) {
     using Wide = Twin<N>;
-    const std::size_t down = job.left_row_step;
+    const std::size_t row_step = job.left_row_step;
     Wide first(0), second(0), third(0), fourth(0);
     for (std::size_t i = 0; i < job.depth; ++i) {
         Wide factor = load<Wide>(right + i * job.columns);
-        first = first + in_both<N>(left) * factor;
-        second = second + in_both<N>(left + down) * factor;
-        third = third + in_both<N>(left + 2 * down) * factor;
-        fourth = fourth + in_both<N>(left + 3 * down) * factor;
+        first = first + broadcast_twin<N>(left) * factor;
+        second = second + broadcast_twin<N>(left + row_step) * factor;
+        third = third + broadcast_twin<N>(left + 2 * row_step) * factor;
+        fourth = fourth + broadcast_twin<N>(left + 3 * row_step) * factor;
         left += job.left_column_step;
     }
     store(result, first);
@@ -34,7 +36,8 @@ DEADEYE_INLINE void multiply_four_rows(const jobs::MatrixProduct& job, const flo
     store(result + 3 * job.columns, fourth);
 }
 
-/// As many columns as fill `Wide`, from `column` on, for as long as there are so many. Gives the next column.
+/// Multiplies a single row by the columns from `column` on, a whole `Wide` of them at a time. Returns the first column
+/// that is left over.
 template <class Wide>
 DEADEYE_INLINE std::size_t multiply_row(const jobs::MatrixProduct& job, std::size_t column) {
     for (; column + width_of<Wide> <= job.columns; column += width_of<Wide>) {
@@ -48,7 +51,9 @@ DEADEYE_INLINE std::size_t multiply_row(const jobs::MatrixProduct& job, std::siz
 
 template <class N>
 void run_lanes(On<N> /*lanes*/, jobs::MatrixProduct& given) {
+    // A local copy cannot alias the result, and so stays in registers.
     const jobs::MatrixProduct job = given;
+    assert((job.rows == 1 || job.rows % 4 == 0) && job.columns % jobs::learner_block == 0);
     if (job.rows == 1) {
         // Each addition waits for the one before, so the more sums are in flight the better.
         const std::size_t done = multiply_row<Twin<Twin<N>>>(job, 0);
@@ -65,25 +70,30 @@ void run_lanes(On<N> /*lanes*/, jobs::MatrixProduct& given) {
 template <class N>
 void run_lanes(On<N> /*lanes*/, jobs::AdamStep& given) {
     const jobs::AdamStep job = given;
-    constexpr float momentum_share = 0.1F, least_energy = 1e-8F;
+    assert(job.count % jobs::learner_block == 0);
+    // Adam's usual beta of 0.9, and its guard against dividing by 0.
+    constexpr float first_moment_rate = 0.1F;
+    constexpr float epsilon = 1e-8F;
     // This keeps idle units out of the denormals, which are slow, and which some hosts flush.
-    constexpr float least_gradient = 1e-12F;
+    constexpr float min_gradient = 1e-12F;
     for (std::size_t i = 0; i < job.count; i += width_of<N>) {
-        N gradient = load<N>(job.gradient + i) + N(least_gradient);
-        N momentum = load<N>(job.momentum + i);
-        N energy = load<N>(job.energy + i);
+        N gradient = load<N>(job.gradient + i) + N(min_gradient);
+        N first_moment = load<N>(job.first_moment + i);
+        N second_moment = load<N>(job.second_moment + i);
         N average = load<N>(job.averaged + i);
-        momentum = momentum + (gradient - momentum) * N(momentum_share);
-        energy = energy + (gradient * gradient - energy) * N(job.energy_share);
-        N weight = load<N>(job.weights + i) * N(job.kept) - N(job.rate) * momentum / sqrt(energy + N(least_energy));
-        store(job.momentum + i, momentum);
-        store(job.energy + i, energy);
+        first_moment = first_moment + (gradient - first_moment) * N(first_moment_rate);
+        second_moment = second_moment + (gradient * gradient - second_moment) * N(job.second_moment_rate);
+        N weight = load<N>(job.weights + i) * N(job.decay_factor) -
+                   N(job.learning_rate) * first_moment / sqrt(second_moment + N(epsilon));
+        store(job.first_moment + i, first_moment);
+        store(job.second_moment + i, second_moment);
         store(job.weights + i, weight);
-        store(job.averaged + i, average + (weight - average) * N(job.average_share));
+        store(job.averaged + i, average + (weight - average) * N(job.average_rate));
     }
 }
 
-/// Puts a rank in its place without a branch: each place keeps its own, or takes the new one or the one before.
+/// Inserts a rank in the sorted list without a branch: each entry keeps its own, or takes the new one or the one
+/// before.
 template <class N>
 DEADEYE_INLINE void insert_rank(float* ranks, float rank) {
     for (std::size_t end = jobs::neighbour_count; end > 0; end -= width_of<N>) {
@@ -97,9 +107,9 @@ template <class Wide>
 DEADEYE_INLINE unsigned blocks_in_reach(const jobs::KeySearch& job, const jobs::KeyPage& page) {
     if (!page.is_sorted) return (1U << jobs::learner_block) - 1;
     Wide sum(0);
-    for (std::size_t part = 0; part < jobs::key_head_size; ++part) {
-        Wide key(job.key[part]);
-        Wide gap = max(load<Wide>(page.lows[part].data()) - key, key - load<Wide>(page.highs[part].data()));
+    for (std::size_t dimension = 0; dimension < jobs::key_box_dimensions; ++dimension) {
+        Wide key(job.key[dimension]);
+        Wide gap = max(load<Wide>(page.lows[dimension].data()) - key, key - load<Wide>(page.highs[dimension].data()));
         gap = max(gap, Wide(0));
         sum = sum + gap * gap;
     }
@@ -110,30 +120,32 @@ DEADEYE_INLINE unsigned blocks_in_reach(const jobs::KeySearch& job, const jobs::
 template <class N, class Wide>
 DEADEYE_INLINE void rank_block(jobs::KeySearch& job, std::uint32_t page_number, std::uint32_t block) {
     // A distance starts from this, so that no rank is a denormal.
-    constexpr float least_distance = 1e-36F;
+    constexpr float min_distance = 1e-36F;
     const jobs::KeyPage& page = (*job.table)[page_number];
-    Wide sum(least_distance);
-    for (std::size_t part = 0; part < job.parts; part += 2) {
-        Wide first = load<Wide>(page.blocks[block][part].data()) - Wide(job.key[part]);
-        Wide second = load<Wide>(page.blocks[block][part + 1].data()) - Wide(job.key[part + 1]);
+    Wide sum(min_distance);
+    for (std::size_t dimension = 0; dimension < job.dimensions; dimension += 2) {
+        Wide first = load<Wide>(page.blocks[block][dimension].data()) - Wide(job.key[dimension]);
+        Wide second = load<Wide>(page.blocks[block][dimension + 1].data()) - Wide(job.key[dimension + 1]);
         sum = sum + (first * first + second * second);
     }
-    jobs::KeyPart distances;
+    jobs::KeyLanes distances;
     store(distances.data(), sum);
     for (unsigned lanes = bits(sum < Wide(job.ranks.back())); lanes != 0; lanes &= lanes - 1) {
         const auto lane = static_cast<std::uint32_t>(std::countr_zero(lanes));
-        const auto place = static_cast<std::uint32_t>(block * jobs::learner_block + lane);
+        const auto index = static_cast<std::uint32_t>(block * jobs::learner_block + lane);
         const std::uint32_t first = page_number * jobs::KeyPage::size;
-        if (first + place >= job.size) return;
+        // The rest of the page has not been filled yet.
+        if (first + index >= job.size) return;
         const std::uint32_t distance = detail::bits_as<std::uint32_t>(distances[lane]) & ~jobs::rank_index_mask;
-        insert_rank<N>(job.ranks.data(), detail::bits_as<float>(distance | (first + page.episodes[place])));
+        insert_rank<N>(job.ranks.data(), detail::bits_as<float>(distance | (first + page.samples[index])));
     }
 }
 
 template <class N>
 void run_lanes(On<N> /*lanes*/, jobs::KeySearch& job) {
     using Wide = typename WideEnough<N, jobs::learner_block>::Type;
-    // Newest first: those are the likeliest to be near, and so the limit soon falls.
+    assert(job.pages <= jobs::key_page_count && job.dimensions % 2 == 0 && job.dimensions <= jobs::key_dimensions);
+    // The newest go first, since those are the likeliest to be near, and so the limit soon falls.
     for (std::uint32_t age = 0; age < job.pages; ++age) {
         const std::uint32_t number = (job.newest_page - age) % jobs::key_page_count;
         for (unsigned left = blocks_in_reach<Wide>(job, (*job.table)[number]); left != 0; left &= left - 1)

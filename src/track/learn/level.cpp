@@ -7,6 +7,7 @@ namespace {
 
 template <Vector V>
 Result<Contact> cast_at_walls(const LevelWalls& level, const Vec3& from, const Vec3& to, double radius) {
+    assert(level.scene != nullptr);
     const auto& scene = *static_cast<const BasicScene<V>*>(level.scene);
     const bool is_2d = is_flat(scene);
     // A ray may leave a wall that it starts on. A sphere is cast to ask whether there is room, so any touch counts.
@@ -25,18 +26,18 @@ Result<Contact> cast_at_walls(const LevelWalls& level, const Vec3& from, const V
 }  // namespace
 
 template <Vector V>
-LevelWalls level_of(const BasicScene<V>* scene, std::uint32_t mask) {
+LevelWalls make_level(const BasicScene<V>* scene, std::uint32_t mask) {
     return {.scene = scene,
             .mask = mask,
             .cast = cast_at_walls<V>,
-            .sense = sense_level,
-            .measure = measure_physique,
-            .find_footing = renew_footing,
-            .confine = confine_path,
-            .reach = reach_point};
+            .set_features = set_level_features,
+            .measure_character = measure_character,
+            .depenetrate = depenetrate,
+            .clip_path = clip_path,
+            .clip_move = clip_move};
 }
 
-template LevelWalls level_of(const Scene2*, std::uint32_t);
-template LevelWalls level_of(const Scene*, std::uint32_t);
+template LevelWalls make_level(const Scene2*, std::uint32_t);
+template LevelWalls make_level(const Scene*, std::uint32_t);
 
 }  // namespace deadeye::detail

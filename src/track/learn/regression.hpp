@@ -1,32 +1,37 @@
 #pragma once
 
+// A linear model from the features to how the mean velocity will change, by ridge regression. It is solved exactly, and
+// so is useful after a few seconds of samples, long before the neural network is.
+//
+// It learns the change, and not the velocity, so that its penalty pulls towards dead reckoning and not towards rest.
+
+#include "track/learn/observation.hpp"
 #include "track/learn/ridge.hpp"
-#include "track/learn/situation.hpp"
 
 namespace deadeye::detail {
 
-/// A linear model from the inputs to how the mean velocity will change. It learns the change, and not the velocity, so
-/// that its penalty pulls towards dead reckoning and not towards rest. Valid when zeroed.
+/// Valid when zeroed, and then it says that nothing changes.
 class Regression {
 public:
-    /// `episodes` is how many are remembered.
-    void add(const InputRow& inputs, const Outcome& change, double weight, std::uint32_t episodes);
+    /// Takes one sample. The more `stored_samples` there are, the less often it solves again.
+    void add(const FeatureVector& features, const MeanVelocities& change, double weight, std::uint32_t stored_samples);
 
-    [[nodiscard]] Outcome operator()(const InputRow& inputs) const;
-    /// The best model of the motion inputs alone, for when there is no time to gather the rest.
-    [[nodiscard]] Outcome from_motion(const MotionInputs& inputs) const;
+    [[nodiscard]] MeanVelocities predict(const FeatureVector& features) const;
+    /// The best model of the motion features alone, for when there is no time to gather the rest.
+    [[nodiscard]] MeanVelocities predict_from_motion(const MotionFeatures& features) const;
 
 private:
     friend class ModelFile;
-    using Fit = Ridge<input_count, outcome_size>;
+    using Fit = Ridge<feature_count, output_count>;
 
-    void refit(double kept);
+    void refit(double retained);
 
-    std::array<float, input_count * padded_outcome_size> weights_;
-    std::array<float, motion_input_count * padded_outcome_size> motion_weights_;
+    // Each has a row for each feature.
+    std::array<float, feature_count * padded_output_count> weights_;
+    std::array<float, motion_feature_count * padded_output_count> motion_weights_;
     Fit fit_;
-    Fit::Cells room_;
-    std::uint32_t since_refit_;
+    Fit::Matrix scratch_;
+    std::uint32_t since_refit_;  ///< Samples.
 };
 
 }  // namespace deadeye::detail

@@ -5,7 +5,7 @@
 namespace deadeye::detail {
 namespace {
 
-/// sum += row * weight, from index `first` up to `end`.
+/// Adds `row * weight` to `sum`, from index `first` up to `end`.
 void add_row(double* sum, const double* row, double weight, std::size_t first, std::size_t end) {
     using N = Twin<Pack<double>>;
     const N weights(weight);
@@ -22,13 +22,15 @@ void NormalEquations::add(const double* sample, double weight) const {
     }
 }
 
-void NormalEquations::eliminate(const NormalEquations& upper, const double* penalties, double kept) const {
+void NormalEquations::eliminate(const NormalEquations& upper, const double* penalties, double retained) const {
+    assert(upper.inputs == inputs && upper.outputs == outputs && upper.cells != cells);
     for (std::size_t i = 0; i < inputs; ++i) {
         double* const reduced = upper.row(i);
         for (std::size_t j = i; j < width(); ++j) {
             reduced[j] = row(i)[j];
-            row(i)[j] *= kept;
+            row(i)[j] *= retained;
         }
+        // An input that has always been 0 must still have a pivot to divide by.
         reduced[i] += reduced[i] * penalties[i] + DBL_MIN;
         for (std::size_t j = 0; j < i; ++j) {
             const double* const pivot = upper.row(j);
@@ -37,16 +39,18 @@ void NormalEquations::eliminate(const NormalEquations& upper, const double* pena
     }
 }
 
-void NormalEquations::solve(std::size_t first, float* weights, std::size_t step) const {
-    assert(outputs <= outcome_size);
-    for (std::size_t i = first; i-- > 0;) {
-        std::array<double, outcome_size> rest{};
+void NormalEquations::solve(std::size_t used_inputs, float* weights, std::size_t row_step) const {
+    assert(used_inputs <= inputs && outputs <= output_count && outputs <= row_step);
+    for (std::size_t end = used_inputs; end > 0; --end) {
+        const std::size_t i = end - 1;
+        std::array<double, output_count> rest{};
         std::copy_n(row(i) + inputs, outputs, rest.begin());
-        for (std::size_t j = i + 1; j < first; ++j) {
+        for (std::size_t j = i + 1; j < used_inputs; ++j) {
             const double factor = row(i)[j];
-            for (std::size_t k = 0; factor != 0 && k < outputs; ++k) rest[k] -= factor * weights[j * step + k];
+            if (factor == 0) continue;
+            for (std::size_t k = 0; k < outputs; ++k) rest[k] -= factor * weights[j * row_step + k];
         }
-        for (std::size_t k = 0; k < outputs; ++k) weights[i * step + k] = static_cast<float>(rest[k] / row(i)[i]);
+        for (std::size_t k = 0; k < outputs; ++k) weights[i * row_step + k] = static_cast<float>(rest[k] / row(i)[i]);
     }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-// Running least squares, with a penalty that scales with each input so that units do not matter.
+// Online ridge regression: least squares with a penalty on the size of the weights. Only the sums of the normal
+// equations are kept, so its memory is fixed, and old samples fade when those are scaled down. The penalty scales with
+// each input, so that units do not matter.
 
 #include "math/scalar.hpp"
 
@@ -10,43 +12,48 @@ namespace deadeye::detail {
 /// below the diagonal is not used.
 struct NormalEquations {
     double* cells;
-    std::size_t inputs, outputs;
+    std::size_t inputs;
+    std::size_t outputs;
 
     [[nodiscard]] std::size_t width() const { return inputs + outputs; }
-    [[nodiscard]] double* row(std::size_t i) const { return cells + i * width(); }
+    [[nodiscard]] double* row(std::size_t i) const {
+        assert(i < inputs);
+        return cells + i * width();
+    }
 
     /// `sample` is the inputs and then the outputs.
     void add(const double* sample, double weight) const;
-    /// Writes the equations to `upper` as Gaussian elimination leaves them, with each diagonal larger by its penalty's
-    /// share, and then keeps only a share of them.
-    void eliminate(const NormalEquations& upper, const double* penalties, double kept) const;
-    /// After elimination: the weights of the best model of the `first` inputs alone, in rows `step` apart.
-    void solve(std::size_t first, float* weights, std::size_t step) const;
+    /// Writes the equations to `upper` as Gaussian elimination leaves them, with each diagonal larger by the
+    /// fraction in `penalties`. These equations are then scaled by `retained`.
+    void eliminate(const NormalEquations& upper, const double* penalties, double retained) const;
+    /// Back substitution, after elimination. Writes the weights of the best model of only the first `used_inputs`, in a
+    /// row for each input. The rows are `row_step` floats apart.
+    void solve(std::size_t used_inputs, float* weights, std::size_t row_step) const;
 };
 
 /// Valid when zeroed.
 template <std::size_t inputs, std::size_t outputs>
 struct Ridge {
     using Sample = std::array<double, inputs + outputs>;
-    using Cells = std::array<double, inputs*(inputs + outputs)>;
+    using Matrix = std::array<double, inputs*(inputs + outputs)>;
 
-    Cells sums;
-    double samples;
+    Matrix sums;
+    double samples;  ///< The sum of their weights.
 
     void add(const Sample& sample, double weight) {
         NormalEquations{sums.data(), inputs, outputs}.add(sample.data(), weight);
         samples += weight;
     }
 
-    /// Gives equations to `solve`, with as much pull towards zero as `priors` samples, and then forgets all but a
-    /// share.
-    NormalEquations refit(Cells& room, std::array<double, inputs> priors, double kept) {
+    /// Returns equations in `scratch` to `solve`, in which each input is pulled towards zero as if by `priors` samples.
+    /// It then keeps only the fraction `retained` of the evidence.
+    NormalEquations refit(Matrix& scratch, std::array<double, inputs> priors, double retained) {
         // Inputs that depend on one another exactly still need some penalty.
-        constexpr double least_penalty = 1e-6;
-        const NormalEquations upper{room.data(), inputs, outputs};
-        for (double& prior : priors) prior = prior / max(samples, 1.0) + least_penalty;
-        NormalEquations{sums.data(), inputs, outputs}.eliminate(upper, priors.data(), kept);
-        samples *= kept;
+        constexpr double min_penalty = 1e-6;
+        const NormalEquations upper{scratch.data(), inputs, outputs};
+        for (double& prior : priors) prior = prior / max(samples, 1.0) + min_penalty;
+        NormalEquations{sums.data(), inputs, outputs}.eliminate(upper, priors.data(), retained);
+        samples *= retained;
         return upper;
     }
 };
