@@ -1,15 +1,25 @@
 #include "lab/lines.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 namespace deadeye::lab {
 namespace {
 
-void append_utf8(std::string& text, std::uint32_t code) {
-    const unsigned extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    text += static_cast<char>(extra == 0 ? code : (0xFF80U >> extra) | code >> 6 * extra);
-    for (unsigned i = extra; i-- > 0;) text += static_cast<char>(0x80U | (code >> 6 * i & 0x3FU));
+constexpr std::size_t bytes_per_read = 1U << 16U;
+constexpr std::string_view utf8_mark = "\uFEFF";
+
+/// iconv must be told the encoding. Release 1.0 read UTF-16 with no mark, which shows by the zero half of its first
+/// letter.
+std::optional<std::endian> utf16_order(std::string_view start) {
+    if (start.size() < 2) return std::nullopt;
+    if (start.starts_with("\xFF\xFE") || (start[0] != 0 && start[1] == 0)) return std::endian::little;
+    if (start.starts_with("\xFE\xFF") || (start[0] == 0 && start[1] != 0)) return std::endian::big;
+    return std::nullopt;
 }
+
+bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 
 }  // namespace
 
@@ -21,73 +31,52 @@ ByteSource bytes_of(std::string_view text) {
     };
 }
 
-void LineReader::decode_utf16() {
-    const std::size_t high = encoding_ == Encoding::utf16_big ? 0 : 1;
-    const auto unit = [&](std::size_t at) {
-        return std::uint32_t{static_cast<std::uint8_t>(raw_[at + high])} << 8U |
-               static_cast<std::uint8_t>(raw_[at + 1 - high]);
-    };
-    std::size_t at = 0;
-    for (; at + 2 <= raw_.size(); at += 2) {
-        std::uint32_t code = unit(at);
-        if (code >> 10U == 0x36) {  // The first of a surrogate pair.
-            if (at + 4 > raw_.size()) break;
-            const bool paired = unit(at + 2) >> 10U == 0x37;
-            code = paired ? 0x10000 + ((code & 0x3FFU) << 10U | (unit(at + 2) & 0x3FFU)) : 0xFFFD;
-            at += paired ? 2 : 0;
-        }
-        append_utf8(text_, code);
-    }
-    raw_.erase(0, at);
-}
-
 bool LineReader::refill() {
-    if (ended_) return false;
+    if (has_ended_) return false;
     text_.erase(0, start_);
     start_ = 0;
-    constexpr std::size_t chunk = 1U << 16U;
     do {
-        const std::size_t kept = raw_.size();
-        raw_.resize(kept + chunk);
-        raw_.resize(kept + source_(std::span(raw_).subspan(kept)));
-        ended_ = raw_.size() == kept;
-    } while (!ended_ && raw_.size() < 2);
+        const std::size_t kept = undecoded_.size();
+        undecoded_.resize(kept + bytes_per_read);
+        const std::size_t count = source_(std::span(undecoded_).subspan(kept));
+        undecoded_.resize(kept + count);
+        has_ended_ = count == 0;
+    } while (!has_ended_ && undecoded_.size() < 2);
 
-    if (encoding_ == Encoding::unknown) {
-        // Without a mark, UTF-16 shows by the zero half of its first letter.
-        const bool little = raw_.starts_with("\xFF\xFE") || (raw_.size() > 1 && raw_[0] != 0 && raw_[1] == 0);
-        const bool big = raw_.starts_with("\xFE\xFF") || (raw_.size() > 1 && raw_[0] == 0 && raw_[1] != 0);
-        encoding_ = little ? Encoding::utf16_little : big ? Encoding::utf16_big : Encoding::utf8;
+    if (!std::exchange(has_started_, true)) {
+        if (const std::optional<std::endian> order = utf16_order(undecoded_))
+            decoder_ = std::make_unique<Utf16Decoder>(*order);
     }
-    if (encoding_ == Encoding::utf8) {
-        text_ += raw_;
-        raw_.clear();
+    if (decoder_) {
+        decoder_->decode(undecoded_, text_, has_ended_);
     } else {
-        decode_utf16();
-        if (ended_ && !raw_.empty()) append_utf8(text_, 0xFFFD);
+        text_ += undecoded_;
+        undecoded_.clear();
     }
     return true;
 }
 
+// std::getline knows one line end and no limit, so it would take a file with bare returns as one line of any length.
 LineReader::Outcome LineReader::next(std::string_view& line) {
     do {
-        if (after_return_ && start_ < text_.size()) {
-            start_ += text_[start_] == '\n' ? 1 : 0;
-            after_return_ = false;
+        if (is_after_return_ && start_ < text_.size()) {
+            if (text_[start_] == '\n') ++start_;
+            is_after_return_ = false;
         }
         const std::string_view rest = std::string_view(text_).substr(start_);
-        const auto length = static_cast<std::size_t>(
-            std::ranges::find_if(rest, [](char c) { return c == '\n' || c == '\r'; }) - rest.begin());
-        if (length < rest.size() || length > longest_line || (ended_ && length > 0)) {
-            ++number_;
-            if (length > longest_line) return Outcome::too_long;
-            line = rest.substr(0, length);
-            after_return_ = length < rest.size() && rest[length] == '\r';
-            start_ += std::min(length + 1, rest.size());
-            // Files joined end to end have a byte-order mark on later lines too.
-            while (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
-            return Outcome::line;
-        }
+        const auto length = static_cast<std::size_t>(std::ranges::find_if(rest, is_line_end) - rest.begin());
+        const bool has_line_end = length < rest.size();
+        if (!has_line_end && length <= longest_line && !(has_ended_ && length > 0)) continue;
+
+        ++number_;
+        if (length > longest_line) return Outcome::too_long;
+        line = rest.substr(0, length);
+        is_line_ended_ = has_line_end;
+        is_after_return_ = has_line_end && rest[length] == '\r';
+        start_ += has_line_end ? length + 1 : length;
+        // Files joined end to end have a byte-order mark on later lines too.
+        while (line.starts_with(utf8_mark)) line.remove_prefix(utf8_mark.size());
+        return Outcome::line;
     } while (refill());
     return Outcome::end;
 }

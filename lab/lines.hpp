@@ -3,9 +3,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "lab/utf16.hpp"
 
 namespace deadeye::lab {
 
@@ -27,17 +30,23 @@ public:
     Outcome next(std::string_view& line);
     /// Of the last line read, counting from 1.
     [[nodiscard]] std::size_t number() const { return number_; }
+    /// Whether that line had a line end, which the last in a file may lack.
+    [[nodiscard]] bool is_line_ended() const { return is_line_ended_; }
 
 private:
-    enum class Encoding : std::uint8_t { unknown, utf8, utf16_little, utf16_big };
+    /// Returns false at the end of the file.
     bool refill();
-    void decode_utf16();
 
     ByteSource source_;
-    Encoding encoding_ = Encoding::unknown;
-    std::string raw_, text_;
-    std::size_t start_ = 0, number_ = 0;
-    bool after_return_ = false, ended_ = false;
+    std::unique_ptr<Utf16Decoder> decoder_;  ///< Null for UTF-8.
+    std::string undecoded_;
+    std::string text_;
+    std::size_t start_ = 0;  ///< Of the next line in `text_`.
+    std::size_t number_ = 0;
+    bool has_started_ = false;
+    bool has_ended_ = false;
+    bool is_after_return_ = false;
+    bool is_line_ended_ = true;
 };
 
 }  // namespace deadeye::lab

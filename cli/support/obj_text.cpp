@@ -1,3 +1,6 @@
+// assimp parses the OBJ, and this pass over its lines comes first. No library can stand in for the pass: assimp passes
+// over what it cannot read without naming the line, and it meets our limits only after it has built the whole level.
+
 #include "cli/support/obj_text.hpp"
 
 #include <fmt/format.h>
@@ -21,14 +24,7 @@ std::string_view take_word(std::string_view& rest) {
 
 class ObjChecker {
 public:
-    explicit ObjChecker(const lab::Source& source)
-        : name_(source.name), lines_([this, &source](std::span<char> buffer) {
-              const std::size_t count = source.bytes(buffer);
-              for (const char byte : buffer.first(count).last(std::min<std::size_t>(count, 2))) {
-                  if (byte != 0) ends_in_line_break_ = byte == '\n' || byte == '\r';
-              }
-              return count;
-          }) {}
+    explicit ObjChecker(const lab::Source& source) : name_(source.name), lines_(source.bytes) {}
 
     std::string read() {
         for (std::string line; next_line(line);) {
@@ -45,7 +41,7 @@ public:
                             name_, line_of_highest_, highest_used_, vertex_count_));
         }
         // Nothing marks the end of an OBJ. But a whole one ends its last line, or has used its last vertex.
-        if (!ends_in_line_break_ && highest_used_ < vertex_count_)
+        if (!lines_.is_line_ended() && highest_used_ < vertex_count_)
             fail("the file is cut short: it stops in this line, before its last vertices have faces");
         if (highest_used_ == 0) throw BadInput(name_ + ": it has no faces; export the level as polygons");
         return std::move(text_);
@@ -110,7 +106,6 @@ private:
     std::string text_ = "# The importer refuses a text that is very short.\n";
     std::int64_t vertex_count_ = 0, highest_used_ = 0;
     std::size_t line_of_highest_ = 0;
-    bool ends_in_line_break_ = true;
 };
 
 }  // namespace

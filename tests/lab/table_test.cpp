@@ -47,6 +47,18 @@ TEST(Table, OrdinaryFormsReadAsTheCleanFileDoes) {
     EXPECT_EQ(read("t,x,y\n1,\"1,234.5\",2\n"), "1 1234.5 2;");
 }
 
+TEST(Lines, Utf16KeepsItsLettersAndItsLinesWhereverAReadEnds) {
+    // An e with an acute, a target (U+1F3AF), and then the first half of that target alone.
+    const std::string bytes = "\xFF\xFE\xE9\0\x3C\xD8\xAF\xDF\n\0\x3C\xD8\n\0z\0"s;
+    for (const std::size_t step : {1U, 2U, 3U, 5U, 64U}) {
+        lab::LineReader lines(
+            [step, source = lab::bytes_of(bytes)](std::span<char> buffer) { return source(buffer.first(step)); });
+        std::vector<std::string> found;
+        for (std::string_view line; lines.next(line) == lab::LineReader::Outcome::line;) found.emplace_back(line);
+        EXPECT_EQ(found, (std::vector<std::string>{"\u00E9\U0001F3AF", "\uFFFD", "z"})) << step;
+    }
+}
+
 TEST(Table, AnUnknownColumnWarnsAndMayHoldAnything) {
     EXPECT_EQ(read("t,x,zz,y\n1,2,\"a,\"\"b\"\"\nc\",3\n"),
               "1 2 3;f.csv, line 1: ignoring the unknown column 'zz'; did you mean 'z'?");
