@@ -97,10 +97,11 @@ void Table::take_row_of_units(HeaderLine& found) {
         const Heading unit(fmt::format("x [{}]", cells_[*cell]));
         const bool is_unit = unit.words.size() == 1 && unit.unit.kind != Unit::Kind::none &&
                              takes_unit(columns_[column].name.text, unit.unit);
-        if (!is_unit && columns_[column].is_required) return;
-        if (!is_unit || Heading(found.cells[*cell]).unit.kind != Unit::Kind::none) continue;
-        with_units[*cell] += fmt::format(" [{}]", cells_[*cell]);
-        has_units = true;
+        const bool is_dash = cells_[*cell].find_first_not_of("-[]()") == std::string_view::npos;
+        if (!is_unit && !is_dash && columns_[column].name.text != "id") return;
+        has_units = has_units || is_unit || is_dash;
+        if (is_unit && Heading(found.cells[*cell]).unit.kind == Unit::Kind::none)
+            with_units[*cell] += fmt::format(" [{}]", cells_[*cell]);
     }
     if (!has_units) return;
     first_row_.reset();

@@ -20,6 +20,17 @@ bool is_grouped(std::string_view text, char mark) {
     return true;
 }
 
+/// Spreadsheets in France, Sweden and elsewhere group digits with a space, as in "1 234,5".
+void remove_grouping_spaces(std::string& text) {
+    if (text.find_first_of(" \xC2\xE2") == std::string::npos) return;
+    std::string spaced = text;
+    replace_all(spaced, "\u00A0", " ");
+    replace_all(spaced, "\u202F", " ");
+    if (!is_grouped(std::string_view(spaced).substr(0, spaced.find_first_of(".,")), ' ')) return;
+    std::erase(spaced, ' ');
+    text = spaced;
+}
+
 }  // namespace
 
 std::string_view Table::text(Column column) const {
@@ -34,6 +45,7 @@ std::optional<double> Table::parse(Column column, std::string_view cell) {
     std::string text(cell);
     constexpr std::string_view minus_sign = "\u2212";
     replace_all(text, minus_sign, "-");
+    remove_grouping_spaces(text);
     const std::size_t last = text.find_last_of(".,");
     if (last == std::string::npos) return parse_number(text);
 

@@ -45,6 +45,8 @@ TEST(Table, OrdinaryFormsReadAsTheCleanFileDoes) {
         EXPECT_EQ(read(text), "0.5 1 -2;1 3.25 4;") << text;
     }
     EXPECT_EQ(read("t,x,y\n1,\"1,234.5\",2\n"), "1 1234.5 2;");
+    EXPECT_EQ(read("t;x;y\n1;-1\u00A0234,5;2 000\n"), "1 -1234.5 2000;");
+    EXPECT_EQ(read("t,x,y\n-,[m],\n1,2,3\n"), "1 2 3;");
 }
 
 TEST(Lines, Utf16KeepsItsLettersAndItsLinesWhereverAReadEnds) {
@@ -74,6 +76,8 @@ TEST(Table, FaultsNameTheLineTheColumnAndTheCause) {
              {"t,x,y\n#DIV/0!,2,3\n", "line 2, column t: '#DIV/0!' is not a number"},
              {"t,x,y\n1,nan,3\n", "line 2, column x: 'nan' is not a number"},
              {"t,x,y\n1,1e999,3\n", "line 2, column x: '1e999' is"},
+             {"t,x,y\n1,2 5,3\n", "line 2, column x: '2 5' is not a number"},
+             {"t,x,y\n1,-,3\n", "line 2, column x: '-' is not a number"},
              {"t,x,y\n1,,3\n", "line 2, column x: the cell is empty"},
              {"t,x,y\n1,2\n", "line 2: the row has 2 cells and the header has 3"},
              {"t,x,y\n0,5,1,2\n", "line 2: the row has 4 cells"},
