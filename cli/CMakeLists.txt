@@ -8,7 +8,8 @@ find_package(Threads REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(deadeye_cli_support STATIC ${support_sources})
 deadeye_set_options(deadeye_cli_support)
-target_link_libraries(deadeye_cli_support PUBLIC deadeye_lab Threads::Threads PRIVATE assimp::assimp tomlplusplus::tomlplusplus)
+target_link_libraries(deadeye_cli_support PUBLIC deadeye_lab Threads::Threads PRIVATE assimp::assimp nlohmann_json::nlohmann_json
+                      tomlplusplus::tomlplusplus)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(deadeye_cli ${sources})

@@ -120,6 +120,17 @@ lab::Source open_table(const std::string& path, const lab::TableOptionTexts& tex
     return source;
 }
 
+std::string read_bytes(const lab::Source& source, std::size_t most_bytes) {
+    std::string bytes;
+    std::string piece(1U << 16U, 0);
+    while (bytes.size() < most_bytes) {
+        const std::size_t count = source.bytes(piece);
+        if (count == 0) break;
+        bytes.append(piece, 0, count);
+    }
+    return bytes;
+}
+
 void Progress::show(double share) {
     const auto now = std::chrono::steady_clock::now();
     if (now < next_) return;

@@ -18,6 +18,9 @@ lab::Source open_input(const std::string& path);
 /// The same for a table. Throws BadUsage if one of its options is wrong.
 lab::Source open_table(const std::string& path, const lab::TableOptionTexts& texts);
 
+/// All of a file, or as much of a longer one as reaches `most_bytes`.
+std::string read_bytes(const lab::Source& source, std::size_t most_bytes);
+
 /// Throws BadUsage if any Output, now or later, would replace this file. `open_input` does this for its own.
 void protect_input(const std::string& path);
 

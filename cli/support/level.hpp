@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "deadeye/mesh.hpp"
+#include "lab/table.hpp"
 
 namespace deadeye::cli {
 
@@ -38,5 +39,8 @@ private:
 
 /// Reads a Wavefront OBJ or glTF file. Throws BadInput, with the file and the cause.
 LevelModel read_level(const std::string& path, MaterialNames& materials);
+
+/// The same for the text of an OBJ, wherever it comes from.
+LevelModel read_obj_level(const lab::Source& source, MaterialNames& materials);
 
 }  // namespace deadeye::cli

@@ -9,8 +9,10 @@
 #include <cfloat>
 #include <charconv>
 #include <cmath>
+#include <set>
 
 #include "cli/support/errors.hpp"
+#include "cli/support/level_limits.hpp"
 #include "lab/text.hpp"
 
 namespace deadeye::cli {
@@ -30,10 +32,12 @@ public:
         for (std::string line; next_line(line);) {
             std::string_view rest = line;
             const std::string_view keyword = take_word(rest);
-            if (keyword == "usemtl") text_ += fmt::format("usemtl {}\n", rest);
+            if (keyword == "usemtl") use_material(rest);
             rest = lab::trimmed(rest.substr(0, rest.find('#')));
             if (keyword == "v") add_vertex(rest);
             if (keyword == "f") add_face(rest);
+            size_.bytes += line.size() + 1;
+            size_.expect_within_limits(name_);
         }
         if (highest_used_ > vertex_count_) {
             throw BadInput(
@@ -66,6 +70,15 @@ private:
         }
     }
 
+    void use_material(std::string_view name) {
+        // The importer drops a name that is longer.
+        constexpr std::size_t longest_name = 1000;
+        if (name.size() > longest_name) fail("a material's name is at most 1,000 bytes; shorten it");
+        materials_.emplace(name);
+        size_.materials = materials_.size();
+        fmt::format_to(std::back_inserter(text_), "usemtl {}\n", name);
+    }
+
     void add_vertex(std::string_view rest) {
         text_ += 'v';
         for (int axis = 0; axis < 3; ++axis) {
@@ -82,7 +95,7 @@ private:
 
     void add_face(std::string_view rest) {
         text_ += 'f';
-        int corners = 0;
+        std::uint64_t corners = 0;
         for (; !rest.empty(); ++corners) {
             const std::string_view word = take_word(rest);
             const std::string_view digits = word.substr(0, word.find('/'));
@@ -98,13 +111,17 @@ private:
             fmt::format_to(std::back_inserter(text_), " {}", index);
         }
         if (corners < 3) fail("a face needs three corners; the file may be cut short");
+        size_.triangles += corners - 2;
         text_ += '\n';
     }
 
     std::string name_;
     lab::LineReader lines_;
     std::string text_ = "# The importer refuses a text that is very short.\n";
-    std::int64_t vertex_count_ = 0, highest_used_ = 0;
+    LevelSize size_;
+    std::set<std::string> materials_;
+    std::int64_t vertex_count_ = 0;
+    std::int64_t highest_used_ = 0;  ///< The highest vertex that a face has used.
     std::size_t line_of_highest_ = 0;
 };
 

@@ -26,14 +26,8 @@ const char* fault_of(Status status) {
 
 void load_model(const std::string& path, Tracker& tracker) {
     const lab::Source source = open_input(path);
-    std::vector<std::uint8_t> bytes;
-    std::vector<char> piece(1U << 16U);
-    while (bytes.size() < most_model_bytes) {
-        const std::size_t count = source.bytes(piece);
-        if (count == 0) break;
-        bytes.insert(bytes.end(), piece.data(), piece.data() + count);
-    }
-    const Status status = tracker.load_model(bytes);
+    const std::string bytes = read_bytes(source, most_model_bytes);
+    const Status status = tracker.load_model({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
     if (status != Status::ok) throw BadInput(source.name + ": " + fault_of(status));
 }
 

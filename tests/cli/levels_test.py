@@ -150,6 +150,18 @@ class Levels(unittest.TestCase):
                     self.assertTrue(math.isclose(float(row["x"]), x, abs_tol=1e-5), row)
                     self.assertEqual(row["material"], "oak")
 
+    def test_a_gltf_reads_the_same_however_it_was_saved(self):
+        (self.folder / "100%25 done").mkdir()
+        self.write("100%25 done/my é.bin", CORNERS)
+        plain = json.dumps(gltf({"uri": "my é.bin"}), indent=1)
+        spellings = {"crlf": plain.replace("\n", "\r\n"), "mark": "\ufeff" + plain, "uri": json.dumps(gltf({"uri": "my%20%C3%A9.bin"}))}
+        for name, content in spellings.items():
+            with self.subTest(name):
+                level = self.write(f"100%25 done/{name}.GLTF", content)
+                (row,) = rows("cast", level, "-", text=RAY)
+                self.assertAlmostEqual(float(row["x"]), 5, places=5)
+                self.assert_refused(run("cast", level, "-", "-o", level.with_name("my é.bin"), text=RAY), "overwrite", status=2)
+
     def test_a_material_name_stays_text(self):
         found = rows("cast", self.write("a.obj", WALL.replace("oak", '=1+1, "é"')), "-", text=RAY)
         self.assertEqual(found[0]["material"], '\'=1+1, "é"')
@@ -172,6 +184,9 @@ class Levels(unittest.TestCase):
             "cut_buffer.gltf": (json.dumps(gltf({"uri": "short.bin"})), "cut short"),
             "no_buffer.gltf": (json.dumps(gltf({"uri": "gone.bin"})), "gone.bin"),
             "bare.gltf": (json.dumps({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{}]}), "no faces"),
+            "packed.gltf": (json.dumps({**gltf({}), "extensionsRequired": ["KHR_mesh_quantization"]}), "KHR_mesh_quantization"),
+            "shared.gltf": (json.dumps({**gltf({}), "nodes": [{"children": [1, 1]}, {}, {}]}), "two parents"),
+            "loop.gltf": (json.dumps({**gltf({}), "nodes": [{"children": [1]}, {"children": [0]}, {}]}), "loop"),
             "level.fbx": (WALL, ".obj, .gltf or .glb"),
         }
         for name, (content, cause) in faults.items():
