@@ -52,6 +52,8 @@ struct FilesInUse {
     std::map<FileIdentity, std::string> inputs;
     std::set<FileIdentity> outputs;
     std::set<std::string> output_places;
+    std::optional<FileIdentity> standard_output;  ///< If an output goes there, and it is a file.
+    bool has_read_standard_input = false;
 
     void add_input(const struct stat& facts, const std::string& name) {
         if (!S_ISREG(facts.st_mode)) return;
@@ -74,6 +76,19 @@ FilesInUse& files_in_use() {
     return files;
 }
 
+/// The file that a chain of links ends in, which need not exist yet. Writing there leaves the links as they are.
+std::string behind_links(std::filesystem::path path) {
+    constexpr int most_links = 40;  // As Linux allows.
+    std::error_code not_a_link;
+    for (int links = 0; links < most_links; ++links) {
+        const std::filesystem::path target = std::filesystem::read_symlink(path, not_a_link);
+        if (not_a_link) return path;
+        path = path.parent_path() / target;
+    }
+    errno = ELOOP;
+    fail("write", path);
+}
+
 }  // namespace
 
 void protect_input(const std::string& path) {
@@ -94,6 +109,8 @@ lab::Source open_input(const std::string& path) {
         double done = 0;
     };
     const std::string name = path == "-" ? "standard input" : path;
+    if (path == "-" && std::exchange(files_in_use().has_read_standard_input, true))
+        throw BadUsage("only one input can be standard input; give a file for the other");
     const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY);
     if (descriptor < 0) fail("open", name);
     const auto file = std::make_shared<File>(name, descriptor);
@@ -154,12 +171,18 @@ Output::Output(const std::string& path) : path_(path.empty() || path == "-" ? "s
     struct stat facts{};
     const bool exists = (is_standard ? fstat(STDOUT_FILENO, &facts) : stat(path.c_str(), &facts)) == 0;
     if (exists) files_in_use().add_output(facts);
+    if (exists && S_ISREG(facts.st_mode)) {
+        const FileIdentity file{facts.st_dev, facts.st_ino};
+        if (is_standard) files_in_use().standard_output = file;
+        expect_usage(is_standard || files_in_use().standard_output != file,
+                     path + " is named for two outputs, as standard output goes there too; give each its own file");
+    }
     if (is_standard) return;
 
     if (exists && !S_ISREG(facts.st_mode)) {
         descriptor_ = open(path.c_str(), O_WRONLY);
     } else {
-        if (exists) path_ = std::filesystem::canonical(path);
+        path_ = behind_links(path);
         std::error_code no_folder;
         place_ = std::filesystem::weakly_canonical(std::filesystem::absolute(path_), no_folder);
         expect_usage(files_in_use().output_places.insert(place_).second,
