@@ -72,7 +72,7 @@ deadeye_set_options(names)
 target_link_libraries(names PRIVATE deadeye)
 add_test(NAME compat.names COMMAND names)
 
-set(suites cli/commands_test.py cli/levels_test.py cli/outputs_test.py cli/scenarios_test.py cli/tables_test.py cli/track_test.py)
+set(suites cli/commands_test.py cli/levels_test.py cli/limits_test.py cli/outputs_test.py cli/scenarios_test.py cli/tables_test.py cli/track_test.py)
 if(DEADEYE_SANITIZED)
   add_custom_target(fuzzers)
   foreach(fuzzer decoders stream shots table scenario c_api saved_world saved_model)

@@ -29,9 +29,10 @@ void Keys::expect_ok(Status status, const std::string& what) const {
 
 void Keys::finish(const std::vector<std::string>& required) const {
     for (const auto& [key, node] : table_) {
-        if (std::ranges::find(known_, key.str()) == known_.end())
-            fail(std::string(key.str()),
-                 fmt::format("unknown key; did you mean '{}'?", lab::nearest(lab::folded(key.str()), known_)));
+        if (std::ranges::find(known_, key.str()) != known_.end()) continue;
+        const std::string_view meant = lab::near_miss(lab::folded(key.str()), known_);
+        fail(std::string(key.str()), meant.empty() ? "unknown key; docs/scenarios.md lists the keys of each table"
+                                                   : fmt::format("unknown key; did you mean '{}'?", meant));
     }
     for (const std::string& key : required) {
         if (!table_.contains(key)) fail(key, "this key is required; add it");

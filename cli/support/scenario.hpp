@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -71,12 +72,19 @@ struct Scenario {
     std::vector<WallMotion> motions;
     std::vector<double> save_at;
 
+    /// For each id, the first collider and the first rig that have it. `read_scenario` fills them in.
+    std::unordered_map<EntityId, std::size_t> collider_by_id;
+    std::unordered_map<EntityId, std::size_t> rig_by_id;
+
     /// Null if there is none.
     [[nodiscard]] const ScenarioRig* rig_with(EntityId id) const;
 };
 
 /// Throws BadInput, with the line and the cause.
 Scenario read_scenario(const lab::Source& source);
+
+/// Throws BadInput if playing it would take over 10^9 ticks or pellets.
+void expect_bounded_work(const Scenario& scenario);
 
 /// An empty world with its types, its materials and room for all that it holds. The scenario must outlive it.
 World world_for(const Scenario& scenario);
@@ -119,6 +127,7 @@ private:
     void fire(std::uint32_t index, WeaponEvent shot);
     void note(std::span<const Event> events);
     void note_blast(const Event& burst, const Happening& cause, double radius);
+    void delay_late_events(double tick_start);
     void pose_rigs();
     void move_walls();
     void change_projectiles();

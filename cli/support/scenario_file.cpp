@@ -125,8 +125,7 @@ Gun read_gun(Keys& keys, Scenario& scenario, const Flight& world) {
         keys.fail("range", "only a hitscan gun has a range; set speed = inf, or use lifetime");
     for (const auto& [key, id] : {std::pair{"aim_at", &gun.aim_at}, std::pair{"home_on", &gun.home_on}}) {
         if (const auto given = keys.whole(key, UINT32_MAX)) *id = static_cast<EntityId>(*given);
-        if (*id && !scenario.rig_with(**id) &&
-            std::ranges::find(scenario.colliders, **id, &Collider::id) == scenario.colliders.end())
+        if (*id && !scenario.rig_with(**id) && !scenario.collider_by_id.contains(**id))
             keys.fail(key, "no target or rig has this id");
     }
     if (gun.home_on && scenario.types.back().turn_rate == 0)
@@ -187,7 +186,7 @@ private:
 void expect_at_most(std::uint64_t most, std::vector<Keys>& tables, const std::string& what) {
     std::uint64_t total = 0;
     for (Keys& keys : tables) {
-        total += keys.whole("count", most).value_or(0);
+        total += keys.whole("count", INT64_MAX).value_or(0);
         if (total > most)
             keys.fail("count",
                       fmt::format("all {} together may hold at most {}, and these make {}", what, most, total));
@@ -221,11 +220,17 @@ void read_cloud(Keys& keys, Scenario& scenario, const Flight& world) {
     }
 }
 
+void index_ids(Scenario& scenario) {
+    for (std::size_t i = 0; i < scenario.colliders.size(); ++i)
+        scenario.collider_by_id.emplace(scenario.colliders[i].id, i);
+    for (std::size_t i = 0; i < scenario.rigs.size(); ++i) scenario.rig_by_id.emplace(scenario.rigs[i].id, i);
+}
+
 }  // namespace
 
 const ScenarioRig* Scenario::rig_with(EntityId id) const {
-    const auto rig = std::ranges::find(rigs, id, &ScenarioRig::id);
-    return rig == rigs.end() ? nullptr : &*rig;
+    const auto found = rig_by_id.find(id);
+    return found == rig_by_id.end() ? nullptr : &rigs[found->second];
 }
 
 Scenario read_scenario(const lab::Source& source) {
@@ -247,6 +252,7 @@ Scenario read_scenario(const lab::Source& source) {
     keys.finish({"tick_rate", "duration"});
     expect_at_most(most_colliders, crowds, "crowds");
     expect_at_most(most_projectiles, clouds, "clouds");
+    if (scenario.max_projectiles) expect_at_most(*scenario.max_projectiles, clouds, "clouds, by max_projectiles,");
     if (guns.size() + clouds.size() > 0xFFFF) keys.fail("gun", "there are over 65,535 guns and clouds");
 
     for (Keys& target : targets) read_target(target, scenario);
@@ -255,7 +261,9 @@ Scenario read_scenario(const lab::Source& source) {
     for (Keys& wall : walls) read_wall(wall, scenario);
     for (Keys& level : levels) read_placed_level(level, scenario, source.name);
     read_materials(materials, scenario);
+    index_ids(scenario);
     for (Keys& gun : guns) scenario.guns.push_back(read_gun(gun, scenario, world));
+    expect_bounded_work(scenario);
     for (Keys& cloud : clouds) read_cloud(cloud, scenario, world);
     return scenario;
 }

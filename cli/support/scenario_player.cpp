@@ -52,8 +52,7 @@ ColliderHandle ScenarioPlayer::collider_of(std::optional<EntityId> id) const {
     if (!id) return {};
     if (const ScenarioRig* rig = scenario_.rig_with(*id))
         return rigs_[static_cast<std::size_t>(rig - scenario_.rigs.data())];
-    const auto collider = std::ranges::find(scenario_.colliders, *id, &Collider::id);
-    return colliders_[static_cast<std::size_t>(collider - scenario_.colliders.begin())];
+    return colliders_[scenario_.collider_by_id.at(*id)];
 }
 
 /// What a gun aims at, as it is at a time.
@@ -220,10 +219,30 @@ void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
         if (const ColliderHandle target = collider_of(gun.home_on);
             world_.collider(target).status != Status::stale_handle)
             pellet.homing_target = target;
-        if (gun.hitscan_range)
+        if (gun.hitscan_range) {
             note(with_room(events_, shot.time, [&] { return world_.hitscan(pellet, *gun.hitscan_range, events_); }));
-        else if (const Status status = world_.spawn(pellet).status; status != Status::ok)
-            expect_ok(status, fmt::format("at t = {}", shot.time));
+            continue;
+        }
+        const Status status = world_.spawn(pellet).status;
+        if (status == Status::full) {
+            throw BadInput(fmt::format("at t = {}: over {} projectiles are in flight; raise max_projectiles", shot.time,
+                                       world_.projectiles().handle.size()));
+        }
+        if (status != Status::ok) expect_ok(status, fmt::format("at t = {}", shot.time));
+    }
+}
+
+/// A late shot may have hit in the past. That is listed when it became known.
+void ScenarioPlayer::delay_late_events(double tick_start) {
+    std::unordered_map<std::uint32_t, double> fire_times;
+    for (Happening& happening : happenings_) {
+        if (!happening.gun || scenario_.guns[*happening.gun].latency == 0) continue;
+        if (happening.is(WeaponEventKind::shot)) {
+            fire_times.emplace(happening.shot, happening.time);
+        } else {
+            const auto fired = fire_times.find(happening.shot);
+            happening.time = std::max(happening.time, fired == fire_times.end() ? tick_start : fired->second);
+        }
     }
 }
 
@@ -243,13 +262,7 @@ bool ScenarioPlayer::tick(const ParallelFor& jobs) {
     std::ranges::stable_sort(triggered_, {}, [](const auto& entry) { return entry.first.time; });
     for (const auto& [event, gun] : triggered_) fire(gun, event);
     note(with_room(events_, start, [&] { return world_.advance(end, events_, jobs); }));
-    // A late shot may have hit in the past. It is listed when it became known.
-    for (Happening& happening : happenings_) {
-        if (happening.gun && scenario_.guns[*happening.gun].latency > 0 && !happening.is(WeaponEventKind::shot)) {
-            const auto fired = std::ranges::find(happenings_, happening.shot, &Happening::shot);
-            happening.time = std::max(happening.time, fired->is(WeaponEventKind::shot) ? fired->time : start);
-        }
-    }
+    delay_late_events(start);
     std::ranges::stable_sort(happenings_, {}, &Happening::time);
     return true;
 }

@@ -22,19 +22,15 @@ double most_shots(const Gun& gun, double seconds) {
 /// The capacities and the clock.
 WorldOptions options_for(const Scenario& scenario) {
     auto in_flight = static_cast<double>(scenario.projectiles.size());
-    double pellets = 0;
     bool rewinds = false;
     for (const Gun& gun : scenario.guns) {
         double lifetime = scenario.types[gun.weapon.projectile_type].lifetime;
         for (const ChangeInFlight& c : gun.changes) lifetime = std::max(lifetime, c.change.lifetime.value_or(0));
         in_flight +=
             gun.weapon.pellets * most_shots(gun, std::min(lifetime, scenario.duration) + 2 / scenario.tick_rate);
-        pellets += gun.weapon.pellets * most_shots(gun, scenario.duration);
         // A blast is judged at its own moment, which is past by the end of its tick.
         rewinds = rewinds || gun.latency > 0 || gun.blast_radius.has_value();
     }
-    if (pellets > 1e9 || scenario.duration * scenario.tick_rate > 1e9)
-        throw BadInput("the scenario has over 10^9 pellets or ticks; shorten its duration");
     const double history = rewinds ? std::clamp(scenario.max_rewind * scenario.tick_rate + 2, 4.0, 4096.0) : 0;
     std::size_t parts = 0;
     for (const ScenarioRig& rig : scenario.rigs) parts += rig.parts.size();
@@ -60,6 +56,14 @@ ContactRule rule_of(const std::vector<ScenarioMaterial>& surfaces) {
 }
 
 }  // namespace
+
+void expect_bounded_work(const Scenario& scenario) {
+    constexpr double most_steps = 1e9;
+    double pellets = 0;
+    for (const Gun& gun : scenario.guns) pellets += gun.weapon.pellets * most_shots(gun, scenario.duration);
+    if (pellets > most_steps || scenario.duration * scenario.tick_rate > most_steps)
+        throw BadInput("the scenario has over 10^9 pellets or ticks; shorten its duration");
+}
 
 World world_for(const Scenario& scenario) {
     std::vector<ProjectileType> types = scenario.types;
