@@ -1,6 +1,7 @@
 #include "cli/arc_plot.hpp"
 #include "cli/command.hpp"
 #include "cli/level_shot.hpp"
+#include "cli/pending_shots.hpp"
 #include "cli/shot_table.hpp"
 #include "cli/support/level.hpp"
 
@@ -8,65 +9,6 @@ namespace deadeye::cli {
 namespace {
 
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
-
-/// Consecutive rows that can share one `aim_batch` call.
-class PendingShots {
-public:
-    [[nodiscard]] bool accepts(const AimRequest& r) const {
-        const Flight &a = batch_.flight, &b = r.flight;
-        return lines_.empty() ||
-               (lines_.size() < 1024 && a.gravity == b.gravity && a.damping == b.damping && a.drag == b.drag &&
-                a.wind == b.wind && a.engine == b.engine && a.tick_rate == b.tick_rate && a.substeps == b.substeps &&
-                a.max_speed == b.max_speed && a.thrust == b.thrust && batch_.inherit == r.inherit &&
-                batch_.arc == r.arc && batch_.max_time == r.max_time);
-    }
-
-    void add(const AimRequest& r, std::size_t line) {
-        batch_.flight = r.flight, batch_.inherit = r.inherit, batch_.arc = r.arc, batch_.max_time = r.max_time;
-        const std::array values{r.shooter.position,
-                                r.shooter.velocity,
-                                r.target.position,
-                                r.target.velocity,
-                                r.target.acceleration,
-                                Vec3{},
-                                Vec3{},
-                                Vec3{r.speed}};
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            arrays_[3 * i].push_back(values[i].x), arrays_[3 * i + 1].push_back(values[i].y),
-                arrays_[3 * i + 2].push_back(values[i].z);
-        }
-        lines_.push_back(line);
-    }
-
-    void solve(Simd simd, const std::function<void(const Shot&, std::size_t)>& report) {
-        const auto in = [&](std::size_t i) {
-            return Columns<const double>{arrays_[3 * i], arrays_[3 * i + 1], arrays_[3 * i + 2]};
-        };
-        const auto out = [&](std::size_t i) {
-            return Columns<double>{arrays_[3 * i], arrays_[3 * i + 1], arrays_[3 * i + 2]};
-        };
-        statuses_.resize(lines_.size());
-        const AimBatch<double> batch{
-            in(0),           in(1),     in(2),    in(3),  in(4),  in(7).x, batch_.flight, batch_.inherit, batch_.arc,
-            batch_.max_time, statuses_, out(7).y, out(5), out(6), {},      simd};
-        const Status whole = aim_batch(batch);
-        for (std::size_t i = 0; i < lines_.size(); ++i) {
-            const auto at = [&](const Columns<double>& columns) {
-                return Vec3{columns.x[i], columns.y[i], columns.z[i]};
-            };
-            report({whole == Status::ok ? statuses_[i] : whole, batch.time[i], at(batch.point), at(batch.direction)},
-                   lines_[i]);
-        }
-        for (auto& array : arrays_) array.clear();
-        lines_.clear();
-    }
-
-private:
-    AimBatch<double> batch_;
-    std::array<std::vector<double>, 24> arrays_;  ///< Five input vectors, two output vectors, speed and time.
-    std::vector<Status> statuses_;
-    std::vector<std::size_t> lines_;
-};
 
 class AimCommand : public Command {
 public:
@@ -103,10 +45,14 @@ public:
         output.write(says_more ? ",speed,fire_time,reason" : "");
         output.write(level ? ",bounces\n" : "\n");
 
-        std::size_t capped = 0, first_capped = 0;
+        std::size_t capped = 0;
+        std::size_t first_capped = 0;
         const auto write_cells = [&](const Shot& shot, std::size_t line) {
             table.expect_usable(shot.status, line);
-            if (shot.status == Status::speed_capped && capped++ == 0) first_capped = line;
+            if (shot.status == Status::speed_capped) {
+                if (capped == 0) first_capped = line;
+                ++capped;
+            }
             output.cells(shot ? "hit" : "unreachable", shot ? shot.time : no_value, shot.direction,
                          shot ? shot.point : Vec3{no_value, no_value, no_value});
             if (says_more) output.cells(shot.speed, shot.fire_time, to_string(shot.status));
@@ -144,7 +90,9 @@ public:
     }
 
 private:
-    std::string file_, level_path_, plot_path_;
+    std::string file_;
+    std::string level_path_;
+    std::string plot_path_;
     lab::TableOptionTexts table_options_;
 };
 

@@ -12,9 +12,11 @@ class ArcPlot {
 public:
     /// A shot that bounces comes with its path.
     void add(const AimRequest& request, const Shot& shot, std::span<const Vec3> path = {}) {
-        if (++shots_ > most) return;
+        ++shots_;
+        if (shots_ > most) return;
         if (shots_ == 1) choose_axes(request);
-        std::vector<Vec3> arc(64, shot.point), walk;
+        std::vector<Vec3> arc(64, shot.point);
+        std::vector<Vec3> walk;
         arc.front() = shot.muzzle;
         if (shot.speed > 0) sample_flight(request.flight, {shot.muzzle, shot.velocity}, shot.time, arc);
         const double duration = shot.fire_time + (request.turret ? request.turret->delay : 0) + shot.time;
@@ -32,9 +34,9 @@ public:
             side_.series[series].lift_pen();
             above_.series[series].lift_pen();
         };
-        draw(shot ? 0 : 1, path.empty() ? arc : path);
-        draw(2, walk);
-        draw(3, {&shot.point, 1});
+        draw(shot ? hit_arcs : missed_arcs, path.empty() ? arc : path);
+        draw(target_paths, walk);
+        draw(targets, {&shot.point, 1});
     }
 
     [[nodiscard]] std::string svg() const {
@@ -44,11 +46,16 @@ public:
 
 private:
     static constexpr std::size_t most = 100;
+    /// In the order of `empty_series`.
+    enum Layer : std::uint8_t { hit_arcs, missed_arcs, target_paths, targets };
 
     void choose_axes(const AimRequest& request) {
         const Vec3& gravity = request.flight.gravity;
         if (length(gravity) > 0) up_ = -gravity / length(gravity);
-        if (std::abs(up_.y) > std::abs(up_.z)) across_ = {0, 0, 1}, above_.y_label = "z";
+        if (std::abs(up_.y) > std::abs(up_.z)) {
+            across_ = {0, 0, 1};
+            above_.y_label = "z";
+        }
     }
 
     static std::vector<Series> empty_series() {
@@ -60,7 +67,8 @@ private:
 
     Plot side_{"From the side", "distance towards the target", "height above the muzzle", true, empty_series()};
     Plot above_{"From above", "x", "y", true, empty_series()};
-    Vec3 up_{0, 0, 1}, across_{0, 1, 0};
+    Vec3 up_{0, 0, 1};
+    Vec3 across_{0, 1, 0};
     std::size_t shots_ = 0;
 };
 

@@ -51,7 +51,8 @@ public:
     }
 
 private:
-    std::string level_path_, rays_path_;
+    std::string level_path_;
+    std::string rays_path_;
     lab::TableOptionTexts table_options_;
 };
 

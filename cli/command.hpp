@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <functional>
@@ -9,7 +11,9 @@
 #include <vector>
 
 #include "cli/support/errors.hpp"
-#include "cli/support/files.hpp"
+#include "cli/support/input.hpp"
+#include "cli/support/output.hpp"
+#include "cli/support/progress.hpp"
 #include "cli/support/units.hpp"
 #include "deadeye/deadeye.hpp"
 
@@ -58,7 +62,9 @@ inline Vec3 to_vector(const std::vector<double>& parts) {
 class Command {
 public:
     struct Help {
-        const char *name, *summary, *details;
+        const char* name;
+        const char* summary;
+        const char* details;
     };
     Command() = default;
     Command(const Command&) = delete;

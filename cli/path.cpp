@@ -52,17 +52,17 @@ public:
     }
 
     void run(Output& output, Simd /*simd*/) override {
-        expect_usage((times_.empty() ? 0 : 1) + (rate_ ? 1 : 0) + (length_ ? 1 : 0) == 1,
+        expect_usage(std::ranges::count(std::array{!times_.empty(), rate_.has_value(), length_}, true) == 1,
                      "give one of --at, --rate and --length");
         const lab::Source source = open_table(file_, table_options_);
         PathFile file = read_waypoints(source, id_);
-        const Orientation orientation = file.has_quaternions ? Orientation::quaternion
-                                        : angles_ == "plain" ? Orientation::plain_angles
-                                                             : Orientation::wrapped_angles;
+        const Orientation of_angles = angles_ == "plain" ? Orientation::plain_angles : Orientation::wrapped_angles;
+        const Orientation orientation = file.has_quaternions ? Orientation::quaternion : of_angles;
         estimate_missing_rates(file.waypoints, orientation, source.name);
         const Trajectory path =
             join(file.waypoints, {orientation, limit_overshoot_, max_extrapolation_.value_or(INFINITY)}, source.name);
-        const double first = path.times().front(), last = path.times().back();
+        const double first = path.times().front();
+        const double last = path.times().back();
         if (length_) {
             output.write("length\n");
             output.row(*path.distance(first, last, 1e-12));
@@ -70,11 +70,13 @@ public:
         }
 
         // The last waypoint counts even when the clock's rounding puts it a hair short of a frame.
-        const double frames =
-            rate_ ? std::floor((last - first + 4e-16 * std::max(std::abs(first), std::abs(last))) * *rate_) + 1 : 0;
+        constexpr double two_ulps = 4e-16;
+        const double rounding = two_ulps * std::max(std::abs(first), std::abs(last));
+        const double frames = rate_ ? std::floor((last - first + rounding) * *rate_) + 1 : 0;
         expect_row_count(frames, "lower --rate, or give the --time-unit of the waypoints");
         output.write("t,phase,x,y,z,vx,vy,vz,ax,ay,az");
-        output.write(file.has_quaternions ? ",qx,qy,qz,qw" : file.has_angles ? ",rx,ry,rz" : "");
+        if (file.has_quaternions) output.write(",qx,qy,qz,qw");
+        if (file.has_angles) output.write(",rx,ry,rz");
         output.write(file.has_quaternions || file.has_angles ? ",wx,wy,wz,alphax,alphay,alphaz\n" : "\n");
         Cursor cursor;
         const auto print = [&](double time) {
@@ -95,11 +97,15 @@ public:
     }
 
 private:
-    std::string file_, angles_ = "wrapped", id_;
+    std::string file_;
+    std::string angles_ = "wrapped";
+    std::string id_;
     lab::TableOptionTexts table_options_;
     std::vector<double> times_;
-    std::optional<double> rate_, max_extrapolation_;
-    bool length_ = false, limit_overshoot_ = false;
+    std::optional<double> rate_;
+    std::optional<double> max_extrapolation_;
+    bool length_ = false;
+    bool limit_overshoot_ = false;
 };
 
 }  // namespace

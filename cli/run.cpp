@@ -66,7 +66,8 @@ public:
     }
 
 private:
-    std::string file_, plot_path_;
+    std::string file_;
+    std::string plot_path_;
     bool all_events_ = false;
     std::uint64_t threads_ = 1;
 };

@@ -104,15 +104,15 @@ bool ShotTable::next(AimRequest& request) {
         request.target = {table_.vector(target_), table_.vector(target_velocity_), table_.vector(target_acceleration_)};
         request.speed =
             table_.unbounded(speed_, request.goal.kind == GoalKind::fixed_speed ? std::nullopt : std::optional(0.0));
-        request.flight = {table_.vector(gravity_),
-                          table_.number(damping_, 0),
-                          table_.number(drag_, 0),
-                          table_.vector(wind_),
-                          *engine,
-                          table_.number(tick_rate_, 60),
-                          static_cast<int>(table_.whole(substeps_, 1, 64)),
-                          table_.unbounded(max_speed_, none),
-                          table_.number(thrust_, 0)};
+        request.flight = {.gravity = table_.vector(gravity_),
+                          .damping = table_.number(damping_, 0),
+                          .drag = table_.number(drag_, 0),
+                          .wind = table_.vector(wind_),
+                          .engine = *engine,
+                          .tick_rate = table_.number(tick_rate_, 60),
+                          .substeps = static_cast<int>(table_.whole(substeps_, 1, 64)),
+                          .max_speed = table_.unbounded(max_speed_, none),
+                          .thrust = table_.number(thrust_, 0)};
         request.inherit = table_.number(inherit_, 1);
         request.arc = arc == "high" ? Arc::high : Arc::low;
         request.max_time = table_.unbounded(max_time_, none);

@@ -43,7 +43,9 @@ public:
         if (vertical_half_angle_) batch.spread.vertical_half_angle = *vertical_half_angle_ * degree;
 
         const std::uint64_t shots_at_once = 4096 / pellets_ + 1;
-        std::vector<double> x, y, z;
+        std::vector<double> x;
+        std::vector<double> y;
+        std::vector<double> z;
         Progress progress("spread");
         output.write("shot,pellet,dir_x,dir_y,dir_z\n");
         for (std::uint64_t done = 0; done < shots_; done += shots_at_once) {
@@ -60,10 +62,17 @@ public:
 
 private:
     std::vector<std::string> patterns_{"uniform", "centered", "gaussian", "ring", "fan"};
-    std::vector<double> aim_, up_;
-    std::optional<double> half_angle_, vertical_half_angle_, radius_, range_;
+    std::vector<double> aim_;
+    std::vector<double> up_;
+    std::optional<double> half_angle_;
+    std::optional<double> vertical_half_angle_;
+    std::optional<double> radius_;
+    std::optional<double> range_;
     std::string pattern_ = "uniform";
-    std::uint64_t seed_ = 0, shots_ = 1, first_shot_ = 0, pellets_ = 1;
+    std::uint64_t seed_ = 0;
+    std::uint64_t shots_ = 1;
+    std::uint64_t first_shot_ = 0;
+    std::uint64_t pellets_ = 1;
 };
 
 }  // namespace

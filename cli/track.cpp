@@ -42,63 +42,41 @@ public:
     void run(Output& output, Simd /*simd*/) override {
         expect_usage(radius_.has_value() == (method_ == "likeliest"),
                      "--method likeliest needs --radius, and no other method takes it");
-        const bool predicts = method_ == "expected" || method_ == "likeliest";
-        expect_usage(predicts || ahead_ == 0, "--ahead is for --method expected and likeliest");
+        expect_usage(predicts() || ahead_ == 0, "--ahead is for --method expected and likeliest");
         check_learning_options();
         std::optional<Output> saved = open_if_named(save_path_);
         const lab::Source source = open_table(file_, table_options_);
         lab::Ids ids;
         std::deque<Packet> packets =
             read_packets(source, ids, model() == Model::learned ? lab::Views::read : lab::Views::ignore);
-        const double rate = rate_.value_or(60), first = std::floor(packets.front().arrival * rate),
-                     last_arrival = packets.back().arrival;
+        const double rate = rate_.value_or(60);
+        const double first_frame = std::floor(packets.front().arrival * rate);
+        const double last_arrival = packets.back().arrival;
         expect_row_count((last_arrival - packets.front().arrival) * rate * static_cast<double>(ids.names().size()),
                          "lower --rate, or give the --time-unit of the arrival times");
-        expect_usage(std::abs(first) < 1e15, "these times are too large for that --rate");
+        expect_usage(std::abs(first_frame) < 1e15, "these times are too large for that --rate");
 
         Result<Tracker> tracker = Tracker::create(options_for(packets, ids.names().size()));
         expect_ok(tracker.status, source.name);
         if (!level_path_.empty()) give_level(*tracker, packets);
         if (!load_path_.empty()) load_model(load_path_, *tracker);
-        // An empty cell means that the entity looks where it did.
-        std::vector<std::array<double, 2>> views(ids.names().size());
-        cache_.assign(predicts ? ids.names().size() : 0, {});
-        std::size_t refused = 0, taken = 0;
-        std::string first_refusal;
+        last_views_.assign(ids.names().size(), {});
+        cache_.assign(predicts() ? ids.names().size() : 0, {});
         Progress progress("track");
         output.write("t,id,x,y,z,shown_t\n");
-        for (auto frame = static_cast<std::int64_t>(first); static_cast<double>(frame) / rate <= last_arrival;
+        for (auto frame = static_cast<std::int64_t>(first_frame); static_cast<double>(frame) / rate <= last_arrival;
              ++frame) {
             const double now = static_cast<double>(frame) / rate;
-            for (; !packets.empty() && packets.front().arrival <= now; packets.pop_front()) {
-                const Packet& p = packets.front();
-                for (std::size_t i = 0; i < p.view.size(); ++i) views[p.id][i] = p.view[i].value_or(views[p.id][i]);
-                const Status status =
-                    tracker->receive(p.id,
-                                     {.time = p.time,
-                                      .position = p.position,
-                                      .velocity = p.has_velocity ? std::optional(p.velocity) : std::nullopt,
-                                      .epoch = p.epoch,
-                                      .values = views[p.id]},
-                                     p.arrival);
-                if (predicts) cache_[p.id].good_until = -HUGE_VAL;
-                if (status == Status::ok)
-                    ++taken;
-                else if (refused++ == 0)
-                    first_refusal = refusal(source.name, p, status);
-            }
+            for (; !packets.empty() && packets.front().arrival <= now; packets.pop_front())
+                receive(*tracker, packets.front(), source.name);
             expect_ok(tracker->advance(now), source.name);
             for (EntityId id = 0; id < ids.names().size(); ++id) {
-                const Result<View> view = predicts               ? predicted(*tracker, id, now)
-                                          : method_ == "delayed" ? tracker->delayed(id)
-                                                                 : tracker->present(id);
+                const Result<View> view = shown(*tracker, id, now);
                 if (view) output.row(now, ids.names()[id], view->position, view->time);
             }
-            progress.show((now * rate - first) / (last_arrival * rate - first));
+            progress.show((now * rate - first_frame) / (last_arrival * rate - first_frame));
         }
-        if (refused > taken)
-            throw BadInput(fmt::format("{} (and so for {} of {} packets)", first_refusal, refused, refused + taken));
-        if (refused > 0) warn(fmt::format("{} ({} packet(s) left out)", first_refusal, refused));
+        report_refusals();
         if (!saved) return;
         // The rows come first, so that a run that cannot write them leaves an older model as it was.
         output.commit();
@@ -110,6 +88,39 @@ private:
         Prediction prediction;
         double good_until = -HUGE_VAL;
     };
+
+    [[nodiscard]] bool predicts() const { return method_ == "expected" || method_ == "likeliest"; }
+
+    void receive(Tracker& tracker, const Packet& packet, const std::string& file) {
+        // An empty cell means that the entity looks where it did.
+        std::array<double, 2>& view = last_views_[packet.id];
+        for (std::size_t i = 0; i < view.size(); ++i) view[i] = packet.view[i].value_or(view[i]);
+        const Snapshot snapshot{.time = packet.time,
+                                .position = packet.position,
+                                .velocity = packet.has_velocity ? std::optional(packet.velocity) : std::nullopt,
+                                .epoch = packet.epoch,
+                                .values = view};
+        const Status status = tracker.receive(packet.id, snapshot, packet.arrival);
+        if (predicts()) cache_[packet.id].good_until = -HUGE_VAL;
+        if (status == Status::ok) {
+            ++taken_;
+            return;
+        }
+        if (refused_ == 0) first_refusal_ = refusal(file, packet, status);
+        ++refused_;
+    }
+
+    void report_refusals() const {
+        if (refused_ > taken_)
+            throw BadInput(
+                fmt::format("{} (and so for {} of {} packets)", first_refusal_, refused_, refused_ + taken_));
+        if (refused_ > 0) warn(fmt::format("{} ({} packet(s) left out)", first_refusal_, refused_));
+    }
+
+    Result<View> shown(const Tracker& tracker, EntityId id, double now) {
+        if (predicts()) return predicted(tracker, id, now);
+        return method_ == "delayed" ? tracker.delayed(id) : tracker.present(id);
+    }
 
     /// The delayed view predicts nothing, so it learns only if what it learns is to be kept.
     [[nodiscard]] Model model() const {
@@ -169,7 +180,7 @@ private:
 
     /// A prediction is a whole path, so one serves until the next packet or for a few frames.
     Result<View> predicted(const Tracker& tracker, EntityId id, double now) {
-        constexpr double span = 0.05;
+        constexpr double span = 0.05;  // Seconds: three frames at 60 Hz.
         const double time = now + ahead_.value_or(0);
         Cached& cached = cache_[id];
         if (now >= cached.good_until) {
@@ -183,14 +194,27 @@ private:
         return {Status::ok, {time - tracker.clock().offset, cached.prediction.position(std::min(time, latest))}};
     }
 
-    std::vector<std::string> models_{"hold", "linear", "quadratic", "learned"},
-        blends_{"fade", "projective", "hermite", "snap"};
-    std::string file_, method_ = "delayed", model_ = "learned", blend_ = "fade", up_ = "z";
-    std::string level_path_, load_path_, save_path_;
-    std::optional<double> rate_ = 60, ahead_ = 0, radius_, lessons_;
+    std::vector<std::string> models_{"hold", "linear", "quadratic", "learned"};
+    std::vector<std::string> blends_{"fade", "projective", "hermite", "snap"};
+    std::string file_;
+    std::string method_ = "delayed";
+    std::string model_ = "learned";
+    std::string blend_ = "fade";
+    std::string up_ = "z";
+    std::string level_path_;
+    std::string load_path_;
+    std::string save_path_;
+    std::optional<double> rate_ = 60;
+    std::optional<double> ahead_ = 0;
+    std::optional<double> radius_;
+    std::optional<double> lessons_;
     lab::TableOptionTexts table_options_;
     bool estimate_clock_ = false;
     std::vector<Cached> cache_;
+    std::vector<std::array<double, 2>> last_views_;  ///< For each entity.
+    std::size_t taken_ = 0;
+    std::size_t refused_ = 0;
+    std::string first_refusal_;
     Scene level_;
 };
 

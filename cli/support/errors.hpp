@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cerrno>
+#include <cstring>
 #include <stdexcept>
 #include <string>
 
@@ -19,6 +21,12 @@ struct BadUsage : std::runtime_error {
 
 /// Whoever was reading the output has stopped, which is not a fault.
 struct PipeClosed : std::exception {};
+
+/// For a system call that has just failed.
+[[noreturn]] inline void fail_with_errno(const char* action, const std::string& path) {
+    const std::string cause = std::strerror(errno);
+    throw BadInput(std::string("cannot ") + action + " " + path + ": " + cause);
+}
 
 /// For an error from lab/, where one about an option starts with its name.
 inline void expect_no_error(const std::string& error) {

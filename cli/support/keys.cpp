@@ -51,10 +51,15 @@ std::optional<double> Keys::number(const std::string& key, double low, double hi
 std::optional<std::uint64_t> Keys::whole(const std::string& key, std::uint64_t most) {
     const toml::node* node = find(key);
     if (!node) return std::nullopt;
-    const double real = node->is_floating_point() ? node->value_or(-1.0) : -1;
-    const std::int64_t value = node->is_integer()                                     ? node->value_or(std::int64_t{-1})
-                               : real >= 0 && real < 1e15 && real == std::floor(real) ? static_cast<std::int64_t>(real)
-                                                                                      : -1;
+    // A float such as 1e6 serves too, while it is small enough to be exact.
+    constexpr double largest_exact = 1e15;
+    std::int64_t value = -1;
+    if (node->is_integer()) {
+        value = node->value_or(value);
+    } else if (node->is_floating_point()) {
+        const double real = node->value_or(-1.0);
+        if (real >= 0 && real < largest_exact && real == std::floor(real)) value = static_cast<std::int64_t>(real);
+    }
     if (value < 0 || static_cast<std::uint64_t>(value) > most)
         fail(key, fmt::format("give a whole number from 0 to {}", most));
     return value;

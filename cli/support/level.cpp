@@ -2,15 +2,17 @@
 
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <fmt/format.h>
 
 #include <assimp/Importer.hpp>
 #include <filesystem>
 #include <limits>
 
 #include "cli/support/errors.hpp"
-#include "cli/support/files.hpp"
+#include "cli/support/files_in_use.hpp"
 #include "cli/support/gltf_check.hpp"
 #include "cli/support/gltf_files.hpp"
+#include "cli/support/input.hpp"
 #include "cli/support/level_limits.hpp"
 #include "cli/support/obj_text.hpp"
 #include "lab/text.hpp"

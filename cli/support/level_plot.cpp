@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::size_t most_shapes = 12'000;
 constexpr double finest_grid = 1024;
+/// Each try has a grid this much coarser, which about halves the shapes.
+constexpr double coarsening = 1.5;
 /// A face that shows less than this share of its area is seen edge on.
 constexpr double edge_on_share = 0.3;
 
@@ -59,8 +61,11 @@ Sketch sketch_of(const LevelModel& level, const Quat& rotation, const Projection
 void draw_level(const LevelModel& level, const Placement& placement, const Projection& view, Series& areas,
                 Series& lines) {
     double step = length(level.mesh.high() - level.mesh.low()) / finest_grid;
-    Sketch sketch;
-    while (!(sketch = sketch_of(level, placement.rotation, view, step)).is_small()) step *= 1.5;
+    Sketch sketch = sketch_of(level, placement.rotation, view, step);
+    while (!sketch.is_small()) {
+        step *= coarsening;
+        sketch = sketch_of(level, placement.rotation, view, step);
+    }
 
     const auto draw = [&](const auto& shapes, Series& series) {
         for (const auto& shape : shapes) {

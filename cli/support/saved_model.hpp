@@ -2,7 +2,8 @@
 
 #include <string>
 
-#include "cli/support/files.hpp"
+#include "cli/support/input.hpp"
+#include "cli/support/output.hpp"
 #include "deadeye/tracker.hpp"
 
 namespace deadeye::cli {

@@ -32,17 +32,20 @@ struct ScenarioMaterial {
 
 struct Gun {
     Weapon weapon;  ///< Its spans are filled in from the two lists below when it is played.
-    std::vector<Vec2> recoil, points;
+    std::vector<Vec2> recoil;
+    std::vector<Vec2> points;
     Muzzle muzzle;
     std::optional<Vec3> eye;
     std::vector<WeaponInput> inputs;  ///< Timed from the scenario's start.
     std::vector<Vec2> intervals;      ///< From when, and what the interval is then.
     std::vector<ChangeInFlight> changes;
-    std::optional<EntityId> aim_at, home_on;
+    std::optional<EntityId> aim_at;
+    std::optional<EntityId> home_on;
     std::size_t aim_part = 0;  ///< If it aims at a rig.
     std::optional<double> hitscan_range;
     std::optional<double> blast_radius;  ///< Its shots burst where they end.
-    double latency = 0, stance = 1;
+    double latency = 0;
+    double stance = 1;
     EntityId owner = no_entity;
     std::uint8_t slot = 0;
 
@@ -58,7 +61,10 @@ struct PlacedLevel {
 
 /// A scene for the world, as docs/scenarios.md describes it.
 struct Scenario {
-    double tick_rate = 60, duration = 0, start_time = 0, max_rewind = 0.4;
+    double tick_rate = 60;
+    double duration = 0;
+    double start_time = 0;
+    double max_rewind = 0.4;
     std::optional<std::uint32_t> max_projectiles;
     std::vector<ProjectileType> types;
     std::vector<Collider> colliders;
@@ -107,8 +113,10 @@ struct Happening {
     std::optional<std::uint32_t> gun;
     EntityId target;
     Vec3 point;
-    std::string_view part{}, material{};        ///< Their names in the scenario.
-    std::optional<double> distance{}, cover{};  ///< Of a target in a blast.
+    std::string_view part{};           ///< Its name in the scenario.
+    std::string_view material{};       ///< Its name in the scenario.
+    std::optional<double> distance{};  ///< Of a target in a blast.
+    std::optional<double> cover{};     ///< Of a target in a blast.
 };
 
 /// Plays a scenario tick by tick.
@@ -138,7 +146,9 @@ private:
 
     const Scenario& scenario_;
     World world_;
-    std::vector<ColliderHandle> colliders_, rigs_, levels_;
+    std::vector<ColliderHandle> colliders_;
+    std::vector<ColliderHandle> rigs_;
+    std::vector<ColliderHandle> levels_;
     std::vector<WeaponState> states_;
     std::vector<std::size_t> inputs_used_;
     std::vector<std::pair<WeaponEvent, std::uint32_t>> triggered_;

@@ -17,8 +17,10 @@ struct WallMotion {
     Transform start{};
     Vec3 velocity{};
     double turn_rate = 0;  ///< Radians a second.
-    Vec3 axis{0, 0, 1}, pivot{};
-    double move_at = 0, remove_at = INFINITY;
+    Vec3 axis{0, 0, 1};
+    Vec3 pivot{};
+    double move_at = 0;
+    double remove_at = INFINITY;
 
     [[nodiscard]] Transform place_at(double seconds) const;
     [[nodiscard]] Vec3 velocity_at(double seconds) const { return seconds >= move_at ? velocity : Vec3{}; }

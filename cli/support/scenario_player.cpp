@@ -12,8 +12,11 @@ namespace {
 /// Calls `attempt` until its events fit in `buffer`.
 template <class Item, class Attempt>
 std::span<const Item> with_room(std::vector<Item>& buffer, double time, const Attempt& attempt) {
-    Written<Item> events;
-    while ((events = attempt()).status == Status::full) buffer.resize(2 * events.needed);
+    Written<Item> events = attempt();
+    while (events.status == Status::full) {
+        buffer.resize(2 * events.needed);
+        events = attempt();
+    }
     if (!events) expect_ok(events.status, fmt::format("at t = {}", time));
     return events.items;
 }
@@ -194,9 +197,16 @@ void ScenarioPlayer::operate_gun(std::uint32_t index, double start, double end) 
 
 void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
     const Gun& gun = scenario_.guns[index];
-    happenings_.push_back({shot.time, shot.kind, shots_, 0, index, no_entity, shot.muzzle.position});
+    happenings_.push_back({.time = shot.time,
+                           .kind = shot.kind,
+                           .shot = shots_,
+                           .pellet = 0,
+                           .gun = index,
+                           .target = no_entity,
+                           .point = shot.muzzle.position});
     if (shot.kind != WeaponEventKind::shot) return;
-    shot.user = shots_++;
+    shot.user = shots_;
+    ++shots_;
     if (gun.aim_at) {
         const Body target = aimed_at(gun, shot.time - gun.latency);
         const Shot solved = aim({{shot.muzzle.position, shot.muzzle.velocity},
@@ -205,7 +215,8 @@ void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
                                  scenario_.types[gun.weapon.projectile_type].flight,
                                  gun.weapon.inherit});
         // The recoil, as it turned the gun's own aim, is carried over to the solved one.
-        const Facing rest = *unit_axes(gun.muzzle.facing), aimed = *unit_axes({solved.direction, gun.muzzle.facing.up});
+        const Facing rest = *unit_axes(gun.muzzle.facing);
+        const Facing aimed = *unit_axes({solved.direction, gun.muzzle.facing.up});
         const Vec3 kicked = shot.muzzle.facing.forward;
         shot.muzzle.facing = {aimed.forward * dot(kicked, rest.forward) + aimed.up * dot(kicked, rest.up) +
                                   aimed.right * dot(kicked, rest.right),
@@ -247,9 +258,10 @@ void ScenarioPlayer::delay_late_events(double tick_start) {
 }
 
 bool ScenarioPlayer::tick(const ParallelFor& jobs) {
-    const double start = world_.time(),
-                 end = scenario_.start_time +
-                       std::min(static_cast<double>(++ticks_) / scenario_.tick_rate, scenario_.duration);
+    ++ticks_;
+    const double start = world_.time();
+    const double end =
+        scenario_.start_time + std::min(static_cast<double>(ticks_) / scenario_.tick_rate, scenario_.duration);
     happenings_.clear();
     if (!(end > start)) return false;
     pose_rigs();

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "cli/support/files.hpp"
+#include "cli/support/input.hpp"
 #include "cli/support/units.hpp"
 #include "lab/text.hpp"
 
@@ -33,7 +33,7 @@ void read_contacts(Keys& keys, ProjectileType& type) {
     if (const std::optional<double> restitution = keys.number("restitution", 0, 1)) {
         type.restitution = *restitution;
         // Beside a ricochet angle it is for the ricochets, and steeper shots still stop.
-        if (type.ricochet_angle == 0) type.bounces = 0xFFFF;
+        if (type.ricochet_angle == 0) type.bounces = UINT16_MAX;
     }
     keys.read("bounces", type.bounces);
     keys.read("friction", type.friction);

@@ -20,7 +20,8 @@ struct Swing {
 /// A rig that walks in a straight line or to and fro, turns about z at a steady rate, and swings its limbs.
 struct ScenarioRig {
     EntityId id = 0;
-    Vec3 position{}, velocity{};
+    Vec3 position{};
+    Vec3 velocity{};
     Quat rotation{};
     double turn_rate = 0;          ///< Radians a second.
     std::optional<double> patrol;  ///< Seconds after which it turns about and walks back, again and again.

@@ -9,6 +9,12 @@
 namespace deadeye::cli {
 namespace {
 
+// Guns get no more room than this unless max_projectiles asks for it, as most shots end long before their lifetime.
+constexpr double most_usual_in_flight = 1e6;
+// The ticks of history that a world can keep.
+constexpr double least_history = 4;
+constexpr double most_history = 4096;
+
 /// The most shots that a gun can fire in so many seconds.
 double most_shots(const Gun& gun, double seconds) {
     const Weapon& weapon = gun.weapon;
@@ -31,10 +37,12 @@ WorldOptions options_for(const Scenario& scenario) {
         // A blast is judged at its own moment, which is past by the end of its tick.
         rewinds = rewinds || gun.latency > 0 || gun.blast_radius.has_value();
     }
-    const double history = rewinds ? std::clamp(scenario.max_rewind * scenario.tick_rate + 2, 4.0, 4096.0) : 0;
+    const double history =
+        rewinds ? std::clamp(scenario.max_rewind * scenario.tick_rate + 2, least_history, most_history) : 0;
     std::size_t parts = 0;
     for (const ScenarioRig& rig : scenario.rigs) parts += rig.parts.size();
-    const double most_in_flight = std::min(in_flight, 1e6 + static_cast<double>(scenario.projectiles.size()));
+    const double most_in_flight =
+        std::min(in_flight, most_usual_in_flight + static_cast<double>(scenario.projectiles.size()));
     return {.max_projectiles = scenario.max_projectiles.value_or(static_cast<std::uint32_t>(most_in_flight)),
             .max_colliders =
                 static_cast<std::uint32_t>(scenario.colliders.size() + scenario.rigs.size() + scenario.levels.size()),

@@ -16,14 +16,7 @@ namespace deadeye::cli {
 class ThreadPool {
 public:
     explicit ThreadPool(std::size_t threads) : shares_(threads) {
-        for (std::size_t i = 1; i < threads; ++i) {
-            workers_.emplace_back([this, i] {
-                for (unsigned round = 0; await_change(round_, round++), job_ != nullptr;) {
-                    work(i);
-                    if (--busy_ == 0) announce(finished_);
-                }
-            });
-        }
+        for (std::size_t i = 1; i < threads; ++i) workers_.emplace_back([this, i] { serve(i); });
     }
     ThreadPool(const ThreadPool&) = delete;
     ThreadPool& operator=(const ThreadPool&) = delete;
@@ -35,9 +28,12 @@ public:
     ParallelFor jobs() {
         return [this](std::size_t count, const Callback<void(std::size_t)>& job) {
             const unsigned finished = finished_;
-            job_ = &job, busy_ = workers_.size();
-            for (std::size_t i = 0; i < shares_.size(); ++i)
-                shares_[i].next = count * i / shares_.size(), shares_[i].end = count * (i + 1) / shares_.size();
+            job_ = &job;
+            busy_ = workers_.size();
+            for (std::size_t i = 0; i < shares_.size(); ++i) {
+                shares_[i].next = count * i / shares_.size();
+                shares_[i].end = count * (i + 1) / shares_.size();
+            }
             announce(round_);
             work(0);
             if (!workers_.empty()) await_change(finished_, finished);
@@ -45,6 +41,7 @@ public:
     }
 
 private:
+    /// Each has a cache line to itself.
     struct alignas(64) Share {
         std::atomic<std::size_t> next = 0;
         std::size_t end = 0;
@@ -62,6 +59,16 @@ private:
         counter.wait(old);
     }
 
+    /// A worker's life: one share of each round, until a round comes with no job.
+    void serve(std::size_t own) {
+        for (unsigned round = 0;; ++round) {
+            await_change(round_, round);
+            if (job_ == nullptr) return;
+            work(own);
+            if (--busy_ == 0) announce(finished_);
+        }
+    }
+
     void work(std::size_t own) {
         for (std::size_t k = 0; k < shares_.size(); ++k) {
             Share& share = shares_[(own + k) % shares_.size()];
@@ -72,7 +79,8 @@ private:
     const Callback<void(std::size_t)>* job_ = nullptr;
     std::vector<Share> shares_;
     std::atomic<std::size_t> busy_ = 0;
-    std::atomic<unsigned> round_ = 0, finished_ = 0;
+    std::atomic<unsigned> round_ = 0;
+    std::atomic<unsigned> finished_ = 0;
     std::vector<std::jthread> workers_;
 };
 
