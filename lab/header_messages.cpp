@@ -160,13 +160,16 @@ std::string Header::advice_on_missing() const {
     for (const std::size_t column : lacking) {
         const ColumnName& name = columns_[column].name;
         std::string spare = take_spare(name.part.axis);
+        // A game with y up often records only x and z. Our z is declared just after our y.
+        const bool has_z = name.part.axis == 'y' && column + 1 < places_.size() && places_[column + 1].cell;
+        if (spare.empty() && has_z) spare = headings_[*places_[column + 1].cell].text;
         if (spare.empty()) spare = take_spare(0);
         example.push_back({name.text, spare.empty() ? "NAME" : spare});
         names.emplace_back(name.text);
     }
     const bool is_cut = shown.size() > 2 * most_names_shown;
     if (is_cut) shown.resize(2 * most_names_shown);
-    return fmt::format("no header names the columns {}; it seems to be {}{}. Say which is which, as with {}",
+    return fmt::format("no header names the columns {}; the header seems to be {}{}; say which is which, as with {}",
                        fmt::join(names, ", "), fmt::join(shown, ", "), is_cut ? " and more" : "",
                        choice_option(example));
 }

@@ -160,9 +160,15 @@ Heading::Heading(std::string_view written) : text(written) {
     if (written.size() > longest_heading || parse_number(written)) return;
     for (const std::string& word : separate_words(with_signs_spelled_out(written))) {
         letters += word;
+        if (word.size() > 2 && word[0] == 't' && unit_named(word.substr(1)).kind == Unit::Kind::time) {
+            words.insert(words.end(), {"t", word.substr(1)});
+            continue;
+        }
         const bool is_compound = word.size() <= longest_compound && append_parts(word, /*may_have_axis=*/true, words);
         if (!is_compound) words.push_back(word);
     }
+    // A dump of a C++ struct keeps its members' prefix.
+    if (written.starts_with("m_")) words.erase(words.begin());
     unit = take_unit(words);
 }
 

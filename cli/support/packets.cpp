@@ -6,6 +6,7 @@
 
 #include "cli/support/errors.hpp"
 #include "lab/time_steps.hpp"
+#include "lab/velocity_check.hpp"
 
 namespace deadeye::cli {
 namespace {
@@ -39,6 +40,7 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
     std::deque<Packet> packets;
     lab::TimeSteps arrival_steps;
     lab::TimeSteps time_steps;
+    lab::VelocityCheck velocities;
     while (table.next()) {
         const std::optional<Vec3> given_velocity = table.whole_vector(velocity);
         const Packet packet{.arrival = table.number(arrival),
@@ -53,6 +55,7 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
         packets.push_back(packet);
         arrival_steps.add(packet.id, packet.arrival);
         time_steps.add(packet.id, packet.time);
+        if (packet.has_velocity) velocities.add(packet.id, packet.time, packet.position, packet.velocity);
         if (ids.names().size() > lab::Ids::most) table.fail(id, "there are over 100,000 ids; split the file");
         if (std::abs(packet.arrival) >= latest_arrival)
             table.fail(arrival, "the time is over 10^12 s; " + arrival_steps.unit_advice(table));
@@ -64,6 +67,9 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
     else
         arrival_steps.check(table, arrival, lab::TimeSteps::IfLong::refuse);
     expect_no_error(table.error());
+    if (velocities.rejects(table, velocity)) {
+        for (Packet& packet : packets) packet.has_velocity = false;
+    }
     if (!std::ranges::is_sorted(packets, {}, &Packet::arrival)) std::ranges::stable_sort(packets, {}, &Packet::arrival);
     return packets;
 }

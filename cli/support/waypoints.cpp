@@ -6,6 +6,7 @@
 #include "lab/text.hpp"
 #include "lab/time_steps.hpp"
 #include "lab/timed_rows.hpp"
+#include "lab/velocity_check.hpp"
 
 namespace deadeye::cli {
 namespace {
@@ -25,11 +26,14 @@ public:
     PathFile read(const std::string& wanted_id) {
         PathFile file{.waypoints = {}, .has_angles = has_angles(), .has_quaternions = has_quaternions()};
         lab::TimeSteps steps;
+        lab::VelocityCheck velocities;
         while (table_.next()) {
             if (!wanted_id.empty() && table_.text(id_) != wanted_id) continue;
-            file.waypoints.push_back(waypoint_in_row());
-            steps.add(0, file.waypoints.back().time);
-            if (wanted_id.empty()) expect_one_path(file.waypoints.back().time);
+            const Waypoint& waypoint = file.waypoints.emplace_back(waypoint_in_row());
+            steps.add(0, waypoint.time);
+            if (waypoint.has_velocity)
+                velocities.add(0, waypoint.time, waypoint.state.position, waypoint.state.velocity);
+            if (wanted_id.empty()) expect_one_path(waypoint.time);
         }
         if (file.waypoints.empty()) {
             table_.fail(wanted_id.empty() ? "there are no waypoints; add a row"
@@ -38,6 +42,7 @@ public:
         steps.check(table_, time_, lab::TimeSteps::IfLong::warn);
         expect_no_error(table_.error());
         if (ids_.names().size() > 1) lab::warn_of_labels(table_, id_);
+        if (velocities.rejects(table_, velocity_)) forget_rates(file.waypoints);
         return file;
     }
 
@@ -47,6 +52,16 @@ private:
 
     [[nodiscard]] bool has_angles() const { return table_.has(angles_); }
     [[nodiscard]] bool has_quaternions() const { return table_.has(q_) || table_.has(qw_); }
+
+    /// An acceleration that was found by the same rules is most likely in the same wrong frame.
+    void forget_rates(std::vector<Waypoint>& waypoints) const {
+        const bool trusts_acceleration = table_.fit(acceleration_[0]) <= lab::Fit::respelled;
+        for (Waypoint& waypoint : waypoints) {
+            waypoint.has_velocity = false;
+            waypoint.state.velocity = {};
+            if (!trusts_acceleration) waypoint.state.acceleration = {};
+        }
+    }
 
     void expect_one_path(double time) {
         if (!labels_) labels_.emplace(table_.fit(id_) == lab::Fit::remote);

@@ -46,7 +46,7 @@ class Tables(unittest.TestCase):
                 self.assertEqual((result.stdout, result.stderr), (run(*command, text=plain, check=True).stdout, ""))
 
     def test_the_option_in_a_refusal_can_be_pasted(self) -> None:
-        for text in "0,0,0\n1,3,4\n", "Zeit,Ost's (m),$Nord\n0,0,0\n1,3,4\n", "frame,x,y\n0,0,0\n60,3,4\n":
+        for text in "0,0,0\n1,3,4\n", "Zeit,Ost's (m),$Nord\n0,0,0\n1,3,4\n", "frame,x,y\n0,0,0\n60,3,4\n", "t,PosX,PosZ\n0,0,0\n1,3,4\n":
             with self.subTest(text):
                 refusal = run("path", "-", "--length", text=text)
                 self.assertEqual(refusal.returncode, 1)
@@ -59,6 +59,20 @@ class Tables(unittest.TestCase):
             result = run("path", "-", "--at", "0.25", text=f"t,x,y,{names}\n0,0,0,7,7,7\n1,3,4,9,9,9\n")
             self.assertEqual(result.stdout, plain, names)
             self.assertIn("ignoring 3 unknown columns", result.stderr)
+
+    def test_a_velocity_in_the_cars_own_frame_is_not_used(self) -> None:
+        def drive(names: str, cells: str) -> str:
+            return f"arrival,t,x,y,z,{names}\n" + "".join(f"{i / 20},{i / 20},{0.15 * i},{0.2 * i},0,{cells}\n" for i in range(21))
+
+        velocity = "VelocityX,VelocityY,VelocityZ"
+        for command in ["path", "-", "--at", "0.51"], ["track", "-", "--method", "smooth", "--model", "linear"]:
+            local = run(*command, text=drive(velocity, "0,0,5"))
+            self.assertIn("does not fit how the position changes", local.stderr)
+            self.assertEqual(local.stdout, run(*command, text=drive("a,b,c", "0,0,5")).stdout)
+            forced = run(*command, "--columns", "vx=VelocityX", text=drive(velocity, "0,0,5"))
+            self.assertEqual(forced.stdout, run(*command, text=drive("vx,vy,vz", "0,0,5")).stdout)
+            self.assertNotEqual(forced.stdout, local.stdout)
+            self.assertNotIn("does not fit", run(*command, text=drive(velocity, "3,4,0")).stderr)
 
     def test_named_waypoints_are_one_path_and_named_players_are_not(self) -> None:
         self.assertEqual(run("path", "-", "--length", text="t,x,y,name\n0,0,0,gate\n1,3,4,door\n").returncode, 0)

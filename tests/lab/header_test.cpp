@@ -46,11 +46,13 @@ void expect_refusal(const std::string& text, std::string_view part, const lab::T
 
 TEST(Header, AnyNameForTheTimeGoesWithAnyForThePosition) {
     const std::vector<std::pair<const char*, double>> times{
-        {"Time", 1},          {"time (s)", 1},      {"Time [sec]", 1},      {"time/s", 1},
-        {"seconds", 1},       {"ElapsedTime", 1},   {"game_sec", 1},        {"%time", 1},
-        {"TimestampMS", 1e3}, {"TIMESTAMPMS", 1e3}, {"time in ms", 1e3},    {"millis", 1e3},
-        {"t[ms]", 1e3},       {"timeMs", 1e3},      {"Time (µs)", 1e6},     {"sim_time_usec", 1e6},
-        {"stamp_ns", 1e9},    {"unix-nanos", 1e9},  {"Time (min)", 1. / 60}};
+        {"Time", 1},          {"time (s)", 1},     {"Time [sec]", 1},
+        {"time/s", 1},        {"seconds", 1},      {"ElapsedTime", 1},
+        {"game_sec", 1},      {"%time", 1},        {"TimestampMS", 1e3},
+        {"TIMESTAMPMS", 1e3}, {"time in ms", 1e3}, {"millis", 1e3},
+        {"t[ms]", 1e3},       {"timeMs", 1e3},     {"tms", 1e3},
+        {"m_sessionTime", 1}, {"Time (µs)", 1e6},  {"sim_time_usec", 1e6},
+        {"stamp_ns", 1e9},    {"unix-nanos", 1e9}, {"Time (min)", 1. / 60}};
     const std::vector<const char*> positions{"PositionX,PositionY",
                                              "PosX,PosY",
                                              "posx,posy",
