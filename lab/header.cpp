@@ -129,7 +129,7 @@ void Header::drop_doubtful_columns() {
     };
     // A lone "VelY" is a rate of climb and not a velocity, and "RotX" with no "RotW" is not part of a quaternion.
     for (std::size_t column = 0; column < columns_.size(); ++column) {
-        if (!is_by_synonym(column) || !goes_with_x(column)) continue;
+        if (!is_by_synonym(column) || !goes_with_x(column) || columns_[column].name.text == "z") continue;
         const std::string& name = columns_[column].name.text;
         const std::string prefix = name.substr(0, name.size() - 1);
         const bool lacks_quaternion_part = prefix == "q" && (lacks("qz") || lacks("qw"));

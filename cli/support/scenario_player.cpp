@@ -235,7 +235,7 @@ void ScenarioPlayer::fire(std::uint32_t index, WeaponEvent shot) {
             continue;
         }
         const Status status = world_.spawn(pellet).status;
-        if (status == Status::full) {
+        if (status == Status::too_many_projectiles) {
             throw BadInput(fmt::format("at t = {}: over {} projectiles are in flight; raise max_projectiles", shot.time,
                                        world_.projectiles().handle.size()));
         }
