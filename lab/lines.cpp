@@ -4,13 +4,15 @@
 #include <optional>
 #include <utility>
 
+#include "lab/utf16.hpp"
+
 namespace deadeye::lab {
 namespace {
 
 constexpr std::size_t bytes_per_read = 1U << 16U;
 constexpr std::string_view utf8_mark = "\uFEFF";
 
-/// iconv must be told the encoding. Release 1.0 read UTF-16 with no mark, which shows by the zero half of its first
+/// A decoder must be told the encoding. Release 1.0 read UTF-16 with no mark, which shows by the zero half of its first
 /// letter.
 std::optional<std::endian> utf16_order(std::string_view start) {
     if (start.size() < 2) return std::nullopt;
@@ -43,12 +45,9 @@ bool LineReader::refill() {
         has_ended_ = count == 0;
     } while (!has_ended_ && undecoded_.size() < 2);
 
-    if (!std::exchange(has_started_, true)) {
-        if (const std::optional<std::endian> order = utf16_order(undecoded_))
-            decoder_ = std::make_unique<Utf16Decoder>(*order);
-    }
-    if (decoder_) {
-        decoder_->decode(undecoded_, text_, has_ended_);
+    if (!std::exchange(has_started_, true)) utf16_order_ = utf16_order(undecoded_);
+    if (utf16_order_) {
+        decode_utf16(undecoded_, *utf16_order_, has_ended_, text_);
     } else {
         text_ += undecoded_;
         undecoded_.clear();

@@ -1,14 +1,13 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-
-#include "lab/utf16.hpp"
 
 namespace deadeye::lab {
 
@@ -38,7 +37,7 @@ private:
     bool refill();
 
     ByteSource source_;
-    std::unique_ptr<Utf16Decoder> decoder_;  ///< Null for UTF-8.
+    std::optional<std::endian> utf16_order_;  ///< None for UTF-8.
     std::string undecoded_;
     std::string text_;
     std::size_t start_ = 0;  ///< Of the next line in `text_`.

@@ -1,49 +1,45 @@
+// utfcpp does the decoding. Its checked functions throw, which the playground's build cannot, and the unchecked ones
+// take whatever follows half of a surrogate pair for the other half, even a line end. So lone halves are replaced
+// first.
+
 #include "lab/utf16.hpp"
 
-#include <cerrno>
+#include <utf8/unchecked.h>
+
 #include <cstdint>
-#include <string_view>
+#include <cstring>
+#include <iterator>
 
 namespace deadeye::lab {
 namespace {
 
-constexpr std::string_view replacement_letter = "\uFFFD";
-constexpr std::size_t bytes_per_unit = 2;
-constexpr std::size_t most_utf8_bytes_per_unit = 3;
+constexpr char16_t replacement_letter = u'\uFFFD';
 
-bool is_open(iconv_t converter) { return reinterpret_cast<std::intptr_t>(converter) != -1; }
+bool is_first_half(char16_t unit) { return unit >= 0xD800 && unit < 0xDC00; }
+bool is_second_half(char16_t unit) { return unit >= 0xDC00 && unit < 0xE000; }
+
+void replace_lone_halves(std::u16string& units) {
+    for (std::size_t i = 0; i < units.size(); ++i) {
+        if (is_first_half(units[i]) && i + 1 < units.size() && is_second_half(units[i + 1]))
+            ++i;
+        else if (is_first_half(units[i]) || is_second_half(units[i]))
+            units[i] = replacement_letter;
+    }
+}
 
 }  // namespace
 
-Utf16Decoder::Utf16Decoder(std::endian order)
-    : converter_(iconv_open("UTF-8", order == std::endian::big ? "UTF-16BE" : "UTF-16LE")) {}
-
-Utf16Decoder::~Utf16Decoder() {
-    if (is_open(converter_)) iconv_close(converter_);
-}
-
-void Utf16Decoder::decode(std::string& bytes, std::string& text, bool is_last) {
-    // With no converter the bytes stay as they are, and the reader refuses them for their zeros.
-    if (!is_open(converter_)) {
-        text += bytes;
-        bytes.clear();
-        return;
+void decode_utf16(std::string& bytes, std::endian order, bool is_last, std::string& text) {
+    std::u16string units(bytes.size() / sizeof(char16_t), 0);
+    std::memcpy(units.data(), bytes.data(), units.size() * sizeof(char16_t));
+    if (order != std::endian::native) {
+        for (char16_t& unit : units) unit = std::rotl(static_cast<std::uint16_t>(unit), 8);
     }
-    char* in = bytes.data();
-    std::size_t in_left = bytes.size();
-    std::size_t out_left = in_left / bytes_per_unit * most_utf8_bytes_per_unit;
-    text.resize(text.size() + out_left);
-    char* out = text.data() + text.size() - out_left;
-    // Half of a surrogate pair, as a name that was cut short may end in, must not cost the whole file.
-    while (iconv(converter_, &in, &in_left, &out, &out_left) == SIZE_MAX && errno == EILSEQ) {
-        in += bytes_per_unit;
-        in_left -= bytes_per_unit;
-        out += replacement_letter.copy(out, out_left);
-        out_left -= replacement_letter.size();
-    }
-    text.resize(text.size() - out_left);
-    bytes.erase(0, bytes.size() - in_left);
-    if (is_last && !bytes.empty()) text += replacement_letter;
+    if (!units.empty() && is_first_half(units.back())) units.pop_back();
+    bytes.erase(0, units.size() * sizeof(char16_t));
+    if (is_last && !bytes.empty()) units += replacement_letter;
+    replace_lone_halves(units);
+    utf8::unchecked::utf16to8(units.begin(), units.end(), std::back_inserter(text));
 }
 
 }  // namespace deadeye::lab

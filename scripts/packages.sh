@@ -5,11 +5,11 @@ set -eu
 
 group() {
     case $1 in
-        build) echo g++ make cmake ninja-build python3 libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libfast-float-dev libassimp-dev ;;
+        build) echo g++ make cmake ninja-build python3 libcli11-dev libfmt-dev libtomlplusplus-dev nlohmann-json3-dev libfast-float-dev libutfcpp-dev libassimp-dev ;;
         test) echo git cmark-gfm pkg-config libgtest-dev libmpfr-dev libbullet-dev libbox2d-dev libenet-dev libglm-dev libeigen3-dev libembree-dev ;;
         bench) echo clang-19 libbenchmark-dev libboost-dev libgsl-dev libembree-dev libbullet-dev ;;
         clang) echo clang-19 llvm-19 libclang-rt-19-dev ;;
-        wasm) echo clang-19 llvm-19 lld-19 binaryen wasi-libc libc++-19-dev-wasm32 libclang-rt-19-dev-wasm32 libfmt-dev libfast-float-dev
+        wasm) echo clang-19 llvm-19 lld-19 binaryen wasi-libc libc++-19-dev-wasm32 libclang-rt-19-dev-wasm32 libfmt-dev libfast-float-dev libutfcpp-dev
               command -v npm >/dev/null || echo nodejs npm ;;
         generator) echo clang-19 clang-format-19 python3-clang-19 ;;
         csharp) echo mono-mcs ;;

@@ -47,11 +47,11 @@ $(CORE): FLAGS += -Isrc -DDEADEYE_EXPORTS
 # Size comes first, but for the loops that run for every projectile or snapshot.
 $(filter-out $(addprefix %/,broad_phase.o jobs.o),$(CORE)) $(LAB) $(BRIDGES): FLAGS += -Oz
 $(LAB): FLAGS += -I. -isystem $(OUT)/include -DFMT_HEADER_ONLY
-$(LAB): | $(OUT)/include
+$(LAB): | $(OUT)/include/utf8
 
-# Only these two of the host's header folders may be seen.
-$(OUT)/include:
-	@mkdir -p $@ && ln -s /usr/include/fmt /usr/include/fast_float $@
+# Only these of the host's header folders may be seen.
+$(OUT)/include/utf8:
+	@mkdir -p $(@D) && ln -sf /usr/include/fmt /usr/include/fast_float /usr/include/utf8cpp/utf8 $(@D)
 
 $(OUT)/%.o: %.cpp
 	@mkdir -p $(@D)
