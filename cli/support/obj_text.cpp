@@ -117,7 +117,8 @@ private:
 
     std::string name_;
     lab::LineReader lines_;
-    std::string text_ = "# The importer refuses a text that is very short.\n";
+    /// Without this start, the importer would give the first faces a material that is named only after them.
+    std::string text_ = "usemtl DefaultMaterial\n";
     LevelSize size_;
     std::set<std::string> materials_;
     std::int64_t vertex_count_ = 0;

@@ -162,6 +162,10 @@ class Levels(unittest.TestCase):
                 self.assertAlmostEqual(float(row["x"]), 5, places=5)
                 self.assert_refused(run("cast", level, "-", "-o", level.with_name("my é.bin"), text=RAY), "overwrite", status=2)
 
+    def test_faces_before_the_first_material_have_none(self):
+        level = self.write("a.obj", WALL.replace("usemtl oak\n", "") + WALL.replace("5 ", "-5 ").replace("1 2 3 4", "5 6 7 8"))
+        self.assertEqual([row["material"] for row in rows("cast", level, "-", text=RAY + "0,0,0,-10,0,0\n")], ["", "oak"])
+
     def test_a_material_name_stays_text(self):
         found = rows("cast", self.write("a.obj", WALL.replace("oak", '=1+1, "é"')), "-", text=RAY)
         self.assertEqual(found[0]["material"], '\'=1+1, "é"')

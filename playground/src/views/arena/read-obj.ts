@@ -18,7 +18,8 @@ function levelStatements(text: string): string {
     }
     return `${keyword} ${numbers}`;
   });
-  return spelled.join('\n');
+  // Without a first material, the loader would give the first faces one that is named only after them.
+  return ['usemtl DefaultMaterial', ...spelled].join('\n');
 }
 
 export async function readObj(file: File): Promise<Iterable<Face>> {
