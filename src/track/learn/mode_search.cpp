@@ -68,11 +68,10 @@ ModeSearch::ModeSearch(const Observation& observation, const Analysis& analysis)
 
 MeanVelocities& ModeSearch::add(const MeanVelocities& path, float weight) {
     assert(count_ < capacity);
-    MeanVelocities& candidate = candidates_[count_];
-    candidate = path;
+    candidates_[count_] = path;
     weights_[count_] = weight;
     ++count_;
-    return candidate;
+    return candidates_[count_ - 1];
 }
 
 /// No neighbour has just this velocity, so where dead reckoning is exact their own paths would all be a little off. So
