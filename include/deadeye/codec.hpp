@@ -19,11 +19,11 @@ inline constexpr std::size_t shot_bytes = 40;
 /// What both sides agree on once, in the handshake. docs/wire.md gives the precision that follows from it.
 struct Protocol {
     Vec3 min{-4096, -4096, -4096}, max{4096, 4096, 4096};  ///< The bounds of every position.
-    double max_speed = 256;                                ///< On each axis.
-    double max_acceleration = 1024;                        ///< On each axis.
-    double start_time = 0;                                 ///< Messages carry the four years from this time on.
+    double max_speed = 256;                                ///< Lengths a second, on each axis.
+    double max_acceleration = 1024;                        ///< Lengths a second squared, on each axis.
+    double start_time = 0;                                 ///< Seconds. Messages carry the four years from then on.
     std::uint64_t seed = 0;                                ///< Every decoded shot carries it.
-    std::span<const Weapon> weapons{};                     ///< Up to 256.
+    std::span<const Weapon> weapons{};                     ///< Up to 256. A shot names one by its index.
     /// In a decoded handshake, the sender's `simulation_version`. If it is older than this side's, the two agree on
     /// every packet and every pellet, but their worlds may differ in their last bits. The encoder ignores it.
     std::uint16_t sender_simulation = simulation_version;
@@ -41,7 +41,7 @@ using SnapshotMessage2 = BasicSnapshotMessage<Vec2>;
 /// One shot, however many pellets it has.
 template <Vector V>
 struct BasicShotMessage {
-    std::uint8_t weapon = 0;      ///< Into the protocol's weapons.
+    std::uint8_t weapon = 0;      ///< An index into the protocol's weapons.
     BasicWeaponEvent<V> event{};  ///< Its user value and seed are not sent.
     double view_delay = 0;        ///< How far before the shot's time the shooter's view was, up to 2 s, for rewinding.
 };
@@ -80,22 +80,25 @@ Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span
                                   std::span<Vec2> points);
 
 /// One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its group and the game's
-/// values are left out. A StreamSender carries them all, in a third of the bytes.
+/// values are left out. A StreamSender carries them all, in a third of the bytes. A value beyond the protocol's
+/// limits, or an angular velocity over 128 radians a second on an axis, is `out_of_bounds`.
 template <class V = Vec3>
 Written<std::uint8_t> encode_snapshot(const Protocol& protocol, const BasicSnapshotMessage<V>& message,
                                       std::span<std::uint8_t> bytes);
 
-/// Reads one snapshot from the front of the bytes.
+/// Reads one snapshot from the front of the bytes. `truncated` if they end too soon, and `malformed` if they are not a
+/// snapshot.
 template <class V = Vec3>
 Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::span<const std::uint8_t> bytes);
 
-/// One shot, in `shot_bytes` bytes.
+/// Writes one shot, in `shot_bytes` bytes. A value beyond the protocol's limits, or a weapon that it lacks, is
+/// `out_of_bounds`. An event that is not a shot is `bad_option`.
 template <class V = Vec3>
 Written<std::uint8_t> encode_shot(const Protocol& protocol, const BasicShotMessage<V>& message,
                                   std::span<std::uint8_t> bytes);
 
-/// Fire the event from `protocol.weapons[weapon]`, which is known to exist. The sender decodes its own bytes too, and
-/// fires from that, so that both sides fly the same pellets.
+/// Reads one shot from the front of the bytes. Fire its event from `protocol.weapons[weapon]`, which is known to exist.
+/// The sender decodes its own bytes too, and fires from that, so that both sides fly the same pellets.
 template <class V = Vec3>
 Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<const std::uint8_t> bytes);
 

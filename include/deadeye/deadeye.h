@@ -1196,11 +1196,11 @@ typedef struct deadeye_view {
 typedef struct deadeye_view_values {
     /** Whether `yaw` counts. */
     deadeye_bool has_yaw;
-    /** About up. */
+    /** The turn about up. */
     uint32_t yaw;
     /** Whether `pitch` counts. */
     deadeye_bool has_pitch;
-    /** From the level. It may be positive upwards or downwards. */
+    /** From the horizontal. It may be positive upwards or downwards. */
     uint32_t pitch;
     /** Where a yaw of 0 looks. Default: (1, 0, 0). */
     deadeye_vec3 forward;
@@ -1212,7 +1212,7 @@ DEADEYE_API void deadeye_view_values_default(deadeye_view_values* out_value);
 
 /** The fields of deadeye_tracker_options_ex that version 1.0 had. */
 typedef struct deadeye_tracker_options {
-    /** All memory is taken at creation. Default: 64. */
+    /** 1 to 16,777,216. All memory is taken at creation. Default: 64. */
     uint32_t max_entities;
     /** Snapshots kept for each, 4 to 4,096. They must span the jitter. Default: 16. */
     uint32_t history;
@@ -1220,20 +1220,21 @@ typedef struct deadeye_tracker_options {
     deadeye_model model;
     /** How the present view takes in a correction. */
     deadeye_blend blend;
-    /** Seconds. Default: 0.21. */
+    /** The seconds that a correction takes, above 0. Default: 0.21. */
     double blend_time;
     /**
-     * Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's heartbeat.
-     * Default: 0.25.
+     * Seconds of silence after which an entity is stale and comes to rest: 0 or more, or infinity for never. Set it
+     * above a SendFilter's heartbeat. Default: 0.25.
      */
     double max_extrapolation;
     /** Whether snapshots are timed by a clock of the sender's own, whose offset and drift must be estimated. */
     deadeye_bool estimate_clock;
     /**
-     * With `estimate_clock`: the least one-way delay, such as half the best ping. Arrival times alone cannot show it.
+     * With `estimate_clock`: the least one-way delay, 0 to 10 s, such as half the best ping. Arrival times alone cannot
+     * show it.
      */
     double least_latency;
-    /** For `learned`: the world's up, if known. When zero it is guessed from the motion. */
+    /** For `learned`: the world's up, at any length. When zero it is guessed from the motion. */
     deadeye_vec3 up;
     /** Where its memory comes from. */
     deadeye_allocator allocator;
@@ -1243,7 +1244,7 @@ DEADEYE_API void deadeye_tracker_options_default(deadeye_tracker_options* out_va
 
 /** How a Tracker shows and predicts its entities. */
 typedef struct deadeye_tracker_options_ex {
-    /** All memory is taken at creation. Default: 64. */
+    /** 1 to 16,777,216. All memory is taken at creation. Default: 64. */
     uint32_t max_entities;
     /** Snapshots kept for each, 4 to 4,096. They must span the jitter. Default: 16. */
     uint32_t history;
@@ -1251,20 +1252,21 @@ typedef struct deadeye_tracker_options_ex {
     deadeye_model model;
     /** How the present view takes in a correction. */
     deadeye_blend blend;
-    /** Seconds. Default: 0.21. */
+    /** The seconds that a correction takes, above 0. Default: 0.21. */
     double blend_time;
     /**
-     * Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's heartbeat.
-     * Default: 0.25.
+     * Seconds of silence after which an entity is stale and comes to rest: 0 or more, or infinity for never. Set it
+     * above a SendFilter's heartbeat. Default: 0.25.
      */
     double max_extrapolation;
     /** Whether snapshots are timed by a clock of the sender's own, whose offset and drift must be estimated. */
     deadeye_bool estimate_clock;
     /**
-     * With `estimate_clock`: the least one-way delay, such as half the best ping. Arrival times alone cannot show it.
+     * With `estimate_clock`: the least one-way delay, 0 to 10 s, such as half the best ping. Arrival times alone cannot
+     * show it.
      */
     double least_latency;
-    /** For `learned`: the world's up, if known. When zero it is guessed from the motion. */
+    /** For `learned`: the world's up, at any length. When zero it is guessed from the motion. */
     deadeye_vec3 up;
     /** Where its memory comes from. */
     deadeye_allocator allocator;
@@ -1274,7 +1276,7 @@ typedef struct deadeye_tracker_options_ex {
      */
     double time_scale;
     /**
-     * Up to `max_groups`. Each group's delay suits the entities in it that are sent most often, and any that are sent
+     * 1 to `max_groups`. Each group's delay suits the entities in it that are sent most often, and any that are sent
      * more seldom are extrapolated. So give a group to each send rate. Default: 1.
      */
     uint32_t groups;
@@ -1345,11 +1347,11 @@ typedef struct deadeye_estimate {
 
 /** How much of the past a History keeps. */
 typedef struct deadeye_history_options {
-    /** All memory is taken at creation. Default: 64. */
+    /** 1 to 16,777,216. All memory is taken at creation. Default: 64. */
     uint32_t max_entities;
     /** Snapshots kept for each, 4 to 4,096. They should span `max_rewind`. Default: 64. */
     uint32_t history;
-    /** Seconds before the newest snapshot of any entity. Default: 0.5. */
+    /** The most seconds to rewind, from the newest snapshot of any entity. Default: 0.5. */
     double max_rewind;
     /** Where its memory comes from. */
     deadeye_allocator allocator;
@@ -1363,9 +1365,9 @@ DEADEYE_API void deadeye_history_options_default(deadeye_history_options* out_va
  * the game's values.
  */
 typedef struct deadeye_send_filter {
-    /** A distance. */
+    /** How far off the receiver may be: a distance, 0 or more. */
     double position_threshold;
-    /** Radians. */
+    /** How far off its rotation may be: radians, 0 or more. */
     double angle_threshold;
     /** The most seconds between two snapshots. Default: 0.25. */
     double heartbeat;
@@ -2436,11 +2438,11 @@ typedef struct deadeye_protocol_options {
     deadeye_vec3 min;
     /** The bounds of every position. Default: (4096, 4096, 4096). */
     deadeye_vec3 max;
-    /** On each axis. Default: 256. */
+    /** Lengths a second, on each axis. Default: 256. */
     double max_speed;
-    /** On each axis. Default: 1024. */
+    /** Lengths a second squared, on each axis. Default: 1024. */
     double max_acceleration;
-    /** Messages carry the four years from this time on. */
+    /** Seconds. Messages carry the four years from then on. */
     double start_time;
     /** Every decoded shot carries it. */
     uint64_t seed;
@@ -2475,7 +2477,7 @@ typedef struct deadeye_snapshot_message {
 
 /** One shot, however many pellets it has. */
 typedef struct deadeye_shot_message {
-    /** Into the protocol's weapons. */
+    /** An index into the protocol's weapons. */
     uint32_t weapon;
     /** Its user value and seed are not sent. */
     deadeye_weapon_event event;
@@ -2486,7 +2488,8 @@ DEADEYE_API void deadeye_shot_message_default(deadeye_shot_message* out_value);
 
 /**
  * What both ends of a stream must have the same. The default steps suit metres. A value is rounded to the nearest step,
- * and may be up to two billion steps from 0. Times are rounded to 1/8,192 s.
+ * and may be up to two billion steps from 0. Times are rounded to 1/8,192 s. Each step is from 1e-12 to 1e5, and one of
+ * an angle or a cycle divides its period into 2 to a billion; any other is `bad_step`.
  */
 typedef struct deadeye_stream_format {
     /** At one time, up to 65,535. Their ids may be anything. Default: 64. */
@@ -2541,7 +2544,7 @@ DEADEYE_API void deadeye_stream_options_default(deadeye_stream_options* out_valu
 
 /** What came of a packet that was read. */
 typedef struct deadeye_stream_delivery {
-    /** That was published with it. */
+    /** The sender's time, in seconds, that it was published with. */
     double time;
     /** The snapshots passed on. None for a repeat of a packet that came in order. */
     uint32_t entities;
@@ -2833,7 +2836,8 @@ typedef struct deadeye_trajectory deadeye_trajectory;
 typedef struct deadeye_target_path deadeye_target_path;
 /**
  * Follows the entities of one sender from snapshots that arrive late, twice, out of order or never. Each frame,
- * `receive` what has arrived, `advance` to the present, then read any views.
+ * `receive` what has arrived, `advance` to the present, then read any views. All times are in seconds, within 1e12 of
+ * 0. A call about an entity that it does not follow gives `unknown_id`.
  */
 typedef struct deadeye_tracker deadeye_tracker;
 /**
@@ -3159,7 +3163,10 @@ DEADEYE_API deadeye_status deadeye_segment_positions_f(
     const float* start_position, size_t start_position_count, const float* start_velocity, size_t start_velocity_count,
     const float* end_position, size_t end_position_count, const float* end_velocity, size_t end_velocity_count,
     const double* time, size_t time_count, float* positions, size_t positions_length, deadeye_simd simd);
-/** Whether to send this snapshot, which is then taken as sent. A new epoch always goes, as does coming to a stop. */
+/**
+ * Whether to send this snapshot, which is then taken as sent. A new epoch always goes, as does coming to a stop. One of
+ * the same epoch that is no later than the last sent is `time_not_later`.
+ */
 DEADEYE_API deadeye_status deadeye_should_send(deadeye_send_filter* filter, const deadeye_snapshot* snapshot,
                                                deadeye_bool* out_send);
 /** A weapon that fires a fan of bullets, in the plane across its muzzle's up. They inherit no velocity. */
@@ -3297,7 +3304,8 @@ DEADEYE_API void deadeye_target_path_destroy(deadeye_target_path* self);
 /** As deadeye_tracker_create_ex, with what version 1.0 had. */
 DEADEYE_API deadeye_status deadeye_tracker_create(const deadeye_tracker_options* options, deadeye_tracker** out_self);
 /**
- * Takes all the memory that the tracker will use. `values`: Copied. Every snapshot must then have a number for each.
+ * Takes all the memory that the tracker will use. `values`: Up to `max_game_values`, copied. Each snapshot needs a
+ * number for each.
  */
 DEADEYE_API deadeye_status deadeye_tracker_create_ex(const deadeye_tracker_options_ex* options,
                                                      const deadeye_game_value* values, size_t values_count,
@@ -3307,8 +3315,9 @@ DEADEYE_API deadeye_status deadeye_tracker_receive(deadeye_tracker* self, uint32
                                                    double arrival);
 /**
  * Takes a snapshot that arrived at local time `arrival`. One that is timed over 0.5 s after its arrival or 30 s before
- * it is `bad_time`. A new id beyond `max_entities` is `full`. `values`: One number for each of the game's values, in
- * their order. They are copied, and ignored where none are declared.
+ * it is `bad_time`; with `estimate_clock`, those limits are from the estimate. A new id beyond `max_entities` is
+ * `full`. A repeat, or a snapshot too old to keep, is `ok` and is ignored. `values`: One number for each of the game's
+ * values, in their order. They are copied, and ignored where none are declared.
  */
 DEADEYE_API deadeye_status deadeye_tracker_receive_ex(deadeye_tracker* self, uint32_t id,
                                                       const deadeye_snapshot* snapshot, double arrival,
@@ -3325,9 +3334,9 @@ DEADEYE_API deadeye_status deadeye_tracker_remove(deadeye_tracker* self, uint32_
  * removed. A later snapshot brings it back.
  */
 DEADEYE_API deadeye_status deadeye_tracker_retire(deadeye_tracker* self, uint32_t id, double time);
-/** Changes `time_scale` as of the last `advance`. */
+/** Changes `time_scale` as of the last `advance`. Outside 0.001 to 1,000 it is `bad_time`. */
 DEADEYE_API deadeye_status deadeye_tracker_set_time_scale(deadeye_tracker* self, double scale);
-/** Moves both views to local time `now`, which must not go back. */
+/** Moves both views to local time `now`. One that is before the last is `time_not_later`. */
 DEADEYE_API deadeye_status deadeye_tracker_advance(deadeye_tracker* self, double now);
 /** The entity a little in the past, interpolated. All of a group are shown at the same moment. */
 DEADEYE_API deadeye_status deadeye_tracker_delayed(const deadeye_tracker* self, uint32_t id, deadeye_view* out_view);
@@ -3372,7 +3381,7 @@ DEADEYE_API deadeye_status deadeye_tracker_save_model(const deadeye_tracker* sel
  * tracker with other dimensions, or another `up` than this one was given, is `does_not_fit`.
  */
 DEADEYE_API deadeye_status deadeye_tracker_load_model(deadeye_tracker* self, const uint8_t* bytes, size_t bytes_count);
-/** How much `Model::learned` has seen and learned from. */
+/** How much `Model::learned` has seen and learned from. With another model, all is 0. */
 DEADEYE_API deadeye_status deadeye_tracker_learning_progress(const deadeye_tracker* self,
                                                              deadeye_learning_progress* out_progress);
 /** As deadeye_tracker_clock_ex, with what version 1.0 had. */
@@ -3401,7 +3410,8 @@ DEADEYE_API void deadeye_tracker_destroy(deadeye_tracker* self);
 /** As deadeye_history_create_ex, with what version 1.0 had. */
 DEADEYE_API deadeye_status deadeye_history_create(const deadeye_history_options* options, deadeye_history** out_self);
 /**
- * Takes all the memory that the history will use. `values`: Copied. Every snapshot must then have a number for each.
+ * Takes all the memory that the history will use. `values`: Up to `max_game_values`, copied. Each snapshot needs a
+ * number for each.
  */
 DEADEYE_API deadeye_status deadeye_history_create_ex(const deadeye_history_options* options,
                                                      const deadeye_game_value* values, size_t values_count,
@@ -3409,17 +3419,19 @@ DEADEYE_API deadeye_status deadeye_history_create_ex(const deadeye_history_optio
 /** As deadeye_history_record_ex, with what version 1.0 had. */
 DEADEYE_API deadeye_status deadeye_history_record(deadeye_history* self, uint32_t id, const deadeye_snapshot* snapshot);
 /**
- * Snapshots of one entity must come in order of time. `values`: One number for each of the game's values, in their
- * order. They are copied, and ignored where none are declared.
+ * Keeps a snapshot, in place of the entity's oldest if need be. One that is no later than the entity's last is
+ * `time_not_later`, but a newer epoch may replace one of the same time. A new id beyond `max_entities` is `full`.
+ * `values`: One number for each of the game's values, in their order. They are copied, and ignored where none are
+ * declared.
  */
 DEADEYE_API deadeye_status deadeye_history_record_ex(deadeye_history* self, uint32_t id,
                                                      const deadeye_snapshot* snapshot, const double* values,
                                                      size_t values_count);
-/** Forgets an entity. */
+/** Forgets an entity. `unknown_id` if there is none. */
 DEADEYE_API deadeye_status deadeye_history_remove(deadeye_history* self, uint32_t id);
 /**
- * The entity at `time`, or as near to it as the cap, its last teleport and its snapshots allow. The view's own time
- * tells which moment that was.
+ * The entity at `time`, or as near to it as `max_rewind`, its last teleport and its snapshots allow. The view's own
+ * time tells which moment that was. A time that is not finite is `bad_time`.
  */
 DEADEYE_API deadeye_status deadeye_history_rewind(const deadeye_history* self, uint32_t id, double time,
                                                   deadeye_view* out_view);
@@ -3871,15 +3883,22 @@ DEADEYE_API deadeye_status deadeye_protocol_decode_handshake(deadeye_protocol* s
                                                              size_t bytes_count);
 /**
  * One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its group and the game's
- * values are left out. A StreamSender carries them all, in a third of the bytes.
+ * values are left out. A StreamSender carries them all, in a third of the bytes. A value beyond the protocol's limits,
+ * or an angular velocity over 128 radians a second on an axis, is `out_of_bounds`.
  */
 DEADEYE_API deadeye_status deadeye_protocol_encode_snapshot(const deadeye_protocol* self,
                                                             const deadeye_snapshot_message* message, uint8_t* bytes,
                                                             size_t bytes_capacity, size_t* out_count);
-/** Reads one snapshot from the front of the bytes. */
+/**
+ * Reads one snapshot from the front of the bytes. `truncated` if they end too soon, and `malformed` if they are not a
+ * snapshot.
+ */
 DEADEYE_API deadeye_status deadeye_protocol_decode_snapshot(const deadeye_protocol* self, const uint8_t* bytes,
                                                             size_t bytes_count, deadeye_snapshot_message* out_message);
-/** One shot, in `shot_bytes` bytes. */
+/**
+ * Writes one shot, in `shot_bytes` bytes. A value beyond the protocol's limits, or a weapon that it lacks, is
+ * `out_of_bounds`. An event that is not a shot is `bad_option`.
+ */
 DEADEYE_API deadeye_status deadeye_protocol_encode_shot(const deadeye_protocol* self,
                                                         const deadeye_shot_message* message, uint8_t* bytes,
                                                         size_t bytes_capacity, size_t* out_count);
@@ -3920,7 +3939,7 @@ DEADEYE_API deadeye_status deadeye_stream_sender_create(const deadeye_stream_opt
  * `duplicate_id` if it is in use, and `full` beyond `max_clients`.
  */
 DEADEYE_API deadeye_status deadeye_stream_sender_add_client(deadeye_stream_sender* self, uint32_t client);
-/** Ends a client's stream. */
+/** Ends a client's stream. `unknown_id` if there is none. */
 DEADEYE_API deadeye_status deadeye_stream_sender_remove_client(deadeye_stream_sender* self, uint32_t client);
 /**
  * Says which entities there are at `time`. One that is left out has gone. A snapshot's own time is usually `time`, and
@@ -3962,7 +3981,7 @@ DEADEYE_API deadeye_status deadeye_stream_receiver_create(const deadeye_stream_f
  * Reads the stream's message in a packet that arrived at local time `arrival`, and passes over its other messages. The
  * tracker gets each snapshot, and retires each entity that has gone. It is safe on any bytes, and a packet that is
  * refused changes nothing. `size` if it has no such message. `missing_baseline` for one that was overtaken by too many
- * others, which does no harm. `tracker` may be null.
+ * others, which does no harm. `wrong_format` if the sender has another StreamFormat. `tracker` may be null.
  */
 DEADEYE_API deadeye_status deadeye_stream_receiver_read(deadeye_stream_receiver* self, const uint8_t* packet,
                                                         size_t packet_count, double arrival, deadeye_tracker* tracker,

@@ -11,11 +11,11 @@ namespace deadeye {
 
 /// How much of the past a History keeps.
 struct HistoryOptions {
-    std::uint32_t max_entities = 64;      ///< All memory is taken at creation.
+    std::uint32_t max_entities = 64;      ///< 1 to 16,777,216. All memory is taken at creation.
     std::uint32_t history = 64;           ///< Snapshots kept for each, 4 to 4,096. They should span `max_rewind`.
-    double max_rewind = 0.5;              ///< Seconds before the newest snapshot of any entity.
+    double max_rewind = 0.5;              ///< The most seconds to rewind, from the newest snapshot of any entity.
     Allocator allocator{};                ///< Where its memory comes from.
-    std::span<const GameValue> values{};  ///< Copied. Every snapshot must then have a number for each.
+    std::span<const GameValue> values{};  ///< Up to `max_game_values`, copied. Each snapshot needs a number for each.
 };
 
 /// The server's side of lag compensation: where entities were. It interpolates as a Tracker's delayed view does, so
@@ -26,13 +26,14 @@ public:
     /// Takes all the memory that the history will use.
     static Result<BasicHistory> create(const HistoryOptions& options = {});
 
-    /// Snapshots of one entity must come in order of time.
+    /// Keeps a snapshot, in place of the entity's oldest if need be. One that is no later than the entity's last is
+    /// `time_not_later`, but a newer epoch may replace one of the same time. A new id beyond `max_entities` is `full`.
     Status record(EntityId id, const BasicSnapshot<V>& snapshot);
-    /// Forgets an entity.
+    /// Forgets an entity. `unknown_id` if there is none.
     Status remove(EntityId id);
 
-    /// The entity at `time`, or as near to it as the cap, its last teleport and its snapshots allow. The view's own
-    /// time tells which moment that was.
+    /// The entity at `time`, or as near to it as `max_rewind`, its last teleport and its snapshots allow. The
+    /// view's own time tells which moment that was. A time that is not finite is `bad_time`.
     Result<BasicView<V>> rewind(EntityId id, double time) const;
     /// The game's values at that same moment. `full` if they do not fit.
     Written<double> rewind_values(EntityId id, double time, std::span<double> values) const;

@@ -13,7 +13,8 @@
 namespace deadeye {
 
 /// What both ends of a stream must have the same. The default steps suit metres. A value is rounded to the nearest
-/// step, and may be up to two billion steps from 0. Times are rounded to 1/8,192 s.
+/// step, and may be up to two billion steps from 0. Times are rounded to 1/8,192 s. Each step is from 1e-12
+/// to 1e5, and one of an angle or a cycle divides its period into 2 to a billion; any other is `bad_step`.
 struct StreamFormat {
     std::uint32_t max_entities = 64;  ///< At one time, up to 65,535. Their ids may be anything.
     /// Packets that are kept to build on, 2 to 1,024. They should span a round trip, or entities are sent in full.
@@ -54,17 +55,19 @@ public:
     /// Starts a stream to a new StreamReceiver. The id is yours to choose, such as that of the client's player.
     /// `duplicate_id` if it is in use, and `full` beyond `max_clients`.
     Status add_client(EntityId client);
-    /// Ends a client's stream.
+    /// Ends a client's stream. `unknown_id` if there is none.
     Status remove_client(EntityId client);
 
     /// Says which entities there are at `time`. One that is left out has gone.
     ///
     /// A snapshot's own time is usually `time`, and may be up to 30 s before it: to update an entity more seldom, give
-    /// its last snapshot again, which costs a few bytes. `out_of_bounds` for a value that is too many steps from 0.
+    /// its last snapshot again, which costs a few bytes. `out_of_bounds` for a value that is too many steps from 0,
+    /// `duplicate_id` for an id that comes twice, and `full` beyond `max_entities`.
     Status publish(double time, std::span<const BasicSnapshotMessage<V>> entities);
 
     /// Writes the next packet for a client, of what was last published. The size of `bytes` is its budget. Without a
-    /// `priority`, all entities have 1. If not even the most urgent one fits, the status is `full`.
+    /// `priority`, all entities have 1. If not even the most urgent one fits, the status is `full`. Before
+    /// anything has been published it is `empty`.
     Written<std::uint8_t> write(EntityId client, std::span<std::uint8_t> bytes, const StreamPriority& priority = {});
 
     /// Takes the acknowledgement in a packet from a client, and passes over its other messages. It gives the time of
@@ -83,7 +86,7 @@ using StreamSender2 = BasicStreamSender<Vec2>;
 
 /// What came of a packet that was read.
 struct StreamDelivery {
-    double time = 0;             ///< That was published with it.
+    double time = 0;             ///< The sender's time, in seconds, that it was published with.
     std::uint32_t entities = 0;  ///< The snapshots passed on. None for a repeat of a packet that came in order.
     /// The tracker's first refusal of one of them, such as `full`. The stream has taken the packet all the same.
     Status tracker_status = Status::ok;
@@ -100,9 +103,10 @@ public:
     /// The tracker gets each snapshot, and retires each entity that has gone.
     ///
     /// It is safe on any bytes, and a packet that is refused changes nothing. `empty` if it has no such message.
-    /// `missing_baseline` for one that was overtaken by too many others, which does no harm.
+    /// `missing_baseline` for one that was overtaken by too many others, which does no harm. `wrong_format` if the
+    /// sender has another StreamFormat.
     Result<StreamDelivery> read(std::span<const std::uint8_t> packet, double arrival, BasicTracker<V>& tracker);
-    /// The same, with no tracker.
+    /// Reads a packet as the other `read` does, with no tracker. `entities` and `latest` then give what it held.
     Result<StreamDelivery> read(std::span<const std::uint8_t> packet);
 
     /// Writes what has arrived, for `StreamSender::read_acknowledgement`. Put it in every packet to the server.
@@ -110,7 +114,8 @@ public:
 
     /// The ids of the entities that there are, as of the newest packet. `full` if they do not fit.
     Written<EntityId> entities(std::span<EntityId> ids) const;
-    /// The newest snapshot of one. Its `values` refer to the caller's, and `full` means that those are too few.
+    /// The newest snapshot of an entity, or `unknown_id`. Its `values` refer to the caller's, and `full` means that
+    /// those are too few.
     Result<BasicSnapshot<V>> latest(EntityId id, std::span<double> values = {}) const;
 
 private:

@@ -24,8 +24,8 @@ enum class Blend : std::int32_t {
 /// Which of the game's values say where an entity looks, for `Model::learned`. Each is an index into
 /// `TrackerOptions::values`, of an angle in radians. Either may be left out.
 struct ViewValues {
-    std::optional<std::uint32_t> yaw{};    ///< About up.
-    std::optional<std::uint32_t> pitch{};  ///< From the level. It may be positive upwards or downwards.
+    std::optional<std::uint32_t> yaw{};    ///< The turn about up.
+    std::optional<std::uint32_t> pitch{};  ///< From the horizontal. It may be positive upwards or downwards.
     Vec3 forward{1, 0, 0};                 ///< Where a yaw of 0 looks.
     /// A rising yaw turns `forward` towards cross(up, forward), as from +x to +y with z up. This reverses that.
     bool clockwise = false;
@@ -33,30 +33,32 @@ struct ViewValues {
 
 /// How a Tracker shows and predicts its entities.
 struct TrackerOptions {
-    std::uint32_t max_entities = 64;  ///< All memory is taken at creation.
+    std::uint32_t max_entities = 64;  ///< 1 to 16,777,216. All memory is taken at creation.
     std::uint32_t history = 16;       ///< Snapshots kept for each, 4 to 4,096. They must span the jitter.
     Model model = Model::linear;      ///< For the present view and for predictions.
     Blend blend = Blend::fade;        ///< How the present view takes in a correction.
-    double blend_time = 0.21;         ///< Seconds.
-    /// Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's heartbeat.
+    double blend_time = 0.21;         ///< The seconds that a correction takes, above 0.
+    /// Seconds of silence after which an entity is stale and comes to rest: 0 or more, or infinity for never. Set it
+    /// above a SendFilter's heartbeat.
     double max_extrapolation = 0.25;
     /// Whether snapshots are timed by a clock of the sender's own, whose offset and drift must be estimated.
     bool estimate_clock = false;
-    /// With `estimate_clock`: the least one-way delay, such as half the best ping. Arrival times alone cannot show it.
+    /// With `estimate_clock`: the least one-way delay, 0 to 10 s, such as half the best ping. Arrival times alone
+    /// cannot show it.
     double least_latency = 0;
-    /// For `learned`: the world's up, if known. When zero it is guessed from the motion.
+    /// For `learned`: the world's up, at any length. When zero it is guessed from the motion.
     Vec3 up{};
     Allocator allocator{};  ///< Where its memory comes from.
     /// The seconds that pass on the sender's clock in each local second, 0.001 to 1,000: 0.5 for slow motion.
     /// Velocities and delays stay in the sender's seconds. Without `estimate_clock`, both clocks are 0 together.
     double time_scale = 1;
-    /// Up to `max_groups`. Each group's delay suits the entities in it that are sent most often, and any that are sent
+    /// 1 to `max_groups`. Each group's delay suits the entities in it that are sent most often, and any that are sent
     /// more seldom are extrapolated. So give a group to each send rate.
     std::uint32_t groups = 1;
     /// Whether an entity that goes stale eases back to its last snapshot. If not, it rests where it coasted to. Choose
     /// it for a sender that just stops sending when something stops.
     bool settles = false;
-    std::span<const GameValue> values{};  ///< Copied. Every snapshot must then have a number for each.
+    std::span<const GameValue> values{};  ///< Up to `max_game_values`, copied. Each snapshot needs a number for each.
     ViewValues view{};                    ///< For `learned`: which of the game's values say where an entity looks.
     /// For `learned`: the most snapshots a second that are analysed in full and learned from, 0 to 100,000. The rest
     /// are rationed to a far cheaper prediction. For none to be, allow a little over the entities times their send
@@ -114,17 +116,17 @@ class BasicPrediction {
 public:
     BasicPrediction() = default;
 
-    /// The time of the snapshot that it starts from.
+    /// The time of the snapshot that it starts from, in seconds on the local clock.
     [[nodiscard]] double start_time() const { return path_.time; }
-    /// The entity then.
+    /// The entity's position and velocity at that time.
     [[nodiscard]] BasicBody<V> start() const {
         return {vec_cast<V>(path_.start.position), vec_cast<V>(path_.start.velocity)};
     }
-    /// From 1.25 s after its start, it keeps its velocity, unless the model is `turning` or it meets a wall. Before its
-    /// start it is a straight line, which knows no walls.
+    /// Where the entity will be at local time `at`. From 1.25 s after its start, it keeps its velocity, unless the
+    /// model is `turning` or it meets a wall. Before its start it is a straight line, which knows no walls.
     [[nodiscard]] V position(double at) const;
-    /// The root mean square distance from the truth that such predictions have had. 0 without `learned`, or before
-    /// any has been checked.
+    /// The root mean square distance from the truth that predictions as far ahead as local time `at` have had. It is 0
+    /// without `learned`, before any has been checked, and at or before the start.
     [[nodiscard]] double error(double at) const;
     /// Position by seconds after `now`, as a target for `aim`. It refers to this prediction.
     [[nodiscard]] auto path_from(double now) const& {
@@ -142,7 +144,8 @@ using Prediction2 = BasicPrediction<Vec2>;
 
 /// Follows the entities of one sender from snapshots that arrive late, twice, out of order or never.
 ///
-/// Each frame, `receive` what has arrived, `advance` to the present, then read any views.
+/// Each frame, `receive` what has arrived, `advance` to the present, then read any views. All times are in seconds,
+/// within 1e12 of 0. A call about an entity that it does not follow gives `unknown_id`.
 template <Vector V>
 class BasicTracker {
 public:
@@ -150,7 +153,8 @@ public:
     static Result<BasicTracker> create(const TrackerOptions& options = {});
 
     /// Takes a snapshot that arrived at local time `arrival`. One that is timed over 0.5 s after its arrival or 30 s
-    /// before it is `bad_time`. A new id beyond `max_entities` is `full`.
+    /// before it is `bad_time`; with `estimate_clock`, those limits are from the estimate. A new id beyond
+    /// `max_entities` is `full`. A repeat, or a snapshot too old to keep, is `ok` and is ignored.
     Status receive(EntityId id, const BasicSnapshot<V>& snapshot, double arrival);
     /// Takes the sender's time from a packet that may hold no snapshot, so that the clocks go on while there is nothing
     /// to see.
@@ -160,9 +164,9 @@ public:
     /// Says that an entity left at a `time` on the sender's clock. The delayed view shows it until then, and it is
     /// then removed. A later snapshot brings it back.
     Status retire(EntityId id, double time);
-    /// Changes `time_scale` as of the last `advance`.
+    /// Changes `time_scale` as of the last `advance`. Outside 0.001 to 1,000 it is `bad_time`.
     Status set_time_scale(double scale);
-    /// Moves both views to local time `now`, which must not go back.
+    /// Moves both views to local time `now`. One that is before the last is `time_not_later`.
     Status advance(double now);
 
     /// The entity a little in the past, interpolated. All of a group are shown at the same moment.
@@ -172,12 +176,12 @@ public:
     /// The game's values at the delayed view's moment. Past the newest snapshot a `cycle` keeps its pace, for as long
     /// as the entity does, and the rest hold. `full` if they do not fit.
     Written<double> delayed_values(EntityId id, std::span<double> values) const;
-    /// The same at the present, with nothing blended.
+    /// The game's values at the present, with nothing blended. `full` if they do not fit.
     Written<double> present_values(EntityId id, std::span<double> values) const;
-    /// The path with the least mean square error.
+    /// The entity's predicted path from its newest snapshot on: the one with the least mean square error.
     Result<BasicPrediction<V>> expected(EntityId id) const;
-    /// The path most likely to be within `radius` of the entity at local time `at`. Without `learned`, the expected
-    /// one.
+    /// The path most likely to be within `radius` of the entity at local time `at`. Without `learned`, or with
+    /// a radius of 0, it is the expected one. A radius that is negative or not finite is `bad_radius`.
     Result<BasicPrediction<V>> likeliest(EntityId id, double at, double radius) const;
 
     /// Gives `Model::learned` the walls of a scene that have one of the `mask` layers, or with null takes them away.
@@ -195,12 +199,12 @@ public:
     /// undamaged model is `malformed`, `wrong_version`, `truncated` or `damaged`, and changes nothing. A model from a
     /// tracker with other dimensions, or another `up` than this one was given, is `does_not_fit`.
     Status load_model(std::span<const std::uint8_t> bytes);
-    /// How much `Model::learned` has seen and learned from.
+    /// How much `Model::learned` has seen and learned from. With another model, all is 0.
     [[nodiscard]] LearningProgress learning_progress() const;
 
-    /// With the delay of group 0.
+    /// What it makes of the sender's clock, with the delay of group 0.
     [[nodiscard]] ClockEstimate clock() const;
-    /// With the delay of one group.
+    /// What it makes of the sender's clock, with the delay of one group. From `groups` on it is `bad_group`.
     Result<ClockEstimate> clock_of(std::uint32_t group) const;
     /// The sender's present, as a clock to run a client's world and weapons on. With `estimate_clock`, it stops where
     /// the delayed view does in a silence, which may be a pause of the sender; and it is minus infinity until anything

@@ -915,7 +915,7 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TrackerOptions
     {
-        /// <summary>All memory is taken at creation. Default: 64.</summary>
+        /// <summary>1 to 16,777,216. All memory is taken at creation. Default: 64.</summary>
         public uint MaxEntities;
         /// <summary>Snapshots kept for each, 4 to 4,096. They must span the jitter. Default: 16.</summary>
         public uint History;
@@ -923,18 +923,19 @@ namespace Deadeye
         public Model Model;
         /// <summary>How the present view takes in a correction.</summary>
         public Blend Blend;
-        /// <summary>Seconds. Default: 0.21.</summary>
+        /// <summary>The seconds that a correction takes, above 0. Default: 0.21.</summary>
         public double BlendTime;
-        /// <summary>Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's
-        /// heartbeat. Default: 0.25.</summary>
+        /// <summary>Seconds of silence after which an entity is stale and comes to rest: 0 or more, or infinity for
+        /// never. Set it above a SendFilter's heartbeat. Default: 0.25.</summary>
         public double MaxExtrapolation;
         /// <summary>Whether snapshots are timed by a clock of the sender's own, whose offset and drift must be
         /// estimated.</summary>
         public Bool EstimateClock;
-        /// <summary>With <c>EstimateClock</c>: the least one-way delay, such as half the best ping. Arrival times alone
-        /// cannot show it.</summary>
+        /// <summary>With <c>EstimateClock</c>: the least one-way delay, 0 to 10 s, such as half the best ping. Arrival
+        /// times alone cannot show it.</summary>
         public double LeastLatency;
-        /// <summary>For <c>Learned</c>: the world's up, if known. When zero it is guessed from the motion.</summary>
+        /// <summary>For <c>Learned</c>: the world's up, at any length. When zero it is guessed from the
+        /// motion.</summary>
         public Vec3 Up;
         /// <summary>Where its memory comes from.</summary>
         public Allocator Allocator;
@@ -973,11 +974,11 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct HistoryOptions
     {
-        /// <summary>All memory is taken at creation. Default: 64.</summary>
+        /// <summary>1 to 16,777,216. All memory is taken at creation. Default: 64.</summary>
         public uint MaxEntities;
         /// <summary>Snapshots kept for each, 4 to 4,096. They should span <c>MaxRewind</c>. Default: 64.</summary>
         public uint History;
-        /// <summary>Seconds before the newest snapshot of any entity. Default: 0.5.</summary>
+        /// <summary>The most seconds to rewind, from the newest snapshot of any entity. Default: 0.5.</summary>
         public double MaxRewind;
         /// <summary>Where its memory comes from.</summary>
         public Allocator Allocator;
@@ -994,9 +995,9 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SendFilter
     {
-        /// <summary>A distance.</summary>
+        /// <summary>How far off the receiver may be: a distance, 0 or more.</summary>
         public double PositionThreshold;
-        /// <summary>Radians.</summary>
+        /// <summary>How far off its rotation may be: radians, 0 or more.</summary>
         public double AngleThreshold;
         /// <summary>The most seconds between two snapshots. Default: 0.25.</summary>
         public double Heartbeat;
@@ -1461,11 +1462,11 @@ namespace Deadeye
         public Vec3 Min;
         /// <summary>The bounds of every position. Default: (4096, 4096, 4096).</summary>
         public Vec3 Max;
-        /// <summary>On each axis. Default: 256.</summary>
+        /// <summary>Lengths a second, on each axis. Default: 256.</summary>
         public double MaxSpeed;
-        /// <summary>On each axis. Default: 1024.</summary>
+        /// <summary>Lengths a second squared, on each axis. Default: 1024.</summary>
         public double MaxAcceleration;
-        /// <summary>Messages carry the four years from this time on.</summary>
+        /// <summary>Seconds. Messages carry the four years from then on.</summary>
         public double StartTime;
         /// <summary>Every decoded shot carries it.</summary>
         public ulong Seed;
@@ -1507,7 +1508,7 @@ namespace Deadeye
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ShotMessage
     {
-        /// <summary>Into the protocol's weapons.</summary>
+        /// <summary>An index into the protocol's weapons.</summary>
         public uint Weapon;
         /// <summary>Its user value and seed are not sent.</summary>
         public WeaponEvent Event;
@@ -2018,7 +2019,7 @@ namespace Deadeye
         private static extern Status segment_positions_f(double* startTime, UIntPtr startTimeLength, double* endTime, UIntPtr endTimeLength, float* startPosition, UIntPtr startPositionLength, float* startVelocity, UIntPtr startVelocityLength, float* endPosition, UIntPtr endPositionLength, float* endVelocity, UIntPtr endVelocityLength, double* time, UIntPtr timeLength, float* positions, UIntPtr positionsLength, Simd simd);
 
         /// <summary>Whether to send this snapshot, which is then taken as sent. A new epoch always goes, as does coming
-        /// to a stop.</summary>
+        /// to a stop. One of the same epoch that is no later than the last sent is <c>TimeNotLater</c>.</summary>
         public static Status ShouldSend(ref SendFilter filter, Snapshot snapshot, out Bool send)
         {
             send = default(Bool);
@@ -2262,7 +2263,9 @@ namespace Deadeye
     }
 
     /// <summary>Follows the entities of one sender from snapshots that arrive late, twice, out of order or never.
-    /// Each frame, <c>Receive</c> what has arrived, <c>Advance</c> to the present, then read any views.</summary>
+    /// Each frame, <c>Receive</c> what has arrived, <c>Advance</c> to the present, then read any views. All times
+    /// are in seconds, within 1e12 of 0. A call about an entity that it does not follow gives
+    /// <c>UnknownId</c>.</summary>
     public sealed unsafe class Tracker : SafeHandle
     {
         private Tracker() : base(IntPtr.Zero, true) { }
@@ -2285,7 +2288,9 @@ namespace Deadeye
         private static extern Status tracker_create(TrackerOptions* options, out Tracker created);
 
         /// <summary>Takes a snapshot that arrived at local time <c>arrival</c>. One that is timed over 0.5 s after its
-        /// arrival or 30 s before it is <c>BadTime</c>. A new id beyond <c>MaxEntities</c> is <c>Full</c>.</summary>
+        /// arrival or 30 s before it is <c>BadTime</c>; with <c>EstimateClock</c>, those limits are from the estimate.
+        /// A new id beyond <c>MaxEntities</c> is <c>Full</c>. A repeat, or a snapshot too old to keep, is <c>Ok</c> and
+        /// is ignored.</summary>
         public Status Receive(uint id, Snapshot snapshot, double arrival)
         {
             Status result;
@@ -2308,7 +2313,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_remove", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status tracker_remove(Tracker self, uint id);
 
-        /// <summary>Moves both views to local time <c>now</c>, which must not go back.</summary>
+        /// <summary>Moves both views to local time <c>now</c>. One that is before the last is
+        /// <c>TimeNotLater</c>.</summary>
         public Status Advance(double now)
         {
             Status result;
@@ -2423,7 +2429,9 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_history_create", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status history_create(HistoryOptions* options, out History created);
 
-        /// <summary>Snapshots of one entity must come in order of time.</summary>
+        /// <summary>Keeps a snapshot, in place of the entity's oldest if need be. One that is no later than the
+        /// entity's last is <c>TimeNotLater</c>, but a newer epoch may replace one of the same time. A new id beyond
+        /// <c>MaxEntities</c> is <c>Full</c>.</summary>
         public Status Record(uint id, Snapshot snapshot)
         {
             Status result;
@@ -2434,7 +2442,7 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_history_record", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status history_record(History self, uint id, Snapshot* snapshot);
 
-        /// <summary>Forgets an entity.</summary>
+        /// <summary>Forgets an entity. <c>UnknownId</c> if there is none.</summary>
         public Status Remove(uint id)
         {
             Status result;
@@ -2445,8 +2453,9 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_history_remove", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status history_remove(History self, uint id);
 
-        /// <summary>The entity at <c>time</c>, or as near to it as the cap, its last teleport and its snapshots allow.
-        /// The view's own time tells which moment that was.</summary>
+        /// <summary>The entity at <c>time</c>, or as near to it as <c>MaxRewind</c>, its last teleport and its
+        /// snapshots allow. The view's own time tells which moment that was. A time that is not finite is
+        /// <c>BadTime</c>.</summary>
         public Status Rewind(uint id, double time, out View view)
         {
             view = default(View);
@@ -2979,8 +2988,9 @@ namespace Deadeye
         private static extern Status protocol_decode_handshake(Protocol self, byte* bytes, UIntPtr bytesLength);
 
         /// <summary>One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its
-        /// group and the game's values are left out. A StreamSender carries them all, in a third of the
-        /// bytes.</summary>
+        /// group and the game's values are left out. A StreamSender carries them all, in a third of the bytes. A value
+        /// beyond the protocol's limits, or an angular velocity over 128 radians a second on an axis, is
+        /// <c>OutOfBounds</c>.</summary>
         public Status EncodeSnapshot(SnapshotMessage message, byte[] bytes, out int count)
         {
             var written = UIntPtr.Zero;
@@ -2994,7 +3004,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_protocol_encode_snapshot", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status protocol_encode_snapshot(Protocol self, SnapshotMessage* message, byte* bytes, UIntPtr bytesLength, UIntPtr* count);
 
-        /// <summary>Reads one snapshot from the front of the bytes.</summary>
+        /// <summary>Reads one snapshot from the front of the bytes. <c>Truncated</c> if they end too soon, and
+        /// <c>Malformed</c> if they are not a snapshot.</summary>
         public Status DecodeSnapshot(byte[] bytes, out SnapshotMessage message)
         {
             message = default(SnapshotMessage);
@@ -3008,7 +3019,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_protocol_decode_snapshot", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status protocol_decode_snapshot(Protocol self, byte* bytes, UIntPtr bytesLength, SnapshotMessage* message);
 
-        /// <summary>One shot, in <c>ShotBytes</c> bytes.</summary>
+        /// <summary>Writes one shot, in <c>ShotBytes</c> bytes. A value beyond the protocol's limits, or a weapon that
+        /// it lacks, is <c>OutOfBounds</c>. An event that is not a shot is <c>BadOption</c>.</summary>
         public Status EncodeShot(ShotMessage message, byte[] bytes, out int count)
         {
             var written = UIntPtr.Zero;

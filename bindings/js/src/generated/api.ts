@@ -513,12 +513,14 @@ export class TargetPath extends Resource {
 
 /**
  * Follows the entities of one sender from snapshots that arrive late, twice, out of order or never. Each frame,
- * `receive` what has arrived, `advance` to the present, then read any views.
+ * `receive` what has arrived, `advance` to the present, then read any views. All times are in seconds, within 1e12 of
+ * 0. A call about an entity that it does not follow gives `unknown_id`.
  */
 export class Tracker extends Resource {
   /**
    * Takes a snapshot that arrived at local time `arrival`. One that is timed over 0.5 s after its arrival or 30 s
-   * before it is `bad_time`. A new id beyond `maxEntities` is `full`.
+   * before it is `bad_time`; with `estimateClock`, those limits are from the estimate. A new id beyond `maxEntities` is
+   * `full`. A repeat, or a snapshot too old to keep, is `ok` and is ignored.
    */
   receive(id: number, snapshot: Given<Snapshot>, arrival: number): void {
     const { runtime } = this, { heap } = runtime;
@@ -588,7 +590,7 @@ export class Tracker extends Resource {
     }
   }
 
-  /** Changes `timeScale` as of the last `advance`. */
+  /** Changes `timeScale` as of the last `advance`. Outside 0.001 to 1,000 it is `bad_time`. */
   setTimeScale(scale: number): void {
     const { runtime } = this, { heap } = runtime;
     if (typeof scale !== 'number') check.failNumber(0, 'scale');
@@ -602,7 +604,7 @@ export class Tracker extends Resource {
     }
   }
 
-  /** Moves both views to local time `now`, which must not go back. */
+  /** Moves both views to local time `now`. One that is before the last is `time_not_later`. */
   advance(now: number): void {
     const { runtime } = this, { heap } = runtime;
     if (typeof now !== 'number') check.failNumber(0, 'now');
@@ -841,7 +843,7 @@ export class Tracker extends Resource {
     }
   }
 
-  /** How much `Model.learned` has seen and learned from. */
+  /** How much `Model.learned` has seen and learned from. With another model, all is 0. */
   learningProgress(into?: Partial<LearningProgress>): LearningProgress;
   learningProgress(into?: LearningProgress): LearningProgress {
     const { runtime } = this, { heap } = runtime;
@@ -953,7 +955,10 @@ export class Tracker extends Resource {
  * snapshots that a client received give the very positions that it displayed.
  */
 export class History extends Resource {
-  /** Snapshots of one entity must come in order of time. */
+  /**
+   * Keeps a snapshot, in place of the entity's oldest if need be. One that is no later than the entity's last is
+   * `time_not_later`, but a newer epoch may replace one of the same time. A new id beyond `maxEntities` is `full`.
+   */
   record(id: number, snapshot: Given<Snapshot>): void {
     const { runtime } = this, { heap } = runtime;
     const valuesItems = snapshot?.values;
@@ -973,7 +978,7 @@ export class History extends Resource {
     }
   }
 
-  /** Forgets an entity. */
+  /** Forgets an entity. `unknown_id` if there is none. */
   remove(id: number): void {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
@@ -987,13 +992,13 @@ export class History extends Resource {
   }
 
   /**
-   * The entity at `time`, or as near to it as the cap, its last teleport and its snapshots allow. The view's own time
-   * tells which moment that was.
+   * The entity at `time`, or as near to it as `maxRewind`, its last teleport and its snapshots allow. The view's own
+   * time tells which moment that was. A time that is not finite is `bad_time`.
    */
   rewind(id: number, time: number, into?: Partial<View>): Required<View>;
   /**
-   * The entity at `time`, or as near to it as the cap, its last teleport and its snapshots allow. The view's own time
-   * tells which moment that was.
+   * The entity at `time`, or as near to it as `maxRewind`, its last teleport and its snapshots allow. The view's own
+   * time tells which moment that was. A time that is not finite is `bad_time`.
    */
   rewind(id: number, time: number): Required<View>;
   rewind(id: number, time: number, into?: View): View {
@@ -2681,12 +2686,14 @@ export class Protocol extends Resource {
 
   /**
    * One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its group and the
-   * game's values are left out. A StreamSender carries them all, in a third of the bytes.
+   * game's values are left out. A StreamSender carries them all, in a third of the bytes. A value beyond the protocol's
+   * limits, or an angular velocity over 128 radians a second on an axis, is `out_of_bounds`.
    */
   encodeSnapshot(message: Given<SnapshotMessage>, into: Uint8Array): number;
   /**
    * One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its group and the
-   * game's values are left out. A StreamSender carries them all, in a third of the bytes.
+   * game's values are left out. A StreamSender carries them all, in a third of the bytes. A value beyond the protocol's
+   * limits, or an angular velocity over 128 radians a second on an axis, is `out_of_bounds`.
    */
   encodeSnapshot(message: Given<SnapshotMessage>): Uint8Array;
   encodeSnapshot(message: Given<SnapshotMessage>, into?: Uint8Array): Uint8Array | number {
@@ -2715,9 +2722,15 @@ export class Protocol extends Resource {
     }
   }
 
-  /** Reads one snapshot from the front of the bytes. */
+  /**
+   * Reads one snapshot from the front of the bytes. `truncated` if they end too soon, and `malformed` if they are not a
+   * snapshot.
+   */
   decodeSnapshot(bytes: Bytes, into?: Partial<SnapshotMessage>): SnapshotMessage;
-  /** Reads one snapshot from the front of the bytes. */
+  /**
+   * Reads one snapshot from the front of the bytes. `truncated` if they end too soon, and `malformed` if they are not a
+   * snapshot.
+   */
   decodeSnapshot(bytes: Bytes): SnapshotMessage;
   decodeSnapshot(bytes: Bytes, into?: SnapshotMessage): SnapshotMessage {
     const { runtime } = this, { heap } = runtime;
@@ -2736,9 +2749,15 @@ export class Protocol extends Resource {
     }
   }
 
-  /** One shot, in `shotBytes` bytes. */
+  /**
+   * Writes one shot, in `shotBytes` bytes. A value beyond the protocol's limits, or a weapon that it lacks, is
+   * `out_of_bounds`. An event that is not a shot is `bad_option`.
+   */
   encodeShot(message: Given<ShotMessage>, into: Uint8Array): number;
-  /** One shot, in `shotBytes` bytes. */
+  /**
+   * Writes one shot, in `shotBytes` bytes. A value beyond the protocol's limits, or a weapon that it lacks, is
+   * `out_of_bounds`. An event that is not a shot is `bad_option`.
+   */
   encodeShot(message: Given<ShotMessage>): Uint8Array;
   encodeShot(message: Given<ShotMessage>, into?: Uint8Array): Uint8Array | number {
     const { runtime } = this, { heap } = runtime;
@@ -2881,7 +2900,7 @@ export class StreamSender extends Resource {
     }
   }
 
-  /** Ends a client's stream. */
+  /** Ends a client's stream. `unknown_id` if there is none. */
   removeClient(client: number): void {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
@@ -2972,7 +2991,8 @@ export class StreamReceiver extends Resource {
    * Reads the stream's message in a packet that arrived at local time `arrival`, and passes over its other messages.
    * The tracker gets each snapshot, and retires each entity that has gone. It is safe on any bytes, and a packet that
    * is refused changes nothing. `size` if it has no such message. `missing_baseline` for one that was overtaken by too
-   * many others, which does no harm. Here, `empty` comes as `undefined`. Here, `missing_baseline` comes as `undefined`.
+   * many others, which does no harm. `wrong_format` if the sender has another StreamFormat. Here, `empty` comes as
+   * `undefined`. Here, `missing_baseline` comes as `undefined`.
    */
   read(packet: Bytes, arrival: number, tracker?: Tracker, into?: Partial<StreamDelivery>): StreamDelivery | undefined;
   read(packet: Bytes, arrival: number, tracker?: Tracker, into?: StreamDelivery): StreamDelivery | undefined {
@@ -4642,7 +4662,10 @@ export class Deadeye {
     }
   }
 
-  /** Whether to send this snapshot, which is then taken as sent. A new epoch always goes, as does coming to a stop. */
+  /**
+   * Whether to send this snapshot, which is then taken as sent. A new epoch always goes, as does coming to a stop. One
+   * of the same epoch that is no later than the last sent is `time_not_later`.
+   */
   shouldSend(filter: Given<SendFilter>, snapshot: Given<Snapshot>): boolean {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(720);

@@ -953,9 +953,9 @@ export interface View {
  * `TrackerOptions.values`, of an angle in radians. Either may be left out.
  */
 export interface ViewValues {
-  /** About up. */
+  /** The turn about up. */
   yaw?: number;
-  /** From the level. It may be positive upwards or downwards. */
+  /** From the horizontal. It may be positive upwards or downwards. */
   pitch?: number;
   /** Where a yaw of 0 looks. Default: (1, 0, 0). */
   forward: Vec3;
@@ -965,7 +965,7 @@ export interface ViewValues {
 
 /** How a Tracker shows and predicts its entities. */
 export interface TrackerOptions {
-  /** All memory is taken at creation. Default: 64. */
+  /** 1 to 16,777,216. All memory is taken at creation. Default: 64. */
   maxEntities: number;
   /** Snapshots kept for each, 4 to 4,096. They must span the jitter. Default: 16. */
   history: number;
@@ -973,18 +973,21 @@ export interface TrackerOptions {
   model: Model;
   /** How the present view takes in a correction. */
   blend: Blend;
-  /** Seconds. Default: 0.21. */
+  /** The seconds that a correction takes, above 0. Default: 0.21. */
   blendTime: number;
   /**
-   * Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's heartbeat.
-   * Default: 0.25.
+   * Seconds of silence after which an entity is stale and comes to rest: 0 or more, or infinity for never. Set it above
+   * a SendFilter's heartbeat. Default: 0.25.
    */
   maxExtrapolation: number;
   /** Whether snapshots are timed by a clock of the sender's own, whose offset and drift must be estimated. */
   estimateClock: boolean;
-  /** With `estimateClock`: the least one-way delay, such as half the best ping. Arrival times alone cannot show it. */
+  /**
+   * With `estimateClock`: the least one-way delay, 0 to 10 s, such as half the best ping. Arrival times alone cannot
+   * show it.
+   */
   leastLatency: number;
-  /** For `learned`: the world's up, if known. When zero it is guessed from the motion. */
+  /** For `learned`: the world's up, at any length. When zero it is guessed from the motion. */
   up: Vec3;
   /**
    * The seconds that pass on the sender's clock in each local second, 0.001 to 1,000: 0.5 for slow motion. Velocities
@@ -992,7 +995,7 @@ export interface TrackerOptions {
    */
   timeScale?: number;
   /**
-   * Up to `maxGroups`. Each group's delay suits the entities in it that are sent most often, and any that are sent more
+   * 1 to `maxGroups`. Each group's delay suits the entities in it that are sent most often, and any that are sent more
    * seldom are extrapolated. So give a group to each send rate. Default: 1.
    */
   groups?: number;
@@ -1011,7 +1014,7 @@ export interface TrackerOptions {
   lessonsPerSecond?: number;
   /** Whether it is 2D. Then every z is ignored, and rotations are about z. */
   flat?: boolean;
-  /** Copied. Every snapshot must then have a number for each. */
+  /** Up to `maxGameValues`, copied. Each snapshot needs a number for each. */
   values?: ArrayLike<Given<GameValue>>;
 }
 
@@ -1049,13 +1052,13 @@ export interface Estimate {
 
 /** How much of the past a History keeps. */
 export interface HistoryOptions {
-  /** All memory is taken at creation. Default: 64. */
+  /** 1 to 16,777,216. All memory is taken at creation. Default: 64. */
   maxEntities: number;
   /** Snapshots kept for each, 4 to 4,096. They should span `maxRewind`. Default: 64. */
   history: number;
-  /** Seconds before the newest snapshot of any entity. Default: 0.5. */
+  /** The most seconds to rewind, from the newest snapshot of any entity. Default: 0.5. */
   maxRewind: number;
-  /** Copied. Every snapshot must then have a number for each. */
+  /** Up to `maxGameValues`, copied. Each snapshot needs a number for each. */
   values?: ArrayLike<Given<GameValue>>;
 }
 
@@ -1065,9 +1068,9 @@ export interface HistoryOptions {
  * the game's values.
  */
 export interface SendFilter {
-  /** A distance. */
+  /** How far off the receiver may be: a distance, 0 or more. */
   positionThreshold: number;
-  /** Radians. */
+  /** How far off its rotation may be: radians, 0 or more. */
   angleThreshold: number;
   /** The most seconds between two snapshots. Default: 0.25. */
   heartbeat: number;
@@ -1922,11 +1925,11 @@ export interface ProtocolOptions {
   min: Vec3;
   /** The bounds of every position. Default: (4096, 4096, 4096). */
   max: Vec3;
-  /** On each axis. Default: 256. */
+  /** Lengths a second, on each axis. Default: 256. */
   maxSpeed: number;
-  /** On each axis. Default: 1024. */
+  /** Lengths a second squared, on each axis. Default: 1024. */
   maxAcceleration: number;
-  /** Messages carry the four years from this time on. */
+  /** Seconds. Messages carry the four years from then on. */
   startTime: number;
   /** Every decoded shot carries it. */
   seed: bigint;
@@ -1955,7 +1958,7 @@ export interface SnapshotMessage {
 
 /** One shot, however many pellets it has. */
 export interface ShotMessage {
-  /** Into the protocol's weapons. */
+  /** An index into the protocol's weapons. */
   weapon: number;
   /** Its user value and seed are not sent. */
   event: WeaponEvent;
@@ -1965,7 +1968,8 @@ export interface ShotMessage {
 
 /**
  * What both ends of a stream must have the same. The default steps suit metres. A value is rounded to the nearest step,
- * and may be up to two billion steps from 0. Times are rounded to 1/8,192 s.
+ * and may be up to two billion steps from 0. Times are rounded to 1/8,192 s. Each step is from 1e-12 to 1e5, and one of
+ * an angle or a cycle divides its period into 2 to a billion; any other is `bad_step`.
  */
 export interface StreamFormat {
   /** At one time, up to 65,535. Their ids may be anything. Default: 64. */
@@ -2007,7 +2011,7 @@ export interface StreamOptions {
 
 /** What came of a packet that was read. */
 export interface StreamDelivery {
-  /** That was published with it. */
+  /** The sender's time, in seconds, that it was published with. */
   time: number;
   /** The snapshots passed on. None for a repeat of a packet that came in order. */
   entities: number;

@@ -671,7 +671,7 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Whether to send this snapshot, which is then taken as sent. A new epoch always goes, as does coming
-        /// to a stop.</summary>
+        /// to a stop. One of the same epoch that is no later than the last sent is <c>TimeNotLater</c>.</summary>
         public static Status ShouldSend(ref SendFilter filter, Snapshot snapshot, out bool send)
         {
             var sendValue = default(Bool);
@@ -1257,15 +1257,17 @@ namespace Deadeye.Gameplay
     }
 
     /// <summary>Follows the entities of one sender from snapshots that arrive late, twice, out of order or never.
-    /// Each frame, <c>Receive</c> what has arrived, <c>Advance</c> to the present, then read any views.</summary>
+    /// Each frame, <c>Receive</c> what has arrived, <c>Advance</c> to the present, then read any views. All times
+    /// are in seconds, within 1e12 of 0. A call about an entity that it does not follow gives
+    /// <c>UnknownId</c>.</summary>
     public sealed unsafe partial class Tracker : NativeObject
     {
         internal Tracker(IntPtr pointer) : base(pointer) { }
 
         internal override void Destroy() { Raw.TrackerDestroy(handle); }
 
-        /// <summary>Takes all the memory that the tracker will use. <c>values</c>: Copied. Every snapshot must then
-        /// have a number for each.</summary>
+        /// <summary>Takes all the memory that the tracker will use. <c>values</c>: Up to <c>MaxGameValues</c>, copied.
+        /// Each snapshot needs a number for each.</summary>
         public static Status Create(TrackerOptions options, out Tracker created, ReadOnlySpan<GameValue> values = default(ReadOnlySpan<GameValue>))
         {
             var pointer = IntPtr.Zero;
@@ -1279,9 +1281,10 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Takes a snapshot that arrived at local time <c>arrival</c>. One that is timed over 0.5 s after its
-        /// arrival or 30 s before it is <c>BadTime</c>. A new id beyond <c>MaxEntities</c> is <c>Full</c>.
-        /// <c>values</c>: One number for each of the game's values, in their order. They are copied, and ignored where
-        /// none are declared.</summary>
+        /// arrival or 30 s before it is <c>BadTime</c>; with <c>EstimateClock</c>, those limits are from the estimate.
+        /// A new id beyond <c>MaxEntities</c> is <c>Full</c>. A repeat, or a snapshot too old to keep, is <c>Ok</c> and
+        /// is ignored. <c>values</c>: One number for each of the game's values, in their order. They are copied, and
+        /// ignored where none are declared.</summary>
         public Status Receive(uint id, Snapshot snapshot, double arrival, ReadOnlySpan<double> values = default(ReadOnlySpan<double>))
         {
             Status result;
@@ -1329,7 +1332,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Changes <c>TimeScale</c> as of the last <c>Advance</c>.</summary>
+        /// <summary>Changes <c>TimeScale</c> as of the last <c>Advance</c>. Outside 0.001 to 1,000 it is
+        /// <c>BadTime</c>.</summary>
         public Status SetTimeScale(double scale)
         {
             Status result;
@@ -1340,7 +1344,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Moves both views to local time <c>now</c>, which must not go back.</summary>
+        /// <summary>Moves both views to local time <c>now</c>. One that is before the last is
+        /// <c>TimeNotLater</c>.</summary>
         public Status Advance(double now)
         {
             Status result;
@@ -1494,7 +1499,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>How much <c>Model.Learned</c> has seen and learned from.</summary>
+        /// <summary>How much <c>Model.Learned</c> has seen and learned from. With another model, all is 0.</summary>
         public Status LearningProgress(out LearningProgress progress)
         {
             progress = default(LearningProgress);
@@ -1584,8 +1589,8 @@ namespace Deadeye.Gameplay
 
         internal override void Destroy() { Raw.HistoryDestroy(handle); }
 
-        /// <summary>Takes all the memory that the history will use. <c>values</c>: Copied. Every snapshot must then
-        /// have a number for each.</summary>
+        /// <summary>Takes all the memory that the history will use. <c>values</c>: Up to <c>MaxGameValues</c>, copied.
+        /// Each snapshot needs a number for each.</summary>
         public static Status Create(HistoryOptions options, out History created, ReadOnlySpan<GameValue> values = default(ReadOnlySpan<GameValue>))
         {
             var pointer = IntPtr.Zero;
@@ -1598,8 +1603,10 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Snapshots of one entity must come in order of time. <c>values</c>: One number for each of the
-        /// game's values, in their order. They are copied, and ignored where none are declared.</summary>
+        /// <summary>Keeps a snapshot, in place of the entity's oldest if need be. One that is no later than the
+        /// entity's last is <c>TimeNotLater</c>, but a newer epoch may replace one of the same time. A new id beyond
+        /// <c>MaxEntities</c> is <c>Full</c>. <c>values</c>: One number for each of the game's values, in their order.
+        /// They are copied, and ignored where none are declared.</summary>
         public Status Record(uint id, Snapshot snapshot, ReadOnlySpan<double> values = default(ReadOnlySpan<double>))
         {
             Status result;
@@ -1611,7 +1618,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Forgets an entity.</summary>
+        /// <summary>Forgets an entity. <c>UnknownId</c> if there is none.</summary>
         public Status Remove(uint id)
         {
             Status result;
@@ -1622,8 +1629,9 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>The entity at <c>time</c>, or as near to it as the cap, its last teleport and its snapshots allow.
-        /// The view's own time tells which moment that was.</summary>
+        /// <summary>The entity at <c>time</c>, or as near to it as <c>MaxRewind</c>, its last teleport and its
+        /// snapshots allow. The view's own time tells which moment that was. A time that is not finite is
+        /// <c>BadTime</c>.</summary>
         public Status Rewind(uint id, double time, out View view)
         {
             view = default(View);
@@ -2810,8 +2818,9 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its
-        /// group and the game's values are left out. A StreamSender carries them all, in a third of the
-        /// bytes.</summary>
+        /// group and the game's values are left out. A StreamSender carries them all, in a third of the bytes. A value
+        /// beyond the protocol's limits, or an angular velocity over 128 radians a second on an axis, is
+        /// <c>OutOfBounds</c>.</summary>
         public Status EncodeSnapshot(SnapshotMessage message, Span<byte> bytes, out int count)
         {
             var written = UIntPtr.Zero;
@@ -2825,7 +2834,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Reads one snapshot from the front of the bytes.</summary>
+        /// <summary>Reads one snapshot from the front of the bytes. <c>Truncated</c> if they end too soon, and
+        /// <c>Malformed</c> if they are not a snapshot.</summary>
         public Status DecodeSnapshot(ReadOnlySpan<byte> bytes, out SnapshotMessage message)
         {
             message = default(SnapshotMessage);
@@ -2839,7 +2849,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>One shot, in <c>ShotBytes</c> bytes.</summary>
+        /// <summary>Writes one shot, in <c>ShotBytes</c> bytes. A value beyond the protocol's limits, or a weapon that
+        /// it lacks, is <c>OutOfBounds</c>. An event that is not a shot is <c>BadOption</c>.</summary>
         public Status EncodeShot(ShotMessage message, Span<byte> bytes, out int count)
         {
             var written = UIntPtr.Zero;
@@ -2941,7 +2952,7 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Ends a client's stream.</summary>
+        /// <summary>Ends a client's stream. <c>UnknownId</c> if there is none.</summary>
         public Status RemoveClient(uint client)
         {
             Status result;
@@ -3029,7 +3040,8 @@ namespace Deadeye.Gameplay
         /// <summary>Reads the stream's message in a packet that arrived at local time <c>arrival</c>, and passes over
         /// its other messages. The tracker gets each snapshot, and retires each entity that has gone. It is safe on any
         /// bytes, and a packet that is refused changes nothing. <c>Size</c> if it has no such message.
-        /// <c>MissingBaseline</c> for one that was overtaken by too many others, which does no harm.</summary>
+        /// <c>MissingBaseline</c> for one that was overtaken by too many others, which does no harm. <c>WrongFormat</c>
+        /// if the sender has another StreamFormat.</summary>
         public Status Read(ReadOnlySpan<byte> packet, double arrival, out StreamDelivery delivery, Tracker tracker = null)
         {
             delivery = default(StreamDelivery);

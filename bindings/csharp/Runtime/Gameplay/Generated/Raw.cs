@@ -248,7 +248,7 @@ namespace Deadeye.Gameplay
         public static extern Status SegmentPositionsF(double* startTime, UIntPtr startTimeLength, double* endTime, UIntPtr endTimeLength, float* startPosition, UIntPtr startPositionLength, float* startVelocity, UIntPtr startVelocityLength, float* endPosition, UIntPtr endPositionLength, float* endVelocity, UIntPtr endVelocityLength, double* time, UIntPtr timeLength, float* positions, UIntPtr positionsLength, Simd simd);
 
         /// <summary>Whether to send this snapshot, which is then taken as sent. A new epoch always goes, as does coming
-        /// to a stop.</summary>
+        /// to a stop. One of the same epoch that is no later than the last sent is <c>TimeNotLater</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_should_send", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ShouldSend(SendFilter* filter, Snapshot* snapshot, Bool* send);
 
@@ -417,15 +417,16 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_target_path_start", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TargetPathStart(IntPtr self, Body* body);
 
-        /// <summary>Takes all the memory that the tracker will use. <c>values</c>: Copied. Every snapshot must then
-        /// have a number for each.</summary>
+        /// <summary>Takes all the memory that the tracker will use. <c>values</c>: Up to <c>MaxGameValues</c>, copied.
+        /// Each snapshot needs a number for each.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_create_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrackerCreate(TrackerOptions* options, GameValue* values, UIntPtr valuesLength, IntPtr* self);
 
         /// <summary>Takes a snapshot that arrived at local time <c>arrival</c>. One that is timed over 0.5 s after its
-        /// arrival or 30 s before it is <c>BadTime</c>. A new id beyond <c>MaxEntities</c> is <c>Full</c>.
-        /// <c>values</c>: One number for each of the game's values, in their order. They are copied, and ignored where
-        /// none are declared.</summary>
+        /// arrival or 30 s before it is <c>BadTime</c>; with <c>EstimateClock</c>, those limits are from the estimate.
+        /// A new id beyond <c>MaxEntities</c> is <c>Full</c>. A repeat, or a snapshot too old to keep, is <c>Ok</c> and
+        /// is ignored. <c>values</c>: One number for each of the game's values, in their order. They are copied, and
+        /// ignored where none are declared.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_receive_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrackerReceive(IntPtr self, uint id, Snapshot* snapshot, double arrival, double* values, UIntPtr valuesLength);
 
@@ -444,11 +445,13 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_retire", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrackerRetire(IntPtr self, uint id, double time);
 
-        /// <summary>Changes <c>TimeScale</c> as of the last <c>Advance</c>.</summary>
+        /// <summary>Changes <c>TimeScale</c> as of the last <c>Advance</c>. Outside 0.001 to 1,000 it is
+        /// <c>BadTime</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_set_time_scale", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrackerSetTimeScale(IntPtr self, double scale);
 
-        /// <summary>Moves both views to local time <c>now</c>, which must not go back.</summary>
+        /// <summary>Moves both views to local time <c>now</c>. One that is before the last is
+        /// <c>TimeNotLater</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_advance", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrackerAdvance(IntPtr self, double now);
 
@@ -501,7 +504,7 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_load_model", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrackerLoadModel(IntPtr self, byte* bytes, UIntPtr bytesLength);
 
-        /// <summary>How much <c>Model.Learned</c> has seen and learned from.</summary>
+        /// <summary>How much <c>Model.Learned</c> has seen and learned from. With another model, all is 0.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_learning_progress", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrackerLearningProgress(IntPtr self, LearningProgress* progress);
 
@@ -527,22 +530,25 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_tracker_entities", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status TrackerEntities(IntPtr self, uint* ids, UIntPtr idsLength, UIntPtr* count);
 
-        /// <summary>Takes all the memory that the history will use. <c>values</c>: Copied. Every snapshot must then
-        /// have a number for each.</summary>
+        /// <summary>Takes all the memory that the history will use. <c>values</c>: Up to <c>MaxGameValues</c>, copied.
+        /// Each snapshot needs a number for each.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_history_create_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status HistoryCreate(HistoryOptions* options, GameValue* values, UIntPtr valuesLength, IntPtr* self);
 
-        /// <summary>Snapshots of one entity must come in order of time. <c>values</c>: One number for each of the
-        /// game's values, in their order. They are copied, and ignored where none are declared.</summary>
+        /// <summary>Keeps a snapshot, in place of the entity's oldest if need be. One that is no later than the
+        /// entity's last is <c>TimeNotLater</c>, but a newer epoch may replace one of the same time. A new id beyond
+        /// <c>MaxEntities</c> is <c>Full</c>. <c>values</c>: One number for each of the game's values, in their order.
+        /// They are copied, and ignored where none are declared.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_history_record_ex", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status HistoryRecord(IntPtr self, uint id, Snapshot* snapshot, double* values, UIntPtr valuesLength);
 
-        /// <summary>Forgets an entity.</summary>
+        /// <summary>Forgets an entity. <c>UnknownId</c> if there is none.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_history_remove", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status HistoryRemove(IntPtr self, uint id);
 
-        /// <summary>The entity at <c>time</c>, or as near to it as the cap, its last teleport and its snapshots allow.
-        /// The view's own time tells which moment that was.</summary>
+        /// <summary>The entity at <c>time</c>, or as near to it as <c>MaxRewind</c>, its last teleport and its
+        /// snapshots allow. The view's own time tells which moment that was. A time that is not finite is
+        /// <c>BadTime</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_history_rewind", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status HistoryRewind(IntPtr self, uint id, double time, View* view);
 
@@ -928,16 +934,19 @@ namespace Deadeye.Gameplay
         public static extern Status ProtocolDecodeHandshake(IntPtr self, byte* bytes, UIntPtr bytesLength);
 
         /// <summary>One snapshot that stands alone. Its id is up to 65,535, its epoch arrives modulo 1,024, and its
-        /// group and the game's values are left out. A StreamSender carries them all, in a third of the
-        /// bytes.</summary>
+        /// group and the game's values are left out. A StreamSender carries them all, in a third of the bytes. A value
+        /// beyond the protocol's limits, or an angular velocity over 128 radians a second on an axis, is
+        /// <c>OutOfBounds</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_protocol_encode_snapshot", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ProtocolEncodeSnapshot(IntPtr self, SnapshotMessage* message, byte* bytes, UIntPtr bytesLength, UIntPtr* count);
 
-        /// <summary>Reads one snapshot from the front of the bytes.</summary>
+        /// <summary>Reads one snapshot from the front of the bytes. <c>Truncated</c> if they end too soon, and
+        /// <c>Malformed</c> if they are not a snapshot.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_protocol_decode_snapshot", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ProtocolDecodeSnapshot(IntPtr self, byte* bytes, UIntPtr bytesLength, SnapshotMessage* message);
 
-        /// <summary>One shot, in <c>ShotBytes</c> bytes.</summary>
+        /// <summary>Writes one shot, in <c>ShotBytes</c> bytes. A value beyond the protocol's limits, or a weapon that
+        /// it lacks, is <c>OutOfBounds</c>. An event that is not a shot is <c>BadOption</c>.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_protocol_encode_shot", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ProtocolEncodeShot(IntPtr self, ShotMessage* message, byte* bytes, UIntPtr bytesLength, UIntPtr* count);
 
@@ -966,7 +975,7 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_stream_sender_add_client", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status StreamSenderAddClient(IntPtr self, uint client);
 
-        /// <summary>Ends a client's stream.</summary>
+        /// <summary>Ends a client's stream. <c>UnknownId</c> if there is none.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_stream_sender_remove_client", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status StreamSenderRemoveClient(IntPtr self, uint client);
 
@@ -996,7 +1005,8 @@ namespace Deadeye.Gameplay
         /// <summary>Reads the stream's message in a packet that arrived at local time <c>arrival</c>, and passes over
         /// its other messages. The tracker gets each snapshot, and retires each entity that has gone. It is safe on any
         /// bytes, and a packet that is refused changes nothing. <c>Size</c> if it has no such message.
-        /// <c>MissingBaseline</c> for one that was overtaken by too many others, which does no harm.</summary>
+        /// <c>MissingBaseline</c> for one that was overtaken by too many others, which does no harm. <c>WrongFormat</c>
+        /// if the sender has another StreamFormat.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_stream_receiver_read", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status StreamReceiverRead(IntPtr self, byte* packet, UIntPtr packetLength, double arrival, IntPtr tracker, StreamDelivery* delivery);
 

@@ -1404,18 +1404,18 @@ namespace Deadeye.Gameplay
     public unsafe partial struct ViewValues
     {
         [SerializeField] private Bool hasYaw;
-        [SerializeField, Tooltip("About up.")]
+        [SerializeField, Tooltip("The turn about up.")]
         private uint yaw;
-        /// <summary>About up.</summary>
+        /// <summary>The turn about up.</summary>
         public uint? Yaw
         {
             get { return hasYaw ? yaw : default(uint?); }
             set { hasYaw = value.HasValue; if (value.HasValue) yaw = value.Value; }
         }
         [SerializeField] private Bool hasPitch;
-        [SerializeField, Tooltip("From the level. It may be positive upwards or downwards.")]
+        [SerializeField, Tooltip("From the horizontal. It may be positive upwards or downwards.")]
         private uint pitch;
-        /// <summary>From the level. It may be positive upwards or downwards.</summary>
+        /// <summary>From the horizontal. It may be positive upwards or downwards.</summary>
         public uint? Pitch
         {
             get { return hasPitch ? pitch : default(uint?); }
@@ -1446,8 +1446,8 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct TrackerOptions
     {
-        /// <summary>All memory is taken at creation. Default: 64.</summary>
-        [Tooltip("All memory is taken at creation. Default: 64.")]
+        /// <summary>1 to 16,777,216. All memory is taken at creation. Default: 64.</summary>
+        [Tooltip("1 to 16,777,216. All memory is taken at creation. Default: 64.")]
         public uint MaxEntities;
         /// <summary>Snapshots kept for each, 4 to 4,096. They must span the jitter. Default: 16.</summary>
         [Tooltip("Snapshots kept for each, 4 to 4,096. They must span the jitter. Default: 16.")]
@@ -1458,23 +1458,24 @@ namespace Deadeye.Gameplay
         /// <summary>How the present view takes in a correction.</summary>
         [Tooltip("How the present view takes in a correction.")]
         public Blend Blend;
-        /// <summary>Seconds. Default: 0.21.</summary>
-        [Tooltip("Seconds. Default: 0.21.")]
+        /// <summary>The seconds that a correction takes, above 0. Default: 0.21.</summary>
+        [Tooltip("The seconds that a correction takes, above 0. Default: 0.21.")]
         public double BlendTime;
-        /// <summary>Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's
-        /// heartbeat. Default: 0.25.</summary>
-        [Tooltip("Seconds of silence after which an entity is stale and comes to rest. Set it above a SendFilter's heartbeat. Default: 0.25.")]
+        /// <summary>Seconds of silence after which an entity is stale and comes to rest: 0 or more, or infinity for
+        /// never. Set it above a SendFilter's heartbeat. Default: 0.25.</summary>
+        [Tooltip("Seconds of silence after which an entity is stale and comes to rest: 0 or more, or infinity for never. Set it above a SendFilter's heartbeat. Default: 0.25.")]
         public double MaxExtrapolation;
         /// <summary>Whether snapshots are timed by a clock of the sender's own, whose offset and drift must be
         /// estimated.</summary>
         [Tooltip("Whether snapshots are timed by a clock of the sender's own, whose offset and drift must be estimated.")]
         public Bool EstimateClock;
-        /// <summary>With <c>EstimateClock</c>: the least one-way delay, such as half the best ping. Arrival times alone
-        /// cannot show it.</summary>
-        [Tooltip("With EstimateClock: the least one-way delay, such as half the best ping. Arrival times alone cannot show it.")]
+        /// <summary>With <c>EstimateClock</c>: the least one-way delay, 0 to 10 s, such as half the best ping. Arrival
+        /// times alone cannot show it.</summary>
+        [Tooltip("With EstimateClock: the least one-way delay, 0 to 10 s, such as half the best ping. Arrival times alone cannot show it.")]
         public double LeastLatency;
-        /// <summary>For <c>Learned</c>: the world's up, if known. When zero it is guessed from the motion.</summary>
-        [Tooltip("For Learned: the world's up, if known. When zero it is guessed from the motion.")]
+        /// <summary>For <c>Learned</c>: the world's up, at any length. When zero it is guessed from the
+        /// motion.</summary>
+        [Tooltip("For Learned: the world's up, at any length. When zero it is guessed from the motion.")]
         public Vec3 Up;
         /// <summary>Where its memory comes from.</summary>
         [NonSerialized] public HostAllocator Allocator;
@@ -1483,9 +1484,9 @@ namespace Deadeye.Gameplay
         /// together. Default: 1.</summary>
         [Tooltip("The seconds that pass on the sender's clock in each local second, 0.001 to 1,000: 0.5 for slow motion. Velocities and delays stay in the sender's seconds. Without EstimateClock, both clocks are 0 together. Default: 1.")]
         public double TimeScale;
-        /// <summary>Up to <c>MaxGroups</c>. Each group's delay suits the entities in it that are sent most often, and
+        /// <summary>1 to <c>MaxGroups</c>. Each group's delay suits the entities in it that are sent most often, and
         /// any that are sent more seldom are extrapolated. So give a group to each send rate. Default: 1.</summary>
-        [Tooltip("Up to MaxGroups. Each group's delay suits the entities in it that are sent most often, and any that are sent more seldom are extrapolated. So give a group to each send rate. Default: 1.")]
+        [Tooltip("1 to MaxGroups. Each group's delay suits the entities in it that are sent most often, and any that are sent more seldom are extrapolated. So give a group to each send rate. Default: 1.")]
         public uint Groups;
         /// <summary>Whether an entity that goes stale eases back to its last snapshot. If not, it rests where it
         /// coasted to. Choose it for a sender that just stops sending when something stops.</summary>
@@ -1598,14 +1599,14 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct HistoryOptions
     {
-        /// <summary>All memory is taken at creation. Default: 64.</summary>
-        [Tooltip("All memory is taken at creation. Default: 64.")]
+        /// <summary>1 to 16,777,216. All memory is taken at creation. Default: 64.</summary>
+        [Tooltip("1 to 16,777,216. All memory is taken at creation. Default: 64.")]
         public uint MaxEntities;
         /// <summary>Snapshots kept for each, 4 to 4,096. They should span <c>MaxRewind</c>. Default: 64.</summary>
         [Tooltip("Snapshots kept for each, 4 to 4,096. They should span MaxRewind. Default: 64.")]
         public uint History;
-        /// <summary>Seconds before the newest snapshot of any entity. Default: 0.5.</summary>
-        [Tooltip("Seconds before the newest snapshot of any entity. Default: 0.5.")]
+        /// <summary>The most seconds to rewind, from the newest snapshot of any entity. Default: 0.5.</summary>
+        [Tooltip("The most seconds to rewind, from the newest snapshot of any entity. Default: 0.5.")]
         public double MaxRewind;
         /// <summary>Where its memory comes from.</summary>
         [NonSerialized] public HostAllocator Allocator;
@@ -1631,11 +1632,11 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct SendFilter
     {
-        /// <summary>A distance.</summary>
-        [Tooltip("A distance.")]
+        /// <summary>How far off the receiver may be: a distance, 0 or more.</summary>
+        [Tooltip("How far off the receiver may be: a distance, 0 or more.")]
         public double PositionThreshold;
-        /// <summary>Radians.</summary>
-        [Tooltip("Radians.")]
+        /// <summary>How far off its rotation may be: radians, 0 or more.</summary>
+        [Tooltip("How far off its rotation may be: radians, 0 or more.")]
         public double AngleThreshold;
         /// <summary>The most seconds between two snapshots. Default: 0.25.</summary>
         [Tooltip("The most seconds between two snapshots. Default: 0.25.")]
@@ -3377,14 +3378,14 @@ namespace Deadeye.Gameplay
         /// <summary>The bounds of every position. Default: (4096, 4096, 4096).</summary>
         [Tooltip("The bounds of every position. Default: (4096, 4096, 4096).")]
         public Vec3 Max;
-        /// <summary>On each axis. Default: 256.</summary>
-        [Tooltip("On each axis. Default: 256.")]
+        /// <summary>Lengths a second, on each axis. Default: 256.</summary>
+        [Tooltip("Lengths a second, on each axis. Default: 256.")]
         public double MaxSpeed;
-        /// <summary>On each axis. Default: 1024.</summary>
-        [Tooltip("On each axis. Default: 1024.")]
+        /// <summary>Lengths a second squared, on each axis. Default: 1024.</summary>
+        [Tooltip("Lengths a second squared, on each axis. Default: 1024.")]
         public double MaxAcceleration;
-        /// <summary>Messages carry the four years from this time on.</summary>
-        [Tooltip("Messages carry the four years from this time on.")]
+        /// <summary>Seconds. Messages carry the four years from then on.</summary>
+        [Tooltip("Seconds. Messages carry the four years from then on.")]
         public double StartTime;
         /// <summary>Every decoded shot carries it.</summary>
         [Tooltip("Every decoded shot carries it.")]
@@ -3447,8 +3448,8 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct ShotMessage
     {
-        /// <summary>Into the protocol's weapons.</summary>
-        [Tooltip("Into the protocol's weapons.")]
+        /// <summary>An index into the protocol's weapons.</summary>
+        [Tooltip("An index into the protocol's weapons.")]
         public uint Weapon;
         /// <summary>Its user value and seed are not sent.</summary>
         [Tooltip("Its user value and seed are not sent.")]
@@ -3471,7 +3472,9 @@ namespace Deadeye.Gameplay
     }
 
     /// <summary>What both ends of a stream must have the same. The default steps suit metres. A value is rounded to
-    /// the nearest step, and may be up to two billion steps from 0. Times are rounded to 1/8,192 s.</summary>
+    /// the nearest step, and may be up to two billion steps from 0. Times are rounded to 1/8,192 s. Each step is
+    /// from 1e-12 to 1e5, and one of an angle or a cycle divides its period into 2 to a billion; any other is
+    /// <c>BadStep</c>.</summary>
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct StreamFormat
     {
@@ -3563,8 +3566,8 @@ namespace Deadeye.Gameplay
     [Serializable, StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct StreamDelivery
     {
-        /// <summary>That was published with it.</summary>
-        [Tooltip("That was published with it.")]
+        /// <summary>The sender's time, in seconds, that it was published with.</summary>
+        [Tooltip("The sender's time, in seconds, that it was published with.")]
         public double Time;
         /// <summary>The snapshots passed on. None for a repeat of a packet that came in order.</summary>
         [Tooltip("The snapshots passed on. None for a repeat of a packet that came in order.")]
