@@ -189,7 +189,6 @@ FaceTouch MeshSweep::next(double start, double limit) const {
     });
 }
 
-/// Returns where a sphere that touches the mesh at `fraction` is free of it, going on from face to face.
 double MeshSweep::end_of_touch(double fraction) const {
     if (is_ray()) return fraction;
     for (double end = fraction;; fraction = end) {
@@ -201,18 +200,22 @@ double MeshSweep::end_of_touch(double fraction) const {
     }
 }
 
+/// Returns a fraction that is beyond all of the mesh.
+double MeshSweep::far_side() const {
+    return (norm(sweep_.from - mesh_.bounds.centre()) + 2 * norm(mesh_.bounds.half_size())) / norm(sweep_.move);
+}
+
 /// Returns where the centre comes out of the solid that it goes into at `entry`; or `entry`, if that is only a sheet.
 /// Solids may overlap, so the fronts that it goes in by are counted against the backs that it comes out of.
 double MeshSweep::end_of_solid(double entry) const {
     // More fronts than this in a row are sheets, such as leaves, and looking further would only cost time.
     constexpr int deepest_nesting = 8;
-    const double far_side =
-        (norm(sweep_.from - mesh_.bounds.centre()) + 2 * norm(mesh_.bounds.half_size())) / norm(sweep_.move);
+    const double farthest = far_side();
     const double gap = merge_fraction();
-    FaceTouch front = crossing_after(entry + gap, far_side, Side::front);
+    FaceTouch front = crossing_after(entry + gap, farthest, Side::front);
     double searched = entry - gap;
     for (int depth = 1; depth <= deepest_nesting;) {
-        if (const FaceTouch back = crossing_after(searched, min(front.fraction - gap, far_side), Side::back)) {
+        if (const FaceTouch back = crossing_after(searched, min(front.fraction - gap, farthest), Side::back)) {
             --depth;
             if (depth == 0) return max(entry, back.fraction);
             searched = back.fraction + gap;
@@ -221,38 +224,30 @@ double MeshSweep::end_of_solid(double entry) const {
         if (!front) break;
         ++depth;
         searched = max(searched, front.fraction - gap);
-        front = crossing_after(front.fraction + gap, far_side, Side::front);
+        front = crossing_after(front.fraction + gap, farthest, Side::front);
     }
     return entry;
 }
 
-void MeshSweep::for_each_slab(double start, double end,
-                              FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const {
-    const double gap = merge_fraction();
-    const auto reversed = [](FaceTouch face) {
-        face.normal = -face.normal;
-        return face;
-    };
-    bool has_front = false;
-    double searched = start - gap;
-    while (FaceTouch in = crossing_after(searched, end + gap, Side::front)) {
-        has_front = true;
-        const double far_side = end_of_solid(in.fraction);
-        // Solids that are flush or overlap are one, but each of their materials is a slab.
-        double reached = in.fraction;
-        while (const FaceTouch inner = crossing_after(reached + gap, far_side - gap, Side::front)) {
-            reached = inner.fraction;
-            if (mesh_.materials[inner.index] == mesh_.materials[in.index]) continue;
-            visit(in, reversed(inner));
-            in = inner;
+double MeshSweep::next_crossings(double start, double limit, FlushFaces& faces) const {
+    const double first = crossing_after(start, min(limit, far_side()), Side::either).fraction;
+    if (first == never) return never;
+    const double last = first + merge_fraction();
+    const MeshSweep ray = with_radius(0);
+    ray.for_each_near_face(sweep_.at(start), last - start, [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
+        const Face face(ray, run, lane, crossing);
+        const FlushFace found{face.line_crossing(), face.is_met_from(Side::front), crossing.is_central};
+        if (!within(found.touch.fraction, first, last)) return;
+        for (FlushFace& other : std::span(faces.items.data(), faces.count)) {
+            const bool is_alike = other.is_front == found.is_front &&
+                                  mesh_.materials[other.touch.index] == mesh_.materials[found.touch.index];
+            if (!is_alike || other.is_central || found.is_central) continue;
+            if (mesh_.faces[found.touch.index] < mesh_.faces[other.touch.index]) other = found;
+            return;
         }
-        const FaceTouch back = crossing_after(far_side - gap, far_side + gap, Side::back);
-        visit(in, reversed(back && far_side > in.fraction ? back : in));
-        searched = far_side + gap;
-    }
-    if (has_front) return;
-    // A sheet that is met from behind is a slab of no thickness too.
-    if (const FaceTouch back = crossing_after(start - gap, end + gap, Side::back)) visit(back, reversed(back));
+        faces.push(found);
+    });
+    return first;
 }
 
 double MeshSweep::exit(double entry) const {
@@ -262,9 +257,9 @@ double MeshSweep::exit(double entry) const {
     for (double searched = entry - gap;;) {
         const FaceTouch front = crossing_after(searched, end + gap, Side::front);
         if (!front) return end;
-        const double far_side = end_of_solid(front.fraction);
-        if (far_side > end) end = end_of_touch(far_side);
-        searched = far_side + gap;
+        const double back = end_of_solid(front.fraction);
+        if (back > end) end = end_of_touch(back);
+        searched = back + gap;
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "math/fixed_vector.hpp"
 #include "scene/limits.hpp"
 #include "scene/mesh_core.hpp"
 
@@ -14,6 +15,15 @@ struct FaceTouch {
 
     explicit operator bool() const { return fraction < never; }
 };
+
+/// One of the faces that a line crosses at the same point.
+struct FlushFace {
+    FaceTouch touch;
+    bool is_front = false;    ///< The line goes in by its front.
+    bool is_central = false;  ///< As in Crossing.
+};
+/// Each solid that begins or ends at a point gives one face there, and it is rare for more than a few to do so.
+using FlushFaces = FixedVector<FlushFace, 32>;
 
 using FaceFilter = FunctionRef<bool(const FaceTouch&)>;
 
@@ -46,9 +56,13 @@ public:
     [[nodiscard]] FaceTouch next(double start, double limit) const;
     /// Where the sweep's line is clear of what it began to touch at `entry`, and of any solid behind that.
     [[nodiscard]] double exit(double entry) const;
-    /// Calls `visit(in, out)` for each slab of one material that the centre's line goes through, from the fraction
-    /// `start` to `end`. A lone sheet is a slab of no thickness, from either side.
-    void for_each_slab(double start, double end, FunctionRef<void(const FaceTouch&, const FaceTouch&)> visit) const;
+    /// Returns where the centre's line first crosses a face after `start`, up to `limit`; or `never`. It lists the
+    /// faces that are crossed there. Those of one side and material that are crossed on an edge count as one.
+    double next_crossings(double start, double limit, FlushFaces& faces) const;
+    /// Returns where a sphere that touches the mesh at `fraction` is free of it, going on from face to face.
+    [[nodiscard]] double end_of_touch(double fraction) const;
+    /// Touches that are no more than this fraction apart are one, such as those on both sides of an edge.
+    [[nodiscard]] double merge_fraction() const;
     /// The face nearest to the sweep's start, if one is within its radius. The distance is the radius less the depth.
     [[nodiscard]] FaceTouch nearest() const;
 
@@ -67,7 +81,7 @@ private:
     [[nodiscard]] FaceTouch first_at_an_edge(double limit) const;
     [[nodiscard]] bool is_hidden(const Vec3& point) const;
     [[nodiscard]] FaceTouch crossing_after(double start, double limit, Side side) const;
-    [[nodiscard]] double end_of_touch(double fraction) const;
+    [[nodiscard]] double far_side() const;
     [[nodiscard]] double end_of_solid(double entry) const;
     /// Whether the sphere is so small that it counts as a ray. As a sphere it could slip through a crack that a ray
     /// cannot, or be lost in rounding.
@@ -79,8 +93,6 @@ private:
     [[nodiscard]] double padding() const {
         return sweep_.radius + cull_rounding * (mesh_.magnitude + start_magnitude_);
     }
-    /// Touches that are no more than this fraction apart are one, such as those on both sides of an edge.
-    [[nodiscard]] double merge_fraction() const;
     [[nodiscard]] MeshSweep with_radius(double radius) const;
 
     const MeshCore& mesh_;

@@ -5,6 +5,8 @@
 
 namespace deadeye::detail {
 
+struct Slab;
+
 /// Continuous collision for one projectile: takes it through a span of time, and through whatever it meets, in order.
 /// It works on its own copy of the state and changes nothing in the world, so many can run at once.
 ///
@@ -106,20 +108,22 @@ private:
     // contact_walls.cpp
     void meet_wall(const Impact& impact);
     bool arrive_on_curve(const Impact& impact);
-    void react_to_wall(const Impact& impact);
+    void react_to_wall(Impact impact);
     void reflect_pending_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction);
     void bounce(const Impact& impact, const Reaction& reaction);
     [[nodiscard]] double least_rebound(const Impact& impact) const;
     [[nodiscard]] bool is_way_clear(const Vec3& to, double elapsed, Barriers barriers) const;
     [[nodiscard]] double skin(const Impact& impact) const;
+    [[nodiscard]] static double skin_between(const Vec3& from, const Vec3& to, const Impact& impact);
     [[nodiscard]] Vec3 leaving_position(const Impact& impact) const;
 
     // contact_penetration.cpp
-    bool penetrate(const Impact& first);
     struct Penetration;
-    bool cross_wall(Penetration& path, const Impact& impact, double reached);
+    bool penetrate(Impact& first);
+    void add_wall(Penetration& path, const Impact& wall) const;
+    void find_next_wall(Penetration& path) const;
+    bool cross_slab(Penetration& path, const Slab& piece, double left);
     bool move_along(Penetration& path, double distance);
-    void end_in_wall(Penetration& path, const Impact& impact);
 
     // contact_ground.cpp
     [[nodiscard]] Vec3 acceleration_at(const Vec3& velocity) const;

@@ -75,10 +75,14 @@ bool ContactSolver::arrive_on_curve(const Impact& impact) {
     return true;
 }
 
-void ContactSolver::react_to_wall(const Impact& impact) {
+void ContactSolver::react_to_wall(Impact impact) {
     assert(impact.is_wall());
     Reaction reaction = reaction_to(impact, EventKind::wall, time_, state_.body);
-    if (reaction.kind == ReactionKind::pass && penetrate(impact)) return;
+    if (reaction.kind == ReactionKind::pass) {
+        if (penetrate(impact)) return;
+        // What kept it out may be another material, which is flush with this one.
+        reaction = reaction_to(impact, EventKind::wall, time_, state_.body);
+    }
     // A rule that ignores the wall here has just accepted it on the chord, a tiny distance away, and that answer
     // stands.
     if (reaction.kind == ReactionKind::pass || reaction.kind == ReactionKind::ignore)
@@ -178,10 +182,14 @@ bool ContactSolver::is_way_clear(const Vec3& to, double elapsed, Barriers barrie
 
 /// Returns a distance from a surface at which no rounding can confuse its two sides.
 double ContactSolver::skin(const Impact& impact) const {
+    return skin_between(chord_.from, is_hitscan_ ? state_.body.position : chord_.to, impact);
+}
+
+/// The same, for a surface that is met between two points.
+double ContactSolver::skin_between(const Vec3& from, const Vec3& to, const Impact& impact) {
     const SceneObject* const wall = impact.object;
     const double magnitude = wall ? max_norm(wall->centre()) + max_norm(wall->offset) + wall->bounding_radius : 0;
-    const Vec3& far_end = is_hitscan_ ? state_.body.position : chord_.to;
-    return surface_rounding * (max_norm(chord_.from) + max_norm(far_end) + magnitude);
+    return surface_rounding * (max_norm(from) + max_norm(to) + magnitude);
 }
 
 /// Returns the point that a bounce leaves from. A mesh's face has no inside that would show which side a projectile

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "support/meshes.hpp"
 #include "support/playing.hpp"
 
@@ -77,6 +79,108 @@ TEST_P(Materials, WhatIsBehindOrWithinAPlankStillCounts) {
         ASSERT_EQ(story(events), "enter hit exit wall") << form;
         EXPECT_EQ(std::pair(events.back().kind, events.back().material), std::pair(EventKind::wall, MaterialId{stone}));
         EXPECT_NEAR(events.back().point.x, 6, 1e-9);
+    }
+}
+
+// The reference charges each unit of the line for the most resistant solid that covers it.
+TEST_P(Materials, WhereSolidsOverlapTheMostResistantCountsInAnyOrderAndForm) {
+    constexpr int units = 6;
+    constexpr double unit = 0.125, start = 5, budget = 99;
+    Random random(static_cast<std::uint64_t>(GetParam()));
+    for (int trial = 0; trial < quick_or_full(60, 3000); ++trial) {
+        std::vector<Slab> slabs;
+        std::array<double, units> resistance{};
+        const MaterialId rare = trial % 3 == 0 ? stone : brick;
+        for (const MaterialId material : {MaterialId{wood}, MaterialId{wood}, MaterialId{brick}, rare}) {
+            const int from = random.below(units);
+            const int to = from + 1 + random.below(units - from);
+            slabs.push_back({start + from * unit, start + to * unit, material});
+            for (int i = from; i < to; ++i) resistance[i] = std::max(resistance[i], stuffs[material].resistance);
+        }
+        const Vec3 heading = normalized(Vec3{1, random.between(-0.5, 0.5), random.between(-0.5, 0.5)});
+        double left = budget;
+        int passed = 0;
+        for (; passed < units && resistance[passed] < inf; ++passed) left -= resistance[passed] * unit / heading.x;
+
+        for (int arrangement = 0; arrangement < 12; ++arrangement) {
+            SCOPED_TRACE(::testing::Message() << "trial " << trial << ", arrangement " << arrangement);
+            std::rotate(slabs.begin(), slabs.begin() + 1, slabs.end());
+            create({.penetration = budget}, stuffs);
+            build(slabs, arrangement / 4);
+            const Projectile bullet{.velocity = heading * 100};
+            const bool is_hitscan = trial % 2 == 0;
+            if (!is_hitscan) world.spawn(bullet);
+            const std::vector<Event> events = is_hitscan ? hitscan(bullet, 99) : play_to(0.25);
+            ASSERT_FALSE(events.empty());
+            for (std::size_t i = 1; i < events.size(); ++i) ASSERT_GE(events[i].point.x, events[i - 1].point.x - 1e-9);
+            for (const Event& event : events) {
+                if (event.kind == EventKind::exit) continue;
+                const auto entered = static_cast<std::size_t>(std::lround((event.point.x - start) / unit));
+                ASSERT_EQ(stuffs[event.material].resistance, resistance.at(entered)) << story(events);
+            }
+            const Event& last = events.back();
+            ASSERT_EQ(last.kind, passed < units ? EventKind::wall : EventKind::exit) << story(events);
+            ASSERT_NEAR(length(last.velocity), 100 * std::sqrt(left / budget), 1e-9) << story(events);
+            if (passed < units) {
+                ASSERT_NEAR(last.point.x, start + passed * unit, 1e-9);
+            }
+        }
+    }
+}
+
+TEST_P(Materials, ASheetCountsWhereverItLiesOnASolid) {
+    struct Case {
+        MaterialId solid, sheet;
+        double sheet_at;
+        const char* story;
+        double ends_at;
+    };
+    for (const Case& c : {Case{wood, stone, 5, "wall", 5}, Case{wood, stone, 5.25, "enter exit wall", 5.25},
+                          Case{stone, wood, 5, "wall", 5}, Case{brick, wood, 5.25, "enter exit enter exit", 5.25}}) {
+        for (int trial = 0; trial < 16; ++trial) {
+            SCOPED_TRACE(::testing::Message() << c.story << " at " << c.sheet_at << ", trial " << trial);
+            const bool faces_away = (trial & 1) != 0;
+            const bool is_sheet_first = (trial & 2) != 0;
+            const bool is_one_mesh = (trial & 4) != 0;
+            create({.radius = (trial & 8) != 0 ? 0.02 : 0, .penetration = 9}, stuffs);
+            Triangles faces;
+            std::vector<MaterialId> materials;
+            for (const bool is_sheet : {is_sheet_first, !is_sheet_first}) {
+                if (!is_sheet)
+                    faces.add_box({5, -4, -5}, {5.25, 6, 7});
+                else if (faces_away)
+                    faces.add_parallelogram({c.sheet_at, -3, -2}, {0, 7, 0}, {0, 0, 9});
+                else
+                    faces.add_parallelogram({c.sheet_at, -3, -2}, {0, 0, 9}, {0, 7, 0});
+                materials.resize(faces.size(), is_sheet ? c.sheet : c.solid);
+                if (is_one_mesh && is_sheet == is_sheet_first) continue;
+                world.add_mesh(faces.mesh({.materials = materials}));
+                faces = {};
+                materials.clear();
+            }
+            const std::vector<Event> events = hitscan({.velocity = {1, 0.1, 0.2}}, 99);
+            ASSERT_EQ(story(events), c.story);
+            EXPECT_NEAR(events.back().point.x, c.ends_at, 1e-9);
+            EXPECT_EQ(events.back().material, events.back().is_final ? stone : wood);
+        }
+    }
+}
+
+TEST_P(Materials, AMeshIsMetAgainWithinAnotherWallAndManyFlushSolidsAreEachPaidFor) {
+    create({.penetration = 9}, stuffs);
+    build({{5, 5.25, wood}, {5.5, 5.75, stone}}, 2);
+    build({{5, 6, wood}}, 0);
+    const std::vector<Event> events = hitscan({.velocity = {1}}, 99);
+    ASSERT_EQ(story(events), "enter exit wall");
+    EXPECT_NEAR(events.back().point.x, 5.5, 1e-9);
+
+    // A mesh with more flush solids than can be listed stops the shot, and so lets nothing past unpaid.
+    for (const int count : {50, 70}) {
+        std::vector<Slab> stack(count);
+        for (int i = 0; i < count; ++i) stack[i] = {5 + i / 8.0, 5 + (i + 1) / 8.0, wood};
+        create({.penetration = 99}, stuffs);
+        build(stack, 2);
+        EXPECT_EQ(hitscan({.velocity = {1}}, 99).size(), count == 50 ? 100U : 127U);
     }
 }
 

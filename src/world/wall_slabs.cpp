@@ -1,0 +1,151 @@
+// A collider is one slab. A mesh has only faces, so its slabs are found by matching them like brackets: a front face
+// opens a slab, and a back face closes the latest open one of its material. Faces that are flush are taken together, so
+// their order in the mesh does not matter. A face that has no partner of its own material is a sheet, so that no face
+// is ever passed without being paid for.
+
+#include "world/wall_slabs.hpp"
+
+#include "scene/mesh_sweep.hpp"
+
+namespace deadeye::detail {
+namespace {
+
+/// Returns a slab of the wall with no thickness. Its events are at the shot's centre.
+Slab thin_slab(const Impact& wall, double distance, const Vec3& normal) {
+    Slab slab{wall, -normal, wall.part};
+    slab.fraction = distance;
+    slab.exit = distance;
+    slab.normal = normal;
+    slab.starts_inside = true;
+    slab.is_sheet = wall.object->mesh != nullptr;
+    return slab;
+}
+
+/// Makes a slab end at the far side of another.
+void end_at(Slab& slab, const Slab& other) {
+    slab.is_sheet = slab.is_sheet && other.exit == slab.fraction;
+    slab.exit = other.exit;
+    slab.exit_normal = other.exit_normal;
+    slab.exit_part = other.exit_part;
+}
+
+/// Returns the open slab that a back face closes, or null. That is the latest of its own material; or, if
+/// `any_material`, the latest that opened before it, with ties going to the lower material.
+Slab* opened_by(const Slab& back, std::span<Slab> slabs, bool any_material) {
+    Slab* best = nullptr;
+    for (Slab& slab : slabs) {
+        const bool matches = any_material ? slab.fraction < back.fraction : slab.material == back.material;
+        if (!slab.is_open || !matches) continue;
+        if (!best || slab.fraction > best->fraction || slab.material < best->material) best = &slab;
+    }
+    return best;
+}
+
+void close_slab(Slab& opened, const Slab& back, std::span<Slab> slabs) {
+    opened.is_open = false;
+    // Where two solids of one material are flush, the back of one has been paired with the front of the next, as a
+    // sheet. Now that it is known to be within a solid, it becomes the joint between two.
+    Slab* last = &opened;
+    for (Slab& joint : slabs) {
+        const bool is_within = joint.fraction > last->fraction && joint.fraction < back.fraction;
+        if (!is_within || !joint.is_sheet || joint.is_open || joint.material != opened.material) continue;
+        end_at(*last, joint);
+        last = &joint;
+    }
+    end_at(*last, back);
+}
+
+WallCrossing add_mesh_slabs(const PosedObject& posed, const Sweep& line, const Impact& wall, double reached,
+                            Slabs& slabs) {
+    const MeshCore& mesh = *wall.object->mesh;
+    const Solid& mesh_box = posed.solid();
+    const MeshSweep sweep(mesh, {mesh_box.to_local(line.from), mesh_box.to_local(line.move), line.radius},
+                          max_norm(posed.position()));
+    const double seam = sweep.merge_fraction();
+    const std::size_t first = slabs.count;
+    const auto own_slabs = [&] { return std::span(slabs.items.data() + first, slabs.count - first); };
+
+    // While a slab is open, its back may be anywhere up to the far side of the mesh.
+    double searched = reached - seam;
+    double limit = sweep.end_of_touch(reached) + seam;
+    while (searched < limit && slabs.count < slabs.items.size()) {
+        FlushFaces faces;
+        const double crossed = sweep.next_crossings(searched, limit, faces);
+        if (crossed == never) break;
+        // The fronts go first. Then the backs of their own materials, so that no other back takes their slabs.
+        enum Pass : std::uint8_t { fronts, own_backs, other_backs, passes };
+        for (int pass = fronts; pass < passes; ++pass) {
+            for (FlushFace& face : std::span(faces.items.data(), faces.count)) {
+                if (!face.touch || face.is_front != (pass == fronts)) continue;
+                Slab slab = thin_slab(wall, max(crossed, reached), mesh_box.to_world(face.touch.normal));
+                slab.part = mesh.faces[face.touch.index];
+                slab.exit_part = slab.part;
+                slab.material = mesh.materials[face.touch.index];
+                slab.is_open = face.is_front;
+                Slab* const opened = face.is_front ? nullptr : opened_by(slab, own_slabs(), pass == other_backs);
+                if (opened) {
+                    close_slab(*opened, slab, own_slabs());
+                    face.touch = {};
+                }
+                if (pass != own_backs) slabs.push(slab);
+            }
+        }
+        searched = crossed + seam;
+        const bool is_inside = any_of(own_slabs(), [](const Slab& slab) { return slab.is_open; });
+        limit = is_inside ? never : sweep.end_of_touch(crossed) + seam;
+    }
+
+    // If the list has filled up in the middle of a stack of flush solids, the stack is closed at its last joint.
+    if (const Slab& last = slabs.items.back(); slabs.count == slabs.items.size() && last.is_sheet && !last.is_open) {
+        if (Slab* const opened = opened_by(last, own_slabs(), /*any_material=*/false))
+            close_slab(*opened, last, own_slabs());
+    }
+
+    // The search for a lone front's back may have gone on past open air. Only the slabs before that are this
+    // crossing's.
+    double clear = sweep.end_of_touch(reached);
+    for (std::size_t i = first; i < slabs.count; ++i) {
+        const Slab& slab = slabs.items[i];
+        if (slab.fraction > clear + seam)
+            slabs.count = i;
+        else if (slab.exit > clear)
+            clear = sweep.end_of_touch(slab.exit);
+    }
+    return {clear, seam};
+}
+
+WallCrossing add_solid_slab(const Solid& solid, const Sweep& line, const Impact& wall, double reached, Slabs& slabs) {
+    const double clear = solid.exit(line, reached);
+    const Sweep centre{line.from, line.move, 0};
+    const double entry = solid.entry(centre);
+    if (entry == never || clear == never) return {clear, 0};
+    const double exit = solid.exit(centre, entry);
+    Slab slab = thin_slab(wall, max(entry, reached), solid.nearest(centre.at(entry)).normal);
+    slab.exit = max(exit, reached);
+    slab.exit_normal = solid.nearest(centre.at(exit)).normal;
+    slabs.push(slab);
+    return {clear, 0};
+}
+
+}  // namespace
+
+WallCrossing add_slabs(const SceneCore& scene, double time, const Sweep& line, const Impact& wall, double reached,
+                       Slabs& slabs) {
+    assert(wall.object && slabs.count < slabs.items.size());
+    const TimeSlice slice = scene.clock().slice(time, 0);
+    const PosedObject posed(scene, *wall.object, slice);
+    const Sweep relative = posed.relative(line);
+    const std::size_t count_before = slabs.count;
+    const WallCrossing crossing = wall.object->mesh ? add_mesh_slabs(posed, relative, wall, reached, slabs)
+                                                    : add_solid_slab(posed.solid(), relative, wall, reached, slabs);
+    // The centre misses the wall, and only the sphere's side meets it. The slab is then the length of that scrape.
+    if (slabs.count == count_before && crossing.clear < never) {
+        Slab scrape = thin_slab(wall, min(reached + line.radius, (reached + crossing.clear) / 2), wall.normal);
+        scrape.exit = max(crossing.clear - line.radius, scrape.fraction);
+        scrape.is_sheet = scrape.is_sheet && scrape.exit == scrape.fraction;
+        slabs.push(scrape);
+    }
+    return crossing;
+}
+
+}  // namespace deadeye::detail

@@ -1,0 +1,32 @@
+#pragma once
+
+// Lists what a penetrating shot goes through in one wall.
+
+#include "math/fixed_vector.hpp"
+#include "world/chord.hpp"
+
+namespace deadeye::detail {
+
+/// One solid or sheet, along the line that a shot's centre takes. The line's move has length 1, so `fraction` and
+/// `exit` are the distances at which it goes in and out. A slab whose `exit` is `never` cannot be passed.
+struct Slab : Impact {
+    Vec3 exit_normal{};
+    std::uint32_t exit_part = 0;
+    bool is_sheet = false;  ///< It is a face with no thickness, and counts as its material's `sheet_thickness`.
+    bool is_open = false;   ///< Its back face has not been found.
+};
+
+/// Slabs may overlap. There is room for far more than one wall is ever built of, and the list still fits on the stack.
+using Slabs = FixedVector<Slab, 64>;
+
+struct WallCrossing {
+    double clear;  ///< The distance at which the whole shot is out of the wall. Behind a plane it is `never`.
+    double seam;   ///< Faces of the wall that are within this distance along the line count as flush.
+};
+
+/// Appends the slabs of a wall that is touched at the distance `reached`: at least one, if there is a way through. The
+/// list must not be full.
+WallCrossing add_slabs(const SceneCore& scene, double time, const Sweep& line, const Impact& wall, double reached,
+                       Slabs& slabs);
+
+}  // namespace deadeye::detail
