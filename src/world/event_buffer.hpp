@@ -7,6 +7,11 @@
 
 namespace deadeye::detail {
 
+template <Vector V>
+void sort_events(std::span<BasicEvent<V>> events) {
+    sort_by(events, [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
+}
+
 /// Writes events to the caller's array, and counts those that do not fit. With an atomic count, it takes them from any
 /// thread.
 template <Vector V, class Count = std::size_t>
@@ -22,9 +27,7 @@ public:
     /// Returns the events in an order that does not depend on which thread found them; or `full`.
     [[nodiscard]] Written<BasicEvent<V>> sorted() const {
         const Written<BasicEvent<V>> events = written(events_, count_);
-        if (events.size() < 2) return events;
-        sort_by(events.items,
-                [](const BasicEvent<V>& e) { return std::tuple(e.time, e.projectile.index, e.sequence); });
+        if (events.size() >= 2) sort_events(events.items);
         return events;
     }
 
