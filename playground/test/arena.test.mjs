@@ -233,7 +233,7 @@ test('a dropped glTF agrees with the program, and a bad file changes nothing; ne
   await visit('view=arena');
   const requests = [];
   page.on('request', (request) => /^(data|blob):/.test(request.url()) || requests.push(request.url()));
-  const bytes = writeGltf(`${folder}/split.gltf`, { bufferUri: 'the buffer.bin', textureUri: `${home}wall.png` });
+  const bytes = writeGltf(`${folder}/split.gltf`, { bufferUri: 'the%20buffer.bin', textureUri: `${home}wall.png` });
   writeFileSync(`${folder}/the buffer.bin`, bytes);
   writeGltf(`${folder}/whole.gltf`);
   writeGlb(`${folder}/packed.glb`);

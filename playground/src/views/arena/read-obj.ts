@@ -1,7 +1,7 @@
 // Reads a Wavefront OBJ file with three.js's loader. Materials are only names, so no .mtl file is needed.
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { withConcaveFacesRecut } from './concave';
-import { facesUnder, type Face } from './three-faces';
+import { facesUnder, placeholderMaterial, type Face } from './three-faces';
 
 /**
  * Keeps the statements that a level is made of, spelled as the loader expects. It would otherwise take a whole object
@@ -18,8 +18,8 @@ function levelStatements(text: string): string {
     }
     return `${keyword} ${numbers}`;
   });
-  // Without a first material, the loader would give the first faces one that is named only after them.
-  return ['usemtl DefaultMaterial', ...spelled].join('\n');
+  // Faces before the first material would otherwise be given that one.
+  return [`usemtl ${placeholderMaterial}`, ...spelled].join('\n');
 }
 
 export async function readObj(file: File): Promise<Iterable<Face>> {

@@ -7,7 +7,7 @@ export interface Face {
 }
 
 /** Exporters that are built on assimp give this name to faces without a material, and `deadeye run` reads it so. */
-const placeholderMaterial = 'DefaultMaterial';
+export const placeholderMaterial = 'DefaultMaterial';
 
 function* facesOfMesh({ geometry, material, matrixWorld }: three.Mesh): Generator<Face> {
   const { index, attributes, groups } = geometry;
