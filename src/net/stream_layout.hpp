@@ -88,7 +88,7 @@ void serialize_packet_header(Coder& coder, PacketCdfs cdfs, const PacketHeader& 
     constexpr std::int64_t max_interval = max_snapshot_age;
     std::int64_t packets = std::int64_t{header.sequence} - baseline.sequence;
     serialize_integer(coder, cdfs[SymbolContext::sequence], cdfs[SymbolContext::long_length], packets);
-    if (!within(packets, 1, std::numeric_limits<Sequence>::max() - baseline.sequence))
+    if (!within(static_cast<double>(packets), 1, std::numeric_limits<Sequence>::max() - baseline.sequence))
         return coder.fail(Status::malformed);
     header.sequence = baseline.sequence + static_cast<Sequence>(packets);
 
@@ -98,7 +98,7 @@ void serialize_packet_header(Coder& coder, PacketCdfs cdfs, const PacketHeader& 
     header.time = expected + lateness;
     if (abs(static_cast<double>(header.time)) > max_stream_time) return coder.fail(Status::malformed);
     const std::int64_t interval = baseline.sequence != 0 ? (header.time - baseline.time + packets / 2) / packets : 0;
-    header.interval = within(interval, 0, max_interval) ? static_cast<std::int32_t>(interval) : 0;
+    header.interval = within(static_cast<double>(interval), 0, max_interval) ? static_cast<std::int32_t>(interval) : 0;
 }
 
 /// In place of a slot, it ends the packet.

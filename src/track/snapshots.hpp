@@ -21,6 +21,7 @@ inline bool is_newer_epoch(std::uint32_t epoch, std::uint32_t other) {
 /// Checks all but its group and the game's values, whose limits are its receiver's.
 Status check(const Snapshot& snapshot);
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is never given a temporary, and a copy is slow.
 inline const Snapshot& widen(const Snapshot& snapshot) { return snapshot; }
 Snapshot widen(const Snapshot2& flat);
 
