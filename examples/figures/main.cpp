@@ -191,6 +191,7 @@ Drawing bank_shot() {
     std::array<Vec3, 100> flight;
     world.preview({shot.muzzle, shot.velocity}, grenade.lifetime, flight);
     std::vector<Vec2> path;
+    path.reserve(flight.size());
     for (const Vec3& point : flight) path.push_back(from_above(point));
 
     Drawing drawing({.low = {-3, -2.5}, .high = {15, 4.6}});
