@@ -1,5 +1,5 @@
 import type { Code } from './code';
-import { orShowFailure } from './failure';
+import { orShowFailure, showFailure } from './failure';
 import { filePicker, type FileOpener } from './files';
 import type { Lab } from './lab';
 import { notify } from './notice';
@@ -20,6 +20,8 @@ export class Tab {
   simulation?: Simulation;
   fileOpener?: FileOpener;
   hasStarted = false;
+  /** Why the lab did not load, if it did not. */
+  private labFailure?: Error;
 
   constructor(readonly view: View) {
     this.values = this.presetValues(Object.keys(view.presets)[0]);
@@ -41,6 +43,7 @@ export class Tab {
   start({ lab, ...services }: Services): void {
     if (this.hasStarted) return;
     this.hasStarted = true;
+    if (lab instanceof Error) this.labFailure = lab;
     const context: Context<Schema> = {
       ...services,
       // Only a view that uses the lab fails for want of it.
@@ -50,7 +53,6 @@ export class Tab {
       },
       stage: this.stage,
       values: this.values,
-      signal: new AbortController().signal,
       notify,
       filePicker: (opener) => {
         this.fileOpener = opener;
@@ -66,7 +68,13 @@ export class Tab {
     try {
       this.simulation?.apply();
     } catch (error) {
-      notify(`These settings cannot be shown: ${messageOf(error)}`);
+      if (error === this.labFailure) this.stop(error);
+      else notify(`These settings cannot be shown: ${messageOf(error)}`);
     }
+  }
+
+  private stop(reason: unknown): void {
+    this.simulation = undefined;
+    showFailure(this.stage, reason);
   }
 }

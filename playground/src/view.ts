@@ -36,7 +36,6 @@ export interface Context<S extends Schema> {
   /** The view's own element. It is out of the document while another view is shown. */
   stage: HTMLElement;
   values: Values<S>;
-  signal: AbortSignal;
   /** Tells the page that the view has changed `values`, or something else that its code depends on. */
   changed(): void;
   /** Asks for one more frame. A paused page otherwise draws only after the user's input. */
