@@ -130,7 +130,7 @@ bench-js: npm-package
 fuzz:
 	@$(NEED) build test clang
 	$(call PRESET,fuzz)
-	echo decoders stream shots table table_options level command_line scenario c_api saved_world saved_model | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-fuzz/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
+	echo decoders stream shots table table_options level command_line scenario c_api saved_world saved_model godot_packet | xargs -n1 | xargs -P$(JOBS) -I{} scripts/fuzz.sh build-fuzz/tests/fuzz_{} -max_total_time=$(FUZZ_SECONDS)
 
 .PHONY: tidy tidy-set-up
 lint: tidy npm-package

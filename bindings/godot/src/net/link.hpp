@@ -3,8 +3,6 @@
 // Carries messages between the copies of a network node, as a SceneMultiplayer's raw packets. So it works over any
 // MultiplayerPeer. They are not RPCs, as the engine logs an error for each RPC whose node is missing, and at every
 // change of scene some are on their way.
-//
-// A packet is the bytes "Dead", the hash of the node's path, a type, a count of numbers, those numbers, and the rest.
 
 #include <cstdint>
 #include <deque>
@@ -14,34 +12,9 @@
 #include <vector>
 
 #include "engine/object.hpp"
+#include "net/packet.hpp"
 
 namespace deadeye::godot {
-
-using PeerId = std::int32_t;
-inline constexpr PeerId server_peer = 1;
-
-/// Both ends have the same add-on, or the handshake fails. So these may change between versions, but for the first
-/// four.
-enum class MessageType : std::uint8_t {
-    ping,      ///< To the server, with the client's clock.
-    pong,      ///< Its answer, with that same time.
-    join,      ///< To the server, reliably, with the client's clock.
-    welcome,   ///< Its answer, reliably: that time, and the handshake, or no bytes if it is full.
-    leave,     ///< To the server, reliably.
-    stranger,  ///< To a client that the server does not know, which must join again.
-    input,  ///< To the server: an acknowledgement, a snapshot of the client's own entity with its values, and claims.
-    snapshots,  ///< To a client: the stream.
-    notices,    ///< To a client, reliably: the referee's.
-    supply,     ///< To a client, reliably: a slot, and its new rounds unless it is refilled.
-    leftover,   ///< To a client that joins again, reliably: a slot, and all the rounds that it had.
-};
-
-struct Message {
-    PeerId peer = 0;  ///< Who it is from or for.
-    MessageType type = MessageType::ping;
-    std::vector<std::uint8_t> bytes{};
-    std::vector<double> numbers{};
-};
 
 /// A bad connection, to try a game on. It acts on what is sent.
 struct Conditions {
