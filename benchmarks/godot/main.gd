@@ -80,7 +80,7 @@ func _timed_tick() -> int:
 func _bullets() -> Vector2:
 	const COUNT := 10_000
 	var type := DeadeyeProjectileType3D.new()
-	type.bounces = 65535
+	type.bounces = -1
 	type.restitution = 0.8
 	var baseline := ScriptBullets.new()
 	baseline.gravity = Deadeye3D.get_gravity()

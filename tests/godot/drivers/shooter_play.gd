@@ -22,7 +22,7 @@ func _initialize():
 	expect(player.gun.loaded == 30, "the first click only takes the mouse")
 	player.face(Vector3(0, -0.45, -5))
 	var exits = []
-	player.gun.came_out.connect(func(impact): exits.append(impact.node.name))
+	player.gun.exited.connect(func(impact): exits.append(impact.node.name))
 	await hold(button(MOUSE_BUTTON_LEFT), 70)
 	expect(&"Planks3" in exits and bot.health == 0 and player.score == 1, "the rifle kills through planks")
 	await ticks(160)

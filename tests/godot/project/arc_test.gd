@@ -30,7 +30,7 @@ func expect_shot_to_follow_arc():
 	gun.expired.connect(impacts.append)
 	gun.fire()
 	await ticks(1)
-	var id = shots[0].projectiles[0]
+	var id = shots[0].projectile_ids[0]
 	var gaps = []
 	while world.has_projectile(id):
 		gaps.append(distance_to_line(world.get_projectile_position(id), line))

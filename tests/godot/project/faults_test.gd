@@ -270,6 +270,45 @@ func test_materials_that_have_gone_make_room():
 	for i in 1100:
 		var target = new_target()
 		target.set_meta("deadeye_material", DeadeyeMaterial.new())
-		named += int(world.cast(Vector3.ZERO, Vector3(0, 0, -9)).material == target.get_meta("deadeye_material"))
+		named += int(world.cast(Vector3.ZERO, Vector3(0, 0, -9)).surface == target.get_meta("deadeye_material"))
 		target.free()
 	expect_equal(named, 1100)
+
+
+func test_a_turret_needs_a_world_which_may_come_later_in_its_scene():
+	for has_world in [true, false]:
+		var scene = Node3D.new()
+		add(DeadeyeGun3D.new(), {weapon = new_weapon()}, add(DeadeyeTurret3D.new(), {name = "Tower"}, scene))
+		if has_world:
+			scene.add_child(DeadeyeWorld3D.new())
+		add(scene)
+		await ticks(2)
+		expect_equal(log.complaints.size(), 0 if has_world else 1)
+		scene.free()
+	expect_warning(["Tower", "needs a DeadeyeWorld3D"])
+
+
+func test_a_hit_box_on_a_bone_warns_when_a_script_moves_it():
+	var skeleton = add(Skeleton3D.new())
+	skeleton.add_bone("Head")
+	var on_bone = {shape = SphereShape3D.new(), bone = "Head"}
+	add(DeadeyeHitBox3D.new(), on_bone.merged({name = "Early", position = Vector3(0, 2, 0)}), skeleton)
+	expect_warning(["Early", "Set its offset"])
+	var box = add(DeadeyeHitBox3D.new(), on_bone.merged({name = "Late"}), skeleton)
+	box.offset = Transform3D(Basis(), Vector3(0, 2, 0))
+	expect_equal([box.position, log.complaints], [Vector3(0, 2, 0), []])
+	box.position.y = 3
+	expect_warning(["Late", "Set its offset"])
+
+
+func test_a_networks_weapons_cannot_be_changed_in_place():
+	var network = add(DeadeyeNetwork3D.new(), {weapons = [new_weapon()]})
+	expect(network.weapons.is_read_only())
+	network.weapons += [new_weapon()]
+	expect_equal(network.weapons.size(), 2)
+
+
+func test_aiming_gives_one_status_for_all_bad_input():
+	var aim = Deadeye3D.aim(Vector3.ZERO, -1.0, Vector3.ONE)
+	expect_warning(["aim()", "speed"])
+	expect_equal([aim.status, "speed" in aim.reason], [Deadeye.STATUS_BAD_INPUT, true])

@@ -9,12 +9,12 @@ func turn(node, angle):
 
 
 func grenade():
-	return projectile({gravity_scale = 1.0, radius = 0.1 * metre, bounces = 65535, restitution = 0.2, friction = 0.8, lifetime = 60})
+	return projectile({gravity_scale = 1.0, radius = 0.1 * metre, bounces = -1, restitution = 0.2, friction = 0.8, lifetime = 60})
 
 
 ## The id of a grenade that has come to rest on a floor whose top is at 0.
 func resting_grenade(x = 0.0):
-	var settled = record(world.settled)
+	var settled = record(world.rested)
 	var id = world.spawn(grenade(), at(x, 0.15), at(0))
 	await ticks(40)
 	expect_equal(settled.size(), 1, "it settled")
@@ -331,8 +331,8 @@ func test_the_nearest_material_counts():
 			var material = wood()
 			route.call(material)
 			world.refresh(holder)
-			expect_equal(across().material, material)
-		across().material.resistance = 3
+			expect_equal(across().surface, material)
+		across().surface.resistance = 3
 		await ticks(1)
 		expect_thickness(at(-5), at(5), 3, "after its resistance has changed")
 		wall.free()
@@ -348,7 +348,7 @@ func test_a_material_on_a_mesh():
 		(drawn.mesh if route == "mesh" else drawn).set("material" if route == "mesh" else route, paint)
 		drawn.add_to_group("deadeye_meshes")
 		add(drawn)
-		expect_equal(across().material, material, route)
+		expect_equal(across().surface, material, route)
 		drawn.free()
 
 
@@ -366,7 +366,7 @@ func test_wrong_metadata():
 	for wrong in ["wood", PhysicsMaterial.new()]:
 		wall.set_meta("deadeye_material", wrong)
 		world.refresh(wall)
-		expect_equal(across().material, null)
+		expect_equal(across().surface, null)
 	expect_warning([str(wall.get_path()), "not a DeadeyeMaterial"])
 
 

@@ -106,19 +106,19 @@ func test_a_shot_leaves_the_way_that_the_gun_points_in_that_frame():
 	await ticks(30)
 	expect_equal([hits.size(), all_hits], [1, hits])
 	var hit = hits[0]
-	expect_equal([hit.node, hit.part, hit.gun, hit.type], [target, target.get_child(0), gun, gun.weapon.projectile])
-	expect_equal([hit.kind, hit.is_wall, hit.is_final], [Deadeye.IMPACT_HIT, false, true])
+	expect_equal([hit.node, hit.part, hit.gun, hit.projectile_type], [target, target.get_child(0), gun, gun.weapon.projectile])
+	expect_equal([hit.kind, hit.is_wall, hit.is_final], [Deadeye.IMPACT_TARGET, false, true])
 	expect_near(hit.position, Vector3(9.5, 2.85, 0), 1e-4)
 	expect_near(hit.normal, Vector3.LEFT, 1e-6)
 	expect_near(hit.time - start, hit.position.length() / 50, 1e-5)
 
 
 func test_bounces_rest_expiry_and_blast():
-	var gun = new_gun({speed = 2.0}, {gravity_scale = 1.0, radius = 0.1, bounces = 65535, friction = 1.0, lifetime = 3.0, blast_radius = 4.0})
+	var gun = new_gun({speed = 2.0}, {gravity_scale = 1.0, radius = 0.1, bounces = -1, friction = 1.0, lifetime = 3.0, blast_radius = 4.0})
 	var ground = new_body(StaticBody3D, Vector3(0, -1.6, 0), Vector3(50, 1, 50))
 	var victim = new_body(CharacterBody3D, Vector3(2.5, -0.6, -1), Vector3(1, 1, 4))
 	var bounces = record(gun.bounced)
-	var rests = record(gun.settled)
+	var rests = record(gun.rested)
 	var ends = record(gun.expired)
 	var blasts = []
 	gun.exploded.connect(func(impact, victims): blasts.append([impact, victims]))
@@ -164,7 +164,7 @@ func test_a_hitscan_goes_through_a_plank_and_has_a_range():
 	plank.physics_material_override = with(DeadeyeMaterial.new(), {penetrable = true, resistance = 2.0})
 	var target = new_body(CharacterBody3D, Vector3(0, 0, -10))
 	var hits = record(gun.hit)
-	var exits = record(gun.came_out)
+	var exits = record(gun.exited)
 	var shots = record(gun.fired)
 	gun.fire()
 	await ticks(10)
@@ -172,7 +172,7 @@ func test_a_hitscan_goes_through_a_plank_and_has_a_range():
 	gun.fire()
 	await ticks(10)
 	expect_equal(hits.map(func(hit): return hit.node), [plank, target, plank])
-	expect_equal(hits[0].material, plank.physics_material_override)
+	expect_equal(hits[0].surface, plank.physics_material_override)
 	expect_near(exits[0].position.z, -5.1, 1e-5)
 	expect_near(shots[0].ends[0], Vector3(0, 0, -9.5), 1e-5)
 	expect_near(shots[1].ends[0], Vector3(0, 0, -20), 1e-5)
@@ -224,7 +224,7 @@ func test_homing_and_a_parry():
 	gun.homing_target = null
 	gun.fire()
 	await ticks(10)
-	world.redirect_projectile(shots[1].projectiles[0], Vector3(0, 0, 20), target)
+	world.redirect_projectile(shots[1].projectile_ids[0], Vector3(0, 0, 20), target)
 	await ticks(20)
 	expect_equal(hits.map(func(hit): return hit.node), [target, player])
 
@@ -289,7 +289,7 @@ func test_a_2d_gun_fires_along_x_and_a_ring_goes_all_round():
 	var shots = record(gun.fired)
 	await ticks(40)
 	for number in 2:
-		var velocities = Array(shots[number].projectiles).map(flat.get_projectile_velocity)
+		var velocities = Array(shots[number].projectile_ids).map(flat.get_projectile_velocity)
 		for quarter in 4:
 			var wanted = Vector2.from_angle(0.3 + 0.1 * number + quarter * PI / 2) * 100
 			expect(velocities.any(func(velocity): return velocity.distance_to(wanted) < 0.01), "%s is not in %s" % [wanted, velocities])
@@ -302,8 +302,74 @@ func test_a_grenade_may_bounce_off_targets():
 	var bounces = record(gun.bounced)
 	gun.fire()
 	await ticks(8)
-	gun.weapon.projectile.bounces_off_targets = true
+	with(gun.weapon.projectile, {bounces = 1, bounces_off_targets = true})
 	gun.fire()
 	await ticks(30)
 	expect_equal([hits.size(), bounces.size(), bounces[0].node], [1, 1, target])
-	expect_near(world.get_projectile_velocity(bounces[0].projectile), Vector3(0, 0, 2.5), 1e-5)
+	expect_near(world.get_projectile_velocity(bounces[0].projectile_id), Vector3(0, 0, 2.5), 1e-5)
+
+
+func test_a_soft_throw_and_a_cooked_fuse_keep_within_the_weapons_limits():
+	var gun = new_gun({speed = 20.0, min_speed = 5.0, min_lifetime = 0.25}, {lifetime = 1.0})
+	var ends = record(gun.expired)
+	# The speed and the lifetime that are asked for, and those that the shot gets.
+	for case in [[0, 0, 20, 1], [8, 0.5, 8, 0.5], [1, 0.1, 5, 0.25], [50, 9, 20, 1]]:
+		with(gun, {launch_speed = case[0], launch_lifetime = case[1]})
+		expect_near(gun.aim_at(Vector3(0, 0, -1)).speed, case[2], 1e-9)
+		gun.fire()
+		await ticks(65)
+		expect_near(ends[-1].velocity.length(), case[2], 1e-5)
+		expect_near(ends[-1].position.z, -case[2] * case[3], 1e-4)
+	with(new_gun(), {name = "Fixed", launch_speed = 1.0, launch_lifetime = 1.0}).fire()
+	await ticks(2)
+	expect_warning(["Fixed", "min_speed"])
+	expect_warning(["Fixed", "min_lifetime"])
+
+
+func test_impacts_name_their_shot_when_it_is_detonated_or_removed():
+	var gun = new_gun({pellets = 2}, {blast_radius = 1.0})
+	var shots = record(gun.fired)
+	var blasts = record(gun.exploded)
+	var removed = record(world.projectile_removed)
+	for shot in 2:
+		gun.fire()
+		await ticks(10)
+	var ids = shots[1].projectile_ids
+	var place = world.get_projectile_position(ids[1])
+	world.detonate_projectile(ids[1])
+	world.remove_projectile(ids[0])
+	await ticks(2)
+	expect_equal(blasts.map(func(blast): return [blast.shot_number, blast.pellet, blast.projectile_id]), [[1, 1, ids[1]]])
+	expect_near(blasts[0].position, place, 1e-5)
+	expect_equal([removed, world.projectile_count], [[ids[0]], 2])
+
+
+func test_only_the_layers_of_the_cover_mask_give_cover():
+	var gun = new_gun({speed = 1.0}, {lifetime = 0.1, blast_radius = 5.0})
+	with(new_body(StaticBody3D, Vector3(0, 0, -1), Vector3(9, 9, 0.04)), {collision_layer = 2})
+	new_body(CharacterBody3D, Vector3(0, 0, -2))
+	var covers = []
+	gun.exploded.connect(func(_impact, victims): covers.append(victims[0].cover))
+	for mask in [3, 1]:
+		gun.weapon.projectile.cover_mask = mask
+		gun.fire()
+		await ticks(15)
+		covers.append(world.splash(Vector3.ZERO, 5.0, 1, Vector3.ZERO, 0.0, mask)[0].cover)
+	expect_equal(covers, [1.0, 1.0, 0.0, 0.0])
+
+
+func test_a_dart_sticks_and_a_shell_has_a_proximity_radius():
+	var gun = new_gun({}, {sticks_to_walls = true, pierce = -1})
+	new_body(StaticBody3D, Vector3(0, 0, -9))
+	new_body(CharacterBody3D, Vector3(0, 0, -3))
+	new_body(CharacterBody3D, Vector3(0, 0, -6))
+	var signals = [record(gun.hit), record(gun.stuck), record(gun.rested)]
+	gun.fire()
+	await ticks(15)
+	expect_equal(gun.weapon.projectile.pierce, -1)
+	with(gun.weapon.projectile, {proximity_radius = 1.0})
+	gun.fire()
+	await ticks(15)
+	var kinds = signals.map(func(impacts): return impacts.map(func(impact): return impact.kind))
+	var of_hits = [Deadeye.IMPACT_TARGET, Deadeye.IMPACT_TARGET, Deadeye.IMPACT_STICK, Deadeye.IMPACT_PROXIMITY]
+	expect_equal(kinds, [of_hits, [Deadeye.IMPACT_STICK], []])

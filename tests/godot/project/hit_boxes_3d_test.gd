@@ -76,7 +76,7 @@ func test_layers_and_materials():
 	figure.set_meta("deadeye_material", flesh)
 	with(head, {collision_layer = 4, surface = wood()})
 	expect_equal([node_across(0, 2), node_across(1, 2), node_across(1, 4)], [figure, null, figure])
-	expect_equal([across().material, across(1).material], [flesh, head.surface])
+	expect_equal([across().surface, across(1).surface], [flesh, head.surface])
 	figure.process_mode = PROCESS_MODE_DISABLED
 	await ticks(1)
 	expect_equal([across(), across(1)], [null, null], "in a pool")

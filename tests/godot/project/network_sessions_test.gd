@@ -19,6 +19,13 @@ func expect_it_plays(client):
 	expect_near(client.world.time, server.world.time, 0.05, "clocks")
 
 
+func expect_failure(client, reason):
+	var failures_to_join = record(client.network.join_failed)
+	var joins = record(server.network.peer_joined)
+	await ticks(2 * SETTLED)
+	expect_equal([client.network.has_joined, failures_to_join, joins], [false, [reason], []])
+
+
 ## A client that has a projectile in the air, and is firing.
 func start_fight():
 	var client = await start_duel()
@@ -123,17 +130,33 @@ func test_a_node_may_be_freed_from_its_own_signal():
 func test_other_weapons_cannot_join():
 	start_server()
 	var client = await start_client({weapons = [with(rifle.duplicate(), {interval = 0.01}), weapons[1]]})
-	await ticks(2 * SETTLED)
-	expect(not client.network.has_joined)
+	await expect_failure(client, Deadeye.JOIN_FAILURE_MISMATCH)
 	expect_warning(["Game/Network", "other weapons"])
+
+
+func test_another_max_entities_cannot_join():
+	start_server()
+	await expect_failure(await start_client({settings = BAD_LINK.merged({max_entities = 9})}), Deadeye.JOIN_FAILURE_MISMATCH)
+	expect_warning(["Game/Network", "max_entities"])
+
+
+func test_the_server_hears_who_joins_and_leaves():
+	start_server()
+	var joins = record(server.network.peer_joined)
+	var leaves = record(server.network.peer_left)
+	var client = await joined_client()
+	await ticks(SETTLED)
+	expect_equal([joins, leaves], [[client.id], []])
+	client.unload_scene()
+	await ticks(10)
+	expect_equal([joins, leaves], [[client.id], [client.id]])
 
 
 func test_a_full_server():
 	start_server({settings = {max_clients = 1}})
 	await joined_client()
-	var client = await start_client()
-	await ticks(2 * SETTLED)
-	expect(not client.network.has_joined)
+	await ticks(SETTLED)
+	await expect_failure(await start_client(), Deadeye.JOIN_FAILURE_FULL)
 	expect_warning(["Game/Network", "max_clients"])
 	expect_warning(["Game/Network", "it is full"])
 

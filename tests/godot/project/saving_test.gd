@@ -32,6 +32,7 @@ func other_value(property, present, owner):
 			return made
 	return {
 		TYPE_STRING: "tëxt",
+		TYPE_STRING_NAME: &"näme",
 		TYPE_VECTOR2: Vector2(1, 2),
 		TYPE_VECTOR3: Vector3(1, 2, 3),
 		TYPE_TRANSFORM3D: Transform3D(Basis(Vector3.RIGHT, Vector3.BACK, Vector3.DOWN), Vector3(1, 2, 3)),

@@ -133,7 +133,7 @@ func test_a_row_of_tiles_is_as_thick_as_it_is_long():
 		map.set_cell(Vector2i(x, -1), 0, Vector2i.ZERO, x * TileSetAtlasSource.TRANSFORM_FLIP_H)
 	await ticks(1)
 	expect_thickness(at(-5, 0.3), at(9, 0.3), 8 * 0.64)
-	expect_equal(across(0.3).material, material)
+	expect_equal(across(0.3).surface, material)
 
 
 func test_tiles_that_change():
@@ -161,10 +161,10 @@ func test_a_material_in_custom_data():
 	map.set_cell(Vector2i(0, -1), 0, Vector2i.ZERO)
 	var material = wood()
 	map.get_cell_tile_data(Vector2i(0, -1)).set_custom_data("deadeye_material", material)
-	expect_equal(across(0.3).material, material)
+	expect_equal(across(0.3).surface, material)
 	map.get_cell_tile_data(Vector2i(0, -1)).set_custom_data("deadeye_material", "wood")
 	world.refresh(map)
-	expect_equal(across(0.3).material, null)
+	expect_equal(across(0.3).surface, null)
 	expect_warning([map.name, "not a DeadeyeMaterial"])
 
 

@@ -137,5 +137,5 @@ func _on_world_exploded(_impact: DeadeyeImpact3D, _victims: Array[DeadeyeVictim3
 	_explosions += 1
 
 
-func _on_shot_refused(_gun: DeadeyeGun3D, _reason: int) -> void:
+func _on_shot_refused(_gun: DeadeyeGun3D, _shot_number: int, _reason: int) -> void:
 	_refused_shots += 1

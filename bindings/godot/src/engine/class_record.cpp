@@ -134,8 +134,7 @@ void declare_method(const ClassRecord& record, MethodRecord& method) {
     info.method_flags = GDEXTENSION_METHOD_FLAG_NORMAL;
     if (method.is_static) info.method_flags |= GDEXTENSION_METHOD_FLAG_STATIC;
     if (method.is_const) info.method_flags |= GDEXTENSION_METHOD_FLAG_CONST;
-    // Typed GDScript would pass a node that has been freed as a bare pointer. This makes it pass Variants, which know.
-    if (std::ranges::any_of(method.parameters, is_node)) info.method_flags |= GDEXTENSION_METHOD_FLAG_VARARG;
+    if (method.is_vararg()) info.method_flags |= GDEXTENSION_METHOD_FLAG_VARARG;
     info.has_return_value = method.result.has_value();
     info.return_value_info = &result;
     info.argument_count = static_cast<std::uint32_t>(parameters.size());
@@ -195,6 +194,8 @@ void declare_signal(const ClassRecord& record, const SignalRecord& signal) {
 }
 
 }  // namespace
+
+bool MethodRecord::is_vararg() const { return std::ranges::any_of(parameters, is_node); }
 
 std::string ClassRecord::filled_in(const std::string& text) const {
     const bool is_flat = name.ends_with("2D");

@@ -63,6 +63,10 @@ struct MethodRecord {
     bool is_const = false;
     /// The arguments are all there, and of the parameters' types.
     std::function<Variant(Instance* self, std::span<const Variant> arguments)> run{};
+
+    /// Typed GDScript would pass a node that has been freed as a bare pointer. So a method that takes a node is
+    /// declared with a variable number of arguments, which makes it pass Variants, and those know.
+    [[nodiscard]] bool is_vararg() const;
 };
 
 struct PropertyRecord {

@@ -63,6 +63,17 @@ struct Convert<std::string> {
     static std::string unwrap(const Variant& variant) { return variant.is_nil() ? "" : variant.text(); }
 };
 
+/// Text that scripts see as a StringName, as Godot has the names of groups.
+struct StringName {
+    std::string text;
+};
+template <>
+struct Convert<StringName> {
+    static TypeInfo info() { return {GDEXTENSION_VARIANT_TYPE_STRING_NAME}; }
+    static Variant wrap(const StringName& name) { return Variant::of_text(name.text).converted(info().type); }
+    static StringName unwrap(const Variant& variant) { return {Convert<std::string>::unwrap(variant)}; }
+};
+
 struct Color {
     float red = 1;
     float green = 1;

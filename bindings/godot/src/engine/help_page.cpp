@@ -48,7 +48,12 @@ std::string constant_entries(const EnumInfo& info) {
 std::string help_page(const ClassRecord& record) {
     std::string methods;
     for (const MethodRecord& method : record.methods) {
-        if (!method.doc.empty()) methods += callable_entry("method", method.name, method.parameters, method.doc);
+        if (method.doc.empty()) continue;
+        const char* const note =
+            "\nIt takes no further arguments. It is marked [code]vararg[/code] only so that it can tell when a node "
+            "has been freed.";
+        methods +=
+            callable_entry("method", method.name, method.parameters, method.doc + (method.is_vararg() ? note : ""));
     }
     std::string members;
     for (const PropertyRecord& property : record.properties)

@@ -121,6 +121,26 @@ struct Convert<std::vector<Ref<Class>>> {
     }
 };
 
+/// An array that scripts get a copy of. Changing the copy would do nothing, so it is made an error.
+template <class Items>
+struct ReadOnly {
+    Items items;
+};
+template <class Items>
+ReadOnly(Items) -> ReadOnly<Items>;
+
+template <class Items>
+struct Convert<ReadOnly<Items>> {
+    static TypeInfo info() { return Convert<Items>::info(); }
+    static Variant wrap(const ReadOnly<Items>& list) {
+        Variant array(list.items);
+        // The inspector edits the copy, and then assigns it.
+        if (!Object::singleton("Engine"_name).call<bool>("is_editor_hint"_name)) array.call("make_read_only"_name);
+        return array;
+    }
+    static ReadOnly<Items> unwrap(const Variant& array) { return {array.as<Items>()}; }
+};
+
 /// A function as a Callable, which is given the call's first argument, or nil. It is not called once `owner` is freed.
 Variant callable(const Object& owner, std::function<void(const Variant& argument)> function);
 

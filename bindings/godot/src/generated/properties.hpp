@@ -9,149 +9,6 @@
 namespace deadeye::godot {
 
 template <>
-inline const EnumInfo& enum_info<Status>() {
-    static const EnumInfo info{
-        "Deadeye",
-        "Status",
-        {
-            {"STATUS_OK", "Ok", "Done."},
-            {"STATUS_UNREACHABLE", "Unreachable", "The target cannot be reached."},
-            {"STATUS_BLOCKED", "Blocked", "A wall is in the way, or the line-of-fire test refused every arc."},
-            {"STATUS_OUTSIDE_PITCH_LIMITS", "Outside Pitch Limits",
-             "Every arc lies outside the turret's pitch limits."},
-            {"STATUS_SPEED_CAPPED", "Speed Capped", "The engine's speed cap would slow the shot."},
-            {"STATUS_EMPTY", "Empty", "There is no state to answer from."},
-            {"STATUS_TIME_NOT_LATER", "Time Not Later", "The time must come later than the one before it."},
-            {"STATUS_TOO_LONG", "Too Long", "The time span is too long to compute."},
-            {"STATUS_OUT_OF_MEMORY", "Out Of Memory", "The allocator had no memory."},
-            {"STATUS_UNSUPPORTED_SIMD", "Unsupported Simd",
-             "This build or processor lacks the chosen instruction set."},
-            {"STATUS_BAD_LENGTH", "Bad Length", "An array or count has the wrong length."},
-            {"STATUS_BAD_POSITION", "Bad Position", "A position must be finite, and not absurdly large."},
-            {"STATUS_BAD_VELOCITY", "Bad Velocity", "A velocity must be finite, and not absurdly large."},
-            {"STATUS_BAD_ACCELERATION", "Bad Acceleration", "An acceleration must be finite."},
-            {"STATUS_BAD_ORIENTATION", "Bad Orientation",
-             "An orientation and its rates must be finite, and a quaternion not zero."},
-            {"STATUS_BAD_DIRECTION", "Bad Direction", "A direction must be finite and not zero."},
-            {"STATUS_BAD_SPEED", "Bad Speed",
-             "The speed must be a number that is not negative, and an instant shot cannot be flown."},
-            {"STATUS_BAD_TIME", "Bad Time",
-             "A time is not a number, or is out of range; a tick, or the wait for a launch, is at most 60 s."},
-            {"STATUS_BAD_ANGLE", "Bad Angle",
-             "An angle or a turn rate is out of range; a half-angle or a lock cone is 0 to 180 degrees, a ricochet "
-             "angle or a centered pattern is within 90, and code gives them in radians."},
-            {"STATUS_BAD_RADIUS", "Bad Radius", "A radius or distance must be finite and not negative."},
-            {"STATUS_BAD_INHERIT", "Bad Inherit", "The inherit factor must be finite."},
-            {"STATUS_BAD_GRAVITY", "Bad Gravity", "Gravity must be finite."},
-            {"STATUS_BAD_WIND", "Bad Wind", "The wind must be finite."},
-            {"STATUS_BAD_DRAG", "Bad Drag", "Drag must be finite and not negative."},
-            {"STATUS_BAD_DAMPING", "Bad Damping",
-             "Damping must be finite, not negative, and too weak to stop a body in one step."},
-            {"STATUS_BAD_ENGINE", "Bad Engine", "The engine is not a known preset."},
-            {"STATUS_BAD_TICK_RATE", "Bad Tick Rate", "The tick rate must be above 0 and at most 10,000 a second."},
-            {"STATUS_BAD_SUBSTEPS", "Bad Substeps", "Substeps must be 1 to 64."},
-            {"STATUS_BAD_MAX_SPEED", "Bad Max Speed", "The speed cap must be above 0."},
-            {"STATUS_BAD_TOLERANCE", "Bad Tolerance", "A tolerance is not a number, or is out of range."},
-            {"STATUS_BAD_GOAL", "Bad Goal", "The goal is out of range, or needs gravity."},
-            {"STATUS_BAD_TURRET", "Bad Turret",
-             "A turret needs a delay, barrel and tolerance of 0 or more, rates above 0 with a direction, ordered pitch "
-             "limits, and no yaw limit or two that are ordered and at most a turn apart; angles are radians."},
-            {"STATUS_BAD_PATTERN", "Bad Pattern",
-             "The pattern is unknown, or is fixed and needs points inside the unit circle."},
-            {"STATUS_BAD_PELLET", "Bad Pellet", "The pellet count is out of range, or the index is not below it."},
-            {"STATUS_BAD_OPTION", "Bad Option", "An option is out of range, or does not suit this call."},
-            {"STATUS_BAD_CAPACITY", "Bad Capacity", "A capacity or history length is out of range."},
-            {"STATUS_NOT_CREATED", "Not Created", "The object was not made by create, or was moved from."},
-            {"STATUS_FULL", "Full",
-             "There is no room left; pass a larger array, or raise the capacity that it was created with."},
-            {"STATUS_UNKNOWN_ID", "Unknown Id", "No entity has that id, or a shooter or an owner was not set."},
-            {"STATUS_BAD_FIRE_MODE", "Bad Fire Mode", "The fire mode is unknown, or a burst has no shots."},
-            {"STATUS_BAD_AMMUNITION", "Bad Ammunition", "A shot needs more ammunition than the magazine holds."},
-            {"STATUS_BAD_SHAPE", "Bad Shape",
-             "The shape is unknown, its extent is not finite, or a plane has no normal."},
-            {"STATUS_BAD_BOUNCE", "Bad Bounce", "Restitution must be 0 to 1, and friction finite and not negative."},
-            {"STATUS_BAD_PROJECTILE_TYPE", "Bad Projectile Type", "The world has no projectile type with that index."},
-            {"STATUS_STALE_HANDLE", "Stale Handle", "The handle names nothing, or something that is gone."},
-            {"STATUS_TOO_MANY_PROJECTILES", "Too Many Projectiles", "The world is full; raise max_projectiles."},
-            {"STATUS_TOO_MANY_COLLIDERS", "Too Many Colliders", "The world is full; raise max_colliders."},
-            {"STATUS_TRUNCATED", "Truncated", "The bytes end before the message does."},
-            {"STATUS_MALFORMED", "Malformed", "The bytes are not a message of this kind, or go on past its end."},
-            {"STATUS_WRONG_VERSION", "Wrong Version",
-             "The other side has another format, or a newer simulation version."},
-            {"STATUS_OUT_OF_BOUNDS", "Out Of Bounds", "A value lies outside what the protocol can carry."},
-            {"STATUS_NULL_POINTER", "Null Pointer", "A pointer that is needed is null."},
-            {"STATUS_FLUSHES_DENORMALS", "Flushes Denormals", "This thread flushes denormal numbers to zero."},
-            {"STATUS_WRONG_ROUNDING", "Wrong Rounding", "This thread does not round to nearest."},
-            {"STATUS_RESULTS_DIFFER", "Results Differ",
-             "Results differ from the pinned ones; compile Deadeye with -ffp-contract=off."},
-            {"STATUS_NO_CONTACT", "No Contact", "The cast met nothing."},
-            {"STATUS_WRONG_KIND", "Wrong Kind",
-             "The handle names another kind of thing: a collider, a rig, a mesh or a world."},
-            {"STATUS_NO_PELLETS", "No Pellets", "The weapon has no pellets to fire."},
-            {"STATUS_BAD_INDEX", "Bad Index",
-             "An index names no vertex or material, or the indices do not make whole faces: of three, or two if flat."},
-            {"STATUS_NO_FACES", "No Faces", "The mesh has no face with any area."},
-            {"STATUS_TOO_MANY_FACES", "Too Many Faces", "A mesh holds at most 33,554,432 faces."},
-            {"STATUS_BAD_PART_COUNT", "Bad Part Count",
-             "A rig has 1 to 1,024 parts, and keeps the number that it was added with."},
-            {"STATUS_BAD_POSE_COUNT", "Bad Pose Count", "A pose needs exactly one transform for each part of the rig."},
-            {"STATUS_TOO_MANY_PARTS", "Too Many Parts", "There is no room for the rig; raise max_parts."},
-            {"STATUS_HISTORY_TOO_SHORT", "History Too Short",
-             "The history does not reach back to that time; raise history or lower max_rewind."},
-            {"STATUS_BAD_THRUST", "Bad Thrust", "Thrust must be finite and not negative."},
-            {"STATUS_BAD_PENETRATION", "Bad Penetration",
-             "Penetration and sheet thickness must be finite, and neither they nor resistance negative."},
-            {"STATUS_BAD_GUIDANCE", "Bad Guidance", "The guidance law is unknown."},
-            {"STATUS_BAD_SPEED_CURVE", "Bad Speed Curve",
-             "A speed curve has up to 8 keys, at rising times from 0 on, with factors of 0 to 1,000,000."},
-            {"STATUS_DAMAGED", "Damaged", "The bytes have changed since they were saved."},
-            {"STATUS_MISSING_MESH", "Missing Mesh", "The saved world has a mesh that was not given."},
-            {"STATUS_DOES_NOT_FIT", "Does Not Fit",
-             "What was saved has another dimension; or a world needs more room, or has another history or number of "
-             "types or materials; or a model has another up."},
-            {"STATUS_BAD_GAME_VALUE", "Bad Game Value",
-             "A game value needs a known kind, a period above 0, and one finite number in each snapshot; a state is a "
-             "whole number."},
-            {"STATUS_BAD_GROUP", "Bad Group",
-             "There are 1 to 8 groups, and a group's number must be below their count."},
-            {"STATUS_BAD_STEP", "Bad Step", "A step must be above 0, and divide its period into 2 to a billion parts."},
-            {"STATUS_DUPLICATE_ID", "Duplicate Id", "That id is there already."},
-            {"STATUS_WRONG_FORMAT", "Wrong Format", "The sender's stream format differs from the receiver's."},
-            {"STATUS_MISSING_BASELINE", "Missing Baseline", "The packet builds on one that is not held."},
-            {"STATUS_OUTSIDE_YAW_LIMITS", "Outside Yaw Limits", "The shot is outside the turret's yaw limits."},
-            {"STATUS_UNDECIDED", "Undecided", "The search ended before it found a shot or ruled one out."},
-            {"STATUS_CANCELLED", "Cancelled", "A callback cancelled the tick, and the world has not moved."},
-            {"STATUS_WRONG_DIMENSIONS", "Wrong Dimensions", "One of the two is flat, and the other is not."},
-            {"STATUS_BUSY", "Busy",
-             "It is in use: a callback may not change the object that is asking it, and a projectile type cannot be "
-             "replaced while a projectile of that type is live."},
-        }};
-    return info;
-}
-
-template <>
-inline const EnumInfo& enum_info<EventKind>() {
-    static const EnumInfo info{
-        "Deadeye",
-        "ImpactKind",
-        {
-            {"IMPACT_HIT", "Hit", "It met a target."},
-            {"IMPACT_WALL", "Wall", "It stopped in a wall."},
-            {"IMPACT_BOUNCE", "Bounce", "It bounced off a wall, or off a target if a contact rule said so."},
-            {"IMPACT_REST", "Rest",
-             "It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks it."},
-            {"IMPACT_EXPIRE", "Expire", "Its lifetime ended, or its position or speed reached 1e15."},
-            {"IMPACT_ENTER", "Enter",
-             "It went into a wall that it gets through. An [code]exit[/code] follows at the same time, unless a target "
-             "in there stops it."},
-            {"IMPACT_EXIT", "Exit", "It came out of that wall."},
-            {"IMPACT_STICK", "Stick", "It stuck to a wall or a target, and moves with it from now on."},
-            {"IMPACT_PROXIMITY", "Proximity", "A target set off its fuse."},
-        }};
-    return info;
-}
-
-template <>
 inline const EnumInfo& enum_info<GoalKind>() {
     static const EnumInfo info{
         "Deadeye",
@@ -198,7 +55,9 @@ inline const EnumInfo& enum_info<Refusal>() {
             {"REFUSAL_WRONG_OWNER", "Wrong Owner", "It is in another's name."},
             {"REFUSAL_WRONG_WEAPON", "Wrong Weapon", "The shooter does not have that weapon in that slot."},
             {"REFUSAL_TOO_EARLY", "Too Early", "Its time has not come yet."},
-            {"REFUSAL_TOO_LATE", "Too Late", "It, or what its shooter saw, is further back than the rewind limit."},
+            {"REFUSAL_TOO_LATE", "Too Late",
+             "It, or what its shooter saw, is more than 1.25 s old, and older than the world's [code]max_rewind[/code] "
+             "too."},
             {"REFUSAL_VIEW_DELAY", "View Delay", "The shooter's link cannot have shown the game at that moment."},
             {"REFUSAL_CANNOT_FIRE", "Cannot Fire", "The shooter was not able to fire then."},
             {"REFUSAL_FIRE_RATE", "Fire Rate",
@@ -210,12 +69,14 @@ inline const EnumInfo& enum_info<Refusal>() {
             {"REFUSAL_REACH", "Reach", "The muzzle is too far from the eye."},
             {"REFUSAL_MUZZLE_BLOCKED", "Muzzle Blocked", "A wall is between the eye and the muzzle."},
             {"REFUSAL_NO_ROOM", "No Room",
-             "It was honest, but [code]max_events[/code], or the server world's room, fell short."},
+             "It was honest, but the server's world has its [code]max_projectiles[/code], or the shot has over 1,024 "
+             "pellets or impacts."},
             {"REFUSAL_UNANSWERED", "Unanswered", "No verdict came in time. Only a client says this."},
             {"REFUSAL_HISTORY_TOO_SHORT", "History Too Short",
-             "It was honest, but the server's world does not rewind so far. Make the world's [code]max_rewind[/code] "
-             "as long as the referee's, and its [code]history[/code] span that."},
-            {"REFUSAL_NOT_ALLOWED", "Not Allowed", "It has overrides that its weapon's WeaponRules do not allow."},
+             "It was honest, but the server's world no longer has the moment that its shooter saw."},
+            {"REFUSAL_NOT_ALLOWED", "Not Allowed",
+             "Its speed or its lifetime is outside what the weapon's [code]min_speed[/code] and "
+             "[code]min_lifetime[/code] allow on the server."},
         }};
     return info;
 }
@@ -382,12 +243,9 @@ void add_projectile_type_properties(Class<T>& to, Fields fields) {
         hint::range("0,5,0.001,or_greater,suffix:s"),
         "Seconds during which it passes through targets. Walls always count.");
     to.property(
-        "fuse_radius", [fields](T& self) -> auto& { return std::invoke(fields, self).fuse_radius; },
+        "proximity_radius", [fields](T& self) -> auto& { return std::invoke(fields, self).fuse_radius; },
         hint::range("0,20,0.001,or_greater,suffix:{m}"),
         "Once armed, it ends when a target comes this near its centre. Walls do not shield.");
-    to.property(
-        "pierce", [fields](T& self) -> auto& { return std::invoke(fields, self).pierce; }, hint::range("0,65535,1,exp"),
-        "Targets that it passes through. It stops in the next; 65,535 is no limit.");
     to.property(
         "penetration", [fields](T& self) -> auto& { return std::invoke(fields, self).penetration; },
         hint::range("0,10,0.001,or_greater"),
@@ -398,7 +256,7 @@ void add_projectile_type_properties(Class<T>& to, Fields fields) {
         hint::plain, "Where it would stop in a wall, it stays there until it expires.");
     to.property(
         "sticks_to_targets", [fields](T& self) -> auto& { return std::invoke(fields, self).sticks_to_targets; },
-        hint::plain, "Likewise in a target, after the [code]hit[/code].");
+        hint::plain, "Where it would stop in a target, it stays there after the hit, until it expires.");
     to.property(
         "hits_shooter", [fields](T& self) -> auto& { return std::invoke(fields, self).hits_owner; }, hint::plain,
         "Whether it can hit whoever fired it.");
@@ -410,28 +268,6 @@ void add_projectile_type_properties(Class<T>& to, Fields fields) {
         hint::range("0.0001,1,0.0001,or_greater,suffix:{m}"),
         "A length above 0: how far the straight pieces that are tested for hits may be from the curve. A bounce lower "
         "than this is a slide.");
-    to.group("Bouncing");
-    to.property(
-        "bounces", [fields](T& self) -> auto& { return std::invoke(fields, self).bounces; },
-        hint::range("0,65535,1,exp"), "Times that it bounces off walls. It stops in the next; 65,535 is no limit.");
-    to.property(
-        "bounces_off_targets", [fields](T& self) -> auto& { return std::invoke(fields, self).bounces_off_targets; },
-        hint::plain,
-        "Whether its [member bounces] are off targets too, as a timed grenade's are. It then hits none of them.");
-    to.property(
-        "restitution", [fields](T& self) -> auto& { return std::invoke(fields, self).restitution; },
-        hint::range("0,1,0.01"), "The share of its speed into a wall that it gets back, 0 to 1.");
-    to.property(
-        "friction", [fields](T& self) -> auto& { return std::invoke(fields, self).friction; },
-        hint::range("0,2,0.01,or_greater"), "Coulomb's coefficient, at each bounce and while it slides; 0 or more.");
-    to.property(
-        "ricochet_angle", [fields](T& self) -> auto& { return std::invoke(fields, self).ricochet_angle; },
-        hint::range("0,90,0.1,radians_as_degrees"),
-        "Radians from a wall's surface, up to a right angle. A shot that comes in flatter than this bounces, whatever "
-        "[member bounces] says.");
-    to.property(
-        "ricochets", [fields](T& self) -> auto& { return std::invoke(fields, self).ricochets; },
-        hint::range("0,65535,1,exp"), "After this many bounces of any kind, it no longer ricochets.");
     to.group("Homing");
     to.property(
         "turn_rate", [fields](T& self) -> auto& { return std::invoke(fields, self).turn_rate; },
@@ -447,6 +283,27 @@ void add_projectile_type_properties(Class<T>& to, Fields fields) {
     to.property(
         "homing_delay", [fields](T& self) -> auto& { return std::invoke(fields, self).homing_delay; },
         hint::range("0,5,0.001,or_greater,suffix:s"), "Seconds from the launch before it steers.");
+    to.group("Bouncing");
+    to.property(
+        "bounces_off_targets", [fields](T& self) -> auto& { return std::invoke(fields, self).bounces_off_targets; },
+        hint::plain,
+        "Whether its [member bounces] are off targets too, as a timed grenade's are. It then hits none of them.");
+    to.property(
+        "restitution", [fields](T& self) -> auto& { return std::invoke(fields, self).restitution; },
+        hint::range("0,1,0.01"), "The share of its speed into a wall that it gets back, 0 to 1.");
+    to.property(
+        "friction", [fields](T& self) -> auto& { return std::invoke(fields, self).friction; },
+        hint::range("0,2,0.01,or_greater"),
+        "How much a surface slows it, at each bounce and while it slides. With 0 it slides for ever, so give a grenade "
+        "about 0.5.");
+    to.property(
+        "ricochet_angle", [fields](T& self) -> auto& { return std::invoke(fields, self).ricochet_angle; },
+        hint::range("0,90,0.1,radians_as_degrees"),
+        "Radians from a wall's surface, up to a right angle. A shot that comes in flatter than this bounces, whatever "
+        "[code]bounces[/code] says.");
+    to.property(
+        "ricochets", [fields](T& self) -> auto& { return std::invoke(fields, self).ricochets; },
+        hint::range("0,65535,1,exp"), "After this many bounces of any kind, it no longer ricochets.");
 }
 
 /// `fields` gives the RefereeTolerances of a T.
@@ -459,7 +316,8 @@ void add_referee_tolerances_properties(Class<T>& to, Fields fields) {
     to.property(
         "velocity_tolerance", [fields](T& self) -> auto& { return std::invoke(fields, self).velocity; },
         hint::range("0,10,0.001,or_greater,suffix:{m}/s"),
-        "How far its velocity may be off, for weapons that it matters to.");
+        "How far the velocity that a client claims for its muzzle may be from the server's. It counts for weapons that "
+        "inherit velocity, or spread with speed.");
     to.property(
         "reach", [fields](T& self) -> auto& { return std::invoke(fields, self).reach; },
         hint::range("0,5,0.001,or_greater,suffix:{m}"), "How far a muzzle may be from its shooter's eye.");

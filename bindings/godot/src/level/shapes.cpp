@@ -199,7 +199,13 @@ Ref<MaterialResource> material_in_metadata(const Object& object) {
 }
 
 bool is_supported_shape(const Object& shape) {
-    return shape.is_a("Shape3D") ? read_shape<Vec3>(shape).has_value() : read_shape<Vec2>(shape).has_value();
+    // Those that `read_shape` has a case for.
+    constexpr std::array supported{"SphereShape3D",         "CapsuleShape3D",        "BoxShape3D",
+                                   "CylinderShape3D",       "ConvexPolygonShape3D",  "HeightMapShape3D",
+                                   "ConcavePolygonShape3D", "WorldBoundaryShape3D",  "CircleShape2D",
+                                   "CapsuleShape2D",        "RectangleShape2D",      "ConvexPolygonShape2D",
+                                   "SegmentShape2D",        "ConcavePolygonShape2D", "WorldBoundaryShape2D"};
+    return std::ranges::any_of(supported, [&](const char* kind) { return shape.is_a(kind); });
 }
 
 template <Vector V>

@@ -328,6 +328,7 @@ Touch<V> TrackedBody<V>::touch(ColliderHandle handle, std::uint32_t part) const 
     if (handle && !is_of_rig && handle != piece.handle) return touched;
     const auto& cells = piece.solid.form->faces().cells;
     touched.part = piece.solid.part;
+    touched.material = piece.solid.material;
     touched.cell = part < cells.size() ? cells[part] : piece.solid.cell;
     return touched;
 }

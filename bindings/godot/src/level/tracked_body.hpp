@@ -26,6 +26,7 @@ struct Touch {
     Object part{};
     Cell<V::dimensions> cell{};
     bool is_wall = false;
+    MaterialId material = 0;  ///< Of the part as a whole. A mesh's faces may have their own.
 };
 
 /// The place on a body to aim at.

@@ -1,8 +1,6 @@
 // A client's side: it shows the streamed entities, fires at once, and puts right what the server rules otherwise.
 
-#include <deadeye/reconciler.hpp>
-
-#include "net/shared_session.hpp"
+#include "net/shot_news.hpp"
 
 namespace deadeye::godot {
 namespace {
@@ -17,6 +15,7 @@ public:
     ClientSession(NetworkNode<V>& network, WorldNode<V>& world, PeerId own_id) : Base(network, world, own_id) {}
 
     [[nodiscard]] bool is_server() const override { return false; }
+    BasicReferee<V>* referee() override { return nullptr; }
 
     void start_frame(double /*delta*/, Chores& chores) override {
         const double now = network_.link().now();
@@ -44,14 +43,18 @@ public:
         if (phase_ != Phase::playing) return;
         reconciler_.report(events, stage().world());
         // The server says where each projectile ends.
-        for (const BasicEvent<V>& event : events) {
-            if (!event.is_final) stage().reporter.report(event, this->origin_of(event.label.owner, event.label.slot));
+        for (BasicEvent<V> event : events) {
+            event.projectile = this->ledger.first_handle_of(event.label, event.projectile);
+            if (!event.is_final) stage().reporter.report(event, this->origin_of(event.label));
         }
+        news_.tell(events);
         for (const std::vector<std::uint8_t>& packet : std::exchange(notices_, {})) {
             constexpr std::size_t room_for_a_packet = 4096;
             world_.make_spare_room(room_for_a_packet);
             check(reconciler_.read(packet, stage().world()), "a packet from the server");
+            news_.tell();
         }
+        this->tidy_ledger();
         if (const Actor<V>* const own = own_actor())
             own->sync->measure(stage().world().time(), world_.teleport_speed());
         number_new_guns();
@@ -79,13 +82,20 @@ public:
         const auto events = written_into(stage().event_room, [&](auto room) {
             return reconciler_.fire(index, shot, eye, tracker_, stage().world(), room, overrides);
         });
-        if (check(events.status, "a shot"))
-            stage().reporter.report_shot(this->origin_of(actor->id, slot), weapon, this->range_of(index), shot,
-                                         events.items, {});
+        if (!check(events.status, "a shot")) return;
+        stage().reporter.report_shot(this->origin_of(actor->id, slot), weapon, this->armament(index).range, shot,
+                                     events.items, news_.list_projectiles(shot, weapon));
+        news_.tell(events.items);
+    }
+
+    void tell_of_reload(const GunNode<V>& gun, WeaponEventKind kind) override {
+        send_ammunition();
+        network_.send({server_peer, MessageType::reload, {this->place_of(gun).slot, static_cast<std::uint8_t>(kind)}});
     }
 
     void finish_tick() override {
         if (phase_ == Phase::listening || phase_ == Phase::playing) send_input();
+        if (phase_ == Phase::playing) send_ammunition();
         network_.link().flush(network_.self());
     }
 
@@ -133,13 +143,11 @@ private:
             take_pong(now - message.numbers[0]);
         } else if (message.type == MessageType::welcome && phase_ == Phase::joining &&
                    message.numbers == std::vector{asked_at_}) {
-            phase_ = agrees_with(message.bytes) && open() ? Phase::listening : Phase::refused;
+            take_welcome(message.bytes);
         } else if (message.type == MessageType::stranger && is_in) {
             start_again();
         } else if (message.type == MessageType::snapshots && is_in) {
-            if (receiver_.read(message.bytes, now, tracker_).status == Status::wrong_format)
-                warn_once(network_.self(),
-                          "it cannot read the server's snapshots. Its max_entities must be the same on every peer.");
+            take_snapshots(message.bytes, now);
         } else if (message.type == MessageType::notices && is_in) {
             notices_.push_back(std::move(message.bytes));
         } else if (message.type == MessageType::leftover && message.bytes.size() == 1 && message.numbers.size() == 1) {
@@ -148,7 +156,39 @@ private:
                 gun->start_with(static_cast<std::uint32_t>(message.numbers[0]));
         } else if (message.type == MessageType::supply && message.bytes.size() == 1) {
             take_supply(message.bytes[0], message.numbers);
+        } else if (message.type == MessageType::reload && message.bytes.size() == 2 && message.numbers.size() == 1) {
+            const double owner = message.numbers[0];
+            if (phase_ == Phase::playing && owner >= 0 && owner < no_entity)
+                this->show_reload(this->origin_of(static_cast<EntityId>(owner), message.bytes[0]).gun,
+                                  message.bytes[1]);
         }
+    }
+
+    void take_welcome(const std::vector<std::uint8_t>& handshake) {
+        if (handshake.empty()) {
+            warn(network_.self(), "the server has turned this client away, because it is full.");
+            give_up(JoinFailure::full);
+        } else if (!agrees_with(handshake)) {
+            give_up(JoinFailure::mismatch);
+        } else if (!open()) {
+            give_up(JoinFailure::setup);
+        } else {
+            phase_ = Phase::listening;
+        }
+    }
+
+    void take_snapshots(const std::vector<std::uint8_t>& packet, double now) {
+        if (receiver_.read(packet, now, tracker_).status != Status::wrong_format) return;
+        warn_once(network_.self(),
+                  "it cannot read the server's snapshots. Its max_entities must be the same on every peer.");
+        if (phase_ == Phase::listening) give_up(JoinFailure::mismatch);
+    }
+
+    void give_up(JoinFailure reason) {
+        phase_ = Phase::refused;
+        // So that the server keeps no place for it.
+        network_.send({server_peer, MessageType::leave});
+        stage().reporter.announce(network_.self(), "join_failed"_name, reason);
     }
 
     void take_pong(double round_trip) {
@@ -172,29 +212,25 @@ private:
 
     /// Each world numbers its projectile types in its own way. All else in the handshake must be the same.
     bool agrees_with(const std::vector<std::uint8_t>& handshake) {
-        if (handshake.empty()) {
-            warn(network_.self(), "the server has turned this client away, because it is full.");
-            return false;
-        }
         std::vector<Weapon> theirs(256);
         std::vector<Vec2> points(handshake.size());
         const Result<Protocol> decoded = decode_handshake(handshake, theirs, points);
         if (!check(decoded.status, "the server's handshake")) return false;
 
         std::vector<Weapon> ours = weapons_;
-        weapon_of_server_type_.clear();
+
         for (std::size_t i = 0; i < std::min(ours.size(), decoded->weapons.size()); ++i) {
             ours[i].projectile_type = theirs[i].projectile_type;
-            weapon_of_server_type_[theirs[i].projectile_type] = i;
+            news_.set_server_type(theirs[i].projectile_type, i);
         }
         Protocol expected = rules_.protocol;
         expected.weapons = ours;
         std::vector<std::uint8_t> bytes(encode_handshake(expected, {}).needed);
         encode_handshake(expected, bytes);
         if (bytes != handshake)
-            warn(
-                network_.self(),
-                "it cannot join, because the server has other weapons, another extent, or another version of Deadeye.");
+            warn(network_.self(),
+                 "it cannot join, because the server has other weapons or has them in another order, or has another "
+                 "extent or another version of Deadeye.");
         return bytes == handshake;
     }
 
@@ -213,6 +249,7 @@ private:
         notices_.clear();
         next_shots_ = {};
         numbered_guns_ = {};
+        sent_ammunition_ = {};
         // As the referee has them.
         for (std::uint8_t slot = 0; slot < gun_slots; ++slot) take_supply(slot, {});
         return true;
@@ -230,14 +267,16 @@ private:
 
         world_.restart(time - 1 / ticks_per_second(), 0, shooter());
         this->pin_types();
+        news_.restart();
         if (settings_.prediction == Model::learned) tracker_.set_level(&stage().world().scene());
         auto reconciler = BasicReconciler<V>::create(
             {.rules = rules_, .shooter = shooter(), .on_update = [this](const BasicShotUpdate<V>& update) {
-                 take_update(update);
+                 news_.note(update);
              }});
-        phase_ = check(reconciler.status, "its reconciler") ? Phase::playing : Phase::refused;
+        if (!check(reconciler.status, "its reconciler")) return give_up(JoinFailure::setup);
+        phase_ = Phase::playing;
         reconciler_ = *std::move(reconciler);
-        if (phase_ == Phase::playing && !std::exchange(network_.figures.has_joined, true))
+        if (!std::exchange(network_.figures.has_joined, true))
             stage().reporter.announce(network_.self(), "joined"_name);
     }
 
@@ -253,6 +292,8 @@ private:
         if (!is_present || !view || !actor.is_there()) return;
 
         Values values{};
+        if (const Result<BasicSnapshot<V>> latest = receiver_.latest(actor.stream_id, values))
+            actor.sync->set_server_place(latest->position, latest->time);
         tracker_.delayed_values(actor.stream_id, values);
         if (is_own ? show_own(actor, values, chores) : actor.sync->show(*view, values, chores))
             stage().level.teleport(actor.node);
@@ -299,63 +340,18 @@ private:
         network_.send(std::move(message));
     }
 
-    [[nodiscard]] BasicEvent<V> event_of(const BasicShotUpdate<V>& update, bool is_from_server) const {
-        BasicEvent<V> event{.kind = update.ending,
-                            .is_final = update.kind == ShotUpdateKind::projectile_ended,
-                            .time = update.time,
-                            .point = update.point,
-                            .normal = update.normal,
-                            .label = update.label,
-                            .id = update.id,
-                            .part = update.part};
-        if (is_from_server) {
-            const auto weapon = weapon_of_server_type_.find(update.label.type);
-            event.label.type = weapon != weapon_of_server_type_.end() ? weapons_[weapon->second].projectile_type : 0;
-        }
-        return event;
-    }
-
-    void announce_hit(const Name& signal, const BasicShotUpdate<V>& update, bool is_from_server) {
-        const Origin origin = this->origin_of(update.label.owner, update.label.slot);
-        // The rules have one range for all hitscans, which is the longest.
-        const Ref<GunNode<V>> gun = origin.gun;
-        const bool has_range = is_in_tree(gun) && gun->weapon() && gun->weapon()->is_hitscan();
-        if (has_range && length(update.point - global_frame<V>(gun).origin) > gun->weapon()->range()) return;
-        if (!is_connected(network_.self(), signal)) return;
-        stage().reporter.announce(network_.self(), signal,
-                                  stage().reporter.impact_of(event_of(update, is_from_server), origin));
-    }
-
-    /// A hitscan is traced here too, for its tracers and sparks.
-    void show_remote_shot(const BasicShotMessage<V>& shot) {
-        const Weapon& weapon = weapons_[shot.weapon];
-        std::vector<BasicEvent<V>> events;
-        for (std::uint32_t i = 0; weapon.speed == instant && i < weapon.pellets; ++i) {
-            BasicProjectile<V> pellet = *pellet_of(weapon, shot.event, i);
-            pellet.time.reset();
-            pellet.label.user = fired_by_no_node;  // So that it meets targets.
-            const Written<BasicEvent<V>> met = stage().hitscan(pellet, this->range_of(shot.weapon));
-            events.insert(events.end(), met.begin(), met.end());
-        }
-        stage().reporter.report_shot(this->origin_of(shot.event.owner, shot.event.slot), weapon,
-                                     this->range_of(shot.weapon), shot.event, events, {});
-    }
-
-    void take_update(const BasicShotUpdate<V>& update) {
-        const Origin origin = this->origin_of(update.label.owner, update.label.slot);
-        switch (update.kind) {
-            case ShotUpdateKind::shot_confirmed:
-            case ShotUpdateKind::remote_hit: break;
-            case ShotUpdateKind::shot_withdrawn:
-                stage().reporter.announce(network_.self(), "shot_refused"_name, origin.gun, update.refusal);
-                break;
-            case ShotUpdateKind::hit_predicted: announce_hit("hit_predicted"_name, update, false); break;
-            case ShotUpdateKind::hit_withdrawn: announce_hit("hit_withdrawn"_name, update, false); break;
-            case ShotUpdateKind::hit_confirmed:
-            case ShotUpdateKind::hit_corrected:
-            case ShotUpdateKind::hit_added: announce_hit("hit_confirmed"_name, update, true); break;
-            case ShotUpdateKind::remote_shot: show_remote_shot(update.shot); break;
-            case ShotUpdateKind::projectile_ended: stage().reporter.report(event_of(update, true), origin); break;
+    /// The referee does not know what is in a magazine, and after a refill its count of the rest may be a few too high.
+    void send_ammunition() {
+        const Actor<V>* const own = this->actor_of(shooter());
+        for (std::size_t slot = 0; own != nullptr && slot < own->guns.size(); ++slot) {
+            const Ref<GunNode<V>>& gun = own->guns[slot];
+            if (!gun) continue;
+            const Ammunition rounds = gun->ammunition();
+            if (std::exchange(sent_ammunition_[slot], rounds) == rounds) continue;
+            network_.send({server_peer,
+                           MessageType::ammunition,
+                           {static_cast<std::uint8_t>(slot)},
+                           {static_cast<double>(rounds.loaded), static_cast<double>(rounds.reserve)}});
         }
     }
 
@@ -368,10 +364,11 @@ private:
     BasicStreamReceiver<V> receiver_;
     BasicTracker<V> tracker_;
     BasicReconciler<V> reconciler_;
-    std::unordered_map<std::uint16_t, std::size_t> weapon_of_server_type_;
+    ShotNews<V> news_{*this, network_.self()};
     std::vector<std::vector<std::uint8_t>> notices_;  ///< They wait for the tick.
     std::array<std::uint32_t, gun_slots> next_shots_{};
     std::array<ObjectId, gun_slots> numbered_guns_{};
+    std::array<std::optional<Ammunition>, gun_slots> sent_ammunition_{};
 };
 
 }  // namespace

@@ -4,6 +4,20 @@
 
 namespace deadeye::godot {
 
+template <>
+const EnumInfo& enum_info<JoinFailure>() {
+    static const EnumInfo info{
+        "Deadeye",
+        "JoinFailure",
+        {{"JOIN_FAILURE_FULL", "Full", "The server already has as many clients as its [code]max_clients[/code]."},
+         {"JOIN_FAILURE_MISMATCH", "Mismatch",
+          "The server has other weapons or has them in another order, or has another [code]extent[/code], "
+          "[code]max_entities[/code] or version of Deadeye."},
+         {"JOIN_FAILURE_SETUP", "Setup",
+          "This client's own settings were refused, or it has too little memory. A warning says which."}}};
+    return info;
+}
+
 template <Vector V>
 Object NetworkNode<V>::connected_peer() const {
     constexpr int connected = 2;  // MultiplayerPeer.CONNECTION_CONNECTED
@@ -122,8 +136,8 @@ void NetworkNode<V>::describe() {
                    "A client fires at once, at what it shows. The server checks each shot, rewinds the targets to what "
                    "that client "
                    "saw, and tells everyone. Guns emit their signals on every peer, so deal damage only if "
-                   "[method MultiplayerAPI.is_server]. On a client, a projectile's last signal and its blast come from "
-                   "the server.\n"
+                   "[method MultiplayerAPI.is_server]. On a client, the hits of other peers' shots come from the "
+                   "server, as do the signal that ends a projectile and its blast.\n"
                    "It sends with [method SceneMultiplayer.send_bytes]. If your game does too, pass over the packets "
                    "that begin with the letters [code]Dead[/code].");
     const auto setting = [](auto field) { return [field](Self& self) -> auto& { return self.settings_.*field; }; };
@@ -132,9 +146,14 @@ void NetworkNode<V>::describe() {
     };
     to.on_change(&Self::settings_changed)
         .property(
-            "weapons", setting(&Settings::weapons), hint::plain,
-            "Every weapon that a networked gun may hold, the same on every peer, up to 128. They count as they were "
-            "when the game began. In a script, assign a whole array.")
+            "weapons", [](Self& self) { return ReadOnly{self.settings_.weapons}; },
+            [](Self& self, const ReadOnly<std::vector<Ref<WeaponResource>>>& weapons) {
+                self.settings_.weapons = weapons.items;
+            },
+            hint::plain,
+            "Every weapon that a networked gun may hold, up to 128. Every peer must list the same ones in the same "
+            "order. Networked guns keep the values that these had when the game began, and editing one during a game "
+            "gives a warning. The array is read-only, so in a script assign a whole new one.")
         .property("send_rate", setting(&Settings::send_rate), hint::range("5,240,1,suffix:Hz"),
                   "Snapshots a second. It is rounded to a whole number of physics ticks.")
         .property("prediction", setting(&Settings::prediction), hint::plain,
@@ -152,11 +171,13 @@ void NetworkNode<V>::describe() {
     to.on_change(nullptr)
         .group("Testing")
         .property("simulated_delay", condition(&Conditions::delay), hint::range("0,1,0.001,suffix:s"),
-                  "Holds back all that this node sends, to try the game on a bad connection.")
-        .property("simulated_jitter", condition(&Conditions::jitter), hint::range("0,1,0.001,suffix:s"),
-                  "Holds back each unreliable packet by up to this much more.")
+                  "Holds back all that this node sends, to try the game on a bad connection. It acts in one direction, "
+                  "so set it on the server and on the client to delay both.")
+        .property(
+            "simulated_jitter", condition(&Conditions::jitter), hint::range("0,1,0.001,suffix:s"),
+            "Holds back each unreliable packet by a random time of up to this, on top of the [member simulated_delay].")
         .property("simulated_loss", condition(&Conditions::loss), hint::range("0,1,0.01"),
-                  "The share of those that are dropped.")
+                  "The share of the unreliable packets from this node that are dropped.")
         .group("")
         .read_only(
             "has_joined", [](Self& self) { return self.figures.has_joined; },
@@ -166,19 +187,29 @@ void NetworkNode<V>::describe() {
             "On a client, how many seconds in the past it shows the others. It follows the connection.")
         .method("_receive", &Self::receive, {"sender", "packet"}, "")
         .template signal<>("joined", {}, "On a client: it is in the game, and its guns work from now on.")
-        .template signal<ImpactRef>(
-            "hit_predicted", {"impact"},
-            "On a client: an own shot has met a target here. One of the next two signals follows.")
+        .template signal<JoinFailure>("join_failed", {"reason"},
+                                      "On a client: it cannot enter the game, so its guns do not work. It stays "
+                                      "connected until you close the peer.")
+        .template signal<PeerId>("peer_joined", {"peer"},
+                                 "On the server: a client has agreed with the rules, and is entering the game. This is "
+                                 "the place to spawn its player.")
+        .template signal<PeerId>(
+            "peer_left", {"peer"},
+            "On the server: a client that had joined has disconnected, or its network node has left the tree.")
+        .template signal<ImpactRef>("hit_predicted", {"impact"},
+                                    "On a client: an own shot has met a target here. Either [signal hit_confirmed] or "
+                                    "[signal hit_withdrawn] follows, with the same gun, shot number, pellet and node.")
         .template signal<ImpactRef>(
             "hit_confirmed", {"impact"},
             "On a client: the server counts a hit of an own shot, on the part that this names. It may "
             "not have been predicted. This is the place for a hit marker.")
         .template signal<ImpactRef>("hit_withdrawn", {"impact"},
                                     "On a client: the server does not count a hit that was predicted.")
-        .template signal<GunRef, Refusal>(
-            "shot_refused", {"gun", "reason"},
+        .template signal<GunRef, std::uint32_t, Refusal>(
+            "shot_refused", {"gun", "shot_number", "reason"},
             "On the server and the shooter's client: a shot does not count, and its projectiles "
-            "have been taken back. The [param gun] is null if it has gone.")
+            "have been taken back. The [param gun] is null if it has gone, and [param shot_number] is the shot's "
+            "[member DeadeyeShot{D}.number].")
         .add_to_engine();
 }
 

@@ -8,6 +8,11 @@
 
 namespace deadeye::godot {
 
+/// Why a client is not in the game.
+enum class JoinFailure { full, mismatch, setup };
+template <>
+const EnumInfo& enum_info<JoinFailure>();
+
 /// What a session reads when it begins.
 template <Vector V>
 struct NetworkSettings {

@@ -18,33 +18,33 @@ public:
 
     bool open() {
         RefereeTolerances tolerances = settings_.tolerances;
-        tolerances.max_rewind = world_.max_rewind();
+        tolerances.max_rewind = oldest_view();
+        tolerances.clamps_rewind = true;
         auto stream = BasicStreamSender<V>::create({.format = this->format_, .max_clients = settings_.max_clients});
         auto referee =
             BasicReferee<V>::create({.rules = rules_,
                                      .tolerances = tolerances,
                                      .max_shooters = settings_.max_clients,
                                      .weapon_slots = gun_slots,
-                                     .history = 256,
+                                     .history = 512,
                                      .on_ruling = [this](const BasicRuling<V>& ruling) { take_ruling(ruling); },
-                                     .send = [this](const RefereeNotice& notice) { take_notice(notice); }});
+                                     .send = [this](const RefereeNotice& notice) { take_notice(notice); },
+                                     .shares_hits = true});
         if (!check(stream.status, "its stream") || !check(referee.status, "its referee")) return false;
         stream_ = *std::move(stream);
         referee_ = *std::move(referee);
-        for (std::size_t i = 0; i < this->weapons_.size(); ++i) {
-            const Ref<WeaponResource>& resource = settings_.weapons[i];
-            if (!resource || resource->template fault<V>()) continue;
-            const double lifetime = stage().catalog.type_of(Object(resource->projectile())).lifetime;
-            check(referee_.set_rules(static_cast<std::uint8_t>(i), resource->rules(lifetime)), "a weapon");
-        }
+        for (std::size_t i = 0; i < this->weapons_.size(); ++i)
+            check(referee_.set_rules(static_cast<std::uint8_t>(i), this->armament(i).rules), "a weapon");
         return true;
     }
 
     [[nodiscard]] bool is_server() const override { return true; }
+    BasicReferee<V>* referee() override { return &referee_; }
 
     void start_frame(double delta, Chores& chores) override {
         this->update_actors();
         drop_absent_clients();
+        for (auto& entry : clients_) entry.second.reloads_passed_on = 0;
         const double frame_end = stage().world().time() + delta;
         for (Message& message : network_.link().take_received()) take_message(std::move(message), frame_end);
         for (auto& entry : clients_) entry.second.movement.advance(frame_end);
@@ -58,8 +58,11 @@ public:
 
     void take_events(std::span<const BasicEvent<V>> events) override {
         referee_.report(events);
-        for (const BasicEvent<V>& event : events)
-            stage().reporter.report(event, this->origin_of(event.label.owner, event.label.slot));
+        for (const BasicEvent<V>& event : events) {
+            stage().reporter.report(event, this->origin_of(event.label));
+            if (event.is_final) this->ledger.erase(event.label);
+        }
+        this->tidy_ledger();
 
         measure_actors();
         for (auto& [peer, client] : clients_) judge(peer, client);
@@ -77,6 +80,11 @@ public:
         else if (!world_.make_room(this->weapons_[weapon].pellets))
             return;
         check(referee_.fire(weapon, shot, stage().world(), overrides), "a shot of the server's");
+    }
+
+    void tell_of_reload(const GunNode<V>& gun, WeaponEventKind kind) override {
+        const auto [actor, slot] = this->place_of(gun);
+        pass_on_reload(*actor, {slot, static_cast<std::uint8_t>(kind)});
     }
 
     void finish_tick() override {
@@ -127,7 +135,17 @@ private:
         std::array<Arming, gun_slots> armed{};
         std::vector<std::vector<std::uint8_t>> packets{};  ///< Of this frame.
         std::vector<std::uint8_t> notices{};
+        /// By slot, as the client last said. Absent if it has said nothing since the gun was armed.
+        std::array<std::optional<Ammunition>, gun_slots> ammunition{};
+        std::uint32_t reloads_passed_on = 0;  ///< In this frame.
+        bool has_joined = false;              ///< It has acknowledged a snapshot, so it agrees with the rules.
     };
+
+    /// Seconds. A shot whose view is older is refused. One that is only older than the world's limit is judged at that.
+    [[nodiscard]] double oldest_view() const {
+        constexpr double on_slowest_link = 1.25;  // A round trip of a second, and the delay that smooths the view.
+        return std::max(world_.max_rewind(), on_slowest_link);
+    }
 
     /// A new node at an old path is the same entity to the stream, so it counts as a jump.
     void measure_actors() {
@@ -137,6 +155,7 @@ private:
             Holder& holder = holders_[actor.stream_id];
             if (holder.node != 0 && holder.node != actor.node.id()) actor.sync->set_epoch(holder.epoch + 1);
             actor.sync->measure(now, world_.teleport_speed());
+            actor.sync->set_server_place(actor.sync->snapshot().position, now);
             holder = {actor.node.id(), actor.sync->epoch(), now};
         }
         constexpr double longest_memory = 10;  // By then every client has heard that it has gone.
@@ -164,6 +183,7 @@ private:
         }
         stream_.remove_client(static_cast<EntityId>(peer));
         referee_.remove_shooter(static_cast<EntityId>(peer));
+        if (client.mapped().has_joined) stage().reporter.announce(network_.self(), "peer_left"_name, peer);
     }
 
     void welcome(const Message& request) {
@@ -206,6 +226,36 @@ private:
             std::vector<std::vector<std::uint8_t>>& packets = client->second.packets;
             if (packets.size() == most_kept) packets.erase(packets.begin());
             packets.push_back(std::move(message.bytes));
+        } else if (message.type == MessageType::ammunition && client != clients_.end()) {
+            take_ammunition(client->second, message);
+        } else if (message.type == MessageType::reload && client != clients_.end()) {
+            take_reload(client->second, message);
+        }
+    }
+
+    static void take_ammunition(Client& client, const Message& message) {
+        if (message.bytes.size() != 1 || message.numbers.size() != 2 || message.bytes[0] >= gun_slots) return;
+        if (!std::ranges::all_of(message.numbers, [](double rounds) { return rounds >= 0 && rounds <= unlimited; }))
+            return;
+        client.ammunition[message.bytes[0]] = Ammunition{.loaded = static_cast<std::uint32_t>(message.numbers[0]),
+                                                         .reserve = static_cast<std::uint32_t>(message.numbers[1])};
+    }
+
+    void take_reload(Client& client, const Message& message) {
+        // Each is sent on to every client, so no more are taken than a start and an end for every gun.
+        constexpr std::uint32_t most_in_a_frame = 2 * gun_slots;
+        const Actor<V>* const actor = this->actor_of(static_cast<EntityId>(message.peer));
+        if (actor == nullptr || message.bytes.size() != 2 || client.reloads_passed_on == most_in_a_frame) return;
+        if (!this->show_reload(this->origin_of(actor->id, message.bytes[0]).gun, message.bytes[1])) return;
+        ++client.reloads_passed_on;
+        pass_on_reload(*actor, message.bytes);
+    }
+
+    void pass_on_reload(const Actor<V>& actor, const std::vector<std::uint8_t>& slot_and_kind) {
+        for (const auto& entry : clients_) {
+            const PeerId peer = entry.first;
+            if (peer != actor.peer && actor.sync->priority_for(peer, viewpoint_of(peer)) > 0)
+                network_.send({peer, MessageType::reload, slot_and_kind, {static_cast<double>(actor.id)}});
         }
     }
 
@@ -246,7 +296,9 @@ private:
         if (!view || view->epoch != actor.sync->epoch() || actor.sync->movement() != Movement::owner) return;
         Values values{};
         client->second.movement.delayed_values(0, values);
-        if (actor.sync->show(*view, values, chores)) stage().level.teleport(actor.node);
+        // The first state from its client is no jump: others are already shooting at where it stands, and a jump would
+        // hide it from their rewound shots.
+        actor.sync->show(*view, values, chores);
     }
 
     void record(const Actor<V>& actor, double time, const BasicSnapshot<V>& state) {
@@ -278,6 +330,7 @@ private:
                 !supply.is_refill && supply.leftover.first != 0 && supply.leftover.first == arming.second;
             const std::optional<std::uint32_t> rounds = goes_on ? std::optional(supply.leftover.second) : std::nullopt;
             if (std::exchange(client.armed[slot], arming) != arming || supply.is_refill) {
+                client.ammunition[slot].reset();
                 if (const std::optional<std::uint8_t> weapon = gun ? this->index_of(gun->weapon()) : std::nullopt)
                     referee_.arm(shooter, slot, *weapon, rounds);
                 else
@@ -287,8 +340,20 @@ private:
             if (supply.is_refill) network_.send({actor->peer, MessageType::supply, {slot}});
             if (supply.rounds > 0) {
                 referee_.supply(shooter, slot, supply.rounds);
+                if (std::optional<Ammunition>& claimed = client.ammunition[slot])
+                    claimed->reserve += std::min(supply.rounds, unlimited - claimed->reserve);
                 network_.send({actor->peer, MessageType::supply, {slot}, {static_cast<double>(supply.rounds)}});
             }
+        }
+    }
+
+    /// Gives the server's copies of a client's guns the rounds that it says they have, within the referee's count.
+    void show_ammunition(const Actor<V>& actor, const Client& client) {
+        for (std::size_t slot = 0; slot < actor.guns.size(); ++slot) {
+            const Result<std::uint32_t> rounds = referee_.ammunition(actor.id, static_cast<std::uint8_t>(slot));
+            const Ammunition claimed =
+                client.ammunition[slot].value_or(Ammunition{.loaded = unlimited, .reserve = unlimited});
+            if (rounds && actor.guns[slot]) actor.guns[slot]->show_ammunition(claimed, *rounds);
         }
     }
 
@@ -298,27 +363,38 @@ private:
         const Actor<V>* const actor = this->actor_of(shooter);
         // A client's own states are newer than this, unless it sends none. That must not keep an old `can_fire` alive.
         if (actor != nullptr)
-            record(*actor, actor->sync->movement() == Movement::server ? now : now - world_.max_rewind(),
+            record(*actor, actor->sync->movement() == Movement::server ? now : now - oldest_view(),
                    actor->sync->snapshot());
         arm(shooter, client, actor);
         for (const std::vector<std::uint8_t>& packet : std::exchange(client.packets, {})) {
             constexpr std::size_t room_for_a_packet = 1024;  // As many pellets as the referee takes of one shot.
             world_.make_spare_room(room_for_a_packet);
-            if (const Result<double> seen = stream_.read_acknowledgement(shooter, packet))
+            if (const Result<double> seen = stream_.read_acknowledgement(shooter, packet)) {
                 referee_.note_round_trip(shooter, *seen, now);
+                if (!std::exchange(client.has_joined, true))
+                    stage().reporter.announce(network_.self(), "peer_joined"_name, peer);
+            }
             referee_.receive(shooter, packet, stage().world());
         }
+        if (actor != nullptr) show_ammunition(*actor, client);
     }
 
     void take_ruling(const BasicRuling<V>& ruling) {
         const BasicShotClaim<V>& claim = ruling.claim;
         const Origin origin = this->origin_of(ruling.shooter, claim.event.slot);
         if (ruling.refusal != Refusal::none) {
-            stage().reporter.announce(network_.self(), "shot_refused"_name, origin.gun, ruling.refusal);
+            stage().reporter.announce(network_.self(), "shot_refused"_name, origin.gun, claim.event.shot,
+                                      ruling.refusal);
             return;
         }
-        stage().reporter.report_shot(origin, this->weapons_[claim.weapon], this->range_of(claim.weapon), claim.event,
-                                     ruling.events, ruling.projectiles);
+        const Armament<V>& armament = this->armament(claim.weapon);
+        const bool is_rewound = armament.weapon.speed == instant || armament.rules.rewinds_projectiles;
+        if (is_rewound && claim.shown_times[0] < stage().world().time() - world_.max_rewind())
+            warn_once(network_.self(),
+                      "a client's link is too slow for the world's max_rewind. Its shots count, but are "
+                      "rewound only that far, so it must lead moving targets. Raise max_rewind to spare it that.");
+        stage().reporter.report_shot(origin, armament.weapon, armament.range, claim.event, ruling.events,
+                                     ruling.projectiles);
     }
 
     [[nodiscard]] std::optional<V> viewpoint_of(PeerId peer) const {

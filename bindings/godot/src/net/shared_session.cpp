@@ -34,8 +34,9 @@ SharedSession<V>::SharedSession(NetworkNode<V>& network, WorldNode<V>& world, Pe
         for (std::span<const Vec2>* points : {&weapon.recoil, &weapon.spread.points})
             *points = weapon_points_.emplace_back(points->begin(), points->end());
         weapons_.push_back(weapon);
-        ranges_.push_back(is_sound ? resource->range() : 0);
-        if (weapon.speed == instant) longest_range = std::max(longest_range, ranges_.back());
+        armaments_.push_back({.range = is_sound ? resource->range() : 0});
+        if (is_sound) warn_of_edits(resource);
+        if (weapon.speed == instant) longest_range = std::max(longest_range, armaments_.back().range);
     }
 
     const Vec3 corner{settings_.extent, settings_.extent, settings_.extent};
@@ -70,15 +71,68 @@ SharedSession<V>::~SharedSession() {
 }
 
 template <Vector V>
+void SharedSession<V>::warn_of_edits(const Ref<WeaponResource>& weapon) {
+    const auto warn_of = [network = network_.self()](const char* what) {
+        warn_once(network, std::string(what) +
+                               " was edited during a networked game. Networked guns keep the old values until the next "
+                               "one. To change a gun now, give it another of the listed weapons.");
+    };
+    const auto on_weapon_edit = [warn_of](const Variant&) { warn_of("one of its weapons"); };
+    on_edits_.emplace_back(weapon, "changed"_name, on_weapon_edit);
+    if (const Object spread(weapon.get("spread"_name)); spread)
+        on_edits_.emplace_back(spread, "changed"_name, on_weapon_edit);
+
+    // A projectile's look and its blast may change.
+    const Ref<ProjectileResource<V>> type = weapon->projectile();
+    if (!type) return;
+    const auto on_type_edit = [warn_of, id = type.id(), revision = type->type_revision()](const Variant&) {
+        const Ref<ProjectileResource<V>> edited = Object::from_id(id);
+        if (edited->type_revision() != revision) warn_of("the projectile of one of its weapons");
+    };
+    on_edits_.emplace_back(type, "changed"_name, on_type_edit);
+}
+
+template <Vector V>
 void SharedSession<V>::pin_types() {
+    Catalog<V>& catalog = stage().catalog;
+    speed_curves_.resize(weapons_.size());
     for (std::size_t i = 0; i < weapons_.size(); ++i) {
         const Ref<WeaponResource>& resource = settings_.weapons[i];
-        const bool is_sound = ranges_[i] > 0 && !resource->template fault<V>();
-        weapons_[i].projectile_type =
-            is_sound ? stage().catalog.type_index(Object(resource->projectile())).value_or(0) : 0;
-        stage().catalog.pin(weapons_[i].projectile_type);
+        Armament<V>& pinned = armaments_[i];
+        const bool is_sound = pinned.range > 0 && !resource->template fault<V>();
+        const Object type = is_sound ? Object(resource->projectile()) : Object();
+        weapons_[i].projectile_type = catalog.type_index(type).value_or(0);
+        catalog.pin(weapons_[i].projectile_type);
+
+        pinned.weapon = weapons_[i];
+        pinned.type = catalog.type_of(type);
+        speed_curves_[i].assign(pinned.type.speed_curve.begin(), pinned.type.speed_curve.end());
+        pinned.type.speed_curve = speed_curves_[i];
+        if (is_sound) pinned.rules = resource->rules(pinned.type.lifetime);
     }
     found_at_revision_.reset();
+}
+
+template <Vector V>
+void SharedSession<V>::tidy_ledger() {
+    // A client's copy of a projectile may end long before the server's does.
+    constexpr double sweep_interval = 30;
+    const double now = network_.link().now();
+    if (now < next_sweep_) return;
+    next_sweep_ = now + sweep_interval;
+    this->ledger.sweep(stage().world());
+}
+
+template <Vector V>
+bool SharedSession<V>::show_reload(const Object& gun, std::uint8_t kind) {
+    constexpr std::array steps{WeaponEventKind::reload_started, WeaponEventKind::reloaded,
+                               WeaponEventKind::reload_cancelled};
+    const auto step =
+        std::ranges::find(steps, kind, [](WeaponEventKind one) { return static_cast<std::uint8_t>(one); });
+    GunNode<V>* const shown = gun.native<GunNode<V>>();
+    if (step == steps.end() || shown == nullptr || control_of(*shown) != Control::remote) return false;
+    shown->show_reload(world_, *step);
+    return true;
 }
 
 template <Vector V>
@@ -181,6 +235,12 @@ Origin SharedSession<V>::origin_of(EntityId owner, std::uint8_t slot) const {
 }
 
 template <Vector V>
+Origin SharedSession<V>::origin_of(const Label& label) const {
+    const std::optional<ProjectileLedger::Entry> entry = this->ledger.find(label);
+    return origin_of(entry ? entry->first_owner : label.owner, label.slot);
+}
+
+template <Vector V>
 Control SharedSession<V>::control_of(const GunNode<V>& gun) const {
     const Actor<V>* const actor = place_of(gun).actor;
     if (actor == nullptr) return Control::local;
@@ -198,12 +258,18 @@ std::optional<std::uint8_t> SharedSession<V>::index_of(const Object& weapon) con
 }
 
 template <Vector V>
-const Weapon* SharedSession<V>::weapon_of(const GunNode<V>& gun) const {
-    if (const std::optional<std::uint8_t> index = index_of(gun.weapon())) return &weapons_[*index];
+const Armament<V>* SharedSession<V>::armament_of(const GunNode<V>& gun) const {
+    const std::optional<std::uint8_t> index = place_of(gun).actor != nullptr ? index_of(gun.weapon()) : std::nullopt;
+    return index ? &armaments_[*index] : nullptr;
+}
+
+template <Vector V>
+bool SharedSession<V>::may_fire(const GunNode<V>& gun) const {
+    if (index_of(gun.weapon())) return true;
     warn_once(gun.self(),
               "it cannot fire, because its weapon (that very resource, and not a copy) is not among the weapons of " +
                   name_in_messages(network_.self()) + ".");
-    return nullptr;
+    return false;
 }
 
 template <Vector V>

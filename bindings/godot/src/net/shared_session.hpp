@@ -39,7 +39,16 @@ public:
     ~SharedSession() override;
 
     [[nodiscard]] Control control_of(const GunNode<V>& gun) const override;
-    [[nodiscard]] const Weapon* weapon_of(const GunNode<V>& gun) const override;
+    [[nodiscard]] const Armament<V>* armament_of(const GunNode<V>& gun) const override;
+    [[nodiscard]] bool may_fire(const GunNode<V>& gun) const override;
+
+    [[nodiscard]] Stage<V>& stage() const { return *world_.stage_if_any(); }
+    [[nodiscard]] const NetworkSettings<V>& settings() const { return settings_; }
+    /// Of one of the listed weapons. Its range is its own, where the rules have the longest of all.
+    [[nodiscard]] const Armament<V>& armament(std::size_t weapon) const { return armaments_[weapon]; }
+    [[nodiscard]] Origin origin_of(EntityId owner, std::uint8_t slot) const;
+    /// Who fired a pellet, whoever owns it now.
+    [[nodiscard]] Origin origin_of(const Label& label) const;
 
 protected:
     struct Place {
@@ -52,7 +61,10 @@ protected:
     /// Gives the weapons their types in the present stage, and keeps those as they are.
     void pin_types();
     void update_actors();
-    [[nodiscard]] Stage<V>& stage() const { return *world_.stage_if_any(); }
+    /// Call it at each tick.
+    void tidy_ledger();
+    /// Has a gun that another peer works show a step of its reload. False if the byte names no such step.
+    bool show_reload(const Object& gun, std::uint8_t kind);
 
     /// Its actor is null for a gun that is not networked.
     [[nodiscard]] Place place_of(const GunNode<V>& gun) const;
@@ -62,10 +74,7 @@ protected:
     [[nodiscard]] const Actor<V>* actor_of(EntityId id) const;
     /// The entity that a client moves: the one with its guns, or else its first. Null if it has none.
     [[nodiscard]] const Actor<V>* player_of(PeerId peer) const;
-    [[nodiscard]] Origin origin_of(EntityId owner, std::uint8_t slot) const;
     [[nodiscard]] std::optional<std::uint8_t> index_of(const Object& weapon) const;
-    /// The weapon's own, where the rules have the longest of all.
-    [[nodiscard]] double range_of(std::uint8_t weapon) const { return ranges_[weapon]; }
     /// Warns, once, unless the status is `ok`.
     bool check(Status status, const char* what) const;
 
@@ -81,9 +90,13 @@ protected:
 
 private:
     void find_actors();
+    void warn_of_edits(const Ref<WeaponResource>& weapon);
 
-    std::vector<std::vector<Vec2>> weapon_points_;  ///< What the weapons' spans refer to.
-    std::vector<double> ranges_;
+    std::vector<std::vector<Vec2>> weapon_points_;     ///< What the weapons' spans refer to.
+    std::vector<std::vector<SpeedKey>> speed_curves_;  ///< What the types' spans refer to.
+    std::vector<Armament<V>> armaments_;
+    std::vector<Connection> on_edits_;
+    double next_sweep_ = 0;
     std::unordered_map<ObjectId, Place> places_;
     std::unordered_map<EntityId, const Actor<V>*> actors_by_id_;
     std::optional<std::uint64_t> found_at_revision_;

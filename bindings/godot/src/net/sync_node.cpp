@@ -283,9 +283,10 @@ void SyncNode<V>::describe() {
                   "[code]Head:position:y[/code], from the parent. They come from the peer that moves the entity, so "
                   "send a player's health in another way.")
         .property("angles", &Self::angles_, hint::plain,
-                  "Up to 4 more, in radians, that go the short way round, such as [code]Head:rotation:x[/code].")
+                  "Up to 4 properties that are angles in radians, and are interpolated the short way round. Each is "
+                  "one number, such as [code]Head:rotation:x[/code].")
         .property("states", &Self::states_, hint::plain,
-                  "Up to 4 more that are whole numbers or bools, and are not interpolated.")
+                  "Up to 4 properties that are whole numbers or bools, and are not interpolated.")
         .on_change(nullptr)
         .group("Visibility")
         .property("priority", &Self::priority_, hint::range("0.001,1000,0.001,exp"),
@@ -299,6 +300,13 @@ void SyncNode<V>::describe() {
         .read_only("present", &Self::is_present_,
                    "False on a client that has not heard of it yet, or may not see it. It cannot be hit there.")
         .read_only("velocity", &Self::velocity_, "As it moves or is shown on this peer, during a networked game.")
+        .read_only("server_position", &Self::server_position_,
+                   "Where the server had the parent at [member server_time], during a networked game. On a client it "
+                   "is from the newest snapshot, with no smoothing or prediction. Under [constant "
+                   "Deadeye.MOVEMENT_GAME], correct your own prediction with it.")
+        .read_only("server_time", &Self::server_time_,
+                   "The moment that [member server_position] is from, on [member DeadeyeWorld{D}.time]. It is 0 until "
+                   "there is one.")
         .method("teleport", &Self::teleport, {"position"},
                 "On the server, puts the parent at a global position, as at a respawn. Nothing is smoothed across the "
                 "jump, and a client that moves it is put there too.")

@@ -52,6 +52,12 @@ public:
     /// How much a client needs it, whose own entity is at `viewer` if it has one.
     [[nodiscard]] double priority_for(PeerId client, const std::optional<V>& viewer) const;
 
+    /// Notes where the server had the entity at a time.
+    void set_server_place(const V& position, double time) {
+        server_position_ = position;
+        server_time_ = time;
+    }
+
     /// Reads where the entity is. Call it once a tick, as the velocity is the step since the last.
     void measure(double time, double teleport_speed);
     /// As of the last `measure`. It has no values.
@@ -99,6 +105,8 @@ private:
     std::unordered_set<PeerId> hidden_from_;
     BasicSnapshot<V> snapshot_{.time = -detail::infinity};
     V velocity_{};
+    V server_position_{};
+    double server_time_ = 0;
     Flip flip_ = Flip::none;
     std::uint32_t epoch_ = 0;
     bool is_present_ = true;

@@ -30,6 +30,18 @@ Object GunNode<V>::shooter() const {
 }
 
 template <Vector V>
+const Armament<V>* GunNode<V>::agreed_armament() const {
+    const WorldNode<V>* const world = WorldNode<V>::first_in(this->space());
+    return world != nullptr && world->session() != nullptr ? world->session()->armament_of(*this) : nullptr;
+}
+
+template <Vector V>
+Weapon GunNode<V>::weapon_in_force() const {
+    const Armament<V>* const agreed = agreed_armament();
+    return agreed != nullptr ? agreed->weapon : weapon_->weapon();
+}
+
+template <Vector V>
 std::optional<Ballistics<V>> GunNode<V>::ballistics(Stage<V>* stage) const {
     if (const std::vector<std::string> problems = configuration_warnings(); !problems.empty()) {
         if (!is_in_editor()) warn_once(self(), problems.front());
@@ -43,29 +55,31 @@ std::optional<Ballistics<V>> GunNode<V>::ballistics(Stage<V>* stage) const {
     const Ref<ProjectileResource<V>> type = weapon_->projectile();
     Ballistics<V> found{
         .weapon = weapon_->weapon(), .range = weapon_->range(), .muzzle = {frame.origin, {}, facing_of(frame)}};
-    if (stage == nullptr) {
-        if (type) found.type = type->type(atmosphere_at<V>(self()).gravity, ticks_per_second());
-        apply_overrides(found);
-        return found;
+    const Armament<V>* const agreed = agreed_armament();
+    if (agreed != nullptr) {
+        found.weapon = agreed->weapon;
+        found.type = agreed->type;
+        found.range = agreed->range;
+    } else if (stage != nullptr) {
+        const std::optional<std::uint16_t> index = stage->catalog.type_index(type);
+        if (!index) return std::nullopt;
+        found.weapon.projectile_type = *index;
+        found.type = stage->catalog.type_of(type);
+    } else if (type) {
+        found.type = type->type(atmosphere_at<V>(self()).gravity, ticks_per_second());
     }
-
-    const std::optional<std::uint16_t> index = stage->catalog.type_index(type);
-    if (!index) return std::nullopt;
-    found.weapon.projectile_type = *index;
-    found.type = stage->catalog.type_of(type);
-    if (const Object holder = shooter()) {
+    if (const Object holder = stage != nullptr ? shooter() : Object()) {
         found.owner = stage->level.id_of(holder);
         if (const TrackedBody<V>* const body = stage->level.body_for(holder)) found.muzzle.velocity = body->velocity();
     }
-    apply_overrides(found);
+    apply_overrides(found, agreed != nullptr ? agreed->rules : weapon_->rules(found.type.lifetime));
     return found;
 }
 
 /// They are kept within the weapon's rules offline too, so that a game plays the same once it is networked.
 template <Vector V>
-void GunNode<V>::apply_overrides(Ballistics<V>& found) const {
-    if (weapon_->is_hitscan()) return;
-    const WeaponRules rules = weapon_->rules(found.type.lifetime);
+void GunNode<V>::apply_overrides(Ballistics<V>& found, const WeaponRules& rules) const {
+    if (found.weapon.speed == instant) return;
     if (launch_speed_ > 0) {
         if (rules.min_speed == found.weapon.speed && !is_in_editor())
             warn_once(self(), "its launch_speed does nothing, because its weapon has no min_speed below its speed.");
@@ -85,7 +99,7 @@ void GunNode<V>::apply_overrides(Ballistics<V>& found) const {
 template <Vector V>
 WeaponState& GunNode<V>::state() {
     if (!state_) {
-        state_ = weapon_ ? initial_state(weapon_->weapon()) : WeaponState{};
+        state_ = weapon_ ? initial_state(weapon_in_force()) : WeaponState{};
         state_->next_shot = first_shot_;
     }
     return *state_;
@@ -105,7 +119,7 @@ double GunNode<V>::wait(WorldNode<V>& world) {
     if (!weapon_) return detail::infinity;
     const double now = world.stage().world().time();
     keep_time_with(world);
-    const Weapon weapon = weapon_->weapon();
+    const Weapon weapon = weapon_in_force();
     const WeaponState& current = state();
     const bool has_reserve = current.reserve >= weapon.ammo_per_shot;
     const bool is_loaded = weapon.magazine > 0 ? current.loaded >= weapon.ammo_per_shot : has_reserve;
@@ -150,13 +164,21 @@ void GunNode<V>::run(WorldNode<V>& world, double delta) {
     Stage<V>& stage = world.stage();
     Session<V>* const session = world.session();
     const Control control = session != nullptr ? session->control_of(*this) : Control::local;
-    const std::optional<Ballistics<V>> found = control != Control::remote ? ballistics(&stage) : std::nullopt;
-    const Weapon* const agreed = found && control == Control::networked ? session->weapon_of(*this) : nullptr;
-    if (!found || (control == Control::networked && agreed == nullptr)) {
+    if (control == Control::remote) {
+        forget_inputs();
+        // A reload that is only shown ends by the clock too, in case its end is never told.
+        keep_time_with(world);
+        run_until_ = stage.world().time();
+        if (is_reloading() && run_until_ >= state_->reloaded_at) state_->reloading = false;
+        return;
+    }
+    const std::optional<Ballistics<V>> found = ballistics(&stage);
+    if (!found || (control == Control::networked && !session->may_fire(*this))) {
         forget_inputs();
         return;
     }
-    Weapon weapon = agreed != nullptr ? *agreed : found->weapon;
+    // The session applies the overrides itself, to the weapon that the peers have agreed on.
+    Weapon weapon = control == Control::networked ? weapon_in_force() : found->weapon;
     weapon.max_catch_up = std::max(weapon.max_catch_up, 2 * delta);
 
     // A client's ticks are not all of one length, so this one may start where the last was thought to end.
@@ -176,12 +198,15 @@ void GunNode<V>::run(WorldNode<V>& world, double delta) {
     if (!events) warn_once(self(), std::string("it cannot fire: ") + deadeye::describe(events.status) + ".");
 
     for (const BasicWeaponEvent<V>& event : events) {
-        if (event.kind != WeaponEventKind::shot)
+        if (event.kind != WeaponEventKind::shot) {
             stage.reporter.announce(self(), signal_of(event.kind));
-        else if (control == Control::networked)
+            if (control == Control::networked && event.kind != WeaponEventKind::dry_fire)
+                session->tell_of_reload(*this, event.kind);
+        } else if (control == Control::networked) {
             session->fire(*this, event, found->overrides);
-        else
+        } else {
             fire_here(world, *found, event);
+        }
     }
 }
 
@@ -246,7 +271,31 @@ void GunNode<V>::set_trigger(bool is_held) {
 template <Vector V>
 void GunNode<V>::fire() {
     is_pulled_ = true;
-    if (this->space() != 0 && !is_in_editor()) self().call("set_physics_process_internal"_name, true);
+    check_for_world();
+}
+
+template <Vector V>
+void GunNode<V>::check_for_world() {
+    expect_world<V>(*this, [this] { forget_inputs(); });
+}
+
+template <Vector V>
+void GunNode<V>::show_ammunition(const Ammunition& claimed, std::uint32_t most) {
+    if (!weapon_) return;
+    WeaponState& shown = state();
+    shown.loaded = std::min({claimed.loaded, weapon_in_force().magazine, most});
+    shown.reserve = most == unlimited ? unlimited : std::min(claimed.reserve, most - shown.loaded);
+}
+
+template <Vector V>
+void GunNode<V>::show_reload(WorldNode<V>& world, WeaponEventKind step) {
+    if (!weapon_) return;
+    Stage<V>& stage = *world.stage_if_any();
+    keep_time_with(world);
+    run_until_ = stage.world().time();
+    state().reloading = step == WeaponEventKind::reload_started;
+    state().reloaded_at = run_until_ + weapon_in_force().reload_time;
+    stage.reporter.announce(self(), signal_of(step));
 }
 
 template <Vector V>
@@ -296,7 +345,7 @@ bool GunNode<V>::is_ready() {
 template <Vector V>
 double GunNode<V>::get_reload_progress() const {
     if (!is_reloading() || !weapon_) return 0;
-    const double whole = weapon_->weapon().reload_time;
+    const double whole = weapon_in_force().reload_time;
     return whole > 0 ? std::clamp(1 - (state_->reloaded_at - run_until_) / whole, 0.0, 1.0) : 1;
 }
 
@@ -313,15 +362,10 @@ double GunNode<V>::get_spread_angle() {
 template <Vector V>
 void GunNode<V>::notify(Notification what) {
     Listed<GunNode, V>::notify(what);
-    if (what == Notification::enter_tree && has_work() && !is_in_editor()) {
-        self().call("set_physics_process_internal"_name, true);
-    } else if (what == Notification::exit_tree) {
+    if (what == Notification::enter_tree && has_work())
+        check_for_world();
+    else if (what == Notification::exit_tree)
         forget_inputs();
-    } else if (what == Notification::internal_physics_process) {
-        // The world runs the gun, so this only looks that there is one.
-        if (world_for<V>(self(), this->space()) == nullptr) forget_inputs();
-        self().call("set_physics_process_internal"_name, false);
-    }
 }
 
 template <Vector V>
@@ -350,10 +394,11 @@ void GunNode<V>::describe() {
         .property(
             "shooter", &Self::shooter_, hint::node,
             "Whose shots they are. They pass through it, if it is a target. If empty, the nearest body above the gun.")
-        .property(
-            "eye", &Self::eye_, hint::node,
-            "Where the shooter looks from, such as a camera. If the muzzle has poked through a wall, shots start on "
-            "this side of it.")
+        .property("eye", &Self::eye_, hint::node,
+                  "Where the shooter looks from, such as a camera. If the muzzle has poked through a wall, shots start "
+                  "on this side of it. A network measures its [code]reach[/code] and [code]position_tolerance[/code] "
+                  "from the eye of a player's first gun. If that is empty, it takes the origin of the sync node's "
+                  "parent; in 3D, raised to the height of the node that holds the gun.")
         .property("homing_target", &Self::homing_target_, hint::node,
                   "What its projectiles steer at, if their type has a turn rate. A turret's gun homes on the turret's "
                   "target. Networked shots do not home.")
@@ -371,11 +416,15 @@ void GunNode<V>::describe() {
         .property(
             "loaded", [](Self& self) { return self.state().loaded; }, set_loaded,
             {.kind = Hint::Kind::range, .text = "0,1000,1,or_greater", .is_saved = false},
-            "Rounds in the magazine. On a network, only the machine that works the gun keeps this up.")
+            "Rounds in the magazine. On a network, the peer that works the gun and the server keep this up, and other "
+            "clients do not. The server has the client's word for it, but never more than the rounds that it has "
+            "counted.")
         .property(
             "reserve", [](Self& self) { return reserve_for_scripts(self.state().reserve); }, set_reserve,
             {.kind = Hint::Kind::range, .text = "-1,1000,1,or_greater", .is_saved = false},
-            "Rounds outside the magazine, or -1 for no end of them.")
+            "Rounds outside the magazine, or -1 for no end of them. On a network it is kept up as [member loaded] is, "
+            "and only the server may add to it, with [method add_ammo] or [method "
+            "refill].")
         .method("fire", &Self::fire, {},
                 "Pulls the trigger for one tick. If the weapon is not ready in it, nothing happens.")
         .method("reload", &Self::reload, {}, "Starts a reload, if there is room in the magazine and a round for it.")
@@ -393,7 +442,9 @@ void GunNode<V>::describe() {
         .template signal<Ref<FiredShot<V>>>("fired", {"shot"},
                                             "It fired. On a network, every peer's copy of the gun emits this.")
         .template signal<>("dry_fired", {}, "The trigger was pulled with no round to fire.")
-        .template signal<>("reload_started", {}, "A reload began, by [method reload] or by itself.")
+        .template signal<>("reload_started", {},
+                           "A reload began, by [method reload] or by itself. On a network, every peer's copy of the "
+                           "gun emits this, and [signal reloaded] and [signal reload_cancelled].")
         .template signal<>("reloaded", {}, "The magazine has been filled.")
         .template signal<>("reload_cancelled", {}, "A reload was ended by [method cancel_reload].");
     add_aiming_methods(to);

@@ -27,6 +27,12 @@ BasicFacing<V> facing_of(const Frame<V>& frame) {
         return {.forward = frame.forward(), .right = frame.axes[1]};
 }
 
+struct Ammunition {
+    std::uint32_t loaded = 0;
+    std::uint32_t reserve = 0;  ///< Or `unlimited`.
+    bool operator==(const Ammunition&) const = default;
+};
+
 template <Vector V>
 class GunNode : public Listed<GunNode<V>, V> {
 public:
@@ -59,13 +65,23 @@ public:
     void take_supply(std::optional<std::uint32_t> rounds);
     /// As new, but with so many rounds in the magazine and the reserve together.
     void start_with(std::uint32_t rounds);
+    [[nodiscard]] Ammunition ammunition() { return {state().loaded, state().reserve}; }
+    /// For a gun that another peer works: it has what that peer claims, but at most so many rounds in all.
+    void show_ammunition(const Ammunition& claimed, std::uint32_t most);
+    /// For a gun that another peer works: a step of its reload.
+    void show_reload(WorldNode<V>& world, WeaponEventKind step);
     void number_shots_from(std::uint32_t first) { state().next_shot = first; }
 
     void notify(Notification what) override;
     [[nodiscard]] std::vector<std::string> configuration_warnings() const override;
 
 private:
-    void apply_overrides(Ballistics<V>& found) const;
+    /// During a networked game, its weapon as that began with it. Otherwise null.
+    [[nodiscard]] const Armament<V>* agreed_armament() const;
+    /// The agreed weapon if there is one, or else the resource's. It must have a resource.
+    [[nodiscard]] Weapon weapon_in_force() const;
+    void apply_overrides(Ballistics<V>& found, const WeaponRules& rules) const;
+    void check_for_world();
     WeaponState& state();
     void keep_time_with(const WorldNode<V>& world);
     std::vector<WeaponInput> take_inputs(double time, FireMode mode);

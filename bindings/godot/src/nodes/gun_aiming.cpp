@@ -56,7 +56,8 @@ template <Vector V>
 void add_aiming_methods(Class<GunNode<V>>& to) {
     to.method("aim_at", &AimingMethods<V>::aim_at, {"position", {"velocity", V{}}, {"high_arc", false}},
               "The shot from the muzzle that meets a target and clears the walls. If the arc that is asked for is "
-              "blocked, it tries the other. It does not turn the gun: a [DeadeyeTurret{D}] does.")
+              "blocked, it tries the other. Every wall blocks it, even one that the shot could go through. It does not "
+              "turn the gun: a [DeadeyeTurret{D}] does.")
         .method("aim_bank", &AimingMethods<V>::aim_bank,
                 {"position", {"velocity", V{}}, {"within", 0.5 * metre<V>}, {"max_bounces", 2}},
                 "A throw that comes [param within] so far of a target, if need be by bouncing off walls. It can take "

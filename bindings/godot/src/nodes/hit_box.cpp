@@ -9,6 +9,9 @@ namespace {
 
 constexpr Color hit_box_color{1, 0.45F, 0.2F, 0.6F};
 
+constexpr const char* lost_move_problem =
+    "it follows its bone, so setting its position or rotation does nothing. Set its offset.";
+
 std::string missing_bone_problem(const std::string& bone) { return "Its skeleton has no bone named \"" + bone + "\"."; }
 
 }  // namespace
@@ -50,7 +53,10 @@ void HitBoxNode<V>::notify(Notification what) {
     } else if (what == Notification::exit_tree) {
         on_pose_ = {};
     } else if (what == Notification::local_transform_changed_3d) {
-        take_offset_from_editor();
+        if (is_in_editor())
+            take_offset_from_editor();
+        else if (!is_moving_itself_ && on_pose_.source() != 0 && bone_index_ >= 0)
+            warn_once(self(), lost_move_problem);
     } else if (what == Notification::draw && is_shown()) {
         shape_.call("draw"_name, self().call("get_canvas_item"_name), hit_box_color);
     }
@@ -112,10 +118,24 @@ void HitBoxNode<V>::attach_to_bone() {
             read_bone_pose();
             move_to_bone();
         });
-        self().call("set_notify_local_transform"_name, is_in_editor());
+        self().call("set_notify_local_transform"_name, true);
         read_bone_pose();
+        check_starting_place();
     }
     move_to_bone();
+}
+
+/// Warns of a place that a script gave it before it had its bone. A saved scene has the place that the bone last gave
+/// it, so a node that came from one is left alone.
+template <Vector V>
+void HitBoxNode<V>::check_starting_place() const {
+    if (has_been_on_bone_ || bone_index_ < 0 || is_in_editor() || !is_in_tree(followed_skeleton_)) return;
+    const Object node = self();
+    if (node.get<Object>("owner"_name) || !node.get<std::string>("scene_file_path"_name).empty()) return;
+    constexpr double rounding = 1e-3 * metre<V>;
+    const V on_bone = (global_frame<V>(followed_skeleton_) * bone_pose_ * offset_).origin;
+    const bool was_placed = length(node.get<V>("position"_name)) > 0;
+    if (was_placed && length(global_frame<V>(node).origin - on_bone) > rounding) warn_once(node, lost_move_problem);
 }
 
 template <Vector V>
@@ -133,6 +153,7 @@ template <Vector V>
 void HitBoxNode<V>::move_to_bone() {
     if (bone_index_ < 0 || (!is_child_of_skeleton_ && !is_in_tree(followed_skeleton_))) return;
     is_moving_itself_ = true;
+    has_been_on_bone_ = true;
     if (is_child_of_skeleton_)
         self().call("set_transform"_name, bone_pose_ * offset_);
     else
@@ -143,7 +164,7 @@ void HitBoxNode<V>::move_to_bone() {
 template <Vector V>
 void HitBoxNode<V>::take_offset_from_editor() {
     if (is_moving_itself_ || on_pose_.source() == 0 || bone_index_ < 0) return;
-    if (!is_in_editor() || !is_in_tree(followed_skeleton_)) return;
+    if (!is_in_tree(followed_skeleton_)) return;
     const Frame<V> bone = global_frame<V>(followed_skeleton_) * bone_pose_;
     if (bone.determinant() != 0) offset_ = inverse(bone) * global_frame<V>(self());
 }
@@ -189,7 +210,8 @@ void HitBoxNode<V>::describe() {
         to.property("bone", &Self::bone_, hint::plain,
                     "The bone that it follows. Without one, it stays where it is under its parent.")
             .property("offset", &Self::offset_, hint::plain,
-                      "Its place on the [member bone]. Moving the node in the editor sets this.")
+                      "Its place on the [member bone]. Moving the node in the editor sets this. A script must set "
+                      "this, and not the node's own transform.")
             .property("skeleton", &Self::chosen_skeleton_, hint::node, "If empty, the nearest one above it.");
     }
     to.property("surface", &Self::material_, hint::resource, "What it is made of. If empty, the body's material.")

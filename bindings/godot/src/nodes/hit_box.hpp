@@ -35,6 +35,7 @@ private:
     void read_bone_pose();
     void move_to_bone();
     void take_offset_from_editor();
+    void check_starting_place() const;
 
     Ref<std::conditional_t<is_3d<V>, Builtin<"Shape3D">, Builtin<"Shape2D">>> shape_;
     Ref<MaterialResource> material_;
@@ -54,6 +55,7 @@ private:
     Frame<V> bone_pose_;  ///< In the skeleton, as it was last drawn.
     bool is_child_of_skeleton_ = false;
     bool is_moving_itself_ = false;
+    bool has_been_on_bone_ = false;
     Connection on_pose_;
     Object outline_;
 };

@@ -335,12 +335,8 @@ void TurretNode<V>::run(WorldNode<V>& world, double delta) {
 template <Vector V>
 void TurretNode<V>::notify(Notification what) {
     Listed<TurretNode, V>::notify(what);
-    if (what == Notification::enter_tree && !is_in_editor()) {
-        self().call("set_physics_process_internal"_name, true);
-    } else if (what == Notification::internal_physics_process) {
-        // The world runs the turret, so this only looks that there is one.
-        world_for<V>(self(), this->space());
-        self().call("set_physics_process_internal"_name, false);
+    if (what == Notification::enter_tree) {
+        expect_world<V>(*this);
     } else if (what == Notification::child_order_changed && this->space() != 0) {
         this->update_warnings();
     }
@@ -379,9 +375,11 @@ void TurretNode<V>::describe() {
     const Hint speed = hint::range("0,720,0.1,or_greater,radians_as_degrees");
     to.property("target", &Self::target_, &Self::set_target, hint::node,
                 "What it shoots at: the middle of that node's largest shape, or its origin if it has none.")
-        .property("target_group", &Self::target_group_, hint::plain,
-                  "While it has no [member target], it takes the nearest node of this group that it has a shot at. It "
-                  "keeps that one for as long as it has.")
+        .property(
+            "target_group", [](Self& self) { return StringName{self.target_group_}; },
+            [](Self& self, const StringName& group) { self.target_group_ = group.text; }, hint::plain,
+            "While it has no [member target], it takes the nearest node of this group that it has a shot at. It "
+            "keeps that one for as long as it has.")
         .limit("max_range", &Self::range_, hint::range("0,1000,0.01,or_greater,suffix:{m}"),
                "It leaves alone what is further away than this. With 0 there is no limit.")
         .property("auto_fire", &Self::fires_itself_, hint::plain, "Whether it pulls the trigger. If not, it only aims.")
@@ -390,7 +388,8 @@ void TurretNode<V>::describe() {
         .property("high_arc", &Self::prefers_high_arc_, hint::plain,
                   "Whether it tries the high arc first, as a mortar does. It tries the other if the first is blocked.")
         .property("avoid_walls", &Self::avoids_walls_, hint::plain,
-                  "Whether it needs a clear shot. Switch it off for shots that go through walls.")
+                  "Whether it needs a clear shot. Every wall counts, even one that the shot could go through, so "
+                  "switch it off for such shots.")
         .property("avoid_other_targets", &Self::avoids_other_targets_, hint::plain,
                   "Whether it also holds its fire while another target is in the way.")
         .on_change(&Self::update_warnings)
@@ -403,15 +402,20 @@ void TurretNode<V>::describe() {
                     "A node that is turned by the yaw alone, such as a tank's turret ring.");
     to.limit("yaw_speed", &Self::yaw_speed_, speed, "Radians a second. With 0 it turns at once.")
         .property("min_yaw", &Self::min_yaw_, yaw,
-                  by_dimension<V>(
-                      "Radians, which grow clockwise as a rotation does. Limits that are a whole turn apart are none.",
-                      "Radians, which grow to the left as a rotation about Y does. Limits that are a whole turn apart "
-                      "are none."))
-        .property("max_yaw", &Self::max_yaw_, yaw, "The barrel never crosses the sector that is outside these limits.");
+                  by_dimension<V>("The least yaw, in radians, which grow clockwise as a rotation does. Limits that are "
+                                  "a whole turn apart are none.",
+                                  "The least yaw, in radians, which grow to the left as a rotation about Y does. "
+                                  "Limits that are a whole turn apart "
+                                  "are none."))
+        .property("max_yaw", &Self::max_yaw_, yaw,
+                  "The greatest yaw, in radians, measured as [member min_yaw] is. The barrel never crosses the sector "
+                  "that is outside the two.");
     if constexpr (is_3d<V>) {
         to.limit("pitch_speed", &Self::pitch_speed_, speed, "Radians a second. With 0 it turns at once.")
-            .property("min_pitch", &Self::min_pitch_, pitch, "Radians above the mount's level, at its lowest.")
-            .property("max_pitch", &Self::max_pitch_, pitch, "The same at its highest.");
+            .property("min_pitch", &Self::min_pitch_, pitch,
+                      "The lowest that the barrel points, in radians above the mount's level.")
+            .property("max_pitch", &Self::max_pitch_, pitch,
+                      "The highest that the barrel points, in radians above the mount's level.");
     }
     to.group("")
         .read_only("on_target", &Self::is_on_target_,

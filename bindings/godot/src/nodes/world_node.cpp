@@ -240,7 +240,9 @@ void WorldNode<V>::describe() {
             "How many are in flight, at rest or stuck.")
         .on_change(&Self::take_max_rewind)
         .property("max_rewind", &Self::max_rewind_, hint::range("0,5,0.01,suffix:s"),
-                  "Seconds of the past that are kept, for lag compensation. Set it before the game starts.")
+                  "Seconds of the past that are kept, for lag compensation. Set it before the game starts. On a "
+                  "network it should cover a client's round trip and about 0.1 s more. A slower client's shots count, "
+                  "but are rewound only this far.")
         .on_change(&Self::take_level_options)
         .group("Level")
         .property("collision_mask", option(&LevelOptions::collision_mask), hint::layers<V>(),
@@ -264,6 +266,10 @@ void WorldNode<V>::describe() {
         .method(
             "draw_projectiles", &Self::draw, {{"fraction", 1.0}},
             "Fills the multimeshes, so far through the last tick. It is for a world without [member auto_advance].");
+    to.template signal<std::int64_t>(
+        "projectile_removed", {"id"},
+        "A projectile was taken away with no impact: by [method remove_projectile] or [method clear], here or on the "
+        "server, or because the server refused its shot. It comes with the next tick's signals.");
     add_projectile_methods(to);
     add_query_methods(to);
     add_impact_signals<V>(to);

@@ -88,4 +88,15 @@ WorldNode<V>* world_for(const Object& node, ObjectId space) {
     return world;
 }
 
+/// For a node that the world runs, and that would otherwise do nothing in silence. If there is still no world at the
+/// end of the frame, by when the rest of its scene has entered the tree, this warns and calls `if_missing`.
+template <Vector V, class Node>
+void expect_world(Node& node, std::function<void()> if_missing = {}) {
+    if (node.space() == 0 || WorldNode<V>::first_in(node.space()) != nullptr || is_in_editor()) return;
+    const auto check = [&node, if_missing = std::move(if_missing)](const Variant&) {
+        if (node.space() != 0 && world_for<V>(node.self(), node.space()) == nullptr && if_missing) if_missing();
+    };
+    callable(node.self(), check).call("call_deferred"_name);
+}
+
 }  // namespace deadeye::godot

@@ -49,31 +49,76 @@ struct ProjectileMethods {
                   self.stage().world().spawn_all(static_cast<std::uint32_t>(velocities.size()), projectile_at));
     }
 
+    static ProjectileHandle handle_of(Self& self, std::int64_t id) {
+        return self.session() != nullptr ? self.session()->ledger.handle_of(id) : projectile_handle(id);
+    }
+
+    /// Whether other peers have it too. It must be there.
+    static bool is_shared(Self& self, ProjectileHandle handle) {
+        return self.session() != nullptr && is_networked(self.stage_if_any()->world().info(handle)->label);
+    }
+
+    /// False if it has gone; and, with a warning, if it is the server's to change.
+    static bool may_change(Self& self, std::int64_t id, const char* method) {
+        if (!has(self, id)) return false;
+        if (!is_shared(self, handle_of(self, id)) || self.session()->is_server()) return true;
+        warn_once(self.self(), std::string("only the server may call ") + method +
+                                   "() on a networked projectile. It then tells the clients.");
+        return false;
+    }
+
+    static Status change(Self& self, ProjectileHandle handle, const ProjectileChange& change) {
+        BasicWorld<V>& world = self.stage_if_any()->world();
+        return is_shared(self, handle) ? self.session()->referee()->change(handle, change, world)
+                                       : world.change(handle, change);
+    }
+
     static Result<BasicBody<V>> body_of(Self& self, std::int64_t id) {
         Stage<V>* const stage = self.stage_if_any();
-        return stage != nullptr ? stage->world().body(projectile_handle(id))
-                                : Result<BasicBody<V>>{Status::stale_handle};
+        return stage != nullptr ? stage->world().body(handle_of(self, id)) : Result<BasicBody<V>>{Status::stale_handle};
     }
     static bool has(Self& self, std::int64_t id) { return static_cast<bool>(body_of(self, id)); }
     static V position_of(Self& self, std::int64_t id) { return body_of(self, id)->position; }
     static V velocity_of(Self& self, std::int64_t id) { return body_of(self, id)->velocity; }
 
     static void redirect(Self& self, std::int64_t id, const V& velocity, const NodeRef& shooter) {
-        if (!has(self, id)) return;
+        if (!may_change(self, id, "redirect_projectile")) return;
         Stage<V>& stage = self.stage();
-        const Status status = stage.world().update(projectile_handle(id), {position_of(self, id), velocity});
-        if (succeeded(self, "redirect_projectile", status) && shooter)
-            stage.world().change(projectile_handle(id), {.owner = stage.level.id_of(shooter)});
+        const ProjectileHandle handle = handle_of(self, id);
+        const BasicBody<V> body{position_of(self, id), velocity};
+        const Status status = is_shared(self, handle) ? self.session()->referee()->update(handle, body, stage.world())
+                                                      : stage.world().update(handle, body);
+        if (!succeeded(self, "redirect_projectile", status) || !shooter) return;
+
+        const EntityId owner = stage.level.id_of(shooter);
+        if (is_shared(self, handle)) self.session()->ledger.follow(stage.world().info(handle)->label, owner, handle);
+        change(self, handle, {.owner = owner});
+    }
+
+    static void detonate(Self& self, std::int64_t id) {
+        if (may_change(self, id, "detonate_projectile")) change(self, handle_of(self, id), {.lifetime = 0});
     }
 
     static void home(Self& self, std::int64_t id, const NodeRef& target) {
         if (!has(self, id)) return;
         Stage<V>& stage = self.stage();
-        stage.world().home_on(projectile_handle(id), homing_handle(self.self(), stage.level, target));
+        if (is_shared(self, handle_of(self, id)))
+            warn_once(self.self(), "home_projectile() did nothing, because networked projectiles do not home.");
+        else
+            stage.world().home_on(handle_of(self, id), homing_handle(self.self(), stage.level, target));
     }
 
     static void remove(Self& self, std::int64_t id) {
-        if (Stage<V>* const stage = self.stage_if_any()) stage->world().remove(projectile_handle(id));
+        if (!may_change(self, id, "remove_projectile")) return;
+        Stage<V>& stage = *self.stage_if_any();
+        const ProjectileHandle handle = handle_of(self, id);
+        if (is_shared(self, handle)) {
+            self.session()->ledger.erase(stage.world().info(handle)->label);
+            self.session()->referee()->remove(handle, stage.world());
+        } else {
+            stage.world().remove(handle);
+        }
+        stage.reporter.report_removal(handle);
     }
 
     static std::vector<std::int64_t> all_near(Self& self, const V& position, double radius, const TypeRef& type) {
@@ -85,13 +130,23 @@ struct ProjectileMethods {
             const Vec3 place{live.position.x[i], live.position.y[i], is_3d<V> ? live.position.z[i] : 0};
             const V gap = vec_cast<V>(place) - position;
             const bool is_wanted = type.id() == 0 || stage->catalog.resource_of(live.label[i].type) == type;
-            if (is_wanted && dot(gap, gap) <= radius * radius) ids.push_back(projectile_id(live.handle[i]));
+            if (!is_wanted || !(dot(gap, gap) <= radius * radius)) continue;
+            const Session<V>* const session = self.session();
+            ids.push_back(projectile_id(
+                session != nullptr ? session->ledger.first_handle_of(live.label[i], live.handle[i]) : live.handle[i]));
         }
         return ids;
     }
 
     static void clear(Self& self, const TypeRef& type) {
-        for (const std::int64_t id : all_near(self, {}, detail::infinity, type)) remove(self, id);
+        for (const std::int64_t id : all_near(self, {}, detail::infinity, type)) {
+            // A client drops its copies of networked ones, as it may be about to leave. Their ends are still told.
+            const ProjectileHandle handle = handle_of(self, id);
+            if (is_shared(self, handle) && !self.session()->is_server())
+                self.stage_if_any()->world().remove(handle);
+            else
+                remove(self, id);
+        }
     }
 
     static InstanceRef multimesh_instance(Self& self, const TypeRef& type) {
@@ -121,14 +176,23 @@ void add_projectile_methods(Class<WorldNode<V>>& to) {
         .method(
             "redirect_projectile", &Methods::redirect, {"id", "velocity", shooter},
             "Gives a projectile a new velocity. For a parry, name a [param shooter]: it then passes through that one, "
-            "and can hit whoever fired it. Its impacts still name the first shooter.")
+            "and can hit whoever fired it. Its impacts still name the first shooter. For a networked projectile, call "
+            "it on the server.")
         .method("home_projectile", &Methods::home, {"id", "target"},
-                "Has a projectile steer at a target, if its type has a turn rate. With null it flies on.")
-        .method("remove_projectile", &Methods::remove, {"id"}, "Takes a projectile away, with no signal.")
+                "Has a projectile steer at a target, if its type has a turn rate. With null it flies on. Networked "
+                "projectiles do not home.")
+        .method("remove_projectile", &Methods::remove, {"id"},
+                "Takes a projectile away with no impact or blast, and emits [signal projectile_removed]. For a "
+                "networked projectile, call it on the server.")
+        .method("detonate_projectile", &Methods::detonate, {"id"},
+                "Ends a projectile's lifetime, so that in the next tick it emits [signal expired], and [signal "
+                "exploded] if it has a blast radius. For a networked projectile, call it on the server.")
         .method("get_projectiles_near", &Methods::all_near, {"position", "radius", any_type},
                 "The ids of the projectiles whose centres are within a radius, of one type or of all: for grazing, or "
                 "a bomb that clears bullets.")
-        .method("clear", &Methods::clear, {any_type}, "Takes away the projectiles of one type, or all, with no signal.")
+        .method("clear", &Methods::clear, {any_type},
+                "Takes away the projectiles of one type, or all, as [method remove_projectile] does. A client drops "
+                "only its own copies of networked ones, and still hears how they end.")
         .method("get_multimesh_instance", &Methods::multimesh_instance, {"type"},
                 "The node that draws a type, to set its render layers or its order.");
 }

@@ -16,12 +16,12 @@ struct QueryMethods {
     }
 
     static BasicCast<V> cast_of(Stage<V>& stage, const V& from, const V& to, double radius, std::uint32_t mask,
-                                const Object& exclude, double rewind) {
+                                const Object& shooter, double rewind) {
         return {.from = from,
                 .to = to,
                 .radius = radius,
                 .time = stage.time_ago(rewind),
-                .filter = {.mask = mask, .owner = exclude ? stage.level.id_of(exclude) : no_entity},
+                .filter = {.mask = mask, .owner = shooter ? stage.level.id_of(shooter) : no_entity},
                 .hits_from_inside = false};
     }
 
@@ -39,20 +39,20 @@ struct QueryMethods {
     }
 
     static Ref<Impact<V>> cast(Self& self, const V& from, const V& to, double radius, std::uint32_t mask,
-                               const NodeRef& exclude, double rewind) {
+                               const NodeRef& shooter, double rewind) {
         Stage<V>* const stage = stage_for(self, "cast");
         if (stage == nullptr) return {};
-        const BasicCast<V> asked = cast_of(*stage, from, to, radius, mask, exclude, rewind);
+        const BasicCast<V> asked = cast_of(*stage, from, to, radius, mask, shooter, rewind);
         const Result<BasicContact<V>> contact = stage->world().scene().cast(asked);
         if (contact.status == Status::no_contact || !succeeded(self, "cast", contact.status)) return {};
         return impact_of(*stage, *contact, asked);
     }
 
     static Impacts cast_all(Self& self, const V& from, const V& to, double radius, std::uint32_t mask,
-                            const NodeRef& exclude, double rewind) {
+                            const NodeRef& shooter, double rewind) {
         Stage<V>* const stage = stage_for(self, "cast_all");
         if (stage == nullptr) return {};
-        const BasicCast<V> asked = cast_of(*stage, from, to, radius, mask, exclude, rewind);
+        const BasicCast<V> asked = cast_of(*stage, from, to, radius, mask, shooter, rewind);
         std::vector<BasicContact<V>> contacts(16);
         const auto found =
             written_into(contacts, [&](auto room) { return stage->world().scene().cast_all(asked, room); });
@@ -89,11 +89,15 @@ struct QueryMethods {
     }
 
     static typename Reporter<V>::Victims splash(Self& self, const V& position, double radius, std::uint32_t mask,
-                                                const V& normal, double rewind) {
+                                                const V& normal, double rewind, std::uint32_t cover_mask) {
         Stage<V>* const stage = stage_for(self, "splash");
         if (stage == nullptr) return {};
-        auto victims = stage->reporter.victims_of(
-            {.centre = position, .radius = radius, .time = stage->time_ago(rewind), .normal = normal, .mask = mask});
+        auto victims = stage->reporter.victims_of({.centre = position,
+                                                   .radius = radius,
+                                                   .time = stage->time_ago(rewind),
+                                                   .normal = normal,
+                                                   .mask = mask,
+                                                   .cover_mask = cover_mask});
         succeeded(self, "splash", victims.status);
         return *std::move(victims);
     }
@@ -136,13 +140,13 @@ void add_query_methods(Class<WorldNode<V>>& to) {
     using Methods = QueryMethods<V>;
     const Parameter mask{"collision_mask", all_layers};
     const Parameter rewind{"rewind", 0.0};
-    const std::vector<Parameter> of_a_cast{"from", "to", {"radius", 0.0}, mask, {"exclude", Variant()}, rewind};
+    const std::vector<Parameter> of_a_cast{"from", "to", {"radius", 0.0}, mask, {"shooter", Variant()}, rewind};
     to.method("find", &Methods::find, {"node"}, "The world that a node in the tree is in, or null.")
-        .method(
-            "cast", &Methods::cast, of_a_cast,
-            "The first thing that a ray meets, or a ball if it has a [param radius]; or null. It passes through the "
-            "target [param exclude], and out of a round shape or a box that it starts in. Targets are met as they "
-            "were [param rewind] seconds ago, up to [member max_rewind]. Faces are met from both sides.")
+        .method("cast", &Methods::cast, of_a_cast,
+                "The first thing that a ray meets, or a ball if it has a [param radius]; or null. It passes through "
+                "the [param shooter], if that is a target, and out of a round shape or a box that it starts in. "
+                "Targets are met as they "
+                "were [param rewind] seconds ago, up to [member max_rewind]. Faces are met from both sides.")
         .method("cast_all", &Methods::cast_all, of_a_cast,
                 "As [method cast], but all that it meets in order, through walls too.")
         .method("hitscan", &Methods::hitscan, {"type", "from", "to", {"shooter", Variant()}, rewind},
@@ -150,9 +154,11 @@ void add_query_methods(Class<WorldNode<V>>& to) {
                 "That may be null, for a plain ray. No signal is emitted.")
         .method("has_line_of_sight", &Methods::has_line_of_sight, {"from", "to", mask},
                 "Whether no wall is between two points.")
-        .method("splash", &Methods::splash, {"position", "radius", mask, {"normal", V{}}, rewind},
+        .method("splash", &Methods::splash,
+                {"position", "radius", mask, {"normal", V{}}, rewind, {"cover_mask", all_layers}},
                 "The targets that a blast reaches, nearest first, with their cover. For a blast on a surface, its "
-                "[param normal] settles which side of a thin wall the blast is on.")
+                "[param normal] settles which side of a thin wall the blast is on. Only the walls on the layers of "
+                "[param cover_mask] give cover.")
         .method("get_targets_near", &Methods::targets_near, {"position", "radius", mask},
                 "The targets whose surfaces are within a radius, nearest first, whatever is between.")
         .method("refresh", &Methods::refresh, {"node"},

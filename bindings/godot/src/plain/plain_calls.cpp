@@ -1,6 +1,7 @@
 #include "plain/plain_calls.hpp"
 
 #include "generated/properties.hpp"
+#include "net/network_node.hpp"
 #include "net/sync_node.hpp"
 #include "nodes/turret.hpp"
 
@@ -11,7 +12,7 @@ struct Constants : Instance {
     static constexpr const char* class_name = "Deadeye";
 
     static std::string get_version() { return version(); }
-    static std::string describe_status(Status status) { return describe(status); }
+
     static std::string get_refusal_name(Refusal refusal) { return to_string(refusal); }
 };
 
@@ -151,14 +152,14 @@ void describe_constants() {
                      "and [Deadeye3D].")
         .abstract()
         .enumeration<EventKind>()
+        .enumeration<JoinFailure>()
         .enumeration<Lead>()
         .enumeration<GoalKind>()
         .enumeration<Movement>()
         .enumeration<Model>()
         .enumeration<Refusal>()
-        .enumeration<Status>()
+        .enumeration<AimStatus>()
         .method("get_version", &Constants::get_version, {}, "The add-on's version.")
-        .method("describe_status", &Constants::describe_status, {"status"}, "A status in words.")
         .method("get_refusal_name", &Constants::get_refusal_name, {"refusal"},
                 "Such as [code]fire_rate[/code], for a log.")
         .add_to_engine();

@@ -4,6 +4,17 @@
 
 namespace deadeye::godot {
 
+namespace {
+
+/// Scripts write -1 for a count of bounces or targets that has no limit, as they do for a reserve.
+constexpr std::uint16_t no_limit = 0xFFFF;
+std::int64_t count_for_scripts(std::uint16_t count) { return count == no_limit ? -1 : count; }
+std::uint16_t count_from_scripts(std::int64_t count) {
+    return count < 0 ? no_limit : static_cast<std::uint16_t>(count);
+}
+
+}  // namespace
+
 void AnyProjectileResource::describe() {
     Class<AnyProjectileResource>("Resource", "The base of the 2D and 3D projectile types.",
                                  "Use a [DeadeyeProjectileType2D] or a [DeadeyeProjectileType3D].")
@@ -50,20 +61,22 @@ void ProjectileResource<V>::set_speed_curve(const std::vector<Vec2>& points) {
 template <Vector V>
 void ProjectileResource<V>::describe() {
     using Self = ProjectileResource;
-    Class<Self> to(AnyProjectileResource::class_name, "How one kind of projectile flies, hits and looks.",
-                   "Give it to a [DeadeyeWeapon], or to [method DeadeyeWorld{D}.spawn]. The world draws all the "
-                   "projectiles of a type as one [MultiMesh].\n"
-                   "It may be changed while the game runs. Projectiles that are in the air keep their flight, and take "
-                   "the new look.");
+    Class<Self> to(
+        AnyProjectileResource::class_name, "How one kind of projectile flies, hits and looks.",
+        "Give it to a [DeadeyeWeapon], or to [method DeadeyeWorld{D}.spawn]. The world draws all the "
+        "projectiles of a type as one [MultiMesh].\n"
+        "It may be changed while the game runs. Projectiles that are in the air keep their flight, and take the new "
+        "look. During a networked game, networked guns follow only changes to its look and its blast.");
     to.engine_parent("Resource");
 
     const auto look = [](auto field) { return [field](Self& self) -> auto& { return self.look_.*field; }; };
-    to.on_change(&Self::type_changed)
-        .property("bounces_off_targets", &Self::bounces_off_targets_, hint::plain,
-                  "Whether it bounces off targets and does not hit them, as a grenade with a fuse does.")
-        .on_change(&Self::changed)
+    to.on_change(&Self::changed)
         .property("blast_radius", &Self::blast_radius_, hint::range("0,20,0.01,or_greater,suffix:{m}"),
                   "If above 0, it explodes wherever it ends. See [signal DeadeyeGun{D}.exploded].")
+        .property("cover_mask", &Self::cover_mask_, hint::layers<V>(),
+                  "The physics layers whose walls give cover from its blast, among those of its [member "
+                  "collision_mask]. Such a wall gives full cover, however thin or penetrable it is. To blast through "
+                  "planks, put them on a layer of their own, and leave that out here.")
         .group("Look")
         .property("visible", look(&Look<V>::is_visible), hint::plain, "Whether the world draws it.")
         .property(by_dimension<V>("texture", "mesh"), look(&Look<V>::model), hint::resource,
@@ -96,7 +109,17 @@ void ProjectileResource<V>::describe() {
         .property("speed_curve", &Self::speed_curve, &Self::set_speed_curve, hint::plain,
                   "Up to 8 points in order of time: x is its age in seconds, and y multiplies its speed then.");
     add_flight_properties(to, [](Self& self) -> auto& { return self.type_.flight; });
+    const auto add_count = [&to](const char* name, std::uint16_t BasicProjectileType<V>::* count, const char* doc) {
+        const auto get = [count](Self& self) { return count_for_scripts(self.type_.*count); };
+        const auto set = [count](Self& self, std::int64_t value) { self.type_.*count = count_from_scripts(value); };
+        to.property(name, get, set, hint::range("-1,65534,1"), doc);
+    };
+    to.group("Collision");
+    add_count("pierce", &BasicProjectileType<V>::pierce,
+              "How many targets it passes through, before it stops in the next. With -1 there is no limit.");
     add_projectile_type_properties(to, &Self::type_);
+    add_count("bounces", &BasicProjectileType<V>::bounces,
+              "How many times it bounces off walls, before it stops in the next. With -1 there is no limit.");
     to.add_to_engine();
 }
 

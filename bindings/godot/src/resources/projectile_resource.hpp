@@ -38,7 +38,7 @@ public:
     [[nodiscard]] BasicProjectileType<V> type(const V& gravity, double tick_rate) const;
     [[nodiscard]] double radius() const { return type_.radius; }
     [[nodiscard]] double blast_radius() const { return blast_radius_; }
-    [[nodiscard]] bool bounces_off_targets() const { return bounces_off_targets_; }
+    [[nodiscard]] std::uint32_t cover_mask() const { return cover_mask_; }
     [[nodiscard]] const Look<V>& look() const { return look_; }
 
     /// These rise at each change, so that a world can tell what it must take up again.
@@ -53,9 +53,9 @@ private:
 
     BasicProjectileType<V> type_{.tolerance = ProjectileType{}.tolerance * metre<V>};
     double gravity_scale_ = 1;
-    bool bounces_off_targets_ = false;
     std::vector<SpeedKey> speed_keys_;
     double blast_radius_ = 0;
+    std::uint32_t cover_mask_ = 0xFFFFFFFF;
     Look<V> look_;
     std::uint64_t type_revision_ = 0;
     std::uint64_t revision_ = 0;

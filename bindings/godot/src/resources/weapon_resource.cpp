@@ -65,7 +65,8 @@ void WeaponResource::describe() {
         .on_change(&Self::changed)
         .property("projectile", &Self::projectile_, hint::resource,
                   "What it fires. A [member hitscan] needs none, but takes its radius, mask, piercing, penetration, "
-                  "ricochets and blast from one.")
+                  "ricochets and blast from one. A weapon serves in 2D and in 3D, so typed code must cast this to a "
+                  "[DeadeyeProjectileType2D] or a [DeadeyeProjectileType3D].")
         .property(
             "speed", [](Self& self) -> double& { return self.weapon_.speed; }, hint::range("0,1000,0.01,or_greater"),
             "At the muzzle, in metres or pixels a second.")
@@ -76,7 +77,8 @@ void WeaponResource::describe() {
                   "The shortest fuse that a gun may give a shot, by its [code]launch_lifetime[/code]. With 0 the "
                   "projectile's lifetime is fixed.")
         .property("rewind_projectiles", &Self::rewinds_projectiles_, hint::plain,
-                  "On a network: whether the server launches a projectile at the moment that its shooter was shown. If "
+                  "On a network: whether the server launches a projectile at the past moment that its shooter was "
+                  "seeing, so that it meets targets as it does on that screen. That uses up some of its lifetime. If "
                   "not, victims have longer to dodge, and a timed grenade goes off as long after the throw for every "
                   "player. Hitscans are always rewound.")
         .property("hitscan", &Self::is_hitscan_, hint::plain, "Whether its shots arrive at once, along a ray.")

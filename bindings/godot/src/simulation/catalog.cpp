@@ -18,8 +18,7 @@ BasicProjectileType<V> Catalog<V>::type_of(const TypeRef& resource) const {
 template <Vector V>
 Status Catalog<V>::put_type(std::uint16_t index, const TypeRef& resource) {
     TypeSlot& slot = types_[index];
-    const Status status =
-        slot.is_pinned ? Status::busy : simulation_.set_type(index, type_of(resource), resource->bounces_off_targets());
+    const Status status = slot.is_pinned ? Status::busy : simulation_.world().set_type(index, type_of(resource));
     if (status != Status::ok) return status;
     const auto evicted = newest_type_of_.find(slot.resource.id());
     if (evicted != newest_type_of_.end() && evicted->second == index) newest_type_of_.erase(evicted);

@@ -6,9 +6,9 @@ namespace {
 const Name& signal_of(EventKind kind) {
     switch (kind) {
         case EventKind::bounce: return "bounced"_name;
-        case EventKind::exit: return "came_out"_name;
-        case EventKind::rest:
-        case EventKind::stick: return "settled"_name;
+        case EventKind::exit: return "exited"_name;
+        case EventKind::rest: return "rested"_name;
+        case EventKind::stick: return "stuck"_name;
         case EventKind::expire: return "expired"_name;
         default: return "hit"_name;
     }
@@ -95,7 +95,7 @@ void Reporter<V>::report_blast(const BasicEvent<V>& event, const Origin& origin)
                                                     .time = std::clamp(event.time, scene.earliest_time(), scene.time()),
                                                     .normal = event.normal,
                                                     .mask = mask,
-                                                    .cover_mask = mask});
+                                                    .cover_mask = mask & type->cover_mask()});
         return std::vector<Variant>{impact_of(event, origin), *victims};
     });
 }

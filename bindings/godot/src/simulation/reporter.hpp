@@ -47,6 +47,9 @@ public:
     /// A hitscan's events come pellet by pellet. Those beyond `range` are left out.
     void report_shot(const Origin& origin, const Weapon& weapon, double range, const BasicWeaponEvent<V>& shot,
                      std::span<const BasicEvent<V>> events, std::span<const ProjectileHandle> projectiles);
+    void report_removal(ProjectileHandle projectile) {
+        announce(world_node_, "projectile_removed"_name, projectile_id(projectile));
+    }
     Outbox take_outbox() { return std::exchange(outbox_, {}); }
 
     [[nodiscard]] Ref<Impact<V>> impact_of(const BasicEvent<V>& event, const Origin& origin) const;
@@ -73,12 +76,15 @@ template <Vector V, class T>
 void add_impact_signals(Class<T>& to) {
     using ImpactRef = Ref<Impact<V>>;
     to.template signal<ImpactRef>("hit", {"impact"},
-                                  "A shot met a target, or stopped in, stuck to or went into a wall, or its proximity "
-                                  "fuse went off. On a network, deal damage on the server alone.")
+                                  "A shot struck something, and the impact's [code]kind[/code] says how: it met a "
+                                  "target, it stopped in, stuck to or went into a wall, or a target came within its "
+                                  "proximity radius. On a network, deal damage on the server alone.")
         .template signal<ImpactRef>("bounced", {"impact"}, "A shot bounced or ricocheted.")
-        .template signal<ImpactRef>("came_out", {"impact"}, "A shot came out of the far side of a wall.")
-        .template signal<ImpactRef>("settled", {"impact"}, "A projectile came to rest, or stuck to something.")
-        .template signal<ImpactRef>("expired", {"impact"}, "A projectile's lifetime ended.")
+        .template signal<ImpactRef>("exited", {"impact"}, "A shot came out of the far side of a wall.")
+        .template signal<ImpactRef>("rested", {"impact"}, "A projectile came to rest on a wall.")
+        .template signal<ImpactRef>("stuck", {"impact"},
+                                    "A projectile stuck to a wall or a target, after its [signal hit].")
+        .template signal<ImpactRef>("expired", {"impact"}, "A projectile's lifetime ended, or it was detonated.")
         .template signal<ImpactRef, typename Reporter<V>::Victims>(
             "exploded", {"impact", "victims"},
             "A projectile that has a blast radius ended, in any way. The [param victims] are the targets of its "

@@ -28,6 +28,60 @@ void add_touch_properties(Class<T>& to) {
 
 }  // namespace
 
+template <>
+const EnumInfo& enum_info<EventKind>() {
+    static const EnumInfo info{
+        "Deadeye",
+        "ImpactKind",
+        {{"IMPACT_TARGET", "Target", "It met a target. The signal is [code]hit[/code]."},
+         {"IMPACT_WALL", "Wall", "It stopped in a wall. The signal is [code]hit[/code]."},
+         {"IMPACT_BOUNCE", "Bounce", "It bounced or ricocheted. The signal is [code]bounced[/code]."},
+         {"IMPACT_REST", "Rest",
+          "It came to rest. It rides on what it lies on, and wakes if that tips or goes. The signal is "
+          "[code]rested[/code]."},
+         {"IMPACT_EXPIRE", "Expire", "Its lifetime ended, or it was detonated. The signal is [code]expired[/code]."},
+         {"IMPACT_ENTER", "Enter", "It went into a wall that it gets through. The signal is [code]hit[/code]."},
+         {"IMPACT_EXIT", "Exit", "It came out of the far side of a wall. The signal is [code]exited[/code]."},
+         {"IMPACT_STICK", "Stick",
+          "It stuck to a wall or a target, and moves with that from now on. The signal is [code]stuck[/code], and for "
+          "a wall also [code]hit[/code]."},
+         {"IMPACT_PROXIMITY", "Proximity",
+          "A target came within its proximity radius. The signal is [code]hit[/code]."}}};
+    return info;
+}
+
+template <>
+const EnumInfo& enum_info<AimStatus>() {
+    static const EnumInfo info{
+        "Deadeye",
+        "Status",
+        {{"STATUS_OK", "Ok", "The shot hits."},
+         {"STATUS_UNREACHABLE", "Unreachable", "No shot reaches the target."},
+         {"STATUS_BLOCKED", "Blocked", "Something is in the way of every arc."},
+         {"STATUS_OUTSIDE_PITCH_LIMITS", "Outside Pitch Limits", "Every arc lies outside the turret's pitch limits."},
+         {"STATUS_OUTSIDE_YAW_LIMITS", "Outside Yaw Limits", "Every arc lies outside the turret's yaw limits."},
+         {"STATUS_SPEED_CAPPED", "Speed Capped", "A limit on its speed would slow the shot."},
+         {"STATUS_UNDECIDED", "Undecided", "The search found no shot, but could not rule one out."},
+         {"STATUS_EMPTY", "Empty", "There is nothing to aim at."},
+         {"STATUS_BAD_INPUT", "Bad Input",
+          "The question was refused. The aim's [code]reason[/code] and a warning say why."}}};
+    return info;
+}
+
+AimStatus aim_status(Status status) {
+    switch (status) {
+        case Status::ok: return AimStatus::ok;
+        case Status::unreachable: return AimStatus::unreachable;
+        case Status::blocked: return AimStatus::blocked;
+        case Status::outside_pitch_limits: return AimStatus::outside_pitch_limits;
+        case Status::outside_yaw_limits: return AimStatus::outside_yaw_limits;
+        case Status::speed_capped: return AimStatus::speed_capped;
+        case Status::undecided: return AimStatus::undecided;
+        case Status::empty: return AimStatus::empty;
+        default: return AimStatus::bad_input;
+    }
+}
+
 template <Vector V>
 void Impact<V>::describe() {
     using Self = Impact;
@@ -42,7 +96,8 @@ void Impact<V>::describe() {
         .read_only(
             "kind", [](Self& self) { return self.event.kind; }, "What happened.")
         .read_only(
-            "is_final", [](Self& self) { return self.event.is_final; }, "Whether the projectile has ended.")
+            "is_final", [](Self& self) { return self.event.is_final; },
+            "Whether the projectile or the hitscan ends here.")
         .read_only(
             "position", [](Self& self) { return self.event.point; },
             "On the surface that was met, or else where the projectile is. It is global.")
@@ -50,17 +105,28 @@ void Impact<V>::describe() {
             "normal", [](Self& self) { return self.event.normal; }, "Out of that surface.")
         .read_only(
             "velocity", [](Self& self) { return self.event.velocity; },
-            "The projectile's, as it arrived. For a hitscan only its direction counts. It is zero in news from "
-            "the server.")
+            "The projectile's, as it arrived. For a hitscan only its direction counts. On a client it is zero in "
+            "[signal DeadeyeNetwork{D}.hit_confirmed], and in the hits and ends of projectiles that the server tells "
+            "of.")
         .read_only(
-            "time", [](Self& self) { return self.event.time; }, "When, on [member DeadeyeWorld{D}.time].")
-        .read_only("material", &Self::material, "Of the surface, or null.")
+            "time", [](Self& self) { return self.event.time; },
+            "When it happened, on [member DeadeyeWorld{D}.time]. What a client is told by the server has the server's "
+            "time, which is in the past.")
+        .read_only("surface", &Self::material, "What the thing that was met is made of, or null.")
         .read_only(
-            "projectile", [](Self& self) { return projectile_id(self.event.projectile); },
-            "Its id for the world's methods. It is 0 for a ray, and in news from the server.")
-        .read_only("type", &Self::type, "The projectile's type, or null.")
-        .read_only("gun", &Self::gun, "That fired it, or null.")
-        .read_only("shooter", &Self::shooter, "Who fired it, or null.")
+            "projectile_id", [](Self& self) { return projectile_id(self.event.projectile); },
+            "The projectile's id on this peer, as in [member DeadeyeShot{D}.projectile_ids]. It is 0 for a ray, and on "
+            "a client that did not see the shot.")
+        .read_only("projectile_type", &Self::type, "The projectile's type, or null.")
+        .read_only(
+            "shot_number", [](Self& self) { return self.event.label.shot; },
+            "The [member DeadeyeShot{D}.number] of its shot, or 0 if no gun fired it.")
+        .read_only(
+            "pellet", [](Self& self) { return std::uint32_t{self.event.label.pellet}; },
+            "Which pellet of its shot it is, from 0.")
+        .read_only("gun", &Self::gun, "The gun that fired it, or null.")
+        .read_only("shooter", &Self::shooter,
+                   "Who fired it, or null. Any node may be a shooter, so it need not be a [Node{D}].")
         .add_to_engine();
 }
 
@@ -90,12 +156,13 @@ void FiredShot<V>::describe() {
     Class<Self>("RefCounted", "One shot of a gun, with all its pellets.", "See [signal DeadeyeGun{D}.fired].")
         .read_only("position", &Self::position, "Of the muzzle. It is global.")
         .read_only("direction", &Self::direction, "Of the muzzle, with recoil but before spread.")
-        .read_only("number", &Self::number, "Counts the gun's shots from 0.")
+        .read_only("number", &Self::number, "Counts the gun's shots from 0. It is the same on every peer.")
         .read_only("ends", &Self::ends,
                    "For a hitscan, where each pellet stopped or first bounced: draw tracers to these. One that met "
                    "nothing ends at the weapon's limit, or 1,000 m (100,000 px) away.")
-        .read_only("projectiles", &Self::projectiles,
-                   "The ids of its projectiles, for the world's methods. It is empty on a network's client.")
+        .read_only("projectile_ids", &Self::projectiles,
+                   "The ids of its projectiles, pellet by pellet, for the world's methods. Each peer has ids of its "
+                   "own, which last until the projectile ends.")
         .add_to_engine();
 }
 
@@ -122,7 +189,7 @@ void AimResult<V>::describe() {
         .read_only(
             "hits", [](Self& self) { return self.shot.status == Status::ok; }, "Whether the shot hits.")
         .read_only(
-            "status", [](Self& self) { return self.shot.status; },
+            "status", [](Self& self) { return aim_status(self.shot.status); },
             "Such as [constant Deadeye.STATUS_UNREACHABLE] or [constant Deadeye.STATUS_BLOCKED].")
         .read_only(
             "reason", [](Self& self) { return reason_for(self.shot.status); }, "The [member status] in words.")

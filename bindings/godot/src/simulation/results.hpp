@@ -21,6 +21,25 @@ inline ProjectileHandle projectile_handle(std::int64_t id) {
     return {.index = static_cast<std::uint32_t>(bits), .generation = static_cast<std::uint32_t>(bits >> 32U)};
 }
 
+template <>
+const EnumInfo& enum_info<EventKind>();
+
+/// The answers of aiming, as scripts see them. All the core's other statuses are `bad_input`.
+enum class AimStatus {
+    ok,
+    unreachable,
+    blocked,
+    outside_pitch_limits,
+    outside_yaw_limits,
+    speed_capped,
+    undecided,
+    empty,
+    bad_input
+};
+template <>
+const EnumInfo& enum_info<AimStatus>();
+AimStatus aim_status(Status status);
+
 /// Stands for the gun's class in a Ref, where its definition is not at hand.
 template <Vector V>
 struct GunName {

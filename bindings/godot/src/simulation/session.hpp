@@ -1,7 +1,8 @@
 #pragma once
 
-#include <deadeye/claim.hpp>
+#include <deadeye/referee.hpp>
 
+#include "simulation/projectile_ledger.hpp"
 #include "simulation/reporter.hpp"
 
 namespace deadeye::godot {
@@ -14,6 +15,15 @@ enum class Control {
     local,      ///< This machine does both, and tells nobody.
     networked,  ///< This machine works it, and the server judges.
     remote,     ///< Another machine works it.
+};
+
+/// All that decides what a weapon fires.
+template <Vector V>
+struct Armament {
+    Weapon weapon{};
+    BasicProjectileType<V> type{};
+    double range = 0;  ///< Of a hitscan.
+    WeaponRules rules{};
 };
 
 /// Changes to the scene that may run the game's own code, which may in turn free anything. So they refer to nothing of
@@ -36,15 +46,22 @@ public:
     /// Takes the tick's events of the projectiles that went through `fire` on any machine.
     virtual void take_events(std::span<const BasicEvent<V>> events) = 0;
     [[nodiscard]] virtual Control control_of(const GunNode<V>& gun) const = 0;
-    /// For a networked gun: its weapon as the session began with it. Null, with a warning, if that is not listed.
-    [[nodiscard]] virtual const Weapon* weapon_of(const GunNode<V>& gun) const = 0;
+    /// A gun's weapon as the session began with it. Null if the gun is not networked, or its weapon is not listed.
+    [[nodiscard]] virtual const Armament<V>* armament_of(const GunNode<V>& gun) const = 0;
+    /// False, with a warning, if a networked gun's weapon is not listed.
+    [[nodiscard]] virtual bool may_fire(const GunNode<V>& gun) const = 0;
     virtual void fire(GunNode<V>& gun, const BasicWeaponEvent<V>& shot, const ShotOverrides& overrides) = 0;
+    virtual void tell_of_reload(const GunNode<V>& gun, WeaponEventKind kind) = 0;
     virtual void finish_tick() = 0;
 
     /// At any time: tells whoever works a gun that it has more rounds, or without a number that it is as new. False on
     /// a client, which may not.
     virtual bool supply(GunNode<V>& gun, std::optional<std::uint32_t> rounds) = 0;
     [[nodiscard]] virtual bool is_server() const = 0;
+    /// It changes a networked projectile on every peer. Null on a client, which may not.
+    virtual BasicReferee<V>* referee() = 0;
+
+    ProjectileLedger ledger;
 };
 
 }  // namespace deadeye::godot

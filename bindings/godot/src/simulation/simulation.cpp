@@ -90,24 +90,9 @@ void Simulation<V>::remove(ColliderHandle handle) {
 template <Vector V>
 BasicContactRule<V> Simulation<V>::contact_rule() const {
     return [this](const BasicEvent<V>& contact, const Reaction& usual) {
-        if (contact.kind == EventKind::wall) return usual;
-        if (local_player_ && is_networked(contact.label) && contact.label.owner != *local_player_)
-            return Reaction{ReactionKind::ignore};
-        return contact.kind == EventKind::hit ? reactions_to_targets_[contact.label.type].value_or(usual) : usual;
+        const bool is_anothers = is_networked(contact.label) && contact.label.owner != local_player_;
+        return is_anothers && contact.kind != EventKind::wall ? Reaction{ReactionKind::ignore} : usual;
     };
-}
-
-template <Vector V>
-Status Simulation<V>::set_type(std::uint16_t index, const BasicProjectileType<V>& type, bool bounces_off_targets) {
-    if (bounces_off_targets && !options_.contact_rule) {
-        BasicWorldOptions<V> with_rule = options_;
-        with_rule.contact_rule = contact_rule();
-        if (const Status status = grow_to(with_rule); status != Status::ok) return status;
-    }
-    const Status status = world_.set_type(index, type);
-    const Reaction bounce{ReactionKind::bounce, type.restitution, type.friction};
-    if (status == Status::ok) reactions_to_targets_[index] = bounces_off_targets ? std::optional(bounce) : std::nullopt;
-    return status;
 }
 
 template <Vector V>

@@ -44,9 +44,6 @@ public:
     Result<ColliderHandle> add_mesh(const BasicMesh<V>& mesh, const BasicPlacement<V>& placement);
     void remove(ColliderHandle handle);
 
-    /// As the world's. It is `busy` while a projectile of that type is live.
-    Status set_type(std::uint16_t index, const BasicProjectileType<V>& type, bool bounces_off_targets);
-
     /// Makes room for so many more projectiles.
     Status reserve_projectiles(std::size_t more);
 
@@ -64,11 +61,10 @@ private:
     Result<BasicWorld<V>> create(BasicWorldOptions<V> options) const;
     Status grow_to(const BasicWorldOptions<V>& options);
 
-    /// A rule slows every contact a little, so the world only gets one once it is needed.
+    /// A rule slows every contact a little, so only a client's world has one.
     [[nodiscard]] BasicContactRule<V> contact_rule() const;
 
     std::optional<EntityId> local_player_;
-    std::array<std::optional<Reaction>, type_slots> reactions_to_targets_{};
     BasicWorldOptions<V> options_;
     BasicWorld<V> world_;
     std::vector<BasicEvent<V>> events_;

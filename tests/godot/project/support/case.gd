@@ -62,5 +62,5 @@ func with(object, properties):
 ## An array that gains the first argument of each emission, or null if it has none.
 func record(watched):
 	var emissions = []
-	watched.connect(func(first = null, _second = null): emissions.append(first))
+	watched.connect(func(first = null, _second = null, _third = null): emissions.append(first))
 	return emissions

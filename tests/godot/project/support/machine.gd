@@ -86,7 +86,7 @@ func load_scene():
 	network.hit_predicted.connect(func(impact): predicted.append(_note(impact)))
 	network.hit_confirmed.connect(func(impact): confirmed.append(_note(impact)))
 	network.hit_withdrawn.connect(func(impact): withdrawn.append(_note(impact)))
-	network.shot_refused.connect(func(_gun, reason): refusals.append(reason))
+	network.shot_refused.connect(func(_gun, _shot_number, reason): refusals.append(reason))
 	network.joined.connect(func(): joins += 1)
 
 

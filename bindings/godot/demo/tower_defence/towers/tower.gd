@@ -16,7 +16,7 @@ func _on_gun_hit(impact: DeadeyeImpact3D) -> void:
 
 
 func _on_gun_exploded(impact: DeadeyeImpact3D, victims: Array[DeadeyeVictim3D]) -> void:
-	_show_blast(impact.position, impact.type.blast_radius)
+	_show_blast(impact.position, impact.projectile_type.blast_radius)
 	for victim: DeadeyeVictim3D in victims:
 		_hurt(victim.node, damage * victim.strength)
 
