@@ -26,6 +26,15 @@ Vec3 point_in_cube(std::uint32_t i, std::uint32_t count) {
     return {along(1, 0), along(7, 1), along(13, 2)};
 }
 
+/// Returns a unit vector at right angles to a unit axis. Most capsules stand upright, give or take rounding, and the
+/// direction of so small a tilt must not turn their sample points.
+Vec3 steady_perpendicular(const Vec3& axis) {
+    // Radians: far more than the rounding of a pose in float, and too little to see.
+    constexpr double least_tilt = 1e-4;
+    const bool is_upright = square(axis.x) + square(axis.y) < square(least_tilt);
+    return is_upright ? unit_or(project_on_plane({1, 0, 0}, axis), {}) : perpendicular(axis);
+}
+
 /// Maps a point of that cube into a solid.
 Vec3 point_in_solid(const Solid& solid, Vec3 in_cube, bool is_flat) {
     const double along_axis = in_cube.z;
@@ -39,7 +48,7 @@ Vec3 point_in_solid(const Solid& solid, Vec3 in_cube, bool is_flat) {
     const Vec3 axis = solid.extent / length;
     const double height = along_axis * (length + solid.radius);
     const double girth = sqrt(square(solid.radius) - square(max(abs(height) - length, 0.0)));
-    const Vec3 across = is_flat ? Vec3{-axis.y, axis.x, 0} : perpendicular(axis);
+    const Vec3 across = is_flat ? Vec3{-axis.y, axis.x, 0} : steady_perpendicular(axis);
     const Vec3 aside = across * in_cube.x + cross(axis, across) * (is_flat ? 0 : in_cube.y);
     return axis * height + aside * (girth * max(abs(in_cube.x), is_flat ? 0 : abs(in_cube.y)) / norm(aside));
 }

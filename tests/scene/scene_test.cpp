@@ -188,6 +188,20 @@ TEST_F(Scenes, ALaterTimeCarriesThingsOnByTheirVelocity) {
     EXPECT_FALSE(hits(0, 640));
 }
 
+TEST_F(Scenes, AnUprightCapsulesCoverDoesNotFollowItsRounding) {
+    scene.add(box_wall({2, 0.03, -9}, {2.1, 9, 9}));
+    Collider body{.shape = Shape::capsule, .position = {4}, .radius = 0.3, .extent = {0, 0, 0.6}, .id = 2};
+    const ColliderHandle handle = *scene.add(body);
+    std::array<Victim, 1> victims;
+    const double upright = scene.splash({.radius = 8}, victims)[0].cover;
+    ASSERT_TRUE(upright > 0.2 && upright < 0.5) << upright;
+    for (int i = 0; i < 16; ++i) {
+        body.extent = {1e-15 * std::cos(0.4 * i), 1e-15 * std::sin(0.4 * i), 0.6};
+        ASSERT_OK(scene.update(handle, body));
+        EXPECT_EQ(scene.splash({.radius = 8}, victims)[0].cover, upright) << i;
+    }
+}
+
 TEST_F(Scenes, SplashGivesDistancesAndCover) {
     Triangles low_wall;
     low_wall.add_parallelogram({2, -9, -9}, {0, 18}, {0, 0, 9});
