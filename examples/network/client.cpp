@@ -26,7 +26,7 @@ void Client::run_frame(double now, bool is_shooting) {
 
     // Every packet repeats the claims that have no verdict yet, so a lost one costs a frame and not a round trip.
     std::array<std::uint8_t, packet_budget> packet{};
-    std::size_t size = stream_.read_acknowledgement(packet).size();
+    std::size_t size = stream_.write_acknowledgement(packet).size();
     size += reconciler_.write(std::span(packet).subspan(size)).size();
     socket_.send(now, server_, Delivery::unreliable, std::span(packet).first(size));
     socket_.flush(now);
