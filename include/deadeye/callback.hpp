@@ -39,8 +39,7 @@ public:
     /// Not part of the API. The callable, if it is one of the library's own types that it has a quicker way to use.
     template <class F>
     [[nodiscard]] const F* stored() const {
-        return tag_ == F::callback_tag ? std::launder(static_cast<const F*>(static_cast<const void*>(storage_.data())))
-                                       : nullptr;
+        return tag_ == F::callback_tag ? std::launder(reinterpret_cast<const F*>(storage_.data())) : nullptr;
     }
 
 private:
