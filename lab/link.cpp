@@ -28,9 +28,9 @@ std::optional<double> Link::arrival(double time) {
     constexpr int uniform_numbers = 12;
     double normal = 0;
     for (int i = 0; i < uniform_numbers; ++i) normal += dice_.between(-0.5, 0.5);
-    if (dice_.between(0, 1) < options_.loss) return std::nullopt;
-    double delay = options_.latency + options_.jitter * normal;
-    if (const auto& trace = options_.trace; !trace.empty()) {
+    if (dice_.between(0, 1) < options.loss) return std::nullopt;
+    double delay = options.latency + options.jitter * normal;
+    if (const auto& trace = options.trace; !trace.empty()) {
         const double duration = trace.back().time;
         const double trace_time = duration > 0 ? std::fmod(std::abs(time), duration) : 0;
         const auto measured = std::prev(std::ranges::upper_bound(trace, trace_time, {}, &TracePoint::time));

@@ -42,12 +42,14 @@ struct LinkOptions {
 /// A simulated one-way network link. Packets may overtake one another.
 class Link {
 public:
-    explicit Link(LinkOptions options) : options_(std::move(options)), dice_(options_.seed) {}
+    explicit Link(LinkOptions given) : options(std::move(given)), dice_(options.seed) {}
     /// When a packet sent at `time` arrives; absent if it is lost.
     std::optional<double> arrival(double time);
 
+    /// They may be changed between packets, as for an outage. A new seed has no effect.
+    LinkOptions options;
+
 private:
-    LinkOptions options_;
     Dice dice_;
 };
 
