@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(deadeye VERSION 1.0.0 DESCRIPTION "Shooting at moving things in games" LANGUAGES C CXX)
+project(deadeye VERSION 1.1.0 DESCRIPTION "Shooting at moving things in games" LANGUAGES C CXX)
 
 option(DEADEYE_BUILD_CLI "Build the deadeye program" ${PROJECT_IS_TOP_LEVEL})
 option(DEADEYE_BUILD_SHARED "Build the C API as a shared library too" ${PROJECT_IS_TOP_LEVEL})

@@ -72,6 +72,7 @@ test-bindings: all npm-package
 	@$(NEED) csharp generator browser
 	$(SYSTEM_PYTHON) bindings/generate/main.py --check
 	$(SYSTEM_PYTHON) tests/generate/generator_test.py
+	$(SYSTEM_PYTHON) tests/compat/listers/list_cpp.py | python3 -B tests/compat/pinned.py tests/compat/cpp_api.expected
 	scripts/test_bindings.sh
 	scripts/test_csharp.sh mono
 

@@ -19,7 +19,7 @@ case $fuzzer in
         printf '{"nodes":[{"children":[1]},{"mesh":0}],"extensionsRequired":["a"],"accessors":[{"count":3}],%s}' \
             '"meshes":[{"primitives":[{"attributes":{"POSITION":0},"indices":0,"mode":5}]}]' >"$corpus/gltf" ;;
     *command_line)
-        awk -v to="$corpus" '{ printf "%s", $0 >(to "/" NR) }' "$root/tests/compat/commands.txt"
+        awk -v to="$corpus" '{ printf "%s", $0 >(to "/" NR) }' "$root"/tests/compat/commands*.txt
         printf 'path a --columns t=b --header t,x,y --time-unit ms --frame-rate 60 -o c' >"$corpus/table" ;;
     *decoders) sed -n 's/^bytes //p' "$root/tests/compat/tour.expected" |
         python3 -c 'import sys; [open(f"{sys.argv[1]}/{i}", "wb").write(bytes.fromhex(x)) for i, x in enumerate(sys.stdin)]' "$corpus" ;;

@@ -7,6 +7,8 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 
 mcs -unsafe -warnaserror -target:library -out:Deadeye.dll -recurse:"$root/bindings/csharp/Runtime/*.cs"
+mcs -out:List.exe "$root/tests/compat/listers/ListCSharp.cs"
+mono List.exe Deadeye.dll | python3 "$root/tests/compat/pinned.py" "$root/tests/compat/csharp_api.expected"
 python3 "$root/scripts/samples.py" csharp QuickStart.cs
 for source in QuickStart.cs "$root/tests/compat/Tour.cs" "$root/tests/scenario/Scenario.cs"; do
     mcs -unsafe -r:Deadeye.dll -out:"$(basename "$source" .cs).exe" "$source"
@@ -26,6 +28,8 @@ cp "$root"/tests/compat/*.mts "$root/tests/scenario/scenario.mts" "$root"/tests/
 "$root/node_modules/.bin/tsc" --strict --types three --module nodenext --target es2022 ./*.mts
 node tour.mjs | diff - "$root/tests/compat/tour.expected"
 node habits.mjs
+node "$root/tests/compat/listers/list_js.mjs" node_modules/deadeye/dist/index.d.ts |
+    python3 "$root/tests/compat/pinned.py" "$root/tests/compat/js_api.expected"
 node types.mjs
 node scenario.mjs | diff - "$root/tests/scenario/expected.txt"
 python3 "$root/scripts/samples.py" js quick_start.mjs

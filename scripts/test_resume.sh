@@ -21,6 +21,6 @@ qemu-aarch64 $out/resume-aarch64.exe load <$out/world.bin | diff - $out/resumed.
 node --no-warnings tests/saved/run_wasi.mjs build/wasm/resume.wasm load <$out/world.bin | diff - $out/resumed.txt
 echo "resumed alike on x86, ARM and WebAssembly: $(cat $out/resumed.txt)"
 
-qemu-aarch64 $out/packets-aarch64.exe <tests/saved/packets_1.bin
-node --no-warnings tests/saved/run_wasi.mjs build/wasm/packets.wasm <tests/saved/packets_1.bin
+qemu-aarch64 $out/packets-aarch64.exe <tests/compat/packets_1.bin
+node --no-warnings tests/saved/run_wasi.mjs build/wasm/packets.wasm <tests/compat/packets_1.bin
 echo "read the stored packets on ARM and in WebAssembly"

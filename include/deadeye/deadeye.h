@@ -2619,8 +2619,8 @@ DEADEYE_API void deadeye_shot_claim_default(deadeye_shot_claim* out_value);
 typedef struct deadeye_referee_tolerances {
     /**
      * The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when its shot is
-     * judged, so this serves pings of up to 300 ms. Raise the world's `max_rewind` and both `history`s with it.
-     * Default: 0.4.
+     * judged, so this serves pings of a little under 300 ms. Raise the world's `max_rewind` and both `history`s with
+     * it. Default: 0.4.
      */
     double max_rewind;
     /** How far a client's clock may be ahead of the server's. Default: 0.1. */
@@ -2890,7 +2890,7 @@ typedef struct deadeye_reconciler deadeye_reconciler;
 
 /* ---- Functions that need no object */
 
-/** The library's version, such as "1.0.0". */
+/** The library's version, such as "1.1.0". */
 DEADEYE_API const char* deadeye_version(void);
 /**
  * Rises whenever any result's bits change. Machines that must agree need the same one, and the handshake carries it.

@@ -14,7 +14,8 @@ namespace deadeye {
 /// How far a claim may be from what the server knows. Times are seconds, and the default distances suit metres.
 struct RefereeTolerances {
     /// The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when its shot is
-    /// judged, so this serves pings of up to 300 ms. Raise the world's `max_rewind` and both `history`s with it.
+    /// judged, so this serves pings of a little under 300 ms. Raise the world's `max_rewind` and both `history`s with
+    /// it.
     double max_rewind = 0.4;
     double early = 0.1;  ///< How far a client's clock may be ahead of the server's.
     /// How much older a view may be than the slowest round trip of the last 5 s explains.

@@ -10,7 +10,7 @@ inline constexpr std::uint16_t simulation_version = 2;
 /// The layout of the codec's bytes, and the bits of spread that go with it.
 inline constexpr std::uint16_t format_version = 1;
 
-/// The library's version, such as "1.0.0".
+/// The library's version, such as "1.1.0".
 const char* version();
 
 }  // namespace deadeye

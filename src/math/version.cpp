@@ -2,6 +2,6 @@
 
 namespace deadeye {
 
-const char* version() { return "1.0.0"; }
+const char* version() { return "1.1.0"; }
 
 }  // namespace deadeye

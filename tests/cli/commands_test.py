@@ -29,8 +29,8 @@ def rows(*arguments, text=""):
     return list(csv.DictReader(io.StringIO(run(*arguments, text=text, check=True).stdout)))
 
 
-def transcript():
-    lines = (COMPAT / "commands.txt").read_text().splitlines()
+def transcript(name):
+    lines = (COMPAT / f"{name}.txt").read_text().splitlines()
     return "".join(f"$ deadeye {line}\n{run(*line.split(), check=True).stdout}" for line in lines)
 
 
@@ -39,7 +39,9 @@ class Commands(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def test_released_invocations_print_what_they_did(self):
-        self.assertEqual(transcript(), (COMPAT / "commands.expected").read_text())
+        for name in "commands", "commands_1_1":
+            with self.subTest(name):
+                self.assertEqual(transcript(name), (COMPAT / f"{name}.expected").read_text())
 
     def test_aim_gives_known_answers_on_every_code_path(self):
         shots = rows("aim", "shots.csv")

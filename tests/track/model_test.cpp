@@ -99,7 +99,7 @@ TEST(SavedModel, IsOnlyForATrackerThatLearns) {
 
 // The file is from 24 s of `circling`, with a new epoch every 6 s, through a Feed with the learned model and z up.
 TEST(SavedModel, TheFirstVersionStillLoadsAndPredicts) {
-    std::ifstream file(DEADEYE_SOURCE_DIR "/tests/saved/model_1.bin", std::ios::binary);
+    std::ifstream file(DEADEYE_SOURCE_DIR "/tests/compat/model_1.bin", std::ios::binary);
     const SavedBytes bytes(std::istreambuf_iterator<char>(file), {});
     const auto miss = [&](bool loads) {
         Feed feed({.model = Model::learned});

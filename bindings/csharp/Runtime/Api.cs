@@ -1523,7 +1523,7 @@ namespace Deadeye
     /// <summary>The calls that need no object.</summary>
     public static unsafe partial class Api
     {
-        /// <summary>The library's version, such as "1.0.0".</summary>
+        /// <summary>The library's version, such as "1.1.0".</summary>
         public static string Version()
         {
             IntPtr result;

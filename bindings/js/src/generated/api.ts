@@ -3532,7 +3532,7 @@ export class Deadeye {
   /** @internal */
   constructor(private readonly runtime: Runtime) {}
 
-  /** The library's version, such as "1.0.0". */
+  /** The library's version, such as "1.1.0". */
   version(): string {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);

@@ -2075,8 +2075,8 @@ export interface ShotClaim {
 export interface RefereeTolerances {
   /**
    * The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when its shot is
-   * judged, so this serves pings of up to 300 ms. Raise the world's `maxRewind` and both `history`s with it. Default:
-   * 0.4.
+   * judged, so this serves pings of a little under 300 ms. Raise the world's `maxRewind` and both `history`s with it.
+   * Default: 0.4.
    */
   maxRewind: number;
   /** How far a client's clock may be ahead of the server's. Default: 0.1. */

@@ -48,7 +48,7 @@ namespace Deadeye.Gameplay
         /// <summary>The size of what <c>StreamReceiver.WriteAcknowledgement</c> writes.</summary>
         public const int AcknowledgementBytes = 10;
 
-        /// <summary>The library's version, such as "1.0.0".</summary>
+        /// <summary>The library's version, such as "1.1.0".</summary>
         public static string Version()
         {
             IntPtr result;

@@ -8,7 +8,7 @@ namespace Deadeye.Gameplay
     /// object's <c>Pointer</c>.</summary>
     public static unsafe class Raw
     {
-        /// <summary>The library's version, such as "1.0.0".</summary>
+        /// <summary>The library's version, such as "1.1.0".</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_version", CallingConvention = CallingConvention.Cdecl)]
         public static extern IntPtr Version();
 

@@ -3742,9 +3742,9 @@ namespace Deadeye.Gameplay
     public unsafe partial struct RefereeTolerances
     {
         /// <summary>The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when
-        /// its shot is judged, so this serves pings of up to 300 ms. Raise the world's <c>MaxRewind</c> and both
-        /// <c>History</c>s with it. Default: 0.4.</summary>
-        [Tooltip("The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when its shot is judged, so this serves pings of up to 300 ms. Raise the world's MaxRewind and both Historys with it. Default: 0.4.")]
+        /// its shot is judged, so this serves pings of a little under 300 ms. Raise the world's <c>MaxRewind</c> and
+        /// both <c>History</c>s with it. Default: 0.4.</summary>
+        [Tooltip("The oldest shot, and the oldest view, that counts. A view is about a round trip and 0.1 s old when its shot is judged, so this serves pings of a little under 300 ms. Raise the world's MaxRewind and both Historys with it. Default: 0.4.")]
         public double MaxRewind;
         /// <summary>How far a client's clock may be ahead of the server's. Default: 0.1.</summary>
         [Tooltip("How far a client's clock may be ahead of the server's. Default: 0.1.")]

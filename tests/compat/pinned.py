@@ -1,0 +1,23 @@
+"""Compares a listing of an API, on standard input, with the lines that are pinned. Usage: pinned.py FILE [--add]
+
+A pinned line that has gone is a break for programs that were written against a release. A new line must be pinned, which
+--add does.
+"""
+
+import sys
+from pathlib import Path
+
+
+def complaints(path, listing):
+    pinned = set(path.read_text().splitlines())
+    gone = [f"gone or changed: {line}" for line in sorted(pinned - set(listing))]
+    return gone + [f"not pinned in {path.name}: {line}" for line in sorted(set(listing) - pinned)]
+
+
+if __name__ == "__main__":
+    file, lines = Path(sys.argv[1]), sys.stdin.read().splitlines()
+    if "--add" in sys.argv:
+        file.write_text("".join(f"{line}\n" for line in sorted({*file.read_text().splitlines(), *lines})))
+    if found := complaints(file, lines):
+        sys.exit("\n".join(found))
+    print(f"{file.name}: all {len(set(lines))} lines hold")
