@@ -7,6 +7,8 @@ WASM_OPT := wasm-opt --enable-simd --enable-sign-ext --enable-mutable-globals --
 FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno-rtti -fno-strict-aliasing -fvisibility=hidden -DNDEBUG -DDEADEYE_SMALL_CODE -MMD -MP -Iinclude
 LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=262144
 SMALLER := -inline-threshold=-15 -enable-gvn-hoist -enable-gvn-sink
+# Outlining leaves locals and parameters unused. These passes clear them away, and inline nothing.
+AFTER_OUTLINING := --dae --duplicate-function-elimination --local-cse --coalesce-locals --vacuum
 
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort))
 BRIDGES := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard bindings/js/native/*.cpp))
@@ -29,7 +31,7 @@ bindings/js/dist/deadeye.wasm: $(OUT)/deadeye.wasm $(wildcard scripts/shrink/*) 
 	@wasm-dis $< -o $(OUT)/whole.wat
 	@node scripts/shrink/main.mjs <$(OUT)/whole.wat >$(OUT)/outlined.wat
 	@scripts/shrink/pool_constants.py <$(OUT)/outlined.wat >$(OUT)/pooled.wat
-	@$(WASM_OPT) --reorder-functions --reorder-locals --shrink-level 2 --generate-stack-ir --optimize-stack-ir $(OUT)/pooled.wat -o $@
+	@$(WASM_OPT) $(AFTER_OUTLINING) --reorder-functions --reorder-locals --shrink-level 2 --generate-stack-ir --optimize-stack-ir $(OUT)/pooled.wat -o $@
 
 bindings/js/dist/embedded.js: bindings/js/dist/deadeye.wasm
 	@node -p '`export default "$${fs.readFileSync("$<", "base64")}";`' >$@

@@ -187,7 +187,7 @@ function outlineFrames(module) {
 
 /** Each instruction of the module must have its `share`. */
 export function outline(module) {
-  // Short pieces go last, or they would break up longer ones that save more.
-  for (const leastSaving of [5, 3, 1]) outlineOnce(module, leastSaving);
+  // Short pieces go last, or they would break up longer ones that save more. Each round's calls form new repeats.
+  for (const leastSaving of [9, 5, 3, 2, 1, 1]) outlineOnce(module, leastSaving);
   outlineFrames(module);
 }
