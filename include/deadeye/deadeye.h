@@ -617,16 +617,16 @@ enum {
     DEADEYE_SHOT_UPDATE_KIND_HIT_WITHDRAWN = 5,
     /** It met a target on the server that it has not met here. */
     DEADEYE_SHOT_UPDATE_KIND_HIT_ADDED = 6,
-    /** Someone else has fired. Any projectiles are in the world, and catch up in its next tick. */
+    /**
+     * Someone else has fired, or the server has in this player's name. Any projectiles are in the world, and catch up
+     * in its next tick.
+     */
     DEADEYE_SHOT_UPDATE_KIND_REMOTE_SHOT = 7,
     /** Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion. */
     DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_ENDED = 8,
     /** Another's pellet has met a target. Only a referee that `shares_hits` tells of these. */
     DEADEYE_SHOT_UPDATE_KIND_REMOTE_HIT = 9,
-    /**
-     * The server has called `Referee::update` or `change` on a projectile, and the world here has followed. The
-     * update's `id` is its owner from now on. One that was moved has a new handle.
-     */
+    /** The server has called `Referee::update` or `change` on a projectile, and the world here has followed. */
     DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_CHANGED = 10,
     /** The server has called `Referee::remove`. It leaves the world here too, with no explosion. */
     DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_REMOVED = 11
@@ -2036,6 +2036,10 @@ typedef struct deadeye_projectile_change {
      * With a new one, it can hit its old owner and the targets that it has pierced, and stops homing on the new one.
      */
     uint32_t owner;
+    /** Whether `shot` counts. */
+    deadeye_bool has_shot;
+    /** The number in its label. */
+    uint32_t shot;
     uint64_t reserved[4];
 } deadeye_projectile_change;
 
@@ -2717,8 +2721,8 @@ typedef struct deadeye_referee_notice {
 DEADEYE_API void deadeye_referee_notice_default(deadeye_referee_notice* out_value);
 
 /**
- * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm` and
- * `supply`.
+ * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`,
+ * `supply`, `update`, `change` and `remove`.
  */
 typedef void (*deadeye_on_ruling_fn)(const deadeye_ruling* ruling, const deadeye_event* events, size_t events_count,
                                      const deadeye_projectile_handle* projectiles, size_t projectiles_count,
@@ -2749,8 +2753,8 @@ typedef struct deadeye_referee_options {
      */
     deadeye_bool shares_hits;
     /**
-     * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`
-     * and `supply`.
+     * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`,
+     * `supply`, `update`, `change` and `remove`.
      */
     deadeye_on_ruling_fn on_ruling;
     /** Is given each notice for a client, to send reliably and in order. It must not call the referee. */
@@ -2790,6 +2794,8 @@ typedef struct deadeye_shot_update {
     double time;
     /** Of what was hit, or what a projectile ended in. */
     uint32_t material;
+    /** Of a projectile that has changed, from now on. A new owner gives it a new `shot` too. */
+    deadeye_label new_label;
     uint64_t reserved[4];
 } deadeye_shot_update;
 DEADEYE_API void deadeye_shot_update_default(deadeye_shot_update* out_value);
@@ -3743,6 +3749,13 @@ DEADEYE_API deadeye_status deadeye_world_fire_with_handles(deadeye_world* self, 
  */
 DEADEYE_API deadeye_status deadeye_world_update_projectile(deadeye_world* self, const deadeye_projectile_handle* handle,
                                                            const deadeye_body* body);
+/**
+ * The same for news that comes late: the projectile had this body at `time`, up to 60 s ago. It is flown on from there
+ * to the present at once, with no events. A later time counts as the present, and one before its launch as that.
+ */
+DEADEYE_API deadeye_status deadeye_world_update_projectile_as_of(deadeye_world* self,
+                                                                 const deadeye_projectile_handle* handle,
+                                                                 const deadeye_body* body, double time);
 /** Changes a live projectile's lifetime, mask or owner. */
 DEADEYE_API deadeye_status deadeye_world_change_projectile(deadeye_world* self, const deadeye_projectile_handle* handle,
                                                            const deadeye_projectile_change* change);
@@ -4018,8 +4031,8 @@ DEADEYE_API deadeye_status deadeye_referee_add_shooter(deadeye_referee* self, ui
 /** Forgets a client, and tells it nothing more. */
 DEADEYE_API deadeye_status deadeye_referee_remove_shooter(deadeye_referee* self, uint32_t shooter);
 /** Replaces the rules of one of the protocol's weapons. Each starts with the default WeaponRules. */
-DEADEYE_API deadeye_status deadeye_referee_set_rules(deadeye_referee* self, uint8_t weapon,
-                                                     const deadeye_weapon_rules* rules);
+DEADEYE_API deadeye_status deadeye_referee_set_weapon_rules(deadeye_referee* self, uint8_t weapon,
+                                                            const deadeye_weapon_rules* rules);
 /**
  * Puts one of the protocol's weapons in a slot, as of the shooter's last recorded state. It has so many `rounds` in its
  * magazine and reserve together, or else all that the weapon starts with. Call it again at a respawn. A slot's shots
@@ -4073,7 +4086,11 @@ DEADEYE_API deadeye_status deadeye_referee_report(deadeye_referee* self, const d
  */
 DEADEYE_API deadeye_status deadeye_referee_update(deadeye_referee* self, const deadeye_projectile_handle* handle,
                                                   const deadeye_body* body, deadeye_world* world);
-/** Changes a projectile as `World::change` does, and tells everyone. A lifetime of 0 sets it off in the next tick. */
+/**
+ * Changes a projectile as `World::change` does, and tells everyone. A lifetime of 0 sets it off in the next tick. With
+ * a new owner and no `shot`, it is given a number that counts down from 2^32 - 1, to tell it from that owner's own
+ * shots.
+ */
 DEADEYE_API deadeye_status deadeye_referee_change(deadeye_referee* self, const deadeye_projectile_handle* handle,
                                                   const deadeye_projectile_change* change, deadeye_world* world);
 /** Takes a projectile away with no event, and tells everyone. */

@@ -21,12 +21,12 @@ enum class ShotUpdateKind : std::int32_t {
     hit_corrected,   ///< It met that target on the server too, but in another part.
     hit_withdrawn,   ///< It did not meet that target on the server.
     hit_added,       ///< It met a target on the server that it has not met here.
-    remote_shot,     ///< Someone else has fired. Any projectiles are in the world, and catch up in its next tick.
+    remote_shot,     ///< Someone else has fired, or the server has in this player's name. Any projectiles are in the
+                     ///< world, and catch up in its next tick.
     /// Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion.
     projectile_ended,
     remote_hit,  ///< Another's pellet has met a target. Only a referee that `shares_hits` tells of these.
-    /// The server has called `Referee::update` or `change` on a projectile, and the world here has followed. The
-    /// update's `id` is its owner from now on. One that was moved has a new handle.
+    /// The server has called `Referee::update` or `change` on a projectile, and the world here has followed.
     projectile_changed,
     projectile_removed,  ///< The server has called `Referee::remove`. It leaves the world here too, with no explosion.
 };
@@ -50,6 +50,7 @@ struct BasicShotUpdate {
     BasicShotMessage<V> shot{};         ///< A remote one. `pellet_of` gives its tracers.
     double time = 0;  ///< Of a hit, an end or a remote shot, on the server's clock; the server's, where it has said.
     MaterialId material = 0;  ///< Of what was hit, or what a projectile ended in.
+    Label new_label{};        ///< Of a projectile that has changed, from now on. A new owner gives it a new `shot` too.
 };
 using ShotUpdate = BasicShotUpdate<Vec3>;
 using ShotUpdate2 = BasicShotUpdate<Vec2>;

@@ -90,8 +90,8 @@ struct BasicRefereeOptions {
     std::uint32_t weapon_slots = 4;   ///< Of each shooter, up to 256.
     std::uint32_t history = 64;       ///< States kept for each, 4 to 4,096. They should span `max_rewind`.
     std::uint32_t max_events = 1024;  ///< Of all the pellets of one hitscan; and the most pellets of any other shot.
-    /// Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`
-    /// and `supply`.
+    /// Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`,
+    /// `disarm`, `supply`, `update`, `change` and `remove`.
     Callback<void(const BasicRuling<V>&)> on_ruling{};
     Callback<void(const RefereeNotice&)> send{};  ///< It must not call the referee.
     Allocator allocator{};                        ///< Where its memory comes from.
@@ -112,7 +112,7 @@ public:
     static Result<BasicReferee> create(const BasicRefereeOptions<V>& options = {});
 
     /// Replaces the rules of one of the protocol's weapons. Each starts with the default WeaponRules.
-    Status set_rules(std::uint8_t weapon, const WeaponRules& rules);
+    Status set_weapon_rules(std::uint8_t weapon, const WeaponRules& rules);
 
     /// Adds a client, by the id of its player. From now on it is told of everyone's shots.
     Status add_shooter(EntityId shooter);
@@ -159,6 +159,8 @@ public:
     /// made to the world directly.
     Status update(ProjectileHandle handle, const BasicBody<V>& body, BasicWorld<V>& world);
     /// Changes a projectile as `World::change` does, and tells everyone. A lifetime of 0 sets it off in the next tick.
+    /// With a new owner and no `shot`, it is given a number that counts down from 2^32 - 1, to tell it from that
+    /// owner's own shots.
     Status change(ProjectileHandle handle, const ProjectileChange& change, BasicWorld<V>& world);
     /// Takes a projectile away with no event, and tells everyone.
     Status remove(ProjectileHandle handle, BasicWorld<V>& world);

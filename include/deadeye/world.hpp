@@ -109,6 +109,7 @@ struct ProjectileChange {
     std::optional<std::uint32_t> mask{};  ///< The layers that it meets.
     /// With a new one, it can hit its old owner and the targets that it has pierced, and stops homing on the new one.
     std::optional<EntityId> owner{};
+    std::optional<std::uint32_t> shot{};  ///< The number in its label.
 };
 
 /// The live projectiles, for a renderer. Valid until the world next changes, which may also reorder them; but a loop
@@ -166,6 +167,10 @@ public:
     /// Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and its label.
     /// One that rests or is stuck comes loose.
     Status update(ProjectileHandle handle, const BasicBody<V>& body);
+    /// The same for news that comes late: the projectile had this body at `time`, up to 60 s ago. It is flown on from
+    /// there to the present at once, with no events. A later time counts as the present, and one before its launch as
+    /// that.
+    Status update_as_of(ProjectileHandle handle, const BasicBody<V>& body, double time);
     /// Changes a live projectile's lifetime, mask or owner.
     Status change(ProjectileHandle handle, const ProjectileChange& change);
     /// Takes a projectile away, with no event.

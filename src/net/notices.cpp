@@ -45,11 +45,11 @@ void serialize_contact(Stream& stream, const Protocol& protocol, Notice& notice)
 /// Changes are rare, so their numbers are sent in full, and the projectile flies on alike everywhere.
 template <class Stream>
 void serialize_change(Stream& stream, Notice& notice) {
-    field(stream, notice.id);
+    field(stream, notice.new_owner);
+    field(stream, notice.new_shot);
     field(stream, notice.mask);
     field(stream, notice.expiry_time);
     if (is_nan(notice.expiry_time)) stream.fail(Status::malformed);
-    if (notice.kind != Notice::Kind::move) return;
     Vec3& position = notice.body.position;
     Vec3& velocity = notice.body.velocity;
     for (double* value : {&notice.time, &position.x, &position.y, &position.z, &velocity.x, &velocity.y, &velocity.z}) {

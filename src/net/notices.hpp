@@ -12,7 +12,7 @@ struct Notice {
         shot,     ///< To everyone else.
         end,      ///< To everyone, after a projectile's hits.
         change,   ///< To everyone, as are the next two.
-        move,     ///< A change that also gives a new body.
+        move,     ///< A change of its body. That is sent with any change, for a client whose copy has ended.
         removal,
     };
     Kind kind = Kind::verdict;
@@ -29,7 +29,9 @@ struct Notice {
     /// Of a contact or a move, or when a shot's projectiles were launched.
     double time = 0;
 
-    // A projectile after a change. Its owner is then `id`.
+    // A projectile after a change.
+    EntityId new_owner = no_entity;
+    std::uint32_t new_shot = 0;
     double expiry_time = 0;
     std::uint32_t mask = 0;
     Body body{};  ///< At `time`.
@@ -47,8 +49,8 @@ struct Notice {
                 .time = event.time};
     }
 };
-/// Room for the longest, which is a move.
-using NoticeBytes = std::array<std::uint8_t, 88>;
+/// Room for the longest, which is a change or a move.
+using NoticeBytes = std::array<std::uint8_t, 92>;
 
 /// A point or a time outside the protocol's bounds is sent as the nearest inside them.
 Written<std::uint8_t> encode_notice(const Protocol& protocol, const Notice& notice, NoticeBytes& bytes);

@@ -104,11 +104,11 @@ public:
             switch (notice.kind) {
                 case Notice::Kind::verdict: take_verdict(notice.label, notice.refusal, removals); break;
                 case Notice::Kind::hit: take_hit(notice, world.time()); break;
-                case Notice::Kind::shot: take_remote_shot(notice, world); break;
+                case Notice::Kind::shot: take_remote_shot(notice, world, removals); break;
                 case Notice::Kind::end: take_end(ShotUpdateKind::projectile_ended, notice, removals); break;
                 case Notice::Kind::removal: take_end(ShotUpdateKind::projectile_removed, notice, removals); break;
                 case Notice::Kind::change:
-                case Notice::Kind::move: take_change(notice, world); break;
+                case Notice::Kind::move: take_change(notice, world, removals); break;
             }
             return Status::ok;
         });
@@ -245,18 +245,23 @@ private:
     }
 
     // A world that has no room for the projectiles still hears of the shot.
-    void take_remote_shot(const Notice& notice, BasicWorld<V>& world) const {
+    void take_remote_shot(const Notice& notice, BasicWorld<V>& world, Removals<V>& removals) const {
         const BasicShotMessage<V> message =
             *decode_shot_in<V>(is_flat(world.scene()), rules().protocol, notice.shot.bytes);
         const BasicWeaponEvent<V>& shot = message.event;
         const Weapon& weapon = rules().protocol.weapons[message.weapon];
-        const Departure departure{
-            .time = notice.time, .overrides = notice.shot.overrides, .mask = options_.remote_mask};
-        if (weapon.speed != instant) launch_pellets(world, weapon, shot, departure);
-        tell({.kind = ShotUpdateKind::remote_shot,
-              .label = {.owner = shot.owner, .shot = shot.shot, .type = weapon.projectile_type, .slot = shot.slot},
-              .shot = message,
-              .time = shot.time});
+        const Label label{.owner = shot.owner, .shot = shot.shot, .type = weapon.projectile_type, .slot = shot.slot};
+        if (weapon.speed != instant) {
+            removals.settle_shot(label);
+            launch_pellets(world, weapon, shot,
+                           {.time = notice.time, .overrides = notice.shot.overrides, .mask = mask_for(shot.owner)});
+        }
+        tell({.kind = ShotUpdateKind::remote_shot, .label = label, .shot = message, .time = shot.time});
+    }
+
+    /// The layers that this owner's projectiles meet here, if those are not their own.
+    [[nodiscard]] std::optional<std::uint32_t> mask_for(EntityId owner) const {
+        return owner == options_.shooter ? std::nullopt : options_.remote_mask;
     }
 
     void take_end(ShotUpdateKind kind, const Notice& notice, Removals<V>& removals) {
@@ -271,34 +276,43 @@ private:
         withdraw_hits(Refusal::none, [&](const PendingHit& hit) { return is_same_pellet(hit.label, pellet); });
     }
 
-    // A move happened in the past. So the projectile is launched afresh from then, and catches up in the next tick.
-    // That also brings back one that had ended only here.
-    void take_change(const Notice& notice, BasicWorld<V>& world) {
+    static ProjectileHandle find_pellet(const BasicWorld<V>& world, const Label& pellet) {
         const ProjectileArrays live = world.projectiles();
-        const Label* const found =
-            first_where(live.label, [&](const Label& label) { return is_same_pellet(label, notice.label); });
-        const ProjectileHandle handle =
-            found ? live.handle[static_cast<std::size_t>(found - live.label.data())] : ProjectileHandle{};
-        Label label = found ? *found : notice.label;
-        label.owner = notice.id;
-        const std::uint32_t mask =
-            label.owner == options_.shooter ? notice.mask : options_.remote_mask.value_or(notice.mask);
+        for (std::size_t i = 0; i < live.label.size(); ++i) {
+            if (is_same_pellet(live.label[i], pellet)) return live.handle[i];
+        }
+        return {};
+    }
 
-        if (notice.kind == Notice::Kind::move) {
-            const bool is_2d = is_flat(world.scene());
-            world.remove(handle);
-            world.spawn({.position = vec_cast<V>(on_plane(is_2d, notice.body.position)),
-                         .velocity = vec_cast<V>(on_plane(is_2d, notice.body.velocity)),
+    void take_change(const Notice& notice, BasicWorld<V>& world, Removals<V>& removals) {
+        Update update = update_of(ShotUpdateKind::projectile_changed, notice);
+        update.new_label = notice.label;
+        update.new_label.owner = notice.new_owner;
+        update.new_label.shot = notice.new_shot;
+        removals.settle_shot(notice.label);
+        removals.settle_shot(update.new_label);
+
+        const bool is_2d = is_flat(world.scene());
+        const bool has_moved = notice.kind == Notice::Kind::move;
+        const BasicBody<V> body{vec_cast<V>(on_plane(is_2d, notice.body.position)),
+                                vec_cast<V>(on_plane(is_2d, notice.body.velocity))};
+        const std::uint32_t mask = mask_for(notice.new_owner).value_or(notice.mask);
+        if (const ProjectileHandle handle = find_pellet(world, notice.label)) {
+            const double lifetime = max(notice.expiry_time - world.info(handle)->launch_time, 0.0);
+            world.change(handle,
+                         {.lifetime = lifetime, .mask = mask, .owner = notice.new_owner, .shot = notice.new_shot});
+            if (has_moved) world.update_as_of(handle, body, notice.time);
+        } else {
+            // It had ended only here. A new one takes its place, and catches up in the next tick.
+            world.spawn({.position = body.position,
+                         .velocity = body.velocity,
                          .time = notice.time,
-                         .label = label,
+                         .label = update.new_label,
                          .lifetime = max(notice.expiry_time - notice.time, 0.0),
                          .mask = mask});
-        } else {
-            const double lifetime = max(notice.expiry_time - world.info(handle)->launch_time, 0.0);
-            world.change(handle, {.lifetime = lifetime, .mask = mask, .owner = label.owner});
         }
-        withdraw_hits_of(notice.label);
-        tell(update_of(ShotUpdateKind::projectile_changed, notice));
+        if (has_moved || !is_same_pellet(update.new_label, notice.label)) withdraw_hits_of(notice.label);
+        tell(update);
     }
 
     BasicReconcilerOptions<V> options_;

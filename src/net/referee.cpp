@@ -59,10 +59,10 @@ Result<BasicReferee<V>> BasicReferee<V>::create(const BasicRefereeOptions<V>& op
 }
 
 template <Vector V>
-Status BasicReferee<V>::set_rules(std::uint8_t weapon, const WeaponRules& rules) {
-    DEADEYE_MASK_TRAPS(set_rules(weapon, rules));
+Status BasicReferee<V>::set_weapon_rules(std::uint8_t weapon, const WeaponRules& rules) {
+    DEADEYE_MASK_TRAPS(set_weapon_rules(weapon, rules));
     DEADEYE_REFEREE;
-    return core->shooters.set_rules(weapon, rules);
+    return core->shooters.set_weapon_rules(weapon, rules);
 }
 
 template <Vector V>
@@ -179,7 +179,7 @@ template <Vector V>
 Status BasicReferee<V>::change(ProjectileHandle handle, const ProjectileChange& change, BasicWorld<V>& world) {
     DEADEYE_MASK_TRAPS(this->change(handle, change, world));
     DEADEYE_REFEREE;
-    return core->edit_projectile(Notice::Kind::change, handle, world, [&] { return world.change(handle, change); });
+    return core->change_projectile(handle, change, world);
 }
 
 template <Vector V>

@@ -57,7 +57,7 @@ public:
         for (std::size_t group = 1; group <= rules().groups.size(); ++group)
             shown[group] = shooters.shown_time(shooter, group, shown[group], world.time());
         if (ruling.refusal == Refusal::none) ruling.refusal = fire_claimed(ruling, world);
-        announce(ruling, {shot_bytes_of(message), ruling.claim.overrides});
+        announce(ruling, {shot_bytes_of(message), ruling.claim.overrides}, FiredBy::client);
     }
 
     /// Of the claim, only the weapon, the event and the overrides are read.
@@ -74,7 +74,7 @@ public:
         claim.eye = claim.event.muzzle.position;
         claim.shown_times.fill(claim.event.time);
         DEADEYE_TRY(fire(ruling, world));
-        announce(ruling, *sent);
+        announce(ruling, *sent, FiredBy::server);
         return Status::ok;
     }
 
@@ -91,7 +91,8 @@ public:
         DEADEYE_TRY(edit());
         Notice notice{.kind = kind, .label = before->label};
         if (const Result<ProjectileInfo> after = world.info(handle)) {
-            notice.id = after->label.owner;
+            notice.new_owner = after->label.owner;
+            notice.new_shot = after->label.shot;
             notice.mask = after->mask;
             notice.expiry_time = after->expiry_time;
             notice.time = after->phase == ProjectilePhase::waiting ? after->launch_time : world.time();
@@ -101,9 +102,20 @@ public:
         return Status::ok;
     }
 
+    /// Every shooter numbers its shots from 0, so one that changes hands would often have the label of another.
+    Status change_projectile(ProjectileHandle handle, ProjectileChange change, BasicWorld<V>& world) {
+        const bool changes_hands = change.owner && *change.owner != world.info(handle)->label.owner;
+        if (changes_hands && !change.shot) {
+            change.shot = next_captured_shot_;
+            --next_captured_shot_;
+        }
+        return edit_projectile(Notice::Kind::change, handle, world, [&] { return world.change(handle, change); });
+    }
+
     Shooters shooters;
 
 private:
+    enum class FiredBy : std::uint8_t { client, server };
     /// Searching the world at every shot would cost too much. So only the number 0 is checked, which is what an event
     /// has if nobody numbers it.
     static bool is_unnumbered_twin(const BasicWeaponEvent<V>& shot, const BasicWorld<V>& world) {
@@ -172,17 +184,18 @@ private:
     }
 
     /// A shooter hears of a hitscan's hits before the verdict, which settles them. Others hear of the shot first.
-    void announce(const BasicRuling<V>& ruling, const SentShot& shot) const {
+    void announce(const BasicRuling<V>& ruling, const SentShot& shot, FiredBy fired_by) const {
         const EntityId shooter = ruling.shooter;
         if (ruling.refusal == Refusal::none) {
             const Notice notice{.kind = Notice::Kind::shot, .shot = shot, .time = launch_time(ruling.claim)};
-            tell_everyone(shooter, notice, shooter);
+            tell_everyone(shooter, notice, fired_by == FiredBy::client ? shooter : no_entity);
         }
         for (const BasicEvent<V>& event : ruling.events) {
             if (event.kind == EventKind::hit) tell_of_hit(event);
         }
         const Label label{.owner = shooter, .shot = ruling.claim.event.shot, .slot = ruling.claim.event.slot};
-        tell_shooter(shooter, {.kind = Notice::Kind::verdict, .label = label, .refusal = ruling.refusal});
+        if (fired_by == FiredBy::client)
+            tell_shooter(shooter, {.kind = Notice::Kind::verdict, .label = label, .refusal = ruling.refusal});
         if (options_.on_ruling) options_.on_ruling(ruling);
     }
 
@@ -211,6 +224,7 @@ private:
     }
 
     BasicRefereeOptions<V> options_;
+    std::uint32_t next_captured_shot_ = std::numeric_limits<std::uint32_t>::max();
     BasicEvent<V>* events_ = nullptr;      ///< Of the ruling under way.
     ProjectileHandle* handles_ = nullptr;  ///< Likewise.
 };

@@ -19,6 +19,12 @@ public:
     void add_pellet(const Label& label) { add({.label = label, .is_whole_shot = false}); }
     void add_shot(const Label& label) { add({.label = label, .is_whole_shot = true}); }
 
+    /// To be called before a projectile of this shot is added or looked for, so that no earlier removal takes it.
+    void settle_shot(const Label& label) {
+        const auto is_of_shot = [&](const Entry& entry) { return is_same_shot(entry.label, label); };
+        if (any_of(std::span(entries_).first(count_), is_of_shot)) flush();
+    }
+
 private:
     struct Entry {
         Label label;

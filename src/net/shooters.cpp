@@ -18,7 +18,7 @@ void Shooters::allocate(Arena& arena) {
     if (weapon_rules_) fill_with(std::span(weapon_rules_, weapon_count), WeaponRules{});
 }
 
-Status Shooters::set_rules(std::uint8_t weapon, const WeaponRules& rules) {
+Status Shooters::set_weapon_rules(std::uint8_t weapon, const WeaponRules& rules) {
     DEADEYE_TRY(require(weapon < rules_.protocol.weapons.size(), Status::out_of_bounds));
     DEADEYE_TRY(require(rules.min_speed >= 0, Status::bad_speed));
     DEADEYE_TRY(require(within(rules.min_lifetime, 0, rules.max_lifetime), Status::bad_time));
@@ -95,6 +95,7 @@ bool Shooters::allows_overrides(const ShotClaim& claim) const {
     const auto& [speed, lifetime] = claim.overrides;
     const WeaponRules& rules = rules_of(claim.weapon);
     const double top_speed = rules_.protocol.weapons[claim.weapon].speed;
+    if (top_speed == instant) return true;
     const bool allows_speed = !speed || within(*speed, rules.min_speed, top_speed);
     const bool allows_lifetime = !lifetime || within(*lifetime, rules.min_lifetime, rules.max_lifetime);
     return allows_speed && allows_lifetime;

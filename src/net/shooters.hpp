@@ -45,7 +45,7 @@ public:
     [[nodiscard]] std::span<const Shooter> all() const { return {shooters_, capacities_.shooters}; }
 
     /// `out_of_bounds` for a weapon that the protocol lacks.
-    Status set_rules(std::uint8_t weapon, const WeaponRules& rules);
+    Status set_weapon_rules(std::uint8_t weapon, const WeaponRules& rules);
     [[nodiscard]] const WeaponRules& rules_of(std::uint8_t weapon) const {
         assert(weapon < rules_.protocol.weapons.size());
         return weapon_rules_[weapon];

@@ -114,6 +114,12 @@ void set_velocity(const PreparedType& prepared, MutableState& state, const Vec3&
         state.own_clock.pending = vec_cast<Vec3f>(velocity * (1 / factor - 1));
 }
 
+void set_own_clock(const PreparedType& prepared, ProjectileState& state, double time) {
+    if (prepared.stepping != Stepping::ticks) return;
+    const double begun = round_up((time - (state.launched + time_slack)) * prepared.type.flight.tick_rate);
+    state.own_clock.ticks = static_cast<std::uint32_t>(std::clamp(begun, 0.0, most_own_ticks));
+}
+
 void resume_flight(const WorldCore& world, ProjectileState& state, double time) {
     const bool was_stuck = state.header.phase == ProjectilePhase::stuck;
     if (was_stuck) state.contacts.pierced = {};
@@ -124,11 +130,7 @@ void resume_flight(const WorldCore& world, ProjectileState& state, double time) 
         if (may_be_inside) state.contacts.pierced.remember(key, infinity);
     }
     // Its own ticks went by unused while it was held.
-    if (const PreparedType& prepared = world.types[state.header.type];
-        prepared.stepping == Stepping::ticks && state.header.is_held()) {
-        const double begun = round_up((time - (state.launched + time_slack)) * prepared.type.flight.tick_rate);
-        state.own_clock.ticks = static_cast<std::uint32_t>(std::clamp(begun, 0.0, most_own_ticks));
-    }
+    if (state.header.is_held()) set_own_clock(world.types[state.header.type], state, time);
     state.contacts.supports = {};
     state.header.phase = ProjectilePhase::flying;
 }

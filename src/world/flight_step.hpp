@@ -39,6 +39,9 @@ FlightStep take_step(const WorldCore& world, ProjectileState& state, double time
 /// Gives a projectile a new velocity from now on.
 void set_velocity(const PreparedType& prepared, MutableState& state, const Vec3& velocity);
 
+/// Sets the count of a stepped flight's own ticks to those that have begun by `time`.
+void set_own_clock(const PreparedType& prepared, ProjectileState& state, double time);
+
 /// Sets a projectile flying at a time, whatever it was doing.
 void resume_flight(const WorldCore& world, ProjectileState& state, double time);
 

@@ -198,6 +198,13 @@ Status BasicWorld<V>::update(ProjectileHandle handle, const BasicBody<V>& body) 
 }
 
 template <Vector V>
+Status BasicWorld<V>::update_as_of(ProjectileHandle handle, const BasicBody<V>& body, double time) {
+    DEADEYE_MASK_TRAPS(update_as_of(handle, body, time));
+    DEADEYE_CORE;
+    return core->redirect_as_of(handle, widen(body), time);
+}
+
+template <Vector V>
 Status BasicWorld<V>::change(ProjectileHandle handle, const ProjectileChange& change) {
     DEADEYE_MASK_TRAPS(this->change(handle, change));
     DEADEYE_CORE;

@@ -22,6 +22,15 @@ bool is_among_pierced(const SceneCore& scene, const ProjectileState& state, doub
     });
 }
 
+void put_body(const WorldCore& world, ProjectileState& state, const Body& body) {
+    state.body.position = body.position;
+    // During a speed curve's pause the velocity says nothing of the heading, so writing the same one back keeps that.
+    const PreparedType& prepared = world.types[state.header.type];
+    if (!prepared.has_speed_curve() || body.velocity != state.body.velocity)
+        set_velocity(prepared, state, body.velocity);
+    if (!is_among_pierced(world.scene, state, 2 * prepared.contact_radius)) state.contacts.pierced = {};
+}
+
 }  // namespace
 
 WorldCore::WorldCore(const WorldSettings& given)
@@ -119,12 +128,35 @@ Status WorldCore::redirect(ProjectileHandle handle, const Body& body) {
     DEADEYE_TRY(check_in_range(body));
     ProjectileState state = projectiles.get(*index);
     if (state.header.phase != ProjectilePhase::waiting) resume_flight(*this, state, now());
-    state.body.position = body.position;
-    // During a speed curve's pause the velocity says nothing of the heading, so writing the same one back keeps that.
-    const PreparedType& prepared = types[state.header.type];
-    if (!prepared.has_speed_curve() || body.velocity != state.body.velocity)
-        set_velocity(prepared, state, body.velocity);
-    if (!is_among_pierced(scene, state, 2 * prepared.contact_radius)) state.contacts.pierced = {};
+    put_body(*this, state, body);
+    projectiles.set(*index, state);
+    return Status::ok;
+}
+
+Status WorldCore::redirect_as_of(ProjectileHandle handle, const Body& body, double time) {
+    const Result<std::uint32_t> index = index_of(handle);
+    DEADEYE_TRY(index.status);
+    DEADEYE_TRY(check_in_range(body));
+    DEADEYE_TRY(require(time >= now() - longest_tick, Status::bad_time));
+    ProjectileState state = projectiles.get(*index);
+    const bool is_waiting = state.header.phase == ProjectilePhase::waiting;
+    const bool has_missed_nothing = is_waiting ? min(time, now()) <= state.launched : time >= now();
+    if (has_missed_nothing) return redirect(handle, body);
+
+    // A copy flies the stretch that was missed. The projectile takes only its body, and so keeps its age and its
+    // counts.
+    const double start = std::clamp(time, min(state.launched, now()), now());
+    ProjectileState copy = state;
+    resume_flight(*this, copy, start);
+    set_own_clock(types[copy.header.type], copy, start);
+    put_body(*this, copy, body);
+    const auto no_events = [](const Event&) {};
+    ContactSolver solver(*this, copy, start, no_events, {});
+    solver.advance_to(now());
+
+    resume_flight(*this, state, now());
+    set_own_clock(types[state.header.type], state, now());
+    put_body(*this, state, solver.state().body);
     projectiles.set(*index, state);
     return Status::ok;
 }
@@ -136,6 +168,7 @@ Status WorldCore::change(ProjectileHandle handle, const ProjectileChange& change
     ProjectileState state = projectiles.get(*index);
     if (change.lifetime) state.expiry = expiry_of(types[state.header.type], state.launched, *change.lifetime);
     if (change.mask) state.contacts.mask = *change.mask;
+    if (change.shot) state.label.shot = *change.shot;
     if (change.owner && *change.owner != state.label.owner) {
         // It has been reflected or captured, so it may hit what it pierced, and does not home on its new owner.
         state.label.owner = *change.owner;

@@ -96,6 +96,7 @@ struct WorldCore {
     /// Where a projectile is in the arrays.
     [[nodiscard]] Result<std::uint32_t> index_of(ProjectileHandle handle) const;
     Status redirect(ProjectileHandle handle, const Body& body);
+    Status redirect_as_of(ProjectileHandle handle, const Body& body, double time);
     Status change(ProjectileHandle handle, const ProjectileChange& change);
     Status home_on(ProjectileHandle handle, ColliderHandle target);
     [[nodiscard]] Result<ProjectileInfo> info(ProjectileHandle handle) const;

@@ -174,7 +174,7 @@ TEST_F(Reconciling, AShotsOverridesCountOnlyWithinItsWeaponsRules) {
     EXPECT_EQ(verdict_on({.speed = 10}), Refusal::not_allowed);
     EXPECT_EQ(verdict_on({.lifetime = 1}), Refusal::not_allowed);
 
-    ASSERT_OK(referee.set_rules(launcher, {.min_speed = 5, .min_lifetime = 1, .max_lifetime = 3}));
+    ASSERT_OK(referee.set_weapon_rules(launcher, {.min_speed = 5, .min_lifetime = 1, .max_lifetime = 3}));
     for (const ShotOverrides& beyond :
          {ShotOverrides{.speed = 4.9}, {.speed = 20.1}, {.lifetime = 0.9}, {.lifetime = 3.1}})
         EXPECT_EQ(verdict_on(beyond), Refusal::not_allowed);
@@ -189,9 +189,9 @@ TEST_F(Reconciling, AShotsOverridesCountOnlyWithinItsWeaponsRules) {
 
     EXPECT_EQ(fire(launcher, {}, {.speed = nan}).status, Status::bad_speed);
     EXPECT_EQ(fire(launcher, {}, {.lifetime = 0}).status, Status::bad_time);
-    EXPECT_EQ(referee.set_rules(2, {}), Status::out_of_bounds);
-    EXPECT_EQ(referee.set_rules(launcher, {.min_speed = nan}), Status::bad_speed);
-    EXPECT_EQ(referee.set_rules(launcher, {.min_lifetime = 1}), Status::bad_time);
+    EXPECT_EQ(referee.set_weapon_rules(2, {}), Status::out_of_bounds);
+    EXPECT_EQ(referee.set_weapon_rules(launcher, {.min_speed = nan}), Status::bad_speed);
+    EXPECT_EQ(referee.set_weapon_rules(launcher, {.min_lifetime = 1}), Status::bad_time);
 }
 
 TEST_F(Reconciling, TheServersOverridesReachClientsAndItsEndIsTimed) {
@@ -228,7 +228,7 @@ TEST_F(Reconciling, TheServersChangesToAProjectileReachClients) {
     send_notices();
     wait(0.125);
     ASSERT_EQ(kinds(), (Kinds{shot_confirmed, projectile_removed, projectile_changed, projectile_changed}));
-    EXPECT_EQ(std::tuple(updates[2].label, updates[2].id), std::tuple(label, other));
+    EXPECT_EQ(std::tuple(updates[2].label, updates[2].new_label.owner), std::tuple(label, other));
 
     ASSERT_EQ(client.world.projectiles().handle.size(), 1U);
     const ProjectileHandle here = client.world.projectiles().handle[0];
@@ -240,6 +240,93 @@ TEST_F(Reconciling, TheServersChangesToAProjectileReachClients) {
     EXPECT_EQ(referee.update(parried, {{nan}}, server.world), Status::bad_position);
     EXPECT_EQ(referee.remove({}, server.world), Status::stale_handle);
     EXPECT_TRUE(notices.empty());
+}
+
+TEST_F(Reconciling, AMovedProjectileKeepsItsAgeAndItsHandle) {
+    const std::array<SpeedKey, 2> faster{{{0, 1}, {0.5, 3}}};
+    for (Side* side : {&client, &server})
+        ASSERT_OK(side->world.set_type(0, {.arming_delay = 0.5, .speed_curve = faster}));
+    start(50, 50);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world));
+    send_notices();
+    wait(0.25);
+    const ProjectileHandle here = client.world.projectiles().handle[0];
+    const ProjectileHandle there = server.world.projectiles().handle[0];
+    Body2 turned = *server.world.body(there);
+    turned.velocity = {0, -turned.velocity.x};
+    ASSERT_OK(referee.update(there, turned, server.world));
+    wait(0.125);
+    send_notices();
+    wait(1);
+    ASSERT_OK(client.world.body(here).status);
+    EXPECT_LT(server.world.body(there)->position.y, -60);
+    EXPECT_TRUE(near(client.world.body(here)->position, server.world.body(there)->position, 1e-3));
+}
+
+TEST_F(Reconciling, AMoveThatComesWithItsShotIsFollowed) {
+    start(50, 50);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world));
+    wait(0.25);
+    ASSERT_OK(referee.update(server.world.projectiles().handle[0], {{1, 1}, {0, 8}}, server.world));
+    wait(0.25);
+    send_notices();
+    wait(0.25);
+    EXPECT_TRUE(near(client.world.body(client.world.projectiles().handle[0])->position, {1, 5}, 1e-9));
+}
+
+TEST_F(Reconciling, ACapturedProjectileIsNotTakenForItsNewOwnersOwn) {
+    start(50, 50);
+    for (const EntityId owner : {7, 8})
+        ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = owner}, server.world));
+    const ProjectileHandle captured = server.world.projectiles().handle[0];
+    ASSERT_OK(referee.change(captured, {.owner = 8}, server.world));
+    const Label label = server.world.info(captured)->label;
+    ASSERT_OK(referee.remove(captured, server.world));
+    send_notices();
+    EXPECT_EQ(updates[2].new_label, label);
+    EXPECT_EQ(client.world.projectiles().label.size(), 3U);
+}
+
+TEST_F(Reconciling, ARemovalDoesNotTakeALaterShotOfTheSameNumber) {
+    start(50, 50);
+    const WeaponEvent2 shot{.time = server.world.time(), .owner = other};
+    ASSERT_OK(referee.fire(launcher, shot, server.world));
+    for (int i = 0; i < 2; ++i) ASSERT_OK(referee.remove(server.world.projectiles().handle[0], server.world));
+    ASSERT_OK(referee.fire(launcher, shot, server.world));
+    send_notices();
+    EXPECT_EQ(client.world.projectiles().label.size(), 2U);
+}
+
+TEST_F(Reconciling, ALongerLifetimeThatComesLateBringsTheProjectileBack) {
+    start(50, 50);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world, {.lifetime = 0.5}));
+    send_notices();
+    wait(0.4375);
+    const ProjectileHandle there = server.world.projectiles().handle[0];
+    ASSERT_OK(referee.change(there, {.lifetime = 5}, server.world));
+    wait(0.125);
+    send_notices();
+    wait(0.125);
+    ASSERT_EQ(client.world.projectiles().handle.size(), 1U);
+    EXPECT_TRUE(near(client.world.body(client.world.projectiles().handle[0])->position,
+                     server.world.body(there)->position, 1e-9));
+}
+
+TEST_F(Reconciling, AServerShotInAPlayersNameReachesThatPlayerAndAnswersNoClaim) {
+    start(50, 50);
+    fire(launcher);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = me, .slot = launcher}, server.world));
+    send_notices();
+    EXPECT_EQ(kinds(), Kinds{remote_shot});
+    EXPECT_FALSE(reconciler.write(room).empty());
+}
+
+TEST_F(Reconciling, AHitscanIgnoresOverrides) {
+    start(50, 50);
+    fire(rifle, {}, {.speed = 5});
+    send_claims();
+    send_notices();
+    EXPECT_EQ(kinds(), Kinds{shot_confirmed});
 }
 
 TEST_F(Reconciling, AnOwnShotKeepsItsUserValueOnItsOwnMachine) {
@@ -303,7 +390,7 @@ TEST_F(Reconciling, AShotThatTheWorldCannotRewindToIsRefusedUnlessThatIsAskedFor
 TEST_F(Reconciling, EachWeaponChoosesWhetherItsProjectilesAreRewound) {
     lag = 0.125;
     for (const bool rewinds : {true, false}) {
-        ASSERT_OK(referee.set_rules(launcher, {.rewinds_projectiles = rewinds}));
+        ASSERT_OK(referee.set_weapon_rules(launcher, {.rewinds_projectiles = rewinds}));
         start(5, 5);
         const double shown = tracker.clock_of(0)->shown_time;
         ASSERT_LT(shown, client.world.time() - 0.005);

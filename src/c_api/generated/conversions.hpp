@@ -1529,6 +1529,7 @@ inline void carry_in(const deadeye_projectile_change& c, ProjectileChange& p) {
     if (c.has_lifetime) carry_in(c.lifetime, p.lifetime.emplace());
     if (c.has_mask) carry_in(c.mask, p.mask.emplace());
     if (c.has_owner) carry_in(c.owner, p.owner.emplace());
+    if (c.has_shot) carry_in(c.shot, p.shot.emplace());
 }
 inline void carry_out(const ProjectileChange& p, deadeye_projectile_change& c) {
     c.has_lifetime = p.lifetime.has_value();
@@ -1537,6 +1538,8 @@ inline void carry_out(const ProjectileChange& p, deadeye_projectile_change& c) {
     if (p.mask) carry_out(*p.mask, c.mask);
     c.has_owner = p.owner.has_value();
     if (p.owner) carry_out(*p.owner, c.owner);
+    c.has_shot = p.shot.has_value();
+    if (p.shot) carry_out(*p.shot, c.shot);
 }
 
 template <>
@@ -2308,6 +2311,7 @@ inline void carry_in(const deadeye_shot_update& c, ShotUpdate& p) {
     carry_in(c.shot, p.shot);
     carry_in(c.time, p.time);
     carry_in(c.material, p.material);
+    carry_in(c.new_label, p.new_label);
 }
 inline void carry_out(const ShotUpdate& p, deadeye_shot_update& c) {
     carry_out(p.kind, c.kind);
@@ -2322,6 +2326,7 @@ inline void carry_out(const ShotUpdate& p, deadeye_shot_update& c) {
     carry_out(p.shot, c.shot);
     carry_out(p.time, c.time);
     carry_out(p.material, c.material);
+    carry_out(p.new_label, c.new_label);
 }
 inline void flatten(ShotUpdate& p) {
     flatten(p.point);

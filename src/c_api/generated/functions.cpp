@@ -1553,6 +1553,14 @@ DEADEYE_API deadeye_status deadeye_world_update_projectile(deadeye_world* self, 
     return code(value_of(*self).update(in(handle), in(body, self->is_flat)));
 }
 
+DEADEYE_API deadeye_status deadeye_world_update_projectile_as_of(deadeye_world* self,
+                                                                 const deadeye_projectile_handle* handle,
+                                                                 const deadeye_body* body, double time) {
+    if (!all_given(self, handle, body)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
+    return code(value_of(*self).update_as_of(in(handle), in(body, self->is_flat), time));
+}
+
 DEADEYE_API deadeye_status deadeye_world_change_projectile(deadeye_world* self, const deadeye_projectile_handle* handle,
                                                            const deadeye_projectile_change* change) {
     if (!all_given(self, handle, change)) return DEADEYE_STATUS_NULL_POINTER;
@@ -1937,11 +1945,11 @@ DEADEYE_API deadeye_status deadeye_referee_remove_shooter(deadeye_referee* self,
     return code(value_of(*self).remove_shooter(shooter));
 }
 
-DEADEYE_API deadeye_status deadeye_referee_set_rules(deadeye_referee* self, uint8_t weapon,
-                                                     const deadeye_weapon_rules* rules) {
+DEADEYE_API deadeye_status deadeye_referee_set_weapon_rules(deadeye_referee* self, uint8_t weapon,
+                                                            const deadeye_weapon_rules* rules) {
     if (!all_given(self, rules)) return DEADEYE_STATUS_NULL_POINTER;
     if (self->is_asking()) return DEADEYE_STATUS_BUSY;
-    return code(value_of(*self).set_rules(weapon, in(rules)));
+    return code(value_of(*self).set_weapon_rules(weapon, in(rules)));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_arm(deadeye_referee* self, uint32_t shooter, uint8_t slot, uint8_t weapon,

@@ -34,7 +34,7 @@ public:
         stream_ = *std::move(stream);
         referee_ = *std::move(referee);
         for (std::size_t i = 0; i < this->weapons_.size(); ++i)
-            check(referee_.set_rules(static_cast<std::uint8_t>(i), this->armament(i).rules), "a weapon");
+            check(referee_.set_weapon_rules(static_cast<std::uint8_t>(i), this->armament(i).rules), "a weapon");
         return true;
     }
 

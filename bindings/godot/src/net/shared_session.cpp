@@ -237,7 +237,10 @@ Origin SharedSession<V>::origin_of(EntityId owner, std::uint8_t slot) const {
 template <Vector V>
 Origin SharedSession<V>::origin_of(const Label& label) const {
     const std::optional<ProjectileLedger::Entry> entry = this->ledger.find(label);
-    return origin_of(entry ? entry->first_owner : label.owner, label.slot);
+    if (!entry) return origin_of(label.owner, label.slot);
+    Origin origin = origin_of(entry->first_owner, label.slot);
+    origin.shot_number = entry->first_shot;
+    return origin;
 }
 
 template <Vector V>

@@ -69,8 +69,7 @@ std::vector<ProjectileHandle> ShotNews<V>::list_projectiles(const BasicWeaponEve
 template <Vector V>
 void ShotNews<V>::follow_change(const Update& update) {
     BasicWorld<V>& world = session_.stage().world();
-    Label label = update.label;
-    label.owner = update.id;
+    Label label = update.new_label;
     const ProjectileArrays live = world.projectiles();
     const auto found = std::ranges::find_if(
         live.label, [&](const Label& other) { return is_networked(other) && key_of(other) == key_of(label); });
@@ -91,7 +90,7 @@ void ShotNews<V>::follow_change(const Update& update) {
                                .lifetime = info.expiry_time - info.launch_time,
                                .mask = info.mask});
     }
-    session_.ledger.follow(update.label, update.id, handle);
+    session_.ledger.follow(update.label, update.new_label, handle);
 }
 
 template <Vector V>

@@ -91,8 +91,10 @@ struct ProjectileMethods {
         if (!succeeded(self, "redirect_projectile", status) || !shooter) return;
 
         const EntityId owner = stage.level.id_of(shooter);
-        if (is_shared(self, handle)) self.session()->ledger.follow(stage.world().info(handle)->label, owner, handle);
+        const Label old_label = stage.world().info(handle)->label;
         change(self, handle, {.owner = owner});
+        if (is_shared(self, handle))
+            self.session()->ledger.follow(old_label, stage.world().info(handle)->label, handle);
     }
 
     static void detonate(Self& self, std::int64_t id) {

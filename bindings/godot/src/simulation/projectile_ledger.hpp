@@ -16,7 +16,7 @@ using PelletKey = std::tuple<EntityId, std::uint8_t, std::uint32_t, std::uint16_
 inline PelletKey key_of(const Label& label) { return {label.owner, label.slot, label.shot, label.pellet}; }
 
 /// Scripts know a networked projectile by the handle and the owner that it was fired with. But the server's news names
-/// it by its label, a redirection gives a client's copy a new handle, and a parry gives it a new owner.
+/// it by its label, a client's copy that had ended gets a new handle, and a parry gives it a new owner and number.
 ///
 /// A client lists every networked projectile, and the server those that it has redirected.
 class ProjectileLedger {
@@ -25,21 +25,23 @@ public:
         ProjectileHandle first_handle{};
         ProjectileHandle handle{};
         EntityId first_owner = no_entity;
+        std::uint32_t first_shot = 0;
         bool was_gone = false;  ///< At the last sweep.
     };
 
     void add(const Label& label, ProjectileHandle handle) {
         erase(label);
-        entries_[key_of(label)] = {.first_handle = handle, .handle = handle, .first_owner = label.owner};
+        entries_[key_of(label)] = {
+            .first_handle = handle, .handle = handle, .first_owner = label.owner, .first_shot = label.shot};
     }
 
-    /// The projectile that had this label now has this owner and this handle.
-    void follow(Label label, EntityId owner, ProjectileHandle handle) {
-        Entry entry = find(label).value_or(Entry{.first_handle = handle, .first_owner = label.owner});
+    /// The projectile that had this label now has another, and this handle.
+    void follow(const Label& label, const Label& new_label, ProjectileHandle handle) {
+        Entry entry =
+            find(label).value_or(Entry{.first_handle = handle, .first_owner = label.owner, .first_shot = label.shot});
         entries_.erase(key_of(label));
         entry.handle = handle;
-        label.owner = owner;
-        entries_[key_of(label)] = entry;
+        entries_[key_of(new_label)] = entry;
         if (handle != entry.first_handle) new_handles_[projectile_id(entry.first_handle)] = handle;
     }
 

@@ -126,6 +126,7 @@ Ref<Impact<V>> Reporter<V>::impact_of(const BasicEvent<V>& event, const Origin& 
     auto made = Ref<Impact<V>>::create();
     Impact<V>& impact = *made.get_native();
     impact.event = event;
+    impact.event.label.shot = origin.shot_number.value_or(event.label.shot);
     impact.touch = level_.touch(event.collider, event.id, event.part);
     impact.material = catalog_.material_of(event.material);
     impact.type = catalog_.resource_of(event.label.type);

@@ -28,6 +28,7 @@ inline bool is_connected(const Object& emitter, const Name& signal) {
 struct Origin {
     Object gun{};
     Object shooter{};
+    std::optional<std::uint32_t> shot_number{};  ///< The one that it was fired with, which a parry does not change.
 };
 
 template <Vector V>

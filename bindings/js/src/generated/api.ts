@@ -1349,13 +1349,13 @@ export abstract class SceneBase extends Resource {
     const bonesCount = lists.countOfPacked(bonesItems, 7, 0, 'pose.bones');
     const frame = heap.enter(168 + lists.room(partsCount, 136) + lists.room(bonesCount, 56));
     try {
-      heap.reset(frame, 7192, 40);
+      heap.reset(frame, 7200, 40);
       trail[0] = 'rig';
       layout.writeRig(heap, frame, rig, 1);
       const partsAt = frame + 168;
       trail[0] = 'rig.parts';
       layout.writePartList(heap, partsAt, partsItems, partsCount, 1);
-      heap.reset(frame + 40, 7288, 112);
+      heap.reset(frame + 40, 7296, 112);
       trail[0] = 'pose';
       layout.writePose(heap, frame + 40, pose, 1);
       const bonesAt = frame + 168 + lists.room(partsCount, 136);
@@ -1384,7 +1384,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 4872, 8);
       trail[0] = 'handle';
       layout.writeColliderHandle(heap, frame, handle, 1);
-      heap.reset(frame + 8, 7288, 112);
+      heap.reset(frame + 8, 7296, 112);
       trail[0] = 'pose';
       layout.writePose(heap, frame + 8, pose, 1);
       const bonesAt = frame + 128;
@@ -1432,7 +1432,7 @@ export abstract class SceneBase extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(144);
     try {
-      heap.reset(frame, 6928, 128);
+      heap.reset(frame, 6936, 128);
       trail[0] = 'placement';
       layout.writePlacement(heap, frame, placement ?? nothing, 1);
       const status = heap.wasm[C.scene_add_mesh](this.addressAs('scene'), runtime.addressOf(mesh, Mesh, 'mesh'), frame, frame + 128);
@@ -1452,7 +1452,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 4872, 8);
       trail[0] = 'handle';
       layout.writeColliderHandle(heap, frame, handle, 1);
-      heap.reset(frame + 8, 6928, 128);
+      heap.reset(frame + 8, 6936, 128);
       trail[0] = 'placement';
       layout.writePlacement(heap, frame + 8, placement, 1);
       const status = heap.wasm[C.scene_place](this.addressAs('scene'), frame, frame + 8, teleport ? 1 : 0);
@@ -1521,7 +1521,7 @@ export abstract class SceneBase extends Resource {
     const layerTimesCount = lists.countOf(layerTimesItems, 0, 'cast.layerTimes');
     const frame = heap.enter(288 + lists.room(layerTimesCount, 16));
     try {
-      heap.reset(frame, 7448, 152);
+      heap.reset(frame, 7456, 152);
       trail[0] = 'cast';
       layout.writeCast(heap, frame, cast, 1);
       const layerTimesAt = frame + 288;
@@ -1548,7 +1548,7 @@ export abstract class SceneBase extends Resource {
     const layerTimesCount = lists.countOf(layerTimesItems, 0, 'cast.layerTimes');
     const frame = heap.enter(288 + lists.room(layerTimesCount, 16));
     try {
-      heap.reset(frame, 7448, 152);
+      heap.reset(frame, 7456, 152);
       trail[0] = 'cast';
       layout.writeCast(heap, frame, cast, 1);
       const layerTimesAt = frame + 288;
@@ -1575,7 +1575,7 @@ export abstract class SceneBase extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(160 + lists.room(layerTimesCount, 16) + more);
       try {
-        heap.reset(frame, 7448, 152);
+        heap.reset(frame, 7456, 152);
         trail[0] = 'cast';
         layout.writeCast(heap, frame, cast, 1);
         const layerTimesAt = frame + 160;
@@ -1757,7 +1757,7 @@ export abstract class SceneBase extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(120 + more);
       try {
-        heap.reset(frame, 7728, 112);
+        heap.reset(frame, 7736, 112);
         trail[0] = 'splash';
         layout.writeSplash(heap, frame, splash, 1);
         const victimsAt = frame + 120;
@@ -1792,7 +1792,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 1104, 632);
       trail[0] = 'request';
       layout.writeAimRequest(heap, frame, request, 1);
-      heap.reset(frame + 632, 7928, 144);
+      heap.reset(frame + 632, 7936, 144);
       trail[0] = 'line';
       layout.writeLineOfFire(heap, frame + 632, line ?? nothing, 1);
       const partsAt = frame + 1104;
@@ -1821,7 +1821,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 1104, 632);
       trail[0] = 'request';
       layout.writeAimRequest(heap, frame, request, 1);
-      heap.reset(frame + 632, 8392, 240);
+      heap.reset(frame + 632, 8400, 240);
       trail[0] = 'splash';
       layout.writeSplashAim(heap, frame + 632, splash, 1);
       const partsAt = frame + 1232;
@@ -2039,15 +2039,39 @@ export class World extends SceneBase {
     }
   }
 
-  /** Changes a live projectile's lifetime, mask or owner. */
-  changeProjectile(handle: Given<ProjectileHandle>, change: Given<ProjectileChange>): void {
+  /**
+   * The same for news that comes late: the projectile had this body at `time`, up to 60 s ago. It is flown on from
+   * there to the present at once, with no events. A later time counts as the present, and one before its launch as
+   * that.
+   */
+  updateProjectileAsOf(handle: Given<ProjectileHandle>, body: Given<Body>, time: number): void {
     const { runtime } = this, { heap } = runtime;
-    const frame = heap.enter(80);
+    if (typeof time !== 'number') check.failNumber(0, 'time');
+    const frame = heap.enter(64);
     try {
       heap.reset(frame, 4864, 8);
       trail[0] = 'handle';
       layout.writeProjectileHandle(heap, frame, handle, 1);
-      heap.reset(frame + 8, 6680, 64);
+      heap.reset(frame + 8, 72, 48);
+      trail[0] = 'body';
+      layout.writeBody(heap, frame + 8, body, 1);
+      const status = heap.wasm[C.world_update_projectile_as_of](this.addressAs('world'), frame, frame + 8, time);
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+    } finally {
+      runtime.leave();
+    }
+  }
+
+  /** Changes a live projectile's lifetime, mask or owner. */
+  changeProjectile(handle: Given<ProjectileHandle>, change: Given<ProjectileChange>): void {
+    const { runtime } = this, { heap } = runtime;
+    const frame = heap.enter(88);
+    try {
+      heap.reset(frame, 4864, 8);
+      trail[0] = 'handle';
+      layout.writeProjectileHandle(heap, frame, handle, 1);
+      heap.reset(frame + 8, 6680, 72);
       trail[0] = 'change';
       layout.writeProjectileChange(heap, frame + 8, change, 1);
       const status = heap.wasm[C.world_change_projectile](this.addressAs('world'), frame, frame + 8);
@@ -2442,7 +2466,7 @@ export class World extends SceneBase {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(496);
     try {
-      heap.reset(frame, 8984, 296);
+      heap.reset(frame, 8992, 296);
       trail[0] = 'request';
       layout.writeBankRequest(heap, frame, request, 1);
       const bouncesAt = frame + 496;
@@ -2701,7 +2725,7 @@ export class Protocol extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(208 + more);
       try {
-        heap.reset(frame, 9608, 200);
+        heap.reset(frame, 9616, 200);
         trail[0] = 'message';
         layout.writeSnapshotMessage(heap, frame, message ?? nothing, 1);
         const bytesAt = frame + 208;
@@ -2764,7 +2788,7 @@ export class Protocol extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(216 + more);
       try {
-        heap.reset(frame, 9808, 208);
+        heap.reset(frame, 9816, 208);
         trail[0] = 'message';
         layout.writeShotMessage(heap, frame, message ?? nothing, 1);
         const bytesAt = frame + 216;
@@ -2823,10 +2847,10 @@ export class Protocol extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(832 + lists.room(groupsCount, 16) + more);
       try {
-        heap.reset(frame, 10376, 48);
+        heap.reset(frame, 10384, 48);
         trail[0] = 'rules';
         layout.writeShotRules(heap, frame, rules, 1);
-        heap.reset(frame + 48, 10504, 776);
+        heap.reset(frame + 48, 10512, 776);
         trail[0] = 'claim';
         layout.writeShotClaim(heap, frame + 48, claim, 1);
         const groupsAt = frame + 832;
@@ -2860,7 +2884,7 @@ export class Protocol extends Resource {
     const groupsCount = lists.countOf(groupsItems, 0, 'rules.groups');
     const frame = heap.enter(832 + lists.room(bytesCount, 1) + lists.room(groupsCount, 16));
     try {
-      heap.reset(frame, 10376, 48);
+      heap.reset(frame, 10384, 48);
       trail[0] = 'rules';
       layout.writeShotRules(heap, frame, rules, 1);
       const bytesAt = frame + 832;
@@ -3144,14 +3168,14 @@ export class Referee extends Resource {
   }
 
   /** Replaces the rules of one of the protocol's weapons. Each starts with the default WeaponRules. */
-  setRules(weapon: number, rules: Given<WeaponRules>): void {
+  setWeaponRules(weapon: number, rules: Given<WeaponRules>): void {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(88);
     try {
-      heap.reset(frame, 11440, 80);
+      heap.reset(frame, 11448, 80);
       trail[0] = 'rules';
       layout.writeWeaponRules(heap, frame, rules, 1);
-      const status = heap.wasm[C.referee_set_rules](this.addressAs('referee'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame);
+      const status = heap.wasm[C.referee_set_weapon_rules](this.addressAs('referee'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame);
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3229,7 +3253,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(120);
     try {
-      heap.reset(frame, 11520, 112);
+      heap.reset(frame, 11528, 112);
       trail[0] = 'state';
       layout.writeShooterState(heap, frame, state ?? nothing, 1);
       const status = heap.wasm[C.referee_record](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame);
@@ -3293,7 +3317,7 @@ export class Referee extends Resource {
       trail[0] = 'shot';
       layout.writeWeaponEvent(heap, frame, shot ?? nothing, 1);
       if (overrides !== undefined) {
-        heap.reset(frame + 192, 10440, 64);
+        heap.reset(frame + 192, 10448, 64);
         trail[0] = 'overrides';
         layout.writeShotOverrides(heap, frame + 192, overrides, 1);
       }
@@ -3345,15 +3369,19 @@ export class Referee extends Resource {
     }
   }
 
-  /** Changes a projectile as `World.change` does, and tells everyone. A lifetime of 0 sets it off in the next tick. */
+  /**
+   * Changes a projectile as `World.change` does, and tells everyone. A lifetime of 0 sets it off in the next tick. With
+   * a new owner and no `shot`, it is given a number that counts down from 2^32 - 1, to tell it from that owner's own
+   * shots.
+   */
   change(handle: Given<ProjectileHandle>, change: Given<ProjectileChange>, world: World): void {
     const { runtime } = this, { heap } = runtime;
-    const frame = heap.enter(80);
+    const frame = heap.enter(88);
     try {
       heap.reset(frame, 4864, 8);
       trail[0] = 'handle';
       layout.writeProjectileHandle(heap, frame, handle, 1);
-      heap.reset(frame + 8, 6680, 64);
+      heap.reset(frame + 8, 6680, 72);
       trail[0] = 'change';
       layout.writeProjectileChange(heap, frame + 8, change, 1);
       const status = heap.wasm[C.referee_change](this.addressAs('referee'), frame, frame + 8, runtime.addressOf(world, World, 'world'));
@@ -3385,7 +3413,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(792);
     try {
-      heap.reset(frame, 10504, 776);
+      heap.reset(frame, 10512, 776);
       trail[0] = 'claim';
       layout.writeShotClaim(heap, frame, claim, 1);
       const status = heap.wasm[C.referee_judge](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame, runtime.addressOf(scene, SceneBase, 'scene'), frame + 776);
@@ -3443,7 +3471,7 @@ export class Reconciler extends Resource {
         trail[0] = 'eye';
         layout.writeVec3(heap, frame + 192, eye ?? nothing, 1);
         if (overrides !== undefined) {
-          heap.reset(frame + 216, 10440, 64);
+          heap.reset(frame + 216, 10448, 64);
           trail[0] = 'overrides';
           layout.writeShotOverrides(heap, frame + 216, overrides, 1);
         }
@@ -4996,7 +5024,7 @@ export class Deadeye {
       const indicesAt = frame + 80 + lists.room(verticesCount, 8);
       lists.checkWhole(indicesItems, 32, 0, 'indices');
       if (indicesItems) heap.words.set(indicesItems, indicesAt / 4);
-      heap.reset(frame, 6864, 64);
+      heap.reset(frame, 6872, 64);
       trail[0] = 'options';
       layout.writeMeshOptions(heap, frame, options ?? nothing, 1);
       const materialsAt = frame + 80 + lists.room(verticesCount, 8) + lists.room(indicesCount, 4);
@@ -5026,7 +5054,7 @@ export class Deadeye {
       const indicesAt = frame + 80 + lists.room(verticesCount, 4);
       lists.checkWhole(indicesItems, 32, 0, 'indices');
       if (indicesItems) heap.words.set(indicesItems, indicesAt / 4);
-      heap.reset(frame, 6864, 64);
+      heap.reset(frame, 6872, 64);
       trail[0] = 'options';
       layout.writeMeshOptions(heap, frame, options ?? nothing, 1);
       const materialsAt = frame + 80 + lists.room(verticesCount, 4) + lists.room(indicesCount, 4);
@@ -5046,7 +5074,7 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(136);
     try {
-      heap.reset(frame, 6744, 120);
+      heap.reset(frame, 6752, 120);
       trail[0] = 'options';
       layout.writeSceneOptions(heap, frame, options ?? nothing, 1);
       const status = heap.wasm[C.scene_create](frame, frame + 120);
@@ -5092,7 +5120,7 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(144);
     try {
-      heap.reset(frame, 9472, 128);
+      heap.reset(frame, 9480, 128);
       trail[0] = 'options';
       layout.writeProtocolOptions(heap, frame, options ?? nothing, 1);
       const status = heap.wasm[C.protocol_create](frame, frame + 128);
@@ -5111,7 +5139,7 @@ export class Deadeye {
     const valuesCount = lists.countOf(valuesItems, 0, 'options.format.values');
     const frame = heap.enter(192 + lists.room(valuesCount, 24));
     try {
-      heap.reset(frame, 10136, 176);
+      heap.reset(frame, 10144, 176);
       trail[0] = 'options';
       layout.writeStreamOptions(heap, frame, options ?? nothing, 1);
       const valuesAt = frame + 192;
@@ -5135,7 +5163,7 @@ export class Deadeye {
     const valuesCount = lists.countOf(valuesItems, 0, 'format.values');
     const frame = heap.enter(152 + lists.room(valuesCount, 24));
     try {
-      heap.reset(frame, 10016, 120);
+      heap.reset(frame, 10024, 120);
       trail[0] = 'format';
       layout.writeStreamFormat(heap, frame, format ?? nothing, 1);
       const valuesAt = frame + 152;
@@ -5157,7 +5185,7 @@ export class Deadeye {
     const groupsCount = lists.countOf(groupsItems, 0, 'options.rules.groups');
     const frame = heap.enter(336 + lists.room(groupsCount, 16));
     try {
-      heap.reset(frame, 12472, 320);
+      heap.reset(frame, 12480, 320);
       trail[0] = 'options';
       layout.writeRefereeOptions(heap, frame, options ?? nothing, 1);
       const groupsAt = frame + 336;
@@ -5181,7 +5209,7 @@ export class Deadeye {
     const groupsCount = lists.countOf(groupsItems, 0, 'options.rules.groups');
     const frame = heap.enter(184 + lists.room(groupsCount, 16));
     try {
-      heap.reset(frame, 13160, 168);
+      heap.reset(frame, 13200, 168);
       trail[0] = 'options';
       layout.writeReconcilerOptions(heap, frame, options ?? nothing, 1);
       const groupsAt = frame + 184;

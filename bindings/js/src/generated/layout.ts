@@ -159,7 +159,7 @@ export const statusDescriptions = [
 ];
 
 /** The block that holds every struct's defaults: its size, and the words in it that are not zero. */
-export const templatesSize = 13328;
+export const templatesSize = 13368;
 export const templateWords = [
   [316, 0x1], [324, 0x404e0000], [332, 0x7ff00000], [504, 0x1], [644, 0x1], [744, 0x54442d18], [748, 0xbff921fb], [752,
   0x54442d18], [756, 0x3ff921fb], [788, 0x7ff00000], [828, 0xfff00000], [836, 0x7ff00000], [1300, 0x1], [1308,
@@ -176,31 +176,32 @@ export const templateWords = [
   [5228, 0x1], [5284, 0x3ff00000], [5356, 0x1], [5364, 0x404e0000], [5372, 0x7ff00000], [5420, 0x40240000], [5432,
   0xffffffff], [5452, 0x3fe00000], [5476, 0x1], [5480, 0xd2f1a9fc], [5484, 0x3f50624d], [5504, 0x3], [5536, 0x54442d18],
   [5540, 0x400921fb], [5940, 0x7ff00000], [5952, 0x54442d18], [5956, 0x3ff921fb], [6032, 0x1], [6416, 0x1000], [6420,
-  0x100], [6424, 0x40], [6432, 0x9999999a], [6436, 0x3fd99999], [6600, 0xffffffff], [6744, 0x100], [6748, 0x800], [6752,
-  0x40], [6760, 0x9999999a], [6764, 0x3fd99999], [7004, 0x3ff00000], [7008, 0xffffffff], [7012, 0x1], [7016, 0x1],
-  [7148, 0x3ff00000], [7152, 0x1], [7284, 0x3ff00000], [7340, 0x3ff00000], [7400, 0xffffffff], [7404, 0xffffffff],
-  [7408, 0x1], [7412, 0x1], [7520, 0xffffffff], [7524, 0xffffffff], [7528, 0x1], [7532, 0x1], [7552, 0x1], [7672,
-  0xffffffff], [7800, 0xffffffff], [7804, 0xffffffff], [7848, 0xffffffff], [7936, 0xffffffff], [7940, 0xffffffff],
-  [7944, 0x1], [8000, 0xd2f1a9fc], [8004, 0x3f50624d], [8116, 0x3ff00000], [8312, 0xffffffff], [8464, 0xffffffff],
-  [8468, 0xffffffff], [8472, 0x1], [8528, 0xd2f1a9fc], [8532, 0x3f50624d], [8676, 0x3ff00000], [8872, 0xffffffff],
-  [9132, 0x3ff00000], [9144, 0xffffffff], [9168, 0x2], [9196, 0x7ff00000], [9200, 0x1000], [9324, 0x3ff00000], [9476,
-  0xc0b00000], [9484, 0xc0b00000], [9492, 0xc0b00000], [9500, 0x40b00000], [9508, 0x40b00000], [9516, 0x40b00000],
-  [9524, 0x40700000], [9532, 0x40900000], [9592, 0x2], [9884, 0x3ff00000], [9964, 0xffffffff], [10016, 0x40], [10020,
-  0x40], [10028, 0x3f500000], [10036, 0x3f900000], [10044, 0x3fc00000], [10048, 0x54442d18], [10052, 0x3f5921fb],
-  [10060, 0x3f800000], [10136, 0x40], [10140, 0x40], [10148, 0x3f500000], [10156, 0x3f900000], [10164, 0x3fc00000],
-  [10168, 0x54442d18], [10172, 0x3f5921fb], [10180, 0x3f800000], [10256, 0x40], [10380, 0x7ff00000], [10384,
-  0xffffffff], [10428, 0xffffffff], [10580, 0x3ff00000], [10660, 0xffffffff], [11280, 0x9999999a], [11284, 0x3fd99999],
-  [11288, 0x9999999a], [11292, 0x3fb99999], [11296, 0x9999999a], [11300, 0x3fb99999], [11304, 0x9999999a], [11308,
-  0x3fb99999], [11312, 0xd2f1a9fc], [11316, 0x3f60624d], [11320, 0x47ae147b], [11324, 0x3f947ae1], [11332, 0x3fd00000],
-  [11340, 0x40000000], [11344, 0x9999999a], [11348, 0x3fa99999], [11356, 0x3ff80000], [11360, 0x9999999a], [11364,
-  0x3fa99999], [11444, 0x7ff00000], [11464, 0x1], [11580, 0x3ff00000], [11588, 0x3ff00000], [11592, 0x1], [11632,
-  0xffffffff], [11716, 0x3ff00000], [11796, 0xffffffff], [12448, 0xffffffff], [12452, 0xffffffff], [12476, 0x7ff00000],
-  [12480, 0xffffffff], [12520, 0x9999999a], [12524, 0x3fd99999], [12528, 0x9999999a], [12532, 0x3fb99999], [12536,
-  0x9999999a], [12540, 0x3fb99999], [12544, 0x9999999a], [12548, 0x3fb99999], [12552, 0xd2f1a9fc], [12556, 0x3f60624d],
-  [12560, 0x47ae147b], [12564, 0x3f947ae1], [12572, 0x3fd00000], [12580, 0x40000000], [12584, 0x9999999a], [12588,
-  0x3fa99999], [12596, 0x3ff80000], [12600, 0x9999999a], [12604, 0x3fa99999], [12680, 0x40], [12684, 0x4], [12688,
-  0x40], [12692, 0x400], [12808, 0xffffffff], [12836, 0xffffffff], [12980, 0x3ff00000], [13060, 0xffffffff], [13164,
-  0x7ff00000], [13168, 0xffffffff], [13208, 0xffffffff], [13212, 0x100], [13216, 0x400], [13228, 0x40000000],
+  0x100], [6424, 0x40], [6432, 0x9999999a], [6436, 0x3fd99999], [6600, 0xffffffff], [6752, 0x100], [6756, 0x800], [6760,
+  0x40], [6768, 0x9999999a], [6772, 0x3fd99999], [7012, 0x3ff00000], [7016, 0xffffffff], [7020, 0x1], [7024, 0x1],
+  [7156, 0x3ff00000], [7160, 0x1], [7292, 0x3ff00000], [7348, 0x3ff00000], [7408, 0xffffffff], [7412, 0xffffffff],
+  [7416, 0x1], [7420, 0x1], [7528, 0xffffffff], [7532, 0xffffffff], [7536, 0x1], [7540, 0x1], [7560, 0x1], [7680,
+  0xffffffff], [7808, 0xffffffff], [7812, 0xffffffff], [7856, 0xffffffff], [7944, 0xffffffff], [7948, 0xffffffff],
+  [7952, 0x1], [8008, 0xd2f1a9fc], [8012, 0x3f50624d], [8124, 0x3ff00000], [8320, 0xffffffff], [8472, 0xffffffff],
+  [8476, 0xffffffff], [8480, 0x1], [8536, 0xd2f1a9fc], [8540, 0x3f50624d], [8684, 0x3ff00000], [8880, 0xffffffff],
+  [9140, 0x3ff00000], [9152, 0xffffffff], [9176, 0x2], [9204, 0x7ff00000], [9208, 0x1000], [9332, 0x3ff00000], [9484,
+  0xc0b00000], [9492, 0xc0b00000], [9500, 0xc0b00000], [9508, 0x40b00000], [9516, 0x40b00000], [9524, 0x40b00000],
+  [9532, 0x40700000], [9540, 0x40900000], [9600, 0x2], [9892, 0x3ff00000], [9972, 0xffffffff], [10024, 0x40], [10028,
+  0x40], [10036, 0x3f500000], [10044, 0x3f900000], [10052, 0x3fc00000], [10056, 0x54442d18], [10060, 0x3f5921fb],
+  [10068, 0x3f800000], [10144, 0x40], [10148, 0x40], [10156, 0x3f500000], [10164, 0x3f900000], [10172, 0x3fc00000],
+  [10176, 0x54442d18], [10180, 0x3f5921fb], [10188, 0x3f800000], [10264, 0x40], [10388, 0x7ff00000], [10392,
+  0xffffffff], [10436, 0xffffffff], [10588, 0x3ff00000], [10668, 0xffffffff], [11288, 0x9999999a], [11292, 0x3fd99999],
+  [11296, 0x9999999a], [11300, 0x3fb99999], [11304, 0x9999999a], [11308, 0x3fb99999], [11312, 0x9999999a], [11316,
+  0x3fb99999], [11320, 0xd2f1a9fc], [11324, 0x3f60624d], [11328, 0x47ae147b], [11332, 0x3f947ae1], [11340, 0x3fd00000],
+  [11348, 0x40000000], [11352, 0x9999999a], [11356, 0x3fa99999], [11364, 0x3ff80000], [11368, 0x9999999a], [11372,
+  0x3fa99999], [11452, 0x7ff00000], [11472, 0x1], [11588, 0x3ff00000], [11596, 0x3ff00000], [11600, 0x1], [11640,
+  0xffffffff], [11724, 0x3ff00000], [11804, 0xffffffff], [12456, 0xffffffff], [12460, 0xffffffff], [12484, 0x7ff00000],
+  [12488, 0xffffffff], [12528, 0x9999999a], [12532, 0x3fd99999], [12536, 0x9999999a], [12540, 0x3fb99999], [12544,
+  0x9999999a], [12548, 0x3fb99999], [12552, 0x9999999a], [12556, 0x3fb99999], [12560, 0xd2f1a9fc], [12564, 0x3f60624d],
+  [12568, 0x47ae147b], [12572, 0x3f947ae1], [12580, 0x3fd00000], [12588, 0x40000000], [12592, 0x9999999a], [12596,
+  0x3fa99999], [12604, 0x3ff80000], [12608, 0x9999999a], [12612, 0x3fa99999], [12688, 0x40], [12692, 0x4], [12696,
+  0x40], [12700, 0x400], [12816, 0xffffffff], [12844, 0xffffffff], [12988, 0x3ff00000], [13068, 0xffffffff], [13144,
+  0xffffffff], [13204, 0x7ff00000], [13208, 0xffffffff], [13248, 0xffffffff], [13252, 0x100], [13256, 0x400], [13268,
+  0x40000000],
 ];
 
 export function copyDoubles(heap: Heap, at: number, count: number, into: Numbers): void {
@@ -3271,7 +3272,7 @@ export function readProjectileInfo(heap: Heap, at: number, into?: T.ProjectileIn
 }
 
 export function writeProjectileChange(heap: Heap, at: number, given: unknown, depth: number): void {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'lifetime, mask, owner');
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'lifetime, mask, owner, shot');
   const value = given as Record<string, unknown>;
   if ('lifetime' in value) {
     const lifetimeGiven = value.lifetime;
@@ -3291,12 +3292,17 @@ export function writeProjectileChange(heap: Heap, at: number, given: unknown, de
     heap.view.setUint32(at + 24, 1, true);
     heap.view.setUint32(at + 28, check.whole(ownerGiven, 0, 0xffffffff, depth, 'owner'), true);
   }
+  const shotGiven = value.shot;
+  if (shotGiven !== undefined) {
+    heap.view.setUint32(at + 32, 1, true);
+    heap.view.setUint32(at + 36, check.whole(shotGiven, 0, 0xffffffff, depth, 'shot'), true);
+  }
   for (const key in value) {
     switch (key) {
-      case 'lifetime': case 'mask': case 'owner':
+      case 'lifetime': case 'mask': case 'owner': case 'shot':
         break;
       default:
-        check.strayKey(value, key, depth, 'lifetime, mask, owner');
+        check.strayKey(value, key, depth, 'lifetime, mask, owner, shot');
     }
   }
 }
@@ -3471,7 +3477,7 @@ export function writePart(heap: Heap, at: number, given: unknown, depth: number)
 export function writePartList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 136, 7056, 136);
+    heap.reset(at + i * 136, 7064, 136);
     writePart(heap, at + i * 136, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -3522,7 +3528,7 @@ export function writeTransform(heap: Heap, at: number, given: unknown, depth: nu
 export function writeTransformList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 56, 7232, 56);
+    heap.reset(at + i * 56, 7240, 56);
     writeTransform(heap, at + i * 56, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -3609,7 +3615,7 @@ export function writeLayerTime(heap: Heap, at: number, given: unknown, depth: nu
 export function writeLayerTimeList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 16, 7432, 16);
+    heap.reset(at + i * 16, 7440, 16);
     writeLayerTime(heap, at + i * 16, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -3676,7 +3682,7 @@ export function writeCast(heap: Heap, at: number, given: unknown, depth: number)
 export function writeCastList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 152, 7448, 152);
+    heap.reset(at + i * 152, 7456, 152);
     writeCast(heap, at + i * 152, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -4164,7 +4170,7 @@ export function writeSnapshotMessage(heap: Heap, at: number, given: unknown, dep
 export function writeSnapshotMessageList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 200, 9608, 200);
+    heap.reset(at + i * 200, 9616, 200);
     writeSnapshotMessage(heap, at + i * 200, (items as unknown[])[i] ?? nothing, depth + 1);
   }
 }
@@ -4367,7 +4373,7 @@ export function writeTargetGroup(heap: Heap, at: number, given: unknown, depth: 
 export function writeTargetGroupList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 16, 10360, 16);
+    heap.reset(at + i * 16, 10368, 16);
     writeTargetGroup(heap, at + i * 16, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -4427,7 +4433,7 @@ export function writeSeenHit(heap: Heap, at: number, given: unknown, depth: numb
 export function writeSeenHitList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 12, 10424, 12);
+    heap.reset(at + i * 12, 10432, 12);
     writeSeenHit(heap, at + i * 12, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -4844,6 +4850,7 @@ export function readShotUpdate(heap: Heap, at: number, into?: T.ShotUpdate): T.S
       shot: readShotMessage(heap, at + 112),
       time: heap.view.getFloat64(at + 320, true),
       material: heap.view.getUint32(at + 328, true),
+      newLabel: readLabel(heap, at + 336),
     };
     return value;
   }
@@ -4859,6 +4866,7 @@ export function readShotUpdate(heap: Heap, at: number, into?: T.ShotUpdate): T.S
   into.shot = readShotMessage(heap, at + 112, into.shot);
   into.time = heap.view.getFloat64(at + 320, true);
   into.material = heap.view.getUint32(at + 328, true);
+  into.newLabel = readLabel(heap, at + 336, into.newLabel);
   return into;
 }
 

@@ -502,10 +502,10 @@ export type Blend =
  * - `hit_corrected`: It met that target on the server too, but in another part.
  * - `hit_withdrawn`: It did not meet that target on the server.
  * - `hit_added`: It met a target on the server that it has not met here.
- * - `remote_shot`: Someone else has fired. Any projectiles are in the world, and catch up in its next tick.
+ * - `remote_shot`: Someone else has fired, or the server has in this player's name. Any projectiles are in the world, and catch up in its next tick.
  * - `projectile_ended`: Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion.
  * - `remote_hit`: Another's pellet has met a target. Only a referee that `sharesHits` tells of these.
- * - `projectile_changed`: The server has called `Referee.update` or `change` on a projectile, and the world here has followed. The update's `id` is its owner from now on. One that was moved has a new handle.
+ * - `projectile_changed`: The server has called `Referee.update` or `change` on a projectile, and the world here has followed.
  * - `projectile_removed`: The server has called `Referee.remove`. It leaves the world here too, with no explosion.
  */
 export type ShotUpdateKind =
@@ -1565,6 +1565,8 @@ export interface ProjectileChange {
   mask?: number;
   /** With a new one, it can hit its old owner and the targets that it has pierced, and stops homing on the new one. */
   owner?: number;
+  /** The number in its label. */
+  shot?: number;
 }
 
 /** A scene's capacities, and how much of the past it keeps. */
@@ -2179,8 +2181,8 @@ export interface RefereeOptions {
   /** Whether every client is told of every hit, as `remote_hit`, for blood and tracer ends. Each costs it 44 bytes. */
   sharesHits: boolean;
   /**
-   * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`
-   * and `supply`.
+   * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`,
+   * `supply`, `update`, `change` and `remove`.
    */
   onRuling?: (ruling: Ruling, events: Required<Event>[], projectiles: ProjectileHandle[]) => void;
   /** Is given each notice for a client, to send reliably and in order. It must not call the referee. */
@@ -2216,6 +2218,8 @@ export interface ShotUpdate {
   time: number;
   /** Of what was hit, or what a projectile ended in. */
   material: number;
+  /** Of a projectile that has changed, from now on. A new owner gives it a new `shot` too. */
+  newLabel: Label;
 }
 
 /** What a Reconciler is created with. */

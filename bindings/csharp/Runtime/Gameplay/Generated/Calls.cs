@@ -2397,6 +2397,20 @@ namespace Deadeye.Gameplay
             return result;
         }
 
+        /// <summary>The same for news that comes late: the projectile had this body at <c>time</c>, up to 60 s ago. It
+        /// is flown on from there to the present at once, with no events. A later time counts as the present, and one
+        /// before its launch as that.</summary>
+        public Status UpdateProjectileAsOf(ProjectileHandle handle, Body body, double time)
+        {
+            Status result;
+            using (var self = Lease.Of(this, "this"))
+            {
+                result = Raw.WorldUpdateProjectileAsOf(self.Pointer, &handle, &body, time);
+            }
+            Failures.Rethrow();
+            return result;
+        }
+
         /// <summary>Changes a live projectile's lifetime, mask or owner.</summary>
         public Status ChangeProjectile(ProjectileHandle handle, ProjectileChange change)
         {
@@ -3167,12 +3181,12 @@ namespace Deadeye.Gameplay
 
         /// <summary>Replaces the rules of one of the protocol's weapons. Each starts with the default
         /// WeaponRules.</summary>
-        public Status SetRules(byte weapon, WeaponRules rules)
+        public Status SetWeaponRules(byte weapon, WeaponRules rules)
         {
             Status result;
             using (var self = Lease.Of(this, "this"))
             {
-                result = Raw.RefereeSetRules(self.Pointer, weapon, &rules);
+                result = Raw.RefereeSetWeaponRules(self.Pointer, weapon, &rules);
             }
             Failures.Rethrow();
             return result;
@@ -3324,7 +3338,8 @@ namespace Deadeye.Gameplay
         }
 
         /// <summary>Changes a projectile as <c>World.change</c> does, and tells everyone. A lifetime of 0 sets it off
-        /// in the next tick.</summary>
+        /// in the next tick. With a new owner and no <c>Shot</c>, it is given a number that counts down from 2^32 - 1,
+        /// to tell it from that owner's own shots.</summary>
         public Status Change(ProjectileHandle handle, ProjectileChange change, ProjectileWorld world)
         {
             Status result;

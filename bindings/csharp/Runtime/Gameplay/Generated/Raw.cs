@@ -796,6 +796,12 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_world_update_projectile", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldUpdateProjectile(IntPtr self, ProjectileHandle* handle, Body* body);
 
+        /// <summary>The same for news that comes late: the projectile had this body at <c>time</c>, up to 60 s ago. It
+        /// is flown on from there to the present at once, with no events. A later time counts as the present, and one
+        /// before its launch as that.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_world_update_projectile_as_of", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status WorldUpdateProjectileAsOf(IntPtr self, ProjectileHandle* handle, Body* body, double time);
+
         /// <summary>Changes a live projectile's lifetime, mask or owner.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_change_projectile", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldChangeProjectile(IntPtr self, ProjectileHandle* handle, ProjectileChange* change);
@@ -1043,8 +1049,8 @@ namespace Deadeye.Gameplay
 
         /// <summary>Replaces the rules of one of the protocol's weapons. Each starts with the default
         /// WeaponRules.</summary>
-        [DllImport(Native.Library, EntryPoint = "deadeye_referee_set_rules", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status RefereeSetRules(IntPtr self, byte weapon, WeaponRules* rules);
+        [DllImport(Native.Library, EntryPoint = "deadeye_referee_set_weapon_rules", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status RefereeSetWeaponRules(IntPtr self, byte weapon, WeaponRules* rules);
 
         /// <summary>Puts one of the protocol's weapons in a slot, as of the shooter's last recorded state. It has so
         /// many <c>rounds</c> in its magazine and reserve together, or else all that the weapon starts with. Call it
@@ -1103,7 +1109,8 @@ namespace Deadeye.Gameplay
         public static extern Status RefereeUpdate(IntPtr self, ProjectileHandle* handle, Body* body, IntPtr world);
 
         /// <summary>Changes a projectile as <c>World.change</c> does, and tells everyone. A lifetime of 0 sets it off
-        /// in the next tick.</summary>
+        /// in the next tick. With a new owner and no <c>Shot</c>, it is given a number that counts down from 2^32 - 1,
+        /// to tell it from that owner's own shots.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_change", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status RefereeChange(IntPtr self, ProjectileHandle* handle, ProjectileChange* change, IntPtr world);
 

@@ -540,7 +540,8 @@ namespace Deadeye.Gameplay
         HitWithdrawn,
         /// <summary>It met a target on the server that it has not met here.</summary>
         HitAdded,
-        /// <summary>Someone else has fired. Any projectiles are in the world, and catch up in its next tick.</summary>
+        /// <summary>Someone else has fired, or the server has in this player's name. Any projectiles are in the world,
+        /// and catch up in its next tick.</summary>
         RemoteShot,
         /// <summary>Anyone's projectile has ended on the server, and leaves the world likewise: the place for an
         /// explosion.</summary>
@@ -548,8 +549,7 @@ namespace Deadeye.Gameplay
         /// <summary>Another's pellet has met a target. Only a referee that <c>SharesHits</c> tells of these.</summary>
         RemoteHit,
         /// <summary>The server has called <c>Referee.Update</c> or <c>Change</c> on a projectile, and the world here
-        /// has followed. The update's <c>Id</c> is its owner from now on. One that was moved has a new
-        /// handle.</summary>
+        /// has followed.</summary>
         ProjectileChanged,
         /// <summary>The server has called <c>Referee.Remove</c>. It leaves the world here too, with no
         /// explosion.</summary>
@@ -2590,6 +2590,15 @@ namespace Deadeye.Gameplay
             get { return hasOwner ? owner : default(uint?); }
             set { hasOwner = value.HasValue; if (value.HasValue) owner = value.Value; }
         }
+        [SerializeField] private Bool hasShot;
+        [SerializeField, Tooltip("The number in its label.")]
+        private uint shot;
+        /// <summary>The number in its label.</summary>
+        public uint? Shot
+        {
+            get { return hasShot ? shot : default(uint?); }
+            set { hasShot = value.HasValue; if (value.HasValue) shot = value.Value; }
+        }
         private fixed ulong reserved[4];
 
         /// <summary>Start from this, and not from zeros.</summary>
@@ -3966,7 +3975,8 @@ namespace Deadeye.Gameplay
         [Tooltip("Whether every client is told of every hit, as RemoteHit, for blood and tracer ends. Each costs it 44 bytes.")]
         public Bool SharesHits;
         /// <summary>For unmanaged code. Is told of each shot once: the place to deal damage. It may change the world,
-        /// and call <c>Record</c>, <c>Arm</c>, <c>Disarm</c> and <c>Supply</c>.</summary>
+        /// and call <c>Record</c>, <c>Arm</c>, <c>Disarm</c>, <c>Supply</c>, <c>Update</c>, <c>Change</c> and
+        /// <c>Remove</c>.</summary>
         [NonSerialized] public IntPtr OnRulingPointer;
         /// <summary>For unmanaged code. Is given each notice for a client, to send reliably and in order. It must not
         /// call the referee.</summary>
@@ -4045,6 +4055,10 @@ namespace Deadeye.Gameplay
         /// <summary>Of what was hit, or what a projectile ended in.</summary>
         [Tooltip("Of what was hit, or what a projectile ended in.")]
         public uint Material;
+        /// <summary>Of a projectile that has changed, from now on. A new owner gives it a new <c>Shot</c>
+        /// too.</summary>
+        [Tooltip("Of a projectile that has changed, from now on. A new owner gives it a new Shot too.")]
+        public ShotLabel NewLabel;
         private fixed ulong reserved[4];
 
         /// <summary>Start from this, and not from zeros.</summary>
@@ -4057,6 +4071,7 @@ namespace Deadeye.Gameplay
                 value.Id = 4294967295;
                 value.Shot.Event.Muzzle.Facing.Forward.X = 1.0;
                 value.Shot.Event.Owner = 4294967295;
+                value.NewLabel.Owner = 4294967295;
                 return value;
             }
         }
