@@ -160,15 +160,17 @@ bool ContactSolver::penetrate(Impact& first) {
 /// Lists the slabs of a wall that the shot touches at the distance that has been searched to.
 void ContactSolver::add_wall(Penetration& path, const Impact& wall) const {
     Slabs& slabs = path.slabs;
+    const std::size_t count_before = slabs.count;
     WallCrossing crossing{.clear = never};
     if (wall.object && path.walls.count < path.walls.items.size() && slabs.count < slabs.items.size())
         crossing = add_slabs(scene(), time_, path.line, wall, path.searched, slabs);
-    if (crossing.clear == never) {
-        // There is no way through a plane or the host's level, and nothing beyond it matters.
+    if (!is_in_range(path.line.at(crossing.clear))) {
+        // There is no way through a plane or the host's level, and nothing beyond it matters. A way out that is too far
+        // off to cast to, as for a shot that is behind a plane and all but parallel to it, counts as none.
         Slab barrier{wall};
         barrier.fraction = path.searched;
         barrier.exit = never;
-        slabs.count = std::min(slabs.count, slabs.items.size() - 1);
+        slabs.count = std::min(count_before, slabs.items.size() - 1);
         slabs.push(barrier);
         path.searched = never;
         return;

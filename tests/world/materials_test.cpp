@@ -201,6 +201,26 @@ TEST_P(Materials, ARoundWallASheetAndAPlaneHaveTheirThicknesses) {
     EXPECT_EQ(story(play_to(3)), "wall");
 }
 
+TEST_P(Materials, AShotBehindAPlaneAndAllButParallelToItStopsWhereItIs) {
+    const Vec3 start{2, 0, 0};
+    for (const double resistance : {0.0, 1.0}) {
+        for (const double outwards : {0.0, 1e-300, 1e-100, 1e-40, 1e-30, 1e-16}) {
+            SCOPED_TRACE(::testing::Message() << resistance << ", " << outwards);
+            create({.penetration = 18}, {{.resistance = resistance}});
+            world.add(plane_wall({3.4, 0, 0}, {1, 0, 0}));
+            Triangles crate;
+            crate.add_box({1.6, 0, 0}, {1.8, 1.7, 0.4});
+            world.add_mesh(crate.mesh());
+            const Projectile bullet{.position = start, .velocity = {outwards, 12, 11}};
+            world.spawn(bullet);
+            for (const std::vector<Event>& events : {hitscan(bullet, 100), play_to(0.25)}) {
+                ASSERT_EQ(story(events), "wall");
+                EXPECT_TRUE(near(events[0].point, start, 1e-9));
+            }
+        }
+    }
+}
+
 TEST_P(Materials, APassageKeepsToItsBudgetItsRangeAndItsFuse) {
     std::vector<Slab> stack(50);
     for (int i = 0; i < 50; ++i) stack[i] = {5 + i / 8.0, 5 + (i + 1) / 8.0, wood};
