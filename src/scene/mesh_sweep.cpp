@@ -229,6 +229,29 @@ double MeshSweep::end_of_solid(double entry) const {
     return entry;
 }
 
+ProbeSet MeshSweep::probes_through(const Triangle& face) const {
+    // No level is likely to have an edge along this, or so along the way from the line to a probe.
+    constexpr Vec3 odd_direction{0.5377, 0.3188, 0.7806};
+    constexpr double cosine_of_45_degrees = 0.7071067811865476;
+    const Vec3 heading = unit_or(sweep_.move, {});
+    // The ring is half a seam in radius, so the faces that a probe meets are among those that the line meets.
+    const double ring_radius = merge_fraction() * norm(sweep_.move) / 4;
+    Vec3 offset = unit_or(cross(heading, odd_direction), unit_or(cross(heading, {1}), {})) * ring_radius;
+    std::array corners{face.a, face.b, face.c};
+    for (Vec3& corner : corners) corner = project_on_plane(corner - sweep_.from, heading);
+    ProbeSet probes = 0;
+    for (unsigned probe = 1; probe <= all_probes; probe <<= 1) {
+        std::size_t edges_on_left = 0;
+        for (std::size_t i = 0; i < corners.size(); ++i) {
+            const Vec3& next = corners[(i + 1) % corners.size()];
+            if (dot(cross(corners[i] - offset, next - offset), heading) > 0) ++edges_on_left;
+        }
+        if (edges_on_left == 0 || edges_on_left == corners.size()) probes |= probe;
+        offset = (offset + cross(heading, offset)) * cosine_of_45_degrees;
+    }
+    return probes;
+}
+
 double MeshSweep::next_crossings(double start, double limit, FlushFaces& faces) const {
     const double first = crossing_after(start, min(limit, far_side()), Side::either).fraction;
     if (first == never) return never;
@@ -236,17 +259,26 @@ double MeshSweep::next_crossings(double start, double limit, FlushFaces& faces) 
     const MeshSweep ray = with_radius(0);
     ray.for_each_near_face(sweep_.at(start), last - start, [&](LeafRun run, std::uint32_t lane, Crossing crossing) {
         const Face face(ray, run, lane, crossing);
-        const FlushFace found{face.line_crossing(), face.is_met_from(Side::front), crossing.is_central};
+        FlushFace found{face.line_crossing(), face.is_met_from(Side::front), crossing.is_central};
         if (!within(found.touch.fraction, first, last)) return;
+        found.probes = found.is_central ? all_probes : probes_through(mesh_.triangle(run, lane));
+        // The line runs along such a face, and only rounding makes it cross.
+        const bool is_edge_on = abs(dot(found.touch.normal, sweep_.move)) < float_margin * norm(sweep_.move);
+        if (is_edge_on && found.probes == 0) return;
         for (FlushFace& other : std::span(faces.items.data(), faces.count)) {
             const bool is_alike = other.is_front == found.is_front &&
                                   mesh_.materials[other.touch.index] == mesh_.materials[found.touch.index];
-            if (!is_alike || other.is_central || found.is_central) continue;
-            if (mesh_.faces[found.touch.index] < mesh_.faces[other.touch.index]) other = found;
+            if (!is_alike || other.is_central || found.is_central || (other.probes & found.probes) != 0) continue;
+            if (mesh_.faces[found.touch.index] < mesh_.faces[other.touch.index]) other.touch = found.touch;
+            other.probes |= found.probes;
             return;
         }
         faces.push(found);
     });
+    // The seam closes a crack that all the probes have gone through.
+    for (FlushFace& face : std::span(faces.items.data(), faces.count)) {
+        if (face.probes == 0) face.probes = all_probes;
+    }
     return first;
 }
 

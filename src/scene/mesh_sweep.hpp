@@ -16,11 +16,17 @@ struct FaceTouch {
     explicit operator bool() const { return fraction < never; }
 };
 
+/// A bit for each of eight probes, which are lines that run in a tiny ring around a line. On an edge, they tell the
+/// faces of one surface, which share the probes out, from those of two solids, which both have the same probes.
+using ProbeSet = std::uint8_t;
+inline constexpr ProbeSet all_probes = 0xFF;
+
 /// One of the faces that a line crosses at the same point.
 struct FlushFace {
     FaceTouch touch;
     bool is_front = false;    ///< The line goes in by its front.
     bool is_central = false;  ///< As in Crossing.
+    ProbeSet probes = 0;      ///< Those that go through it.
 };
 /// Each solid that begins or ends at a point gives one face there, and it is rare for more than a few to do so.
 using FlushFaces = FixedVector<FlushFace, 32>;
@@ -57,7 +63,7 @@ public:
     /// Where the sweep's line is clear of what it began to touch at `entry`, and of any solid behind that.
     [[nodiscard]] double exit(double entry) const;
     /// Returns where the centre's line first crosses a face after `start`, up to `limit`; or `never`. It lists the
-    /// faces that are crossed there. Those of one side and material that are crossed on an edge count as one.
+    /// faces that are crossed there. Those of one side and material that lie side by side at an edge count as one.
     double next_crossings(double start, double limit, FlushFaces& faces) const;
     /// Returns where a sphere that touches the mesh at `fraction` is free of it, going on from face to face.
     [[nodiscard]] double end_of_touch(double fraction) const;
@@ -81,6 +87,7 @@ private:
     [[nodiscard]] FaceTouch first_at_an_edge(double limit) const;
     [[nodiscard]] bool is_hidden(const Vec3& point) const;
     [[nodiscard]] FaceTouch crossing_after(double start, double limit, Side side) const;
+    [[nodiscard]] ProbeSet probes_through(const Triangle& face) const;
     [[nodiscard]] double far_side() const;
     [[nodiscard]] double end_of_solid(double entry) const;
     /// Whether the sphere is so small that it counts as a ray. As a sphere it could slip through a crack that a ray

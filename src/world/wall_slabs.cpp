@@ -2,10 +2,11 @@
 // opens a slab, and a back face closes the latest open one of its material. Faces that are flush are taken together, so
 // their order in the mesh does not matter. A face that has no partner of its own material is a sheet, so that no face
 // is ever passed without being paid for.
+//
+// A line on an edge may be in one solid on its left and in another on its right. So the brackets are matched for each
+// of the probes around it, and a slab lasts until the last of its probes has come out.
 
 #include "world/wall_slabs.hpp"
-
-#include "scene/mesh_sweep.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -29,30 +30,48 @@ void end_at(Slab& slab, const Slab& other) {
     slab.exit_part = other.exit_part;
 }
 
-/// Returns the open slab that a back face closes, or null. That is the latest of its own material; or, if
-/// `any_material`, the latest that opened before it, with ties going to the lower material.
-Slab* opened_by(const Slab& back, std::span<Slab> slabs, bool any_material) {
+/// Returns the open slab that a back face closes, or null. That is the latest of its own material that one of the
+/// probes is in; or, if `any_material`, the latest that opened before it, with ties going to the lower material.
+Slab* opened_by(const Slab& back, ProbeSet probes, std::span<Slab> slabs, bool any_material) {
     Slab* best = nullptr;
     for (Slab& slab : slabs) {
-        const bool matches = any_material ? slab.fraction < back.fraction : slab.material == back.material;
-        if (!slab.is_open || !matches) continue;
+        const bool shares_probes = (slab.open_probes & probes) != 0;
+        // Cracks may leave a front and its back with no probe in common, so a front that has no back yet takes any.
+        const bool matches = any_material ? slab.fraction < back.fraction && (shares_probes || slab.is_sheet)
+                                          : slab.material == back.material && shares_probes;
+        if (!slab.is_open() || !matches) continue;
         if (!best || slab.fraction > best->fraction || slab.material < best->material) best = &slab;
     }
     return best;
 }
 
-void close_slab(Slab& opened, const Slab& back, std::span<Slab> slabs) {
-    opened.is_open = false;
+/// Takes the probes out of a slab by a back face.
+void close_slab(Slab& opened, const Slab& back, ProbeSet probes, std::span<Slab> slabs) {
+    opened.open_probes &= ~probes;
     // Where two solids of one material are flush, the back of one has been paired with the front of the next, as a
     // sheet. Now that it is known to be within a solid, it becomes the joint between two.
     Slab* last = &opened;
     for (Slab& joint : slabs) {
         const bool is_within = joint.fraction > last->fraction && joint.fraction < back.fraction;
-        if (!is_within || !joint.is_sheet || joint.is_open || joint.material != opened.material) continue;
+        if (!is_within || !joint.is_sheet || joint.is_open() || joint.material != opened.material) continue;
         end_at(*last, joint);
         last = &joint;
     }
     end_at(*last, back);
+}
+
+/// Closes the slabs that a back face's probes are in. Returns false if there are none.
+bool close_slabs(const Slab& back, ProbeSet probes, std::span<Slab> slabs, bool any_material) {
+    bool has_closed = false;
+    while (Slab* const opened = opened_by(back, probes, slabs, any_material)) {
+        const ProbeSet shared = opened->open_probes & probes;
+        const ProbeSet leaving = shared != 0 ? shared : all_probes;
+        close_slab(*opened, back, leaving, slabs);
+        has_closed = true;
+        probes &= ~leaving;
+        if (probes == 0) break;
+    }
+    return has_closed;
 }
 
 WallCrossing add_mesh_slabs(const PosedObject& posed, const Sweep& line, const Impact& wall, double reached,
@@ -81,25 +100,21 @@ WallCrossing add_mesh_slabs(const PosedObject& posed, const Sweep& line, const I
                 slab.part = mesh.faces[face.touch.index];
                 slab.exit_part = slab.part;
                 slab.material = mesh.materials[face.touch.index];
-                slab.is_open = face.is_front;
-                Slab* const opened = face.is_front ? nullptr : opened_by(slab, own_slabs(), pass == other_backs);
-                if (opened) {
-                    close_slab(*opened, slab, own_slabs());
+                if (face.is_front)
+                    slab.open_probes = face.probes;
+                else if (close_slabs(slab, face.probes, own_slabs(), pass == other_backs))
                     face.touch = {};
-                }
                 if (pass != own_backs) slabs.push(slab);
             }
         }
         searched = crossed + seam;
-        const bool is_inside = any_of(own_slabs(), [](const Slab& slab) { return slab.is_open; });
+        const bool is_inside = any_of(own_slabs(), [](const Slab& slab) { return slab.is_open(); });
         limit = is_inside ? never : sweep.end_of_touch(crossed) + seam;
     }
 
     // If the list has filled up in the middle of a stack of flush solids, the stack is closed at its last joint.
-    if (const Slab& last = slabs.items.back(); slabs.count == slabs.items.size() && last.is_sheet && !last.is_open) {
-        if (Slab* const opened = opened_by(last, own_slabs(), /*any_material=*/false))
-            close_slab(*opened, last, own_slabs());
-    }
+    if (const Slab& last = slabs.items.back(); slabs.count == slabs.items.size() && last.is_sheet && !last.is_open())
+        close_slabs(last, all_probes, own_slabs(), /*any_material=*/false);
 
     // The search for a lone front's back may have gone on past open air. Only the slabs before that are this
     // crossing's.

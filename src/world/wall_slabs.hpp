@@ -3,6 +3,7 @@
 // Lists what a penetrating shot goes through in one wall.
 
 #include "math/fixed_vector.hpp"
+#include "scene/mesh_sweep.hpp"
 #include "world/chord.hpp"
 
 namespace deadeye::detail {
@@ -12,8 +13,10 @@ namespace deadeye::detail {
 struct Slab : Impact {
     Vec3 exit_normal{};
     std::uint32_t exit_part = 0;
-    bool is_sheet = false;  ///< It is a face with no thickness, and counts as its material's `sheet_thickness`.
-    bool is_open = false;   ///< Its back face has not been found.
+    bool is_sheet = false;     ///< It is a face with no thickness, and counts as its material's `sheet_thickness`.
+    ProbeSet open_probes = 0;  ///< Those that have gone in by its front, and have not yet come out of a back face.
+
+    [[nodiscard]] bool is_open() const { return open_probes != 0; }
 };
 
 /// Slabs may overlap. There is room for far more than one wall is ever built of, and the list still fits on the stack.

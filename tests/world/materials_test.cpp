@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "support/meshes.hpp"
 #include "support/playing.hpp"
@@ -125,6 +126,56 @@ TEST_P(Materials, WhereSolidsOverlapTheMostResistantCountsInAnyOrderAndForm) {
                 ASSERT_NEAR(last.point.x, start + passed * unit, 1e-9);
             }
         }
+    }
+}
+
+// Each box has the line through its middle, which is on its faces' diagonals, or along one of its sides or edges. The
+// reference is as above.
+TEST_P(Materials, SolidsOfOneMeshAreEachPaidForOnTheirDiagonalsSidesAndEdges) {
+    constexpr int units = 6;
+    constexpr double unit = 0.125, start = 5, budget = 99;
+    constexpr std::array<std::pair<double, double>, 4> spans{{{-1, 1}, {-1, 1}, {-1, 0}, {0, 1}}};
+    Random random(static_cast<std::uint64_t>(GetParam()));
+    for (int trial = 0; trial < quick_or_full(300, 10'000); ++trial) {
+        Triangles faces;
+        std::vector<MaterialId> materials;
+        std::array<double, units> resistance{};
+        std::array<std::array<double, units>, 4> by_quadrant{};
+        for (const MaterialId material : {wood, wood, brick, brick, brick}) {
+            const int from = random.below(units);
+            const int to = from + 1 + random.below(units - from);
+            const bool is_centred = trial % 2 == 0;
+            const auto [left, right] = spans[is_centred ? 0 : random.below(4)];
+            const auto [bottom, top] = spans[is_centred ? 0 : random.below(4)];
+            faces.add_box({start + from * unit, left, bottom}, {start + to * unit, right, top});
+            materials.resize(faces.size(), material);
+            const std::array<bool, 4> fills{left < 0 && bottom < 0, left < 0 && top > 0, right > 0 && bottom < 0,
+                                            right > 0 && top > 0};
+            for (int i = from; i < to; ++i) {
+                resistance[i] = std::max(resistance[i], stuffs[material].resistance);
+                for (std::size_t q = 0; q < fills.size(); ++q) {
+                    if (fills[q]) by_quadrant[q][i] = std::max(by_quadrant[q][i], stuffs[material].resistance);
+                }
+            }
+        }
+        const auto cost_of = [&](const auto& line) { return std::accumulate(line.begin(), line.end(), 0.0) * unit; };
+        const bool is_turned = trial / 2 % 2 == 1;
+        const bool is_ray = trial / 4 % 2 == 0;
+        const double most = cost_of(resistance);
+        double least = most;
+        // Rounding moves a turned ray into one of the quadrants, where it may miss a box that it only grazes.
+        if (is_turned && is_ray) {
+            for (const auto& quadrant : by_quadrant) least = std::min(least, cost_of(quadrant));
+        }
+
+        const Quat rotation = is_turned ? turn_about(random.direction(), random.between(0, pi)) : Quat{};
+        create({.radius = is_ray ? 0 : 0.05, .penetration = budget}, stuffs, {.max_projectiles = 1});
+        world.add_mesh(faces.mesh({.materials = materials}), {.rotation = rotation});
+        const std::vector<Event> events = hitscan({.velocity = rotated(Vec3{1}, rotation)}, 99);
+        const double speed = events.empty() ? 1 : length(events.back().velocity);
+        const double paid = budget * (1 - speed * speed);
+        EXPECT_GE(paid, least - 1e-6) << trial << ": " << story(events);
+        EXPECT_LE(paid, most + 1e-6) << trial << ": " << story(events);
     }
 }
 
