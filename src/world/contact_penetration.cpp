@@ -245,7 +245,7 @@ bool ContactSolver::move_along(Penetration& path, double distance) {
         while (const Touch& touch = search.next()) {
             state_.body.position = stretch.at(touch.fraction);
             chord_ = Chord::instant(time_, state_.body.position, state_.body.position);
-            if (!meet_target(Impact::of(touch))) return false;
+            if (!meet_target(Impact::of(touch), Surroundings::within_wall)) return false;
         }
         path.done = distance;
     }

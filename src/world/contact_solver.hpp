@@ -45,6 +45,7 @@ public:
 
 private:
     using Phase = ProjectilePhase;
+    enum class Surroundings : std::uint8_t { open, within_wall };
     enum class Barriers : std::uint8_t { meshes, meshes_and_boxes };
 
     /// Lets the game's contact rule leave touches out of a query.
@@ -101,7 +102,7 @@ private:
     // contact_targets.cpp
     [[nodiscard]] Impact first_in_fuse_range() const;
     void detonate(const Impact& fuse);
-    bool meet_target(const Impact& impact);
+    bool meet_target(const Impact& impact, Surroundings surroundings = Surroundings::open);
     [[nodiscard]] bool bounces_off(const Impact& target) const;
     void remember_pierced(ObjectKey key);
 

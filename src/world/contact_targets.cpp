@@ -32,9 +32,14 @@ Impact ContactSolver::first_in_fuse_range() const {
 }
 
 /// Reacts to a target. Returns true if the projectile goes on as it was.
-bool ContactSolver::meet_target(const Impact& impact) {
+bool ContactSolver::meet_target(const Impact& impact, Surroundings surroundings) {
     assert(!impact.is_wall());
-    const Reaction reaction = reaction_to(impact, EventKind::hit, time_, state_.body);
+    Reaction reaction = reaction_to(impact, EventKind::hit, time_, state_.body);
+    if (reaction.kind == ReactionKind::bounce && surroundings == Surroundings::within_wall) {
+        // From within a wall there is no room to bounce.
+        const bool sticks = reaction_when_blocked(reaction_input(impact, state_.body.velocity)) == ReactionKind::stick;
+        reaction.kind = sticks ? ReactionKind::stick : ReactionKind::stop;
+    }
     if (reaction.kind == ReactionKind::ignore) return true;
     if (reaction.kind == ReactionKind::bounce) {
         // A hop may leave it slightly inside, and then it is lifted out. From any deeper, it can only go on through.

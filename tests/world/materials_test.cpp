@@ -389,6 +389,27 @@ TEST_P(Materials, AGrenadeBouncesOffTargetsUntilItsBouncesAreUsedUp) {
     EXPECT_EQ(story(hitscan({.velocity = {1}}, 99)), "hit");
 }
 
+TEST_P(Materials, ATargetWithinAWallStopsAShotThatWouldBounceOffIt) {
+    const ContactRule shield = [](const Event& contact, Reaction usual) {
+        return contact.id == 8 ? Reaction{ReactionKind::bounce, 1} : usual;
+    };
+    for (int trial = 0; trial < 12; ++trial) {
+        SCOPED_TRACE(trial);
+        const bool is_by_rule = trial % 2 == 0;
+        const double radius = trial / 2 % 2 == 0 ? 0 : 0.05;
+        create({.radius = radius, .bounces = 9, .penetration = 5, .bounces_off_targets = !is_by_rule}, stuffs,
+               {.contact_rule = is_by_rule ? shield : ContactRule{}});
+        build({{1, 2, wood}}, trial / 4);
+        world.add({.position = {2.3}, .radius = 0.5, .id = 8});
+        world.spawn({.velocity = {100}});
+        for (const std::vector<Event>& events : {hitscan({.velocity = {100}}, 99), play_to(0.25)}) {
+            ASSERT_EQ(story(events), "enter hit");
+            EXPECT_TRUE(events[1].is_final);
+            EXPECT_TRUE(near(events[1].point, {1.8}, 1e-9));
+        }
+    }
+}
+
 TEST_P(Materials, GlueHoldsEverythingAndMetalNothing) {
     create({.bounces = 9}, {{.sticks = true}});
     build({{5, 6, 0}}, 0);
