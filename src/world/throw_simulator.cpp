@@ -67,11 +67,21 @@ private:
         farthest_squared_ = max(farthest_squared_, dot(travel, travel));
     }
 
+    /// Whether the latest event is a contact with the target's own collider.
+    [[nodiscard]] bool is_on_target(const Event& event) const {
+        if (request_.collider) return event.collider == request_.collider;
+        const SceneObject* const met = scene_.find(event.collider);
+        // A point on a floor is in that floor, but a bounce elsewhere on the floor has not arrived.
+        if (!met || (met->collider.wall && event.kind == EventKind::bounce)) return false;
+        return is_around(scene_, *met, position_of(request_.target, last_time_), last_time_);
+    }
+
     void take(const Event& event) {
         if (is_over_) return;
         const bool is_on_surface = event.kind != EventKind::expire && event.kind != EventKind::proximity;
         pass(event.time - start_, event.point + event.normal * (is_on_surface ? radius_ : 0));
-        if (event.kind == EventKind::bounce) {
+        const bool has_hit = is_on_target(event);
+        if (event.kind == EventKind::bounce && !(has_hit && request_.arrival == Arrival::passes)) {
             is_over_ = bounces_ == request_.max_bounces;
             if (is_over_) return;
             ++bounces_;
@@ -79,10 +89,6 @@ private:
             return;
         }
         const bool has_stopped = event.is_final || event.kind == EventKind::rest || event.kind == EventKind::stick;
-        const SceneObject* const met = scene_.find(event.collider);
-        const bool has_hit = request_.collider
-                                 ? event.collider == request_.collider
-                                 : met && is_around(scene_, *met, position_of(request_.target, last_time_), last_time_);
         if (has_hit && (has_stopped || request_.arrival == Arrival::passes)) {
             // Its offset is the one that it was heading for, so that the search can still make for the middle.
             nearest_ = at(last_time_, project_on_plane(last_offset_, unit_or(event.velocity, {})));

@@ -138,6 +138,30 @@ TEST(BankShot, OnlyTheColliderThatIsNamedCounts) {
     EXPECT_EQ(aim_bank(world, request).status, Status::stale_handle);
 }
 
+TEST(BankShot, ABounceOffTheTargetItselfIsAnArrival) {
+    enum Kind { unnamed, named, named_wall };
+    const ProjectileType2 ball{.lifetime = 2, .bounces = 9, .restitution = 1, .bounces_off_targets = true};
+    for (const Kind kind : {unnamed, named, named_wall}) {
+        for (const std::uint32_t cushions : {0U, 1U}) {
+            SCOPED_TRACE(::testing::Message() << kind << ", " << cushions);
+            World2 world = *World2::create({.types = {&ball, 1}});
+            if (cushions > 0) world.add(box_wall<Vec2>({4.9, -50}, {5.1, 1}));
+            world.add(plane_wall<Vec2>({0, 4}, {0, -1}));
+            const ColliderHandle target = *world.add({.position = {10, 0}, .radius = 0.5, .wall = kind == named_wall});
+            BankRequest2 request = across_the_table;
+            request.max_bounces = cushions;
+            if (kind != unnamed) request.collider = target;
+            const BankShot2 shot = aim_bank(world, request);
+            ASSERT_OK(shot.status);
+            EXPECT_EQ(shot.bounces, cushions);
+            // It goes straight at the target, or at its mirror image, and ends a radius short.
+            EXPECT_NEAR(shot.time, (std::hypot(10, 8 * cushions) - 0.5) / 20, 1e-3);
+            const Event2 arrival = play(world, shot, 2).events.at(cushions);
+            EXPECT_EQ(std::pair(arrival.kind, arrival.collider), std::pair(EventKind::bounce, target));
+        }
+    }
+}
+
 TEST(BankShot, AGrenadeCanBeThrownToEndAtTheThrower) {
     const ProjectileType grenade{.flight = {earth}, .radius = 0.05, .lifetime = 2.5, .bounces = 99, .friction = 0.2};
     World world = *World::create({.types = {&grenade, 1}});
