@@ -9,13 +9,18 @@
 #include "world/contact_solver.hpp"
 
 namespace deadeye::detail {
+namespace {
+
+/// How far below a resting projectile its support may be, in tolerances. The cast is along gravity, so on a steep slope
+/// it must be many times as long as the gap to the surface.
+constexpr double ground_tolerances = 16;
+
+}  // namespace
 
 /// Carries a resting projectile along with a support that has jumped, or wakes it if its support no longer holds it.
 void ContactSolver::follow_support(double end) {
     const ContactState& contacts = state_.contacts;
     assert(state_.header.is_held());
-    // The cast is along gravity, so on a steep slope it must be many times as long as the gap to the surface.
-    constexpr double ground_tolerances = 16;
     if (state_.header.phase == Phase::stuck) return;
     const auto find_ground = [&] {
         return cast_for_wall(state_.body.position, unit_or(prepared_.dynamics.gravity, {}),
@@ -46,6 +51,10 @@ void ContactSolver::follow_support(double end) {
         if (have_parted) return wake();
     }
 
+    // A rig has no one jump, since each of its parts goes its own way.
+    const bool is_posed_rig = support->kind == ObjectKind::rig && support->last_change == scene().clock().tick();
+    if (is_posed_rig && !lies_on(*support)) return wake();
+
     const Edit& edit = support->edit;
     const Vec3 carried = edit.has_jumped ? support->carried(state_.body.position) : state_.body.position;
     const Vec3 jump_velocity = (carried - state_.body.position) / scene().clock().last_tick_length();
@@ -61,6 +70,18 @@ void ContactSolver::follow_support(double end) {
     const Impact ground = find_ground();
     const double friction = ground ? reaction_to(ground, EventKind::wall, time_, state_.body).friction : 0;
     if (!ground || ground.object != support || !friction_holds(acceleration_at({}), ground.normal, friction)) wake();
+}
+
+/// Whether a part of a rig is right under the projectile, and is level enough to hold it.
+bool ContactSolver::lies_on(const SceneObject& rig) const {
+    const Vec3& position = state_.body.position;
+    const Vec3 reach = unit_or(prepared_.dynamics.gravity, {}) * (ground_tolerances * type().tolerance);
+    ChordQuery cast(*this, Chord::instant(time_, position, position + reach));
+    cast.query.hits_targets_from_inside = true;
+    const Impact part = Impact::of(Search(scene(), cast.query).first_on(rig));
+    if (!part || part.depth > flight_surface_depth(type())) return false;
+    return friction_holds(acceleration_at({}), part.normal,
+                          reaction_to(part, EventKind::hit, time_, state_.body).friction);
 }
 
 /// Whether a support that has this velocity now has set off downwards too suddenly to take the projectile along.

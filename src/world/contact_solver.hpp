@@ -145,6 +145,7 @@ private:
 
     // contact_jumps.cpp
     void follow_support(double end);
+    [[nodiscard]] bool lies_on(const SceneObject& rig) const;
     [[nodiscard]] bool drops_away(const Vec3& velocity) const;
     [[nodiscard]] Vec3 jump_velocity_at(const Impact& impact) const;
     void meet_jumped_walls(const Vec3& stood_at);

@@ -125,6 +125,34 @@ TEST_P(Movers, ItWakesWhenItsFloorTeleportsShrinksOrLeavesItsMask) {
     }
 }
 
+TEST_P(Movers, ItLiesOnARigOnlyWhileAPartIsUnderIt) {
+    enum Change { waves, crouches, steps_aside, shrinks };
+    grenade.bounces_off_targets = true;
+    for (const Change change : {waves, crouches, steps_aside, shrinks}) {
+        SCOPED_TRACE(change);
+        create(grenade);
+        world.add(plane_wall({}, {0, 0, 1}));
+        std::array<Part, 2> parts{{{.shape = Shape::box, .extent = {0.5, 0.5, 0.5}}, {.radius = 0.1}}};
+        std::array<Transform, 2> bones{{{{0, 0, 1.5}}, {{1, 0, 1}}}};
+        const ColliderHandle rig = *world.add_rig({parts}, {bones});
+        shot = *world.spawn({.position = {0, 0, 2.1}});
+        ASSERT_EQ(play_to(2).back().kind, EventKind::rest);
+
+        if (change == crouches) bones[0].position.z = 0.5;
+        if (change == steps_aside) bones[0].position.y = 1;
+        if (change == shrinks) parts[0].extent.z = 0.25;
+        ASSERT_OK(world.reshape(rig, parts));
+        const std::vector<Event> events = play_to(5, [&](double time) {
+            if (change == waves) bones[1].position.z = time;
+            world.pose(rig, {bones});
+        });
+        const std::array<double, 4> tops{2, 1, 0, 1.75};
+        EXPECT_TRUE(near(position(), {0, 0, tops[change] + grenade.radius}, 1e-3));
+        EXPECT_EQ(phase(), ProjectilePhase::resting);
+        EXPECT_EQ(events.empty(), change == waves);
+    }
+}
+
 TEST_P(Movers, ItFallsWhenTheHostsFloorGoes) {
     bool has_floor = true;
     const Level floor = [&](std::span<LevelRay> rays) {
