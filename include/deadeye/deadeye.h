@@ -1786,8 +1786,9 @@ typedef struct deadeye_projectile_type_ex {
     /** How many of `speed_curve` count, up to 8. */
     uint32_t speed_curve_count;
     /**
-     * Whether its `bounces` are off targets too, as a timed grenade's are. It then gives a `bounce` event, and no
-     * `hit`.
+     * Whether its `bounces` are off targets too, as a timed grenade's are. Such a bounce gives a `bounce` event, and no
+     * `hit`. There is still a `hit` while it has `pierce` left, once its bounces are used up, on a material that
+     * `sticks`, from within a wall, and for a hitscan.
      */
     deadeye_bool bounces_off_targets;
     uint64_t reserved[24];

@@ -68,8 +68,9 @@ struct BasicProjectileType {
     /// Up to `max_speed_keys` keys in order of time, which are copied. The factor changes evenly from one to the next,
     /// and holds before the first and after the last. At 0 it stands still, and keeps its heading for later.
     std::span<const SpeedKey> speed_curve{};
-    /// Whether its `bounces` are off targets too, as a timed grenade's are. It then gives a `bounce` event, and no
-    /// `hit`.
+    /// Whether its `bounces` are off targets too, as a timed grenade's are. Such a bounce gives a `bounce` event,
+    /// and no `hit`. There is still a `hit` while it has `pierce` left, once its bounces are used up, on a material
+    /// that `sticks`, from within a wall, and for a hitscan.
     bool bounces_off_targets = false;
 };
 using ProjectileType = BasicProjectileType<Vec3>;

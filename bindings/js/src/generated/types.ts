@@ -1399,7 +1399,9 @@ export interface ProjectileType {
    */
   speedCurve?: SpeedKey[];
   /**
-   * Whether its `bounces` are off targets too, as a timed grenade's are. It then gives a `bounce` event, and no `hit`.
+   * Whether its `bounces` are off targets too, as a timed grenade's are. Such a bounce gives a `bounce` event, and no
+   * `hit`. There is still a `hit` while it has `pierce` left, once its bounces are used up, on a material that
+   * `sticks`, from within a wall, and for a hitscan.
    */
   bouncesOffTargets?: boolean;
 }

@@ -2239,9 +2239,10 @@ namespace Deadeye.Gameplay
         /// for later.</summary>
         [Tooltip("Up to MaxSpeedKeys keys in order of time, which are copied. The factor changes evenly from one to the next, and holds before the first and after the last. At 0 it stands still, and keeps its heading for later.")]
         public SpeedCurveList SpeedCurve;
-        /// <summary>Whether its <c>Bounces</c> are off targets too, as a timed grenade's are. It then gives a
-        /// <c>Bounce</c> event, and no <c>Hit</c>.</summary>
-        [Tooltip("Whether its Bounces are off targets too, as a timed grenade's are. It then gives a Bounce event, and no Hit.")]
+        /// <summary>Whether its <c>Bounces</c> are off targets too, as a timed grenade's are. Such a bounce gives a
+        /// <c>Bounce</c> event, and no <c>Hit</c>. There is still a <c>Hit</c> while it has <c>Pierce</c> left, once
+        /// its bounces are used up, on a material that <c>Sticks</c>, from within a wall, and for a hitscan.</summary>
+        [Tooltip("Whether its Bounces are off targets too, as a timed grenade's are. Such a bounce gives a Bounce event, and no Hit. There is still a Hit while it has Pierce left, once its bounces are used up, on a material that Sticks, from within a wall, and for a hitscan.")]
         public Bool BouncesOffTargets;
         private fixed ulong reserved[24];
 
