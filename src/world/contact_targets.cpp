@@ -42,9 +42,15 @@ bool ContactSolver::meet_target(const Impact& impact, Surroundings surroundings)
     }
     if (reaction.kind == ReactionKind::ignore) return true;
     if (reaction.kind == ReactionKind::bounce) {
-        // A hop may leave it slightly inside, and then it is lifted out. From any deeper, it can only go on through.
-        const bool is_deep = impact.depth > flight_surface_depth(type());
-        if (impact.starts_inside && !is_deep) state_.body.position += impact.normal * impact.depth;
+        // A hop may leave it slightly inside, and then it is lifted out. From any deeper, or if a wall leaves no room
+        // for that, it can only go on through.
+        bool is_deep = impact.depth > flight_surface_depth(type());
+        if (impact.starts_inside && !is_deep) {
+            const std::optional<Vec3> lifted =
+                position_after_push(state_.body.position + impact.normal * impact.depth, impact);
+            state_.body.position = lifted.value_or(state_.body.position);
+            is_deep = !lifted;
+        }
         bounce(impact, reaction);
         if (is_deep) state_.contacts.pierced.remember(impact.key(), infinity);
         return false;

@@ -204,6 +204,40 @@ TEST_P(Movers, AWallThatOverhangsSweepsItAlongTheFloorToo) {
     }
 }
 
+TEST_P(Movers, APlayerWhoWalksOverItNeitherSetsItOffNorTreadsItIntoTheFloor) {
+    enum Floor { plane, box, mesh, floors };
+    grenade.radius = 0.1;
+    grenade.restitution = ProjectileType{}.restitution;
+    grenade.bounces_off_targets = true;
+    Random random(static_cast<std::uint64_t>(GetParam()));
+    for (int trial = 0; trial < quick_or_full(60, 1200); ++trial) {
+        SCOPED_TRACE(trial);
+        grenade.bounces = trial / floors % 2 == 0 ? always : 20;
+        create(grenade, {}, {.max_projectiles = 1});
+        if (trial % floors == plane)
+            world.add(plane_wall({}, {0, 0, 1}));
+        else
+            add_wall({50, 50, 1}, {{0, 0, -1}}, trial % floors == mesh);
+        shot = *world.spawn({.position = {0, 0, 0.11}});
+        ASSERT_EQ(play_to(0.5).back().kind, EventKind::rest);
+
+        const double speed = random.between(1, 6);
+        Collider player{.shape = Shape::capsule,
+                        .position = {-0.6, random.chance(0.5) ? 0 : random.between(-0.3, 0.3), 0.9},
+                        .radius = 0.4,
+                        .extent = {0, 0, 0.5}};
+        const ColliderHandle handle = *world.add(player);
+        double lowest = inf;
+        const std::vector<Event> events = play_to(2, [&](double) {
+            player.position.x += speed / GetParam();
+            world.update(handle, player);
+            if (world.body(shot)) lowest = std::min(lowest, position().z);
+        });
+        EXPECT_TRUE(world.body(shot)) << story(events).substr(0, 200);
+        EXPECT_GT(lowest, grenade.radius - grenade.tolerance);
+    }
+}
+
 TEST_P(Movers, ASlopeThatFrictionCannotHoldGivesCoulombsAcceleration) {
     const Vec3 normal{0.5, 0, std::sqrt(0.75)};
     const Vec3 uphill{-normal.z, 0, normal.x};
