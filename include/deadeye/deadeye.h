@@ -1766,6 +1766,12 @@ typedef struct deadeye_projectile_type_ex {
     /** Likewise in a target, after the `hit`. */
     deadeye_bool sticks_to_targets;
     /**
+     * Whether its `bounces` are off targets too, as a timed grenade's are. Such a bounce gives a `bounce` event, and no
+     * `hit`. There is still a `hit` while it has `pierce` left, once its bounces are used up, on a material that
+     * `sticks`, from within a wall, and for a hitscan.
+     */
+    deadeye_bool bounces_off_targets;
+    /**
      * Once armed, it ends with a `proximity` event when a target comes this near its centre. Walls do not shield. There
      * is no fuse unless this is above `radius`.
      */
@@ -1785,12 +1791,6 @@ typedef struct deadeye_projectile_type_ex {
     deadeye_speed_key speed_curve[8];
     /** How many of `speed_curve` count, up to 8. */
     uint32_t speed_curve_count;
-    /**
-     * Whether its `bounces` are off targets too, as a timed grenade's are. Such a bounce gives a `bounce` event, and no
-     * `hit`. There is still a `hit` while it has `pierce` left, once its bounces are used up, on a material that
-     * `sticks`, from within a wall, and for a hitscan.
-     */
-    deadeye_bool bounces_off_targets;
     uint64_t reserved[24];
 } deadeye_projectile_type_ex;
 DEADEYE_API void deadeye_projectile_type_ex_default(deadeye_projectile_type_ex* out_value);

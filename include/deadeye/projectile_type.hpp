@@ -55,6 +55,10 @@ struct BasicProjectileType {
     std::uint16_t ricochets = 3;     ///< After this many bounces of any kind, it no longer ricochets.
     bool sticks_to_walls = false;    ///< Where it would stop in a wall, it stays there until it expires.
     bool sticks_to_targets = false;  ///< Likewise in a target, after the `hit`.
+    /// Whether its `bounces` are off targets too, as a timed grenade's are. Such a bounce gives a `bounce` event,
+    /// and no `hit`. There is still a `hit` while it has `pierce` left, once its bounces are used up, on a material
+    /// that `sticks`, from within a wall, and for a hitscan.
+    bool bounces_off_targets = false;
     /// Once armed, it ends with a `proximity` event when a target comes this near its centre. Walls do not shield.
     /// There is no fuse unless this is above `radius`.
     double fuse_radius = 0;
@@ -68,10 +72,6 @@ struct BasicProjectileType {
     /// Up to `max_speed_keys` keys in order of time, which are copied. The factor changes evenly from one to the next,
     /// and holds before the first and after the last. At 0 it stands still, and keeps its heading for later.
     std::span<const SpeedKey> speed_curve{};
-    /// Whether its `bounces` are off targets too, as a timed grenade's are. Such a bounce gives a `bounce` event,
-    /// and no `hit`. There is still a `hit` while it has `pierce` left, once its bounces are used up, on a material
-    /// that `sticks`, from within a wall, and for a hitscan.
-    bool bounces_off_targets = false;
 };
 using ProjectileType = BasicProjectileType<Vec3>;
 using ProjectileType2 = BasicProjectileType<Vec2>;

@@ -28,13 +28,13 @@ inline ProjectileType widen_type(const ProjectileType2& type) {
             .ricochets = type.ricochets,
             .sticks_to_walls = type.sticks_to_walls,
             .sticks_to_targets = type.sticks_to_targets,
+            .bounces_off_targets = type.bounces_off_targets,
             .fuse_radius = type.fuse_radius,
             .guidance = type.guidance,
             .lock_cone = type.lock_cone,
             .homing_delay = type.homing_delay,
             .curve = {0, 0, type.curve},
-            .speed_curve = type.speed_curve,
-            .bounces_off_targets = type.bounces_off_targets};
+            .speed_curve = type.speed_curve};
 }
 
 }  // namespace deadeye::detail

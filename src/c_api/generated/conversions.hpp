@@ -1278,13 +1278,13 @@ inline void carry_in(const deadeye_projectile_type_ex& c, ProjectileType& p) {
     carry_in(c.ricochets, p.ricochets);
     carry_in(c.sticks_to_walls, p.sticks_to_walls);
     carry_in(c.sticks_to_targets, p.sticks_to_targets);
+    carry_in(c.bounces_off_targets, p.bounces_off_targets);
     carry_in(c.fuse_radius, p.fuse_radius);
     carry_in(c.guidance, p.guidance);
     carry_in(c.lock_cone, p.lock_cone);
     carry_in(c.homing_delay, p.homing_delay);
     carry_in(c.curve, p.curve);
     refer_to(c.speed_curve, c.speed_curve_count, p.speed_curve);
-    carry_in(c.bounces_off_targets, p.bounces_off_targets);
 }
 inline void carry_out(const ProjectileType& p, deadeye_projectile_type_ex& c) {
     carry_out(p.flight, c.flight);
@@ -1305,6 +1305,7 @@ inline void carry_out(const ProjectileType& p, deadeye_projectile_type_ex& c) {
     carry_out(p.ricochets, c.ricochets);
     carry_out(p.sticks_to_walls, c.sticks_to_walls);
     carry_out(p.sticks_to_targets, c.sticks_to_targets);
+    carry_out(p.bounces_off_targets, c.bounces_off_targets);
     carry_out(p.fuse_radius, c.fuse_radius);
     carry_out(p.guidance, c.guidance);
     carry_out(p.lock_cone, c.lock_cone);
@@ -1312,7 +1313,6 @@ inline void carry_out(const ProjectileType& p, deadeye_projectile_type_ex& c) {
     carry_out(p.curve, c.curve);
     carry_out(p.speed_curve.size(), c.speed_curve_count);
     for (std::size_t i = 0; i < c.speed_curve_count; ++i) carry_out(p.speed_curve[i], c.speed_curve[i]);
-    carry_out(p.bounces_off_targets, c.bounces_off_targets);
 }
 inline void flatten(ProjectileType& p) {
     flatten(p.flight);

@@ -2661,7 +2661,7 @@ export function writeSpeedKeyList(heap: Heap, at: number, items: unknown, count:
 }
 
 export function writeProjectileType(heap: Heap, at: number, given: unknown, depth: number): void {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'flight, radius, lifetime, armingDelay, mask, pierce, bounces, restitution, friction, turnRate, hitsOwner, hitsFromInside, tolerance, penetration, ricochetAngle, ricochets, sticksToWalls, sticksToTargets, fuseRadius, guidance, lockCone, homingDelay, curve, speedCurve, bouncesOffTargets');
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) check.failObject(depth, 'flight, radius, lifetime, armingDelay, mask, pierce, bounces, restitution, friction, turnRate, hitsOwner, hitsFromInside, tolerance, penetration, ricochetAngle, ricochets, sticksToWalls, sticksToTargets, bouncesOffTargets, fuseRadius, guidance, lockCone, homingDelay, curve, speedCurve');
   const value = given as Record<string, unknown>;
   const flightGiven = value.flight;
   if (flightGiven !== undefined) {
@@ -2763,6 +2763,10 @@ export function writeProjectileType(heap: Heap, at: number, given: unknown, dept
   if (sticksToTargetsGiven !== undefined) {
     heap.view.setUint32(at + 224, sticksToTargetsGiven ? 1 : 0, true);
   }
+  const bouncesOffTargetsGiven = value.bouncesOffTargets;
+  if (bouncesOffTargetsGiven !== undefined) {
+    heap.view.setUint32(at + 228, bouncesOffTargetsGiven ? 1 : 0, true);
+  }
   if ('fuseRadius' in value) {
     const fuseRadiusGiven = value.fuseRadius;
     if (fuseRadiusGiven !== undefined) {
@@ -2800,20 +2804,16 @@ export function writeProjectileType(heap: Heap, at: number, given: unknown, dept
     writeSpeedKeyList(heap, at + 288, speedCurveGiven, count, depth + 1);
     heap.view.setUint32(at + 416, count, true);
   }
-  const bouncesOffTargetsGiven = value.bouncesOffTargets;
-  if (bouncesOffTargetsGiven !== undefined) {
-    heap.view.setUint32(at + 420, bouncesOffTargetsGiven ? 1 : 0, true);
-  }
   for (const key in value) {
     switch (key) {
       case 'flight': case 'radius': case 'lifetime': case 'armingDelay': case 'mask': case 'pierce': case 'bounces':
       case 'restitution': case 'friction': case 'turnRate': case 'hitsOwner': case 'hitsFromInside': case 'tolerance':
       case 'penetration': case 'ricochetAngle': case 'ricochets': case 'sticksToWalls': case 'sticksToTargets': case
-      'fuseRadius': case 'guidance': case 'lockCone': case 'homingDelay': case 'curve': case 'speedCurve': case
-      'bouncesOffTargets':
+      'bouncesOffTargets': case 'fuseRadius': case 'guidance': case 'lockCone': case 'homingDelay': case 'curve': case
+      'speedCurve':
         break;
       default:
-        check.strayKey(value, key, depth, 'flight, radius, lifetime, armingDelay, mask, pierce, bounces, restitution, friction, turnRate, hitsOwner, hitsFromInside, tolerance, penetration, ricochetAngle, ricochets, sticksToWalls, sticksToTargets, fuseRadius, guidance, lockCone, homingDelay, curve, speedCurve, bouncesOffTargets');
+        check.strayKey(value, key, depth, 'flight, radius, lifetime, armingDelay, mask, pierce, bounces, restitution, friction, turnRate, hitsOwner, hitsFromInside, tolerance, penetration, ricochetAngle, ricochets, sticksToWalls, sticksToTargets, bouncesOffTargets, fuseRadius, guidance, lockCone, homingDelay, curve, speedCurve');
     }
   }
 }

@@ -1381,6 +1381,12 @@ export interface ProjectileType {
   /** Likewise in a target, after the `hit`. */
   sticksToTargets?: boolean;
   /**
+   * Whether its `bounces` are off targets too, as a timed grenade's are. Such a bounce gives a `bounce` event, and no
+   * `hit`. There is still a `hit` while it has `pierce` left, once its bounces are used up, on a material that
+   * `sticks`, from within a wall, and for a hitscan.
+   */
+  bouncesOffTargets?: boolean;
+  /**
    * Once armed, it ends with a `proximity` event when a target comes this near its centre. Walls do not shield. There
    * is no fuse unless this is above `radius`.
    */
@@ -1398,12 +1404,6 @@ export interface ProjectileType {
    * holds before the first and after the last. At 0 it stands still, and keeps its heading for later.
    */
   speedCurve?: SpeedKey[];
-  /**
-   * Whether its `bounces` are off targets too, as a timed grenade's are. Such a bounce gives a `bounce` event, and no
-   * `hit`. There is still a `hit` while it has `pierce` left, once its bounces are used up, on a material that
-   * `sticks`, from within a wall, and for a hitscan.
-   */
-  bouncesOffTargets?: boolean;
 }
 
 /** What a surface does to the shots that meet it. A `MaterialId` is an index into the world's list of these. */

@@ -2216,6 +2216,11 @@ namespace Deadeye.Gameplay
         /// <summary>Likewise in a target, after the <c>Hit</c>.</summary>
         [Tooltip("Likewise in a target, after the Hit.")]
         public Bool SticksToTargets;
+        /// <summary>Whether its <c>Bounces</c> are off targets too, as a timed grenade's are. Such a bounce gives a
+        /// <c>Bounce</c> event, and no <c>Hit</c>. There is still a <c>Hit</c> while it has <c>Pierce</c> left, once
+        /// its bounces are used up, on a material that <c>Sticks</c>, from within a wall, and for a hitscan.</summary>
+        [Tooltip("Whether its Bounces are off targets too, as a timed grenade's are. Such a bounce gives a Bounce event, and no Hit. There is still a Hit while it has Pierce left, once its bounces are used up, on a material that Sticks, from within a wall, and for a hitscan.")]
+        public Bool BouncesOffTargets;
         /// <summary>Once armed, it ends with a <c>Proximity</c> event when a target comes this near its centre. Walls
         /// do not shield. There is no fuse unless this is above <c>Radius</c>.</summary>
         [Tooltip("Once armed, it ends with a Proximity event when a target comes this near its centre. Walls do not shield. There is no fuse unless this is above Radius.")]
@@ -2239,11 +2244,6 @@ namespace Deadeye.Gameplay
         /// for later.</summary>
         [Tooltip("Up to MaxSpeedKeys keys in order of time, which are copied. The factor changes evenly from one to the next, and holds before the first and after the last. At 0 it stands still, and keeps its heading for later.")]
         public SpeedCurveList SpeedCurve;
-        /// <summary>Whether its <c>Bounces</c> are off targets too, as a timed grenade's are. Such a bounce gives a
-        /// <c>Bounce</c> event, and no <c>Hit</c>. There is still a <c>Hit</c> while it has <c>Pierce</c> left, once
-        /// its bounces are used up, on a material that <c>Sticks</c>, from within a wall, and for a hitscan.</summary>
-        [Tooltip("Whether its Bounces are off targets too, as a timed grenade's are. Such a bounce gives a Bounce event, and no Hit. There is still a Hit while it has Pierce left, once its bounces are used up, on a material that Sticks, from within a wall, and for a hitscan.")]
-        public Bool BouncesOffTargets;
         private fixed ulong reserved[24];
 
         /// <summary>Start from this, and not from zeros.</summary>
