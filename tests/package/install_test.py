@@ -23,7 +23,9 @@ class Package(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def shell(self, command):
-        result = subprocess.run(command, shell=True, cwd=self.folder, capture_output=True, text=True)
+        # Where a compiler cache is in use, this lets it recognise the files in a new temporary folder.
+        environment = os.environ | {"CCACHE_BASEDIR": str(self.folder)}
+        result = subprocess.run(command, shell=True, cwd=self.folder, env=environment, capture_output=True, text=True)
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         return result.stdout
 
