@@ -23,6 +23,13 @@ class App;
 
 namespace deadeye::cli {
 
+/// For a number of rows that follows from a file's times, and so may surprise. Past 10^8 they take minutes and
+/// gigabytes.
+inline void check_rows_from_times(double rows, const std::string& remedy) {
+    expect_row_count(rows, remedy);
+    if (rows > 1e8) warn(fmt::format("this may print {:.0f} million rows; for fewer, {}", rows / 1e6, remedy));
+}
+
 /// The value of a choice whose `names` are in the order of `Enum`.
 template <class Enum>
 Enum named(const std::vector<std::string>& names, const std::string& name) {

@@ -73,7 +73,7 @@ public:
         constexpr double two_ulps = 4e-16;
         const double rounding = two_ulps * std::max(std::abs(first), std::abs(last));
         const double frames = rate_ ? std::floor((last - first + rounding) * *rate_) + 1 : 0;
-        expect_row_count(frames, "lower --rate, or give the --time-unit of the waypoints");
+        check_rows_from_times(frames, "lower --rate, or give the --time-unit of the waypoints");
         output.write("t,phase,x,y,z,vx,vy,vz,ax,ay,az");
         if (file.has_quaternions) output.write(",qx,qy,qz,qw");
         if (file.has_angles) output.write(",rx,ry,rz");

@@ -37,7 +37,8 @@ ShotTable::ShotTable(lab::Source source) : table_(std::move(source)) {
     const bool has_goal = std::ranges::any_of(goals_, has);
     if (!has_goal && !has(speed_))
         table_.fail(
-            "no header names the column speed; add it or a free-speed column such as flight_time, or give "
+            "no column gives the speed in units a second; add speed or a free-speed column such as flight_time, or "
+            "give "
             "--columns speed=NAME");
     expect_no_error(table_.error());
     has_extras_ =

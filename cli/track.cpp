@@ -52,8 +52,8 @@ public:
         const double rate = rate_.value_or(60);
         const double first_frame = std::floor(packets.front().arrival * rate);
         const double last_arrival = packets.back().arrival;
-        expect_row_count((last_arrival - packets.front().arrival) * rate * static_cast<double>(ids.names().size()),
-                         "lower --rate, or give the --time-unit of the arrival times");
+        check_rows_from_times((last_arrival - packets.front().arrival) * rate * static_cast<double>(ids.names().size()),
+                              "lower --rate, or give the --time-unit of the arrival times");
         expect_usage(std::abs(first_frame) < 1e15, "these times are too large for that --rate");
 
         Result<Tracker> tracker = Tracker::create(options_for(packets, ids.names().size()));

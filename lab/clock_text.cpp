@@ -30,13 +30,16 @@ std::optional<double> seconds_on_clock(std::string_view text) {
     std::string seconds_text(text.substr(last + 1));
     std::ranges::replace(seconds_text, ',', '.');
     if (seconds_text.find_first_not_of("0123456789.") != std::string::npos) return std::nullopt;
+    // In "00:01:000" the last field is milliseconds.
+    if (std::min(seconds_text.find('.'), seconds_text.size()) > 2) return std::nullopt;
 
     constexpr double most_hours = 1e6;
     constexpr double after_leap_second = 61;
     const bool has_hours = first != last;
     const std::size_t minutes_start = has_hours ? first + 1 : 0;
     const std::optional<double> hours = has_hours ? clock_field(text.substr(0, first), most_hours) : 0;
-    const std::optional<double> minutes = clock_field(text.substr(minutes_start, last - minutes_start), 59);
+    const double most_minutes = has_hours ? 59 : 60 * most_hours;
+    const std::optional<double> minutes = clock_field(text.substr(minutes_start, last - minutes_start), most_minutes);
     const std::optional<double> seconds = parse_number(seconds_text);
     if (!hours || !minutes || !seconds || *seconds >= after_leap_second) return std::nullopt;
     return *hours * seconds_per_hour + *minutes * seconds_per_minute + *seconds;
@@ -66,10 +69,13 @@ std::optional<double> seconds_at_midnight(std::string_view text) {
 
 }  // namespace
 
+bool starts_with_date(std::string_view text) {
+    return text.size() > date_form.size() && (text[4] == '-' || text[4] == '/') && text[7] == text[4] &&
+           (text[10] == 'T' || text[10] == ' ');
+}
+
 std::optional<double> parse_clock_text(std::string_view text) {
-    const bool has_date = text.size() > date_form.size() && (text[4] == '-' || text[4] == '/') && text[7] == text[4] &&
-                          (text[10] == 'T' || text[10] == ' ');
-    if (!has_date) return seconds_on_clock(text);
+    if (!starts_with_date(text)) return seconds_on_clock(text);
     const std::string_view rest = text.substr(date_form.size());
     const std::size_t zone_start = std::min(rest.find_first_of("Z+-"), rest.size());
     const std::optional<double> midnight = seconds_at_midnight(text);

@@ -9,4 +9,6 @@ namespace deadeye::lab {
 /// "2024-05-06T01:02:03.5Z", which counts from 1970. "02:03" could be hours or minutes, and gives nothing.
 std::optional<double> parse_clock_text(std::string_view text);
 
+bool starts_with_date(std::string_view text);
+
 }  // namespace deadeye::lab

@@ -64,6 +64,8 @@ Fit fit_as_vector(const VectorPart& ours, const ColumnName& heading) {
     if (!ours.is_like(theirs)) return Fit::none;
     if (ours.owner == theirs.owner) return Fit::synonym;
     if (ours.owner == "from" && theirs.owner.empty() && any_word_in(heading, "origin")) return Fit::qualified;
+    // A muzzle is where its shooter is, but a muzzle velocity is the bullet's.
+    if (ours.owner == "shooter" && ours.is_rate()) return Fit::none;
     for (const auto& [owner, synonyms] : owner_synonyms) {
         if (ours.owner == owner && vocabulary::has(synonyms, theirs.owner)) return Fit::qualified;
     }
@@ -104,9 +106,14 @@ Fit fit_as_id(const Heading& heading) {
         if (says_entity) return Fit::indirect;
         return all_words_in(heading, {vocabulary::name}) ? Fit::remote : Fit::none;
     }
-    if (any_word_in(heading, "id uid uuid guid")) return says_entity ? Fit::synonym : Fit::qualified;
+    if (any_word_in(heading, "id uid uuid guid")) {
+        if (says_entity) return Fit::synonym;
+        // A bare "uuid" is as often that of its row.
+        return any_word_in(heading, vocabulary::entity_with_id) ? Fit::qualified : Fit::guessed;
+    }
     if (!says_entity) return Fit::none;
-    return any_word_in(heading, vocabulary::number) ? Fit::indirect : Fit::qualified;
+    if (any_word_in(heading, vocabulary::number)) return Fit::indirect;
+    return any_word_in(heading, vocabulary::kind_of_entity) ? Fit::guessed : Fit::qualified;
 }
 
 Fit fit_by_meaning(const ColumnName& ours, const ColumnName& theirs) {

@@ -17,7 +17,7 @@ enum class Fit : std::uint8_t {
     qualified,  ///< "PlayerPosX", "game_time" or "player".
     indirect,   ///< "frame" or "player_name".
     remote,     ///< "frame_id" or "name".
-    guessed,    ///< "HeadPosX" or "video_time". The reader says that it took it.
+    guessed,    ///< "HeadPosX", "video_time" or "vehicle". The reader says that it took it.
     none,
 };
 
@@ -28,6 +28,7 @@ struct VectorPart {
 
     /// Whether it is the same axis of the same quantity, whoever that belongs to.
     [[nodiscard]] bool is_like(const VectorPart& other) const;
+    [[nodiscard]] bool is_rate() const { return quantity == Quantity::velocity || quantity == Quantity::acceleration; }
 
     char axis = 0;  ///< 0 if the heading is not part of a vector.
     Quantity quantity = Quantity::unsaid;

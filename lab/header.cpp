@@ -9,7 +9,6 @@
 #include <tuple>
 
 #include "lab/text.hpp"
-#include "lab/vocabulary.hpp"
 
 namespace deadeye::lab {
 
@@ -40,8 +39,9 @@ Header::Header(std::span<const std::string> headings, std::span<const WantedColu
       options_(&options),
       places_(columns.size()),
       is_taken_(headings.size()) {
-    place_columns(/*those_with_x=*/false);
-    place_columns(/*those_with_x=*/true);
+    read_axes_counted_from_one();
+    for (const Stage stage : {Stage::alone, Stage::with_x, Stage::rate}) place_columns(stage);
+    mark_dispensable_columns();
     drop_doubtful_columns();
     set_units();
 }
@@ -58,40 +58,53 @@ bool Header::goes_with_x(std::size_t column) const {
     return wanted.name.part.axis != 0 && wanted.name.part.owner.empty() && wanted.name.text != "x" && !wanted.chosen;
 }
 
-Fit Header::fit_in_file(std::size_t column, std::size_t cell) const {
+Header::Stage Header::stage_of(std::size_t column) const {
     const WantedColumn& wanted = columns_[column];
+    if (wanted.name.part.axis != 0 && wanted.name.part.is_rate() && !wanted.chosen) return Stage::rate;
+    return goes_with_x(column) ? Stage::with_x : Stage::alone;
+}
+
+/// `sought` is the column whose name the heading should have: `column`, unless an option has swapped axes.
+Fit Header::fit_in_file(std::size_t column, std::size_t sought, std::size_t cell) const {
+    const WantedColumn& wanted = columns_[column];
+    const ColumnName& name = columns_[sought].name;
     const ColumnName& heading = headings_[cell];
     if (wanted.chosen) {
         if (wanted.chosen->empty()) return Fit::none;
         if (heading.text == *wanted.chosen) return Fit::chosen;
         return folded(heading.text) == folded(*wanted.chosen) ? Fit::exact : Fit::none;
     }
-    const Fit fit = fit_of(wanted.name, heading);
+    const Fit fit = fit_of(name, heading);
     // Whoever gives a frame rate means the column of frames, even beside a time.
     if (options_->frame_rate && heading.unit.kind == Unit::Kind::frames && fit != Fit::none) return Fit::chosen;
 
     const std::optional<std::size_t> x = goes_with_x(column) ? column_called("x") : std::nullopt;
     if (!x || !places_[*x].cell) return fit;
     const std::string& owner = headings_[*places_[*x].cell].part.owner;
-    const bool is_sibling = wanted.name.part.is_like(heading.part) && heading.part.owner == owner &&
-                            takes_unit(wanted.name.text, heading.unit);
+    const bool is_sibling =
+        name.part.is_like(heading.part) && heading.part.owner == owner && takes_unit(name.text, heading.unit);
     if (is_sibling && !owner.empty()) return Fit::chosen;
     return is_sibling || fit <= Fit::respelled ? fit : Fit::none;
 }
 
-void Header::place_columns(bool those_with_x) {
+void Header::place_columns(Stage stage) {
     struct Candidate {
         bool is_by_rule;
         Fit fit;
         std::size_t column;
         std::size_t cell;
+        bool is_by_synonym;
     };
     std::vector<Candidate> candidates;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
-        if (goes_with_x(column) != those_with_x) continue;
+        const std::optional<std::size_t> sought = stage_of(column) == stage ? column_sought_for(column) : std::nullopt;
+        if (!sought) continue;
         for (std::size_t cell = 0; cell < headings_.size(); ++cell) {
-            const Fit fit = fit_in_file(column, cell);
-            if (fit != Fit::none) candidates.push_back({!columns_[column].chosen, fit, column, cell});
+            const Fit fit = fit_in_file(column, *sought, cell);
+            if (fit == Fit::none) continue;
+            const bool is_by_rule = !columns_[column].chosen;
+            const bool is_by_synonym = is_by_rule && fit_of(columns_[*sought].name, headings_[cell]) > Fit::respelled;
+            candidates.push_back({is_by_rule, fit, column, cell, is_by_synonym});
         }
     }
     std::ranges::stable_sort(candidates, {}, [](const Candidate& one) { return std::tuple(one.is_by_rule, one.fit); });
@@ -100,7 +113,7 @@ void Header::place_columns(bool those_with_x) {
         // A user may choose one heading for two columns, such as t and arrival.
         if (is_taken_[candidate.cell] && candidate.is_by_rule) continue;
         if (!place.cell) {
-            place = {.cell = candidate.cell, .fit = candidate.fit};
+            place = {.cell = candidate.cell, .fit = candidate.fit, .is_by_synonym = candidate.is_by_synonym};
             is_taken_[candidate.cell] = true;
         } else if (place.fit == candidate.fit && !place.rival) {
             place.rival = candidate.cell;
@@ -108,33 +121,9 @@ void Header::place_columns(bool those_with_x) {
     }
 }
 
-/// A column that can be done without is left unread where the rules are unsure of it. The warning then names it.
-void Header::drop_doubtful_columns() {
-    const auto is_by_synonym = [&](std::size_t column) {
-        const WantedColumn& wanted = columns_[column];
-        return places_[column].cell && !wanted.is_required && !wanted.chosen &&
-               fit_of(wanted.name, headings_[*places_[column].cell]) > Fit::respelled;
-    };
-    const auto drop = [&](std::size_t column) {
-        is_taken_[*places_[column].cell] = false;
-        places_[column] = {};
-    };
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
-        const bool is_vital = vocabulary::has("id z", columns_[column].name.text);
-        if (is_by_synonym(column) && places_[column].rival && !is_vital) drop(column);
-    }
-    const auto lacks = [&](const std::string& name) {
-        const std::optional<std::size_t> column = column_called(name);
-        return !column || !places_[*column].cell;
-    };
-    // A lone "VelY" is a rate of climb and not a velocity, and "RotX" with no "RotW" is not part of a quaternion.
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
-        if (!is_by_synonym(column) || !goes_with_x(column) || columns_[column].name.text == "z") continue;
-        const std::string& name = columns_[column].name.text;
-        const std::string prefix = name.substr(0, name.size() - 1);
-        const bool lacks_quaternion_part = prefix == "q" && (lacks("qz") || lacks("qw"));
-        if (lacks(prefix + "x") || lacks(prefix + "y") || lacks_quaternion_part) drop(column);
-    }
+void Header::give_unit(std::size_t cell, const Unit& unit) {
+    if (headings_[cell].unit.kind == Unit::Kind::none) headings_[cell].unit = unit;
+    set_units();
 }
 
 Unit Header::unit_of(std::size_t column) const {
@@ -179,6 +168,28 @@ void Header::set_units() {
 std::size_t Header::found() const {
     return static_cast<std::size_t>(
         std::ranges::count_if(places_, [](const Place& place) { return place.cell.has_value(); }));
+}
+
+std::size_t Header::found_exactly() const {
+    return static_cast<std::size_t>(std::ranges::count(places_, Fit::exact, &Place::fit));
+}
+
+bool Header::is_exact() const {
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+        if (columns_[column].is_required && places_[column].fit != Fit::exact) return false;
+    }
+    return true;
+}
+
+std::optional<std::size_t> Header::frames_beside_time() const {
+    const std::optional<std::size_t> clock = column_called("t");
+    if (!clock || !places_[*clock].is_by_synonym) return std::nullopt;
+    for (std::size_t cell = 0; cell < headings_.size(); ++cell) {
+        const bool counts_frames = headings_[cell].unit.kind == Unit::Kind::frames;
+        if (!is_taken_[cell] && counts_frames && fit_of(columns_[*clock].name, headings_[cell]) != Fit::none)
+            return cell;
+    }
+    return std::nullopt;
 }
 
 std::vector<std::size_t> Header::missing() const {

@@ -1,4 +1,4 @@
-// What a user is told about a header. Each refusal shows the option that would mend it, in a form that can be pasted.
+// Why a header is refused. Each refusal shows the option that would mend it, in a form that can be pasted.
 
 #include <fmt/format.h>
 
@@ -8,14 +8,14 @@
 
 #include "lab/header.hpp"
 #include "lab/text.hpp"
+#include "lab/vocabulary.hpp"
 
 namespace deadeye::lab {
 namespace {
 
 // So that a message about a wide table stays a line or two.
-constexpr std::size_t most_names_shown = 6;
+constexpr std::size_t most_headings_shown = 12;
 constexpr std::size_t most_cells_advised = 100;
-constexpr std::size_t most_checked_for_slips = 256;
 
 /// As one word for a shell.
 std::string as_argument(std::string text) {
@@ -25,9 +25,15 @@ std::string as_argument(std::string text) {
     return "'" + printable(text) + "'";
 }
 
-void add_sentence(std::string& text, const std::string& sentence) {
-    if (!text.empty() && !sentence.empty()) text += text.ends_with('?') ? " " : "; ";
-    text += sentence;
+/// Whether a heading that no rule took could be what a column needs. A direction is no point, and a lap no clock.
+bool may_stand_for(const ColumnName& ours, const ColumnName& theirs) {
+    const auto says = [&](std::string_view list) {
+        return std::ranges::any_of(theirs.words, [&](const std::string& word) { return vocabulary::has(list, word); });
+    };
+    if (ours.text == "t") return !says(vocabulary::not_the_clock);
+    if (ours.part.axis == 0) return true;
+    const bool is_rotation = theirs.part.quantity == VectorPart::Quantity::rotation;
+    return !says(vocabulary::direction) && (theirs.part.axis == 0 || !(theirs.part.is_rate() || is_rotation));
 }
 
 }  // namespace
@@ -48,19 +54,32 @@ std::string Header::choice_option(std::span<const TableOptions::Choice> more) co
     return fmt::format("{}columns {}", options_->prefix, as_argument(fmt::format("{}", fmt::join(pairs, ","))));
 }
 
+std::string Header::cause_of_rivalry(std::size_t column) const {
+    const Place& place = places_[column];
+    const ColumnName& first = headings_[*place.cell];
+    const ColumnName& second = headings_[*place.rival];
+    const std::string& name = columns_[column].name.text;
+    if (first.text == second.text) return "the header gives this column twice; remove or rename one";
+
+    // ROS and POSIX split a time in two, and either part alone is wrong.
+    if (first.unit.kind == Unit::Kind::time && second.unit.kind == Unit::Kind::time &&
+        first.unit.symbol != second.unit.symbol) {
+        return fmt::format(
+            "{} and {} may be two parts of one time, which must be added up in one column; if each is the whole time, "
+            "choose one with {}columns {}=NAME",
+            quoted(*place.cell), quoted(*place.rival), options_->prefix, name);
+    }
+    const std::array choice{TableOptions::Choice{name, first.text}};
+    return fmt::format("the header gives this column twice, as {} and {}; choose one, as with {}", quoted(*place.cell),
+                       quoted(*place.rival), choice_option(choice));
+}
+
 std::optional<Header::Fault> Header::fault() const {
     std::optional<std::size_t> first_length;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
         const Place& place = places_[column];
         if (!place.cell) continue;
-        const std::string& heading = headings_[*place.cell].text;
-        if (place.rival && heading == headings_[*place.rival].text)
-            return Fault{column, "the header gives this column twice; remove or rename one"};
-        if (place.rival) {
-            const std::array choice{TableOptions::Choice{columns_[column].name.text, heading}};
-            return Fault{column, fmt::format("the header gives this column twice, as {} and {}; choose one, as with {}",
-                                             quoted(*place.cell), quoted(*place.rival), choice_option(choice))};
-        }
+        if (place.rival) return Fault{column, cause_of_rivalry(column)};
         const Unit unit = unit_of(column);
         if (unit.kind == Unit::Kind::frames && !options_->frame_rate) {
             return Fault{column, fmt::format("{} counts frames; say how many make a second, as with {}frame-rate 60",
@@ -80,56 +99,35 @@ std::optional<Header::Fault> Header::fault() const {
     return std::nullopt;
 }
 
-std::string Header::warning_of_unknown() const {
-    std::vector<std::string> absent;
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
-        if (!places_[column].cell && !columns_[column].chosen) absent.push_back(columns_[column].name.text);
-    }
-    std::vector<std::string> unknown;
-    std::vector<std::pair<std::string, std::string_view>> slips;
-    for (std::size_t cell = 0; cell < headings_.size(); ++cell) {
-        if (is_taken_[cell] || headings_[cell].text.empty()) continue;
-        unknown.push_back(quoted(cell));
-        if (unknown.size() > most_checked_for_slips || slips.size() == most_names_shown) continue;
-        const std::string_view meant = near_miss(headings_[cell].plain, absent);
-        if (!meant.empty()) slips.emplace_back(quoted(cell), meant);
-    }
-    if (unknown.empty()) return {};
-    if (unknown.size() == 1) {
-        const std::string hint = slips.empty() ? "" : fmt::format("; did you mean '{}'?", slips[0].second);
-        return "ignoring the unknown column " + unknown[0] + hint;
-    }
-    const std::span shown = std::span(unknown).first(std::min(unknown.size(), most_names_shown));
-    std::string text = fmt::format("ignoring {} unknown columns: {}", unknown.size(), fmt::join(shown, ", "));
-    if (shown.size() < unknown.size()) text += fmt::format(" and {} more", unknown.size() - shown.size());
-    for (const auto& [slip, meant] : slips) add_sentence(text, fmt::format("for {}, did you mean '{}'?", slip, meant));
-    return text;
-}
+/// Each column takes a spare heading with the right axis if there is one, and otherwise the next in the file.
+std::vector<TableOptions::Choice> Header::example_of_choices() const {
+    std::vector<bool> is_used = is_taken_;
+    const auto take_spare = [&](const ColumnName& name, char axis, const std::string* owner = nullptr) {
+        for (std::size_t cell = 0; cell < headings_.size(); ++cell) {
+            const ColumnName& heading = headings_[cell];
+            if (is_used[cell] || heading.text.empty() || heading.part.axis != axis) continue;
+            if (!may_stand_for(name, heading) || (owner != nullptr && heading.part.owner != *owner)) continue;
+            is_used[cell] = true;
+            return &heading;
+        }
+        return static_cast<const ColumnName*>(nullptr);
+    };
+    std::vector<TableOptions::Choice> example;
+    for (const std::size_t column : missing()) {
+        const ColumnName& name = columns_[column].name;
+        const std::size_t z = sibling(column, 'z').value_or(column);
+        const bool is_before_z = name.part.axis == 'y' && z != column;
+        const ColumnName* spare = take_spare(name, name.part.axis);
+        // A game with y up often records only x and z.
+        if (spare == nullptr && is_before_z && places_[z].cell) spare = &headings_[*places_[z].cell];
+        if (spare == nullptr) spare = take_spare(name, 0);
+        example.push_back({name.text, spare != nullptr ? spare->text : "NAME"});
 
-std::string Header::warning() const {
-    std::string text;
-    bool has_time = false;
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
-        const Place& place = places_[column];
-        const std::string& name = columns_[column].name.text;
-        if (!place.cell) continue;
-        has_time = has_time || holds_time(name);
-        if (place.fit == Fit::guessed) {
-            add_sentence(text, fmt::format("reading {} as {}, unless {}columns names another", quoted(*place.cell),
-                                           name, options_->prefix));
-        }
-        const Unit unit = unit_of(column);
-        if (unit.kind == Unit::Kind::time && unit.per_standard != place.per_standard) {
-            add_sentence(text,
-                         fmt::format("{}time-unit overrules the unit of {}", options_->prefix, quoted(*place.cell)));
-        }
+        if (spare == nullptr || !is_before_z || places_[z].cell) continue;
+        if (const ColumnName* const height = take_spare(name, 'z', &spare->part.owner))
+            example.push_back({columns_[z].name.text, height->text});
     }
-    if (!has_time && (options_->frame_rate || options_->time_units_per_second)) {
-        add_sentence(text, fmt::format("{0}time-unit and {0}frame-rate do nothing, as no column holds a time",
-                                       options_->prefix));
-    }
-    add_sentence(text, warning_of_unknown());
-    return text;
+    return example;
 }
 
 std::string Header::advice_on_missing() const {
@@ -145,33 +143,17 @@ std::string Header::advice_on_missing() const {
                            fmt::join(shown, ", "));
     }
 
-    // The example takes a spare heading with the right axis if there is one, and otherwise the next in the file.
-    std::vector<bool> is_used = is_taken_;
-    const auto take_spare = [&](char axis) -> std::string {
-        for (std::size_t cell = 0; cell < headings_.size(); ++cell) {
-            if (is_used[cell] || headings_[cell].text.empty() || headings_[cell].part.axis != axis) continue;
-            is_used[cell] = true;
-            return headings_[cell].text;
-        }
-        return {};
-    };
-    std::vector<TableOptions::Choice> example;
     std::vector<std::string_view> names;
+    bool may_have_z = false;
     for (const std::size_t column : lacking) {
-        const ColumnName& name = columns_[column].name;
-        std::string spare = take_spare(name.part.axis);
-        // A game with y up often records only x and z. Our z is declared just after our y.
-        const bool has_z = name.part.axis == 'y' && column + 1 < places_.size() && places_[column + 1].cell;
-        if (spare.empty() && has_z) spare = headings_[*places_[column + 1].cell].text;
-        if (spare.empty()) spare = take_spare(0);
-        example.push_back({name.text, spare.empty() ? "NAME" : spare});
-        names.emplace_back(name.text);
+        names.emplace_back(columns_[column].name.text);
+        may_have_z = may_have_z || sibling(column, 'z');
     }
-    const bool is_cut = shown.size() > 2 * most_names_shown;
-    if (is_cut) shown.resize(2 * most_names_shown);
-    return fmt::format("no header names the columns {}; the header seems to be {}{}; say which is which, as with {}",
+    const bool is_cut = shown.size() > most_headings_shown;
+    if (is_cut) shown.resize(most_headings_shown);
+    return fmt::format("no header names the columns {}; the header seems to be {}{}; say which is which{}, as with {}",
                        fmt::join(names, ", "), fmt::join(shown, ", "), is_cut ? " and more" : "",
-                       choice_option(example));
+                       may_have_z ? ", and any z too" : "", choice_option(example_of_choices()));
 }
 
 std::string advice_on_no_header(std::span<const std::string> row, std::span<const WantedColumn> columns,

@@ -76,7 +76,11 @@ RecordedRows read_recorded_rows(Table& table, Views views) {
     RecordedRows rows;
     Ids ids;
     TimeSteps steps;
-    LabelCheck labels(table.fit(id) == Fit::remote);
+    LabelCheck labels(may_hold_labels(table, id));
+    std::size_t row_count = 0;
+    const auto has_an_id_a_row = [&] { return ids.names().size() == row_count; };
+    const auto are_labels = [&] { return labels.are_labels() || (table.is_dispensable(id) && has_an_id_a_row()); };
+    const std::string without_ids = fmt::format("if it is all one entity, give {}columns id=", table.option_prefix());
     while (table.next()) {
         const EntityId entity = ids.number_of(table.text(id));
         const Life::Row row{.time = table.number(time),
@@ -87,8 +91,9 @@ RecordedRows read_recorded_rows(Table& table, Views views) {
         rows.last_time = std::max(rows.last_time, row.time);
         steps.add(entity, row.time);
         labels.add(row.time, table.text(id), entity);
-        if (ids.names().size() > most_entities && !labels.are_labels())
-            table.fail(id, "there are over 1,000 ids; split the file");
+        ++row_count;
+        if (ids.names().size() > most_entities && !are_labels())
+            table.fail(id, "there are over 1,000 ids; split the file, or " + without_ids);
         if (rows.last_time - rows.first_time > longest_recording_seconds)
             table.fail(time, "the recording is over a day long; split it, or " + steps.unit_advice(table));
         if (length(row.position) > farthest_position)
@@ -97,12 +102,14 @@ RecordedRows read_recorded_rows(Table& table, Views views) {
         rows.entities[entity].push_back(row);
     }
     if (!(rows.last_time > rows.first_time)) table.fail("a recording needs rows at two times or more");
+    if (has_an_id_a_row() && !are_labels())
+        table.fail_column(id, "every row has an id of its own, so nothing moves; " + without_ids);
     steps.check(table, time, TimeSteps::IfLong::refuse);
 
     rows.ids = ids.names();
     rows.has_ids = table.has(id);
     rows.has_view = views == Views::read && (table.has(yaw) || table.has(pitch));
-    if (table.error().empty() && labels.are_labels() && rows.ids.size() > 1) {
+    if (table.error().empty() && are_labels() && rows.ids.size() > 1) {
         warn_of_labels(table, id);
         rows.merge_entities();
     }

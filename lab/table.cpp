@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "lab/text.hpp"
+
 namespace deadeye::lab {
 namespace {
 
@@ -24,6 +26,7 @@ Table::Table(Source source)
 Table::Column Table::optional(const std::string& name) {
     columns_.push_back({ColumnName(name)});
     places_.emplace_back();
+    clocks_.emplace_back();
     return {columns_.size() - 1};
 }
 
@@ -60,11 +63,11 @@ void Table::warn_of_column(Column column, const std::string& text) const {
 }
 
 bool Table::read_line(std::string_view& line) {
-    if (first_row_) {
-        joined_ = std::move(first_row_->text);
+    if (!held_rows_.empty()) {
+        joined_ = std::move(held_rows_.front().text);
         line = joined_;
-        line_ = first_row_->line;
-        first_row_.reset();
+        line_ = held_rows_.front().line;
+        held_rows_.pop_front();
         return true;
     }
     const LineReader::Outcome outcome = lines_.next(line);
@@ -79,12 +82,13 @@ bool Table::split_row(std::string_view line) {
     if (cells_.split(line, delimiter_)) return true;
     // A quoted cell may hold line breaks.
     const std::size_t first_line = line_;
-    joined_ = std::string(line);
+    std::string row(line);
     bool is_closed = false;
     for (int breaks = 0; breaks < most_line_breaks_in_row && !is_closed; ++breaks) {
-        if (joined_.size() > LineReader::longest_line || !read_line(line)) break;
-        joined_ += '\n';
-        joined_ += line;
+        if (row.size() > LineReader::longest_line || !read_line(line)) break;
+        row += '\n';
+        row += line;
+        joined_ = row;
         is_closed = cells_.split(joined_, delimiter_);
     }
     line_ = first_line;
@@ -116,6 +120,27 @@ bool Table::has_every_cell() {
     return false;
 }
 
+void Table::watch_time() {
+    const std::optional<double> time = doubted_time_ ? number_if_any(*doubted_time_) : std::nullopt;
+    const bool has_frame = frame_cell_ && *frame_cell_ < cells_.size();
+    if (time) time_check_.add(*time, has_frame ? parse_number(cells_[*frame_cell_]) : std::nullopt);
+}
+
+void Table::check_time() {
+    const std::optional<Column> time = std::exchange(doubted_time_, std::nullopt);
+    if (!time) return;
+    if (time_check_.lags_frames()) {
+        fail_column(*time,
+                    fmt::format("{0} does not rise as {1} does, so it may not be the time; give {2}frame-rate to "
+                                "count frames, or {2}columns t=NAME",
+                                in_quotes(heading(*time)), in_quotes(headings_[*frame_cell_]), options_.prefix));
+    } else if (time_check_.counts_down()) {
+        warn_of_column(*time, fmt::format("{} falls, so the last row is read as the earliest; if it is a countdown, "
+                                          "name another with {}columns t=NAME",
+                                          in_quotes(heading(*time)), options_.prefix));
+    }
+}
+
 bool Table::next() {
     if (!open()) return false;
     for (std::string_view line; read_line(line);) {
@@ -126,8 +151,12 @@ bool Table::next() {
         }
         if (!split_row(line)) return false;
         const bool repeats_header = std::ranges::equal(cells_, headings_);
-        if (!repeats_header) return has_every_cell();
+        if (repeats_header) continue;
+        if (!has_every_cell()) return false;
+        watch_time();
+        return true;
     }
+    if (error_.empty()) check_time();
     if (error_.empty() && !mark_is_certain_) error_ = doubt_;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "deadeye/vec.hpp"
 #include "lab/cells.hpp"
+#include "lab/clock_check.hpp"
 #include "lab/header.hpp"
 #include "lab/lines.hpp"
 #include "lab/loaded.hpp"
@@ -54,6 +56,15 @@ public:
     }
     /// How well its heading names it.
     [[nodiscard]] Fit fit(Column column) const { return place(column).fit; }
+    /// Whether its heading is another word for it, and no option named it.
+    [[nodiscard]] bool is_by_synonym(Column column) const { return place(column).is_by_synonym; }
+    /// Whether it is optional and was not named exactly. Its cells then count as empty, with a warning, if they are not
+    /// numbers, and a reader should `ignore` it sooner than fail.
+    [[nodiscard]] bool is_dispensable(Column column) const { return place(column).is_dispensable; }
+    /// As the file spells it. The file must have the column.
+    [[nodiscard]] const std::string& heading(Column column) const { return headings_[*place(column).cell]; }
+    /// From now on the file lacks it.
+    void ignore(Column column) { places_[column.index] = {}; }
     /// Whether the file or an option says what it counts. Times are converted to seconds, and angles to degrees.
     [[nodiscard]] bool has_unit(Column column) const { return place(column).has_unit; }
     /// Empty for a column that the file lacks.
@@ -89,6 +100,7 @@ private:
         std::vector<std::string> cells;
         char delimiter = ',';
         std::size_t line = 0;
+        bool is_in_comment = false;
         Header header{};
     };
     /// A row that was read while looking for the header.
@@ -105,9 +117,13 @@ private:
     bool split_row(std::string_view line);
     void note_comment(std::string_view line);
     bool has_every_cell();
+    void watch_time();
+    void check_time();
 
     // table_header.cpp
     HeaderLine as_header(std::string_view line);
+    bool is_row_under(const HeaderLine& found, std::string_view line);
+    HeaderLine best_header_from(HeaderLine first);
     void find_header();
     void use_given_header();
     void take_row_of_units(HeaderLine& found);
@@ -116,6 +132,8 @@ private:
     // table_values.cpp
     std::optional<double> parse(Column column, std::string_view cell);
     std::optional<double> in_standard_unit(Column column, std::string_view cell);
+    double past_midnights(Column column, std::string_view cell, double seconds);
+    std::optional<double> dispensable_number(Column column);
 
     std::string name_;
     std::function<void(const std::string&)> warn_;
@@ -127,11 +145,17 @@ private:
     std::vector<std::string> headings_;
     std::string error_;
     std::string joined_;  ///< The text of a row that is not simply the last line read.
-    std::optional<HeldRow> first_row_;
+    std::deque<HeldRow> held_rows_;
     std::size_t line_ = 0;
     std::size_t needed_cells_ = 0;
     char delimiter_ = 0;  ///< 0 until the header is found.
     bool warned_of_comments_ = false;
+    bool warned_of_bad_cells_ = false;
+
+    std::vector<WallClock> clocks_;          ///< For each column.
+    std::optional<Column> doubted_time_;     ///< The time, if it was found by synonym.
+    std::optional<std::size_t> frame_cell_;  ///< A count of frames to check it against.
+    ClockCheck time_check_;
 
     // One file has one decimal mark. `doubt_` is the fault to report if only numbers like 1,234 ever show which.
     char decimal_mark_ = 0;

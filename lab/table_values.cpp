@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "lab/clock_text.hpp"
 #include "lab/table.hpp"
@@ -9,6 +10,9 @@
 
 namespace deadeye::lab {
 namespace {
+
+// The library takes nothing larger, and loggers write the largest float for a value that they lack.
+constexpr double largest_dispensable_number = 1e30;
 
 /// Whether `text` is like 1,234 or -12,345,678, with `mark` between the groups.
 bool is_grouped(std::string_view text, char mark) {
@@ -35,7 +39,7 @@ void remove_grouping_spaces(std::string& text) {
 
 std::string_view Table::text(Column column) const {
     const std::optional<std::size_t>& cell = place(column).cell;
-    return cell ? cells_[*cell] : std::string_view();
+    return cell && *cell < cells_.size() ? cells_[*cell] : std::string_view();
 }
 
 std::optional<double> Table::parse(Column column, std::string_view cell) {
@@ -57,12 +61,16 @@ std::optional<double> Table::parse(Column column, std::string_view cell) {
     const std::optional<double> value = parse_number(text);
     if (!value) return value;
 
+    const bool is_clear = !could_be_thousands || mark == '.' || delimiter_ == ';';
+    // Such a column has no say in which mark the file has.
+    if (is_dispensable(column)) return decimal_mark_ != other && (is_clear || mark_is_certain_) ? value : std::nullopt;
+
     if (decimal_mark_ == other) {
         fail(
             column,
             fmt::format("{} has '{}' where earlier numbers have '{}'; use one decimal mark and no thousands separators",
                         in_quotes(cell), mark, other));
-    } else if (!could_be_thousands || mark == '.' || delimiter_ == ';') {
+    } else if (is_clear) {
         mark_is_certain_ = true;
     } else if (doubt_.empty()) {
         doubt_ = fmt::format(
@@ -77,11 +85,41 @@ std::optional<double> Table::parse(Column column, std::string_view cell) {
 std::optional<double> Table::in_standard_unit(Column column, std::string_view cell) {
     if (const std::optional<double> value = parse(column, cell)) return *value / place(column).per_standard;
     const std::optional<double> seconds = holds_time(name_of(column)) ? parse_clock_text(cell) : std::nullopt;
-    if (seconds) places_[column.index].has_unit = true;
-    return seconds;
+    if (!seconds) return std::nullopt;
+    places_[column.index].has_unit = true;
+    // The required times are moments, and the others are lengths of time.
+    const bool is_time_of_day = columns_[column.index].is_required && !starts_with_date(cell);
+    return is_time_of_day ? past_midnights(column, cell, *seconds) : seconds;
+}
+
+double Table::past_midnights(Column column, std::string_view cell, double seconds) {
+    WallClock& clock = clocks_[column.index];
+    const bool has_hours = std::ranges::count(cell, ':') > 1;
+    const WallClock::Step step = clock.advance(seconds, has_hours);
+    if (step == WallClock::Step::first_midnight)
+        warn(fmt::format("the clock passes midnight, so {} is read as the next day's", in_quotes(cell)));
+    if (step == WallClock::Step::unclear) {
+        fail(column, fmt::format("{} is so far from the row before that the clock may have started again; write the "
+                                 "times in seconds, or with their date as in 2024-05-06T01:02:03.5",
+                                 in_quotes(cell)));
+    }
+    return seconds + clock.seconds_in_past_days();
+}
+
+std::optional<double> Table::dispensable_number(Column column) {
+    const std::string_view cell = text(column);
+    if (cell.empty()) return std::nullopt;
+    const std::optional<double> value = in_standard_unit(column, cell);
+    if (value && std::abs(*value) <= largest_dispensable_number) return value;
+    if (!std::exchange(warned_of_bad_cells_, true)) {
+        warn(fmt::format("{} under {} is not a usable number; such cells count as empty, and {}columns {}= reads none",
+                         in_quotes(cell), in_quotes(heading(column)), options_.prefix, name_of(column)));
+    }
+    return std::nullopt;
 }
 
 double Table::unbounded(Column column, std::optional<double> fallback) {
+    if (fallback && is_dispensable(column)) return dispensable_number(column).value_or(*fallback);
     const std::string_view cell = text(column);
     if (cell.empty()) {
         if (!fallback) fail(column, "the cell is empty; give a number");
@@ -89,7 +127,10 @@ double Table::unbounded(Column column, std::optional<double> fallback) {
     }
     const std::optional<double> value = in_standard_unit(column, cell);
     if (value && !std::isnan(*value)) return *value;
-    fail(column, in_quotes(cell) + " is not a number; write it like 12.5 or 1e-3, without a unit");
+    const bool may_be_clock = holds_time(name_of(column)) && cell.find(':') != std::string_view::npos;
+    const char* const forms = may_be_clock ? "12.5, or as a clock: 1:02:03.5, 02:03.5 or 2024-05-06T01:02:03.5Z"
+                                           : "12.5 or 1e-3, without a unit";
+    fail(column, fmt::format("{} is not a number; write it like {}", in_quotes(cell), forms));
     return 0;
 }
 
@@ -123,8 +164,18 @@ std::optional<Vec3> Table::whole_vector(const Column3& columns) {
     if (!columns_[columns[0].index].is_required &&
         std::ranges::all_of(columns, [&](Column column) { return text(column).empty(); }))
         return std::nullopt;
-    const auto part = [&](Column column) { return has(column) ? number(column) : 0; };
-    return Vec3{part(columns[0]), part(columns[1]), part(columns[2])};
+    bool has_gap = false;
+    const auto part = [&](Column column) {
+        if (!is_dispensable(column)) return has(column) ? number(column) : 0;
+        const std::optional<double> value = dispensable_number(column);
+        has_gap = has_gap || !value;
+        return value.value_or(0);
+    };
+    const Vec3 parts{part(columns[0]), part(columns[1]), part(columns[2])};
+    // A gap voids a vector only if none of it was named exactly.
+    const auto may_go = [&](Column column) { return !has(column) || is_dispensable(column); };
+    if (has_gap && std::ranges::all_of(columns, may_go)) return std::nullopt;
+    return parts;
 }
 
 }  // namespace deadeye::lab

@@ -18,7 +18,7 @@ constexpr double very_unlikely_step = 100;
 constexpr double unlikely_time = 1e11;
 constexpr double long_job_seconds = 3600;
 
-/// The unit in which a time is a date of our own age, or else in which a step is at most a second.
+/// The unit in which a time is a date of our own age, or else in which a step is one that a game might have.
 const char* likely_unit(double time, double step) {
     constexpr double ms_per_second = 1e3;
     constexpr double us_per_second = 1e6;
@@ -27,7 +27,7 @@ const char* likely_unit(double time, double step) {
         return time >= unlikely_time * ms_per_second ? "us" : "ms";
     }
     if (step > us_per_second) return "ns";
-    return step > ms_per_second ? "us" : "ms";
+    return step > unlikely_step * ms_per_second ? "us" : "ms";
 }
 
 }  // namespace
@@ -74,6 +74,10 @@ void TimeSteps::check(Table& table, Table::Column column, IfLong if_long) const 
 }
 
 std::string TimeSteps::unit_advice(const Table& table) const {
+    // A step of an hour or of whole days suggests no other unit.
+    const double hours = usual_step() / 3600;
+    if (most_ < unlikely_time && (hours == 1 || (hours > 0 && std::fmod(hours, 24) == 0)))
+        return fmt::format("give the unit of the times with {}time-unit", table.option_prefix());
     return fmt::format("give the unit of the times, as with {}time-unit {}", table.option_prefix(),
                        likely_unit(most_, usual_step()));
 }

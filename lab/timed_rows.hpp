@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lab/table.hpp"
+#include "lab/text.hpp"
 
 namespace deadeye::lab {
 
@@ -26,11 +27,16 @@ inline void warn_of_repeats(const Source& source, std::size_t repeats, std::stri
                             repeats == 1 ? "" : "s", advice));
 }
 
-/// For a column of names that `LabelCheck` has found to be labels.
+/// Whether the heading that was taken for the id leaves it open that there are entities at all.
+inline bool may_hold_labels(const Table& table, Table::Column id) {
+    return table.has(id) && table.fit(id) >= Fit::remote;
+}
+
+/// For a column of ids that has been found to hold labels.
 inline void warn_of_labels(const Table& table, Table::Column id) {
     table.warn_of_column(id, fmt::format("the names are read as labels along one path; if they are entities, give "
-                                         "{}columns id=name",
-                                         table.option_prefix()));
+                                         "{}columns id={}",
+                                         table.option_prefix(), printable(table.heading(id))));
 }
 
 }  // namespace deadeye::lab

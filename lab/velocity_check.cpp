@@ -25,10 +25,28 @@ void VelocityCheck::add(std::size_t entity, double time, const Vec3& position, c
 }
 
 bool VelocityCheck::rejects(const Table& table, const Table::Column3& velocity) const {
-    if (table.fit(velocity[0]) <= Fit::respelled || moves_ < least_moves || 2 * misfits_ <= moves_) return false;
+    if (!table.is_by_synonym(velocity[0]) || moves_ < least_moves || 2 * misfits_ <= moves_) return false;
     table.warn_of_column(velocity[0], fmt::format("ignoring the velocity, which does not fit how the position changes; "
                                                   "to use it all the same, give {}columns vx=NAME",
                                                   table.option_prefix()));
+    return true;
+}
+
+void AccelerationCheck::add(double time, const Vec3& velocity, const Vec3& acceleration) {
+    const std::optional<Row> before = std::exchange(latest_, Row{time, velocity, acceleration});
+    if (!before) return;
+    const Vec3 change = velocity - before->velocity;
+    const Vec3 expected = (before->acceleration + acceleration) * ((time - before->time) / 2);
+    if (change == Vec3{} && expected == Vec3{}) return;
+    ++changes_;
+    if (length(change - expected) > largest_misfit_share * length(change)) ++misfits_;
+}
+
+bool AccelerationCheck::rejects(const Table& table, const Table::Column3& acceleration) const {
+    if (!table.is_by_synonym(acceleration[0]) || (latest_ && 2 * misfits_ <= changes_)) return false;
+    table.warn_of_column(acceleration[0], fmt::format("ignoring the acceleration, which no velocity bears out; to use "
+                                                      "it all the same, give {}columns ax=NAME",
+                                                      table.option_prefix()));
     return true;
 }
 

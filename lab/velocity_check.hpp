@@ -30,4 +30,25 @@ private:
     std::size_t misfits_ = 0;
 };
 
+/// Checks that the columns taken for one entity's acceleration are the rate of its velocity. An accelerometer's include
+/// gravity, and are in its own frame.
+class AccelerationCheck {
+public:
+    /// For each row that has a velocity.
+    void add(double time, const Vec3& velocity, const Vec3& acceleration);
+
+    /// As for a velocity. With no rows, nothing bears the columns out.
+    [[nodiscard]] bool rejects(const Table& table, const Table::Column3& acceleration) const;
+
+private:
+    struct Row {
+        double time = 0;
+        Vec3 velocity;
+        Vec3 acceleration;
+    };
+    std::optional<Row> latest_;
+    std::size_t changes_ = 0;
+    std::size_t misfits_ = 0;
+};
+
 }  // namespace deadeye::lab

@@ -35,11 +35,18 @@ inline constexpr std::string_view name = "name nick nickname";
 inline constexpr std::string_view entity =
     "player entity ent actor agent object obj character char pawn avatar npc bot user car vehicle kart driver ship "
     "drone robot person pedestrian ped body";
+/// Those of them that, by themselves, as often head a flag or a class, such as "true" or "sedan".
+inline constexpr std::string_view kind_of_entity =
+    "agent object obj character char pawn avatar npc bot car vehicle kart ship drone robot body";
 /// These name an entity only beside a word such as "id".
 inline constexpr std::string_view entity_with_id = "track unit client steam net network instance participant subject";
 
 /// They leave a yaw or a pitch the way that an entity looks.
 inline constexpr std::string_view view_extras = "view look aim eye camera cam angle angles rot rotation player";
+/// They make a vector something other than a point.
+inline constexpr std::string_view direction = "d dx dy dz dir direction delta forward normal";
+/// What is left of a unit of speed that is not per second.
+inline constexpr std::string_view per_hour = "per h hr hour kmh kph mph knots";
 inline constexpr std::string_view others = "yaw pitch target shooter from to end";
 
 inline constexpr std::array all{position, velocity, acceleration, rotation, vector_extras,  time,        time_extras,

@@ -57,6 +57,12 @@ std::string behind_links(std::filesystem::path path) {
     fail_with_errno("write", path);
 }
 
+/// Whether a spreadsheet would run it. Quotes before it may be taken as the cell's own.
+bool is_like_a_formula(std::string_view text) {
+    const std::size_t sign = text.find_first_of("=+-@");
+    return sign != std::string_view::npos && sign == text.find_first_not_of('"') && !lab::parse_number(text);
+}
+
 }  // namespace
 
 Output::Output(const std::string& path) : path_(path.empty() || path == "-" ? "standard output" : path) {
@@ -127,12 +133,16 @@ void Output::cell(std::uint32_t value) {
 
 void Output::cell(std::string_view text) {
     start_cell();
-    // A spreadsheet would run text that starts like a formula.
-    const bool is_formula = text.find_first_of("=+-@") == 0 && !lab::parse_number(text);
     const bool needs_quotes = text.find_first_of(",\"\n\r") != std::string_view::npos;
     if (needs_quotes) buffer_ += '"';
-    if (is_formula) buffer_ += '\'';
-    for (const char letter : text) buffer_.append(letter == '"' ? 2 : 1, letter);
+    // A spreadsheet that splits at semicolons or tabs sees each piece as a cell.
+    for (std::string_view rest = text; !rest.empty();) {
+        const std::size_t end = std::min(rest.find_first_of(";\t\n\r"), rest.size());
+        if (is_like_a_formula(rest.substr(0, end))) buffer_ += '\'';
+        const std::string_view piece = rest.substr(0, end + 1);
+        for (const char letter : piece) buffer_.append(letter == '"' ? 2 : 1, letter);
+        rest.remove_prefix(piece.size());
+    }
     if (needs_quotes) buffer_ += '"';
 }
 

@@ -6,6 +6,7 @@
 
 #include "cli/support/errors.hpp"
 #include "lab/time_steps.hpp"
+#include "lab/timed_rows.hpp"
 #include "lab/velocity_check.hpp"
 
 namespace deadeye::cli {
@@ -27,6 +28,7 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
     const lab::Table::Column3 velocity = table.optional_vector("v");
     const Column yaw = table.optional("yaw");
     const Column pitch = table.optional("pitch");
+    table.open();
 
     // The angles are only hints, so a file is not refused for them.
     bool has_warned = false;
@@ -40,7 +42,7 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
     std::deque<Packet> packets;
     lab::TimeSteps arrival_steps;
     lab::TimeSteps time_steps;
-    lab::VelocityCheck velocities;
+    lab::LabelCheck labels(lab::may_hold_labels(table, id));
     while (table.next()) {
         const std::optional<Vec3> given_velocity = table.whole_vector(velocity);
         const Packet packet{.arrival = table.number(arrival),
@@ -55,8 +57,9 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
         packets.push_back(packet);
         arrival_steps.add(packet.id, packet.arrival);
         time_steps.add(packet.id, packet.time);
-        if (packet.has_velocity) velocities.add(packet.id, packet.time, packet.position, packet.velocity);
-        if (ids.names().size() > lab::Ids::most) table.fail(id, "there are over 100,000 ids; split the file");
+        labels.add(packet.arrival, table.text(id), packet.id);
+        if (ids.names().size() > lab::Ids::most && !labels.are_labels())
+            table.fail(id, "there are over 100,000 ids; split the file");
         if (std::abs(packet.arrival) >= latest_arrival)
             table.fail(arrival, "the time is over 10^12 s; " + arrival_steps.unit_advice(table));
     }
@@ -67,6 +70,15 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
     else
         arrival_steps.check(table, arrival, lab::TimeSteps::IfLong::refuse);
     expect_no_error(table.error());
+    if (labels.are_labels() && ids.names().size() > 1) {
+        lab::warn_of_labels(table, id);
+        ids = {};
+        for (Packet& packet : packets) packet.id = ids.number_of("");
+    }
+    lab::VelocityCheck velocities;
+    for (const Packet& packet : packets) {
+        if (packet.has_velocity) velocities.add(packet.id, packet.time, packet.position, packet.velocity);
+    }
     if (velocities.rejects(table, velocity)) {
         for (Packet& packet : packets) packet.has_velocity = false;
     }

@@ -1,5 +1,7 @@
 #include "cli/support/waypoints.hpp"
 
+#include <span>
+
 #include "cli/support/errors.hpp"
 #include "cli/support/units.hpp"
 #include "lab/ids.hpp"
@@ -17,18 +19,24 @@ public:
         // A recording is a path too.
         table_.optional("epoch");
         table_.open();
-        if (has_angles() && has_quaternions()) table_.fail("there are both angles and quaternions; keep one of them");
         const auto has = [&](Column column) { return table_.has(column); };
-        if (has_quaternions() && !(has(qw_) && std::ranges::all_of(q_, has)))
+        if (has_quaternions() && !std::ranges::all_of(quaternion_, has) &&
+            !ignore_if_dispensable(quaternion_, "quaternion, which lacks a part"))
             table_.fail("a quaternion needs all of qx, qy, qz and qw");
+        if (has_angles() && has_quaternions() &&
+            !ignore_if_dispensable(quaternion_, "quaternion, since there are angles too") &&
+            !ignore_if_dispensable(angles_, "angles, since there is a quaternion too"))
+            table_.fail("there are both angles and quaternions; keep one of them");
     }
 
     PathFile read(const std::string& wanted_id) {
-        PathFile file{.waypoints = {}, .has_angles = has_angles(), .has_quaternions = has_quaternions()};
+        PathFile file;
         lab::TimeSteps steps;
         lab::VelocityCheck velocities;
         while (table_.next()) {
-            if (!wanted_id.empty() && table_.text(id_) != wanted_id) continue;
+            if (!wanted_id.empty() &&
+                lab::without_zero_fraction(table_.text(id_)) != lab::without_zero_fraction(wanted_id))
+                continue;
             const Waypoint& waypoint = file.waypoints.emplace_back(waypoint_in_row());
             steps.add(0, waypoint.time);
             if (waypoint.has_velocity)
@@ -39,10 +47,14 @@ public:
             table_.fail(wanted_id.empty() ? "there are no waypoints; add a row"
                                           : "no row has the id " + lab::in_quotes(wanted_id));
         }
+        refuse_several_ids();
         steps.check(table_, time_, lab::TimeSteps::IfLong::warn);
         expect_no_error(table_.error());
         if (ids_.names().size() > 1) lab::warn_of_labels(table_, id_);
-        if (velocities.rejects(table_, velocity_)) forget_rates(file.waypoints);
+        if (velocities.rejects(table_, velocity_)) forget_velocities(file.waypoints);
+        check_accelerations(file.waypoints);
+        file.has_angles = has_angles();
+        file.has_quaternions = has_quaternions();
         return file;
     }
 
@@ -53,19 +65,51 @@ private:
     [[nodiscard]] bool has_angles() const { return table_.has(angles_); }
     [[nodiscard]] bool has_quaternions() const { return table_.has(q_) || table_.has(qw_); }
 
-    /// An acceleration that was found by the same rules is most likely in the same wrong frame.
-    void forget_rates(std::vector<Waypoint>& waypoints) const {
-        const bool trusts_acceleration = table_.fit(acceleration_[0]) <= lab::Fit::respelled;
+    /// Leaves the columns unread, with a warning, unless one of them was named exactly or by an option.
+    bool ignore_if_dispensable(std::span<const Column> columns, std::string_view what_and_why) {
+        const auto may_go = [&](Column column) { return !table_.has(column) || table_.is_dispensable(column); };
+        if (!std::ranges::all_of(columns, may_go)) return false;
+        table_.warn(fmt::format("ignoring the {}; to insist on a column, name it with --columns", what_and_why));
+        for (const Column column : columns) table_.ignore(column);
+        return true;
+    }
+
+    static void forget_velocities(std::vector<Waypoint>& waypoints) {
         for (Waypoint& waypoint : waypoints) {
             waypoint.has_velocity = false;
             waypoint.state.velocity = {};
-            if (!trusts_acceleration) waypoint.state.acceleration = {};
         }
     }
 
+    void check_accelerations(std::vector<Waypoint>& waypoints) const {
+        lab::AccelerationCheck check;
+        for (const Waypoint& waypoint : waypoints) {
+            if (waypoint.has_velocity) check.add(waypoint.time, waypoint.state.velocity, waypoint.state.acceleration);
+        }
+        if (!check.rejects(table_, acceleration_)) return;
+        for (Waypoint& waypoint : waypoints) waypoint.state.acceleration = {};
+    }
+
+    Quat quaternion_in_row() {
+        const auto is_number = [&](Column column) { return table_.number_if_any(column).has_value(); };
+        if (!std::ranges::all_of(quaternion_, is_number) &&
+            ignore_if_dispensable(quaternion_, "quaternion, which this row lacks"))
+            return {};
+        const Quat rotation{table_.number(q_[0]), table_.number(q_[1]), table_.number(q_[2]), table_.number(qw_)};
+        if (rotation != Quat{0, 0, 0, 0}) return rotation;
+        if (!ignore_if_dispensable(quaternion_, "quaternion, which is zero in this row"))
+            table_.fail(qw_, "the quaternion is zero; for no rotation write 0,0,0,1");
+        return {};
+    }
+
     void expect_one_path(double time) {
-        if (!labels_) labels_.emplace(table_.fit(id_) == lab::Fit::remote);
+        if (!labels_) labels_.emplace(table_.is_dispensable(id_));
         labels_->add(time, table_.text(id_), ids_.number_of(table_.text(id_)));
+        // Only the whole file shows whether a column holds labels.
+        if (!table_.is_dispensable(id_)) refuse_several_ids();
+    }
+
+    void refuse_several_ids() {
         if (ids_.names().size() > 1 && !labels_->are_labels())
             table_.fail(id_,
                         "the file has more than one id; choose one with --id, or read every row with --columns id=");
@@ -80,10 +124,7 @@ private:
                     table_.vector(angles_) * degree,
                     angular_velocity.value_or(Vec3{}) * degree,
                     table_.vector(angular_acceleration_) * degree};
-        if (has_quaternions())
-            state.rotation = {table_.number(q_[0]), table_.number(q_[1]), table_.number(q_[2]), table_.number(qw_)};
-        if (state.rotation == Quat{0, 0, 0, 0})
-            table_.fail(qw_, "the quaternion is zero; for no rotation write 0,0,0,1");
+        if (has_quaternions()) state.rotation = quaternion_in_row();
         return {.time = table_.number(time_),
                 .state = state,
                 .has_velocity = velocity.has_value(),
@@ -101,6 +142,7 @@ private:
     Column3 angular_acceleration_ = table_.optional_vector("alpha");
     Column3 q_ = table_.optional_vector("q");
     Column qw_ = table_.optional("qw");
+    std::array<Column, 4> quaternion_{q_[0], q_[1], q_[2], qw_};
     lab::Ids ids_;
     std::optional<lab::LabelCheck> labels_;
 };

@@ -2,11 +2,12 @@
 
 import json
 import shlex
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from commands_test import rows, run
+from commands_test import DEADEYE, rows, run
 
 WALL = "v 5 -1 -1\nv 5 1 -1\nv 5 1 1\nv 5 -1 1\nf 1 2 3 4\n"
 
@@ -55,10 +56,15 @@ class Tables(unittest.TestCase):
 
     def test_what_is_not_a_whole_velocity_or_a_quaternion_is_not_read(self) -> None:
         plain = run("path", "-", "--at", "0.25", text="t,x,y\n0,0,0\n1,3,4\n").stdout
-        for names in "VelY,a,b", "RotX,RotY,RotZ", "AngularVelX,AngularVelY,c", "vx (km/h),vy (km/h),c":
+        for names, warning in [
+            ("VelY,a,b", "not reading 'VelY' as vy"),
+            ("RotX,RotY,RotZ", "not reading 'RotX' as qx, 'RotY' as qy, 'RotZ' as qz"),
+            ("AngularVelX,AngularVelY,c", "ignoring 3 unknown columns"),
+            ("vx (km/h),vy (km/h),c", "not reading 'vx (km/h)', 'vy (km/h)', since a speed must be per second"),
+        ]:
             result = run("path", "-", "--at", "0.25", text=f"t,x,y,{names}\n0,0,0,7,7,7\n1,3,4,9,9,9\n")
             self.assertEqual(result.stdout, plain, names)
-            self.assertIn("ignoring 3 unknown columns", result.stderr)
+            self.assertIn(warning, result.stderr)
 
     def test_a_velocity_in_the_cars_own_frame_is_not_used(self) -> None:
         def drive(names: str, cells: str) -> str:
@@ -73,6 +79,77 @@ class Tables(unittest.TestCase):
             self.assertEqual(forced.stdout, run(*command, text=drive("vx,vy,vz", "0,0,5")).stdout)
             self.assertNotEqual(forced.stdout, local.stdout)
             self.assertNotIn("does not fit", run(*command, text=drive(velocity, "3,4,0")).stderr)
+
+    def assert_as_plain(self, command: str, plain: str, export: str, warning: str, options: str = "") -> None:
+        with self.subTest(export):
+            result = run(*command.split(), *options.split(), text=export)
+            self.assertEqual(result.stdout, run(*command.split(), text=plain, check=True).stdout, result.stderr)
+            self.assertIn(warning, result.stderr)
+
+    def test_rates_follow_a_position_whose_axes_are_swapped(self) -> None:
+        body = "\n0,0,0,7,0,3,1,4\n1,1,3,8,4,3,1,4\n"
+        for command in "path - --at 2", "track - --method expected --model linear --ahead 1 --rate 1":
+            for z, names in ("z", "x,y,z,vx,vy,vz"), ("PosZ", "PosX,PosY,PosZ,VelX,VelY,VelZ"):
+                export = f"arrival,t,{names}{body}"
+                y = names.split(",")[1]
+                self.assert_as_plain(command, "arrival,t,x,a,y,vx,b,vy" + body, export, "as vy", f"--columns y={z}")
+                self.assert_as_plain(command, "arrival,t,x,z,y,vx,vz,vy" + body, export, "as vz", f"--columns y={z},z={y}")
+                self.assert_as_plain(command, "arrival,t,x,y,a,vx,vy,b" + body, export, "not reading", "--columns z=")
+        turning = run("path", "-", "--at", "0", "--columns", "y=z", text="t,x,z,rx,ry\n0,0,0,0,0\n")
+        self.assertIn("but not those of 'ry'", turning.stderr)
+
+    def test_a_muzzle_velocity_is_not_the_shooters(self) -> None:
+        for names in "muzzle_velocity_x,muzzle_velocity_y", "muzzle_vx,muzzle_vy":
+            export = f"target_x,target_y,{names},speed\n100,0,30,40,50\n"
+            self.assert_as_plain("aim -", "target_x,target_y,speed\n100,0,50\n", export, "unknown columns")
+
+    def test_doubtful_columns_leave_the_plain_result(self) -> None:
+        for names, first, second, warning in [
+            ("AccelerationX,AccelerationY", "0,9.8", "0,9.8", "ignoring the acceleration"),
+            ("VelX,VelY", "NaN,NaN", "3,", "count as empty"),
+            ("vx (m/s),vy (m/s)", "3.4e38,1", "n/a,1", "count as empty"),
+            ("RotX,RotY,RotZ,RotW", "0,0,0,1", "0,0,0,0", "ignoring the quaternion"),
+            ("RotX,RotY,RotZ,RotW", ",,,", "0,0,1,0", "ignoring the quaternion"),
+            ("q_x,q_y,q_z", "1,0,0", "1,0,0", "ignoring the quaternion"),
+            ("vehicle", "none", "jeep", "labels"),
+        ]:
+            self.assert_as_plain("path - --at 3", "t,x,y\n0,0,0\n1,3,4\n", f"t,x,y,{names}\n0,0,0,{first}\n1,3,4,{second}\n", warning)
+        for plain, names, cells, warning in [
+            ("t,x,y,z{0}\n0,0,0,0{1}\n1,3,4,2{1}\n", ",VelX,VelY", ",3,4", "not reading 'VelX'"),
+            ("t,x,y,vx,vy{0}\n0,0,0,3,4{1}\n1,3,4,3,4{1}\n", ",AccX,AccY", ",0,9.8", "ignoring the acceleration"),
+            ("t,x,y,rx,ry,rz{0}\n0,0,0,0,0,0{1}\n1,3,4,0,0,9{1}\n", ",RotX,RotY,RotZ,RotW", ",0,0,0,1", "ignoring the quaternion"),
+        ]:
+            self.assert_as_plain("path - --at 3", plain.format("", ""), plain.format(names, cells), warning)
+        falling = "\n0,0,0,1,0,0,-2\n1,1,-1,1,-2,0,-2\n"
+        self.assert_as_plain("path - --at 3", "t,x,y,vx,vy,ax,ay" + falling, "t,x,y,VelX,VelY,AccX,AccY" + falling, "")
+
+    def test_a_uuid_for_each_packet_is_no_entity(self) -> None:
+        body = "".join(f"{i / 20},{i / 20},{i},0,p{i}\n" for i in range(20))
+        self.assert_as_plain("track -", "arrival,t,x,y,other\n" + body, "arrival,t,x,y,uuid\n" + body, "labels")
+
+    def test_advice_for_rays_keeps_z_and_takes_no_direction_for_a_point(self) -> None:
+        def advice(names: str) -> str:
+            return run("cast", self.wall, "-", text=names + "\n").stderr.split("as with --columns ")[1].strip()
+
+        self.assertEqual(advice("x1,y1,z1,x2,y2,z2"), "from_x=x1,from_y=y1,from_z=z1,to_x=x2,to_y=y2,to_z=z2")
+        for direction in "dir_x,dir_y,dir_z", "dx,dy,dz":
+            self.assertEqual(advice("origin_x,origin_y,origin_z," + direction), "to_x=NAME,to_y=NAME")
+
+    def test_an_id_is_found_with_or_without_a_zero_fraction(self) -> None:
+        text = "t,id,x,y\n0,1.0,0,0\n0,2.0,0,0\n1,1.0,3,4\n"
+        for wanted in "1", "1.0":
+            self.assertAlmostEqual(float(rows("path", "-", "--length", "--id", wanted, text=text)[0]["length"]), 5)
+
+    def test_no_piece_of_an_id_is_a_formula(self) -> None:
+        for given, written in ("a;=1+1", "a;'=1+1"), ("a\t@b;+c", "a\t'@b;'+c"), ("a;-1", "a;-1"):
+            self.assertEqual(rows("track", "-", text=f'arrival,t,id,x,y\n0,0,"{given}",0,0\n')[0]["id"], written)
+
+    def test_a_very_long_output_is_announced(self) -> None:
+        packets = self.folder / "day.csv"
+        packets.write_text("arrival_s,time_s,id,x,y\n" + "".join(f"{t},{t},{i},0,0\n" for t in (0, 86400) for i in range(1000)))
+        with subprocess.Popen([DEADEYE, "track", packets, "--rate", "10"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as job:
+            job.stdout.close()
+            self.assertIn(b"864 million rows", job.stderr.read())
 
     def test_named_waypoints_are_one_path_and_named_players_are_not(self) -> None:
         self.assertEqual(run("path", "-", "--length", text="t,x,y,name\n0,0,0,gate\n1,3,4,door\n").returncode, 0)

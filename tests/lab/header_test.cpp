@@ -83,7 +83,8 @@ TEST(Header, UnitsMayStandApartAndTimesMayBeOnAClock) {
     expect_the_walk("time,x,y\n00:59:59.5,1,2\n01:00:00.5,4,6\n");
     expect_the_walk("time,x,y\n2023-12-31T23:59:59.25Z,1,2\n2024-01-01 02:00:00.25+02:00,4,6\n");
     EXPECT_EQ(lab::parse_clock_text("2001-09-09T01:46:40Z"), 1e9);
-    for (const char* text : {"02:03", "2023-02-29T00:00:00", "1:60:00", "01/02/2024 10:00:00", "1:2:3:4", "1.5:02"})
+    for (const char* text :
+         {"02:03", "2023-02-29T00:00:00", "1:60:00", "01/02/2024 10:00:00", "1:2:3:4", "1.5:02", "00:01:000"})
         EXPECT_FALSE(lab::parse_clock_text(text)) << text;
     const RecordingOutcome turned = recording_from("t,x,y,Yaw (rad),ViewPitch\n0,1,2,1,90\n1,4,6,1,90\n");
     EXPECT_NEAR(turned.recording.lives.at(0).rows[0].view[0], 1, 1e-12);
@@ -94,8 +95,8 @@ TEST(Header, ThePlainerNameWinsAndLookalikesAreLeftAlone) {
     expect_the_walk("PosX,t,x,y,TimeMs\n9,0,1,2,7\n9,1,4,6,8\n", {}, 1);
     expect_the_walk("frame,LapTime,GameTime,PosX,PosY,TargetPosZ,gyro_z\n7,3,0,1,2,9,9\n9,3,1,4,6,9,9\n", {}, 1);
     expect_the_walk("t,x,y,match_id,player_count\n0,1,2,1,1\n1,4,6,2,2\n", {}, 1);
-    expect_refusal("delta_time,x,y\n0,1,2\n1,4,6\n", "--columns t=delta_time");
-    expect_refusal("t,VelX,VelY\n0,1,2\n1,4,6\n", "--columns x=VelX,y=VelY");
+    expect_refusal("delta_time,x,y\n0,1,2\n1,4,6\n", "--columns t=NAME");
+    expect_refusal("t,VelX,VelY\n0,1,2\n1,4,6\n", "--columns x=NAME,y=NAME");
 }
 
 TEST(Header, AGuessIsSaidAndAnAmbiguityIsRefused) {
@@ -104,7 +105,6 @@ TEST(Header, AGuessIsSaidAndAnAmbiguityIsRefused) {
     const std::string two = "t,HandPosX,HandPosY,HeadPosX,HeadPosY\n0,0,0,1,2\n1,0,0,4,6\n";
     expect_refusal(two, "as 'HandPosX' and 'HeadPosX'; choose one, as with --columns x=HandPosX");
     expect_the_walk(two, {.columns = "x=HeadPosX"}, 1);
-    expect_refusal("t,x,y,player_id,entity_id\n", "--columns id=player_id");
     expect_refusal("t,x (m),y (cm)\n", "different units of length");
 }
 
@@ -113,7 +113,7 @@ TEST(Header, EntitiesHaveManyNames) {
         const RecordingOutcome outcome = recording_from(fmt::format("{},t,x,y\na,0,0,0\nb,0,1,1\na,1,2,2\n", id));
         EXPECT_EQ(outcome.recording.ids, (std::vector<std::string>{"a", "b"})) << id;
     }
-    EXPECT_EQ(recording_from("name,player_id,t,x,y\nAl,1,0,0,0\nAl,2,1,1,1\n").recording.ids.size(), 2U);
+    EXPECT_EQ(recording_from("name,player_id,t,x,y\nAl,1,0,0,0\nAl,2,1,1,1\nAl,1,2,0,0\n").recording.ids.size(), 2U);
     expect_the_walk("t,x,y,name\n0,1,2,start\n1,4,6,end\n", {}, 1);
     expect_the_walk("id,t,x,y\n1,0,1,2\n2,1,4,6\n", {.columns = "id="}, 1);
 }
@@ -164,6 +164,93 @@ TEST(Header, ManyUnknownColumnsGiveOneWarningWithHintsOnlyForNearMisses) {
               "'Sensor2' and 74 more; for 'ptich', did you mean 'pitch'?");
 }
 
+void expect_warning(const std::string& text, std::string_view part) {
+    const RecordingOutcome outcome = recording_from(text);
+    const std::string warnings = fmt::format("{}", fmt::join(outcome.warnings, "\n"));
+    EXPECT_EQ(outcome.error, "");
+    EXPECT_NE(warnings.find(part), std::string::npos) << text << "gave: " << warnings;
+}
+
+TEST(Header, AFlagOrAClassDoesNotBeatAName) {
+    for (const std::string kind : {"agent", "bot", "vehicle", "character", "uuid"}) {
+        for (const std::string name : {"name", "player_name"}) {
+            const std::string text =
+                fmt::format("t,x,y,{},{}\n0,0,0,J,A\n1,3,4,J,A\n0,9,0,J,B\n1,9,4,J,B\n", kind, name);
+            EXPECT_EQ(recording_from(text).recording.ids, (std::vector<std::string>{"A", "B"})) << text;
+            expect_warning(text,
+                           fmt::format("reading '{}' as id, not '{}', unless --columns id={} is", name, kind, kind));
+        }
+    }
+    expect_warning("t,x,y,steamid,player_name\n0,1,2,0,A\n1,4,6,0,A\n", "--columns id=player_name");
+    expect_warning("t,x,y,player_id,entity_id\n0,1,2,1,7\n1,4,6,1,7\n", "--columns id=entity_id");
+}
+
+TEST(Header, ATimeByAnotherNameMustRiseWithTheFrames) {
+    expect_refusal("tick,clock,x,y\n0,01:55.0,1,2\n64,01:54.0,4,6\n", "'clock' does not rise as 'tick' does");
+    expect_refusal("frame,ms,x,y\n0,16,0,0\n1,17,1,0\n2,16,2,0\n3,17,3,0\n", "--frame-rate");
+    expect_refusal("frame,start_time,x,y\n0,5,1,2\n1,5,4,6\n", "--frame-rate");
+    expect_the_walk("tick,clock,x,y\n0,01:55.0,1,2\n64,01:54.0,4,6\n", {.frame_rate = "64"}, 1);
+    expect_warning("tick,elapsed,x,y\n0,0,1,2\n64,1,4,6\n", "reading 'elapsed' as t, not 'tick', unless --frame-rate");
+    expect_warning("clock,x,y\n01:55.0,1,2\n01:54.0,4,6\n", "countdown");
+    expect_the_walk("frame,time,x,y\n0,1,4,6\n1,0,1,2\n", {}, 1);
+}
+
+TEST(Header, AClockMayPassMidnightButNotStartAgainUnseen) {
+    expect_the_walk("time,x,y\n23:59:59.5,1,2\n00:00:00.5,4,6\n", {}, 1);
+    expect_the_walk("time,x,y\n59:59.5,1,2\n60:00.5,4,6\n");
+    expect_the_walk("time,x,y\n23:59:59.5,1,2\n24:00:00.5,4,6\n");
+    const std::string each_in_turn = "id,t,x,y\na,23:59:59,0,0\na,00:00:00,1,0\nb,23:59:59,0,0\nb,00:00:01,1,0\n";
+    EXPECT_EQ(recording_from(each_in_turn).recording.duration, 2);
+    for (const auto& [first, second] :
+         {std::pair("12:59:59", "01:00:00"), {"59:59.5", "00:00.5"}, {"00:00:01", "23:59:59"}})
+        expect_refusal(fmt::format("t,x,y\n{},1,2\n{},4,6\n", first, second), "may have started again");
+    expect_refusal("t,x,y\n00:01,1,2\n", "as a clock: 1:02:03.5");
+}
+
+TEST(Header, ProseIsNotTakenForTheHeader) {
+    for (const std::string prose :
+         {"Player position (x, y) in seconds", "Sampled every 50 ms, x east, y north", "Plot of x and y over time"}) {
+        expect_the_walk(prose + "\nt,x,y\n0,1,2\n1,4,6\n");
+        expect_the_walk(prose + "\nRun 5\n# a note\nTime;PosX;PosY\ns;m;m\n0;1;2\n1;4;6\n");
+        expect_the_walk(prose + "\n# t x y\n0 1 2\n1 4 6\n");
+        expect_the_walk("# " + prose + "\nBy Al\nt x y\n0 1 2\n1 4 6\n");
+        expect_the_walk("# t x y\n# " + prose + "\n0 1 2\n1 4 6\n");
+    }
+    expect_the_walk("# t x y\n# x y ms\n0 1 2\n1 4 6\n");
+    expect_the_walk("# t,x,y\nTimeMs,PosX,PosY\n0,1,2\n1000,4,6\n");
+    expect_refusal("Time,PosX,PosY\n\n0,oops,2\n1,4,6\n", "line 3, column x");
+}
+
+TEST(Header, AnOptionalColumnThatNobodyNamedNeverFailsAFile) {
+    expect_the_walk("t,x,y,car,driver\n0,1,2,7,Al\n1,4,6,7,Al\n", {}, 1);
+    expect_the_walk("t,x,y,camera_yaw\n0,1,2,n/a\n1,4,6\n", {}, 1);
+    expect_the_walk("t,x,y,camera_yaw\n0,1,2,\"1,5\"\n1.0,4,6,\"1,5\"\n", {}, 1);
+    expect_the_walk("t,x,y,PosX,PosY,PosZ\n0,1,2,9,9,9\n1,4,6,9,9,9\n", {}, 1);
+    expect_the_walk("t,x,y,z (m),z (cm)\n0,1,2,9,9\n1,4,6,9,9\n", {}, 1);
+    expect_refusal("t,x,y,yaw\n0,1,2,n/a\n", "column yaw");
+    expect_refusal("t,PosX,PosY,PosZ\n0,1,2,n/a\n", "column z");
+    expect_refusal("t,x,y,camera_yaw\n0,1,2,n/a\n", "column yaw", {.columns = "yaw=camera_yaw"});
+}
+
+TEST(Header, AnIdForEachRowIsNoEntity) {
+    const auto numbered = [](std::string_view id) {
+        std::string text = fmt::format("{},t,x,y\n", id);
+        for (int row = 1200; row >= 0; --row) text += fmt::format("r{},{},{},0\n", row, row / 1200.0, row);
+        return text;
+    };
+    for (const char* id : {"uuid", "guid", "name", "track_id"})
+        EXPECT_EQ(recording_from(numbered(id)).recording.lives.size(), 1U) << id;
+    expect_refusal(numbered("Id"), "--columns id=");
+    expect_refusal("Id,t,x,y\n1,0,1,2\n2,1,4,6\n", "--columns id=");
+}
+
+TEST(Header, AdviceNeverGivesAWrongAnswer) {
+    expect_the_walk("t,pos[1],pos[2],pos[3]\n0,1,2,0\n1,4,6,0\n");
+    expect_refusal("t,pos[1],pos[2]\n", "--columns 'x=pos[1],y=pos[2]'");
+    expect_refusal("sec,nanosec,x,y\n", "two parts of one time");
+    expect_refusal("t,x1,y1,z1\n", "--columns x=x1,y=y1,z=z1");
+}
+
 std::string rows_at(double first, double step, int count) {
     std::string text = "t,x,y\n";
     for (int i = 0; i < count; ++i) text += fmt::format("{},{},0\n", first + step * i, i);
@@ -174,6 +261,7 @@ TEST(Recording, TimesThatAreUnlikelyAsSecondsAskForTheirUnit) {
     expect_refusal(rows_at(1.7e18, 5e7, 21), "--time-unit ns");
     expect_refusal(rows_at(1.7e12, 50, 3), "--time-unit ms");
     expect_refusal(rows_at(0, 50, 1200), "--time-unit ms");
+    expect_refusal(rows_at(0, 3000, 21), "--time-unit ms");
     expect_refusal(rows_at(0, 50'000, 1200), "--time-unit us");
     EXPECT_NEAR(recording_from(rows_at(1.7e18, 5e7, 21), {.time_unit = "ns"}).recording.duration, 1, 1e-6);
     EXPECT_EQ(recording_from(rows_at(0, 50, 1201), {.time_unit = "s"}).recording.duration, 60'000);
@@ -186,7 +274,7 @@ TEST(Recording, TimesThatAreUnlikelyAsSecondsAskForTheirUnit) {
 TEST(Recording, ManyIdsOverADayAreNotPlayedInSilence) {
     std::string text = "t,id,x,y\n";
     for (int id = 0; id < 1000; ++id) text += fmt::format("0,{0},0,0\n86400,{0},1,0\n", id);
-    expect_refusal(text, "--time-unit s");
+    expect_refusal(text, "with --time-unit, or --time-unit s");
     EXPECT_NE(recording_from(text, {.time_unit = "s"}).warnings.at(0).find("1000 ids over 24 hours"),
               std::string::npos);
 }
