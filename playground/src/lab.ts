@@ -88,11 +88,19 @@ export class Lab {
 
   /** If it throws, the recording before stays. */
   async read({ name, bytes, options }: RecordingFile): Promise<Recording> {
-    const content = this.copy(new Uint8Array(await bytes.arrayBuffer()));
+    const content = new Uint8Array(await bytes.arrayBuffer());
     const texts = [name, ...readerOptionNames.map((option) => options[option] ?? '')];
-    const [nameAt, ...optionsAt] = texts.map((text) => this.copy(new TextEncoder().encode(text)));
-    const isRead = this.wasm.read(nameAt, content, bytes.size, ...optionsAt);
-    for (const address of [content, nameAt, ...optionsAt]) this.wasm.free(address);
+    const addresses: number[] = [];
+    let isRead: boolean;
+    try {
+      for (const part of [content, ...texts.map((text) => new TextEncoder().encode(text))]) {
+        addresses.push(this.copy(part));
+      }
+      const [contentAt, nameAt, ...optionsAt] = addresses;
+      isRead = Boolean(this.wasm.read(nameAt, contentAt, bytes.size, ...optionsAt));
+    } finally {
+      for (const address of addresses) this.wasm.free(address);
+    }
 
     const message = this.text(this.wasm.message());
     if (!isRead) throw new Error(message);
@@ -180,6 +188,7 @@ export class Lab {
   /** Puts bytes in the module's memory, with a zero after them. */
   private copy(bytes: Uint8Array): number {
     const address = this.wasm.calloc(bytes.length + 1, 1);
+    if (address === 0) throw new Error('The page has too little memory for this recording; use deadeye replay for it.');
     new Uint8Array(this.wasm.memory.buffer).set(bytes, address);
     return address;
   }

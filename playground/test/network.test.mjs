@@ -206,6 +206,44 @@ test('a message that asks for an option can be answered', async () => {
   assert.ok(await page.isHidden('#reader'));
 });
 
+test('a recording that is read without a word can still be read another way', async () => {
+  const upright = rows(3, (t) => [t, 5 * t, 7, t * t].join());
+  const file = save('upright.csv', `t,PosX,PosY,PosZ\n${upright}`);
+  await visit('view=network');
+  await drop(file);
+  await noticed('Playing upright.csv');
+  assert.doesNotMatch(await page.textContent('#notice'), /--/);
+  await page.getByLabel('--columns').fill('y=PosZ');
+  await press('Read it again');
+  await noticed("not reading 'PosY'");
+  assertTotalsMatch(await totalsFor('upright.csv'), shell(`build/deadeye replay ${file} --columns y=PosZ --json`));
+  await picture('reader');
+});
+
+test('a large recording is announced, and one that there is no memory for is refused', async () => {
+  await page.addInitScript(() => {
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = async (...given) => {
+      const made = await instantiate(...given);
+      const exports = made.instance?.exports;
+      const isLab = exports?.play_tick !== undefined;
+      if (!isLab) return made;
+      const calloc = (size, count) => {
+        if (size < 1e6) return exports.calloc(size, count);
+        globalThis.noticeWhileReading = document.getElementById('notice').textContent;
+        return 0;
+      };
+      return { instance: { exports: { ...exports, calloc } } };
+    };
+  });
+  await visit('view=network');
+  await drop(save('large.csv', `t,x,y\n${'0,0,0\n'.repeat(1e6)}`));
+  await noticed('too little memory');
+  assert.match(await page.evaluate(() => globalThis.noticeWhileReading), /Reading large\.csv/);
+  await drop(save('small.csv', 't,x,y\n0,0,0\n1,5,0\n'));
+  await noticed('Playing small.csv');
+});
+
 /** Runs every method's program in one language. They are joined into one, since compiling takes most of the time. */
 async function runEachMethod(language) {
   await press(language);

@@ -50,3 +50,18 @@ test('the page answers while the sky fills, and only the last settings are finis
   await untilFull();
   assert.equal(await shown('Hits'), String(nativeHits({ emitters: 1, arms: 12, twist: 1.5, speed: 14 })));
 });
+
+test('settings that wait behind a request that fails are still played', async () => {
+  await page.addInitScript(() => {
+    const { postMessage } = Worker.prototype;
+    Worker.prototype.postMessage = function (request) {
+      if (globalThis.failRequest) return postMessage.call(this, request);
+      globalThis.failRequest = () => this.dispatchEvent(new MessageEvent('message', { data: { error: 'no memory' } }));
+    };
+  });
+  await visit('view=swarm');
+  await press('Galaxy');
+  await page.evaluate(() => globalThis.failRequest());
+  await untilFull();
+  assert.equal(await shown('Hits'), String(nativeHits({ emitters: 1, arms: 12, twist: 1.5, speed: 14 })));
+});

@@ -40,6 +40,8 @@ const builtInTurret = { x: 0, y: 0, z: 8 };
 const shortestFlight = 1e-4;
 /** Bytes. The page and its worker each hold the whole recording. */
 const largestFile = 200e6;
+/** Bytes. The page cannot answer while it reads, and past this size that is long enough to notice. */
+const slowFile = 5e6;
 /** The lab guesses a radius as what an entity usually covers in this many seconds. */
 const secondsPerRadius = 0.1;
 
@@ -61,6 +63,12 @@ function matchOptions({ sendRate, latency, jitter, loss, blend, blendTime }: Set
 /** Motion that is mostly in x and z is a side view, or has y up. */
 function upwardsAxis({ extent }: Recording): 'y' | 'z' {
   return extent.z > 2 * extent.y ? 'z' : 'y';
+}
+
+/** Waits until the page shows what it has been given. A hidden page draws nothing, so it does not wait. */
+function painted(): Promise<void> {
+  if (document.hidden) return Promise.resolve();
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 }
 
 class Network implements Simulation {
@@ -190,6 +198,10 @@ class Network implements Simulation {
   /** Gives a message for the user. If the file is refused, what was playing goes on. */
   private async read(file: RecordingFile): Promise<string> {
     this.offered = file;
+    if (file.bytes.size > slowFile) {
+      this.context.notify(`Reading ${file.name}. The page waits until that is done.`);
+      await painted();
+    }
     let recording: Recording;
     try {
       recording = await this.lab.read(file);

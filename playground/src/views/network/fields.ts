@@ -62,7 +62,7 @@ const examples: Required<ReaderOptions> = {
   '--frame-rate': '60',
 };
 
-/** A field for each option that the reader's messages may ask for. */
+/** A field for each of the reader's options. */
 export class ReaderFields {
   readonly element = element('form', { id: 'reader', className: 'row', ariaLabel: 'How to read it', hidden: true });
   private readonly inputs = readerOptionNames.map((name) =>
@@ -84,10 +84,10 @@ export class ReaderFields {
     this.element.hidden = true;
   }
 
-  /** Shows the fields if a message names one. Gives the message, with where to answer it. */
+  /** Shows the fields, since any file may be misread. Gives the message, with where to answer it if it names one. */
   offerFor(message: string): string {
-    if (!readerOptionNames.some((name) => message.includes(name))) return message;
     this.element.hidden = false;
+    if (!readerOptionNames.some((name) => message.includes(name))) return message;
     this.element.scrollIntoView({ block: 'center' });
     return `${message.trimEnd()}\nThese options have fields above the pictures. Fill one in, and press "Read it again".`;
   }

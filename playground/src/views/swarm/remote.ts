@@ -46,7 +46,9 @@ export class RemoteSwarm {
     this.awaited = undefined;
     if ('error' in reply) {
       this.frame = undefined;
-      this.listener.failed(`The swarm stopped: ${reply.error}`);
+      // Newer settings start a new swarm, so the old one's fault no longer matters.
+      if (this.nextValues) this.sendNext();
+      else this.listener.failed(`The swarm stopped: ${reply.error}`);
       return;
     }
     this.frame = reply.frame;
