@@ -11,7 +11,7 @@ class FunctionRef<R(Args...)> {
 public:
     template <class F>
     FunctionRef(const F& f)
-        : callable_(&f),
+        : callable_(static_cast<const void*>(&f)),
           call_([](const void* callable, Args... args) -> R { return (*static_cast<const F*>(callable))(args...); }) {}
     R operator()(Args... args) const { return call_(callable_, args...); }
 

@@ -241,7 +241,8 @@ public:
             clients_.push_back(std::make_unique<Client>(id, conditions, tally));
             sender_.add_client(id);
             referee_.add_shooter(id);
-            for (std::uint8_t slot = 0; slot < weapons.size(); ++slot) referee_.arm(id, slot, slot);
+            const auto slots = static_cast<std::uint8_t>(weapons.size());
+            for (std::uint8_t slot = 0; slot < slots; ++slot) referee_.arm(id, slot, slot);
         }
     }
 
