@@ -31,6 +31,13 @@ void put_body(const WorldCore& world, ProjectileState& state, const Body& body) 
     if (!is_among_pierced(world.scene, state, 2 * prepared.contact_radius)) state.contacts.pierced = {};
 }
 
+/// Has a projectile fly on with this body from `time`, with its own clock set to that time.
+void restart_flight(const WorldCore& world, ProjectileState& state, const Body& body, double time) {
+    resume_flight(world, state, time);
+    set_own_clock(world.types[state.header.type], state, time);
+    put_body(world, state, body);
+}
+
 }  // namespace
 
 WorldCore::WorldCore(const WorldSettings& given)
@@ -147,16 +154,12 @@ Status WorldCore::redirect_as_of(ProjectileHandle handle, const Body& body, doub
     // counts.
     const double start = std::clamp(time, min(state.launched, now()), now());
     ProjectileState copy = state;
-    resume_flight(*this, copy, start);
-    set_own_clock(types[copy.header.type], copy, start);
-    put_body(*this, copy, body);
+    restart_flight(*this, copy, body, start);
     const auto no_events = [](const Event&) {};
     ContactSolver solver(*this, copy, start, no_events, {});
     solver.advance_to(now());
 
-    resume_flight(*this, state, now());
-    set_own_clock(types[state.header.type], state, now());
-    put_body(*this, state, solver.state().body);
+    restart_flight(*this, state, solver.state().body, now());
     projectiles.set(*index, state);
     return Status::ok;
 }
