@@ -58,10 +58,24 @@ Result<Bytes> find_message(Bytes packet, MessageKind kind);
 /// A shot as `encode_shot` wrote it.
 using ShotBytes = std::array<std::uint8_t, shot_bytes>;
 
-/// The bits of each coordinate in a claim or a notice: half a millimetre, within the default bounds.
+/// The bits of each coordinate outside the stream: half a millimetre, within the default bounds.
 inline constexpr unsigned position_bits = 24;
 
 /// Times on the wire are whole numbers of these steps.
 inline constexpr double time_steps_per_second = 8192;
+/// These hold four years of time steps.
+inline constexpr unsigned time_bits = 40;
+inline constexpr auto time_step_count = static_cast<double>(std::uint64_t{1} << time_bits);
+
+/// A time since the protocol's start. Writing one that the bits cannot hold is `out_of_bounds`.
+template <class Stream>
+void serialize_time(Stream& stream, double& time, const Protocol& protocol) {
+    const double steps = round_to_nearest((time - protocol.start_time) * time_steps_per_second);
+    const bool is_in_range = within(steps, 0, time_step_count);
+    if (!Stream::reads && !is_in_range) stream.fail(Status::out_of_bounds);
+    std::uint64_t word = is_in_range ? static_cast<std::uint64_t>(steps) : 0;
+    stream.raw_bits(word, time_bits);
+    time = protocol.start_time + static_cast<double>(word) / time_steps_per_second;
+}
 
 }  // namespace deadeye::detail

@@ -11,23 +11,6 @@ namespace deadeye {
 namespace detail {
 namespace {
 
-constexpr unsigned message_tag_bits = 2;
-// On each axis. In the default bounds, this is a step of half a millimetre.
-constexpr unsigned wire_position_bits = 24;
-
-template <class Stream>
-void serialize_time(Stream& stream, double& time, const Protocol& protocol) {
-    // These hold four years of time steps.
-    constexpr unsigned bits = 40;
-    constexpr auto max_steps = static_cast<double>(std::uint64_t{1} << bits);
-    const double steps = round_to_nearest((time - protocol.start_time) * time_steps_per_second);
-    const bool is_in_range = within(steps, 0, max_steps);
-    if (!Stream::reads && !is_in_range) stream.fail(Status::out_of_bounds);
-    std::uint64_t word = is_in_range ? static_cast<std::uint64_t>(steps) : 0;
-    stream.raw_bits(word, bits);
-    time = protocol.start_time + static_cast<double>(word) / time_steps_per_second;
-}
-
 /// A velocity, an acceleration or an angular velocity, of up to `limit` on each axis.
 template <class Stream>
 void serialize_rate(Stream& stream, Vec3& rate, double limit) {
@@ -76,7 +59,7 @@ SnapshotMessage serialize_snapshot(Stream& stream, const Protocol& protocol, Sna
     // Radians a second, which is 20 turns.
     constexpr double max_angular_velocity = 128;
     Snapshot& snapshot = message.snapshot;
-    constant(stream, snapshot_tag, message_tag_bits);
+    constant(stream, snapshot_tag, tag_bits);
     presence(stream, snapshot.velocity);
     presence(stream, snapshot.acceleration);
     presence(stream, snapshot.rotation);
@@ -85,7 +68,7 @@ SnapshotMessage serialize_snapshot(Stream& stream, const Protocol& protocol, Sna
     field(stream, snapshot.epoch, epoch_bits);
     field(stream, message.id, id_bits);
     serialize_time(stream, snapshot.time, protocol);
-    quantized(stream, snapshot.position, protocol.min, protocol.max, wire_position_bits);
+    quantized(stream, snapshot.position, protocol.min, protocol.max, position_bits);
     if (snapshot.velocity) serialize_rate(stream, *snapshot.velocity, protocol.max_speed);
     if (snapshot.acceleration) serialize_rate(stream, *snapshot.acceleration, protocol.max_acceleration);
     if (snapshot.rotation) serialize_rotation(stream, *snapshot.rotation);
@@ -133,14 +116,14 @@ ShotMessage serialize_shot(Stream& stream, const Protocol& protocol, ShotMessage
     constexpr unsigned cone_bits = 16;
     WeaponEvent& shot = message.event;
     shot.seed = protocol.seed;
-    constant(stream, shot_tag, message_tag_bits);
+    constant(stream, shot_tag, tag_bits);
     field(stream, message.weapon);
     field(stream, shot.slot);
     field(stream, shot.owner);
     field(stream, shot.shot);
     serialize_time(stream, shot.time, protocol);
     quantized(stream, message.view_delay, 0, max_view_delay, view_delay_bits);
-    quantized(stream, shot.muzzle.position, protocol.min, protocol.max, wire_position_bits);
+    quantized(stream, shot.muzzle.position, protocol.min, protocol.max, position_bits);
     serialize_rate(stream, shot.muzzle.velocity, protocol.max_speed);
     serialize_facing(stream, shot.muzzle.facing, is_flat);
     // The cone is sent by its square root, so that narrow ones keep their precision.

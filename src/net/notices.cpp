@@ -35,11 +35,10 @@ void serialize_contact(Stream& stream, const Protocol& protocol, Notice& notice)
     serialize_bounded(stream, notice.normal, {-1, -1, -1}, {1, 1, 1}, normal_bits);
     notice.normal = unit_or(notice.normal, {});
 
-    // The same four years, in about the same steps, as a shot's time.
-    constexpr unsigned time_bits = 40;
-    const double last_time = protocol.start_time + 0x1p40 / time_steps_per_second;
+    // A second short of the end, so that no rounding takes it beyond.
+    const double last_time = protocol.start_time + time_step_count / time_steps_per_second - 1;
     notice.time = std::clamp(notice.time, protocol.start_time, last_time);
-    quantized(stream, notice.time, protocol.start_time, last_time, time_bits);
+    serialize_time(stream, notice.time, protocol);
 }
 
 /// Changes are rare, so their numbers are sent in full, and the projectile flies on alike everywhere.
