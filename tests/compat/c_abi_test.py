@@ -10,6 +10,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from pinned import complaints
+
 HERE = Path(__file__).resolve().parent
 HEADER = (HERE.parent.parent / "include/deadeye/deadeye.h").read_text()
 IS_X86 = platform.machine() == "x86_64"
@@ -47,11 +49,8 @@ def abi(header):
 
 
 class CAbi(unittest.TestCase):
-    def test_nothing_was_removed_or_changed(self):
-        self.assertEqual(EXPECTED - set(abi(HEADER)), set())
-
-    def test_everything_new_is_pinned(self):
-        self.assertEqual(set(abi(HEADER)) - EXPECTED, set())
+    def test_nothing_was_changed_and_everything_new_is_pinned(self):
+        self.assertEqual(complaints(EXPECTED, abi(HEADER)), [])
 
     def test_a_changed_value_or_a_moved_field_is_noticed(self):
         changed = HEADER.replace("DEADEYE_ARC_HIGH = 1", "DEADEYE_ARC_HIGH = 2")
