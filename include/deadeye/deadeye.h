@@ -2797,6 +2797,11 @@ typedef struct deadeye_shot_update {
     uint32_t material;
     /** Of a projectile that has changed, from now on. A new owner gives it a new `shot` too. */
     deadeye_label new_label;
+    /**
+     * The one that has changed, in the world here. It is a new one if the old had ended here, and null if there is no
+     * room for that.
+     */
+    deadeye_projectile_handle projectile;
     uint64_t reserved[4];
 } deadeye_shot_update;
 DEADEYE_API void deadeye_shot_update_default(deadeye_shot_update* out_value);

@@ -51,6 +51,9 @@ struct BasicShotUpdate {
     double time = 0;  ///< Of a hit, an end or a remote shot, on the server's clock; the server's, where it has said.
     MaterialId material = 0;  ///< Of what was hit, or what a projectile ended in.
     Label new_label{};        ///< Of a projectile that has changed, from now on. A new owner gives it a new `shot` too.
+    /// The one that has changed, in the world here. It is a new one if the old had ended here, and null if there is no
+    /// room for that.
+    ProjectileHandle projectile{};
 };
 using ShotUpdate = BasicShotUpdate<Vec3>;
 using ShotUpdate2 = BasicShotUpdate<Vec2>;

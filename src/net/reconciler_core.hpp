@@ -27,8 +27,8 @@ public:
     Status adopt(BasicWorld<V>& world) const {
         const ProjectileArrays live = world.projectiles();
         for (std::size_t i = 0; i < live.handle.size(); ++i) {
-            if (live.label[i].owner != options_.shooter)
-                DEADEYE_TRY(world.change(live.handle[i], {.mask = options_.remote_mask}));
+            if (const std::optional<std::uint32_t> mask = mask_for(live.label[i].owner))
+                DEADEYE_TRY(world.change(live.handle[i], {.mask = mask}));
         }
         return Status::ok;
     }
@@ -297,19 +297,20 @@ private:
         const BasicBody<V> body{vec_cast<V>(on_plane(is_2d, notice.body.position)),
                                 vec_cast<V>(on_plane(is_2d, notice.body.velocity))};
         const std::uint32_t mask = mask_for(notice.new_owner).value_or(notice.mask);
-        if (const ProjectileHandle handle = find_pellet(world, notice.label)) {
+        update.projectile = find_pellet(world, notice.label);
+        if (const ProjectileHandle handle = update.projectile) {
             const double lifetime = max(notice.expiry_time - world.info(handle)->launch_time, 0.0);
             world.change(handle,
                          {.lifetime = lifetime, .mask = mask, .owner = notice.new_owner, .shot = notice.new_shot});
             if (has_moved) world.update_as_of(handle, body, notice.time);
         } else {
             // It had ended only here. A new one takes its place, and catches up in the next tick.
-            world.spawn({.position = body.position,
-                         .velocity = body.velocity,
-                         .time = notice.time,
-                         .label = update.new_label,
-                         .lifetime = max(notice.expiry_time - notice.time, 0.0),
-                         .mask = mask});
+            update.projectile = *world.spawn({.position = body.position,
+                                              .velocity = body.velocity,
+                                              .time = notice.time,
+                                              .label = update.new_label,
+                                              .lifetime = max(notice.expiry_time - notice.time, 0.0),
+                                              .mask = mask});
         }
         if (has_moved || !is_same_pellet(update.new_label, notice.label)) withdraw_hits_of(notice.label);
         tell(update);

@@ -232,6 +232,7 @@ TEST_F(Reconciling, TheServersChangesToAProjectileReachClients) {
 
     ASSERT_EQ(client.world.projectiles().handle.size(), 1U);
     const ProjectileHandle here = client.world.projectiles().handle[0];
+    EXPECT_EQ(updates[3].projectile, here);
     EXPECT_TRUE(near(client.world.body(here)->position, {2, 1.5}, 1e-9));
     const ProjectileInfo info = *client.world.info(here);
     EXPECT_NEAR(info.expiry_time, server.world.info(parried)->expiry_time, 1e-9);

@@ -4,6 +4,7 @@
 //     packets <FILE         reads them, and fails unless they hold what was sent
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <string_view>
 #include <vector>
@@ -20,8 +21,12 @@ constexpr int ticks = 60;
 constexpr EntityId shooter = 1;
 const std::array<GameValue, 2> kinds{{{.kind = ValueKind::cycle, .step = 1, .period = 16}, {.kind = ValueKind::state}}};
 const StreamFormat format{.max_entities = 20, .history = 8, .values = kinds};
-const Weapon rifle{.speed = instant};
-const ShotRules rules{.protocol = {.weapons = {&rifle, 1}}};
+constexpr std::uint8_t rifle = 0;
+constexpr std::uint8_t launcher = 1;
+const std::array<Weapon, 2> weapons{{{.speed = instant}, {.speed = 8}}};
+const ShotRules rules{.protocol = {.weapons = weapons}};
+
+constexpr Body turned{{1, 2, 3}, {-4, 5, 6}};
 
 /// Every number is a whole count of its steps, so it must arrive exactly.
 struct Scripted {
@@ -57,23 +62,34 @@ std::vector<std::uint8_t> get() {
 /// Has a target 5 m ahead, and fires at it.
 struct Duel {
     World world = *World::create();
-    std::vector<ShotUpdateKind> updates;
+    std::vector<ShotUpdate> updates;
     Referee referee;
     Reconciler reconciler =
         *Reconciler::create({.rules = rules, .shooter = shooter, .on_update = [this](const ShotUpdate& update) {
-                                 updates.push_back(update.kind);
+                                 updates.push_back(update);
                              }});
 
     explicit Duel(const Callback<void(const RefereeNotice&)>& send)
         : referee(*Referee::create({.rules = rules, .send = send})) {
         world.add({.position = {5}, .radius = 1, .id = 2});
         referee.add_shooter(shooter);
-        referee.arm(shooter, 0, 0);
+        referee.arm(shooter, 0, rifle);
         referee.record(shooter, {});
         std::array<Event, 1> events;
-        reconciler.fire(0, {.owner = shooter}, {}, *Tracker::create(), world, events);
+        reconciler.fire(rifle, {.owner = shooter}, {}, *Tracker::create(), world, events);
     }
 };
+
+/// The server fires three rockets at the target. One is parried and turned, one is taken away, and one hits.
+void fire_rockets(Referee& referee, World& world) {
+    for (const std::uint32_t shot : {1U, 2U, 3U}) referee.fire(launcher, {.shot = shot, .owner = 3}, world);
+    const ProjectileHandle parried = world.projectiles().handle[0];
+    referee.remove(world.projectiles().handle[1], world);
+    referee.change(parried, {.lifetime = 2.5, .mask = 6, .owner = 4, .shot = 9}, world);
+    referee.update(parried, turned, world);
+    std::array<Event, 4> events;
+    referee.report(world.advance(0.75, events));
+}
 
 void save() {
     StreamSender sender = *StreamSender::create({.format = format});
@@ -92,6 +108,7 @@ void save() {
     Duel duel([](const RefereeNotice& notice) { put(notice.bytes); });
     put(duel.reconciler.write(room));
     duel.referee.receive(shooter, duel.reconciler.write(room), duel.world);
+    fire_rockets(duel.referee, duel.world);
 }
 
 bool is_stream_right() {
@@ -112,6 +129,19 @@ bool is_stream_right() {
     return std::ranges::equal(receiver.write_acknowledgement(room), get());
 }
 
+bool are_rockets_right(const World& world, const ShotUpdate& move, const ShotUpdate& end) {
+    const Result<ProjectileInfo> info = world.info(move.projectile);
+    if (!info || world.projectiles().handle.size() != 1) return false;
+    const Body body = *world.body(move.projectile);
+    const bool is_parried =
+        info->label.owner == 4 && info->label.shot == 9 && info->mask == 6 && info->expiry_time == 2.5;
+    const bool is_turned = body.position == turned.position && body.velocity == turned.velocity;
+    // Points are sent in steps of half a millimetre, and times in eighths of a millisecond.
+    const bool has_hit =
+        end.label.shot == 3 && end.id == 2 && length(end.point - Vec3{4}) < 1e-3 && std::abs(end.time - 0.5) < 1e-3;
+    return is_parried && is_turned && has_hit;
+}
+
 bool are_shots_right() {
     Duel duel({});
     const Result<ShotClaim> claim = decode_claim(rules, get());
@@ -120,7 +150,11 @@ bool are_shots_right() {
     for (std::vector<std::uint8_t> notice = get(); !notice.empty(); notice = get())
         duel.reconciler.read(notice, duel.world);
     using enum ShotUpdateKind;
-    return duel.updates == std::vector{hit_predicted, hit_confirmed, shot_confirmed};
+    const std::array expected{hit_predicted,      hit_confirmed,   shot_confirmed,     remote_shot,
+                              remote_shot,        remote_shot,     projectile_removed, projectile_changed,
+                              projectile_changed, projectile_ended};
+    return std::ranges::equal(duel.updates, expected, {}, &ShotUpdate::kind) &&
+           are_rockets_right(duel.world, duel.updates[8], duel.updates[9]);
 }
 
 }  // namespace

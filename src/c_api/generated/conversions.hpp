@@ -2312,6 +2312,7 @@ inline void carry_in(const deadeye_shot_update& c, ShotUpdate& p) {
     carry_in(c.time, p.time);
     carry_in(c.material, p.material);
     carry_in(c.new_label, p.new_label);
+    carry_in(c.projectile, p.projectile);
 }
 inline void carry_out(const ShotUpdate& p, deadeye_shot_update& c) {
     carry_out(p.kind, c.kind);
@@ -2327,6 +2328,7 @@ inline void carry_out(const ShotUpdate& p, deadeye_shot_update& c) {
     carry_out(p.time, c.time);
     carry_out(p.material, c.material);
     carry_out(p.new_label, c.new_label);
+    carry_out(p.projectile, c.projectile);
 }
 inline void flatten(ShotUpdate& p) {
     flatten(p.point);

@@ -70,16 +70,11 @@ template <Vector V>
 void ShotNews<V>::follow_change(const Update& update) {
     BasicWorld<V>& world = session_.stage().world();
     Label label = update.new_label;
-    const ProjectileArrays live = world.projectiles();
-    const auto found = std::ranges::find_if(
-        live.label, [&](const Label& other) { return is_networked(other) && key_of(other) == key_of(label); });
-    ProjectileHandle handle = found != live.label.end()
-                                  ? live.handle[static_cast<std::size_t>(found - live.label.begin())]
-                                  : ProjectileHandle{};
+    ProjectileHandle handle = update.projectile;
 
     // One that this world did not have is launched with the server's number for its type.
     label.type = own_type(update.label.type);
-    if (handle && found->type != label.type) {
+    if (handle && world.info(handle)->label.type != label.type) {
         const ProjectileInfo info = *world.info(handle);
         const BasicBody<V> body = *world.body(handle);
         world.remove(handle);

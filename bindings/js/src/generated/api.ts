@@ -5209,7 +5209,7 @@ export class Deadeye {
     const groupsCount = lists.countOf(groupsItems, 0, 'options.rules.groups');
     const frame = heap.enter(184 + lists.room(groupsCount, 16));
     try {
-      heap.reset(frame, 13200, 168);
+      heap.reset(frame, 13208, 168);
       trail[0] = 'options';
       layout.writeReconcilerOptions(heap, frame, options ?? nothing, 1);
       const groupsAt = frame + 184;

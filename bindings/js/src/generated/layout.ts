@@ -159,7 +159,7 @@ export const statusDescriptions = [
 ];
 
 /** The block that holds every struct's defaults: its size, and the words in it that are not zero. */
-export const templatesSize = 13368;
+export const templatesSize = 13376;
 export const templateWords = [
   [316, 0x1], [324, 0x404e0000], [332, 0x7ff00000], [504, 0x1], [644, 0x1], [744, 0x54442d18], [748, 0xbff921fb], [752,
   0x54442d18], [756, 0x3ff921fb], [788, 0x7ff00000], [828, 0xfff00000], [836, 0x7ff00000], [1300, 0x1], [1308,
@@ -200,7 +200,7 @@ export const templateWords = [
   [12568, 0x47ae147b], [12572, 0x3f947ae1], [12580, 0x3fd00000], [12588, 0x40000000], [12592, 0x9999999a], [12596,
   0x3fa99999], [12604, 0x3ff80000], [12608, 0x9999999a], [12612, 0x3fa99999], [12688, 0x40], [12692, 0x4], [12696,
   0x40], [12700, 0x400], [12816, 0xffffffff], [12844, 0xffffffff], [12988, 0x3ff00000], [13068, 0xffffffff], [13144,
-  0xffffffff], [13204, 0x7ff00000], [13208, 0xffffffff], [13248, 0xffffffff], [13252, 0x100], [13256, 0x400], [13268,
+  0xffffffff], [13212, 0x7ff00000], [13216, 0xffffffff], [13256, 0xffffffff], [13260, 0x100], [13264, 0x400], [13276,
   0x40000000],
 ];
 
@@ -4851,6 +4851,7 @@ export function readShotUpdate(heap: Heap, at: number, into?: T.ShotUpdate): T.S
       time: heap.view.getFloat64(at + 320, true),
       material: heap.view.getUint32(at + 328, true),
       newLabel: readLabel(heap, at + 336),
+      projectile: readProjectileHandle(heap, at + 368),
     };
     return value;
   }
@@ -4867,6 +4868,7 @@ export function readShotUpdate(heap: Heap, at: number, into?: T.ShotUpdate): T.S
   into.time = heap.view.getFloat64(at + 320, true);
   into.material = heap.view.getUint32(at + 328, true);
   into.newLabel = readLabel(heap, at + 336, into.newLabel);
+  into.projectile = readProjectileHandle(heap, at + 368, into.projectile);
   return into;
 }
 

@@ -2222,6 +2222,11 @@ export interface ShotUpdate {
   material: number;
   /** Of a projectile that has changed, from now on. A new owner gives it a new `shot` too. */
   newLabel: Label;
+  /**
+   * The one that has changed, in the world here. It is a new one if the old had ended here, and null if there is no
+   * room for that.
+   */
+  projectile: ProjectileHandle;
 }
 
 /** What a Reconciler is created with. */

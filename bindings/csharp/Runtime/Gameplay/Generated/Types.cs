@@ -4060,6 +4060,10 @@ namespace Deadeye.Gameplay
         /// too.</summary>
         [Tooltip("Of a projectile that has changed, from now on. A new owner gives it a new Shot too.")]
         public ShotLabel NewLabel;
+        /// <summary>The one that has changed, in the world here. It is a new one if the old had ended here, and null if
+        /// there is no room for that.</summary>
+        [Tooltip("The one that has changed, in the world here. It is a new one if the old had ended here, and null if there is no room for that.")]
+        public ProjectileHandle Projectile;
         private fixed ulong reserved[4];
 
         /// <summary>Start from this, and not from zeros.</summary>
