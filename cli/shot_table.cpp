@@ -38,8 +38,7 @@ ShotTable::ShotTable(lab::Source source) : table_(std::move(source)) {
     if (!has_goal && !has(speed_))
         table_.fail(
             "no column gives the speed in units a second; add speed or a free-speed column such as flight_time, or "
-            "give "
-            "--columns speed=NAME");
+            "give --columns speed=NAME");
     expect_no_error(table_.error());
     has_extras_ =
         has_goal || std::ranges::any_of(

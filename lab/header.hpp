@@ -14,6 +14,7 @@ namespace deadeye::lab {
 struct WantedColumn {
     ColumnName name;
     bool is_required = false;
+    bool is_unused = false;  ///< Its name is known, but its cells are never read.
     /// The file's name for it, if an option gives one. It is empty if the column is not to be read.
     std::optional<std::string> chosen{};
     Unit chosen_unit{};  ///< If that option says one, as t_ms=Clock does.

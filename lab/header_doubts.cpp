@@ -9,11 +9,12 @@ void Header::mark_dispensable_columns() {
     for (std::size_t column = 0; column < columns_.size(); ++column) {
         const WantedColumn& wanted = columns_[column];
         Place& place = places_[column];
-        if (!place.cell || place.fit == Fit::exact || wanted.is_required || wanted.chosen) continue;
+        const bool is_asked_for = place.fit == Fit::exact && !wanted.is_unused;
+        if (!place.cell || is_asked_for || wanted.is_required || wanted.chosen) continue;
         // "PosZ" is as much a part of the position as "PosX" is.
         const std::optional<std::size_t> x = sibling(column, 'x');
         const bool is_height = x && columns_[*x].is_required;
-        place.is_dispensable = is_exact() || (place.is_by_synonym && !is_height);
+        place.is_dispensable = is_exact() || wanted.is_unused || (place.is_by_synonym && !is_height);
     }
 }
 
@@ -62,7 +63,8 @@ void Header::drop_doubtful_columns() {
         if (!place.is_dispensable) continue;
         // Without any id, entities would be merged. The warning says which was taken.
         if (columns_[column].name.text == "id") place.rival.reset();
-        if (place.rival || has_odd_length_unit(column)) drop(column);
+        const bool lacks_frame_rate = unit_of(column).kind == Unit::Kind::frames && !options_->frame_rate;
+        if (place.rival || lacks_frame_rate || has_odd_length_unit(column)) drop(column);
     }
     // One part that goes can leave those before it stray.
     for (bool has_dropped = true; has_dropped;) {

@@ -63,8 +63,8 @@ RecordedRows read_recorded_rows(Table& table, Views views) {
     const Table::Column id = table.optional("id");
     const Table::Column epoch = table.optional("epoch");
     const Table::Column3 position = table.required_vector("");
-    const Table::Column yaw = table.optional("yaw");
-    const Table::Column pitch = table.optional("pitch");
+    const Table::Column yaw = views == Views::read ? table.optional("yaw") : table.unused("yaw");
+    const Table::Column pitch = views == Views::read ? table.optional("pitch") : table.unused("pitch");
     // A pose file is a recording too.
     table.optional_vector("q");
     table.optional("qw");
@@ -92,7 +92,7 @@ RecordedRows read_recorded_rows(Table& table, Views views) {
         steps.add(entity, row.time);
         labels.add(row.time, table.text(id), entity);
         ++row_count;
-        if (ids.names().size() > most_entities && !are_labels())
+        if (ids.names().size() > most_entities && !are_labels() && !table.is_mere_extra(id))
             table.fail(id, "there are over 1,000 ids; split the file, or " + without_ids);
         if (rows.last_time - rows.first_time > longest_recording_seconds)
             table.fail(time, "the recording is over a day long; split it, or " + steps.unit_advice(table));
@@ -102,16 +102,20 @@ RecordedRows read_recorded_rows(Table& table, Views views) {
         rows.entities[entity].push_back(row);
     }
     if (!(rows.last_time > rows.first_time)) table.fail("a recording needs rows at two times or more");
-    if (has_an_id_a_row() && !are_labels())
-        table.fail_column(id, "every row has an id of its own, so nothing moves; " + without_ids);
     steps.check(table, time, TimeSteps::IfLong::refuse);
 
     rows.ids = ids.names();
     rows.has_ids = table.has(id);
     rows.has_view = views == Views::read && (table.has(yaw) || table.has(pitch));
-    if (table.error().empty() && are_labels() && rows.ids.size() > 1) {
+    if (!table.error().empty() || rows.ids.size() == 1) return rows;
+    if (are_labels()) {
         warn_of_labels(table, id);
         rows.merge_entities();
+    } else if (rows.ids.size() > most_entities) {
+        warn_of_merged_ids(table, id, "over 1,000 ids; if they are entities, split the file");
+        rows.merge_entities();
+    } else if (has_an_id_a_row()) {
+        table.warn_of_column(id, "every row has an id of its own, so nothing moves; " + without_ids);
     }
     return rows;
 }

@@ -36,6 +36,12 @@ Table::Column Table::required(const std::string& name) {
     return column;
 }
 
+Table::Column Table::unused(const std::string& name) {
+    const Column column = optional(name);
+    columns_.back().is_unused = true;
+    return column;
+}
+
 Table::Column3 Table::required_vector(const std::string& prefix) {
     return {required(prefix + "x"), required(prefix + "y"), optional(prefix + "z")};
 }

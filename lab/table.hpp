@@ -42,6 +42,8 @@ public:
 
     Column required(const std::string& name);
     Column optional(const std::string& name);
+    /// An optional column that will not be read, and so never makes the file fail.
+    Column unused(const std::string& name);
     /// The columns prefix + x, y and z. A required vector may lack its z.
     Column3 required_vector(const std::string& prefix);
     Column3 optional_vector(const std::string& prefix);
@@ -61,6 +63,9 @@ public:
     /// Whether it is optional and was not named exactly. Its cells then count as empty, with a warning, if they are not
     /// numbers, and a reader should `ignore` it sooner than fail.
     [[nodiscard]] bool is_dispensable(Column column) const { return place(column).is_dispensable; }
+    /// Whether it is dispensable in a file whose required columns have our own names. Version 1.0 read such a file
+    /// without it, so the file must not be refused for it even where that would be the safer course.
+    [[nodiscard]] bool is_mere_extra(Column column) const { return has_exact_header_ && is_dispensable(column); }
     /// As the file spells it. The file must have the column.
     [[nodiscard]] const std::string& heading(Column column) const { return headings_[*place(column).cell]; }
     /// From now on the file lacks it.
@@ -149,6 +154,7 @@ private:
     std::size_t line_ = 0;
     std::size_t needed_cells_ = 0;
     char delimiter_ = 0;  ///< 0 until the header is found.
+    bool has_exact_header_ = false;
     bool warned_of_comments_ = false;
     bool warned_of_bad_cells_ = false;
 

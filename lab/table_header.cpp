@@ -115,6 +115,7 @@ void Table::adopt(const HeaderLine& found) {
     line_ = found.line;
     delimiter_ = found.delimiter;
     headings_ = found.cells;
+    has_exact_header_ = found.header.is_exact();
     if (const std::optional<Header::Fault> fault = found.header.fault()) {
         fail(Column{fault->column}, fault->cause);
         return;

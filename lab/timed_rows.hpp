@@ -39,4 +39,10 @@ inline void warn_of_labels(const Table& table, Table::Column id) {
                                          table.option_prefix(), printable(table.heading(id))));
 }
 
+/// For a column that seems to tell entities apart, but has more of them than the command takes.
+inline void warn_of_merged_ids(const Table& table, Table::Column id, std::string_view cause_and_remedy) {
+    table.warn_of_column(id, fmt::format("all rows are read as one path, since {} has {}", in_quotes(table.heading(id)),
+                                         cause_and_remedy));
+}
+
 }  // namespace deadeye::lab

@@ -26,8 +26,8 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
     const Column epoch = table.optional("epoch");
     const lab::Table::Column3 position = table.required_vector("");
     const lab::Table::Column3 velocity = table.optional_vector("v");
-    const Column yaw = table.optional("yaw");
-    const Column pitch = table.optional("pitch");
+    const Column yaw = views == lab::Views::read ? table.optional("yaw") : table.unused("yaw");
+    const Column pitch = views == lab::Views::read ? table.optional("pitch") : table.unused("pitch");
     table.open();
 
     // The angles are only hints, so a file is not refused for them.
@@ -58,7 +58,7 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
         arrival_steps.add(packet.id, packet.arrival);
         time_steps.add(packet.id, packet.time);
         labels.add(packet.arrival, table.text(id), packet.id);
-        if (ids.names().size() > lab::Ids::most && !labels.are_labels())
+        if (ids.names().size() > lab::Ids::most && !labels.are_labels() && !table.is_mere_extra(id))
             table.fail(id, "there are over 100,000 ids; split the file");
         if (std::abs(packet.arrival) >= latest_arrival)
             table.fail(arrival, "the time is over 10^12 s; " + arrival_steps.unit_advice(table));
@@ -70,8 +70,11 @@ std::deque<Packet> read_packets(const lab::Source& source, lab::Ids& ids, lab::V
     else
         arrival_steps.check(table, arrival, lab::TimeSteps::IfLong::refuse);
     expect_no_error(table.error());
-    if (labels.are_labels() && ids.names().size() > 1) {
-        lab::warn_of_labels(table, id);
+    if (ids.names().size() > (labels.are_labels() ? 1 : lab::Ids::most)) {
+        if (labels.are_labels())
+            lab::warn_of_labels(table, id);
+        else
+            lab::warn_of_merged_ids(table, id, "over 100,000 ids; if they are entities, split the file");
         ids = {};
         for (Packet& packet : packets) packet.id = ids.number_of("");
     }

@@ -50,7 +50,7 @@ public:
         refuse_several_ids();
         steps.check(table_, time_, lab::TimeSteps::IfLong::warn);
         expect_no_error(table_.error());
-        if (ids_.names().size() > 1) lab::warn_of_labels(table_, id_);
+        warn_of_several_ids();
         if (velocities.rejects(table_, velocity_)) forget_velocities(file.waypoints);
         check_accelerations(file.waypoints);
         file.has_angles = has_angles();
@@ -110,9 +110,17 @@ private:
     }
 
     void refuse_several_ids() {
-        if (ids_.names().size() > 1 && !labels_->are_labels())
+        if (ids_.names().size() > 1 && !labels_->are_labels() && !table_.is_mere_extra(id_))
             table_.fail(id_,
                         "the file has more than one id; choose one with --id, or read every row with --columns id=");
+    }
+
+    void warn_of_several_ids() const {
+        if (ids_.names().size() <= 1) return;
+        if (labels_->are_labels())
+            lab::warn_of_labels(table_, id_);
+        else
+            lab::warn_of_merged_ids(table_, id_, "several ids and none is chosen; to follow one, give --id");
     }
 
     Waypoint waypoint_in_row() {

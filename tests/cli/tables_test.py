@@ -154,8 +154,36 @@ class Tables(unittest.TestCase):
     def test_named_waypoints_are_one_path_and_named_players_are_not(self) -> None:
         self.assertEqual(run("path", "-", "--length", text="t,x,y,name\n0,0,0,gate\n1,3,4,door\n").returncode, 0)
         players = "t,x,y,name\n0,0,0,a\n0,9,9,b\n1,3,4,a\n"
-        self.assertIn("--id", run("path", "-", "--length", text=players).stderr)
+        for header in "t,x,y,id", "t,PosX,PosY,name":
+            refused = run("path", "-", "--length", text=players.replace("t,x,y,name", header))
+            self.assertEqual(refused.returncode, 1, header)
+            self.assertIn("--id", refused.stderr)
         self.assertAlmostEqual(float(rows("path", "-", "--length", "--id", "a", text=players)[0]["length"]), 5)
+
+    def test_a_column_that_version_1_0_ignored_may_have_too_many_ids(self) -> None:
+        turns = "0,0,0,a\n0,9,9,b\n1,3,4,a\n1,6,5,b\n"
+        for name in "name", "player", "entity_id":
+            self.assert_as_plain("path - --length", "t,x,y,other\n" + turns, f"t,x,y,{name}\n" + turns, "--id")
+        crowd = "".join(f"{t},{t},0,{i}\n" for t in (0, 1) for i in range(1001))
+        self.assert_as_plain("replay - --json", "t,x,y,other\n" + crowd, "t,x,y,player\n" + crowd, "1,000 ids")
+        crowd = "".join(f"0,0,1,2,{i}\n" for i in range(100_001))
+        self.assert_as_plain("track -", "arrival,t,x,y,other\n" + crowd, "arrival,t,x,y,player\n" + crowd, "100,000 ids")
+
+    def test_a_column_that_version_1_0_ignored_may_be_doubled_or_missing_or_count_frames(self) -> None:
+        for command, header, body, extras in [
+            ("replay - --json", "t,x,y", "0,0,0\n1,3,4\n", ["yaw", "pitch,pitch"]),
+            ("track -", "arrival,t,x,y", "0,0,0,0\n1,1,3,4\n", ["pitch", "yaw,yaw"]),
+            ("aim -", "target_x,target_y,speed", "3,4,5\n", ["delay_frames", "max_time_ticks"]),
+        ]:
+            plain = run(*command.split(), text=f"{header}\n{body}", check=True).stdout
+            for extra in extras:
+                result = run(*command.split(), text=f"{header},{extra}\n{body}")
+                self.assertEqual((result.returncode, result.stdout), (0, plain), result.stderr)
+
+    def test_a_recording_with_an_id_for_each_row_is_read_with_a_warning(self) -> None:
+        result = run("replay", "-", text="id,t,x,y\n1,0,1,2\n2,1,4,6\n")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        self.assertIn("--columns id=", result.stderr)
 
     def test_milliseconds_in_a_plain_column_are_noticed_by_every_command(self) -> None:
         minute = "arrival,t,x,y\n" + "".join(f"{50 * i},{50 * i},{i},0\n" for i in range(1200))

@@ -241,7 +241,6 @@ TEST(Header, AnIdForEachRowIsNoEntity) {
     for (const char* id : {"uuid", "guid", "name", "track_id"})
         EXPECT_EQ(recording_from(numbered(id)).recording.lives.size(), 1U) << id;
     expect_refusal(numbered("Id"), "--columns id=");
-    expect_refusal("Id,t,x,y\n1,0,1,2\n2,1,4,6\n", "--columns id=");
 }
 
 TEST(Header, AdviceNeverGivesAWrongAnswer) {
