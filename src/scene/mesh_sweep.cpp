@@ -7,6 +7,7 @@
 #include "math/simd/dispatch.hpp"
 #include "scene/face_sweep.hpp"
 #include "scene/mesh_kernel.hpp"
+#include "scene/solid_count.hpp"
 
 namespace deadeye::detail {
 
@@ -205,28 +206,23 @@ double MeshSweep::far_side() const {
     return (norm(sweep_.from - mesh_.bounds.centre()) + 2 * norm(mesh_.bounds.half_size())) / norm(sweep_.move);
 }
 
-/// Returns where the centre comes out of the solid that it goes into at `entry`; or `entry`, if that is only a sheet.
-/// Solids may overlap, so the fronts that it goes in by are counted against the backs that it comes out of.
+/// Returns where the centre comes out of the solids that it goes into at `entry`, and of those that overlap or adjoin
+/// them; or `entry`, if there are only sheets there.
 double MeshSweep::end_of_solid(double entry) const {
     // More fronts than this in a row are sheets, such as leaves, and looking further would only cost time.
     constexpr int deepest_nesting = 8;
-    const double farthest = far_side();
     const double gap = merge_fraction();
-    FaceTouch front = crossing_after(entry + gap, farthest, Side::front);
-    double searched = entry - gap;
-    for (int depth = 1; depth <= deepest_nesting;) {
-        if (const FaceTouch back = crossing_after(searched, min(front.fraction - gap, farthest), Side::back)) {
-            --depth;
-            if (depth == 0) return max(entry, back.fraction);
-            searched = back.fraction + gap;
-            continue;
-        }
-        if (!front) break;
-        ++depth;
-        searched = max(searched, front.fraction - gap);
-        front = crossing_after(front.fraction + gap, farthest, Side::front);
+    SolidCount solids;
+    FlushFaces faces;
+    double end = entry;
+    for (double searched = entry - gap;;) {
+        faces.count = 0;
+        const double crossed = next_crossings(searched, never, faces);
+        if (crossed == never) return end;
+        if (solids.cross(faces)) end = max(entry, crossed);
+        if (!solids.is_inside() || solids.nesting() >= deepest_nesting) return end;
+        searched = crossed + gap;
     }
-    return entry;
 }
 
 ProbeSet MeshSweep::probes_through(const Triangle& face) const {

@@ -9,6 +9,7 @@
 #include "math/simd/xyz.hpp"
 #include "scene/box_edges.hpp"
 #include "scene/mesh_sweep.hpp"
+#include "scene/solid_to_cross.hpp"
 
 namespace deadeye::detail {
 namespace {
@@ -177,7 +178,7 @@ void Search::visit_collider(const PosedObject& posed) {
     touch.object = &object;
     touch.material = object.collider.material;
     touch.is_planar = solid.shape >= Shape::box;
-    if (query_.finds_shape_exits) touch.exit = solid.exit(sweep, touch.fraction);
+    if (query_.finds_shape_exits) touch.exit = solid_to_cross(posed, sweep).exit(sweep, touch.fraction);
     if (accepts(touch)) offer(touch);
 }
 

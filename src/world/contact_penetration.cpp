@@ -32,6 +32,8 @@ struct ContactSolver::Penetration {
     };
 
     const WorldCore& world;
+    /// Those that are not yet behind it. As a member, they would be zeroed along with the rest.
+    Slabs& slabs;
     Sweep line;                 ///< Its move has length 1.
     double range;               ///< The distance that a hitscan has left.
     double skin;                ///< The rounding of a distance.
@@ -42,7 +44,6 @@ struct ContactSolver::Penetration {
     double clear = 0;           ///< The distance at which the shot is out of all the walls so far.
     /// The walls whose slabs have been listed, and that it is not yet clear of. A ninth at once stops it.
     FixedVector<Wall, 8> walls{};
-    Slabs slabs{};  ///< Those that are not yet behind it.
 
     [[nodiscard]] double resistance_of(const Slab& slab) const {
         return slab.exit == never ? infinity : world.material(slab.material).resistance;
@@ -57,11 +58,11 @@ struct ContactSolver::Penetration {
 
     /// Returns the slab that counts next. There must be one.
     Slab& next_slab() {
-        assert(slabs.count > 0);
+        assert(slabs.size() > 0);
         double start = never;
         for (const Slab& slab : slabs) start = min(start, slab.fraction);
-        Slab* best = slabs.items.data();
-        for (Slab& slab : std::span(slabs.items.data(), slabs.count)) {
+        Slab* best = slabs.begin();
+        for (Slab& slab : slabs) {
             if (slab.fraction > start + seam) continue;
             if (best->fraction > start + seam || outranks(slab, *best)) best = &slab;
         }
@@ -81,14 +82,14 @@ struct ContactSolver::Penetration {
     }
 
     void drop(Slab& slab) {
-        --slabs.count;
-        slab = slabs.items[slabs.count];
+        slab = slabs.back();
+        slabs.truncate(slabs.size() - 1);
     }
 
     /// Drops the slabs that a piece has covered, and makes those that go on beyond it start where it ends.
     void drop_slabs_within(const Slab& piece) {
-        for (std::size_t i = slabs.count; i-- > 0;) {
-            Slab& slab = slabs.items[i];
+        for (std::size_t i = slabs.size(); i-- > 0;) {
+            Slab& slab = slabs[i];
             if (slab.fraction >= piece.exit - seam) continue;
             slab.fraction = piece.exit;
             slab.normal = -piece.exit_normal;
@@ -104,16 +105,18 @@ bool ContactSolver::penetrate(Impact& first) {
     const Vec3 heading = unit_or(state_.body.velocity, {});
     const bool goes_in = first.starts_inside ? heading != Vec3{} : dot(heading, first.normal) < 0;
     if (!goes_in || contact_budget_ < 1) return false;
+    Slabs slabs;
     Penetration path{.world = world_,
+                     .slabs = slabs,
                      .line = {state_.body.position, heading, type().radius},
                      .range = range_left_ - norm(state_.body.position - chord_.from),
                      .skin = skin(first)};
     add_wall(path, first);
-    const double surface = path.slabs.items[0].fraction;
+    const double surface = slabs[0].fraction;
 
     bool has_entered = false;
-    for (int steps = 0; path.slabs.count > 0 || path.searched < path.clear; ++steps) {
-        Slab* const slab = path.slabs.count > 0 ? &path.next_slab() : nullptr;
+    for (int steps = 0; slabs.size() > 0 || path.searched < path.clear; ++steps) {
+        Slab* const slab = slabs.size() > 0 ? &path.next_slab() : nullptr;
         const Slab piece = slab ? path.piece_of(*slab) : Slab{};
         // A piece is certain only once every wall that starts before its end is known.
         if (steps <= most_steps && path.searched < min(piece.exit + path.seam, path.clear)) {
@@ -160,9 +163,9 @@ bool ContactSolver::penetrate(Impact& first) {
 /// Lists the slabs of a wall that the shot touches at the distance that has been searched to.
 void ContactSolver::add_wall(Penetration& path, const Impact& wall) const {
     Slabs& slabs = path.slabs;
-    const std::size_t count_before = slabs.count;
+    const std::size_t count_before = slabs.size();
     WallCrossing crossing{.clear = never};
-    if (wall.object && path.walls.count < path.walls.items.size() && slabs.count < slabs.items.size())
+    if (wall.object && path.walls.count < path.walls.items.size() && !slabs.is_full())
         crossing = add_slabs(scene(), time_, path.line, wall, path.searched, slabs);
     if (!is_in_range(path.line.at(crossing.clear))) {
         // There is no way through a plane or the host's level, and nothing beyond it matters. A way out that is too far
@@ -170,14 +173,15 @@ void ContactSolver::add_wall(Penetration& path, const Impact& wall) const {
         Slab barrier{wall};
         barrier.fraction = path.searched;
         barrier.exit = never;
-        slabs.count = std::min(count_before, slabs.items.size() - 1);
+        slabs.truncate(count_before);
+        if (slabs.is_full()) slabs.truncate(count_before - 1);
         slabs.push(barrier);
         path.searched = never;
         return;
     }
-    const double last_exit = slabs.items[slabs.count - 1].exit;
+    const double last_exit = slabs.back().exit;
     // Slabs that found no room might stop the shot, so the last that did find room does.
-    if (slabs.count == slabs.items.size()) slabs.items.back().exit = never;
+    if (slabs.is_full()) slabs.back().exit = never;
     const Vec3 way_out = path.line.at(last_exit);
     const double clear = crossing.clear + skin_between(way_out, way_out, wall) + surface_rounding * crossing.clear;
     path.walls.push({wall.key(), clear});

@@ -8,6 +8,8 @@
 
 #include "world/wall_slabs.hpp"
 
+#include "scene/solid_to_cross.hpp"
+
 namespace deadeye::detail {
 namespace {
 
@@ -74,21 +76,33 @@ bool close_slabs(const Slab& back, ProbeSet probes, std::span<Slab> slabs, bool 
     return has_closed;
 }
 
+/// Returns where a sphere that has been brought to a mesh at `reached` does touch it. A curved flight is brought only
+/// to the contact's tangent plane, which at an edge is a little short. That must not count as a crossing of its own.
+double start_of_touch(const MeshSweep& sweep, double reached, double radius) {
+    const double seam = sweep.merge_fraction();
+    if (sweep.end_of_touch(reached) > reached + seam) return reached;
+    // `next` passes over the first seam of the way.
+    const FaceTouch touch = sweep.next(reached - seam, reached + radius);
+    return touch ? touch.fraction : reached;
+}
+
 WallCrossing add_mesh_slabs(const PosedObject& posed, const Sweep& line, const Impact& wall, double reached,
                             Slabs& slabs) {
     const MeshCore& mesh = *wall.object->mesh;
     const Solid& mesh_box = posed.solid();
     const MeshSweep sweep(mesh, {mesh_box.to_local(line.from), mesh_box.to_local(line.move), line.radius},
                           max_norm(posed.position()));
+    if (line.radius > 0) reached = start_of_touch(sweep, reached, line.radius);
     const double seam = sweep.merge_fraction();
-    const std::size_t first = slabs.count;
-    const auto own_slabs = [&] { return std::span(slabs.items.data() + first, slabs.count - first); };
+    const std::size_t first = slabs.size();
+    const auto own_slabs = [&] { return std::span(slabs.begin() + first, slabs.end()); };
 
     // While a slab is open, its back may be anywhere up to the far side of the mesh.
     double searched = reached - seam;
     double limit = sweep.end_of_touch(reached) + seam;
-    while (searched < limit && slabs.count < slabs.items.size()) {
-        FlushFaces faces;
+    FlushFaces faces;
+    while (searched < limit && !slabs.is_full()) {
+        faces.count = 0;
         const double crossed = sweep.next_crossings(searched, limit, faces);
         if (crossed == never) break;
         // The fronts go first. Then the backs of their own materials, so that no other back takes their slabs.
@@ -113,16 +127,16 @@ WallCrossing add_mesh_slabs(const PosedObject& posed, const Sweep& line, const I
     }
 
     // If the list has filled up in the middle of a stack of flush solids, the stack is closed at its last joint.
-    if (const Slab& last = slabs.items.back(); slabs.count == slabs.items.size() && last.is_sheet && !last.is_open())
-        close_slabs(last, all_probes, own_slabs(), /*any_material=*/false);
+    if (slabs.is_full() && slabs.back().is_sheet && !slabs.back().is_open())
+        close_slabs(slabs.back(), all_probes, own_slabs(), /*any_material=*/false);
 
     // The search for a lone front's back may have gone on past open air. Only the slabs before that are this
     // crossing's.
     double clear = sweep.end_of_touch(reached);
-    for (std::size_t i = first; i < slabs.count; ++i) {
-        const Slab& slab = slabs.items[i];
+    for (std::size_t i = first; i < slabs.size(); ++i) {
+        const Slab& slab = slabs[i];
         if (slab.fraction > clear + seam)
-            slabs.count = i;
+            slabs.truncate(i);
         else if (slab.exit > clear)
             clear = sweep.end_of_touch(slab.exit);
     }
@@ -146,15 +160,16 @@ WallCrossing add_solid_slab(const Solid& solid, const Sweep& line, const Impact&
 
 WallCrossing add_slabs(const SceneCore& scene, double time, const Sweep& line, const Impact& wall, double reached,
                        Slabs& slabs) {
-    assert(wall.object && slabs.count < slabs.items.size());
+    assert(wall.object && !slabs.is_full());
     const TimeSlice slice = scene.clock().slice(time, 0);
     const PosedObject posed(scene, *wall.object, slice);
     const Sweep relative = posed.relative(line);
-    const std::size_t count_before = slabs.count;
-    const WallCrossing crossing = wall.object->mesh ? add_mesh_slabs(posed, relative, wall, reached, slabs)
-                                                    : add_solid_slab(posed.solid(), relative, wall, reached, slabs);
+    const std::size_t count_before = slabs.size();
+    const WallCrossing crossing = wall.object->mesh
+                                      ? add_mesh_slabs(posed, relative, wall, reached, slabs)
+                                      : add_solid_slab(solid_to_cross(posed, relative), relative, wall, reached, slabs);
     // The centre misses the wall, and only the sphere's side meets it. The slab is then the length of that scrape.
-    if (slabs.count == count_before && crossing.clear < never) {
+    if (slabs.size() == count_before && crossing.clear < never) {
         Slab scrape = thin_slab(wall, min(reached + line.radius, (reached + crossing.clear) / 2), wall.normal);
         scrape.exit = max(crossing.clear - line.radius, scrape.fraction);
         scrape.is_sheet = scrape.is_sheet && scrape.exit == scrape.fraction;

@@ -2,7 +2,8 @@
 
 // Lists what a penetrating shot goes through in one wall.
 
-#include "math/fixed_vector.hpp"
+#include <new>
+
 #include "scene/mesh_sweep.hpp"
 #include "world/chord.hpp"
 
@@ -20,7 +21,41 @@ struct Slab : Impact {
 };
 
 /// Slabs may overlap. There is room for far more than one wall is ever built of, and the list still fits on the stack.
-using Slabs = FixedVector<Slab, 64>;
+/// That room is over 8 KB, and most walls are one slab, so it is not initialised as a FixedVector's would be.
+class Slabs {
+public:
+    Slabs() {}  // The union would delete a defaulted one.
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool is_full() const { return size_ == capacity; }
+    [[nodiscard]] Slab* begin() { return items_; }
+    [[nodiscard]] Slab* end() { return items_ + size_; }
+    Slab& operator[](std::size_t index) {
+        assert(index < size_);
+        return items_[index];
+    }
+    Slab& back() { return (*this)[size_ - 1]; }
+
+    /// Appends a slab. If the list is full, the slab is dropped.
+    void push(const Slab& slab) {
+        if (is_full()) return;
+        ::new (items_ + size_) Slab(slab);
+        ++size_;
+    }
+    /// Keeps only the first `size`.
+    void truncate(std::size_t size) {
+        assert(size <= size_);
+        size_ = size;
+    }
+
+private:
+    static constexpr std::size_t capacity = 64;
+
+    union {
+        Slab items_[capacity];
+    };
+    std::size_t size_ = 0;
+};
 
 struct WallCrossing {
     double clear;  ///< The distance at which the whole shot is out of the wall. Behind a plane it is `never`.

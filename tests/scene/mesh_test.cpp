@@ -103,6 +103,47 @@ TEST(Mesh, ExitsAreTheFarSidesOfSolids) {
     }
 }
 
+// The reference marks each unit of the line that a box covers. Many of the boxes begin or end together.
+TEST(Mesh, SolidsThatAreFlushOrOverlapHaveOneExit) {
+    constexpr int units = 8;
+    constexpr std::array<std::pair<double, double>, 4> spans{{{-1, 1}, {-2, 1}, {-1, 0}, {0, 1}}};
+    Random random(1);
+    for (int trial = 0; trial < 500; ++trial) {
+        Triangles faces;
+        std::array<bool, units + 1> is_solid{};
+        for (int box = 0; box < 4; ++box) {
+            const int from = random.below(units);
+            const int to = std::min(from + 1 + random.below(3), units);
+            const auto [left, right] = spans[random.below(4)];
+            faces.add_box({1.0 + from, left, -1}, {1.0 + to, right, 1});
+            std::fill(is_solid.begin() + from, is_solid.begin() + to, true);
+        }
+        const auto* const first = std::ranges::find(is_solid, true);
+        const auto* const end = std::find(first, is_solid.cend(), false);
+        const double far_side = 1.0 + static_cast<double>(end - is_solid.data());
+        const Scene scene = scene_with(faces.mesh());
+        for (const double radius : {0.0, 0.25}) {
+            const Contact contact = *scene.cast({.to = {10}, .radius = radius, .through_meshes = true});
+            ASSERT_NEAR(contact.exit * 10, far_side + radius, 1e-9) << trial;
+        }
+    }
+}
+
+TEST(Mesh, ASheetOnASolidDoesNotMoveItsExit) {
+    for (const double sheet_at : {1.0, 2.0}) {
+        for (const bool faces_away : {false, true}) {
+            // A sheet that faces away from the near side looks just like the back of a double-sided one.
+            if (faces_away && sheet_at == 1) continue;
+            Triangles faces;
+            faces.add_parallelogram({sheet_at, -1, -2}, {0, 0, 3}, {0, 4});
+            if (faces_away) faces.turn_inside_out();
+            faces.add_box({1, -1, -1}, {2, 1, 1});
+            faces.add_box({4, -1, -1}, {6, 1, 1});
+            EXPECT_NEAR(scene_with(faces.mesh()).cast({.to = {10}, .through_meshes = true})->exit, 0.2, 1e-9);
+        }
+    }
+}
+
 TEST(Mesh, ASphereSlidesOverTheEdgesInAFloor) {
     Triangles floor;
     for (int x = -4; x < 4; ++x) {

@@ -179,6 +179,58 @@ TEST_P(Materials, SolidsOfOneMeshAreEachPaidForOnTheirDiagonalsSidesAndEdges) {
     }
 }
 
+TEST_P(Materials, AShotAlongTheJointOfFlushBoxesPaysForTheirWholeThickness) {
+    Random random(static_cast<std::uint64_t>(GetParam()));
+    for (int trial = 0; trial < 200; ++trial) {
+        SCOPED_TRACE(trial);
+        create({.penetration = 9}, stuffs, {.max_projectiles = 1});
+        const Quat rotation = trial % 2 == 0 ? Quat{} : turn_about(random.direction(), random.between(0, pi));
+        const Vec3 joint{0, random.between(-3, 3), random.between(-3, 3)};
+        const auto add_layer = [&](double from, double to, MaterialId material) {
+            for (const Vec3& side : {Vec3{0, -1, -1}, Vec3{0, -1, 1}, Vec3{0, 1, -1}, Vec3{0, 1, 1}}) {
+                const Vec3 corner = joint + side * random.between(1, 3);
+                Collider box = box_wall({from, std::min(joint.y, corner.y), std::min(joint.z, corner.z)},
+                                        {to, std::max(joint.y, corner.y), std::max(joint.z, corner.z)});
+                box.position = rotated(box.position, rotation);
+                box.rotation = rotation;
+                box.material = material;
+                world.add(box);
+            }
+        };
+        add_layer(5, 5.3, wood);
+        // It runs between two boxes, or between all four.
+        const Vec3 start = rotated(joint + Vec3{0, 0, trial / 2 % 2 * 0.2}, rotation);
+        const Vec3 heading = rotated(Vec3{1}, rotation);
+        EXPECT_NEAR(world.scene().cast({start, start + heading * 10})->exit, 0.53, 1e-9);
+
+        const Projectile bullet{.position = start, .velocity = heading * 100};
+        world.spawn(bullet);
+        for (const std::vector<Event>& events : {hitscan(bullet, 99), play_to(0.25)}) {
+            ASSERT_EQ(story(events), "enter exit");
+            EXPECT_TRUE(near(events[0].normal, -heading, 1e-9));
+            EXPECT_TRUE(near(events[1].normal, heading, 1e-9));
+            EXPECT_NEAR(length(events[1].velocity), 100 * std::sqrt((9 - 2 * 0.3) / 9), 1e-9);
+        }
+    }
+}
+
+TEST_P(Materials, ABallOnACurveThatClipsAMeshsEdgeGoesThroughItOnce) {
+    Random random(static_cast<std::uint64_t>(GetParam()));
+    constexpr double radius = 0.01, top = 50;
+    create({.flight = {earth}, .radius = radius, .lifetime = 0.25, .penetration = 9}, stuffs);
+    build({{5, 5.2, wood}}, 1);
+    std::array<std::vector<Event>, 200> by_shot;
+    for (std::uint32_t i = 0; i < by_shot.size(); ++i) {
+        const double speed = random.between(50, 100);
+        const double fall = length(earth) * (5 / speed) * (5 / speed) / 2;
+        world.spawn({.position = {0, 0, top + fall + radius * random.between(0.1, 0.8)},
+                     .velocity = {speed},
+                     .label = {.shot = i}});
+    }
+    for (const Event& event : play_to(0.5)) by_shot.at(event.label.shot).push_back(event);
+    for (const std::vector<Event>& events : by_shot) ASSERT_EQ(story(events), "enter exit expire");
+}
+
 TEST_P(Materials, ASheetCountsWhereverItLiesOnASolid) {
     struct Case {
         MaterialId solid, sheet;
