@@ -234,7 +234,7 @@ constexpr std::array<Module, 10> modules{{
     {"aim", check_aims, 0x342ab4d725b14f17},
     {"batches", check_all_batches, 0x63c6b12dd0adb8a8},
     {"track", check_tracking, 0xf48346282c461cb8},
-    {"weapon_and_world", check_world, 0x2f8be574b081883a},
+    {"weapon_and_world", check_world, 0xda9ddd782a7ac73e},
     {"codec", check_codec, 0xba74138245792a1e},
 }};
 

@@ -109,6 +109,7 @@ private:
     // contact_walls.cpp
     void meet_wall(const Impact& impact);
     bool arrive_on_curve(const Impact& impact);
+    [[nodiscard]] Vec3 exact_velocity_at(double time) const;
     void react_to_wall(Impact impact);
     void reflect_pending_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction);
     void bounce(const Impact& impact, const Reaction& reaction);

@@ -57,7 +57,7 @@ bool ContactSolver::arrive_on_curve(const Impact& impact) {
         --contact_budget_;
         if (contact_budget_ > 0) {
             // The curve is still clear of this wall, and may meet something else first. So another step flies up to it.
-            state_.body = curve_at(reached);
+            state_.body = {curve_at(reached).position, exact_velocity_at(chord_.start + reached)};
             time_ = chord_.start + reached;
             approach_end_ = chord_.start + elapsed - tolerance / speed / 2;
             return false;
@@ -70,9 +70,19 @@ bool ContactSolver::arrive_on_curve(const Impact& impact) {
     const bool can_get_there = max_norm(on_plane - on_chord) <= skin(impact) / 4 ||
                                is_way_clear(on_plane + normal * skin(impact), elapsed, Barriers::meshes_and_boxes);
     if (!can_get_there) elapsed = reached;
-    state_.body = {can_get_there ? on_plane : on_chord, curve_at(elapsed).velocity};
+    state_.body = {can_get_there ? on_plane : on_chord, exact_velocity_at(chord_.start + elapsed)};
     time_ = chord_.start + elapsed;
     return true;
+}
+
+/// Returns the velocity to fly on with from within the step. A cubic step only interpolates between the velocities at
+/// its ends, and that error would grow with the tick's length, so this integrates up to the time instead.
+Vec3 ContactSolver::exact_velocity_at(double time) const {
+    const bool is_within_step = time > step_.start && time < step_.stop;
+    if (step_.curve != FlightStep::Curve::cubic || !is_within_step) return step_.at(time).velocity;
+    ProjectileState flown = state_;
+    flown.body = step_.from;
+    return take_step(world_, flown, step_.start, time).to.velocity;
 }
 
 void ContactSolver::react_to_wall(Impact impact) {

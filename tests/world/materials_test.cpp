@@ -214,6 +214,22 @@ TEST_P(Materials, AShotAlongTheJointOfFlushBoxesPaysForTheirWholeThickness) {
     }
 }
 
+// With no gravity, drag takes the same share of the speed in each metre.
+TEST_P(Materials, AShotUnderDragLeavesAWallWithItsTrueSpeed) {
+    constexpr double drag = 0.002, speed = 200;
+    for (const double distance : {3.0, 5.0, 11.0, 15.5}) {
+        const double arriving = speed * std::exp(-drag * distance);
+        for (const MaterialId material : {wood, stone}) {
+            create({.flight = {.drag = drag}, .bounces = 1, .restitution = 1, .penetration = 1}, stuffs);
+            build({{distance, distance + 0.25, material}}, 0);
+            world.spawn({.velocity = {speed}});
+            const std::vector<Event> events = play_to(0.25);
+            ASSERT_EQ(story(events), material == wood ? "enter exit" : "bounce");
+            EXPECT_NEAR(events.back().velocity.x, arriving * (material == wood ? std::sqrt(0.5) : 1), 1e-4);
+        }
+    }
+}
+
 TEST_P(Materials, ABallOnACurveThatClipsAMeshsEdgeGoesThroughItOnce) {
     Random random(static_cast<std::uint64_t>(GetParam()));
     constexpr double radius = 0.01, top = 50;
