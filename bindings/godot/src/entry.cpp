@@ -20,8 +20,8 @@ void describe_classes_of() {
     describe_plain_calls<V>();
     describe_path<V>();
     WorldNode<V>::describe();
-    GunNode<V>::describe();
-    TurretNode<V>::describe();
+    describe_gun<V>();
+    describe_turret<V>();
     HitBoxNode<V>::describe();
     ArcNode<V>::describe();
     NetworkNode<V>::describe();

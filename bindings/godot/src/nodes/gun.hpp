@@ -6,18 +6,6 @@
 
 namespace deadeye::godot {
 
-/// The core's handle for a node that is to be homed on. With a warning about `asker`, none if it cannot be hit.
-template <Vector V>
-ColliderHandle homing_handle(const Object& asker, const SceneLevel<V>& level, const Object& target) {
-    if (target.was_freed()) warn_once(asker, "its homing target was freed, so its shots fly straight on.");
-    if (!target) return {};
-    const TrackedBody<V>* const body = level.body_for(target);
-    const std::optional<Mark<V>> mark = body != nullptr ? body->mark() : std::nullopt;
-    if (!mark)
-        warn_once(asker, "it cannot home on " + name_in_messages(target) + ", which has no shape that shots can meet.");
-    return mark ? mark->collider : ColliderHandle{};
-}
-
 /// The way that a node faces, and its right and up. In 2D its +y is its right, as the screen shows it.
 template <Vector V>
 BasicFacing<V> facing_of(const Frame<V>& frame) {
@@ -33,11 +21,16 @@ struct Ammunition {
     bool operator==(const Ammunition&) const = default;
 };
 
+/// What scripts see of a gun, in gun_class.cpp.
+template <Vector V>
+struct GunClass;
+template <Vector V>
+void describe_gun();
+
 template <Vector V>
 class GunNode : public Listed<GunNode<V>, V> {
 public:
     static constexpr const char* class_name = GunName<V>::class_name;
-    static void describe();
 
     using Instance::self;
 
@@ -51,6 +44,9 @@ public:
     /// Absent, with a warning outside the editor, if it cannot fire. Without a stage the type has no index.
     [[nodiscard]] std::optional<Ballistics<V>> ballistics(Stage<V>* stage) const;
 
+    [[nodiscard]] bool is_reloading() const { return state_ && state_->reloading; }
+    /// From 0 to 1 during a reload, and otherwise 0.
+    [[nodiscard]] double reload_progress() const;
     /// Seconds from the world's time until it could fire. Infinite if it is empty.
     [[nodiscard]] double wait(WorldNode<V>& world);
     /// Pulls the trigger for the next tick alone. A turret says what its projectiles home on.
@@ -76,6 +72,8 @@ public:
     [[nodiscard]] std::vector<std::string> configuration_warnings() const override;
 
 private:
+    friend GunClass<V>;
+
     /// During a networked game, its weapon as that began with it. Otherwise null.
     [[nodiscard]] const Armament<V>* agreed_armament() const;
     /// The agreed weapon if there is one, or else the resource's. It must have a resource.
@@ -85,21 +83,10 @@ private:
     WeaponState& state();
     void keep_time_with(const WorldNode<V>& world);
     std::vector<WeaponInput> take_inputs(double time, FireMode mode);
-    void fire_here(WorldNode<V>& world, const Ballistics<V>& found, BasicWeaponEvent<V> shot);
 
-    // For scripts.
     void set_weapon(const Ref<WeaponResource>& weapon);
     void set_trigger(bool is_held);
     void fire();
-    void reload() { reload_input_ = WeaponInputKind::reload; }
-    void cancel_reload() { reload_input_ = WeaponInputKind::cancel_reload; }
-    void add_ammo(std::int64_t rounds);
-    void refill() { supply(std::nullopt); }
-    void supply(std::optional<std::uint32_t> rounds);
-    bool is_ready();
-    [[nodiscard]] bool is_reloading() const { return state_ && state_->reloading; }
-    [[nodiscard]] double get_reload_progress() const;
-    double get_spread_angle();
 
     Ref<WeaponResource> weapon_;
     Connection on_weapon_change_;

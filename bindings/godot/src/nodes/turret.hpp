@@ -11,11 +11,14 @@ enum class Lead { none, velocity, acceleration };
 template <>
 const EnumInfo& enum_info<Lead>();
 
+/// In turret_class.cpp.
+template <Vector V>
+void describe_turret();
+
 template <Vector V>
 class TurretNode : public Listed<TurretNode<V>, V> {
 public:
     static constexpr const char* class_name = by_dimension<V>("DeadeyeTurret2D", "DeadeyeTurret3D");
-    static void describe();
 
     using Instance::self;
 
@@ -26,6 +29,8 @@ public:
     [[nodiscard]] std::vector<std::string> configuration_warnings() const override;
 
 private:
+    friend void describe_turret<V>();
+
     /// The turret as it stands at one moment.
     struct Stance {
         Ballistics<V> ballistics;

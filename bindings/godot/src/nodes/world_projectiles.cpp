@@ -1,6 +1,6 @@
 // The world's methods that launch, read and change single projectiles.
 
-#include "nodes/gun.hpp"
+#include "nodes/local_shot.hpp"
 #include "nodes/world_node.hpp"
 
 namespace deadeye::godot {
