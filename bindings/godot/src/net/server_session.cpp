@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "net/shared_session.hpp"
+#include "net/owner_movement.hpp"
+#include "net/snapshot_sender.hpp"
 
 namespace deadeye::godot {
 namespace {
@@ -20,7 +21,6 @@ public:
         RefereeTolerances tolerances = settings_.tolerances;
         tolerances.max_rewind = oldest_view();
         tolerances.clamps_rewind = true;
-        auto stream = BasicStreamSender<V>::create({.format = this->format_, .max_clients = settings_.max_clients});
         auto referee =
             BasicReferee<V>::create({.rules = rules_,
                                      .tolerances = tolerances,
@@ -30,8 +30,7 @@ public:
                                      .on_ruling = [this](const BasicRuling<V>& ruling) { take_ruling(ruling); },
                                      .send = [this](const RefereeNotice& notice) { take_notice(notice); },
                                      .shares_hits = true});
-        if (!check(stream.status, "its stream") || !check(referee.status, "its referee")) return false;
-        stream_ = *std::move(stream);
+        if (!check(snapshots_.open(this->format_), "its stream") || !check(referee.status, "its referee")) return false;
         referee_ = *std::move(referee);
         for (std::size_t i = 0; i < this->weapons_.size(); ++i)
             check(referee_.set_weapon_rules(static_cast<std::uint8_t>(i), this->armament(i).rules), "a weapon");
@@ -48,7 +47,10 @@ public:
         const double frame_end = stage().world().time() + delta;
         for (Message& message : network_.link().take_received()) take_message(std::move(message), frame_end);
         for (auto& entry : clients_) entry.second.movement.advance(frame_end);
-        for (const Actor<V>& actor : actors_) follow_owner(actor, chores);
+        for (const Actor<V>& actor : actors_) {
+            const auto owner = clients_.find(actor.peer);
+            if (owner != clients_.end()) owner->second.movement.show(actor, chores);
+        }
     }
 
     double tick_end(double delta) override {
@@ -64,7 +66,7 @@ public:
         }
         this->tidy_ledger();
 
-        measure_actors();
+        snapshots_.measure_actors();
         for (auto& [peer, client] : clients_) judge(peer, client);
         std::erase_if(supplies_, [this](const auto& entry) {
             const GunNode<V>* const gun = Object::from_id(entry.first).template native<GunNode<V>>();
@@ -88,11 +90,7 @@ public:
     }
 
     void finish_tick() override {
-        const double ticks_apart = std::max(std::round(ticks_per_second() / settings_.send_rate), 1.0);
-        if (++ticks_since_snapshots_ >= ticks_apart) {
-            ticks_since_snapshots_ = 0;
-            send_snapshots();
-        }
+        snapshots_.finish_tick();
         for (auto& [peer, client] : clients_) {
             if (!client.notices.empty()) network_.send({peer, MessageType::notices, std::exchange(client.notices, {})});
         }
@@ -120,18 +118,8 @@ private:
         std::pair<ObjectId, std::uint32_t> leftover{};
     };
 
-    /// The node that last had a path.
-    struct Holder {
-        ObjectId node = 0;
-        std::uint32_t epoch = 0;
-        double seen_at = 0;
-    };
-
     struct Client {
-        /// Smooths the snapshots that it sends of its own entity.
-        BasicTracker<V> movement;
-        ObjectId moved_node = 0;
-        std::uint32_t moved_epoch = 0;
+        OwnerMovement<V> movement;
         std::array<Arming, gun_slots> armed{};
         std::vector<std::vector<std::uint8_t>> packets{};  ///< Of this frame.
         std::vector<std::uint8_t> notices{};
@@ -145,21 +133,6 @@ private:
     [[nodiscard]] double oldest_view() const {
         constexpr double on_slowest_link = 1.25;  // A round trip of a second, and the delay that smooths the view.
         return std::max(world_.max_rewind(), on_slowest_link);
-    }
-
-    /// A new node at an old path is the same entity to the stream, so it counts as a jump.
-    void measure_actors() {
-        const double now = stage().world().time();
-        for (const Actor<V>& actor : actors_) {
-            if (!actor.is_there()) continue;
-            Holder& holder = holders_[actor.stream_id];
-            if (holder.node != 0 && holder.node != actor.node.id()) actor.sync->set_epoch(holder.epoch + 1);
-            actor.sync->measure(now, world_.teleport_speed());
-            actor.sync->set_server_place(actor.sync->snapshot().position, now);
-            holder = {actor.node.id(), actor.sync->epoch(), now};
-        }
-        constexpr double longest_memory = 10;  // By then every client has heard that it has gone.
-        std::erase_if(holders_, [&](const auto& entry) { return entry.second.seen_at < now - longest_memory; });
     }
 
     void drop_absent_clients() {
@@ -181,7 +154,7 @@ private:
             const Result<std::uint32_t> rounds = referee_.ammunition(static_cast<EntityId>(peer), slot);
             if (gun != 0 && rounds && *rounds != unlimited) supplies_[gun].leftover = {weapon, *rounds};
         }
-        stream_.remove_client(static_cast<EntityId>(peer));
+        snapshots_.remove_client(peer);
         referee_.remove_shooter(static_cast<EntityId>(peer));
         if (client.mapped().has_joined) stage().reporter.announce(network_.self(), "peer_left"_name, peer);
     }
@@ -194,8 +167,8 @@ private:
         std::erase_if(joined_at_, [&](const auto& entry) { return entry.second < now - least_interval; });
         if (!joined_at_.try_emplace(peer, now).second) return;
         drop(peer);
-        auto movement = BasicTracker<V>::create({.max_entities = 1, .history = 64, .values = this->value_kinds_});
-        if (peer <= server_peer || !movement || stream_.add_client(static_cast<EntityId>(peer)) != Status::ok) {
+        auto movement = OwnerMovement<V>::create(this->value_kinds_);
+        if (peer <= server_peer || !movement || snapshots_.add_client(peer) != Status::ok) {
             warn_once(network_.self(), "a client was turned away, because max_clients are in the game.");
             network_.send({peer, MessageType::welcome, {}, request.numbers});
             return;
@@ -254,7 +227,7 @@ private:
     void pass_on_reload(const Actor<V>& actor, const std::vector<std::uint8_t>& slot_and_kind) {
         for (const auto& entry : clients_) {
             const PeerId peer = entry.first;
-            if (peer != actor.peer && actor.sync->priority_for(peer, viewpoint_of(peer)) > 0)
+            if (peer != actor.peer && snapshots_.is_shown_to(peer, actor))
                 network_.send({peer, MessageType::reload, slot_and_kind, {static_cast<double>(actor.id)}});
         }
     }
@@ -264,7 +237,7 @@ private:
         const Actor<V>* const actor = player_of(message.peer);
         const auto decoded = decode_snapshot<V>(rules_.protocol, message.bytes);
         if (actor == nullptr || !decoded || actor->sync->movement() == Movement::server) return;
-        BasicSnapshot<V> snapshot = decoded->snapshot;
+        const BasicSnapshot<V>& snapshot = decoded->snapshot;
         // A time in the future would shut out the states that follow it.
         if (snapshot.time > arrival + settings_.tolerances.early) return;
         if (actor->sync->movement() == Movement::game) {
@@ -272,33 +245,9 @@ private:
             return;
         }
 
+        // Shots from the old place count, until the client has heard of a teleport.
         record(*actor, snapshot.time, snapshot);
-        // Until the client has heard of a teleport, it goes on from the old place. Its shots from there still count.
-        constexpr std::uint32_t epochs_on_the_wire = 1024;
-        if (snapshot.epoch != actor->sync->epoch() % epochs_on_the_wire) return;
-        snapshot.epoch = actor->sync->epoch();
-        if (client.moved_node != actor->node.id() || client.moved_epoch != snapshot.epoch) client.movement.remove(0);
-        client.moved_node = actor->node.id();
-        client.moved_epoch = snapshot.epoch;
-
-        Values values{};
-        const std::vector<std::size_t> slots = actor->sync->used_slots();
-        for (std::size_t i = 0; i < std::min(slots.size(), message.numbers.size()); ++i)
-            values[slots[i]] = message.numbers[i];
-        snapshot.values = values;
-        client.movement.receive(0, snapshot, arrival);
-    }
-
-    void follow_owner(const Actor<V>& actor, Chores& chores) {
-        const auto client = clients_.find(actor.peer);
-        if (client == clients_.end() || !actor.is_there() || client->second.moved_node != actor.node.id()) return;
-        const Result<BasicView<V>> view = client->second.movement.delayed(0);
-        if (!view || view->epoch != actor.sync->epoch() || actor.sync->movement() != Movement::owner) return;
-        Values values{};
-        client->second.movement.delayed_values(0, values);
-        // The first state from its client is no jump: others are already shooting at where it stands, and a jump would
-        // hide it from their rewound shots.
-        actor.sync->show(*view, values, chores);
+        client.movement.receive(*actor, snapshot, message.numbers, arrival);
     }
 
     void record(const Actor<V>& actor, double time, const BasicSnapshot<V>& state) {
@@ -369,7 +318,7 @@ private:
         for (const std::vector<std::uint8_t>& packet : std::exchange(client.packets, {})) {
             constexpr std::size_t room_for_a_packet = 1024;  // As many pellets as the referee takes of one shot.
             world_.make_spare_room(room_for_a_packet);
-            if (const Result<double> seen = stream_.read_acknowledgement(shooter, packet)) {
+            if (const Result<double> seen = snapshots_.read_acknowledgement(peer, packet)) {
                 referee_.note_round_trip(shooter, *seen, now);
                 if (!std::exchange(client.has_joined, true))
                     stage().reporter.announce(network_.self(), "peer_joined"_name, peer);
@@ -397,61 +346,19 @@ private:
                                      ruling.projectiles);
     }
 
-    [[nodiscard]] std::optional<V> viewpoint_of(PeerId peer) const {
-        const Actor<V>* const actor = player_of(peer);
-        return actor != nullptr ? std::optional(actor->sync->snapshot().position) : std::nullopt;
-    }
-
     void take_notice(const RefereeNotice& notice) {
         const auto peer = static_cast<PeerId>(notice.to);
         const Actor<V>* const shooter = notice.about != notice.to ? this->actor_of(notice.about) : nullptr;
-        if (shooter != nullptr && shooter->sync->priority_for(peer, viewpoint_of(peer)) == 0) return;
+        if (shooter != nullptr && !snapshots_.is_shown_to(peer, *shooter)) return;
         std::vector<std::uint8_t>& notices = clients_.at(peer).notices;
         notices.insert(notices.end(), notice.bytes.begin(), notice.bytes.end());
     }
 
-    void send_snapshots() {
-        if (clients_.empty()) return;
-        std::vector<Values> values;
-        values.reserve(actors_.size());
-        std::vector<BasicSnapshotMessage<V>> snapshots;
-        std::unordered_map<EntityId, std::pair<PeerId, const SyncNode<V>*>> syncs;
-        for (const Actor<V>& actor : actors_) {
-            if (!actor.is_there()) continue;
-            BasicSnapshot<V> snapshot = actor.sync->snapshot();
-            const Vec3 place = vec_cast<Vec3>(snapshot.position);
-            if (std::max({std::abs(place.x), std::abs(place.y), std::abs(place.z)}) > settings_.extent) {
-                warn_once(actor.sync, "it is not sent while it is outside the network's extent.");
-                continue;
-            }
-            snapshot.values = values.emplace_back(actor.sync->read_values());
-            snapshots.push_back({actor.stream_id, snapshot});
-            syncs[actor.stream_id] = {actor.peer, actor.sync.get_native()};
-        }
-        if (!check(stream_.publish(stage().world().time(), snapshots), "a snapshot")) return;
-
-        for (const auto& entry : clients_) {
-            const PeerId peer = entry.first;
-            const std::optional<V> viewpoint = viewpoint_of(peer);
-            const auto priority = [&](EntityId id) {
-                const auto found = syncs.find(id);
-                if (found == syncs.end()) return 1.0;
-                const auto [owner, sync] = found->second;
-                return owner == peer ? 1.0 : sync->priority_for(peer, viewpoint);
-            };
-            std::vector<std::uint8_t> packet(packet_budget);
-            packet.resize(stream_.write(static_cast<EntityId>(peer), packet, priority).size());
-            network_.send({peer, MessageType::snapshots, std::move(packet)});
-        }
-    }
-
-    BasicStreamSender<V> stream_;
+    SnapshotSender<V> snapshots_{*this};
     BasicReferee<V> referee_;
     std::map<PeerId, Client> clients_;
     std::map<PeerId, double> joined_at_;             ///< Of late.
     std::unordered_map<ObjectId, Supply> supplies_;  ///< By gun.
-    std::unordered_map<EntityId, Holder> holders_;   ///< By stream id.
-    double ticks_since_snapshots_ = 0;
 };
 
 }  // namespace

@@ -43,12 +43,22 @@ public:
     [[nodiscard]] bool may_fire(const GunNode<V>& gun) const override;
 
     [[nodiscard]] Stage<V>& stage() const { return *world_.stage_if_any(); }
+    [[nodiscard]] const WorldNode<V>& world_node() const { return world_; }
+    [[nodiscard]] std::span<const Actor<V>> actors() const { return actors_; }
+    void send(Message message) { network_.send(std::move(message)); }
     [[nodiscard]] const NetworkSettings<V>& settings() const { return settings_; }
     /// Of one of the listed weapons. Its range is its own, where the rules have the longest of all.
     [[nodiscard]] const Armament<V>& armament(std::size_t weapon) const { return armaments_[weapon]; }
     [[nodiscard]] Origin origin_of(EntityId owner, std::uint8_t slot) const;
     /// Who fired a pellet, whoever owns it now.
     [[nodiscard]] Origin origin_of(const Label& label) const;
+    /// By its id in the world. Null if there is none.
+    [[nodiscard]] const Actor<V>* actor_of(EntityId id) const;
+    /// The entity that a client moves: the one with its guns, or else its first. Null if it has none.
+    [[nodiscard]] const Actor<V>* player_of(PeerId peer) const;
+    [[nodiscard]] std::optional<std::uint8_t> index_of(const Object& weapon) const;
+    /// Warns, once, unless the status is `ok`.
+    bool check(Status status, const char* what) const;
 
 protected:
     struct Place {
@@ -70,13 +80,6 @@ protected:
     [[nodiscard]] Place place_of(const GunNode<V>& gun) const;
     /// A networked gun's shot, as the referee knows it: by its shooter's id and its slot, and by no node.
     [[nodiscard]] BasicWeaponEvent<V> labelled(const GunNode<V>& gun, BasicWeaponEvent<V> shot) const;
-    /// By its id in the world. Null if there is none.
-    [[nodiscard]] const Actor<V>* actor_of(EntityId id) const;
-    /// The entity that a client moves: the one with its guns, or else its first. Null if it has none.
-    [[nodiscard]] const Actor<V>* player_of(PeerId peer) const;
-    [[nodiscard]] std::optional<std::uint8_t> index_of(const Object& weapon) const;
-    /// Warns, once, unless the status is `ok`.
-    bool check(Status status, const char* what) const;
 
     NetworkNode<V>& network_;
     WorldNode<V>& world_;
