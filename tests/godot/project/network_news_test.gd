@@ -243,7 +243,7 @@ func test_the_server_counts_a_clients_rounds_and_everyone_hears_of_reloads():
 	expect_equal(copy.reserve, 25)
 	gun.reserve = 1000
 	await ticks(SETTLED)
-	expect(copy.reserve <= 28, "the client's word counts only up to the server's own count")
+	expect_equal(copy.reserve, 25, "the client's word counts only up to the server's own count")
 
 	var of_host = record(watcher.at("Host/Gun0").reloaded)
 	with(server.at("Host/Gun0"), {loaded = 0}).reload()

@@ -116,8 +116,7 @@ func test_the_server_gives_ammunition():
 	expect_all_hit(client, 10)
 	server.at("Player/Gun0").refill()
 	server.at("Player/Gun0").add_ammo(3)
-	# For 1.25 s after a refill, the referee may charge shots to the old ammunition.
-	await ticks(2 * SETTLED)
+	await ticks(SETTLED)
 	await hold_trigger(gun, 120)
 	expect_all_hit(client, 17)
 

@@ -1,5 +1,6 @@
 // A client's side: it shows the streamed entities, fires at once, and puts right what the server rules otherwise.
 
+#include "net/ammunition_report.hpp"
 #include "net/shot_news.hpp"
 
 namespace deadeye::godot {
@@ -69,7 +70,8 @@ public:
         const std::uint8_t index = *this->index_of(gun.weapon());
         const Weapon& weapon = weapons_[index];
         const auto [actor, slot] = this->place_of(gun);
-        const BasicWeaponEvent<V> shot = this->labelled(gun, given);
+        BasicWeaponEvent<V> shot = this->labelled(gun, given);
+        shot.slot = reports_[slot].referee_slot;
         next_shots_[slot] = shot.shot + 1;
         const std::optional<Frame<V>> frame = global_rigid_frame<V>(actor->node);
         if (!frame || (weapon.speed != instant && !world_.make_room(weapon.pellets))) return;
@@ -201,13 +203,20 @@ private:
         network_.send({server_peer, MessageType::join, {}, {asked_at_}});
     }
 
-    void take_supply(std::uint8_t slot, const std::vector<double>& numbers) {
-        const Ref<GunNode<V>> gun = this->origin_of(shooter(), slot).gun;
-        if (!gun) return;
-        if (numbers.empty())
-            gun->take_supply(std::nullopt);
-        else if (numbers[0] >= 0 && numbers[0] < unlimited)
-            gun->take_supply(static_cast<std::uint32_t>(numbers[0]));
+    void take_supply(std::uint8_t referee_slot, const std::vector<double>& numbers) {
+        const std::uint8_t slot = gun_slot_of(referee_slot);
+        AmmunitionReport& report = reports_[slot];
+        std::optional<std::uint32_t> rounds;
+        if (numbers.empty()) {
+            report.referee_slot = referee_slot;
+            report.first_shot = next_shots_[slot];
+        } else if (numbers[0] >= 0 && numbers[0] < unlimited) {
+            rounds = static_cast<std::uint32_t>(numbers[0]);
+            report.rounds_added += *rounds;
+        } else {
+            return;
+        }
+        if (const Ref<GunNode<V>> gun = this->origin_of(shooter(), slot).gun) gun->take_supply(rounds);
     }
 
     /// Each world numbers its projectile types in its own way. All else in the handshake must be the same.
@@ -218,7 +227,6 @@ private:
         if (!check(decoded.status, "the server's handshake")) return false;
 
         std::vector<Weapon> ours = weapons_;
-
         for (std::size_t i = 0; i < std::min(ours.size(), decoded->weapons.size()); ++i) {
             ours[i].projectile_type = theirs[i].projectile_type;
             news_.set_server_type(theirs[i].projectile_type, i);
@@ -249,7 +257,8 @@ private:
         notices_.clear();
         next_shots_ = {};
         numbered_guns_ = {};
-        sent_ammunition_ = {};
+        reports_ = {};
+        sent_reports_ = {};
         // As the referee has them.
         for (std::uint8_t slot = 0; slot < gun_slots; ++slot) take_supply(slot, {});
         return true;
@@ -340,18 +349,15 @@ private:
         network_.send(std::move(message));
     }
 
-    /// The referee does not know what is in a magazine, and after a refill its count of the rest may be a few too high.
+    /// The referee does not know what is in a magazine, or which supplies have arrived.
     void send_ammunition() {
         const Actor<V>* const own = this->actor_of(shooter());
         for (std::size_t slot = 0; own != nullptr && slot < own->guns.size(); ++slot) {
             const Ref<GunNode<V>>& gun = own->guns[slot];
             if (!gun) continue;
-            const Ammunition rounds = gun->ammunition();
-            if (std::exchange(sent_ammunition_[slot], rounds) == rounds) continue;
-            network_.send({server_peer,
-                           MessageType::ammunition,
-                           {static_cast<std::uint8_t>(slot)},
-                           {static_cast<double>(rounds.loaded), static_cast<double>(rounds.reserve)}});
+            AmmunitionReport& report = reports_[slot];
+            report.rounds = gun->ammunition();
+            if (std::exchange(sent_reports_[slot], report) != report) network_.send(message_of(report));
         }
     }
 
@@ -368,7 +374,8 @@ private:
     std::vector<std::vector<std::uint8_t>> notices_;  ///< They wait for the tick.
     std::array<std::uint32_t, gun_slots> next_shots_{};
     std::array<ObjectId, gun_slots> numbered_guns_{};
-    std::array<std::optional<Ammunition>, gun_slots> sent_ammunition_{};
+    std::array<AmmunitionReport, gun_slots> reports_{};
+    std::array<std::optional<AmmunitionReport>, gun_slots> sent_reports_{};
 };
 
 }  // namespace

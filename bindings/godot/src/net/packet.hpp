@@ -29,9 +29,9 @@ enum class MessageType : std::uint8_t {
     input,  ///< To the server: an acknowledgement, a snapshot of the client's own entity with its values, and claims.
     snapshots,   ///< To a client: the stream.
     notices,     ///< To a client, reliably: the referee's.
-    supply,      ///< To a client, reliably: a slot, and its new rounds unless it is refilled.
+    supply,      ///< To a client, reliably: a slot and its new rounds; or for a refill, its new referee's slot.
     leftover,    ///< To a client that joins again, reliably: a slot, and all the rounds that it had.
-    ammunition,  ///< To the server, reliably: a slot, and the rounds now in its magazine and its reserve.
+    ammunition,  ///< To the server, reliably: an AmmunitionReport.
     reload,      ///< Either way, reliably: a slot and a WeaponEventKind; to a client, also the gun's owner.
 };
 

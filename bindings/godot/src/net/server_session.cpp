@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "net/armoury.hpp"
 #include "net/owner_movement.hpp"
 #include "net/snapshot_sender.hpp"
 
@@ -25,7 +26,7 @@ public:
             BasicReferee<V>::create({.rules = rules_,
                                      .tolerances = tolerances,
                                      .max_shooters = settings_.max_clients,
-                                     .weapon_slots = gun_slots,
+                                     .weapon_slots = referee_slots,
                                      .history = 512,
                                      .on_ruling = [this](const BasicRuling<V>& ruling) { take_ruling(ruling); },
                                      .send = [this](const RefereeNotice& notice) { take_notice(notice); },
@@ -68,10 +69,7 @@ public:
 
         snapshots_.measure_actors();
         for (auto& [peer, client] : clients_) judge(peer, client);
-        std::erase_if(supplies_, [this](const auto& entry) {
-            const GunNode<V>* const gun = Object::from_id(entry.first).template native<GunNode<V>>();
-            return gun == nullptr || this->control_of(*gun) != Control::remote;
-        });
+        armoury_.forget_other_guns();
     }
 
     void fire(GunNode<V>& gun, const BasicWeaponEvent<V>& given, const ShotOverrides& overrides) override {
@@ -98,33 +96,15 @@ public:
     }
 
     bool supply(GunNode<V>& gun, std::optional<std::uint32_t> rounds) override {
-        Supply& owed = supplies_[gun.self().id()];
-        if (rounds)
-            owed.rounds += std::min(*rounds, unlimited - 1 - owed.rounds);
-        else
-            owed = {.is_refill = true};
+        armoury_.owe(gun.self().id(), rounds);
         return true;
     }
 
 private:
-    /// A gun, and the weapon that the referee has for it.
-    using Arming = std::pair<ObjectId, ObjectId>;
-
-    /// It waits until the gun's client is in the game, and the referee has the gun.
-    struct Supply {
-        bool is_refill = false;
-        std::uint32_t rounds = 0;  ///< On top of that.
-        /// The weapon that the gun held when its client last left, and the rounds that it had.
-        std::pair<ObjectId, std::uint32_t> leftover{};
-    };
-
     struct Client {
         OwnerMovement<V> movement;
-        std::array<Arming, gun_slots> armed{};
         std::vector<std::vector<std::uint8_t>> packets{};  ///< Of this frame.
         std::vector<std::uint8_t> notices{};
-        /// By slot, as the client last said. Absent if it has said nothing since the gun was armed.
-        std::array<std::optional<Ammunition>, gun_slots> ammunition{};
         std::uint32_t reloads_passed_on = 0;  ///< In this frame.
         bool has_joined = false;              ///< It has acknowledged a snapshot, so it agrees with the rules.
     };
@@ -148,12 +128,7 @@ private:
     void drop(PeerId peer) {
         const auto client = clients_.extract(peer);
         if (!client) return;
-        // So that joining again is no way to reload.
-        for (std::uint8_t slot = 0; slot < gun_slots; ++slot) {
-            const auto [gun, weapon] = client.mapped().armed[slot];
-            const Result<std::uint32_t> rounds = referee_.ammunition(static_cast<EntityId>(peer), slot);
-            if (gun != 0 && rounds && *rounds != unlimited) supplies_[gun].leftover = {weapon, *rounds};
-        }
+        armoury_.remove_client(peer);
         snapshots_.remove_client(peer);
         referee_.remove_shooter(static_cast<EntityId>(peer));
         if (client.mapped().has_joined) stage().reporter.announce(network_.self(), "peer_left"_name, peer);
@@ -174,6 +149,7 @@ private:
             return;
         }
         referee_.add_shooter(static_cast<EntityId>(peer));
+        armoury_.add_client(peer);
         clients_.emplace(peer, Client{*std::move(movement)});
         std::vector<std::uint8_t> handshake(encode_handshake(rules_.protocol, {}).needed);
         encode_handshake(rules_.protocol, handshake);
@@ -200,18 +176,10 @@ private:
             if (packets.size() == most_kept) packets.erase(packets.begin());
             packets.push_back(std::move(message.bytes));
         } else if (message.type == MessageType::ammunition && client != clients_.end()) {
-            take_ammunition(client->second, message);
+            armoury_.take_report(message);
         } else if (message.type == MessageType::reload && client != clients_.end()) {
             take_reload(client->second, message);
         }
-    }
-
-    static void take_ammunition(Client& client, const Message& message) {
-        if (message.bytes.size() != 1 || message.numbers.size() != 2 || message.bytes[0] >= gun_slots) return;
-        if (!std::ranges::all_of(message.numbers, [](double rounds) { return rounds >= 0 && rounds <= unlimited; }))
-            return;
-        client.ammunition[message.bytes[0]] = Ammunition{.loaded = static_cast<std::uint32_t>(message.numbers[0]),
-                                                         .reserve = static_cast<std::uint32_t>(message.numbers[1])};
     }
 
     void take_reload(Client& client, const Message& message) {
@@ -268,44 +236,6 @@ private:
                                    .can_fire = actor.sync->can_fire()});
     }
 
-    void arm(EntityId shooter, Client& client, const Actor<V>* actor) {
-        for (std::uint8_t slot = 0; slot < gun_slots; ++slot) {
-            const Ref<GunNode<V>> gun =
-                actor != nullptr && slot < actor->guns.size() ? actor->guns[slot] : Ref<GunNode<V>>();
-            const Arming arming = gun ? Arming{gun.id(), gun->weapon().id()} : Arming{};
-            const auto owed = supplies_.extract(arming.first);
-            const Supply supply = owed ? owed.mapped() : Supply{};
-            const bool goes_on =
-                !supply.is_refill && supply.leftover.first != 0 && supply.leftover.first == arming.second;
-            const std::optional<std::uint32_t> rounds = goes_on ? std::optional(supply.leftover.second) : std::nullopt;
-            if (std::exchange(client.armed[slot], arming) != arming || supply.is_refill) {
-                client.ammunition[slot].reset();
-                if (const std::optional<std::uint8_t> weapon = gun ? this->index_of(gun->weapon()) : std::nullopt)
-                    referee_.arm(shooter, slot, *weapon, rounds);
-                else
-                    referee_.disarm(shooter, slot);
-            }
-            if (rounds) network_.send({actor->peer, MessageType::leftover, {slot}, {static_cast<double>(*rounds)}});
-            if (supply.is_refill) network_.send({actor->peer, MessageType::supply, {slot}});
-            if (supply.rounds > 0) {
-                referee_.supply(shooter, slot, supply.rounds);
-                if (std::optional<Ammunition>& claimed = client.ammunition[slot])
-                    claimed->reserve += std::min(supply.rounds, unlimited - claimed->reserve);
-                network_.send({actor->peer, MessageType::supply, {slot}, {static_cast<double>(supply.rounds)}});
-            }
-        }
-    }
-
-    /// Gives the server's copies of a client's guns the rounds that it says they have, within the referee's count.
-    void show_ammunition(const Actor<V>& actor, const Client& client) {
-        for (std::size_t slot = 0; slot < actor.guns.size(); ++slot) {
-            const Result<std::uint32_t> rounds = referee_.ammunition(actor.id, static_cast<std::uint8_t>(slot));
-            const Ammunition claimed =
-                client.ammunition[slot].value_or(Ammunition{.loaded = unlimited, .reserve = unlimited});
-            if (rounds && actor.guns[slot]) actor.guns[slot]->show_ammunition(claimed, *rounds);
-        }
-    }
-
     void judge(PeerId peer, Client& client) {
         const auto shooter = static_cast<EntityId>(peer);
         const double now = stage().world().time();
@@ -314,7 +244,7 @@ private:
         if (actor != nullptr)
             record(*actor, actor->sync->movement() == Movement::server ? now : now - oldest_view(),
                    actor->sync->snapshot());
-        arm(shooter, client, actor);
+        armoury_.arm(peer, oldest_view());
         for (const std::vector<std::uint8_t>& packet : std::exchange(client.packets, {})) {
             constexpr std::size_t room_for_a_packet = 1024;  // As many pellets as the referee takes of one shot.
             world_.make_spare_room(room_for_a_packet);
@@ -325,11 +255,12 @@ private:
             }
             referee_.receive(shooter, packet, stage().world());
         }
-        if (actor != nullptr) show_ammunition(*actor, client);
+        armoury_.show_ammunition(peer);
     }
 
     void take_ruling(const BasicRuling<V>& ruling) {
         const BasicShotClaim<V>& claim = ruling.claim;
+        armoury_.note_ruling(ruling);
         const Origin origin = this->origin_of(ruling.shooter, claim.event.slot);
         if (ruling.refusal != Refusal::none) {
             stage().reporter.announce(network_.self(), "shot_refused"_name, origin.gun, claim.event.shot,
@@ -356,9 +287,9 @@ private:
 
     SnapshotSender<V> snapshots_{*this};
     BasicReferee<V> referee_;
+    Armoury<V> armoury_{*this, referee_};
     std::map<PeerId, Client> clients_;
-    std::map<PeerId, double> joined_at_;             ///< Of late.
-    std::unordered_map<ObjectId, Supply> supplies_;  ///< By gun.
+    std::map<PeerId, double> joined_at_;  ///< Of late.
 };
 
 }  // namespace

@@ -231,7 +231,8 @@ template <Vector V>
 Origin SharedSession<V>::origin_of(EntityId owner, std::uint8_t slot) const {
     const Actor<V>* const actor = actor_of(owner);
     if (actor == nullptr) return {};
-    return {.gun = slot < actor->guns.size() ? Object(actor->guns[slot]) : Object(), .shooter = actor->node};
+    const std::size_t index = gun_slot_of(slot);
+    return {.gun = index < actor->guns.size() ? Object(actor->guns[index]) : Object(), .shooter = actor->node};
 }
 
 template <Vector V>

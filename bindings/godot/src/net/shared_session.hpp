@@ -15,6 +15,11 @@ namespace deadeye::godot {
 
 /// The guns that the referee keeps for one client.
 inline constexpr std::uint32_t gun_slots = 16;
+/// Each gun has two of the referee's slots, and goes over to the other at a refill. So a shot says whose ammunition it
+/// used. The first of the two has the gun's own number.
+inline constexpr std::uint32_t referee_slots = 2 * gun_slots;
+inline std::uint8_t gun_slot_of(std::uint8_t referee_slot) { return referee_slot % gun_slots; }
+inline std::uint8_t other_slot_of(std::uint8_t referee_slot) { return (referee_slot + gun_slots) % referee_slots; }
 /// With the engine's own headers, a packet of this size is still under the usual MTU.
 inline constexpr std::size_t packet_budget = 1150;
 
@@ -49,6 +54,7 @@ public:
     [[nodiscard]] const NetworkSettings<V>& settings() const { return settings_; }
     /// Of one of the listed weapons. Its range is its own, where the rules have the longest of all.
     [[nodiscard]] const Armament<V>& armament(std::size_t weapon) const { return armaments_[weapon]; }
+    /// The slot may be either of a gun's two.
     [[nodiscard]] Origin origin_of(EntityId owner, std::uint8_t slot) const;
     /// Who fired a pellet, whoever owns it now.
     [[nodiscard]] Origin origin_of(const Label& label) const;
