@@ -154,6 +154,43 @@ func test_a_parried_projectile_keeps_its_id_and_its_first_shooter_everywhere():
 		expect_equal(values_of(blasts[peer], "projectile_id"), [ids[peer]])
 
 
+func test_a_parried_projectile_keeps_its_shot_number_everywhere() -> void:
+	weapons = [launcher({speed = 4.0})]
+	await start_watched_duel()
+	var shots: Array = record(server.at("Player/Gun0").fired)
+	var blasts: Array = record_on_guns("exploded")
+	for shot: int in 2:
+		await hold_trigger(shooter.at("Player/Gun0"), 1)
+	server.world.remove_projectile(shots[0].projectile_ids[0])
+	server.world.redirect_projectile(shots[1].projectile_ids[0], Vector3(0, 0, 20), server.at("Target"))
+	await ticks(SETTLED)
+	for impacts: Array in blasts:
+		expect_equal(values_of(impacts, "shot_number"), [1])
+
+
+func test_a_local_projectile_is_not_taken_for_its_shooters_networked_one() -> void:
+	weapons = [launcher()]
+	await start_watched_duel()
+	add_everywhere("Host", Vector3(5, 0, 0), 1, weapons)
+	await ticks(SETTLED)
+	var casing: DeadeyeProjectileType3D = with(DeadeyeProjectileType3D.new(), {gravity_scale = 0.0})
+	for machine: Machine in machines:
+		var local_gun: DeadeyeGun3D = add(DeadeyeGun3D.new(), {position = Vector3(0, 5, 0)}, machine.game)
+		with(local_gun, {weapon = with(launcher(), {projectile = casing}), shooter = machine.at("Player")}).fire()
+		for owner_name: String in ["Player", "Host"]:
+			machine.world.spawn(casing, Vector3(0, 5, 0), Vector3.UP, machine.at(owner_name))
+	await ticks(2)
+	var shots: Array = record(server.at("Player/Gun0").fired)
+	server.at("Host/Gun0").fire()
+	await hold_trigger(shooter.at("Player/Gun0"), 1)
+	expect_equal(server.shots, ["Host/Gun0", "Player/Gun0"])
+	server.world.redirect_projectile(shots[0].projectile_ids[0], Vector3(-2, 0, 0))
+	await ticks(3 * SETTLED)
+	for machine: Machine in machines:
+		expect_equal(machine.blasts.size(), 2)
+		expect_equal(machine.world.get_projectiles_near(Vector3.ZERO, INF, casing).size(), 3)
+
+
 func test_a_late_joiner_gets_a_redirected_projectile_of_the_right_type():
 	weapons = [launcher({}, {lifetime = 9.0})]
 	server = add_machine()

@@ -129,13 +129,10 @@ void NetworkNode<V>::describe() {
     using Settings = NetworkSettings<V>;
     Class<Self> to("Node", "Lag-compensated shooting and smooth remote players, over Godot's multiplayer API.",
                    "Add one beside the [DeadeyeWorld{D}], at the same path on every peer, and list the [member "
-                   "weapons]. Give each "
-                   "player a [DeadeyeSync{D}]. It starts by itself once [member MultiplayerAPI.multiplayer_peer] is "
-                   "connected, and "
-                   "without a peer the game plays offline.\n"
+                   "weapons]. Give each player a [DeadeyeSync{D}]. It starts by itself once [member "
+                   "MultiplayerAPI.multiplayer_peer] is connected, and without a peer the game plays offline.\n"
                    "A client fires at once, at what it shows. The server checks each shot, rewinds the targets to what "
-                   "that client "
-                   "saw, and tells everyone. Guns emit their signals on every peer, so deal damage only if "
+                   "that client saw, and tells everyone. Guns emit their signals on every peer, so deal damage only if "
                    "[method MultiplayerAPI.is_server]. On a client, the hits of other peers' shots come from the "
                    "server, as do the signal that ends a projectile and its blast.\n"
                    "It sends with [method SceneMultiplayer.send_bytes]. If your game does too, pass over the packets "

@@ -18,6 +18,7 @@ inline constexpr std::uint32_t gun_slots = 16;
 /// Each gun has two of the referee's slots, and goes over to the other at a refill. So a shot says whose ammunition it
 /// used. The first of the two has the gun's own number.
 inline constexpr std::uint32_t referee_slots = 2 * gun_slots;
+static_assert(referee_slots <= local_slot);
 inline std::uint8_t gun_slot_of(std::uint8_t referee_slot) { return referee_slot % gun_slots; }
 inline std::uint8_t other_slot_of(std::uint8_t referee_slot) { return (referee_slot + gun_slots) % referee_slots; }
 /// With the engine's own headers, a packet of this size is still under the usual MTU.

@@ -22,6 +22,7 @@ void fire_locally(WorldNode<V>& world, const Ballistics<V>& found, BasicWeaponEv
     std::vector<ProjectileHandle> projectiles;
     for (std::uint32_t i = 0; i < weapon.pellets; ++i) {
         BasicProjectile<V> pellet = *pellet_of(weapon, shot, i);
+        pellet.label.slot = local_slot;
         pellet.eye = eye;
         pellet.lifetime = found.overrides.lifetime;
         pellet.homing_target = homing;

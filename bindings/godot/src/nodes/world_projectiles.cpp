@@ -20,8 +20,8 @@ struct ProjectileMethods {
         Stage<V>* const stage = type ? stage_for(self, method) : nullptr;
         const std::optional<std::uint16_t> index = stage != nullptr ? stage->catalog.type_index(type) : std::nullopt;
         if (!index || !self.make_room(count)) return std::nullopt;
-        if (!shooter) return Label{.user = fired_by_no_node, .type = *index};
-        return Label{.user = shooter.id(), .owner = stage->level.id_of(shooter), .type = *index};
+        if (!shooter) return Label{.user = fired_by_no_node, .type = *index, .slot = local_slot};
+        return Label{.user = shooter.id(), .owner = stage->level.id_of(shooter), .type = *index, .slot = local_slot};
     }
 
     static std::int64_t spawn(Self& self, const TypeRef& type, const V& position, const V& velocity,

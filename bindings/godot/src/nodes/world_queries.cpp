@@ -145,8 +145,8 @@ void add_query_methods(Class<WorldNode<V>>& to) {
         .method("cast", &Methods::cast, of_a_cast,
                 "The first thing that a ray meets, or a ball if it has a [param radius]; or null. It passes through "
                 "the [param shooter], if that is a target, and out of a round shape or a box that it starts in. "
-                "Targets are met as they "
-                "were [param rewind] seconds ago, up to [member max_rewind]. Faces are met from both sides.")
+                "Targets are met as they were [param rewind] seconds ago, up to [member max_rewind]. Faces are met "
+                "from both sides.")
         .method("cast_all", &Methods::cast_all, of_a_cast,
                 "As [method cast], but all that it meets in order, through walls too.")
         .method("hitscan", &Methods::hitscan, {"type", "from", "to", {"shooter", Variant()}, rewind},

@@ -12,7 +12,6 @@ struct Constants : Instance {
     static constexpr const char* class_name = "Deadeye";
 
     static std::string get_version() { return version(); }
-
     static std::string get_refusal_name(Refusal refusal) { return to_string(refusal); }
 };
 

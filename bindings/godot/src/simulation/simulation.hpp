@@ -12,6 +12,9 @@ namespace deadeye::godot {
 /// A label's `user` is the id of the gun or the shooter, or this for neither. The network does not carry it.
 inline constexpr std::uint64_t fired_by_no_node = 1;
 inline bool is_networked(const Label& label) { return label.user == 0; }
+/// The slot of every projectile that is not networked. The referee and the reconciler know a shot by its owner, slot
+/// and number alone, so no networked gun may have this one.
+inline constexpr std::uint8_t local_slot = 255;
 
 /// A core World that grows as the scene does, so that nobody has to guess its capacities. It grows by loading its
 /// saved state into a larger one, which keeps every handle and the history.
