@@ -175,6 +175,50 @@ func test_holds_its_fire_at_a_wall_until_that_goes():
 		await expect_hits())
 
 
+## A wall that uses up so much of a projectile's penetration.
+func plank(ahead: float, cost: float) -> Node:
+	var wood: DeadeyeMaterial = with(DeadeyeMaterial.new(), {penetrable = true, resistance = cost / (0.1 * metre)})
+	var made: Node = wall(at(ahead), 0.1, 8.0)
+	made.physics_material_override = wood
+	world.refresh(made)
+	return made
+
+
+func test_fires_through_planks_but_not_at_concrete_behind_them() -> void:
+	for of_weapon: Dictionary in [{hitscan = true}, {}]:
+		await in_both(func() -> void:
+			plank(4.0, 0.05)
+			var concrete: Node = wall(at(6.0), 0.1, 2000.0)
+			build({target = crosser(0.3)}, weapon(of_weapon, {penetration = 1.0}))
+			await ticks(30)
+			expect_equal([shots.size(), turret.aim.status], [0, Deadeye.STATUS_BLOCKED])
+			concrete.free()
+			await expect_hits(str(of_weapon))
+			expect(shots.all(func(shot: Object) -> bool: return shot.direction.dot(at(0, 1).normalized()) < 0.5), "it lobs none"))
+
+
+func test_holds_its_fire_at_planks_that_would_stop_its_shot() -> void:
+	for has_shape: bool in [true, false]:
+		await in_both(func() -> void:
+			plank(4.0, 0.6)
+			var second: Node = plank(6.0, 0.6)
+			var target: Node = ball(at(9.0)) if has_shape else add(make("Node"), {position = at(9.0)}, scene)
+			build({target = target}, weapon({hitscan = true}, {penetration = 1.0}))
+			await ticks(30)
+			expect_equal([shots.size(), turret.aim.status], [0, Deadeye.STATUS_BLOCKED])
+			second.free()
+			await ticks(30)
+			expect(shots.size() >= 4 and turret.on_target))
+
+
+func test_holds_its_fire_if_a_plank_would_slow_its_shot_into_a_miss() -> void:
+	await in_both(func() -> void:
+		plank(4.0, 0.8)
+		build({target = mover(func(t: float) -> Variant: return at(14.0, 4.0 * t - 2.0))}, weapon({}, {penetration = 1.0, gravity_scale = 0.0}))
+		await ticks(60)
+		expect_equal([shots.size(), turret.aim.status], [0, Deadeye.STATUS_BLOCKED]))
+
+
 func test_lobs_when_asked_to_or_over_a_wall():
 	for has_wall in [false, true]:
 		await in_both(func():

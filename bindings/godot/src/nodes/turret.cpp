@@ -3,6 +3,7 @@
 
 #include "nodes/turret.hpp"
 
+#include "nodes/aim_through_walls.hpp"
 #include "nodes/pointing.hpp"
 
 namespace deadeye::godot {
@@ -110,7 +111,10 @@ BasicClearShot<V> TurretNode<V>::solve(Stage<V>& stage, const Stance& stance, co
     line.filter.targets = avoids_other_targets_;
     line.target = mark ? mark->collider : ColliderHandle{};
     line.reach = mark ? 0 : 2 * (line.radius + line.tolerance);
-    BasicClearShot<V> shot = aim_clear(stage.world().scene(), request, line);
+    const EntityId target = mark ? body->traits().id : no_entity;
+    const std::optional<BasicClearShot<V>> through_walls =
+        aim_through_walls(stage, stance.ballistics, request, line, target, delay);
+    BasicClearShot<V> shot = through_walls ? *through_walls : aim_clear(stage.world().scene(), request, line);
     warn_of_bad_input(self(), "its aim", shot.status);
     if (shot && is_instant && length(shot.point - shot.muzzle) > stance.ballistics.range)
         shot.status = Status::unreachable;

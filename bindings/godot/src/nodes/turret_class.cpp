@@ -48,8 +48,8 @@ void describe_turret() {
         .property("high_arc", &Self::prefers_high_arc_, hint::plain,
                   "Whether it tries the high arc first, as a mortar does. It tries the other if the first is blocked.")
         .property("avoid_walls", &Self::avoids_walls_, hint::plain,
-                  "Whether it needs a clear shot. Every wall counts, even one that the shot could go through, so "
-                  "switch it off for such shots.")
+                  "Whether it holds its fire while a wall is in the way. It fires through a penetrable wall if its "
+                  "projectile would get through and still hit, with the speed that it loses there.")
         .property("avoid_other_targets", &Self::avoids_other_targets_, hint::plain,
                   "Whether it also holds its fire while another target is in the way.")
         .on_change(&Self::update_warnings)
