@@ -78,6 +78,19 @@ func test_a_stuck_arrow_keeps_its_heading_on_a_wall_that_moves():
 	expect_equal(hits.size(), 1)
 
 
+func test_an_arrow_turns_again_once_it_is_loose() -> void:
+	var world: DeadeyeWorld3D = add(DeadeyeWorld3D.new())
+	var wall: StaticBody3D = add(StaticBody3D.new(), {position = Vector3(0, 0, -3)})
+	add(CollisionShape3D.new(), {shape = BoxShape3D.new()}, wall)
+	var type: DeadeyeProjectileType3D = with(DeadeyeProjectileType3D.new(), {gravity_scale = 0.0, sticks_to_walls = true})
+	var id := world.spawn(type, Vector3.ZERO, Vector3(0, 0, -60))
+	await ticks(10)
+	for velocity: Vector3 in [Vector3(3, 0, 4), Vector3.ZERO]:
+		world.redirect_projectile(id, velocity)
+		await ticks(3)
+		expect_near(transform_of(drawn(world, type)).basis.z, Vector3(-0.6, 0, -0.8), 1e-6, "at %s" % velocity)
+
+
 func test_a_new_look_and_hiding_take_effect_at_once():
 	var world = add(DeadeyeWorld3D.new())
 	var type = DeadeyeProjectileType3D.new()

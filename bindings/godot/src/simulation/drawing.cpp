@@ -1,7 +1,5 @@
 #include "simulation/drawing.hpp"
 
-#include <bit>
-
 #include "engine/overlay.hpp"
 
 namespace deadeye::godot {
@@ -16,11 +14,12 @@ template <Vector V>
 constexpr std::size_t transform_floats = by_dimension<V>(8U, 12U);
 constexpr std::size_t custom_floats = 4;
 
-template <Vector V>
-FloatVector<V> item_of(const Columns<const double>& columns, std::size_t i) {
-    FloatVector<V> item{static_cast<float>(columns.x[i]), static_cast<float>(columns.y[i])};
-    if constexpr (is_3d<V>) item.z = static_cast<float>(columns.z[i]);
-    return item;
+/// Straight into the buffer. Floats that are stored one by one and then copied as a block would stall the copy.
+void write_row(float* out, float x, float y, float z, float origin) {
+    out[0] = x;
+    out[1] = y;
+    out[2] = z;
+    out[3] = origin;
 }
 
 /// -z points along the heading, and +y is as near to up as it can be.
@@ -30,15 +29,16 @@ void write_transform(float* out, const Vec3f& position, const Vec3f& heading, fl
     const Vec3f across = level > 1e-6F ? Vec3f{-heading.z, 0, heading.x} * (1 / level) : Vec3f{1, 0, 0};
     const Vec3f x = across * scale;
     const Vec3f y = cross(z, across);
-    const std::array rows{x.x, y.x, z.x, position.x, x.y, y.y, z.y, position.y, x.z, y.z, z.z, position.z};
-    std::memcpy(out, rows.data(), sizeof rows);
+    write_row(out, x.x, y.x, z.x, position.x);
+    write_row(out + 4, x.y, y.y, z.y, position.y);
+    write_row(out + 8, x.z, y.z, z.z, position.z);
 }
 
 /// +x points along the heading. A QuadMesh has +y at the top of its texture, so that axis is turned over.
 void write_transform(float* out, const Vec2f& position, const Vec2f& heading, float scale) {
     const Vec2f x = heading * scale;
-    const std::array rows{x.x, x.y, 0.0F, position.x, x.y, -x.x, 0.0F, position.y};
-    std::memcpy(out, rows.data(), sizeof rows);
+    write_row(out, x.x, x.y, 0, position.x);
+    write_row(out + 4, x.y, -x.x, 0, position.y);
 }
 
 /// A number from 0 to 1 that neighbouring handles spread evenly over: the golden ratio's multiples.
@@ -95,41 +95,15 @@ Drawing<V>::~Drawing() {
 }
 
 template <Vector V>
-void Drawing<V>::start_tick() {
-    const auto last_tick = static_cast<float>(world_.time() - std::exchange(tick_start_, world_.time()));
-    const ProjectileArrays live = world_.projectiles();
-    for (std::size_t i = 0; i < live.handle.size(); ++i) {
-        const ProjectileHandle handle = live.handle[i];
-        if (handle.index >= trails_.size()) trails_.resize(std::bit_ceil(handle.index + std::size_t{1}));
-        Trail& trail = trails_[handle.index];
-        if (trail.generation == handle.generation)
-            trail.age += last_tick;
-        else
-            trail = {.generation = handle.generation};
-        trail.last_position = item_of<V>(live.position, i);
-        if (trail.is_stuck) trail.is_stuck = world_.info(handle)->phase == ProjectilePhase::stuck;
-    }
-}
-
-template <Vector V>
-void Drawing<V>::note_stuck(const BasicEvent<V>& event) {
-    if (event.projectile.index >= trails_.size() || event.velocity == V{}) return;
-    Trail& trail = trails_[event.projectile.index];
-    trail.is_stuck = true;
-    trail.heading = vec_cast<FloatVector<V>>(normalized(event.velocity));
-}
-
-template <Vector V>
 void Drawing<V>::draw(double share, const ParallelFor& jobs) {
     for (auto& entry : batches_) entry.second.members.clear();
     const ProjectileArrays live = world_.projectiles();
     std::array<Batch*, Simulation<V>::type_slots> batch_of_type{};
     for (std::uint32_t i = 0; i < live.handle.size(); ++i) {
-        // One that has been fired since the last tick has not flown yet.
-        const ProjectileHandle handle = live.handle[i];
-        if (handle.index >= trails_.size() || trails_[handle.index].generation != handle.generation) continue;
-        Batch*& batch = batch_of_type[live.label[i].type];
-        if (batch == nullptr) batch = &batch_of(catalog_.resource_of(live.label[i].type));
+        if (!trails_.has_flown(live.handle[i])) continue;
+        const std::uint16_t type = trails_.type_of(live.handle[i]);
+        Batch*& batch = batch_of_type[type];
+        if (batch == nullptr) batch = &batch_of(catalog_.resource_of(type));
         batch->members.push_back(i);
     }
 
@@ -189,7 +163,7 @@ void Drawing<V>::dress(Batch& batch) {
 
 template <Vector V>
 void Drawing<V>::resize(Batch& batch, std::size_t count) {
-    if (count == 0 && batch.shown == 0) return;
+    if (count == batch.shown && count <= batch.capacity) return;
     batch.shown = count;
     // The whole buffer goes to the engine each frame, so it is kept to about the size that is needed.
     constexpr std::size_t least_capacity = 64;
@@ -205,20 +179,19 @@ template <Vector V>
 DrawnBounds Drawing<V>::write_instances(const Look<V>& look, std::span<const std::uint32_t> members,
                                         const ProjectileArrays& live, float share, float* out, std::size_t stride) {
     const auto scale = static_cast<float>(look.scale);
-    const auto into_tick = static_cast<float>(world_.time() - tick_start_) * share;
+    const auto into_tick = static_cast<float>(world_.time() - trails_.tick_start()) * share;
     const auto unturned = vec_cast<FloatVector<V>>(Frame<V>{}.forward());
     DrawnBounds bounds;
     for (const std::uint32_t i : members) {
-        Trail& trail = trails_[live.handle[i].index];
-        const FloatVector<V> position =
-            trail.last_position + (item_of<V>(live.position, i) - trail.last_position) * share;
-        const FloatVector<V> velocity = item_of<V>(live.velocity, i);
-        const float speed_squared = dot(velocity, velocity);
-        if (speed_squared > 0 && !trail.is_stuck) trail.heading = velocity * (1 / std::sqrt(speed_squared));
-        write_transform(out, position, look.faces_velocity ? trail.heading : unturned, scale);
+        const ProjectileHandle handle = live.handle[i];
+        const FloatVector<V> start = trails_.last_position(handle);
+        const FloatVector<V> position = start + (item_of<V>(live.position, i) - start) * share;
+        const FloatVector<V> heading =
+            look.faces_velocity ? trails_.follow_heading(handle, item_of<V>(live.velocity, i)) : unturned;
+        write_transform(out, position, heading, scale);
         if (stride > transform_floats<V>) {
-            out[transform_floats<V>] = trail.age + into_tick;
-            out[transform_floats<V> + 1] = variety_of(live.handle[i]);
+            out[transform_floats<V>] = trails_.age(handle) + into_tick;
+            out[transform_floats<V> + 1] = variety_of(handle);
         }
         out += stride;
         if constexpr (is_3d<V>) bounds.include(position);

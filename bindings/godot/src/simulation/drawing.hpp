@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "simulation/catalog.hpp"
+#include "simulation/trails.hpp"
 
 namespace deadeye::godot {
 
@@ -34,9 +35,8 @@ public:
     void take_nodes_of(Drawing& earlier) { batches_ = std::exchange(earlier.batches_, {}); }
 
     /// Notes where each projectile is, before a tick.
-    void start_tick();
-    /// One that has stuck keeps the heading that it came with.
-    void note_stuck(const BasicEvent<V>& event);
+    void start_tick() { trails_.start_tick(world_); }
+    void note_stuck(const BasicEvent<V>& event) { trails_.note_stuck(event); }
     /// Shows them so far through the last tick, from 0 to 1.
     void draw(double share, const ParallelFor& jobs);
 
@@ -44,15 +44,6 @@ public:
     Object instance_of(const Ref<ProjectileResource<V>>& type) { return batch_of(type).instance; }
 
 private:
-    /// What is remembered of a projectile, by the index of its handle.
-    struct Trail {
-        FloatVector<V> last_position{};
-        FloatVector<V> heading{1};
-        std::uint32_t generation = 0;
-        float age = 0;  ///< At `last_position`.
-        bool is_stuck = false;
-    };
-
     struct Batch {
         Ref<ProjectileResource<V>> type{};
         std::optional<std::uint64_t> revision{};
@@ -76,8 +67,7 @@ private:
     Object world_node_;
     const BasicWorld<V>& world_;
     const Catalog<V>& catalog_;
-    std::vector<Trail> trails_;
-    double tick_start_ = 0;
+    Trails<V> trails_;
     std::unordered_map<ObjectId, Batch> batches_;
 };
 

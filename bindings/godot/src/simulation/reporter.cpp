@@ -40,11 +40,19 @@ void emit_all(const Outbox& outbox) {
 }
 
 template <Vector V>
+bool Reporter<V>::is_heard(const Object& emitter, const Name& signal) {
+    if (emitter.id() == 0) return false;
+    const auto [known, is_new] = known_connections_.try_emplace({emitter.id(), &signal});
+    if (is_new) known->second = is_connected(emitter, signal);
+    return known->second;
+}
+
+template <Vector V>
 template <class Make>
 void Reporter<V>::announce_to_both(const Object& gun, const Name& signal, const Make& make) {
     std::vector<Variant> arguments;
     for (const Object* emitter : {&gun, &std::as_const(world_node_)}) {
-        if (!is_connected(*emitter, signal)) continue;
+        if (!is_heard(*emitter, signal)) continue;
         if (arguments.empty()) {
             arguments = make();
             arguments.insert(arguments.begin(), signal);

@@ -6,6 +6,7 @@
 // they wait in an outbox, which refers to nothing of the world's. Nothing is made for a signal that has no connection.
 
 #include <deadeye/weapon.hpp>
+#include <map>
 
 #include "engine/class.hpp"
 #include "level/scene_level.hpp"
@@ -51,13 +52,19 @@ public:
     void report_removal(ProjectileHandle projectile) {
         announce(world_node_, "projectile_removed"_name, projectile_id(projectile));
     }
-    Outbox take_outbox() { return std::exchange(outbox_, {}); }
+    /// Call it at the end of each tick.
+    Outbox take_outbox() {
+        known_connections_.clear();
+        return std::exchange(outbox_, {});
+    }
 
     [[nodiscard]] Ref<Impact<V>> impact_of(const BasicEvent<V>& event, const Origin& origin) const;
     /// Each node once, nearest first.
     Result<Victims> victims_of(const BasicSplash<V>& splash);
 
 private:
+    /// As `is_connected`, for use within a tick. No script runs in one, so the engine is asked only once.
+    bool is_heard(const Object& emitter, const Name& signal);
     /// Gives both the arguments that `make` gives, if either has a connection.
     template <class Make>
     void announce_to_both(const Object& gun, const Name& signal, const Make& make);
@@ -69,6 +76,7 @@ private:
     const Catalog<V>& catalog_;
     const SceneLevel<V>& level_;
     Outbox outbox_;
+    std::map<std::pair<ObjectId, const Name*>, bool> known_connections_;
     std::vector<BasicVictim<V>> victims_;
 };
 
