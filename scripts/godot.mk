@@ -33,7 +33,7 @@ addon: linux windows
 	@echo "Wrote build/release/deadeye-godot.zip."
 
 test: linux
-	python3 -B tests/godot/run.py $(GODOT) $(OUT)/linux.zip
+	JOBS=$(JOBS) python3 -B tests/godot/run.py $(GODOT) $(OUT)/linux.zip
 
 bench: linux
 	$(RUN) benchmarks/godot --headless --fixed-fps 60 --script main.gd -- $(CURDIR)/build/bench-godot.csv $(CURDIR)/../shared/data/matches

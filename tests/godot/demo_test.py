@@ -24,11 +24,13 @@ class Demo(unittest.TestCase):
     def test_an_exported_pack_plays(self):
         folder = engine.project(SOURCE)
         with tempfile.TemporaryDirectory() as game:
-            self.assert_clean(engine.run(folder, "--export-pack", "Linux", Path(game, "demo.pck")), "savepack")
+            with engine.EDITOR:
+                self.assert_clean(engine.run(folder, "--export-pack", "Linux", Path(game, "demo.pck")), "savepack")
             # An export puts the library beside the executable. That is the shared engine here, so it keeps its own path.
             shutil.copytree(folder / "addons/deadeye/bin", Path(game, "addons/deadeye/bin"))
             line = [engine.GODOT, *engine.HEADLESS, "--main-pack", "demo.pck", *TOUR]
-            done = subprocess.run(line, cwd=game, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=180)
+            done = subprocess.run(line, cwd=game, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=180,
+                                  env=engine.environment())
         self.assert_clean(done.stdout, "tour ended")
         self.assertEqual(done.returncode, 0)
 

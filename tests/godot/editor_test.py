@@ -25,6 +25,7 @@ class Editor(unittest.TestCase):
             folder = shutil.copytree(engine.ROOT / "tests/godot/editor", Path(scratch, "project"))
             references = Path(scratch, "references.json")
             references.write_text(json.dumps(references_in_help()))
-            log = engine.run(folder, "--editor", "--", os.environ["DEADEYE_ADDON"], references, timeout=120)
+            with engine.EDITOR:
+                log = engine.run(folder, "--editor", "--", os.environ["DEADEYE_ADDON"], references, timeout=120)
         self.assertEqual(engine.complaints(log), [], log)
         self.assertIn("editor checked", log)

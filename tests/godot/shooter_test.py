@@ -15,7 +15,8 @@ class Shooter(unittest.TestCase):
         # In real time, as with --fixed-fps each process's clock would run at a speed of its own.
         line = [engine.GODOT, "--headless", "--path", engine.project("bindings/godot/demo"), "shooter/shooter.tscn"]
         game = self.enterContext(subprocess.Popen(
-            [*line, "--", "--autoplay", "--lag=40", *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True))
+            [*line, "--", "--autoplay", "--lag=40", *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+            env=engine.environment()))
         watchdog = threading.Timer(120, game.kill)
         watchdog.start()
         self.addCleanup(watchdog.cancel)
