@@ -104,7 +104,10 @@ void GunClass<V>::describe() {
         .method("cancel_reload", &cancel_reload, {},
                 "Ends a reload with nothing loaded, as when the weapon is put away.")
         .method("add_ammo", &add_ammo, {"rounds"}, "Adds to the [member reserve]. On a network, call it on the server.")
-        .method("refill", &refill, {}, "Makes the weapon as new, as at a respawn. On a network, call it on the server.")
+        .method(
+            "refill", &refill, {},
+            "Makes the weapon as new, as at a respawn: it is full and ready at once, and a reload that was under way "
+            "is dropped with no signal. For a pickup, use [method add_ammo]. On a network, call it on the server.")
         .method("is_ready", &is_ready, {}, "Whether [method fire] would fire now.")
         .method("is_reloading", &Self::is_reloading, {}, "Whether a reload is under way.")
         .method("get_reload_progress", &Self::reload_progress, {}, "From 0 to 1 during a reload, and otherwise 0.")
