@@ -20,16 +20,15 @@ Vec3 touched_faces(const BoxTouch& touch) {
     return faces;
 }
 
-/// Whether a point is inside any wall collider of the `mask` layers other than `own`.
-bool is_in_another_wall(const SceneCore& scene, const TimeSlice& slice, std::uint32_t mask, const SceneObject& own,
+/// Whether a point is inside any wall collider that `counts`, other than `own`.
+bool is_in_another_wall(const SceneCore& scene, const TimeSlice& slice, WallFilter counts, const SceneObject& own,
                         const Vec3& point) {
     bool is_inside = false;
     for_each_around(scene.index(), point, 0, slice, [&](Slot slot) {
         const SceneObject& other = scene.object(slot);
         if (&other == &own || !other.collider.wall || other.kind != ObjectKind::collider) return;
         const PosedObject posed(scene, other, slice);
-        if ((posed.layers() & mask) == 0) return;
-        if (posed.solid().nearest(point - posed.position()).distance < 0) is_inside = true;
+        if (posed.solid().nearest(point - posed.position()).distance < 0 && counts(posed)) is_inside = true;
     });
     return is_inside;
 }
@@ -41,7 +40,7 @@ bool is_on_edge(const BoxTouch& touch) {
     return dot(faces, faces) > 1;
 }
 
-std::optional<Vec3> open_face(const SceneCore& scene, const TimeSlice& slice, std::uint32_t mask,
+std::optional<Vec3> open_face(const SceneCore& scene, const TimeSlice& slice, WallFilter counts,
                               const BoxTouch& touch) {
     const Solid& box = touch.wall.solid();
     assert(box.shape == Shape::box);
@@ -55,7 +54,8 @@ std::optional<Vec3> open_face(const SceneCore& scene, const TimeSlice& slice, st
         if (dot(touch.move, normal) >= (best ? dot(touch.move, *best) : 0)) continue;
         // This point is just off the face, and just in from its edges.
         const Vec3 beside = touch.point + box.to_world(face * 2 - faces) * (2 * touch.margin);
-        if (!is_in_another_wall(scene, slice, mask, touch.wall.object(), touch.wall.position() + beside)) best = normal;
+        if (!is_in_another_wall(scene, slice, counts, touch.wall.object(), touch.wall.position() + beside))
+            best = normal;
     }
     return best;
 }

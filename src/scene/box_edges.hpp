@@ -15,13 +15,15 @@ struct BoxTouch {
     double margin;  ///< A face that is within this distance of the point counts as touched.
 };
 
+/// Says whether a wall is there at all for a ray. One that the ray passes through hides nothing from it.
+using WallFilter = FunctionRef<bool(const PosedObject&)>;
+
 /// Whether the touch is on an edge or a corner.
 bool is_on_edge(const BoxTouch& touch);
 
-/// The normal of the face that a ray on an edge goes in by. A face that lies against another wall of the `mask` layers
-/// is no surface, so flush boxes act as one. There is none if the ray goes in by no face that is open to the air.
-std::optional<Vec3> open_face(const SceneCore& scene, const TimeSlice& slice, std::uint32_t mask,
-                              const BoxTouch& touch);
+/// The normal of the face that a ray on an edge goes in by. A face that lies against another wall that `counts` is
+/// no surface, so flush boxes act as one. There is none if the ray goes in by no face that is open to the air.
+std::optional<Vec3> open_face(const SceneCore& scene, const TimeSlice& slice, WallFilter counts, const BoxTouch& touch);
 
 /// A point on a box's face, moved in from any edge that it is within `skin` of, and off the face. Right on an edge that
 /// two boxes share, nothing would tell the inside of a room from the outside.

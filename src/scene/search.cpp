@@ -227,7 +227,16 @@ Touch Search::touch_flush_box(const PosedObject& posed, const Sweep& sweep, doub
     if (touch.fraction == 0 && depth > query_.surface_depth) return {};
     const BoxTouch on_box{posed, point, sweep.move, depth + edge_roundings * rounding};
     if (!is_on_edge(on_box)) return touch.normal == Vec3{} ? Touch{} : touch;
-    const std::optional<Vec3> normal = open_face(scene_, slice_, query_.filter.mask, on_box);
+    const auto counts = [&](const PosedObject& other) {
+        const SceneObject& wall = other.object();
+        if (query_.leaves_out(wall) || (other.layers() & query_.filter.mask) == 0) return false;
+        return accepts({.fraction = touch.fraction,
+                        .normal = -unit_or(sweep.move, {}),
+                        .surface_velocity = other.velocity(),
+                        .object = &wall,
+                        .material = wall.collider.material});
+    };
+    const std::optional<Vec3> normal = open_face(scene_, slice_, counts, on_box);
     return normal ? Touch{.fraction = touch.fraction, .normal = *normal} : Touch{};
 }
 

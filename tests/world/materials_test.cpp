@@ -211,6 +211,13 @@ TEST_P(Materials, AShotAlongTheJointOfFlushBoxesPaysForTheirWholeThickness) {
             EXPECT_TRUE(near(events[1].normal, heading, 1e-9));
             EXPECT_NEAR(length(events[1].velocity), 100 * std::sqrt((9 - 2 * 0.3) / 9), 1e-9);
         }
+
+        // The first layer must not hide the joints of those behind it.
+        add_layer(5.3, 5.4, brick);
+        add_layer(5.4, 5.7, stone);
+        const std::vector<Event> events = hitscan(bullet, 99);
+        ASSERT_EQ(story(events), "enter exit enter exit wall");
+        EXPECT_NEAR(length(events.back().velocity), 100 * std::sqrt((9 - 2 * 0.3 - 10 * 0.1) / 9), 1e-9);
     }
 }
 
@@ -507,6 +514,21 @@ TEST_P(Materials, ARuleGivesOneWayGlassFriendlyFireAndShields) {
         }
         world.remove(shield);
         EXPECT_NEAR(hitscan({.velocity = {1}}, 99).at(0).point.x, 30, 1e-9) << "the wall behind the glass";
+    }
+}
+
+TEST_P(Materials, AWallThatARuleIgnoresDoesNotOpenTheJointBehindIt) {
+    const ContactRule rule = [](const Event& contact, Reaction usual) {
+        return contact.material == wood ? Reaction{ReactionKind::ignore} : usual;
+    };
+    create({}, stuffs, {.contact_rule = rule});
+    build({{5, 6, wood}}, 0);
+    world.add(box_wall({6, -1, -1}, {7, 0, 1}));
+    world.add(box_wall({6, 0, -1}, {7, 1, 1}));
+    world.spawn({.velocity = {100}});
+    for (const std::vector<Event>& events : {hitscan({.velocity = {1}}, 99), play_to(0.25)}) {
+        ASSERT_EQ(story(events), "wall");
+        EXPECT_TRUE(near(events[0].point, {6}, 1e-9));
     }
 }
 
