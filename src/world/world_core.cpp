@@ -38,6 +38,21 @@ void restart_flight(const WorldCore& world, ProjectileState& state, const Body& 
     put_body(world, state, body);
 }
 
+/// Flies a projectile from `time` to the present, with no events. One that stops at a wall or sticks on the way is left
+/// just off that surface and heading into it, so that the next tick makes the contact.
+Body body_after_catching_up(const WorldCore& world, const ProjectileState& state, double time) {
+    std::optional<Event> stop;
+    const auto note_stop = [&](const Event& event) {
+        if (event.kind == EventKind::wall || event.kind == EventKind::stick) stop = event;
+    };
+    ContactSolver solver(world, state, time, note_stop, {});
+    solver.advance_to(world.now());
+    const Body& body = solver.state().body;
+    if (!stop) return body;
+    const double gap = world.types[state.header.type].type.tolerance / 16;  // Too small to see, and over any rounding.
+    return {body.position + stop->normal * gap, stop->velocity};
+}
+
 }  // namespace
 
 WorldCore::WorldCore(const WorldSettings& given)
@@ -155,11 +170,7 @@ Status WorldCore::redirect_as_of(ProjectileHandle handle, const Body& body, doub
     const double start = std::clamp(time, min(state.launched, now()), now());
     ProjectileState copy = state;
     restart_flight(*this, copy, body, start);
-    const auto no_events = [](const Event&) {};
-    ContactSolver solver(*this, copy, start, no_events, {});
-    solver.advance_to(now());
-
-    restart_flight(*this, state, solver.state().body, now());
+    restart_flight(*this, state, body_after_catching_up(*this, copy, start), now());
     projectiles.set(*index, state);
     return Status::ok;
 }

@@ -1,3 +1,4 @@
+#include "support/meshes.hpp"
 #include "support/test.hpp"
 
 namespace deadeye::testing::late_updates {
@@ -39,6 +40,24 @@ TEST(LateUpdate, EndsWhereAPromptOneDoes) {
         EXPECT_LT(twins.prompt.body(twins.shot)->velocity.y, -5);
         EXPECT_TRUE(near(twins.late.body(twins.shot)->position, twins.prompt.body(twins.shot)->position, 1e-3));
         EXPECT_EQ(twins.late.info(twins.shot)->launch_time, 0);
+    }
+}
+
+TEST(LateUpdate, OneThatHasMetASheetFromEitherSideStopsOrSticksThere) {
+    for (const bool sticks : {false, true}) {
+        for (const bool is_from_behind : {false, true}) {
+            Twins twins({.sticks_to_walls = sticks});
+            Triangles sheet;
+            sheet.add_parallelogram({-9, 5, -9}, {20}, {0, 0, 30});
+            if (is_from_behind) sheet.turn_inside_out();
+            twins.late.add_mesh(sheet.mesh());
+            twins.play_to(0.75);
+            ASSERT_OK(twins.late.update_as_of(twins.shot, {{1, 3, 3}, {0, 20}}, 0.5));
+            const Written<Event> events = twins.late.advance(0.8, twins.events);
+            ASSERT_EQ(events.size(), 1U);
+            EXPECT_EQ(events[0].kind, sticks ? EventKind::stick : EventKind::wall);
+            EXPECT_TRUE(near(events[0].point, {1, 5, 3}, 1e-9));
+        }
     }
 }
 
