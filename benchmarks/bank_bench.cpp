@@ -1,5 +1,6 @@
 // A grenade between two players who cannot see each other, with up to two bounces.
 
+#include <algorithm>
 #include <cstdio>
 #include <memory>
 
