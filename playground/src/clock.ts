@@ -3,23 +3,23 @@ import { byId, tick, type Simulation } from './view';
 
 /** A machine that falls further behind than this, in milliseconds, runs slowly and does not try to catch up. */
 const longestLag = 50;
-/** What may change a paused view's picture. */
-const inputEvents = [
-  'pointerdown',
-  'pointermove',
-  'pointerup',
-  'pointercancel',
-  'wheel',
-  'keydown',
-  'click',
-  'change',
-  'resize',
-];
 
-/** Steps and draws the present view, and works the Pause and Step buttons. */
+/** A scroll bar that comes or goes changes the page's width, and the window reports nothing. */
+function onResize(resized: () => void): void {
+  addEventListener('resize', resized);
+  let knownWidth = document.body.clientWidth;
+  const observer = new ResizeObserver(() => {
+    if (document.body.clientWidth !== knownWidth) resized();
+    knownWidth = document.body.clientWidth;
+  });
+  observer.observe(document.body);
+}
+
+/** Steps and draws the present view, and works the Pause and Step buttons. It draws only what has changed. */
 export class Clock {
   private isPaused = false;
   private needsDrawing = true;
+  private isFrameRequested = false;
   private simulatedUntil = performance.now();
 
   constructor(private readonly present: () => Simulation | undefined) {
@@ -30,13 +30,14 @@ export class Clock {
       this.present()?.step();
       this.refresh();
     });
-    for (const type of inputEvents) addEventListener(type, () => this.redraw(), { capture: true, passive: true });
-    requestAnimationFrame((now) => this.frame(now));
+    onResize(() => this.redraw());
+    addEventListener('webglcontextrestored', () => this.redraw(), { capture: true });
   }
 
   /** Draws the next frame even if paused. */
   redraw(): void {
     this.needsDrawing = true;
+    this.requestFrame();
   }
 
   /** Shows the readouts now, and the picture in the next frame. */
@@ -48,20 +49,30 @@ export class Clock {
   private setPaused(isPaused: boolean): void {
     this.isPaused = isPaused;
     byId('pause').ariaPressed = String(isPaused);
+    if (!isPaused) this.requestFrame();
+  }
+
+  private requestFrame(): void {
+    if (this.isFrameRequested) return;
+    this.isFrameRequested = true;
+    requestAnimationFrame((now) => this.frame(now));
   }
 
   private frame(now: number): void {
-    requestAnimationFrame((next) => this.frame(next));
+    this.isFrameRequested = false;
+    if (!this.isPaused) this.requestFrame();
     const simulation = this.present();
     if (!simulation) return;
     this.simulatedUntil = Math.max(this.simulatedUntil, now - longestLag);
     while (!this.isPaused && this.simulatedUntil < now) {
       simulation.step();
       this.simulatedUntil += 1000 * tick;
+      this.needsDrawing = true;
     }
-    if (this.isPaused && !this.needsDrawing) return;
-    this.needsDrawing = false;
+    if (!this.needsDrawing) return;
     simulation.draw();
+    // A view may move its camera as it draws, which asks for the very frame that it is drawing.
+    this.needsDrawing = false;
     showReadouts(simulation.readouts());
   }
 }

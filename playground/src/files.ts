@@ -1,4 +1,5 @@
 // Takes files from a picker or a drop, and reports what became of them.
+import { Cancelled } from './errand';
 import { notify } from './notice';
 import { element, messageOf } from './view';
 
@@ -10,22 +11,39 @@ export interface FileOpener {
   label: string;
   /** Whether it takes several files at once, and so all those in a dropped folder. */
   multiple?: boolean;
-  /** Is given at least one file. It gives a message for the user, or throws an error that holds one. */
+  /**
+   * Is given at least one file. It gives a message for the user, or throws an error that holds one.
+   * It may be called again before it has finished, and must then cancel the earlier call.
+   */
   open(files: File[]): Promise<string>;
 }
 
 /** Enough for a model and its textures, and few enough that a home folder dropped by mistake is refused at once. */
 const mostEntries = 1000;
 
-/** Files are opened in the order in which they were given, so the last is the one that stays. */
-let queue = Promise.resolve();
+/** Bytes. Past this size the reading takes long enough to need a word. */
+const slowFile = 5e6;
+
+export function announceIfSlow(name: string, size: number): void {
+  if (size > slowFile) notify(`Reading ${name}…`);
+}
+
+/** Shows the message that an opening gives or throws, unless it was cancelled. */
+export async function report(opening: Promise<string>): Promise<void> {
+  try {
+    notify(await opening);
+  } catch (error) {
+    if (!(error instanceof Cancelled)) notify(messageOf(error));
+  }
+}
+
+/** A folder takes time to list. The queue gives a view its files in the order in which the user gave them. */
+let queue: Promise<unknown> = Promise.resolve();
 
 function openInTurn(opener: FileOpener, gather: () => Promise<File[]>): void {
-  queue = queue
-    .then(gather)
-    .then((files) => opener.open(files))
-    .catch(messageOf)
-    .then(notify);
+  const gathered = queue.then(gather);
+  void report(gathered.then((files) => opener.open(files)));
+  queue = Promise.allSettled([gathered]);
 }
 
 export function filePicker(opener: FileOpener): HTMLElement {

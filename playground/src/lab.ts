@@ -68,7 +68,23 @@ export interface Scores {
   drawings: Record<Drawing, { error: number; judder: number }>;
 }
 
+/** A part of one lab's memory, on its way to another. */
+export interface MemoryPiece {
+  offset: number;
+  bytes: ArrayBuffer;
+}
+
+/** Bytes. WebAssembly's memory grows by pages, and a piece is few enough of them to be copied between two frames. */
+const pageSize = 1 << 16;
+const pieceSize = 64 * pageSize;
+const tooLittleMemory = 'The page has too little memory for this recording; use deadeye replay for it.';
+
 type Exports = Record<string, (...args: number[]) => number> & { memory: WebAssembly.Memory };
+
+/** An address beyond 2 GB comes out of the module as a negative number. */
+function unsigned(address: number): number {
+  return address >>> 0;
+}
 
 /** Holds one recording, and plays one match at a time. What goes wrong is thrown as an error for the user to read. */
 export class Lab {
@@ -86,21 +102,20 @@ export class Lab {
     return new Lab(wasm);
   }
 
-  /** If it throws, the recording before stays. */
+  /** It takes seconds for a large file, so call it in a worker. A lab that has thrown here is of no more use. */
   async read({ name, bytes, options }: RecordingFile): Promise<Recording> {
     const content = new Uint8Array(await bytes.arrayBuffer());
     const texts = [name, ...readerOptionNames.map((option) => options[option] ?? '')];
-    const addresses: number[] = [];
+    const addresses = [content, ...texts.map((text) => new TextEncoder().encode(text))].map((part) => this.copy(part));
+    const [contentAt, nameAt, ...optionsAt] = addresses;
     let isRead: boolean;
     try {
-      for (const part of [content, ...texts.map((text) => new TextEncoder().encode(text))]) {
-        addresses.push(this.copy(part));
-      }
-      const [contentAt, nameAt, ...optionsAt] = addresses;
       isRead = Boolean(this.wasm.read(nameAt, contentAt, bytes.size, ...optionsAt));
-    } finally {
-      for (const address of addresses) this.wasm.free(address);
+    } catch {
+      // The module has no exceptions, so it traps when it cannot allocate.
+      throw new Error(tooLittleMemory);
     }
+    for (const address of addresses) this.wasm.free(address);
 
     const message = this.text(this.wasm.message());
     if (!isRead) throw new Error(message);
@@ -112,6 +127,25 @@ export class Lab {
       extent: { y: extentY, z: extentZ },
       warnings: message,
     };
+  }
+
+  /** Between calls all of a lab's state is in its memory. A new lab that pastes these in order becomes its twin. */
+  *copyMemory(): Generator<MemoryPiece> {
+    const { buffer } = this.wasm.memory;
+    for (let offset = 0; offset < buffer.byteLength; offset += pieceSize) {
+      yield { offset, bytes: buffer.slice(offset, offset + pieceSize) };
+    }
+  }
+
+  pasteMemory({ offset, bytes }: MemoryPiece): void {
+    const { memory } = this.wasm;
+    const lacking = offset + bytes.byteLength - memory.buffer.byteLength;
+    try {
+      if (lacking > 0) memory.grow(lacking / pageSize);
+    } catch {
+      throw new Error(tooLittleMemory);
+    }
+    new Uint8Array(memory.buffer, offset).set(new Uint8Array(bytes));
   }
 
   /** Starts the match that `deadeye replay --rewind` plays. */
@@ -188,17 +222,17 @@ export class Lab {
   /** Puts bytes in the module's memory, with a zero after them. */
   private copy(bytes: Uint8Array): number {
     const address = this.wasm.calloc(bytes.length + 1, 1);
-    if (address === 0) throw new Error('The page has too little memory for this recording; use deadeye replay for it.');
-    new Uint8Array(this.wasm.memory.buffer).set(bytes, address);
+    if (address === 0) throw new Error(tooLittleMemory);
+    new Uint8Array(this.wasm.memory.buffer).set(bytes, unsigned(address));
     return address;
   }
 
   private numbers(address: number, count: number): number[] {
-    return [...new Float64Array(this.wasm.memory.buffer, address, count)];
+    return [...new Float64Array(this.wasm.memory.buffer, unsigned(address), count)];
   }
 
   private text(address: number): string {
-    const bytes = new Uint8Array(this.wasm.memory.buffer, address);
+    const bytes = new Uint8Array(this.wasm.memory.buffer, unsigned(address));
     return new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
   }
 }

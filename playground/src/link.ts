@@ -1,13 +1,7 @@
 // Keeps a view's settings in the query of a URL.
+import { quote } from './quote';
 import { defaults, describeAllowed, parse, type Schema, type Values } from './settings';
 import type { View } from './view';
-
-/** A complaint quotes no more of a link than this, which fits a phone's screen. */
-const longestQuote = 40;
-
-export function quote(text: string): string {
-  return text.length > longestQuote ? `"${text.slice(0, longestQuote)}…"` : `"${text}"`;
-}
 
 /** A view's name in a link. */
 export function slugOf(view: View): string {

@@ -5,8 +5,9 @@ import { buildCodePanel } from './code-panel';
 import { buildControls } from './controls';
 import { acceptDrops } from './files';
 import type { Lab } from './lab';
-import { fromQuery, quote, slugOf, toQuery } from './link';
+import { fromQuery, slugOf, toQuery } from './link';
 import { notify } from './notice';
+import { quote } from './quote';
 import { Tab } from './tab';
 import { byId, type View } from './view';
 

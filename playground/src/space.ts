@@ -36,6 +36,15 @@ function groundGrid(): three.LineSegments {
   return new three.LineSegments(geometry, new three.LineBasicMaterial({ color: colours.grid }));
 }
 
+export interface SpaceOptions {
+  /** Of the picture, for a screen reader. */
+  description: string;
+  eye: Vec3;
+  focus: Vec3;
+  /** Called when the camera has moved. */
+  redraw(): void;
+}
+
 /** A 3D scene over a ground grid, with z up and a camera that orbits. */
 export class Space {
   readonly canvas: HTMLCanvasElement;
@@ -46,7 +55,7 @@ export class Space {
   private readonly renderer: three.WebGLRenderer;
 
   /** Throws a sentence for the user if the browser has no WebGL. */
-  constructor(stage: HTMLElement, description: string, eye: Vec3, focus: Vec3) {
+  constructor(stage: HTMLElement, { description, eye, focus, redraw }: SpaceOptions) {
     this.canvas = element('canvas', { className: 'tall', role: 'img', ariaLabel: description, tabIndex: 0 });
     const context = this.canvas.getContext('webgl2', { antialias: true });
     if (!context) {
@@ -63,6 +72,7 @@ export class Space {
     this.orbit = new OrbitControls(this.camera, this.canvas);
     this.orbit.target.copy(focus);
     this.orbit.listenToKeyEvents(this.canvas);
+    this.orbit.addEventListener('change', redraw);
     this.letSwipesScroll();
     const light = new three.HemisphereLight('#ffffff', '#8890a8', 3);
     light.position.set(0, 1, 9);
@@ -180,7 +190,10 @@ export class Space {
     this.canvas.style.touchAction = 'pan-y';
     const eyeBefore = new three.Vector3();
     this.canvas.addEventListener('pointerdown', () => eyeBefore.copy(this.camera.position));
-    this.canvas.addEventListener('pointercancel', () => this.camera.position.copy(eyeBefore));
+    this.canvas.addEventListener('pointercancel', () => {
+      this.camera.position.copy(eyeBefore);
+      this.orbit.update();
+    });
   }
 
   /** The tangent of the angle from the middle of the picture to its top. */

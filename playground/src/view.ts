@@ -38,7 +38,7 @@ export interface Context<S extends Schema> {
   values: Values<S>;
   /** Tells the page that the view has changed `values`, or something else that its code depends on. */
   changed(): void;
-  /** Asks for one more frame. A paused page otherwise draws only after the user's input. */
+  /** Asks for one more frame. The page otherwise draws only after a step, a call of `changed` or a change of size. */
   redraw(): void;
   /** Shows a message that stays on screen until it is dismissed. An empty one clears it. */
   notify(text: string): void;

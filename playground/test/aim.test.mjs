@@ -6,6 +6,7 @@ import {
   centreOf,
   deadeye,
   drawn,
+  leaveWhileHolding,
   page,
   picture,
   press,
@@ -175,6 +176,34 @@ test('a still target is dragged without gaining speed, and the wheel zooms after
   const [x, y, height] = await valuesOf('shooterX', 'shooterY', 'shooterZ');
   assert.deepEqual([x, y], [-18, 0]);
   assert.ok(height > 3);
+});
+
+test('a drag ends if the view is left in the middle of it', async () => {
+  await visit('view=spread');
+  await press('Aim');
+  await drawn();
+  await leaveWhileHolding('#target-grip');
+  await drawn();
+  const target = await valuesOf('targetX', 'targetY');
+  const { x, y } = await centreOf('#target-grip');
+  await page.mouse.move(x + 10, y + 10);
+  assert.deepEqual(await valuesOf('targetX', 'targetY'), target);
+});
+
+test("a second finger on another handle does not take over the first one's drag", async () => {
+  await usePhone();
+  await visit('view=aim');
+  await drawn();
+  const first = { id: 1, ...(await centreOf('#shooter-grip')) };
+  const second = { id: 2, ...(await centreOf('#target-grip')) };
+  const session = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => session.send('Input.dispatchTouchEvent', { type, touchPoints });
+  await touch('touchStart', first);
+  await touch('touchStart', first, second);
+  await touch('touchMove', { ...first, y: first.y - 30 }, second);
+  await touch('touchEnd');
+  assert.deepEqual(await valuesOf('targetX', 'targetY'), [18, -6]);
+  assert.ok((await valuesOf('shooterY'))[0] > 2);
 });
 
 test('on a phone a finger drags a handle, and the camera follows the settings out and in', async () => {

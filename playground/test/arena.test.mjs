@@ -1,7 +1,7 @@
 // The Arena view, against `deadeye run`, its own copied code, and distances that follow from the levels.
 import assert from 'node:assert/strict';
 import { exec } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { floorHeight, isOnFloor, markup, writeGlb, writeGltf, writeObj, writeTiledObj } from './arena-levels.mjs';
@@ -10,6 +10,7 @@ import {
   centreOf,
   drawn,
   drop,
+  dropAndHold,
   home,
   out,
   page,
@@ -20,6 +21,7 @@ import {
   swipe,
   usePhone,
   visit,
+  watchReadings,
 } from './harness.mjs';
 
 const folder = `${out}/arena files`;
@@ -229,10 +231,34 @@ test('a dropped OBJ is stood upright at any scale, and agrees with the program',
   await assertRoomIsRight();
 });
 
+test('a level that is being read gives way to a newer one, and a new scale does not take the focus away', async () => {
+  await visit('view=arena');
+  writeTiledObj(`${folder}/tiles.obj`);
+  writeObj(`${folder}/my room.obj`, (point) => point);
+  const unfinishedReadings = await watchReadings();
+  await dropAndHold(`${folder}/tiles.obj`);
+  assert.equal(await unfinishedReadings(), 1);
+  assert.match(await open('my room.obj'), /^Opened my room.obj/);
+  assert.equal(await unfinishedReadings(), 0);
+
+  await page.fill('#scale', '2');
+  await page.getByLabel('Resistance of stone').click();
+  await page.keyboard.press('Control+A');
+  await page.keyboard.type('7\n');
+  const scenario = readFileSync(await saved('Save scenario'), 'utf8');
+  assert.match(scenario, /scale = 2\n[^]*name = "stone"\nresistance = 7\n/);
+
+  await dropAndHold(`${folder}/tiles.obj`);
+  await press('Built-in level');
+  assert.equal(await unfinishedReadings(), 0);
+  assert.ok(await page.isHidden('#notice'));
+});
+
 test('a dropped glTF agrees with the program, and a bad file changes nothing; neither asks the network', async () => {
   await visit('view=arena');
   const requests = [];
-  page.on('request', (request) => /^(data|blob):/.test(request.url()) || requests.push(request.url()));
+  const isExpected = (url) => /^(data|blob):/.test(url) || url.startsWith(`${home}assets/reading-worker-`);
+  page.on('request', (request) => isExpected(request.url()) || requests.push(request.url()));
   const bytes = writeGltf(`${folder}/split.gltf`, { bufferUri: 'the%20buffer.bin', textureUri: `${home}wall.png` });
   writeFileSync(`${folder}/the buffer.bin`, bytes);
   writeGltf(`${folder}/whole.gltf`);
@@ -241,12 +267,22 @@ test('a dropped glTF agrees with the program, and a bad file changes nothing; ne
     assert.match(await open(...names), /60 triangles. The guess is y up and 1 m/);
     await assertRoomIsRight();
   }
+  writeFileSync(`${folder}/50%dead.bin`, writeGltf(`${folder}/unencoded.gltf`, { bufferUri: '50%dead.bin' }));
+  assert.match(await open('unencoded.gltf', '50%dead.bin'), /60 triangles/);
   await assertRunAgreesOnAll();
 
   const before = await shownEvents();
   writeGltf(`${folder}/remote.gltf`, { bufferUri: `${home}outside%20it.bin` });
   writeGltf(`${folder}/draco.gltf`, { extensionsUsed: ['KHR_draco_mesh_compression'] });
+  writeGltf(`${folder}/heavy.gltf`, { bufferUri: 'heavy.bin' });
+  writeFileSync(`${folder}/heavy.bin`, '');
+  truncateSync(`${folder}/heavy.bin`, 200e6);
+  assert.match(await open('heavy.gltf', 'heavy.bin'), /^heavy.gltf: it is over 200 MB/);
+  const ownChild = { asset: { version: '2.0' }, scenes: [{ nodes: [0] }], nodes: [{ children: [0] }] };
   const badFiles = [
+    ['loop.gltf', /not valid glTF/, JSON.stringify(ownChild)],
+    ['blank.obj', /no faces/, '\n'.repeat(1e6)],
+    ['wide.obj', /the line "v 9{38}…" needs three numbers/, `v ${'9'.repeat(1e4)}`],
     ['split.gltf', /needs the file the buffer.bin/],
     ['remote.gltf', /needs the file outside it.bin/],
     ['draco.gltf', /without compression/],

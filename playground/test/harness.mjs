@@ -28,8 +28,16 @@ export function deadeye(command, input) {
 const server = await preview({ root: 'playground', logLevel: 'silent', preview: { port: 0 } });
 export const home = server.resolvedUrls.local[0];
 const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? shell('command -v chromium'),
-  args: ['--disable-quic', '--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
+  // The whole browser spends a second of processor time on each new window's toolbar, which the shell does not have.
+  executablePath: process.env.CHROMIUM ?? shell('command -v chromium-headless-shell || command -v chromium'),
+  // Only WebGL goes through the emulated graphics card, and with one sample for each pixel.
+  args: [
+    '--disable-quic',
+    '--use-angle=swiftshader',
+    '--enable-unsafe-swiftshader',
+    '--disable-gpu-compositing',
+    '--webgl-antialiasing-mode=none',
+  ],
 });
 
 /** The present test's page. */
@@ -98,6 +106,46 @@ export async function drop(...files) {
   for (const type of ['dragEnter', 'dragOver', 'drop']) {
     await session.send('Input.dispatchDragEvent', { type, x: 100, y: 200, data });
   }
+}
+
+/** Drops a file whose worker is kept from starting. Gives a function that lets it start. */
+export async function dropAndHold(file) {
+  let hold;
+  const held = new Promise((resolve) => (hold = resolve));
+  await page.route('**/reading-worker*.js', (route) => hold(() => route.continue()), { times: 1 });
+  await drop(file);
+  return held;
+}
+
+/** Gives a function that counts the workers that have been started since, to read a file, and have not been ended. */
+export async function watchReadings() {
+  await page.evaluate(() => {
+    globalThis.readings = new Set();
+    globalThis.Worker = class extends Worker {
+      constructor(url, options) {
+        super(url, options);
+        if (String(url).includes('reading-worker')) globalThis.readings.add(this);
+      }
+      terminate() {
+        globalThis.readings.delete(this);
+        super.terminate();
+      }
+    };
+  });
+  return () => page.evaluate(() => globalThis.readings.size);
+}
+
+/** Goes back to the view before while the mouse's button is down, lets go there, and returns. */
+export async function leaveWhileHolding(selector) {
+  const { x, y } = await centreOf(selector);
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 1, y);
+  await page.goBack();
+  await page.waitForSelector(selector, { state: 'detached' });
+  await page.mouse.up();
+  await page.goForward();
+  await page.waitForSelector(selector);
 }
 
 /** Moves a finger from one point of the phone's screen to another, after resting it for some milliseconds. */

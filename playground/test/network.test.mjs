@@ -7,6 +7,7 @@ import {
   deadeye,
   drawn,
   drop,
+  dropAndHold,
   out,
   page,
   picture,
@@ -17,6 +18,7 @@ import {
   swipe,
   usePhone,
   visit,
+  watchReadings,
 } from './harness.mjs';
 
 /** Each method, and what `deadeye replay` calls its way of aiming. */
@@ -220,28 +222,89 @@ test('a recording that is read without a word can still be read another way', as
   await picture('reader');
 });
 
-test('a large recording is announced, and one that there is no memory for is refused', async () => {
+test("a large recording is read off the page's thread, and plays as a small one with the same start does", async () => {
   await page.addInitScript(() => {
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = async (...given) => {
       const made = await instantiate(...given);
-      const exports = made.instance?.exports;
-      const isLab = exports?.play_tick !== undefined;
-      if (!isLab) return made;
-      const calloc = (size, count) => {
-        if (size < 1e6) return exports.calloc(size, count);
-        globalThis.noticeWhileReading = document.getElementById('notice').textContent;
-        return 0;
-      };
-      return { instance: { exports: { ...exports, calloc } } };
+      if (!made.instance?.exports.play_tick) return made;
+      const read = () => console.error('The page read a recording itself.');
+      return { instance: { exports: { ...made.instance.exports, read } } };
     };
   });
+  const circling = (seconds) => `t,x,y\n${rows(seconds, (t) => [t, 9 * Math.cos(t), 9 * Math.sin(t)].join())}`;
+  const errorsAtTwoSeconds = async () => {
+    await page.fill('#radius', '0.5');
+    await step(120);
+    return Promise.all(methods.map(shown));
+  };
   await visit('view=network');
-  await drop(save('large.csv', `t,x,y\n${'0,0,0\n'.repeat(1e6)}`));
-  await noticed('too little memory');
-  assert.match(await page.evaluate(() => globalThis.noticeWhileReading), /Reading large\.csv/);
-  await drop(save('small.csv', 't,x,y\n0,0,0\n1,5,0\n'));
+  await drop(save('short.csv', circling(3)));
+  await noticed('Playing short.csv');
+  const expected = await errorsAtTwoSeconds();
+
+  const release = await dropAndHold(save('long.csv', circling(1800)));
+  await noticed('Reading long.csv');
+  await step(10);
+  assert.notEqual(await shown('Last known'), expected[0]);
+  await release();
+  await noticed('Playing long.csv: 1 entity over 1800.0 s');
+  assert.deepEqual(await errorsAtTwoSeconds(), expected);
+});
+
+test('a reading gives way to a newer file and to Close, and a file that has since changed is read again', async () => {
+  const slow = save('slow.csv', 't,x,y\n0,0,0\n9,5,0\n');
+  await visit('view=network');
+  const unfinishedReadings = await watchReadings();
+  await dropAndHold(slow);
+  assert.equal(await unfinishedReadings(), 1);
+  await drop(save('quick.csv', 't,x,y\n0,0,0\n2000,5,0\n'));
+  await noticed('Playing quick.csv: 1 entity over 2000.0 s');
+  assert.equal(await unfinishedReadings(), 0);
+
+  save('quick.csv', 'It has been overwritten.');
+  await page.getByLabel('--time-unit').fill('ms');
+  await press('Read it again');
+  await noticed('Playing quick.csv: 1 entity over 2.0 s');
+
+  await dropAndHold(slow);
+  await press('Close it');
+  assert.equal(await unfinishedReadings(), 0);
+  assert.ok(await page.isHidden('#notice'));
+  assert.ok(await page.isHidden('#reader'));
+});
+
+test('a recording that there is no memory for is refused, and the one before plays on', async () => {
+  const withExports = (changed) => `{
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = async (...given) => {
+      const { exports } = (await instantiate(...given)).instance;
+      return { instance: { exports: { ...exports, ${changed} } } };
+    };
+  }`;
+  const inWorker = (changed) => {
+    const prefix = async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: withExports(changed) + (await response.text()) });
+    };
+    return page.route('**/reading-worker*.js', prefix, { times: 1 });
+  };
+  const shortages = [
+    () => inWorker('calloc: () => 0'),
+    () => inWorker('read() { throw new WebAssembly.RuntimeError("unreachable"); }'),
+    () => page.evaluate(withExports('memory: new WebAssembly.Memory({ initial: 1, maximum: 1 })')),
+  ];
+  await visit('view=network');
+  await drop(save('small.csv', 't,id,x,y\n0,scout,0,0\n9,scout,5,0\n'));
   await noticed('Playing small.csv');
+  for (const cause of shortages) {
+    await press('Dismiss');
+    await cause();
+    await drop(save('other.csv', 't,x,y\n0,0,0\n1,5,0\n'));
+    await noticed('too little memory');
+    assert.equal(await page.textContent('#entity'), 'scout');
+    assert.ok((await lagAfter(60)) > 0);
+  }
 });
 
 /** Runs every method's program in one language. They are joined into one, since compiling takes most of the time. */

@@ -67,6 +67,33 @@ test('views keep their settings, shots and recording, and Back and Forward move 
   assert.equal(await page.inputValue('#pellets'), '7');
 });
 
+test('a paused picture is drawn when its camera, its size or its settings change, and at no other time', async () => {
+  await page.addInitScript(() => {
+    const { clear } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.clear = function (mask) {
+      globalThis.hasDrawn = true;
+      clear.call(this, mask);
+    };
+  });
+  const draws = async (action) => {
+    await drawn();
+    await page.evaluate(() => (globalThis.hasDrawn = false));
+    await action();
+    await drawn();
+    return page.evaluate(() => globalThis.hasDrawn);
+  };
+  await visit('view=arena');
+  const { x, y } = await centreOf('canvas');
+  assert.equal(await draws(() => page.mouse.move(x, y)), false);
+  assert.equal(await draws(() => press('C#')), false);
+  assert.equal(await draws(() => page.press('canvas', 'ArrowLeft')), true);
+  assert.equal(await draws(() => page.setViewportSize({ width: 1280, height: 700 })), true);
+  assert.equal(await draws(() => page.fill('#lag', '50')), true);
+  assert.equal(await draws(() => press('Step')), true);
+  assert.equal(await draws(() => press('Pause')), true);
+  assert.equal(await draws(() => {}), true);
+});
+
 test('without WebGL each 3D view says so, and the numbers and the other views still work', async () => {
   await page.addInitScript(() => {
     const { getContext } = HTMLCanvasElement.prototype;

@@ -5,6 +5,7 @@ import {
   assertNear,
   centreOf,
   deadeye,
+  leaveWhileHolding,
   page,
   picture,
   press,
@@ -82,6 +83,14 @@ test("every preset's cone grows while the trigger is held", async () => {
     assert.ok((await shown('Present cone')) > 1.5 * atRest, preset);
     assert.ok(Number(await shown('Chance now')) < Number(await shown('Chance at rest')), preset);
   }
+});
+
+test('the trigger is let go if the view is left while it is held', async () => {
+  await visit('view=network');
+  await press('Spread');
+  await leaveWhileHolding('#trigger');
+  await step(60);
+  assert.equal(await shown('Shots fired'), '1');
 });
 
 test('on a phone a swipe scrolls and does not fire, a tap fires once, and a held finger keeps firing', async () => {

@@ -1,4 +1,4 @@
-// The Network view. The lab plays one target for the pictures, and a worker plays all of a recording for its totals.
+// The Network view. A lab plays one target for the pictures. Workers read a recording, and play all of it for its totals.
 import {
   blends,
   type Lab,
@@ -9,6 +9,9 @@ import {
   type Shots,
 } from '../lab';
 import type { Code } from '../code';
+import { download } from '../download';
+import { Newest } from '../errand';
+import { announceIfSlow, report } from '../files';
 import { choice, slider, type Values } from '../settings';
 import { element, messageOf, type Context, type Readout, type Simulation, type View } from '../view';
 import { networkCode } from './network/code';
@@ -16,6 +19,7 @@ import { GuessField, ReaderFields } from './network/fields';
 import { methodNamed, methods } from './network/methods';
 import { Pictures } from './network/pictures';
 import { patrolRadius, Pilot, runningSpeed, steerFrom } from './network/pilot';
+import { copyOf, readRecording, type OpenedRecording } from './network/reading';
 import { replayCommand, Scorer } from './network/scorer';
 import { Totals } from './network/totals';
 import './network/network.css';
@@ -40,8 +44,6 @@ const builtInTurret = { x: 0, y: 0, z: 8 };
 const shortestFlight = 1e-4;
 /** Bytes. The page and its worker each hold the whole recording. */
 const largestFile = 200e6;
-/** Bytes. The page cannot answer while it reads, and past this size that is long enough to notice. */
-const slowFile = 5e6;
 /** The lab guesses a radius as what an entity usually covers in this many seconds. */
 const secondsPerRadius = 0.1;
 
@@ -65,33 +67,28 @@ function upwardsAxis({ extent }: Recording): 'y' | 'z' {
   return extent.z > 2 * extent.y ? 'z' : 'y';
 }
 
-/** Waits until the page shows what it has been given. A hidden page draws nothing, so it does not wait. */
-function painted(): Promise<void> {
-  if (document.hidden) return Promise.resolve();
-  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-}
-
 class Network implements Simulation {
-  private readonly lab: Lab;
+  private readonly builtInLab: Lab;
+  private readonly reading = new Newest();
   private readonly pilot = new Pilot();
   private readonly totals = new Totals(({ name }) => this.chooseMethod(name));
   private readonly scorer = new Scorer(this.totals);
   private readonly radius = new GuessField(radiusQuantity, () => this.context.changed());
   private readonly speed = new GuessField(speedQuantity, () => this.context.changed());
-  private readonly reader = new ReaderFields((options) => void this.readAgain(options));
-  private readonly entities = element('select', { id: 'entity', onchange: () => this.restart() });
+  private readonly reader = new ReaderFields((options) => this.readAgain(options));
+  private readonly entities = element('select', { id: 'entity', onchange: () => this.watchEntity() });
   private readonly recordingControls: HTMLElement[];
   private readonly pictures: Pictures;
   /** The last file that was offered, whether or not it could be read. */
   private offered?: RecordingFile;
   /** Undefined while the built-in target plays. */
-  private opened?: { file: RecordingFile; recording: Recording };
+  private opened?: OpenedRecording;
   /** What the present match was started with. */
   private optionsInUse = '';
   private hasFailed = false;
 
   constructor(private readonly context: Context<typeof schema>) {
-    this.lab = context.lab;
+    this.builtInLab = context.lab;
     const picker = context.filePicker({
       id: 'recording',
       label: 'Open a recording',
@@ -99,7 +96,8 @@ class Network implements Simulation {
     });
     const close = element('button', { onclick: () => this.close() }, 'Close it');
     const entity = element('label', { className: 'field' }, 'Watch entity', this.entities);
-    const save = element('button', { onclick: () => this.savePackets(), title: 'For deadeye track' }, 'Save packets');
+    const savePackets = () => download('packets.csv', this.lab.packets());
+    const save = element('button', { onclick: savePackets, title: 'For deadeye track' }, 'Save packets');
     this.recordingControls = [close, this.speed.element, entity];
     context.stage.append(
       element('div', { className: 'row' }, picker, close, save),
@@ -152,6 +150,10 @@ class Network implements Simulation {
     return networkCode(methodNamed(this.context.values.method), this.options(), pace);
   }
 
+  private get lab(): Lab {
+    return this.opened?.lab ?? this.builtInLab;
+  }
+
   private options(): MatchOptions {
     const { values } = this.context;
     const usual = this.opened?.recording.guesses ?? builtInShots(values);
@@ -178,6 +180,11 @@ class Network implements Simulation {
     }
   }
 
+  private watchEntity(): void {
+    this.restart();
+    this.context.redraw();
+  }
+
   private chooseMethod(name: string): void {
     this.context.values.method = name;
     this.context.changed();
@@ -185,39 +192,40 @@ class Network implements Simulation {
 
   private async open(file: File): Promise<string> {
     if (file.size > largestFile) return `${file.name} is over ${largestFile / 1e6} MB; use deadeye replay for it.`;
-    // The bytes are copied, since a file can no longer be read once it has changed on the disk.
-    const bytes = new Blob([await file.arrayBuffer()]);
+    const signal = this.reading.begin();
+    announceIfSlow(file.name, file.size);
     this.reader.reset();
-    return this.read({ name: file.name, bytes, options: {} });
+    const bytes = await copyOf(file);
+    signal.throwIfAborted();
+    return this.read({ name: file.name, bytes, options: {} }, signal);
   }
 
-  private async readAgain(options: ReaderOptions): Promise<void> {
-    if (this.offered) this.context.notify(await this.read({ ...this.offered, options }));
+  private readAgain(options: ReaderOptions): void {
+    if (!this.offered) return;
+    announceIfSlow(this.offered.name, this.offered.bytes.size);
+    void report(this.read({ ...this.offered, options }, this.reading.begin()));
   }
 
-  /** Gives a message for the user. If the file is refused, what was playing goes on. */
-  private async read(file: RecordingFile): Promise<string> {
+  /** Gives a message for the user. What was playing goes on meanwhile, and also afterwards if the file is refused. */
+  private async read(file: RecordingFile, signal: AbortSignal): Promise<string> {
     this.offered = file;
-    if (file.bytes.size > slowFile) {
-      this.context.notify(`Reading ${file.name}. The page waits until that is done.`);
-      await painted();
-    }
-    let recording: Recording;
     try {
-      recording = await this.lab.read(file);
+      this.opened = await readRecording(file, signal);
     } catch (error) {
+      signal.throwIfAborted();
       return this.reader.offerFor(messageOf(error));
     }
-    this.opened = { file, recording };
     this.showSource();
     this.context.changed();
-    const { ids, duration, warnings } = recording;
+    const { ids, duration, warnings } = this.opened.recording;
     const entities = `${ids.length} ${ids.length === 1 ? 'entity' : 'entities'}`;
     return this.reader.offerFor(`Playing ${file.name}: ${entities} over ${duration.toFixed(1)} s.\n${warnings}`);
   }
 
   private close(): void {
+    this.reading.cancel();
     this.opened = undefined;
+    this.offered = undefined;
     this.reader.reset();
     this.showSource();
     this.context.notify('');
@@ -235,14 +243,6 @@ class Network implements Simulation {
     this.scorer.stop();
     this.totals.showCommand('');
     this.optionsInUse = '';
-  }
-
-  private savePackets(): void {
-    // Long enough for any browser to have started the download.
-    const keptMilliseconds = 10_000;
-    const href = URL.createObjectURL(new Blob([this.lab.packets()]));
-    element('a', { href, download: 'packets.csv' }).click();
-    setTimeout(() => URL.revokeObjectURL(href), keptMilliseconds);
   }
 }
 

@@ -17,6 +17,7 @@ const captions = { shooter: 'Shooter', target: 'Target', velocity: 'Velocity' };
 
 interface Drag {
   name: Handle;
+  pointerId: number;
   /** Whether it moves up and down, and not over the ground. */
   isVertical: boolean;
   plane: three.Plane;
@@ -46,6 +47,8 @@ export class Handles {
       velocity: space.solid(new three.OctahedronGeometry(9), colours.yellow),
     };
     for (const name of names) this.grips[name] = this.makeGrip(name);
+    // If the view is left during a drag, the event goes to the document and not to the grip.
+    addEventListener('lostpointercapture', (event) => this.endDrag(event));
   }
 
   get isDragging(): boolean {
@@ -86,15 +89,11 @@ export class Handles {
   private makeGrip(name: Handle): HTMLElement {
     const grip = element('div', { className: 'grip', id: `${name}-grip` }, element('span', {}, captions[name]));
     grip.addEventListener('pointerdown', (event) => {
-      if (event.button !== 0) return;
+      if (event.button !== 0 || this.drag) return;
       grip.setPointerCapture(event.pointerId);
       this.drag = this.beginDrag(name, event);
     });
     grip.addEventListener('pointermove', (event) => this.move(event));
-    grip.addEventListener('lostpointercapture', () => {
-      this.drag = undefined;
-      this.listener.released();
-    });
     grip.addEventListener('wheel', (event) => {
       event.preventDefault();
       this.space.canvas.dispatchEvent(new WheelEvent('wheel', event));
@@ -111,11 +110,17 @@ export class Handles {
     const grabbed = ray.intersectPlane(plane, new three.Vector3()) ?? position;
     // The velocity's handle may be drawn away from its true place, so it comes to the pointer.
     const offset = name === 'velocity' ? this.positionOf('target').negate() : position.clone().sub(grabbed);
-    return { name, isVertical, plane, offset };
+    return { name, pointerId: event.pointerId, isVertical, plane, offset };
+  }
+
+  private endDrag({ pointerId }: PointerEvent): void {
+    if (pointerId !== this.drag?.pointerId) return;
+    this.drag = undefined;
+    this.listener.released();
   }
 
   private move(event: PointerEvent): void {
-    if (!this.drag) return;
+    if (event.pointerId !== this.drag?.pointerId) return;
     if (event.shiftKey !== this.drag.isVertical) this.drag = this.beginDrag(this.drag.name, event);
     const { name, isVertical, plane, offset } = this.drag;
     const point = this.space.rayThrough(event).intersectPlane(plane, new three.Vector3());

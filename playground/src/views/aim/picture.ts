@@ -80,7 +80,7 @@ export class AimPicture {
   constructor({ stage, values, changed, redraw }: Context<typeof schema>) {
     const eye = { x: 14, y: -47, z: 22 };
     const focus = { x: 0, y: 0, z: 6 };
-    const space = new Space(stage, 'Arcs from the shooter to the moving target', eye, focus);
+    const space = new Space(stage, { description: 'Arcs from the shooter to the moving target', eye, focus, redraw });
     this.space = space;
     this.values = values;
     // The camera stays above what it looks at, and so above the ground.

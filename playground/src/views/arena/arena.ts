@@ -1,6 +1,6 @@
 // The level that is open, with its players. A change that fails leaves all as it was.
 import type { Deadeye, Mesh } from 'deadeye';
-import { likelyScale, likelyUpAxes, type UpAxis } from './axes';
+import type { Guesses, UpAxis } from './axes';
 import { courtyard, courtyardLevel } from './courtyard';
 import { scaledLevel, type Level } from './level';
 import { meshOf, usualResistance, type Setup } from './setup';
@@ -36,10 +36,9 @@ export class Arena {
   }
 
   /** Throws an error that gives the cause, in words that can follow the file's name. */
-  open(level: Level): void {
-    const scale = likelyScale(level);
+  open(level: Level, { upAxes, scale }: Guesses): void {
     const resistances = level.materialNames.map(usualResistance);
-    const isOpen = likelyUpAxes(level).some((up) => this.arrange(level, { up, scale, rank: 0 }, resistances));
+    const isOpen = upAxes.some((up) => this.arrange(level, { up, scale, rank: 0 }, resistances));
     if (!isOpen) throw new Error(`${noFloor}, whichever way is up`);
   }
 

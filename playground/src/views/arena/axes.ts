@@ -14,6 +14,16 @@ export const uprightRotations = {
 } satisfies Record<string, Quat>;
 export type UpAxis = keyof typeof uprightRotations;
 
+export interface Guesses {
+  /** The likeliest comes first. */
+  upAxes: UpAxis[];
+  /** Metres in one unit of the file. */
+  scale: number;
+}
+
+/** The bounds of a scenario's `scale`. */
+export const scaleLimits = { min: 1e-9, max: 1e9 };
+
 const axisNames = ['x', 'y', 'z'] as const;
 /** glTF and most exporters have y up, and hardly any has x. */
 const axisOdds = { x: 0.3, y: 1.2, z: 1 };
@@ -29,8 +39,8 @@ function sizeAlong({ corners }: Level, axis: number): number {
   return sorted[sorted.length - 1 - outliers] - sorted[outliers];
 }
 
-/** The likeliest comes first. A level is mostly floor, and is lower than it is wide. */
-export function likelyUpAxes(level: Level): UpAxis[] {
+/** A level is mostly floor, and is lower than it is wide. */
+function likelyUpAxes(level: Level, sizes: number[]): UpAxis[] {
   const areaFacing = new three.Vector3();
   const triangle = new three.Triangle();
   const normal = new three.Vector3();
@@ -38,7 +48,6 @@ export function likelyUpAxes(level: Level): UpAxis[] {
     faceOf(level, face, triangle).getNormal(normal);
     areaFacing.addScaledVector(normal.multiply(normal), triangle.getArea());
   }
-  const sizes = axisNames.map((_, axis) => sizeAlong(level, axis));
   // A flat level would otherwise divide by zero.
   const leastSize = Math.max(...sizes) / 100;
   const scored = axisNames.map((name, axis) => {
@@ -48,11 +57,15 @@ export function likelyUpAxes(level: Level): UpAxis[] {
 }
 
 /** Metres in a unit: 1 if that is plausible, or else the inch or the power of ten that is nearest to a usual size. */
-export function likelyScale(level: Level): number {
-  const size = Math.max(...axisNames.map((_, axis) => sizeAlong(level, axis)));
+function likelyScale(size: number): number {
   if (size === 0 || (size >= plausibleSize.least && size <= plausibleSize.most)) return 1;
   const ideal = Math.log10(plausibleSize.usual / size);
   const exponent = Math.round(ideal);
   const isInches = Math.abs(Math.log10(metresInInch) - ideal) < Math.abs(exponent - ideal);
-  return isInches ? metresInInch : Number(`1e${exponent}`);
+  return isInches ? metresInInch : three.MathUtils.clamp(Number(`1e${exponent}`), scaleLimits.min, scaleLimits.max);
+}
+
+export function guessesFor(level: Level): Guesses {
+  const sizes = axisNames.map((_, axis) => sizeAlong(level, axis));
+  return { upAxes: likelyUpAxes(level, sizes), scale: likelyScale(Math.max(...sizes)) };
 }

@@ -1,12 +1,10 @@
 // The controls that belong to the open level, and so are not in the link: its axes, players and materials.
 import { element, messageOf } from '../../view';
 import type { Arena } from './arena';
-import { uprightRotations, type UpAxis } from './axes';
+import { scaleLimits, uprightRotations, type UpAxis } from './axes';
 import { materialColour } from './look';
 import { noCutaway } from './setup';
 
-/** The bounds of a scenario's `scale`. */
-const scaleLimits = { min: 1e-9, max: 1e9 };
 const cutawayLimits = { min: 0, max: noCutaway };
 const resistanceLimits = { min: 0, max: 1e6 };
 
@@ -34,19 +32,21 @@ export class LevelPanel {
     private readonly listener: PanelListener,
   ) {}
 
-  /** Call it when the arena has a new set-up. The control that has the keyboard's focus keeps it. */
+  /** Call it when another level has been opened. Any other change leaves the controls in place, and so their focus. */
   rebuild(): void {
-    const focused = this.element.querySelector(':focus')?.id;
     const { level } = this.arena.setup;
     const materials = level.materialNames.map((name, i) => this.materialRow(name, i));
     const heading = element('legend', {}, 'Resistance of each material, for each metre');
     const list = element('fieldset', {}, heading, element('div', { className: 'arena-materials' }, ...materials));
     this.element.replaceChildren(...(this.arena.isBuiltIn ? [] : [this.arrangement()]), list);
-    if (focused) document.getElementById(focused)?.focus();
   }
 
   private arrangement(): HTMLElement {
     const { arena, listener } = this;
+    const showRearranged = () => {
+      cutaway.value = String(arena.setup.cutaway);
+      listener.rearranged();
+    };
     const rearrange = (change: { up?: UpAxis; scale?: number }, phrase: string) => {
       try {
         arena.rearrange(change);
@@ -55,7 +55,7 @@ export class LevelPanel {
         return;
       }
       listener.notify('');
-      listener.rearranged();
+      showRearranged();
     };
     const up = element(
       'select',
@@ -86,7 +86,7 @@ export class LevelPanel {
     const move = element('button', { id: 'move' }, 'Move the players');
     move.addEventListener('click', () => {
       arena.movePlayers();
-      listener.rearranged();
+      showRearranged();
     });
     const fields = [
       element('label', {}, 'Up', up),

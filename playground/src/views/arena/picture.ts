@@ -51,8 +51,9 @@ export class Picture {
   /** The index of the player in the close-ups. */
   private watched = 0;
 
-  constructor(stage: HTMLElement) {
-    this.space = new Space(stage, 'A level with players in it, and the last shot', vec(-1, -1, 1), vec(0, 0, 0));
+  constructor(stage: HTMLElement, redraw: () => void) {
+    const description = 'A level with players in it, and the last shot';
+    this.space = new Space(stage, { description, eye: vec(-1, -1, 1), focus: vec(0, 0, 0), redraw });
     const { scene, camera } = this.space;
     // The level takes the place of the ground grid, and needs a sun for its walls to differ.
     scene.clear().add(...lights(), this.level, this.shot, this.shooter);

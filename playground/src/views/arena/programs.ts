@@ -31,5 +31,16 @@ function listingOf(setup: Setup, shot: Shot, outcome?: Outcome): Listing {
 /** There is no outcome if the view could not start. */
 export function programsFor(setup: Setup, shot: Shot, outcome?: Outcome): Code {
   const listing = listingOf(setup, shot, outcome);
-  return { 'C++': cppProgram(listing), 'C#': csharpProgram(listing), JavaScript: javascriptProgram(listing) };
+  // A dense level makes a long program, so only the one that is asked for is written.
+  return {
+    get 'C++'() {
+      return cppProgram(listing);
+    },
+    get 'C#'() {
+      return csharpProgram(listing);
+    },
+    get JavaScript() {
+      return javascriptProgram(listing);
+    },
+  };
 }

@@ -2,6 +2,7 @@
 import * as three from 'three';
 import { GLTFLoader, type GLTFLoaderPlugin, type GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { messageOf } from '../../view';
+import { mostLevelBytes, tooLarge, type LevelFiles } from './level-files';
 import { facesUnder, type Face } from './three-faces';
 
 /** A fault whose message is written for the user. */
@@ -20,27 +21,38 @@ function geometryOnly({ json }: GLTFParser): GLTFLoaderPlugin {
   };
 }
 
+/** Names should be percent-encoded, but not every exporter does that. */
+function percentDecoded(name: string): string {
+  try {
+    return decodeURIComponent(name);
+  } catch {
+    return name;
+  }
+}
+
 function fileNamedBy(uri: string, files: File[]): File {
   const name = uri.split(/[/\\]/).at(-1) ?? '';
-  // Names should be percent-encoded, but not every exporter does that.
-  const decoded = name.replace(/(%[\da-f]{2})+/gi, decodeURIComponent);
+  const decoded = percentDecoded(name);
   const file = files.find((given) => given.name === decoded || given.name === name);
   if (!file) throw new Refusal(`it needs the file ${decoded}; drop the two together`);
   return file;
 }
 
-/** `files` are all that came with it, among which its buffers must be. */
-export async function readGltf(file: File, files: File[]): Promise<Iterable<Face>> {
+export async function readGltf({ main, all }: LevelFiles): Promise<Iterable<Face>> {
+  let bytes = main.size;
   const objectUrls: string[] = [];
   const manager = new three.LoadingManager().setURLModifier((uri) => {
     if (uri.startsWith('data:')) return uri;
-    const url = URL.createObjectURL(fileNamedBy(uri, files));
+    const buffer = fileNamedBy(uri, all);
+    bytes += buffer.size;
+    if (bytes > mostLevelBytes) throw new Refusal(tooLarge);
+    const url = URL.createObjectURL(buffer);
     objectUrls.push(url);
     return url;
   });
   try {
     const loader = new GLTFLoader(manager).register(geometryOnly);
-    const { scene } = await loader.parseAsync(await file.arrayBuffer(), '');
+    const { scene } = await loader.parseAsync(await main.arrayBuffer(), '');
     return scene ? facesUnder(scene) : [];
   } catch (error) {
     if (error instanceof Refusal) throw error;

@@ -1,15 +1,19 @@
 // Runs the Arena. The last shot is part of the settings, so any change plays that same shot again.
 import type { World } from 'deadeye';
 import type { Code } from '../../code';
+import { download } from '../../download';
+import { Newest, runErrand } from '../../errand';
+import { announceIfSlow } from '../../files';
 import { element, messageOf, type Context, type Readout, type Simulation } from '../../view';
 import { Arena } from './arena';
 import { objText } from './level';
+import { levelAmong } from './level-files';
 import { LevelPanel } from './level-panel';
 import { Picture } from './picture';
 import { levelWorld, Match, play, type Outcome } from './play';
 import { aimUnder, blastFan, type Pointing } from './probes';
 import { programsFor } from './programs';
-import { levelFileAmong, readLevel } from './read-level';
+import type { ReadLevel } from './reading-worker';
 import { EventTable, legend, readoutsOf } from './results';
 import { scenarioFileName, scenarioText } from './scenario';
 import { firstTick, schema, shotOf, ticksInRound } from './settings';
@@ -22,12 +26,6 @@ const clickSlop = 6;
 
 function button(text: string, onclick: () => void): HTMLButtonElement {
   return element('button', { onclick }, text);
-}
-
-function save(fileName: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
-  element('a', { href, download: fileName }).click();
-  URL.revokeObjectURL(href);
 }
 
 /** A swipe that scrolls the page ends in no click, so it needs no check of its own. */
@@ -45,6 +43,7 @@ export class ArenaSimulation implements Simulation {
   private readonly picture: Picture;
   private readonly arena: Arena;
   private readonly panel: LevelPanel;
+  private readonly reading = new Newest();
   private readonly table = new EventTable();
   private readonly saveLevel = button('Save level', () => this.saveBuiltInLevel());
   private readonly backToBuiltIn = button('Built-in level', () => this.openBuiltIn());
@@ -55,8 +54,8 @@ export class ArenaSimulation implements Simulation {
   private held = 0;
 
   constructor(private readonly context: Context<typeof schema>) {
-    const { de, stage, changed, notify, filePicker } = context;
-    this.picture = new Picture(stage);
+    const { de, stage, changed, redraw, notify, filePicker } = context;
+    this.picture = new Picture(stage, redraw);
     this.arena = new Arena(de);
     this.panel = new LevelPanel(this.arena, { rearranged: () => this.enterLevel(), changed, notify });
     const actions = element(
@@ -152,13 +151,20 @@ export class ArenaSimulation implements Simulation {
     this.fire();
   }
 
-  private async open(files: File[]): Promise<string> {
-    const file = levelFileAmong(files);
+  private async open(given: File[]): Promise<string> {
+    const files = levelAmong(given);
+    const file = files.main;
+    const signal = this.reading.begin();
+    announceIfSlow(file.name, file.size);
     try {
-      this.arena.open(await readLevel(file, files));
+      const worker = new Worker(new URL('./reading-worker.ts', import.meta.url), { type: 'module' });
+      const { level, guesses } = await runErrand<ReadLevel>(worker, files, signal);
+      this.arena.open(level, guesses);
     } catch (error) {
-      throw new Error(`${file.name}: ${messageOf(error)}.`);
+      signal.throwIfAborted();
+      throw new Error(`${file.name}: ${messageOf(error).replace(/\.?$/, '.')}`);
     }
+    this.showControls();
     this.enterLevel();
     const { level, up, scale } = this.arena.setup;
     const triangles = level.materials.length.toLocaleString('en');
@@ -166,8 +172,10 @@ export class ArenaSimulation implements Simulation {
   }
 
   private openBuiltIn(): void {
+    this.reading.cancel();
     this.arena.openBuiltIn();
     this.context.notify('');
+    this.showControls();
     this.enterLevel();
   }
 
@@ -180,18 +188,17 @@ export class ArenaSimulation implements Simulation {
   /** The last shot means nothing once the level has changed, so one is fired at the player in plain sight. */
   private enterLevel(): void {
     const { values, changed } = this.context;
-    this.showControls();
     this.picture.showLevel(this.arena.setup);
     values.target = 'player 1';
     changed();
   }
 
   private saveScenario(): void {
-    save(scenarioFileName, scenarioText(this.arena.setup, this.shot, this.outcome.launch));
+    download(scenarioFileName, scenarioText(this.arena.setup, this.shot, this.outcome.launch));
   }
 
   private saveBuiltInLevel(): void {
     const { level } = this.arena.setup;
-    save(level.fileName, objText(level));
+    download(level.fileName, objText(level));
   }
 }

@@ -1,7 +1,9 @@
 // Works out the totals of a whole recording.
-import { readerOptionNames } from '../../lab';
+import { Cancelled, Newest, runErrand } from '../../errand';
+import { readerOptionNames, type Scores } from '../../lab';
+import { messageOf } from '../../view';
+import type { Job } from './scoring-worker';
 import type { Totals } from './totals';
-import type { Job, News } from './worker';
 
 /** Milliseconds of quiet before work starts, so that dragging a slider does not start it many times. */
 const startDelay = 200;
@@ -29,35 +31,35 @@ export function replayCommand({ file, options: { link } }: Job, given: { radius?
 
 /** Runs one job at a time in a worker, and shows its progress and then its result. */
 export class Scorer {
-  private worker?: Worker;
+  private readonly scoring = new Newest();
   private timer = 0;
 
   constructor(private readonly totals: Totals) {}
 
   start(job: Job): void {
     this.stop();
-    this.show(job, { percent: 0 });
-    this.timer = setTimeout(() => {
-      const worker = new Worker(new URL('./worker.ts', import.meta.url), { type: 'module' });
-      worker.onmessage = ({ data }: MessageEvent<News>) => this.show(job, data);
-      worker.onerror = () => this.show(job, { error: 'The browser could not start the work.' });
-      worker.postMessage(job);
-      this.worker = worker;
-    }, startDelay);
+    this.showProgress(job, 0);
+    this.timer = setTimeout(() => void this.score(job), startDelay);
   }
 
   stop(): void {
     clearTimeout(this.timer);
-    this.worker?.terminate();
+    this.scoring.cancel();
   }
 
-  private show({ file }: Job, news: News): void {
-    if ('percent' in news) {
-      this.totals.clear(`Playing all of ${file.name} for its totals: ${news.percent}%`, { isBusy: true });
-      return;
+  private async score(job: Job): Promise<void> {
+    const worker = new Worker(new URL('./scoring-worker.ts', import.meta.url), { type: 'module' });
+    const hear = (percent: number) => this.showProgress(job, percent);
+    try {
+      const scores = await runErrand<Scores, number>(worker, job, this.scoring.begin(), hear);
+      this.totals.show(`Totals for all of ${job.file.name}`, scores, { isFinal: true });
+    } catch (error) {
+      if (error instanceof Cancelled) return;
+      this.totals.clear(`There are no totals. ${messageOf(error)}`, { isBusy: false });
     }
-    this.stop();
-    if ('error' in news) this.totals.clear(`There are no totals. ${news.error}`, { isBusy: false });
-    else this.totals.show(`Totals for all of ${file.name}`, news.scores, { isFinal: true });
+  }
+
+  private showProgress({ file }: Job, percent: number): void {
+    this.totals.clear(`Playing all of ${file.name} for its totals: ${percent}%`, { isBusy: true });
   }
 }

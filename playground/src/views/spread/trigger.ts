@@ -35,6 +35,10 @@ export function makeTrigger(board: HTMLElement, changed: (isHeld: boolean) => vo
     surface.addEventListener('lostpointercapture', () => setHeld(false));
     surface.addEventListener('pointercancel', () => setHeld(false));
   }
+  // If the view is left while it is held, the event goes to the document and not to the surface.
+  document.addEventListener('lostpointercapture', ({ target }) => {
+    if (target === document) setHeld(false);
+  });
   button.addEventListener('keydown', ({ key }) => {
     if (keys.includes(key)) setHeld(true);
   });

@@ -17,7 +17,7 @@ function readoutsOf({ frame, filled }: RemoteSwarm): Readout[] {
 }
 
 function start({ stage, values, redraw, notify }: Context<typeof schema>): Simulation {
-  const picture = orShowFailure(stage, () => new SwarmPicture(stage));
+  const picture = orShowFailure(stage, () => new SwarmPicture(stage, redraw));
   const swarm = new RemoteSwarm({ frameArrived: redraw, failed: notify });
   return {
     apply: () => swarm.restart(values),

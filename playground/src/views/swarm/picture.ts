@@ -15,10 +15,10 @@ export class SwarmPicture {
   private readonly balls: three.InstancedMesh;
   private shown?: Frame;
 
-  constructor(stage: HTMLElement) {
+  constructor(stage: HTMLElement, redraw: () => void) {
     const eye = { x: 0, y: -88, z: 92 };
     const focus = { x: 0, y: -6, z: 0 };
-    this.space = new Space(stage, 'Spirals of projectiles among moving targets', eye, focus);
+    this.space = new Space(stage, { description: 'Spirals of projectiles among moving targets', eye, focus, redraw });
     this.projectiles = new three.Points(
       new three.BufferGeometry().setAttribute('position', this.positions),
       new three.PointsMaterial({
