@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import { floorHeight, isOnFloor, markup, writeGlb, writeGltf, writeObj, writeTiledObj } from './arena-levels.mjs';
 import {
   assertNear,
+  assertOnScreen,
   centreOf,
   drawn,
   drop,
@@ -229,6 +230,11 @@ test('a dropped OBJ is stood upright at any scale, and agrees with the program',
     assert.equal(await page.inputValue('#scale'), '0.01');
   }
   await assertRoomIsRight();
+
+  // A guess stays within the scales that a scenario allows.
+  writeObj(`${folder}/vast.obj`, (point) => point.map((metres) => 1e11 * metres));
+  assert.match(await open('vast.obj'), /1e-9 m to a unit/);
+  await assertRunAgrees();
 });
 
 test('a level that is being read gives way to a newer one, and a new scale does not take the focus away', async () => {
@@ -357,6 +363,20 @@ test('the copied code prints what the page shows, in each language', async () =>
     assert.match(await page.textContent('#code'), /Only the faces/);
   }
   for (const { printed, expected } of checks) assert.equal(await printed, expected);
+});
+
+test("on a phone the picture says who was hit, and the table shows a blast's cover without scrolling", async () => {
+  await usePhone();
+  await visit('view=arena');
+  assert.equal(await page.textContent('.caption'), 'Hit: Player 2, head');
+  await assertOnScreen('.caption');
+  const hiddenWidth = () => page.$eval('.arena-events', (box) => box.scrollWidth - box.clientWidth);
+  assert.equal(await hiddenWidth(), 0);
+  await press('Splash and cover');
+  assert.equal(await hiddenWidth(), 0);
+  assert.ok(await page.getByRole('columnheader', { name: 'Cover' }).isVisible());
+  await page.locator('.arena-events').scrollIntoViewIfNeeded();
+  await picture('arena-phone-splash');
 });
 
 test('on a phone a tap fires, and a swipe scrolls without firing', async () => {

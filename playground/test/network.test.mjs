@@ -96,6 +96,9 @@ test("a recording's totals are those of deadeye replay, and outlast a visit to a
   assert.deepEqual(await page.locator('#legend li').allTextContents(), methods);
   await step(300);
   await picture('network-recording');
+  await page.selectOption('#entity', { index: 1 });
+  await drawn();
+  assert.equal(await shown('Learned'), 'Not drawn');
 
   await page.fill('#radius', '-2');
   assert.match(await page.textContent('#radius + small'), new RegExp(`so ${Number(radius.toPrecision(4))} is used`));

@@ -88,7 +88,7 @@ test("every preset's cone grows while the trigger is held", async () => {
 test('the trigger is let go if the view is left while it is held', async () => {
   await visit('view=network');
   await press('Spread');
-  await leaveWhileHolding('#trigger');
+  await leaveWhileHolding('canvas.tall');
   await step(60);
   assert.equal(await shown('Shots fired'), '1');
 });

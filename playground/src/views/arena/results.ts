@@ -22,11 +22,15 @@ export function legend(): HTMLElement {
   return element('ul', { className: 'arena-legend', ariaLabel: 'Legend' }, ...items);
 }
 
-export function readoutsOf(shot: Shot, { happenings, isBanked }: Outcome): Readout[] {
+export function whoWasHit({ happenings }: Outcome): string {
+  const victim = happenings.find(({ kind }) => kind === 'hit')?.victim;
+  return victim ? `Player ${victim.player}, ${bodyParts[victim.part].name}` : 'Nobody';
+}
+
+export function readoutsOf(shot: Shot, outcome: Outcome): Readout[] {
+  const { happenings, isBanked } = outcome;
   const ofKind = (wanted: Happening['kind']) => happenings.filter(({ kind }) => kind === wanted);
-  const victim = ofKind('hit')[0]?.victim;
-  const struck = victim ? `Player ${victim.player}, ${bodyParts[victim.part].name}` : 'Nobody';
-  const readouts: Readout[] = [{ label: 'Hit', value: struck, colour: palette.struck }];
+  const readouts: Readout[] = [{ label: 'Hit', value: whoWasHit(outcome), colour: palette.struck }];
   if (shot.weapon === 'rifle') {
     readouts.push({ label: 'Walls gone through', value: ofKind('exit').length, colour: marks.enter.colour });
   }
@@ -80,6 +84,8 @@ export class EventTable {
   }
 
   show({ happenings }: Outcome, materialNames: string[]): void {
+    const hasVictims = happenings.some(({ blast }) => blast !== undefined);
+    this.element.classList.toggle('with-splash', hasVictims);
     this.body.replaceChildren(...happenings.map((happening) => row(happening, materialNames)));
   }
 }

@@ -4,6 +4,7 @@ import type { Code } from '../../code';
 import { download } from '../../download';
 import { Newest, runErrand } from '../../errand';
 import { announceIfSlow } from '../../files';
+import { overlay } from '../../overlay';
 import { element, messageOf, type Context, type Readout, type Simulation } from '../../view';
 import { Arena } from './arena';
 import { objText } from './level';
@@ -14,7 +15,7 @@ import { levelWorld, Match, play, type Outcome } from './play';
 import { aimUnder, blastFan, type Pointing } from './probes';
 import { programsFor } from './programs';
 import type { ReadLevel } from './reading-worker';
-import { EventTable, legend, readoutsOf } from './results';
+import { EventTable, legend, readoutsOf, whoWasHit } from './results';
 import { scenarioFileName, scenarioText } from './scenario';
 import { firstTick, schema, shotOf, ticksInRound } from './settings';
 import type { Shot } from './weapons';
@@ -45,6 +46,8 @@ export class ArenaSimulation implements Simulation {
   private readonly panel: LevelPanel;
   private readonly reading = new Newest();
   private readonly table = new EventTable();
+  /** The readouts are a screen or more below the picture, so the main one is repeated on it. */
+  private readonly verdict = element('span', { className: 'caption' });
   private readonly saveLevel = button('Save level', () => this.saveBuiltInLevel());
   private readonly backToBuiltIn = button('Built-in level', () => this.openBuiltIn());
   private shot!: Shot;
@@ -69,6 +72,7 @@ export class ArenaSimulation implements Simulation {
     );
     const { space, closeUps } = this.picture;
     stage.classList.add('arena');
+    overlay(space.canvas, this.verdict);
     stage.append(legend(), closeUps.element, this.table.element, actions, this.panel.element);
     onTap(space.canvas, (event) => this.shootInLevel(event));
     onTap(closeUps.canvas, (event) => this.shootInCloseUp(event));
@@ -86,6 +90,7 @@ export class ArenaSimulation implements Simulation {
     const { blastRadius } = this.shot;
     const fan = last && blastRadius ? this.inLevel((world) => blastFan(world, last, blastRadius)) : [];
     this.picture.showShot(this.shot, this.outcome, fan, setup.cutaway);
+    this.verdict.textContent = `Hit: ${whoWasHit(this.outcome)}`;
     this.table.show(this.outcome, setup.level.materialNames);
     this.tick = this.shot.tick + this.outcome.flight.length;
     this.held = heldTicks;

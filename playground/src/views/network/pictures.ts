@@ -146,7 +146,7 @@ export class Pictures {
     if (!trail.last) return;
     if (trail.last.delay > 0) {
       panel.ring(place(trail.last.truth), targetPixels, colours.white, [3, 3]);
-      panel.text(`Dashed: rewound ${Math.round(1000 * trail.last.delay)} ms`, [10, height - 8]);
+      panel.text(`Dashed: ${Math.round(1000 * trail.last.delay)} ms ago`, [10, height - 8]);
     }
     panel.line({ colour: method.colour, dashes: method.dashes, points: trail.points.map(place) });
     panel.dot(place(trail.last.position), 6, method.colour);
