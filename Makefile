@@ -78,7 +78,7 @@ test-bindings: all npm-package
 
 test-playground: all playground-build
 	@$(NEED) browser csharp
-	node --test --test-concurrency=1 playground/test/*.test.mjs
+	node --test playground/test/all.mjs
 
 .PHONY: test-dotnet release test-release
 

@@ -20,7 +20,7 @@ group() {
         libc++-13) echo libc++-13-dev libc++abi-13-dev ;;
         libc++-14) echo libc++-14-dev libc++abi-14-dev ;;
         libc++-15) echo libc++-15-dev libc++abi-15-dev ;;
-        browser) echo chromium fonts-dejavu-core ;;
+        browser) echo chromium chromium-headless-shell fonts-dejavu-core ;;
         screen) echo xvfb xauth libgl1 libgl1-mesa-dri ;;
         lint) echo clang-format-19 clang-tidy-19 mypy flake8 shellcheck ;;
         docs) echo doxygen ;;
