@@ -242,6 +242,7 @@ struct Grenades {
             throws.push_back({view.from, normalized(view.to - view.from) * 600 + Vec3{0, 0, 200}});
             start.spawn({throws.back().position, throws.back().velocity});
         }
+        bodies = throws;
     }
     static World make_world() { return *World::create({.types = {&type, 1}, .max_projectiles = live_count}); }
 
