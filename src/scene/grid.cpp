@@ -16,12 +16,40 @@ constexpr double cell_margin = 0x1p-10;
 /// In cells from the origin. A double there still resolves 2^-14 of a cell.
 constexpr double farthest_cell = 0x1p38;
 
+/// Returns the sub-cells, as bits, that are in the slice of a coordinate or in a later one. The coordinate is on one
+/// axis, and relative to its cell.
+std::uint64_t sub_cells_from(std::size_t axis, double local, unsigned slices_further = 0) {
+    static_assert(slices_per_cell == 4);
+    static constexpr std::array<std::array<std::uint64_t, slices_per_cell + 1>, 3> from_slice{
+        {{0xFFFF'FFFF'FFFF'FFFF, 0xEEEE'EEEE'EEEE'EEEE, 0xCCCC'CCCC'CCCC'CCCC, 0x8888'8888'8888'8888, 0},
+         {0xFFFF'FFFF'FFFF'FFFF, 0xFFF0'FFF0'FFF0'FFF0, 0xFF00'FF00'FF00'FF00, 0xF000'F000'F000'F000, 0},
+         {0xFFFF'FFFF'FFFF'FFFF, 0xFFFF'FFFF'FFFF'0000, 0xFFFF'FFFF'0000'0000, 0xFFFF'0000'0000'0000, 0}}};
+    assert(abs(local) <= 0.5);
+    return from_slice[axis][static_cast<unsigned>(slice_of(local)) + slices_further];
+}
+
+/// The one or two cells that an interval of one axis is in. All is in units of cells.
+struct AxisSpan {
+    double first_cell;
+    unsigned count;
+    std::array<std::uint64_t, 2> sub_cells;  ///< Those that it covers in each cell.
+
+    DEADEYE_INLINE AxisSpan(std::size_t axis, double low, double high) : first_cell(round_to_nearest(low)) {
+        const double last_cell = round_to_nearest(high);
+        count = last_cell > first_cell ? 2 : 1;
+        const std::uint64_t from_low = sub_cells_from(axis, low - first_cell);
+        const std::uint64_t to_high = ~sub_cells_from(axis, high - last_cell, 1);
+        sub_cells = {count == 2 ? from_low : from_low & to_high, to_high};
+    }
+};
+
 }  // namespace
 
 void Grid::allocate(Arena& arena) {
     // An object is in at most eight cells, and at worst starts a group in each. Group 0 is the empty one.
     const std::uint64_t most_groups = 8 * std::uint64_t{capacity_} + 1;
     entries_ = arena.take<Entry>(capacity_);
+    occupied_ = arena.take<std::uint64_t>(bucket_count(capacity_));
     buckets_ = arena.take<std::uint32_t>(bucket_count(capacity_));
     members_ = arena.take<Members>(most_groups);
     groups_ = arena.take_on_cache_line<Group>(most_groups);
@@ -93,6 +121,7 @@ bool Grid::fill(double size, double probe_size, std::uint32_t longest_wanted) {
     constexpr double least_probe_size = 1e-30;
     probe_size_ = max(probe_size, least_probe_size);
     shift_ = 64 - static_cast<unsigned>(std::countr_zero(bucket_count(entry_count_)));
+    std::fill_n(occupied_, bucket_count(entry_count_), 0);
     std::fill_n(buckets_, bucket_count(entry_count_), 0);
     group_count_ = 1;
     longest_wanted_ = longest_wanted;
@@ -126,20 +155,26 @@ bool Grid::fill(double size, double probe_size, std::uint32_t longest_wanted) {
 void Grid::enter(const Entry& entry, double scale) {
     const Vec3 centre = entry.middle * scale;
     const Vec3 half = (entry.half_size + all_axes(probe_size_)) * scale + all_axes(cell_margin);
-    const auto low = vec_cast<Vec3>(cell_of(splat<double>(centre - half)));
-    const auto high = vec_cast<Vec3>(cell_of(splat<double>(centre + half)));
+    const AxisSpan x(0, centre.x - half.x, centre.x + half.x);
+    const AxisSpan y(1, centre.y - half.y, centre.y + half.y);
+    const AxisSpan z(2, centre.z - half.z, centre.z + half.z);
     // `spans` has a bit for each axis on which the box is in two cells. The loop counts down through its subsets.
-    const unsigned spans = bits(high.x > low.x) | bits(high.y > low.y) << 1U | bits(high.z > low.z) << 2U;
+    const unsigned spans = (x.count - 1) | (y.count - 1) << 1U | (z.count - 1) << 2U;
     for (unsigned subset = spans + 1; subset != 0;) {
         subset = (subset - 1) & spans;
-        const Vec3 cell = low + Vec3{1.0 * (subset & 1U), 1.0 * (subset >> 1U & 1U), 1.0 * (subset >> 2U)};
-        enter_cell(entry.slot, cell, scale, centre, entry.bounding_radius * scale + cell_margin);
+        const unsigned i = subset & 1U;
+        const unsigned j = subset >> 1U & 1U;
+        const unsigned k = subset >> 2U;
+        const Vec3 cell{x.first_cell + i, y.first_cell + j, z.first_cell + k};
+        const std::uint32_t bucket = bucket_of(cell_key(splat<double>(cell)), scale);
+        occupied_[bucket] |= x.sub_cells[i] & y.sub_cells[j] & z.sub_cells[k];
+        append(bucket, entry.slot, centre - cell, entry.bounding_radius * scale + cell_margin);
     }
 }
 
-/// Appends a sphere to the chain of a cell's bucket. The centre and the radius are in cells.
-void Grid::enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& centre, double radius) {
-    std::uint32_t& first = buckets_[bucket_of(cell_key(splat<double>(cell)), scale)];
+/// Appends a sphere to a bucket's chain. The centre, which is relative to its cell, and the radius are in cells.
+void Grid::append(std::uint32_t bucket, Slot slot, const Vec3& centre, double radius) {
+    std::uint32_t& first = buckets_[bucket];
     std::uint32_t at = first == 0 ? 0 : members_[first].last;
     if (at == 0 || members_[at].count == width_of<Four>) {
         constexpr float none = std::numeric_limits<float>::quiet_NaN();
@@ -155,7 +190,7 @@ void Grid::enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& cen
         if (members_[first].length > longest_wanted_) ++excess_;
     }
     Group& group = groups_[at];
-    const auto local = vec_cast<Vec3f>(centre - cell);
+    const auto local = vec_cast<Vec3f>(centre);
     const std::uint32_t i = members_[at].count;
     assert(i < width_of<Four>);
     ++members_[at].count;

@@ -19,9 +19,9 @@ struct Probe {
 /// needs no bounds, and each range of object sizes has a tier with cells to match.
 ///
 /// Each object's swept box is grown by `probe_size` and entered in every cell that it touches, eight at most. A probe
-/// no longer than that then needs only the one cell at its middle. A cell's objects are spheres in groups of four, in
-/// float and relative to the cell, which one SIMD test rules out together. Cells that share a bucket add only false
-/// alarms.
+/// no longer than that then needs only the one cell at its middle. Most are ruled out by one word, which has a bit for
+/// each sub-cell that any of the boxes touches. For the rest, a cell's objects are spheres in groups of four, in float
+/// and relative to the cell, which one SIMD test rules out together. Cells that share a bucket add only false alarms.
 class Grid {
 public:
     using Four = Lanes<float, 4>;
@@ -69,6 +69,10 @@ public:
         constexpr unsigned tier_shift = 12;
         const std::uint64_t mixed = bits_as<std::uint64_t>(key) + (bits_as<std::uint64_t>(scale) >> tier_shift);
         return static_cast<std::uint32_t>(mixed * golden_ratio >> shift_);
+    }
+    /// Whether any grown box of a bucket touches a sub-cell.
+    [[nodiscard]] bool is_occupied(std::uint32_t bucket, float sub_cell_key) const {
+        return (occupied_[bucket] >> bits_as<std::uint32_t>(sub_cell_key) % 64 & 1U) != 0;
     }
     /// Group 0 is empty, and ends every chain.
     [[nodiscard]] std::uint32_t first_group(std::uint32_t bucket) const { return buckets_[bucket]; }
@@ -120,8 +124,8 @@ private:
         return {load<Four>(group.x.data()), load<Four>(group.y.data()), load<Four>(group.z.data())};
     }
     static std::uint32_t bucket_count(std::size_t objects) {
-        // An object is in at most eight cells, so at most a quarter of the buckets are in use.
-        constexpr std::size_t buckets_per_object = 32;
+        // An object is in at most eight cells, so at most half of the buckets are in use.
+        constexpr std::size_t buckets_per_object = 16;
         return std::bit_ceil(static_cast<std::uint32_t>(buckets_per_object * objects + 2));
     }
     void gather(const SceneCore& scene, double duration);
@@ -129,7 +133,7 @@ private:
     bool fill(double size, double probe_size, std::uint32_t longest_wanted);
     [[nodiscard]] bool visit_cells(const Probe& probe, FunctionRef<void(Slot)> visit) const;
     void enter(const Entry& entry, double scale);
-    void enter_cell(Slot slot, const Vec3& cell, double scale, const Vec3& centre, double radius);
+    void append(std::uint32_t bucket, Slot slot, const Vec3& centre, double radius);
 
     std::uint32_t capacity_;
     std::uint32_t entry_count_ = 0;
@@ -144,6 +148,7 @@ private:
     FixedVector<Slot, 2>
         oversized_;  ///< Testing every projectile against more than two would cost more than another tier.
     Entry* entries_ = nullptr;
+    std::uint64_t* occupied_ = nullptr;  ///< For each bucket, a bit for each sub-cell.
     std::uint32_t* buckets_ = nullptr;
     Group* groups_ = nullptr;
     Members* members_ = nullptr;

@@ -22,6 +22,7 @@ struct Probes {
     // These are the outputs.
     std::array<double, capacity> keys;  ///< Of the cell that each probe's middle is in.
     std::array<Floats, 3> middles;      ///< Relative to that cell.
+    Floats sub_cell_keys;               ///< Of where they are in it.
     std::array<Floats, 3> halves;       ///< From the middle to the end.
     Floats reaches;                     ///< The radius of a sphere around the probe and its padding.
     std::array<std::uint64_t, capacity / per_word> too_long;  ///< A bit for each probe that needs more than one cell.

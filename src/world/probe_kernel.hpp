@@ -31,21 +31,24 @@ DEADEYE_INLINE std::size_t locate_probes(jobs::Probes& job, std::size_t i) {
     return i;
 }
 
-/// Finds each probe's bounding sphere, and whether it is too long for one cell.
+/// Finds each probe's sub-cell and bounding sphere, and whether it is too long for one cell.
 template <class N>
 DEADEYE_INLINE void measure_probes(jobs::Probes& job) {
     assert(job.count <= jobs::Probes::capacity);
     // The last register is filled up with empty probes.
     for (std::size_t i = job.count; i % width_of<N> != 0; ++i) {
         job.paddings[i] = 0;
-        job.halves[2][i] = 0;
-        job.halves[1][i] = 0;
-        job.halves[0][i] = 0;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            job.middles[axis][i] = 0;
+            job.halves[axis][i] = 0;
+        }
     }
     job.too_long = {};
     N to_cells(job.scale);
     N longest(job.room * job.scale);
     for (std::size_t i = 0; i < job.count; i += width_of<N>) {
+        Xyz<N> middle{load<N>(&job.middles[0][i]), load<N>(&job.middles[1][i]), load<N>(&job.middles[2][i])};
+        store(&job.sub_cell_keys[i], sub_cell_key(middle));
         Xyz<N> half{load<N>(&job.halves[0][i]), load<N>(&job.halves[1][i]), load<N>(&job.halves[2][i])};
         N padding = load<N>(&job.paddings[i]) * to_cells;
         store(&job.reaches[i], sqrt(dot(half, half)) + padding);
