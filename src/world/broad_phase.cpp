@@ -115,7 +115,10 @@ private:
         float* const paddings = probes_.paddings.data();
         if (deviation.is_constant() || all_.header[i].is_held()) {
             const double padding = prepared.contact_radius + (all_.header[i].is_held() ? 0 : deviation.at(0.0));
-            std::fill_n(paddings + (i - first_), stop - i, static_cast<float>(min(padding * rounding, most)));
+            const auto narrowed = static_cast<float>(min(padding * rounding, most));
+            // GCC would fill one float at a time.
+            for (; i + width_of<N> <= stop; i += width_of<N>) store(paddings + (i - first_), N(narrowed));
+            std::fill_n(paddings + (i - first_), stop - i, narrowed);
             return;
         }
         // The squared speeds are written first, and then turned into paddings in place. The last few are done singly.
@@ -166,18 +169,25 @@ private:
         const PreparedType& prepared = world_.types[all_.header[i].type];
         const double deadline = next_deadline(prepared, all_.launched[i], all_.expiry[i], now);
         if (deadline < end) return false;
-        double clear = horizon_of(i, duration_);
+        Clearance clearance{horizon_of(i, duration_), LookEnd::horizon};
         // With nothing still, only a flight that might leave the range of the world needs a look.
         if (has_still_objects_ || prepared.stepping != Stepping::parabola) {
-            const Vec3f pending = has_pending_speed(prepared) ? all_.own_clock(i).pending : Vec3f{};
-            const std::uint32_t mask = has_still_objects_ ? all_.contacts[i].mask : 0;
-            const bool has_bounced = has_still_objects_ && all_.contacts[i].bounce_count > 0;
-            // Another look would only find the face that ended the last one.
-            if (has_bounced && all_.clear_until[i] > now + 2 * overrun_share * duration_) return false;
-            clear = clear_seconds(world_.scene, prepared, {all_.body(i), pending, mask, has_bounced}, clear, duration_);
+            // Another look would only find the surface that ended the last one.
+            if (all_.look_end[i] == LookEnd::surface && all_.clear_until[i] > now) return false;
+            clearance = look_ahead(world_.scene, prepared, look_ahead_input(i, prepared), clearance.seconds, duration_);
+            all_.look_end[i] = clearance.end;
         }
-        all_.clear_until[i] = min(end_of_clearance(now, clear), deadline);
+        all_.clear_until[i] = min(end_of_clearance(now, clearance.seconds), deadline);
         return all_.clear_until[i] >= end;
+    }
+
+    /// Reads no column that the look will not use, since each costs a cache miss.
+    [[nodiscard]] LookAheadInput look_ahead_input(std::uint32_t i, const PreparedType& prepared) const {
+        return {.body = all_.body(i),
+                .pending = has_pending_speed(prepared) ? all_.own_clock(i).pending : Vec3f{},
+                .mask = has_still_objects_ ? all_.contacts[i].mask : 0,
+                .has_bounced = has_still_objects_ && all_.contacts[i].bounce_count > 0,
+                .last_end = all_.look_end[i]};
     }
 
     [[nodiscard]] bool is_settled(ObjectKey key) const {
@@ -189,10 +199,10 @@ private:
     DEADEYE_INLINE void prefetch_next_run(std::uint32_t start) const {
         const std::uint32_t first = first_ + start + run_size;
         constexpr std::uint32_t doubles_per_cache_line = 8;
+        const auto each = [](const auto*... items) { (prefetch(items), ...); };
         for (std::uint32_t i = first; i < std::min(first + probes_per_word, all_.count); i += doubles_per_cache_line) {
-            for (const double* column : {all_.x, all_.y, all_.z, all_.vx, all_.vy, all_.vz, all_.clear_until})
-                prefetch(column + i);
-            prefetch(all_.header + i);
+            each(all_.x + i, all_.y + i, all_.z + i, all_.vx + i, all_.vy + i, all_.vz + i, all_.clear_until + i,
+                 all_.header + i);
         }
     }
 
@@ -204,13 +214,17 @@ private:
         const double scale = probes_.scale;
         const std::uint64_t in_use = ~std::uint64_t{0} >> (probes_per_word - count);
         const std::uint64_t too_long = probes_.too_long[start / probes_per_word] & in_use;
-        std::array<std::uint32_t, probes_per_word> groups;
+        const double* const keys = &probes_.keys[start];
+        const float* const sub_cell_keys = &probes_.sub_cell_keys[start];
         std::uint64_t waiting = 0;  // The probes that have a group left to test.
-        for (std::uint32_t k = count; k-- > 0;) {
-            groups[k] = grid.first_group(grid.bucket_of(probes_.keys[start + k], scale));
-            waiting = 2 * waiting + (groups[k] != 0 ? 1 : 0);
-        }
+        for (std::size_t k = count; k-- > 0;)
+            waiting = 2 * waiting + (grid.is_occupied(grid.bucket_of(keys[k], scale), sub_cell_keys[k]) ? 1 : 0);
         waiting &= ~too_long;
+        std::array<std::uint32_t, probes_per_word> groups;
+        for_each_bit(waiting, [&](std::uint32_t k, std::uint64_t) {
+            groups[k] = grid.first_group(grid.bucket_of(keys[k], scale));
+            prefetch(&grid.group(groups[k]));
+        });
         for (std::uint32_t length = 0; waiting != 0 && length < Grid::longest_chain; ++length) {
             std::uint64_t close = 0;    // Those that pass the quick test of a sphere around the probe.
             std::uint64_t chained = 0;  // Those whose group may have another after it.

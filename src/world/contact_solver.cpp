@@ -50,7 +50,7 @@ void ContactSolver::tick(double end) {
         const double length = end - world_.now();
         const LookAheadInput input{state_.body, state_.own_clock.pending, state_.contacts.mask};
         const double horizon = horizon_of(state_.handle.index, length);
-        nothing_still_until_ = end_of_clearance(time_, clear_seconds(scene(), prepared_, input, horizon, length));
+        nothing_still_until_ = end_of_clearance(time_, look_ahead(scene(), prepared_, input, horizon, length).seconds);
         clear_until_ = min(nothing_still_until_, next_deadline(prepared_, state_.launched, state_.expiry, end));
     }
     advance_to(end);

@@ -65,37 +65,43 @@ bool stays_in_range(const Sweep& sweep) {
 
 }  // namespace
 
-double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const LookAheadInput& input, double horizon,
+Clearance look_ahead(const SceneCore& scene, const PreparedType& prepared, const LookAheadInput& input, double horizon,
                      double tick) {
     // A sweep over this many ticks hugs its curve closely enough to skim a wall.
     constexpr double fewest_ticks = 8;
+    // One that has bounced looks this far. A longer sweep is too wide to leave the wall that it starts by.
+    constexpr double ticks_after_a_bounce = 14;
 
-    const auto clear_along = [&](const Sweep& sweep, double span, MeshDetail detail) {
-        return stays_in_range(sweep) ? span * min(first_still(scene, sweep, input.mask, detail), 1.0) : 0;
+    const auto along = [&](const Sweep& sweep, double span, MeshDetail detail) -> Clearance {
+        const double share = stays_in_range(sweep) ? first_still(scene, sweep, input.mask, detail) : 0;
+        if (share >= 1) return {span, LookEnd::horizon};
+        return {span * share, detail == MeshDetail::faces ? LookEnd::surface : LookEnd::near};
+    };
+    const auto over = [&](double span, MeshDetail detail) {
+        return along(envelope(prepared, input, span), span, detail);
     };
     const double shortest = min(horizon, fewest_ticks * tick);
 
     if (input.has_bounced) {
-        const double span = min(horizon, (ticks_after_a_bounce + overrun_share) * tick);
-        const double clear = clear_along(envelope(prepared, input, span), span, MeshDetail::faces);
-        return clear > 0 ? clear : clear_along(envelope(prepared, input, shortest), shortest, MeshDetail::faces);
+        const Clearance clearance = over(min(horizon, ticks_after_a_bounce * tick), MeshDetail::faces);
+        return clearance.seconds > 0 ? clearance : over(shortest, MeshDetail::faces);
     }
 
-    // Most of a flight is far from any face, and a mesh's boxes can show that without reading one.
-    const Sweep sweep = envelope(prepared, input, horizon);
-    double clear = clear_along(sweep, horizon, MeshDetail::boxes);
-    if (clear >= shortest) return clear;
-    // A sweep that is already as tight as the tolerance goes on to the faces. A wider one is tried shorter, which is
-    // narrower.
-    if (sweep.radius - prepared.contact_radius < prepared.type.tolerance)
-        return clear_along(sweep, horizon, MeshDetail::faces);
-    constexpr double shortening = 3;
-    if (horizon > shortening * shortest) {
-        const double shorter = horizon / shortening;
-        clear = max(clear, clear_along(envelope(prepared, input, shorter), shorter, MeshDetail::boxes));
-        if (clear >= shortest) return clear;
+    // A sweep that is already as tight as the tolerance gains nothing from being shorter.
+    const Sweep whole = envelope(prepared, input, horizon);
+    const bool is_tight = whole.radius - prepared.contact_radius < prepared.type.tolerance;
+    Clearance wide{0, LookEnd::near};
+    if (input.last_end == LookEnd::horizon) {
+        // Most of a flight is far from any face, and a mesh's boxes can show that without reading one.
+        wide = along(whole, horizon, MeshDetail::boxes);
+        // If it is stopped at once, it may be only too wide. A shorter one is narrower.
+        constexpr double shortening = 3;
+        if (wide.seconds < tick && !is_tight && horizon > shortening * shortest)
+            wide = over(horizon / shortening, MeshDetail::boxes);
+        if (wide.seconds >= shortest) return wide;
     }
-    return max(clear, clear_along(envelope(prepared, input, shortest), shortest, MeshDetail::faces));
+    const Clearance narrow = is_tight ? along(whole, horizon, MeshDetail::faces) : over(shortest, MeshDetail::faces);
+    return narrow.seconds >= wide.seconds ? narrow : wide;
 }
 
 }  // namespace deadeye::detail

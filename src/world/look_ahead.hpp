@@ -11,17 +11,17 @@ struct LookAheadInput {
     std::uint32_t mask;
     /// One that has bounced is near faces, where a mesh's boxes show nothing. So it looks at faces, and not far.
     bool has_bounced = false;
+    LookEnd last_end = LookEnd::horizon;
 };
 
-/// How many ticks ahead one that has bounced looks. A longer sweep is too wide to leave the wall that it starts by.
-inline constexpr double ticks_after_a_bounce = 14;
-/// Such a look runs on for this share of one more tick. So if a clearance ends later in a tick than that, it was ended
-/// by a face and not by the length of the look.
-inline constexpr double overrun_share = 0x1p-6;
+/// For how long a flying projectile meets no still object.
+struct Clearance {
+    double seconds;
+    LookEnd end;
+};
 
-/// Returns for how many seconds a flying projectile meets no still object, up to `horizon`. `tick` is the length of a
-/// tick, in seconds.
-double clear_seconds(const SceneCore& scene, const PreparedType& prepared, const LookAheadInput& input, double horizon,
+/// Looks up to `horizon` seconds ahead. `tick` is the length of a tick, in seconds.
+Clearance look_ahead(const SceneCore& scene, const PreparedType& prepared, const LookAheadInput& input, double horizon,
                      double tick);
 
 /// Returns how many seconds a projectile looks ahead. Horizons differ, so that those that were fired together do not

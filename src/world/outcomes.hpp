@@ -20,7 +20,7 @@ public:
     explicit SolverOutcomes(std::uint32_t projectiles) {
         // A small world has room for all. A large one spends on this what is left of each projectile's 192 bytes.
         constexpr std::uint32_t first = 1000;
-        constexpr std::uint32_t projectiles_for_each_more = 40;
+        constexpr std::uint32_t projectiles_for_each_more = 56;
         capacity_ = std::min(projectiles, first) + projectiles / projectiles_for_each_more;
     }
     void allocate(Arena& arena) {

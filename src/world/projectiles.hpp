@@ -103,7 +103,14 @@ inline constexpr double not_cleared = -infinity;
 /// The `clear_until` of one that has just met a wall, so that looking ahead is not worth its cost.
 inline constexpr double among_walls = -DBL_MAX;
 
-/// The live projectiles, as dense arrays: 188 bytes each with their handles.
+/// What ended a projectile's last look ahead. It says how the next one should begin.
+enum class LookEnd : std::uint8_t {
+    horizon,  ///< Nothing did.
+    near,     ///< A wide sweep came near something, which the projectile may yet miss.
+    surface,  ///< A narrow one met a surface.
+};
+
+/// The live projectiles, as dense arrays: 189 bytes each with their handles.
 struct Projectiles {
     std::uint32_t capacity;
     std::uint32_t count = 0;
@@ -114,6 +121,7 @@ struct Projectiles {
     /// Until this time, if it is left alone, it neither expires, nor arms, nor meets a still object. It is a cache, and
     /// no result depends on it.
     double* clear_until = nullptr;
+    LookEnd* look_end = nullptr;  ///< No result depends on this either.
     ProjectileHeader* header = nullptr;
     std::uint32_t* ticks = nullptr;
     float *pending_x = nullptr, *pending_y = nullptr, *pending_z = nullptr;
@@ -129,7 +137,7 @@ struct Projectiles {
         using P = Projectiles;
         const auto each = [&](auto... arrays) { (visit(arrays), ...); };
         each(&P::contacts, &P::label, &P::handle, &P::expiry, &P::homing_target, &P::launched, &P::ticks, &P::pending_x,
-             &P::pending_y, &P::pending_z);
+             &P::pending_y, &P::pending_z, &P::look_end);
         // What every tick reads comes last, so that a rollback leaves it in the cache.
         each(&P::clear_until, &P::header, &P::x, &P::y, &P::z, &P::vx, &P::vy, &P::vz);
     }
@@ -198,6 +206,7 @@ struct Projectiles {
 
     DEADEYE_INLINE void set(std::size_t i, const ProjectileState& state) const {
         set_mutable(i, state, not_cleared);
+        look_end[i] = LookEnd::horizon;
         launched[i] = state.launched;
         expiry[i] = state.expiry;
         homing_target[i] = state.homing_target;
