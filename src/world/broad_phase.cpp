@@ -147,9 +147,19 @@ private:
             std::fill(headers + first, headers + stop, ProjectileHeader{header.type, header.phase, usual});
         if (usual == TickAction::solve) return;
 
+        // Those whose clearances run out are listed first, so that their columns can all be on their way at once.
+        std::array<std::uint32_t, run_size> due;
+        std::size_t due_count = 0;
         for (std::uint32_t i = first;; ++i) {
             i = first_before(all_.clear_until, i, stop, end);
             if (i >= stop) break;
+            due[due_count] = i;
+            ++due_count;
+            prefetch(all_.launched + i);
+            prefetch(all_.expiry + i);
+            if (has_still_objects_) prefetch(all_.contacts + i);
+        }
+        for (const std::uint32_t i : std::span(due.data(), due_count)) {
             if (header.is_held() || !renew_clearance(i, end)) send_to_solver(i - first_);
         }
         if (!header.is_held() || !world_.scene.is_disturbed()) return;
