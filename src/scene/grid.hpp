@@ -124,8 +124,8 @@ private:
         return {load<Four>(group.x.data()), load<Four>(group.y.data()), load<Four>(group.z.data())};
     }
     static std::uint32_t bucket_count(std::size_t objects) {
-        // An object is in at most eight cells, so at most half of the buckets are in use.
-        constexpr std::size_t buckets_per_object = 16;
+        // An object is in at most eight cells, so at most two thirds of the buckets are in use.
+        constexpr std::size_t buckets_per_object = 12;
         return std::bit_ceil(static_cast<std::uint32_t>(buckets_per_object * objects + 2));
     }
     void gather(const SceneCore& scene, double duration);
