@@ -175,8 +175,10 @@ private:
     [[nodiscard]] bool renew_clearance(std::uint32_t i, double end) const {
         const double now = world_.now();
         const bool starts_now = all_.header[i].phase == ProjectilePhase::flying || all_.launched[i] == now;
-        if (!starts_now || all_.clear_until[i] == among_walls) return false;
+        if (!starts_now) return false;
         const PreparedType& prepared = world_.types[all_.header[i].type];
+        if (all_.clear_until[i] == among_walls && !may_have_left_wall(prepared, all_.body(i).velocity, duration_))
+            return false;
         const double deadline = next_deadline(prepared, all_.launched[i], all_.expiry[i], now);
         if (deadline < end) return false;
         Clearance clearance{horizon_of(i, duration_), LookEnd::horizon};

@@ -24,6 +24,14 @@ struct Clearance {
 Clearance look_ahead(const SceneCore& scene, const PreparedType& prepared, const LookAheadInput& input, double horizon,
                      double tick);
 
+/// Whether a projectile that met a wall in the last tick is so fast that a look may already be clear of that wall.
+inline bool may_have_left_wall(const PreparedType& prepared, const Vec3& velocity, double tick) {
+    // A look is as wide as its curve's sag. A tick's travel must be several times that, which is this many times the
+    // speed that gravity adds in a tick.
+    constexpr double ticks_of_gravity = 24;
+    return dot(velocity, velocity) > square(ticks_of_gravity * prepared.gravity * tick);
+}
+
 /// Returns how many seconds a projectile looks ahead. Horizons differ, so that those that were fired together do not
 /// all look again in the same tick.
 inline double horizon_of(std::uint32_t index, double tick) {

@@ -100,7 +100,7 @@ struct ProjectileState : MutableState {
 
 /// The `clear_until` of a projectile of which nothing is known.
 inline constexpr double not_cleared = -infinity;
-/// The `clear_until` of one that has just met a wall, so that looking ahead is not worth its cost.
+/// The `clear_until` of one that has just met a wall, so that looking ahead may not be worth its cost.
 inline constexpr double among_walls = -DBL_MAX;
 
 /// What ended a projectile's last look ahead. It says how the next one should begin.
