@@ -71,7 +71,7 @@ inline constexpr auto time_step_count = static_cast<double>(std::uint64_t{1} << 
 template <class Stream>
 void serialize_time(Stream& stream, double& time, const Protocol& protocol) {
     const double steps = round_to_nearest((time - protocol.start_time) * time_steps_per_second);
-    const bool is_in_range = within(steps, 0, time_step_count);
+    const bool is_in_range = within(steps, 0, time_step_count - 1);
     if (!Stream::reads && !is_in_range) stream.fail(Status::out_of_bounds);
     std::uint64_t word = is_in_range ? static_cast<std::uint64_t>(steps) : 0;
     stream.raw_bits(word, time_bits);

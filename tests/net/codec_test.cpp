@@ -88,6 +88,14 @@ TEST(Codec, AHandshakeFromAnOlderSimulationOpensAndSaysSo) {
     EXPECT_EQ(older->seed, protocol.seed);
 }
 
+TEST(Codec, TheLastTimeIsCarriedAndTheNextIsRefused) {
+    constexpr double step = 1. / 8192;
+    const double last = protocol.start_time + (0x1p40 - 1) * step;
+    std::array<std::uint8_t, 64> bytes{};
+    EXPECT_EQ(decode_shot(protocol, encode_shot(protocol, {0, {.time = last}}, bytes))->event.time, last);
+    EXPECT_EQ(encode_shot(protocol, {0, {.time = last + step}}, bytes).status, Status::out_of_bounds);
+}
+
 TEST(Codec, WhatCannotBeCarriedOrReadGivesAStatus) {
     std::array<std::uint8_t, 64> bytes{};
     EXPECT_EQ(encode_snapshot(protocol, {0, {1e9, {5000}}}, bytes).status, Status::out_of_bounds);
