@@ -57,7 +57,7 @@ void Server::run_tick() {
     std::array<Event, 256> room;
     const Written<Event> events = world_.advance(++ticks_ * tick_length, room);
     check(events.status);
-    check(referee_.report(events));
+    check(referee_.report(events, world_));
     for (const Event& event : events) {
         if (event.is_final) explode(event);
     }

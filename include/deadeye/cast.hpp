@@ -76,8 +76,9 @@ struct BasicSplash {
     std::optional<double> time{};  ///< As for a cast.
     /// For a blast on a surface, that surface's normal. It settles which side of a thin wall the blast is on.
     V normal{};
-    std::uint32_t mask = all_layers;        ///< The layers of the targets that count.
-    std::uint32_t cover_mask = all_layers;  ///< The layers of the walls that give cover. With 0, cover is not measured.
+    std::uint32_t mask = all_layers;  ///< The layers of the targets that count.
+    /// The layers of the walls that give cover, whatever their materials. With 0, cover is not measured.
+    std::uint32_t cover_mask = all_layers;
 };
 using Splash = BasicSplash<Vec3>;
 using Splash2 = BasicSplash<Vec2>;

@@ -415,7 +415,7 @@ enum {
     DEADEYE_EVENT_KIND_HIT = 0,
     /** It stopped in a wall. */
     DEADEYE_EVENT_KIND_WALL = 1,
-    /** It bounced off a wall, or off a target if a contact rule said so. */
+    /** It bounced off a wall, or off a target if its type `bounces_off_targets` or a contact rule said so. */
     DEADEYE_EVENT_KIND_BOUNCE = 2,
     /** It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks it. */
     DEADEYE_EVENT_KIND_REST = 3,
@@ -510,7 +510,9 @@ enum {
     /** It lies still on a wall. */
     DEADEYE_PROJECTILE_PHASE_RESTING = 3,
     /** It is fixed to a wall or a target. */
-    DEADEYE_PROJECTILE_PHASE_STUCK = 4
+    DEADEYE_PROJECTILE_PHASE_STUCK = 4,
+    /** `update_as_of` has given it a body for another time, and no tick has flown it on from there yet. */
+    DEADEYE_PROJECTILE_PHASE_RESUMING = 5
 };
 
 /** What a bank shot must do at its target. */
@@ -626,7 +628,10 @@ enum {
     DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_ENDED = 8,
     /** Another's pellet has met a target. Only a referee that `shares_hits` tells of these. */
     DEADEYE_SHOT_UPDATE_KIND_REMOTE_HIT = 9,
-    /** The server has called `Referee::update` or `change` on a projectile, and the world here has followed. */
+    /**
+     * A projectile has been updated or changed through the referee, or its course has been sent because it has bounced
+     * off a target on the server. The world here has followed.
+     */
     DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_CHANGED = 10,
     /** The server has called `Referee::remove`. It leaves the world here too, with no explosion. */
     DEADEYE_SHOT_UPDATE_KIND_PROJECTILE_REMOVED = 11
@@ -2017,6 +2022,8 @@ typedef struct deadeye_projectile_info {
     deadeye_collider_handle homing_target;
     /** What it rests on or is stuck to, unless that is the host's level. */
     deadeye_collider_handle support;
+    /** The clock time that its position and velocity are for. That is the present, unless it is waiting or resuming. */
+    double body_time;
     uint64_t reserved[4];
 } deadeye_projectile_info;
 DEADEYE_API void deadeye_projectile_info_default(deadeye_projectile_info* out_value);
@@ -2025,7 +2032,7 @@ DEADEYE_API void deadeye_projectile_info_default(deadeye_projectile_info* out_va
 typedef struct deadeye_projectile_change {
     /** Whether `lifetime` counts. */
     deadeye_bool has_lifetime;
-    /** Seconds from its launch. If that has passed, it expires in the next tick. */
+    /** Seconds from its launch, and not from now. If that has passed, it expires in the next tick. */
     double lifetime;
     /** Whether `mask` counts. */
     deadeye_bool has_mask;
@@ -2255,7 +2262,10 @@ typedef struct deadeye_splash {
     deadeye_vec3 normal;
     /** The layers of the targets that count. Default: 0xFFFFFFFF. */
     uint32_t mask;
-    /** The layers of the walls that give cover. With 0, cover is not measured. Default: 0xFFFFFFFF. */
+    /**
+     * The layers of the walls that give cover, whatever their materials. With 0, cover is not measured. Default:
+     * 0xFFFFFFFF.
+     */
     uint32_t cover_mask;
     uint64_t reserved[4];
 } deadeye_splash;
@@ -2286,7 +2296,10 @@ DEADEYE_API void deadeye_victim_default(deadeye_victim* out_value);
 typedef struct deadeye_line_of_fire {
     /** The projectile's radius, 0 or more. */
     double radius;
-    /** What blocks it: by default only walls. With `targets`, it does not shoot through anyone but the `owner`. */
+    /**
+     * What blocks it: by default only walls. With `targets`, it does not shoot through anyone but the `owner`.
+     * Materials play no part, so leave the layers of the walls that the projectile goes through out of the `mask`.
+     */
     deadeye_filter filter;
     /**
      * The collider or rig that is aimed at, which the request's target must move with. A shot that touches it has
@@ -2723,7 +2736,7 @@ DEADEYE_API void deadeye_referee_notice_default(deadeye_referee_notice* out_valu
 
 /**
  * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`,
- * `supply`, `update`, `change` and `remove`.
+ * `supply`, `update`, `update_as_of`, `change` and `remove`.
  */
 typedef void (*deadeye_on_ruling_fn)(const deadeye_ruling* ruling, const deadeye_event* events, size_t events_count,
                                      const deadeye_projectile_handle* projectiles, size_t projectiles_count,
@@ -2755,7 +2768,7 @@ typedef struct deadeye_referee_options {
     deadeye_bool shares_hits;
     /**
      * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`,
-     * `supply`, `update`, `change` and `remove`.
+     * `supply`, `update`, `update_as_of`, `change` and `remove`.
      */
     deadeye_on_ruling_fn on_ruling;
     /** Is given each notice for a client, to send reliably and in order. It must not call the referee. */
@@ -2799,7 +2812,7 @@ typedef struct deadeye_shot_update {
     deadeye_label new_label;
     /**
      * The one that has changed, in the world here. It is a new one if the old had ended here, and null if there is no
-     * room for that.
+     * room for that. One whose new course is for a time that the world refuses is removed, and this is null too.
      */
     deadeye_projectile_handle projectile;
     uint64_t reserved[4];
@@ -2896,7 +2909,8 @@ typedef struct deadeye_referee deadeye_referee;
 /**
  * The client's side of shooting. It fires at once, claims each shot until the server's Referee has answered, and puts
  * right what turns out wrong. It works on the client's own world, whose clock is the tracker's `game_time` and whose
- * targets are posed as they are shown. Run weapons on that clock too.
+ * targets are posed as they are shown. Run weapons on that clock too. Its projectiles there pass through any target
+ * that they would bounce off, and take their new course when the server tells of such a bounce.
  */
 typedef struct deadeye_reconciler deadeye_reconciler;
 
@@ -3750,14 +3764,16 @@ DEADEYE_API deadeye_status deadeye_world_fire_with_handles(deadeye_world* self, 
                                                            deadeye_projectile_handle* handles, size_t handles_capacity,
                                                            size_t* out_count);
 /**
- * Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and its label. One that
- * rests or is stuck comes loose.
+ * Moves or redirects a projectile as of its `body_time`, which is now unless it is waiting or resuming. It keeps its
+ * age and its label. One that rests or is stuck comes loose.
  */
 DEADEYE_API deadeye_status deadeye_world_update_projectile(deadeye_world* self, const deadeye_projectile_handle* handle,
                                                            const deadeye_body* body);
 /**
- * The same for news that comes late: the projectile had this body at `time`, up to 60 s ago. It is flown on from there
- * to the present at once, with no events. A later time counts as the present, and one before its launch as that.
+ * The same as of a `time` up to 60 s either side of the present, which works as a launch's does. From an earlier time
+ * it catches up in the next tick, against rewound targets, with events at their true times. For a later time it waits
+ * at its new position, and meets nothing. What it has already met is not undone, and its expiry stays. A time before
+ * its launch becomes its launch time.
  */
 DEADEYE_API deadeye_status deadeye_world_update_projectile_as_of(deadeye_world* self,
                                                                  const deadeye_projectile_handle* handle,
@@ -3777,6 +3793,12 @@ DEADEYE_API deadeye_status deadeye_world_body(const deadeye_world* self, const d
 /** All about a live projectile but its body. */
 DEADEYE_API deadeye_status deadeye_world_info(const deadeye_world* self, const deadeye_projectile_handle* handle,
                                               deadeye_projectile_info* out_info);
+/**
+ * Returns the live projectile that has this label's owner, slot, shot and pellet, or `unknown_id` if none has. Those
+ * four name it on every machine of a networked game. It searches all the projectiles.
+ */
+DEADEYE_API deadeye_status deadeye_world_find_projectile(const deadeye_world* self, const deadeye_label* label,
+                                                         deadeye_projectile_handle* out_handle);
 /** How many projectiles are live. */
 DEADEYE_API deadeye_status deadeye_world_projectile_count(const deadeye_world* self, uint32_t* out_size);
 /** The x, y and z of each live projectile in turn, for a renderer. Any change to the world may reorder them. */
@@ -4083,15 +4105,25 @@ DEADEYE_API deadeye_status deadeye_referee_receive(deadeye_referee* self, uint32
  */
 DEADEYE_API deadeye_status deadeye_referee_fire(deadeye_referee* self, uint8_t weapon, const deadeye_weapon_event* shot,
                                                 deadeye_world* world, const deadeye_shot_overrides* overrides);
-/** Takes the events of a tick. Shooters are told of their projectiles' hits, and everyone of where each ended. */
+/**
+ * Takes the events of the tick that the world has just run. Shooters are told of their projectiles' hits. Everyone is
+ * told where each ended, and the course of one that has bounced off a target: then, and at each later bounce or rest.
+ */
 DEADEYE_API deadeye_status deadeye_referee_report(deadeye_referee* self, const deadeye_event* events,
-                                                  size_t events_count);
+                                                  size_t events_count, deadeye_world* world);
 /**
  * Moves or redirects a projectile as `World::update` does, and tells everyone. Clients hear of no change that is made
  * to the world directly.
  */
 DEADEYE_API deadeye_status deadeye_referee_update(deadeye_referee* self, const deadeye_projectile_handle* handle,
                                                   const deadeye_body* body, deadeye_world* world);
+/**
+ * Redirects a projectile as `World::update_as_of` does, makes any `change` to it as well, and tells everyone of both in
+ * one notice. It suits a parry, as of the moment that the player made it. `change` may be null.
+ */
+DEADEYE_API deadeye_status deadeye_referee_update_as_of(deadeye_referee* self, const deadeye_projectile_handle* handle,
+                                                        const deadeye_body* body, double time, deadeye_world* world,
+                                                        const deadeye_projectile_change* change);
 /**
  * Changes a projectile as `World::change` does, and tells everyone. A lifetime of 0 sets it off in the next tick. With
  * a new owner and no `shot`, it is given a number that counts down from 2^32 - 1, to tell it from that owner's own
@@ -4119,7 +4151,10 @@ DEADEYE_API deadeye_status deadeye_reconciler_create(const deadeye_protocol* pro
                                                      const deadeye_reconciler_options* options,
                                                      const deadeye_target_group* groups, size_t groups_count,
                                                      deadeye_reconciler** out_self);
-/** Gives the `remote_mask` to the projectiles of others that are in a world. Call it after loading one. */
+/**
+ * Takes the projectiles in a world for copies of the server's, and gives those of others the `remote_mask`. Call it
+ * after loading one.
+ */
 DEADEYE_API deadeye_status deadeye_reconciler_adopt(const deadeye_reconciler* self, deadeye_world* world);
 /**
  * Fires a shot from `operate`, of one of the protocol's weapons, exactly as the server will. A muzzle that has poked

@@ -11,7 +11,7 @@ namespace deadeye {
 enum class EventKind : std::int32_t {
     hit,     ///< It met a target.
     wall,    ///< It stopped in a wall.
-    bounce,  ///< It bounced off a wall, or off a target if a contact rule said so.
+    bounce,  ///< It bounced off a wall, or off a target if its type `bounces_off_targets` or a contact rule said so.
     rest,    ///< It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks it.
     expire,  ///< Its lifetime ended, or its position or speed reached 1e15.
     enter,   ///< It went into a wall that it gets through. An `exit` follows at the same time, unless a target in there

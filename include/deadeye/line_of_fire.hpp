@@ -15,6 +15,7 @@ namespace deadeye {
 struct LineOfFire {
     double radius = 0;  ///< The projectile's radius, 0 or more.
     /// What blocks it: by default only walls. With `targets`, it does not shoot through anyone but the `owner`.
+    /// Materials play no part, so leave the layers of the walls that the projectile goes through out of the `mask`.
     Filter filter{.targets = false};
     /// The collider or rig that is aimed at, which the request's target must move with. A shot that touches it has
     /// arrived. If the request's own point is hidden, other points of it are tried.

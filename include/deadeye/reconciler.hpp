@@ -26,7 +26,8 @@ enum class ShotUpdateKind : std::int32_t {
     /// Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion.
     projectile_ended,
     remote_hit,  ///< Another's pellet has met a target. Only a referee that `shares_hits` tells of these.
-    /// The server has called `Referee::update` or `change` on a projectile, and the world here has followed.
+    /// A projectile has been updated or changed through the referee, or its course has been sent because it has
+    /// bounced off a target on the server. The world here has followed.
     projectile_changed,
     projectile_removed,  ///< The server has called `Referee::remove`. It leaves the world here too, with no explosion.
 };
@@ -52,7 +53,7 @@ struct BasicShotUpdate {
     MaterialId material = 0;  ///< Of what was hit, or what a projectile ended in.
     Label new_label{};        ///< Of a projectile that has changed, from now on. A new owner gives it a new `shot` too.
     /// The one that has changed, in the world here. It is a new one if the old had ended here, and null if there is no
-    /// room for that.
+    /// room for that. One whose new course is for a time that the world refuses is removed, and this is null too.
     ProjectileHandle projectile{};
 };
 using ShotUpdate = BasicShotUpdate<Vec3>;
@@ -80,14 +81,16 @@ using ReconcilerOptions2 = BasicReconcilerOptions<Vec2>;
 /// right what turns out wrong.
 ///
 /// It works on the client's own world, whose clock is the tracker's `game_time` and whose targets are posed as they
-/// are shown. Run weapons on that clock too.
+/// are shown. Run weapons on that clock too. Its projectiles there pass through any target that they would bounce off,
+/// and take their new course when the server tells of such a bounce.
 template <Vector V>
 class BasicReconciler {
 public:
     /// Takes all the memory that the reconciler will use.
     static Result<BasicReconciler> create(const BasicReconcilerOptions<V>& options);
 
-    /// Gives the `remote_mask` to the projectiles of others that are in a world. Call it after loading one.
+    /// Takes the projectiles in a world for copies of the server's, and gives those of others the `remote_mask`. Call
+    /// it after loading one.
     Status adopt(BasicWorld<V>& world) const;
 
     /// Fires a shot from `operate`, of one of the protocol's weapons, exactly as the server will. A muzzle that has

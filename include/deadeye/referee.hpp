@@ -91,7 +91,7 @@ struct BasicRefereeOptions {
     std::uint32_t history = 64;       ///< States kept for each, 4 to 4,096. They should span `max_rewind`.
     std::uint32_t max_events = 1024;  ///< Of all the pellets of one hitscan; and the most pellets of any other shot.
     /// Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`,
-    /// `disarm`, `supply`, `update`, `change` and `remove`.
+    /// `disarm`, `supply`, `update`, `update_as_of`, `change` and `remove`.
     Callback<void(const BasicRuling<V>&)> on_ruling{};
     Callback<void(const RefereeNotice&)> send{};  ///< It must not call the referee.
     Allocator allocator{};                        ///< Where its memory comes from.
@@ -152,12 +152,18 @@ public:
     /// flies.
     Status fire(std::uint8_t weapon, const BasicWeaponEvent<V>& shot, BasicWorld<V>& world,
                 const ShotOverrides& overrides = {});
-    /// Takes the events of a tick. Shooters are told of their projectiles' hits, and everyone of where each ended.
-    Status report(std::span<const BasicEvent<V>> events);
+    /// Takes the events of the tick that the world has just run. Shooters are told of their projectiles' hits. Everyone
+    /// is told where each ended, and the course of one that has bounced off a target: then, and at each later bounce or
+    /// rest.
+    Status report(std::span<const BasicEvent<V>> events, BasicWorld<V>& world);
 
     /// Moves or redirects a projectile as `World::update` does, and tells everyone. Clients hear of no change that is
     /// made to the world directly.
     Status update(ProjectileHandle handle, const BasicBody<V>& body, BasicWorld<V>& world);
+    /// Redirects a projectile as `World::update_as_of` does, makes any `change` to it as well, and tells everyone of
+    /// both in one notice. It suits a parry, as of the moment that the player made it.
+    Status update_as_of(ProjectileHandle handle, const BasicBody<V>& body, double time, BasicWorld<V>& world,
+                        const ProjectileChange& change = {});
     /// Changes a projectile as `World::change` does, and tells everyone. A lifetime of 0 sets it off in the next tick.
     /// With a new owner and no `shot`, it is given a number that counts down from 2^32 - 1, to tell it from that
     /// owner's own shots.

@@ -85,11 +85,12 @@ using WorldOptions2 = BasicWorldOptions<Vec2>;
 
 /// What a live projectile is doing.
 enum class ProjectilePhase : std::uint8_t {
-    waiting,  ///< No tick has reached its launch yet.
-    flying,   ///< It touches nothing.
-    sliding,  ///< It moves along a wall.
-    resting,  ///< It lies still on a wall.
-    stuck,    ///< It is fixed to a wall or a target.
+    waiting,   ///< No tick has reached its launch yet.
+    flying,    ///< It touches nothing.
+    sliding,   ///< It moves along a wall.
+    resting,   ///< It lies still on a wall.
+    stuck,     ///< It is fixed to a wall or a target.
+    resuming,  ///< `update_as_of` has given it a body for another time, and no tick has flown it on from there yet.
 };
 
 /// All about a live projectile but its body.
@@ -101,11 +102,14 @@ struct ProjectileInfo {
     double penetration = 0;                            ///< How much of its type's penetration is left.
     ColliderHandle homing_target{};                    ///< What it steers at, if anything.
     ColliderHandle support{};  ///< What it rests on or is stuck to, unless that is the host's level.
+    /// The clock time that its position and velocity are for. That is the present, unless it is waiting or resuming.
+    double body_time = 0;
 };
 
 /// What to change about a projectile. Whatever is absent stays as it is.
 struct ProjectileChange {
-    std::optional<double> lifetime{};     ///< Seconds from its launch. If that has passed, it expires in the next tick.
+    /// Seconds from its launch, and not from now. If that has passed, it expires in the next tick.
+    std::optional<double> lifetime{};
     std::optional<std::uint32_t> mask{};  ///< The layers that it meets.
     /// With a new one, it can hit its old owner and the targets that it has pierced, and stops homing on the new one.
     std::optional<EntityId> owner{};
@@ -113,7 +117,7 @@ struct ProjectileChange {
 };
 
 /// The live projectiles, for a renderer. Valid until the world next changes, which may also reorder them; but a loop
-/// over them may `update` or `remove` the projectile that it has come to.
+/// over them may call `update`, `update_as_of`, `change`, `home_on` or `remove` on the projectile that it has come to.
 struct ProjectileArrays {
     Columns<const double> position{};            ///< One array for each axis. In 2D, z is empty.
     Columns<const double> velocity{};            ///< Likewise.
@@ -164,12 +168,14 @@ public:
     /// spawned.
     Written<ProjectileHandle> fire(const Weapon& weapon, const BasicWeaponEvent<V>& shot,
                                    std::span<ProjectileHandle> handles);
-    /// Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and its label.
-    /// One that rests or is stuck comes loose.
+    /// Moves or redirects a projectile as of its `body_time`, which is now unless it is waiting or resuming. It keeps
+    /// its age and its label. One that rests or is stuck comes loose.
     Status update(ProjectileHandle handle, const BasicBody<V>& body);
-    /// The same for news that comes late: the projectile had this body at `time`, up to 60 s ago. It is flown on from
-    /// there to the present at once, with no events. A later time counts as the present, and one before its launch as
-    /// that.
+    /// The same as of a `time` up to 60 s either side of the present, which works as a launch's does. From an earlier
+    /// time it catches up in the next tick, against rewound targets, with events at their true times. For a later time
+    /// it waits at its new position, and meets nothing.
+    ///
+    /// What it has already met is not undone, and its expiry stays. A time before its launch becomes its launch time.
     Status update_as_of(ProjectileHandle handle, const BasicBody<V>& body, double time);
     /// Changes a live projectile's lifetime, mask or owner.
     Status change(ProjectileHandle handle, const ProjectileChange& change);
@@ -181,6 +187,9 @@ public:
     Result<BasicBody<V>> body(ProjectileHandle handle) const;
     /// Returns all else about a projectile, or `stale_handle` if it is gone.
     Result<ProjectileInfo> info(ProjectileHandle handle) const;
+    /// Returns the live projectile that has this label's owner, slot, shot and pellet, or `unknown_id` if none has.
+    /// Those four name it on every machine of a networked game. It searches all the projectiles.
+    Result<ProjectileHandle> find(const Label& label) const;
     /// Returns every live projectile, in no particular order.
     [[nodiscard]] ProjectileArrays projectiles() const;
 

@@ -71,9 +71,9 @@ deadeye_status create_referee(const Protocol& protocol, const deadeye_referee_op
     return finish(self, room ? Referee::create(twin) : Result<Referee>{room.status}, out);
 }
 
-Status report_to(deadeye_referee& self, std::span<const deadeye_event> events) {
+Status report_to(deadeye_referee& self, std::span<const deadeye_event> events, deadeye_world& world) {
     const Result<std::span<Event>> twins = self.reported.twins_of(events, false);
-    return twins ? self.value.report(*twins) : twins.status;
+    return twins ? self.value.report(*twins, value_of(world)) : twins.status;
 }
 
 deadeye_status create_reconciler(const Protocol& protocol, const deadeye_reconciler_options* options,

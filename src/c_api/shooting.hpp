@@ -41,7 +41,7 @@ inline ShotOverrides overrides_of(const deadeye_shot_overrides* given) { return 
 
 deadeye_status create_referee(const Protocol& protocol, const deadeye_referee_options* options,
                               std::span<const TargetGroup> groups, deadeye_referee** out);
-Status report_to(deadeye_referee& self, std::span<const deadeye_event> events);
+Status report_to(deadeye_referee& self, std::span<const deadeye_event> events, deadeye_world& world);
 
 deadeye_status create_reconciler(const Protocol& protocol, const deadeye_reconciler_options* options,
                                  std::span<const TargetGroup> groups, deadeye_reconciler** out);

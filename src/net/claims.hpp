@@ -8,6 +8,7 @@
 #include "net/sent_shot.hpp"
 #include "scene/flat.hpp"
 #include "weapon/rules.hpp"
+#include "world/world_core.hpp"
 
 namespace deadeye::detail {
 
@@ -28,8 +29,15 @@ inline ShotBytes shot_bytes_of(Bytes claim) {
     return shot;
 }
 
+/// The world must have been created.
+template <Vector V>
+const WorldCore& core_of_world(const BasicWorld<V>& world) {
+    return *WorldCore::of(world.scene().core());
+}
+
 /// How the pellets of a shot leave, where that is not as its event says.
 struct Departure {
+    NetworkRole role;
     double time = 0;
     ShotOverrides overrides{};
     std::optional<std::uint32_t> mask{};
@@ -48,7 +56,9 @@ Result<std::span<const ProjectileHandle>> launch_pellets(BasicWorld<V>& world, W
         pellet->mask = departure.mask;
         return pellet;
     }));
-    return {Status::ok, world.projectiles().handle.last(weapon.pellets)};
+    const std::span<const ProjectileHandle> handles = world.projectiles().handle.last(weapon.pellets);
+    for (const ProjectileHandle handle : handles) core_of_world(world).projectiles.roles.set(handle, departure.role);
+    return {Status::ok, handles};
 }
 
 /// The first target in a pellet's events, or null.

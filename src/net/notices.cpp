@@ -47,6 +47,7 @@ void serialize_change(Stream& stream, Notice& notice) {
     field(stream, notice.new_owner);
     field(stream, notice.new_shot);
     field(stream, notice.mask);
+    field(stream, notice.bounce_count);
     field(stream, notice.expiry_time);
     if (is_nan(notice.expiry_time)) stream.fail(Status::malformed);
     Vec3& position = notice.body.position;

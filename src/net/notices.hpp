@@ -34,6 +34,7 @@ struct Notice {
     std::uint32_t new_shot = 0;
     double expiry_time = 0;
     std::uint32_t mask = 0;
+    std::uint16_t bounce_count = 0;
     Body body{};  ///< At `time`.
 
     template <Vector V>
@@ -50,7 +51,7 @@ struct Notice {
     }
 };
 /// Room for the longest, which is a change or a move.
-using NoticeBytes = std::array<std::uint8_t, 92>;
+using NoticeBytes = std::array<std::uint8_t, 94>;
 
 /// A point or a time outside the protocol's bounds is sent as the nearest inside them.
 Written<std::uint8_t> encode_notice(const Protocol& protocol, const Notice& notice, NoticeBytes& bytes);

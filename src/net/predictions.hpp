@@ -63,9 +63,4 @@ struct PendingHit {
     bool is_added;
 };
 
-inline bool is_same_shot(const Label& a, const Label& b) {
-    return a.shot == b.shot && a.owner == b.owner && a.slot == b.slot;
-}
-inline bool is_same_pellet(const Label& a, const Label& b) { return is_same_shot(a, b) && a.pellet == b.pellet; }
-
 }  // namespace deadeye::detail

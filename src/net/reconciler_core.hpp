@@ -6,6 +6,7 @@
 
 #include "deadeye/reconciler.hpp"
 #include "net/notices.hpp"
+#include "net/predictions.hpp"
 #include "net/removals.hpp"
 
 namespace deadeye::detail {
@@ -27,8 +28,9 @@ public:
     Status adopt(BasicWorld<V>& world) const {
         const ProjectileArrays live = world.projectiles();
         for (std::size_t i = 0; i < live.handle.size(); ++i) {
-            if (const std::optional<std::uint32_t> mask = mask_for(live.label[i].owner))
-                DEADEYE_TRY(world.change(live.handle[i], {.mask = mask}));
+            const NetworkRoles& roles = core_of_world(world).projectiles.roles;
+            if (roles.of(live.handle[i]) != NetworkRole::local) roles.set(live.handle[i], NetworkRole::copy);
+            DEADEYE_TRY(world.change(live.handle[i], {.mask = mask_for(live.label[i].owner)}));
         }
         return Status::ok;
     }
@@ -48,13 +50,12 @@ public:
 
         const Weapon& weapon = rules().protocol.weapons[claim.weapon];
         const bool is_instant = weapon.speed == instant;
+        const Departure departure{.role = NetworkRole::copy, .time = claim.event.time, .overrides = claim.overrides};
         Written<BasicEvent<V>> events;
         if (is_instant)
             events = scan(weapon, agreed->event, world, room, claim);
         else
-            events.status =
-                launch_pellets(world, weapon, agreed->event, {.time = claim.event.time, .overrides = claim.overrides})
-                    .status;
+            events.status = launch_pellets(world, weapon, agreed->event, departure).status;
         if (!events) return events;
 
         PendingShot shot{.label = {.owner = options_.shooter, .shot = claim.event.shot, .slot = claim.event.slot},
@@ -254,7 +255,10 @@ private:
         if (weapon.speed != instant) {
             removals.settle_shot(label);
             launch_pellets(world, weapon, shot,
-                           {.time = notice.time, .overrides = notice.shot.overrides, .mask = mask_for(shot.owner)});
+                           {.role = NetworkRole::copy,
+                            .time = notice.time,
+                            .overrides = notice.shot.overrides,
+                            .mask = mask_for(shot.owner)});
         }
         tell({.kind = ShotUpdateKind::remote_shot, .label = label, .shot = message, .time = shot.time});
     }
@@ -276,14 +280,6 @@ private:
         withdraw_hits(Refusal::none, [&](const PendingHit& hit) { return is_same_pellet(hit.label, pellet); });
     }
 
-    static ProjectileHandle find_pellet(const BasicWorld<V>& world, const Label& pellet) {
-        const ProjectileArrays live = world.projectiles();
-        for (std::size_t i = 0; i < live.label.size(); ++i) {
-            if (is_same_pellet(live.label[i], pellet)) return live.handle[i];
-        }
-        return {};
-    }
-
     void take_change(const Notice& notice, BasicWorld<V>& world, Removals<V>& removals) {
         Update update = update_of(ShotUpdateKind::projectile_changed, notice);
         update.new_label = notice.label;
@@ -297,21 +293,32 @@ private:
         const BasicBody<V> body{vec_cast<V>(on_plane(is_2d, notice.body.position)),
                                 vec_cast<V>(on_plane(is_2d, notice.body.velocity))};
         const std::uint32_t mask = mask_for(notice.new_owner).value_or(notice.mask);
-        update.projectile = find_pellet(world, notice.label);
-        if (const ProjectileHandle handle = update.projectile) {
+        ProjectileHandle handle = *world.find(notice.label);
+        const bool takes_body = has_moved || !handle;
+        if (handle && has_moved && world.update_as_of(handle, body, notice.time) != Status::ok) {
+            // It cannot follow, as when the news is over a minute old, and must not stay on a course that is wrong.
+            world.remove(handle);
+            handle = {};
+        } else if (handle) {
             const double lifetime = max(notice.expiry_time - world.info(handle)->launch_time, 0.0);
             world.change(handle,
                          {.lifetime = lifetime, .mask = mask, .owner = notice.new_owner, .shot = notice.new_shot});
-            if (has_moved) world.update_as_of(handle, body, notice.time);
         } else {
             // It had ended only here. A new one takes its place, and catches up in the next tick.
-            update.projectile = *world.spawn({.position = body.position,
-                                              .velocity = body.velocity,
-                                              .time = notice.time,
-                                              .label = update.new_label,
-                                              .lifetime = max(notice.expiry_time - notice.time, 0.0),
-                                              .mask = mask});
+            handle = *world.spawn({.position = body.position,
+                                   .velocity = body.velocity,
+                                   .time = notice.time,
+                                   .label = update.new_label,
+                                   .lifetime = max(notice.expiry_time - notice.time, 0.0),
+                                   .mask = mask});
         }
+        if (handle) {
+            const WorldCore& core = core_of_world(world);
+            core.projectiles.roles.set(handle, NetworkRole::copy);
+            // The bounces that it made here on its old course do not count, and those that it missed do.
+            if (takes_body) core.projectiles.contacts[*core.index_of(handle)].bounce_count = notice.bounce_count;
+        }
+        update.projectile = handle;
         if (has_moved || !is_same_pellet(update.new_label, notice.label)) withdraw_hits_of(notice.label);
         tell(update);
     }

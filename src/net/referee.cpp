@@ -156,23 +156,29 @@ Status BasicReferee<V>::fire(std::uint8_t weapon, const BasicWeaponEvent<V>& sho
 }
 
 template <Vector V>
-Status BasicReferee<V>::report(std::span<const BasicEvent<V>> events) {
-    DEADEYE_MASK_TRAPS(report(events));
+Status BasicReferee<V>::report(std::span<const BasicEvent<V>> events, BasicWorld<V>& world) {
+    DEADEYE_MASK_TRAPS(report(events, world));
     DEADEYE_REFEREE;
     for (const BasicEvent<V>& event : events) {
         DEADEYE_TRY(require(is_finite(event.time), Status::bad_time));
         DEADEYE_TRY(require(is_finite(event.point) && is_finite(event.normal), Status::bad_position));
         DEADEYE_TRY(require(is_up_to(event.kind, EventKind::proximity), Status::bad_option));
     }
-    for (const BasicEvent<V>& event : events) core->report(event);
+    core->report(events, world);
     return Status::ok;
 }
 
 template <Vector V>
 Status BasicReferee<V>::update(ProjectileHandle handle, const BasicBody<V>& body, BasicWorld<V>& world) {
-    DEADEYE_MASK_TRAPS(update(handle, body, world));
+    return update_as_of(handle, body, world.info(handle)->body_time, world);
+}
+
+template <Vector V>
+Status BasicReferee<V>::update_as_of(ProjectileHandle handle, const BasicBody<V>& body, double time,
+                                     BasicWorld<V>& world, const ProjectileChange& change) {
+    DEADEYE_MASK_TRAPS(update_as_of(handle, body, time, world, change));
     DEADEYE_REFEREE;
-    return core->edit_projectile(Notice::Kind::move, handle, world, [&] { return world.update(handle, body); });
+    return core->change_projectile(handle, change, world, &body, time);
 }
 
 template <Vector V>
@@ -186,7 +192,7 @@ template <Vector V>
 Status BasicReferee<V>::remove(ProjectileHandle handle, BasicWorld<V>& world) {
     DEADEYE_MASK_TRAPS(remove(handle, world));
     DEADEYE_REFEREE;
-    return core->edit_projectile(Notice::Kind::removal, handle, world, [&] { return world.remove(handle); });
+    return core->remove_projectile(handle, world);
 }
 
 template <Vector V>

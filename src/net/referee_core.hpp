@@ -5,7 +5,6 @@
 
 #include "motion/body.hpp"
 #include "net/notices.hpp"
-#include "net/predictions.hpp"
 #include "net/seen_hits.hpp"
 #include "net/shooters.hpp"
 
@@ -78,38 +77,49 @@ public:
         return Status::ok;
     }
 
-    void report(const BasicEvent<V>& event) const {
-        if (event.kind == EventKind::hit) tell_of_hit(event);
-        if (event.is_final) tell_everyone(event.label.owner, Notice::of(Notice::Kind::end, event), no_entity);
+    void report(std::span<const BasicEvent<V>> events, BasicWorld<V>& world) const {
+        for (const BasicEvent<V>& event : events) {
+            if (event.kind == EventKind::hit) tell_of_hit(event);
+            if (event.is_final) tell_everyone(event.label.owner, Notice::of(Notice::Kind::end, event), no_entity);
+        }
+        // A course is that at the tick's end, so it follows the hits, and one serves for a run of bounces.
+        ProjectileHandle last_told;
+        for (const BasicEvent<V>& event : events) {
+            if (event.kind != EventKind::bounce && event.kind != EventKind::rest) continue;
+            const Result<ProjectileInfo> info = world.info(event.projectile);
+            if (!info || event.projectile == last_told || !note_deflection(event, core_of_world(world))) continue;
+            tell_of_change(Notice::Kind::move, info->label, event.projectile, core_of_world(world));
+            last_told = event.projectile;
+        }
     }
 
-    /// Makes one of the three changes to a projectile, by calling `edit`, and tells everyone what became of it.
-    Status edit_projectile(Notice::Kind kind, ProjectileHandle handle, const BasicWorld<V>& world,
-                           FunctionRef<Status()> edit) const {
+    /// Changes a projectile, gives it any `body` as of `time`, and tells everyone.
+    Status change_projectile(ProjectileHandle handle, ProjectileChange change, BasicWorld<V>& world,
+                             const BasicBody<V>* body = nullptr, double time = 0) {
         const Result<ProjectileInfo> before = world.info(handle);
         DEADEYE_TRY(before.status);
-        DEADEYE_TRY(edit());
-        Notice notice{.kind = kind, .label = before->label};
-        if (const Result<ProjectileInfo> after = world.info(handle)) {
-            notice.new_owner = after->label.owner;
-            notice.new_shot = after->label.shot;
-            notice.mask = after->mask;
-            notice.expiry_time = after->expiry_time;
-            notice.time = after->phase == ProjectilePhase::waiting ? after->launch_time : world.time();
-            notice.body = widen(*world.body(handle));
-        }
-        tell_everyone(before->label.owner, notice, no_entity);
-        return Status::ok;
-    }
+        DEADEYE_TRY(validate(change));
+        if (body) DEADEYE_TRY(world.update_as_of(handle, *body, time));
 
-    /// Every shooter numbers its shots from 0, so one that changes hands would often have the label of another.
-    Status change_projectile(ProjectileHandle handle, ProjectileChange change, BasicWorld<V>& world) {
-        const bool changes_hands = change.owner && *change.owner != world.info(handle)->label.owner;
+        // Every shooter numbers its shots from 0, so one that changes hands would often have the label of another.
+        const bool changes_hands = change.owner && *change.owner != before->label.owner;
         if (changes_hands && !change.shot) {
             change.shot = next_captured_shot_;
             --next_captured_shot_;
         }
-        return edit_projectile(Notice::Kind::change, handle, world, [&] { return world.change(handle, change); });
+        world.change(handle, change);
+        const WorldCore& core = core_of_world(world);
+        const NetworkRoles& roles = core.projectiles.roles;
+        if (roles.of(handle) == NetworkRole::local) roles.set(handle, NetworkRole::original);
+        tell_of_change(body ? Notice::Kind::move : Notice::Kind::change, before->label, handle, core);
+        return Status::ok;
+    }
+
+    Status remove_projectile(ProjectileHandle handle, BasicWorld<V>& world) const {
+        const Label label = world.info(handle)->label;
+        DEADEYE_TRY(world.remove(handle));
+        tell_everyone(label.owner, {.kind = Notice::Kind::removal, .label = label}, no_entity);
+        return Status::ok;
     }
 
     Shooters shooters;
@@ -122,6 +132,18 @@ private:
         const Label label{.owner = shot.owner, .shot = shot.shot, .slot = shot.slot};
         const auto is_twin = [&](const Label& other) { return is_same_shot(other, label); };
         return shot.shot == 0 && any_of(world.projectiles().label, is_twin);
+    }
+
+    /// Takes a live projectile's bounce or rest, and returns whether its copies may be off its course. They may be at
+    /// any time after it has met a target, since it can go on to roll against that with touches too light to be events.
+    static bool note_deflection(const BasicEvent<V>& event, const WorldCore& world) {
+        // A collider that has been removed since may have been a target.
+        const SceneObject* const object = world.scene.find(event.collider);
+        const bool is_wall = object ? object->collider.wall : !event.collider;
+        const NetworkRoles& roles = world.projectiles.roles;
+        if (!is_wall && roles.of(event.projectile) == NetworkRole::original)
+            roles.set(event.projectile, NetworkRole::deflected);
+        return roles.of(event.projectile) == NetworkRole::deflected;
     }
 
     /// The moment that a shot is fired at in the server's world.
@@ -151,7 +173,8 @@ private:
         }
         DEADEYE_TRY(require(weapon.pellets <= options_.max_events, Status::full));
         const auto handles =
-            launch_pellets(world, weapon, claim.event, {.time = launch_time(claim), .overrides = claim.overrides});
+            launch_pellets(world, weapon, claim.event,
+                           {.role = NetworkRole::original, .time = launch_time(claim), .overrides = claim.overrides});
         // The world's own list would not outlast a change that the callback makes.
         copy_to(*handles, handles_);
         ruling.projectiles = {handles_, handles->size()};
@@ -205,6 +228,21 @@ private:
             tell_everyone(event.label.owner, notice, no_entity);
         else
             tell_shooter(event.label.owner, notice);
+    }
+
+    /// Tells everyone how a live projectile now is. They know it by `label`.
+    void tell_of_change(Notice::Kind kind, const Label& label, ProjectileHandle handle, const WorldCore& world) const {
+        const ProjectileState state = world.projectiles.get(*world.index_of(handle));
+        const Notice notice{.kind = kind,
+                            .label = label,
+                            .time = state.body_time(world.now()),
+                            .new_owner = state.label.owner,
+                            .new_shot = state.label.shot,
+                            .expiry_time = state.expiry,
+                            .mask = state.contacts.mask,
+                            .bounce_count = state.contacts.bounce_count,
+                            .body = state.body};
+        tell_everyone(label.owner, notice, no_entity);
     }
 
     void tell_shooter(EntityId shooter, const Notice& notice) const {

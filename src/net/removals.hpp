@@ -2,7 +2,7 @@
 
 #include "deadeye/world.hpp"
 #include "math/hasher.hpp"
-#include "net/predictions.hpp"
+#include "world/projectiles.hpp"
 
 namespace deadeye::detail {
 

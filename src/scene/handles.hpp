@@ -21,6 +21,8 @@ public:
         return is_latest && is_live(handle.generation) ? slots_[handle.index].link : none;
     }
 
+    /// Every handle that has ever been opened has an index below this.
+    [[nodiscard]] std::uint32_t used() const { return used_; }
     /// The handle that has an index now, which need not be live.
     [[nodiscard]] H latest(std::uint32_t index) const { return {index, index < used_ ? slots_[index].generation : 0}; }
 

@@ -57,7 +57,7 @@ ReactionInput ContactSolver::reaction_input(const Impact& impact, const Vec3& ve
 }
 
 /// Returns the usual reaction, or what the game's rule makes of it.
-Reaction ContactSolver::reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const {
+Reaction ContactSolver::ruled_reaction(const Impact& impact, EventKind kind, double time, const Body& body) const {
     const Reaction usual =
         kind == EventKind::proximity ? Reaction{} : usual_reaction(reaction_input(impact, body.velocity));
     const WorldSettings& settings = world_.settings;
@@ -72,6 +72,16 @@ Reaction ContactSolver::reaction_to(const Impact& impact, EventKind kind, double
     if (!is_non_negative(chosen.friction)) chosen.friction = usual.friction;
     if (is_hitscan_ && chosen.kind == ReactionKind::stick) chosen.kind = ReactionKind::stop;
     return chosen;
+}
+
+/// Returns the reaction to carry out. A client shows targets where the server does not have them, so its copy of a
+/// projectile leaves it to the server to say which of them it bounces off.
+Reaction ContactSolver::reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const {
+    Reaction reaction = ruled_reaction(impact, kind, time, body);
+    const bool is_off_target = reaction.kind == ReactionKind::bounce && !impact.is_wall();
+    if (is_off_target && state_.handle && world_.projectiles.roles.of(state_.handle) == NetworkRole::copy)
+        reaction.kind = ReactionKind::ignore;
+    return reaction;
 }
 
 }  // namespace deadeye::detail

@@ -30,7 +30,7 @@ ContactSolver::ContactSolver(const WorldCore& world, const ProjectileState& stat
       sink_(sink),
       hints_(hints),
       state_(state),
-      time_(state.header.phase == Phase::waiting ? state.launched : time),
+      time_(state.body_time(time)),
       clear_until_(hints.clear_until == among_walls ? not_cleared : hints.clear_until),
       contact_budget_(contacts_at_once) {
     assert(state.header.type < world.settings.type_count);
@@ -40,8 +40,15 @@ void ContactSolver::tick(double end) {
     assert(!is_hitscan_ && end > world_.now());
     end_ = end;
     is_in_tick_ = true;
+    const bool is_resuming = state_.header.phase == Phase::resuming;
+    if (is_resuming) {
+        // Its lifetime may end while it waits.
+        time_ = min(time_, max(state_.expiry, world_.now()));
+        if (time_ >= end) return;
+        wake_up();
+    }
     limit_ = min(end, max(state_.expiry, time_));
-    if (state_.header.phase != Phase::waiting) {
+    if (state_.header.phase != Phase::waiting && !is_resuming) {
         const Vec3 stood_at = state_.body.position;
         if (state_.header.is_held()) follow_support(end);
         if (scene().has_jumps() && time_ < state_.expiry - time_slack) meet_jumped_walls(stood_at);

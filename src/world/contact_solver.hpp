@@ -24,7 +24,7 @@ public:
         const PreparedType* type = nullptr;
     };
 
-    /// A projectile that is not waiting has its state at `time`.
+    /// A projectile that is neither waiting nor resuming has its state at `time`.
     ContactSolver(const WorldCore& world, const ProjectileState& state, double time, EventSink sink,
                   const Hints& hints);
 
@@ -97,6 +97,7 @@ private:
 
     // contact_queries.cpp
     [[nodiscard]] ReactionInput reaction_input(const Impact& impact, const Vec3& velocity) const;
+    [[nodiscard]] Reaction ruled_reaction(const Impact& impact, EventKind kind, double time, const Body& body) const;
     [[nodiscard]] Reaction reaction_to(const Impact& impact, EventKind kind, double time, const Body& body) const;
 
     // contact_targets.cpp

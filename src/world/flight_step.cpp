@@ -121,6 +121,7 @@ void set_own_clock(const PreparedType& prepared, ProjectileState& state, double 
 }
 
 void resume_flight(const WorldCore& world, ProjectileState& state, double time) {
+    if (state.header.phase == ProjectilePhase::resuming) state.contacts.supports = {};
     const bool was_stuck = state.header.phase == ProjectilePhase::stuck;
     if (was_stuck) state.contacts.pierced = {};
     // It may still be in a target that it was stuck to. And if it is catching up, what has been removed is still there.

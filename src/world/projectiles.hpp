@@ -6,8 +6,14 @@
 #include "deadeye/world.hpp"
 #include "scene/handles.hpp"
 #include "scene/object.hpp"
+#include "world/network_roles.hpp"
 
 namespace deadeye::detail {
+
+inline bool is_same_shot(const Label& a, const Label& b) {
+    return a.shot == b.shot && a.owner == b.owner && a.slot == b.slot;
+}
+inline bool is_same_pellet(const Label& a, const Label& b) { return is_same_shot(a, b) && a.pellet == b.pellet; }
 
 /// The clock of a projectile that has ticks of its own, as `Stepping::ticks` does.
 struct OwnClock {
@@ -49,7 +55,10 @@ struct ContactState {
     std::uint32_t mask;          ///< The layers that it collides with.
     std::uint16_t pierce_count;  ///< Targets so far. It stops at its largest value.
     std::uint16_t bounce_count;  ///< Bounces so far, likewise.
-    Supports supports;
+    union {
+        Supports supports;   ///< While it is not resuming.
+        double resume_time;  ///< While it is resuming: the clock time that its body is at.
+    };
     union {
         PiercedTargets pierced;  ///< While it is not stuck.
         Anchor anchor;           ///< While it is stuck.
@@ -73,8 +82,8 @@ struct ProjectileHeader {
     TickAction action;  ///< Scratch for one tick.
 
     /// Whether it is resting or stuck.
-    [[nodiscard]] bool is_held() const { return phase >= ProjectilePhase::resting; }
-    /// Whether it is flying, or waiting for its launch.
+    [[nodiscard]] bool is_held() const { return phase == ProjectilePhase::resting || phase == ProjectilePhase::stuck; }
+    /// Whether it is flying, or waiting for its launch. One that is neither this nor held always goes to the solver.
     [[nodiscard]] bool is_airborne() const { return phase <= ProjectilePhase::flying; }
     [[nodiscard]] bool needs_solver() const {
         return action == TickAction::solve || action == TickAction::solve_clear_of_level;
@@ -96,6 +105,12 @@ struct ProjectileState : MutableState {
     ColliderHandle homing_target;
     Label label;
     ProjectileHandle handle;
+
+    /// Returns the clock time that its body is at, in a world whose time is `now`.
+    [[nodiscard]] double body_time(double now) const {
+        if (header.phase == ProjectilePhase::resuming) return contacts.resume_time;
+        return header.phase == ProjectilePhase::waiting ? launched : now;
+    }
 };
 
 /// The `clear_until` of a projectile of which nothing is known.
@@ -110,7 +125,7 @@ enum class LookEnd : std::uint8_t {
     surface,  ///< A narrow one met a surface.
 };
 
-/// The live projectiles, as dense arrays: 189 bytes each with their handles.
+/// The live projectiles, as dense arrays: 189 bytes each with their handles, and two bits.
 struct Projectiles {
     std::uint32_t capacity;
     std::uint32_t count = 0;
@@ -130,6 +145,7 @@ struct Projectiles {
     Label* label = nullptr;
     ProjectileHandle* handle = nullptr;
     HandleTable<ProjectileHandle> handles{};
+    NetworkRoles roles{};
 
     /// Calls `visit` with each array, as a member pointer.
     template <class Visit>
@@ -145,6 +161,7 @@ struct Projectiles {
     void allocate(Arena& arena) {
         for_each_array([&]<class T>(T* Projectiles::* array) { this->*array = arena.take<T>(capacity); });
         handles.allocate(arena, capacity);
+        roles.allocate(arena, capacity);
     }
 
     [[nodiscard]] Body body(std::size_t i) const { return {{x[i], y[i], z[i]}, {vx[i], vy[i], vz[i]}}; }
@@ -231,6 +248,7 @@ struct Projectiles {
         count = other.count;
         for_each_array([&](auto array) { std::copy_n(other.*array, count, this->*array); });
         handles.copy_from(other.handles);
+        roles.copy_from(other.roles, handles.used());
     }
 };
 

@@ -194,14 +194,14 @@ template <Vector V>
 Status BasicWorld<V>::update(ProjectileHandle handle, const BasicBody<V>& body) {
     DEADEYE_MASK_TRAPS(update(handle, body));
     DEADEYE_CORE;
-    return core->redirect(handle, widen(body));
+    return core->redirect(handle, widen(body), {});
 }
 
 template <Vector V>
 Status BasicWorld<V>::update_as_of(ProjectileHandle handle, const BasicBody<V>& body, double time) {
     DEADEYE_MASK_TRAPS(update_as_of(handle, body, time));
     DEADEYE_CORE;
-    return core->redirect_as_of(handle, widen(body), time);
+    return core->redirect(handle, widen(body), time);
 }
 
 template <Vector V>
@@ -238,6 +238,16 @@ template <Vector V>
 Result<ProjectileInfo> BasicWorld<V>::info(ProjectileHandle handle) const {
     DEADEYE_CORE;
     return core->info(handle);
+}
+
+template <Vector V>
+Result<ProjectileHandle> BasicWorld<V>::find(const Label& label) const {
+    DEADEYE_CORE;
+    const Projectiles& all = core->projectiles;
+    for (std::uint32_t i = 0; i < all.count; ++i) {
+        if (is_same_pellet(all.label[i], label)) return {Status::ok, all.handle[i]};
+    }
+    return {Status::unknown_id};
 }
 
 template <Vector V>

@@ -31,26 +31,19 @@ void put_body(const WorldCore& world, ProjectileState& state, const Body& body) 
     if (!is_among_pierced(world.scene, state, 2 * prepared.contact_radius)) state.contacts.pierced = {};
 }
 
-/// Has a projectile fly on with this body from `time`, with its own clock set to that time.
-void restart_flight(const WorldCore& world, ProjectileState& state, const Body& body, double time) {
+/// Has a projectile fly on from another time than its body is at. Only its own clock follows it there: what it has
+/// used up, such as bounces, stays used.
+void restart_flight(const WorldCore& world, ProjectileState& state, double time) {
+    const PreparedType& prepared = world.types[state.header.type];
+    if (time < state.launched) {
+        state.launched = time;
+        state.expiry = min(state.expiry, expiry_of(prepared, time, infinity));
+    }
     resume_flight(world, state, time);
-    set_own_clock(world.types[state.header.type], state, time);
-    put_body(world, state, body);
-}
-
-/// Flies a projectile from `time` to the present, with no events. One that stops at a wall or sticks on the way is left
-/// just off that surface and heading into it, so that the next tick makes the contact.
-Body body_after_catching_up(const WorldCore& world, const ProjectileState& state, double time) {
-    std::optional<Event> stop;
-    const auto note_stop = [&](const Event& event) {
-        if (event.kind == EventKind::wall || event.kind == EventKind::stick) stop = event;
-    };
-    ContactSolver solver(world, state, time, note_stop, {});
-    solver.advance_to(world.now());
-    const Body& body = solver.state().body;
-    if (!stop) return body;
-    const double gap = world.types[state.header.type].type.tolerance / 16;  // Too small to see, and over any rounding.
-    return {body.position + stop->normal * gap, stop->velocity};
+    set_own_clock(prepared, state, time);
+    if (time == world.now()) return;
+    state.header.phase = ProjectilePhase::resuming;
+    state.contacts.resume_time = time;
 }
 
 }  // namespace
@@ -135,6 +128,7 @@ Result<ProjectileHandle> WorldCore::spawn(const Projectile& projectile) {
     if (projectile.eye) state.body.position = launch(projectile).body.position;
     state.handle = projectiles.handles.open(projectiles.count);
     projectiles.set(projectiles.count, state);
+    projectiles.roles.set(state.handle, NetworkRole::local);
     ++projectiles.count;
     return {Status::ok, state.handle};
 }
@@ -144,33 +138,19 @@ Result<std::uint32_t> WorldCore::index_of(ProjectileHandle handle) const {
     return {require(index < projectiles.count, Status::stale_handle), index};
 }
 
-Status WorldCore::redirect(ProjectileHandle handle, const Body& body) {
+Status WorldCore::redirect(ProjectileHandle handle, const Body& body, std::optional<double> time) {
     const Result<std::uint32_t> index = index_of(handle);
     DEADEYE_TRY(index.status);
     DEADEYE_TRY(check_in_range(body));
     ProjectileState state = projectiles.get(*index);
-    if (state.header.phase != ProjectilePhase::waiting) resume_flight(*this, state, now());
+    const ProjectilePhase phase = state.header.phase;
+    if (time && *time != state.body_time(now())) {
+        DEADEYE_TRY(validate_start(*time));
+        restart_flight(*this, state, *time);
+    } else if (phase != ProjectilePhase::waiting && phase != ProjectilePhase::resuming) {
+        resume_flight(*this, state, now());
+    }
     put_body(*this, state, body);
-    projectiles.set(*index, state);
-    return Status::ok;
-}
-
-Status WorldCore::redirect_as_of(ProjectileHandle handle, const Body& body, double time) {
-    const Result<std::uint32_t> index = index_of(handle);
-    DEADEYE_TRY(index.status);
-    DEADEYE_TRY(check_in_range(body));
-    DEADEYE_TRY(require(time >= now() - longest_tick, Status::bad_time));
-    ProjectileState state = projectiles.get(*index);
-    const bool is_waiting = state.header.phase == ProjectilePhase::waiting;
-    const bool has_missed_nothing = is_waiting ? min(time, now()) <= state.launched : time >= now();
-    if (has_missed_nothing) return redirect(handle, body);
-
-    // A copy flies the stretch that was missed. The projectile takes only its body, and so keeps its age and its
-    // counts.
-    const double start = std::clamp(time, min(state.launched, now()), now());
-    ProjectileState copy = state;
-    restart_flight(*this, copy, body, start);
-    restart_flight(*this, state, body_after_catching_up(*this, copy, start), now());
     projectiles.set(*index, state);
     return Status::ok;
 }
@@ -178,7 +158,7 @@ Status WorldCore::redirect_as_of(ProjectileHandle handle, const Body& body, doub
 Status WorldCore::change(ProjectileHandle handle, const ProjectileChange& change) {
     const Result<std::uint32_t> index = index_of(handle);
     DEADEYE_TRY(index.status);
-    DEADEYE_TRY(require(change.lifetime.value_or(0) >= 0, Status::bad_time));
+    DEADEYE_TRY(detail::validate(change));
     ProjectileState state = projectiles.get(*index);
     if (change.lifetime) state.expiry = expiry_of(types[state.header.type], state.launched, *change.lifetime);
     if (change.mask) state.contacts.mask = *change.mask;
@@ -206,7 +186,7 @@ Result<ProjectileInfo> WorldCore::info(ProjectileHandle handle) const {
     const Result<std::uint32_t> index = index_of(handle);
     DEADEYE_TRY(index.status);
     const ProjectileState state = projectiles.get(*index);
-    const SceneObject* const support = scene.find(state.contacts.supports.base);
+    const SceneObject* const support = state.header.is_held() ? scene.find(state.contacts.supports.base) : nullptr;
     return {Status::ok,
             {.phase = state.header.phase,
              .launch_time = state.launched,
@@ -215,7 +195,8 @@ Result<ProjectileInfo> WorldCore::info(ProjectileHandle handle) const {
              .label = state.label,
              .penetration = state.contacts.penetration,
              .homing_target = state.homing_target,
-             .support = support ? support->handle : ColliderHandle{}}};
+             .support = support ? support->handle : ColliderHandle{},
+             .body_time = state.body_time(now())}};
 }
 
 }  // namespace deadeye::detail

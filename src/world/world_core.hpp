@@ -31,6 +31,10 @@ DEADEYE_INLINE BasicEvent<V> narrow(const Event& e) {
             .material = e.material};
 }
 
+inline Status validate(const ProjectileChange& change) {
+    return require(change.lifetime.value_or(0) >= 0, Status::bad_time);
+}
+
 /// What a world is created with, and keeps whatever state it takes on.
 struct WorldSettings {
     SceneOptions scene;
@@ -73,15 +77,17 @@ struct WorldCore {
     Status set_type(std::uint32_t index, const ProjectileType& type);
     Status set_material(std::uint32_t index, const Material& material);
 
+    /// Checks a time that a projectile is to fly from.
+    [[nodiscard]] Status validate_start(double time) const {
+        DEADEYE_TRY(require(abs(time - now()) <= longest_tick, Status::bad_time));
+        return scene.validate_time(time);
+    }
     [[nodiscard]] DEADEYE_INLINE Status validate(const Projectile& projectile) const {
         DEADEYE_TRY(require(projectile.label.type < settings.type_count, Status::bad_projectile_type));
         DEADEYE_TRY(check_in_range({projectile.position, projectile.velocity}));
         DEADEYE_TRY(require(!projectile.eye || is_in_range(*projectile.eye), Status::bad_position));
         DEADEYE_TRY(require(projectile.lifetime.value_or(0) >= 0, Status::bad_time));
-        if (projectile.time) {
-            DEADEYE_TRY(require(abs(*projectile.time - now()) <= longest_tick, Status::bad_time));
-            DEADEYE_TRY(scene.validate_time(*projectile.time));
-        }
+        if (projectile.time) DEADEYE_TRY(validate_start(*projectile.time));
         return require(!projectile.homing_target || scene.find(projectile.homing_target), Status::stale_handle);
     }
     /// A valid projectile's first state, without a handle.
@@ -95,8 +101,8 @@ struct WorldCore {
     Result<ProjectileHandle> spawn(const Projectile& projectile);
     /// Where a projectile is in the arrays.
     [[nodiscard]] Result<std::uint32_t> index_of(ProjectileHandle handle) const;
-    Status redirect(ProjectileHandle handle, const Body& body);
-    Status redirect_as_of(ProjectileHandle handle, const Body& body, double time);
+    /// Gives a projectile a body as of a time, or else as of the time that its body is at.
+    Status redirect(ProjectileHandle handle, const Body& body, std::optional<double> time);
     Status change(ProjectileHandle handle, const ProjectileChange& change);
     Status home_on(ProjectileHandle handle, ColliderHandle target);
     [[nodiscard]] Result<ProjectileInfo> info(ProjectileHandle handle) const;

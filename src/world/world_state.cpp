@@ -26,8 +26,13 @@ void transfer_type(Archive& archive, PreparedType& prepared) {
 }
 
 void transfer_contacts(Archive& archive, ContactState& contacts, ProjectilePhase phase) {
-    archive(contacts.penetration, contacts.mask, contacts.pierce_count, contacts.bounce_count, contacts.supports.base,
-            contacts.supports.side);
+    archive(contacts.penetration, contacts.mask, contacts.pierce_count, contacts.bounce_count);
+    if (phase == ProjectilePhase::resuming) {
+        if (archive.is_loading()) contacts.resume_time = 0;
+        archive(contacts.resume_time);
+    } else {
+        archive(contacts.supports.base, contacts.supports.side);
+    }
     archive.expect(is_non_negative(contacts.penetration));
     if (phase != ProjectilePhase::stuck) return archive(contacts.pierced.keys, contacts.pierced.last_age);
     if (archive.is_loading()) contacts.anchor = {};
@@ -38,30 +43,44 @@ void transfer_contacts(Archive& archive, ContactState& contacts, ProjectilePhase
 
 /// A projectile's own ticks are worked through one by one, so they must not be far behind the clock.
 bool is_on_time(const PreparedType& prepared, const ProjectileState& state, double now) {
-    if (state.header.phase == ProjectilePhase::waiting)
-        return abs(state.launched - now) <= longest_tick && state.own_clock.ticks == 0;
-    if (!within(now - state.launched, 0, 2 * latest_time)) return false;
+    const double time = state.body_time(now);
+    if (!(abs(time - now) <= longest_tick)) return false;
+    if (state.header.phase == ProjectilePhase::waiting) return state.own_clock.ticks == 0;
+    if (!within(time - state.launched, 0, 2 * latest_time)) return false;
     if (prepared.stepping != Stepping::ticks) return true;
     const double own_time = state.launched + state.own_clock.ticks * prepared.own_tick;
     return state.expiry <= state.launched + most_own_ticks * prepared.own_tick &&
-           (state.header.is_held() || own_time > now - longest_tick);
+           (state.header.is_held() || own_time > time - longest_tick);
+}
+
+/// They share a byte, with the phase in its low half.
+void transfer_phase_and_role(Archive& archive, ProjectilePhase& phase, NetworkRole& role) {
+    constexpr unsigned half = 16;
+    auto both = static_cast<std::uint8_t>(static_cast<unsigned>(phase) + half * static_cast<unsigned>(role));
+    archive(both);
+    phase = static_cast<ProjectilePhase>(both % half);
+    role = static_cast<NetworkRole>(both / half);
+    archive.expect(is_up_to(phase, ProjectilePhase::resuming) && is_up_to(role, NetworkRole::copy));
 }
 
 void transfer_projectile(Archive& archive, WorldCore& world, std::uint32_t index) {
     ProjectileState state = archive.is_loading() ? ProjectileState{} : world.projectiles.get(index);
-    archive(state.handle, state.label, state.header.phase, state.body.position, state.body.velocity, state.launched,
-            state.expiry, state.homing_target);
+    NetworkRole role = archive.is_loading() ? NetworkRole::local : world.projectiles.roles.of(state.handle);
+    archive(state.handle, state.label);
+    transfer_phase_and_role(archive, state.header.phase, role);
+    archive(state.body.position, state.body.velocity, state.launched, state.expiry, state.homing_target);
     if (!archive.expect(state.label.type < world.settings.type_count)) return;
     const PreparedType& prepared = world.types[state.label.type];
     if (prepared.stepping == Stepping::ticks) archive(state.own_clock.ticks, state.own_clock.pending);
     transfer_contacts(archive, state.contacts, state.header.phase);
     if (!archive.is_loading()) return;
 
-    archive.expect(is_up_to(state.header.phase, ProjectilePhase::stuck) && check_in_range(state.body) == Status::ok);
+    archive.expect(check_in_range(state.body) == Status::ok);
     archive.expect(is_finite(state.own_clock.pending) && state.expiry >= state.launched);
     archive.expect(is_on_time(prepared, state, world.now()) && world.projectiles.handles.claim(state.handle, index));
     state.header.type = state.label.type;
     world.projectiles.set(index, state);
+    if (archive.is_ok()) world.projectiles.roles.set(state.handle, role);
 }
 
 }  // namespace

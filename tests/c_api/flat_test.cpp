@@ -226,9 +226,9 @@ public:
         std::array<Event2, 64> events;
         std::array<deadeye_event, 64> c_events;
         std::size_t count = 0;
-        EXPECT_OK(referee_.report(server.cpp.advance(flat_start + 1, events)));
+        EXPECT_OK(referee_.report(server.cpp.advance(flat_start + 1, events), server.cpp));
         EXPECT_C_OK(deadeye_world_advance(server.c, flat_start + 1, c_events.data(), c_events.size(), &count));
-        EXPECT_C_OK(deadeye_referee_report(c_referee_, c_events.data(), count));
+        EXPECT_C_OK(deadeye_referee_report(c_referee_, c_events.data(), count, server.c));
     }
 
     void answer() {

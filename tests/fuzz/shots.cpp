@@ -67,7 +67,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const Bytes claims = reconciler.write(room);
         refusal_changes_nothing(
             server, [&] { return referee.receive(1, spoilt(claims, changes.first(changes.size() / 2)), server); });
-        referee.report(server.advance(server.time() + 0.06, events));
+        referee.report(server.advance(server.time() + 0.06, events), server);
         refusal_changes_nothing(
             client, [&] { return reconciler.read(spoilt(notices, changes.last(changes.size() / 2)), client); });
         reconciler.report(client.advance(server.time(), events), client);

@@ -286,7 +286,7 @@ private:
             });
             if (sends) clients_[id]->down.send(now, sender_.write(id, room));
         }
-        ASSERT_OK(referee_.report(world.advance(++ticks_ / tick_rate, arena_.events)));
+        ASSERT_OK(referee_.report(world.advance(++ticks_ / tick_rate, arena_.events), world));
     }
 
     void send(const RefereeNotice& notice) {

@@ -46,7 +46,7 @@ protected:
     void wait(double seconds) {
         for (const double end = server.world.time() + seconds; server.world.time() < end;) {
             const double now = server.world.time() + 1. / 64;
-            ASSERT_OK(referee.report(server.world.advance(now, events)));
+            ASSERT_OK(referee.report(server.world.advance(now, events), server.world));
             ASSERT_OK(reconciler.report(client.world.advance(now, events), client.world));
             referee.record(me, {.time = now, .can_fire = is_alive});
             if (lag > 0)
@@ -74,6 +74,23 @@ protected:
         Kinds all;
         for (const ShotUpdate2& update : updates) all.push_back(update.kind);
         return all;
+    }
+
+    /// Has the launcher fire grenades, which bounce off the victim.
+    void use_grenades(std::uint16_t bounces = 9) {
+        const ProjectileType2 grenade{.bounces = bounces, .restitution = 0.5, .bounces_off_targets = true};
+        for (Side* side : {&client, &server}) ASSERT_OK(side->world.set_type(0, grenade));
+    }
+
+    void expect_copies_in_step() const {
+        const ProjectileArrays originals = server.world.projectiles();
+        ASSERT_FALSE(originals.label.empty());
+        ASSERT_EQ(client.world.projectiles().label.size(), originals.label.size());
+        for (std::size_t i = 0; i < originals.label.size(); ++i) {
+            const Result<Body2> copy = client.world.body(*client.world.find(originals.label[i]));
+            ASSERT_OK(copy.status);
+            EXPECT_TRUE(near(copy->position, server.world.body(originals.handle[i])->position, 1e-9));
+        }
     }
 
     Kinds after_rifle_shot(double seen_y, double true_y) {
@@ -273,6 +290,149 @@ TEST_F(Reconciling, AMoveThatComesWithItsShotIsFollowed) {
     send_notices();
     wait(0.25);
     EXPECT_TRUE(near(client.world.body(client.world.projectiles().handle[0])->position, {1, 5}, 1e-9));
+}
+
+TEST_F(Reconciling, AMoveThatComesEarlyTakesEffectAtItsOwnTime) {
+    start(50, 50);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world));
+    send_notices();
+    wait(0.25);
+    ASSERT_OK(server.world.advance(server.world.time() + 0.125, events).status);
+    ASSERT_OK(referee.update(server.world.projectiles().handle[0], {{1, 1}, {0, 8}}, server.world));
+    send_notices();
+    wait(0.25);
+    expect_copies_in_step();
+}
+
+TEST_F(Reconciling, ACopyThatCannotFollowAMoveIsRemoved) {
+    start(50, 50);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world, {.lifetime = 99}));
+    send_notices();
+    ASSERT_OK(referee.update(server.world.projectiles().handle[0], {{1, 1}, {0, 8}}, server.world));
+    wait(61);
+    send_notices();
+    ASSERT_EQ(kinds(), (Kinds{remote_shot, projectile_changed}));
+    EXPECT_FALSE(updates[1].projectile);
+    EXPECT_EQ(client.world.find(updates[1].label).status, Status::unknown_id);
+}
+
+TEST_F(Reconciling, CopiesBounceOffTheTargetsThatTheServersDoAndNoOthers) {
+    use_grenades();
+    for (const bool is_own : {true, false}) {
+        for (const auto& [seen_y, true_y] : {std::pair(0.1, 5.0), {5.0, 0.1}, {0.2, 0.1}}) {
+            start(seen_y, true_y);
+            if (is_own)
+                fire(launcher);
+            else
+                referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world);
+            send_claims();
+            send_notices();
+            wait(0.625);
+            send_notices();
+            wait(0.25);
+            expect_copies_in_step();
+            EXPECT_EQ(std::ranges::count(kinds(), projectile_changed), true_y < 1 ? 2 : 0);
+            EXPECT_EQ(server.world.projectiles().velocity.x[0] < 0, true_y < 1);
+            wait(10);
+            send_notices();
+        }
+    }
+}
+
+TEST_F(Reconciling, ACopyHasAsManyBouncesLeftAsTheServers) {
+    // The copy uses up its bounces between the walls before it hears of the victim. The original had one left after
+    // that.
+    use_grenades(2);
+    for (Side* side : {&client, &server}) {
+        for (const double x : {-1.0, 12.0})
+            side->world.add({.shape = Shape::box, .position = {x, 0}, .extent = {0.5, 5}, .wall = true});
+    }
+    start(0, 0);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world));
+    send_notices();
+    wait(2);
+    send_notices();
+    wait(0.25);
+    expect_copies_in_step();
+    EXPECT_GT(server.world.projectiles().velocity.x[0], 0);
+}
+
+TEST_F(Reconciling, OneThatHasMetATargetIsToldOfAgainAtItsNextBounce) {
+    use_grenades();
+    for (Side* side : {&client, &server})
+        side->world.add({.shape = Shape::box, .position = {-1, 0}, .extent = {0.5, 5}, .wall = true});
+    start(0, 0);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world));
+    wait(0.5);
+    // This stands in for the touches that are too light to be events.
+    ASSERT_OK(server.world.update(server.world.projectiles().handle[0], {{9, 0}, {-10, 1}}));
+    wait(1.25);
+    send_notices();
+    wait(0.25);
+    expect_copies_in_step();
+}
+
+TEST_F(Reconciling, NothingIsToldOfABounceOffAWallOrOfAProjectileThatIsLocal) {
+    use_grenades();
+    start(0, 0);
+    for (Side* side : {&client, &server}) {
+        side->world.add({.shape = Shape::box, .position = {2, 0}, .extent = {0.5, 5}, .wall = true});
+        side->world.spawn({.position = {5, 0}, .velocity = {20, 0}});
+    }
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world));
+    send_notices();
+    wait(0.5);
+    EXPECT_TRUE(notices.empty());
+    expect_copies_in_step();
+    for (const double velocity : client.world.projectiles().velocity.x) EXPECT_EQ(velocity, -10);
+}
+
+TEST_F(Reconciling, ACopyStaysOneThroughJoiningLateAndRollingBack) {
+    use_grenades();
+    start(0, 0);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world));
+    std::vector<std::uint8_t> bytes(server.world.save({}).needed);
+    Side joiner;
+    ASSERT_OK(joiner.world.load(server.world.save(bytes)));
+    ASSERT_OK(reconciler.adopt(joiner.world));
+    EXPECT_NE(joiner.world.hash(), server.world.hash());
+    ASSERT_OK(client.world.copy_from(joiner.world));
+    EXPECT_TRUE(client.world.advance(2, events).empty());
+    EXPECT_EQ(server.world.advance(2, events).size(), 2U);
+}
+
+TEST_F(Reconciling, AParryInThePastIsOneNotice) {
+    start(50, 50);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .shot = 7, .owner = other}, server.world));
+    send_notices();
+    wait(0.5);
+    const Result<ProjectileHandle> parried = server.world.find({.owner = other, .shot = 7, .pellet = 1});
+    ASSERT_EQ(*parried, server.world.projectiles().handle[1]);
+    ASSERT_OK(referee.update_as_of(*parried, {{5, 0}, {0, 8}}, 0.75, server.world, {.lifetime = 3, .owner = me}));
+    wait(0.125);
+    send_notices();
+    wait(0.125);
+    ASSERT_EQ(kinds(), (Kinds{remote_shot, projectile_changed}));
+    expect_copies_in_step();
+    EXPECT_TRUE(near(client.world.body(updates[1].projectile)->position, {5, 4}, 1e-9));
+    const ProjectileInfo info = *client.world.info(updates[1].projectile);
+    EXPECT_EQ(std::pair(info.label.owner, info.expiry_time), std::pair(me, 3.5));
+}
+
+TEST_F(Reconciling, ARefusedParryChangesNothingAndUsesUpNoNumber) {
+    start(50, 50);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world));
+    send_notices();
+    const ProjectileHandle handle = server.world.projectiles().handle[0];
+    const std::uint64_t hash = server.world.hash();
+    EXPECT_EQ(referee.change({}, {.owner = me}, server.world), Status::stale_handle);
+    EXPECT_EQ(referee.change(handle, {.lifetime = -1, .owner = me}, server.world), Status::bad_time);
+    EXPECT_EQ(referee.update_as_of(handle, {}, 0.25, server.world, {.lifetime = -1, .owner = me}), Status::bad_time);
+    EXPECT_EQ(referee.update_as_of(handle, {}, -99, server.world, {.owner = me}), Status::bad_time);
+    EXPECT_EQ(server.world.hash(), hash);
+    EXPECT_TRUE(notices.empty());
+    ASSERT_OK(referee.change(handle, {.owner = me}, server.world));
+    EXPECT_EQ(server.world.info(handle)->label.shot, 0xFFFFFFFF);
 }
 
 TEST_F(Reconciling, ACapturedProjectileIsNotTakenForItsNewOwnersOwn) {

@@ -88,7 +88,7 @@ void fire_rockets(Referee& referee, World& world) {
     referee.change(parried, {.lifetime = 2.5, .mask = 6, .owner = 4, .shot = 9}, world);
     referee.update(parried, turned, world);
     std::array<Event, 4> events;
-    referee.report(world.advance(0.75, events));
+    referee.report(world.advance(0.75, events), world);
 }
 
 void save() {

@@ -320,7 +320,8 @@ namespace Deadeye
         Hit,
         /// <summary>It stopped in a wall.</summary>
         Wall,
-        /// <summary>It bounced off a wall, or off a target if a contact rule said so.</summary>
+        /// <summary>It bounced off a wall, or off a target if its type <c>BouncesOffTargets</c> or a contact rule said
+        /// so.</summary>
         Bounce,
         /// <summary>It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks
         /// it.</summary>
@@ -2670,8 +2671,8 @@ namespace Deadeye
         [DllImport(Native.Library, EntryPoint = "deadeye_world_fire", CallingConvention = CallingConvention.Cdecl)]
         private static extern Status world_fire(World self, Weapon weapon, WeaponEvent* shot);
 
-        /// <summary>Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and
-        /// its label. One that rests or is stuck comes loose.</summary>
+        /// <summary>Moves or redirects a projectile as of its <c>BodyTime</c>, which is now unless it is waiting or
+        /// resuming. It keeps its age and its label. One that rests or is stuck comes loose.</summary>
         public Status UpdateProjectile(ProjectileHandle handle, Body body)
         {
             Status result;

@@ -1509,6 +1509,7 @@ inline void carry_in(const deadeye_projectile_info& c, ProjectileInfo& p) {
     carry_in(c.penetration, p.penetration);
     carry_in(c.homing_target, p.homing_target);
     carry_in(c.support, p.support);
+    carry_in(c.body_time, p.body_time);
 }
 inline void carry_out(const ProjectileInfo& p, deadeye_projectile_info& c) {
     carry_out(p.phase, c.phase);
@@ -1519,6 +1520,7 @@ inline void carry_out(const ProjectileInfo& p, deadeye_projectile_info& c) {
     carry_out(p.penetration, c.penetration);
     carry_out(p.homing_target, c.homing_target);
     carry_out(p.support, c.support);
+    carry_out(p.body_time, c.body_time);
 }
 
 template <>

@@ -1594,6 +1594,12 @@ DEADEYE_API deadeye_status deadeye_world_info(const deadeye_world* self, const d
     return give(out_info, value_of(*self).info(in(handle)));
 }
 
+DEADEYE_API deadeye_status deadeye_world_find_projectile(const deadeye_world* self, const deadeye_label* label,
+                                                         deadeye_projectile_handle* out_handle) {
+    if (!all_given(self, label, out_handle)) return DEADEYE_STATUS_NULL_POINTER;
+    return give(out_handle, value_of(*self).find(in(label)));
+}
+
 DEADEYE_API deadeye_status deadeye_world_projectile_count(const deadeye_world* self, uint32_t* out_size) {
     if (!all_given(self, out_size)) return DEADEYE_STATUS_NULL_POINTER;
     return give(out_size, value_of(*self).projectiles().label.size());
@@ -2007,10 +2013,10 @@ DEADEYE_API deadeye_status deadeye_referee_fire(deadeye_referee* self, uint8_t w
 }
 
 DEADEYE_API deadeye_status deadeye_referee_report(deadeye_referee* self, const deadeye_event* events,
-                                                  size_t events_count) {
-    if (!all_given(self, Array{events, events_count})) return DEADEYE_STATUS_NULL_POINTER;
-    if (self->is_asking()) return DEADEYE_STATUS_BUSY;
-    return code(report_to(*self, std::span(events, events_count)));
+                                                  size_t events_count, deadeye_world* world) {
+    if (!all_given(self, Array{events, events_count}, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
+    return code(report_to(*self, std::span(events, events_count), *world));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_update(deadeye_referee* self, const deadeye_projectile_handle* handle,
@@ -2018,6 +2024,15 @@ DEADEYE_API deadeye_status deadeye_referee_update(deadeye_referee* self, const d
     if (!all_given(self, handle, body, world)) return DEADEYE_STATUS_NULL_POINTER;
     if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
     return code(value_of(*self).update(in(handle), in(body, world->is_flat), value_of(*world)));
+}
+
+DEADEYE_API deadeye_status deadeye_referee_update_as_of(deadeye_referee* self, const deadeye_projectile_handle* handle,
+                                                        const deadeye_body* body, double time, deadeye_world* world,
+                                                        const deadeye_projectile_change* change) {
+    if (!all_given(self, handle, body, world)) return DEADEYE_STATUS_NULL_POINTER;
+    if (self->is_asking() || world->is_asking()) return DEADEYE_STATUS_BUSY;
+    return code(value_of(*self).update_as_of(in(handle), in(body, world->is_flat), time, value_of(*world),
+                                             change ? in(change) : ProjectileChange{}));
 }
 
 DEADEYE_API deadeye_status deadeye_referee_change(deadeye_referee* self, const deadeye_projectile_handle* handle,

@@ -1349,13 +1349,13 @@ export abstract class SceneBase extends Resource {
     const bonesCount = lists.countOfPacked(bonesItems, 7, 0, 'pose.bones');
     const frame = heap.enter(168 + lists.room(partsCount, 136) + lists.room(bonesCount, 56));
     try {
-      heap.reset(frame, 7200, 40);
+      heap.reset(frame, 7208, 40);
       trail[0] = 'rig';
       layout.writeRig(heap, frame, rig, 1);
       const partsAt = frame + 168;
       trail[0] = 'rig.parts';
       layout.writePartList(heap, partsAt, partsItems, partsCount, 1);
-      heap.reset(frame + 40, 7296, 112);
+      heap.reset(frame + 40, 7304, 112);
       trail[0] = 'pose';
       layout.writePose(heap, frame + 40, pose, 1);
       const bonesAt = frame + 168 + lists.room(partsCount, 136);
@@ -1384,7 +1384,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 4872, 8);
       trail[0] = 'handle';
       layout.writeColliderHandle(heap, frame, handle, 1);
-      heap.reset(frame + 8, 7296, 112);
+      heap.reset(frame + 8, 7304, 112);
       trail[0] = 'pose';
       layout.writePose(heap, frame + 8, pose, 1);
       const bonesAt = frame + 128;
@@ -1432,7 +1432,7 @@ export abstract class SceneBase extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(144);
     try {
-      heap.reset(frame, 6936, 128);
+      heap.reset(frame, 6944, 128);
       trail[0] = 'placement';
       layout.writePlacement(heap, frame, placement ?? nothing, 1);
       const status = heap.wasm[C.scene_add_mesh](this.addressAs('scene'), runtime.addressOf(mesh, Mesh, 'mesh'), frame, frame + 128);
@@ -1452,7 +1452,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 4872, 8);
       trail[0] = 'handle';
       layout.writeColliderHandle(heap, frame, handle, 1);
-      heap.reset(frame + 8, 6936, 128);
+      heap.reset(frame + 8, 6944, 128);
       trail[0] = 'placement';
       layout.writePlacement(heap, frame + 8, placement, 1);
       const status = heap.wasm[C.scene_place](this.addressAs('scene'), frame, frame + 8, teleport ? 1 : 0);
@@ -1521,7 +1521,7 @@ export abstract class SceneBase extends Resource {
     const layerTimesCount = lists.countOf(layerTimesItems, 0, 'cast.layerTimes');
     const frame = heap.enter(288 + lists.room(layerTimesCount, 16));
     try {
-      heap.reset(frame, 7456, 152);
+      heap.reset(frame, 7464, 152);
       trail[0] = 'cast';
       layout.writeCast(heap, frame, cast, 1);
       const layerTimesAt = frame + 288;
@@ -1548,7 +1548,7 @@ export abstract class SceneBase extends Resource {
     const layerTimesCount = lists.countOf(layerTimesItems, 0, 'cast.layerTimes');
     const frame = heap.enter(288 + lists.room(layerTimesCount, 16));
     try {
-      heap.reset(frame, 7456, 152);
+      heap.reset(frame, 7464, 152);
       trail[0] = 'cast';
       layout.writeCast(heap, frame, cast, 1);
       const layerTimesAt = frame + 288;
@@ -1575,7 +1575,7 @@ export abstract class SceneBase extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(160 + lists.room(layerTimesCount, 16) + more);
       try {
-        heap.reset(frame, 7456, 152);
+        heap.reset(frame, 7464, 152);
         trail[0] = 'cast';
         layout.writeCast(heap, frame, cast, 1);
         const layerTimesAt = frame + 160;
@@ -1757,7 +1757,7 @@ export abstract class SceneBase extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(120 + more);
       try {
-        heap.reset(frame, 7736, 112);
+        heap.reset(frame, 7744, 112);
         trail[0] = 'splash';
         layout.writeSplash(heap, frame, splash, 1);
         const victimsAt = frame + 120;
@@ -1792,7 +1792,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 1104, 632);
       trail[0] = 'request';
       layout.writeAimRequest(heap, frame, request, 1);
-      heap.reset(frame + 632, 7936, 144);
+      heap.reset(frame + 632, 7944, 144);
       trail[0] = 'line';
       layout.writeLineOfFire(heap, frame + 632, line ?? nothing, 1);
       const partsAt = frame + 1104;
@@ -1821,7 +1821,7 @@ export abstract class SceneBase extends Resource {
       heap.reset(frame, 1104, 632);
       trail[0] = 'request';
       layout.writeAimRequest(heap, frame, request, 1);
-      heap.reset(frame + 632, 8400, 240);
+      heap.reset(frame + 632, 8408, 240);
       trail[0] = 'splash';
       layout.writeSplashAim(heap, frame + 632, splash, 1);
       const partsAt = frame + 1232;
@@ -2018,8 +2018,8 @@ export class World extends SceneBase {
   }
 
   /**
-   * Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and its label. One
-   * that rests or is stuck comes loose.
+   * Moves or redirects a projectile as of its `bodyTime`, which is now unless it is waiting or resuming. It keeps its
+   * age and its label. One that rests or is stuck comes loose.
    */
   updateProjectile(handle: Given<ProjectileHandle>, body: Given<Body>): void {
     const { runtime } = this, { heap } = runtime;
@@ -2040,9 +2040,10 @@ export class World extends SceneBase {
   }
 
   /**
-   * The same for news that comes late: the projectile had this body at `time`, up to 60 s ago. It is flown on from
-   * there to the present at once, with no events. A later time counts as the present, and one before its launch as
-   * that.
+   * The same as of a `time` up to 60 s either side of the present, which works as a launch's does. From an earlier time
+   * it catches up in the next tick, against rewound targets, with events at their true times. For a later time it waits
+   * at its new position, and meets nothing. What it has already met is not undone, and its expiry stays. A time before
+   * its launch becomes its launch time.
    */
   updateProjectileAsOf(handle: Given<ProjectileHandle>, body: Given<Body>, time: number): void {
     const { runtime } = this, { heap } = runtime;
@@ -2071,7 +2072,7 @@ export class World extends SceneBase {
       heap.reset(frame, 4864, 8);
       trail[0] = 'handle';
       layout.writeProjectileHandle(heap, frame, handle, 1);
-      heap.reset(frame + 8, 6680, 72);
+      heap.reset(frame + 8, 6688, 72);
       trail[0] = 'change';
       layout.writeProjectileChange(heap, frame + 8, change, 1);
       const status = heap.wasm[C.world_change_projectile](this.addressAs('world'), frame, frame + 8);
@@ -2141,7 +2142,7 @@ export class World extends SceneBase {
   info(handle: Given<ProjectileHandle>, into?: Partial<ProjectileInfo>): ProjectileInfo;
   info(handle: Given<ProjectileHandle>, into?: ProjectileInfo): ProjectileInfo {
     const { runtime } = this, { heap } = runtime;
-    const frame = heap.enter(136);
+    const frame = heap.enter(144);
     try {
       heap.reset(frame, 4864, 8);
       trail[0] = 'handle';
@@ -2150,6 +2151,29 @@ export class World extends SceneBase {
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
       return layout.readProjectileInfo(heap, frame + 8, into);
+    } finally {
+      runtime.leave();
+    }
+  }
+
+  /**
+   * Returns the live projectile that has this label's owner, slot, shot and pellet, or `unknown_id` if none has. Those
+   * four name it on every machine of a networked game. It searches all the projectiles. Here, `unknown_id` comes as
+   * `undefined`.
+   */
+  findProjectile(label: Given<Label>, into?: Partial<ProjectileHandle>): ProjectileHandle | undefined;
+  findProjectile(label: Given<Label>, into?: ProjectileHandle): ProjectileHandle | undefined {
+    const { runtime } = this, { heap } = runtime;
+    const frame = heap.enter(48);
+    try {
+      heap.reset(frame, 4880, 32);
+      trail[0] = 'label';
+      layout.writeLabel(heap, frame, label, 1);
+      const status = heap.wasm[C.world_find_projectile](this.addressAs('world'), frame, frame + 32);
+      if (status === 38) return undefined;
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+      return layout.readProjectileHandle(heap, frame + 32, into);
     } finally {
       runtime.leave();
     }
@@ -2466,7 +2490,7 @@ export class World extends SceneBase {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(496);
     try {
-      heap.reset(frame, 8992, 296);
+      heap.reset(frame, 9000, 296);
       trail[0] = 'request';
       layout.writeBankRequest(heap, frame, request, 1);
       const bouncesAt = frame + 496;
@@ -2725,7 +2749,7 @@ export class Protocol extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(208 + more);
       try {
-        heap.reset(frame, 9616, 200);
+        heap.reset(frame, 9624, 200);
         trail[0] = 'message';
         layout.writeSnapshotMessage(heap, frame, message ?? nothing, 1);
         const bytesAt = frame + 208;
@@ -2788,7 +2812,7 @@ export class Protocol extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(216 + more);
       try {
-        heap.reset(frame, 9816, 208);
+        heap.reset(frame, 9824, 208);
         trail[0] = 'message';
         layout.writeShotMessage(heap, frame, message ?? nothing, 1);
         const bytesAt = frame + 216;
@@ -2847,10 +2871,10 @@ export class Protocol extends Resource {
     for (let more = 0; ; ) {
       const frame = heap.enter(832 + lists.room(groupsCount, 16) + more);
       try {
-        heap.reset(frame, 10384, 48);
+        heap.reset(frame, 10392, 48);
         trail[0] = 'rules';
         layout.writeShotRules(heap, frame, rules, 1);
-        heap.reset(frame + 48, 10512, 776);
+        heap.reset(frame + 48, 10520, 776);
         trail[0] = 'claim';
         layout.writeShotClaim(heap, frame + 48, claim, 1);
         const groupsAt = frame + 832;
@@ -2884,7 +2908,7 @@ export class Protocol extends Resource {
     const groupsCount = lists.countOf(groupsItems, 0, 'rules.groups');
     const frame = heap.enter(832 + lists.room(bytesCount, 1) + lists.room(groupsCount, 16));
     try {
-      heap.reset(frame, 10384, 48);
+      heap.reset(frame, 10392, 48);
       trail[0] = 'rules';
       layout.writeShotRules(heap, frame, rules, 1);
       const bytesAt = frame + 832;
@@ -3172,7 +3196,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(88);
     try {
-      heap.reset(frame, 11448, 80);
+      heap.reset(frame, 11456, 80);
       trail[0] = 'rules';
       layout.writeWeaponRules(heap, frame, rules, 1);
       const status = heap.wasm[C.referee_set_weapon_rules](this.addressAs('referee'), check.whole(weapon, 0, 0xff, 0, 'weapon'), frame);
@@ -3253,7 +3277,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(120);
     try {
-      heap.reset(frame, 11528, 112);
+      heap.reset(frame, 11536, 112);
       trail[0] = 'state';
       layout.writeShooterState(heap, frame, state ?? nothing, 1);
       const status = heap.wasm[C.referee_record](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame);
@@ -3317,7 +3341,7 @@ export class Referee extends Resource {
       trail[0] = 'shot';
       layout.writeWeaponEvent(heap, frame, shot ?? nothing, 1);
       if (overrides !== undefined) {
-        heap.reset(frame + 192, 10448, 64);
+        heap.reset(frame + 192, 10456, 64);
         trail[0] = 'overrides';
         layout.writeShotOverrides(heap, frame + 192, overrides, 1);
       }
@@ -3329,8 +3353,11 @@ export class Referee extends Resource {
     }
   }
 
-  /** Takes the events of a tick. Shooters are told of their projectiles' hits, and everyone of where each ended. */
-  report(events: ArrayLike<Given<Event>>): void {
+  /**
+   * Takes the events of the tick that the world has just run. Shooters are told of their projectiles' hits. Everyone is
+   * told where each ended, and the course of one that has bounced off a target: then, and at each later bounce or rest.
+   */
+  report(events: ArrayLike<Given<Event>>, world: World): void {
     const { runtime } = this, { heap } = runtime;
     const eventsItems = events;
     const eventsCount = lists.countOf(eventsItems, 0, 'events');
@@ -3339,7 +3366,7 @@ export class Referee extends Resource {
       const eventsAt = frame + 8;
       trail[0] = 'events';
       layout.writeEventList(heap, eventsAt, eventsItems, eventsCount, 1);
-      const status = heap.wasm[C.referee_report](this.addressAs('referee'), eventsAt, eventsCount);
+      const status = heap.wasm[C.referee_report](this.addressAs('referee'), eventsAt, eventsCount, runtime.addressOf(world, World, 'world'));
       if (status !== 0) runtime.refuse(status);
       if (runtime.failure) runtime.rethrow();
     } finally {
@@ -3370,6 +3397,34 @@ export class Referee extends Resource {
   }
 
   /**
+   * Redirects a projectile as `World.updateAsOf` does, makes any `change` to it as well, and tells everyone of both in
+   * one notice. It suits a parry, as of the moment that the player made it.
+   */
+  updateAsOf(handle: Given<ProjectileHandle>, body: Given<Body>, time: number, world: World, change?: Given<ProjectileChange>): void {
+    const { runtime } = this, { heap } = runtime;
+    if (typeof time !== 'number') check.failNumber(0, 'time');
+    const frame = heap.enter(136);
+    try {
+      heap.reset(frame, 4864, 8);
+      trail[0] = 'handle';
+      layout.writeProjectileHandle(heap, frame, handle, 1);
+      heap.reset(frame + 8, 72, 48);
+      trail[0] = 'body';
+      layout.writeBody(heap, frame + 8, body, 1);
+      if (change !== undefined) {
+        heap.reset(frame + 56, 6688, 72);
+        trail[0] = 'change';
+        layout.writeProjectileChange(heap, frame + 56, change, 1);
+      }
+      const status = heap.wasm[C.referee_update_as_of](this.addressAs('referee'), frame, frame + 8, time, runtime.addressOf(world, World, 'world'), change !== undefined ? frame + 56 : 0);
+      if (status !== 0) runtime.refuse(status);
+      if (runtime.failure) runtime.rethrow();
+    } finally {
+      runtime.leave();
+    }
+  }
+
+  /**
    * Changes a projectile as `World.change` does, and tells everyone. A lifetime of 0 sets it off in the next tick. With
    * a new owner and no `shot`, it is given a number that counts down from 2^32 - 1, to tell it from that owner's own
    * shots.
@@ -3381,7 +3436,7 @@ export class Referee extends Resource {
       heap.reset(frame, 4864, 8);
       trail[0] = 'handle';
       layout.writeProjectileHandle(heap, frame, handle, 1);
-      heap.reset(frame + 8, 6680, 72);
+      heap.reset(frame + 8, 6688, 72);
       trail[0] = 'change';
       layout.writeProjectileChange(heap, frame + 8, change, 1);
       const status = heap.wasm[C.referee_change](this.addressAs('referee'), frame, frame + 8, runtime.addressOf(world, World, 'world'));
@@ -3413,7 +3468,7 @@ export class Referee extends Resource {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(792);
     try {
-      heap.reset(frame, 10512, 776);
+      heap.reset(frame, 10520, 776);
       trail[0] = 'claim';
       layout.writeShotClaim(heap, frame, claim, 1);
       const status = heap.wasm[C.referee_judge](this.addressAs('referee'), check.whole(shooter, 0, 0xffffffff, 0, 'shooter'), frame, runtime.addressOf(scene, SceneBase, 'scene'), frame + 776);
@@ -3429,10 +3484,14 @@ export class Referee extends Resource {
 /**
  * The client's side of shooting. It fires at once, claims each shot until the server's Referee has answered, and puts
  * right what turns out wrong. It works on the client's own world, whose clock is the tracker's `gameTime` and whose
- * targets are posed as they are shown. Run weapons on that clock too.
+ * targets are posed as they are shown. Run weapons on that clock too. Its projectiles there pass through any target
+ * that they would bounce off, and take their new course when the server tells of such a bounce.
  */
 export class Reconciler extends Resource {
-  /** Gives the `remoteMask` to the projectiles of others that are in a world. Call it after loading one. */
+  /**
+   * Takes the projectiles in a world for copies of the server's, and gives those of others the `remoteMask`. Call it
+   * after loading one.
+   */
   adopt(world: World): void {
     const { runtime } = this, { heap } = runtime;
     heap.enter(8);
@@ -3471,7 +3530,7 @@ export class Reconciler extends Resource {
         trail[0] = 'eye';
         layout.writeVec3(heap, frame + 192, eye ?? nothing, 1);
         if (overrides !== undefined) {
-          heap.reset(frame + 216, 10448, 64);
+          heap.reset(frame + 216, 10456, 64);
           trail[0] = 'overrides';
           layout.writeShotOverrides(heap, frame + 216, overrides, 1);
         }
@@ -5024,7 +5083,7 @@ export class Deadeye {
       const indicesAt = frame + 80 + lists.room(verticesCount, 8);
       lists.checkWhole(indicesItems, 32, 0, 'indices');
       if (indicesItems) heap.words.set(indicesItems, indicesAt / 4);
-      heap.reset(frame, 6872, 64);
+      heap.reset(frame, 6880, 64);
       trail[0] = 'options';
       layout.writeMeshOptions(heap, frame, options ?? nothing, 1);
       const materialsAt = frame + 80 + lists.room(verticesCount, 8) + lists.room(indicesCount, 4);
@@ -5054,7 +5113,7 @@ export class Deadeye {
       const indicesAt = frame + 80 + lists.room(verticesCount, 4);
       lists.checkWhole(indicesItems, 32, 0, 'indices');
       if (indicesItems) heap.words.set(indicesItems, indicesAt / 4);
-      heap.reset(frame, 6872, 64);
+      heap.reset(frame, 6880, 64);
       trail[0] = 'options';
       layout.writeMeshOptions(heap, frame, options ?? nothing, 1);
       const materialsAt = frame + 80 + lists.room(verticesCount, 4) + lists.room(indicesCount, 4);
@@ -5074,7 +5133,7 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(136);
     try {
-      heap.reset(frame, 6752, 120);
+      heap.reset(frame, 6760, 120);
       trail[0] = 'options';
       layout.writeSceneOptions(heap, frame, options ?? nothing, 1);
       const status = heap.wasm[C.scene_create](frame, frame + 120);
@@ -5120,7 +5179,7 @@ export class Deadeye {
     const { runtime } = this, { heap } = runtime;
     const frame = heap.enter(144);
     try {
-      heap.reset(frame, 9480, 128);
+      heap.reset(frame, 9488, 128);
       trail[0] = 'options';
       layout.writeProtocolOptions(heap, frame, options ?? nothing, 1);
       const status = heap.wasm[C.protocol_create](frame, frame + 128);
@@ -5139,7 +5198,7 @@ export class Deadeye {
     const valuesCount = lists.countOf(valuesItems, 0, 'options.format.values');
     const frame = heap.enter(192 + lists.room(valuesCount, 24));
     try {
-      heap.reset(frame, 10144, 176);
+      heap.reset(frame, 10152, 176);
       trail[0] = 'options';
       layout.writeStreamOptions(heap, frame, options ?? nothing, 1);
       const valuesAt = frame + 192;
@@ -5163,7 +5222,7 @@ export class Deadeye {
     const valuesCount = lists.countOf(valuesItems, 0, 'format.values');
     const frame = heap.enter(152 + lists.room(valuesCount, 24));
     try {
-      heap.reset(frame, 10024, 120);
+      heap.reset(frame, 10032, 120);
       trail[0] = 'format';
       layout.writeStreamFormat(heap, frame, format ?? nothing, 1);
       const valuesAt = frame + 152;
@@ -5185,7 +5244,7 @@ export class Deadeye {
     const groupsCount = lists.countOf(groupsItems, 0, 'options.rules.groups');
     const frame = heap.enter(336 + lists.room(groupsCount, 16));
     try {
-      heap.reset(frame, 12480, 320);
+      heap.reset(frame, 12488, 320);
       trail[0] = 'options';
       layout.writeRefereeOptions(heap, frame, options ?? nothing, 1);
       const groupsAt = frame + 336;
@@ -5209,7 +5268,7 @@ export class Deadeye {
     const groupsCount = lists.countOf(groupsItems, 0, 'options.rules.groups');
     const frame = heap.enter(184 + lists.room(groupsCount, 16));
     try {
-      heap.reset(frame, 13208, 168);
+      heap.reset(frame, 13216, 168);
       trail[0] = 'options';
       layout.writeReconcilerOptions(heap, frame, options ?? nothing, 1);
       const groupsAt = frame + 184;

@@ -51,7 +51,8 @@ export const weaponInputKindCodes = check.codesOf(weaponInputKindNames);
 export const weaponEventKindNames: readonly T.WeaponEventKind[] = ['shot', 'dry_fire', 'reload_started', 'reloaded',
 'reload_cancelled'];
 export const weaponEventKindCodes = check.codesOf(weaponEventKindNames);
-export const projectilePhaseNames: readonly T.ProjectilePhase[] = ['waiting', 'flying', 'sliding', 'resting', 'stuck'];
+export const projectilePhaseNames: readonly T.ProjectilePhase[] = ['waiting', 'flying', 'sliding', 'resting', 'stuck',
+'resuming'];
 export const projectilePhaseCodes = check.codesOf(projectilePhaseNames);
 export const arrivalNames: readonly T.Arrival[] = ['passes', 'ends'];
 export const arrivalCodes = check.codesOf(arrivalNames);
@@ -159,7 +160,7 @@ export const statusDescriptions = [
 ];
 
 /** The block that holds every struct's defaults: its size, and the words in it that are not zero. */
-export const templatesSize = 13376;
+export const templatesSize = 13384;
 export const templateWords = [
   [316, 0x1], [324, 0x404e0000], [332, 0x7ff00000], [504, 0x1], [644, 0x1], [744, 0x54442d18], [748, 0xbff921fb], [752,
   0x54442d18], [756, 0x3ff921fb], [788, 0x7ff00000], [828, 0xfff00000], [836, 0x7ff00000], [1300, 0x1], [1308,
@@ -176,31 +177,31 @@ export const templateWords = [
   [5228, 0x1], [5284, 0x3ff00000], [5356, 0x1], [5364, 0x404e0000], [5372, 0x7ff00000], [5420, 0x40240000], [5432,
   0xffffffff], [5452, 0x3fe00000], [5476, 0x1], [5480, 0xd2f1a9fc], [5484, 0x3f50624d], [5504, 0x3], [5536, 0x54442d18],
   [5540, 0x400921fb], [5940, 0x7ff00000], [5952, 0x54442d18], [5956, 0x3ff921fb], [6032, 0x1], [6416, 0x1000], [6420,
-  0x100], [6424, 0x40], [6432, 0x9999999a], [6436, 0x3fd99999], [6600, 0xffffffff], [6752, 0x100], [6756, 0x800], [6760,
-  0x40], [6768, 0x9999999a], [6772, 0x3fd99999], [7012, 0x3ff00000], [7016, 0xffffffff], [7020, 0x1], [7024, 0x1],
-  [7156, 0x3ff00000], [7160, 0x1], [7292, 0x3ff00000], [7348, 0x3ff00000], [7408, 0xffffffff], [7412, 0xffffffff],
-  [7416, 0x1], [7420, 0x1], [7528, 0xffffffff], [7532, 0xffffffff], [7536, 0x1], [7540, 0x1], [7560, 0x1], [7680,
-  0xffffffff], [7808, 0xffffffff], [7812, 0xffffffff], [7856, 0xffffffff], [7944, 0xffffffff], [7948, 0xffffffff],
-  [7952, 0x1], [8008, 0xd2f1a9fc], [8012, 0x3f50624d], [8124, 0x3ff00000], [8320, 0xffffffff], [8472, 0xffffffff],
-  [8476, 0xffffffff], [8480, 0x1], [8536, 0xd2f1a9fc], [8540, 0x3f50624d], [8684, 0x3ff00000], [8880, 0xffffffff],
-  [9140, 0x3ff00000], [9152, 0xffffffff], [9176, 0x2], [9204, 0x7ff00000], [9208, 0x1000], [9332, 0x3ff00000], [9484,
-  0xc0b00000], [9492, 0xc0b00000], [9500, 0xc0b00000], [9508, 0x40b00000], [9516, 0x40b00000], [9524, 0x40b00000],
-  [9532, 0x40700000], [9540, 0x40900000], [9600, 0x2], [9892, 0x3ff00000], [9972, 0xffffffff], [10024, 0x40], [10028,
-  0x40], [10036, 0x3f500000], [10044, 0x3f900000], [10052, 0x3fc00000], [10056, 0x54442d18], [10060, 0x3f5921fb],
-  [10068, 0x3f800000], [10144, 0x40], [10148, 0x40], [10156, 0x3f500000], [10164, 0x3f900000], [10172, 0x3fc00000],
-  [10176, 0x54442d18], [10180, 0x3f5921fb], [10188, 0x3f800000], [10264, 0x40], [10388, 0x7ff00000], [10392,
-  0xffffffff], [10436, 0xffffffff], [10588, 0x3ff00000], [10668, 0xffffffff], [11288, 0x9999999a], [11292, 0x3fd99999],
-  [11296, 0x9999999a], [11300, 0x3fb99999], [11304, 0x9999999a], [11308, 0x3fb99999], [11312, 0x9999999a], [11316,
-  0x3fb99999], [11320, 0xd2f1a9fc], [11324, 0x3f60624d], [11328, 0x47ae147b], [11332, 0x3f947ae1], [11340, 0x3fd00000],
-  [11348, 0x40000000], [11352, 0x9999999a], [11356, 0x3fa99999], [11364, 0x3ff80000], [11368, 0x9999999a], [11372,
-  0x3fa99999], [11452, 0x7ff00000], [11472, 0x1], [11588, 0x3ff00000], [11596, 0x3ff00000], [11600, 0x1], [11640,
-  0xffffffff], [11724, 0x3ff00000], [11804, 0xffffffff], [12456, 0xffffffff], [12460, 0xffffffff], [12484, 0x7ff00000],
-  [12488, 0xffffffff], [12528, 0x9999999a], [12532, 0x3fd99999], [12536, 0x9999999a], [12540, 0x3fb99999], [12544,
-  0x9999999a], [12548, 0x3fb99999], [12552, 0x9999999a], [12556, 0x3fb99999], [12560, 0xd2f1a9fc], [12564, 0x3f60624d],
-  [12568, 0x47ae147b], [12572, 0x3f947ae1], [12580, 0x3fd00000], [12588, 0x40000000], [12592, 0x9999999a], [12596,
-  0x3fa99999], [12604, 0x3ff80000], [12608, 0x9999999a], [12612, 0x3fa99999], [12688, 0x40], [12692, 0x4], [12696,
-  0x40], [12700, 0x400], [12816, 0xffffffff], [12844, 0xffffffff], [12988, 0x3ff00000], [13068, 0xffffffff], [13144,
-  0xffffffff], [13212, 0x7ff00000], [13216, 0xffffffff], [13256, 0xffffffff], [13260, 0x100], [13264, 0x400], [13276,
+  0x100], [6424, 0x40], [6432, 0x9999999a], [6436, 0x3fd99999], [6600, 0xffffffff], [6760, 0x100], [6764, 0x800], [6768,
+  0x40], [6776, 0x9999999a], [6780, 0x3fd99999], [7020, 0x3ff00000], [7024, 0xffffffff], [7028, 0x1], [7032, 0x1],
+  [7164, 0x3ff00000], [7168, 0x1], [7300, 0x3ff00000], [7356, 0x3ff00000], [7416, 0xffffffff], [7420, 0xffffffff],
+  [7424, 0x1], [7428, 0x1], [7536, 0xffffffff], [7540, 0xffffffff], [7544, 0x1], [7548, 0x1], [7568, 0x1], [7688,
+  0xffffffff], [7816, 0xffffffff], [7820, 0xffffffff], [7864, 0xffffffff], [7952, 0xffffffff], [7956, 0xffffffff],
+  [7960, 0x1], [8016, 0xd2f1a9fc], [8020, 0x3f50624d], [8132, 0x3ff00000], [8328, 0xffffffff], [8480, 0xffffffff],
+  [8484, 0xffffffff], [8488, 0x1], [8544, 0xd2f1a9fc], [8548, 0x3f50624d], [8692, 0x3ff00000], [8888, 0xffffffff],
+  [9148, 0x3ff00000], [9160, 0xffffffff], [9184, 0x2], [9212, 0x7ff00000], [9216, 0x1000], [9340, 0x3ff00000], [9492,
+  0xc0b00000], [9500, 0xc0b00000], [9508, 0xc0b00000], [9516, 0x40b00000], [9524, 0x40b00000], [9532, 0x40b00000],
+  [9540, 0x40700000], [9548, 0x40900000], [9608, 0x2], [9900, 0x3ff00000], [9980, 0xffffffff], [10032, 0x40], [10036,
+  0x40], [10044, 0x3f500000], [10052, 0x3f900000], [10060, 0x3fc00000], [10064, 0x54442d18], [10068, 0x3f5921fb],
+  [10076, 0x3f800000], [10152, 0x40], [10156, 0x40], [10164, 0x3f500000], [10172, 0x3f900000], [10180, 0x3fc00000],
+  [10184, 0x54442d18], [10188, 0x3f5921fb], [10196, 0x3f800000], [10272, 0x40], [10396, 0x7ff00000], [10400,
+  0xffffffff], [10444, 0xffffffff], [10596, 0x3ff00000], [10676, 0xffffffff], [11296, 0x9999999a], [11300, 0x3fd99999],
+  [11304, 0x9999999a], [11308, 0x3fb99999], [11312, 0x9999999a], [11316, 0x3fb99999], [11320, 0x9999999a], [11324,
+  0x3fb99999], [11328, 0xd2f1a9fc], [11332, 0x3f60624d], [11336, 0x47ae147b], [11340, 0x3f947ae1], [11348, 0x3fd00000],
+  [11356, 0x40000000], [11360, 0x9999999a], [11364, 0x3fa99999], [11372, 0x3ff80000], [11376, 0x9999999a], [11380,
+  0x3fa99999], [11460, 0x7ff00000], [11480, 0x1], [11596, 0x3ff00000], [11604, 0x3ff00000], [11608, 0x1], [11648,
+  0xffffffff], [11732, 0x3ff00000], [11812, 0xffffffff], [12464, 0xffffffff], [12468, 0xffffffff], [12492, 0x7ff00000],
+  [12496, 0xffffffff], [12536, 0x9999999a], [12540, 0x3fd99999], [12544, 0x9999999a], [12548, 0x3fb99999], [12552,
+  0x9999999a], [12556, 0x3fb99999], [12560, 0x9999999a], [12564, 0x3fb99999], [12568, 0xd2f1a9fc], [12572, 0x3f60624d],
+  [12576, 0x47ae147b], [12580, 0x3f947ae1], [12588, 0x3fd00000], [12596, 0x40000000], [12600, 0x9999999a], [12604,
+  0x3fa99999], [12612, 0x3ff80000], [12616, 0x9999999a], [12620, 0x3fa99999], [12696, 0x40], [12700, 0x4], [12704,
+  0x40], [12708, 0x400], [12824, 0xffffffff], [12852, 0xffffffff], [12996, 0x3ff00000], [13076, 0xffffffff], [13152,
+  0xffffffff], [13220, 0x7ff00000], [13224, 0xffffffff], [13264, 0xffffffff], [13268, 0x100], [13272, 0x400], [13284,
   0x40000000],
 ];
 
@@ -3257,6 +3258,7 @@ export function readProjectileInfo(heap: Heap, at: number, into?: T.ProjectileIn
       penetration: heap.view.getFloat64(at + 64, true),
       homingTarget: readColliderHandle(heap, at + 72),
       support: readColliderHandle(heap, at + 80),
+      bodyTime: heap.view.getFloat64(at + 88, true),
     };
     return value;
   }
@@ -3268,6 +3270,7 @@ export function readProjectileInfo(heap: Heap, at: number, into?: T.ProjectileIn
   into.penetration = heap.view.getFloat64(at + 64, true);
   into.homingTarget = readColliderHandle(heap, at + 72, into.homingTarget);
   into.support = readColliderHandle(heap, at + 80, into.support);
+  into.bodyTime = heap.view.getFloat64(at + 88, true);
   return into;
 }
 
@@ -3477,7 +3480,7 @@ export function writePart(heap: Heap, at: number, given: unknown, depth: number)
 export function writePartList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 136, 7064, 136);
+    heap.reset(at + i * 136, 7072, 136);
     writePart(heap, at + i * 136, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -3528,7 +3531,7 @@ export function writeTransform(heap: Heap, at: number, given: unknown, depth: nu
 export function writeTransformList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 56, 7240, 56);
+    heap.reset(at + i * 56, 7248, 56);
     writeTransform(heap, at + i * 56, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -3615,7 +3618,7 @@ export function writeLayerTime(heap: Heap, at: number, given: unknown, depth: nu
 export function writeLayerTimeList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 16, 7440, 16);
+    heap.reset(at + i * 16, 7448, 16);
     writeLayerTime(heap, at + i * 16, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -3682,7 +3685,7 @@ export function writeCast(heap: Heap, at: number, given: unknown, depth: number)
 export function writeCastList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 152, 7456, 152);
+    heap.reset(at + i * 152, 7464, 152);
     writeCast(heap, at + i * 152, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -4170,7 +4173,7 @@ export function writeSnapshotMessage(heap: Heap, at: number, given: unknown, dep
 export function writeSnapshotMessageList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 200, 9616, 200);
+    heap.reset(at + i * 200, 9624, 200);
     writeSnapshotMessage(heap, at + i * 200, (items as unknown[])[i] ?? nothing, depth + 1);
   }
 }
@@ -4373,7 +4376,7 @@ export function writeTargetGroup(heap: Heap, at: number, given: unknown, depth: 
 export function writeTargetGroupList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 16, 10368, 16);
+    heap.reset(at + i * 16, 10376, 16);
     writeTargetGroup(heap, at + i * 16, (items as unknown[])[i] ?? null, depth + 1);
   }
 }
@@ -4433,7 +4436,7 @@ export function writeSeenHit(heap: Heap, at: number, given: unknown, depth: numb
 export function writeSeenHitList(heap: Heap, at: number, items: unknown, count: number, depth: number): void {
   for (let i = 0; i < count; i++) {
     trail[depth] = i;
-    heap.reset(at + i * 12, 10432, 12);
+    heap.reset(at + i * 12, 10440, 12);
     writeSeenHit(heap, at + i * 12, (items as unknown[])[i] ?? null, depth + 1);
   }
 }

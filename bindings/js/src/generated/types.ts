@@ -312,7 +312,7 @@ export type Shape =
  * What happened to a projectile.
  * - `hit`: It met a target.
  * - `wall`: It stopped in a wall.
- * - `bounce`: It bounced off a wall, or off a target if a contact rule said so.
+ * - `bounce`: It bounced off a wall, or off a target if its type `bouncesOffTargets` or a contact rule said so.
  * - `rest`: It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks it.
  * - `expire`: Its lifetime ended, or its position or speed reached 1e15.
  * - `enter`: It went into a wall that it gets through. An `exit` follows at the same time, unless a target in there stops it.
@@ -401,13 +401,15 @@ export type WeaponEventKind =
  * - `sliding`: It moves along a wall.
  * - `resting`: It lies still on a wall.
  * - `stuck`: It is fixed to a wall or a target.
+ * - `resuming`: `updateAsOf` has given it a body for another time, and no tick has flown it on from there yet.
  */
 export type ProjectilePhase =
   | 'waiting'
   | 'flying'
   | 'sliding'
   | 'resting'
-  | 'stuck';
+  | 'stuck'
+  | 'resuming';
 
 /**
  * What a bank shot must do at its target.
@@ -505,7 +507,7 @@ export type Blend =
  * - `remote_shot`: Someone else has fired, or the server has in this player's name. Any projectiles are in the world, and catch up in its next tick.
  * - `projectile_ended`: Anyone's projectile has ended on the server, and leaves the world likewise: the place for an explosion.
  * - `remote_hit`: Another's pellet has met a target. Only a referee that `sharesHits` tells of these.
- * - `projectile_changed`: The server has called `Referee.update` or `change` on a projectile, and the world here has followed.
+ * - `projectile_changed`: A projectile has been updated or changed through the referee, or its course has been sent because it has bounced off a target on the server. The world here has followed.
  * - `projectile_removed`: The server has called `Referee.remove`. It leaves the world here too, with no explosion.
  */
 export type ShotUpdateKind =
@@ -1557,11 +1559,13 @@ export interface ProjectileInfo {
   homingTarget: ColliderHandle;
   /** What it rests on or is stuck to, unless that is the host's level. */
   support: ColliderHandle;
+  /** The clock time that its position and velocity are for. That is the present, unless it is waiting or resuming. */
+  bodyTime: number;
 }
 
 /** What to change about a projectile. Whatever is absent stays as it is. */
 export interface ProjectileChange {
-  /** Seconds from its launch. If that has passed, it expires in the next tick. */
+  /** Seconds from its launch, and not from now. If that has passed, it expires in the next tick. */
   lifetime?: number;
   /** The layers that it meets. */
   mask?: number;
@@ -1763,7 +1767,10 @@ export interface Splash {
   normal: Vec3;
   /** The layers of the targets that count. Default: 0xFFFFFFFF. */
   mask: number;
-  /** The layers of the walls that give cover. With 0, cover is not measured. Default: 0xFFFFFFFF. */
+  /**
+   * The layers of the walls that give cover, whatever their materials. With 0, cover is not measured. Default:
+   * 0xFFFFFFFF.
+   */
   coverMask: number;
 }
 
@@ -1790,7 +1797,10 @@ export interface Victim {
 export interface LineOfFire {
   /** The projectile's radius, 0 or more. */
   radius: number;
-  /** What blocks it: by default only walls. With `targets`, it does not shoot through anyone but the `owner`. */
+  /**
+   * What blocks it: by default only walls. With `targets`, it does not shoot through anyone but the `owner`. Materials
+   * play no part, so leave the layers of the walls that the projectile goes through out of the `mask`.
+   */
   filter: Filter;
   /**
    * The collider or rig that is aimed at, which the request's target must move with. A shot that touches it has
@@ -2184,7 +2194,7 @@ export interface RefereeOptions {
   sharesHits: boolean;
   /**
    * Is told of each shot once: the place to deal damage. It may change the world, and call `record`, `arm`, `disarm`,
-   * `supply`, `update`, `change` and `remove`.
+   * `supply`, `update`, `updateAsOf`, `change` and `remove`.
    */
   onRuling?: (ruling: Ruling, events: Required<Event>[], projectiles: ProjectileHandle[]) => void;
   /** Is given each notice for a client, to send reliably and in order. It must not call the referee. */
@@ -2224,7 +2234,7 @@ export interface ShotUpdate {
   newLabel: Label;
   /**
    * The one that has changed, in the world here. It is a new one if the old had ended here, and null if there is no
-   * room for that.
+   * room for that. One whose new course is for a time that the world refuses is removed, and this is null too.
    */
   projectile: ProjectileHandle;
 }

@@ -39,7 +39,7 @@ namespace Deadeye.Gameplay
     public delegate double PriorityCallback(uint client, uint entity);
 
     /// <summary>Is told of each shot once: the place to deal damage. It may change the world, and call
-    /// <c>Record</c>, <c>Arm</c>, <c>Disarm</c>, <c>Supply</c>, <c>Update</c>, <c>Change</c> and
+    /// <c>Record</c>, <c>Arm</c>, <c>Disarm</c>, <c>Supply</c>, <c>Update</c>, <c>UpdateAsOf</c>, <c>Change</c> and
     /// <c>Remove</c>.</summary>
     public delegate void OnRulingCallback(Ruling ruling, ReadOnlySpan<ShotEvent> events, ReadOnlySpan<ProjectileHandle> projectiles);
 
@@ -284,7 +284,7 @@ namespace Deadeye.Gameplay
     public sealed unsafe class RefereeCallbacks : Callbacks
     {
         /// <summary>Is told of each shot once: the place to deal damage. It may change the world, and call
-        /// <c>Record</c>, <c>Arm</c>, <c>Disarm</c>, <c>Supply</c>, <c>Update</c>, <c>Change</c> and
+        /// <c>Record</c>, <c>Arm</c>, <c>Disarm</c>, <c>Supply</c>, <c>Update</c>, <c>UpdateAsOf</c>, <c>Change</c> and
         /// <c>Remove</c>.</summary>
         public OnRulingCallback OnRuling;
         /// <summary>Is given each notice for a client, to send reliably and in order. It must not call the

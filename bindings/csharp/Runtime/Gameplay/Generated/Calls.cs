@@ -2384,8 +2384,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and
-        /// its label. One that rests or is stuck comes loose.</summary>
+        /// <summary>Moves or redirects a projectile as of its <c>BodyTime</c>, which is now unless it is waiting or
+        /// resuming. It keeps its age and its label. One that rests or is stuck comes loose.</summary>
         public Status UpdateProjectile(ProjectileHandle handle, Body body)
         {
             Status result;
@@ -2397,9 +2397,10 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>The same for news that comes late: the projectile had this body at <c>time</c>, up to 60 s ago. It
-        /// is flown on from there to the present at once, with no events. A later time counts as the present, and one
-        /// before its launch as that.</summary>
+        /// <summary>The same as of a <c>time</c> up to 60 s either side of the present, which works as a launch's does.
+        /// From an earlier time it catches up in the next tick, against rewound targets, with events at their true
+        /// times. For a later time it waits at its new position, and meets nothing. What it has already met is not
+        /// undone, and its expiry stays. A time before its launch becomes its launch time.</summary>
         public Status UpdateProjectileAsOf(ProjectileHandle handle, Body body, double time)
         {
             Status result;
@@ -2470,6 +2471,22 @@ namespace Deadeye.Gameplay
             fixed (ProjectileInfo* infoPinned = &info)
             {
                 result = Raw.WorldInfo(self.Pointer, &handle, infoPinned);
+            }
+            Failures.Rethrow();
+            return result;
+        }
+
+        /// <summary>Returns the live projectile that has this label's owner, slot, shot and pellet, or <c>UnknownId</c>
+        /// if none has. Those four name it on every machine of a networked game. It searches all the
+        /// projectiles.</summary>
+        public Status FindProjectile(ShotLabel label, out ProjectileHandle handle)
+        {
+            handle = default(ProjectileHandle);
+            Status result;
+            using (var self = Lease.Of(this, "this"))
+            fixed (ProjectileHandle* handlePinned = &handle)
+            {
+                result = Raw.WorldFindProjectile(self.Pointer, &label, handlePinned);
             }
             Failures.Rethrow();
             return result;
@@ -3309,15 +3326,17 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Takes the events of a tick. Shooters are told of their projectiles' hits, and everyone of where
-        /// each ended.</summary>
-        public Status Report(ReadOnlySpan<ShotEvent> events)
+        /// <summary>Takes the events of the tick that the world has just run. Shooters are told of their projectiles'
+        /// hits. Everyone is told where each ended, and the course of one that has bounced off a target: then, and at
+        /// each later bounce or rest.</summary>
+        public Status Report(ReadOnlySpan<ShotEvent> events, ProjectileWorld world)
         {
             Status result;
             using (var self = Lease.Of(this, "this"))
             fixed (ShotEvent* eventsPinned = &MemoryMarshal.GetReference(events))
+            using (var worldLease = Lease.Of(world, "world"))
             {
-                result = Raw.RefereeReport(self.Pointer, eventsPinned, (UIntPtr)events.Length);
+                result = Raw.RefereeReport(self.Pointer, eventsPinned, (UIntPtr)events.Length, worldLease.Pointer);
             }
             Failures.Rethrow();
             return result;
@@ -3332,6 +3351,21 @@ namespace Deadeye.Gameplay
             using (var worldLease = Lease.Of(world, "world"))
             {
                 result = Raw.RefereeUpdate(self.Pointer, &handle, &body, worldLease.Pointer);
+            }
+            Failures.Rethrow();
+            return result;
+        }
+
+        /// <summary>Redirects a projectile as <c>World.UpdateAsOf</c> does, makes any <c>change</c> to it as well, and
+        /// tells everyone of both in one notice. It suits a parry, as of the moment that the player made it.</summary>
+        public Status UpdateAsOf(ProjectileHandle handle, Body body, double time, ProjectileWorld world, ProjectileChange? change = null)
+        {
+            var changeValue = change.GetValueOrDefault();
+            Status result;
+            using (var self = Lease.Of(this, "this"))
+            using (var worldLease = Lease.Of(world, "world"))
+            {
+                result = Raw.RefereeUpdateAsOf(self.Pointer, &handle, &body, time, worldLease.Pointer, change.HasValue ? &changeValue : null);
             }
             Failures.Rethrow();
             return result;
@@ -3384,8 +3418,9 @@ namespace Deadeye.Gameplay
 
     /// <summary>The client's side of shooting. It fires at once, claims each shot until the server's Referee has
     /// answered, and puts right what turns out wrong. It works on the client's own world, whose clock is the
-    /// tracker's <c>GameTime</c> and whose targets are posed as they are shown. Run weapons on that clock
-    /// too.</summary>
+    /// tracker's <c>GameTime</c> and whose targets are posed as they are shown. Run weapons on that clock too. Its
+    /// projectiles there pass through any target that they would bounce off, and take their new course when the
+    /// server tells of such a bounce.</summary>
     public sealed unsafe partial class Reconciler : NativeObject
     {
         internal Reconciler(IntPtr pointer) : base(pointer) { }
@@ -3410,8 +3445,8 @@ namespace Deadeye.Gameplay
             return result;
         }
 
-        /// <summary>Gives the <c>RemoteMask</c> to the projectiles of others that are in a world. Call it after loading
-        /// one.</summary>
+        /// <summary>Takes the projectiles in a world for copies of the server's, and gives those of others the
+        /// <c>RemoteMask</c>. Call it after loading one.</summary>
         public Status Adopt(ProjectileWorld world)
         {
             Status result;

@@ -791,14 +791,15 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_world_fire_with_handles", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldFireWithHandles(IntPtr self, IntPtr weapon, WeaponEvent* shot, ProjectileHandle* handles, UIntPtr handlesLength, UIntPtr* count);
 
-        /// <summary>Moves or redirects a projectile as of now, or before its launch as of then. It keeps its age and
-        /// its label. One that rests or is stuck comes loose.</summary>
+        /// <summary>Moves or redirects a projectile as of its <c>BodyTime</c>, which is now unless it is waiting or
+        /// resuming. It keeps its age and its label. One that rests or is stuck comes loose.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_update_projectile", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldUpdateProjectile(IntPtr self, ProjectileHandle* handle, Body* body);
 
-        /// <summary>The same for news that comes late: the projectile had this body at <c>time</c>, up to 60 s ago. It
-        /// is flown on from there to the present at once, with no events. A later time counts as the present, and one
-        /// before its launch as that.</summary>
+        /// <summary>The same as of a <c>time</c> up to 60 s either side of the present, which works as a launch's does.
+        /// From an earlier time it catches up in the next tick, against rewound targets, with events at their true
+        /// times. For a later time it waits at its new position, and meets nothing. What it has already met is not
+        /// undone, and its expiry stays. A time before its launch becomes its launch time.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_update_projectile_as_of", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldUpdateProjectileAsOf(IntPtr self, ProjectileHandle* handle, Body* body, double time);
 
@@ -821,6 +822,12 @@ namespace Deadeye.Gameplay
         /// <summary>All about a live projectile but its body.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_info", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status WorldInfo(IntPtr self, ProjectileHandle* handle, ProjectileInfo* info);
+
+        /// <summary>Returns the live projectile that has this label's owner, slot, shot and pellet, or <c>UnknownId</c>
+        /// if none has. Those four name it on every machine of a networked game. It searches all the
+        /// projectiles.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_world_find_projectile", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status WorldFindProjectile(IntPtr self, ShotLabel* label, ProjectileHandle* handle);
 
         /// <summary>How many projectiles are live.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_world_projectile_count", CallingConvention = CallingConvention.Cdecl)]
@@ -1098,15 +1105,21 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_fire", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status RefereeFire(IntPtr self, byte weapon, WeaponEvent* shot, IntPtr world, ShotOverrides* overrides);
 
-        /// <summary>Takes the events of a tick. Shooters are told of their projectiles' hits, and everyone of where
-        /// each ended.</summary>
+        /// <summary>Takes the events of the tick that the world has just run. Shooters are told of their projectiles'
+        /// hits. Everyone is told where each ended, and the course of one that has bounced off a target: then, and at
+        /// each later bounce or rest.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_report", CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status RefereeReport(IntPtr self, ShotEvent* events, UIntPtr eventsLength);
+        public static extern Status RefereeReport(IntPtr self, ShotEvent* events, UIntPtr eventsLength, IntPtr world);
 
         /// <summary>Moves or redirects a projectile as <c>World.Update</c> does, and tells everyone. Clients hear of no
         /// change that is made to the world directly.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_referee_update", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status RefereeUpdate(IntPtr self, ProjectileHandle* handle, Body* body, IntPtr world);
+
+        /// <summary>Redirects a projectile as <c>World.UpdateAsOf</c> does, makes any <c>change</c> to it as well, and
+        /// tells everyone of both in one notice. It suits a parry, as of the moment that the player made it.</summary>
+        [DllImport(Native.Library, EntryPoint = "deadeye_referee_update_as_of", CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status RefereeUpdateAsOf(IntPtr self, ProjectileHandle* handle, Body* body, double time, IntPtr world, ProjectileChange* change);
 
         /// <summary>Changes a projectile as <c>World.change</c> does, and tells everyone. A lifetime of 0 sets it off
         /// in the next tick. With a new owner and no <c>Shot</c>, it is given a number that counts down from 2^32 - 1,
@@ -1128,8 +1141,8 @@ namespace Deadeye.Gameplay
         [DllImport(Native.Library, EntryPoint = "deadeye_reconciler_create", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ReconcilerCreate(IntPtr protocol, ReconcilerOptions* options, TargetGroup* groups, UIntPtr groupsLength, IntPtr* self);
 
-        /// <summary>Gives the <c>RemoteMask</c> to the projectiles of others that are in a world. Call it after loading
-        /// one.</summary>
+        /// <summary>Takes the projectiles in a world for copies of the server's, and gives those of others the
+        /// <c>RemoteMask</c>. Call it after loading one.</summary>
         [DllImport(Native.Library, EntryPoint = "deadeye_reconciler_adopt", CallingConvention = CallingConvention.Cdecl)]
         public static extern Status ReconcilerAdopt(IntPtr self, IntPtr world);
 

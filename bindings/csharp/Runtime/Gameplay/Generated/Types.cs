@@ -338,7 +338,8 @@ namespace Deadeye.Gameplay
         Hit,
         /// <summary>It stopped in a wall.</summary>
         Wall,
-        /// <summary>It bounced off a wall, or off a target if a contact rule said so.</summary>
+        /// <summary>It bounced off a wall, or off a target if its type <c>BouncesOffTargets</c> or a contact rule said
+        /// so.</summary>
         Bounce,
         /// <summary>It came to rest. It rides on what it lies on, and wakes if that tips or goes, or a wall knocks
         /// it.</summary>
@@ -435,6 +436,9 @@ namespace Deadeye.Gameplay
         Resting,
         /// <summary>It is fixed to a wall or a target.</summary>
         Stuck,
+        /// <summary><c>UpdateAsOf</c> has given it a body for another time, and no tick has flown it on from there
+        /// yet.</summary>
+        Resuming,
     }
 
     /// <summary>What a bank shot must do at its target.</summary>
@@ -548,8 +552,8 @@ namespace Deadeye.Gameplay
         ProjectileEnded,
         /// <summary>Another's pellet has met a target. Only a referee that <c>SharesHits</c> tells of these.</summary>
         RemoteHit,
-        /// <summary>The server has called <c>Referee.Update</c> or <c>Change</c> on a projectile, and the world here
-        /// has followed.</summary>
+        /// <summary>A projectile has been updated or changed through the referee, or its course has been sent because
+        /// it has bounced off a target on the server. The world here has followed.</summary>
         ProjectileChanged,
         /// <summary>The server has called <c>Referee.Remove</c>. It leaves the world here too, with no
         /// explosion.</summary>
@@ -2545,6 +2549,10 @@ namespace Deadeye.Gameplay
         /// <summary>What it rests on or is stuck to, unless that is the host's level.</summary>
         [Tooltip("What it rests on or is stuck to, unless that is the host's level.")]
         public ColliderHandle Support;
+        /// <summary>The clock time that its position and velocity are for. That is the present, unless it is waiting or
+        /// resuming.</summary>
+        [Tooltip("The clock time that its position and velocity are for. That is the present, unless it is waiting or resuming.")]
+        public double BodyTime;
         private fixed ulong reserved[4];
 
         /// <summary>Start from this, and not from zeros.</summary>
@@ -2564,9 +2572,10 @@ namespace Deadeye.Gameplay
     public unsafe partial struct ProjectileChange
     {
         [SerializeField] private Bool hasLifetime;
-        [SerializeField, Tooltip("Seconds from its launch. If that has passed, it expires in the next tick.")]
+        [SerializeField, Tooltip("Seconds from its launch, and not from now. If that has passed, it expires in the next tick.")]
         private double lifetime;
-        /// <summary>Seconds from its launch. If that has passed, it expires in the next tick.</summary>
+        /// <summary>Seconds from its launch, and not from now. If that has passed, it expires in the next
+        /// tick.</summary>
         public double? Lifetime
         {
             get { return hasLifetime ? lifetime : default(double?); }
@@ -3039,9 +3048,9 @@ namespace Deadeye.Gameplay
         /// <summary>The layers of the targets that count. Default: 0xFFFFFFFF.</summary>
         [Tooltip("The layers of the targets that count. Default: 0xFFFFFFFF.")]
         public uint Mask;
-        /// <summary>The layers of the walls that give cover. With 0, cover is not measured. Default:
-        /// 0xFFFFFFFF.</summary>
-        [Tooltip("The layers of the walls that give cover. With 0, cover is not measured. Default: 0xFFFFFFFF.")]
+        /// <summary>The layers of the walls that give cover, whatever their materials. With 0, cover is not measured.
+        /// Default: 0xFFFFFFFF.</summary>
+        [Tooltip("The layers of the walls that give cover, whatever their materials. With 0, cover is not measured. Default: 0xFFFFFFFF.")]
         public uint CoverMask;
         private fixed ulong reserved[4];
 
@@ -3103,8 +3112,9 @@ namespace Deadeye.Gameplay
         [Tooltip("The projectile's radius, 0 or more.")]
         public double Radius;
         /// <summary>What blocks it: by default only walls. With <c>Targets</c>, it does not shoot through anyone but
-        /// the <c>Owner</c>.</summary>
-        [Tooltip("What blocks it: by default only walls. With Targets, it does not shoot through anyone but the Owner.")]
+        /// the <c>Owner</c>. Materials play no part, so leave the layers of the walls that the projectile goes through
+        /// out of the <c>Mask</c>.</summary>
+        [Tooltip("What blocks it: by default only walls. With Targets, it does not shoot through anyone but the Owner. Materials play no part, so leave the layers of the walls that the projectile goes through out of the Mask.")]
         public Filter Filter;
         /// <summary>The collider or rig that is aimed at, which the request's target must move with. A shot that
         /// touches it has arrived. If the request's own point is hidden, other points of it are tried.</summary>
@@ -3976,8 +3986,8 @@ namespace Deadeye.Gameplay
         [Tooltip("Whether every client is told of every hit, as RemoteHit, for blood and tracer ends. Each costs it 44 bytes.")]
         public Bool SharesHits;
         /// <summary>For unmanaged code. Is told of each shot once: the place to deal damage. It may change the world,
-        /// and call <c>Record</c>, <c>Arm</c>, <c>Disarm</c>, <c>Supply</c>, <c>Update</c>, <c>Change</c> and
-        /// <c>Remove</c>.</summary>
+        /// and call <c>Record</c>, <c>Arm</c>, <c>Disarm</c>, <c>Supply</c>, <c>Update</c>, <c>UpdateAsOf</c>,
+        /// <c>Change</c> and <c>Remove</c>.</summary>
         [NonSerialized] public IntPtr OnRulingPointer;
         /// <summary>For unmanaged code. Is given each notice for a client, to send reliably and in order. It must not
         /// call the referee.</summary>
@@ -4061,8 +4071,9 @@ namespace Deadeye.Gameplay
         [Tooltip("Of a projectile that has changed, from now on. A new owner gives it a new Shot too.")]
         public ShotLabel NewLabel;
         /// <summary>The one that has changed, in the world here. It is a new one if the old had ended here, and null if
-        /// there is no room for that.</summary>
-        [Tooltip("The one that has changed, in the world here. It is a new one if the old had ended here, and null if there is no room for that.")]
+        /// there is no room for that. One whose new course is for a time that the world refuses is removed, and this is
+        /// null too.</summary>
+        [Tooltip("The one that has changed, in the world here. It is a new one if the old had ended here, and null if there is no room for that. One whose new course is for a time that the world refuses is removed, and this is null too.")]
         public ProjectileHandle Projectile;
         private fixed ulong reserved[4];
 
