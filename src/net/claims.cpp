@@ -7,15 +7,15 @@ namespace detail {
 namespace {
 
 /// All of a claim but its shot, which it must already have as decoded.
-template <class Stream, Vector V>
-void serialize_claim(Stream& stream, const ShotRules& rules, BasicShotClaim<V>& claim) {
+template <Vector V>
+void serialize_claim(BitStream& stream, const ShotRules& rules, BasicShotClaim<V>& claim) {
     Vec3 eye = widen(claim.eye);
     quantized(stream, eye, rules.protocol.min, rules.protocol.max, position_bits);
     claim.eye = vec_cast<V>(eye);
     for (std::size_t group = 0; group <= rules.groups.size(); ++group)
         serialize_time_near(stream, claim.event.time, claim.shown_times[group]);
 
-    const Status failure = Stream::reads ? Status::malformed : Status::out_of_bounds;
+    const Status failure = stream.reads() ? Status::malformed : Status::out_of_bounds;
     constexpr unsigned hit_count_bits = std::bit_width(max_seen_hits);
     field(stream, claim.hit_count, hit_count_bits);
     if (claim.hit_count > max_seen_hits) return stream.fail(failure);
@@ -46,7 +46,7 @@ Written<std::uint8_t> encode_claim_in(bool is_flat, const ShotRules& rules, cons
     Result<SentShot> shot = pack_shot(is_flat, rules.protocol, claim);
     DEADEYE_TRY(shot.status);
     const double rounded_time = decode_shot<V>(rules.protocol, shot->bytes)->event.time;
-    return encode_framed(MessageKind::claim, bytes, [&](BitWriter& writer) {
+    return encode_framed(MessageKind::claim, bytes, [&](BitStream& writer) {
         BasicShotClaim<V> copy = claim;
         copy.event.time = rounded_time;
         serialize_sent_shot(writer, *shot);
@@ -59,7 +59,7 @@ Result<BasicShotClaim<V>> decode_claim_in(bool is_flat, const ShotRules& rules, 
     DEADEYE_MASK_TRAPS(decode_claim_in<V>(is_flat, rules, bytes));
     DEADEYE_TRY(check(rules));
     BasicShotClaim<V> claim;
-    DEADEYE_TRY(decode_framed(MessageKind::claim, bytes, [&](BitReader& reader) {
+    DEADEYE_TRY(decode_framed(MessageKind::claim, bytes, [&](BitStream& reader) {
         SentShot shot;
         serialize_sent_shot(reader, shot);
         const Result<BasicShotMessage<V>> message = decode_shot_in<V>(is_flat, rules.protocol, shot.bytes);

@@ -24,26 +24,26 @@ constexpr std::uint64_t framed_kind(MessageKind kind) {
     return framed_tag | (static_cast<std::uint64_t>(kind) - static_cast<std::uint64_t>(MessageKind::shot)) << tag_bits;
 }
 
-/// Writes a framed message, whose body is what `layout(BitWriter&)` writes.
+/// Writes a framed message, whose body is what `layout(BitStream&)` writes.
 template <class Layout>
 Written<std::uint8_t> encode_framed(MessageKind kind, std::span<std::uint8_t> bytes, const Layout& layout) {
-    BitWriter body({});
+    BitStream body = BitStream::writer({});
     layout(body);
-    return encode(bytes, [&](BitWriter& writer) {
+    return encode(bytes, [&](BitStream& writer) {
         constant(writer, framed_kind(kind), kind_bits);
         constant(writer, frame_bytes + body.size(), size_bits);
         layout(writer);
     });
 }
 
-/// Reads one from the front of `bytes`. Its body must be just what `layout(BitReader&)` reads.
+/// Reads one from the front of `bytes`. Its body must be just what `layout(BitStream&)` reads.
 template <class Layout>
 Status decode_framed(MessageKind kind, Bytes bytes, const Layout& layout) {
     const Result<MessageHeader> header = peek_message(bytes);
     DEADEYE_TRY(header.status);
     DEADEYE_TRY(require(header->kind == kind, Status::malformed));
     const Bytes body = bytes.subspan(frame_bytes, header->size - frame_bytes);
-    BitReader reader(body);
+    BitStream reader = BitStream::reader(body);
     layout(reader);
     DEADEYE_TRY(reader.status);
     return require(reader.size() == body.size(), Status::malformed);
@@ -68,11 +68,10 @@ inline constexpr unsigned time_bits = 40;
 inline constexpr auto time_step_count = static_cast<double>(std::uint64_t{1} << time_bits);
 
 /// A time since the protocol's start. Writing one that the bits cannot hold is `out_of_bounds`.
-template <class Stream>
-void serialize_time(Stream& stream, double& time, const Protocol& protocol) {
+inline void serialize_time(BitStream& stream, double& time, const Protocol& protocol) {
     const double steps = round_to_nearest((time - protocol.start_time) * time_steps_per_second);
     const bool is_in_range = within(steps, 0, time_step_count - 1);
-    if (!Stream::reads && !is_in_range) stream.fail(Status::out_of_bounds);
+    if (!stream.reads() && !is_in_range) stream.fail(Status::out_of_bounds);
     std::uint64_t word = is_in_range ? static_cast<std::uint64_t>(steps) : 0;
     stream.raw_bits(word, time_bits);
     time = protocol.start_time + static_cast<double>(word) / time_steps_per_second;

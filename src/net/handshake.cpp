@@ -24,19 +24,18 @@ struct HandshakeRoom {
     std::size_t weapons_used = 0, points_used = 0;
 };
 
-template <class Stream>
-void serialize_points(Stream& stream, std::span<const Vec2>& points, HandshakeRoom& room, double largest_square) {
+void serialize_points(BitStream& stream, std::span<const Vec2>& points, HandshakeRoom& room, double largest_square) {
     std::size_t count = points.size();
     field(stream, count, count_bits);
     for (std::size_t i = 0; i < count && stream.status == Status::ok; ++i) {
-        Vec2 point = Stream::reads ? Vec2{} : points[i];
+        Vec2 point = stream.reads() ? Vec2{} : points[i];
         field(stream, point.x);
         field(stream, point.y);
         if (!(dot(point, point) <= largest_square))
-            stream.fail(Stream::reads ? Status::malformed : Status::bad_pattern);
+            stream.fail(stream.reads() ? Status::malformed : Status::bad_pattern);
         if (room.points_used + i < room.points.size()) room.points[room.points_used + i] = point;
     }
-    if constexpr (Stream::reads) {
+    if (stream.reads()) {
         // Without room, one point stands for the list, so that a fixed pattern passes its check.
         static constexpr Vec2 stand_in{};
         points = room.points_used + count <= room.points.size() ? room.points.subspan(room.points_used, count)
@@ -45,8 +44,7 @@ void serialize_points(Stream& stream, std::span<const Vec2>& points, HandshakeRo
     }
 }
 
-template <class Stream>
-void serialize_weapon(Stream& stream, Weapon weapon, HandshakeRoom& room) {
+void serialize_weapon(BitStream& stream, Weapon weapon, HandshakeRoom& room) {
     const auto fields = [&](auto&... values) { (field(stream, values), ...); };
     field(stream, weapon.mode, 2);
     field(stream, weapon.spread.pattern, 3);
@@ -62,13 +60,12 @@ void serialize_weapon(Stream& stream, Weapon weapon, HandshakeRoom& room) {
     serialize_points(stream, weapon.spread.points, room, largest_pattern_square);
     serialize_points(stream, weapon.recoil, room, largest_recoil_square);
     if (const Status status = check(weapon); status != Status::ok)
-        stream.fail(Stream::reads ? Status::malformed : status);
+        stream.fail(stream.reads() ? Status::malformed : status);
     if (room.weapons_used < room.weapons.size()) room.weapons[room.weapons_used] = weapon;
     ++room.weapons_used;
 }
 
-template <class Stream>
-Protocol serialize_handshake(Stream& stream, Protocol protocol, HandshakeRoom& room) {
+Protocol serialize_handshake(BitStream& stream, Protocol protocol, HandshakeRoom& room) {
     constant(stream, handshake_magic, 32);
     constant(stream, format_version, 16, Status::wrong_version);
     protocol.sender_simulation = simulation_version;
@@ -83,7 +80,7 @@ Protocol serialize_handshake(Stream& stream, Protocol protocol, HandshakeRoom& r
     field(stream, count, count_bits);
     if (count > 256 || check(protocol) != Status::ok) stream.fail(Status::malformed);
     for (std::size_t i = 0; i < count && stream.status == Status::ok; ++i)
-        serialize_weapon(stream, Stream::reads ? Weapon{} : protocol.weapons[i], room);
+        serialize_weapon(stream, stream.reads() ? Weapon{} : protocol.weapons[i], room);
     return protocol;
 }
 
@@ -91,7 +88,7 @@ Protocol serialize_handshake(Stream& stream, Protocol protocol, HandshakeRoom& r
 
 Result<std::size_t> measure_handshake(std::span<const std::uint8_t> bytes) {
     HandshakeRoom no_room;
-    BitReader reader(bytes);
+    BitStream reader = BitStream::reader(bytes);
     serialize_handshake(reader, {}, no_room);
     return {reader.status, reader.size()};
 }
@@ -104,7 +101,7 @@ Written<std::uint8_t> encode_handshake(const Protocol& protocol, std::span<std::
     DEADEYE_MASK_TRAPS(encode_handshake(protocol, bytes));
     DEADEYE_TRY(check(protocol));
     HandshakeRoom no_room;
-    return encode(bytes, [&](BitWriter& writer) { serialize_handshake(writer, protocol, no_room); });
+    return encode(bytes, [&](BitStream& writer) { serialize_handshake(writer, protocol, no_room); });
 }
 
 Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span<Weapon> weapons,
@@ -112,13 +109,13 @@ Result<Protocol> decode_handshake(std::span<const std::uint8_t> bytes, std::span
     DEADEYE_MASK_TRAPS(decode_handshake(bytes, weapons, points));
     // A trial without room comes first, so that a refusal leaves the caller's arrays alone.
     HandshakeRoom needed;
-    BitReader trial(bytes);
+    BitStream trial = BitStream::reader(bytes);
     serialize_handshake(trial, {}, needed);
     DEADEYE_TRY(trial.status);
     DEADEYE_TRY(require(needed.weapons_used <= weapons.size() && needed.points_used <= points.size(), Status::full));
 
     HandshakeRoom room{.weapons = weapons, .points = points};
-    BitReader reader(bytes);
+    BitStream reader = BitStream::reader(bytes);
     Protocol protocol = serialize_handshake(reader, {}, room);
     protocol.weapons = weapons.first(room.weapons_used);
     return {Status::ok, protocol};

@@ -12,16 +12,14 @@ namespace detail {
 namespace {
 
 /// A velocity, an acceleration or an angular velocity, of up to `limit` on each axis.
-template <class Stream>
-void serialize_rate(Stream& stream, Vec3& rate, double limit) {
+void serialize_rate(BitStream& stream, Vec3& rate, double limit) {
     constexpr unsigned bits = 16;
     quantized(stream, rate, {-limit, -limit, -limit}, {limit, limit, limit}, bits);
 }
 
 /// The "smallest three" encoding: which component is the largest, and then the others. The largest follows from them,
 /// and is made positive, since a quaternion and its negative are the same rotation.
-template <class Stream>
-void serialize_rotation(Stream& stream, Quat& rotation) {
+void serialize_rotation(BitStream& stream, Quat& rotation) {
     // With one bit of padding, these make six bytes.
     constexpr unsigned index_bits = 2;
     constexpr unsigned component_bits = 15;
@@ -51,8 +49,7 @@ void serialize_rotation(Stream& stream, Quat& rotation) {
 }
 
 /// Returns the message as the other side has it.
-template <class Stream>
-SnapshotMessage serialize_snapshot(Stream& stream, const Protocol& protocol, SnapshotMessage message) {
+SnapshotMessage serialize_snapshot(BitStream& stream, const Protocol& protocol, SnapshotMessage message) {
     // The epoch takes what the tag and the four flags leave of two bytes.
     constexpr unsigned epoch_bits = 10;
     constexpr unsigned id_bits = 16;
@@ -84,8 +81,7 @@ Vec3 fold_octahedron(const Vec3& v) {
 
 /// The direction in octahedral encoding, which spends its bits nearly evenly over the sphere. Then come the roll from
 /// that direction's default axes, and the handedness.
-template <class Stream>
-void serialize_facing(Stream& stream, Facing& facing, bool is_flat) {
+void serialize_facing(BitStream& stream, Facing& facing, bool is_flat) {
     // The direction is within 5 mm at a kilometre. The roll only turns the pattern of spread, and needs far fewer.
     constexpr unsigned direction_bits = 20;
     constexpr unsigned roll_bits = 9;
@@ -108,8 +104,7 @@ void serialize_facing(Stream& stream, Facing& facing, bool is_flat) {
 }
 
 /// Returns the message as the other side has it.
-template <class Stream>
-ShotMessage serialize_shot(Stream& stream, const Protocol& protocol, ShotMessage message, bool is_flat) {
+ShotMessage serialize_shot(BitStream& stream, const Protocol& protocol, ShotMessage message, bool is_flat) {
     // The view delay is in seconds, with a step of half a millisecond.
     constexpr double max_view_delay = 2;
     constexpr unsigned view_delay_bits = 12;
@@ -130,7 +125,7 @@ ShotMessage serialize_shot(Stream& stream, const Protocol& protocol, ShotMessage
     double width = sqrt(shot.half_angle / pi);
     quantized(stream, width, 0, 1, cone_bits);
     if (message.weapon >= protocol.weapons.size())
-        stream.fail(Stream::reads ? Status::malformed : Status::out_of_bounds);
+        stream.fail(stream.reads() ? Status::malformed : Status::out_of_bounds);
     else
         shot.half_angle = min(width * width * pi, widest_half_angle(protocol.weapons[message.weapon].spread.pattern));
     return message;
@@ -153,7 +148,7 @@ Written<std::uint8_t> encode_shot_in(bool is_flat, const Protocol& protocol, con
     DEADEYE_TRY(require(wide.event.kind == WeaponEventKind::shot, Status::bad_option));
     DEADEYE_TRY(is_flat ? unit_axes(narrow<Vec2>(wide.event.muzzle).facing).status
                         : unit_axes(wide.event.muzzle.facing).status);
-    return encode(bytes, [&](BitWriter& writer) { serialize_shot(writer, protocol, wide, is_flat); });
+    return encode(bytes, [&](BitStream& writer) { serialize_shot(writer, protocol, wide, is_flat); });
 }
 
 template Written<std::uint8_t> encode_shot_in(bool, const Protocol&, const ShotMessage&, std::span<std::uint8_t>);
@@ -170,14 +165,14 @@ Written<std::uint8_t> encode_snapshot(const Protocol& protocol, const BasicSnaps
     const SnapshotMessage wide{message.id, widen(message.snapshot)};
     DEADEYE_TRY(check(protocol));
     DEADEYE_TRY(check(wide.snapshot));
-    return encode(bytes, [&](BitWriter& writer) { serialize_snapshot(writer, protocol, wide); });
+    return encode(bytes, [&](BitStream& writer) { serialize_snapshot(writer, protocol, wide); });
 }
 
 template <class V>
 Result<BasicSnapshotMessage<V>> decode_snapshot(const Protocol& protocol, std::span<const std::uint8_t> bytes) {
     DEADEYE_MASK_TRAPS(decode_snapshot<V>(protocol, bytes));
     DEADEYE_TRY(check(protocol));
-    BitReader reader(bytes);
+    BitStream reader = BitStream::reader(bytes);
     const SnapshotMessage message = serialize_snapshot(reader, protocol, {});
     DEADEYE_TRY(reader.status);
     return {Status::ok, {message.id, narrow<V>(message.snapshot)}};
@@ -193,7 +188,7 @@ template <class V>
 Result<BasicShotMessage<V>> decode_shot(const Protocol& protocol, std::span<const std::uint8_t> bytes) {
     DEADEYE_MASK_TRAPS(decode_shot<V>(protocol, bytes));
     DEADEYE_TRY(check(protocol));
-    BitReader reader(bytes);
+    BitStream reader = BitStream::reader(bytes);
     const ShotMessage message = serialize_shot(reader, protocol, {}, false);
     DEADEYE_TRY(reader.status);
     return {Status::ok, convert_message<V>(message)};

@@ -3,27 +3,24 @@
 namespace deadeye::detail {
 namespace {
 
-template <class Stream, class Enum>
-void serialize_choice(Stream& stream, Enum& value, Enum last) {
+template <class Enum>
+void serialize_choice(BitStream& stream, Enum& value, Enum last) {
     field(stream, value, 8);
     if (!is_up_to(value, last)) stream.fail(Status::malformed);
 }
 
-template <class Stream>
-void serialize_refusal(Stream& stream, Refusal& refusal) {
+void serialize_refusal(BitStream& stream, Refusal& refusal) {
     serialize_choice(stream, refusal, Refusal::not_allowed);
     // Only a client says this, and only to itself.
     if (refusal == Refusal::unanswered) stream.fail(Status::malformed);
 }
 
-template <class Stream>
-void serialize_bounded(Stream& stream, Vec3& v, const Vec3& low, const Vec3& high, unsigned bits) {
+void serialize_bounded(BitStream& stream, Vec3& v, const Vec3& low, const Vec3& high, unsigned bits) {
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) v.*axis = std::clamp(v.*axis, low.*axis, high.*axis);
     quantized(stream, v, low, high, bits);
 }
 
-template <class Stream>
-void serialize_contact(Stream& stream, const Protocol& protocol, Notice& notice) {
+void serialize_contact(BitStream& stream, const Protocol& protocol, Notice& notice) {
     serialize_choice(stream, notice.ending, EventKind::proximity);
     field(stream, notice.id);
     field(stream, notice.part);
@@ -42,8 +39,7 @@ void serialize_contact(Stream& stream, const Protocol& protocol, Notice& notice)
 }
 
 /// Changes are rare, so their numbers are sent in full, and the projectile flies on alike everywhere.
-template <class Stream>
-void serialize_change(Stream& stream, Notice& notice) {
+void serialize_change(BitStream& stream, Notice& notice) {
     field(stream, notice.new_owner);
     field(stream, notice.new_shot);
     field(stream, notice.mask);
@@ -58,8 +54,7 @@ void serialize_change(Stream& stream, Notice& notice) {
     }
 }
 
-template <class Stream>
-void serialize_notice(Stream& stream, const Protocol& protocol, Notice& notice) {
+void serialize_notice(BitStream& stream, const Protocol& protocol, Notice& notice) {
     serialize_choice(stream, notice.kind, Notice::Kind::removal);
     if (notice.kind == Notice::Kind::shot) {
         serialize_sent_shot(stream, notice.shot);
@@ -82,7 +77,7 @@ void serialize_notice(Stream& stream, const Protocol& protocol, Notice& notice) 
 }  // namespace
 
 Written<std::uint8_t> encode_notice(const Protocol& protocol, const Notice& notice, NoticeBytes& bytes) {
-    return encode_framed(MessageKind::notice, bytes, [&](BitWriter& writer) {
+    return encode_framed(MessageKind::notice, bytes, [&](BitStream& writer) {
         Notice copy = notice;
         serialize_notice(writer, protocol, copy);
     });
@@ -91,7 +86,7 @@ Written<std::uint8_t> encode_notice(const Protocol& protocol, const Notice& noti
 Result<Notice> decode_notice(const Protocol& protocol, Bytes bytes) {
     Notice notice;
     const Status status = decode_framed(MessageKind::notice, bytes,
-                                        [&](BitReader& reader) { serialize_notice(reader, protocol, notice); });
+                                        [&](BitStream& reader) { serialize_notice(reader, protocol, notice); });
     return {status, notice};
 }
 

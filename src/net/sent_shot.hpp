@@ -42,8 +42,7 @@ Result<SentShot> pack_shot(bool is_flat, const Protocol& protocol, const BasicSh
 }
 
 /// An override that is absent takes one bit. One that is given is sent in full, so both sides have the same.
-template <class Stream>
-void serialize_sent_shot(Stream& stream, SentShot& shot) {
+inline void serialize_sent_shot(BitStream& stream, SentShot& shot) {
     for (std::uint8_t& byte : shot.bytes) field(stream, byte);
     for (std::optional<double>* value : {&shot.overrides.speed, &shot.overrides.lifetime}) {
         presence(stream, *value);
@@ -53,12 +52,11 @@ void serialize_sent_shot(Stream& stream, SentShot& shot) {
 }
 
 /// A time near a shot's, exact to one time step. One that is too far from it is sent as the nearest that can be.
-template <class Stream>
-void serialize_time_near(Stream& stream, double shot_time, double& time) {
+inline void serialize_time_near(BitStream& stream, double shot_time, double& time) {
     // The 16 bits reach back from a second after the shot, for a client whose view is ahead, to 7 s before it.
     constexpr double latest = 1;
     constexpr double most_steps = 0xFFFF;
-    const double back = Stream::reads ? 0 : (shot_time + latest - time) * time_steps_per_second;
+    const double back = stream.reads() ? 0 : (shot_time + latest - time) * time_steps_per_second;
     auto steps = static_cast<std::uint16_t>(round_to_nearest(std::clamp(back, 0.0, most_steps)));
     field(stream, steps);
     time = shot_time + (latest - steps / time_steps_per_second);

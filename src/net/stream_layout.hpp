@@ -73,8 +73,7 @@ struct StreamPrefix {
     std::uint32_t reference = 0;  ///< The low bits of the baseline's sequence, or else the format's fingerprint.
 };
 
-template <class Stream>
-void serialize_prefix(Stream& stream, StreamPrefix& prefix) {
+inline void serialize_prefix(BitStream& stream, StreamPrefix& prefix) {
     constant(stream, framed_kind(MessageKind::stream), kind_bits);
     field(stream, prefix.has_baseline, 1);
     field(stream, prefix.reference, StreamPrefix::reference_bits);
@@ -182,8 +181,7 @@ struct Acknowledgement {
     std::uint32_t earlier = 0;  ///< Bit i is whether the packet i + 1 before that arrived in its turn.
 };
 
-template <class Stream>
-void serialize_acknowledgement(Stream& stream, Acknowledgement& acknowledgement) {
+inline void serialize_acknowledgement(BitStream& stream, Acknowledgement& acknowledgement) {
     field(stream, acknowledgement.newest);
     field(stream, acknowledgement.earlier);
 }

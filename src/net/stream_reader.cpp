@@ -74,7 +74,7 @@ Result<StreamDelivery> StreamReader::read(Bytes packet, const StreamListener& li
 
 /// The header of the packet that a message builds on, or a zeroed one if it builds on none.
 Result<PacketHeader> StreamReader::find_baseline(Bytes message) const {
-    BitReader prefix_reader(message);
+    BitStream prefix_reader = BitStream::reader(message);
     StreamPrefix prefix;
     serialize_prefix(prefix_reader, prefix);
     DEADEYE_TRY(prefix_reader.status);
@@ -172,7 +172,7 @@ void StreamReader::clear_slot(std::uint32_t slot) {
 Written<std::uint8_t> StreamReader::write_acknowledgement(std::span<std::uint8_t> bytes) const {
     Acknowledgement copy = arrived_;
     return encode_framed(MessageKind::acknowledgement, bytes,
-                         [&](BitWriter& writer) { serialize_acknowledgement(writer, copy); });
+                         [&](BitStream& writer) { serialize_acknowledgement(writer, copy); });
 }
 
 Written<EntityId> StreamReader::entities(std::span<EntityId> ids) const {

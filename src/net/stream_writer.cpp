@@ -211,7 +211,7 @@ void StreamWriter::finish(Draft& draft, std::span<std::uint8_t> bytes) const {
     const Sequence base = draft.baseline.sequence;
     StreamPrefix prefix{.has_baseline = base != 0,
                         .reference = base != 0 ? base % (1U << StreamPrefix::reference_bits) : format().fingerprint()};
-    BitWriter prefix_writer(bytes);
+    BitStream prefix_writer = BitStream::writer(bytes);
     serialize_prefix(prefix_writer, prefix);
     draft.writer.finish(bytes.subspan(StreamPrefix::size));
 }
@@ -246,7 +246,7 @@ Result<double> StreamWriter::read_acknowledgement(EntityId id, Bytes packet) {
     DEADEYE_TRY(message.status);
     Acknowledgement received;
     DEADEYE_TRY(decode_framed(MessageKind::acknowledgement, *message,
-                              [&](BitReader& reader) { serialize_acknowledgement(reader, received); }));
+                              [&](BitStream& reader) { serialize_acknowledgement(reader, received); }));
 
     const ClientStream stream = stream_of(client_index);
     DEADEYE_TRY(require(received.newest <= stream.client.last_sent, Status::malformed));
