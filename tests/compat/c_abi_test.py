@@ -49,6 +49,10 @@ def abi(header):
 
 
 class CAbi(unittest.TestCase):
+    def test_nothing_was_removed_or_changed(self):
+        """The generator's test runs this alone, on a header that has gained a field."""
+        self.assertEqual(EXPECTED - set(abi(HEADER)), set())
+
     def test_nothing_was_changed_and_everything_new_is_pinned(self):
         self.assertEqual(complaints(EXPECTED, abi(HEADER)), [])
 
