@@ -156,11 +156,6 @@ public:
     /// is told where each ended, and the course of one that has bounced off a target: then, and at each later bounce or
     /// rest.
     Status report(std::span<const BasicEvent<V>> events, BasicWorld<V>& world);
-    /// The same, but it tells of no bounce, so clients' copies pass through targets and are never corrected.
-    Status report(std::span<const BasicEvent<V>> events) {
-        BasicWorld<V> none;
-        return report(events, none);
-    }
 
     /// Moves or redirects a projectile as `World::update` does, and tells everyone. Clients hear of no change that is
     /// made to the world directly.

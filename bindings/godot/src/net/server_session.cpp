@@ -60,7 +60,7 @@ public:
     }
 
     void take_events(std::span<const BasicEvent<V>> events) override {
-        referee_.report(events);
+        referee_.report(events, stage().world());
         for (const BasicEvent<V>& event : events) {
             stage().reporter.report(event, this->origin_of(event.label));
             if (event.is_final) this->ledger.erase(event.label);
