@@ -76,10 +76,12 @@ bool ContactSolver::arrive_on_curve(const Impact& impact) {
 }
 
 /// Returns the velocity to fly on with from within the step. A cubic step only interpolates between the velocities at
-/// its ends, and that error would grow with the tick's length, so this integrates up to the time instead.
+/// its ends, and that error would grow with the tick's length, so this integrates up to the time instead. A slide's
+/// step is no flight, and its velocity does change evenly.
 Vec3 ContactSolver::exact_velocity_at(double time) const {
     const bool is_within_step = time > step_.start && time < step_.stop;
-    if (step_.curve != FlightStep::Curve::cubic || !is_within_step) return step_.at(time).velocity;
+    const bool is_cubic_flight = step_.curve == FlightStep::Curve::cubic && state_.header.phase != Phase::sliding;
+    if (!is_cubic_flight || !is_within_step) return step_.at(time).velocity;
     ProjectileState flown = state_;
     flown.body = step_.from;
     return take_step(world_, flown, step_.start, time).to.velocity;

@@ -118,6 +118,16 @@ TEST_P(Hits, FrictionStopsASlideWhereCoulombSays) {
     EXPECT_EQ(world.body(shot)->velocity, Vec3{});
 }
 
+TEST_P(Hits, ASlideMeetsAWallWithTheSpeedThatFrictionHasLeftIt) {
+    for (const double distance : {3.0, 4.7, 6.1, 8.0}) {
+        const auto events = shoot({.flight = {{0, 0, -10}}, .bounces = always, .restitution = 0, .friction = 0.5},
+                                  {box_wall({-50, -50, -1}, {50, 50, 0}), wall_at(distance, 9)}, {.velocity = {10}}, 2);
+        ASSERT_GE(events.size(), 2U);
+        ASSERT_EQ(events[1].normal, Vec3{-1});
+        EXPECT_TRUE(near(events[1].velocity, {std::sqrt(100 - 2 * 0.5 * 10 * distance)}, 1e-4));
+    }
+}
+
 TEST_P(Hits, ThePreviewBouncesAsTheGrenadeDoes) {
     shoot({.bounces = always, .restitution = 1}, {wall_at(5, 6)}, {.velocity = {10}});
     std::array<Vec3, 11> line;
