@@ -24,8 +24,9 @@ std::uint64_t sub_cells_from(std::size_t axis, double local, unsigned slices_fur
         {{0xFFFF'FFFF'FFFF'FFFF, 0xEEEE'EEEE'EEEE'EEEE, 0xCCCC'CCCC'CCCC'CCCC, 0x8888'8888'8888'8888, 0},
          {0xFFFF'FFFF'FFFF'FFFF, 0xFFF0'FFF0'FFF0'FFF0, 0xFF00'FF00'FF00'FF00, 0xF000'F000'F000'F000, 0},
          {0xFFFF'FFFF'FFFF'FFFF, 0xFFFF'FFFF'FFFF'0000, 0xFFFF'FFFF'0000'0000, 0xFFFF'0000'0000'0000, 0}}};
-    assert(abs(local) <= 0.5);
-    return from_slice[axis][static_cast<unsigned>(slice_of(local)) + slices_further];
+    // The remainder matters only on a thread that does not round to nearest. It keeps the index in range there too.
+    const unsigned slice = static_cast<unsigned>(static_cast<int>(slice_of(local))) % slices_per_cell;
+    return from_slice[axis][slice + slices_further];
 }
 
 /// The one or two cells that an interval of one axis is in. All is in units of cells.

@@ -1,6 +1,7 @@
 // The tick's shortcuts change nothing. The reference solves every projectile in every tick, one at a time, and tests
 // each chord against each object: no broad phase, grid, tree of objects, look ahead, skipped chord or SIMD.
 
+#include <cfenv>
 #include <map>
 
 #include "cli/support/thread_pool.hpp"
@@ -36,6 +37,66 @@ auto fields_of(const Event& e) {
                       e.normal, e.velocity, e.collider.index, e.part, e.material);
 }
 
+/// Gives some projectile a new course as of a time in the past or the future.
+void redirect_one(World& world, Random& random) {
+    const std::span<const ProjectileHandle> live = world.projectiles().handle;
+    const ProjectileHandle handle = live[static_cast<std::size_t>(random.below(static_cast<int>(live.size())))];
+    const Body body{world.body(handle)->position, random.in_box(20)};
+    EXPECT_OK(world.update_as_of(handle, body, world.time() + random.between(-0.08, 0.05)));
+}
+
+/// Scatters drifting boxes round a point. Each has a shot from every side that only just reaches it in one second, so
+/// the middles of the probes are at the very edges of what the grid must cover. The boxes need three tiers.
+World boxes_at_the_ends_of_shots(const Vec3& origin, double height, Simd simd) {
+    constexpr double speed = 2;
+    Random random(7);
+    World world = *World::create({.max_projectiles = 2000, .max_colliders = 300, .simd = simd});
+    for (EntityId id = 0; id < 300; ++id) {
+        const double half = id < 12 ? (id % 2 == 0 ? 30 : 240) : random.between(0.05, 0.3);
+        Vec3 centre = random.in_box(20'000);
+        centre.z *= height;
+        centre += origin;
+        world.add(
+            {.shape = Shape::box, .position = centre, .velocity = {1e-4}, .extent = {half, half, half}, .id = id});
+        for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+            for (const double side : {-1.0, 1.0}) {
+                Projectile shot{.position = random.in_box(0.99 * half)};
+                shot.position.*axis = side * (half + 0.999 * speed);
+                shot.position += centre;
+                shot.velocity.*axis = -side * speed;
+                world.spawn(shot);
+            }
+        }
+    }
+    return world;
+}
+
+TEST(Shortcuts, TheGridLosesNoShotThatOnlyJustReachesAMover) {
+    std::vector<Event> room(2000);
+    for (const Simd simd : supported_simd()) {
+        for (const double far : {0.0, -3e6, 1e9}) {
+            for (const double height : {0.0, 1.0}) {
+                World world = boxes_at_the_ends_of_shots({far, -far, far * height}, height, simd);
+                const std::size_t expected = solve_plainly(world, 1).events.size();
+                ASSERT_GE(expected, 1790U);
+                EXPECT_EQ(world.advance(1, room).size(), expected) << far << ", " << height;
+            }
+        }
+    }
+}
+
+// Nothing is promised of the results then, but a host's mistake must not become a wild index.
+TEST(Shortcuts, TheGridSurvivesAnotherRoundingMode) {
+    std::vector<Event> room(2000);
+    for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
+        World world = boxes_at_the_ends_of_shots({}, 1, Simd::automatic);
+        std::fesetround(mode);
+        const Status status = world.advance(1, room).status;
+        std::fesetround(FE_TONEAREST);
+        EXPECT_OK(status);
+    }
+}
+
 TEST(Shortcuts, EveryEventAndBodyEqualsThatOfAPlainWalk) {
     std::map<EventKind, int> kinds;
     const std::vector<Simd> paths = supported_simd();
@@ -44,9 +105,11 @@ TEST(Shortcuts, EveryEventAndBodyEqualsThatOfAPlainWalk) {
         World world = game.empty_world(8000, paths[seed % paths.size()]);
         game.furnish(world);
         std::vector<Event> room(20'000);
+        Random random(static_cast<std::uint64_t>(seed));
         for (int tick = 0; tick < 240; ++tick) {
             SCOPED_TRACE(::testing::Message() << "seed " << seed << ", tick " << tick);
             game.prepare(world, tick);
+            redirect_one(world, random);
             const double end = world.time() + MixedGame::tick_length * std::array{1.0, 1.0, 3.0, 0.4}[seed % 4];
             const PlainTick expected = solve_plainly(world, end);
             const Written<Event> events = world.advance(end, room);
