@@ -7,6 +7,7 @@
 #include "net/notices.hpp"
 #include "net/seen_hits.hpp"
 #include "net/shooters.hpp"
+#include "world/reaction.hpp"
 
 namespace deadeye::detail {
 
@@ -82,14 +83,12 @@ public:
             if (event.kind == EventKind::hit) tell_of_hit(event);
             if (event.is_final) tell_everyone(event.label.owner, Notice::of(Notice::Kind::end, event), no_entity);
         }
-        // A course is that at the tick's end, so it follows the hits, and one serves for a run of bounces.
-        ProjectileHandle last_told;
-        for (const BasicEvent<V>& event : events) {
-            if (event.kind != EventKind::bounce && event.kind != EventKind::rest) continue;
-            const Result<ProjectileInfo> info = world.info(event.projectile);
-            if (!info || event.projectile == last_told || !note_deflection(event, core_of_world(world))) continue;
-            tell_of_change(Notice::Kind::move, info->label, event.projectile, core_of_world(world));
-            last_told = event.projectile;
+        // A course is that at the tick's end, so it follows the hits.
+        for (std::size_t i = 0; i < events.size(); ++i) {
+            const BasicEvent<V>& event = events[i];
+            if (!is_bounce_or_rest(event) || !world.info(event.projectile)) continue;
+            const WorldCore& core = core_of_world(world);
+            if (note_deflection(event, core)) tell_of_course(event.projectile, events.subspan(i + 1), core);
         }
     }
 
@@ -111,7 +110,7 @@ public:
         const WorldCore& core = core_of_world(world);
         const NetworkRoles& roles = core.projectiles.roles;
         if (roles.of(handle) == NetworkRole::local) roles.set(handle, NetworkRole::original);
-        tell_of_change(body ? Notice::Kind::move : Notice::Kind::change, before->label, handle, core);
+        tell_of_change(body ? Notice::Kind::move : Notice::Kind::change, before->label, state_of(handle, core), core);
         return Status::ok;
     }
 
@@ -132,6 +131,13 @@ private:
         const Label label{.owner = shot.owner, .shot = shot.shot, .slot = shot.slot};
         const auto is_twin = [&](const Label& other) { return is_same_shot(other, label); };
         return shot.shot == 0 && any_of(world.projectiles().label, is_twin);
+    }
+
+    static bool is_bounce_or_rest(const BasicEvent<V>& event) {
+        return event.kind == EventKind::bounce || event.kind == EventKind::rest;
+    }
+    static ProjectileState state_of(ProjectileHandle live, const WorldCore& world) {
+        return world.projectiles.get(*world.index_of(live));
     }
 
     /// Takes a live projectile's bounce or rest, and returns whether its copies may be off its course. They may be at
@@ -230,18 +236,35 @@ private:
             tell_shooter(event.label.owner, notice);
     }
 
+    /// Tells everyone of a projectile's course after a bounce or a rest, unless the `later` events of the tick have
+    /// another. So one that rattles costs one notice a tick.
+    void tell_of_course(ProjectileHandle handle, std::span<const BasicEvent<V>> later, const WorldCore& world) const {
+        ProjectileState state = state_of(handle, world);
+        for (const BasicEvent<V>& event : later) {
+            if (event.projectile != handle) continue;
+            if (is_bounce_or_rest(event)) return;
+            // A copy takes its course in flight, so it must be heading into what it is to stick to.
+            if (event.kind == EventKind::stick) state.body.velocity = widen(event.velocity);
+        }
+        tell_of_change(Notice::Kind::move, state.label, state, world);
+    }
+
     /// Tells everyone how a live projectile now is. They know it by `label`.
-    void tell_of_change(Notice::Kind kind, const Label& label, ProjectileHandle handle, const WorldCore& world) const {
-        const ProjectileState state = world.projectiles.get(*world.index_of(handle));
-        const Notice notice{.kind = kind,
-                            .label = label,
-                            .time = state.body_time(world.now()),
-                            .new_owner = state.label.owner,
-                            .new_shot = state.label.shot,
-                            .expiry_time = state.expiry,
-                            .mask = state.contacts.mask,
-                            .bounce_count = state.contacts.bounce_count,
-                            .body = state.body};
+    void tell_of_change(Notice::Kind kind, const Label& label, const ProjectileState& state,
+                        const WorldCore& world) const {
+        // A copy has to land again before it rests, which would end it if the last bounce had been spent.
+        const bool owes_bounce = state.header.phase == ProjectilePhase::resting &&
+                                 !has_bounces_left(world.types[state.header.type].type, state.contacts);
+        const Notice notice{
+            .kind = kind,
+            .label = label,
+            .time = state.body_time(world.now()),
+            .new_owner = state.label.owner,
+            .new_shot = state.label.shot,
+            .expiry_time = state.expiry,
+            .mask = state.contacts.mask,
+            .bounce_count = static_cast<std::uint16_t>(state.contacts.bounce_count - (owes_bounce ? 1 : 0)),
+            .body = state.body};
         tell_everyone(label.owner, notice, no_entity);
     }
 

@@ -78,18 +78,20 @@ protected:
 
     /// Has the launcher fire grenades, which bounce off the victim.
     void use_grenades(std::uint16_t bounces = 9) {
-        const ProjectileType2 grenade{.bounces = bounces, .restitution = 0.5, .bounces_off_targets = true};
-        for (Side* side : {&client, &server}) ASSERT_OK(side->world.set_type(0, grenade));
+        use_type({.bounces = bounces, .restitution = 0.5, .bounces_off_targets = true});
+    }
+    void use_type(const ProjectileType2& type) {
+        for (Side* side : {&client, &server}) ASSERT_OK(side->world.set_type(0, type));
     }
 
-    void expect_copies_in_step() const {
+    void expect_copies_in_step(double tolerance = 1e-9) const {
         const ProjectileArrays originals = server.world.projectiles();
         ASSERT_FALSE(originals.label.empty());
         ASSERT_EQ(client.world.projectiles().label.size(), originals.label.size());
         for (std::size_t i = 0; i < originals.label.size(); ++i) {
             const Result<Body2> copy = client.world.body(*client.world.find(originals.label[i]));
             ASSERT_OK(copy.status);
-            EXPECT_TRUE(near(copy->position, server.world.body(originals.handle[i])->position, 1e-9));
+            EXPECT_TRUE(near(copy->position, server.world.body(originals.handle[i])->position, tolerance));
         }
     }
 
@@ -370,6 +372,55 @@ TEST_F(Reconciling, OneThatHasMetATargetIsToldOfAgainAtItsNextBounce) {
     send_notices();
     wait(0.25);
     expect_copies_in_step();
+}
+
+TEST_F(Reconciling, GrenadesThatRattleTogetherAreEachToldOfOnceInATick) {
+    use_type({.bounces = 999, .restitution = 1, .bounces_off_targets = true});
+    server.world.add({.shape = Shape::box, .position = {9, 0}, .extent = {0.5, 5}, .wall = true});
+    start(0, 0);
+    const WeaponEvent2 shot{.time = server.world.time(), .muzzle = {{9.55, 0}}, .owner = other};
+    ASSERT_OK(referee.fire(launcher, shot, server.world));
+    send_notices();
+    std::array<Event2, 64> many;
+    const Written<Event2> bounces = server.world.advance(server.world.time() + 0.1, many);
+    ASSERT_EQ(bounces.size(), 40U);
+    ASSERT_OK(referee.report(bounces, server.world));
+    EXPECT_EQ(notices.size(), 2 * 94U);
+}
+
+TEST_F(Reconciling, ACopySticksToTheWallThatTheServersMetInTheTickOfItsBounce) {
+    use_type({.flight = {.gravity = {0, -0.1}},
+              .bounces = 1,
+              .restitution = 1,
+              .sticks_to_walls = true,
+              .bounces_off_targets = true});
+    for (Side* side : {&client, &server})
+        side->world.add({.shape = Shape::box, .position = {9, 0}, .extent = {0.5, 5}, .wall = true});
+    start(5, 0);
+    const WeaponEvent2 shot{.time = server.world.time(), .muzzle = {{9.55, 0}}, .owner = other};
+    ASSERT_OK(referee.fire(launcher, shot, server.world));
+    wait(0.125);
+    send_notices();
+    wait(1);
+    expect_copies_in_step(1e-6);
+    EXPECT_EQ(client.world.info(client.world.projectiles().handle[0])->phase, ProjectilePhase::stuck);
+}
+
+TEST_F(Reconciling, ACopyRestsWhereTheServersSpentItsLastBounce) {
+    use_type(
+        {.flight = {.gravity = {0, -10}}, .bounces = 2, .restitution = 0, .friction = 9, .bounces_off_targets = true});
+    for (Side* side : {&client, &server}) {
+        side->world.add({.shape = Shape::box, .position = {0, -3}, .extent = {50, 1}, .wall = true});
+    }
+    server.world.add({.shape = Shape::box, .position = {3, 0}, .extent = {0.5, 0.5}, .id = 4});
+    start(50, 50);
+    ASSERT_OK(referee.fire(launcher, {.time = server.world.time(), .owner = other}, server.world));
+    wait(1.5);
+    ASSERT_EQ(server.world.projectiles().handle.size(), 2U);
+    ASSERT_EQ(server.world.info(server.world.projectiles().handle[0])->phase, ProjectilePhase::resting);
+    send_notices();
+    wait(0.25);
+    expect_copies_in_step(1e-6);
 }
 
 TEST_F(Reconciling, NothingIsToldOfABounceOffAWallOrOfAProjectileThatIsLocal) {
