@@ -94,6 +94,22 @@ func test_ammunition_and_reloading():
 	expect_equal([gun.loaded, gun.reserve], [3, 4])
 
 
+func test_a_refill_or_another_weapon_cancels_a_reload() -> void:
+	var gun: DeadeyeGun3D = new_gun({magazine = 3, reload_time = 0.5})
+	var cancels: Array = record(gun.reload_cancelled)
+	var ends: Array = record(gun.reloaded)
+	var swap := func() -> void: gun.weapon = gun.weapon.duplicate()
+	var drop := func() -> void: gun.weapon = null
+	for interrupt: Callable in [gun.refill, swap, drop]:
+		gun.refill()
+		gun.loaded = 1
+		gun.reload()
+		await ticks(5)
+		interrupt.call()
+		await ticks(60)
+	expect_equal([cancels.size(), ends.size()], [3, 0])
+
+
 func test_a_shot_leaves_the_way_that_the_gun_points_in_that_frame():
 	var gun = new_gun({speed = 50.0})
 	var target = new_body(CharacterBody3D, Vector3(10, 3, 0))

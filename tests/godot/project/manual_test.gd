@@ -6,7 +6,7 @@ extends "support/network_case.gd"
 func sample(page_name, text):
 	var page = FileAccess.get_file_as_string(OS.get_environment("DEADEYE_ROOT").path_join("docs").path_join(page_name))
 	var samples = RegEx.create_from_string("(?s)```gdscript\n(.*?)```").search_all(page)
-	expect_equal(samples.size(), {"godot.md": 3, "godot_network.md": 2}[page_name])
+	expect_equal(samples.size(), {"godot.md": 3, "godot_network.md": 3}[page_name])
 	var source = samples.filter(func(found): return text in found.get_string(1))[0].get_string(1)
 	var script = with(GDScript.new(), {source_code = source})
 	expect_equal(script.reload(), OK)
@@ -53,6 +53,21 @@ func test_the_rigid_body_passes_through_its_target():
 		await ticks(1)
 		nearest = minf(nearest, Geometry3D.get_closest_point_to_segment(Vector3(25, 0, -10), before, body.position).distance_to(Vector3(25, 0, -10)))
 	expect(nearest < 0.001, str(nearest))
+
+
+func test_several_peers_play_in_one_process() -> void:
+	var level: Node = with(Node3D.new(), {name = "Level"})
+	for node: Node in [DeadeyeWorld3D.new(), DeadeyeNetwork3D.new()]:
+		add(node, {name = node.get_class()}, level).owner = level
+	var game := PackedScene.new()
+	game.pack(level)
+	level.free()
+	var launcher: Node = add(sample("godot_network.md", "own_world_3d"), {game = game})
+	var networks := launcher.find_children("*", "DeadeyeNetwork3D", true, false)
+	var arrivals: Array = record(networks[0].peer_joined)
+	await until(func() -> bool: return arrivals.size() == 2)
+	expect_equal(networks.map(func(network: Node) -> bool: return network.has_joined), [false, true, true])
+	launcher.free()
 
 
 ## The player turns round at full speed twice a second as it fires, and then stands still.

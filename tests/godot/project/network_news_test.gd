@@ -52,7 +52,7 @@ func test_a_running_victim_sees_the_hitscans_that_hit_it():
 	expect_equal(values_of(hits[2], "is_final"), values_of(hits[0], "is_final"))
 	for i in 20:
 		expect_near(shots[2][i].ends[0], shots[0][i].ends[0], 0.002)
-		expect_near(hits[2][2 * i + 1].velocity, hits[0][2 * i + 1].velocity.normalized(), 0.01)
+		expect_near(hits[2][2 * i + 1].velocity, hits[0][2 * i + 1].velocity, 0.01)
 
 
 func test_piercing_shots_have_the_same_last_hit_in_every_signal():
@@ -106,10 +106,9 @@ func test_a_refusal_names_its_shot_and_takes_back_its_hit_or_its_projectile():
 	var removed = record(client.world.projectile_removed)
 	var throws = record(client.at("Player/Gun1").fired)
 	server.at("Player/Sync").can_fire = false
-	await ticks(SETTLED)
-	for gun in ["Player/Gun0", "Player/Gun1"]:
-		await hold_trigger(client.at(gun), 1)
-	expect_equal(refused, [["Gun0", 1], ["Gun0", 1], ["Gun1", 0], ["Gun1", 0]])
+	client.at("Player/Gun0").fire()
+	await hold_trigger(client.at("Player/Gun1"), 1)
+	expect_equal(refused, [["Gun0", 1], ["Gun1", 0], ["Gun0", 1], ["Gun1", 0]])
 	expect_equal(withdrawn.map(func(impact): return [impact.shot_number, impact.is_final]), [[1, true]])
 	expect_equal(removed, Array(throws[0].projectile_ids))
 

@@ -169,10 +169,9 @@ func test_switching_weapons():
 	expect_warning(["Player/Gun0", "not among the weapons"])
 
 
-func test_a_player_who_cannot_fire():
+func test_a_player_who_fires_before_it_hears_that_it_cannot():
 	var client = await start_duel()
 	server.at("Player/Sync").can_fire = false
-	await ticks(SETTLED)
 	await hold_trigger(client.at("Player/Gun0"), 1)
 	expect_equal([server.refusals, client.refusals], [[Deadeye.REFUSAL_CANNOT_FIRE], [Deadeye.REFUSAL_CANNOT_FIRE]])
 	expect_equal([server.hits, client.predicted, client.withdrawn], [[], [HIT], [HIT]])
@@ -264,7 +263,7 @@ func test_a_player_who_fires_through_a_teleport_and_a_stun():
 	await ticks(30)
 	server.at("Player/Sync").can_fire = true
 	await ticks(30)
-	expect_near(server.refusals.count(Deadeye.REFUSAL_CANNOT_FIRE), 5, 1, "shots in half a second")
+	expect_near(server.refusals.count(Deadeye.REFUSAL_CANNOT_FIRE), 2, 1, "shots in the round trip before it hears")
 	expect_equal(server.refusals.count(Deadeye.REFUSAL_CANNOT_FIRE), server.refusals.size())
 	server.refusals.clear()
 	await hold_trigger(client.at("Player/Gun0"), 300)

@@ -153,6 +153,61 @@ func test_csg():
 		wall.free()
 
 
+## A row of boxes along y, 1 m apart, that are one CSG tree. Each is 0.2 m thick along x.
+func csg_row(count: int) -> CSGCombiner3D:
+	var row: CSGCombiner3D = with(CSGCombiner3D.new(), {use_collision = true})
+	for i: int in count:
+		add(CSGBox3D.new(), {size = Vector3(0.2, 1, 2), position = at(0, i)}, row)
+	return row
+
+
+func test_the_parts_of_a_csg_tree_have_their_own_materials() -> void:
+	var row := csg_row(5)
+	var materials: Array = [wood(), wood(), wood(), wood(), wood()]
+	var paint := StandardMaterial3D.new()
+	row.set_meta("deadeye_material", materials[0])
+	row.get_child(0).material = paint
+	row.get_child(1).material = paint
+	row.get_child(2).material = StandardMaterial3D.new()
+	row.get_child(2).material.set_meta("deadeye_material", materials[2])
+	add(row)
+	await ticks(3)
+	expect_equal([across(1).surface, across(2).surface], [materials[0], materials[2]], "a drawn material's")
+
+	var group: Node = add(CSGCombiner3D.new(), {}, row)
+	group.set_meta("deadeye_material", materials[3])
+	row.get_child(1).set_meta("deadeye_material", materials[1])
+	row.get_child(4).set_meta("deadeye_material", materials[4])
+	for box: Node in row.get_children().slice(2, 5):
+		box.reparent(group)
+	var dent := {size = Vector3(0.2, 0.2, 0.2), position = at(-0.1, 0.3), operation = CSGShape3D.OPERATION_SUBTRACTION}
+	add(CSGBox3D.new(), dent, row.get_child(1))
+	await ticks(3)
+	for i: int in 5:
+		expect_equal([across(i).surface, across(i).node], [materials[i], row], "box %d" % i)
+		expect_thickness(at(-9, i), at(9, i), 0.2)
+	expect_equal(across(1.3).surface, materials[1], "the dent")
+	expect_face_at(0, 1.3)
+	expect_as_the_engine("the row", at(0, 2), 2.5)
+
+	row.get_child(0).set_meta("deadeye_material", materials[4])
+	world.refresh(row.get_child(0))
+	expect_equal([across(0).surface, row.get_child(0).material], [materials[4], paint], "after a refresh of one part")
+
+
+func test_a_csg_tree_with_a_path_warns_of_materials_that_it_cannot_take() -> void:
+	var row := csg_row(1)
+	row.get_child(0).set_meta("deadeye_material", wood())
+	var path: Path3D = add(Path3D.new(), {curve = Curve3D.new()})
+	path.curve.add_point(at(0, 5))
+	path.curve.add_point(at(0, 5, 3))
+	add(CSGPolygon3D.new(), {mode = CSGPolygon3D.MODE_PATH, path_node = path.get_path()}, row)
+	add(row)
+	await ticks(3)
+	expect_warning(["deadeye_material", "follows a path"])
+	expect_equal([node_across(0), across(0).surface], [row, null])
+
+
 func grid_map(shapes, properties):
 	var library = MeshLibrary.new()
 	for item in shapes.size():

@@ -16,6 +16,9 @@ public:
     /// Paths are taken from this viewport.
     explicit EntityIds(Object viewport) : viewport_(std::move(viewport)) {}
 
+    /// Whether an id is one of these, and not a peer's.
+    static bool is_of_node(EntityId id) { return id >> 31U != 0; }
+
     /// The hash alone. Two nodes may have the same.
     [[nodiscard]] EntityId from_path(const Object& node) const;
     /// No other node has it, and it stays until the node is forgotten.

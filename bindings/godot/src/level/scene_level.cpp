@@ -1,6 +1,8 @@
 #include "level/scene_level.hpp"
 
 #include "engine/tree.hpp"
+#include "level/csg.hpp"
+#include "level/play_state.hpp"
 
 namespace deadeye::godot {
 namespace {
@@ -49,6 +51,7 @@ template <Vector V>
 void SceneLevel<V>::note_arrival(const Object& node) {
     const Source source = source_of<V>(node);
     if (source != Source::none) mark(source == Source::shape ? parent_of(node) : node);
+    if (source == Source::csg) mark(csg_root_of(node));
 }
 
 template <Vector V>
@@ -74,6 +77,13 @@ void SceneLevel<V>::teleport(const Object& node) {
         entry->second.body.mark_teleport();
         join(lively_, entry->second);
     });
+}
+
+template <Vector V>
+void SceneLevel<V>::snap_pose(EntityId id) {
+    const auto main_body = main_body_of_id_.find(id);
+    const auto entry = main_body != main_body_of_id_.end() ? entries_.find(main_body->second) : entries_.end();
+    if (entry != entries_.end()) entry->second.body.mark_snap();
 }
 
 template <Vector V>
@@ -169,10 +179,15 @@ typename SceneLevel<V>::Entry* SceneLevel<V>::read(const Object& node) {
     const Object whole = role == Role::target && !identity ? nearest_upwards(node, is_moving_body) : Object();
     const typename TrackedBody<V>::Traits traits{.id = identity ? identity->id : ids_.of(whole ? whole : node),
                                                  .is_wall = role == Role::wall,
-                                                 .rewinds = source == Source::animatable_body || identity};
+                                                 .rewinds = source == Source::animatable_body || identity,
+                                                 .may_snap = identity && identity->may_snap};
     const bool is_absent = identity && identity->is_absent;
-    entry.body.set_solids(is_absent ? std::vector<Solid<V>>() : reader_.read(node, source, hit_boxes, options_),
-                          traits);
+    std::vector<Solid<V>> solids;
+    if (!is_absent) solids = reader_.read(node, source, hit_boxes, options_);
+    if (!play_state_at(node).is_in_play) {
+        for (Solid<V>& solid : solids) solid.layers = 0;
+    }
+    entry.body.set_solids(std::move(solids), traits);
 
     ObjectId& main_body = main_body_of_id_[traits.id];
     if (!entries_.contains(main_body) || !hit_boxes.empty()) main_body = node.id();

@@ -22,6 +22,7 @@ public:
     struct Identity {
         EntityId id = no_entity;
         bool is_absent = false;
+        bool may_snap = false;  ///< Whether `snap_pose` works on it.
         bool operator==(const Identity&) const = default;
     };
 
@@ -42,6 +43,8 @@ public:
     void refresh(const Object& node);
     /// The next move of a node and all below it is a jump.
     void teleport(const Object& node);
+    /// If an entity's parts move in the next tick, they do so all at once at its end, and not gradually.
+    void snap_pose(EntityId id);
     /// With a default one, the node has none any more.
     void set_identity(const Object& node, const Identity& identity);
 

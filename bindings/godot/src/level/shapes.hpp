@@ -27,6 +27,8 @@ public:
     std::shared_ptr<const Form<V>> form_of(const Object& resource, const Object& user);
     /// A mesh instance's mesh, with the materials that the instance draws it in.
     std::shared_ptr<const Form<V>> form_of_instance(const Object& instance);
+    /// Reads a mesh afresh, with the materials of its surfaces. The instance that draws it may be none.
+    Faces<V> read_mesh(const Object& mesh, const Object& instance);
 
 private:
     struct Entry {
@@ -35,7 +37,6 @@ private:
     };
 
     std::optional<Form<V>> read(const Object& resource);
-    Faces<V> read_mesh(const Object& mesh, const Object& instance);
 
     Catalog<V>& catalog_;
     std::unordered_map<ObjectId, Entry> entries_;

@@ -1,6 +1,7 @@
 #include "level/sources.hpp"
 
 #include "engine/tree.hpp"
+#include "level/csg.hpp"
 #include "level/maps.hpp"
 #include "nodes/hit_box.hpp"
 
@@ -218,7 +219,9 @@ std::vector<Solid<V>> SolidReader<V>::read_shapes(const Object& node, Source sou
     if (is_collision_object(source)) return read_collision_object(node, source);
     if (source == Source::mesh) return {{.form = read_mesh(node), .part = node, .layers = mesh_layer}};
     if (source == Source::csg && has_csg_collision(node)) {
-        return {{.form = shapes_.form_of(node.call<Object>("bake_collision_shape"_name), node),
+        const Object mesh = csg_mesh_with_materials(node);
+        return {{.form = mesh ? std::make_shared<Form<V>>(shapes_.read_mesh(mesh, {}))
+                              : shapes_.form_of(node.call<Object>("bake_collision_shape"_name), node),
                  .part = node,
                  .layers = node.get<std::uint32_t>("collision_layer"_name)}};
     }

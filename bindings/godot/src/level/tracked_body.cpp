@@ -133,8 +133,22 @@ bool TrackedBody<V>::read_place() {
         for (Piece& piece : pieces_) has_changed = read_place_of(piece) || has_changed;
     }
     has_new_solids_ = false;
-    if (!has_changed) is_teleporting_ = false;
+    if (!has_changed) {
+        is_teleporting_ = false;
+        is_snap_wanted_ = false;
+    }
     return has_changed;
+}
+
+/// Whether the coming move takes a part of the rig far from where the body's own move would.
+template <Vector V>
+bool TrackedBody<V>::does_a_part_leap() const {
+    constexpr double far = 0.05 * metre<V>;  // The network's usual `hit_tolerance`, which makes up for less.
+    return std::ranges::any_of(rig_pieces_, [this](std::size_t index) {
+        const Piece& piece = pieces_[index];
+        const V move = piece.next_place.rigid.position - piece.place.rigid.position;
+        return length(move - (frame_.origin - origin_)) > far;
+    });
 }
 
 template <Vector V>
@@ -148,6 +162,7 @@ void TrackedBody<V>::start_move(double seconds, double teleport_speed) {
         piece.velocity = is_teleporting_ ? V{} : move / seconds;
         has_velocity_ = has_velocity_ || piece.velocity != V{};
     }
+    if (std::exchange(is_snap_wanted_, false) && !is_teleporting_ && does_a_part_leap()) twins_ = Twins::standing_in;
     if (is_teleporting_)
         finish_move();
     else
@@ -162,6 +177,7 @@ void TrackedBody<V>::finish_move() {
         piece.place = piece.next_place;
     }
     if (is_teleporting_) ++jump_count_;
+    twins_ = twins_ == Twins::standing_in ? Twins::holding : Twins::following;
     send(std::exchange(is_teleporting_, false));
 }
 
@@ -254,20 +270,31 @@ void TrackedBody<V>::build_mesh(Piece& piece) {
 
 template <Vector V>
 Status TrackedBody<V>::send_rig(bool teleport) {
+    const std::size_t count = rig_pieces_.size();
+    const bool has_twins = traits_.may_snap && 2 * count <= max_rig_parts;
+    const bool do_twins_stand_in = has_twins && twins_ == Twins::standing_in;
+    rig_parts_.resize(has_twins ? 2 * count : count);
+    rig_bones_.resize(rig_parts_.size());
+
     bool is_reshaped = false;
-    rig_parts_.resize(rig_pieces_.size());
-    rig_bones_.resize(rig_pieces_.size());
-    for (std::size_t i = 0; i < rig_pieces_.size(); ++i) {
-        const Piece& piece = pieces_[rig_pieces_[i]];
-        const Primitive<V> primitive = stretched(*piece.solid.form->primitive(), piece.place.stretch);
-        const BasicPart<V> part{.shape = primitive.shape,
-                                .radius = primitive.radius,
-                                .extent = primitive.extent,
-                                .layers = piece.layers(),
-                                .material = piece.solid.material};
+    const auto set_part = [&](std::size_t i, const BasicPart<V>& part) {
         is_reshaped = is_reshaped || part != rig_parts_[i];
         rig_parts_[i] = part;
+    };
+    for (std::size_t i = 0; i < count; ++i) {
+        const Piece& piece = pieces_[rig_pieces_[i]];
+        const Primitive<V> primitive = stretched(*piece.solid.form->primitive(), piece.place.stretch);
+        BasicPart<V> part{.shape = primitive.shape,
+                          .radius = primitive.radius,
+                          .extent = primitive.extent,
+                          .layers = do_twins_stand_in ? 0 : piece.layers(),
+                          .material = piece.solid.material};
+        set_part(i, part);
         rig_bones_[i] = {piece.place.rigid.position - origin_, piece.place.rigid.rotation};
+        if (!has_twins) continue;
+        part.layers = do_twins_stand_in ? piece.layers() : 0;
+        set_part(count + i, part);
+        if (twins_ != Twins::holding) rig_bones_[count + i] = rig_bones_[i];
     }
 
     const BasicPose<V> pose{.bones = rig_bones_, .root = {origin_}, .velocity = velocity_};
@@ -320,7 +347,8 @@ Touch<V> TrackedBody<V>::touch(ColliderHandle handle, std::uint32_t part) const 
     Touch<V> touched{.node = node_, .is_wall = traits_.is_wall};
     std::size_t index = handle ? owners_[handle.index].piece : 0;
     const bool is_of_rig = rig_ && (!handle || handle == rig_);
-    if (is_of_rig) index = part < rig_pieces_.size() ? rig_pieces_[part] : pieces_.size();
+    // A twin counts as its part. The server's may be named to a client, whose own rigs have none.
+    if (is_of_rig) index = part < 2 * rig_pieces_.size() ? rig_pieces_[part % rig_pieces_.size()] : pieces_.size();
     if (index >= pieces_.size()) return touched;
 
     // A shot that is rewound may meet a shape that the node has since lost.

@@ -4,6 +4,10 @@
 //
 // A tick runs after the scene has moved. So a body first gets the velocity that takes it from where it was to where it
 // is, which the tick's projectiles are swept against, and then its exact new pose.
+//
+// The core's history blends a rig's parts from each tick's pose to the next, but clients show a change of animation as
+// a step. So a rig that may snap has a twin of each part, on no layer. For the one tick of a snap the twins take the
+// parts' layers, and keep the old pose. The rig keeps its handle, so what has stuck to it or pierced it is not upset.
 
 #include <vector>
 
@@ -43,6 +47,7 @@ public:
         EntityId id = no_entity;
         bool is_wall = true;
         bool rewinds = false;
+        bool may_snap = false;
         bool operator==(const Traits&) const = default;
     };
 
@@ -56,6 +61,8 @@ public:
     void set_solids(std::vector<Solid<V>> solids, const Traits& traits);
     /// Its next move is a jump, which meets nothing on the way and ends its past.
     void mark_teleport() { is_teleporting_ = true; }
+    /// In its next move, its rig keeps the old pose until the tick is over.
+    void mark_snap() { is_snap_wanted_ = true; }
 
     /// Reads where the node is now. False if there is nothing to tell the core.
     bool read_place();
@@ -77,6 +84,12 @@ public:
     [[nodiscard]] Touch<V> touch(ColliderHandle handle, std::uint32_t part) const;
 
 private:
+    enum class Twins {
+        following,    ///< They have the parts' pose.
+        standing_in,  ///< They have the parts' pose and their layers, in the tick of a snap.
+        holding,      ///< They keep the pose from before the snap, for the history's sake.
+    };
+
     struct Piece {
         Solid<V> solid{};
         SplitFrame<V> place{};
@@ -92,6 +105,7 @@ private:
 
     [[nodiscard]] bool has_same_structure(const std::vector<Solid<V>>& solids, const Traits& traits) const;
     bool read_place_of(Piece& piece);
+    [[nodiscard]] bool does_a_part_leap() const;
     void send(bool teleport);
     Status send_collider(std::size_t index, bool teleport);
     Status send_mesh(std::size_t index, bool teleport);
@@ -111,6 +125,8 @@ private:
     std::vector<std::size_t> rig_pieces_;
     std::vector<BasicPart<V>> rig_parts_;
     std::vector<BasicTransform<V>> rig_bones_;
+    Twins twins_ = Twins::following;
+    bool is_snap_wanted_ = false;
 
     Frame<V> frame_;
     V origin_{};  ///< Where the core has the node.

@@ -26,7 +26,10 @@ public:
         }
         try_to_join(now);
         if (phase_ == Phase::listening || phase_ == Phase::playing) {
-            tracker_.advance(now);
+            // On a steady link the view would fall right on the server's ticks, where poses step. Rounding would then
+            // decide which pose is shown and which is judged. So it is kept this many seconds clear of them.
+            constexpr double clearance = 8 * step_precision;
+            tracker_.advance(now - clearance);
             follow_server_clock();
         }
         this->update_actors();
@@ -56,8 +59,10 @@ public:
             news_.tell();
         }
         this->tidy_ledger();
-        if (const Actor<V>* const own = own_actor())
+        if (const Actor<V>* const own = own_actor()) {
+            own->sync->watch_steps(stage().world().time());
             own->sync->measure(stage().world().time(), world_.teleport_speed());
+        }
         number_new_guns();
     }
 
@@ -81,12 +86,16 @@ public:
             warn_once(gun.self(),
                       "the server will refuse its shots, because its muzzle is further from the shooter's eye than the "
                       "network's reach.");
+        // The reconciler draws only the muzzle's centre back from a wall.
+        if (const BasicProjectileType<V>& type = this->armament(index).type; type.radius > 0)
+            shot.muzzle.position = this->clear_muzzle(eye, shot.muzzle.position, type);
         const auto events = written_into(stage().event_room, [&](auto room) {
             return reconciler_.fire(index, shot, eye, tracker_, stage().world(), room, overrides);
         });
         if (!check(events.status, "a shot")) return;
         stage().reporter.report_shot(this->origin_of(actor->id, slot), weapon, this->armament(index).range, shot,
                                      events.items, news_.list_projectiles(shot, weapon));
+        if (weapon.speed == instant) news_.note_own_hitscan(shot, events.items);
         news_.tell(events.items);
     }
 
@@ -295,15 +304,23 @@ private:
             phase_ == Phase::playing ? tracker_.delayed(actor.stream_id) : Result<BasicView<V>>{Status::empty};
         const bool is_present = is_own || (view && !view->absent);
         if (actor.sync->set_present(is_present, chores)) {
-            stage().level.set_identity(actor.node, {actor.id, !is_present});
+            stage().level.set_identity(actor.node, {.id = actor.id, .is_absent = !is_present});
             stage().reporter.announce(actor.sync, "presence_changed"_name, is_present);
         }
-        if (!is_present || !view || !actor.is_there()) return;
+        if (!view || !actor.is_there()) return;
+
+        Values newest{};
+        const Result<BasicSnapshot<V>> latest = receiver_.latest(actor.stream_id, newest);
+        if (latest) actor.sync->note_received(*latest, newest);
+        if (!is_present) return;
+        if (latest) actor.sync->set_server_place(latest->position, latest->time);
 
         Values values{};
-        if (const Result<BasicSnapshot<V>> latest = receiver_.latest(actor.stream_id, values))
-            actor.sync->set_server_place(latest->position, latest->time);
         tracker_.delayed_values(actor.stream_id, values);
+        actor.sync->correct_steps(view->time, values);
+        // Its own guns must stop as soon as they can, whereas targets must be as the server will rewind them.
+        if (actor.sync->take_play_state(is_own && latest ? newest : values))
+            stage().reporter.announce(actor.sync, "in_play_changed"_name, actor.sync->is_in_play());
         if (is_own ? show_own(actor, values, chores) : actor.sync->show(*view, values, chores))
             stage().level.teleport(actor.node);
     }

@@ -25,7 +25,7 @@ void OwnerMovement<V>::receive(const Actor<V>& actor, BasicSnapshot<V> snapshot,
     const std::vector<std::size_t> slots = actor.sync->used_slots();
     for (std::size_t i = 0; i < std::min(slots.size(), numbers.size()); ++i) values[slots[i]] = numbers[i];
     snapshot.values = values;
-    tracker_.receive(0, snapshot, arrival);
+    if (tracker_.receive(0, snapshot, arrival) == Status::ok) actor.sync->note_received(snapshot, values);
 }
 
 template <Vector V>
@@ -35,6 +35,7 @@ void OwnerMovement<V>::show(const Actor<V>& actor, Chores& chores) {
     if (!view || view->epoch != actor.sync->epoch() || actor.sync->movement() != Movement::owner) return;
     Values values{};
     tracker_.delayed_values(0, values);
+    actor.sync->correct_steps(view->time, values);
     // The first state from its client is no jump: others are already shooting at where it stands, and a jump would
     // hide it from their rewound shots.
     actor.sync->show(*view, values, chores);

@@ -56,7 +56,11 @@ public:
 
     double tick_end(double delta) override {
         this->update_actors();
-        return stage().world().time() + delta;
+        const double end = stage().world().time() + delta;
+        for (const Actor<V>& actor : actors_) {
+            if (actor.is_there() && actor.sync->watch_steps(end)) stage().level.snap_pose(actor.id);
+        }
+        return end;
     }
 
     void take_events(std::span<const BasicEvent<V>> events) override {
@@ -79,6 +83,10 @@ public:
             shot.time = stage().world().time();
         else if (!world_.make_room(this->weapons_[weapon].pellets))
             return;
+        if (is_in_tree(gun.eye())) {
+            const V eye = global_frame<V>(gun.eye()).origin;
+            shot.muzzle.position = this->clear_muzzle(eye, shot.muzzle.position, this->armament(weapon).type);
+        }
         check(referee_.fire(weapon, shot, stage().world(), overrides), "a shot of the server's");
     }
 
@@ -233,7 +241,7 @@ private:
                                    .eye = eye,
                                    .velocity = state.velocity.value_or(V{}),
                                    .stance = stance,
-                                   .can_fire = actor.sync->can_fire()});
+                                   .can_fire = play_state_at(actor.node).may_fire()});
     }
 
     void judge(PeerId peer, Client& client) {

@@ -157,7 +157,8 @@ void SharedSession<V>::update_actors() {
             actor.id = actor.stream_id;
         }
         actors_by_id_[actor.id] = &actor;
-        stage().level.set_identity(actor.node, {actor.id, !actor.sync->is_present()});
+        stage().level.set_identity(
+            actor.node, {.id = actor.id, .is_absent = !actor.sync->is_present(), .may_snap = own_id_ == server_peer});
         for (std::size_t slot = 0; slot < actor.guns.size(); ++slot)
             places_[actor.guns[slot].id()] = {&actor, static_cast<std::uint8_t>(slot)};
     }
@@ -214,6 +215,21 @@ BasicWeaponEvent<V> SharedSession<V>::labelled(const GunNode<V>& gun, BasicWeapo
 }
 
 template <Vector V>
+V SharedSession<V>::clear_muzzle(const V& eye, const V& muzzle, const BasicProjectileType<V>& type) const {
+    const double margin = settings_.extent / 2e6;  // Four of the steps in which a shot's place is sent.
+    const double barrel = length(muzzle - eye);
+    // If the ball has no room at the eye either, at least its centre is kept on this side.
+    for (const double radius : {type.radius, 0.0}) {
+        const Result<BasicContact<V>> wall = stage().world().scene().cast(
+            {.from = eye, .to = muzzle, .radius = radius, .filter = {.mask = type.mask, .targets = false}});
+        if (!wall) break;
+        if (!wall->started_inside && barrel > 0)
+            return eye + (muzzle - eye) * std::max(wall->entry - margin / barrel, 0.0);
+    }
+    return muzzle;
+}
+
+template <Vector V>
 const Actor<V>* SharedSession<V>::actor_of(EntityId id) const {
     const auto found = actors_by_id_.find(id);
     return found != actors_by_id_.end() && found->second->is_there() ? found->second : nullptr;
@@ -230,9 +246,12 @@ const Actor<V>* SharedSession<V>::player_of(PeerId peer) const {
 template <Vector V>
 Origin SharedSession<V>::origin_of(EntityId owner, std::uint8_t slot) const {
     const Actor<V>* const actor = actor_of(owner);
-    if (actor == nullptr) return {};
+    // A client's player has that client's id, which says whose shot it is after the node has gone.
+    const PeerId peer = EntityIds::is_of_node(owner) ? server_peer : static_cast<PeerId>(owner);
+    if (actor == nullptr) return {.peer = peer};
     const std::size_t index = gun_slot_of(slot);
-    return {.gun = index < actor->guns.size() ? Object(actor->guns[index]) : Object(), .shooter = actor->node};
+    const Object gun = index < actor->guns.size() ? Object(actor->guns[index]) : Object();
+    return {.gun = gun, .shooter = actor->node, .peer = peer};
 }
 
 template <Vector V>

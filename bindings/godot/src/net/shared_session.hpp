@@ -87,6 +87,8 @@ protected:
     [[nodiscard]] Place place_of(const GunNode<V>& gun) const;
     /// A networked gun's shot, as the referee knows it: by its shooter's id and its slot, and by no node.
     [[nodiscard]] BasicWeaponEvent<V> labelled(const GunNode<V>& gun, BasicWeaponEvent<V> shot) const;
+    /// A muzzle, drawn back towards the eye until a shot of this type starts clear of any wall between the two.
+    [[nodiscard]] V clear_muzzle(const V& eye, const V& muzzle, const BasicProjectileType<V>& type) const;
 
     NetworkNode<V>& network_;
     WorldNode<V>& world_;

@@ -14,30 +14,13 @@ bool is_of_shot(const Label& label, EntityId owner, std::uint8_t slot, std::uint
     return label.shot == shot && label.owner == owner && label.slot == slot;
 }
 
-/// Puts a hit among the events of a hitscan's pellet, in the first stretch of the path that passes within `width` of
-/// it, or else in the last. A final hit ends the path there.
-template <Vector V>
-void insert_hit(std::vector<BasicEvent<V>>& path, const V& muzzle, BasicEvent<V> hit, double width) {
-    V start = muzzle;
-    auto next = path.begin();
-    for (; next != path.end() && !next->is_final; ++next) {
-        const V stretch = next->point - start;
-        const bool is_before_end = dot(next->point - hit.point, stretch) > 0;
-        const double detour = length(hit.point - start) + length(next->point - hit.point) - length(stretch);
-        if (is_before_end && detour <= 2 * width) break;
-        start = next->point;
-    }
-    hit.velocity = normalized(hit.point - start);
-    next = path.insert(next, hit);
-    if (hit.is_final) path.erase(next + 1, path.end());
-}
-
 }  // namespace
 
 template <Vector V>
 void ShotNews<V>::restart() {
     items_.clear();
     predictions_.clear();
+    own_traces_.clear();
     session_.ledger = {};
 }
 
@@ -64,6 +47,24 @@ std::vector<ProjectileHandle> ShotNews<V>::list_projectiles(const BasicWeaponEve
     }
     std::erase(handles, ProjectileHandle{});
     return handles;
+}
+
+template <Vector V>
+void ShotNews<V>::note_own_hitscan(const BasicWeaponEvent<V>& shot, std::span<const Event> events) {
+    const auto trace_of = [&](std::uint16_t pellet) -> Trace& {
+        const PelletKey key{shot.owner, shot.slot, shot.shot, pellet};
+        return own_traces_.try_emplace(key, Trace{.muzzle = shot.muzzle.position}).first->second;
+    };
+    // The first is always listed, so that a pellet which met nothing here has a muzzle to go by.
+    trace_of(0);
+    for (const Event& event : events) trace_of(event.label.pellet).events.push_back(event);
+}
+
+template <Vector V>
+void ShotNews<V>::forget_traces_of(const Label& shot) {
+    const PelletKey first{shot.owner, shot.slot, shot.shot, 0};
+    const PelletKey last{shot.owner, shot.slot, shot.shot, std::numeric_limits<std::uint16_t>::max()};
+    own_traces_.erase(own_traces_.lower_bound(first), own_traces_.upper_bound(last));
 }
 
 template <Vector V>
@@ -129,6 +130,42 @@ void ShotNews<V>::find_surface(Event& event) const {
     event.material = contact->material;
 }
 
+/// Of a hitscan. An event has the velocity from before a ricochet, so that is worked out here as the core does it.
+template <Vector V>
+V ShotNews<V>::velocity_after(const Event& event) const {
+    if (event.kind != EventKind::bounce) return event.velocity;
+    const Catalog<V>& catalog = session_.stage().catalog;
+    const BasicProjectileType<V> type = catalog.type_of(catalog.resource_of(event.label.type));
+    const Ref<MaterialResource> surface = catalog.material_of(event.material);
+    const Material material = surface ? surface->material() : Material{};
+
+    const double closing = -dot(event.velocity, event.normal);
+    const double leaving = closing * material.restitution.value_or(type.restitution);
+    const V along = event.velocity + event.normal * closing;
+    const double loss = material.friction.value_or(type.friction) * (closing + leaving);
+    return event.normal * leaving + (length(along) > loss ? along * (1 - loss / length(along)) : V{});
+}
+
+/// Finds the first stretch of a pellet's path that passes by a hit of the server's, or else the last. It gives the hit
+/// the velocity there, and returns how many events come before it.
+template <Vector V>
+std::size_t ShotNews<V>::place_hit(const Trace& trace, Event& hit) const {
+    const Catalog<V>& catalog = session_.stage().catalog;
+    const BasicProjectileType<V> type = catalog.type_of(catalog.resource_of(hit.label.type));
+    const double width = type.radius + session_.settings().tolerances.hit + type.tolerance;
+    V start = trace.muzzle;
+    std::size_t before = 0;
+    for (; before < trace.events.size() && !trace.events[before].is_final; ++before) {
+        const V& end = trace.events[before].point;
+        const bool is_before_end = dot(end - hit.point, end - start) > 0;
+        const double detour = length(hit.point - start) + length(end - hit.point) - length(end - start);
+        if (is_before_end && detour <= 2 * width) break;
+        start = end;
+    }
+    hit.velocity = before > 0 ? velocity_after(trace.events[before - 1]) : normalized(hit.point - start);
+    return before;
+}
+
 /// Only the withdrawals that a projectile's end brings about come between its last hit and that end.
 template <Vector V>
 bool ShotNews<V>::ends_projectile(std::size_t index) const {
@@ -167,6 +204,7 @@ BasicEvent<V> ShotNews<V>::event_from_server(std::size_t index, ShotKind kind) c
                 .projectile = items_[index].projectile,
                 .label = update.label,
                 .id = update.id,
+                .sequence = told_by_server,
                 .part = update.part};
     event.label.type = own_type(update.label.type);
     find_surface(event);
@@ -209,6 +247,20 @@ void ShotNews<V>::tell_of_prediction(const Item& item, std::span<const Event> se
     announce_hit("hit_predicted"_name, event, item.origin);
 }
 
+template <Vector V>
+void ShotNews<V>::tell_of_confirmed_hit(std::size_t index) {
+    const Item& item = items_[index];
+    take_prediction(item.update);
+    Event hit = event_from_server(index, item.projectile ? ShotKind::projectile : ShotKind::hitscan);
+    Label first_pellet = hit.label;
+    first_pellet.pellet = 0;
+    if (const auto own = own_traces_.find(key_of(hit.label)); own != own_traces_.end())
+        place_hit(own->second, hit);
+    else if (const auto first = own_traces_.find(key_of(first_pellet)); first != own_traces_.end())
+        place_hit({.muzzle = first->second.muzzle}, hit);
+    announce_hit("hit_confirmed"_name, hit, item.origin);
+}
+
 /// A hitscan is traced here through the walls alone, as targets are shown at another moment than its shooter saw. Its
 /// hits are the server's.
 template <Vector V>
@@ -216,7 +268,6 @@ std::size_t ShotNews<V>::tell_of_remote_shot(std::size_t index) const {
     const Item& item = items_[index];
     const BasicWeaponEvent<V>& shot = item.update.shot.event;
     const Armament<V>& armament = session_.armament(item.update.shot.weapon);
-    const double width = armament.type.radius + session_.settings().tolerances.hit + armament.type.tolerance;
     std::size_t next = index + 1;
     const auto is_hit_of = [&](std::uint32_t pellet) {
         if (next == items_.size()) return false;
@@ -230,10 +281,14 @@ std::size_t ShotNews<V>::tell_of_remote_shot(std::size_t index) const {
         BasicProjectile<V> pellet = *pellet_of(armament.weapon, shot, i);
         pellet.time.reset();
         const Written<Event> walls = session_.stage().hitscan(pellet, armament.range);
-        std::vector<Event> path(walls.begin(), walls.end());
-        for (; is_hit_of(i); ++next)
-            insert_hit(path, pellet.position, event_from_server(next, ShotKind::hitscan), width);
-        events.insert(events.end(), path.begin(), path.end());
+        Trace trace{.muzzle = pellet.position, .events = {walls.begin(), walls.end()}};
+        for (; is_hit_of(i); ++next) {
+            Event hit = event_from_server(next, ShotKind::hitscan);
+            const std::size_t before = place_hit(trace, hit);
+            if (hit.is_final) trace.events.resize(before);
+            trace.events.insert(trace.events.begin() + static_cast<std::ptrdiff_t>(before), hit);
+        }
+        events.insert(events.end(), trace.events.begin(), trace.events.end());
     }
     session_.stage().reporter.report_shot(item.origin, armament.weapon, armament.range, shot, events, item.projectiles);
     return next - index - 1;
@@ -246,9 +301,10 @@ void ShotNews<V>::tell(std::span<const Event> seen) {
         const Item& item = items_[i];
         const Update& update = item.update;
         switch (update.kind) {
-            case ShotUpdateKind::shot_confirmed:
+            case ShotUpdateKind::shot_confirmed: forget_traces_of(update.label); break;
             case ShotUpdateKind::projectile_changed: break;
             case ShotUpdateKind::shot_withdrawn:
+                forget_traces_of(update.label);
                 reporter.announce(network_, "shot_refused"_name, item.origin.gun, update.label.shot, update.refusal);
                 for (const ProjectileHandle projectile : item.projectiles) reporter.report_removal(projectile);
                 break;
@@ -259,12 +315,7 @@ void ShotNews<V>::tell(std::span<const Event> seen) {
                 break;
             case ShotUpdateKind::hit_confirmed:
             case ShotUpdateKind::hit_corrected:
-            case ShotUpdateKind::hit_added: {
-                take_prediction(update);
-                const ShotKind kind = item.projectile ? ShotKind::projectile : ShotKind::hitscan;
-                announce_hit("hit_confirmed"_name, event_from_server(i, kind), item.origin);
-                break;
-            }
+            case ShotUpdateKind::hit_added: tell_of_confirmed_hit(i); break;
             case ShotUpdateKind::remote_shot: i += tell_of_remote_shot(i); break;
             case ShotUpdateKind::remote_hit:
                 // A projectile's last hit is told as its end.

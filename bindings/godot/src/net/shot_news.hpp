@@ -28,6 +28,8 @@ public:
 
     /// Puts the projectiles of a shot that has just been fired in the ledger, and gives them in order.
     std::vector<ProjectileHandle> list_projectiles(const BasicWeaponEvent<V>& shot, const Weapon& weapon);
+    /// Keeps a hitscan's events until its verdict, as the server's hits do not say how fast it arrived.
+    void note_own_hitscan(const BasicWeaponEvent<V>& shot, std::span<const Event> events);
     /// Call it from the reconciler's callback, while the world is as the update has left it.
     void note(const Update& update);
     /// `seen` are the events that the reconciler has just predicted hits from, if any.
@@ -43,6 +45,12 @@ private:
         std::vector<ProjectileHandle> projectiles{};  ///< Of a whole shot.
     };
 
+    /// One pellet of a hitscan, as this world had it.
+    struct Trace {
+        V muzzle{};
+        std::vector<Event> events{};
+    };
+
     [[nodiscard]] std::uint16_t own_type(std::uint16_t server_type) const;
     void follow_change(const Update& update);
 
@@ -50,6 +58,10 @@ private:
     [[nodiscard]] bool ends_projectile(std::size_t index) const;
     [[nodiscard]] bool stops_hitscan(std::size_t index, MaterialId material) const;
     void find_surface(Event& event) const;
+    [[nodiscard]] V velocity_after(const Event& event) const;
+    std::size_t place_hit(const Trace& trace, Event& hit) const;
+    void tell_of_confirmed_hit(std::size_t index);
+    void forget_traces_of(const Label& shot);
     std::optional<Event> take_prediction(const Update& update);
     void announce_hit(const Name& signal, const Event& event, const Origin& origin) const;
     void tell_of_prediction(const Item& item, std::span<const Event> seen);
@@ -62,6 +74,7 @@ private:
     std::vector<Item> items_;
     /// The hits that wait for the server's answer, by pellet and target.
     std::multimap<std::pair<PelletKey, EntityId>, Event> predictions_;
+    std::map<PelletKey, Trace> own_traces_;
 };
 
 }  // namespace deadeye::godot

@@ -19,19 +19,6 @@ void show_turn(const Object& entity, double rotation, const Values& values) {
     set_global_axes(entity, frame_of(Transform2{.rotation = rotation + (is(Flip::in_x) ? std::numbers::pi : 0)}));
 }
 
-void show_animation(const Object& player, const Values& values) {
-    const Variant names = player.call("get_animation_list"_name);
-    const double number = values[value_slot::animation];
-    if (!(number >= 1 && number <= static_cast<double>(names.size()))) return;
-    const Variant name = names[static_cast<std::size_t>(number) - 1];
-    if (player.call<bool>("is_playing"_name)) player.call("pause"_name);
-    if (player.get<std::string>("assigned_animation"_name) != name.text()) player.set("assigned_animation"_name, name);
-    const auto duration = player.call<Object>("get_animation"_name, name).get<double>("length"_name);
-    const bool applies_at_once = true;
-    const bool skips_calls_and_sounds = true;
-    player.call("seek"_name, values[value_slot::animation_phase] * duration, applies_at_once, skips_calls_and_sounds);
-}
-
 }  // namespace
 
 template <>
@@ -47,15 +34,6 @@ const EnumInfo& enum_info<Movement>() {
          {"MOVEMENT_GAME", "Game",
           "The server moves it, and the game predicts that on its own client, whose copy is left alone."}}};
     return info;
-}
-
-std::array<GameValue, value_slot::count> value_kinds() {
-    std::array<GameValue, value_slot::count> kinds{};
-    for (std::size_t i = value_slot::angles; i < value_slot::states; ++i) kinds[i].kind = ValueKind::angle;
-    for (std::size_t i = value_slot::states; i <= value_slot::animation; ++i) kinds[i].kind = ValueKind::state;
-    kinds[value_slot::animation_phase] = {.kind = ValueKind::cycle, .step = 1. / 4096, .period = 1};
-    kinds[value_slot::flip].kind = ValueKind::state;
-    return kinds;
 }
 
 template <Vector V>
@@ -138,37 +116,110 @@ void SyncNode<V>::measure(double time, double teleport_speed) {
 }
 
 template <Vector V>
-Values SyncNode<V>::read_values() const {
-    Values values{};
-    values[value_slot::flip] = static_cast<double>(flip_);
-    for (const auto& [slot, node, property] : bindings()) {
-        const auto number =
-            node.call("get_indexed"_name, property).converted(GDEXTENSION_VARIANT_TYPE_FLOAT).template as<double>();
-        // One that the stream cannot carry would hold up every entity.
-        constexpr double largest = 1e6;
-        if (std::abs(number) <= largest)
-            values[slot] = slot >= value_slot::states ? std::round(number) : number;
-        else
-            warn_once(self(), "its value " + property.text() + " is not within a million of 0, so 0 is sent.");
+double SyncNode<V>::read_value(const Binding& binding) const {
+    const Variant value = binding.node.call("get_indexed"_name, binding.property);
+    const auto number = value.converted(GDEXTENSION_VARIANT_TYPE_FLOAT).as<double>();
+    // One that the stream cannot carry would hold up every entity.
+    constexpr double largest = 1e6;
+    if (std::abs(number) <= largest) return binding.slot >= value_slot::states ? std::round(number) : number;
+    warn_once(self(), "its value " + binding.property.text() + " is not within a million of 0, so 0 is sent.");
+    return 0;
+}
+
+template <Vector V>
+bool SyncNode<V>::watch_steps(double time) {
+    // A new game has a new clock.
+    if (!(time > watched_at_) || !std::isfinite(watched_at_)) {
+        watched_at_ = time;
+        stepped_at_ = -detail::infinity;
     }
-    const Object& player = animation_player_;
-    if (const Variant name = player.get("assigned_animation"_name); name.is_true()) {
-        values[value_slot::animation] = 1 + player.call("get_animation_list"_name).call("find"_name, name).as<double>();
-        const auto duration = player.call<Object>("get_animation"_name, name).get<double>("length"_name);
-        // The end of an animation that does not loop must not be taken for its start.
-        constexpr double last_phase = 0.999;
-        values[value_slot::animation_phase] =
-            std::min(player.get<double>("current_animation_position"_name) / duration, last_phase);
+    const double tick_start = std::exchange(watched_at_, time);
+
+    Values steps{};
+    steps[value_slot::cannot_fire] = play_state_.can_fire ? 0 : 1;
+    steps[value_slot::out_of_play] = play_state_.is_in_play ? 0 : 1;
+    // The level changes a body's layers as a tick starts, and its pose as the tick ends.
+    if (steps[value_slot::out_of_play] != steps_[value_slot::out_of_play]) stepped_at_ = tick_start;
+
+    bool has_jumped = animation_.follow(animation_player_, time - tick_start);
+    for (const Binding& binding : bindings()) {
+        if (binding.slot < value_slot::states) continue;
+        steps[binding.slot] = read_value(binding);
+        has_jumped = has_jumped || steps[binding.slot] != steps_[binding.slot];
+    }
+    if constexpr (!is_3d<V>) {
+        // Which flip it is sent as is settled by `measure`.
+        steps[value_slot::flip] = global_frame<V>(entity_).determinant() < 0 ? 1 : 0;
+        has_jumped = has_jumped || steps[value_slot::flip] != steps_[value_slot::flip];
+    }
+    if (has_jumped) stepped_at_ = time;
+    steps_ = steps;
+    return has_jumped;
+}
+
+template <Vector V>
+Values SyncNode<V>::read_values() const {
+    Values values = steps_;
+    values[value_slot::flip] = static_cast<double>(flip_);
+    values[value_slot::step_countdown] = std::max(0.0, step_memory - (watched_at_ - stepped_at_));
+    animation_.write(values);
+    for (const Binding& binding : bindings()) {
+        if (binding.slot < value_slot::states) values[binding.slot] = read_value(binding);
     }
     return values;
 }
 
 template <Vector V>
 std::vector<std::size_t> SyncNode<V>::used_slots() const {
-    std::vector<std::size_t> slots{value_slot::flip};
+    std::vector<std::size_t> slots{value_slot::flip, value_slot::step_countdown};
     for (const Binding& binding : bindings()) slots.push_back(binding.slot);
-    if (animation_player_) slots.insert(slots.end(), {value_slot::animation, value_slot::animation_phase});
+    if (animation_player_)
+        slots.insert(slots.end(), {value_slot::animation, value_slot::animation_phase, value_slot::animation_pace});
     return slots;
+}
+
+template <Vector V>
+void SyncNode<V>::tell_scene_of(const PlayState& state) const {
+    if (!entity_) return;
+    const bool was_in_play = play_state_at(entity_).is_in_play;
+    set_play_state(entity_, state);
+    WorldNode<V>* const world = WorldNode<V>::first_in(this->space());
+    if (world != nullptr && play_state_at(entity_).is_in_play != was_in_play) world->mark_changed(entity_);
+}
+
+template <Vector V>
+void SyncNode<V>::change_play_state(const PlayState& state) {
+    if (std::exchange(play_state_, state) != state) tell_scene_of(state);
+}
+
+template <Vector V>
+bool SyncNode<V>::take_play_state(const Values& values) {
+    const bool was_in_play = is_in_play();
+    change_play_state(
+        {.can_fire = values[value_slot::cannot_fire] == 0, .is_in_play = values[value_slot::out_of_play] == 0});
+    return is_in_play() != was_in_play;
+}
+
+template <Vector V>
+bool SyncNode<V>::may_change_play_state(const char* property) const {
+    const WorldNode<V>* const world = WorldNode<V>::first_in(this->space());
+    if (world == nullptr || world->session() == nullptr || world->session()->is_server()) return true;
+    warn_once(self(), std::string("only the server may set ") + property + ". It then tells the clients.");
+    return false;
+}
+
+template <Vector V>
+void SyncNode<V>::set_can_fire(bool can_fire) {
+    if (can_fire == play_state_.can_fire || !may_change_play_state("can_fire")) return;
+    change_play_state({.can_fire = can_fire, .is_in_play = play_state_.is_in_play});
+}
+
+template <Vector V>
+void SyncNode<V>::set_in_play(bool is_in_play) {
+    if (is_in_play == play_state_.is_in_play || !may_change_play_state("in_play")) return;
+    change_play_state({.can_fire = play_state_.can_fire, .is_in_play = is_in_play});
+    // A handler may free this node, so nothing follows.
+    self().call("emit_signal"_name, "in_play_changed"_name, is_in_play);
 }
 
 template <Vector V>
@@ -189,11 +240,12 @@ bool SyncNode<V>::show(const BasicView<V>& view, const Values& values, Chores& c
     // The physics engine would move it too.
     if (!has_been_shown_ && entity_.is_a(by_dimension<V>("RigidBody2D", "RigidBody3D")))
         entity_.set("freeze"_name, true);
+    animation_.pass_on_pace(values[value_slot::animation_pace]);
     chores.emplace_back(
         [entity = entity_, player = Object(animation_player_), bound = bindings(), rotation = view.rotation, values] {
             if (!is_in_tree(entity)) return;
             show_turn(entity, rotation, values);
-            show_animation(player, values);
+            SyncedAnimation::show(player, values);
             for (const auto& [slot, node, property] : bound) {
                 const Type type = node.call("get_indexed"_name, property).type();
                 const double number = type == GDEXTENSION_VARIANT_TYPE_FLOAT ? values[slot] : std::round(values[slot]);
@@ -240,11 +292,13 @@ void SyncNode<V>::set_visibility_for(PeerId client, bool is_visible) {
 
 template <Vector V>
 void SyncNode<V>::notify(Notification what) {
+    if (what == Notification::exit_tree && play_state_ != PlayState{}) tell_scene_of({});
     Listed<SyncNode, V>::notify(what);
     if (what == Notification::enter_tree) {
         const Object parent = parent_of(self());
         entity_ = parent.is_a(spatial_class<V>) ? parent : Object();
         bindings_.reset();
+        if (play_state_ != PlayState{}) tell_scene_of(play_state_);
         if (!entity_ && !is_in_editor()) warn_once(self(), configuration_warnings().front());
     } else if (what == Notification::exit_tree) {
         entity_ = {};
@@ -270,8 +324,16 @@ void SyncNode<V>::describe() {
         "on every peer. That peer works its guns. The others show it a little in the past, smoothly, and the "
         "server judges their shots against what they were shown.")
         .property("movement", &Self::movement_, hint::plain, "Who moves it, if it is a client's.")
-        .property("can_fire", &Self::can_fire_, hint::plain,
-                  "On the server, switch it off while the player is dead or stunned, and their shots are refused.")
+        .property(
+            "in_play", [](Self& self) { return self.play_state_.is_in_play; }, &Self::set_in_play, hint::plain,
+            "Switch it off while the player is dead. No gun below the parent then fires, and shots, blasts and turrets "
+            "pass the parent over. It is still shown and moved, and its projectiles fly on. Only the server may set "
+            "it, and it then tells the clients. It works offline too.")
+        .property(
+            "can_fire", [](Self& self) { return self.play_state_.can_fire; }, &Self::set_can_fire, hint::plain,
+            "Switch it off while the player is stunned. No gun below the parent then fires, but it can still be hit. "
+            "Only the server may set it, and it then tells the clients. Shots that a client fired before it heard are "
+            "refused. It works offline too.")
         .on_change(&Self::changed)
         .group("Values")
         .property(
@@ -286,7 +348,8 @@ void SyncNode<V>::describe() {
                   "Up to 4 properties that are angles in radians, and are interpolated the short way round. Each is "
                   "one number, such as [code]Head:rotation:x[/code].")
         .property("states", &Self::states_, hint::plain,
-                  "Up to 4 properties that are whole numbers or bools, and are not interpolated.")
+                  "Up to 4 properties that are whole numbers or bools. They are not interpolated, and each change is "
+                  "shown at the moment that it was made.")
         .on_change(nullptr)
         .group("Visibility")
         .property("priority", &Self::priority_, hint::range("0.001,1000,0.001,exp"),
@@ -312,6 +375,8 @@ void SyncNode<V>::describe() {
                 "jump, and a client that moves it is put there too.")
         .method("set_visibility_for", &Self::set_visibility_for, {"peer", "visible"},
                 "On the server, says whether a client may see it and its shots.")
+        .template signal<bool>("in_play_changed", {"in_play"},
+                               "On every peer: [member in_play] has changed. This is the place to show a death.")
         .template signal<bool>("presence_changed", {"present"}, "On a client, it has come or gone.")
         .add_to_engine();
 }

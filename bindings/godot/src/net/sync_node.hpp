@@ -1,10 +1,11 @@
 #pragma once
 
-#include <array>
-#include <deadeye/snapshot.hpp>
 #include <unordered_set>
 
+#include "level/play_state.hpp"
 #include "net/link.hpp"
+#include "net/step_timeline.hpp"
+#include "net/synced_animation.hpp"
 #include "nodes/roster.hpp"
 #include "simulation/session.hpp"
 
@@ -19,20 +20,6 @@ const EnumInfo& enum_info<Movement>();
 /// that keeps its rotation as it was. Otherwise it would be seen to spin.
 enum class Flip { none, in_y, in_x };
 
-/// A stream has the same values for all its entities, so each gets this many of each kind. Those that an entity does
-/// not use stay 0, and cost next to nothing.
-namespace value_slot {
-inline constexpr std::size_t numbers = 0;
-inline constexpr std::size_t angles = 8;
-inline constexpr std::size_t states = 12;
-inline constexpr std::size_t animation = 16;
-inline constexpr std::size_t animation_phase = 17;
-inline constexpr std::size_t flip = 18;
-inline constexpr std::size_t count = 19;
-}  // namespace value_slot
-using Values = std::array<double, value_slot::count>;
-std::array<GameValue, value_slot::count> value_kinds();
-
 template <Vector V>
 class SyncNode : public Listed<SyncNode<V>, V> {
 public:
@@ -45,7 +32,7 @@ public:
     [[nodiscard]] const Object& entity() const { return entity_; }
     [[nodiscard]] PeerId peer() const { return self().call("get_multiplayer_authority"_name).template as<PeerId>(); }
     [[nodiscard]] Movement movement() const { return movement_; }
-    [[nodiscard]] bool can_fire() const { return can_fire_; }
+    [[nodiscard]] bool is_in_play() const { return play_state_.is_in_play; }
     [[nodiscard]] bool is_present() const { return is_present_; }
     [[nodiscard]] std::uint32_t epoch() const { return epoch_; }
     void set_epoch(std::uint32_t epoch) { epoch_ = epoch; }
@@ -62,9 +49,22 @@ public:
     void measure(double time, double teleport_speed);
     /// As of the last `measure`. It has no values.
     [[nodiscard]] const BasicSnapshot<V>& snapshot() const { return snapshot_; }
+    /// Reads the values that change in steps, and dates any step. Call it once a tick, with the time at its end. True
+    /// if the entity's pose may have jumped.
+    bool watch_steps(double time);
+    /// The stepped ones are as of the last `watch_steps`.
     [[nodiscard]] Values read_values() const;
-    /// Which of the values it has, in order.
+    /// Which of the values come from a client that moves it, in order.
     [[nodiscard]] std::vector<std::size_t> used_slots() const;
+
+    /// Takes the values of a snapshot from another machine, to show their steps on time.
+    void note_received(const BasicSnapshot<V>& snapshot, const Values& values) {
+        received_.add(snapshot.time, snapshot.epoch, values);
+    }
+    /// Puts right the stepped ones among a tracker's values for a time.
+    void correct_steps(double time, Values& values) const { received_.read(time, values); }
+    /// On a client, takes the server's word. True if the entity has come into play or gone out of it.
+    bool take_play_state(const Values& values);
 
     /// These have the entity put as another machine has it. They give true if that is a jump.
     bool show_position(const BasicView<V>& view, Chores& chores);
@@ -85,13 +85,19 @@ private:
 
     const std::vector<Binding>& bindings() const;
     std::vector<Binding> bind(std::vector<std::string>& problems) const;
+    double read_value(const Binding& binding) const;
     void changed();
+    void set_can_fire(bool can_fire);
+    void set_in_play(bool is_in_play);
+    bool may_change_play_state(const char* property) const;
+    void change_play_state(const PlayState& state);
+    void tell_scene_of(const PlayState& state) const;
     RotationOf<V> rotation_to_send(const SplitFrame<V>& place);
     void teleport(const V& position);
     void set_visibility_for(PeerId client, bool is_visible);
 
     Movement movement_ = Movement::owner;
-    bool can_fire_ = true;
+    PlayState play_state_;
     std::vector<std::string> numbers_;
     std::vector<std::string> angles_;
     std::vector<std::string> states_;
@@ -104,6 +110,11 @@ private:
     mutable std::optional<std::vector<Binding>> bindings_;
     std::unordered_set<PeerId> hidden_from_;
     BasicSnapshot<V> snapshot_{.time = -detail::infinity};
+    SyncedAnimation animation_;
+    Values steps_{};  ///< As of `watched_at_`. Only the stepped slots are filled in, but for the animation's.
+    double watched_at_ = -detail::infinity;
+    double stepped_at_ = -detail::infinity;
+    StepTimeline received_;
     V velocity_{};
     V server_position_{};
     double server_time_ = 0;

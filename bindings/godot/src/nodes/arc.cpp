@@ -92,7 +92,12 @@ typename ArcNode<V>::Preview ArcNode<V>::preview_in(Stage<V>& stage, const Balli
     const bool has_ended =
         !events.empty() && (events.back().is_final || bounces > max_bounces_ || events.back().kind == EventKind::rest ||
                             events.back().kind == EventKind::stick);
-    if (has_ended) result.last_event = events.back();
+    if (has_ended) {
+        WallPassages<V> passages;
+        for (const BasicEvent<V>& event : events) passages.note(event);
+        result.last_event = events.back();
+        result.strength = is_instant ? strength_of_hitscan(events.back()) : passages.strength_at(events.back());
+    }
 
     if (is_instant) {
         result.points = {shot.position};
@@ -120,9 +125,10 @@ Ref<Impact<V>> ArcNode<V>::get_end() const {
     const Preview found = preview();
     if (!found.last_event) return {};
     const Ref<GunNode<V>> its_gun = gun();
-    return WorldNode<V>::first_in(its_gun->space())
-        ->stage()
-        .reporter.impact_of(*found.last_event, GunNode<V>::origin_of(its_gun));
+    const Reporter<V>& reporter = WorldNode<V>::first_in(its_gun->space())->stage().reporter;
+    Ref<Impact<V>> end = reporter.impact_of(*found.last_event, GunNode<V>::origin_of(its_gun));
+    end->strength = found.strength;
+    return end;
 }
 
 template <Vector V>

@@ -17,6 +17,7 @@ private:
     struct Preview {
         std::vector<V> points{};
         std::optional<BasicEvent<V>> last_event{};
+        double strength = 1;  ///< At that event.
     };
 
     [[nodiscard]] Ref<GunNode<V>> gun() const;

@@ -1,5 +1,6 @@
 #include "nodes/gun.hpp"
 
+#include "level/play_state.hpp"
 #include "nodes/local_shot.hpp"
 
 namespace deadeye::godot {
@@ -110,13 +111,14 @@ template <Vector V>
 void GunNode<V>::keep_time_with(const WorldNode<V>& world) {
     if (std::exchange(stage_number_, world.stage_number()) == world.stage_number()) return;
     run_until_ = -detail::infinity;
+    has_dropped_reload_ = has_dropped_reload_ || is_reloading();
     if (state_)
         state_ = WeaponState{.loaded = state_->loaded, .reserve = state_->reserve, .next_shot = state_->next_shot};
 }
 
 template <Vector V>
 double GunNode<V>::wait(WorldNode<V>& world) {
-    if (!weapon_) return detail::infinity;
+    if (!weapon_ || !play_state_at(self()).may_fire()) return detail::infinity;
     const double now = world.stage().world().time();
     keep_time_with(world);
     const Weapon weapon = weapon_in_force();
@@ -139,7 +141,7 @@ void GunNode<V>::pull(const Object& homing_target) {
 template <Vector V>
 bool GunNode<V>::has_work() const {
     const bool is_busy = state_ && (state_->held || state_->reloading || state_->burst_left > 0);
-    return is_held_ || is_pulled_ || reload_input_ || is_busy;
+    return is_held_ || is_pulled_ || reload_input_ || is_busy || has_dropped_reload_;
 }
 
 template <Vector V>
@@ -154,9 +156,20 @@ std::vector<WeaponInput> GunNode<V>::take_inputs(double time, FireMode mode) {
     if (reload_input_) inputs.push_back({time, *reload_input_});
     // A pull is a new press, even if the last tick had one too.
     if (is_pulled_ && mode != FireMode::automatic) inputs.push_back({time, WeaponInputKind::release});
-    inputs.push_back({time, is_held_ || is_pulled_ ? WeaponInputKind::press : WeaponInputKind::release});
+    const bool may_fire = play_state_at(self()).may_fire();
+    if (!may_fire) state().burst_left = 0;
+    inputs.push_back({time, may_fire && (is_held_ || is_pulled_) ? WeaponInputKind::press : WeaponInputKind::release});
     forget_inputs();
     return inputs;
+}
+
+/// Only the peer that works a gun knows whether its reload was over by the time of a refill, so the others wait to
+/// hear.
+template <Vector V>
+void GunNode<V>::tell_of_dropped_reload(WorldNode<V>& world, Control control) {
+    if (!std::exchange(has_dropped_reload_, false) || control == Control::remote) return;
+    world.stage().reporter.announce(self(), signal_of(WeaponEventKind::reload_cancelled));
+    if (control == Control::networked) world.session()->tell_of_reload(*this, WeaponEventKind::reload_cancelled);
 }
 
 template <Vector V>
@@ -164,10 +177,12 @@ void GunNode<V>::run(WorldNode<V>& world, double delta) {
     Stage<V>& stage = world.stage();
     Session<V>* const session = world.session();
     const Control control = session != nullptr ? session->control_of(*this) : Control::local;
+    keep_time_with(world);
+    tell_of_dropped_reload(world, control);
+    if (!has_work()) return;
     if (control == Control::remote) {
         forget_inputs();
         // A reload that is only shown ends by the clock too, in case its end is never told.
-        keep_time_with(world);
         run_until_ = stage.world().time();
         if (is_reloading() && run_until_ >= state_->reloaded_at) state_->reloading = false;
         return;
@@ -182,7 +197,6 @@ void GunNode<V>::run(WorldNode<V>& world, double delta) {
     weapon.max_catch_up = std::max(weapon.max_catch_up, 2 * delta);
 
     // A client's ticks are not all of one length, so this one may start where the last was thought to end.
-    keep_time_with(world);
     const double start = std::max(stage.world().time(), run_until_);
     run_until_ = std::max(start, stage.world().time() + delta);
     const std::vector<WeaponInput> inputs = take_inputs(start, weapon.mode);
@@ -251,18 +265,19 @@ void GunNode<V>::show_ammunition(const Ammunition& claimed, std::uint32_t most) 
 
 template <Vector V>
 void GunNode<V>::show_reload(WorldNode<V>& world, WeaponEventKind step) {
-    if (!weapon_) return;
+    if (!weapon_ && step == WeaponEventKind::reload_started) return;
     Stage<V>& stage = *world.stage_if_any();
     keep_time_with(world);
     run_until_ = stage.world().time();
     state().reloading = step == WeaponEventKind::reload_started;
-    state().reloaded_at = run_until_ + weapon_in_force().reload_time;
+    if (is_reloading()) state().reloaded_at = run_until_ + weapon_in_force().reload_time;
     stage.reporter.announce(self(), signal_of(step));
 }
 
 template <Vector V>
 void GunNode<V>::take_supply(std::optional<std::uint32_t> rounds) {
     if (!rounds) {
+        has_dropped_reload_ = has_dropped_reload_ || is_reloading();
         if (state_) first_shot_ = state_->next_shot;
         state_.reset();
     } else if (std::uint32_t& reserve = state().reserve; reserve != unlimited) {

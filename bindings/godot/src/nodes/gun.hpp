@@ -47,7 +47,7 @@ public:
     [[nodiscard]] bool is_reloading() const { return state_ && state_->reloading; }
     /// From 0 to 1 during a reload, and otherwise 0.
     [[nodiscard]] double reload_progress() const;
-    /// Seconds from the world's time until it could fire. Infinite if it is empty.
+    /// Seconds from the world's time until it could fire. Infinite if it is empty, or its holder may not fire.
     [[nodiscard]] double wait(WorldNode<V>& world);
     /// Pulls the trigger for the next tick alone. A turret says what its projectiles home on.
     void pull(const Object& homing_target);
@@ -82,6 +82,7 @@ private:
     void check_for_world();
     WeaponState& state();
     void keep_time_with(const WorldNode<V>& world);
+    void tell_of_dropped_reload(WorldNode<V>& world, Control control);
     std::vector<WeaponInput> take_inputs(double time, FireMode mode);
 
     void set_weapon(const Ref<WeaponResource>& weapon);
@@ -102,6 +103,7 @@ private:
     bool is_pulled_ = false;
     Object turret_target_;
     std::optional<WeaponInputKind> reload_input_;
+    bool has_dropped_reload_ = false;  ///< And has not yet said so.
 
     /// Made when it is first needed, so that a script may set the weapon up after it has given it to the gun.
     std::optional<WeaponState> state_;

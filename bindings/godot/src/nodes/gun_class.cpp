@@ -107,7 +107,8 @@ void GunClass<V>::describe() {
         .method(
             "refill", &refill, {},
             "Makes the weapon as new, as at a respawn: it is full and ready at once, and a reload that was under way "
-            "is dropped with no signal. For a pickup, use [method add_ammo]. On a network, call it on the server.")
+            "ends in [signal reload_cancelled]. For a pickup, use [method add_ammo]. On a network, call it on the "
+            "server.")
         .method("is_ready", &is_ready, {}, "Whether [method fire] would fire now.")
         .method("is_reloading", &Self::is_reloading, {}, "Whether a reload is under way.")
         .method("get_reload_progress", &Self::reload_progress, {}, "From 0 to 1 during a reload, and otherwise 0.")
@@ -120,7 +121,9 @@ void GunClass<V>::describe() {
                            "A reload began, by [method reload] or by itself. On a network, every peer's copy of the "
                            "gun emits this, and [signal reloaded] and [signal reload_cancelled].")
         .template signal<>("reloaded", {}, "The magazine has been filled.")
-        .template signal<>("reload_cancelled", {}, "A reload was ended by [method cancel_reload].");
+        .template signal<>(
+            "reload_cancelled", {},
+            "A reload was ended by [method cancel_reload], [method refill] or a change of [member weapon].");
     add_aiming_methods(to);
     add_impact_signals<V>(to);
     to.add_to_engine();

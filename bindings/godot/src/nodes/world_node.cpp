@@ -157,8 +157,10 @@ void WorldNode<V>::fly(double end) {
             continue;
         }
         const auto [origin, is_new] = origins.try_emplace(event.label.user);
-        if (is_new && event.label.user != fired_by_no_node)
+        if (is_new && event.label.user != fired_by_no_node) {
             origin->second = GunNode<V>::origin_of(Object::from_id(event.label.user));
+            if (!origin->second.shooter) origin->second.shooter = current.gun_holders.shooter_of(event.label.user);
+        }
         current.reporter.report(event, origin->second);
     }
     if (session_) session_->take_events(networked);

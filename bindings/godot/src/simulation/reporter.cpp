@@ -63,6 +63,7 @@ void Reporter<V>::announce_to_both(const Object& gun, const Name& signal, const 
 
 template <Vector V>
 void Reporter<V>::report(const BasicEvent<V>& event, const Origin& origin) {
+    if (event.projectile) passages_.note(event);
     const auto impact = [&] { return std::vector<Variant>{impact_of(event, origin)}; };
     // A target has had its `hit` already.
     if (event.kind == EventKind::stick && level_.touch(event.collider, event.id, event.part).is_wall)
@@ -140,6 +141,8 @@ Ref<Impact<V>> Reporter<V>::impact_of(const BasicEvent<V>& event, const Origin& 
     impact.type = catalog_.resource_of(event.label.type);
     impact.gun = origin.gun;
     impact.shooter = origin.shooter;
+    impact.shooter_peer = origin.peer.value_or(own_peer_);
+    impact.strength = event.projectile ? passages_.strength_at(event) : strength_of_hitscan(event);
     return made;
 }
 

@@ -11,6 +11,7 @@
 #include "engine/class.hpp"
 #include "level/scene_level.hpp"
 #include "simulation/results.hpp"
+#include "simulation/wall_passages.hpp"
 
 namespace deadeye::godot {
 
@@ -29,6 +30,7 @@ inline bool is_connected(const Object& emitter, const Name& signal) {
 struct Origin {
     Object gun{};
     Object shooter{};
+    std::optional<std::int32_t> peer{};          ///< That worked the gun. Absent for a shot that is not networked.
     std::optional<std::uint32_t> shot_number{};  ///< The one that it was fired with, which a parry does not change.
 };
 
@@ -37,8 +39,9 @@ class Reporter {
 public:
     using Victims = std::vector<Ref<BlastVictim<V>>>;
 
-    Reporter(Object world_node, const BasicWorld<V>& world, const Catalog<V>& catalog, const SceneLevel<V>& level)
-        : world_node_(std::move(world_node)), world_(world), catalog_(catalog), level_(level) {}
+    Reporter(Object world_node, const BasicWorld<V>& world, const Catalog<V>& catalog, const SceneLevel<V>& level,
+             std::int32_t own_peer)
+        : world_node_(std::move(world_node)), world_(world), catalog_(catalog), level_(level), own_peer_(own_peer) {}
 
     template <class... Arguments>
     void announce(const Object& emitter, const Name& signal, const Arguments&... arguments) {
@@ -75,6 +78,8 @@ private:
     const BasicWorld<V>& world_;
     const Catalog<V>& catalog_;
     const SceneLevel<V>& level_;
+    std::int32_t own_peer_;
+    WallPassages<V> passages_;
     Outbox outbox_;
     std::map<std::pair<ObjectId, const Name*>, bool> known_connections_;
     std::vector<BasicVictim<V>> victims_;

@@ -105,9 +105,13 @@ void Impact<V>::describe() {
             "normal", [](Self& self) { return self.event.normal; }, "Out of that surface.")
         .read_only(
             "velocity", [](Self& self) { return self.event.velocity; },
-            "The projectile's, as it arrived. For a hitscan only its direction counts. On a client it is zero in "
-            "[signal DeadeyeNetwork{D}.hit_confirmed], and in the hits and ends of projectiles that the server tells "
+            "The projectile's, as it arrived; or at an exit, as it leaves. A hitscan's has a length of 1 until a wall "
+            "or a ricochet slows it. On a client it is zero in the hits and ends of projectiles that the server tells "
             "of.")
+        .read_only("strength", &Self::strength,
+                   "Multiply the damage by this. It is the share of its penetration that the shot has left: 1 until it "
+                   "has gone through a wall. A ricochet lowers a hitscan's too. On a client it is worked out from that "
+                   "client's copy of the shot, so for a projectile it may miss a wall just before the hit.")
         .read_only(
             "time", [](Self& self) { return self.event.time; },
             "When it happened, on [member DeadeyeWorld{D}.time]. What a client is told by the server has the server's "
@@ -124,9 +128,14 @@ void Impact<V>::describe() {
         .read_only(
             "pellet", [](Self& self) { return std::uint32_t{self.event.label.pellet}; },
             "Which pellet of its shot it is, from 0.")
-        .read_only("gun", &Self::gun, "The gun that fired it, or null.")
+        .read_only("gun", &Self::gun, "The gun that fired it. It is null if there was none, or it has been freed.")
         .read_only("shooter", &Self::shooter,
-                   "Who fired it, or null. Any node may be a shooter, so it need not be a [Node{D}].")
+                   "Who fired it. It is null if nobody did, or that node has been freed. Any node may be a shooter, so "
+                   "it need not be a [Node{D}].")
+        .read_only("shooter_peer", &Self::shooter_peer,
+                   "The multiplayer id of the peer that fired it, even if its player has been freed or it has left: "
+                   "for kill credit. It is 1 for the server's own players, bots and turrets, and offline. For a shot "
+                   "that no network carries it is this peer's id.")
         .add_to_engine();
 }
 

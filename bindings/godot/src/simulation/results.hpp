@@ -57,6 +57,8 @@ struct Impact : Instance {
     Ref<ProjectileResource<V>> type{};
     Ref<GunName<V>> gun{};
     NodeRef shooter{};
+    std::int32_t shooter_peer = 0;
+    double strength = 1;
 };
 
 template <Vector V>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulation/drawing.hpp"
+#include "simulation/gun_holders.hpp"
 #include "simulation/reporter.hpp"
 
 namespace deadeye::godot {
@@ -8,11 +9,15 @@ namespace deadeye::godot {
 /// All that a world node has while it is in the tree.
 template <Vector V>
 struct Stage {
+    /// The peer id that Godot gives a machine which is no client.
+    static constexpr EntityId server_or_offline = 1;
+
     Stage(const Object& world_node, const typename Simulation<V>::Options& options, const LevelOptions& level_options)
         : simulation(options),
           catalog(simulation),
           level(world_node, level_options, simulation, catalog),
-          reporter(world_node, simulation.world(), catalog, level),
+          reporter(world_node, simulation.world(), catalog, level,
+                   static_cast<std::int32_t>(options.local_player.value_or(server_or_offline))),
           drawing(world_node, simulation.world(), catalog) {}
 
     [[nodiscard]] BasicWorld<V>& world() { return simulation.world(); }
@@ -33,6 +38,7 @@ struct Stage {
     SceneLevel<V> level;
     Reporter<V> reporter;
     Drawing<V> drawing;
+    GunHolders gun_holders;
     /// For the events of any one query.
     std::vector<BasicEvent<V>> event_room = std::vector<BasicEvent<V>>(64);
 };
