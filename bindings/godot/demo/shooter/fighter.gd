@@ -8,15 +8,9 @@ const SHOT_DAMAGE: int = 12
 const HEAD_SHOT_DAMAGE: int = 35
 const BLAST_DAMAGE: int = 140
 const RESPAWN_SECONDS: float = 2.5
-## Shots that were fired before the news of a death could arrive still count.
-const LAST_SHOT_SECONDS: float = 0.5
 
 var score: int = 0
-var health: int = FULL_HEALTH:
-	set(value):
-		health = value
-		if is_node_ready():
-			_show_life()
+var health: int = FULL_HEALTH
 
 @onready var sync: DeadeyeSync3D = $Sync
 @onready var head: Node3D = $Head
@@ -30,11 +24,11 @@ static func is_head_shot(impact: DeadeyeImpact3D) -> bool:
 
 
 func _ready() -> void:
-	_show_life()
+	sync.in_play_changed.connect(_show_life)
 
 
 func is_alive() -> bool:
-	return health > 0
+	return sync.in_play
 
 
 func is_enemy_of(other: ShooterFighter) -> bool:
@@ -73,7 +67,7 @@ func walk(level_velocity: Vector3, delta: float) -> void:
 ## On the server.
 func respawn() -> void:
 	health = FULL_HEALTH
-	sync.can_fire = true
+	sync.in_play = true
 	var place: Node3D = get_tree().get_nodes_in_group(&"shooter_spawns").pick_random()
 	sync.teleport(place.global_position + Vector3(randf_range(-1, 1), 0, randf_range(-1, 1)))
 	gun.refill()
@@ -84,22 +78,19 @@ func _hurt(target: Node3D, damage: int) -> void:
 	if not multiplayer.is_server() or not victim or not victim.is_alive() or not is_enemy_of(victim):
 		return
 	victim.health = maxi(victim.health - damage, 0)
-	if not victim.is_alive():
+	if victim.health == 0:
 		score += 1
 		victim._die()
 
 
 func _die() -> void:
-	var tween: Tween = create_tween()
-	tween.tween_callback(sync.set.bind(&"can_fire", false)).set_delay(LAST_SHOT_SECONDS)
-	tween.tween_callback(respawn).set_delay(RESPAWN_SECONDS - LAST_SHOT_SECONDS)
+	sync.in_play = false
+	create_tween().tween_callback(respawn).set_delay(RESPAWN_SECONDS)
 
 
-func _show_life() -> void:
-	_robot.visible = is_alive()
-	head.visible = is_alive()
-	for hit_box: DeadeyeHitBox3D in _robot.find_children("*", "DeadeyeHitBox3D"):
-		hit_box.disabled = not is_alive()
+func _show_life(in_play: bool) -> void:
+	_robot.visible = in_play
+	head.visible = in_play
 
 
 func _on_gun_hit(impact: DeadeyeImpact3D) -> void:

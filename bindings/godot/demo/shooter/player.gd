@@ -58,7 +58,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func _physics_process(delta: float) -> void:
 	walk(basis * Vector3(stride.x, 0, stride.y) * (SPEED if is_alive() else 0.0), delta)
-	gun.trigger = wants_to_fire and is_alive()
+	gun.trigger = wants_to_fire
 	# The arc shows while the button is held, and the grenade leaves when it is let go.
 	if _arc.visible and not wants_to_throw and is_alive():
 		launcher.fire()
