@@ -115,3 +115,25 @@ func test_the_servers_own_rifle_does_not_shoot_from_beyond_a_wall() -> void:
 	var hits: Array = record(server.world.hit)
 	await hold_trigger(with(server.at("Host/Gun0"), {position = Vector3.FORWARD, eye = server.at("Host")}), 1)
 	expect_equal(hits.map(func(hit: DeadeyeImpact3D) -> Node: return hit.node), [server.at("Wall")])
+
+
+func test_a_grenade_that_bounces_off_a_player_comes_to_rest_at_one_place_for_all() -> void:
+	weapons = [grenade_launcher()]
+	weapons[0].projectile.lifetime = 4.0
+	await start_watched_duel(Vector3(0, -0.5, -4))
+	add_wall("Floor", Vector3(0, -1.5, 0), Vector3(99, 1, 99))
+	var shots := machines.map(func(machine: Machine) -> Array: return record(machine.at("Player/Gun0").fired))
+	var bounces: Array = record(server.world.bounced)
+	var rests := record_everywhere(&"rested")
+	var blasts := record_everywhere(&"exploded")
+	await hold_trigger(shooter.at("Player/Gun0"), 1)
+	await ticks(150)
+	expect_equal(bounces[0].node, server.at("Target"))
+	var place: Vector3 = server.world.get_projectile_position(shots[0][0].projectile_ids[0])
+	expect(place.z > -4, "it came back")
+	for peer: int in machines.size():
+		expect_near(machines[peer].world.get_projectile_position(shots[peer][0].projectile_ids[0]), place, 0.01)
+	await ticks(SETTLED)
+	for peer: int in machines.size():
+		expect_equal([rests[peer].size(), blasts[peer].size()], [1, 1], "peer %d" % peer)
+		expect_near(blasts[peer][0].position, place, 0.01)
