@@ -49,7 +49,8 @@ public:
         // The server says where each projectile ends.
         for (BasicEvent<V> event : events) {
             event.projectile = this->ledger.first_handle_of(event.label, event.projectile);
-            if (!event.is_final) stage().reporter.report(event, this->origin_of(event.label));
+            if (event.is_final || this->ledger.is_repeated_rest(event)) continue;
+            stage().reporter.report(event, this->origin_of(event.label));
         }
         news_.tell(events);
         for (const std::vector<std::uint8_t>& packet : std::exchange(notices_, {})) {

@@ -26,7 +26,9 @@ public:
         ProjectileHandle handle{};
         EntityId first_owner = no_entity;
         std::uint32_t first_shot = 0;
-        bool was_gone = false;  ///< At the last sweep.
+        bool was_gone = false;                 ///< At the last sweep.
+        double rest_time = -detail::infinity;  ///< Of the last rest that scripts were told of.
+        Vec3 rest_point{};
     };
 
     void add(const Label& label, ProjectileHandle handle) {
@@ -53,6 +55,25 @@ public:
     [[nodiscard]] std::optional<Entry> find(const Label& label) const {
         const auto found = entries_.find(key_of(label));
         return found != entries_.end() ? std::optional(found->second) : std::nullopt;
+    }
+
+    /// Takes each event of a client's copies. True for one that only repeats a rest: the server's last corrections wake
+    /// a copy that already lies still, and it then settles again where it was.
+    template <Vector V>
+    bool is_repeated_rest(const BasicEvent<V>& event) {
+        constexpr double same_place = 0.05 * metre<V>;  // Well above what a correction's rounding moves it by.
+        constexpr double slowest_news = 1;              // Seconds.
+        const auto found = entries_.find(key_of(event.label));
+        if (found == entries_.end() || (event.kind != EventKind::rest && event.kind != EventKind::bounce)) return false;
+        Entry& entry = found->second;
+        if (event.time < entry.rest_time + slowest_news &&
+            length(vec_cast<V>(entry.rest_point) - event.point) < same_place)
+            return true;
+        if (event.kind == EventKind::rest) {
+            entry.rest_time = event.time;
+            entry.rest_point = vec_cast<Vec3>(event.point);
+        }
+        return false;
     }
 
     /// The labels of the listed pellets of one shot, in order.
