@@ -1,30 +1,12 @@
-extends "support/network_case.gd"
+extends "support/watched_duel_case.gd"
 ## Deaths, stuns and respawns, and who gets the credit for a shot.
 
 const HIT = "Player hit Target/Ball"
-
-var shooter: Machine
-var watcher: Machine
-
-
-## A Player that looks at a Target 10 m away, and a second client whose the Target is.
-func start_watched_duel() -> void:
-	start_server()
-	shooter = await joined_client()
-	watcher = await joined_client()
-	add_everywhere("Player", Vector3.ZERO, shooter.id, weapons)
-	add_everywhere("Target", Vector3(0, 0, -10), watcher.id)
-	await ticks(SETTLED)
 
 
 func grenade_launcher() -> DeadeyeWeapon:
 	var type: Resource = with(DeadeyeProjectileType3D.new(), {gravity_scale = 0.0, lifetime = 2.0, blast_radius = 20.0})
 	return with(DeadeyeWeapon.new(), {speed = 1.0, projectile = type})
-
-
-## For each machine in turn, the first arguments of a signal.
-func record_everywhere(path: String, signal_name: StringName) -> Array:
-	return machines.map(func(machine: Machine) -> Array: return record(Signal(machine.at(path), signal_name)))
 
 
 func values_everywhere(path: String, property: StringName) -> Array:
@@ -45,8 +27,7 @@ func test_a_player_who_is_dead_or_stunned_keeps_its_rounds() -> void:
 		expect_equal([gun.loaded, server.refusals], [loaded, []])
 
 		server.at("Player/Sync").set(property, true)
-		while not gun.is_ready():
-			await ticks(1)
+		await until(gun.is_ready)
 		await hold_trigger(gun, 1)
 	expect_equal([shooter.predicted, shooter.confirmed, server.refusals], [[HIT, HIT], [HIT, HIT], []])
 

@@ -1,18 +1,7 @@
-extends "support/network_case.gd"
+extends "support/watched_duel_case.gd"
 ## What each peer is told of the others' shots, projectiles and reloads.
 
-var shooter: Machine
-var watcher: Machine
-
-
-## A Player that looks at a Target 10 m away, and a second client whose the Target is.
-func start_watched_duel():
-	start_server()
-	shooter = await joined_client()
-	watcher = await joined_client()
-	add_everywhere("Player", Vector3.ZERO, shooter.id, weapons)
-	add_everywhere("Target", Vector3(0, 0, -10), watcher.id)
-	await ticks(SETTLED)
+const WALL_SIZE = Vector3(40, 9, 0.1)
 
 
 func launcher(of_weapon = {}, of_projectile = {}):
@@ -20,16 +9,9 @@ func launcher(of_weapon = {}, of_projectile = {}):
 	return with(with(DeadeyeWeapon.new(), {speed = 2.0, projectile = with(type, of_projectile)}), of_weapon)
 
 
-func add_wall(wall_name, z, material = null):
-	for machine in machines:
-		var wall = with(StaticBody3D.new(), {name = wall_name, position = Vector3(0, 0, z), physics_material_override = material})
-		add(CollisionShape3D.new(), {name = "Box", shape = with(BoxShape3D.new(), {size = Vector3(40, 9, 0.1)})}, wall)
-		machine.game.add_child(wall)
-
-
 ## For each machine in turn, the first arguments of a signal of the Player's gun.
 func record_on_guns(signal_name):
-	return machines.map(func(machine): return record(Signal(machine.at("Player/Gun0"), signal_name)))
+	return record_everywhere("Player/Gun0", signal_name)
 
 
 func values_of(impacts, property):
@@ -39,8 +21,8 @@ func values_of(impacts, property):
 func test_a_running_victim_sees_the_hitscans_that_hit_it():
 	rifle.projectile = with(DeadeyeProjectileType3D.new(), {penetration = 1.0})
 	await start_watched_duel()
-	add_wall("Plank", -5, with(DeadeyeMaterial.new(), {penetrable = true}))
-	add_wall("Back", -15)
+	add_wall("Plank", Vector3(0, 0, -5), WALL_SIZE, with(DeadeyeMaterial.new(), {penetrable = true}))
+	add_wall("Back", Vector3(0, 0, -15), WALL_SIZE)
 	watcher.each_tick(watcher.game, func(time): watcher.at("Target").position.x = 4 * sin(2 * time))
 	shooter.each_tick(shooter.game, func(_time): shooter.at("Player").look_at(shooter.at("Target").position))
 	var shots = record_on_guns("fired")
@@ -75,7 +57,7 @@ func test_a_blast_names_its_shot_its_time_and_its_surface_on_every_peer():
 	weapons = [launcher({speed = 10.0, pellets = 2})]
 	await start_watched_duel()
 	var stone = DeadeyeMaterial.new()
-	add_wall("Wall", -8, stone)
+	add_wall("Wall", Vector3(0, 0, -8), WALL_SIZE, stone)
 	var shots = record_on_guns("fired")
 	var blasts = record_on_guns("exploded")
 	for shot in 2:

@@ -1,24 +1,5 @@
-extends "support/network_case.gd"
+extends "support/watched_duel_case.gd"
 ## Every peer has the same account of a shot that starts near a wall, goes through one or bounces.
-
-var shooter: Machine
-var watcher: Machine
-
-
-func start_watched_duel(target_position := Vector3(0, 0, -10)) -> void:
-	start_server()
-	shooter = await joined_client()
-	watcher = await joined_client()
-	add_everywhere("Player", Vector3.ZERO, shooter.id, weapons)
-	add_everywhere("Target", target_position, watcher.id)
-	await ticks(SETTLED)
-
-
-func add_wall(wall_name: String, position: Vector3, size: Vector3, material: DeadeyeMaterial = null) -> void:
-	for machine: Machine in machines:
-		var wall: Node = with(StaticBody3D.new(), {name = wall_name, position = position, physics_material_override = material})
-		add(CollisionShape3D.new(), {shape = with(BoxShape3D.new(), {size = size})}, wall)
-		machine.game.add_child(wall)
 
 
 ## Each takes a quarter of a penetration of 1. Two are before the Target, and one is behind it.
@@ -28,13 +9,9 @@ func add_planks() -> void:
 		add_wall("Plank%d" % z, Vector3(0, 0, -z), Vector3(9, 9, 0.1), wood)
 
 
-func record_everywhere(signal_name: StringName) -> Array:
-	return machines.map(func(machine: Machine) -> Array: return record(Signal(machine.world, signal_name)))
-
-
 ## Fires once. Gives the hit on the Target as each machine has it, and then as it was confirmed and predicted.
 func hits_of_a_shot(is_predicted := true) -> Array:
-	var records := record_everywhere(&"hit") + [record(shooter.network.hit_confirmed)]
+	var records := record_everywhere("World", &"hit") + [record(shooter.network.hit_confirmed)]
 	if is_predicted:
 		records.append(record(shooter.network.hit_predicted))
 	await hold_trigger(shooter.at("Player/Gun0"), 1)
@@ -95,7 +72,7 @@ func test_a_grenade_bounces_however_near_its_muzzle_is_to_a_wall() -> void:
 	add_everywhere("Host", Vector3(3, 0, 0), 1, weapons)
 	server.at("Host/Gun0").eye = server.at("Host")
 	add_wall("Wall", Vector3(0, 0, -1.5), Vector3(20, 99, 1))
-	var blasts := record_everywhere(&"exploded")
+	var blasts := record_everywhere("World", &"exploded")
 	for gun: DeadeyeGun3D in [shooter.at("Player/Gun0"), server.at("Host/Gun0")]:
 		for gap: float in [0.15, 0.05, -0.1]:
 			gun.position.z = gap - 1
@@ -122,10 +99,10 @@ func test_a_grenade_that_bounces_off_a_player_comes_to_rest_at_one_place_for_all
 	weapons[0].projectile.lifetime = 4.0
 	await start_watched_duel(Vector3(0, -0.5, -4))
 	add_wall("Floor", Vector3(0, -1.5, 0), Vector3(99, 1, 99))
-	var shots := machines.map(func(machine: Machine) -> Array: return record(machine.at("Player/Gun0").fired))
+	var shots := record_everywhere("Player/Gun0", &"fired")
 	var bounces: Array = record(server.world.bounced)
-	var rests := record_everywhere(&"rested")
-	var blasts := record_everywhere(&"exploded")
+	var rests := record_everywhere("World", &"rested")
+	var blasts := record_everywhere("World", &"exploded")
 	await hold_trigger(shooter.at("Player/Gun0"), 1)
 	await ticks(150)
 	expect_equal(bounces[0].node, server.at("Target"))
