@@ -1,6 +1,11 @@
 extends "support/network_case.gd"
 ## The server's count of a client's rounds, while news of a supply is on its way.
 
+## Of MessageType, in packet.hpp.
+const SUPPLY = 9
+const LEFTOVER = 10
+const RELOAD = 12
+
 var client: Machine
 var gun: DeadeyeGun3D
 var copy: DeadeyeGun3D
@@ -18,6 +23,13 @@ func watch(property: StringName) -> Array[int]:
 	var values: Array[int] = []
 	server.each_tick(server.game, func(_time: float) -> void: values.append(copy.get(property)))
 	return values
+
+
+## Sends a message as if the machine's network node had.
+func send_message(from: Machine, to: Machine, type: int, numbers: PackedFloat64Array, bytes: PackedByteArray) -> void:
+	var arrival: Array = await to.api.peer_packet
+	var magic_and_address: PackedByteArray = arrival[1].slice(0, 8)
+	from.api.send_bytes(magic_and_address + PackedByteArray([type, numbers.size()]) + numbers.to_byte_array() + bytes, to.id)
 
 
 func expect_all_counted() -> void:
@@ -106,3 +118,22 @@ func test_other_clients_know_a_refilled_gun() -> void:
 	await hold_trigger(client.at("Player/Gun0"), 1)
 	for machine: Machine in machines:
 		expect_equal([machine.shots, machine.hits], [["Player/Gun0"], ["Player hit Target/Ball"]])
+
+
+func test_messages_about_a_slot_that_there_is_not_are_passed_over() -> void:
+	await start_with({magazine = 5, reserve = 0})
+	var reloads: Array = record(copy.reload_started)
+	var started := 2  # WeaponEventKind::reload_started
+	await send_message(server, client, SUPPLY, [], [32])
+	await send_message(server, client, LEFTOVER, [1], [16])
+	await send_message(client, server, RELOAD, [0], [16, started])
+	await ticks(SETTLED)
+	expect_equal([gun.loaded, reloads.size()], [5, 0])
+	await hold_trigger(gun, 1)
+	expect_equal([server.hits.size(), server.refusals], [1, []])
+
+	await send_message(server, client, LEFTOVER, [1], [0])
+	await send_message(server, client, SUPPLY, [7], [0])
+	await send_message(client, server, RELOAD, [0], [0, started])
+	await ticks(SETTLED)
+	expect_equal([gun.loaded, gun.reserve, reloads.size()], [1, 7, 1], "the same for the gun's own slot")

@@ -40,7 +40,7 @@ void Armoury<V>::forget_other_guns() {
 
 template <Vector V>
 void Armoury<V>::take_report(const Message& message) {
-    const std::optional<AmmunitionReport> report = report_in(message);
+    const std::optional<AmmunitionReport> report = AmmunitionReport::read(message);
     if (!report) return;
     Slot& slot = clients_.at(message.peer)[gun_slot_of(report->referee_slot)];
     if (report->referee_slot == slot.referee_slot) slot.report = report;
@@ -82,8 +82,7 @@ void Armoury<V>::follow_gun(PeerId peer, Slot& slot, const Ref<GunNode<V>>& gun)
     const bool goes_on = owed != supplies_.end() && weapon != 0 && owed->second.left_weapon == weapon;
     const std::optional<std::uint32_t> rounds = goes_on ? std::optional(owed->second.left_rounds) : std::nullopt;
     arm_slot(peer, slot, gun, rounds);
-    if (rounds)
-        session_.send({peer, MessageType::leftover, {gun_slot_of(slot.referee_slot)}, {static_cast<double>(*rounds)}});
+    if (rounds) session_.send(LeftoverNews{gun_slot_of(slot.referee_slot), *rounds}.to_message(peer));
 }
 
 template <Vector V>
@@ -104,12 +103,12 @@ void Armoury<V>::deliver(PeerId peer, Slot& slot, const Ref<GunNode<V>>& gun) {
         slot.referee_slot = other_slot_of(slot.referee_slot);
         slot.refilled_at = session_.stage().world().time();
         arm_slot(peer, slot, gun);
-        session_.send({peer, MessageType::supply, {slot.referee_slot}});
+        session_.send(SupplyNews{slot.referee_slot}.to_message(peer));
     }
     if (supply.rounds > 0) {
         referee_.supply(static_cast<EntityId>(peer), slot.referee_slot, supply.rounds);
         slot.rounds_added += supply.rounds;
-        session_.send({peer, MessageType::supply, {slot.referee_slot}, {static_cast<double>(supply.rounds)}});
+        session_.send(SupplyNews{slot.referee_slot, supply.rounds}.to_message(peer));
     }
 }
 
@@ -136,7 +135,7 @@ void Armoury<V>::show_ammunition(PeerId peer) {
         Ammunition claimed{.loaded = unlimited, .reserve = unlimited};
         if (slot.report) {
             const std::uint32_t on_their_way = slot.rounds_added - slot.report->rounds_added;
-            claimed = slot.report->rounds;
+            claimed = {.loaded = slot.report->loaded, .reserve = slot.report->reserve};
             claimed.reserve += std::min(on_their_way, unlimited - claimed.reserve);
         }
         actor->guns[i]->show_ammunition(claimed, *counted);

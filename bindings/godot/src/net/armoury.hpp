@@ -8,7 +8,7 @@
 
 #include <map>
 
-#include "net/ammunition_report.hpp"
+#include "net/shared_session.hpp"
 
 namespace deadeye::godot {
 

@@ -1,6 +1,5 @@
 // A client's side: it shows the streamed entities, fires at once, and puts right what the server rules otherwise.
 
-#include "net/ammunition_report.hpp"
 #include "net/shot_news.hpp"
 
 namespace deadeye::godot {
@@ -102,7 +101,7 @@ public:
 
     void tell_of_reload(const GunNode<V>& gun, WeaponEventKind kind) override {
         send_ammunition();
-        network_.send({server_peer, MessageType::reload, {this->place_of(gun).slot, static_cast<std::uint8_t>(kind)}});
+        network_.send(ReloadNews{shooter(), this->place_of(gun).slot, kind}.to_message(server_peer));
     }
 
     void finish_tick() override {
@@ -162,17 +161,12 @@ private:
             take_snapshots(message.bytes, now);
         } else if (message.type == MessageType::notices && is_in) {
             notices_.push_back(std::move(message.bytes));
-        } else if (message.type == MessageType::leftover && message.bytes.size() == 1 && message.numbers.size() == 1) {
-            const Ref<GunNode<V>> gun = this->origin_of(shooter(), message.bytes[0]).gun;
-            if (gun && message.numbers[0] >= 0 && message.numbers[0] < unlimited)
-                gun->start_with(static_cast<std::uint32_t>(message.numbers[0]));
-        } else if (message.type == MessageType::supply && message.bytes.size() == 1) {
-            take_supply(message.bytes[0], message.numbers);
-        } else if (message.type == MessageType::reload && message.bytes.size() == 2 && message.numbers.size() == 1) {
-            const double owner = message.numbers[0];
-            if (phase_ == Phase::playing && owner >= 0 && owner < no_entity)
-                this->show_reload(this->origin_of(static_cast<EntityId>(owner), message.bytes[0]).gun,
-                                  message.bytes[1]);
+        } else if (message.type == MessageType::leftover) {
+            if (const std::optional<LeftoverNews> news = LeftoverNews::read(message)) take_leftover(*news);
+        } else if (message.type == MessageType::supply) {
+            if (const std::optional<SupplyNews> news = SupplyNews::read(message)) take_supply(*news);
+        } else if (message.type == MessageType::reload && phase_ == Phase::playing) {
+            if (const std::optional<ReloadNews> news = ReloadNews::read(message)) this->show_reload(*news);
         }
     }
 
@@ -213,20 +207,20 @@ private:
         network_.send({server_peer, MessageType::join, {}, {asked_at_}});
     }
 
-    void take_supply(std::uint8_t referee_slot, const std::vector<double>& numbers) {
-        const std::uint8_t slot = gun_slot_of(referee_slot);
+    void take_leftover(const LeftoverNews& news) {
+        if (const Ref<GunNode<V>> gun = this->origin_of(shooter(), news.gun_slot).gun) gun->start_with(news.rounds);
+    }
+
+    void take_supply(const SupplyNews& news) {
+        const std::uint8_t slot = gun_slot_of(news.referee_slot);
         AmmunitionReport& report = reports_[slot];
-        std::optional<std::uint32_t> rounds;
-        if (numbers.empty()) {
-            report.referee_slot = referee_slot;
-            report.first_shot = next_shots_[slot];
-        } else if (numbers[0] >= 0 && numbers[0] < unlimited) {
-            rounds = static_cast<std::uint32_t>(numbers[0]);
-            report.rounds_added += *rounds;
+        if (news.rounds) {
+            report.rounds_added += *news.rounds;
         } else {
-            return;
+            report.referee_slot = news.referee_slot;
+            report.first_shot = next_shots_[slot];
         }
-        if (const Ref<GunNode<V>> gun = this->origin_of(shooter(), slot).gun) gun->take_supply(rounds);
+        if (const Ref<GunNode<V>> gun = this->origin_of(shooter(), slot).gun) gun->take_supply(news.rounds);
     }
 
     /// Each world numbers its projectile types in its own way. All else in the handshake must be the same.
@@ -270,7 +264,7 @@ private:
         reports_ = {};
         sent_reports_ = {};
         // As the referee has them.
-        for (std::uint8_t slot = 0; slot < gun_slots; ++slot) take_supply(slot, {});
+        for (std::uint8_t slot = 0; slot < gun_slots; ++slot) take_supply({.referee_slot = slot});
         return true;
     }
 
@@ -374,8 +368,10 @@ private:
             const Ref<GunNode<V>>& gun = own->guns[slot];
             if (!gun) continue;
             AmmunitionReport& report = reports_[slot];
-            report.rounds = gun->ammunition();
-            if (std::exchange(sent_reports_[slot], report) != report) network_.send(message_of(report));
+            const Ammunition rounds = gun->ammunition();
+            report.loaded = rounds.loaded;
+            report.reserve = rounds.reserve;
+            if (std::exchange(sent_reports_[slot], report) != report) network_.send(report.to_message(server_peer));
         }
     }
 

@@ -29,10 +29,10 @@ enum class MessageType : std::uint8_t {
     input,  ///< To the server: an acknowledgement, a snapshot of the client's own entity with its values, and claims.
     snapshots,   ///< To a client: the stream.
     notices,     ///< To a client, reliably: the referee's.
-    supply,      ///< To a client, reliably: a slot and its new rounds; or for a refill, its new referee's slot.
-    leftover,    ///< To a client that joins again, reliably: a slot, and all the rounds that it had.
+    supply,      ///< To a client, reliably: SupplyNews.
+    leftover,    ///< To a client, reliably: LeftoverNews.
     ammunition,  ///< To the server, reliably: an AmmunitionReport.
-    reload,      ///< Either way, reliably: a slot and a WeaponEventKind; to a client, also the gun's owner.
+    reload,      ///< Either way, reliably: ReloadNews.
 };
 
 struct Message {

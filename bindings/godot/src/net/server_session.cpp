@@ -92,7 +92,7 @@ public:
 
     void tell_of_reload(const GunNode<V>& gun, WeaponEventKind kind) override {
         const auto [actor, slot] = this->place_of(gun);
-        pass_on_reload(*actor, {slot, static_cast<std::uint8_t>(kind)});
+        pass_on_reload(*actor, {.owner = actor->id, .gun_slot = slot, .step = kind});
     }
 
     void finish_tick() override {
@@ -194,17 +194,18 @@ private:
         // Each is sent on to every client, so no more are taken than a start and an end for every gun.
         constexpr std::uint32_t most_in_a_frame = 2 * gun_slots;
         const Actor<V>* const actor = this->actor_of(static_cast<EntityId>(message.peer));
-        if (actor == nullptr || message.bytes.size() != 2 || client.reloads_passed_on == most_in_a_frame) return;
-        if (!this->show_reload(this->origin_of(actor->id, message.bytes[0]).gun, message.bytes[1])) return;
+        std::optional<ReloadNews> news = ReloadNews::read(message);
+        if (actor == nullptr || !news || client.reloads_passed_on == most_in_a_frame) return;
+        news->owner = actor->id;
+        if (!this->show_reload(*news)) return;
         ++client.reloads_passed_on;
-        pass_on_reload(*actor, message.bytes);
+        pass_on_reload(*actor, *news);
     }
 
-    void pass_on_reload(const Actor<V>& actor, const std::vector<std::uint8_t>& slot_and_kind) {
+    void pass_on_reload(const Actor<V>& actor, const ReloadNews& news) {
         for (const auto& entry : clients_) {
             const PeerId peer = entry.first;
-            if (peer != actor.peer && snapshots_.is_shown_to(peer, actor))
-                network_.send({peer, MessageType::reload, slot_and_kind, {static_cast<double>(actor.id)}});
+            if (peer != actor.peer && snapshots_.is_shown_to(peer, actor)) network_.send(news.to_message(peer));
         }
     }
 

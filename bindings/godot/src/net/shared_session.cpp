@@ -124,14 +124,10 @@ void SharedSession<V>::tidy_ledger() {
 }
 
 template <Vector V>
-bool SharedSession<V>::show_reload(const Object& gun, std::uint8_t kind) {
-    constexpr std::array steps{WeaponEventKind::reload_started, WeaponEventKind::reloaded,
-                               WeaponEventKind::reload_cancelled};
-    const auto step =
-        std::ranges::find(steps, kind, [](WeaponEventKind one) { return static_cast<std::uint8_t>(one); });
-    GunNode<V>* const shown = gun.native<GunNode<V>>();
-    if (step == steps.end() || shown == nullptr || control_of(*shown) != Control::remote) return false;
-    shown->show_reload(world_, *step);
+bool SharedSession<V>::show_reload(const ReloadNews& news) {
+    const Ref<GunNode<V>> gun = origin_of(news.owner, news.gun_slot).gun;
+    if (!gun || control_of(*gun.get_native()) != Control::remote) return false;
+    gun->show_reload(world_, news.step);
     return true;
 }
 

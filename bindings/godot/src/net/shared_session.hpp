@@ -7,20 +7,15 @@
 
 #include <deadeye/stream.hpp>
 
+#include "net/gun_messages.hpp"
 #include "net/network_node.hpp"
 #include "net/sync_node.hpp"
 #include "nodes/gun.hpp"
 
 namespace deadeye::godot {
 
-/// The guns that the referee keeps for one client.
-inline constexpr std::uint32_t gun_slots = 16;
-/// Each gun has two of the referee's slots, and goes over to the other at a refill. So a shot says whose ammunition it
-/// used. The first of the two has the gun's own number.
-inline constexpr std::uint32_t referee_slots = 2 * gun_slots;
 static_assert(referee_slots <= local_slot);
-inline std::uint8_t gun_slot_of(std::uint8_t referee_slot) { return referee_slot % gun_slots; }
-inline std::uint8_t other_slot_of(std::uint8_t referee_slot) { return (referee_slot + gun_slots) % referee_slots; }
+
 /// With the engine's own headers, a packet of this size is still under the usual MTU.
 inline constexpr std::size_t packet_budget = 1150;
 
@@ -80,8 +75,8 @@ protected:
     void update_actors();
     /// Call it at each tick.
     void tidy_ledger();
-    /// Has a gun that another peer works show a step of its reload. False if the byte names no such step.
-    bool show_reload(const Object& gun, std::uint8_t kind);
+    /// Has a gun that another peer works show a step of its reload. False if there is no such gun.
+    bool show_reload(const ReloadNews& news);
 
     /// Its actor is null for a gun that is not networked.
     [[nodiscard]] Place place_of(const GunNode<V>& gun) const;
