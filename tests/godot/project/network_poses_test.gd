@@ -144,3 +144,17 @@ func test_an_animation_that_is_stopped_paused_or_over() -> void:
 		expect_near(head_on(mover).position.x, places[i], 0.05)
 		for machine: Machine in machines:
 			expect_near(head_on(machine).position, head_on(mover).position, 0.005, "ending %d" % i)
+
+
+func test_a_packet_that_is_seconds_late_brings_back_no_old_pose() -> void:
+	await start_with_figure(true)
+	var arrival: Array = await server.api.peer_packet
+	while arrival[0] != mover.id:
+		arrival = await server.api.peer_packet
+	player_on(mover).play(&"crouch")
+	await ticks(2 * SETTLED)
+	var heights: Array[float] = []
+	server.each_tick(server.game, func(_time: float) -> void: heights.append(head_on(server).position.y))
+	mover.api.send_bytes(arrival[1], server.id)
+	await ticks(SETTLED)
+	expect_near(heights.max(), HEAD_HEIGHTS.crouch, 0.001)

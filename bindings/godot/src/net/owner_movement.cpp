@@ -25,7 +25,11 @@ void OwnerMovement<V>::receive(const Actor<V>& actor, BasicSnapshot<V> snapshot,
     const std::vector<std::size_t> slots = actor.sync->used_slots();
     for (std::size_t i = 0; i < std::min(slots.size(), numbers.size()); ++i) values[slots[i]] = numbers[i];
     snapshot.values = values;
-    if (tracker_.receive(0, snapshot, arrival) == Status::ok) actor.sync->note_received(snapshot, values);
+    if (tracker_.receive(0, snapshot, arrival) != Status::ok) return;
+    // The sync node would take one that is very late for the start of another game.
+    if (snapshot.time <= newest_time_) return;
+    newest_time_ = snapshot.time;
+    actor.sync->note_received(snapshot, values);
 }
 
 template <Vector V>

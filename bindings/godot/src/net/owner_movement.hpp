@@ -20,6 +20,7 @@ private:
     BasicTracker<V> tracker_;
     ObjectId node_ = 0;  ///< That the snapshots are of.
     std::uint32_t epoch_ = 0;
+    double newest_time_ = -detail::infinity;  ///< Of the snapshots that were taken.
 };
 
 }  // namespace deadeye::godot
