@@ -71,6 +71,31 @@ func test_a_client_plays_on_offline_when_the_server_closes():
 	expect(client.hits.size() >= 4)
 
 
+func test_a_local_shot_names_this_peer_and_then_the_server_once_offline() -> void:
+	var client: Machine = await start_duel()
+	var peer_of_a_cast := func() -> int: return client.world.cast(Vector3(0, 0, -5), Vector3(0, 0, -20)).shooter_peer
+	expect_equal(peer_of_a_cast.call(), client.id)
+	server.peer.close()
+	await until(func() -> bool: return not client.network.has_joined)
+	expect_equal(peer_of_a_cast.call(), 1)
+
+
+func test_a_client_becomes_the_server_in_the_same_scene() -> void:
+	weapons[1].speed = 50.0
+	var heir: Machine = await start_duel()
+	server.peer.close()
+	await until(func() -> bool: return not heir.network.has_joined)
+	server = heir
+	server.host()
+	var client: Machine = await joined_client()
+	add_duel([client], client)
+	server.at("Player").set_multiplayer_authority(client.id)
+	await expect_it_plays(client)
+	server.hits.clear()
+	await hold_trigger(client.at("Player/Gun1"), 1)
+	expect_equal(server.hits, ["Player hit Target/Ball"], "a projectile")
+
+
 func test_the_server_changes_scene():
 	var client = await start_fight()
 	server.unload_scene()

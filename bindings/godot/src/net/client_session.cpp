@@ -279,6 +279,7 @@ private:
         if (!std::isfinite(time) || is_in_step) return;
 
         world_.restart(time - 1 / ticks_per_second(), 0, shooter());
+        stage().reporter.set_own_peer(this->own_id_);
         this->pin_types();
         news_.restart();
         if (settings_.prediction == Model::learned) tracker_.set_level(&stage().world().scene());

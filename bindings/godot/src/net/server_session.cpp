@@ -305,6 +305,8 @@ private:
 
 template <Vector V>
 std::unique_ptr<Session<V>> start_server(NetworkNode<V>& network, WorldNode<V>& world) {
+    // A world that was a client's keeps no past, and lets others' projectiles pass through targets.
+    if (world.stage().simulation.is_a_clients()) world.restart(world.stage().world().time(), world.max_rewind(), {});
     auto session = std::make_unique<ServerSession<V>>(network, world);
     return session->open() ? std::move(session) : nullptr;
 }

@@ -22,7 +22,7 @@ V Actor<V>::local_eye() const {
 template <Vector V>
 SharedSession<V>::SharedSession(NetworkNode<V>& network, WorldNode<V>& world, PeerId own_id)
     : network_(network), world_(world), settings_(network.settings()), own_id_(own_id) {
-    world.stage();
+    world.stage().reporter.set_own_peer(own_id);
     // The rest of the world's 255 types stay free for what is not networked.
     constexpr std::size_t most_weapons = 128;
     if (settings_.weapons.size() > most_weapons) warn_once(network.self(), "only the first 128 of its weapons count.");
@@ -55,6 +55,7 @@ SharedSession<V>::SharedSession(NetworkNode<V>& network, WorldNode<V>& world, Pe
 
 template <Vector V>
 SharedSession<V>::~SharedSession() {
+    stage().reporter.set_own_peer(server_peer);
     stage().catalog.unpin_all();
     Chores chores;
     for (const Actor<V>& actor : actors_) {

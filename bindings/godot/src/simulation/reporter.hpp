@@ -39,9 +39,11 @@ class Reporter {
 public:
     using Victims = std::vector<Ref<BlastVictim<V>>>;
 
-    Reporter(Object world_node, const BasicWorld<V>& world, const Catalog<V>& catalog, const SceneLevel<V>& level,
-             std::int32_t own_peer)
-        : world_node_(std::move(world_node)), world_(world), catalog_(catalog), level_(level), own_peer_(own_peer) {}
+    Reporter(Object world_node, const BasicWorld<V>& world, const Catalog<V>& catalog, const SceneLevel<V>& level)
+        : world_node_(std::move(world_node)), world_(world), catalog_(catalog), level_(level) {}
+
+    /// The peer that is named for the shots that no network carries. Until this is called, it is the server's id.
+    void set_own_peer(std::int32_t peer) { own_peer_ = peer; }
 
     template <class... Arguments>
     void announce(const Object& emitter, const Name& signal, const Arguments&... arguments) {
@@ -78,7 +80,7 @@ private:
     const BasicWorld<V>& world_;
     const Catalog<V>& catalog_;
     const SceneLevel<V>& level_;
-    std::int32_t own_peer_;
+    std::int32_t own_peer_ = 1;  ///< Godot gives this id to a machine that is no client.
     WallPassages<V> passages_;
     Outbox outbox_;
     std::map<std::pair<ObjectId, const Name*>, bool> known_connections_;

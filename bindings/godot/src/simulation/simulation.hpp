@@ -40,6 +40,7 @@ public:
 
     [[nodiscard]] BasicWorld<V>& world() { return world_; }
     [[nodiscard]] const BasicWorld<V>& world() const { return world_; }
+    [[nodiscard]] bool is_a_clients() const { return local_player_.has_value(); }
     [[nodiscard]] std::size_t projectile_count() const { return world_.projectiles().handle.size(); }
 
     Result<ColliderHandle> add(const BasicCollider<V>& collider);

@@ -9,15 +9,11 @@ namespace deadeye::godot {
 /// All that a world node has while it is in the tree.
 template <Vector V>
 struct Stage {
-    /// The peer id that Godot gives a machine which is no client.
-    static constexpr EntityId server_or_offline = 1;
-
     Stage(const Object& world_node, const typename Simulation<V>::Options& options, const LevelOptions& level_options)
         : simulation(options),
           catalog(simulation),
           level(world_node, level_options, simulation, catalog),
-          reporter(world_node, simulation.world(), catalog, level,
-                   static_cast<std::int32_t>(options.local_player.value_or(server_or_offline))),
+          reporter(world_node, simulation.world(), catalog, level),
           drawing(world_node, simulation.world(), catalog) {}
 
     [[nodiscard]] BasicWorld<V>& world() { return simulation.world(); }

@@ -46,6 +46,7 @@ func _exit_tree():
 
 
 func host():
+	peer = ENetMultiplayerPeer.new()
 	peer.set_bind_ip("127.0.0.1")
 	peer.create_server(0)
 	_use_peer()
