@@ -174,6 +174,19 @@ func test_shots_pass_through_their_shooter_and_keep_to_their_mask():
 	expect_equal(hits.map(func(hit): return [hit.node, hit.shooter]), [[wall, player], [ghost, player]])
 
 
+func test_a_projectile_names_who_fired_it_after_its_gun_has_changed_hands() -> void:
+	var player: Node3D = new_body(CharacterBody3D, Vector3.ZERO)
+	var finder: Node3D = new_body(CharacterBody3D, Vector3(5, 0, 0))
+	var gun: DeadeyeGun3D = new_gun({}, {lifetime = 0.5}, player)
+	var ends: Array = record(gun.expired)
+	for shot: int in 2:
+		gun.fire()
+		await ticks(5)
+		gun.reparent(finder, false)
+		await ticks(60)
+	expect_equal(ends.map(func(end: DeadeyeImpact3D) -> Node: return end.shooter), [player, finder])
+
+
 func test_a_hitscan_goes_through_a_plank_and_has_a_range():
 	var gun = new_gun({hitscan = true, max_distance = 20.0}, {penetration = 1.0})
 	var plank = new_body(StaticBody3D, Vector3(0, 0, -5), Vector3(1, 1, 0.2))

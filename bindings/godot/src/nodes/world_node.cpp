@@ -159,7 +159,8 @@ void WorldNode<V>::fly(double end) {
         const auto [origin, is_new] = origins.try_emplace(event.label.user);
         if (is_new && event.label.user != fired_by_no_node) {
             origin->second = GunNode<V>::origin_of(Object::from_id(event.label.user));
-            if (!origin->second.shooter) origin->second.shooter = current.gun_holders.shooter_of(event.label.user);
+            if (const std::optional<Object> holder = current.gun_holders.shooter_of(event.label.user))
+                origin->second.shooter = *holder;
         }
         current.reporter.report(event, origin->second);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deadeye/world.hpp>
+#include <optional>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -9,7 +10,7 @@
 namespace deadeye::godot {
 
 /// Who held each gun when it last launched a projectile that is not networked. A projectile's label names only the
-/// gun, which the game may drop or free while it flies.
+/// gun, which the game may drop, hand on or free while it flies.
 class GunHolders {
 public:
     /// `live` are the labels of the world's projectiles. The guns that have none of those are forgotten now and then.
@@ -24,10 +25,10 @@ public:
         shooters_[gun.id()] = shooter.id();
     }
 
-    /// None if it is not known, or has been freed.
-    [[nodiscard]] Object shooter_of(ObjectId gun) const {
+    /// Absent if the gun is not known. It holds none if nobody held the gun, or that node has been freed.
+    [[nodiscard]] std::optional<Object> shooter_of(ObjectId gun) const {
         const auto found = shooters_.find(gun);
-        return found != shooters_.end() ? Object::from_id(found->second) : Object();
+        return found != shooters_.end() ? std::optional(Object::from_id(found->second)) : std::nullopt;
     }
 
 private:
