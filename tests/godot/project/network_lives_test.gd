@@ -162,3 +162,17 @@ func test_a_refill_ends_a_reload_once_on_every_peer() -> void:
 			await ticks(2 * SETTLED)
 		for peer: int in 3:
 			expect_equal([cancels[peer].size(), ends[peer].size()], [1, 1] if holder == "Player" else [2, 0], path)
+
+
+func test_a_death_in_2d() -> void:
+	is_2d = true
+	start_server()
+	shooter = await joined_client()
+	add_everywhere("Player", Vector2.ZERO, shooter.id, [rifle])
+	add_everywhere("Target", Vector2(1000, 0))
+	await ticks(SETTLED)
+	for in_play: bool in [false, true]:
+		server.at("Target/Sync").in_play = in_play
+		await ticks(SETTLED)
+		await hold_trigger(shooter.at("Player/Gun0"), 1)
+		expect_equal([shooter.predicted, server.hits], [[HIT], [HIT]] if in_play else [[], []])

@@ -158,3 +158,22 @@ func test_a_packet_that_is_seconds_late_brings_back_no_old_pose() -> void:
 	mover.api.send_bytes(arrival[1], server.id)
 	await ticks(SETTLED)
 	expect_near(heights.max(), HEAD_HEIGHTS.crouch, 0.001)
+
+
+func test_a_state_that_moves_a_hit_box_in_2d() -> void:
+	is_2d = true
+	use_link({})
+	start_server()
+	shooter = await joined_client()
+	add_everywhere("Player", Vector2.ZERO, shooter.id, [rifle])
+	add_everywhere("Figure", Vector2(1000, 0))
+	for machine: Machine in machines:
+		for limb: String in ["Feet", "Head"]:
+			add(DeadeyeHitBox2D.new(), {name = limb, shape = with(CircleShape2D.new(), {radius = 12.0})}, machine.at("Figure"))
+		machine.at("Figure/Sync").states = ["Head:position:y"]
+	var head: Node2D = server.at("Figure/Head")
+	head.position.y = -100
+	var aim := func(_time: float) -> void: shooter.at("Player/Gun0").look_at(shooter.at("Figure/Head").global_position)
+	shooter.each_tick(shooter.game, aim)
+	await ticks(SETTLED)
+	expect_equal(await lost_head_shots(func(turn: int) -> void: head.position.y = -100 * (1 + turn % 2)), 0)
