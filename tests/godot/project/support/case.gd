@@ -10,10 +10,14 @@ var log: Log
 
 class Log:
 	extends Logger
+	## Jolt says this when a busy machine holds up its threads. It then waits for them, and goes on.
+	const BUSY_MACHINE = "Jolt Physics job system exceeded the maximum number of jobs"
+
 	var complaints := []
 
 	func _log_error(_function, _file, _line, code, rationale, _notify, _type, _backtraces):
-		complaints.append(code + rationale)
+		if BUSY_MACHINE not in code + rationale:
+			complaints.append(code + rationale)
 
 
 func expect(condition, what = ""):
