@@ -195,6 +195,29 @@ func test_the_parts_of_a_csg_tree_have_their_own_materials() -> void:
 	expect_equal([across(0).surface, row.get_child(0).material], [materials[4], paint], "after a refresh of one part")
 
 
+func test_the_surfaces_of_a_csg_mesh_come_before_its_node() -> void:
+	var of_surface: Resource = wood()
+	var of_node: Resource = wood()
+	var mesh := ArrayMesh.new()
+	for i: int in 2:
+		var tool := SurfaceTool.new()
+		tool.append_from(with(BoxMesh.new(), {size = Vector3(0.2, 0.5, 2)}), 0, Transform3D(Basis(), at(0, i)))
+		tool.commit(mesh)
+	mesh.surface_set_material(0, StandardMaterial3D.new())
+	mesh.surface_get_material(0).set_meta("deadeye_material", of_surface)
+	var row := csg_row(0)
+	var part: Node = add(CSGMesh3D.new(), {mesh = mesh}, row)
+	part.set_meta("deadeye_material", of_node)
+	add(row)
+	await ticks(3)
+	expect_equal([across(0).surface, across(1).surface], [of_surface, of_node])
+	expect_equal(mesh.surface_get_material(1), null, "the game's own mesh")
+
+	part.material = StandardMaterial3D.new()
+	await ticks(3)
+	expect_equal([across(0).surface, across(1).surface], [of_node, of_node], "drawn in another material")
+
+
 func test_a_csg_tree_with_a_path_warns_of_materials_that_it_cannot_take() -> void:
 	var row := csg_row(1)
 	row.get_child(0).set_meta("deadeye_material", wood())

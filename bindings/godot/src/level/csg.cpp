@@ -46,10 +46,36 @@ Object bare_copy_of(const Object& node) {
     return copy;
 }
 
+bool has_materials(const Object& mesh) {
+    const auto surfaces = mesh.call<std::int64_t>("get_surface_count"_name);
+    for (std::int64_t surface = 0; surface < surfaces; ++surface) {
+        if (material_in_metadata(mesh.call<Object>("surface_get_material"_name, surface))) return true;
+    }
+    return false;
+}
+
+/// Has a copied node draw in `stand_in` each face whose drawn material has no DeadeyeMaterial in its metadata.
+void draw_in_stand_in(const Object& copy, const Object& stand_in) {
+    const auto drawn = copy.get<Object>("material"_name);
+    // A CSGMesh3D with no material is drawn in those of its mesh's surfaces.
+    const Object mesh = !drawn && copy.is_a("CSGMesh3D") ? copy.get<Object>("mesh"_name) : Object();
+    if (!mesh || !has_materials(mesh)) {
+        if (!material_in_metadata(drawn)) copy.set("material"_name, stand_in);
+        return;
+    }
+    const auto own_mesh = mesh.call<Object>("duplicate"_name);
+    const auto surfaces = own_mesh.call<std::int64_t>("get_surface_count"_name);
+    for (std::int64_t surface = 0; surface < surfaces; ++surface) {
+        if (!material_in_metadata(own_mesh.call<Object>("surface_get_material"_name, surface)))
+            own_mesh.call("surface_set_material"_name, surface, stand_in);
+    }
+    copy.set("mesh"_name, own_mesh);
+}
+
 /// `stand_in` is the drawn material for the nodes that have none of their own in any metadata; or none.
 Object copy_with_stand_ins(const Object& node, const Object& stand_in) {
     Object copy = bare_copy_of(node);
-    if (stand_in && !material_in_metadata(node.get<Object>("material"_name))) copy.set("material"_name, stand_in);
+    if (stand_in) draw_in_stand_in(copy, stand_in);
     for (const Object& operand : operands_of(node)) {
         const Object own = material_in_metadata(operand);
         const Object its_stand_in = own ? Object::create("ShaderMaterial") : stand_in;
@@ -66,14 +92,6 @@ Object mesh_of_copy(const Object& root) {
     Object mesh = baked_mesh_of(copy);
     copy.call("free"_name);
     return mesh;
-}
-
-bool has_materials(const Object& mesh) {
-    const auto surfaces = mesh.call<std::int64_t>("get_surface_count"_name);
-    for (std::int64_t surface = 0; surface < surfaces; ++surface) {
-        if (material_in_metadata(mesh.call<Object>("surface_get_material"_name, surface))) return true;
-    }
-    return false;
 }
 
 }  // namespace
