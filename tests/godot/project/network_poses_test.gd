@@ -27,6 +27,7 @@ func give_limbs(figure: Node3D) -> void:
 		var height := HEAD_HEIGHTS[pose]
 		library.add_animation(pose, head_animation([Vector3(0, height, 0)], Animation.LOOP_LINEAR))
 	library.add_animation(&"lunge", head_animation([Vector3(0, 1, 0), Vector3(2, 1, 0)], Animation.LOOP_NONE))
+	library.add_animation(&"sway", head_animation([Vector3(0, 1, 0), Vector3(2, 1, 0)], Animation.LOOP_PINGPONG))
 	for limb: String in ["Feet", "Head"]:
 		add(DeadeyeHitBox3D.new(), {name = limb, shape = with(SphereShape3D.new(), {radius = 0.12})}, figure)
 	var player: AnimationPlayer = add(AnimationPlayer.new(), {name = "Animation"}, figure)
@@ -101,6 +102,31 @@ func test_an_animation_that_starts_again() -> void:
 		player_on(mover).stop()
 		player_on(mover).play(&"lunge")
 	expect_equal(await lost_head_shots(restart), 0)
+
+
+func test_a_short_ping_pong_animation_keeps_its_speed_through_its_turns() -> void:
+	use_link({send_rate = 10})
+	await start_with_figure(true)
+	const STEP = 0.25
+	player_on(mover).play(&"sway", -1, 60 * STEP / 2)
+	await ticks(SETTLED)
+	for machine: Machine in [server, shooter]:
+		var worst := 0.0
+		for tick: int in 40:
+			var from := head_on(machine).position.x
+			await ticks(1)
+			var to := head_on(machine).position.x
+			# It has gone straight there, or by way of either end.
+			var ways: Array[float] = [absf(to - from), from + to, 4 - from - to]
+			worst = maxf(worst, ways.map(func(way: float) -> float: return absf(way - STEP)).min())
+		expect_near(worst, 0.0, 0.03, "the error in a tick's move")
+
+	for wait: int in [3, 8]:
+		player_on(mover).play()
+		await ticks(wait)
+		player_on(mover).pause()
+		await ticks(SETTLED)
+		expect_near(head_on(shooter).position, head_on(mover).position, 0.005, "paused")
 
 
 func test_a_state_that_moves_a_hit_box() -> void:

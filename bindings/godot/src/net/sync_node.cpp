@@ -240,7 +240,7 @@ bool SyncNode<V>::show(const BasicView<V>& view, const Values& values, Chores& c
     // The physics engine would move it too.
     if (!has_been_shown_ && entity_.is_a(by_dimension<V>("RigidBody2D", "RigidBody3D")))
         entity_.set("freeze"_name, true);
-    animation_.pass_on_pace(values[value_slot::animation_pace]);
+    animation_.pass_on_motion(values);
     chores.emplace_back(
         [entity = entity_, player = Object(animation_player_), bound = bindings(), rotation = view.rotation, values] {
             if (!is_in_tree(entity)) return;

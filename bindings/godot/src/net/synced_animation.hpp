@@ -4,6 +4,8 @@
 //
 // What is read is the pose that the player last applied, since that is where the hit boxes are. Its own properties run
 // ahead of that after `play`, and cannot be read at all after `stop`.
+//
+// A ping-pong animation is sent as one cycle, out and back, so that its phase runs evenly through the turns.
 
 #include "engine/object.hpp"
 #include "net/synced_values.hpp"
@@ -18,8 +20,8 @@ public:
     /// Fills in the animation's slots, as of the last `follow`.
     void write(Values& values) const;
 
-    /// A player that is only shown stands still, so the server passes on the pace that it was told for this tick.
-    void pass_on_pace(double pace) { shown_pace_ = pace; }
+    /// A player that is only shown stands still, so the server passes on the motion that it was told for this tick.
+    void pass_on_motion(const Values& values);
     /// This may run the game's own code.
     static void show(const Object& player, const Values& values);
 
@@ -27,6 +29,7 @@ private:
     struct Pose {
         Variant animation{};  ///< Its name, or nil.
         double phase = 0;
+        bool is_ping_pong = false;
     };
 
     void note_applied_pose();
@@ -34,7 +37,8 @@ private:
     Object player_;
     Connection on_applied_;
     Pose applied_;
-    double length_ = 1;  ///< Seconds, of the applied animation.
+    double length_ = 1;           ///< Seconds, of the applied animation.
+    bool is_going_back_ = false;  ///< Whether the player was on a ping-pong's return leg when it last moved.
     Pose followed_;
     double pace_ = 0;
     double shown_pace_ = 0;

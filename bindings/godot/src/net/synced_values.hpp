@@ -18,7 +18,7 @@ inline constexpr std::size_t animation = 16;  ///< Its place in the player's lis
 inline constexpr std::size_t flip = 17;
 inline constexpr std::size_t cannot_fire = 18;
 inline constexpr std::size_t out_of_play = 19;
-inline constexpr std::size_t animation_phase = 20;  ///< From 0 at its start to 1 at its end.
+inline constexpr std::size_t animation_phase = 20;  ///< From 0 to 1 over one cycle of it.
 inline constexpr std::size_t animation_pace = 21;   ///< What the phase gains in a second.
 /// Dates the last step: it is `step_memory` at that moment, and falls by 1 a second until it is 0.
 inline constexpr std::size_t step_countdown = 22;
