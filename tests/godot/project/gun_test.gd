@@ -183,7 +183,9 @@ func test_a_projectile_names_who_fired_it_after_its_gun_has_changed_hands() -> v
 		gun.fire()
 		await ticks(5)
 		gun.reparent(finder, false)
-		await ticks(60)
+		await ticks(10)
+	expect_equal(ends, [], "both are in flight")
+	await ticks(30)
 	expect_equal(ends.map(func(end: DeadeyeImpact3D) -> Node: return end.shooter), [player, finder])
 
 

@@ -41,7 +41,7 @@ void fire_locally(WorldNode<V>& world, const Ballistics<V>& found, BasicWeaponEv
         }
         if (status != Status::ok) warn_once(gun, refusal_of("its shot", status));
     }
-    if (!projectiles.empty()) stage.gun_holders.note(gun, local.origin.shooter, stage.world().projectiles().label);
+    for (const ProjectileHandle projectile : projectiles) stage.gun_holders.note(projectile, local.origin.shooter);
     stage.reporter.report_shot(local.origin, weapon, found.range, shot, events, projectiles);
 }
 

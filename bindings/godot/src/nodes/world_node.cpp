@@ -156,13 +156,13 @@ void WorldNode<V>::fly(double end) {
             networked.push_back(event);
             continue;
         }
-        const auto [origin, is_new] = origins.try_emplace(event.label.user);
-        if (is_new && event.label.user != fired_by_no_node) {
-            origin->second = GunNode<V>::origin_of(Object::from_id(event.label.user));
-            if (const std::optional<Object> holder = current.gun_holders.shooter_of(event.label.user))
-                origin->second.shooter = *holder;
-        }
-        current.reporter.report(event, origin->second);
+        const auto [known, is_new] = origins.try_emplace(event.label.user);
+        if (is_new && event.label.user != fired_by_no_node)
+            known->second = GunNode<V>::origin_of(Object::from_id(event.label.user));
+        Origin origin = known->second;
+        if (const std::optional<Object> holder = current.gun_holders.shooter_of(event.projectile))
+            origin.shooter = *holder;
+        current.reporter.report(event, origin);
     }
     if (session_) session_->take_events(networked);
 }

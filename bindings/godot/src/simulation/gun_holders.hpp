@@ -1,39 +1,37 @@
 #pragma once
 
-#include <deadeye/world.hpp>
+#include <deadeye/handle.hpp>
 #include <optional>
-#include <unordered_map>
-#include <unordered_set>
+#include <vector>
 
 #include "engine/object.hpp"
 
 namespace deadeye::godot {
 
-/// Who held each gun when it last launched a projectile that is not networked. A projectile's label names only the
-/// gun, which the game may drop, hand on or free while it flies.
+/// Who held the gun that launched each projectile that is not networked. A projectile's label names only the gun, which
+/// the game may drop, hand on or free while it flies.
 class GunHolders {
 public:
-    /// `live` are the labels of the world's projectiles. The guns that have none of those are forgotten now and then.
-    void note(const Object& gun, const Object& shooter, std::span<const Label> live) {
-        constexpr std::size_t fewest_to_prune = 256;  // So that a search of all the projectiles is rare.
-        if (shooters_.size() > fewest_to_prune + 2 * size_after_pruning_) {
-            std::unordered_set<ObjectId> in_use;
-            for (const Label& label : live) in_use.insert(label.user);
-            std::erase_if(shooters_, [&](const auto& entry) { return !in_use.contains(entry.first); });
-            size_after_pruning_ = shooters_.size();
-        }
-        shooters_[gun.id()] = shooter.id();
+    void note(ProjectileHandle projectile, const Object& shooter) {
+        if (launches_.size() <= projectile.index) launches_.resize(projectile.index + 1);
+        launches_[projectile.index] = {.projectile = projectile, .shooter = shooter.id()};
     }
 
-    /// Absent if the gun is not known. It holds none if nobody held the gun, or that node has been freed.
-    [[nodiscard]] std::optional<Object> shooter_of(ObjectId gun) const {
-        const auto found = shooters_.find(gun);
-        return found != shooters_.end() ? std::optional(Object::from_id(found->second)) : std::nullopt;
+    /// Absent if no gun launched it. It holds none if nobody held the gun, or that node has been freed.
+    [[nodiscard]] std::optional<Object> shooter_of(ProjectileHandle projectile) const {
+        if (projectile.index >= launches_.size()) return std::nullopt;
+        const Launch& launch = launches_[projectile.index];
+        return launch.projectile == projectile ? std::optional(Object::from_id(launch.shooter)) : std::nullopt;
     }
 
 private:
-    std::unordered_map<ObjectId, ObjectId> shooters_;
-    std::size_t size_after_pruning_ = 0;
+    struct Launch {
+        ProjectileHandle projectile{};
+        ObjectId shooter = 0;
+    };
+
+    /// By the index of the handle. The world uses those again, so nothing needs to be erased.
+    std::vector<Launch> launches_;
 };
 
 }  // namespace deadeye::godot
