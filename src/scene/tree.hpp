@@ -55,6 +55,8 @@ struct TreeRay {
 
 private:
     static DEADEYE_INLINE Axis along(std::uint32_t axis, double from, double move, double padding) {
+        // Beyond the range of a float, the slab test would give NaN, and meet even the empty boxes of unused lanes.
+        assert(std::abs(from) + std::abs(move) + padding < std::numeric_limits<float>::max());
         // No move at all would divide by zero. This one is too small to matter, and its reciprocal still fits in a
         // float.
         constexpr double least_move = 1e-20;

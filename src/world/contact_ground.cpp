@@ -86,7 +86,8 @@ bool ContactSolver::try_to_settle(const Impact& impact, const Rebound& rebound) 
 /// bottom.
 double ContactSolver::groove_reach(const Rebound& rebound) const {
     constexpr double hop_heights = 8;
-    return hop_heights * max(type().tolerance, square(rebound.least) / (2 * prepared_.gravity));
+    const double hop_height = min(square(rebound.least) / (2 * prepared_.gravity), largest_size);
+    return hop_heights * max(type().tolerance, hop_height);
 }
 
 /// Returns a second wall that is right beside the projectile, the way that it is pulled along the first.

@@ -93,10 +93,13 @@ double ContactSolver::next_limit() const {
 
 void ContactSolver::fly() {
     assert(state_.header.is_airborne());
+    const Body before = state_.body;
     step_ = take_step(world_, state_, time_, limit_);
     step_.prepared = &prepared_;
-    state_.body = step_.from;
-    if (check_in_range(step_.to) != Status::ok) return expire();
+    // A step that overflows may not even start with a finite velocity.
+    const bool stays_in_range = check_in_range(step_.to) == Status::ok;
+    state_.body = stays_in_range ? step_.from : before;
+    if (!stays_in_range) return expire();
     if (follow_step()) state_.header.phase = Phase::flying;
 }
 

@@ -115,8 +115,9 @@ double ContactSolver::least_rebound(const Impact& impact) const {
     const double pull = max(-dot(prepared_.dynamics.gravity, impact.normal), 0.0);
     // At this speed a hop lasts three of its own ticks, so it does leave the wall between two of them.
     constexpr double ticks_of_falling = 1.5;
-    const double for_ticks =
-        prepared_.stepping == Stepping::ticks ? ticks_of_falling * pull / type().flight.tick_rate : 0;
+    const double for_ticks = prepared_.stepping == Stepping::ticks
+                                 ? min(ticks_of_falling * pull / type().flight.tick_rate, largest_size)
+                                 : 0;
     // A wall that moves by jumps is up to a tick behind, and must not shake it for ever.
     const double for_jumps = jump_velocity_at(impact) != Vec3{} ? pull * scene().clock().last_tick_length() : 0;
     return max(sqrt(2 * pull * type().tolerance), max(for_ticks, for_jumps));

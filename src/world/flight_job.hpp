@@ -37,6 +37,7 @@ struct FlightPlan {
     // The rest are for `Stepping::ticks`. Such a projectile has ticks of its own, which count from its launch, so that
     // its path does not depend on the world's tick rate.
     double own_tick = 0;              ///< Seconds.
+    double flown_tick = 0;            ///< The seconds of a tick that are flown to find its mean velocity.
     Response<double> own_response{};  ///< Of one tick, if the flight has a closed form.
     Turn most_turn{};                 ///< The most that homing can turn it in a tick.
     double lock_cosine = -1;          ///< Of `lock_cone`.

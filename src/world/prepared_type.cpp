@@ -53,6 +53,9 @@ void prepare_ticks(PreparedType& prepared) {
     const ProjectileType& type = prepared.type;
     const double tick = 1 / type.flight.tick_rate;
     prepared.own_tick = tick;
+    // A smooth flight takes more steps the longer it is, so a tick of hours is judged by its start.
+    const bool is_smooth = !prepared.dynamics.stepped && !prepared.dynamics.has_closed_form();
+    prepared.flown_tick = is_smooth ? min(tick, longest_tick) : tick;
     prepared.own_response = prepared.dynamics.linear_response(tick);
     prepared.most_turn = turn_by(min(type.turn_rate * tick, pi));
     prepared.lock_cosine = sincos(type.lock_cone).cos;
@@ -90,6 +93,8 @@ Result<PreparedType> PreparedType::of(const ProjectileType& type) {
         prepared.speed_keys[prepared.speed_key_count] = key;
         ++prepared.speed_key_count;
     }
+    // Casts reach for a few tolerances, and their lengths must stay in range.
+    prepared.type.tolerance = min(type.tolerance, largest_size);
     prepared.gravity = norm(prepared.dynamics.gravity);
     prepared.contact_radius = max(type.radius, type.fuse_radius);
     if (norm(type.curve) > 0) prepared.curve_axis = unit_or(type.curve, {});

@@ -80,7 +80,7 @@ private:
         BodyLanes<N> start{{N(0), N(0), N(0)}, velocity};
         if (plan_.forces.stepped) return flight_.after_tick(start);
         if (plan_.forces.has_closed_form()) return by_response(start, plan_.own_response);
-        return smoothly(start, 0, plan_.own_tick);
+        return smoothly(start, 0, plan_.flown_tick);
     }
 
     /// Steers, works out the whole tick, and sets the velocity that covers it in a straight line. What is left of the
@@ -96,7 +96,7 @@ private:
         // An engine's single semi-implicit Euler step moves by its last velocity, so that is taken exactly.
         const bool is_one_step =
             plan_.forces.stepped && plan_.forces.substeps == 1 && plan_.forces.tick_keep == 1 && !plan_.curves();
-        Xyz<N> along_path = is_one_step ? tick.velocity : tick.position / N(plan_.own_tick);
+        Xyz<N> along_path = is_one_step ? tick.velocity : tick.position / N(plan_.flown_tick);
         if (plan_.has_speed_curve()) along_path = along_path * steering.mean_factor(age);
         Xyz<N> pending = tick.velocity - along_path;
         state.pending =
