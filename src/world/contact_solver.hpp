@@ -112,6 +112,7 @@ private:
     bool arrive_on_curve(const Impact& impact);
     [[nodiscard]] Vec3 exact_velocity_at(double time) const;
     void react_to_wall(Impact impact);
+    void stop_trapped(const Impact& impact);
     void reflect_pending_velocity(const Vec3& before, const Impact& impact, const Reaction& reaction);
     void bounce(const Impact& impact, const Reaction& reaction);
     [[nodiscard]] double least_rebound(const Impact& impact) const;

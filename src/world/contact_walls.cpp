@@ -156,12 +156,7 @@ void ContactSolver::bounce(const Impact& impact, const Reaction& reaction) {
     }
     state_.header.phase = Phase::flying;
     --contact_budget_;
-    if (contact_budget_ < 0 && !is_hitscan_) {
-        // It is trapped. With no gravity to move it again, it rests there.
-        state_.body.position = leaving_position(impact);
-        if (prepared_.gravity == 0) come_to_rest(impact, no_object);
-        return wait_pinned();
-    }
+    if (contact_budget_ < 0 && !is_hitscan_) return stop_trapped(impact);
     if (may_settle && rebound.is_low() && try_to_settle(impact, rebound)) return;
 
     must_hop_ = false;
@@ -170,6 +165,19 @@ void ContactSolver::bounce(const Impact& impact, const Reaction& reaction) {
     set_velocity(prepared_, state_,
                  impact.surface_velocity + jump + impact.normal * rebound.leaving + rebound.slowed(rebound.leaving));
     if (prepared_.has_speed_curve()) reflect_pending_velocity(unscaled, impact, reaction);
+}
+
+/// Stops a projectile that has bounced too often. With no gravity to move it again, it rests there.
+void ContactSolver::stop_trapped(const Impact& impact) {
+    state_.body.position = leaving_position(impact);
+    // A mesh that moved on without it would leave it on the wrong side of a face, so it is carried along.
+    const bool is_on_moving_mesh = impact.object && impact.object->mesh && impact.surface_velocity != Vec3{};
+    const Vec3 carried = state_.body.position + impact.surface_velocity * (limit_ - time_);
+    if (is_on_moving_mesh && can_be_pushed(carried, *impact.object))
+        state_.body.position = carried;
+    else if (prepared_.gravity == 0)
+        come_to_rest(impact, no_object);
+    wait_pinned();
 }
 
 /// Bounces the velocity from before a speed curve's scaling separately, so that a knock during a pause in the curve is

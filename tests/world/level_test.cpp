@@ -99,6 +99,32 @@ TEST_F(InALevel, NothingBouncesOutOfACave) {
     }
 }
 
+TEST_F(InALevel, WhatIsTrappedInTheTipOfAMovingSpikeStaysInside) {
+    constexpr Vec3 drift{1, 2, 0.5};
+    constexpr std::size_t count = 10;
+    Random random(1);
+    for (int trial = 0; trial < 16; ++trial) {
+        create({.flight = {trial % 2 == 0 ? earth : Vec3{}},
+                .radius = trial / 2 % 2 == 0 ? 0 : 5e-4,
+                .bounces = always,
+                .restitution = 0.7});
+        const double half_width = trial / 4 % 2 == 0 ? 0.01 : 0.5;
+        Triangles spike{
+            .vertices = {{10, 0, 0}, {0, -half_width, -half_width}, {0, half_width, -half_width}, {0, 0, half_width}},
+            .indices = {0, 1, 2, 0, 2, 3, 0, 3, 1, 1, 3, 2}};
+        if (trial >= 8) spike.turn_inside_out();
+        world.add_mesh(spike.mesh(), {.velocity = drift});
+        for (std::size_t i = 0; i < count; ++i)
+            world.spawn({{1, 0, 0}, drift + Vec3{random.between(100, 400)} + random.in_box(2 * half_width)});
+        play(20);
+        ASSERT_EQ(world.projectiles().label.size(), count) << trial;
+        for (std::size_t i = 0; i < count; ++i) {
+            const Vec3 place = position(i) - drift * world.time();
+            ASSERT_LE(std::max(std::abs(place.y), std::abs(place.z)), half_width) << trial;
+        }
+    }
+}
+
 TEST_F(InALevel, TheJointOfTwoFlatFacesGivesOneBounceOffTheTop) {
     for (int trial = 0; trial < 12; ++trial) {
         const double radius = std::array{0.0, 1e-9, 0.25}[trial % 3];
