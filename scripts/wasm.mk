@@ -8,7 +8,8 @@ FLAGS := -std=c++20 -Os -flto $(FEATURES) -ffp-contract=off -fno-exceptions -fno
 LINK := -mexec-model=reactor -fuse-ld=lld -Wl,--strip-all,--compress-relocations,--stack-first,-z,stack-size=262144
 SMALLER := -inline-threshold=-15 -enable-gvn-hoist -enable-gvn-sink
 # Outlining leaves locals and parameters unused. These passes clear them away, and inline nothing.
-AFTER_OUTLINING := --dae --duplicate-function-elimination --local-cse --coalesce-locals --vacuum
+AFTER_OUTLINING := --dae --duplicate-function-elimination --local-cse --coalesce-locals --vacuum \
+	--simplify-locals --optimize-instructions --vacuum --coalesce-locals
 
 CORE := $(patsubst %.cpp,$(OUT)/%.o,$(shell find src -name '*.cpp' | sort))
 BRIDGES := $(patsubst %.cpp,$(OUT)/%.o,$(wildcard bindings/js/native/*.cpp))
