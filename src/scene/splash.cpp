@@ -42,9 +42,9 @@ Vec3 point_in_solid(const Solid& solid, Vec3 in_cube, bool is_flat) {
     if (solid.shape == Shape::box)
         return solid.to_world({in_cube.x * solid.extent.x, in_cube.y * solid.extent.y, in_cube.z * solid.extent.z});
     const Vec3 in_ball = in_cube * (max_norm(in_cube) / norm(in_cube));
-    if (solid.extent == Vec3{}) return in_ball * solid.radius;
-    // A capsule's points run evenly from end to end, and narrow towards its tips.
     const double length = norm(solid.extent);
+    if (length == 0) return in_ball * solid.radius;
+    // A capsule's points run evenly from end to end, and narrow towards its tips.
     const Vec3 axis = solid.extent / length;
     const double height = along_axis * (length + solid.radius);
     const double girth = sqrt(square(solid.radius) - square(max(abs(height) - length, 0.0)));

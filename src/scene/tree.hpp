@@ -55,8 +55,11 @@ struct TreeRay {
 
 private:
     static DEADEYE_INLINE Axis along(std::uint32_t axis, double from, double move, double padding) {
-        // Beyond the range of a float, the slab test would give NaN, and meet even the empty boxes of unused lanes.
-        assert(std::abs(from) + std::abs(move) + padding < std::numeric_limits<float>::max());
+        // Beyond the range of a float the slab test would give NaN, and meet even the empty boxes of unused lanes. The
+        // walk would then overrun its stack, so a caller's mistake is made harmless.
+        const bool is_in_range = std::abs(from) + std::abs(move) + padding < FLT_MAX / 2;
+        assert(is_in_range);
+        if (!is_in_range) from = move = padding = 0;
         // No move at all would divide by zero. This one is too small to matter, and its reciprocal still fits in a
         // float.
         constexpr double least_move = 1e-20;

@@ -86,6 +86,16 @@ TEST_F(Scenes, CoverIsTheSameFarFromTheOrigin) {
     }
 }
 
+TEST_F(Scenes, ACapsuleTooShortToSquareHasTheCoverOfASphere) {
+    scene.add(box_wall({1, -5, -5}, {1.1, 5, 0}));
+    scene.add({.position = {3, 0, 0}, .radius = 0.5});
+    scene.add({.shape = Shape::capsule, .position = {3, 0, 0}, .radius = 0.5, .extent = {0, 0, 1e-300}});
+    std::array<Victim, 2> victims;
+    ASSERT_EQ(scene.splash({.radius = 5}, victims).size(), 2U);
+    EXPECT_EQ(victims[0].cover, 0.5);
+    EXPECT_EQ(victims[1].cover, 0.5);
+}
+
 /// A floor at z = 0, and a wall at x = 10.
 Mesh floor_and_wall() {
     const std::array<Vec3, 6> corners{{{-50, -50}, {50, -50}, {0, 50}, {10, -50, -1}, {10, 0, 50}, {10, 50, -1}}};
