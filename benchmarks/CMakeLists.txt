@@ -6,10 +6,14 @@ find_package(embree 3 REQUIRED)
 find_package(Threads REQUIRED)
 find_program(CLANG_CXX clang++-19 REQUIRED)
 
-# One baseline is the textbook loop as Clang vectorises it for this very machine.
+# One baseline is the textbook loop as Clang vectorises it for this very machine. Given AVX-512, Clang would load it with
+# gathers, which take over twice as long on AMD's processors.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(no_gathers -mno-gather)
+endif()
 add_custom_command(
   OUTPUT textbook_clang.o
-  COMMAND ${CLANG_CXX} -std=c++20 -O3 -march=native -fno-math-errno -c ${CMAKE_CURRENT_SOURCE_DIR}/textbook_clang.cpp -o textbook_clang.o
+  COMMAND ${CLANG_CXX} -std=c++20 -O3 -march=native ${no_gathers} -fno-math-errno -c ${CMAKE_CURRENT_SOURCE_DIR}/textbook_clang.cpp -o textbook_clang.o
   DEPENDS textbook_clang.cpp textbook.hpp)
 
 file(GLOB sources CONFIGURE_DEPENDS *_bench.cpp)
